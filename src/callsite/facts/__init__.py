@@ -1,0 +1,1 @@
+"""What a file says, in one form for all languages."""

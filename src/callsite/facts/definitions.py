@@ -1,0 +1,120 @@
+"""Definitions: everything that a file names, free of positions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Final
+
+from callsite.facts.expressions import Expr
+from callsite.schema.vocabulary import SymbolKind
+
+
+class Kind:
+    """What a definition is. Plain strings, so that facts serialise; those of `SymbolKind` can become objects."""
+
+    FUNCTION: Final = SymbolKind.FUNCTION.value
+    METHOD: Final = SymbolKind.METHOD.value
+    CLASS: Final = SymbolKind.CLASS.value
+    INTERFACE: Final = SymbolKind.INTERFACE.value
+    ENUM: Final = SymbolKind.ENUM.value
+    TYPE: Final = SymbolKind.TYPE.value
+    NAMESPACE: Final = SymbolKind.NAMESPACE.value
+    VARIABLE: Final = SymbolKind.VARIABLE.value
+    FIELD: Final = SymbolKind.FIELD.value
+    PROPERTY: Final = SymbolKind.PROPERTY.value
+    MACRO: Final = SymbolKind.MACRO.value
+    MODULE: Final = "module"
+    """The file itself, always definition 0."""
+    ALIAS: Final = "alias"
+    """An import or a re-export: another name for whatever `value` names."""
+    TYPE_PARAMETER: Final = "type_parameter"
+    """`type` is its bound, and `value` its default."""
+    EXTENSION: Final = "extension"
+    """Members and bases added to the type `value` from outside it: a Go method, a Rust `impl`."""
+
+
+CLASS_KINDS: Final = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM})
+FUNCTION_KINDS: Final = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.MACRO})
+DATA_KINDS: Final = frozenset({Kind.VARIABLE, Kind.FIELD, Kind.PROPERTY})
+
+
+class Flag:
+    """Bits of `Definition.flags`."""
+
+    STATIC: Final = 1
+    """Reached through the class, with no instance."""
+    EXPORTED: Final = 2
+    """Part of its module's public face. Wildcard imports take only these."""
+    PRIVATE: Final = 4
+    """Overrides nothing, and is overridden by nothing."""
+    RECEIVER: Final = 8
+    """Its first parameter is the receiver (Python's `self` and `cls`, Rust's `self`)."""
+    DECLARATION: Final = 16
+    """An overload signature or a prototype: it types a call, but a body of that name is the target."""
+    CONSTRUCTOR: Final = 32
+    ABSTRACT: Final = 64
+    TEST: Final = 128
+    """A test, or code that exists only for tests, whatever its file is called."""
+    ON_INSTANCE: Final = 256
+    """A field that methods assign on the receiver, so that its bases' values for it count too."""
+    SETTER: Final = 512
+    """The writing half of a property."""
+    PREDICATE: Final = 1024
+    """A type guard: it returns a boolean, and `value` is the type that it proves of its first argument."""
+    OPEN: Final = 2048
+    """A class or module that may have members which the source does not show."""
+    CONSTANT: Final = 4096
+    """A variable or field that is never assigned again, so that calling it calls its value, whatever its type."""
+    PROVIDER: Final = 8192
+    """Gives its result to parameters of its name, as a pytest fixture does."""
+
+
+class Passing:
+    """How a parameter takes its argument."""
+
+    EITHER: Final = 0
+    POSITION: Final = 1
+    KEYWORD: Final = 2
+    REST: Final = 3
+    KEYWORD_REST: Final = 4
+
+
+Parameter = tuple[str, int, Expr | None, Expr | None]
+"""Name, `Passing`, declared type (of one argument, for the rest kinds) and default. Optional means it has a default."""
+
+CALLED: Final = "()"
+"""The member that runs when an instance is called, in languages that have no name for it."""
+
+
+@dataclass(slots=True, eq=False)
+class Definition:
+    """One named or anonymous thing. Other definitions of the file are given by their index."""
+
+    index: int
+    parent: int
+    name: str
+    kind: str
+    key: str
+    """Unique in the file, and kept when code moves."""
+    flags: int = 0
+    is_symbol: bool = False
+    """Whether it is an object of the graph, and so can be a relation's target."""
+    type: Expr | None = None
+    """A variable's declared type, a function's declared result, or what a type alias stands for."""
+    value: Expr | None = None
+    """What is assigned to a variable, or returned by a function. For a module: what it is when called or required."""
+    members: dict[str, tuple[int, ...]] | None = None
+    parameters: tuple[Parameter, ...] = ()
+    type_parameters: tuple[int, ...] = ()
+    bases: tuple[Expr, ...] = ()
+    """As `TYPE` expressions, in the order of lookup."""
+    decorators: tuple[Expr, ...] = ()
+    """Those that may replace the definition, outermost first."""
+    expected: Expr | None = None
+    """The type that the context wants of a lambda or an object literal. It types their parameters."""
+    wildcards: tuple[Expr, ...] = ()
+    """Modules, spaces or classes whose members are all visible here."""
+
+    @property
+    def qualified_name(self) -> str:
+        return self.key.rpartition(":")[0]

@@ -1,0 +1,109 @@
+"""A language as the rest of the program sees it: a lowering, a locator, and named policies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from callsite.facts.files import FileFacts
+from callsite.facts.locating import Locator
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """Everything in which languages differ for the resolver."""
+
+    # Names
+    hoisting: bool = False
+    """A local is visible before its declaration, to closures at least."""
+    implicit_receiver: bool = False
+    """A bare name can be a member of an enclosing class."""
+    separate_types: bool = False
+    """A type and a value can share a name."""
+    separate_methods: bool = False
+    """A field and a method can share a name."""
+    separate_statics: bool = False
+    """A static member is not reached through an instance, nor an instance's through the class."""
+    explicit_exports: bool = False
+    """Other files see only a module's `EXPORTED` members."""
+    wildcards_export: bool = False
+    """What a module takes by wildcard, other files can take from it."""
+    undefined_is_outside: bool = False
+    """A name that no scope, import or space defines must come from a library."""
+    space_separator: str = ""
+    """What joins a space's name to that of a space inside it. Empty if spaces do not nest."""
+    global_space: str | None = None
+    """A space that every file sees without an import."""
+
+    # Classes
+    linearized_bases: bool = False
+    """Bases are searched in C3 order, and not depth first."""
+    shallowest_member: bool = False
+    """Bases are searched breadth first, as embedded fields are."""
+    bases_override: bool = True
+    """A member overrides its namesake in a base. False where bases only lend their members."""
+    open_types: bool = False
+    """Extensions add members and bases to a class from outside it."""
+    merged_declarations: bool = False
+    """Classes of one name in one space are parts of one class."""
+    structural_interfaces: bool = False
+    """A class implements each interface whose methods it has."""
+    overloading: bool = False
+    """Functions of one name are told apart by their arguments."""
+    static_types: bool = False
+    """A compiler checks the program, so a member that a type lacks is not there."""
+    call_constructs: bool = False
+    """Calling a class makes an instance. Otherwise it is a conversion."""
+    root_class: str | None = None
+    """The standard class that every class inherits from."""
+    transparent_classes: frozenset[str] = frozenset()
+    """Standard classes that pass a member which they lack on to their first type argument, such as smart pointers."""
+    widenings: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For a standard class, the others whose parameters accept it."""
+
+    # Protocols, as names of members
+    call_member: str = "()"
+    constructor_member: str | None = None
+    """A member of classes that constructs them, such as Ruby's `new`."""
+    missing_member: str | None = None
+    """Answers for members that a class lacks."""
+    descriptor_member: str | None = None
+    """Called in place of reading a class attribute whose value has it."""
+    indexing: str = "[]"
+    iteration: tuple[str, ...] = ()
+    """The methods to call, one on the result of the last, to get an element."""
+    awaitables: frozenset[str] = frozenset()
+    """Standard classes whose last type argument is what awaiting them gives."""
+    tuple_class: str | None = None
+    function_class: str | None = None
+    """The standard class that has the members of functions."""
+    forwarders: frozenset[str] = frozenset()
+    """Members of a function that call it, such as `call` and `apply`."""
+    binders: frozenset[str] = frozenset()
+    """Members of a function that return it, such as `bind`."""
+    functional_interfaces: bool = False
+    """A lambda can stand for an interface that has one abstract method."""
+
+    # The world outside
+    outside_results_stay_outside: bool = False
+    """A library hands back a type of the project only if it was given one."""
+    provider_file: str | None = None
+    """The file, in a test's folder or above, whose `PROVIDER`s fill the test's parameters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    name: str
+    family: str
+    rules: Rules
+    locator: Locator
+    lower: Callable[[str, str], FileFacts]
+    """From a path and its text, with `\\n` line ends, to facts. It depends on nothing else."""
+    standard: Callable[[str], str | None]
+    """The source of the table of standard types for an outside module, or for "": what needs no import.
+
+    Tables are declarations in the language's own syntax. What they define is outside the project."""
+    standard_path: str
+    """The file name under which a table is lowered."""
+    standard_prefix: str = ""
+    """What precedes the names that need no import, such as `builtins.`."""

@@ -1,0 +1,67 @@
+"""Where an import points: what a language's locator is given, and what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+
+class Reader(Protocol):
+    """The files that count, by their paths from the root. Every question is recorded, so that a sync knows whom a
+    new, changed or deleted file concerns."""
+
+    def is_file(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def text(self, path: str) -> str | None:
+        """The content of a settings file, which `languages.catalogue.is_manifest` must accept."""
+
+    def named(self, file_name: str) -> Sequence[str]:
+        """The paths of all files of this name, sorted."""
+
+
+@dataclass(frozen=True, slots=True)
+class InFile:
+    """A module of the project."""
+
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class InFolder:
+    """A package that has no file of its own, and whose members are found by `Locator.submodule`."""
+
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class InSpace:
+    """A namespace that files publish into."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Elsewhere:
+    """Proved to be outside the project."""
+
+    name: str
+
+
+Location = InFile | InFolder | InSpace | Elsewhere
+
+
+class Locator(Protocol):
+    """A language's module system. Answers depend on the arguments alone: a locator keeps no state of its own, and may
+    cache only pure work, such as parsing a text that the reader gave it."""
+
+    def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
+        """Where an import written in a file of `folder` points, or None if that is not known."""
+
+    def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
+        """The module that is a member of `parent` through the layout of files alone."""
+
+    def package(self, outside_name: str) -> str:
+        """The package that a dotted name outside the project belongs to."""

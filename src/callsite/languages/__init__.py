@@ -1,0 +1,1 @@
+"""One folder per language: syntax to facts, its policies, and where its imports point."""

@@ -1,0 +1,42 @@
+"""What the resolver reads, and what it gives back: its whole seam with a sync."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from callsite.facts.files import Interface
+from callsite.facts.locating import Reader
+from callsite.facts.rows import OpenRow, OutsideRow, RelationRow
+
+Offer = tuple[str, str]
+"""A key and a value, both opaque: something that a file tells the whole program, such as an argument that it passes."""
+
+
+class Project(Reader, Protocol):
+    """The facts of all files as they are after a sync's lowering. The resolver asks each question once."""
+
+    def interface(self, path: str) -> Interface | None:
+        """None if the file is gone, was skipped, or is not code that we read."""
+
+    def publishers(self, key: str) -> Sequence[str]:
+        """The sorted paths of the files with this key in `Interface.published`."""
+
+    def offered(self, key: str) -> Sequence[str]:
+        """The distinct values of all files' `Resolved.offers` of this key, sorted. Only the late pass asks."""
+
+
+@dataclass(slots=True)
+class Resolved:
+    """One pass over one file."""
+
+    relations: list[RelationRow] = field(default_factory=list)
+    open_sites: list[OpenRow] = field(default_factory=list)
+    outside: list[OutsideRow] = field(default_factory=list)
+    """The outside names that `relations` point at."""
+    lookups: bytes = b""
+    """Everything that the result depends on beyond the file, as `resolve.lookups` packs it."""
+    offers: list[Offer] = field(default_factory=list)
+    deferred: bytes = b""
+    """What is left for the late pass, opaque. Empty if there is nothing."""

@@ -1,0 +1,31 @@
+"""Coordinates: the readable, position-free key of each object, and the integer that rows use for it."""
+
+from hashlib import blake2b
+
+ANONYMOUS = "<anonymous>"
+ROOT_KEY = "root:"
+
+
+def file_key(path: str) -> str:
+    """The key of a file, whether it is code or a document."""
+    return f"file:{path}"
+
+
+def local_key(qualified_name: str, kind: str, ordinal: int = 1) -> str:
+    """What tells a symbol from the others in its file. `ordinal` counts those of the same name and kind."""
+    return f"{qualified_name}:{kind}" if ordinal == 1 else f"{qualified_name}:{kind}~{ordinal}"
+
+
+def symbol_key(path: str, local: str) -> str:
+    """The key of a symbol, which is also a selector for it."""
+    return f"symbol:{path}#{local}"
+
+
+def outside_key(family: str, dotted_name: str) -> str:
+    """The key of a name outside the project. Languages that can call each other share a `family`."""
+    return f"outside:{family}:{dotted_name}"
+
+
+def object_id(key: str) -> int:
+    """A key's row id. It is a hash, so that a worker can point at any object without asking the store."""
+    return int.from_bytes(blake2b(key.encode("utf-8", "surrogatepass"), digest_size=8).digest(), signed=True)

@@ -1,0 +1,85 @@
+"""The closed vocabularies of the graph."""
+
+from enum import StrEnum
+
+
+class ObjectKind(StrEnum):
+    ROOT = "root"
+    FILE = "file"
+    SYMBOL = "symbol"
+    DOCUMENT = "document"
+    SECTION = "section"
+    NOTE = "note"
+    COMMAND = "command"
+    ROUTE = "route"
+    TOOL = "tool"
+    PROCESS = "process"
+    CLUSTER = "cluster"
+    RESOURCE = "resource"
+
+
+class SymbolKind(StrEnum):
+    FUNCTION = "function"
+    METHOD = "method"
+    CLASS = "class"
+    INTERFACE = "interface"
+    ENUM = "enum"
+    TYPE = "type"
+    NAMESPACE = "namespace"
+    VARIABLE = "variable"
+    FIELD = "field"
+    PROPERTY = "property"
+    MACRO = "macro"
+    OUTSIDE = "outside"
+
+
+class RelationKind(StrEnum):
+    CONTAINS = "contains"
+    DEFINES = "defines"
+    IMPORTS = "imports"
+    CALLS = "calls"
+    INSTANTIATES = "instantiates"
+    REFERENCES = "references"
+    EXTENDS = "extends"
+    IMPLEMENTS = "implements"
+    OVERRIDES = "overrides"
+    HANDLES_COMMAND = "handles_command"
+    HANDLES_ROUTE = "handles_route"
+    HANDLES_TOOL = "handles_tool"
+    MEMBER_OF = "member_of"
+    READS_FROM = "reads_from"
+    WRITES_TO = "writes_to"
+    FLOWS_TO = "flows_to"
+    MENTIONS = "mentions"
+    REF = "ref"
+
+
+class Resolution(StrEnum):
+    """How a relation's target was found."""
+
+    EXACT = "exact"
+    OVERLOAD = "overload"
+    HEURISTIC = "heuristic"
+    TRACE_CONFIRMED = "trace_confirmed"
+    DYNAMIC = "dynamic"
+
+
+class Confidence(StrEnum):
+    """The scale that readers filter on, surest first."""
+
+    EXACT = "exact"
+    IMPORT_RESOLVED = "import_resolved"
+    SAME_MODULE = "same_module"
+    FUZZY_NAME = "fuzzy_name"
+
+
+class OpenReason(StrEnum):
+    """Why a site was not decided."""
+
+    UNTYPED_RECEIVER = "receiver has no known type"
+    PARAMETER = "depends on what callers pass"
+    UNKNOWN_VALUE = "the value called is not known"
+    MISSING_MEMBER = "receiver's type has no such member"
+    UNDEFINED_NAME = "name is not defined in any scope"
+    UNRESOLVED_IMPORT = "import was not found"
+    TOO_COMPLEX = "inference went past its limit"
