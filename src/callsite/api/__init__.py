@@ -1,0 +1,1 @@
+"""The operations, each declared once, and the public `Graph` over them."""

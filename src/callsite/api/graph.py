@@ -1,0 +1,58 @@
+"""The public Python API."""
+
+from __future__ import annotations
+
+import os
+
+from callsite.api.registry import all_operations, operation_named
+from callsite.api.session import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.api.methods import Methods
+else:
+    Methods = object
+
+
+class Graph(Methods):
+    """The code graph of one repository. Each command of `callsite` is a method, and returns what `--json` prints.
+
+    `root` defaults to the enclosing git worktree, or else the current folder. Every call first brings the index up to
+    date, unless `sync` is false. A question with no answer raises `Refusal`. Use a `Graph` from one thread at a time.
+    """
+
+    def __init__(self, root: str | os.PathLike[str] | None = None, *, sync: bool = True) -> None:
+        self._session = Session(None if root is None else os.fspath(root), no_sync=not sync)
+
+    def close(self) -> None:
+        """Lets go of the index. A later call opens it again."""
+        self._session.close()
+
+    def __enter__(self) -> Graph:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Graph({self._session.root!r})"
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *(found.function.__name__ for found in all_operations())]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            from functools import update_wrapper
+
+            found = None if name.startswith("_") else operation_named(name)
+            if found is None:
+                raise AttributeError(f"'Graph' object has no attribute {name!r}")
+
+            def method(*values, **keywords):
+                names = [parameter.name for parameter in found.parameters if parameter.positional]
+                if len(values) > len(names):
+                    raise TypeError(f"{name}() takes {len(names)} positional arguments, not {len(values)}")
+                return self._session.run(found, dict(**dict(zip(names, values, strict=False)), **keywords))
+
+            return update_wrapper(method, found.function.__get__(self._session))

@@ -1,0 +1,1 @@
+"""Thin shells over the operations: they parse, call and render, and decide nothing."""

@@ -1,0 +1,1 @@
+"""Commands that only make sense on a command line, such as servers. They are declared as operations are."""

@@ -1,0 +1,127 @@
+"""Runs one command line: finds the operation, calls it, prints its result, and gives the exit status."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from callsite.api.registry import format_names, renderer
+from callsite.api.rendering import harmless, refusal_text, rendered
+from callsite.api.session import Session
+from callsite.schema.refusals import Refusal
+from callsite.shells.cli.parsing import UsageError, find_command, nearest, parse, split_command
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any
+
+    from callsite.api.declaration import Operation, Renderer
+
+ANSWERED, REFUSED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    _write_any_text()
+    try:
+        status = _answer_or_refuse(words)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has all that it wants. Python would flush again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ANSWERED
+    except OSError as error:
+        print(f"error: cannot write the answer: {error.strerror}", file=sys.stderr)
+        return REFUSED
+    return status
+
+
+def _write_any_text() -> None:
+    """Output is UTF-8 whatever the locale says, except on a terminal, which shows what it can."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def _answer_or_refuse(words: list[str]) -> int:
+    try:
+        return _answer(words)
+    except Refusal as refusal:
+        if "--json" in words[: words.index("--") if "--" in words else None]:
+            _print(_json(refusal.to_json()))
+        else:
+            print(*map(harmless, refusal_text(refusal)), sep="\n", file=sys.stderr)
+        return BAD_USAGE if isinstance(refusal, UsageError) else REFUSED
+
+
+def _answer(words: list[str]) -> int:
+    leading, rest = split_command(words)
+    if rest[:1] == ["help"]:
+        leading, rest = [*leading, "--help"], rest[1:]
+    operation = find_command(rest)
+    if operation is None:
+        return _without_command(leading, rest)
+    values = parse(operation, leading + rest[len(operation.words) :])
+    if values.pop("help", False):
+        from callsite.shells.cli.help import command_help
+
+        _print(command_help(operation))
+        return ANSWERED
+    render = _chosen_renderer(operation, values.pop("json", False), values.pop("format", None))
+    scope = {name: values.pop(name) for name in operation.scope if name in values}
+    session = Session(values.pop("root", None), **scope)
+    try:
+        result = session.run(operation, values)
+        _print(rendered(render, result) if render else map(harmless, rendered(operation.text, result)))
+    finally:
+        session.close()
+    return operation.status(result) if operation.status else ANSWERED
+
+
+def _chosen_renderer(operation: Operation, as_json: bool, name: str | None) -> Renderer | None:
+    """None for the text form."""
+    if name in (None, "text", "json"):
+        return _json if as_json or name == "json" else None
+    found = renderer(operation, name or "")
+    if found is None:
+        known = ", ".join(["text", "json", *format_names(operation)])
+        raise UsageError(f'{operation.command} has no format "{name}". It has: {known}')
+    return _json if as_json else found
+
+
+def _without_command(flags: list[str], words: list[str]) -> int:
+    if "--version" in flags:
+        from callsite import __version__
+
+        _print([f"callsite {__version__}"])
+        return ANSWERED
+    from callsite.shells.cli.help import all_commands, commands_help
+
+    commands = all_commands()
+    group = [command for command in commands if command.words[:1] == words[:1]] if words else commands
+    named = [word for word in words[:2] if not word.startswith("-")]
+    if not group or len(named) > 1:
+        asked = " ".join(named if group else named[:1])
+        hint = nearest(asked, [command.command for command in commands])
+        raise UsageError(f'unknown command "{asked}"{hint}. `callsite --help` lists them')
+    _print(commands_help(group))
+    return ANSWERED if {"--help", "-h"} & {*flags, *words} else BAD_USAGE
+
+
+def _json(result: Any) -> Iterator[str]:
+    import json
+
+    if not hasattr(result, "__next__"):
+        yield json.dumps(result, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None)
+        return
+    yield "["
+    for position, record in enumerate(result):
+        yield ("," if position else " ") + json.dumps(record, ensure_ascii=False)
+    yield "]"
+
+
+def _print(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(line + "\n" for line in lines)
