@@ -1,0 +1,145 @@
+"""The three record types of the graph. The DDL, the JSON Schema and validation are all generated from them."""
+
+from enum import StrEnum
+from typing import Annotated, NamedTuple
+
+from callsite.schema.keys import object_id
+from callsite.schema.vocabulary import Confidence, Resolution, SymbolKind
+from callsite.schema.vocabulary import ObjectKind as Ob
+from callsite.schema.vocabulary import RelationKind as Re
+
+FORMAT_VERSION = 1
+"""Of exported and published records. It rises only when a reader of the last version would misread them."""
+
+
+class SnapshotStatus(StrEnum):
+    BUILDING = "building"
+    READY = "ready"
+
+
+class ResourceKind(StrEnum):
+    ENV = "ENV"
+    FILE = "FILE"
+    NETWORK = "NETWORK"
+    DATABASE = "DATABASE"
+    SOCKET = "SOCKET"
+    STDIN = "STDIN"
+    STDOUT = "STDOUT"
+    STDERR = "STDERR"
+
+
+class FlowKind(StrEnum):
+    RESOURCE = "resource"
+    ARGUMENT = "argument"
+    RETURN = "return"
+
+
+class About:
+    """A field's meaning, the kinds of record that may have it (all, if none is given), and its name in JSON."""
+
+    def __init__(self, meaning: str, *only: StrEnum, json: str = "") -> None:
+        self.meaning = meaning
+        self.only = only
+        self.json = json
+
+
+_FILES = (Ob.FILE, Ob.DOCUMENT)
+_PROSE = (Ob.DOCUMENT, Ob.SECTION, Ob.NOTE)
+_ENTRIES = (Ob.COMMAND, Ob.ROUTE, Ob.TOOL)
+_CALLS = (Re.CALLS, Re.INSTANTIATES)
+_LINKS = (Re.MENTIONS, Re.REF)
+
+
+class CodeIndexSnapshot(NamedTuple):
+    """One state of one tree."""
+
+    id: Annotated[str, About("Kept from sync to sync.")]
+    root_fingerprint: Annotated[str, About("A hash of the paths and contents of all files.")]
+    indexed_at: Annotated[str, About("When a sync last changed it, in ISO 8601 and UTC.")]
+    status: Annotated[SnapshotStatus, About("Readers see only a `ready` snapshot.")]
+    counts: Annotated[dict[str, int], About("How many files, symbols, objects and relations it has.")]
+    format_version: Annotated[int, About("The version of the record format.")] = FORMAT_VERSION
+    repository: Annotated[str | None, About("The repository's name, in a store that holds several.")] = None
+    revision: Annotated[str | None, About("The commit, if the snapshot was read from one.")] = None
+
+
+class CodeObject(NamedTuple):
+    """A node."""
+
+    key: Annotated[str, About("Its coordinate, which holds no position. `id` is a hash of it.")]
+    object_kind: Annotated[Ob, About("What it is.")]
+    name: Annotated[str, About("Its own name.")]
+    qualified_name: Annotated[str | None, About("Its name within its file; outside the project, its dotted name.")] = (
+        None
+    )
+    path: Annotated[str | None, About("The file that holds it.")] = None
+    parent_id: Annotated[int | None, About("The object that contains or defines it.")] = None
+    language: Annotated[str | None, About("Its language; outside the project, its family of languages.")] = None
+    symbol_kind: Annotated[SymbolKind | None, About("What kind of symbol it is.", Ob.SYMBOL)] = None
+    name_line: Annotated[int | None, About("The line of its name.")] = None
+    name_column: Annotated[int | None, About("The column of its name.")] = None
+    start_line: Annotated[int | None, About("Its first line, decorators included.")] = None
+    start_column: Annotated[int | None, About("Its first column.")] = None
+    end_line: Annotated[int | None, About("Its last line.")] = None
+    end_column: Annotated[int | None, About("The column after its end.")] = None
+    signature: Annotated[str | None, About("Its declaration, as written.", Ob.SYMBOL)] = None
+    docstring: Annotated[str | None, About("Its documentation.")] = None
+    parameters: Annotated[str | None, About("What a caller may pass: `a,/,b=,*,c,**rest`.", Ob.SYMBOL)] = None
+    flags: Annotated[int | None, About("Its modifiers, as bits.", Ob.SYMBOL)] = None
+    is_test: Annotated[bool | None, About("Whether it is a test, or exists only for tests.")] = None
+    package: Annotated[str | None, About("The package that it belongs to.", Ob.SYMBOL, Ob.FILE)] = None
+    content_hash: Annotated[str | None, About("A hash of the file's bytes.", *_FILES)] = None
+    unread: Annotated[str | None, About("Why the file, or a part of it, was not read.", *_FILES)] = None
+    flow_covered: Annotated[bool | None, About("Whether value flow covers the whole file.", Ob.FILE)] = None
+    framework: Annotated[str | None, About("What declares the entry point.", *_ENTRIES)] = None
+    method: Annotated[str | None, About("The HTTP method.", Ob.ROUTE)] = None
+    route_path: Annotated[str | None, About("The full path, prefixes included.", Ob.ROUTE)] = None
+    resource_kind: Annotated[ResourceKind | None, About("What kind of resource it is.", Ob.RESOURCE)] = None
+    identity: Annotated[str | None, About("Which one of its kind, or `<dynamic>`.", Ob.RESOURCE)] = None
+    note_type: Annotated[str | None, About("The type that the settings declare.", Ob.NOTE)] = None
+    level: Annotated[int | None, About("The depth of its heading.", Ob.SECTION)] = None
+    summary: Annotated[str | None, About("What it is about.", *_PROSE, Ob.CLUSTER, Ob.PROCESS)] = None
+    is_model_made: Annotated[bool | None, About("Whether a model made it, or its summary.", *_PROSE)] = None
+
+    @property
+    def id(self) -> int:
+        return object_id(self.key)
+
+
+class CodeRelation(NamedTuple):
+    """An edge, from `in` to `out`. There is one for each site and target."""
+
+    relation_kind: Annotated[Re, About("What it says.")]
+    in_id: Annotated[int, About("The object where it starts.", json="in")]
+    out_id: Annotated[int, About("Its target.", json="out")]
+    resolution: Annotated[Resolution, About("How the target was found.")]
+    confidence: Annotated[Confidence, About("The scale that readers filter on.")]
+    path: Annotated[str | None, About("The file that holds its site.")] = None
+    name: Annotated[str | None, About("The token that names the target, as written.")] = None
+    line: Annotated[int | None, About("The line of that token.")] = None
+    column: Annotated[int | None, About("The column of that token.")] = None
+    start_line: Annotated[int | None, About("The first line of the whole expression or statement.")] = None
+    start_column: Annotated[int | None, About("Its first column.")] = None
+    end_line: Annotated[int | None, About("Its last line.")] = None
+    end_column: Annotated[int | None, About("The column after its end.")] = None
+    arg_count: Annotated[int | None, About("How many arguments are written, keywords included.", *_CALLS)] = None
+    kwarg_names: Annotated[tuple[str, ...] | None, About("The keywords among them.", *_CALLS)] = None
+    has_spread: Annotated[bool | None, About("Whether an argument stands for any number of them.", *_CALLS)] = None
+    passes_receiver: Annotated[bool | None, About("Whether the first argument is the receiver.", *_CALLS)] = None
+    imported_name: Annotated[str | None, About("The name in the module that it comes from.", Re.IMPORTS)] = None
+    alias: Annotated[str | None, About("The other name that it is bound under.", Re.IMPORTS)] = None
+    is_type_only: Annotated[bool | None, About("Whether only a type is imported.", Re.IMPORTS)] = None
+    is_export: Annotated[bool | None, About("Whether it is exported again.", Re.IMPORTS)] = None
+    bound_by: Annotated[str | None, About("The frontend or trace that bound it, if our resolver did not.")] = None
+    static_resolution: Annotated[Resolution | None, About("Its label before a trace confirmed it.", *_CALLS)] = None
+    workloads: Annotated[tuple[str, ...] | None, About("The traces that saw it.", *_CALLS)] = None
+    weight: Annotated[int | None, About("How often it was seen, or how strong it is.", *_CALLS, Re.MEMBER_OF)] = None
+    order: Annotated[int | None, About("Its place among its siblings, from 0.", Re.MEMBER_OF, Re.REF)] = None
+    kind: Annotated[FlowKind | None, About("The shape of the flow.", Re.FLOWS_TO)] = None
+    via: Annotated[str | None, About("What carries the value: `arg:0`, a keyword, or `return`.", Re.FLOWS_TO)] = None
+    field: Annotated[str | None, About("The note's field that declares it.", *_LINKS)] = None
+    label: Annotated[str | None, About("The text that the link shows.", *_LINKS)] = None
+    is_model_made: Annotated[bool | None, About("Whether a model made it.", *_LINKS)] = None
+
+
+Record = CodeIndexSnapshot | CodeObject | CodeRelation

@@ -1,0 +1,73 @@
+"""How a feature adds rows to the index: as a stratum, which is brought up to date when it is next read.
+
+A stratum named `x` is declared as `STRATUM` in `callsite/strata/x.py`. Queries import that module to see whether the
+stratum is stale, so it imports nothing heavy. The work is in the function that `update` names.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from callsite import strata
+
+if TYPE_CHECKING:
+    from callsite.schema.tables import Table
+    from callsite.workspace.settings import Settings
+
+CALL_GRAPH = ("late", "frontends", "traces")
+"""The strata that add to or replace the resolver's relations. Whoever reads calls or references names them."""
+
+
+class Surroundings(NamedTuple):
+    """What a stratum may depend on besides the files that count."""
+
+    root: str
+    settings: Settings
+    captures: frozenset[str]
+    """What `--capture` or the settings have turned on."""
+
+
+class Stratum(NamedTuple):
+    update: str
+    """`module:function`. The function takes a `sync.refresh.Refresh`, and runs in a transaction."""
+    needs: Sequence[str] = ()
+    """The strata whose rows it reads. They are updated first."""
+    tables: Sequence[Table] = ()
+    """Its side tables. They exist, if only empty, for every reader that names the stratum."""
+    inputs: Callable[[Surroundings], str | None] | None = None
+    """A cheap digest of all else that it depends on, such as its settings or the stamps of a folder.
+
+    When that changes, the stratum starts again from nothing. None turns it off: no rows, and no import."""
+    annotates: Sequence[str] = ()
+    """The fields that it sets on objects which it does not own."""
+
+
+def all_strata() -> list[str]:
+    names = os.listdir(os.path.dirname(strata.__file__))
+    return sorted(name[:-3] for name in names if name.endswith(".py") and not name.startswith("_"))
+
+
+def in_order(names: Iterable[str]) -> dict[str, Stratum]:
+    """These strata and all that they need, each after its needs. One whose module was removed is left out."""
+    ordered: dict[str, Stratum] = {}
+    known = all_strata()
+
+    def visit(name: str) -> None:
+        if name in known and name not in ordered:
+            stratum: Stratum = import_module(f"{strata.__name__}.{name}").STRATUM
+            for need in stratum.needs:
+                visit(need)
+            ordered[name] = stratum
+
+    for name in names:
+        visit(name)
+    return ordered
+
+
+def load_function(reference: str) -> Callable[..., Any]:
+    module, _, name = reference.partition(":")
+    function: Callable[..., Any] = getattr(import_module(module), name)
+    return function
