@@ -32,7 +32,7 @@ class Column:
 
     def literal(self, word: StrEnum) -> str:
         """A word of this column's vocabulary, as SQL."""
-        return str(codes(type(word))[word]) if self.coded else f"'{word}'"
+        return str(codes(type(word))[word]) if self.coded else text_literal(word)
 
     def definition(self, kind: Column | None) -> str:
         name = f'"{self.name}"'
@@ -98,6 +98,10 @@ class FullTextTable(Table):
 def codes(vocabulary: type[StrEnum]) -> dict[str, int]:
     """The number that stands for each word in a coded column: its place in the vocabulary."""
     return {word.value: code for code, word in enumerate(vocabulary)}
+
+
+def text_literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
 
 
 def _quoted(names: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from string import Template
 
 from callsite.schema.fields import fields_of
 from callsite.schema.records import CodeIndexSnapshot, CodeObject, CodeRelation, Record
-from callsite.schema.tables import Column, Table, codes
+from callsite.schema.tables import Column, Table, codes, text_literal
 from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
 
 MAX_NAMESAKES = 32
@@ -146,5 +146,5 @@ def _decoded(column: Column, alias: str) -> str:
     stored = f'{alias}."{column.name}"'
     if not (column.coded and issubclass(column.holds, StrEnum)):
         return stored
-    cases = " ".join(f"WHEN {code} THEN '{word}'" for word, code in codes(column.holds).items())
+    cases = " ".join(f"WHEN {code} THEN {text_literal(word)}" for word, code in codes(column.holds).items())
     return f'CASE {stored} {cases} END AS "{column.name}"'
