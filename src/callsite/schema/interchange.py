@@ -8,7 +8,7 @@ from typing import Any
 
 from callsite.schema.fields import KIND_FIELDS, RECORD_TYPES, Field, fields_of
 from callsite.schema.records import FORMAT_VERSION, CodeIndexSnapshot, CodeObject, Record
-from callsite.schema.refusals import Refusal, RefusalCode
+from callsite.schema.refusals import Refusal
 
 Json = dict[str, Any]
 
@@ -54,7 +54,7 @@ def from_json(data: object) -> Record:
     record_type = RECORD_TYPES[name]
     if isinstance(version := data.get("formatVersion"), int) and version > FORMAT_VERSION:
         message = f"the records have format {version}, and this callsite reads {FORMAT_VERSION}. Upgrade callsite."
-        raise Refusal(RefusalCode.NEWER_FORMAT, message)
+        raise Refusal("newer_format", message)
     fields = fields_of(record_type)
     if unknown := data.keys() - {field.json_name for field in fields} - set(_ENVELOPE):
         raise _invalid(f"{name} records have no field {min(unknown)!r}")
@@ -139,4 +139,4 @@ def _checked(value: Any, expected: type) -> Any:
 
 
 def _invalid(reason: str) -> Refusal:
-    return Refusal(RefusalCode.INVALID_RECORD, f"invalid record: {reason}")
+    return Refusal("invalid_record", f"invalid record: {reason}")

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
-from callsite.schema.refusals import Refusal, RefusalCode
+from callsite.schema.refusals import Refusal
 from callsite.workspace.text import Unreadable, decode, read_bytes
 
 SETTINGS_FILE = "callsite.toml"
@@ -33,7 +33,7 @@ class Section:
         return repr(self.values)
 
     def invalid(self, key: str, problem: str) -> Refusal:
-        return Refusal(RefusalCode.INVALID_SETTINGS, f"{self._file}: {self._prefix}{key} {problem}")
+        return Refusal("invalid_settings", f"{self._file}: {self._prefix}{key} {problem}")
 
     def only(self, *keys: str) -> Section:
         """Refuses any other key, so that a slip of the pen is not silently ignored."""
@@ -128,9 +128,9 @@ def _load(location: str, shown: str) -> Section:
             raise Unreadable(f"larger than {MAX_SETTINGS_BYTES // 2**10} KiB")
         settings = Section(tomllib.loads(decode(data).text), shown)
     except (Unreadable, ValueError) as error:
-        raise Refusal(RefusalCode.INVALID_SETTINGS, f"{shown}: {error}") from None
+        raise Refusal("invalid_settings", f"{shown}: {error}") from None
     except RecursionError:
-        raise Refusal(RefusalCode.INVALID_SETTINGS, f"{shown}: nested too deeply") from None
+        raise Refusal("invalid_settings", f"{shown}: nested too deeply") from None
     if settings.number("version", FORMAT_VERSION) > FORMAT_VERSION:
-        raise Refusal(RefusalCode.NEWER_FORMAT, f"{shown} was written for a newer callsite. Upgrade callsite.")
+        raise Refusal("newer_format", f"{shown} was written for a newer callsite. Upgrade callsite.")
     return settings
