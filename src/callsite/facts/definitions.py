@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from callsite.facts.expressions import Expr
+from callsite.schema.flags import Flag as Flag
 from callsite.schema.vocabulary import SymbolKind
 
 
@@ -36,37 +37,6 @@ class Kind:
 CLASS_KINDS: Final = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM})
 FUNCTION_KINDS: Final = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.MACRO})
 DATA_KINDS: Final = frozenset({Kind.VARIABLE, Kind.FIELD, Kind.PROPERTY})
-
-
-class Flag:
-    """Bits of `Definition.flags`."""
-
-    STATIC: Final = 1
-    """Reached through the class, with no instance."""
-    EXPORTED: Final = 2
-    """Part of its module's public face. Wildcard imports take only these."""
-    PRIVATE: Final = 4
-    """Overrides nothing, and is overridden by nothing."""
-    RECEIVER: Final = 8
-    """Its first parameter is the receiver (Python's `self` and `cls`, Rust's `self`)."""
-    DECLARATION: Final = 16
-    """An overload signature or a prototype: it types a call, but a body of that name is the target."""
-    CONSTRUCTOR: Final = 32
-    ABSTRACT: Final = 64
-    TEST: Final = 128
-    """A test, or code that exists only for tests, whatever its file is called."""
-    ON_INSTANCE: Final = 256
-    """A field that methods assign on the receiver, so that its bases' values for it count too."""
-    SETTER: Final = 512
-    """The writing half of a property."""
-    PREDICATE: Final = 1024
-    """A type guard: it returns a boolean, and `value` is the type that it proves of its first argument."""
-    OPEN: Final = 2048
-    """A class or module that may have members which the source does not show."""
-    CONSTANT: Final = 4096
-    """A variable or field that is never assigned again, so that calling it calls its value, whatever its type."""
-    PROVIDER: Final = 8192
-    """Gives its result to parameters of its name, as a pytest fixture does."""
 
 
 class Passing:

@@ -62,6 +62,10 @@ SPACE: Final = 24
 """`(SPACE, name)`: a namespace that files publish names into, such as a Go or Java package."""
 GUARD: Final = 25
 """`(GUARD, value, call, holds)`: the value, given the outcome of a call that may be a type predicate on it."""
+DECLARED: Final = 26
+"""`(DECLARED, type, value)`: the value if all of it is known, else the type that its variable is declared with."""
+PROVIDED: Final = 27
+"""`(PROVIDED, function, name)`: what the nearest `Flag.PROVIDER` of this name gives to a parameter."""
 
 ANYTHING: Final[Expr] = (UNKNOWN,)
 NOTHING: Final[Expr] = (UNION, ())

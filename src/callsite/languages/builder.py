@@ -1,0 +1,346 @@
+"""Collects one file's facts while a language walks its syntax tree."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Container
+from itertools import accumulate
+from typing import Any
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, FUNCTION_KINDS, Definition, Kind, Parameter
+from callsite.facts.expressions import (
+    ANYTHING,
+    CALL,
+    DEFINED,
+    EXPECTED,
+    LITERAL,
+    LOCAL,
+    MEMBER,
+    NEW,
+    PARAMETER,
+    TYPE,
+    UNION,
+    Expr,
+    union,
+)
+from callsite.facts.files import (
+    Body,
+    FileFacts,
+    Interface,
+    Placement,
+    Site,
+    Text,
+    Use,
+    extension_space,
+    heir_space,
+    shared_key,
+)
+from callsite.facts.language import Rules
+from callsite.languages.locals import Locals, Loop, Scope, State
+from callsite.languages.syntax import Grammar, encode, first_error
+from callsite.schema.keys import ANONYMOUS, local_key
+
+MAX_SIGNATURE = 400
+MAX_DOCSTRING = 2000
+MAX_TEXT = 300
+_CODE_KINDS = FUNCTION_KINDS | {Kind.PROPERTY}
+_ENCLOSING_KINDS = _CODE_KINDS | CLASS_KINDS
+
+
+class Builder(Locals):
+    """Definitions, sites and locals of one file. A language subclasses it for the state that its own walk needs."""
+
+    def __init__(self, path: str, language: str, text: str, rules: Rules, grammar: Grammar) -> None:
+        super().__init__(rules)
+        self.path, self.language, self.grammar = path, language, grammar
+        self.source = encode(text)
+        self.module = Definition(0, 0, "", Kind.MODULE, "", members={})
+        self.definitions = [self.module]
+        self.owner = self.module
+        """The definition whose inside is being lowered."""
+        self.enclosing = 0
+        """The symbol that sites belong to."""
+        self.sites: list[Site] = []
+        self.unread: str | None = None
+        self._handlers = grammar.handlers
+        self._ascii = self.source.decode() if self.source.isascii() else None
+        self._placements: list[Placement] = []
+        self._texts: list[Text] = []
+        self._published: dict[str, tuple[int, ...]] = {}
+        self._ordinals: dict[tuple[str, str], int] = {}
+        self._values: dict[int, list[Expr]] = {}
+        self._outer_writes: list[tuple[Scope, str, Expr]] = []
+        self._outer: list[tuple[Definition, int, Scope, State, list[Loop]]] = []
+
+    # Walking
+
+    def lower(self, node: Node | None) -> Expr:
+        """Record what is in a node, and return its value. A node with no handler is only searched."""
+        if node is None:
+            return ANYTHING
+        handler = self._handlers.get(node.kind_id)
+        if handler is not None:
+            return handler(self, node) or ANYTHING
+        for child in node.named_children:
+            self.lower(child)
+        return ANYTHING
+
+    def lower_file(self, root: Node, lower: Callable[[Node], object] | None = None) -> None:
+        """Lower each top-level node. One that cannot be read is given up, and the rest are kept."""
+        if root.has_error:
+            self.unread = f"syntax error at line {first_error(root).start_point[0] + 1}"
+        for node in root.named_children:
+            here = self.owner, self.enclosing, self.scope, self.state, len(self._outer), len(self.sites)
+            try:
+                (lower or self.lower)(node)
+            except (RecursionError, LookupError, ValueError) as error:
+                if isinstance(error, RecursionError):
+                    self.unread = f"nested too deeply at line {node.start_point[0] + 1}"
+                    del self.sites[here[-1] :]
+                elif not node.has_error:  # only a broken tree may lack the parts that the grammar promises
+                    raise
+                self.owner, self.enclosing, self.scope, self.state, depth, _ = here
+                del self._outer[depth:]
+                self.loops = []
+
+    def text(self, node: Node) -> str:
+        if self._ascii is not None:
+            return self._ascii[node.start_byte : node.end_byte]
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def header(self, node: Node, body: Node | None = None) -> str:
+        """A declaration's text up to its body, on one line: its signature."""
+        end = min((body.start_byte if body else node.end_byte), node.start_byte + 4 * MAX_SIGNATURE)
+        text = " ".join(self.source[node.start_byte : end].decode("utf-8", "replace").split())
+        return text.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(" :;{=")[:MAX_SIGNATURE]
+
+    # Definitions
+
+    def define(
+        self,
+        kind: str,
+        name: str,
+        node: Node | None = None,
+        name_node: Node | None = None,
+        *,
+        flags: int = 0,
+        parent: Definition | None = None,
+        signature: str | None = None,
+        docstring: str | None = None,
+    ) -> Definition:
+        """Add a definition inside `parent` (the owner, by default). With a `node` for its span, it is a symbol.
+
+        Nothing can find it by name until it is given to `bind` or `add_member`.
+        """
+        parent = parent or self.owner
+        prefix = parent.qualified_name
+        qualified = f"{prefix}.{name}" if prefix else name
+        ordinal = self._ordinals[qualified, kind] = self._ordinals.get((qualified, kind), 0) + 1
+        made = Definition(len(self.definitions), parent.index, name, kind, local_key(qualified, kind, ordinal), flags)
+        self.definitions.append(made)
+        if node is not None:
+            made.is_symbol = True
+            while parent.index and not parent.is_symbol:
+                parent = self.definitions[parent.parent]
+            self._placements.append((
+                made.index, parent.index, (name_node or node).start_byte, node.start_byte, node.end_byte,
+                signature, docstring and docstring[:MAX_DOCSTRING],
+            ))  # fmt: skip
+        return made
+
+    def add_member(self, container: Definition, member: Definition, name: str | None = None) -> None:
+        name = member.name if name is None else name
+        if container.members is None:
+            container.members = {}
+        container.members[name] = (*container.members.get(name, ()), member.index)
+        if container.kind == Kind.EXTENSION:
+            self.publish(extension_space(container.name), name, member)
+
+    def member_of(self, container: Definition, name: str, kinds: Container[str]) -> Definition | None:
+        """The member of this name and one of these kinds, if it has been added."""
+        for index in (container.members or {}).get(name, ()):
+            if self.definitions[index].kind in kinds:
+                return self.definitions[index]
+        return None
+
+    def bind(self, definition: Definition) -> None:
+        """Make a definition's name visible: as a local inside a function or a block, else as a member of the owner."""
+        if not self.in_function and self.scope.function is self.scope:
+            self.add_member(self.owner, definition)
+        else:
+            self.bind_local(definition)
+
+    def bind_local(self, definition: Definition) -> None:
+        name, kind = definition.name, definition.kind
+        keys = [] if kind in (Kind.TYPE, Kind.TYPE_PARAMETER, Kind.INTERFACE) else [name]
+        if kind not in FUNCTION_KINDS and kind not in DATA_KINDS:
+            keys.append(self.type_key(name))
+        for key in dict.fromkeys(keys):
+            self.declare(key, (DEFINED, definition.index)).names_definition = kind != Kind.TYPE_PARAMETER
+
+    @property
+    def in_function(self) -> bool:
+        return self.owner.kind in _CODE_KINDS
+
+    def enter(self, definition: Definition) -> None:
+        """Start on a definition's inside, with a scope of its own, until `leave`."""
+        self._outer.append((self.owner, self.enclosing, self.scope, self.state, self.loops))
+        kind = definition.kind
+        holds_names = kind == Kind.NAMESPACE or (
+            self.rules.implicit_receiver and (kind in CLASS_KINDS or kind == Kind.EXTENSION)
+        )
+        self.scope = Scope(self.scope, definition.index if holds_names else self.scope.container, is_function=True)
+        self.owner, self.state, self.loops = definition, {}, []
+        if definition.is_symbol and kind in _ENCLOSING_KINDS:
+            self.enclosing = definition.index
+
+    def leave(self) -> None:
+        self.owner, self.enclosing, self.scope, self.state, self.loops = self._outer.pop()
+
+    def add_type_parameter(self, name: str) -> Definition:
+        """Give the owner a type parameter, visible from here on."""
+        parameter = self.define(Kind.TYPE_PARAMETER, name)
+        self.owner.type_parameters += (parameter.index,)
+        self.bind_local(parameter)
+        return parameter
+
+    def add_parameter(self, parameter: Parameter) -> Expr:
+        """Give the owner a parameter. Returns its value, to `declare` or take apart."""
+        self.owner.parameters += (parameter,)
+        return (PARAMETER, self.owner.index, len(self.owner.parameters) - 1)
+
+    def add_value(self, definition: Definition, value: Expr) -> None:
+        """One more value that a variable is assigned, or that a function returns."""
+        self._values.setdefault(definition.index, []).append(value)
+
+    def add_base(self, heir: Definition, base: Expr, base_name: str) -> None:
+        """`base` is a `TYPE`, and `base_name` the last part of its name."""
+        heir.bases += (base,)
+        self.publish(heir_space(base_name), "*", heir)
+        if heir.kind == Kind.EXTENSION:
+            self.publish(extension_space(heir.name), "*", heir)
+
+    def publish(self, space: str, name: str, definition: Definition) -> None:
+        """Let other files find a definition in a space, without knowing this file."""
+        key = shared_key(space, name)
+        self._published[key] = (*self._published.get(key, ()), definition.index)
+
+    def publish_space(self, space: str) -> None:
+        """Say that a space exists in the project, and so do the spaces around it."""
+        while space:
+            self._published[shared_key(space, "")] = ()
+            space = space.rpartition(self.rules.space_separator)[0] if self.rules.space_separator else ""
+
+    def expect(self, value: Expr, wanted: Expr) -> None:
+        """Tell a lambda or an object literal (a definition named `ANONYMOUS`) which type its context wants."""
+        if value[0] == UNION:
+            for option in value[1]:
+                self.expect(option, wanted)
+        elif value[0] == TYPE:
+            self.expect(value[1], wanted)
+        elif value[0] == DEFINED and self.definitions[value[1]].name == ANONYMOUS:
+            self.definitions[value[1]].expected = wanted
+
+    # Sites
+
+    def site(self, use: int, expr: Expr, name_node: Node, span: Node, detail: Any = None, name: str = "") -> None:
+        name = name or self.text(name_node)
+        self.sites.append(
+            (use, expr, self.enclosing, name, name_node.start_byte, span.start_byte, span.end_byte, detail)
+        )
+
+    def read(self, node: Node, use: int = Use.READ) -> Expr:
+        """The value of a bare name, which is a site unless it is a plain local."""
+        name = self.text(node)
+        value = self.name(name) if use in (Use.READ, Use.WRITE) else self.type_name(name)
+        if self.may_be_site:
+            start = node.start_byte
+            self.sites.append((use, value, self.enclosing, name, start, start, node.end_byte, None))
+        return value
+
+    def assign(self, node: Node, value: Expr) -> None:
+        """Assign to a bare name that is declared elsewhere, in this function or outside it."""
+        name = self.text(node)
+        variable = self.own_variable(name)
+        if variable is not None:
+            self.store(variable, value)
+        else:
+            self.read(node, Use.WRITE)
+            self._outer_writes.append((self.scope, name, value))
+
+    def member(self, owner: Expr, name: str) -> Expr:
+        """`owner.name`, with no site: a callee, for one."""
+        return (MEMBER, self.slot(owner) if owner[0] == CALL else owner, name)
+
+    def read_member(self, span: Node, owner: Expr, name_node: Node, use: int = Use.READ) -> Expr:
+        name = self.text(name_node)
+        value = self.member(owner, name)
+        self.sites.append(
+            (use, value, self.enclosing, name, name_node.start_byte, span.start_byte, span.end_byte, None)
+        )
+        if self._narrows_members:
+            if use == Use.WRITE:
+                self.state.pop(value, None)
+            while value in self.state:
+                value = self.state[value]
+        return value
+
+    def call(
+        self,
+        span: Node,
+        name_node: Node | None,
+        callee: Expr,
+        arguments: tuple[Expr, ...],
+        keywords: tuple[str, ...] = (),
+        type_arguments: tuple[Expr, ...] = (),
+        *,
+        new: bool = False,
+    ) -> Expr:
+        """The result of a call, which is a site if a token names its callee."""
+        value = (NEW if new else CALL, callee, arguments, keywords, type_arguments)
+        for position, argument in enumerate(arguments):
+            if argument[0] in (DEFINED, TYPE, UNION):
+                self.expect(argument, (EXPECTED, value, position))
+        if name_node is not None:
+            self.site(Use.CALL, value, name_node, span)
+        return value
+
+    def string(self, node: Node, content: str, class_name: str) -> Expr:
+        """A string literal, which search can find. Write `HOLE` for each part that is filled in at run time."""
+        content = content[:MAX_TEXT]
+        if content:
+            self._texts.append((node.start_byte, content))
+        return (LITERAL, class_name, content)
+
+    # The result
+
+    def finish(self) -> FileFacts:
+        for scope, name, value in self._outer_writes:
+            if (variable := scope.find(name)) is not None:
+                variable.written_elsewhere.append(value)
+            elif (outer := self.member_of(self.definitions[scope.container], name, DATA_KINDS)) is not None:
+                self.add_value(outer, value)
+        for index, values in self._values.items():
+            self.definitions[index].value = values[0] if len(values) == 1 else union(values)
+        plain = self.settle()
+        sites = [site for site in self.sites if not (site[1][0] == LOCAL and site[1][1] in plain)]
+        text = self._ascii or self.source.decode()
+        line_starts = list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
+        body = Body(sites, self._placements, self._texts, line_starts, self.unread)
+        if self._ascii is None:
+            _count_in_code_points(body, self.source)
+        return FileFacts(Interface(self.path, self.language, self.definitions, self.slots, self._published), body)
+
+
+def _count_in_code_points(body: Body, source: bytes) -> None:
+    continuations = [match.start() for match in re.finditer(rb"[\x80-\xbf]", source)]
+
+    def at(offset: int) -> int:
+        return offset - bisect_left(continuations, offset)
+
+    body.sites = [(*s[:4], at(s[4]), at(s[5]), at(s[6]), s[7]) for s in body.sites]
+    body.placements = [(*p[:2], at(p[2]), at(p[3]), at(p[4]), *p[5:]) for p in body.placements]
+    body.texts = [(at(offset), text) for offset, text in body.texts]

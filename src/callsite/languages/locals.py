@@ -1,0 +1,255 @@
+"""Local variables: their scopes, and which assignments reach each read.
+
+Locals are settled while lowering, and never reach the resolver by name. Each assignment gets a slot, and a read is
+the slot (or the join of slots) that reaches it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from callsite.facts.expressions import DECLARED, GUARD, LOCAL, MEMBER, NAME, NARROW, NOTHING, Expr, union
+from callsite.facts.language import Rules
+
+State = dict[Any, Expr]
+"""What is known at one point: each `Variable`'s value, and for an expression that a test narrowed, its new value."""
+
+_UNREACHABLE = "unreachable"
+
+
+class Variable:
+    __slots__ = ("assigned", "declared", "ever", "fixed", "names_definition", "written_elsewhere")
+
+    def __init__(self) -> None:
+        self.assigned: list[Expr] = []
+        self.written_elsewhere: list[Expr] = []
+        self.declared: Expr | None = None
+        """The type to fall back on, where what is assigned is not known."""
+        self.fixed: Expr | None = None
+        self.ever: Expr | None = None
+        self.names_definition = False
+
+
+class Scope:
+    __slots__ = ("container", "free", "function", "parent", "variables")
+
+    def __init__(self, parent: Scope | None, container: int, is_function: bool) -> None:
+        self.parent = parent
+        self.container = container
+        self.function: Scope = self if is_function or parent is None else parent.function
+        self.variables: dict[str, Variable] = {}
+        self.free: dict[str, Expr] = {}
+
+    def find(self, key: str) -> Variable | None:
+        scope: Scope | None = self
+        while scope is not None:
+            if key in scope.variables:
+                return scope.variables[key]
+            scope = scope.parent
+        return None
+
+
+class Loop:
+    __slots__ = ("breaks", "continues", "heads")
+
+    def __init__(self, heads: State) -> None:
+        self.heads = heads
+        self.breaks: list[State] = []
+        self.continues: list[State] = []
+
+
+class Locals:
+    """The scopes and the state of flow of one file being lowered."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.slots: list[Expr] = []
+        self.scope = Scope(None, 0, is_function=True)
+        self.state: State = {}
+        self.loops: list[Loop] = []
+        self.may_be_site = True
+        """Whether the last `name` may stand for a definition, and not for a plain local."""
+        self._narrows_members = False
+        self._variables: list[Variable] = []
+        self._free: list[tuple[Scope, str, int]] = []
+
+    def slot(self, value: Expr) -> Expr:
+        """A short stand-in for a value that will be used more than once."""
+        self.slots.append(value)
+        return (LOCAL, len(self.slots) - 1)
+
+    # Scopes
+
+    def open_block(self) -> None:
+        self.scope = Scope(self.scope, self.scope.container, is_function=False)
+
+    def close_block(self) -> None:
+        for variable in self.scope.variables.values():
+            self.state.pop(variable, None)
+        self.scope = self.scope.parent or self.scope
+
+    def declare(self, name: str, value: Expr, *, fixed: bool = False, scope: Scope | None = None) -> Variable:
+        """Bind a local in the current scope. A `fixed` one keeps this type whatever is assigned to it later."""
+        variables = (scope or self.scope).variables
+        variable = variables.get(name) if self.rules.hoisting else None
+        if variable is None:
+            variable = variables[name] = Variable()
+            self._variables.append(variable)
+        if fixed:
+            variable.fixed = self.slot(value)
+        else:
+            self.store(variable, value)
+        return variable
+
+    def store(self, variable: Variable, value: Expr) -> None:
+        if variable.fixed is None:
+            if variable.declared is not None:
+                value = (DECLARED, variable.declared, value)
+            self.state[variable] = slot = self.slot(value)
+            variable.assigned.append(slot)
+        else:
+            self.state.pop(variable.fixed, None)
+
+    def own_variable(self, name: str) -> Variable | None:
+        """The local of this name that the current function has declared so far."""
+        scope: Scope | None = self.scope
+        function = self.scope.function
+        while scope is not None and scope.function is function:
+            if name in scope.variables:
+                return scope.variables[name]
+            scope = scope.parent
+        return None
+
+    def name(self, name: str) -> Expr:
+        """What a name holds here. It records no site."""
+        scope = self.scope
+        variable = scope.variables.get(name)
+        if variable is None and scope.function is not scope:
+            variable = self.own_variable(name)
+        if variable is not None:
+            self.may_be_site = variable.names_definition
+            value = variable.fixed or self.state.get(variable) or self._ever(variable)
+        elif self.rules.hoisting:
+            # Its declaration may be still to come, so the slot is filled at the end.
+            self.may_be_site = True
+            found = scope.free.get(name)
+            if found is None:
+                found = scope.free[name] = self.slot(NOTHING)
+                self._free.append((scope, name, found[1]))
+            value = found
+        elif (variable := scope.find(name)) is not None:
+            self.may_be_site = variable.names_definition
+            value = variable.fixed or self._ever(variable)
+        else:
+            self.may_be_site = True
+            value = (NAME, name.removeprefix("<"), scope.container)
+        while value in self.state:
+            value = self.state[value]
+        return value
+
+    def type_name(self, name: str) -> Expr:
+        """What a name means where a type is wanted. It records no site."""
+        return self.name(self.type_key(name))
+
+    def type_key(self, name: str) -> str:
+        return f"<{name}" if self.rules.separate_types else name
+
+    def _ever(self, variable: Variable) -> Expr:
+        if variable.ever is None:
+            variable.ever = self.slot(NOTHING)
+        return variable.ever
+
+    def settle(self) -> set[int]:
+        """Fill the slots that had to wait for the end of the file. Returns those that proved to be plain locals."""
+        plain = set()
+        for scope, name, slot in self._free:
+            variable = scope.find(name)
+            if variable is None:
+                self.slots[slot] = (NAME, name.removeprefix("<"), scope.container)
+            else:
+                self.slots[slot] = variable.fixed or self._ever(variable)
+                if not variable.names_definition:
+                    plain.add(slot)
+        for variable in self._variables:
+            if variable.ever is not None:
+                self.slots[variable.ever[1]] = variable.fixed or union(variable.assigned)
+            if variable.written_elsewhere:
+                # A closure may run at any time, so what it writes reaches every read.
+                for _, slot in variable.assigned:
+                    value = union([self.slots[slot], *variable.written_elsewhere])
+                    self.slots[slot] = value if variable.declared is None else (DECLARED, variable.declared, value)
+        return plain
+
+    # Branches and loops. A language whose locals are all `fixed` needs these only for narrowing.
+
+    def fork(self) -> State:
+        """The state here, to `resume` or `join` later."""
+        return self.state.copy()
+
+    def resume(self, state: State) -> State:
+        """Go on from a fork, which is used up. Returns the state that was left."""
+        left, self.state = self.state, state
+        return left
+
+    def stop(self) -> None:
+        """Control does not get past this point: a return, a throw."""
+        self.state[_UNREACHABLE] = NOTHING
+
+    def join(self, others: Iterable[State]) -> None:
+        """Go on from here or from any of the other states."""
+        states = [state for state in (self.state, *others) if _UNREACHABLE not in state]
+        if states and states.count(states[0]) == len(states):
+            self.state = states[0]
+        elif states:
+            self.state = {}
+            for key in dict.fromkeys([key for state in states for key in state]):
+                values = [state.get(key) for state in states]
+                if values.count(values[0]) == len(values):
+                    self.state[key] = states[0][key]
+                elif type(key) is Variable:
+                    value = union([_narrowed(state[key], state) for state in states if key in state])
+                    self.state[key] = value if value[0] == LOCAL else self.slot(value)
+
+    def open_loop(self) -> None:
+        state = self.state
+        self.state = state | {key: self.slot(_narrowed(state[key], state)) for key in state if type(key) is Variable}
+        self.loops.append(Loop(self.fork()))
+
+    def jump(self, *, leaves: bool) -> None:
+        """A `break` if it leaves the loop, else a `continue`."""
+        if self.loops:
+            (self.loops[-1].breaks if leaves else self.loops[-1].continues).append(self.fork())
+        self.stop()
+
+    def close_loop(self) -> list[State]:
+        """Go on from where the loop's test fails. Returns the states of its breaks, to `join`."""
+        loop = self.loops.pop()
+        self.join(loop.continues)
+        if _UNREACHABLE not in self.state:
+            for key, value in self.state.items():
+                if type(key) is Variable and (head := loop.heads.setdefault(key, value)) is not value:
+                    self.slots[head[1]] = union([self.slots[head[1]], _narrowed(value, self.state)])
+        self.state = loop.heads
+        return loop.breaks
+
+    # Narrowing
+
+    def narrow(self, subject: Expr, to: Expr, *, holds: bool = True) -> None:
+        """From here on, a local or a chain of members is known to be (or not to be) of a type."""
+        self._refine(subject, (NARROW, subject, to, holds))
+
+    def guard(self, subject: Expr, call: Expr, *, holds: bool = True) -> None:
+        """From here on, a call whose first argument is `subject` is known to have been true (or false)."""
+        self._refine(subject, (GUARD, subject, call, holds))
+
+    def _refine(self, subject: Expr, refined: Expr) -> None:
+        if subject[0] in (LOCAL, MEMBER, NAME):
+            self._narrows_members |= subject[0] == MEMBER
+            self.state[subject] = self.slot(refined)
+
+
+def _narrowed(value: Expr, state: State) -> Expr:
+    while value in state:
+        value = state[value]
+    return value

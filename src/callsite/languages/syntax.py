@@ -1,0 +1,88 @@
+"""Grammars, and the tables that send each kind of node to the function that lowers it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from typing import Any, TypeVar
+
+from tree_sitter import Language, Node, Parser
+
+from callsite.facts.expressions import Expr
+
+Handler = Callable[[Any, Node], Expr | None]
+_H = TypeVar("_H", bound=Handler)
+
+
+class Handlers:
+    """A language's handlers by node type. `@on("call")` adds one; it returns the node's value, if it has any."""
+
+    def __init__(self) -> None:
+        self.by_type: dict[str, Handler] = {}
+
+    def __call__(self, *node_types: str) -> Callable[[_H], _H]:
+        def register(handler: _H) -> _H:
+            self.by_type.update(dict.fromkeys(node_types, handler))
+            return handler
+
+        return register
+
+
+class Grammar:
+    """A tree-sitter grammar, imported when it first parses."""
+
+    def __init__(self, module: str, handlers: Handlers, entry: str = "language") -> None:
+        self._module, self._entry, self._handlers = module, entry, handlers
+
+    @cached_property
+    def language(self) -> Language:
+        return Language(getattr(import_module(self._module), self._entry)())
+
+    @cached_property
+    def handlers(self) -> dict[int, Handler]:
+        """By `Node.kind_id`, which is cheaper to read than `Node.type`."""
+        by_type, language = self._handlers.by_type, self.language
+        named = (kind for kind in range(language.node_kind_count) if language.node_kind_is_named(kind))
+        return {kind: by_type[name] for kind in named if (name := language.node_kind_for_id(kind)) in by_type}
+
+    def parse(self, source: bytes) -> Node:
+        return Parser(self.language).parse(source).root_node
+
+
+def encode(text: str) -> bytes:
+    """The bytes to parse. A NUL would make the parser lose the next definition."""
+    return text.replace("\0", " ").encode("utf-8", "replace")
+
+
+def operands(node: Node) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def first_error(root: Node) -> Node:
+    """The first node that the grammar could not make sense of."""
+    node = root
+    while not node.is_error and (inner := next((child for child in node.children if child.has_error), None)):
+        node = inner
+    return node
+
+
+def comment_above(node: Node, *skipped: str) -> str | None:
+    """The comments that end on the line above a declaration, without their markers.
+
+    Siblings of the `skipped` types, such as attributes, may stand between.
+    """
+    comments: list[str] = []
+    line, before = node.start_point[0], node.prev_named_sibling
+    while before is not None and before.end_point[0] >= line - 1:
+        if "comment" not in before.type and before.type not in skipped:
+            break
+        line, earlier = before.start_point[0], before.prev_named_sibling
+        if earlier is not None and earlier.end_point[0] == line and earlier.end_point[1] > 0:
+            break  # it trails the code before it
+        if before.type not in skipped:
+            comments.append((before.text or b"").decode("utf-8", "replace").rstrip().removesuffix("*/"))
+        before = earlier
+    lines = (text.strip().lstrip("/*#!").removeprefix(" ") for each in reversed(comments) for text in each.split("\n"))
+    return "\n".join(lines).strip() or None

@@ -1,0 +1,25 @@
+"""Reads a language's tables of standard types, which are files in its `standard` folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cache
+
+
+def table_reader(language_file: str, suffix: str, *, always: str) -> Callable[[str], str | None]:
+    """A `Language.standard`. A module's table bears its name, with `.` for `/` and `::`; `always` needs no import."""
+    folder = os.path.join(os.path.dirname(language_file), "standard")
+
+    @cache
+    def file_names() -> frozenset[str]:
+        return frozenset(os.listdir(folder))
+
+    def read(module: str) -> str | None:
+        name = (module.replace("/", ".").replace("::", ".") or always) + suffix
+        if name not in file_names():
+            return None
+        with open(os.path.join(folder, name), encoding="utf-8") as table:
+            return table.read()
+
+    return read

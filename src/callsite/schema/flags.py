@@ -1,0 +1,32 @@
+"""The marks that a symbol can carry. The query path reads them, so this imports nothing."""
+
+
+class Flag:
+    """Bits of `Definition.flags`."""
+
+    STATIC = 1
+    """Reached through the class, with no instance."""
+    EXPORTED = 2
+    """Part of its module's public face. Wildcard imports take only these."""
+    PRIVATE = 4
+    """Overrides nothing, and is overridden by nothing."""
+    RECEIVER = 8
+    """Its first parameter is the receiver (Python's `self` and `cls`, Rust's `self`)."""
+    DECLARATION = 16
+    """An overload signature or a prototype: it types a call, but a body of that name is the target."""
+    CONSTRUCTOR = 32
+    ABSTRACT = 64
+    TEST = 128
+    """A test, or code that exists only for tests, whatever its file is called."""
+    ON_INSTANCE = 256
+    """A field that methods assign on the receiver, so that its bases' values for it count too."""
+    SETTER = 512
+    """The writing half of a property."""
+    PREDICATE = 1024
+    """A type guard: it returns a boolean, and `value` is the type that it proves of its first argument."""
+    OPEN = 2048
+    """A class or module that may have members which the source does not show."""
+    CONSTANT = 4096
+    """A variable or field that is never assigned again, so that calling it calls its value, whatever its type."""
+    PROVIDER = 8192
+    """Gives its result to parameters of its name, as a pytest fixture does."""
