@@ -1,0 +1,121 @@
+"""Python's assignments, those that define a type or list the exports included."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import ANYTHING, NAME, NOTHING, Expr, standard, union
+from callsite.facts.files import Use
+from callsite.languages.python.annotations import ALIAS_FORMS, annotation
+from callsite.languages.python.calls import callee, grow
+from callsite.languages.python.definitions import type_parameters
+from callsite.languages.python.expressions import operate
+from callsite.languages.python.lowering import Lowering, last_name, on
+from callsite.languages.python.targets import bind_target
+from callsite.languages.syntax import operands
+
+_CONTAINERS = frozenset({
+    "Type", "Tuple", "List", "Dict", "Set", "FrozenSet", "Sequence", "Mapping", "MutableMapping", "Iterable",
+    "Iterator", "Generator", "Awaitable", "Coroutine", "AsyncIterator", "AsyncIterable",
+})  # fmt: skip
+
+
+@on("assignment")
+def _assignment(b: Lowering, node: Node) -> Expr:
+    left, right, written = node.children[0], node.child_by_field_name("right"), node.child_by_field_name("type")
+    if right is not None and not b.in_function and left.type == "identifier":
+        if right.type == "call" and last_name(b, right) in ("TypeVar", "ParamSpec", "TypeVarTuple"):
+            return _type_variable(b, left, right)
+        if last_name(b, written.child(0)) == "TypeAlias" if written else not b.owner.index and _is_type(b, right):
+            annotation(b, written)
+            return _alias(b, node, left, None, right)
+        if b.text(left) == "__all__":
+            _list_exports(b, right)
+    declared = annotation(b, written) if written is not None else None
+    if written is not None and last_name(b, written.child(0)) in ("Final", "ClassVar"):
+        declared = None
+    value = b.lower(right) if right is not None else NOTHING
+    if declared is not None:
+        b.expect(value, declared)
+    if left.type == "subscript":
+        grow(b, left.children[0], standard("dict", ANYTHING, value))
+    bind_target(b, left, value, node, declared)
+    return value
+
+
+@on("augmented_assignment")
+def _augmented(b: Lowering, node: Node) -> None:
+    left, right = node.children[0], node.children[-1]
+    old, value, name = b.lower(left), b.lower(right), b.text(left)
+    if name == "__all__":
+        _list_exports(b, right)
+    elif left.type == "identifier" and b.in_function and name not in b.outer_names:
+        b.declare(name, operate(b, old, node.children[1].type.removesuffix("="), value))
+
+
+def _type_variable(b: Lowering, name: Node, call: Node) -> Expr:
+    variable = b.define(Kind.TYPE_PARAMETER, b.text(name))
+    b.add_member(b.owner, variable)
+    function, token = callee(b, call.children[0])
+    b.call(call, token, function, (ANYTHING,))
+    bounds = []
+    for argument in operands(call.children[-1])[1:]:
+        keyword = b.text(argument.children[0]) if argument.type == "keyword_argument" else None
+        if keyword is None or keyword == "bound":
+            bounds.append(annotation(b, argument.children[-1] if keyword else argument))
+        elif keyword == "default":
+            variable.value = annotation(b, argument.children[-1])
+    variable.type = union(bounds) if bounds else None
+    return ANYTHING
+
+
+def _alias(b: Lowering, node: Node, name: Node, parameters: Node | None, right: Node) -> Expr:
+    alias = b.define(Kind.TYPE, b.text(name), node, name, signature=b.header(node))
+    b.bind(alias)
+    b.enter(alias)
+    type_parameters(b, parameters)
+    alias.type = annotation(b, right)
+    b.leave()
+    return ANYTHING
+
+
+def _is_type(b: Lowering, node: Node) -> bool:
+    if node.type == "subscript":
+        name = last_name(b, node.child(0))
+        return name in ALIAS_FORMS or name in _CONTAINERS
+    if node.type == "binary_operator" and node.children[1].type == "|":
+        sides = operands(node)
+        return all(side.type == "none" or _is_type(b, side) or _is_class_name(last_name(b, side)) for side in sides)
+    return False
+
+
+def _is_class_name(name: str) -> bool:
+    return (name[:1].isupper() and not name.isupper()) or name in ("str", "bytes", "int", "float", "bool")
+
+
+@on("type_alias_statement")
+def _type_alias(b: Lowering, node: Node) -> None:
+    left, right = (side.named_children[0] for side in operands(node))
+    if left.type == "identifier":
+        _alias(b, node, left, None, right)
+    elif left.type == "generic_type":
+        _alias(b, node, left.children[0], left.children[-1], right)
+    else:  # the grammar reads `type(x).y = 1` as an alias
+        b.lower(right)
+        b.lower(left)
+
+
+def _list_exports(b: Lowering, names: Node) -> None:
+    """The strings in `__all__` are sites: they must follow a rename."""
+    if b.listed is None:
+        b.listed = set()
+    if names.type == "string" and names.child_count == 3:
+        content = names.children[1]
+        b.listed.add(b.text(content))
+        b.site(Use.READ, (NAME, b.text(content), 0), content, content)
+    elif names.type in ("list", "tuple", "expression_list", "binary_operator", "parenthesized_expression"):
+        for part in operands(names):
+            _list_exports(b, part)
+    else:
+        b.lists_more = True

@@ -1,0 +1,100 @@
+"""Python's calls."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import (
+    ANYTHING,
+    CLASS_OF,
+    ELEMENT,
+    LITERAL,
+    MEMBER,
+    SPREAD,
+    SUPER,
+    Expr,
+    standard,
+    union,
+)
+from callsite.facts.files import HOLE
+from callsite.languages.python.annotations import annotation
+from callsite.languages.python.lowering import Lowering, on
+from callsite.languages.syntax import operands
+
+_GROWERS = {"append": "list", "insert": "list", "extend": "list", "add": "set"}
+_CASTS = frozenset({"cast", "typing.cast", "t.cast", "tp.cast", "_t.cast", "typing_extensions.cast"})
+
+
+def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
+    """What is called, and the token that names it."""
+    kind = node.type
+    if kind == "identifier":
+        return b.value_of(b.text(node)), node
+    if kind == "attribute":
+        parts = node.children
+        owner, name = b.lower(parts[0]), b.text(parts[-1])
+        return ((CLASS_OF, owner) if name == "__class__" else b.member(owner, name)), parts[-1]
+    if kind == "list_splat":  # the grammar reads `[*f(x)]` as `[(*f)(x)]`
+        return callee(b, node.children[-1])
+    return b.lower(node), None
+
+
+def _arguments(b: Lowering, node: Node) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
+    if node.type != "argument_list":
+        return (b.lower(node),), ()
+    positional: list[Expr] = []
+    named: dict[str, Expr] = {}
+    for argument in node.named_children:
+        kind = argument.type
+        if kind == "keyword_argument":
+            parts = argument.children
+            named[b.text(parts[0])] = b.lower(parts[-1])
+        elif kind in ("list_splat", "dictionary_splat"):
+            positional.append((SPREAD, b.lower(argument)))
+        elif not argument.is_extra:
+            positional.append(b.lower(argument))
+    return ((*positional, *named.values()), tuple(named)) if named else (tuple(positional), ())
+
+
+@on("call")
+def _call(b: Lowering, node: Node) -> Expr:
+    parts = node.children
+    function, name_node = callee(b, parts[0])
+    name = b.text(name_node) if name_node is not None else ""
+    if name == "cast" and len(given := operands(parts[-1])) == 2 and b.text(parts[0]) in _CASTS:
+        wanted = annotation(b, given[0])
+        b.call(node, name_node, function, (ANYTHING, b.lower(given[1])))
+        return wanted
+    arguments, keywords = _arguments(b, parts[-1])
+    result = b.call(node, name_node, function, arguments, keywords)
+    if function[0] != MEMBER:
+        return _built_in(b, name, arguments) or result
+    if name in _GROWERS and arguments:
+        added = (ELEMENT, arguments[-1]) if name == "extend" else arguments[-1]
+        grow(b, parts[0].children[0], standard(_GROWERS[name], added))
+    return result
+
+
+def grow(b: Lowering, container: Node, more: Expr) -> None:
+    """A container that this function made as a literal now holds something more."""
+    variable = b.own_variable(b.text(container)) if container.type == "identifier" else None
+    if variable is not None and variable in b.state and b.slots[variable.assigned[0][1]][:2] == more[:2]:
+        b.store(variable, union([b.state[variable], more]))
+
+
+def _built_in(b: Lowering, name: str, arguments: tuple[Expr, ...]) -> Expr | None:
+    """The results of the built-in functions that no signature can describe."""
+    if name == "super" and b.receiver is not None:
+        owner = b.receiver[1]
+        return (SUPER, owner.index) if not arguments or arguments[0] == b.value_of(owner.name) else ANYTHING
+    if name == "type" and len(arguments) == 1:
+        return (CLASS_OF, arguments[0])
+    if name == "getattr" and len(arguments) > 1 and arguments[1][:2] == (LITERAL, "str"):
+        attribute = arguments[1][2] or HOLE
+        return ANYTHING if HOLE in attribute else union([b.member(arguments[0], attribute), *arguments[2:]])
+    return None
+
+
+@on("keyword_argument", "list_splat", "dictionary_splat")
+def _marked(b: Lowering, node: Node) -> Expr:
+    return b.lower(node.children[-1])

@@ -1,0 +1,267 @@
+"""Python's functions, lambdas and classes."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind, Passing
+from callsite.facts.expressions import ANYTHING, CLASS_OF, DEFINED, PROVIDED, SELF, TYPE, Expr, standard, union
+from callsite.facts.files import Use
+from callsite.languages.catalogue import is_test_path
+from callsite.languages.python.annotations import GUARDS, annotation
+from callsite.languages.python.calls import callee
+from callsite.languages.python.conditions import BOOL
+from callsite.languages.python.lowering import Lowering, last_name, on
+from callsite.languages.syntax import operands
+from callsite.schema.keys import ANONYMOUS
+
+_FLAGS = {
+    "staticmethod": Flag.STATIC,
+    "classmethod": Flag.STATIC,
+    "classonlymethod": Flag.STATIC,
+    "classproperty": Flag.STATIC,
+    "overload": Flag.DECLARATION,
+    "abstractmethod": Flag.ABSTRACT,
+    "setter": Flag.SETTER,
+    "deleter": Flag.SETTER,
+    "fixture": Flag.PROVIDER,
+}
+_CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
+_MANAGERS = {"contextmanager": "ContextManager", "asynccontextmanager": "AsyncContextManager"}
+_PASSING = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
+
+_Written = tuple[Node, int, Expr | None, Expr | None]
+
+
+@on("decorated_definition")
+def _decorated(b: Lowering, node: Node) -> None:
+    *marks, inner = operands(node)
+    decorators = [part for mark in marks if mark.type == "decorator" for part in operands(mark)[:1]]
+    names = [last_name(b, decorator) for decorator in decorators]
+    made = (_class if inner.type == "class_definition" else _function)(b, inner, node, names)
+    # A decorator belongs to what it decorates: who breaks if it changes is that function, not its whole module.
+    outer_symbol, b.enclosing = b.enclosing, made.index
+    for decorator, name in zip(decorators, names, strict=True):
+        function, token = callee(b, decorator)
+        b.call(decorator, token, function, ((DEFINED, made.index),))
+        if name not in _FLAGS and name not in _MANAGERS and not _is_property(name):
+            made.decorators += (function,)
+    b.enclosing = outer_symbol
+    b.bind(made)
+
+
+@on("function_definition")
+def _plain_function(b: Lowering, node: Node) -> None:
+    b.bind(_function(b, node, node, []))
+
+
+@on("class_definition")
+def _plain_class(b: Lowering, node: Node) -> None:
+    b.bind(_class(b, node, node, []))
+
+
+def _is_property(decorator: str) -> bool:
+    return decorator in ("setter", "getter", "deleter") or decorator.endswith("property")
+
+
+def _named(b: Lowering, kind: str, node: Node, span: Node, flags: int) -> Definition:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    colon = next((child for child in reversed(node.children) if child.type == ":"), body)
+    text = b.text(name) if name is not None else ANONYMOUS
+    return b.define(kind, text, span, name, flags=flags, signature=b.header(node, colon), docstring=_docstring(b, body))
+
+
+def _docstring(b: Lowering, body: Node | None) -> str | None:
+    first = body.named_child(0) if body is not None and body.named_child_count else None
+    string = first.child(0) if first is not None and first.type == "expression_statement" else None
+    if string is None or string.type != "string" or string.child_count != 3:
+        return None
+    return b.text(string.children[1]).replace("\n" + " " * string.start_point[1], "\n").strip()
+
+
+def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Definition:
+    owner = b.owner if b.owner.kind == Kind.CLASS else None
+    flags = 0
+    for decorator in decorators:
+        flags |= _FLAGS.get(decorator, 0)
+    kind = Kind.FUNCTION
+    if owner is not None:
+        kind = Kind.PROPERTY if any(map(_is_property, decorators)) else Kind.METHOD
+        flags |= 0 if "staticmethod" in decorators else Flag.RECEIVER
+    function = _named(b, kind, node, span, flags)
+    function.flags |= _flags_of_name(b, function.name, is_method=owner is not None)
+    generic = node.child_by_field_name("type_parameters")
+    if generic is not None:
+        b.enter(function)
+        type_parameters(b, generic)
+    outer_symbol, b.enclosing = b.enclosing, function.index
+    written = _parameters(b, node.child_by_field_name("parameters"))
+    result = node.child_by_field_name("return_type")
+    function.type = annotation(b, result) if result is not None else None
+    b.enclosing = outer_symbol
+    is_filled = function.flags & (Flag.TEST | Flag.PROVIDER)
+    marks = b.source[span.start_byte : node.start_byte].decode("utf-8", "replace") if is_filled else None
+    inferred, yields = _inside(b, function, owner, written, node.child_by_field_name("body"), marks)
+    if generic is not None:
+        b.leave()
+    if result is not None and b.text(result).partition("[")[0].rpartition(".")[2] in GUARDS:
+        function.flags |= Flag.PREDICATE
+        function.type, function.value = BOOL, function.type
+    else:
+        _set_result(function, inferred, decorators, is_async=node.children[0].type == "async", yields=yields)
+    return function
+
+
+def _flags_of_name(b: Lowering, name: str, *, is_method: bool) -> int:
+    if name.startswith("test"):
+        return Flag.TEST if is_test_path(b.path) else 0
+    if not is_method or not name.startswith("__"):
+        return 0
+    if name in _CLASS_METHODS:
+        return Flag.STATIC | (Flag.CONSTRUCTOR if name == "__new__" else 0)
+    return Flag.CONSTRUCTOR if name == "__init__" else 0 if name.endswith("__") else Flag.PRIVATE
+
+
+def _set_result(function: Definition, inferred: Expr, decorators: list[str], *, is_async: bool, yields: bool) -> None:
+    declared = function.type
+    manager = next((_MANAGERS[name] for name in decorators if name in _MANAGERS), None)
+    result = declared or inferred
+    if yields and (manager or function.flags & Flag.PROVIDER):
+        result = declared[2][0] if declared is not None and declared[0] == TYPE and declared[2] else inferred
+        result = standard(manager, result) if manager else result
+    elif yields:
+        result = declared or standard("AsyncGenerator" if is_async else "Generator", inferred)
+    elif is_async and not function.flags & Flag.PROVIDER:
+        result = standard("Awaitable", result)
+    if declared is None:
+        function.value = result
+    else:
+        function.type = result
+
+
+def _parameters(b: Lowering, node: Node | None) -> list[_Written]:
+    """Annotations and defaults are evaluated in the scope around the function."""
+    written: list[_Written] = []
+    passing: int = Passing.EITHER
+    for part in node.named_children if node is not None else ():
+        kind = part.type
+        if kind == "identifier":
+            written.append((part, passing, None, None))
+        elif kind == "keyword_separator":
+            passing = Passing.KEYWORD
+        elif kind == "positional_separator":
+            written = [(name, Passing.POSITION, declared, default) for name, _, declared, default in written]
+        elif kind.endswith(("parameter", "splat_pattern")):
+            name = part if kind in _PASSING else part.children[0]
+            declared, default = part.child_by_field_name("type"), part.child_by_field_name("value")
+            own = _PASSING.get(name.type, passing)
+            passing = Passing.KEYWORD if own == Passing.REST else passing
+            written.append((
+                name.children[-1] if name.type in _PASSING else name, own,
+                None if declared is None else annotation(b, declared), None if default is None else b.lower(default),
+            ))  # fmt: skip
+    return written
+
+
+def _inside(
+    b: Lowering, function: Definition, owner: Definition | None, written: list[_Written], body: Node | None,
+    marks: str | None = None,
+) -> tuple[Expr, bool]:  # fmt: skip
+    """Lower a body. Returns what it returns or yields, and whether it yields.
+
+    `marks` is the text of its decorators, for a function whose parameters pytest fills.
+    """
+    outer = b.receiver, b.yields, b.returns, b.outer_names
+    b.yields, b.returns, b.outer_names = [], [], {}
+    b.enter(function)
+    if not written or written[0][1] >= Passing.KEYWORD:
+        function.flags &= ~Flag.RECEIVER
+    for parameter in written:
+        _declare_parameter(b, function, owner, parameter, marks)
+    value = b.lower(body)
+    if body is not None and body.type != "block":
+        b.returns.append(value)
+    result = union(b.yields or b.returns), bool(b.yields)
+    if not b.yields and not b.returns and owner is not None:
+        result = ANYTHING, False  # a method that returns nothing may be there to be overridden
+    b.leave()
+    b.receiver, b.yields, b.returns, b.outer_names = outer
+    return result
+
+
+def _declare_parameter(
+    b: Lowering, function: Definition, owner: Definition | None, written: _Written, marks: str | None
+) -> None:
+    node, passing, declared, default = written
+    name = b.text(node)
+    value = b.add_parameter((name, passing, declared, default))
+    if b.receiver is not None and name == b.receiver[0]:
+        b.receiver = None
+    if passing >= Passing.REST:
+        held, declared = declared or ANYTHING, None
+        value = standard("tuple", held) if passing == Passing.REST else standard("dict", standard("str"), held)
+    elif owner is not None and function.flags & Flag.RECEIVER and len(function.parameters) == 1:
+        b.receiver, declared = (name, owner), None
+        value = (CLASS_OF, (SELF, owner.index)) if function.flags & Flag.STATIC else (SELF, owner.index)
+    elif marks is not None and default is None and not _is_parametrized(name, marks):
+        provided = (PROVIDED, function.index, name)
+        b.site(Use.READ, provided, node, node)
+        value = provided if declared is None else value
+    b.declare(name, value).declared = declared
+
+
+def _is_parametrized(name: str, marks: str) -> bool:
+    return "parametrize" in marks and name in marks.replace(",", " ").replace('"', " ").replace("'", " ").split()
+
+
+@on("lambda")
+def _lambda(b: Lowering, node: Node) -> Expr:
+    body = node.child_by_field_name("body")
+    written = _parameters(b, node.child_by_field_name("parameters"))
+    function = b.define(Kind.FUNCTION, ANONYMOUS, node, signature=b.header(node, body))
+    function.value = _inside(b, function, None, written, body)[0]
+    return (DEFINED, function.index)
+
+
+def type_parameters(b: Lowering, node: Node | None) -> None:
+    for part in operands(node) if node is not None else ():
+        name = part
+        while name.type != "identifier" and name.named_child_count:
+            name = name.named_children[0]
+        parameter = b.add_type_parameter(b.text(name))
+        if part.named_child_count and (inner := part.named_children[0]).type == "constrained_type":
+            parameter.type = annotation(b, inner.named_children[-1])
+
+
+def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
+    made = _named(b, Kind.CLASS, node, span, 0)
+    generic = node.child_by_field_name("type_parameters")
+    if generic is not None:
+        b.enter(made)
+        type_parameters(b, generic)
+    outer_symbol, b.enclosing = b.enclosing, made.index
+    bases = node.child_by_field_name("superclasses")
+    for base in operands(bases) if bases is not None else ():
+        _base(b, made, base)
+    b.enclosing = outer_symbol
+    outer_names, b.outer_names = b.outer_names, {}
+    b.enter(made)
+    b.lower(node.child_by_field_name("body"))
+    b.settle_fields(made)
+    b.leave()
+    b.outer_names = outer_names
+    if generic is not None:
+        b.leave()
+    return made
+
+
+def _base(b: Lowering, heir: Definition, node: Node) -> None:
+    if node.type == "keyword_argument":
+        b.lower(node)
+        if b.text(node.children[0]) == "metaclass" and last_name(b, node.children[-1]) != "ABCMeta":
+            heir.flags |= Flag.OPEN
+    elif node.type in ("identifier", "attribute", "subscript"):
+        name = last_name(b, node.child(0) if node.type == "subscript" else node)
+        b.add_base(heir, annotation(b, node, Use.EXTENDS), name)
+    else:
+        b.add_base(heir, (TYPE, b.lower(node), ()), "")

@@ -1,0 +1,185 @@
+"""Python's names, literals, containers and operators."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import (
+    ANYTHING,
+    AWAIT,
+    CALL,
+    CLASS_OF,
+    ELEMENT,
+    INDEX,
+    LITERAL,
+    MEMBER,
+    NOTHING,
+    TUPLE,
+    Expr,
+    method_result,
+    standard,
+    union,
+)
+from callsite.facts.files import HOLE
+from callsite.languages.python.conditions import BOOL, assume, test
+from callsite.languages.python.lowering import Lowering, on
+from callsite.languages.python.targets import bind_target
+from callsite.languages.syntax import operands
+
+MAX_TUPLE = 8
+_CONSTANTS: dict[str, Expr] = {
+    "integer": (LITERAL, "int", None),
+    "float": (LITERAL, "float", None),
+    "true": BOOL,
+    "false": BOOL,
+    "none": NOTHING,
+}
+_OPERATORS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "@": "matmul", "**": "pow",
+    "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift",
+}  # fmt: skip
+
+on("identifier")(Lowering.read_name)
+
+
+@on(*_CONSTANTS)
+def _constant(_: Lowering, node: Node) -> Expr:
+    return _CONSTANTS[node.type]
+
+
+@on("attribute")
+def _attribute(b: Lowering, node: Node) -> Expr:
+    parts = node.children
+    owner = b.lower(parts[0])
+    value = b.read_member(node, owner, parts[-1])
+    if value[0] == MEMBER and value[2] == "__class__":
+        b.sites.pop()
+        return (CLASS_OF, owner)
+    return value
+
+
+@on("string")
+def _string(b: Lowering, node: Node) -> Expr:
+    parts = node.children
+    content = "".join([_string_part(b, part) for part in parts[1:-1]])
+    is_bytes = b.source[node.start_byte] not in b"\"'" and "b" in b.text(parts[0]).lower()
+    return b.string(node, content, "bytes" if is_bytes else "str")
+
+
+def _string_part(b: Lowering, part: Node) -> str:
+    if part.type == "string_content":
+        return b.text(part)
+    b.lower(part)
+    return HOLE
+
+
+@on("concatenated_string", "parenthesized_expression")
+def _first(b: Lowering, node: Node) -> Expr:
+    values = [b.lower(part) for part in operands(node)]
+    return values[0] if values else ANYTHING
+
+
+def _items(b: Lowering, node: Node) -> list[Expr]:
+    return [
+        (ELEMENT, b.lower(item)) if b.source.startswith(b"*", item.start_byte) else b.lower(item)
+        for item in operands(node)
+    ]
+
+
+@on("list", "set")
+def _collection(b: Lowering, node: Node) -> Expr:
+    # Anything may be added to a mutable container later, so what it is made with is never all.
+    return standard(node.type, union([*_items(b, node), ANYTHING]))
+
+
+@on("tuple", "expression_list")
+def _tuple(b: Lowering, node: Node) -> Expr:
+    items = _items(b, node)
+    if len(items) > MAX_TUPLE or any(item[0] == ELEMENT for item in items):
+        return standard("tuple", union(items))
+    return (TUPLE, tuple(items))
+
+
+@on("dictionary")
+def _dictionary(b: Lowering, node: Node) -> Expr:
+    keys, values = [ANYTHING], [ANYTHING]
+    for entry in node.named_children:
+        if entry.type == "pair":
+            parts = entry.children
+            keys.append(b.lower(parts[0]))
+            values.append(b.lower(parts[-1]))
+        else:
+            b.lower(entry)
+    return standard("dict", union(keys), union(values))
+
+
+@on("list_comprehension", "set_comprehension", "generator_expression", "dictionary_comprehension")
+def _comprehension(b: Lowering, node: Node) -> Expr:
+    body, *clauses = operands(node)
+    before = b.fork()
+    b.open_block()
+    for clause in clauses:
+        if clause.type == "for_in_clause":
+            source = union([b.lower(part) for part in clause.children_by_field_name("right") if part.is_named])
+            bind_target(b, clause.child_by_field_name("left"), element(source, clause), clause)
+        elif clause.type == "if_clause":
+            assume(b, test(b, clause.children[-1]), holds=True)
+        else:
+            b.lower(clause)
+    made = [b.lower(part) for part in operands(body)] if body.type == "pair" else [b.lower(body)]
+    b.close_block()
+    b.join([before])
+    if node.type == "generator_expression":
+        return standard("Generator", *made)
+    return standard("dict" if body.type == "pair" else node.type.partition("_")[0], *made)
+
+
+def element(source: Expr, loop: Node) -> Expr:
+    if loop.children[0].type == "async":
+        return (AWAIT, method_result(method_result(source, "__aiter__"), "__anext__"))
+    return (ELEMENT, source)
+
+
+@on("subscript")
+def _subscript(b: Lowering, node: Node) -> Expr:
+    parts = node.named_children
+    owner = b.lower(parts[0])
+    keys = [b.lower(key) for key in parts[1:]]
+    last = parts[-1]
+    if last.type == "slice":
+        return owner
+    if len(keys) == 1 and last.type in ("integer", "unary_operator") and b.text(last).removeprefix("-").isdecimal():
+        return (INDEX, owner, int(b.text(last)[:9]))
+    return (INDEX, owner, keys[0] if len(keys) == 1 else ANYTHING)
+
+
+def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
+    if left[0] == LITERAL and left[1] in ("str", "bytes"):
+        return (LITERAL, left[1], None)
+    return method_result(b.slot(left) if left[0] == CALL else left, f"__{_OPERATORS.get(operator, 'add')}__", right)
+
+
+@on("binary_operator")
+def _binary(b: Lowering, node: Node) -> Expr:
+    parts, operator = node.children, node.child_by_field_name("operator")
+    return operate(b, b.lower(parts[0]), operator.type if operator else "", b.lower(parts[-1]))
+
+
+@on("await")
+def _await(b: Lowering, node: Node) -> Expr:
+    return (AWAIT, b.lower(node.children[-1]))
+
+
+@on("yield")
+def _yield(b: Lowering, node: Node) -> None:
+    value = union([b.lower(part) for part in operands(node)])
+    b.yields.append((ELEMENT, value) if any(child.type == "from" for child in node.children) else value)
+
+
+@on("named_expression")
+def _named(b: Lowering, node: Node) -> Expr:
+    name, value = node.children[0], b.lower(node.children[-1])
+    inner, b.scope = b.scope, b.scope.function  # it binds outside a comprehension
+    b.bind_name(name, value, node)
+    b.scope = inner
+    return b.value_of(b.text(name)) if b.in_function else value

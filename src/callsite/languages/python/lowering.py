@@ -1,0 +1,106 @@
+"""The state of one Python file's walk, and how a name is read and bound in each kind of scope."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import DEFINED, MEMBER, NAME, SELF, Expr, union
+from callsite.facts.files import Use
+from callsite.languages.builder import Builder
+from callsite.languages.python.rules import RULES
+from callsite.languages.syntax import Grammar, Handlers
+
+on = Handlers()
+GRAMMAR = Grammar("tree_sitter_python", on)
+
+FieldWrite = tuple[Node, Node, Expr, Expr | None, int]
+"""The name, the statement, the value, its declared type, and the method that assigns it."""
+
+
+class Lowering(Builder):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, "python", text, RULES, GRAMMAR)
+        self.receiver: tuple[str, Definition] | None = None
+        """The name of the enclosing method's receiver, and its class."""
+        self.yields: list[Expr] = []
+        self.returns: list[Expr] = []
+        self.outer_names: dict[str, bool] = {}
+        """The names that the current function declared `global` (True) or `nonlocal`."""
+        self.listed: set[str] | None = None
+        """The names in `__all__`."""
+        self.lists_more = False
+        self.field_writes: dict[int, list[FieldWrite]] = {}
+
+    def value_of(self, name: str) -> Expr:
+        """A class body sees the members that it has defined so far; the functions inside it do not."""
+        members = self.owner.members
+        if members and self.owner.index and name in members and name not in self.scope.variables:
+            self.may_be_site = True
+            return union((DEFINED, index) for index in members[name])
+        if self.outer_names and self.outer_names.get(name):
+            self.may_be_site = True
+            return (NAME, name, 0)
+        return self.name(name)
+
+    def read_name(self, node: Node, use: int = Use.READ) -> Expr:
+        name = self.text(node)
+        value = self.value_of(name)
+        if self.may_be_site:
+            start = node.start_byte
+            self.sites.append((use, value, self.enclosing, name, start, start, node.end_byte, None))
+        return value
+
+    def bind_name(self, node: Node, value: Expr, statement: Node, declared: Expr | None = None) -> None:
+        name = self.text(node)
+        if name in self.outer_names:
+            if self.outer_names[name]:
+                self.bind_member(self.module, node, value, statement, declared)
+            else:
+                self.assign(node, value)
+        elif not self.in_function and self.scope.function is self.scope:
+            self.bind_member(self.owner, node, value, statement, declared)
+        elif declared is None:
+            self.declare(name, value)
+        else:
+            self.declare(name, declared).declared = declared
+
+    def bind_member(
+        self, container: Definition, node: Node, value: Expr, statement: Node, declared: Expr | None, flags: int = 0
+    ) -> None:
+        """The first assignment defines a variable or a field, and later ones are sites of it."""
+        name = self.text(node)
+        kind = Kind.FIELD if container.index else Kind.VARIABLE
+        member = self.member_of(container, name, (kind,))
+        if member is None:
+            member = self.define(kind, name, statement, node, parent=container, signature=self._first_line(statement))
+            self.add_member(container, member)
+        else:
+            self.site(Use.WRITE, (DEFINED, member.index), node, node)
+        member.flags |= flags
+        member.type = member.type or declared
+        self.add_value(member, value)
+
+    def settle_fields(self, owner: Definition) -> None:
+        """Give a class the fields that its methods assign. It waits for the end, so that properties are known."""
+        outer = self.enclosing
+        for node, statement, value, declared, method in self.field_writes.pop(owner.index, ()):
+            self.enclosing = method
+            if found := self.member_of(owner, self.text(node), (Kind.PROPERTY,)):
+                self.site(Use.WRITE, (MEMBER, (SELF, owner.index), found.name), node, statement)
+            else:
+                self.bind_member(owner, node, value, statement, declared, Flag.ON_INSTANCE)
+        self.enclosing = outer
+
+    def _first_line(self, statement: Node) -> str:
+        start = statement.start_byte
+        return self.source[start : min(statement.end_byte, start + 120)].partition(b"\n")[0].decode("utf-8", "ignore")
+
+
+def last_name(b: Lowering, node: Node | None) -> str:
+    """`c` for `c`, `a.b.c` and `a.b.c(...)`: how the standard library's special forms are recognised."""
+    if node is not None and node.type == "call":
+        node = node.children[0]
+    if node is not None and node.type == "attribute":
+        node = node.children[-1]
+    return b.text(node) if node is not None and node.type == "identifier" else ""

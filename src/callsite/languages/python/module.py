@@ -1,0 +1,83 @@
+"""A Python module: its imports, and what it exports."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import MEMBER, MODULE, Expr
+from callsite.facts.files import FileFacts, Use
+from callsite.languages.python import assignments, statements  # noqa: F401  (they register their handlers)
+from callsite.languages.python.lowering import GRAMMAR, Lowering, on
+from callsite.languages.syntax import operands
+
+
+def lower_module(path: str, text: str) -> FileFacts:
+    b = Lowering(path, text)
+    b.lower_file(GRAMMAR.parse(b.source))
+    for name, indexes in (b.module.members or {}).items():
+        is_public = not name.startswith("_") and (b.listed is None or b.lists_more)
+        if is_public or name in (b.listed or ()):
+            for index in indexes:
+                b.definitions[index].flags |= Flag.EXPORTED
+    return b.finish()
+
+
+def _parts(b: Lowering, node: Node) -> tuple[Node, str, str | None]:
+    """The last token of an imported name, the whole name, and its alias."""
+    alias = node.child_by_field_name("alias")
+    dotted = node.children[0] if alias is not None else node
+    return dotted.children[-1], _spelled(b, dotted), b.text(alias) if alias is not None else None
+
+
+def _spelled(b: Lowering, dotted: Node) -> str:
+    return "".join(b.text(dotted).replace("\\", " ").split())
+
+
+def _is_type_only(b: Lowering, statement: Node) -> bool:
+    branch = statement.parent.parent if statement.start_point[1] and statement.parent else None
+    condition = branch.child_by_field_name("condition") if branch and branch.type == "if_statement" else None
+    return condition is not None and b.text(condition).endswith("TYPE_CHECKING")
+
+
+def _bind(b: Lowering, name: str, target: Expr) -> None:
+    alias = b.define(Kind.ALIAS, name)
+    alias.value = target
+    if b.outer_names.get(name):
+        b.add_member(b.module, alias)
+    else:
+        b.bind(alias)
+
+
+@on("import_statement")
+def _import(b: Lowering, node: Node) -> None:
+    type_only = _is_type_only(b, node)
+    for imported in node.children_by_field_name("name"):
+        token, name, alias = _parts(b, imported)
+        b.site(Use.IMPORT, (MODULE, name), token, node, (name, alias, type_only, alias == name))
+        top = name.partition(".")[0]
+        _bind(b, alias or top, (MODULE, name if alias else top))
+
+
+@on("import_from_statement")
+def _import_from(b: Lowering, node: Node) -> None:
+    source = node.child_by_field_name("module_name")
+    if source is None:
+        return
+    module = (MODULE, _spelled(b, source))
+    type_only = _is_type_only(b, node)
+    in_package = b.path.endswith(("__init__.py", "__init__.pyi")) and b.owner is b.module
+    if (last := operands(node)[-1]).type == "wildcard_import":
+        b.module.wildcards += (module,)
+        b.site(Use.IMPORT, module, last, node, ("*", None, type_only, in_package))
+    for imported in node.children_by_field_name("name"):
+        token, name, alias = _parts(b, imported)
+        target = (MEMBER, module, name)
+        is_export = alias == name or (in_package and not (alias or name).startswith("_"))
+        b.site(Use.IMPORT, target, token, node, (name, alias, type_only, is_export))
+        _bind(b, alias or name, target)
+
+
+@on("future_import_statement", "comment", "pass_statement")
+def _nothing(b: Lowering, node: Node) -> None:
+    """They name nothing."""

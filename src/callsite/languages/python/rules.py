@@ -1,0 +1,20 @@
+"""Python's policies."""
+
+from callsite.facts.language import Rules
+
+RULES = Rules(
+    hoisting=True,
+    wildcards_export=True,
+    linearized_bases=True,
+    call_constructs=True,
+    root_class="object",
+    widenings={"int": frozenset({"float"}), "bool": frozenset({"int", "float"})},
+    call_member="__call__",
+    missing_member="__getattr__",
+    descriptor_member="__get__",
+    indexing="__getitem__",
+    iteration=("__iter__", "__next__"),
+    awaitables=frozenset({"Awaitable", "Coroutine", "Future", "Task"}),
+    tuple_class="tuple",
+    provider_file="conftest.py",
+)

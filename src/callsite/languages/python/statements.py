@@ -1,0 +1,168 @@
+"""Python's control flow."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, AWAIT, TYPE, method_result
+from callsite.languages.locals import State
+from callsite.languages.python.conditions import assume, instances_of, test
+from callsite.languages.python.expressions import element
+from callsite.languages.python.lowering import Lowering, on
+from callsite.languages.python.targets import bind_target, match_pattern
+from callsite.languages.syntax import operands
+
+
+@on("expression_statement")
+def _expression(b: Lowering, node: Node) -> None:
+    for part in node.named_children:
+        if b.source[part.start_byte] not in b"\"'" or part.type != "string":  # a bare string is documentation
+            b.lower(part)
+
+
+@on("return_statement")
+def _return(b: Lowering, node: Node) -> None:
+    for part in operands(node):
+        value = b.lower(part)
+        b.returns.append(value)
+        if b.owner.type is not None:
+            b.expect(value, b.owner.type)
+    b.stop()
+
+
+@on("raise_statement")
+def _raise(b: Lowering, node: Node) -> None:
+    for part in node.named_children:
+        b.lower(part)
+    b.stop()
+
+
+@on("break_statement", "continue_statement")
+def _jump(b: Lowering, node: Node) -> None:
+    b.jump(leaves=node.type == "break_statement")
+
+
+@on("global_statement", "nonlocal_statement")
+def _outer_names(b: Lowering, node: Node) -> None:
+    for name in operands(node):
+        if b.in_function:
+            b.outer_names[b.text(name)] = node.type == "global_statement"
+        b.read_name(name)
+
+
+@on("assert_statement")
+def _assert(b: Lowering, node: Node) -> None:
+    condition, *message = operands(node)
+    told = test(b, condition)
+    for part in message:
+        b.lower(part)
+    assume(b, told, holds=True)
+
+
+@on("if_statement")
+def _if(b: Lowering, node: Node) -> None:
+    ends: list[State] = []
+    for clause in (node, *node.children_by_field_name("alternative")):
+        if clause.type == "else_clause":
+            b.lower(clause)
+            continue
+        told = test(b, clause.child_by_field_name("condition"))
+        otherwise = b.fork()
+        assume(b, told, holds=True)
+        b.lower(clause.child_by_field_name("consequence"))
+        ends.append(b.resume(otherwise))
+        assume(b, told, holds=False)
+    b.join(ends)
+
+
+@on("for_statement", "while_statement")
+def _loop(b: Lowering, node: Node) -> None:
+    if node.type == "for_statement":
+        source, target = b.lower(node.child_by_field_name("right")), node.child_by_field_name("left")
+        b.open_loop()
+        bind_target(b, target, element(source, node), target or node)
+    else:
+        b.open_loop()
+        assume(b, test(b, node.child_by_field_name("condition")), holds=True)
+    b.lower(node.child_by_field_name("body"))
+    breaks = b.close_loop()
+    b.lower(node.child_by_field_name("alternative"))
+    b.join(breaks)
+
+
+@on("try_statement")
+def _try(b: Lowering, node: Node) -> None:
+    body, *clauses = operands(node)
+    failures = [b.fork()]
+    for statement in body.named_children:  # a handler may start after any of them
+        b.lower(statement)
+        failures.append(b.fork())
+    succeeded = b.resume(failures[0])
+    b.join(failures[1:])
+    failed = b.fork()
+    ends: list[State] = []
+    for clause in clauses:
+        if clause.type == "except_clause":
+            b.resume(failed.copy())
+            _handler(b, clause)
+            ends.append(b.state)
+    b.resume(succeeded)
+    for clause in clauses:
+        if clause.type not in ("except_clause", "finally_clause"):
+            b.lower(clause)
+    b.join(ends)
+    if clauses and clauses[-1].type == "finally_clause":
+        normal = b.fork()
+        b.join([failed])
+        entered = b.fork()
+        b.lower(clauses[-1])
+        b.resume(normal | {key: value for key, value in b.state.items() if entered.get(key) is not value})
+
+
+def _handler(b: Lowering, clause: Node) -> None:
+    for part in operands(clause):
+        if part.type == "as_pattern":
+            bind_target(b, part.children[-1], instances_of(b.lower(part.children[0])), part)
+        else:
+            b.lower(part)
+
+
+@on("with_statement")
+def _with(b: Lowering, node: Node) -> None:
+    is_async = node.children[0].type == "async"
+    for part in operands(node):
+        if part.type != "with_clause":
+            b.lower(part)
+            continue
+        for item in (each.children[0] for each in operands(part)):
+            if item.type == "parenthesized_expression" and operands(item):
+                item = operands(item)[0]
+            if item.type != "as_pattern":
+                b.lower(item)
+                continue
+            entered = method_result(b.lower(item.children[0]), "__aenter__" if is_async else "__enter__")
+            bind_target(b, item.children[-1], (AWAIT, entered) if is_async else entered, item)
+
+
+@on("as_pattern")
+def _as_pattern(b: Lowering, node: Node) -> None:
+    b.lower(node.children[0])
+    bind_target(b, node.children[-1], ANYTHING, node)
+
+
+@on("match_statement")
+def _match(b: Lowering, node: Node) -> None:
+    subjects = [b.lower(part) for part in node.children_by_field_name("subject")]
+    subject = subjects[0] if len(subjects) == 1 else ANYTHING
+    body = node.child_by_field_name("body")
+    ends: list[State] = []
+    for case in operands(body) if body is not None else ():
+        otherwise = b.fork()
+        is_single = sum(part.type == "case_pattern" for part in case.children) == 1
+        for part in operands(case):
+            if part.type != "case_pattern":
+                b.lower(part)
+            elif (matched := match_pattern(b, part, subject if is_single else ANYTHING))[0] == TYPE and is_single:
+                b.narrow(subject, matched)
+        ends.append(b.resume(otherwise))
+    b.join(ends)

@@ -1,0 +1,85 @@
+"""What Python assigns to: names, attributes, and the patterns that take values apart."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, CALL, ELEMENT, ITEM, TYPE, Expr, standard
+from callsite.facts.files import Use
+from callsite.languages.python.lowering import Lowering
+from callsite.languages.syntax import operands
+
+_SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
+_SPLATS = ("list_splat_pattern", "list_splat")
+
+
+def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, declared: Expr | None = None) -> None:
+    if node is None:
+        return
+    kind = node.type
+    if kind == "identifier":
+        b.bind_name(node, value, statement, declared)
+    elif kind == "attribute":
+        owner, name = node.children[0], node.children[-1]
+        if b.receiver is not None and b.text(owner) == b.receiver[0]:
+            b.field_writes.setdefault(b.receiver[1].index, []).append((name, statement, value, declared, b.enclosing))
+            b.state.pop(b.member(b.value_of(b.receiver[0]), b.text(name)), None)
+        else:
+            b.read_member(node, b.lower(owner), name, Use.WRITE)
+    elif kind in _SEQUENCES:
+        _unpack(b, operands(node), b.slot(value) if value[0] == CALL else value, statement)
+    elif kind in ("as_pattern_target", "parenthesized_expression"):
+        bind_target(b, node.named_child(0), value, statement)
+    else:
+        b.lower(node)
+
+
+def _unpack(b: Lowering, targets: list[Node], value: Expr, statement: Node) -> None:
+    offset = 0
+    for position, target in enumerate(targets):
+        if target.type in _SPLATS:
+            bind_target(b, target.named_child(0), standard("list", (ELEMENT, value)), statement)
+            offset = len(targets)
+        else:
+            bind_target(b, target, (ITEM, value, position - offset), statement)
+
+
+def match_pattern(b: Lowering, node: Node, subject: Expr) -> Expr:
+    """Bind a `case` pattern's names. Returns what the subject is, where it matches."""
+    parts = operands(node)
+    match node.type:
+        case "dotted_name" if len(parts) == 1:
+            b.bind_name(parts[0], subject, node)
+        case "dotted_name":
+            _dotted(b, node)
+        case "case_pattern" if parts:
+            return match_pattern(b, parts[0], subject)
+        case "as_pattern":
+            matched = match_pattern(b, parts[0], subject)
+            b.bind_name(parts[-1], matched, node)
+            return matched
+        case "class_pattern":
+            matched = (TYPE, _dotted(b, parts[0]), ())
+            for part in parts[1:]:
+                match_pattern(b, part, matched if part.children[0].type == "keyword_pattern" else ANYTHING)
+            return matched
+        case "keyword_pattern":
+            field = b.read_member(parts[0], subject, parts[0])
+            for part in parts[1:]:
+                match_pattern(b, part, field)
+        case "splat_pattern" if parts:
+            b.bind_name(parts[0], ANYTHING, node)
+        case "string":
+            b.lower(node)
+        case _:
+            for part in parts:
+                match_pattern(b, part, ANYTHING)
+    return subject
+
+
+def _dotted(b: Lowering, node: Node) -> Expr:
+    first, *rest = operands(node)
+    value = b.read_name(first)
+    for part in rest:
+        value = b.read_member(node, value, part)
+    return value
