@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from functools import cache
 from types import UnionType
 from typing import NamedTuple, get_args, get_origin
 
@@ -29,8 +28,11 @@ class Field(NamedTuple):
         return self.name.endswith("_id")
 
 
-@cache
 def fields_of(record_type: type[Record]) -> tuple[Field, ...]:
+    return _FIELDS[record_type]
+
+
+def _declared(record_type: type[Record]) -> tuple[Field, ...]:
     found = []
     for name, annotation in record_type.__annotations__.items():
         declared, about = get_args(annotation)
@@ -44,3 +46,6 @@ def fields_of(record_type: type[Record]) -> tuple[Field, ...]:
 def _camel_case(name: str) -> str:
     first, *rest = name.split("_")
     return first + "".join(word.title() for word in rest)
+
+
+_FIELDS = {record_type: _declared(record_type) for record_type in RECORD_TYPES.values()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from functools import cache
 
 _SQL_TYPES = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT", bytes: "BLOB", object: ""}
 
@@ -76,10 +77,14 @@ class Table:
             columns, where, condition = index.partition(" WHERE ")
             yield f"CREATE INDEX IF NOT EXISTS {self.name}_{number} ON {self.name} ({columns}){where}{condition}"
 
-    def insert(self, *names: str, verb: str = "INSERT") -> str:
-        """The statement that inserts a value for each of these columns, or for all."""
+    def insert(self, *names: str, verb: str = "INSERT", blank: Sequence[str] = ()) -> str:
+        """The statement that inserts a value for each of these columns, or for all.
+
+        In the `blank` columns the empty string stands for NULL, since `sqlite3` is slow to bind None.
+        """
         names = names or tuple(self.columns)
-        return f"{verb} INTO {self.name} ({_quoted(names)}) VALUES ({', '.join('?' * len(names))})"
+        values = ", ".join("nullif(?, '')" if name in blank else "?" for name in names)
+        return f"{verb} INTO {self.name} ({_quoted(names)}) VALUES ({values})"
 
 
 class FullTextTable(Table):
@@ -95,8 +100,10 @@ class FullTextTable(Table):
         return f"CREATE VIRTUAL TABLE IF NOT EXISTS {self.name} USING fts5({', '.join(columns)}, {self.options})"
 
 
-def codes(vocabulary: type[StrEnum]) -> dict[str, int]:
+@cache
+def codes(vocabulary: type) -> dict[str, int]:
     """The number that stands for each word in a coded column: its place in the vocabulary."""
+    assert issubclass(vocabulary, StrEnum)
     return {word.value: code for code, word in enumerate(vocabulary)}
 
 

@@ -12,6 +12,7 @@ from callsite.schema.records import CodeIndexSnapshot, CodeObject, CodeRelation,
 from callsite.schema.tables import Column, Table, codes, text_literal
 from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
 
+LIST_SEPARATOR = "\t"
 MAX_NAMESAKES = 32
 """A name that more symbols than this have is no hint at any of them, so it gives no heuristic relation."""
 
@@ -111,7 +112,9 @@ TOUCH = Table(
     key=["cause", "path"],
     indexes=["generation"],
 )
-STRATUM = Table("stratum", Column("name", str), Column("generation", int), Column("inputs", str), key=["name"])
+STRATUM = Table(
+    "stratum", Column("name", str), Column("generation", int), Column("inputs", str, optional=True), key=["name"]
+)
 STATE = Table("state", Column("name", str), Column("value", object), key=["name"])
 
 TABLES = (

@@ -22,8 +22,8 @@ WHERE s.hidden_by IS NULL;
 
 -- `contains` and `defines`, which follow from each object's parent and so take no space.
 CREATE VIEW containment AS
-SELECT iif(parent.object_kind = 'file', 'defines', 'contains') AS relation_kind, parent.id AS in_id, o.id AS out_id,
-       o.path, o.name, o.name_line AS line, o.name_column AS column,
+SELECT CASE parent.object_kind WHEN 'file' THEN 'defines' ELSE 'contains' END AS relation_kind,
+       parent.id AS in_id, o.id AS out_id, o.path, o.name, o.name_line AS line, o.name_column AS column,
        o.start_line, o.start_column, o.end_line, o.end_column
 FROM code_object o JOIN code_object parent ON parent.id = o.parent_id;
 
@@ -48,7 +48,8 @@ WHERE NOT EXISTS (SELECT 1 FROM code_object n WHERE n.name = s.name LIMIT 1 OFFS
 -- The heuristic relations: each open site, joined to the symbols of its name that it is not known to reach.
 -- Indexed by in_id, out_id, name and path, when they are compared with a constant or a parameter.
 CREATE VIEW guesses AS
-SELECT iif(relation_kind = 'calls' AND symbol_kind = 'class', 'instantiates', relation_kind) AS relation_kind,
+SELECT CASE WHEN relation_kind = 'calls' AND symbol_kind = 'class' THEN 'instantiates' ELSE relation_kind END
+         AS relation_kind,
        in_id, out_id, '$heuristic' AS resolution, confidence, confidence_rank, path, name, line, column,
        start_line, start_column, end_line, end_column, arg_count, kwarg_names, reason
 FROM (SELECT * FROM near_guesses UNION ALL SELECT * FROM far_guesses) g

@@ -7,42 +7,57 @@ stratum is stale, so it imports nothing heavy. The work is in the function that 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from callsite import strata
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import Any
+
     from callsite.schema.tables import Table
     from callsite.workspace.settings import Settings
 
 CALL_GRAPH = ("late", "frontends", "traces")
-"""The strata that add to or replace the resolver's relations. Whoever reads calls or references names them."""
+"""The strata that are laid over the resolver's relations, lowest first. Whoever reads calls names them all."""
 
 
-class Surroundings(NamedTuple):
+class Surroundings:
     """What a stratum may depend on besides the files that count."""
 
-    root: str
-    settings: Settings
-    captures: frozenset[str]
-    """What `--capture` or the settings have turned on."""
+    def __init__(self, root: str, settings: Settings, captures: frozenset[str]) -> None:
+        self.root = root
+        self.settings = settings
+        self.captures = captures
+        """What `--capture` or the settings have turned on."""
 
 
-class Stratum(NamedTuple):
-    update: str
-    """`module:function`. The function takes a `sync.refresh.Refresh`, and runs in a transaction."""
-    needs: Sequence[str] = ()
-    """The strata whose rows it reads. They are updated first."""
-    tables: Sequence[Table] = ()
-    """Its side tables. They exist, if only empty, for every reader that names the stratum."""
-    inputs: Callable[[Surroundings], str | None] | None = None
-    """A cheap digest of all else that it depends on, such as its settings or the stamps of a folder.
+class Stratum:
+    def __init__(
+        self,
+        update: str,
+        needs: Sequence[str] = (),
+        tables: Sequence[Table] = (),
+        inputs: Callable[[Surroundings], str | None] | None = None,
+        annotates: Sequence[str] = (),
+    ) -> None:
+        self.update = update
+        """`module:function`. The function takes a `sync.refresh.Refresh`, and runs in a transaction."""
+        self.needs = needs
+        """The strata whose rows it reads. They are updated first."""
+        self.tables = tables
+        """Its side tables. They exist, if only empty, for every reader that names the stratum."""
+        self.annotates = annotates
+        """The fields that it sets on objects which it does not own."""
+        self._inputs = inputs
 
-    When that changes, the stratum starts again from nothing. None turns it off: no rows, and no import."""
-    annotates: Sequence[str] = ()
-    """The fields that it sets on objects which it does not own."""
+    def inputs(self, surroundings: Surroundings) -> str | None:
+        """A cheap digest of all else that it depends on, such as its settings or the stamps of a folder.
+
+        When that changes, the stratum starts again from nothing. None turns it off: no rows, and no import.
+        """
+        return self._inputs(surroundings) if self._inputs else ""
 
 
 def all_strata() -> list[str]:
@@ -58,13 +73,18 @@ def in_order(names: Iterable[str]) -> dict[str, Stratum]:
     def visit(name: str) -> None:
         if name in known and name not in ordered:
             stratum: Stratum = import_module(f"{strata.__name__}.{name}").STRATUM
-            for need in stratum.needs:
+            for need in needs_of(name, stratum):
                 visit(need)
             ordered[name] = stratum
 
     for name in names:
         visit(name)
     return ordered
+
+
+def needs_of(name: str, stratum: Stratum) -> list[str]:
+    beneath = CALL_GRAPH[: CALL_GRAPH.index(name)] if name in CALL_GRAPH else ()
+    return [*beneath, *stratum.needs]
 
 
 def load_function(reference: str) -> Callable[..., Any]:

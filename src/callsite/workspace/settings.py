@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
 
 from callsite.schema.refusals import Refusal
-from callsite.workspace.text import Unreadable, decode, read_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
 
 SETTINGS_FILE = "callsite.toml"
 MAX_SETTINGS_BYTES = 256 * 2**10
 FORMAT_VERSION = 1
-
-T = TypeVar("T")
 
 
 class Section:
@@ -121,6 +123,8 @@ def _load(location: str, shown: str) -> Section:
     if not os.path.lexists(location):
         return Section({}, shown)
     import tomllib
+
+    from callsite.workspace.text import Unreadable, decode, read_bytes
 
     try:
         data = read_bytes(location)

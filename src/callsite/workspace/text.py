@@ -5,9 +5,11 @@ from __future__ import annotations
 import codecs
 import errno
 import os
-import re
 import stat
-from collections.abc import Iterable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 MAX_FILE_BYTES = 4 * 2**20
 _SNIFFED_BYTES = 8000
@@ -45,8 +47,10 @@ class SourceText:
     @property
     def newline(self) -> str:
         """The first line's end."""
-        found = re.search(r"\r\n?|\n", self.original)
-        return found[0] if found else "\n"
+        end = self.text.find("\n")
+        if end < 0 or self.original[end] == "\n":
+            return "\n"
+        return "\r\n" if self.original.startswith("\r\n", end) else "\r"
 
     def encode(self, original: str) -> bytes:
         """Raises `UnicodeEncodeError` if the file's encoding cannot hold the text."""
@@ -54,6 +58,8 @@ class SourceText:
 
     def edited(self, edits: Iterable[tuple[int, int, int, str]]) -> bytes:
         """The file's bytes after edits within lines: each is a line, a column, a length and the text to put there."""
+        import re
+
         lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", self.original)
         for line, column, length, text in sorted(edits, reverse=True):
             old = lines[line - 1]
@@ -109,6 +115,8 @@ def decode(data: bytes) -> SourceText:
     except UnicodeError:
         if encoding != "utf-8":
             raise Unreadable(f"not valid {encoding.upper()}") from None
+    import re
+
     declared = re.match(_DECLARED_ENCODING, content[:_SNIFFED_BYTES])
     for encoding in (declared[1].decode() if declared else "cp1252", "cp1252"):
         try:

@@ -1,0 +1,149 @@
+"""The folder that holds a tree's indexes: where it is, what its files are called, and sweeping it."""
+
+from __future__ import annotations
+
+import os
+import time
+from zlib import crc32
+
+from callsite.schema.refusals import Refusal
+from callsite.store.database import remove
+from callsite.store.version import extractor_version
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+MAX_KEPT_INDEXES = 8
+MAX_UNUSED_SECONDS = 30 * 24 * 3600
+MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS = 3600
+_SEAL = ".gitignore"
+_CAPTURE_PREFIX = "capture-"
+_MAX_LABEL_LENGTH = 40
+
+
+class Home:
+    """An index file is named `<label>.<edition>.db`.
+
+    The edition is made from the extractor's version and from the stamp of a file that we made in this folder. A clone
+    or an archive cannot set that stamp, so an index that a repository ships has another name, and is never opened.
+    """
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self._edition = ""
+
+    @classmethod
+    def inside(cls, own_folder: str) -> Home | None:
+        """None if the tree cannot be written, or has something other than a folder there."""
+        folder = os.path.join(own_folder, "index")
+        nearest = os.path.dirname(own_folder)
+        for step in (own_folder, folder):
+            if os.path.lexists(step):
+                if os.path.realpath(step) != step or not os.path.isdir(step):
+                    return None
+                nearest = step
+        return cls(folder) if os.access(nearest, os.W_OK | os.X_OK) else None
+
+    @classmethod
+    def outside(cls, base: str, root: str) -> Home:
+        """The tree's own folder among those of all trees."""
+        return cls(os.path.join(os.path.abspath(base), _slug(os.path.basename(root), root)))
+
+    def index_file(self, label: str) -> str:
+        return os.path.join(self.folder, f"{_slug(label, label)}.{self._sealed()}.db")
+
+    def newest_index(self) -> str | None:
+        ours = [(changed, path) for path, changed in self._indexes() if path.endswith(f".{self._sealed()}.db")]
+        return max(ours)[1] if ours else None
+
+    def sweep(self, in_use: str) -> None:
+        """Deletes the indexes of other versions and of branches that have not been synced for long."""
+        others = sorted(((changed, path) for path, changed in self._indexes() if path != in_use), reverse=True)
+        strangers = 0
+        for count, (changed, path) in enumerate(others, 2):
+            is_ours = path.endswith(f".{self._sealed()}.db")
+            strangers += not is_ours
+            limit = MAX_UNUSED_SECONDS if is_ours else MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS * (strangers == 1)
+            if count > MAX_KEPT_INDEXES or time.time() - changed >= limit:
+                try:
+                    remove(path)
+                    os.unlink(f"{path}.lock")
+                except OSError:
+                    continue  # Windows keeps a file that is open, and the next sweep will do
+
+    def captures(self, known: Iterable[str]) -> frozenset[str]:
+        """They are marked beside the indexes, so that they hold across branches, versions and rebuilds."""
+        return frozenset(name for name in known if os.path.lexists(self._capture_mark(name)))
+
+    def set_capture(self, name: str, is_on: bool) -> None:
+        mark = self._capture_mark(name)
+        if is_on:
+            _create(mark, b"")
+        elif os.path.lexists(mark):
+            os.unlink(mark)
+
+    def clean(self) -> list[str]:
+        """Deletes the folder, and gives the index files that were in it."""
+        import shutil
+
+        found = sorted(path for path, _ in self._indexes())
+        if os.path.isdir(self.folder):
+            shutil.rmtree(self.folder)
+        return found
+
+    def _capture_mark(self, name: str) -> str:
+        return os.path.join(self.folder, _CAPTURE_PREFIX + name)
+
+    def _sealed(self) -> str:
+        if not self._edition:
+            seal = os.path.join(self.folder, _SEAL)
+            try:
+                if not os.path.lexists(seal):
+                    self._make(seal)
+                status = os.lstat(seal)
+            except OSError as error:
+                advice = "Set CALLSITE_INDEX_DIR to a folder that can be written."
+                raise Refusal("io_error", f"cannot write {self.folder}: {error.strerror}. {advice}") from None
+            stamp = hash((status.st_ctime_ns, status.st_ino, crc32(os.fsencode(self.folder))))
+            self._edition = f"{extractor_version()}{stamp % 2**48:012x}"
+        return self._edition
+
+    def _make(self, seal: str) -> None:
+        """Makes the folder with its seal at one stroke, so that processes which race to it all see one stamp."""
+        os.makedirs(os.path.dirname(self.folder), exist_ok=True)
+        draft = f"{self.folder}.{os.urandom(4).hex()}"
+        os.mkdir(draft)
+        try:
+            _create(os.path.join(draft, _SEAL), b"*\n")
+            os.rename(draft, self.folder)
+        except OSError:
+            remove(os.path.join(draft, _SEAL))
+            os.rmdir(draft)
+            if not os.path.isdir(self.folder):
+                raise
+            _create(seal, b"*\n")
+
+    def _indexes(self) -> list[tuple[str, float]]:
+        """Each index file, or unfinished draft of one, and when it last changed."""
+        try:
+            with os.scandir(self.folder) as entries:
+                ours = (entry for entry in entries if entry.name.count(".") == 2 and not entry.is_dir())
+                return [(entry.path, entry.stat().st_mtime) for entry in ours if entry.name.endswith((".db", ".draft"))]
+        except OSError:
+            return []
+
+
+def _create(location: str, content: bytes) -> None:
+    """Leaves a file or a link that is already there alone."""
+    try:
+        with open(location, "xb") as file:
+            file.write(content)
+    except FileExistsError:
+        pass
+
+
+def _slug(readable: str, exact: str) -> str:
+    """A file name that is safe on every platform, and differs for names that differ only in case."""
+    safe = "".join(char if char.isascii() and char.isalnum() else "-" for char in readable[:_MAX_LABEL_LENGTH])
+    return f"{safe}-{crc32(os.fsencode(exact)):08x}"

@@ -1,0 +1,91 @@
+"""What an index remembers between syncs: the source's memory, and how far each stratum has come.
+
+Time is counted in generations. Each sync that changes something, and each update of a stratum, takes the next one.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+import zlib
+
+from callsite.store.database import Damaged
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+# Why a file was touched. The name of a stratum is a cause too: it rewrote its rows in that file.
+CHANGED = ":changed"
+RESOLVED = ":resolved"
+LATE_INPUT = ":late-input"
+UNSETTLED = ":unsettled"
+"""A stratum read other text than was synced, so the next sync must not trust the file's hash."""
+
+
+def check_is_index(db: sqlite3.Connection) -> None:
+    """The first read of every transaction, and so the one that fixes what it sees."""
+    try:
+        snapshot_id(db)
+    except TypeError:
+        raise Damaged from None
+    except sqlite3.OperationalError as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR:
+            raise Damaged from error
+        raise
+
+
+def file_count(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM source_file").fetchone()[0])
+
+
+def source_memory(db: sqlite3.Connection) -> bytes | None:
+    values = dict(db.execute("SELECT name, value FROM state WHERE name IN ('memory', 'memory_sum')"))
+    memory = values.get("memory")
+    if values and not (isinstance(memory, bytes) and zlib.crc32(memory) == values.get("memory_sum")):
+        raise Damaged
+    return memory
+
+
+def save_source_memory(db: sqlite3.Connection, memory: bytes) -> None:
+    db.executemany("REPLACE INTO state VALUES (?, ?)", [("memory", memory), ("memory_sum", zlib.crc32(memory))])
+
+
+def synced_generation(db: sqlite3.Connection) -> int:
+    row = db.execute("SELECT value FROM state WHERE name = 'synced'").fetchone()
+    return int(row[0]) if row else 0
+
+
+def save_synced_generation(db: sqlite3.Connection, generation: int) -> None:
+    db.execute("REPLACE INTO state VALUES ('synced', ?)", (generation,))
+
+
+def next_generation(db: sqlite3.Connection) -> int:
+    return 1 + max([synced_generation(db), *(generation for generation, _ in strata(db).values())])
+
+
+def strata(db: sqlite3.Connection) -> dict[str, tuple[int, str | None]]:
+    """The generation and the inputs at which each stratum was last updated."""
+    return {row[0]: (row[1], row[2]) for row in db.execute("SELECT name, generation, inputs FROM stratum")}
+
+
+def save_stratum(db: sqlite3.Connection, name: str, generation: int, inputs: str | None) -> None:
+    db.execute("REPLACE INTO stratum VALUES (?, ?, ?)", (name, generation, inputs))
+
+
+def touch(db: sqlite3.Connection, cause: str, paths: Iterable[str], generation: int) -> None:
+    db.executemany("REPLACE INTO file_touch VALUES (?, ?, ?)", [(cause, path, generation) for path in paths])
+
+
+def touched(db: sqlite3.Connection, causes: Sequence[str], since: int) -> set[str]:
+    rows = db.execute("SELECT cause, path FROM file_touch WHERE generation > ?", (since,))
+    return {path for cause, path in rows if cause in causes}
+
+
+def take_touched(db: sqlite3.Connection, cause: str) -> set[str]:
+    paths = {path for (path,) in db.execute("SELECT path FROM file_touch WHERE cause = ?", (cause,))}
+    db.execute("DELETE FROM file_touch WHERE cause = ?", (cause,))
+    return paths
+
+
+def snapshot_id(db: sqlite3.Connection) -> str:
+    return str(db.execute("SELECT id FROM code_index_snapshot").fetchone()[0])

@@ -1,0 +1,44 @@
+"""What tells this extractor from every other, so that an index is rebuilt when the code or a grammar changes."""
+
+from __future__ import annotations
+
+import os
+import sys
+from zlib import crc32
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_WRITES_NO_ROWS = {"__pycache__", "api", "shells"}
+_known: list[str] = []
+
+
+def extractor_version() -> str:
+    """Taken once, since a process goes on with the code that it has loaded. It reads no file's content."""
+    if not _known:
+        marks = [sys.version, *sorted(_code_stamps(_PACKAGE)), *sorted(_parser_releases())]
+        _known.append(f"{crc32(os.fsencode(' '.join(marks))):08x}")
+    return _known[0]
+
+
+def _code_stamps(folder: str) -> list[str]:
+    stamps = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name in _WRITES_NO_ROWS:
+                continue
+            if entry.is_dir():
+                stamps += _code_stamps(entry.path)
+            else:
+                status = entry.stat(follow_symlinks=False)
+                stamps.append(f"{entry.name} {status.st_size} {status.st_mtime_ns}")
+    return stamps
+
+
+def _parser_releases() -> set[str]:
+    """The names of the parsers' `.dist-info` folders, which hold their versions."""
+    names: set[str] = set()
+    for folder in sys.path:
+        try:
+            names.update(os.listdir(folder) if folder else ())
+        except OSError:
+            continue
+    return {name for name in names if name.startswith(("tree_sitter", "markdown_it")) and name.endswith("-info")}

@@ -1,0 +1,23 @@
+"""The resolver's late pass, as a stratum: the targets that depend on what the whole program passes around."""
+
+from __future__ import annotations
+
+from callsite.store import state
+from callsite.sync.executor import Failure
+from callsite.sync.refresh import Refresh
+
+
+def update(refresh: Refresh) -> None:
+    paths = sorted(refresh.touched(state.RESOLVED, state.LATE_INPUT))
+    refresh.clear(paths)
+    files = [file for path in paths if refresh.files.deferred(path) and (file := refresh.files.file(path))]
+    if not files:
+        return
+    from callsite.sync.resolving import resolve_files
+
+    writer = refresh.layer.writer
+    for done, (file, rows) in enumerate(resolve_files(refresh.db, files, refresh.executor, late=True)):
+        refresh.progress("linking", done, len(files))
+        if not isinstance(rows, Failure):  # else its sites stay open, which is true enough
+            writer.add_sites(rows)
+            writer.add_dependencies(file.id, rows)

@@ -1,0 +1,45 @@
+"""Asking git about a repository that may be hostile."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+
+# A repository's own config could name a program to run for these, or a remote to fetch from.
+_SAFE_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "--no-optional-locks")
+# Set inside hooks, where they would point every call at the hook's repository.
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+TIMEOUT_SECONDS = 300
+
+
+class GitFailed(Exception):
+    """Git is not installed, or did not answer. The message is its complaint."""
+
+
+def run_git(folder: str, *arguments: str, given: bytes = b"", fine: tuple[int, ...] = (0,)) -> bytes:
+    """The output of a git command, which must end with one of the `fine` statuses."""
+    environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    command = [_program(), "-C", folder, *_SAFE_OPTIONS, *arguments]
+    try:
+        done = subprocess.run(
+            command, input=given, capture_output=True, env=environment, timeout=TIMEOUT_SECONDS, check=False
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitFailed(f"git did not run: {error}") from error
+    if done.returncode not in fine:
+        raise GitFailed(done.stderr.decode(errors="replace").strip())
+    return done.stdout
+
+
+def split_paths(output: bytes) -> list[str]:
+    """The paths in the output of a command that was given `-z`."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def _program() -> str:
+    """Git's full path: Windows would look in the current folder first, and that may be the repository."""
+    for folder in os.get_exec_path():
+        location = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        if os.path.isabs(folder) and os.path.isfile(location) and os.access(location, os.X_OK):
+            return location
+    raise GitFailed("git is not installed")

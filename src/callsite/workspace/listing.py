@@ -1,0 +1,209 @@
+"""Which files count, and what must be watched to know when that changes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from unicodedata import normalize
+
+from callsite.schema.refusals import Refusal
+from callsite.workspace.git import GitFailed, run_git, split_paths
+from callsite.workspace.root import common_git_folder, git_folder, is_linked_worktree, worktree_of
+from callsite.workspace.stamps import NEVER_LISTED, entries_of, names_stamp
+from callsite.workspace.text import Unreadable, decode, read_bytes
+
+MAX_FILES = 1_000_000
+_IGNORE_FILE = ".gitignore"
+_NOT_SOURCE = NEVER_LISTED | {"node_modules", "__pycache__", ".hg", ".svn", ".jj"}
+_MARKS_OF_NOT_SOURCE = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+
+Matcher = Callable[[str], bool | None]
+"""Whether globs match a path; None if none of them speaks of it."""
+
+
+class Listing:
+    """Folders are paths from the root that end in `/`, and the root is the empty one."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.files: list[str] = []
+        self.folders: dict[str, int] = {}
+        """Each folder in which a file that counts could appear, with the stamp of its names."""
+        self.rules: set[str] = set()
+        """The full paths of the files that decide which files count. Some may not exist yet."""
+
+    def enter(self, folder: str) -> list[os.DirEntry[str]]:
+        entries = entries_of(os.path.join(self.root, folder))
+        self.folders[folder] = names_stamp(entries)
+        self.rules.update(entry.path for entry in entries if entry.name == _IGNORE_FILE)
+        if len(self.files) > MAX_FILES or len(self.folders) > MAX_FILES:
+            message = f"{self.root} has more than {MAX_FILES:,} files. Name a smaller folder with --root."
+            raise Refusal("limit_exceeded", message)
+        return entries
+
+
+def list_tree(root: str, include: Sequence[str], exclude: Sequence[str]) -> Listing:
+    """What git counts, or else what a walk finds; then only what `include` matches, and `exclude` does not."""
+    listing = Listing(root)
+    if not _add_repository(listing, ""):
+        _add_by_walking(listing)
+    for key, globs, wanted in (("include", include, True), ("exclude", exclude, False)):
+        if globs:
+            try:
+                matches = _matcher(globs)
+            except ValueError as error:
+                raise Refusal("invalid_settings", f"callsite.toml: index.{key}: {error}") from None
+            listing.files = [path for path in listing.files if bool(matches(path)) == wanted]
+    return listing
+
+
+def _add_repository(listing: Listing, top: str) -> bool:
+    """Adds the tracked files under a folder, and the untracked ones that are not ignored. False if git cannot."""
+    folder = os.path.join(listing.root, top)
+    worktree = worktree_of(os.path.normpath(folder))
+    if worktree is None:
+        return False
+    try:
+        listing.rules.update(_git_rules(worktree, os.path.normpath(folder)))
+        counted = set(split_paths(run_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")))
+        if not counted and not top and worktree != listing.root:
+            return False  # the user named a folder that its repository ignores
+        submodules = _add_counted(listing, top, counted)
+    except GitFailed:
+        return False
+    for submodule in submodules:
+        _add_repository(listing, submodule)
+    return True
+
+
+def _add_counted(listing: Listing, top: str, counted: set[str]) -> list[str]:
+    """Adds what git named and is really there, with no link on the way to it. Returns the submodules."""
+    known = {""} | {folder for path in counted for folder in _folders_above(path)}
+    found, submodules, ahead = [], [], [""]
+    folded = _Spellings(counted | known)
+    while ahead:
+        doubtful: list[str] = []
+        while ahead:
+            folder = ahead.pop()
+            for entry in listing.enter(top + folder):
+                path = folder + entry.name
+                if entry.name in NEVER_LISTED:
+                    continue
+                if not entry.is_dir(follow_symlinks=False):
+                    if path in counted or folded.has(path, listing.root, top):
+                        found.append(top + path)
+                elif os.path.lexists(os.path.join(entry.path, ".git")) and path + "/" not in known:
+                    listing.enter(top + path + "/")
+                    submodules += [top + path + "/"] if path in counted else []
+                else:
+                    (ahead if path + "/" in known else doubtful).append(path + "/")
+        ahead = _not_ignored(os.path.join(listing.root, top), doubtful)
+    listing.files += found
+    return submodules
+
+
+class _Spellings:
+    """Git's paths, for file systems that take two spellings for one name: on macOS and Windows, disk and git differ."""
+
+    def __init__(self, paths: set[str]) -> None:
+        self._paths = paths
+        self._folded: dict[str, str] | None = None
+
+    def has(self, path: str, root: str, top: str) -> bool:
+        if self._folded is None:
+            self._folded = {_fold(known): known for known in self._paths}
+        other = self._folded.get(_fold(path))
+        try:
+            return other is not None and os.path.samefile(*(os.path.join(root, top, name) for name in (path, other)))
+        except OSError:
+            return False
+
+
+def _fold(path: str) -> str:
+    return normalize("NFC", path).casefold()
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    """For a nested repository, which git names with a last `/`, the folders above that."""
+    end = path.rfind("/", 0, -1)
+    while end > 0:
+        yield path[: end + 1]
+        end = path.rfind("/", 0, end)
+
+
+def _not_ignored(top: str, folders: list[str]) -> list[str]:
+    """Of folders with no file that counts, those where a new one would."""
+    if not folders:
+        return []
+    asked = b"".join(os.fsencode(f"./{folder[:-1]}") + b"\0" for folder in folders)
+    ignored = set(split_paths(run_git(top, "check-ignore", "-z", "--stdin", "--no-index", given=asked, fine=(0, 1))))
+    return [folder for folder in folders if f"./{folder[:-1]}" not in ignored]
+
+
+def _git_rules(worktree: str, folder: str) -> Iterator[str]:
+    own, shared = git_folder(worktree), common_git_folder(worktree)
+    yield from (os.path.join(own, name) for name in ("index", "config.worktree"))
+    yield from (os.path.join(shared, name) for name in ("config", "info/exclude"))
+    home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    yield from (os.path.expanduser("~/.gitconfig"), os.path.join(home, "git", "config"))
+    chosen = os.fsdecode(run_git(folder, "config", "--path", "core.excludesFile", fine=(0, 1))).strip()
+    yield os.path.join(worktree, chosen) if chosen else os.path.join(home, "git", "ignore")
+    while len(folder) > len(worktree):
+        folder = os.path.dirname(folder)
+        yield os.path.join(folder, _IGNORE_FILE)
+
+
+def _add_by_walking(listing: Listing) -> None:
+    """Adds all files but dependencies, caches, linked worktrees and what a `.gitignore` names."""
+    ahead: list[tuple[str, list[tuple[str, Matcher]]]] = [("", [])]
+    while ahead:
+        folder, ignores = ahead.pop()
+        entries = listing.enter(folder)
+        names = {entry.name for entry in entries}
+        location = os.path.join(listing.root, folder)
+        if folder and (names & _MARKS_OF_NOT_SOURCE or (".git" in names and is_linked_worktree(location))):
+            continue
+        if _IGNORE_FILE in names:
+            ignores = [(folder, _matcher(_ignore_globs(location + _IGNORE_FILE))), *ignores]
+        for entry in entries:
+            is_folder = entry.is_dir(follow_symlinks=False)
+            path = folder + entry.name + "/" * is_folder
+            if entry.name in _NOT_SOURCE or _is_ignored(path, ignores):
+                continue
+            if is_folder:
+                ahead.append((path, ignores))
+            else:
+                listing.files.append(path)
+
+
+def _is_ignored(path: str, ignores: list[tuple[str, Matcher]]) -> bool:
+    """The innermost `.gitignore` that speaks of a path decides."""
+    verdicts = (matches(path[len(folder) :]) for folder, matches in ignores)
+    return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def _ignore_globs(location: str) -> Iterator[str]:
+    """Like git, it passes over a file that cannot be read and a line that is no glob."""
+    try:
+        lines = decode(read_bytes(location)).text.split("\n")
+    except Unreadable:
+        return
+    for line in lines:
+        try:
+            _matcher([line])
+        except ValueError:
+            continue
+        yield line
+
+
+def _matcher(globs: Iterable[str]) -> Matcher:
+    """Raises `ValueError` for what is not a glob in the syntax of `.gitignore`."""
+    import re
+
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines(globs)
+    except re.error as error:
+        raise ValueError(str(error)) from error
+    return lambda path: spec.check_file(path).include

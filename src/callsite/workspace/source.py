@@ -1,0 +1,37 @@
+"""Where a sync gets its files: the working tree, or anything else that can say what changed and give its bytes."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+class Scan:
+    """What may have changed since the last sync."""
+
+    def __init__(self, suspects: Sequence[str], paths: Sequence[str] | None, memory: bytes) -> None:
+        self.suspects = suspects
+        """The sorted paths that are new, or whose content may differ. A sync reads these and no others."""
+        self.paths = paths
+        """All files that count, or None if they are the same ones as before."""
+        self.memory = memory
+        """What the source wants to be given at its next scan. It is stored with the sync, all or nothing."""
+
+
+class Source:
+    """Paths are relative to the root, with `/`."""
+
+    def scan(self, memory: bytes | None) -> Scan | None:
+        """None if nothing changed. `memory` is None at first, and may be that of another kind of source."""
+        raise NotImplementedError
+
+    def read(self, path: str) -> bytes:
+        """Raises `text.Unreadable`."""
+        raise NotImplementedError
+
+
+def content_hash(data: bytes) -> str:
+    from hashlib import sha256
+
+    return sha256(data).hexdigest()
