@@ -49,6 +49,8 @@ SHARED_ARGUMENTS = {
         metavar="LEVEL",
         choices=("exact", "import_resolved", "same_module", "fuzzy_name"),
     ),
+    "depth": Argument("How many steps to follow.", minimum=1),
+    "budget": Argument("About how many tokens the answer may take.", metavar="TOKENS", minimum=100),
     "no_tests": Argument("Leave test code out."),
 }
 """Arguments that mean the same everywhere, and need not be described again."""

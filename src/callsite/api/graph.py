@@ -18,24 +18,17 @@ class Graph(Methods):
     """The code graph of one repository. Each command of `callsite` is a method, and returns what `--json` prints.
 
     `root` defaults to the enclosing git worktree, or else the current folder. Every call first brings the index up to
-    date, unless `sync` is false. A question with no answer raises `Refusal`. Use a `Graph` from one thread at a time.
+    date, unless `sync` is false. A question with no answer raises `Refusal`.
+
+    It keeps nothing open between calls, so it needs no closing, and threads may share one.
     """
 
     def __init__(self, root: str | os.PathLike[str] | None = None, *, sync: bool = True) -> None:
-        self._session = Session(None if root is None else os.fspath(root), no_sync=not sync)
-
-    def close(self) -> None:
-        """Lets go of the index. A later call opens it again."""
-        self._session.close()
-
-    def __enter__(self) -> Graph:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        self._scope = {"no_sync": not sync}
+        self.root = Session(None if root is None else os.fspath(root)).root
 
     def __repr__(self) -> str:
-        return f"Graph({self._session.root!r})"
+        return f"Graph({self.root!r})"
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *(found.function.__name__ for found in all_operations())]
@@ -53,6 +46,7 @@ class Graph(Methods):
                 names = [parameter.name for parameter in found.parameters if parameter.positional]
                 if len(values) > len(names):
                     raise TypeError(f"{name}() takes {len(names)} positional arguments, not {len(values)}")
-                return self._session.run(found, dict(**dict(zip(names, values, strict=False)), **keywords))
+                session = Session(self.root, **self._scope)
+                return session.run(found, dict(**dict(zip(names, values, strict=False)), **keywords))
 
-            return update_wrapper(method, found.function.__get__(self._session))
+            return update_wrapper(method, found.function.__get__(self))

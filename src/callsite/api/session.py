@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from callsite.api.declaration import Argument, Parameter
+from callsite.api.rendering import harmless
+from callsite.schema.refusals import Refusal
+from callsite.store import database, state
+from callsite.sync.index import Index
+from callsite.sync.stratum import CALL_GRAPH
+from callsite.workspace.root import OWN_FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Iterator, Mapping
+    from sqlite3 import Connection
     from typing import Any
 
     from callsite.api.declaration import Operation
+    from callsite.query.reads import Node, Reads
+    from callsite.sync.progress import Progress, SyncReport
+    from callsite.workspace.settings import Settings
 
 SCOPE_ARGUMENTS = {
     "no_sync": Parameter("no_sync", "bool", False, False, Argument("Answer from the index as it is.")),
@@ -19,13 +30,142 @@ SCOPE_ARGUMENTS = {
 """What chooses the graph that is asked, as opposed to the question. Each is a keyword of `Session`."""
 
 
+def _print_warning(text: str) -> None:
+    print(f"warning: {harmless(text)}", file=sys.stderr)
+
+
 class Session:
-    def __init__(self, root: str | None = None, *, no_sync: bool = False) -> None:
-        self.root = os.path.abspath(root or ".")
+    """Runs operations, one at a time. Nothing stays open between two of them."""
+
+    def __init__(
+        self,
+        root: str | None = None,
+        *,
+        no_sync: bool = False,
+        progress: Progress | None = None,
+        warn: Callable[[str], None] = _print_warning,
+        stdout_is_data: bool = False,
+    ) -> None:
+        self.index = Index(root, progress=progress)
+        self.root = self.index.root
         self.no_sync = no_sync
+        self.warn = warn
+        self.stdout_is_data = stdout_is_data
+        """Whether a program reads standard output, so that nothing but the answer may be written there."""
+        self._db: Connection | None = None
+        self._reads: Reads | None = None
+        self._wanted = set(CALL_GRAPH)
+        self._fresh: set[str] = set()
 
     def run(self, operation: Operation, arguments: Mapping[str, object]) -> Any:
-        return operation.function(self, **operation.checked(arguments))
+        """The operation's result. If the index turns out to be damaged, it is rebuilt and asked once more."""
+        checked = operation.checked(arguments)
+        if os.path.lexists(os.path.join(self.root, OWN_FOLDER, "journal")):
+            from callsite.edit.journal import recover
+
+            recover(self.index, self.warn)
+        try:
+            return self._attempt(operation, checked)
+        except _Discarded:
+            if operation.writes:
+                raise
+            return self._attempt(operation, checked)
+
+    def _attempt(self, operation: Operation, arguments: Mapping[str, object]) -> Any:
+        try:
+            result = operation.function(self, **arguments)
+            if hasattr(result, "__next__"):
+                # A stream outlives this call, so it takes the connection along.
+                result, self._db = self._streamed(result, self._db), None
+            return result
+        except Exception as error:
+            self.close()
+            raise self._explained(error) from None
+        finally:
+            self.close()
+
+    def _streamed(self, records: Iterator[object], db: Connection | None) -> Iterator[object]:
+        try:
+            yield from records
+        except Exception as error:
+            raise self._explained(error) from None
+        finally:
+            if db:
+                db.close()
+
+    def _explained(self, error: Exception) -> Exception:
+        """A refusal for what is the disk's fault or another process's. Anything else is ours, and stays as it is."""
+        if database.is_damage(error):
+            self.index.discard()
+            return _Discarded("io_error", "the index was damaged, and has been deleted. Run the command again")
+        if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
+            return Refusal("io_error", ": ".join(map(str, filter(None, [error.filename, error.strerror or error]))))
+        refusal = database.as_refusal(error, self.index.path()) if hasattr(error, "sqlite_errorcode") else None
+        return refusal or error
+
+    @property
+    def settings(self) -> Settings:
+        return self.index.settings()
+
+    def need(self, *strata: str) -> None:
+        """Names the strata that this answer reads, besides the call graph's. It is cheapest before the first read."""
+        self._wanted.update(strata)
+
+    @property
+    def connection(self) -> Connection:
+        """The index in a read transaction, brought up to date when it is first asked for."""
+        return self._connect()
+
+    def _connect(self, *strata: str) -> Connection:
+        self.need(*strata)
+        if self._db is None or not self._wanted <= self._fresh:
+            # The files were looked at when this answer began, and a further stratum needs no second look.
+            sync = False if self.no_sync or self._db else None
+            self._disconnect()
+            self._db = self.index.open(sorted(self._wanted), sync)
+            self._fresh = set(self._wanted)
+        return self._db
+
+    @property
+    def snapshot(self) -> str:
+        return state.snapshot_id(self.connection)
+
+    @property
+    def reads(self) -> Reads:
+        if self._reads is None:
+            from callsite.query.sqlite_reads import SqliteReads
+
+            self._reads = SqliteReads(self.root, self._connect)
+        return self._reads
+
+    def select(self, selector: str) -> list[Node]:
+        """The nodes of the one thing that a selector names. An ambiguous or unknown one is refused."""
+        from callsite.query.selectors import select
+
+        return select(self.reads, selector)
+
+    def refresh(self) -> None:
+        """Syncs now, whatever the policy, for an operation that has changed files."""
+        self._disconnect()
+        self._reads = None
+        self._db = self.index.open(sorted(self._wanted), True)
+        self._fresh = set(self._wanted)
+
+    def warm(self) -> SyncReport:
+        """Does now the work that the next question about calls would do."""
+        return self.index.update(strata=CALL_GRAPH)
 
     def close(self) -> None:
-        """Lets go of the index."""
+        """Ends the answer, and lets go of the index."""
+        self._disconnect()
+        self._reads = None
+        self._wanted = set(CALL_GRAPH)
+
+    def _disconnect(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = None
+
+
+class _Discarded(Refusal):
+    """The index was damaged, and is gone."""

@@ -9,7 +9,8 @@ from callsite.api.registry import format_names, renderer
 from callsite.api.rendering import harmless, refusal_text, rendered
 from callsite.api.session import Session
 from callsite.schema.refusals import Refusal
-from callsite.shells.cli.parsing import UsageError, find_command, nearest, parse, split_command
+from callsite.shells.cli.parsing import COMMANDS, UsageError, find_command, nearest, parse, split_command
+from callsite.sync.progress import terminal_progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +59,11 @@ def _answer_or_refuse(words: list[str]) -> int:
 
 
 def _answer(words: list[str]) -> int:
+    if words[:1] == ["__complete"]:
+        from callsite.shells.cli.completing import completions
+
+        _print(completions(words[1:]))
+        return ANSWERED
     leading, rest = split_command(words)
     if rest[:1] == ["help"]:
         leading, rest = [*leading, "--help"], rest[1:]
@@ -72,12 +78,11 @@ def _answer(words: list[str]) -> int:
         return ANSWERED
     render = _chosen_renderer(operation, values.pop("json", False), values.pop("format", None))
     scope = {name: values.pop(name) for name in operation.scope if name in values}
-    session = Session(values.pop("root", None), **scope)
-    try:
-        result = session.run(operation, values)
-        _print(rendered(render, result) if render else map(harmless, rendered(operation.text, result)))
-    finally:
-        session.close()
+    session = Session(values.pop("root", None), progress=terminal_progress(), stdout_is_data=bool(render), **scope)
+    result = session.run(operation, values)
+    if operation.function.__module__.startswith(COMMANDS) and hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(line_buffering=True)  # such a command may run for hours, and its reader must not wait
+    _print(rendered(render, result) if render else map(harmless, rendered(operation.text, result)))
     return operation.status(result) if operation.status else ANSWERED
 
 
@@ -124,4 +129,5 @@ def _json(result: Any) -> Iterator[str]:
 
 
 def _print(lines: Iterable[str]) -> None:
-    sys.stdout.writelines(line + "\n" for line in lines)
+    for line in lines:
+        sys.stdout.write(line + "\n")

@@ -1,0 +1,49 @@
+"""`callsite index`."""
+
+from __future__ import annotations
+
+from callsite.api.declaration import Argument, operation
+from callsite.api.rendering import counted
+from callsite.sync.stratum import CALL_GRAPH
+from callsite.workspace.options import CAPTURES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from callsite.api.session import Session
+    from callsite.query.results import Indexed
+
+
+def _text(answer: Indexed) -> Iterator[str]:
+    work = [f"{answer[what]} {what}" for what in ("changed", "removed", "resolved") if answer[what]]
+    yield f"{counted(answer['files'], 'file')}: {', '.join(work) or 'up to date'}, in {answer['seconds']:.2f} s"
+    for frontend in answer["frontends"]:
+        yield f"{frontend['tool']}: {counted(frontend['sites'], 'site')} in {counted(frontend['files'], 'file')}"
+
+
+@operation(
+    arguments={
+        "full": "Start from nothing.",
+        "capture": Argument(
+            "Also record value flow (io), now and in later syncs; none turns that off.",
+            metavar="WHAT",
+            choices=(*CAPTURES, "none"),
+        ),
+    },
+    text=_text,
+    writes=True,
+    scope=(),
+)
+def index(session: Session, *, full: bool = False, capture: Sequence[str] = ()) -> Indexed:
+    """Bring the index up to date. Every question does so by itself, so this is only needed to do it ahead of time."""
+    captures = [name for name in capture if name != "none"] if capture else None
+    report = session.index.update(full=full, capture=captures, strata=[*CALL_GRAPH, "flow"])
+    return {
+        "files": report.files,
+        "changed": len(report.changed),
+        "removed": len(report.removed),
+        "resolved": len(report.resolved),
+        "seconds": round(report.seconds, 3),
+        "frontends": [],
+    }

@@ -1,0 +1,60 @@
+"""`callsite status`."""
+
+from __future__ import annotations
+
+from callsite.api.declaration import operation
+from callsite.api.rendering import counted, table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from callsite.api.session import Session
+    from callsite.query.results import Status
+
+
+def _text(answer: Status) -> Iterator[str]:
+    sites = sum(answer["sites"].values())
+    shares = ", ".join(f"{count / max(sites, 1):.1%} {state}" for state, count in answer["sites"].items())
+    rows = [
+        ["root", answer["root"]],
+        ["index", f"{answer['index']}, changed {answer['indexedAt']}"],
+        ["holds", ", ".join(f"{count} {name}" for name, count in answer["counts"].items())],
+        ["code", ", ".join(f"{name} {count}" for name, count in answer["languages"].items())],
+        ["sites", f"{sites}: {shares}" if sites else ""],
+        ["captures", ", ".join(answer["captures"])],
+    ]
+    yield from table((row for row in rows if row[1]), indent="")
+    binary = [file for file in answer["unread"] if file["reason"] == "binary" and not file["language"]]
+    for skipped, title in (True, "skipped"), (False, "read in part"):
+        files = [
+            file
+            for file in answer["unread"]
+            if file["skipped"] == skipped and (file["language"] or file["reason"] != "binary")
+        ]
+        if files:
+            yield f"{counted(len(files), 'file')} {title}"
+            yield from table([file["path"], file["reason"]] for file in files)
+    if binary:
+        yield f"{counted(len(binary), 'binary file')} skipped (--json lists them)"
+
+
+@operation(text=_text)
+def status(session: Session) -> Status:
+    """Show what the index holds, how many sites are resolved, and each file that was skipped, with the reason."""
+    from callsite.store.status import read_status
+
+    found = read_status(session.connection)
+    return {
+        "root": session.root,
+        "index": session.index.path(),
+        "indexedAt": found.snapshot.indexed_at,
+        "captures": sorted(session.index.captures()),
+        "counts": found.snapshot.counts,
+        "languages": found.languages,
+        "sites": found.sites,
+        "unread": [
+            {"path": file.path, "language": file.language, "reason": file.reason, "skipped": file.is_skipped}
+            for file in found.unread
+        ],
+    }

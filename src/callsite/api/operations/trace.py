@@ -1,0 +1,35 @@
+"""`callsite trace`."""
+
+from __future__ import annotations
+
+from callsite.api.declaration import operation
+from callsite.api.text.walks import trace_text
+from callsite.query import walks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.api.session import Session
+    from callsite.query.results import Walk
+
+
+@operation(
+    text=trace_text,
+    mcp="The tree of what a function or entry point (command:NAME, route:PATH) runs, through overrides. "
+    "Saves reading file after file.",
+)
+def trace(
+    session: Session,
+    symbol: str,
+    *,
+    depth: int = 5,
+    confidence: str = "import_resolved",
+    limit: int | None = None,
+    no_tests: bool = False,
+) -> Walk:
+    """Show what a symbol or an entry point runs, step by step and through overrides.
+
+    The language's own built-in functions are left out; `callees` lists them.
+    """
+    session.need("entries")
+    subject = session.select(symbol)
+    return walks.trace(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)

@@ -1,0 +1,1 @@
+"""The text forms of the queries: what people and agents read."""

@@ -1,0 +1,210 @@
+"""The graph's rows as queries hold them, whichever store they came from."""
+
+from __future__ import annotations
+
+from callsite.languages.catalogue import family_of, language_of
+from callsite.schema.flags import Flag
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.query.results import Described
+
+ANONYMOUS = "<anonymous>"
+FOLDER = "dir"
+"""The kind of a node that stands for a folder. Folders can be asked about, but are not stored."""
+FILE_KINDS = frozenset({"file", "document"})
+CLASS_KINDS = frozenset({"class", "interface", "enum"})
+FUNCTION_KINDS = frozenset({"function", "method", "macro"})
+DATA_KINDS = frozenset({"variable", "field", "property"})
+
+CALL_RELATIONS = ("calls", "instantiates")
+BASE_RELATIONS = ("extends", "implements")
+HANDLER_RELATIONS = ("handles_command", "handles_route", "handles_tool")
+USE_RELATIONS = (*CALL_RELATIONS, "references", "imports", *BASE_RELATIONS)
+"""The relations that a name written in code makes."""
+
+_RANKS = {"exact": 0, "import_resolved": 1, "same_module": 2, "fuzzy_name": 3}
+DEFAULT_FLOOR = "import_resolved"
+
+
+def family_at(path: str) -> str | None:
+    """The languages whose symbols a file can name."""
+    language = language_of(path)
+    return language and family_of(language)
+
+
+def reaches(confidence: str | None, floor: str) -> bool:
+    """Whether evidence of this confidence is good enough. An open site has none."""
+    return confidence is not None and _RANKS[confidence] <= _RANKS[floor]
+
+
+class Node:
+    """An object. `path` is empty for what lies outside the project, and a line is 0 where there is none."""
+
+    __slots__ = (
+        "column", "docstring", "end_line", "flags", "id", "key", "kind", "language", "line", "name", "package",
+        "parent", "path", "qualified_name", "signature", "start_line", "symbol_kind",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        id: int,
+        key: str,
+        kind: str,
+        name: str,
+        qualified_name: str,
+        path: str = "",
+        symbol_kind: str | None = None,
+        language: str | None = None,
+        parent: int | None = None,
+        flags: int = 0,
+        line: int = 0,
+        column: int = 0,
+        start_line: int = 0,
+        end_line: int = 0,
+        signature: str | None = None,
+        docstring: str | None = None,
+        package: str | None = None,
+    ) -> None:
+        self.id = id
+        self.key = key
+        self.kind = kind
+        self.name = name
+        self.qualified_name = qualified_name
+        self.path = path
+        self.symbol_kind = symbol_kind
+        self.language = language
+        self.parent = parent
+        self.flags = flags
+        self.line = line
+        self.column = column
+        self.start_line = start_line
+        self.end_line = end_line
+        self.signature = signature
+        self.docstring = docstring
+        self.package = package
+
+    def __repr__(self) -> str:
+        return f"Node({self.key!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and self.id == other.id
+
+    def __hash__(self) -> int:
+        return self.id
+
+    @property
+    def selector(self) -> str:
+        """The shortest form of the key that still selects it."""
+        if self.kind != "symbol" or self.is_outside or self.is_anonymous or "~" in self.key.rpartition(":")[2]:
+            return self.key
+        return f"symbol:{self.path}#{self.qualified_name}"
+
+    @property
+    def sort(self) -> str:
+        """The kind that a reader would call it: `method` rather than `symbol`."""
+        return self.symbol_kind or self.kind
+
+    @property
+    def family(self) -> str | None:
+        return self.key.split(":")[1] if self.is_outside else self.language and family_of(self.language)
+
+    @property
+    def is_outside(self) -> bool:
+        return self.symbol_kind == "outside"
+
+    @property
+    def is_anonymous(self) -> bool:
+        return self.name == ANONYMOUS
+
+    @property
+    def is_constructor(self) -> bool:
+        return bool(self.flags & Flag.CONSTRUCTOR)
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.flags & Flag.TEST)
+
+    @property
+    def is_place(self) -> bool:
+        """Whether it is a file or a folder, which stands for all that it holds."""
+        return self.kind in FILE_KINDS or self.kind == FOLDER
+
+    @property
+    def order(self) -> tuple[bool, bool, str, int, int, str]:
+        """Production code first, then tests, then outside names; each by place."""
+        return not self.path, self.is_test, self.path, self.line, self.column, self.key
+
+    def described(self) -> Described:
+        return {
+            "selector": self.selector,
+            "qualifiedName": self.qualified_name,
+            "kind": self.sort,
+            "path": self.path or None,
+            "line": self.line or None,
+            "test": self.is_test,
+        }
+
+
+def folder_node(path: str) -> Node:
+    return Node(hash(path), f"{FOLDER}:{path or '.'}", FOLDER, path.rpartition("/")[2], path or ".", path)
+
+
+class Edge:
+    """A relation, or an open site. An open site has a `reason`, and no target, resolution or confidence."""
+
+    __slots__ = (
+        "bound_by", "column", "confidence", "kind", "line", "name", "path", "reason", "resolution", "source",
+        "static_resolution", "target", "weight", "workloads",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        kind: str,
+        source: int,
+        target: int,
+        name: str,
+        path: str,
+        line: int,
+        column: int,
+        resolution: str | None = None,
+        confidence: str | None = None,
+        reason: str | None = None,
+        bound_by: str | None = None,
+        static_resolution: str | None = None,
+        weight: int | None = None,
+        workloads: str | None = None,
+    ) -> None:
+        self.kind = kind
+        self.source = source
+        self.target = target
+        self.name = name
+        self.path = path
+        self.line = line
+        self.column = column
+        self.resolution = resolution
+        self.confidence = confidence
+        self.reason = reason
+        self.bound_by = bound_by
+        self.static_resolution = static_resolution
+        self.weight = weight
+        self.workloads = workloads
+        """Joined by tabs."""
+
+    def __repr__(self) -> str:
+        return f"Edge({self.kind} {self.name} at {self.path}:{self.line}:{self.column})"
+
+    @property
+    def site(self) -> tuple[str, int, int]:
+        return self.path, self.line, self.column
+
+    @property
+    def is_call(self) -> bool:
+        return self.kind in CALL_RELATIONS
+
+    def guessed_as(self, target: Node) -> Edge:
+        """An open site as a heuristic relation to a symbol that has its name."""
+        near = bool(target.path) and self.path.rpartition("/")[0] == target.path.rpartition("/")[0]
+        confidence = "same_module" if near else "fuzzy_name"
+        kind = "instantiates" if self.kind == "calls" and target.symbol_kind == "class" else self.kind
+        return Edge(kind, self.source, target.id, self.name, *self.site, "heuristic", confidence, self.reason)

@@ -1,0 +1,39 @@
+"""A symbol in one line: its signature, and the first sentence of its documentation."""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.query.reads import Node
+    from callsite.query.results import Outlined
+
+CHARS_PER_TOKEN = 4
+MAX_SIGNATURE_CHARS = 130
+MAX_SUMMARY_CHARS = 90
+
+
+def outlined(node: Node, depth: int = 0, users: int = 0) -> Outlined:
+    return {
+        **node.described(),
+        "signature": signature_of(node),
+        "summary": summary_of(node),
+        "depth": depth,
+        "endLine": node.end_line or None,
+        "users": users,
+    }
+
+
+def signature_of(node: Node) -> str:
+    signature = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join((node.signature or node.name).split()))
+    return shortened(signature, MAX_SIGNATURE_CHARS)
+
+
+def summary_of(node: Node) -> str:
+    paragraph = " ".join((node.docstring or "").strip().partition("\n\n")[0].split())
+    return shortened(re.split(r"(?<=[a-z)`]{2}\.) ", paragraph, maxsplit=1)[0], MAX_SUMMARY_CHARS)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

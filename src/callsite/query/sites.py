@@ -1,0 +1,76 @@
+"""Turns edges into the rows of an answer: each with its place, what is around it, and its source line."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+
+    from callsite.query.reads import Edge, Node, Reads
+    from callsite.query.results import Listing, OpenSite, Place, Site
+
+DEFAULT_LIMIT = 200
+TOP_LEVEL = "(top level)"
+
+
+def cap(limit: int | None) -> int:
+    return DEFAULT_LIMIT if limit is None else limit
+
+
+def listing(total: int, limit: int | None, hidden: int, *other_totals: int) -> Listing:
+    truncated = any(count > cap(limit) for count in (total, *other_totals))
+    return {"total": total, "truncated": truncated, "limit": limit, "skipped_low_confidence": hidden}
+
+
+def in_order(reads: Reads, edges: Iterable[Edge], *, no_tests: bool = False) -> list[Edge]:
+    """Production code first, and each part by place."""
+    listed = list(edges)
+    tests = {id for id, node in reads.objects({edge.source for edge in listed}).items() if node.is_test}
+    kept = [edge for edge in listed if edge.source not in tests] if no_tests else listed
+    return sorted(kept, key=lambda edge: (edge.source in tests, edge.site, edge.kind, edge.target))
+
+
+def site_rows(reads: Reads, edges: Sequence[Edge], through: Mapping[int, Node] | None = None) -> list[Site]:
+    """`through` holds, by id, the targets that stand in for what was asked about."""
+    enclosers = reads.named_enclosers({edge.source for edge in edges})
+    return [site_row(reads, edge, enclosers.get(edge.source), (through or {}).get(edge.target)) for edge in edges]
+
+
+def site_row(reads: Reads, edge: Edge, encloser: Node | None, through: Node | None) -> Site:
+    row: Site = {
+        **_place(reads, edge, encloser),  # type: ignore[typeddict-item]  # mypy wants the optional keys too
+        "resolution": edge.resolution or "",
+        "confidence": edge.confidence or "",
+        "through": through.qualified_name if through else None,
+    }
+    if edge.bound_by:
+        row["boundBy"] = edge.bound_by
+    if edge.static_resolution:
+        row["staticResolution"] = edge.static_resolution
+    if edge.weight is not None:
+        row["weight"] = edge.weight
+    if edge.workloads:
+        row["workloads"] = edge.workloads.split("\t")
+    return row
+
+
+def open_rows(reads: Reads, edges: Sequence[Edge]) -> list[OpenSite]:
+    enclosers = reads.named_enclosers({edge.source for edge in edges})
+    return [
+        {**_place(reads, edge, enclosers.get(edge.source)), "reason": edge.reason or f"bound only at {edge.confidence}"}
+        for edge in edges
+    ]
+
+
+def _place(reads: Reads, edge: Edge, encloser: Node | None) -> Place:
+    return {
+        "path": edge.path,
+        "line": edge.line,
+        "column": edge.column,
+        "name": edge.name,
+        "relationKind": edge.kind,
+        "enclosing": encloser.qualified_name if encloser and not encloser.is_place else TOP_LEVEL,
+        "enclosingSelector": encloser.selector if encloser else f"file:{edge.path}",
+        "source": reads.source(*edge.site),
+        "test": bool(encloser and encloser.is_test),
+    }

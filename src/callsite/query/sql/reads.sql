@@ -1,0 +1,53 @@
+-- The reads of `query/reads.py`. A statement named for a row's columns is followed by one of the conditions after it.
+-- `?*` stands for a batch of values, and `?kinds` for the kinds of relation.
+
+-- name: nodes
+SELECT id, key, object_kind, name, coalesce(qualified_name, iif(object_kind IN ('file', 'document'), path, name)),
+       coalesce(path, ''), symbol_kind, language, parent_id, coalesce(flags, 0) | iif(is_test, ?test_flag, 0),
+       coalesce(name_line, 0), coalesce(name_column, 0), coalesce(start_line, name_line, 0),
+       coalesce(end_line, name_line, 0), signature, docstring, package
+FROM objects
+
+-- name: relations
+SELECT relation_kind, in_id, out_id, coalesce(name, ''), coalesce(path, ''), coalesce(line, 0), coalesce(column, 0),
+       resolution, confidence, NULL, bound_by, static_resolution, weight, workloads
+FROM (SELECT * FROM relations WHERE relation_kind IN (?kinds))
+
+-- name: open_sites
+SELECT relation_kind, in_id, 0, name, path, line, column, NULL, NULL, reason FROM open_sites
+
+-- name: by_id
+WHERE id IN (?*)
+-- name: by_name
+WHERE name IN (?*)
+-- name: by_path
+WHERE path IN (?*)
+-- name: by_parent
+WHERE parent_id IN (?*)
+-- name: by_source
+WHERE in_id IN (?*)
+-- name: by_target
+WHERE out_id IN (?*)
+-- name: by_kind
+WHERE object_kind IN (?*)
+-- name: by_kind_in_strata
+WHERE stratum IS NOT NULL AND object_kind IN (?*)
+-- name: files_between
+WHERE path >= ? AND path < ? AND object_kind IN ('file', 'document')
+
+-- name: names
+SELECT DISTINCT name FROM objects WHERE object_kind = 'symbol';
+
+-- name: usage
+SELECT r.out_id, r.path, count(*)
+FROM objects o CROSS JOIN relations r ON r.out_id = o.id
+WHERE (o.path = :path OR (o.path >= :low AND o.path < :high)) AND r.path != o.path
+  AND r.relation_kind IN ('calls', 'instantiates', 'references', 'extends', 'implements', 'imports')
+  AND r.resolution != 'heuristic' AND (r.resolution != 'overload' OR r.name = o.name)
+GROUP BY r.out_id, r.path;
+
+-- name: unread
+SELECT path, unread FROM files WHERE unread IS NOT NULL AND language IS NOT NULL;
+
+-- name: strings
+SELECT path, line, text FROM strings WHERE instr(text, ' ') = 0 AND (?any);

@@ -1,0 +1,34 @@
+-- The `search` stratum: its upkeep, and its one question.
+
+-- name: forget_file
+DELETE FROM search_file WHERE path = ? RETURNING id;
+
+-- name: forget_texts
+DELETE FROM search_text WHERE rowid >= ? AND rowid < ?;
+
+-- name: add_file
+INSERT INTO search_file (path) VALUES (?);
+
+-- name: add_text
+INSERT INTO search_text (rowid, name, context, body, matched, object_id, line) VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- name: objects
+SELECT id, object_kind, name, coalesce(qualified_name, name), docstring, start_line, end_line
+FROM objects WHERE path = ? AND object_kind IN ('file', 'document', 'symbol')
+ORDER BY start_line, end_line DESC, start_column;
+
+-- name: strings
+SELECT line, group_concat(text, ' ') FROM strings WHERE path = ? AND length(text) >= ? GROUP BY line;
+
+-- name: matches
+-- A word in a name counts for most. The context, which is the owner and the path, only narrows.
+SELECT t.object_id, t.matched, t.line, -bm25(search_text, 6.0, 1.0, 2.0) AS score
+FROM search_text t
+WHERE search_text MATCH :query
+  AND (coalesce(:kind, :language, :glob) IS NULL OR EXISTS (
+        SELECT 1 FROM objects o
+        WHERE o.id = t.object_id
+          AND (:kind IS NULL OR iif(t.matched = 'string', :kind = 'string', :kind IN (o.symbol_kind, o.object_kind)))
+          AND (:language IS NULL OR o.language = :language)
+          AND (:glob IS NULL OR o.path GLOB :glob OR o.path GLOB :glob || '/*')))
+ORDER BY score DESC, t.object_id, t.line LIMIT :limit;

@@ -1,0 +1,1 @@
+"""The MCP server: each tool is an operation that declares itself one."""
