@@ -1,0 +1,29 @@
+"""Go."""
+
+from __future__ import annotations
+
+from callsite.facts.files import FileFacts
+from callsite.facts.language import Language
+from callsite.languages.go.locator import GoLocator
+from callsite.languages.go.rules import RULES
+from callsite.languages.tables import table_reader
+
+
+def _lower(path: str, text: str) -> FileFacts:
+    from callsite.languages.go.module import lower_module
+
+    return lower_module(path, text)
+
+
+LANGUAGES = {
+    "go": Language(
+        name="go",
+        family="go",
+        rules=RULES,
+        locator=GoLocator(),
+        lower=_lower,
+        standard=table_reader(__file__, ".go.txt", always="builtin"),
+        standard_path="<table>.go",
+        standard_prefix="builtin.",
+    )
+}

@@ -1,0 +1,270 @@
+"""Go's expressions: names, selectors, calls, operators and composite literals."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import (
+    ANYTHING,
+    INDEX,
+    ITEM,
+    LITERAL,
+    NEW,
+    NOTHING,
+    SPREAD,
+    STANDARD,
+    TYPE,
+    Expr,
+    method_result,
+    standard,
+    union,
+)
+from callsite.facts.files import Use
+from callsite.languages.go.lowering import Lowering, field, on
+from callsite.languages.go.types import name_token, type_of
+from callsite.languages.syntax import operands
+
+BOOL = standard("bool")
+_NUMBER: Expr = (LITERAL, "int", None)
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
+_COMMA_OK = frozenset({"index_expression", "type_assertion_expression", "unary_expression"})
+_NAMES = frozenset({"identifier", "type_identifier"})
+_SELECTORS = frozenset({"selector_expression", "qualified_type"})
+
+
+def values_for(b: Lowering, node: Node, count: int) -> list[Expr]:
+    """The values that the right side of an assignment gives to `count` targets."""
+    parts = operands(node) if node.type == "expression_list" else [node]
+    values = [b.lower(part) for part in parts]
+    if len(values) != 1 or count == 1:
+        return values + [ANYTHING] * (count - len(values))
+    while parts[0].type == "parenthesized_expression":
+        parts = operands(parts[0])
+    if parts[0].type in _COMMA_OK:
+        return [values[0]] + [BOOL] * (count - 1)
+    results = b.slot(values[0])
+    return [(ITEM, results, position) for position in range(count)]
+
+
+def range_over(value: Expr) -> Expr:
+    """The pair that a `range` clause gives."""
+    return method_result(value, "_range")
+
+
+@on("identifier")
+def _name(b: Lowering, node: Node) -> Expr:
+    return b.read(node)
+
+
+@on("selector_expression")
+def selector(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
+    children = node.children
+    return b.read_member(node, _owner(b, children[0]), children[-1], use)
+
+
+def _owner(b: Lowering, node: Node) -> Expr:
+    if node.child_count:
+        return b.lower(node)
+    return b.package_named(node) or b.read(node)
+
+
+@on("int_literal", "float_literal", "imaginary_literal", "rune_literal", "iota")
+def _number(b: Lowering, node: Node) -> Expr:
+    return _NUMBER
+
+
+@on("true", "false")
+def _truth(b: Lowering, node: Node) -> Expr:
+    return BOOL
+
+
+@on("nil")
+def _nil(b: Lowering, node: Node) -> Expr:
+    return NOTHING
+
+
+@on("interpreted_string_literal", "raw_string_literal")
+def _string(b: Lowering, node: Node) -> Expr:
+    return b.string(node, b.text(node)[1:-1], "string")
+
+
+@on("parenthesized_expression", "literal_element")
+def _parenthesized(b: Lowering, node: Node) -> Expr:
+    return b.lower(operands(node)[0])
+
+
+@on("unary_expression")
+def _unary(b: Lowering, node: Node) -> Expr:
+    children = node.children
+    value = b.lower(children[-1])
+    return (ITEM, range_over(value), 0) if children[0].type == "<-" else value
+
+
+@on("binary_expression")
+def _binary(b: Lowering, node: Node) -> Expr:
+    # Generated code joins thousands of strings, and a walk that recursed to the left would overflow.
+    chain = [node]
+    while (left := chain[-1].children[0]).type == "binary_expression":
+        chain.append(left)
+    value = b.lower(left)
+    for link in reversed(chain):
+        operator, right = field(link, "operator").type, b.lower(link.children[-1])
+        if operator in _COMPARISONS:
+            value = BOOL
+        elif operator not in ("<<", ">>") and right[0] != LITERAL:
+            # Either side may be an untyped constant, which takes the type of the other.
+            value = right if value[0] == LITERAL else b.slot(union([value, right]))
+    return value
+
+
+@on("index_expression")
+def _index(b: Lowering, node: Node) -> Expr:
+    owner = b.lower(node.children[0])
+    b.lower(node.child_by_field_name("index"))
+    return (INDEX, owner, ANYTHING)
+
+
+@on("slice_expression")
+def _slice(b: Lowering, node: Node) -> Expr:
+    owner, *_ = [b.lower(part) for part in operands(node)]
+    return owner
+
+
+@on("type_assertion_expression")
+def _assertion(b: Lowering, node: Node) -> Expr:
+    b.lower(node.children[0])
+    return type_of(b, field(node, "type"))
+
+
+@on("variadic_argument")
+def _spread(b: Lowering, node: Node) -> Expr:
+    return (SPREAD, b.lower(node.children[0]))
+
+
+@on("call_expression")
+def _call(b: Lowering, node: Node) -> Expr:
+    children = node.children
+    function, arguments = children[0], operands(children[-1])
+    name = "" if function.child_count else b.text(function)
+    if name in ("new", "make") and arguments and not b.is_local(name):
+        return _allocation(b, node, name, arguments)
+    written = node.child_by_field_name("type_arguments") if len(children) > 2 else None
+    return _apply(b, node, function, operands(written) if written is not None else [], arguments)
+
+
+@on("type_conversion_expression")
+def _conversion(b: Lowering, node: Node) -> Expr:
+    written, operand = node.children[0], field(node, "operand")
+    if written.type == "generic_type":  # which is how the parser reads `F[T](x)` and `handlers[i](x)` too
+        return _apply(b, node, written, [], [operand])
+    converted = type_of(b, written)
+    b.lower(operand)
+    return converted
+
+
+@on("type_instantiation_expression")
+def _instantiation(b: Lowering, node: Node) -> Expr:
+    generic, *arguments = operands(node)
+    for argument in arguments:
+        type_of(b, argument)
+    return _as_value(b, generic)
+
+
+def _apply(b: Lowering, node: Node, function: Node, type_arguments: list[Node], arguments: list[Node]) -> Expr:
+    while function.type == "parenthesized_expression":
+        function = operands(function)[0]
+    kind = function.type
+    if kind in ("generic_type", "index_expression"):
+        inner = function.children[0]
+        keys = operands(function.children[-1]) if kind == "generic_type" else [field(function, "index")]
+        if _is_package_level(b, inner) and all(_may_be_type(b, key) for key in keys):
+            return _apply(b, node, inner, keys, arguments)
+        callee: Expr = (INDEX, _as_value(b, inner), ANYTHING)
+        for key in keys:
+            _as_value(b, key)
+        token = None
+    elif kind in _NAMES:
+        token, name = function, b.text(function)
+        callee = b.name(name)
+        if (variable := b.scope.find(name)) is not None:
+            b.called.add(variable)
+    elif kind in _SELECTORS:
+        token = function.children[-1]
+        callee = b.member(_owner(b, function.children[0]), b.text(token))
+    else:
+        token, callee = None, b.lower(function)
+    values = tuple([b.lower(argument) for argument in arguments])
+    result = b.call(node, token, callee, values, (), tuple(type_of(b, written) for written in type_arguments))
+    if kind in _NAMES and values and b.text(function) in ("append", "min", "max") and not b.is_local(b.text(function)):
+        return values[0]
+    return result
+
+
+def _as_value(b: Lowering, node: Node) -> Expr:
+    """An expression that the parser may have taken for a type."""
+    kind = node.type
+    if kind == "type_elem":
+        return _as_value(b, node.children[0])
+    return b.read(node) if kind in _NAMES else selector(b, node) if kind in _SELECTORS else b.lower(node)
+
+
+def _is_package_level(b: Lowering, node: Node) -> bool:
+    if node.type in _SELECTORS:
+        return b.package_named(node.children[0]) is not None
+    return node.type in _NAMES and not b.is_local(b.text(node))
+
+
+def _may_be_type(b: Lowering, node: Node) -> bool:
+    kind = node.type
+    if kind in ("type_elem", "unary_expression"):
+        return _may_be_type(b, node.children[-1])
+    if kind in _NAMES and b.is_local(b.text(node)):
+        variable = b.scope.find(b.text(node))
+        return variable is not None and variable.fixed is None  # only types are declared without being fixed
+    return _is_package_level(b, node) if kind in _NAMES or kind in _SELECTORS else kind.endswith("_type")
+
+
+def _allocation(b: Lowering, node: Node, name: str, arguments: list[Node]) -> Expr:
+    token = name_token(arguments[0])
+    made = type_of(b, arguments[0], None if token else Use.TYPE)
+    sizes = tuple([b.lower(argument) for argument in arguments[1:]])
+    b.call(node, node.children[0], b.name(name), (made, *sizes))
+    if token is not None and made[0] == TYPE:
+        b.site(Use.CALL, (NEW, made[1], (), (), made[2]), token, node)
+    return made
+
+
+@on("composite_literal")
+def _composite(b: Lowering, node: Node) -> Expr:
+    written, body = node.children[0], node.children[-1]
+    token = name_token(written)
+    made = type_of(b, written, None if token else Use.TYPE)
+    count, keys = _elements(b, body, made)
+    if token is not None and made[0] == TYPE:
+        b.site(Use.CALL, (NEW, made[1], (ANYTHING,) * count, keys, made[2]), token, node)
+    return made
+
+
+def _elements(b: Lowering, body: Node, made: Expr) -> tuple[int, tuple[str, ...]]:
+    """Lower the inside of a literal of type `made`. Returns how many elements it has, and the fields that they name."""
+    is_container = made[0] == TYPE and made[1][0] == STANDARD
+    item = made[2][-1] if is_container else (INDEX, made, ANYTHING)
+    elements, fields = operands(body), []
+    for element in elements:
+        if element.type == "keyed_element":
+            children = element.children
+            key, element = operands(children[0])[0], children[-1]
+            if key.type == "identifier" and not is_container:
+                fields.append(b.text(key))
+                b.read_member(key, made, key, Use.WRITE)
+            else:
+                _element(b, key, made[2][0] if is_container else (ITEM, range_over(made), 0))
+        _element(b, operands(element)[0] if element.type == "literal_element" else element, item)
+    return len(elements), tuple(fields)
+
+
+def _element(b: Lowering, node: Node, wanted: Expr) -> None:
+    if node.type == "literal_value":
+        _elements(b, node, wanted)
+    else:
+        b.lower(node)

@@ -1,0 +1,109 @@
+"""Where a Go import path points: into a module of the repository, or to a library."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location, Reader
+
+NAME_OF = "name of "
+"""Before an import path: the space that holds just that package's own name, which the path need not spell."""
+
+_MODULE = re.compile(r'^\s*module\s*\(?\s*["`]?([^\s"`)]+)', re.MULTILINE)
+_REPLACE = re.compile(r'^\s*(?:replace\s+)?"?([^\s"]+)"?(?:\s+v\S+)?\s*=>\s*"?(\.[^\s"]*)', re.MULTILINE)
+_USE = re.compile(r'^\s*(?:use\s+)?"?([^\s"()]+)"?\s*$', re.MULTILINE)
+
+
+class _Manifest(NamedTuple):
+    """A `go.mod` or a `go.work`. Folders are relative to it."""
+
+    module: str | None
+    replaced: list[tuple[str, str]]
+    used: list[str]
+
+
+@lru_cache(maxsize=1024)
+def _read_manifest(text: str) -> _Manifest:
+    text = re.sub(r"//.*", "", text)
+    module = _MODULE.search(text)
+    return _Manifest(module[1] if module else None, _REPLACE.findall(text), _USE.findall(text))
+
+
+def package_space(folder: str) -> str:
+    return f"go:{folder}"
+
+
+def name_space(folder: str) -> str:
+    return f"go-name:{folder}"
+
+
+class GoLocator:
+    def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
+        path = specifier.removeprefix(NAME_OF)
+        found = _folder_of(path, folder, reader)
+        if path != specifier:
+            return InSpace(name_space("/" if found is None else found))
+        if found is not None:
+            return InSpace(package_space(found))
+        # With no go.mod, nothing says what the repository calls itself, so a path with a host may be its own.
+        is_standard = "." not in path.partition("/")[0]
+        return Elsewhere(path) if is_standard or (reader.named("go.mod") and path[0] != ".") else None
+
+    def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
+        return None
+
+    def package(self, outside_name: str) -> str:
+        return re.split(r"(?<!/)\.(?!v\d)(?=[^/]*$)", outside_name)[0]
+
+
+def _folder_of(path: str, importer: str, reader: Reader) -> str | None:
+    return next((found for found in _candidates(path, importer, reader) if not found or reader.is_folder(found)), None)
+
+
+def _candidates(path: str, importer: str, reader: Reader) -> Iterator[str]:
+    if path.startswith("."):
+        yield _join(importer, path)
+        return
+    modules = [(name, root) for name, root in _modules(importer, reader) if f"{path}/".startswith(f"{name}/")]
+    for name, root in sorted(modules, key=lambda module: -len(module[0])):
+        yield _join(root, path[len(name) + 1 :])
+    if "." in path.partition("/")[0]:
+        for above in _upwards(importer):
+            yield _join(above, f"vendor/{path}")
+            yield _join(above, path)  # the layout of a GOPATH
+
+
+def _modules(importer: str, reader: Reader) -> Iterator[tuple[str, str]]:
+    """The repository's modules and their folders. Of two with one name, the one that the importer means is first."""
+    manifests = {path: _read_manifest(reader.text(path) or "") for path in reader.named("go.mod")}
+    for above in _upwards(importer):
+        if (own := manifests.get(_join(above, "go.mod"))) and own.module:
+            yield own.module, above
+    for file_name in ("go.work", "go.mod"):
+        near = (above for above in _upwards(importer) if _join(above, file_name) in reader.named(file_name))
+        if (root := next(near, None)) is not None:
+            manifest = _read_manifest(reader.text(_join(root, file_name)) or "")
+            yield from ((name, _join(root, target)) for name, target in manifest.replaced)
+            for used in manifest.used:
+                if (member := manifests.get(_join(root, f"{used}/go.mod"))) and member.module:
+                    yield member.module, _join(root, used)
+    for path, manifest in manifests.items():
+        # A fixture's go.mod often borrows the name of a real library.
+        if manifest.module and "." in manifest.module and "testdata/" not in path:
+            yield manifest.module, posixpath.dirname(path)
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while folder:
+        folder = posixpath.dirname(folder)
+        yield folder
+
+
+def _join(folder: str, relative: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, relative))
+    return "" if joined == "." else joined

@@ -1,0 +1,76 @@
+"""The state of one Go file's walk: its package, its imports, and its locals."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag
+from callsite.facts.expressions import DEFINED, Expr, union
+from callsite.facts.files import FileFacts, Use
+from callsite.languages.builder import Builder
+from callsite.languages.go.rules import RULES
+from callsite.languages.locals import Variable
+from callsite.languages.syntax import Grammar, Handlers
+
+on = Handlers()
+GRAMMAR = Grammar("tree_sitter_go", on)
+
+
+class Lowering(Builder):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, "go", text, RULES, GRAMMAR)
+        self.space: str | None = None
+        """Where the package's names are published. A table of standard types has none."""
+        self.imported: dict[str, Expr] = {}
+        self.extensions: dict[str, Definition] = {}
+        """The methods of each receiver, by the receiver's type as it is written."""
+        self.called: set[Variable] = set()
+        self._reassigned: dict[Variable, list[Expr]] = {}
+
+    def introduce(self, definition: Definition) -> None:
+        """Make a declaration visible in its block, or in its whole package."""
+        if definition.name == "_":
+            return
+        self.bind(definition)
+        if self.owner is self.module and self.space is not None:
+            self.publish(self.space, definition.name, definition)
+
+    def is_local(self, name: str) -> bool:
+        return self.scope.find(name) is not None
+
+    def package_named(self, node: Node) -> Expr | None:
+        """The imported package that a token stands for, if it does."""
+        name = self.text(node)
+        return self.imported[name] if name in self.imported and not self.is_local(name) else None
+
+    def declare_local(self, name: str, value: Expr) -> None:
+        if name != "_":
+            self.declare(name, value, fixed=True)
+
+    def assign_name(self, node: Node, value: Expr) -> None:
+        name = self.text(node)
+        if (variable := self.scope.find(name)) is not None:
+            self._reassigned.setdefault(variable, []).append(value)
+        elif name != "_":
+            self.read(node, Use.WRITE)
+
+    def finish(self) -> FileFacts:
+        # A variable keeps its type for life, so what it is assigned later matters only if that is a function.
+        for variable, values in self._reassigned.items():
+            if variable.fixed and (variable in self.called or any(value[0] == DEFINED for value in values)):
+                first = self.slots[variable.fixed[1]]
+                is_only_a_type = first[0] == DEFINED and not self.definitions[first[1]].is_symbol
+                self.slots[variable.fixed[1]] = union(values if is_only_a_type else [first, *values])
+        return super().finish()
+
+
+def visibility(name: str) -> int:
+    return Flag.EXPORTED if name[:1].isupper() else 0
+
+
+def field(node: Node, name: str) -> Node:
+    """A part that the grammar promises."""
+    found = node.child_by_field_name(name)
+    if found is None:
+        raise LookupError(name)
+    return found

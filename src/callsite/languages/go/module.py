@@ -1,0 +1,83 @@
+"""A Go file: the package that it belongs to, and what it imports."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import MODULE, SPACE
+from callsite.facts.files import FileFacts, Use
+from callsite.languages.go import definitions, statements  # noqa: F401  (they register their handlers)
+from callsite.languages.go.locator import NAME_OF, name_space, package_space
+from callsite.languages.go.lowering import GRAMMAR, Lowering, field, on
+
+_NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
+
+
+def lower_module(path: str, text: str) -> FileFacts:
+    b = Lowering(path, text if text.endswith("\n") else f"{text}\n")  # the grammar wants each declaration ended
+    b.lower_file(GRAMMAR.parse(b.source))
+    return b.finish()
+
+
+@on("package_clause")
+def _package(b: Lowering, node: Node) -> None:
+    if b.path.startswith("<"):
+        return
+    folder, name = posixpath.dirname(b.path), b.text(node.children[-1])
+    b.space = package_space(folder)
+    if _NEVER_BUILT.search(b.source, 0, node.start_byte):
+        # A generator that lies among a package's files is a program of its own.
+        b.space, shared = f"{b.space}//{b.path}", None if name == "main" else b.space
+        b.module.wildcards += ((SPACE, shared),) if shared else ()
+    elif name == "main" or (name.endswith("_test") and b.path.endswith("_test.go")):
+        b.space += f"//{name}"  # no import reaches it
+    elif not b.path.endswith("_test.go"):
+        alias = b.define(Kind.ALIAS, name)
+        alias.value = (SPACE, b.space)
+        b.publish(name_space(folder), name, alias)
+        b.publish_space(b.space)
+    b.module.wildcards += ((SPACE, b.space),)
+
+
+@on("import_spec")
+def _import(b: Lowering, node: Node) -> None:
+    literal, written = field(node, "path"), node.child_by_field_name("name")
+    path = b.text(literal)[1:-1]
+    if not path:
+        return
+    alias, package = None if written is None else b.text(written), (MODULE, path)
+    b.site(Use.IMPORT, package, literal.children[1], node, (path, alias, False, False), path)
+    if alias == ".":
+        b.module.wildcards += (package,)
+    elif name := alias or _usual_name(b, path, node.end_byte):
+        b.imported[name] = package
+    else:
+        b.module.wildcards += ((MODULE, NAME_OF + path),)
+
+
+def _usual_name(b: Lowering, path: str, after: int) -> str | None:
+    """The name that an import binds is in the package's source. But it must be used, and is nearly always in the path:
+    `yaml` for `gopkg.in/yaml.v3`, `isatty` for `github.com/mattn/go-isatty`."""
+    parts = path.split("/")
+    last = parts[-1]
+    if len(parts) == 1 and last.isidentifier():
+        return last
+    stem = parts[-2] if len(parts) > 1 and re.fullmatch(r"v\d+", last) else last
+    words = [word for word in re.split(r"[-.]", stem) if word not in ("go", "golang") and not re.match(r"v\d", word)]
+    joined = "".join(words)
+    names = [stem, last, joined, "_".join(words), stem.replace("-", ""), *reversed(words), joined.removeprefix("go")]
+    used = (name for name in names if name.isidentifier() and _is_qualifier(b.source, name.encode(), after))
+    return next(used, None)
+
+
+def _is_qualifier(source: bytes, name: bytes, start: int) -> bool:
+    """Whether the name stands somewhere before a dot and an exported name."""
+    while (start := source.find(name + b".", start + 1)) > 0:
+        before, after = source[start - 1 : start], source[start + len(name) + 1 : start + len(name) + 2]
+        if not (before.isalnum() or before in b"_/" or after.islower()):
+            return True
+    return False

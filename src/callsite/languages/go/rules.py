@@ -1,0 +1,13 @@
+"""Go's policies."""
+
+from callsite.facts.language import Rules
+
+RULES = Rules(
+    shallowest_member=True,
+    bases_override=False,
+    open_types=True,
+    structural_interfaces=True,
+    static_types=True,
+    indexing="_at",
+    outside_results_stay_outside=True,
+)

@@ -1,0 +1,161 @@
+"""Go's types and signatures. A pointer is lowered as what it points to, since selectors see through it."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind, Passing
+from callsite.facts.expressions import ANYTHING, DEFINED, TUPLE, TYPE, Expr, standard
+from callsite.facts.files import Use
+from callsite.languages.go.lowering import Lowering, field, on, visibility
+from callsite.languages.syntax import comment_above, operands
+from callsite.schema.keys import ANONYMOUS
+
+SEQUENCES = frozenset({"slice_type", "array_type", "implicit_length_array_type"})
+_NAMES = frozenset({"type_identifier", "identifier"})
+_QUALIFIED = frozenset({"qualified_type", "selector_expression"})
+_WRAPPERS = frozenset({"pointer_type", "parenthesized_type", "parenthesized_expression", "unary_expression"})
+_ELEMENTS = frozenset({"type_elem", "type_constraint"})
+
+
+@on(*SEQUENCES, "map_type", "channel_type", "function_type", "struct_type", "interface_type", "pointer_type")
+@on("type_identifier", "qualified_type", "generic_type")
+def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
+    """A value of the type. The parser cannot always tell a type from an expression, so this takes either.
+
+    `use` is that of the site of its name, or None to leave that site to the caller.
+    """
+    kind = node.type
+    if kind in _NAMES:
+        name = b.text(node)
+        named = b.name(name) if use is None else b.read(node, use)
+        return (TYPE, named, ())
+    if kind in _WRAPPERS:
+        return type_of(b, operands(node)[-1], use)
+    if kind in _QUALIFIED:
+        first, last = node.children[0], node.children[-1]
+        package = b.package_named(first) or b.name(b.text(first))
+        named = b.member(package, b.text(last)) if use is None else b.read_member(node, package, last, use)
+        return (TYPE, named, ())
+    if kind == "generic_type":
+        generic = type_of(b, node.children[0], use)
+        arguments = tuple(type_of(b, argument) for argument in operands(node.children[-1]))
+        return (TYPE, generic[1], arguments) if generic[0] == TYPE else ANYTHING
+    if kind in SEQUENCES:
+        b.lower(node.child_by_field_name("length"))
+        return standard("_slice", type_of(b, node.children[-1]))
+    if kind == "map_type":
+        return standard("_map", type_of(b, field(node, "key")), type_of(b, node.children[-1]))
+    if kind == "channel_type":
+        return standard("_chan", type_of(b, node.children[-1]))
+    if kind in _ELEMENTS:
+        options = [type_of(b, option, use) for option in operands(node)]
+        return options[0] if len(options) == 1 else ANYTHING
+    if kind == "negated_type":
+        return type_of(b, node.children[-1])
+    if kind == "function_type":
+        return (DEFINED, function_type(b, node, "<type>").index)
+    if kind in ("struct_type", "interface_type"):
+        made = b.define(Kind.CLASS if kind == "struct_type" else Kind.INTERFACE, ANONYMOUS)
+        b.enter(made)
+        members(b, made, node)
+        b.leave()
+        return (TYPE, (DEFINED, made.index), ())
+    b.lower(node)
+    return ANYTHING
+
+
+def name_token(node: Node) -> Node | None:
+    """`T` in `*p.T[X]`. None for a type that has no name."""
+    kind = node.type
+    if kind in _NAMES:
+        return node
+    if kind in _QUALIFIED:
+        return node.children[-1]
+    if kind in _WRAPPERS or (kind in _ELEMENTS and node.child_count == 1):
+        return name_token(operands(node)[-1])
+    return name_token(node.children[0]) if kind == "generic_type" else None
+
+
+def function_type(b: Lowering, node: Node, name: str) -> Definition:
+    made = b.define(Kind.FUNCTION, name)
+    b.enter(made)
+    signature(b, made, node)
+    b.leave()
+    return made
+
+
+def type_parameters(b: Lowering, node: Node | None) -> None:
+    """A constraint may name a parameter that follows it, so all are declared first."""
+    declared = [
+        (group, [b.add_type_parameter(b.text(name)) for name in group.children_by_field_name("name")])
+        for group in (operands(node) if node is not None else ())
+    ]
+    for group, parameters in declared:
+        bound = type_of(b, group.children[-1])
+        for parameter in parameters:
+            parameter.type = bound
+
+
+def signature(b: Lowering, function: Definition, node: Node) -> list[tuple[str, Expr]]:
+    """Give the owner its parameters and results. Returns them as locals, to declare once their types are read."""
+    variables: list[tuple[str, Expr]] = []
+    for group in operands(field(node, "parameters")):
+        declared = type_of(b, group.children[-1])
+        is_rest = group.type == "variadic_parameter_declaration"
+        for name in _names(b, group):
+            value = b.add_parameter((name, Passing.REST if is_rest else Passing.POSITION, declared, None))
+            variables.append((name, standard("_slice", declared) if is_rest else value))
+    result = node.child_by_field_name("result")
+    results: list[Expr] = []
+    if result is not None and result.type != "parameter_list":
+        results.append(type_of(b, result))
+    elif result is not None:
+        for group in operands(result):
+            declared = type_of(b, group.children[-1])
+            for name in _names(b, group):
+                results.append(declared)
+                variables.append((name, declared))
+    function.type = results[0] if len(results) == 1 else (TUPLE, tuple(results))
+    return variables
+
+
+def _names(b: Lowering, group: Node) -> list[str]:
+    return [b.text(name) for name in group.children_by_field_name("name")] or ["_"]
+
+
+def members(b: Lowering, owner: Definition, node: Node) -> None:
+    """The fields of a struct, or the methods and embedded types of an interface."""
+    for part in operands(node.children[-1] if node.type == "struct_type" else node):
+        if part.type == "field_declaration":
+            _fields(b, owner, part)
+        elif part.type == "method_elem":
+            method = _member(b, owner, Kind.METHOD, part, field(part, "name"), Flag.ABSTRACT)
+            b.enter(method)
+            signature(b, method, part)
+            b.leave()
+        elif (token := name_token(part)) is not None:
+            b.add_base(owner, type_of(b, part, Use.EXTENDS), b.text(token))
+        else:
+            type_of(b, part)
+
+
+def _fields(b: Lowering, owner: Definition, node: Node) -> None:
+    names, written = node.children_by_field_name("name"), field(node, "type")
+    declared = type_of(b, written, Use.TYPE if names else Use.EXTENDS)
+    for name in names:
+        _member(b, owner, Kind.FIELD, node, name, 0).type = declared
+    if not names and (token := name_token(written)) is not None:
+        b.add_base(owner, declared, b.text(token))
+        # An embedded field is named by its type, so `x.Base` is a use of that type, and is renamed with it.
+        embedded = b.define(Kind.ALIAS, b.text(token))
+        embedded.value = declared
+        b.add_member(owner, embedded)
+
+
+def _member(b: Lowering, owner: Definition, kind: str, node: Node, token: Node, flags: int) -> Definition:
+    name = b.text(token)
+    flags |= visibility(name)
+    made = b.define(kind, name, node, token, flags=flags, signature=b.header(node), docstring=comment_above(node))
+    b.add_member(owner, made)
+    return made
