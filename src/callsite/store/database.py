@@ -45,7 +45,8 @@ def as_refusal(error: BaseException, location: str) -> Refusal | None:
     code = _primary_code(error)
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return Refusal("index_busy", f"another process holds the index {location}. Try again when it has finished.")
-    if code in _DISK_FAULTS:
+    is_index_file = isinstance(error, OSError) and str(error.filename).startswith(os.path.dirname(location))
+    if code in _DISK_FAULTS or is_index_file:
         advice = "Free some space, or set CALLSITE_INDEX_DIR to a folder elsewhere."
         return Refusal("io_error", f"cannot use the index {location}: {error}. {advice}")
     return None

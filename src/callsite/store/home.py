@@ -63,12 +63,14 @@ class Home:
         strangers = 0
         for count, (changed, path) in enumerate(others, 2):
             is_ours = path.endswith(f".{self._sealed()}.db")
+            if path.endswith(".draft") and time.time() - changed < MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS:
+                continue  # another process may be building it
             strangers += not is_ours
             limit = MAX_UNUSED_SECONDS if is_ours else MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS * (strangers == 1)
             if count > MAX_KEPT_INDEXES or time.time() - changed >= limit:
                 try:
                     remove(path)
-                    os.unlink(f"{path}.lock")
+                    remove(f"{path.rpartition('.')[0]}.db.lock")
                 except OSError:
                     continue  # Windows keeps a file that is open, and the next sweep will do
 

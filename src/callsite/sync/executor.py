@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
@@ -28,6 +28,16 @@ class Job(Protocol):
         """An item that takes longer has stalled."""
 
     def __call__(self, *item: Any) -> Any: ...
+
+
+class Call(NamedTuple):
+    """The job of calling a module's function."""
+
+    function: Callable[..., Any]
+    cpu_seconds: float
+
+    def __call__(self, *item: Any) -> Any:
+        return self.function(*item)
 
 
 class Executor(Protocol):

@@ -138,8 +138,6 @@ class Index:
             try:
                 return act(visit)
             except Exception as error:
-                if isinstance(error, OSError) and not os.path.isdir(self.root):
-                    raise Refusal("io_error", f"the root is gone: {self.root}") from None
                 was_deleted = isinstance(error, (sqlite3.Error, OSError)) and not os.path.isdir(visit.home.folder)
                 if database.is_damage(error):
                     visit.discard_if_unchanged()
@@ -164,6 +162,7 @@ class Visit:
 
     def __init__(self, index: Index) -> None:
         self.index = index
+        find_root(index.root)  # it may be gone by now, and must not be made again
         self._settings = index.settings()
         self._options = IndexOptions(self._settings)
         self.home = home_of(index.root, self._options)

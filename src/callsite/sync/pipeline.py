@@ -87,9 +87,10 @@ class Sync:
 
     def _read(self, scan: Scan) -> Iterator[Item]:
         """Stores each changed file that needs no parser, and yields the others."""
-        unsettled = state.take_touched(self._db, state.UNSETTLED)
-        for done, path in enumerate(scan.suspects):
-            self._progress("reading", done, len(scan.suspects))
+        unsettled = set(filter(self._stored.file, state.take_touched(self._db, state.UNSETTLED)))
+        suspects = sorted(unsettled.union(scan.suspects))
+        for done, path in enumerate(suspects):
+            self._progress("reading", done, len(suspects))
             old = None if self._is_first else self._stored.file(path)
             file, text = self._read_file(path, old)
             is_same = old and old.content_hash == file.content_hash and (file.content_hash or old.unread == file.unread)

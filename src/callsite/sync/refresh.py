@@ -11,7 +11,7 @@ from callsite.schema.records import CodeObject, CodeRelation
 from callsite.store import layout, state
 from callsite.store.layers import Layer
 from callsite.store.reading import StoredFiles
-from callsite.sync.executor import Executor, Item, batched
+from callsite.sync.executor import Call, Executor, Item, batched
 from callsite.sync.progress import Progress
 from callsite.sync.stratum import CALL_GRAPH, Stratum, Surroundings, in_order, load_function
 from callsite.workspace.source import Source, content_hash
@@ -54,6 +54,7 @@ class Refresh:
         self._since = 0
         self._generation = state.next_generation(db)
         self._file_ids: dict[str | None, int | None] = {None: None}
+        self._added: set[str | None] = set()
         self._rewritten: set[str | None] = set()
         # An overlay reads the rows beneath it, so those above it are lifted with its own. They then lay them again.
         self._lifted = CALL_GRAPH[CALL_GRAPH.index(name) :] if name in CALL_GRAPH else (name,)
@@ -69,7 +70,7 @@ class Refresh:
         if inputs is not None:
             load_function(stratum.update)(self)
         self.layer.writer.finish()
-        state.touch(self.db, self._name, [path for path in self._rewritten if path], self._generation)
+        state.touch(self.db, self._name, [path for path in self._rewritten | self._added if path], self._generation)
         state.save_stratum(self.db, self._name, self._generation, inputs)
 
     @cached_property
@@ -118,12 +119,12 @@ class Refresh:
 
     def map(self, function: str, items: Iterable[Item]) -> Iterator[tuple[Item, Any]]:
         """Calls `module:function` on each item's values, in workers. Gives each item with its result or `Failure`."""
-        return self.executor.run(_Step(function), batched(items))
+        return self.executor.run(Call(load_function(function), MAX_STEP_SECONDS), batched(items))
 
     def clear(self, paths: Iterable[str | None]) -> None:
         """Drops its rows in these files, and shows what it hid there. None stands for its rows with no path."""
         for path in paths:
-            if not self.is_first and (path is None or self._file_id(path)):
+            if (not self.is_first or path in self._added) and (path is None or self._file_id(path)):
                 self.layer.clear(self._lifted, path, self._file_id(path))
             self._rewritten.add(path)
 
@@ -136,7 +137,7 @@ class Refresh:
                 self.layer.add_relation(record, file_id)
             else:
                 raise ValueError(f"a relation's site must be in a file that counts, and {record.path} is not")
-            self._rewritten.add(record.path)
+            self._added.add(record.path)
 
     def annotate(self, object_id: int, **fields: object) -> None:
         """Sets fields that `Stratum.annotates` names. They last until the object's file changes."""
@@ -154,13 +155,3 @@ class Refresh:
             file = self.files.file(path)
             self._file_ids[path] = file.id if file else None
         return self._file_ids[path]
-
-
-class _Step:
-    cpu_seconds = MAX_STEP_SECONDS
-
-    def __init__(self, function: str) -> None:
-        self._function = load_function(function)
-
-    def __call__(self, *item: Any) -> Any:
-        return self._function(*item)

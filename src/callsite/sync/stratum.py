@@ -61,7 +61,7 @@ class Stratum:
 
 
 def all_strata() -> list[str]:
-    names = os.listdir(os.path.dirname(strata.__file__))
+    names = [name for folder in strata.__path__ for name in os.listdir(folder)]
     return sorted(name[:-3] for name in names if name.endswith(".py") and not name.startswith("_"))
 
 

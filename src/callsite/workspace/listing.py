@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from unicodedata import normalize
 
 from callsite.schema.refusals import Refusal
 from callsite.workspace.git import GitFailed, run_git, split_paths
+from callsite.workspace.globs import Globs
+from callsite.workspace.options import MAX_GLOBS
 from callsite.workspace.root import common_git_folder, git_folder, is_linked_worktree, worktree_of
 from callsite.workspace.stamps import NEVER_LISTED, entries_of, names_stamp
 from callsite.workspace.text import Unreadable, decode, read_bytes
@@ -16,9 +19,6 @@ MAX_FILES = 1_000_000
 _IGNORE_FILE = ".gitignore"
 _NOT_SOURCE = NEVER_LISTED | {"node_modules", "__pycache__", ".hg", ".svn", ".jj"}
 _MARKS_OF_NOT_SOURCE = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
-
-Matcher = Callable[[str], bool | None]
-"""Whether globs match a path; None if none of them speaks of it."""
 
 
 class Listing:
@@ -35,6 +35,8 @@ class Listing:
     def enter(self, folder: str) -> list[os.DirEntry[str]]:
         entries = entries_of(os.path.join(self.root, folder))
         self.folders[folder] = names_stamp(entries)
+        if folder and not entries and not os.access(os.path.join(self.root, folder), os.R_OK | os.X_OK):
+            self.files.append(folder[:-1])  # reading it fails, and so it is listed as skipped
         self.rules.update(entry.path for entry in entries if entry.name == _IGNORE_FILE)
         if len(self.files) > MAX_FILES or len(self.folders) > MAX_FILES:
             message = f"{self.root} has more than {MAX_FILES:,} files. Name a smaller folder with --root."
@@ -47,13 +49,10 @@ def list_tree(root: str, include: Sequence[str], exclude: Sequence[str]) -> List
     listing = Listing(root)
     if not _add_repository(listing, ""):
         _add_by_walking(listing)
-    for key, globs, wanted in (("include", include, True), ("exclude", exclude, False)):
-        if globs:
-            try:
-                matches = _matcher(globs)
-            except ValueError as error:
-                raise Refusal("invalid_settings", f"callsite.toml: index.{key}: {error}") from None
-            listing.files = [path for path in listing.files if bool(matches(path)) == wanted]
+    if include:
+        listing.files = list(filter(Globs(include).covers, listing.files))
+    if exclude:
+        listing.files = list(filterfalse(Globs(exclude).covers, listing.files))
     return listing
 
 
@@ -80,7 +79,7 @@ def _add_counted(listing: Listing, top: str, counted: set[str]) -> list[str]:
     """Adds what git named and is really there, with no link on the way to it. Returns the submodules."""
     known = {""} | {folder for path in counted for folder in _folders_above(path)}
     found, submodules, ahead = [], [], [""]
-    folded = _Spellings(counted | known)
+    spellings = _Spellings(os.path.join(listing.root, top), counted)
     while ahead:
         doubtful: list[str] = []
         while ahead:
@@ -90,7 +89,7 @@ def _add_counted(listing: Listing, top: str, counted: set[str]) -> list[str]:
                 if entry.name in NEVER_LISTED:
                     continue
                 if not entry.is_dir(follow_symlinks=False):
-                    if path in counted or folded.has(path, listing.root, top):
+                    if path in counted or spellings.has(path):
                         found.append(top + path)
                 elif os.path.lexists(os.path.join(entry.path, ".git")) and path + "/" not in known:
                     listing.enter(top + path + "/")
@@ -105,16 +104,17 @@ def _add_counted(listing: Listing, top: str, counted: set[str]) -> list[str]:
 class _Spellings:
     """Git's paths, for file systems that take two spellings for one name: on macOS and Windows, disk and git differ."""
 
-    def __init__(self, paths: set[str]) -> None:
+    def __init__(self, top: str, paths: set[str]) -> None:
+        self._top = top
         self._paths = paths
         self._folded: dict[str, str] | None = None
 
-    def has(self, path: str, root: str, top: str) -> bool:
+    def has(self, path: str) -> bool:
         if self._folded is None:
             self._folded = {_fold(known): known for known in self._paths}
         other = self._folded.get(_fold(path))
         try:
-            return other is not None and os.path.samefile(*(os.path.join(root, top, name) for name in (path, other)))
+            return other is not None and os.path.samefile(self._top + path, self._top + other)
         except OSError:
             return False
 
@@ -155,7 +155,7 @@ def _git_rules(worktree: str, folder: str) -> Iterator[str]:
 
 def _add_by_walking(listing: Listing) -> None:
     """Adds all files but dependencies, caches, linked worktrees and what a `.gitignore` names."""
-    ahead: list[tuple[str, list[tuple[str, Matcher]]]] = [("", [])]
+    ahead: list[tuple[str, list[tuple[str, Globs]]]] = [("", [])]
     while ahead:
         folder, ignores = ahead.pop()
         entries = listing.enter(folder)
@@ -164,7 +164,7 @@ def _add_by_walking(listing: Listing) -> None:
         if folder and (names & _MARKS_OF_NOT_SOURCE or (".git" in names and is_linked_worktree(location))):
             continue
         if _IGNORE_FILE in names:
-            ignores = [(folder, _matcher(_ignore_globs(location + _IGNORE_FILE))), *ignores]
+            ignores = [(folder, _ignore_globs(location + _IGNORE_FILE)), *ignores]
         for entry in entries:
             is_folder = entry.is_dir(follow_symlinks=False)
             path = folder + entry.name + "/" * is_folder
@@ -176,34 +176,15 @@ def _add_by_walking(listing: Listing) -> None:
                 listing.files.append(path)
 
 
-def _is_ignored(path: str, ignores: list[tuple[str, Matcher]]) -> bool:
+def _is_ignored(path: str, ignores: list[tuple[str, Globs]]) -> bool:
     """The innermost `.gitignore` that speaks of a path decides."""
-    verdicts = (matches(path[len(folder) :]) for folder, matches in ignores)
+    verdicts = (globs.verdict(path[len(folder) :]) for folder, globs in ignores)
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
-def _ignore_globs(location: str) -> Iterator[str]:
-    """Like git, it passes over a file that cannot be read and a line that is no glob."""
+def _ignore_globs(location: str) -> Globs:
+    """Like git, it passes over a file that cannot be read."""
     try:
-        lines = decode(read_bytes(location)).text.split("\n")
+        return Globs(decode(read_bytes(location)).text.split("\n")[:MAX_GLOBS])
     except Unreadable:
-        return
-    for line in lines:
-        try:
-            _matcher([line])
-        except ValueError:
-            continue
-        yield line
-
-
-def _matcher(globs: Iterable[str]) -> Matcher:
-    """Raises `ValueError` for what is not a glob in the syntax of `.gitignore`."""
-    import re
-
-    from pathspec import GitIgnoreSpec
-
-    try:
-        spec = GitIgnoreSpec.from_lines(globs)
-    except re.error as error:
-        raise ValueError(str(error)) from error
-    return lambda path: spec.check_file(path).include
+        return Globs(())

@@ -8,7 +8,6 @@ from callsite.workspace.settings import Settings
 
 CAPTURES = ("io",)
 MAX_GLOBS = 1000
-MAX_GLOB_STARS = 8
 
 
 class IndexOptions:
@@ -17,8 +16,8 @@ class IndexOptions:
         self.include = section.texts("include")
         self.exclude = section.texts("exclude")
         for key, globs in (("include", self.include), ("exclude", self.exclude)):
-            if len(globs) > MAX_GLOBS or any(glob.replace("**", "*").count("*") > MAX_GLOB_STARS for glob in globs):
-                raise section.invalid(key, f"may have {MAX_GLOBS} globs, each with {MAX_GLOB_STARS} stars at most")
+            if len(globs) > MAX_GLOBS:
+                raise section.invalid(key, f"may have {MAX_GLOBS} globs at most")
         self.captures = frozenset(section.texts("capture", choices=CAPTURES))
         self.in_tree = section.text("location", "tree", ("tree", "cache")) == "tree"
 

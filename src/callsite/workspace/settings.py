@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 SETTINGS_FILE = "callsite.toml"
 MAX_SETTINGS_BYTES = 256 * 2**10
+MAX_DOTS_ON_A_LINE = 500
+"""A dotted key costs `tomllib` the square of its length."""
 FORMAT_VERSION = 1
 
 
@@ -130,7 +132,10 @@ def _load(location: str, shown: str) -> Section:
         data = read_bytes(location)
         if len(data) > MAX_SETTINGS_BYTES:
             raise Unreadable(f"larger than {MAX_SETTINGS_BYTES // 2**10} KiB")
-        settings = Section(tomllib.loads(decode(data).text), shown)
+        text = decode(data).text
+        if any(line.count(".") > MAX_DOTS_ON_A_LINE for line in text.split("\n")):
+            raise Unreadable(f"a line has more than {MAX_DOTS_ON_A_LINE} dots. Break a long list into lines.")
+        settings = Section(tomllib.loads(text), shown)
     except (Unreadable, ValueError) as error:
         raise Refusal("invalid_settings", f"{shown}: {error}") from None
     except RecursionError:

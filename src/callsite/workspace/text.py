@@ -69,10 +69,16 @@ class SourceText:
 
 def read_source(root: str, path: str) -> SourceText:
     """The text of a file, by its path from the root. Raises `Unreadable`, also for a path that leaves the root."""
-    folder = os.path.realpath(os.path.dirname(os.path.join(root, path)))
+    location = locate(root, path)
+    folder = os.path.realpath(os.path.dirname(location))
     if not os.path.join(folder, "").startswith(os.path.join(os.path.realpath(root), "")):
         raise Unreadable("outside the root")
-    return decode(read_bytes(os.path.join(root, path)))
+    return decode(read_bytes(location))
+
+
+def locate(root: str, path: str) -> str:
+    """Where a path of the graph is on disk. Those are UTF-8, whatever the locale says."""
+    return os.path.join(root, path if path.isascii() else os.fsdecode(path.encode(errors="surrogateescape")))
 
 
 def read_bytes(location: str) -> bytes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import sys
 
 from callsite.workspace.source import Scan, Source
 from callsite.workspace.stamps import UNSURE, Stamper, entries_of, names_stamp
@@ -19,12 +20,13 @@ class WorkingTree(Source):
     def __init__(self, root: str, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
         self._root = root
         self._globs = (list(include), list(exclude))
+        self._terms = repr((self._globs, sys.getfilesystemencoding()))
         self._misnamed: set[str] = set()
 
     def scan(self, memory: bytes | None) -> Scan | None:
         stamper = Stamper(self._root)
         old = _Stamps.from_bytes(memory)
-        new = self._restamped(old, stamper) if old.globs == self._globs else None
+        new = self._restamped(old, stamper) if old.terms == self._terms else None
         if new is None:
             new = self._listed(stamper)
         elif new.is_settled_like(old):
@@ -39,11 +41,11 @@ class WorkingTree(Source):
         return Scan(self._storable(suspects), paths, new.to_bytes())
 
     def read(self, path: str) -> bytes:
-        from callsite.workspace.text import Unreadable, read_bytes
+        from callsite.workspace.text import Unreadable, locate, read_bytes
 
         if path in self._misnamed:
             raise Unreadable("its name is not UTF-8")
-        return read_bytes(os.path.join(self._root, path))
+        return read_bytes(locate(self._root, path))
 
     def _restamped(self, old: _Stamps, stamper: Stamper) -> _Stamps | None:
         """The same files with their stamps of now, or None if other files may count by now."""
@@ -57,7 +59,7 @@ class WorkingTree(Source):
                     return None
         file_stamps = stamper.inside(old.files)
         return _Stamps(
-            self._globs, old.files, file_stamps, old.folders, folder_stamps, old.names, old.rules, old.rule_stamps
+            self._terms, old.files, file_stamps, old.folders, folder_stamps, old.names, old.rules, old.rule_stamps
         )
 
     def _listed(self, stamper: Stamper) -> _Stamps:
@@ -69,14 +71,18 @@ class WorkingTree(Source):
         # A folder that changed while it was being listed may hold names that git did not see.
         names = [stamp and listing.folders[folder] for folder, stamp in zip(folders, folder_stamps, strict=True)]
         return _Stamps(
-            self._globs, files, stamper.inside(files), folders, folder_stamps, names, rules, stamper.anywhere(rules)
+            self._terms, files, stamper.inside(files), folders, folder_stamps, names, rules, stamper.anywhere(rules)
         )
 
     def _storable(self, paths: list[str]) -> list[str]:
         """The paths, with any bytes that are not UTF-8 spelled as escapes."""
         spelled = [path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace") for path in paths]
-        self._misnamed.update(text for text, path in zip(spelled, paths, strict=True) if text != path)
-        return sorted(set(spelled)) if self._misnamed else spelled
+        if spelled == paths:
+            return paths
+        self._misnamed.update(
+            text for text, path in zip(spelled, paths, strict=True) if text.encode() != os.fsencode(path)
+        )
+        return sorted(set(spelled))
 
 
 class _Stamps:
@@ -84,7 +90,7 @@ class _Stamps:
 
     def __init__(
         self,
-        globs: tuple[list[str], list[str]] | None,
+        terms: str,
         files: list[str],
         file_stamps: list[int],
         folders: list[str],
@@ -93,7 +99,8 @@ class _Stamps:
         rules: list[str],
         rule_stamps: list[int],
     ) -> None:
-        self.globs = globs
+        self.terms = terms
+        """What the lists were made under. With other globs or in another locale, they say nothing."""
         self.files = files
         self.file_stamps = file_stamps
         self.folders = folders
@@ -112,5 +119,5 @@ class _Stamps:
     @classmethod
     def from_bytes(cls, memory: bytes | None) -> _Stamps:
         if memory is None or not memory.startswith(_MEMORY_TAG):
-            return cls(None, [], [], [], [], [], [], [])
+            return cls("", [], [], [], [], [], [], [])
         return cls(*marshal.loads(memoryview(memory)[len(_MEMORY_TAG) :]))
