@@ -19,6 +19,7 @@ STALLED = 86
 _WATCH_SECONDS = 0.25
 _MAX_INHERITED_DESCRIPTORS = 1024
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from callsite.sync.worker import main; main()"
+_inherited: list[object] = []
 
 
 class Worker:
@@ -157,6 +158,9 @@ def _keep_only(*descriptors: int) -> None:
     low, high = sorted(descriptors)
     for first, end in ((3, low), (max(3, low + 1), high), (max(3, high + 1), _MAX_INHERITED_DESCRIPTORS)):
         os.closerange(first, end)
+    # The parent's streams are kept alive, since freeing one would flush it into a descriptor that is no longer its.
+    _inherited.extend((sys.stdout, sys.stderr))
+    sys.stdout = sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", encoding="utf-8")
 
 
 class _Watch:

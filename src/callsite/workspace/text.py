@@ -127,8 +127,9 @@ def decode(data: bytes) -> SourceText:
     for encoding in (declared[1].decode() if declared else "cp1252", "cp1252"):
         try:
             text = content.decode(encoding)
-            text.encode()  # some codecs give lone surrogates, which nothing can store
-            return SourceText(text, encoding, mark)
+            # A declaration that we could read as ASCII must read the same in its own encoding, and survive a save.
+            if not declared or (declared[1] in text.encode() and text.encode(encoding) == content):
+                return SourceText(text, encoding, mark)
         except (UnicodeError, LookupError):
             continue
     return SourceText(content.decode("latin-1"), "latin-1", mark)
