@@ -44,7 +44,7 @@ def main() -> None:
         print("| ms | median | 95th percentile | median, no check | 95th percentile, no check |\n|---|---|---|---|---|")
         for operation in ("search", "refs", "callers", "impact"):
             words = [name if operation == "search" else key for key, name in symbols]
-            asks = [getattr(graph, operation) for graph in (Graph(root), Graph(root, no_sync=True))]
+            asks = [getattr(graph, operation) for graph in (Graph(root), Graph(root, sync=False))]
             cells = (percentiles(lambda ask=ask, word=word: ask(word) for word in words) for ask in asks)
             print(f"| `{operation}` | {' | '.join(cells)} |", flush=True)
         print(f"| one-file sync | {percentiles(edits(root, Graph(root)))} | | |")
