@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from callsite.api.declaration import Argument, operation
 from callsite.api.rendering import counted
+from callsite.frontends.consulting import CHOICES, consult
 from callsite.sync.stratum import CALL_GRAPH
 from callsite.workspace.options import CAPTURES
 
@@ -30,20 +31,35 @@ def _text(answer: Indexed) -> Iterator[str]:
             metavar="WHAT",
             choices=(*CAPTURES, "none"),
         ),
+        "frontend": Argument(
+            "Also ask the compilers that are installed; none forgets what they said.",
+            metavar="WHICH",
+            choices=CHOICES,
+            remote=False,
+        ),
+        "scip": Argument("Also read this SCIP index.", metavar="FILE", remote=False),
     },
     text=_text,
     writes=True,
     scope=(),
 )
-def index(session: Session, *, full: bool = False, capture: Sequence[str] = ()) -> Indexed:
+def index(
+    session: Session,
+    *,
+    full: bool = False,
+    capture: Sequence[str] = (),
+    frontend: str | None = None,
+    scip: Sequence[str] = (),
+) -> Indexed:
     """Bring the index up to date. Every question does so by itself, so this is only needed to do it ahead of time."""
     captures = [name for name in capture if name != "none"] if capture else None
     report = session.index.update(full=full, capture=captures, strata=[*CALL_GRAPH, "flow"])
+    consulted = consult(session.index, frontend, scip, full=full, warn=session.warn)
     return {
         "files": report.files,
         "changed": len(report.changed),
         "removed": len(report.removed),
         "resolved": len(report.resolved),
         "seconds": round(report.seconds, 3),
-        "frontends": [],
+        "frontends": consulted,
     }
