@@ -22,16 +22,22 @@ class Rules:
     """A type and a value can share a name."""
     separate_methods: bool = False
     """A field and a method can share a name."""
+    methods_only_callees: bool = False
+    """Under `separate_methods`: a call never names a field."""
     separate_statics: bool = False
     """A static member is not reached through an instance, nor an instance's through the class."""
     explicit_exports: bool = False
     """Other files see only a module's `EXPORTED` members."""
+    default_export: str | None = None
+    """The member that stands for the whole module, where the module has none of that name."""
     wildcards_export: bool = False
     """What a module takes by wildcard, other files can take from it."""
     undefined_is_outside: bool = False
     """A name that no scope, import or space defines must come from a library."""
     space_separator: str = ""
     """What joins a space's name to that of a space inside it. Empty if spaces do not nest."""
+    relative_spaces: bool = False
+    """A space inside one that is visible can be named by its last part."""
     global_space: str | None = None
     """A space that every file sees without an import."""
 
@@ -63,6 +69,8 @@ class Rules:
 
     # Protocols, as names of members
     call_member: str = "()"
+    constructor_name: str | None = None
+    """What constructors are called. None if they bear their class's name."""
     constructor_member: str | None = None
     """A member of classes that constructs them, such as Ruby's `new`."""
     missing_member: str | None = None
@@ -91,7 +99,7 @@ class Rules:
     """The file, in a test's folder or above, whose `PROVIDER`s fill the test's parameters."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Language:
     name: str
     family: str

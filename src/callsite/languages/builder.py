@@ -230,6 +230,7 @@ class Builder(Locals):
 
     def publish_space(self, space: str) -> None:
         """Say that a space exists in the project, and so do the spaces around it."""
+        self._published[shared_key(space, "*")] = ()
         while space:
             self._published[shared_key(space, "")] = ()
             space = space.rpartition(self.rules.space_separator)[0] if self.rules.space_separator else ""

@@ -21,6 +21,10 @@ def of_member(path: str, owner_key: str, name: str) -> int:
     return _lookup(f"m{path}\t{owner_key}\t{name}")
 
 
+def of_definition(path: str, key: str) -> int:
+    return _lookup(f"d{path}\t{key}")
+
+
 def of_module(path: str) -> int:
     """Whether the file has facts, and what its module definition says besides its members."""
     return _lookup(f"i{path}")

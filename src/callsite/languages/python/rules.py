@@ -10,6 +10,7 @@ RULES = Rules(
     root_class="object",
     widenings={"int": frozenset({"float"}), "bool": frozenset({"int", "float"})},
     call_member="__call__",
+    constructor_name="__init__",
     missing_member="__getattr__",
     descriptor_member="__get__",
     indexing="__getitem__",

@@ -1,0 +1,3 @@
+class Queue[T]:
+    def get(self) -> T: ...
+    get_nowait = get

@@ -1,0 +1,289 @@
+"""What one site is bound to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind
+from callsite.facts.expressions import Expr
+from callsite.facts.files import Use, shared_key
+from callsite.facts.locating import InFile, InSpace
+from callsite.resolve import calls, evaluation, generics, hierarchy, offers, overloads, scopes
+from callsite.resolve.project import Offer
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    FROM_CALLERS,
+    UNKNOWN,
+    Class,
+    Given,
+    Instance,
+    Module,
+    Outside,
+    Ref,
+    TypeVariable,
+    Unknown,
+    Value,
+    Values,
+)
+from callsite.schema.vocabulary import OpenReason, RelationKind
+
+CALLS, INSTANTIATES, REFERENCES = (
+    RelationKind.CALLS.value,
+    RelationKind.INSTANTIATES.value,
+    RelationKind.REFERENCES.value,
+)
+KIND_OF_USE = {
+    Use.READ: REFERENCES,
+    Use.WRITE: REFERENCES,
+    Use.TYPE: REFERENCES,
+    Use.CALL: CALLS,
+    Use.IMPORT: RelationKind.IMPORTS.value,
+    Use.EXTENDS: RelationKind.EXTENDS.value,
+    Use.IMPLEMENTS: RelationKind.IMPLEMENTS.value,
+}
+_WANT_OF_USE = {Use.READ: scopes.Want.VALUE, Use.WRITE: scopes.Want.VALUE, Use.IMPORT: scopes.Want.ANY}
+MAX_LOCAL_HOPS = 8
+
+Target = Symbol | str | InFile
+"""A definition, an outside name, or a file."""
+
+
+class Binding:
+    """A site is bound if it has `targets` and no `doubt`, and open if it has a doubt."""
+
+    __slots__ = ("carriers", "doubt", "is_deferred", "is_partial", "passes_receiver", "targets")
+
+    def __init__(self) -> None:
+        self.targets: dict[Target, str] = {}
+        """With the kind of relation to each."""
+        self.carriers: list[Symbol] = []
+        """The variables or fields that a call goes through."""
+        self.doubt: str | None = None
+        self.is_deferred = False
+        """Whether what callers pass may add targets."""
+        self.is_partial = False
+        """Whether the targets may not be all, though the site needs no second look."""
+        self.passes_receiver = False
+
+    def add(self, symbol: Symbol, kind: str) -> None:
+        if symbol.unit.is_table:
+            self.targets[symbol.outside_name] = kind
+        elif symbol.definition.is_symbol:
+            self.targets[symbol] = kind
+
+    def suspect(self, value: Value, instead_of_unknown: str = UNKNOWN.reason) -> None:
+        if type(value) is Given or value is FROM_CALLERS:
+            self.doubt, self.is_deferred = FROM_CALLERS.reason, True
+        elif self.doubt is None:
+            self.doubt = value.reason if type(value) is Unknown and value is not UNKNOWN else instead_of_unknown
+
+
+def _token(w: World, unit: Unit, expr: Expr, name: str, want: int) -> Values | None:
+    """What the site's own token names. None for a local that merely holds a value."""
+    if expr[0] == x.MEMBER:
+        return scopes.named(w, unit, expr, want)
+    if expr[0] == x.LOCAL and unit.slots[expr[1]][0] == x.NAME:
+        expr = unit.slots[expr[1]]
+    if expr[0] == x.NAME:
+        return scopes.in_scope(w, unit, expr[2], expr[1], want)
+    named = list(_definitions(unit, expr, name, MAX_LOCAL_HOPS))
+    if None in named or not named:
+        return None
+    return tuple(dict.fromkeys(each for one in named if one for each in scopes.named(w, unit, one, want)))
+
+
+def _definitions(unit: Unit, expr: Expr, name: str, hops: int) -> Iterator[Expr | None]:
+    """The definitions of this name that a local stands for, and None for each other thing that it may hold."""
+    tag = expr[0]
+    if tag == x.LOCAL and hops:
+        yield from _definitions(unit, unit.slots[expr[1]], name, hops - 1)
+    elif tag in (x.NARROW, x.GUARD):
+        yield from _definitions(unit, expr[1], name, hops)
+    elif tag == x.UNION and hops:
+        for option in expr[1]:
+            yield from _definitions(unit, option, name, hops - 1)
+    elif tag == x.DEFINED:
+        yield expr if unit.definitions[expr[1]].name == name else None
+    else:
+        yield expr if tag in (x.MODULE, x.SPACE, x.STANDARD) or (tag == x.NAME and expr[1] == name) else None
+
+
+def bind_name(w: World, unit: Unit, use: int, expr: Expr, name: str) -> Binding:
+    """A site that names something without calling it."""
+    binding, kind, want = Binding(), KIND_OF_USE[use], _WANT_OF_USE.get(use, scopes.Want.TYPE)
+    named: Values | None
+    if expr[0] == x.PROVIDED:
+        named = scopes.provider(w, unit.symbol(expr[1]), expr[2])
+    elif use == Use.IMPORT:
+        named = scopes.named(w, unit, expr, want)
+    else:
+        named = _token(w, unit, expr[1] if expr[0] == x.TYPE else expr, name, want)
+        if named is None:
+            found = [each for each in _definitions(unit, expr, name, MAX_LOCAL_HOPS) if each]
+            named = tuple(each for one in found for each in scopes.named(w, unit, one, want))
+            binding.is_partial = True
+            if not named:
+                return binding
+    if not named and expr[0] != x.PROVIDED:
+        binding.doubt = UNKNOWN.reason
+    for value in _principal(named, use) if len(named) > 1 else named:
+        if type(value) is Ref:
+            binding.add(value.symbol, kind)
+        elif type(value) is Outside:
+            binding.targets[value.name] = kind
+        elif type(value) is Module:
+            binding.targets.update(dict.fromkeys(_files(w, value, is_import=use == Use.IMPORT), kind))
+        elif type(value) is Class and type(value.instance) is Instance:
+            binding.add(value.instance.cls, kind)
+        elif type(value) in (Unknown, Given):
+            binding.suspect(value)
+    return binding
+
+
+def _principal(named: Values, use: int) -> Values:
+    """Of one thing's several declarations, the one that a use means: a body, a getter to read, a setter to write."""
+
+    def is_secondary(value: Value) -> bool:
+        if type(value) is not Ref:
+            return False
+        symbol = value.symbol
+        if symbol.kind == Kind.PROPERTY:
+            return bool(symbol.flags & Flag.SETTER) != (use == Use.WRITE)
+        return bool(symbol.flags & Flag.DECLARATION)
+
+    return tuple(value for value in named if not is_secondary(value)) or named[:1]
+
+
+def _files(w: World, module: Module, *, is_import: bool) -> list[Target]:
+    if type(module.location) is InFile:
+        return [module.location]
+    if type(module.location) is not InSpace or not is_import:
+        return []
+    name = module.location.name
+    paths = w.publishers(shared_key(name, "*"))
+    if paths or w.publishers(shared_key(name, "")):
+        return [InFile(path) for path in paths]
+    return [name.replace(module.importer.rules.space_separator or ".", ".")]
+
+
+def bind_call(w: World, unit: Unit, call: Expr, name: str, offered: list[Offer] | None) -> Binding:
+    binding, arguments = Binding(), calls.Arguments(w, unit, call)
+    named = _token(w, unit, call[1], name, scopes.Want.CALLEE)
+    if named is None:
+        _call_values(w, binding, evaluation.evaluate(w, unit, call[1]), arguments, offered)
+        return binding
+    direct: list[Value] = []
+    for value in _principal(named, Use.READ) if any(map(_is_property, named)) else named:
+        if type(value) is Ref and value.symbol.kind in DATA_KINDS and not value.symbol.unit.is_table:
+            _call_through(w, binding, value, arguments, offered)
+        elif type(value) is Ref and value.symbol.kind in DATA_KINDS:
+            binding.add(value.symbol, CALLS)
+        elif type(value) is Unknown:
+            binding.suspect(value)
+        else:
+            direct += (value,) if type(value) is Ref and value.symbol.is_function else evaluation.values_of(w, (value,))
+    if direct:
+        _call_values(w, binding, tuple(direct), arguments, offered)
+    elif not named:
+        binding.doubt = UNKNOWN.reason
+    return binding
+
+
+def _is_property(value: Value) -> bool:
+    return type(value) is Ref and value.symbol.kind == Kind.PROPERTY
+
+
+def _call_through(
+    w: World, binding: Binding, carrier: Ref, arguments: calls.Arguments, offered: list[Offer] | None
+) -> None:
+    """A call of what a variable holds. Where types are checked and name no function, the variable is the target."""
+    symbol, inner = carrier.symbol, Binding()
+    _call_values(w, inner, evaluation.values_of(w, (carrier,)), arguments, offered)
+    binding.is_deferred |= inner.is_deferred
+    is_own_name = not any(type(target) is str or _has_name(target) for target in inner.targets)
+    if is_own_name and symbol.unit.rules.static_types and not w.is_late:
+        binding.add(symbol, CALLS)
+        return
+    if symbol.definition.is_symbol:
+        binding.carriers.append(symbol)
+    binding.targets |= inner.targets
+    binding.doubt = binding.doubt or inner.doubt
+    binding.is_partial |= inner.is_partial
+
+
+def _has_name(target: Target) -> bool:
+    return type(target) is Symbol and target.name[:1] not in "<("
+
+
+def _call_values(
+    w: World, binding: Binding, values: Values, arguments: calls.Arguments, offered: list[Offer] | None
+) -> None:
+    unknown = OpenReason.UNKNOWN_VALUE.value
+    if not values:
+        binding.doubt = binding.doubt or unknown
+    for value in overloads.choose(w, values, arguments) if len(values) > 1 else values:
+        if type(value) is Ref and value.symbol.is_function:
+            _call_function(w, binding, value, values, arguments, offered)
+        elif type(value) is Class:
+            _construct(w, binding, value, arguments, offered)
+        elif type(value) is Outside:
+            name = f"{value.name}.{arguments.unit.rules.call_member}" if value.is_instance else value.name
+            binding.targets[name] = INSTANTIATES if arguments.is_new else CALLS
+        elif type(value) is Ref and value.symbol.kind == Kind.TYPE:
+            binding.add(value.symbol, REFERENCES)
+        elif type(value) is Module:
+            _call_values(w, binding, calls.called_module(w, value), arguments, offered)
+        elif type(value) is Given and w.is_late:
+            _call_values(w, binding, offers.given(w, value), arguments, None)
+        elif functions := calls.signatures(w, (value,)):
+            _call_values(w, binding, tuple(functions), arguments, offered)
+        elif not (type(value) is Ref and len(values) > 1):  # a namespace may share a function's name
+            binding.suspect(value, unknown)
+
+
+def _call_function(
+    w: World,
+    binding: Binding,
+    function: Ref,
+    namesakes: Values,
+    arguments: calls.Arguments,
+    offered: list[Offer] | None,
+) -> None:
+    if not function.symbol.definition.is_symbol or (function.symbol.unit.is_table and function.symbol.is_nested):
+        # All that is known is a function type.
+        if function.given is not None and w.is_late:
+            known = tuple(each for each in offers.given(w, function.given) if type(each) is not Ref or not each.given)
+            _call_values(w, binding, known, arguments, None)
+        else:
+            binding.suspect(function.given or UNKNOWN, OpenReason.UNKNOWN_VALUE.value)
+        return
+    for body in overloads.bodies(w, function, namesakes):
+        symbol = body.symbol
+        binding.add(symbol, INSTANTIATES if arguments.is_new else CALLS)
+        binding.passes_receiver |= bool(symbol.flags & Flag.RECEIVER) and not calls.takes_receiver(body)
+        if offered is not None and arguments.exprs and not symbol.unit.is_table:
+            offered += offers.of_call(w, body, arguments)
+
+
+def _construct(
+    w: World, binding: Binding, value: Class, arguments: calls.Arguments, offered: list[Offer] | None
+) -> None:
+    instance, rules = value.instance, arguments.unit.rules
+    kind = INSTANTIATES if arguments.is_new or rules.call_constructs or rules.constructor_member else REFERENCES
+    if type(instance) is TypeVariable:
+        for bound in generics.upper_bound(w, instance):
+            _construct(w, binding, Class(bound), arguments, offered)
+    elif type(instance) is Outside:
+        binding.targets[instance.name] = kind
+        binding.is_partial = True
+    elif type(instance) is Instance:
+        cls = instance.cls
+        binding.add(cls, kind)
+        if not value.is_named and not rules.static_types:
+            binding.is_partial |= cls.unit.is_table or bool(hierarchy.heirs(w, cls))
+        if offered is not None and arguments.exprs and not cls.unit.is_table:
+            for constructor in calls.constructors_for(w, cls, arguments):
+                offered += offers.of_call(w, constructor, arguments)
+    else:
+        binding.suspect(instance, OpenReason.UNKNOWN_VALUE.value)

@@ -1,0 +1,375 @@
+"""What a call returns, and what it wants of its arguments."""
+
+from __future__ import annotations
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import Expr
+from callsite.facts.locating import InFile
+from callsite.resolve import evaluation, generics, hierarchy, members, offers, overloads, scopes
+from callsite.resolve.generics import Filled
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    RECEIVER,
+    UNKNOWN,
+    UNKNOWNS,
+    Class,
+    Given,
+    Instance,
+    Module,
+    Outside,
+    Ref,
+    Super,
+    TypeVariable,
+    Value,
+    Values,
+    is_vague,
+    merge,
+)
+from callsite.schema.keys import ANONYMOUS
+
+
+class Arguments:
+    """A call's arguments. Each is evaluated when it is first asked for: most never are."""
+
+    __slots__ = ("_values", "exprs", "is_new", "keywords", "type_arguments", "unit", "w")
+
+    def __init__(self, w: World, unit: Unit, call: Expr) -> None:
+        self.w, self.unit = w, unit
+        self.is_new = call[0] == x.NEW
+        self.exprs: tuple[Expr, ...] = call[2]
+        self.keywords: tuple[str, ...] = call[3]
+        self.type_arguments: tuple[Expr, ...] = call[4]
+        self._values: dict[int, Values] = {}
+
+    @classmethod
+    def of(cls, w: World, unit: Unit, *given: Values) -> Arguments:
+        """The arguments of a call that the language makes by itself."""
+        arguments = cls(w, unit, (x.CALL, x.ANYTHING, (x.ANYTHING,) * len(given), (), ()))
+        arguments._values.update(enumerate(given))
+        return arguments
+
+    def __getitem__(self, position: int) -> Values:
+        if position not in self._values:
+            self._values[position] = evaluation.evaluate(self.w, self.unit, self.exprs[position])
+        return self._values[position]
+
+    @property
+    def is_spread(self) -> bool:
+        return any(expr[0] == x.SPREAD for expr in self.exprs)
+
+    def lambda_at(self, position: int) -> Symbol | None:
+        """The function written in place, whose parameters take their types from this call."""
+        expr = self.exprs[position]
+        symbol = self.unit.symbol(expr[1]) if expr[0] == x.DEFINED else None
+        return symbol if symbol is not None and symbol.name == ANONYMOUS and symbol.is_function else None
+
+    def match(self, function: Ref) -> list[int | None]:
+        """For each argument, the index of the parameter that takes it."""
+        parameters = function.symbol.definition.parameters
+        index = len(parameters) - len(passed_parameters(function))
+        taken: list[int | None] = []
+        for expr in self.exprs[: len(self.exprs) - len(self.keywords)]:
+            passing = parameters[index][1] if index < len(parameters) else Passing.KEYWORD
+            if expr[0] == x.SPREAD and passing != Passing.REST:
+                index, passing = len(parameters), Passing.KEYWORD
+            taken.append(None if passing in (Passing.KEYWORD, Passing.KEYWORD_REST) else index)
+            index += passing < Passing.KEYWORD
+        for keyword in self.keywords:
+            fits = (at for at, each in enumerate(parameters) if each[0] == keyword or each[1] == Passing.KEYWORD_REST)
+            taken.append(next(fits, None))
+        return taken
+
+
+def takes_receiver(function: Ref) -> bool:
+    """Whether the way it was reached fills its first parameter."""
+    flags = function.symbol.flags
+    if not flags & Flag.RECEIVER or function.receiver is None:
+        return False
+    return bool(flags & Flag.STATIC) or type(function.receiver) is not Class
+
+
+def passed_parameters(function: Ref) -> tuple[Parameter, ...]:
+    parameters = function.symbol.definition.parameters
+    return parameters[1:] if takes_receiver(function) else parameters
+
+
+def own_parameter_type(w: World, function: Symbol, index: int) -> Values:
+    declared = function.definition.parameters[index][2]
+    return (
+        UNKNOWNS
+        if declared is None
+        else w.memo.get((function, "type", index), evaluation.evaluate, w, function.unit, declared)
+    )
+
+
+def parameter_type(w: World, function: Ref, position: int) -> Values:
+    """The type of what a caller passes at a position."""
+    parameters = function.symbol.definition.parameters
+    index = position + takes_receiver(function)
+    rest = next((at for at, each in enumerate(parameters) if each[1] == Passing.REST), len(parameters))
+    if min(index, rest) >= len(parameters):
+        return UNKNOWNS
+    return generics.substitute(own_parameter_type(w, function.symbol, min(index, rest)), bindings_of(function))
+
+
+def bindings_of(found: Ref) -> Filled:
+    filled = dict(found.bindings)
+    receiver = found.receiver
+    if receiver is not None:
+        filled[RECEIVER] = (receiver.instance if type(receiver) is Class else receiver,)
+    return filled
+
+
+def declared_result(w: World, function: Ref) -> Values:
+    """What it returns, before any arguments are known."""
+    return generics.substitute(evaluation.held_by(w, function.symbol), bindings_of(function))
+
+
+def signatures(w: World, values: Values) -> list[Ref]:
+    """The functions that calling these values runs."""
+    found: list[Ref] = []
+    for value in values:
+        if type(value) is Ref and value.symbol.is_function:
+            found.append(value)
+        elif type(value) is TypeVariable:
+            found += signatures(w, generics.upper_bound(w, value))
+        elif type(value) is Instance:
+            found += _called_members(w, value)
+    return found
+
+
+def _called_members(w: World, instance: Instance) -> list[Ref]:
+    unit = instance.cls.unit
+    name: str | None = unit.rules.call_member
+    if unit.rules.functional_interfaces and instance.cls.kind == Kind.INTERFACE:
+        name = _only_abstract_method(w, instance.cls) or name
+    found: Values = ()
+    if name and members.declared(w, instance.cls, name, scopes.Want.CALLEE, False):
+        found = members.of_values(w, unit, (instance,), name, scopes.Want.CALLEE)
+    elif instance.cls.definition.bases:
+        found = hierarchy.lineage(w, instance)  # a named type may be made from a function type
+    return [each for each in found if type(each) is Ref and each.symbol.is_function]
+
+
+def _only_abstract_method(w: World, interface: Symbol) -> str | None:
+    for ancestor in hierarchy.ancestors(w, interface):
+        if type(ancestor) is Instance:
+            cls = ancestor.cls
+            for name in w.member_names(cls):
+                if any(each.is_function and each.flags & Flag.ABSTRACT for each in w.own_members(cls, name)):
+                    return name
+    return None
+
+
+def callees(w: World, unit: Unit, callee: Expr) -> Values:
+    """What a call calls. `f.call(...)` and its like call `f`."""
+    if callee[0] == x.MEMBER and callee[2] in unit.rules.forwarders:
+        owners = evaluation.evaluate(w, unit, callee[1])
+        if owners and all(type(owner) is Ref and owner.symbol.is_function for owner in owners):
+            return owners
+    return evaluation.values_of(w, scopes.named(w, unit, callee, scopes.Want.CALLEE))
+
+
+def evaluate_call(w: World, unit: Unit, call: Expr) -> Values:
+    callee = call[1]
+    if callee[0] == x.MEMBER and callee[2] in unit.rules.binders:
+        if functions := signatures(w, evaluation.evaluate(w, unit, callee[1])):
+            return tuple(functions)
+    return result(w, callees(w, unit, callee), Arguments(w, unit, call))
+
+
+def result(w: World, called: Values, arguments: Arguments) -> Values:
+    if len(called) > 1:
+        called = overloads.choose(w, called, arguments)
+    return merge([_result(w, value, arguments) for value in called])
+
+
+def _result(w: World, value: Value, arguments: Arguments) -> Values:
+    if type(value) is Ref:
+        if value.symbol.is_function:
+            return _returned(w, value, arguments) or (UNKNOWNS if arguments.is_new else ())
+        return evaluation.instances(w, (value,), ())
+    if type(value) is Class:
+        return _constructed(w, value.instance, arguments)
+    if type(value) is Outside:
+        return (_outside_result(value, arguments),)
+    if type(value) is Module:
+        return result(w, called_module(w, value), arguments)
+    if type(value) is Given and w.is_late:
+        return result(w, offers.given(w, value), arguments)
+    if is_vague(value):
+        return evaluation.vague(value)
+    functions = signatures(w, (value,))
+    return result(w, tuple(functions), arguments) if functions else UNKNOWNS
+
+
+def called_module(w: World, module: Module) -> Values:
+    """What stands for a module that is used as one value."""
+    return w.memo.get((module.location, "called"), _called_module, w, module)
+
+
+def _called_module(w: World, module: Module) -> Values:
+    unit = w.unit(module.location.path) if type(module.location) is InFile else None
+    if unit is None or unit.definitions[0].value is None:
+        return UNKNOWNS
+    return merge(
+        [called_module(w, each) if type(each) is Module else (each,) for each in evaluation.held_by(w, unit.symbol(0))]
+    )
+
+
+def _outside_result(called: Outside, arguments: Arguments) -> Value:
+    rules, name = arguments.unit.rules, called.name
+    last = name.rpartition(".")[2]
+    constructs = arguments.is_new or (rules.call_constructs and last[:1].isupper() and not last.isupper())
+    if not rules.outside_results_stay_outside:
+        return Outside(name, is_instance=True) if constructs and not called.is_instance else UNKNOWN
+    given = [arguments[position] for position in range(len(arguments.exprs))]
+    given += [evaluation.evaluate(arguments.w, arguments.unit, each) for each in arguments.type_arguments]
+    carries = called.carries or any(map(may_be_ours, given))
+    if constructs:
+        return Outside(name, is_instance=True, carries=carries)
+    return UNKNOWN if carries else Outside(f"{name.partition('()')[0]}()", is_instance=True)
+
+
+def may_be_ours(values: Values) -> bool:
+    """Whether a library that is given these could hand a type of the project back."""
+    for value in values:
+        if type(value) is Instance and value.cls.unit.is_table:
+            if any(map(may_be_ours, value.arguments)):
+                return True
+        elif type(value) is not Outside or value.carries:
+            return True
+    return False
+
+
+def _returned(w: World, function: Ref, arguments: Arguments) -> Values:
+    values = evaluation.held_by(w, function.symbol)
+    holes = [hole for hole in generics.holes(values) if hole is not RECEIVER]
+    filled = bindings_of(function)
+    if any(hole not in filled for hole in holes):
+        filled = _inferred(w, function, arguments, holes, filled)
+    return generics.substitute(values, filled)
+
+
+def _constructed(w: World, instance: Value, arguments: Arguments) -> Values:
+    if type(instance) is not Instance or instance.arguments:
+        return (instance,)
+    cls = instance.cls
+    variables = hierarchy.type_parameters(w, cls)
+    if not variables:
+        return (instance,)
+    if arguments.type_arguments:
+        return (
+            Instance(cls, tuple(evaluation.evaluate(w, arguments.unit, each) for each in arguments.type_arguments)),
+        )
+    filled: Filled = {}
+    for constructor in constructors_for(w, cls, arguments)[:1]:
+        _learn(w, constructor, arguments, filled, len(arguments.exprs))
+    return (Instance(cls, tuple(filled.get(each) or generics.fallback(w, each, filled) for each in variables)),)
+
+
+def constructors_for(w: World, cls: Symbol, arguments: Arguments) -> list[Ref]:
+    """The constructors that may run, as functions that are given the instance."""
+    receiver = hierarchy.own_instance(w, cls)
+    found = tuple(
+        Ref(each.symbol, receiver, each.bindings) for each in members.constructors(w, cls) if type(each) is Ref
+    )
+    return [each for each in (overloads.choose(w, found, arguments) if len(found) > 1 else found) if type(each) is Ref]
+
+
+def _inferred(
+    w: World, function: Ref, arguments: Arguments, holes: list[Value], known: Filled, lambdas_before: int | None = None
+) -> Filled:
+    """`known`, with the holes that this call fills."""
+    symbol = function.symbol
+    own: list[Value] = [TypeVariable(symbol.unit.symbol(index)) for index in symbol.definition.type_parameters]
+    filled = {hole: values for hole, values in known.items() if hole not in own}
+    for variable, expr in zip(own, arguments.type_arguments, strict=False):
+        filled[variable] = evaluation.evaluate(w, arguments.unit, expr)
+    # A language that declares its type variables at the top of a module leaves them to whichever function uses them.
+    free = [hole for hole in holes if type(hole) is TypeVariable and hole.symbol.parent.kind == Kind.MODULE]
+    hides = any(type(hole) in (Ref, Instance) for hole in holes)
+    learned: Filled = {}
+    if any(hole not in filled for hole in (*own, *free)) or (hides and not symbol.unit.rules.static_types):
+        _learn(w, function, arguments, learned, len(arguments.exprs) if lambdas_before is None else lambdas_before)
+    for variable, values in learned.items():
+        if variable not in filled and (variable in own or not own):
+            filled[variable] = _within_bound(w, variable, values)
+    for variable in (*own, *free):
+        if variable not in filled:
+            filled[variable] = generics.fallback(w, variable, filled)
+    for hole in holes:
+        if type(hole) is Given and hole.function is symbol:
+            filled[hole] = _passed(w, function, arguments, hole.position)
+    return filled
+
+
+def _within_bound(w: World, variable: Value, values: Values) -> Values:
+    if type(variable) is TypeVariable and UNKNOWN in values and variable.symbol.definition.type is not None:
+        return generics.fallback(w, variable, {})
+    return values
+
+
+def _learn(w: World, function: Ref, arguments: Arguments, learned: Filled, lambdas_before: int) -> None:
+    """Infer type variables from the arguments. A lambda's types come from the others, so it counts only after them."""
+    symbol, parameters = function.symbol, function.symbol.definition.parameters
+    if takes_receiver(function) and function.receiver is not None and parameters and parameters[0][2] is not None:
+        generics.unify(w, own_parameter_type(w, symbol, 0), (function.receiver,), learned)
+    inherited = dict(function.bindings) if symbol.flags & Flag.CONSTRUCTOR else {}
+    for position, index in enumerate(arguments.match(function)):
+        if index is None or parameters[index][2] is None:
+            continue
+        if position >= lambdas_before and arguments.lambda_at(position) is not None:
+            continue
+        wanted = generics.substitute(own_parameter_type(w, symbol, index), inherited)
+        if any(value.has_holes for value in wanted):
+            generics.unify(w, wanted, arguments[position], learned)
+
+
+def _passed(w: World, function: Ref, arguments: Arguments, index: int) -> Values:
+    taken = arguments.match(function)
+    if index in taken:
+        return arguments[taken.index(index)]
+    default = function.symbol.definition.parameters[index][3]
+    if default is None or arguments.is_spread:
+        return UNKNOWNS
+    return evaluation.evaluate(w, function.symbol.unit, default)
+
+
+def expected_argument(w: World, unit: Unit, call: Expr, position: int) -> Values:
+    arguments = Arguments(w, unit, call)
+    called = callees(w, unit, call[1])
+    groups: list[Values] = []
+    for value in overloads.choose(w, called, arguments) if len(called) > 1 else called:
+        if type(value) is Class and type(value.instance) is Instance:
+            groups += _expected_by_class(w, value.instance.cls, arguments, position)
+        elif type(value) is not Super:
+            groups += [_expected(w, each, arguments, position) for each in signatures(w, (value,))] or [UNKNOWNS]
+    return merge(groups)
+
+
+def _expected_by_class(w: World, cls: Symbol, arguments: Arguments, position: int) -> list[Values]:
+    variables = hierarchy.type_parameters(w, cls)
+    explicit = [evaluation.evaluate(w, arguments.unit, each) for each in arguments.type_arguments]
+    filled: Filled = {each: generics.fallback(w, each, {}) for each in variables} | dict(
+        zip(variables, explicit, strict=False)
+    )
+    constructors = constructors_for(w, cls, arguments)
+    if not constructors and not arguments.is_new and not arguments.unit.rules.call_constructs:
+        return [(Instance(cls),)]  # a conversion
+    return [generics.substitute(_expected(w, each, arguments, position), filled) for each in constructors] or [UNKNOWNS]
+
+
+def _expected(w: World, function: Ref, arguments: Arguments, position: int) -> Values:
+    index = arguments.match(function)[position]
+    if index is None:
+        return UNKNOWNS
+    wanted = own_parameter_type(w, function.symbol, index)
+    holes = list(generics.holes(wanted))
+    if not holes:
+        return wanted
+    written = arguments.lambda_at(position)
+    if written is None:  # an object literal cannot be typed by what is inferred from it
+        arguments = Arguments(w, arguments.unit, (x.CALL, x.ANYTHING, (), (), arguments.type_arguments))
+    return generics.substitute(wanted, _inferred(w, function, arguments, holes, bindings_of(function), position))

@@ -1,0 +1,316 @@
+"""Evaluates an expression to the values that it may have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import DATA_KINDS, Kind
+from callsite.facts.expressions import Expr
+from callsite.facts.locating import InSpace
+from callsite.resolve import calls, fields, generics, hierarchy, members, narrowing, scopes
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    FROM_CALLERS,
+    UNKNOWN,
+    UNKNOWNS,
+    Class,
+    Given,
+    Instance,
+    Module,
+    Outside,
+    Ref,
+    Super,
+    TypeVariable,
+    Value,
+    Values,
+    merge,
+)
+
+
+def evaluate(w: World, unit: Unit, expr: Expr) -> Values:
+    return _EVALUATORS[expr[0]](w, unit, expr)
+
+
+def vague(value: Value) -> Values:
+    """What is known of something derived from an unknown."""
+    return (FROM_CALLERS,) if value is FROM_CALLERS or type(value) is Given else UNKNOWNS
+
+
+# From definitions to values
+
+
+def values_of(w: World, named: Values) -> Values:
+    if len(named) == 1:
+        return _value_of(w, named[0]) if type(named[0]) is Ref else named
+    return merge([_value_of(w, each) if type(each) is Ref else (each,) for each in named])
+
+
+def _value_of(w: World, found: Ref) -> Values:
+    symbol = found.symbol
+    if symbol.is_function:
+        return (symbol.definition.decorators and fields.replacement(w, found)) or (found,)
+    if symbol.is_class:
+        return (Class(Instance(symbol), is_named=True),)
+    if symbol.kind in DATA_KINDS:
+        return fields.read(w, found)
+    return (TypeVariable(symbol),) if symbol.kind == Kind.TYPE_PARAMETER else (found,)
+
+
+def held_by(w: World, symbol: Symbol) -> Values:
+    """What a variable holds, a function returns, an alias stands for, or an extension extends."""
+    return w.memo.get(symbol, _held_by, w, symbol)
+
+
+def _held_by(w: World, symbol: Symbol) -> Values:
+    definition, unit = symbol.definition, symbol.unit
+    if symbol.kind in DATA_KINDS:
+        return fields.held_by(w, symbol)
+    if symbol.kind == Kind.TYPE_PARAMETER:
+        return evaluate(w, unit, definition.value or x.ANYTHING)
+    return evaluate(w, unit, definition.type or definition.value or x.NOTHING)
+
+
+def member_values(w: World, unit: Unit, owners: Values, name: str) -> Values:
+    return values_of(w, members.of_values(w, unit, owners, name, scopes.Want.VALUE))
+
+
+def invoke(w: World, unit: Unit, owners: Values, name: str, *given: Values) -> Values:
+    """The result of a method that the language calls by itself."""
+    methods = values_of(w, members.of_values(w, unit, owners, name, scopes.Want.CALLEE))
+    return calls.result(w, methods, calls.Arguments.of(w, unit, *given))
+
+
+def instances(w: World, types: Values, arguments: tuple[Values, ...]) -> Values:
+    """The values that have these types."""
+    return merge([_instances(w, each, arguments) for each in types])
+
+
+def _instances(w: World, named: Value, arguments: tuple[Values, ...]) -> Values:
+    if type(named) is Class:
+        instance = named.instance
+        return (Instance(instance.cls, arguments) if arguments and type(instance) is Instance else instance,)
+    if type(named) is Outside:
+        return (Outside(named.name, is_instance=True, carries=any(map(calls.may_be_ours, arguments))),)
+    if type(named) is Ref and named.symbol.kind == Kind.TYPE:
+        return _expanded(w, named.symbol, arguments)
+    if type(named) is Ref and named.symbol.name.startswith("<"):
+        return (named,)
+    if type(named) is Module:
+        return merge([_instances(w, each, arguments) for each in calls.called_module(w, named)])
+    return (named,) if type(named) is TypeVariable else vague(named)
+
+
+def _expanded(w: World, alias: Symbol, arguments: tuple[Values, ...]) -> Values:
+    values = held_by(w, alias)
+    variables: list[Value] = [TypeVariable(alias.unit.symbol(index)) for index in alias.definition.type_parameters]
+    if not variables and arguments:
+        variables = [hole for hole in dict.fromkeys(generics.holes(values)) if type(hole) is TypeVariable]
+    filled = dict(zip(variables, arguments, strict=False))
+    for variable in variables[len(arguments) :]:
+        filled[variable] = generics.fallback(w, variable, filled)
+    return generics.substitute(values, filled)
+
+
+def elements(w: World, unit: Unit, owners: Values) -> Values:
+    groups: list[Values] = []
+    for owner in owners:
+        values: Values = (owner,)
+        for step in unit.rules.iteration:
+            values = invoke(w, unit, values, step)
+        groups.append(values if unit.rules.iteration else UNKNOWNS)
+    return merge(groups)
+
+
+def _tuple_of(w: World, unit: Unit, items: tuple[Values, ...]) -> Values:
+    cls = scopes.standard_class(w, unit, unit.rules.tuple_class)
+    if cls is None:
+        return UNKNOWNS
+    made = Instance(cls, (merge(list(items)),), items=items)
+    return (made if made.nesting <= generics.MAX_NESTING else Instance(cls),)
+
+
+def _picked(w: World, owner: Value, position: object) -> Values | None:
+    if type(owner) is not Instance or type(position) is not int:
+        return None
+    items = owner.items
+    if items is None and owner.cls.definition.bases and not owner.cls.unit.is_table:
+        items = next(
+            (each.items for each in hierarchy.lineage(w, owner) if type(each) is Instance and each.items), None
+        )
+    return items[position] if items is not None and -len(items) <= position < len(items) else None
+
+
+# One evaluator for each tag
+
+
+def _local(w: World, unit: Unit, expr: Expr) -> Values:
+    held = unit.slots[expr[1]]
+    if held[0] in _SHALLOW:
+        return _EVALUATORS[held[0]](w, unit, held)
+    return w.memo.get((unit, expr[1]), _EVALUATORS[held[0]], w, unit, held)
+
+
+def _name(w: World, unit: Unit, expr: Expr) -> Values:
+    return values_of(w, scopes.named(w, unit, expr, scopes.Want.VALUE))
+
+
+def _member(w: World, unit: Unit, expr: Expr) -> Values:
+    owners = evaluate(w, unit, expr[1])
+    if unit.rules.missing_member:
+        return fields.read_or_ask(w, unit, owners, expr[2])
+    return member_values(w, unit, owners, expr[2])
+
+
+def _type(w: World, unit: Unit, expr: Expr) -> Values:
+    arguments = tuple([evaluate(w, unit, argument) for argument in expr[2]])
+    return instances(w, values_of(w, scopes.named(w, unit, expr[1], scopes.Want.TYPE)), arguments)
+
+
+def _literal(w: World, unit: Unit, expr: Expr) -> Values:
+    return w.memo.get((unit.language, expr[1]), _type, w, unit, x.standard(expr[1]))
+
+
+def _union(w: World, unit: Unit, expr: Expr) -> Values:
+    return merge([evaluate(w, unit, option) for option in expr[1]])
+
+
+def _tuple(w: World, unit: Unit, expr: Expr) -> Values:
+    return _tuple_of(w, unit, tuple([evaluate(w, unit, item) for item in expr[1]]))
+
+
+def _item(w: World, unit: Unit, expr: Expr) -> Values:
+    groups = []
+    for owner in evaluate(w, unit, expr[1]):
+        picked = _picked(w, owner, expr[2])
+        groups.append(elements(w, unit, (owner,)) if picked is None else picked)
+    return merge(groups)
+
+
+def _index(w: World, unit: Unit, expr: Expr) -> Values:
+    groups = []
+    for owner in evaluate(w, unit, expr[1]):
+        picked = _picked(w, owner, expr[2])
+        if picked is None and type(owner) is Class and owner.is_named and unit.rules.call_constructs:
+            is_generic = type(owner.instance) is Instance and hierarchy.type_parameters(w, owner.instance.cls)
+            if is_generic and type(expr[2]) is tuple:  # `Box[Item]` written as a value
+                given = instances(w, evaluate(w, unit, expr[2]), ())
+                picked = tuple(Class(each, is_named=True) for each in _instances(w, owner, (given,)))
+        groups.append(invoke(w, unit, (owner,), unit.rules.indexing, UNKNOWNS) if picked is None else picked)
+    return merge(groups)
+
+
+def _element(w: World, unit: Unit, expr: Expr) -> Values:
+    return elements(w, unit, evaluate(w, unit, expr[1]))
+
+
+def _await(w: World, unit: Unit, expr: Expr) -> Values:
+    return merge([_awaited(unit, value) for value in evaluate(w, unit, expr[1])])
+
+
+def _awaited(unit: Unit, value: Value) -> Values:
+    if type(value) is Instance and value.cls.unit.is_table and value.cls.name in unit.rules.awaitables:
+        return merge([_awaited(unit, inner) for inner in value.arguments[-1]]) if value.arguments else UNKNOWNS
+    is_opaque = type(value) is Outside and (value.carries or not unit.rules.outside_results_stay_outside)
+    return UNKNOWNS if is_opaque else (value,)
+
+
+def _self(w: World, unit: Unit, expr: Expr) -> Values:
+    owner = unit.symbol(expr[1])
+    return w.memo.get((owner, "self"), _receivers, w, owner)
+
+
+def _receivers(w: World, owner: Symbol) -> Values:
+    if owner.is_class:
+        return (hierarchy.own_instance(w, owner, is_self=True),)
+    return tuple(
+        Instance(value.cls, value.arguments, items=value.items, is_self=True) if type(value) is Instance else value
+        for value in (held_by(w, owner) if owner.kind == Kind.EXTENSION else UNKNOWNS)
+    )
+
+
+def _super(w: World, unit: Unit, expr: Expr) -> Values:
+    return tuple([Super(value) if type(value) is Instance else UNKNOWN for value in _self(w, unit, expr)])
+
+
+def _class_of(w: World, unit: Unit, expr: Expr) -> Values:
+    return merge([
+        (Class(value),) if type(value) in (Instance, TypeVariable, Outside) else vague(value)
+        for value in evaluate(w, unit, expr[1])
+    ])  # fmt: skip
+
+
+def _parameter(w: World, unit: Unit, expr: Expr) -> Values:
+    function, position = unit.symbol(expr[1]), expr[2]
+    declared = function.definition.parameters[position][2]
+    given = Given(function, position)
+    if declared is None:
+        values = _contextual(w, function, position)
+    else:
+        values = calls.own_parameter_type(w, function, position)
+    if not values and declared is not None:
+        return values
+    if not values or values == UNKNOWNS:
+        return (given,)
+    return tuple([
+        Ref(each.symbol, each.receiver, each.bindings, given) if type(each) is Ref else each for each in values
+    ])  # fmt: skip
+
+
+def expected_of(w: World, symbol: Symbol) -> Values:
+    """The type that its context wants of a lambda, an object literal, or a method of one."""
+    definition = symbol.definition
+    if definition.expected is not None:
+        return w.memo.get((symbol, "expected"), evaluate, w, symbol.unit, definition.expected)
+    if symbol.parent.is_class and symbol.parent.definition.expected is not None:
+        return member_values(w, symbol.unit, expected_of(w, symbol.parent), symbol.name)
+    return ()
+
+
+def _contextual(w: World, function: Symbol, position: int) -> Values:
+    shapes = calls.signatures(w, expected_of(w, function))
+    return merge([calls.parameter_type(w, shape, position) for shape in shapes])
+
+
+def _declared(w: World, unit: Unit, expr: Expr) -> Values:
+    return fields.assigned_or_declared(w, evaluate(w, unit, expr[2]), evaluate(w, unit, expr[1]))
+
+
+def _provided(w: World, unit: Unit, expr: Expr) -> Values:
+    providers = scopes.provider(w, unit.symbol(expr[1]), expr[2])
+    return merge([held_by(w, each.symbol) for each in providers if type(each) is Ref]) or UNKNOWNS
+
+
+_SHALLOW = frozenset({x.NAME, x.SELF, x.LITERAL, x.UNKNOWN})
+"""Slots that are quicker to evaluate than to remember."""
+
+_EVALUATORS: dict[int, Callable[[World, Unit, Expr], Values]] = {
+    x.UNKNOWN: lambda w, unit, expr: UNKNOWNS,
+    x.LOCAL: _local,
+    x.NAME: _name,
+    x.MEMBER: _member,
+    x.CALL: lambda w, unit, expr: calls.evaluate_call(w, unit, expr),
+    x.NEW: lambda w, unit, expr: calls.evaluate_call(w, unit, expr),
+    x.DEFINED: _name,
+    x.TYPE: _type,
+    x.LITERAL: _literal,
+    x.UNION: _union,
+    x.TUPLE: _tuple,
+    x.ITEM: _item,
+    x.INDEX: _index,
+    x.ELEMENT: _element,
+    x.AWAIT: _await,
+    x.SELF: _self,
+    x.SUPER: _super,
+    x.CLASS_OF: _class_of,
+    x.PARAMETER: _parameter,
+    x.MODULE: lambda w, unit, expr: scopes.module(w, unit, expr[1]),
+    x.STANDARD: _name,
+    x.NARROW: lambda w, unit, expr: narrowing.by_type(w, unit, expr),
+    x.EXPECTED: lambda w, unit, expr: calls.expected_argument(w, unit, expr[1], expr[2]),
+    x.SPREAD: _element,
+    x.SPACE: lambda w, unit, expr: (Module(InSpace(expr[1]), unit),),
+    x.GUARD: lambda w, unit, expr: narrowing.by_predicate(w, unit, expr),
+    x.DECLARED: _declared,
+    x.PROVIDED: _provided,
+}

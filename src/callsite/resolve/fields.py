@@ -1,0 +1,136 @@
+"""What variables, fields and properties hold, and what a decorator leaves in a function's place."""
+
+from __future__ import annotations
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind
+from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import UNKNOWN, UNKNOWNS, Class, Given, Instance, Ref, Value, Values, is_vague, merge
+
+
+def held_by(w: World, symbol: Symbol) -> Values:
+    definition, unit = symbol.definition, symbol.unit
+    if symbol.flags & Flag.SETTER:
+        return ()
+    if definition.type is not None:
+        declared = evaluation.evaluate(w, unit, definition.type)
+        if symbol.flags & Flag.CONSTANT and definition.value is not None and calls.signatures(w, declared):
+            return assigned_or_declared(w, evaluation.evaluate(w, unit, definition.value), declared)
+        return declared
+    values = evaluation.evaluate(w, unit, definition.value or x.ANYTHING)
+    if symbol.kind == Kind.FIELD and symbol.parent.is_class and not unit.rules.static_types:
+        values = _with_inherited(w, symbol, values)
+    if any(value.has_holes for value in values):
+        kept: generics.Filled = {
+            hole: (Given(hole.function, hole.position, kept=True),)
+            for hole in generics.holes(values)
+            if type(hole) is Given
+        }
+        values = generics.substitute(values, kept)
+    # What is only ever null here is set by code that we do not see.
+    return values or UNKNOWNS
+
+
+def _with_inherited(w: World, field: Symbol, values: Values) -> Values:
+    """An instance has one attribute of a name, whichever class's methods assign it."""
+    if not field.parent.definition.bases:
+        return values
+    for found in members.declared(w, field.parent, field.name, scopes.Want.VALUE, False, 1):
+        if type(found) is Ref and found.symbol.kind == Kind.FIELD:
+            inherited = generics.substitute(evaluation.held_by(w, found.symbol), dict(found.bindings))
+            if found.symbol.definition.type is not None:
+                values = assigned_or_declared(w, values, inherited)
+            elif (field.flags | found.symbol.flags) & Flag.ON_INSTANCE and inherited != UNKNOWNS:
+                values = merge([values, inherited])
+    return values
+
+
+def assigned_or_declared(w: World, assigned: Values, declared: Values) -> Values:
+    """What was assigned says more than a declared type, unless it is vague or the declared type has its arguments."""
+    if not assigned or any(map(is_vague, assigned)):
+        return assigned if assigned and declared == UNKNOWNS else declared
+    generic = [each for each in declared if type(each) is Instance and each.arguments]
+    return merge([
+        next(((each,) for each in generic if _only_names(w, value, each)), (value,)) for value in assigned
+    ])  # fmt: skip
+
+
+def _only_names(w: World, value: Value, declared: Instance) -> bool:
+    is_plain = type(value) is Instance and (value.cls is declared.cls or value.cls.unit.is_table)
+    return is_plain and hierarchy.distance(w, value, declared) is not None
+
+
+def read(w: World, found: Ref) -> Values:
+    """The value of a variable, or of a field or property through the receiver that it was reached by."""
+    symbol, receiver = found.symbol, found.receiver
+    values = evaluation.held_by(w, symbol)
+    if receiver is None:
+        return values
+    rules = symbol.unit.rules
+    is_class_attribute = symbol.kind == Kind.FIELD and not symbol.flags & Flag.ON_INSTANCE and not rules.static_types
+    if is_class_attribute and symbol.definition.type is None:
+        values = _with_overrides(w, symbol, receiver, values)
+    if any(value.has_holes for value in values):
+        values = generics.substitute(values, calls.bindings_of(found))
+    if is_class_attribute and rules.descriptor_member:
+        return merge([_through_descriptor(w, symbol.unit, value, receiver) for value in values])
+    return values
+
+
+def _with_overrides(w: World, field: Symbol, receiver: Value, values: Values) -> Values:
+    """A class attribute that holds a class or a function is there to be replaced in subclasses."""
+    instance = receiver.instance if type(receiver) is Class else receiver
+    if type(instance) is not Instance or not instance.is_self:
+        return values
+    if values != UNKNOWNS and not any(type(value) in (Class, Ref) for value in values):
+        return values
+    return w.memo.get((instance.cls, field), _overriding, w, instance.cls, field)
+
+
+def _overriding(w: World, cls: Symbol, field: Symbol) -> Values:
+    groups = [evaluation.held_by(w, field)]
+    for heir in hierarchy.heirs(w, cls):
+        found = members.declared(w, heir.cls, field.name, scopes.Want.VALUE, False) if type(heir) is Instance else ()
+        others = [each.symbol for each in found if type(each) is Ref and each.symbol is not field]
+        groups += [evaluation.held_by(w, other) if other.kind in DATA_KINDS else (other.ref,) for other in others]
+    return merge(groups)
+
+
+def _through_descriptor(w: World, unit: Unit, value: Value, receiver: Value) -> Values:
+    if type(value) is Ref and value.symbol.is_function and value.receiver is None:
+        return (Ref(value.symbol, receiver, value.bindings),)
+    name = unit.rules.descriptor_member or ""
+    if type(value) is Instance and members.declared(w, value.cls, name, scopes.Want.CALLEE, False):
+        instance = () if type(receiver) is Class else (receiver,)
+        return evaluation.invoke(w, unit, (value,), name, instance, UNKNOWNS) or UNKNOWNS
+    return (value,)
+
+
+def read_or_ask(w: World, unit: Unit, owners: Values, name: str) -> Values:
+    """A member's value, from the class's catch-all method where it declares no such member."""
+    values = evaluation.member_values(w, unit, owners, name)
+    asked = unit.rules.missing_member or ""
+    if values == UNKNOWNS and len(owners) == 1 and type(owner := owners[0]) is Instance:
+        if not members.declared(w, owner.cls, name, scopes.Want.VALUE, False):
+            if members.declared(w, owner.cls, asked, scopes.Want.CALLEE, False):
+                return merge([evaluation.invoke(w, unit, owners, asked, UNKNOWNS), (UNKNOWN,)])
+    return values
+
+
+def replacement(w: World, function: Ref) -> Values:
+    """The object that decorators put in a function's place. Empty if they leave it, or a wrapper that stands for it."""
+    values = w.memo.get((function.symbol, "decorated"), _decorated, w, function.symbol)
+    if values and function.receiver is not None:
+        return merge([_through_descriptor(w, function.symbol.unit, value, function.receiver) for value in values])
+    return values
+
+
+def _decorated(w: World, function: Symbol) -> Values:
+    unit = function.unit
+    replaced: Values = ()
+    for decorator in reversed(function.definition.decorators):
+        given = calls.Arguments.of(w, unit, replaced or (function.ref,))
+        made = calls.result(w, evaluation.evaluate(w, unit, decorator), given)
+        replaced = tuple(each for each in made if type(each) is Instance and not each.cls.unit.is_table) or replaced
+    return replaced

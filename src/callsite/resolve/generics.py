@@ -1,0 +1,197 @@
+"""Holes in values (type variables, parameters, `Self`): finding them, inferring them, and filling them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from callsite.facts.definitions import Kind
+from callsite.resolve import calls, evaluation, hierarchy
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import (
+    RECEIVER,
+    UNKNOWN,
+    UNKNOWNS,
+    Bindings,
+    Class,
+    Given,
+    Instance,
+    Ref,
+    TypeVariable,
+    Value,
+    Values,
+    is_vague,
+    merge,
+)
+
+MAX_NESTING = 5
+MAX_UNIFIED_DEPTH = 4
+
+Filled = dict[Value, Values]
+
+
+def holes(values: Values) -> Iterator[Value]:
+    """The holes that can be seen. A function or an anonymous class may hide more, and is yielded itself."""
+    for value in values:
+        if not value.has_holes:
+            continue
+        if type(value) is Instance:
+            if value.is_self:
+                yield RECEIVER
+                continue
+            if value.cls.is_nested:
+                yield value
+            for argument in value.arguments:
+                yield from holes(argument)
+        elif type(value) is Class:
+            yield from holes((value.instance,))
+        else:
+            yield value
+
+
+def substitute(values: Values, filled: Filled) -> Values:
+    if filled:
+        for value in values:
+            if value.has_holes:
+                return merge([_substituted(each, filled) if each.has_holes else (each,) for each in values])
+    return values
+
+
+def _substituted(value: Value, filled: Filled) -> Values:
+    made: Value
+    if type(value) is Instance:
+        if value.is_self and RECEIVER in filled:
+            return filled[RECEIVER]
+        made = Instance(
+            value.cls,
+            tuple([substitute(argument, filled) for argument in value.arguments]),
+            items=value.items and tuple([substitute(item, filled) for item in value.items]),
+            outer=_closed_over(value.outer, filled) if value.cls.is_nested else (),
+            is_self=value.is_self,
+        )
+        return (made if made.nesting <= MAX_NESTING else Instance(value.cls),)
+    if type(value) is Class:
+        inner = substitute((value.instance,), filled)
+        return tuple([each if is_vague(each) else Class(each, is_named=value.is_named) for each in inner])
+    if type(value) is Ref:
+        made = Ref(value.symbol, value.receiver, _closed_over(value.bindings, filled), value.given)
+        return (made if made.nesting <= MAX_NESTING else value,)
+    return filled.get(value, (value,))
+
+
+def _closed_over(bindings: Bindings, filled: Filled) -> Bindings:
+    if bindings:
+        return tuple([(hole, substitute(values, filled)) for hole, values in bindings])
+    return tuple(filled.items())
+
+
+def instance_bindings(w: World, instance: Instance) -> Filled:
+    """What an instance's class's type parameters stand for."""
+    filled: Filled = dict(instance.outer)
+    definition = instance.cls.definition
+    if definition.type_parameters or (definition.bases and not instance.cls.unit.rules.static_types):
+        arguments = instance.arguments
+        for position, variable in enumerate(hierarchy.type_parameters(w, instance.cls)):
+            filled[variable] = arguments[position] if position < len(arguments) else fallback(w, variable, filled)
+    return filled
+
+
+def extension_bindings(w: World, extension: Symbol, instance: Instance) -> Filled:
+    """What an extension's own type parameters stand for, given the instance that it is used on."""
+    filled: Filled = {}
+    unify(w, evaluation.held_by(w, extension), (instance,), filled)
+    return filled
+
+
+def upper_bound(w: World, variable: TypeVariable) -> Values:
+    return w.memo.get((variable.symbol, "bound"), _upper_bound, w, variable.symbol) or UNKNOWNS
+
+
+def _upper_bound(w: World, symbol: Symbol) -> Values:
+    bound = symbol.definition.type
+    values = UNKNOWNS if bound is None else evaluation.evaluate(w, symbol.unit, bound)
+    return merge([upper_bound(w, value) if type(value) is TypeVariable else (value,) for value in values])
+
+
+def fallback(w: World, variable: Value, filled: Filled) -> Values:
+    """What a type variable is where nothing says: its default, or its bound."""
+    if type(variable) is not TypeVariable:
+        return UNKNOWNS
+    definition = variable.symbol.definition
+    if definition.value is None and definition.type is None:
+        return UNKNOWNS
+    values = evaluation.held_by(w, variable.symbol) if definition.value is not None else upper_bound(w, variable)
+    return substitute(values, filled | {variable: UNKNOWNS})
+
+
+def unify(w: World, wanted: Values, actual: Values, filled: Filled, depth: int = 0) -> None:
+    """Add to `filled` what the type variables in `wanted` must be, for `actual` to fit it."""
+    if depth > MAX_UNIFIED_DEPTH:
+        return
+    variables = [value for value in wanted if type(value) is TypeVariable]
+    shapes = [value for value in wanted if type(value) is not TypeVariable]
+    for value in actual:
+        matched = [_unify_shape(w, shape, value, filled, depth + 1) for shape in shapes]
+        if not any(matched):
+            for variable in variables:
+                filled[variable] = merge([filled.get(variable, ()), (value,)])
+    if not actual:
+        for variable in variables:
+            filled.setdefault(variable, ())
+
+
+def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: int) -> bool:
+    if type(value) is TypeVariable:
+        return any([_unify_shape(w, shape, bound, filled, depth) for bound in upper_bound(w, value)])  # noqa: C419
+    if is_vague(value):
+        if type(shape) is Instance:
+            for hole in holes((shape,)):
+                if type(hole) is TypeVariable:
+                    filled[hole] = merge([filled.get(hole, ()), evaluation.vague(value)])
+        return False
+    if type(shape) is Class:
+        instances = evaluation.instances(w, (value,), ()) if type(value) is not Instance else ()
+        unify(w, (shape.instance,), instances, filled, depth)
+        return bool(instances)
+    if type(shape) is Instance and type(value) is Instance:
+        seen = hierarchy.as_ancestor(w, value, shape.cls)
+        if seen is not None:
+            pairs = (shape.items, seen.items) if shape.items and seen.items else (shape.arguments, seen.arguments)
+            for inner, actual in zip(*pairs, strict=False):
+                unify(w, inner, actual, filled, depth)
+            return True
+        if shape.has_holes and shape.cls.kind == Kind.INTERFACE and not shape.cls.unit.is_table:
+            _unify_members(w, shape, value, filled, depth)
+    if not shape.has_holes:
+        return False
+    wanted = calls.signatures(w, (shape,))
+    if wanted and type(value) is Class:
+        unify(w, calls.declared_result(w, wanted[0]), (value.instance,), filled, depth)
+        return True
+    given = calls.signatures(w, (value,)) if wanted else []
+    if given:
+        _unify_signatures(w, wanted[0], given[-1], filled, depth)
+    return bool(given)
+
+
+def _unify_members(w: World, shape: Instance, value: Instance, filled: Filled, depth: int) -> None:
+    """An object literal gives an interface's variables through the fields that both have."""
+    if depth == 1 and value.cls.is_nested:
+        for name in w.member_names(value.cls):
+            fields = [each for each in w.own_members(value.cls, name) if each.kind == Kind.FIELD]
+            if fields:
+                wanted = evaluation.member_values(w, shape.cls.unit, (shape,), name)
+                unify(w, wanted, evaluation.held_by(w, fields[0]), filled, depth + 1)
+
+
+def _unify_signatures(w: World, wanted: Ref, given: Ref, filled: Filled, depth: int) -> None:
+    result = calls.declared_result(w, wanted)
+    if any(value.has_holes for value in result):
+        returned = calls.declared_result(w, given)
+        unify(w, result, tuple(UNKNOWN if type(each) is Given else each for each in returned), filled, depth)
+    learned: Filled = {}
+    for position, parameter in enumerate(calls.passed_parameters(given)):
+        if parameter[2] is not None:
+            declared = calls.parameter_type(w, given, position)
+            unify(w, calls.parameter_type(w, wanted, position), declared, learned, depth)
+    for variable, values in learned.items():
+        filled.setdefault(variable, values)

@@ -1,0 +1,154 @@
+"""Classes, their ancestors in the order of lookup, and their heirs."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import Kind
+from callsite.facts.files import extension_space, heir_space, shared_key
+from callsite.resolve import evaluation, generics, scopes
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, TypeVariable, Unknown, Value, Values
+
+MAX_HEIRS = 40
+
+
+def extensions(w: World, cls: Symbol, name: str, *, of_type: str | None = None) -> list[Symbol]:
+    """What is published for a class from outside it: members of this name, or for `*` the extensions with bases."""
+    key = shared_key(extension_space(of_type or cls.name), name)
+    found = w.published(key, cls.unit.language.family)
+    return [each for each in found if of_type or cls in extended(w, each if name == "*" else each.parent)]
+
+
+def extended(w: World, extension: Symbol) -> list[Symbol]:
+    """The classes that an extension adds to."""
+    return [value.cls for value in evaluation.held_by(w, extension) if type(value) is Instance]
+
+
+def type_parameters(w: World, cls: Symbol) -> Values:
+    definition = cls.definition
+    if definition.type_parameters or not definition.bases or cls.unit.rules.static_types:
+        return tuple([TypeVariable(cls.unit.symbol(index)) for index in definition.type_parameters])
+    return w.memo.get((cls, "parameters"), _implied_parameters, w, cls)
+
+
+def _implied_parameters(w: World, cls: Symbol) -> Values:
+    """A class that lists none is generic in the variables of its bases, the last base's first."""
+    holes = [hole for base in reversed(bases(w, cls)) for hole in generics.holes((base,))]
+    return tuple(dict.fromkeys(hole for hole in holes if type(hole) is TypeVariable))
+
+
+def own_instance(w: World, cls: Symbol, *, is_self: bool = False) -> Instance:
+    """An instance as the class's own code sees it."""
+    return Instance(cls, tuple([(variable,) for variable in type_parameters(w, cls)]), is_self=is_self)
+
+
+def bases(w: World, cls: Symbol) -> Values:
+    if not cls.definition.bases and not cls.unit.rules.open_types:
+        return ()
+    return w.memo.get((cls, "bases"), _bases, w, cls)
+
+
+def _bases(w: World, cls: Symbol) -> Values:
+    parts = [cls, *(extensions(w, cls, "*") if cls.unit.rules.open_types else ())]
+    found: list[Value] = []
+    for part in parts:
+        for expr in part.definition.bases:
+            values = evaluation.evaluate(w, part.unit, expr)
+            if part is not cls:
+                values = generics.substitute(values, generics.extension_bindings(w, part, own_instance(w, cls)))
+            for value in values or (UNKNOWN,):
+                if type(value) is TypeVariable:
+                    found.extend(generics.upper_bound(w, value))
+                elif not (type(value) is Instance and value.cls is cls):
+                    found.append(value if type(value) in (Instance, Outside, Ref) else UNKNOWN)
+    return tuple(dict.fromkeys(found))
+
+
+def ancestors(w: World, cls: Symbol) -> Values:
+    """The class itself and all its ancestors, with their type arguments in terms of its own parameters."""
+    return w.memo.get((cls, "ancestors"), _ancestors, w, cls)
+
+
+def _ancestors(w: World, cls: Symbol) -> Values:
+    rules = cls.unit.rules
+    lines = [list(lineage(w, base)) if type(base) is Instance else [base] for base in bases(w, cls)]
+    if len(lines) < 2:
+        order = lines[0] if lines else []
+    elif rules.linearized_bases:
+        order = _c3(lines)
+    elif rules.shallowest_member:
+        order = [line[depth] for depth in range(max(map(len, lines))) for line in lines if depth < len(line)]
+    else:
+        # A class's method comes before an interface's, however the bases are listed.
+        order = sorted((value for line in lines for value in line), key=_is_interface)
+    distinct: dict[object, Value] = {cls: own_instance(w, cls)}
+    for value in order:
+        distinct.setdefault(identity(value), value)
+    return tuple(distinct.values())
+
+
+def _is_interface(value: Value) -> bool:
+    return type(value) is Instance and value.cls.kind == Kind.INTERFACE
+
+
+def identity(value: Value) -> object:
+    """What is left of a type without its arguments."""
+    return value.cls if type(value) is Instance else value.name if type(value) is Outside else value
+
+
+def _c3(lines: list[list[Value]]) -> list[Value]:
+    order: list[Value] = []
+    while lines := [line for line in lines if line]:
+        tails = {identity(value) for line in lines for value in line[1:]}
+        head = next((line[0] for line in lines if identity(line[0]) not in tails), lines[0][0])
+        order.append(head)
+        lines = [[value for value in line if identity(value) != identity(head)] for line in lines]
+    return order
+
+
+def lineage(w: World, instance: Instance) -> Values:
+    """`ancestors`, with the instance's own type arguments."""
+    found = ancestors(w, instance.cls)
+    bindings = generics.instance_bindings(w, instance)
+    return tuple([generics.substitute((each,), bindings)[0] for each in found]) if bindings else found
+
+
+def as_ancestor(w: World, instance: Instance, cls: Symbol) -> Instance | None:
+    if instance.cls is cls:
+        return instance
+    for ancestor in ancestors(w, instance.cls):
+        if type(ancestor) is Instance and ancestor.cls is cls:
+            seen = generics.substitute((ancestor,), generics.instance_bindings(w, instance))[0]
+            return seen if type(seen) is Instance else Instance(cls)
+    return None
+
+
+def distance(w: World, value: Value, base: Value) -> int | None:
+    """How far up a value's ancestors a type is, or None if it is not known to be among them."""
+    wanted = identity(base)
+    line = ancestors(w, value.cls) if type(value) is Instance else (value,)
+    return next((steps for steps, ancestor in enumerate(line) if identity(ancestor) == wanted), None)
+
+
+def is_fully_known(w: World, cls: Symbol) -> bool:
+    return not any(type(ancestor) in (Outside, Unknown) for ancestor in ancestors(w, cls))
+
+
+def root(w: World, cls: Symbol) -> Symbol | None:
+    return scopes.standard_class(w, cls.unit, cls.unit.rules.root_class)
+
+
+def heirs(w: World, cls: Symbol) -> Values:
+    """An instance of each class that inherits from this one. An unknown among them means that there are more."""
+    return w.memo.get((cls, "heirs"), _heirs, w, cls)
+
+
+def _heirs(w: World, cls: Symbol) -> Values:
+    found, family = [cls], cls.unit.language.family
+    for base in found:
+        key = shared_key(heir_space(base.name), "*")
+        if len(w.publishers(key)) > MAX_HEIRS or len(found) > MAX_HEIRS:
+            return (*map(Instance, found[1:MAX_HEIRS]), UNKNOWN)
+        for heir in w.published(key, family):
+            if heir.is_class and heir not in found and base in map(identity, bases(w, heir)):
+                found.append(heir)
+    return tuple(map(Instance, found[1:]))

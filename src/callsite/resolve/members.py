@@ -1,0 +1,254 @@
+"""What `value.name` binds to."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind
+from callsite.resolve import evaluation, generics, hierarchy, offers, overloads, scopes
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    FROM_CALLERS,
+    MISSING,
+    UNKNOWN,
+    UNKNOWNS,
+    UNRESOLVED,
+    Class,
+    Given,
+    Instance,
+    Module,
+    Outside,
+    Ref,
+    Super,
+    TypeVariable,
+    Unknown,
+    Value,
+    Values,
+    merge,
+)
+
+MAX_OUTSIDE_STEPS = 2
+"""How many members past an import still count as the library's own: `os.environ.get`, but not `g.user.save`."""
+
+
+def of_values(w: World, unit: Unit, owners: Values, name: str, want: int) -> Values:
+    """An owner that lacks the member is taken to have been ruled out by the program, unless all lack it."""
+    if len(owners) == 1:
+        return _of_value(w, unit, owners[0], name, want)
+    found = merge([_of_value(w, unit, owner, name, want) for owner in owners])
+    return tuple([each for each in found if each is not MISSING]) or found
+
+
+def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Values:
+    if type(owner) is Instance:
+        return _of_instance(w, unit, owner, owner, name, want)
+    if type(owner) is Unknown:
+        return (owner,) if owner is FROM_CALLERS or owner is UNRESOLVED else UNKNOWNS
+    if type(owner) is Module:
+        return scopes.of_module(w, owner, name, want)
+    if type(owner) is Outside:
+        return scopes.of_outside(w, unit, owner, name, want) or (_of_outside(unit, owner, name),)
+    if type(owner) is Given:
+        return of_values(w, unit, offers.given(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
+    if type(owner) is Class:
+        return _of_class(w, unit, owner, name, want)
+    if type(owner) is Super:
+        return _of_super(w, owner.instance, name, want)
+    if type(owner) is TypeVariable:
+        return _received_by(of_values(w, unit, generics.upper_bound(w, owner), name, want), owner)
+    if type(owner) is Ref:
+        return _of_definition(w, unit, owner, name, want)
+    return UNKNOWNS
+
+
+def _of_outside(unit: Unit, owner: Outside, name: str) -> Value:
+    if owner.is_instance:
+        return Outside(f"{owner.name}.{name}", MAX_OUTSIDE_STEPS, carries=owner.carries)
+    if owner.steps >= MAX_OUTSIDE_STEPS and (owner.carries or not unit.rules.outside_results_stay_outside):
+        return UNKNOWN
+    return Outside(f"{owner.name}.{name}", owner.steps + 1, carries=owner.carries)
+
+
+def _received_by(found: Values, receiver: Value) -> Values:
+    return tuple([Ref(each.symbol, receiver, each.bindings) if type(each) is Ref else each for each in found])
+
+
+def _of_class(w: World, unit: Unit, owner: Class, name: str, want: int) -> Values:
+    instance = owner.instance
+    if type(instance) is Instance:
+        found = _of_instance(w, unit, instance, owner, name, want)
+        is_constructor = name == unit.rules.constructor_member and not any(type(each) is Ref for each in found)
+        return (owner,) if is_constructor else found
+    if type(instance) is TypeVariable:
+        classes = tuple(Class(bound) for bound in generics.upper_bound(w, instance))
+        return _received_by(of_values(w, unit, classes, name, want), owner)
+    return _of_value(w, unit, instance, name, want)
+
+
+def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Values:
+    symbol = owner.symbol
+    if symbol.kind == Kind.TYPE:
+        classes = tuple(Class(each) for each in evaluation.instances(w, (owner,), ()))
+        return of_values(w, unit, classes, name, want)
+    if found := scopes.of_namespace(w, symbol, name, want):
+        return found
+    if not symbol.is_function:
+        return (MISSING,)
+    if name in unit.rules.forwarders or name in unit.rules.binders:
+        return (Outside(f"{unit.rules.function_class}.{name}", MAX_OUTSIDE_STEPS, carries=True),)
+    cls = scopes.standard_class(w, unit, unit.rules.function_class)
+    found = declared(w, cls, name, want, False) if cls else ()
+    return found or ((MISSING,) if unit.rules.static_types else UNKNOWNS)
+
+
+def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name: str, want: int) -> Values:
+    cls = instance.cls
+    found = declared(w, cls, name, want, receiver is not instance and cls.unit.rules.separate_statics)
+    if not found and unit.rules.open_types:
+        found = _from_anywhere(w, instance, name)
+    if not found:
+        return _undeclared(w, unit, instance, receiver, name, want)
+    if len(found) == 1 and type(only := found[0]) is Ref and not only.bindings and not instance.outer:
+        return (Ref(only.symbol, receiver),)
+    return tuple([reached(w, each, instance, receiver) for each in found])
+
+
+def reached(w: World, found: Value, instance: Instance, receiver: Value) -> Value:
+    """A member that was found for a class, as one of its instances has it."""
+    if type(found) is not Ref:
+        return found
+    own = generics.instance_bindings(w, instance)
+    bindings = tuple([(hole, generics.substitute(values, own)) for hole, values in found.bindings])
+    return Ref(found.symbol, receiver, bindings + instance.outer)
+
+
+def _from_anywhere(w: World, instance: Instance, name: str) -> Values:
+    """The members that extensions add to every type."""
+    found = hierarchy.extensions(w, instance.cls, name, of_type="*")
+    return tuple(
+        Ref(each, None, tuple(generics.extension_bindings(w, each.parent, instance).items())) for each in found
+    )
+
+
+def declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip: int = 0) -> Values:
+    """The members of this name that a class has or inherits. `skip` leaves out its first ancestors."""
+    return w.memo.get((cls, name, want, is_static, skip), _declared, w, cls, name, want, is_static, skip)
+
+
+def _declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip: int) -> Values:
+    rules = cls.unit.rules
+    found: list[Value] = []
+    # While its bases are being worked out, a class has no ancestors yet, but it has its own members.
+    for ancestor in (hierarchy.ancestors(w, cls) or (Instance(cls),))[skip:]:
+        if type(ancestor) is not Instance:
+            continue
+        here = _in_class(w, ancestor, name, want, is_static)
+        if found:
+            here = [each for each in here if not overloads.is_hidden(w, each, found)]
+        found.extend(here)
+        if found and not (rules.overloading and all(_is_inherited_overload(each) for each in found)):
+            break
+    if not found and (root := hierarchy.root(w, cls)) is not None and not rules.linearized_bases:
+        found = _in_class(w, Instance(root), name, want, False)
+    return tuple(found)
+
+
+def _is_inherited_overload(found: Value) -> bool:
+    return type(found) is Ref and found.symbol.is_function and not found.symbol.flags & Flag.CONSTRUCTOR
+
+
+def _in_class(w: World, ancestor: Instance, name: str, want: int, is_static: bool) -> list[Value]:
+    cls = ancestor.cls
+    symbols = w.own_members(cls, name)
+    if cls.unit.rules.open_types:
+        symbols += [each for each in hierarchy.extensions(w, cls, name) if each not in symbols]
+    if not symbols:
+        return []
+    if cls.unit.rules.separate_statics:
+        symbols = [s for s in symbols if bool(s.flags & Flag.STATIC) == is_static or (is_static and _is_scope(s))]
+    found: list[Value] = []
+    bindings = tuple(generics.instance_bindings(w, ancestor).items())
+    for symbol in scopes.wanted(symbols, want) if symbols else ():
+        if symbol.kind == Kind.ALIAS:
+            found.extend(scopes.follow(w, [symbol], want))
+        elif symbol.parent.kind == Kind.EXTENSION:
+            found.append(Ref(symbol, None, tuple(generics.extension_bindings(w, symbol.parent, ancestor).items())))
+        else:
+            found.append(Ref(symbol, None, bindings) if bindings else symbol.ref)
+    return found
+
+
+def _is_scope(symbol: Symbol) -> bool:
+    return not symbol.is_function and symbol.kind not in DATA_KINDS
+
+
+def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name: str, want: int) -> Values:
+    """A member that no known ancestor has."""
+    cls, rules = instance.cls, instance.cls.unit.rules
+    if cls.name in rules.transparent_classes and instance.arguments and receiver is instance:
+        return of_values(w, unit, instance.arguments[0], name, want)
+    if not rules.static_types and not cls.unit.is_table and (found := _in_heirs(w, instance, receiver, name, want)):
+        return found
+    line = hierarchy.lineage(w, instance)
+    for ancestor in line[1:]:
+        if type(ancestor) is Instance and ancestor.cls.name in rules.transparent_classes and ancestor.arguments:
+            return of_values(w, unit, ancestor.arguments[0], name, want)
+    root = hierarchy.root(w, cls)
+    is_open = any(type(each) is Instance and each.cls.flags & Flag.OPEN for each in line)
+    if is_open or UNKNOWN in line or (rules.missing_member and declared(w, cls, rules.missing_member, want, False)):
+        return UNKNOWNS
+    return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
+
+
+def _in_library(line: Values, name: str, root: Symbol | None) -> Values:
+    """The member, as a library's class among these ancestors would have it. Tables list only what has a type."""
+    for ancestor in line:
+        if type(ancestor) is Outside:
+            return (Outside(f"{ancestor.name}.{name}", MAX_OUTSIDE_STEPS, carries=True),)
+        if type(ancestor) is Instance and ancestor.cls.unit.is_table and ancestor.cls is not root:
+            if not ancestor.cls.flags & Flag.ABSTRACT:
+                return (Outside(f"{ancestor.cls.outside_name}.{name}", MAX_OUTSIDE_STEPS, carries=True),)
+    return ()
+
+
+def _in_heirs(w: World, instance: Instance, receiver: Value, name: str, want: int) -> Values:
+    """A base or a mixin may use what only the classes built on it have. Others, that we cannot see, may too."""
+    heirs = [heir for heir in hierarchy.heirs(w, instance.cls) if type(heir) is Instance]
+    found = merge([declared(w, heir.cls, name, want, False) for heir in heirs])
+    return (*_received_by(found, receiver), UNKNOWN) if found else ()
+
+
+def _of_super(w: World, instance: Instance, name: str, want: int) -> Values:
+    cls = instance.cls
+    found = declared(w, cls, name, want, False, 1) or (
+        declared(w, cls, name, want, True, 1) if cls.unit.rules.separate_statics else ()
+    )
+    if found:
+        return tuple(reached(w, each, instance, instance) for each in found)
+    line, root = hierarchy.ancestors(w, cls)[1:], hierarchy.root(w, cls)
+    if UNKNOWN in line:
+        return UNKNOWNS
+    if cls.unit.rules.linearized_bases and (found := _next_in_heirs(w, cls, name, want)):
+        return (*_received_by(found, instance), UNKNOWN)
+    return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
+
+
+def _next_in_heirs(w: World, cls: Symbol, name: str, want: int) -> Values:
+    """What a mixin's `super` reaches in the classes that it is mixed into."""
+    found: list[Values] = []
+    for heir in hierarchy.heirs(w, cls):
+        if type(heir) is Instance and (steps := hierarchy.distance(w, heir, Instance(cls))) is not None:
+            found.append(declared(w, heir.cls, name, want, False, steps + 1))
+    return merge(found)
+
+
+def constructors(w: World, cls: Symbol) -> Values:
+    return w.memo.get((cls, "constructors"), _constructors, w, cls)
+
+
+def _constructors(w: World, cls: Symbol) -> Values:
+    for ancestor in hierarchy.ancestors(w, cls):
+        if type(ancestor) is Instance:
+            name = ancestor.cls.unit.rules.constructor_name or ancestor.cls.name
+            found = _in_class(w, ancestor, name, scopes.Want.ANY, False)
+            if found := [each for each in found if type(each) is Ref and each.symbol.flags & Flag.CONSTRUCTOR]:
+                return tuple(found)
+    return ()

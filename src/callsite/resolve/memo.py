@@ -1,0 +1,100 @@
+"""Remembered inferences that behave exactly as if they had been worked out again.
+
+A synced graph equals a fresh one only if no result depends on what happens to be cached. So a hit replays the lookups
+of the original, is charged its depth and its cost, and is refused if the original went round a cycle that is open now.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+MAX_DEPTH = 90
+MAX_CYCLE_STEPS = 400
+
+_T = TypeVar("_T")
+_NO_KEYS: frozenset[Hashable] = frozenset()
+
+
+class TooComplex(Exception):
+    """One site's inference went past a limit."""
+
+
+class Entry:
+    __slots__ = ("cost", "cycle", "depth", "height", "lookups", "needs", "reaches", "value")
+
+    def __init__(self, depth: int) -> None:
+        self.value: Any = None
+        self.lookups: list[int] = []
+        self.needs: list[Entry] = []
+        self.depth = self.reaches = depth
+        """`reaches` is the depth of the outermost unfinished entry that this one came back to."""
+        self.height = 0
+        self.cost = 0
+        """How many results were thrown away on the way, for lying inside a cycle."""
+        self.cycle = _NO_KEYS
+        """Their keys."""
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._done: dict[Hashable, Entry] = {}
+        self._open: dict[Hashable, Entry] = {}
+        self.current = Entry(0)
+        self.spent = 0
+        """The cost of the present site. Whoever starts on a site sets it to zero."""
+
+    def __len__(self) -> int:
+        return len(self._done)
+
+    def get(self, key: Hashable, compute: Callable[..., tuple[_T, ...]], *arguments: Any) -> tuple[_T, ...]:
+        """The result of `compute(*arguments)`. Inside its own computation, that is empty."""
+        outer = self.current
+        entry = self._done.get(key)
+        if entry is not None and not (entry.cycle and (key in self._open or not entry.cycle.isdisjoint(self._open))):
+            outer.needs.append(entry)
+            self.spent += entry.cost
+            if outer.depth + entry.height >= MAX_DEPTH or self.spent > MAX_CYCLE_STEPS:
+                raise TooComplex
+        elif (unfinished := self._open.get(key)) is not None:
+            outer.reaches = min(outer.reaches, unfinished.depth)
+            return ()
+        else:
+            if outer.depth >= MAX_DEPTH:
+                raise TooComplex
+            self._open[key] = self.current = entry = Entry(outer.depth + 1)
+            outer.needs.append(entry)
+            spent = self.spent
+            try:
+                entry.value = compute(*arguments)
+            finally:
+                self.current = outer
+                del self._open[key]
+            entry.cost = self.spent - spent
+            if entry.reaches == entry.depth:
+                self._done[key] = entry
+            else:
+                outer.reaches = min(outer.reaches, entry.reaches)
+                entry.cycle |= {key}
+                self.spent += 1
+                if self.spent > MAX_CYCLE_STEPS:
+                    raise TooComplex
+        if outer.depth:
+            if entry.height >= outer.height:
+                outer.height = entry.height + 1
+            if entry.cycle:
+                outer.cycle |= entry.cycle
+        value: tuple[_T, ...] = entry.value
+        return value
+
+    def take_lookups(self) -> set[int]:
+        """Every lookup made, or replayed, since this was last called."""
+        lookups: set[int] = set()
+        seen: set[Entry] = set()
+        frontier = {self.current}
+        while frontier:
+            seen |= frontier
+            lookups.update(*[entry.lookups for entry in frontier])
+            frontier = set[Entry]().union(*[entry.needs for entry in frontier]) - seen
+        self.current = Entry(0)
+        return lookups

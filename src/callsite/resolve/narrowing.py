@@ -1,0 +1,49 @@
+"""What a value is, once a test of its type has passed or failed."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import Flag
+from callsite.facts.expressions import Expr
+from callsite.resolve import calls, evaluation, generics, hierarchy
+from callsite.resolve.units import Unit, World
+from callsite.resolve.values import UNKNOWNS, Class, Instance, Ref, TypeVariable, Value, Values, is_vague, merge
+
+
+def by_type(w: World, unit: Unit, expr: Expr) -> Values:
+    _, subject, wanted, holds = expr
+    return _narrowed(w, evaluation.evaluate(w, unit, subject), evaluation.evaluate(w, unit, wanted), holds)
+
+
+def by_predicate(w: World, unit: Unit, expr: Expr) -> Values:
+    _, subject, call, holds = expr
+    values = evaluation.evaluate(w, unit, subject)
+    called = [each.symbol for each in calls.callees(w, unit, call[1]) if type(each) is Ref]
+    if not called or not called[0].flags & Flag.PREDICATE or called[0].definition.value is None:
+        return values
+    proved = evaluation.evaluate(w, called[0].unit, called[0].definition.value)
+    unknown = {hole: UNKNOWNS for hole in generics.holes(proved) if type(hole) is TypeVariable}
+    return _narrowed(w, values, generics.substitute(proved, dict(unknown.items())), holds)
+
+
+def _narrowed(w: World, values: Values, types: Values, holds: bool) -> Values:
+    if not types or all(map(is_vague, types)):
+        return values
+    if not holds:
+        return tuple(value for value in values if not any(_is_a(w, value, each) for each in types)) or values
+    groups: list[Values] = []
+    for value in values:
+        if any(_is_a(w, value, each) for each in types):
+            groups.append((value,))
+        elif type(value) is Instance:
+            groups.append(tuple(each for each in types if _is_a(w, each, value)))
+        elif type(value) not in (Ref, Class):
+            groups.append(types)
+    return merge(groups) or types
+
+
+def _is_a(w: World, value: Value, wanted: Value) -> bool:
+    if type(wanted) is Class:
+        return type(value) is Class and _is_a(w, value.instance, wanted.instance)
+    if type(wanted) is Ref:
+        return type(value) is Ref
+    return not is_vague(value) and hierarchy.distance(w, value, wanted) is not None

@@ -1,0 +1,117 @@
+"""What callers pass: offered by each file in the first pass, and taken up by parameters in the late one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Flag, Passing
+from callsite.resolve import calls, evaluation, hierarchy, members, scopes
+from callsite.resolve.project import Offer
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import UNKNOWN, Class, Given, Instance, Ref, Value, Values, merge
+
+if TYPE_CHECKING:
+    from callsite.resolve.calls import Arguments
+
+MAX_OFFERED = 40
+"""A parameter that is given more different things than this says nothing about any one call."""
+_PLAIN_TAGS = frozenset({x.LITERAL, x.UNKNOWN, x.SPREAD})
+
+
+def address(symbol: Symbol) -> str:
+    return f"{symbol.unit.path}\n{symbol.definition.key}"
+
+
+def at_address(w: World, text: str) -> Symbol | None:
+    path, _, key = text.rpartition("\n")
+    return w.symbol_at(path, key)
+
+
+def of_call(w: World, function: Ref, arguments: Arguments) -> Iterator[Offer]:
+    """What one call gives to the parameters whose types do not already say it."""
+    symbol = function.symbol
+    parameters = symbol.definition.parameters
+    for position, index in enumerate(arguments.match(function)):
+        if index is None or arguments.exprs[position][0] in _PLAIN_TAGS or parameters[index][1] >= Passing.REST:
+            continue
+        is_callback = False
+        if parameters[index][2] is not None:
+            declared = calls.own_parameter_type(w, symbol, index)
+            is_callback = any(type(each) is Ref for each in declared)
+            if not is_callback and declared != (UNKNOWN,):
+                continue
+        for value in arguments[position]:
+            if not is_callback or type(value) is not Instance:
+                for text in _described(value):
+                    yield f"{index} {address(symbol)}", text
+
+
+def _described(value: Value) -> Iterator[str]:
+    """Only what can lead back into the project is worth telling."""
+    if type(value) is Ref and value.given is not None:
+        value = value.given
+    if type(value) is Given:
+        yield f"given {value.position} {address(value.function)}"
+    elif type(value) is Ref:
+        if value.symbol.is_function and value.symbol.definition.is_symbol and not value.symbol.unit.is_table:
+            yield f"function - {address(value.symbol)}"
+    elif type(value) is Class:
+        if type(value.instance) is Instance and not value.instance.cls.unit.is_table:
+            yield f"class - {address(value.instance.cls)}"
+    elif type(value) is Instance and not value.cls.unit.is_table:
+        yield f"instance - {address(value.cls)}"
+    elif type(value) is Instance and len(value.arguments) == 1 and value.items is None and value.nesting == 1:
+        yield from (f"of {value.cls.outside_name} {text}" for each in value.arguments[0] for text in _described(each))
+
+
+def given(w: World, parameter: Given) -> Values:
+    """What a parameter is given by the callers that we can see. There may be others."""
+    return (*w.memo.get((parameter.function, "given", parameter.position), _given, w, parameter), UNKNOWN)
+
+
+def _given(w: World, parameter: Given) -> Values:
+    # Parameters pass values on to each other in cycles, which a plain search gets through in one go.
+    pending, groups = [Given(parameter.function, parameter.position)], []
+    for current in pending:
+        if len(pending) > MAX_OFFERED:
+            break
+        for value in w.memo.get((current.function, "offered", current.position), _offered, w, current):
+            if type(value) is not Given:
+                groups.append((value,))
+            elif (source := Given(value.function, value.position)) not in pending:
+                pending.append(source)
+    return tuple(value for value in merge(groups) if value is not UNKNOWN)
+
+
+def _offered(w: World, parameter: Given) -> Values:
+    function, position = parameter.function, parameter.position
+    if position >= len(function.definition.parameters):
+        return ()
+    texts = w.offered(f"{position} {address(function)}")
+    groups = [_read(w, function, text) for text in texts] if len(texts) <= MAX_OFFERED else []
+    if (default := function.definition.parameters[position][3]) is not None:
+        groups.append(evaluation.evaluate(w, function.unit, default))
+    if function.parent.is_class and not function.flags & Flag.CONSTRUCTOR:
+        # A call of the method that it overrides may run this one.
+        for found in members.declared(w, function.parent, function.name, scopes.Want.CALLEE, False, 1):
+            if type(found) is Ref and found.symbol.is_function and not found.symbol.unit.is_table:
+                groups.append((Given(found.symbol, position),))
+    return tuple(value for group in groups for value in group)
+
+
+def _read(w: World, function: Symbol, text: str) -> Values:
+    kind, detail, rest = text.split(" ", 2)
+    if kind == "of":
+        unit = function.unit
+        cls = scopes.standard_class(w, unit, detail.removeprefix(unit.language.standard_prefix))
+        return (Instance(cls, (_read(w, function, rest),)),) if cls else ()
+    symbol = at_address(w, rest)
+    if symbol is None:
+        return ()
+    if kind == "given":
+        return (Given(symbol, int(detail), kept=True),)
+    if kind == "function":
+        return (Ref(symbol, hierarchy.own_instance(w, symbol.parent) if symbol.parent.is_class else None),)
+    return (Class(Instance(symbol), is_named=True) if kind == "class" else Instance(symbol),)

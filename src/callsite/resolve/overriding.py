@@ -1,0 +1,102 @@
+"""Which members override which, and which classes meet an interface without naming it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind
+from callsite.resolve import evaluation, hierarchy, members, offers, overloads, scopes
+from callsite.resolve.project import Offer
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import Instance, Ref, Values
+
+_NEVER = Flag.CONSTRUCTOR | Flag.PRIVATE
+
+
+def _can_override(symbol: Symbol) -> bool:
+    return (symbol.is_function or symbol.kind in DATA_KINDS) and not symbol.flags & _NEVER
+
+
+def overridden(w: World, member: Symbol) -> list[Symbol]:
+    """The nearest namesake through each of the bases of a member's class."""
+    owner = member.parent
+    if not _can_override(member) or not (owner.is_class or owner.kind == Kind.EXTENSION):
+        return []
+    rules = owner.unit.rules
+    is_static = bool(member.flags & Flag.STATIC) and rules.separate_statics
+    if rules.overloading and member.flags & Flag.STATIC:
+        return []
+    want = scopes.Want.CALLEE if member.is_function else scopes.Want.VALUE
+    found: dict[Symbol, None] = {}
+    for base in _bases_of(w, owner):
+        if type(base) is Instance:
+            for each in members.declared(w, base.cls, member.name, want, is_static):
+                if type(each) is Ref and _matches(w, member, members.reached(w, each, base, base)):
+                    found[each.symbol] = None
+    return [symbol for symbol in found if symbol is not member]
+
+
+def _bases_of(w: World, owner: Symbol) -> Values:
+    definition, rules = owner.definition, owner.unit.rules
+    if not rules.bases_override:
+        return ()
+    if owner.is_class:
+        return (*hierarchy.bases(w, owner), *(evaluation.expected_of(w, owner) if definition.expected else ()))
+    if definition.bases or not rules.merged_declarations:
+        return tuple(value for base in definition.bases for value in evaluation.evaluate(w, owner.unit, base))
+    return tuple(base for cls in hierarchy.extended(w, owner) for base in hierarchy.bases(w, cls))
+
+
+def _matches(w: World, member: Symbol, inherited: object) -> bool:
+    if type(inherited) is not Ref or not _can_override(inherited.symbol):
+        return False
+    if not member.unit.rules.overloading:
+        return not inherited.symbol.flags & Flag.SETTER or bool(member.flags & Flag.SETTER)
+    if not (member.is_function and inherited.symbol.is_function):
+        return member.kind == inherited.symbol.kind == Kind.PROPERTY
+    return overloads.same_signature(w, member.ref, inherited)
+
+
+def joined(w: World, cls: Symbol) -> Iterator[tuple[Symbol, Symbol]]:
+    """Pairs of inherited members of which the first overrides the second only because this class has both."""
+    if len(cls.definition.bases) < 2 or not cls.unit.rules.bases_override:
+        return
+    line = [each for each in hierarchy.ancestors(w, cls)[1:] if type(each) is Instance]
+    nearest: dict[str, Instance] = {}
+    for ancestor in line:
+        for name in w.member_names(ancestor.cls):
+            earlier, nearest[name] = nearest.get(name), ancestor
+            if earlier is None or earlier.cls.unit.is_table or hierarchy.distance(w, earlier, ancestor) is not None:
+                continue
+            for member in filter(_can_override, w.own_members(earlier.cls, name)):
+                others = w.own_members(ancestor.cls, name)
+                yield from ((member, other) for other in others if _matches(w, member, other.ref))
+
+
+def method_offers(w: World, method: Symbol) -> Iterator[Offer]:
+    """Tell interfaces that a class has a method of this name."""
+    owner = method.parent
+    for cls in hierarchy.extended(w, owner) if owner.kind == Kind.EXTENSION else [owner]:
+        if cls.kind == Kind.CLASS and cls.definition.is_symbol and not cls.unit.is_table:
+            yield f"has {method.name}", offers.address(cls)
+
+
+def implementers(w: World, interface: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]]]]:
+    """Each class that has all of an interface's methods, with its method for each."""
+    line = [each.cls for each in hierarchy.ancestors(w, interface) if type(each) is Instance]
+    wanted = [
+        each for cls in line for name in w.member_names(cls) for each in w.own_members(cls, name) if each.is_function
+    ]
+    addresses = sorted({address for method in wanted for address in w.offered(f"has {method.name}")})
+    for cls in filter(None, (offers.at_address(w, address) for address in addresses)):
+        w.memo.spent = 0
+        pairs: list[tuple[Symbol, Symbol]] = []
+        for method in wanted:
+            found = members.of_values(w, cls.unit, (Instance(cls),), method.name, scopes.Want.CALLEE)
+            own = [each for each in found if type(each) is Ref and each.symbol.is_function]
+            if own and overloads.same_signature(w, own[0], method.ref):
+                pairs.append((own[0].symbol, method))
+            elif own or hierarchy.is_fully_known(w, cls):
+                break
+        else:
+            yield cls, pairs

@@ -1,0 +1,203 @@
+"""Resolves one file's sites into rows."""
+
+from __future__ import annotations
+
+import marshal
+import zlib
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Kind
+from callsite.facts.files import Body, Placement, Site, Use
+from callsite.facts.language import Language
+from callsite.facts.rows import OutsideRow
+from callsite.resolve import binding as bind
+from callsite.resolve import lookups, overriding
+from callsite.resolve.binding import Binding, Target
+from callsite.resolve.memo import TooComplex
+from callsite.resolve.project import Project, Resolved
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.schema.keys import file_key, object_id, outside_key
+from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
+
+MAX_REMEMBERED = 600_000
+"""Past this many results the caches start anew, which bounds memory and changes no answer."""
+
+_EXACT, _OVERLOAD = Resolution.EXACT.value, Resolution.OVERLOAD.value
+_OWN, _IMPORTED = Confidence.EXACT.value, Confidence.IMPORT_RESOLVED.value
+_OVERRIDES, _IMPLEMENTS = RelationKind.OVERRIDES.value, RelationKind.IMPLEMENTS.value
+_LIMITS = (TooComplex, RecursionError)
+
+
+class Resolver:
+    """Caches what it infers, so one should serve many files, of one state of the project."""
+
+    def __init__(self, project: Project, load: Callable[[str], Language]) -> None:
+        self._project, self._load = project, load
+        self._worlds: dict[bool, World] = {}
+        self._outside: dict[tuple[str, str], OutsideRow] = {}
+
+    def resolve(self, path: str, body: Body) -> Resolved:
+        """The first pass, which needs only interfaces."""
+        file = self._open(path, body.line_starts, is_late=False)
+        if file is None:
+            return Resolved()
+        deferred = [(site, sure) for site in body.sites if (sure := file.add_site(site)) is not None]
+        interfaces = [placement[:5] for placement in body.placements if file.add_symbol(placement)]
+        resolved = file.finish()
+        if deferred or interfaces:
+            resolved.deferred = zlib.compress(marshal.dumps((deferred, interfaces, body.line_starts)), 1)
+        return resolved
+
+    def resolve_late(self, path: str, deferred: bytes) -> Resolved:
+        """The pass that needs the whole program's offers. It only adds relations."""
+        sites, interfaces, line_starts = marshal.loads(zlib.decompress(deferred)) if deferred else ((), (), [])
+        file = self._open(path, line_starts, is_late=True)
+        if file is None:
+            return Resolved()
+        for site, known in sites:
+            file.add_late_site(site, known)
+        for placement in interfaces:
+            file.add_implementers(placement)
+        return file.finish()
+
+    def _open(self, path: str, line_starts: list[int], *, is_late: bool) -> _File | None:
+        world = self._worlds.get(is_late)
+        if world is None or len(world.memo) > MAX_REMEMBERED:
+            world = self._worlds[is_late] = World(self._project, self._load, is_late=is_late)
+        world.memo.take_lookups()
+        unit = world.unit(path)
+        return None if unit is None else _File(world, unit, line_starts, self._outside)
+
+
+class _File:
+    """The rows of one pass over one file."""
+
+    def __init__(
+        self, w: World, unit: Unit, line_starts: list[int], outside: dict[tuple[str, str], OutsideRow]
+    ) -> None:
+        self._w, self._unit, self._starts, self._known_outside = w, unit, line_starts, outside
+        self._resolved = Resolved()
+        self._outside: dict[str, OutsideRow] = {}
+
+    def finish(self) -> Resolved:
+        resolved = self._resolved
+        resolved.outside = list(self._outside.values())
+        resolved.offers = list(dict.fromkeys(resolved.offers))
+        resolved.lookups = lookups.pack(self._w.memo.take_lookups())
+        return resolved
+
+    def _bind(self, site: Site) -> Binding:
+        w = self._w
+        w.memo.spent = 0
+        try:
+            if site[0] == Use.CALL:
+                return bind.bind_call(w, self._unit, site[1], site[3], None if w.is_late else self._resolved.offers)
+            return bind.bind_name(w, self._unit, site[0], site[1], site[3])
+        except _LIMITS:
+            binding = Binding()
+            binding.doubt = OpenReason.TOO_COMPLEX.value
+            return binding
+
+    def add_site(self, site: Site) -> list[int] | None:
+        """Returns the ids of the targets found so far, if the late pass may find more."""
+        use, expr, owner, name, at, start, end, detail = site
+        binding = self._bind(site)
+        source, place = self._unit.symbol(owner).id, self._place(at, start, end)
+        if use == Use.CALL:
+            detail = _call_detail(expr, binding)
+        is_exact = binding.doubt is None and not binding.is_partial and (len(binding.targets) == 1 or use == Use.IMPORT)
+        ids = [
+            self._relate(kind, source, target, name, place, is_exact, None if kind == bind.REFERENCES else detail)
+            for target, kind in binding.targets.items()
+        ]
+        for carrier in binding.carriers:
+            self._relate(bind.REFERENCES, source, carrier, name, place, len(binding.carriers) == 1, None)
+        if binding.doubt is not None:
+            kind = bind.INSTANTIATES if expr[0] == x.NEW else bind.KIND_OF_USE[use]
+            self._resolved.open_sites.append((kind, source, name, *place, binding.doubt, detail))
+        return ids if binding.is_deferred and use == Use.CALL else None
+
+    def add_late_site(self, site: Site, known: list[int]) -> None:
+        _, expr, owner, name, at, start, end, _ = site
+        binding = self._bind(site)
+        source, place = self._unit.symbol(owner).id, self._place(at, start, end)
+        for target, kind in binding.targets.items():
+            if type(target) is Symbol and kind != bind.REFERENCES and target.id not in known:
+                self._relate(kind, source, target, name, place, False, _call_detail(expr, binding))
+
+    def add_symbol(self, placement: Placement) -> bool:
+        """Add what a symbol overrides. Returns whether it is an interface that the late pass must match."""
+        w, symbol = self._w, self._unit.symbol(placement[0])
+        is_structural = self._unit.rules.structural_interfaces
+        w.memo.spent = 0
+        try:
+            if symbol.is_class:
+                pairs = list(overriding.joined(w, symbol))
+            else:
+                pairs = [(symbol, other) for other in overriding.overridden(w, symbol)]
+            if is_structural and symbol.kind == Kind.METHOD:
+                self._resolved.offers += overriding.method_offers(w, symbol)
+        except _LIMITS:
+            return False
+        for member, other in pairs:
+            self._override(member, other, self._place(*placement[2:5]))
+        return is_structural and symbol.kind == Kind.INTERFACE
+
+    def add_implementers(self, placement: tuple[int, ...]) -> None:
+        interface, place = self._unit.symbol(placement[0]), self._place(*placement[2:5])
+        try:
+            found = list(overriding.implementers(self._w, interface))
+        except _LIMITS:
+            return
+        for cls, _ in found:
+            self._relate(_IMPLEMENTS, cls.id, interface, interface.name, place, True, None)
+        for method, wanted in dict.fromkeys(pair for _, pairs in found for pair in pairs):
+            if method is not wanted and wanted.parent is interface:
+                self._override(method, wanted, place)
+
+    def _override(self, member: Symbol, other: Symbol, place: tuple[int, int, int, int, int, int]) -> None:
+        if member.definition.is_symbol and not member.unit.is_table and other.definition.is_symbol:
+            target = other.outside_name if other.unit.is_table else other
+            self._relate(_OVERRIDES, member.id, target, member.name, place, True, None)
+
+    def _relate(
+        self, kind: str, source: int, target: Target, name: str, place: tuple[int, int, int, int, int, int],
+        is_exact: bool, detail: Any,
+    ) -> int:  # fmt: skip
+        confidence = _IMPORTED
+        if type(target) is Symbol:
+            out = target.id
+            if target.unit is self._unit and not self._w.is_late:
+                confidence = _OWN
+        elif isinstance(target, str):
+            out = (self._outside.get(target) or self._outside_row(target))[0]
+        else:
+            out = object_id(file_key(target.path))
+        resolution = _EXACT if is_exact else _OVERLOAD
+        self._resolved.relations.append((kind, source, out, name, *place, resolution, confidence, detail))
+        return out
+
+    def _outside_row(self, name: str) -> OutsideRow:
+        language = self._unit.language
+        key = language.family, name
+        if key not in self._known_outside:
+            self._known_outside[key] = (object_id(outside_key(*key)), *key, language.locator.package(name))
+        row = self._outside[name] = self._known_outside[key]
+        return row
+
+    def _place(self, at: int, start: int, end: int) -> tuple[int, int, int, int, int, int]:
+        starts = self._starts
+        line = bisect_right(starts, at)
+        base = starts[line - 1] - 1
+        if start > base and (line == len(starts) or end < starts[line]):
+            return line, at - base, line, start - base, line, end - base
+        first, last = bisect_right(starts, start), bisect_right(starts, end)
+        return line, at - base, first, start - starts[first - 1] + 1, last, end - starts[last - 1] + 1
+
+
+def _call_detail(call: x.Expr, binding: Binding) -> tuple[int, tuple[str, ...], bool, bool]:
+    arguments = call[2]
+    return len(arguments), call[3], x.SPREAD in [argument[0] for argument in arguments], binding.passes_receiver

@@ -1,0 +1,330 @@
+"""What a name binds to: lexical scopes, imports, modules and spaces.
+
+The answers are `Ref`s to definitions, or values that no definition stands behind: modules, outside names, unknowns.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import DATA_KINDS, FUNCTION_KINDS, Flag, Kind
+from callsite.facts.expressions import Expr
+from callsite.facts.files import shared_key
+from callsite.facts.locating import Elsewhere, InFile, InSpace, Location
+from callsite.resolve import evaluation, members
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    MISSING,
+    UNDEFINED,
+    UNRESOLVED,
+    Class,
+    Instance,
+    Module,
+    Outside,
+    Ref,
+    Unknown,
+    Value,
+    Values,
+    merge,
+)
+
+
+class Want:
+    """What the place of a name asks for, where one name can be several things."""
+
+    VALUE: Final = 0
+    CALLEE: Final = 1
+    TYPE: Final = 2
+    ANY: Final = 3
+
+
+_ONLY_TYPES = frozenset({Kind.TYPE, Kind.TYPE_PARAMETER, Kind.INTERFACE})
+_ONLY_VALUES = FUNCTION_KINDS | DATA_KINDS
+
+
+def named(w: World, unit: Unit, expr: Expr, want: int) -> Values:
+    """The definitions that a name or a member binds to. Any other expression gives its values."""
+    tag = expr[0]
+    if tag == x.LOCAL and unit.slots[expr[1]][0] == x.NAME:
+        expr, tag = unit.slots[expr[1]], x.NAME
+    if tag == x.NAME:
+        return in_scope(w, unit, expr[2], expr[1], want)
+    if tag == x.MEMBER:
+        owner = expr[1]
+        is_path = want == Want.TYPE and unit.rules.separate_types
+        owners = (
+            evaluation.values_of(w, named(w, unit, owner, Want.ANY)) if is_path else evaluation.evaluate(w, unit, owner)
+        )
+        return members.of_values(w, unit, owners, expr[2], want)
+    if tag == x.DEFINED:
+        return follow(w, [unit.symbol(expr[1])], want)
+    if tag == x.STANDARD:
+        return standard(w, unit, expr[1], want)
+    return evaluation.evaluate(w, unit, expr)
+
+
+def follow(w: World, symbols: list[Symbol], want: int, *, among_namesakes: bool = False) -> Values:
+    """The symbols, with each import replaced by what it names."""
+    if among_namesakes and symbols:
+        symbols = wanted(symbols, want)
+    return merge([
+        w.memo.get((symbol, want), named, w, symbol.unit, symbol.definition.value or x.ANYTHING, want)
+        if symbol.kind == Kind.ALIAS else (symbol.ref,)
+        for symbol in symbols
+    ])  # fmt: skip
+
+
+def wanted(symbols: list[Symbol], want: int) -> list[Symbol]:
+    """Those of several namesakes that fit where the name stands."""
+    rules = symbols[0].unit.rules
+    if want == Want.ANY:
+        return symbols
+    if rules.separate_types:
+        if want == Want.TYPE:
+            return [s for s in symbols if s.kind not in _ONLY_VALUES and s.kind != Kind.NAMESPACE] or [
+                s for s in symbols if s.kind == Kind.NAMESPACE
+            ]
+        symbols = [symbol for symbol in symbols if symbol.kind not in _ONLY_TYPES] or symbols
+    if rules.separate_methods:
+        if want == Want.CALLEE:
+            return [symbol for symbol in symbols if symbol.kind not in DATA_KINDS] or (
+                [] if rules.methods_only_callees else symbols
+            )
+        return [symbol for symbol in symbols if not symbol.is_function] or symbols
+    return symbols
+
+
+def in_scope(w: World, unit: Unit, scope: int, name: str, want: int) -> Values:
+    if not (unit.rules.separate_types or unit.rules.separate_methods or unit.rules.overloading):
+        want = Want.VALUE
+    return w.memo.get((unit, scope, name, want), _in_scope, w, unit, scope, name, want)
+
+
+def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
+    rules, scope = unit.rules, unit.symbol(index)
+    doubts: list[Value] = []
+    while True:
+        if found := _in_container(w, scope, name, want, doubts):
+            return found
+        if scope.definition.wildcards and not rules.explicit_exports:
+            if found := _through_wildcards(w, scope, name, want, doubts):
+                return found
+        if scope.kind == Kind.MODULE:
+            break
+        scope = scope.parent
+    if rules.global_space is not None and (found := _published(w, unit, rules.global_space, name, want)):
+        return found
+    if found := _in_table(w, unit, "", name, want):
+        return found
+    if rules.space_separator and _is_space(w, unit, name):
+        return (Module(InSpace(name), unit),)
+    if len(doubts) == 1 or (doubts and not rules.undefined_is_outside):
+        return (doubts[0],) if len(doubts) == 1 else (UNDEFINED,)
+    if unit.is_table or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
+        return (Outside(name),)
+    return (UNDEFINED,)
+
+
+def _in_container(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
+    if scope.kind in (Kind.MODULE, Kind.NAMESPACE):
+        own = w.own_members(scope, name)
+        found = follow(w, own, want, among_namesakes=True)
+        rules = scope.unit.rules
+        # A prototype's body, further overloads and a class's other parts are in the files that share its space.
+        is_part = own and (rules.overloading or rules.merged_declarations or own[0].flags & Flag.DECLARATION)
+        if is_part and (key := _key_of(own[0])) is not None:
+            found = merge([_published(w, scope.unit, key, name, want), found])
+            return found[:1] if rules.merged_declarations and _are_parts(found) else found
+        return found
+    if not scope.unit.rules.implicit_receiver or not (scope.is_class or scope.kind == Kind.EXTENSION):
+        return ()
+    receivers = evaluation.evaluate(w, scope.unit, (x.SELF, scope.definition.index))
+    if scope.flags & Flag.STATIC and scope.kind == Kind.EXTENSION:
+        receivers = tuple(Class(receiver) for receiver in receivers)
+    found = members.of_values(w, scope.unit, receivers, name, want)
+    if all(type(value) is Ref for value in found):
+        return found
+    if want == Want.CALLEE or (want == Want.VALUE and not name[:1].isupper()):
+        doubts.extend(value for value in found if value is not MISSING)
+    return ()
+
+
+def _key_of(symbol: Symbol) -> str | None:
+    """The space in which a definition is published under its own name."""
+    index, suffix = symbol.definition.index, shared_key("", symbol.name)
+    published = symbol.unit.published
+    return next(
+        (key.removesuffix(suffix) for key in published if key.endswith(suffix) and index in published[key]), None
+    )
+
+
+def _are_parts(found: Values) -> bool:
+    return all(type(part) is Ref and part.symbol.is_class for part in found)
+
+
+def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
+    """`doubts` collects what the name would be, if it came from a source whose members we cannot list."""
+    unit = scope.unit
+    groups: list[Values] = []
+    for source in w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope):
+        found: Values = ()
+        if type(source) is Module and type(source.location) is InSpace:
+            found = _published(w, unit, source.location.name, name, want) or _in_table(
+                w, unit, _dotted(unit, source.location.name), name, want
+            )
+            if not found and source.location.name and unit.rules.relative_spaces:
+                inner = source.location.name + unit.rules.space_separator + name
+                found = (Module(InSpace(inner), unit),) if _is_space(w, unit, inner) else ()
+            if found and not (unit.rules.overloading and want == Want.CALLEE):
+                return found
+        elif type(source) is Module:
+            if type(source.location) is InFile and (other := w.unit(source.location.path)) is not None:
+                found = w.memo.get((other, name, want, True), _in_file, w, other, name, want, True)
+        elif type(source) is Outside:
+            found = _in_table(w, unit, source.name, name, want)
+            doubts.append(Outside(f"{source.name}.{name}", source.steps + 1))
+        elif type(source) is Unknown:
+            doubts.append(source)
+        else:
+            found = tuple(each for each in members.of_values(w, unit, (source,), name, want) if type(each) is Ref)
+        groups.append(found)
+    return merge(groups)
+
+
+def _wildcard_sources(w: World, scope: Symbol) -> Values:
+    return tuple(source for expr in scope.definition.wildcards for source in evaluation.evaluate(w, scope.unit, expr))
+
+
+def standard(w: World, unit: Unit, name: str, want: int = Want.TYPE) -> Values:
+    return w.memo.get((unit.language, name, want), _standard, w, unit, name, want)
+
+
+def _standard(w: World, unit: Unit, dotted: str, want: int) -> Values:
+    module, _, name = dotted.rpartition(".")
+    return _in_table(w, unit, module, name, want) or (Outside(dotted),)
+
+
+def standard_class(w: World, unit: Unit, name: str | None) -> Symbol | None:
+    found = standard(w, unit, name) if name else ()
+    return found[0].symbol if found and type(found[0]) is Ref and found[0].symbol.is_class else None
+
+
+def _in_table(w: World, unit: Unit, module: str, name: str, want: int) -> Values:
+    table = w.table(unit.language, module)
+    return follow(w, w.own_members(table.symbol(0), name), want, among_namesakes=True) if table else ()
+
+
+def of_outside(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
+    """A member of a library's module, if its table has one."""
+    return () if owner.is_instance else _in_table(w, unit, owner.name, name, want)
+
+
+def module(w: World, unit: Unit, specifier: str) -> Values:
+    if unit.is_table:
+        return (Outside(specifier),)
+    return w.memo.get((unit.language, unit.folder, specifier), _locate, w, unit, specifier)
+
+
+def _locate(w: World, unit: Unit, specifier: str) -> Values:
+    return _located(unit.language.locator.locate(specifier, unit.folder, w), unit) or (UNRESOLVED,)
+
+
+def _located(location: Location | None, importer: Unit) -> Values:
+    if isinstance(location, Elsewhere):
+        return (Outside(location.name),)
+    return () if location is None else (Module(location, importer),)
+
+
+def of_module(w: World, owner: Module, name: str, want: int) -> Values:
+    return w.memo.get((owner.location, owner.importer.language, name, want), _of_module, w, owner, name, want)
+
+
+def _of_module(w: World, owner: Module, name: str, want: int) -> Values:
+    location, importer = owner.location, owner.importer
+    if isinstance(location, InSpace):
+        return _of_space(w, importer, location.name, name, want)
+    unit = w.unit(location.path) if isinstance(location, InFile) else None
+    found = w.memo.get((unit, name, want, False), _in_file, w, unit, name, want, False) if unit else ()
+    if found and not any(type(value) in (Unknown, Outside) for value in found):
+        return found
+    if inner := _located(importer.language.locator.submodule(location, name, w), importer):
+        return inner
+    if found or unit is None:
+        return found or (UNRESOLVED,)
+    if unit.definitions[0].value is not None:
+        whole = evaluation.held_by(w, unit.symbol(0))
+        return whole if name == unit.rules.default_export else members.of_values(w, unit, whole, name, want)
+    return (owner,) if name == unit.rules.default_export else (UNRESOLVED,)
+
+
+def _in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> Values:
+    """What a file offers other files under a name."""
+    rules, top = unit.rules, unit.symbol(0)
+    own = w.own_members(top, name)
+    if by_wildcard or rules.explicit_exports:
+        own = [symbol for symbol in own if symbol.flags & Flag.EXPORTED]
+    if by_wildcard and name == rules.default_export:
+        return ()
+    found = follow(w, own, want, among_namesakes=True)
+    if found or not top.definition.wildcards or not (rules.wildcards_export or rules.explicit_exports):
+        return found
+    doubts: list[Value] = []
+    return _through_wildcards(w, top, name, want, doubts) or (() if by_wildcard else tuple(doubts[:1]))
+
+
+def of_namespace(w: World, namespace: Symbol, name: str, want: int) -> Values:
+    found = _in_container(w, namespace, name, want, [])
+    if found or not namespace.definition.wildcards:
+        return found
+    return w.memo.get((namespace, name, want), _through_wildcards, w, namespace, name, want, [])
+
+
+def _of_space(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
+    if found := _published(w, unit, space, name, want):
+        return found
+    separator = unit.rules.space_separator
+    if not separator:
+        return (UNRESOLVED,)
+    inner = f"{space}{separator}{name}" if space else name
+    if _is_space(w, unit, inner):
+        return (Module(InSpace(inner), unit),)
+    return _in_table(w, unit, _dotted(unit, space), name, want) or (Outside(_dotted(unit, inner)),)
+
+
+def _published(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
+    if unit.is_table:
+        return ()
+    found = follow(w, w.published(shared_key(space, name), unit.language.family), want, among_namesakes=True)
+    if len(found) > 1 and all(type(each) is Ref and each.symbol.unit.rules.merged_declarations for each in found):
+        return found[:1] if _are_parts(found) else found
+    return found
+
+
+def _is_space(w: World, unit: Unit, name: str) -> bool:
+    return not unit.is_table and bool(w.publishers(shared_key(name, "")))
+
+
+def _dotted(unit: Unit, space: str) -> str:
+    return space.replace(unit.rules.space_separator or ".", ".")
+
+
+def provider(w: World, function: Symbol, name: str) -> Values:
+    """The nearest provider of a name, for a parameter of this function. It may be its namesake's override."""
+
+    def providers(found: Values) -> Values:
+        refs = (each for each in found if type(each) is Ref and each.symbol is not function)
+        return tuple(ref for ref in refs if ref.symbol.flags & Flag.PROVIDER)
+
+    unit = function.unit
+    if function.parent.is_class:
+        if found := providers(members.of_values(w, unit, (Instance(function.parent),), name, Want.VALUE)):
+            return found
+    if found := providers(in_scope(w, unit, 0, name, Want.VALUE)):
+        return found
+    folders = unit.folder.split("/") if unit.folder else []
+    for depth in range(len(folders), -1, -1):
+        other = w.unit("/".join([*folders[:depth], unit.rules.provider_file or ""]))
+        if other is not None and (found := providers(in_scope(w, other, 0, name, Want.VALUE))):
+            return found
+    return ()

@@ -1,0 +1,162 @@
+"""The files that inference has opened, their definitions, and the record of every question put to the project."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, Kind
+from callsite.facts.files import Interface
+from callsite.facts.language import Language
+from callsite.resolve import lookups
+from callsite.resolve.memo import Memo
+from callsite.resolve.project import Project
+from callsite.resolve.values import Ref
+from callsite.schema.keys import file_key, object_id, symbol_key
+
+
+class Symbol:
+    """A definition, with the file that it is in. There is one for each, so they compare by identity."""
+
+    __slots__ = ("_id", "definition", "flags", "is_class", "is_function", "is_nested", "kind", "name", "ref", "unit")
+
+    def __init__(self, unit: Unit, definition: Definition) -> None:
+        self.unit, self.definition = unit, definition
+        self.name, self.kind, self.flags = definition.name, definition.kind, definition.flags
+        self.is_function = self.kind in FUNCTION_KINDS
+        self.is_class = self.kind in CLASS_KINDS
+        self.is_nested = self.name.startswith("<") or unit.definitions[definition.parent].kind in FUNCTION_KINDS
+        """Whether it can mention type parameters that are not its own or its class's."""
+        self.ref = Ref(self)
+        self._id = 0
+
+    @property
+    def parent(self) -> Symbol:
+        return self.unit.symbol(self.definition.parent)
+
+    @property
+    def id(self) -> int:
+        if not self._id:
+            path = self.unit.path
+            self._id = object_id(file_key(path) if self.kind == Kind.MODULE else symbol_key(path, self.definition.key))
+        return self._id
+
+    @property
+    def outside_name(self) -> str:
+        """For a definition in a table of standard types."""
+        return f"{self.unit.table_prefix}{self.definition.qualified_name}"
+
+    def __repr__(self) -> str:
+        return f"{self.unit.path}#{self.definition.key}"
+
+
+class Unit:
+    """A file of the project, or a table of standard types."""
+
+    def __init__(self, interface: Interface, language: Language, table_prefix: str | None = None) -> None:
+        self.path, self.definitions, self.slots = interface.path, interface.definitions, interface.slots
+        self.published = interface.published
+        self.language, self.rules = language, language.rules
+        self.folder = self.path.rpartition("/")[0]
+        self.table_prefix = table_prefix
+        self.is_table = table_prefix is not None
+        self._symbols: list[Symbol | None] = [None] * len(self.definitions)
+        self._by_key: dict[str, int] | None = None
+
+    def symbol(self, index: int) -> Symbol:
+        symbol = self._symbols[index]
+        if symbol is None:
+            symbol = self._symbols[index] = Symbol(self, self.definitions[index])
+        return symbol
+
+    def index_of(self, key: str) -> int | None:
+        if self._by_key is None:
+            self._by_key = {definition.key: definition.index for definition in self.definitions}
+        return self._by_key.get(key)
+
+
+@cache
+def _lowered_table(language: Language, module: str) -> Interface | None:
+    source = language.standard(module)
+    return None if source is None else language.lower(language.standard_path, source).interface
+
+
+class World:
+    """All that inference can read. It is the locators' `Reader` too, and records each question in the memo."""
+
+    def __init__(self, project: Project, load: Callable[[str], Language], *, is_late: bool) -> None:
+        self.memo = Memo()
+        self.is_late = is_late
+        """Whether parameters may take what their callers offer."""
+        self._project, self._load = project, load
+        self._units: dict[str, Unit | None] = {}
+        self._tables: dict[tuple[object, str], Unit | None] = {}
+        self._publishers: dict[str, Sequence[str]] = {}
+
+    def unit(self, path: str) -> Unit | None:
+        self.memo.current.lookups.append(lookups.of_module(path))
+        return self._open(path)
+
+    def _open(self, path: str) -> Unit | None:
+        if path not in self._units:
+            interface = self._project.interface(path)
+            self._units[path] = interface and Unit(interface, self._load(interface.language))
+        return self._units[path]
+
+    def table(self, language: Language, module: str) -> Unit | None:
+        key = language.standard, module
+        if key not in self._tables:
+            interface = _lowered_table(language, module)
+            prefix = f"{module}." if module else language.standard_prefix
+            self._tables[key] = interface and Unit(interface, self._load(interface.language), prefix)
+        return self._tables[key]
+
+    def own_members(self, owner: Symbol, name: str) -> list[Symbol]:
+        unit, definition = owner.unit, owner.definition
+        if not unit.is_table:
+            self.memo.current.lookups.append(lookups.of_member(unit.path, definition.key, name))
+        indexes = definition.members and definition.members.get(name)
+        return [unit.symbol(index) for index in indexes] if indexes else []
+
+    def member_names(self, owner: Symbol) -> list[str]:
+        if not owner.unit.is_table:
+            self.memo.current.lookups.append(
+                lookups.of_member(owner.unit.path, owner.definition.key, lookups.ANY_MEMBER)
+            )
+        return sorted(owner.definition.members or ())
+
+    def symbol_at(self, path: str, key: str) -> Symbol | None:
+        self.memo.current.lookups.append(lookups.of_definition(path, key))
+        unit = self._open(path)
+        index = unit.index_of(key) if unit else None
+        return None if unit is None or index is None else unit.symbol(index)
+
+    def publishers(self, key: str) -> Sequence[str]:
+        self.memo.current.lookups.append(lookups.of_shared(key))
+        if key not in self._publishers:
+            self._publishers[key] = self._project.publishers(key)
+        return self._publishers[key]
+
+    def published(self, key: str, family: str) -> list[Symbol]:
+        units = [unit for path in self.publishers(key) if (unit := self._open(path))]
+        return [unit.symbol(index) for unit in units if unit.language.family == family for index in unit.published[key]]
+
+    def offered(self, key: str) -> Sequence[str]:
+        self.memo.current.lookups.append(lookups.of_offer(key))
+        return self._project.offered(key)
+
+    def is_file(self, path: str) -> bool:
+        self.memo.current.lookups.append(lookups.of_path(path))
+        return self._project.is_file(path)
+
+    def is_folder(self, path: str) -> bool:
+        self.memo.current.lookups.append(lookups.of_path(path))
+        return self._project.is_folder(path)
+
+    def text(self, path: str) -> str | None:
+        self.memo.current.lookups.append(lookups.of_text(path))
+        return self._project.text(path)
+
+    def named(self, file_name: str) -> Sequence[str]:
+        self.memo.current.lookups.append(lookups.of_file_name(file_name))
+        return self._project.named(file_name)

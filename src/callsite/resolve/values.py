@@ -1,0 +1,200 @@
+"""What an expression can evaluate to. An evaluation gives `Values`: every possibility, in a stable order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from callsite.facts.locating import InFile, InFolder, InSpace
+from callsite.schema.vocabulary import OpenReason
+
+if TYPE_CHECKING:
+    from callsite.resolve.units import Symbol, Unit
+
+MAX_VALUES = 24
+
+
+class Value:
+    """Values are immutable, and equal when their `parts` are."""
+
+    __slots__ = ()
+    has_holes = False
+    """Whether it mentions a type variable, a parameter or `Self`, which a call or a receiver may fill."""
+    nesting = 0
+
+    def parts(self) -> tuple[Any, ...]:
+        return (id(self),)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self.parts() == other.parts())
+
+    def __hash__(self) -> int:
+        return hash(self.parts())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{self.parts()}"
+
+
+Values = tuple[Value, ...]
+Bindings = tuple[tuple[Value, Values], ...]
+"""What holes stand for."""
+
+
+def _nesting(groups: Iterable[Values]) -> int:
+    return 1 + max((value.nesting for values in groups for value in values), default=0)
+
+
+class Unknown(Value):
+    __slots__ = ("reason",)
+
+    def __init__(self, reason: OpenReason) -> None:
+        self.reason = reason.value
+
+    def parts(self) -> tuple[Any, ...]:
+        return (self.reason,)
+
+
+UNKNOWN = Unknown(OpenReason.UNTYPED_RECEIVER)
+FROM_CALLERS = Unknown(OpenReason.PARAMETER)
+"""Something derived from a parameter, which the late pass may be able to tell."""
+MISSING = Unknown(OpenReason.MISSING_MEMBER)
+UNDEFINED = Unknown(OpenReason.UNDEFINED_NAME)
+UNRESOLVED = Unknown(OpenReason.UNRESOLVED_IMPORT)
+UNKNOWNS: Values = (UNKNOWN,)
+
+
+class Instance(Value):
+    __slots__ = ("arguments", "cls", "has_holes", "is_self", "items", "nesting", "outer")
+
+    def __init__(
+        self,
+        cls: Symbol,
+        arguments: tuple[Values, ...] = (),
+        *,
+        items: tuple[Values, ...] | None = None,
+        outer: Bindings = (),
+        is_self: bool = False,
+    ) -> None:
+        self.cls, self.arguments, self.is_self = cls, arguments, is_self
+        self.items = items
+        """A tuple's, one by one."""
+        self.outer = outer
+        """For a class written inside something generic, what that was given."""
+        self.has_holes = is_self or cls.is_nested
+        self.nesting = 0
+        if arguments or outer:
+            self.has_holes = self.has_holes or any(value.has_holes for values in arguments for value in values)
+            self.nesting = _nesting((*arguments, *(values for _, values in outer)))
+
+    def parts(self) -> tuple[Any, ...]:
+        return self.cls, self.arguments, self.items, self.outer, self.is_self
+
+
+class Class(Value):
+    """The class of `instance`. Unless it `is_named`, it may be any subclass."""
+
+    __slots__ = ("has_holes", "instance", "is_named", "nesting")
+
+    def __init__(self, instance: Value, *, is_named: bool = False) -> None:
+        self.instance, self.is_named = instance, is_named
+        self.has_holes, self.nesting = instance.has_holes, instance.nesting
+
+    def parts(self) -> tuple[Any, ...]:
+        return self.instance, self.is_named
+
+
+class Ref(Value):
+    """A definition, as it was reached. For a function, a namespace or a type alias, this is also its value."""
+
+    __slots__ = ("bindings", "given", "has_holes", "nesting", "receiver", "symbol")
+
+    def __init__(
+        self, symbol: Symbol, receiver: Value | None = None, bindings: Bindings = (), given: Given | None = None
+    ) -> None:
+        self.symbol, self.receiver, self.bindings = symbol, receiver, bindings
+        self.given = given
+        """For a function type: the parameter that is declared with it."""
+        self.has_holes = symbol.is_nested
+        self.nesting = _nesting(values for _, values in bindings) if bindings else 0
+
+    def parts(self) -> tuple[Any, ...]:
+        return self.symbol, self.receiver, self.bindings, self.given
+
+
+class Module(Value):
+    __slots__ = ("importer", "location")
+
+    def __init__(self, location: InFile | InFolder | InSpace, importer: Unit) -> None:
+        self.location, self.importer = location, importer
+
+    def parts(self) -> tuple[Any, ...]:
+        return (self.location,)
+
+
+class Outside(Value):
+    """Something of a library that has no table: a name in it, an instance of one of its classes, or their member."""
+
+    __slots__ = ("carries", "is_instance", "name", "steps")
+
+    def __init__(self, name: str, steps: int = 0, *, is_instance: bool = False, carries: bool = False) -> None:
+        self.name, self.is_instance = name, is_instance
+        self.steps = steps
+        """How many members away it is from an import."""
+        self.carries = carries
+        """Whether it was given a type of the project, which it may hand back."""
+
+    def parts(self) -> tuple[Any, ...]:
+        return self.name, self.steps, self.is_instance, self.carries
+
+
+class TypeVariable(Value):
+    __slots__ = ("symbol",)
+    has_holes = True
+
+    def __init__(self, symbol: Symbol) -> None:
+        self.symbol = symbol
+
+    def parts(self) -> tuple[Any, ...]:
+        return (self.symbol,)
+
+
+class Given(Value):
+    """Whatever callers pass for a parameter. One that was `kept` in a field may come from an earlier call."""
+
+    __slots__ = ("function", "has_holes", "kept", "position")
+
+    def __init__(self, function: Symbol, position: int, *, kept: bool = False) -> None:
+        self.function, self.position, self.kept = function, position, kept
+        self.has_holes = not kept
+
+    def parts(self) -> tuple[Any, ...]:
+        return self.function, self.position, self.kept
+
+
+class Super(Value):
+    __slots__ = ("instance",)
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+
+    def parts(self) -> tuple[Any, ...]:
+        return (self.instance,)
+
+
+RECEIVER = Value()
+"""The hole that every `is_self` instance stands for."""
+
+
+def merge(groups: list[Values]) -> Values:
+    """All the values, each once. Too many to be of use are cut short, and say so."""
+    if len(groups) == 1:
+        return groups[0]
+    values = [value for group in groups for value in group]
+    if len(values) < 2:
+        return tuple(values)
+    distinct = tuple(dict.fromkeys(values))
+    return distinct if len(distinct) <= MAX_VALUES else (*distinct[: MAX_VALUES - 1], UNKNOWN)
+
+
+def is_vague(value: Value) -> bool:
+    return type(value) is Unknown or type(value) is Given
