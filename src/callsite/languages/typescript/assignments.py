@@ -1,0 +1,187 @@
+"""Assignments, which in JavaScript also define fields, methods and exports."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import CLASS_KINDS, Flag, Kind
+from callsite.facts.expressions import ANYTHING, DEFINED, MEMBER, NOTHING, TYPE, UNION, Expr, union
+from callsite.facts.files import Use
+from callsite.languages.typescript.calls import owner_of
+from callsite.languages.typescript.commonjs import is_exports
+from callsite.languages.typescript.expressions import as_written
+from callsite.languages.typescript.functions import lower_constructor, lower_function, receiver
+from callsite.languages.typescript.jsdoc import commented_type
+from callsite.languages.typescript.lowering import (
+    FUNCTION_NODES,
+    NUMBER,
+    FieldWrite,
+    Holder,
+    Lowering,
+    instance,
+    key_of,
+    on,
+    part,
+    unwrapped,
+)
+from callsite.languages.typescript.objects import add_assigned, add_entries
+from callsite.languages.typescript.patterns import destructure
+from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor, set_prototype
+from callsite.schema.keys import ANONYMOUS
+
+
+@on("assignment_expression")
+def _assignment(b: Lowering, node: Node) -> Expr:
+    left, right = unwrapped(part(node, "left")), node.children[-1]
+    kind = left.type
+    if node.children[0].type == "using":  # the TypeScript grammar has no declaration for it
+        value = b.lower(right)
+        b.declare(b.text(left), value)
+        return value
+    if kind in ("object_pattern", "array_pattern"):
+        value = as_written(b, right)
+        destructure(b, left, value, lambda target, item: assign_to(b, target, item, node))
+        return value
+    if is_exports(b, left):
+        return _replace_exports(b, right, node) if kind == "member_expression" else b.lower(right)
+    if kind == "member_expression" and (defined := _define_member(b, left, right, node)) is not None:
+        return defined
+    value = b.lower(right)
+    assign_to(b, left, value, node)
+    return value
+
+
+def _replace_exports(b: Lowering, right: Node, node: Node) -> Expr:
+    while right.type == "assignment_expression" and is_exports(b, right.children[0]):
+        right = right.children[-1]
+    if right.type == "object":
+        add_entries(b, Holder(b.module), right, as_symbols=True)
+        return b.itself
+    if right.type in FUNCTION_NODES:
+        token = right.child_by_field_name("name")
+        name = ANONYMOUS if token is None else b.text(token)
+        if token is not None and is_constructor(b, name, right):
+            made = define_constructor(b, token, right, right, node)
+            lower_constructor(b, made, right, node)
+        else:
+            made = b.symbol(Kind.FUNCTION, name, right, token, body=part(right, "body"), span=node)
+            lower_function(b, made, right, None, node)
+        value: Expr = (DEFINED, made.index)
+    else:
+        value = b.lower(right)
+    export_whole(b, right, value)
+    return value
+
+
+def export_whole(b: Lowering, written: Node, value: Expr) -> None:
+    """`module.exports = written`, or `export = written`."""
+    if value != b.itself:
+        b.add_value(b.module, value)
+    if written.type == "identifier" and b.scope.find(b.text(written)) is None:
+        b.exported_names.append((b.text(written), ""))
+    elif value[0] == DEFINED:
+        b.definitions[value[1]].flags |= Flag.EXPORTED
+
+
+def _define_member(b: Lowering, left: Node, right: Node, node: Node) -> Expr | None:
+    """The value of `owner.name = right`, if that defines a member."""
+    owner, token = left.children[0], left.children[-1]
+    name, holder = b.text(token), holder_of(b, owner)
+    if holder is None:
+        return None
+    container = holder.definition
+    is_class = container.kind == Kind.CLASS and holder.is_static
+    if name == "prototype" and is_class and not b.is_typed:
+        b.lower(owner)
+        set_prototype(b, container, right)
+        return instance(container)
+    is_known = name in (container.members or ()) and container.index
+    if name == "constructor" or (b.is_typed and container.index and not is_known and container.kind != Kind.FUNCTION):
+        return None
+    if is_known and (b.is_typed or right.type not in FUNCTION_NODES):
+        if (field := b.member_of(container, name, (Kind.FIELD,))) is None:
+            return None
+        value = b.lower(right)
+        b.add_value(field, value)
+        assign_to(b, left, value, node)
+        return value
+    if not container.index and _is_placeholder(b, right):
+        return NOTHING
+    b.lower(owner)
+    return add_assigned(b, holder, name, token, right, node, as_symbol=True)
+
+
+def _is_placeholder(b: Lowering, value: Node) -> bool:
+    """`exports.a = exports.b = void 0`, which compilers write before the real values."""
+    return b.source.endswith(b"void 0", value.start_byte, value.end_byte) and value.type != "ternary_expression"
+
+
+def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
+    target = unwrapped(target)
+    kind = target.type
+    if kind in ("identifier", "shorthand_property_identifier_pattern"):
+        if value[0] in (DEFINED, TYPE, UNION):
+            b.expect(value, b.name(b.text(target)))
+        b.assign(target, value)
+    elif kind == "member_expression":
+        _assign_member(b, target, target.children[-1], value, statement)
+    elif kind == "subscript_expression" and (key := part(target, "index")).type == "string":
+        _assign_member(b, target, key_of(b, key)[1], value, statement)
+    else:
+        b.expect(value, b.lower(target))
+        if kind == "subscript_expression" and (holder := holder_of(b, target.children[0])) is not None:
+            holder.definition.flags |= Flag.OPEN
+
+
+def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statement: Node) -> None:
+    written, holder = target.children[0], b.frame.holder
+    if written.type == "this" and holder is not None and holder.definition.kind in CLASS_KINDS:
+        is_rebinding = b.text(statement.children[-1]).startswith(b.text(target) + ".bind(")
+        if not is_rebinding and b.frame.this == receiver(b, holder):
+            declared = commented_type(b, statement)
+            b.field_writes.append(FieldWrite(holder, token, statement, value, declared, b.enclosing))
+            b.state.pop((MEMBER, b.frame.this, b.text(token)), None)
+            return
+    member = b.read_member(target, owner_of(b, written), token, Use.WRITE)
+    b.expect(value, member)
+
+
+def settle_fields(b: Lowering) -> None:
+    """Give classes what their methods assign on `this`. It waits for the end, so that declared members are known."""
+    for holder, token, statement, value, declared, method in b.field_writes:
+        b.enclosing = method
+        owner, name = holder.definition, b.text(token)
+        members = [b.definitions[index] for index in (owner.members or {}).get(name, ())]
+        members = [each for each in members if bool(each.flags & Flag.STATIC) == holder.is_static]
+        if members or b.is_typed:
+            member = (MEMBER, receiver(b, holder), name)
+            b.site(Use.WRITE, member, token, statement.children[0] if statement.child_count else token)
+            b.expect(value, member)
+        else:
+            flags = Flag.STATIC if holder.is_static else Flag.ON_INSTANCE
+            members = [b.symbol(Kind.FIELD, name, statement, token, flags=flags, parent=owner)]
+            b.add_member(owner, members[0])
+        for field in members:
+            if field.kind == Kind.FIELD:
+                field.type = field.type or declared
+                if field.type is None:
+                    b.add_value(field, value)
+                else:
+                    b.expect(value, field.type)
+    b.enclosing = 0
+
+
+@on("augmented_assignment_expression")
+def _augmented(b: Lowering, node: Node) -> Expr:
+    left, operator = unwrapped(node.children[0]), part(node, "operator").type
+    if operator not in ("||=", "??=", "&&="):
+        old = b.lower(left)
+        b.lower(node.children[-1])
+        return old if operator == "+=" else NUMBER
+    value = b.lower(node.children[-1])
+    if left.type == "identifier":
+        value = union([b.name(b.text(left)), value])
+    assign_to(b, left, value, node)
+    if left.type == "member_expression" and left.children[0].type == "this":
+        return union([(MEMBER, b.frame.this, b.text(left.children[-1])), value])
+    return value if left.type == "identifier" else union([ANYTHING, value])

@@ -1,0 +1,160 @@
+"""Calls, constructions and decorators."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag
+from callsite.facts.expressions import (
+    ANYTHING,
+    AWAIT,
+    DEFINED,
+    ELEMENT,
+    MEMBER,
+    MODULE,
+    SPREAD,
+    SUPER,
+    Expr,
+    standard,
+    union,
+)
+from callsite.facts.files import Use
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.lowering import BOOLEAN, Lowering, key_of, on, part, string_text, unwrapped
+from callsite.languages.typescript.types import type_arguments
+from callsite.schema.keys import ANONYMOUS
+
+Idiom = Callable[[Lowering, list[Node]], Expr | None]
+"""Lowers the arguments of a call that defines something. It returns None, having lowered nothing, for other calls."""
+IDIOMS: dict[str, Idiom] = {}
+"""By the callee's last name."""
+
+_TESTS = frozenset({"it", "test", "describe", "suite", "bench"})
+_GROWERS = frozenset({"push", "unshift"})
+
+
+def owner_of(b: Lowering, node: Node) -> Expr:
+    """The value in front of a dot. `(x as any).name` still names the member of `x`."""
+    if node.type == "parenthesized_expression":
+        cast = unwrapped(node)
+        if cast.type == "as_expression" and b.text(cast.children[-1]) == "any":
+            return b.lower(cast.children[0]) if cast.children[0].type == "this" else b.lower(cast)
+    return b.lower(node)
+
+
+def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
+    """What is called, and the token that names it."""
+    kind = node.type
+    if kind == "identifier":
+        return b.name(b.text(node)), node
+    if kind == "member_expression":
+        parts = node.children
+        return b.member(owner_of(b, parts[0]), b.text(parts[-1])), parts[-1]
+    if kind == "super":
+        holder = b.frame.holder
+        return (ANYTHING if holder is None else (MEMBER, (SUPER, holder.definition.index), "constructor")), node
+    if kind == "subscript_expression" and (key := part(node, "index")).type == "string":
+        name, token = key_of(b, key)
+        return b.member(owner_of(b, node.children[0]), name), token
+    if kind == "sequence_expression" and node.children[0].type == "number":  # `(0, a.b)()`, as compilers write it
+        return callee(b, node.children[-1])
+    if (inner := unwrapped(node)) is not node and not (b.comments and b.comment_before(node)):
+        return callee(b, inner)
+    return b.lower(node), None
+
+
+def _arguments(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
+    if node is None:
+        return ()
+    if node.type == "template_string":
+        b.lower(node)
+        return (standard("TemplateStringsArray"), (SPREAD, ANYTHING))
+    return tuple([b.lower(argument) for argument in node.named_children if not argument.is_extra])
+
+
+@on("spread_element")
+def _spread(b: Lowering, node: Node) -> Expr:
+    return (SPREAD, b.lower(node.children[-1]))
+
+
+def required(b: Lowering, node: Node) -> str | None:
+    """The specifier, if the node is `require("...")`."""
+    if node.type != "call_expression" or not b.source.startswith(b"require", node.start_byte):
+        return None
+    given = operands(node.children[-1])
+    return string_text(b, given[0]) if len(given) == 1 and b.text(node.children[0]) == "require" else None
+
+
+def _load(b: Lowering, node: Node, specifier: str) -> Expr:
+    token = key_of(b, operands(node.children[-1])[0])[1]
+    b.site(Use.IMPORT, (MODULE, specifier), token, node, ("*", None, False, False), specifier or '""')
+    return (MODULE, specifier)
+
+
+@on("call_expression")
+def _call(b: Lowering, node: Node) -> Expr:
+    parts = node.children
+    target, listed = parts[0], parts[-1]
+    kind = target.type
+    if kind == "import":
+        specifier = string_text(b, next(iter(operands(listed)), None))
+        if specifier is None:
+            b.lower(listed)
+        return standard("Promise", ANYTHING if specifier is None else _load(b, node, specifier))
+    if kind == "identifier" and (specifier := required(b, node)) is not None:
+        b.is_commonjs = True
+        return _load(b, node, specifier)
+    prefix = None
+    if kind in ("await_expression", "unary_expression"):  # the grammar reads `await f<T>()` as `(await f)<T>()`
+        prefix, target = kind, target.children[-1]
+    function, token = callee(b, target)
+    name = b.text(token) if token is not None else ""
+    if name in IDIOMS and listed.type == "arguments" and (made := IDIOMS[name](b, operands(listed))) is not None:
+        b.call(node, token, function, (ANYTHING,) * len(operands(listed)))
+        return made
+    written = type_arguments(b, node.child_by_field_name("type_arguments")) if len(parts) > 2 else ()
+    arguments = _arguments(b, listed)
+    result = b.call(node, token, function, arguments, (), written)
+    if name in _TESTS and kind == "identifier" and len(arguments) > 1:
+        _mark_test(b, arguments[1])
+    elif name in _GROWERS and kind == "member_expression":
+        _grow(b, target.children[0], arguments)
+    elif name == "require" and kind == "identifier":
+        return ANYTHING  # it may load any file of the project
+    return result if prefix is None else (AWAIT, result) if prefix == "await_expression" else BOOLEAN
+
+
+def _mark_test(b: Lowering, body: Expr) -> None:
+    if body[0] == DEFINED and b.definitions[body[1]].name == ANONYMOUS:
+        b.definitions[body[1]].flags |= Flag.TEST
+
+
+def _grow(b: Lowering, array: Node, added: tuple[Expr, ...]) -> None:
+    """An array that this function made as a literal now holds something more."""
+    variable = b.own_variable(b.text(array)) if array.type == "identifier" else None
+    if variable is not None and variable in b.state and b.slots[variable.assigned[0][1]][:2] == standard("Array")[:2]:
+        b.store(variable, union([b.state[variable], standard("Array", elements(added))]))
+
+
+def elements(items: Iterable[Expr]) -> Expr:
+    return union((ELEMENT, item[1]) if item[0] == SPREAD else item for item in items)
+
+
+@on("new_expression")
+def _new(b: Lowering, node: Node) -> Expr:
+    function, token = callee(b, part(node, "constructor"))
+    written = type_arguments(b, node.child_by_field_name("type_arguments"))
+    return b.call(node, token, function, _arguments(b, node.child_by_field_name("arguments")), (), written, new=True)
+
+
+def decorate(b: Lowering, decorators: Iterable[Node], decorated: Definition) -> None:
+    """A decorator belongs to what it decorates: that is what breaks if it changes."""
+    outer = b.enclosing
+    for decorator in decorators:
+        b.enclosing = decorated.index if decorated.is_symbol else outer
+        applied = operands(decorator)[0]
+        function, token = callee(b, applied)
+        b.call(decorator, token, function, (ANYTHING,))
+    b.enclosing = outer

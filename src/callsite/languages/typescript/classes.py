@@ -1,0 +1,192 @@
+"""Classes, and the members that they share with interfaces and object types."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind, Passing
+from callsite.facts.expressions import ANYTHING, DEFINED, TYPE, Expr
+from callsite.facts.files import Use
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.calls import decorate
+from callsite.languages.typescript.functions import lower_function, receiver
+from callsite.languages.typescript.jsdoc import Tag, add_templates, commented_type, tag_type, tagged, tags_before
+from callsite.languages.typescript.lowering import (
+    FUNCTION_NODES,
+    Frame,
+    Holder,
+    Lowering,
+    instance,
+    key_of,
+    on,
+    on_type,
+    part,
+)
+from callsite.languages.typescript.objects import add_method
+from callsite.languages.typescript.rules import ANY_MEMBER
+from callsite.languages.typescript.types import base_named, last_name, reference, type_arguments, type_parameters
+from callsite.schema.keys import ANONYMOUS, local_key
+
+_METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
+_FIELDS = frozenset({"public_field_definition", "field_definition", "property_signature"})
+
+
+@on("class_declaration", "abstract_class_declaration", "class")
+def _class(b: Lowering, node: Node) -> Expr:
+    token = node.child_by_field_name("name")
+    name = ANONYMOUS if token is None else b.text(token)
+    flags = Flag.ABSTRACT * (node.type == "abstract_class_declaration")
+    made = b.symbol(Kind.CLASS, name, node, token, body=part(node, "body"), flags=flags)
+    if node.type != "class":
+        b.bind(made)
+        b.holders[b.scope, name] = Holder(made, is_static=True)
+    lower_class(b, made, node)
+    return (DEFINED, made.index)
+
+
+def lower_class(b: Lowering, made: Definition, node: Node) -> None:
+    span, tags = b.span(node), tags_before(b, node)
+    decorate(b, node.children_by_field_name("decorator"), made)
+    if span.id != node.id:
+        decorate(b, span.children_by_field_name("decorator"), made)
+    b.enter(made)
+    if node.type == "class" and (token := node.child_by_field_name("name")) is not None:
+        for key in (b.text(token), b.type_key(b.text(token))):
+            b.declare(key, (DEFINED, made.index)).names_definition = True
+    type_parameters(b, node)
+    add_templates(b, tags)
+    for heritage in node.children:
+        if heritage.type == "class_heritage":
+            _heritage(b, made, heritage, tags)
+    for tag in tags:
+        if tag.word == "implements" and tag.braces and b.comments and (named := b.comments.type_node(*tag.braces)):
+            b.add_base(made, reference(b, named, Use.IMPLEMENTS), last_name(b, named))
+    lower_members(b, made, part(node, "body"))
+    b.leave()
+
+
+def _heritage(b: Lowering, heir: Definition, node: Node, tags: list[Tag]) -> None:
+    for clause in operands(node):
+        if clause.type == "implements_clause":
+            for each in operands(clause):
+                b.add_base(heir, reference(b, each, Use.IMPLEMENTS), last_name(b, each))
+            continue
+        written = part(clause, "value") if clause.type == "extends_clause" else clause
+        arguments = type_arguments(b, clause.child_by_field_name("type_arguments"))
+        if (described := tag_type(b, tagged(tags, "extends"))) is not None and described[0] == TYPE:
+            arguments = described[2]
+        b.add_base(heir, (TYPE, base_named(b, written), arguments), last_name(b, written))
+
+
+def lower_members(b: Lowering, owner: Definition, body: Node) -> None:
+    outer = b.frame
+    decorators: list[Node] = []
+    for node in operands(body):
+        kind = node.type
+        if kind == "decorator":  # the TypeScript grammar puts a method's beside it
+            decorators.append(node)
+            continue
+        marks = {b.text(each) if each.type == "accessibility_modifier" else each.type for each in node.children}
+        holder = Holder(owner, "static" in marks or "static get" in marks)
+        # In an object type, `this` is still the class around it.
+        b.frame = Frame(receiver(b, holder), holder) if owner.name != ANONYMOUS or owner.is_symbol else outer
+        if kind in _METHODS or kind in _FIELDS:
+            member = _named_member(b, holder, node, marks, decorators)
+            decorate(b, [*decorators, *node.children_by_field_name("decorator")], member)
+        elif kind in ("call_signature", "construct_signature"):
+            signature = b.define(Kind.METHOD, b.rules.call_member, flags=Flag.DECLARATION)
+            b.add_member(owner, signature)
+            lower_function(b, signature, node, holder)
+        elif kind == "index_signature":
+            _index_signature(b, owner, node)
+        else:
+            b.lower(node)
+        decorators = []
+    b.frame = outer
+
+
+def _named_member(b: Lowering, holder: Holder, node: Node, marks: set[str], decorators: list[Node]) -> Definition:
+    key = node.child_by_field_name("name") or part(node, "property")
+    is_private = "private" in marks or key.type == "private_property_identifier"
+    flags = Flag.PRIVATE * is_private | Flag.ABSTRACT * ("abstract" in marks)
+    if node.type in _FIELDS:
+        return _field(b, holder, node, key, flags | Flag.STATIC * holder.is_static)
+    if holder.definition.kind == Kind.CLASS:
+        flags |= Flag.CONSTRUCTOR * (b.text(key) == "constructor")
+    flags |= Flag.DECLARATION * (node.type == "method_signature")
+    return add_method(b, holder, node, flags, decorators[0] if decorators else None)
+
+
+def _field(b: Lowering, holder: Holder, node: Node, key: Node, flags: int) -> Definition:
+    name, token = key_of(b, key)
+    written = node.child_by_field_name("value")
+    is_method = written is not None and written.type in FUNCTION_NODES
+    body = written.child_by_field_name("body") if written is not None and is_method else None
+    member = b.symbol(Kind.METHOD if is_method else Kind.FIELD, name, node, token, body=body, flags=flags)
+    b.add_member(holder.definition, member)
+    declared = b.declared_type(node) or commented_type(b, node)
+    if written is not None and is_method:
+        lower_function(b, member, written, holder, node)
+        value: Expr = (DEFINED, member.index)
+    else:
+        member.type, value = declared, b.lower(written)
+        if declared is None and (written is not None or node.type == "property_signature"):
+            b.add_value(member, value)
+    if declared is not None:
+        b.expect(value, declared)
+    return member
+
+
+def _index_signature(b: Lowering, owner: Definition, node: Node) -> None:
+    key = b.declared_type(node, "index_type")
+    b.open_block()
+    for clause in node.named_children:
+        if clause.type == "mapped_type_clause":
+            key = _mapped_key(b, clause)
+    result = b.declared_type(node) or ANYTHING
+    b.close_block()
+    for name in (b.rules.indexing, ANY_MEMBER) if key is None or key[1:2] != ("Number",) else (b.rules.indexing,):
+        method = b.define(Kind.METHOD, name)
+        method.parameters, method.type = (("key", Passing.POSITION, None, None),), result
+        b.add_member(owner, method)
+
+
+def _mapped_key(b: Lowering, clause: Node) -> Expr | None:
+    variable = b.define(Kind.TYPE_PARAMETER, b.text(part(clause, "name")))
+    variable.type = b.declared_type(clause)
+    b.bind_local(variable)
+    b.declared_type(clause, "alias")
+    return variable.type
+
+
+@on_type("object_type")
+def _object_type(b: Lowering, node: Node) -> Expr:
+    if (same := _same_members(b, node)) is not None:
+        return same
+    made = b.define(Kind.INTERFACE, ANONYMOUS)
+    made.members = {}
+    if b.owner.kind == Kind.TYPE:  # the members of `type Name = { ... }` are `Name.member`
+        made.key = local_key(b.owner.qualified_name, "shape", made.index - b.owner.index)
+    b.enter(made)
+    lower_members(b, made, node)
+    b.leave()
+    return instance(made)
+
+
+def _same_members(b: Lowering, node: Node) -> Expr | None:
+    """`T`, for a mapped type such as `{ [K in keyof T]?: T[K] }` that keeps the members of `T` as they are."""
+    entries = operands(node)
+    clause = (
+        next((each for each in entries[0].children if each.type == "mapped_type_clause"), None) if entries else None
+    )
+    result = entries[0].child_by_field_name("type") if clause is not None else None
+    if clause is None or result is None or (looked_up := operands(result)[-1]).type != "lookup_type":
+        return None
+    source, key = operands(looked_up)
+    if b.text(key) != b.text(part(clause, "name")):
+        return None
+    b.open_block()
+    _mapped_key(b, clause)
+    same = b.type_of(source)
+    b.close_block()
+    return same

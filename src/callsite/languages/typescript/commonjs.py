@@ -1,0 +1,71 @@
+"""CommonJS: `require` as an import, and the ways of filling `module.exports`."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import MEMBER, MODULE, Expr
+from callsite.facts.files import Use
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.calls import IDIOMS, required
+from callsite.languages.typescript.imports import bind_import
+from callsite.languages.typescript.lowering import Lowering, unwrapped
+
+_INTEROP = frozenset(
+    {"__importDefault", "__importStar", "_interopRequireDefault", "_interopRequireWildcard", "__toESM"}
+)
+
+
+def is_exports(b: Lowering, node: Node) -> bool:
+    """Whether the node is `module.exports`, or `exports` where no variable hides it."""
+    if node.end_byte - node.start_byte not in (7, 14):
+        return False
+    text = b.text(node)
+    found = text == "module.exports" or (text == "exports" and b.is_global(text))
+    b.is_commonjs |= found
+    return found
+
+
+def import_required(b: Lowering, pattern: Node, value: Node, statement: Node) -> bool:
+    """Bind the names of `const pattern = require("m")` as imports, if that is all that the declaration does."""
+    member = None
+    value = unwrapped(value)
+    if value.type == "member_expression":
+        value, member = value.children[0], value.children[-1]
+    specifier = required(b, value)
+    if specifier is None:
+        return False
+    source: Expr = (MODULE, specifier) if member is None else (MEMBER, (MODULE, specifier), b.text(member))
+    if pattern.type == "identifier":
+        names = [(member, pattern)]
+    elif pattern.type == "object_pattern" and member is None:
+        names = [(e.children[0], e.children[-1]) if e.type == "pair_pattern" else (e, e) for e in operands(pattern)]
+    else:
+        return False
+    if not all("identifier" in each.type for pair in names for each in pair if each is not None):
+        return False
+    if not b.text(statement).startswith("const") and any(b.is_reassigned(b.text(local)) for _, local in names):
+        return False
+    b.is_commonjs = True
+    for token, local in names:
+        name, imported = b.text(local), "*" if token is None else b.text(token)
+        target = source if pattern.type == "identifier" else (MEMBER, source, imported)
+        b.site(
+            Use.IMPORT, target, token or local, statement, (imported, name if name != imported else None, False, False)
+        )
+        bind_import(b, name, target)
+    return True
+
+
+def _export_star(b: Lowering, arguments: list[Node]) -> Expr | None:
+    if not arguments or required(b, arguments[0]) is None:
+        return None
+    b.module.wildcards += (b.lower(arguments[0]),)
+    return b.itself
+
+
+def _interop(b: Lowering, arguments: list[Node]) -> Expr | None:
+    return b.lower(arguments[0]) if arguments and required(b, arguments[0]) is not None else None
+
+
+IDIOMS.update(dict.fromkeys(_INTEROP, _interop), __exportStar=_export_star, __export=_export_star)

@@ -1,0 +1,150 @@
+"""ECMAScript exports, and keeping the names that other files see apart from those that this file sees."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import DEFINED, MODULE, NAME, STANDARD, Expr
+from callsite.facts.files import Use
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.assignments import export_whole
+from callsite.languages.typescript.imports import imported
+from callsite.languages.typescript.lowering import Holder, Lowering, has_token, instance, key_of, on, part
+from callsite.languages.typescript.objects import add_entries, new_object
+
+_INSIDE = "{} (local)"
+"""Where a top-level definition is kept when its name means something else, or nothing, to other files."""
+
+
+@on("export_statement")
+def _export(b: Lowering, node: Node) -> None:
+    declaration, source = node.child_by_field_name("declaration"), node.child_by_field_name("source")
+    is_default = has_token(node, "default")
+    if declaration is not None:
+        _declaration(b, node, declaration, is_default=is_default)
+    elif is_default:
+        _default(b, node, part(node, "value"))
+    elif has_token(node, "="):
+        b.is_commonjs = True
+        written = operands(node)[-1]
+        value = b.lower(written)
+        if not b.owner.index:
+            export_whole(b, written, value)
+    elif source is not None:
+        _from_module(b, node, b.text(source)[1:-1])
+    elif not has_token(node, "namespace"):
+        for entry in operands(operands(node)[0]):
+            token, alias = part(entry, "name"), entry.child_by_field_name("alias")
+            _export_name(b, token, key_of(b, alias or token)[0])
+
+
+def _declaration(b: Lowering, node: Node, declaration: Node, *, is_default: bool) -> None:
+    b.wrappers[declaration.id] = node
+    b.bound = [b.hoisted[declaration.id]] if declaration.id in b.hoisted else []
+    b.lower(declaration)
+    for made in b.bound:
+        if is_default and not b.owner.index:
+            b.exported_names.append((made.name, "default"))
+        else:
+            made.flags |= Flag.EXPORTED
+
+
+def _default(b: Lowering, node: Node, written: Node) -> None:
+    if written.type == "identifier":
+        _export_name(b, written, "default")
+        return
+    b.wrappers[written.id] = node
+    if written.type == "object":
+        literal = new_object(b, "default")
+        add_entries(b, Holder(literal), written, as_symbols=True)
+        value = instance(literal)
+    else:
+        value = b.lower(written)
+    if value[0] == DEFINED:
+        made = b.definitions[value[1]]
+    else:
+        token = next(child for child in node.children if child.type == "default")
+        made = b.symbol(Kind.VARIABLE, "default", node, token, flags=Flag.CONSTANT)
+        made.value = value
+    _export_as(b, "default", made)
+
+
+def _export_name(b: Lowering, token: Node, name: str) -> None:
+    value = b.read(token)
+    if not b.owner.index:
+        b.exported_names.append((b.text(token), name))
+    elif name not in (b.owner.members or ()):
+        _export_as(b, name, _alias(b, name, (NAME, b.text(token), b.owner.parent) if name == b.text(token) else value))
+
+
+def _alias(b: Lowering, name: str, target: Expr) -> Definition:
+    alias = b.define(Kind.ALIAS, name)
+    alias.value = target
+    return alias
+
+
+def _export_as(b: Lowering, name: str, definition: Definition) -> None:
+    definition.flags |= Flag.EXPORTED
+    if b.owner.index:
+        b.add_member(b.owner, definition, name)
+    else:
+        b.exports.setdefault(name, []).append(definition)
+
+
+def _from_module(b: Lowering, node: Node, specifier: str) -> None:
+    clause = operands(node)[0]
+    is_type = b.text(node).split(None, 2)[1].startswith("type")
+    if clause.type == "export_clause":
+        entries = [(part(e, "name"), e.child_by_field_name("alias"), has_token(e, "type")) for e in operands(clause)]
+    elif clause.type == "namespace_export":
+        entries = [(clause.children[0], clause.children[-1], False)]
+    else:
+        star = next((child for child in node.children if child.type == "*"), clause)
+        b.owner.wildcards += ((MODULE, specifier),)
+        b.site(Use.IMPORT, (MODULE, specifier), star, node, ("*", None, is_type, True))
+        return
+    for written, renamed, is_type_only in entries:
+        name, token = key_of(b, written)
+        alias = key_of(b, renamed)[0] if renamed is not None else None
+        target = imported(specifier, name)
+        b.site(Use.IMPORT, target, token, node, (name, alias, is_type or is_type_only, True))
+        _export_as(b, alias or name, _alias(b, alias or name, target))
+
+
+def settle_exports(b: Lowering) -> dict[str, Expr]:
+    """Make the module's members what other files see. Returns, for each name that then means something else to this
+    file's own code, what to look up in its place."""
+    members = b.module.members or {}
+    b.module.members = members
+    own = {name for name, indexes in members.items() if any(b.definitions[at].flags & Flag.EXPORTED for at in indexes)}
+    own |= {local for local, name in b.exported_names if local == name and local in members}
+    for local, name in dict.fromkeys(b.exported_names):
+        for index in members.get(local, ()):
+            b.definitions[index].flags |= Flag.EXPORTED
+        if name and (name != local or local not in members):
+            b.exports.setdefault(name, []).append(_alias(b, name, b.name(local)))
+    if b.is_commonjs and "default" not in b.exports:
+        b.exports["default"] = [_alias(b, "default", b.itself)]
+    moved: dict[str, Expr] = {}
+    for name in dict.fromkeys([*b.exports, *(local for local, _ in b.exported_names if local not in own)]):
+        if name in members:
+            members[_INSIDE.format(name)] = members[name] if name in own else members.pop(name)
+            moved[name] = (NAME, _INSIDE.format(name), 0)
+        elif name in b.exports:
+            moved[name] = (STANDARD, name)
+        for definition in b.exports.get(name, ()):
+            definition.flags |= Flag.EXPORTED
+            b.add_member(b.module, definition, name)
+    return moved
+
+
+def redirect(b: Lowering, moved: dict[str, Expr]) -> None:
+    """Apply what `settle_exports` returned, once the slots of free names are filled."""
+    for at, value in enumerate(b.slots if moved else ()):
+        if value[0] == NAME and value[1] in moved:
+            scope = b.definitions[value[2]]
+            while scope.index and not (scope.kind == Kind.NAMESPACE and value[1] in (scope.members or ())):
+                scope = b.definitions[scope.parent]
+            if not scope.index:
+                b.slots[at] = moved[value[1]]

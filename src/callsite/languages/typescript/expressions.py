@@ -1,0 +1,187 @@
+"""Names, members, literals and casts."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import (
+    ANYTHING,
+    AWAIT,
+    CLASS_OF,
+    ELEMENT,
+    INDEX,
+    LITERAL,
+    NOTHING,
+    SPREAD,
+    SUPER,
+    TUPLE,
+    TYPE,
+    Expr,
+    standard,
+    union,
+)
+from callsite.facts.files import HOLE
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.calls import elements, owner_of
+from callsite.languages.typescript.commonjs import is_exports
+from callsite.languages.typescript.jsdoc import commented_type
+from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, Lowering, key_of, on, part
+from callsite.languages.typescript.types import type_arguments
+
+MAX_TUPLE = 8
+MAX_ELEMENTS = 32
+_CONSTANTS: dict[str, Expr] = {
+    "number": NUMBER, "true": BOOLEAN, "false": BOOLEAN, "null": NOTHING, "undefined": NOTHING,
+    "regex": (LITERAL, "RegExp", None), "meta_property": ANYTHING,
+}  # fmt: skip
+
+
+@on("identifier")
+def _identifier(b: Lowering, node: Node) -> Expr:
+    if b.source[node.start_byte] in b"ae":
+        if is_exports(b, node):
+            return b.itself
+        if b.text(node) == "arguments":
+            return standard("Array", ANYTHING)
+    return b.read(node)
+
+
+@on(*_CONSTANTS)
+def _constant(_: Lowering, node: Node) -> Expr:
+    return _CONSTANTS[node.type]
+
+
+@on("this")
+def _this(b: Lowering, node: Node) -> Expr:
+    value = b.frame.this
+    while value in b.state:
+        value = b.state[value]
+    return value
+
+
+@on("super")
+def _super(b: Lowering, node: Node) -> Expr:
+    holder = b.frame.holder
+    if holder is None or not holder.definition.index:
+        return ANYTHING
+    if holder.is_static:
+        return (CLASS_OF, holder.definition.bases[0]) if holder.definition.bases else ANYTHING
+    return (SUPER, holder.definition.index)
+
+
+@on("member_expression")
+def _member(b: Lowering, node: Node) -> Expr:
+    parts = node.children
+    name = b.text(parts[-1])
+    if name == "exports" and is_exports(b, node):
+        return b.itself
+    owner = owner_of(b, parts[0])
+    if name == "prototype":
+        return (TYPE, owner, ())
+    return (CLASS_OF, owner) if name == "constructor" else b.read_member(node, owner, parts[-1])
+
+
+@on("subscript_expression")
+def _subscript(b: Lowering, node: Node) -> Expr:
+    owner, key = owner_of(b, node.children[0]), part(node, "index")
+    if key.type == "string" and key.named_child_count == 1:
+        return b.read_member(node, owner, key_of(b, key)[1])
+    if key.type == "number" and b.text(key).isdecimal():
+        return (INDEX, owner, int(b.text(key)[:9]))
+    return (INDEX, owner, b.lower(key))
+
+
+@on("string")
+def _string(b: Lowering, node: Node) -> Expr:
+    return b.string(node, b.text(node)[1:-1], "String")
+
+
+@on("template_string")
+def _template(b: Lowering, node: Node) -> Expr:
+    pieces = []
+    for piece in node.named_children:
+        if piece.type == "template_substitution":
+            b.lower(piece)
+        pieces.append(HOLE if piece.type == "template_substitution" else b.text(piece))
+    return b.string(node, "".join(pieces), "String")
+
+
+@on("array")
+def _array(b: Lowering, node: Node) -> Expr:
+    items = [b.lower(item) for item in operands(node)]
+    if b.is_typed and items and len(items) <= MAX_ELEMENTS:
+        return standard("Array", elements(items))
+    # Nothing says what else it may be given later.
+    return standard("Array", elements([*items[:MAX_ELEMENTS], ANYTHING]))
+
+
+def as_written(b: Lowering, node: Node) -> Expr:
+    """A value that is taken apart or frozen at once, so that a short array is a tuple."""
+    if node.type != "array" or not 0 < node.named_child_count <= MAX_TUPLE:
+        return b.lower(node)
+    items = [as_written(b, item) for item in operands(node)]
+    return standard("Array", elements(items)) if any(item[0] == SPREAD for item in items) else (TUPLE, tuple(items))
+
+
+@on("parenthesized_expression")
+def _parenthesized(b: Lowering, node: Node) -> Expr:
+    values = [b.lower(each) for each in operands(node)]
+    value = values[0] if values else ANYTHING
+    return _cast(b, value, commented_type(b, node) or value) if b.comments else value
+
+
+@on("sequence_expression")
+def _sequence(b: Lowering, node: Node) -> Expr:
+    return [b.lower(each) for each in operands(node)][-1]
+
+
+@on("non_null_expression")
+def _non_null(b: Lowering, node: Node) -> Expr:
+    return b.lower(node.children[0])
+
+
+def _cast(b: Lowering, value: Expr, wanted: Expr) -> Expr:
+    if wanted is not value and wanted != ANYTHING:
+        b.expect(value, wanted)
+    return wanted
+
+
+@on("as_expression", "satisfies_expression")
+def _as(b: Lowering, node: Node) -> Expr:
+    parts = node.children
+    if parts[-1].type == "const":
+        return as_written(b, parts[0])
+    value = b.lower(parts[0])
+    wanted = _cast(b, value, b.type_of(parts[-1]))
+    return wanted if node.type == "as_expression" else value
+
+
+@on("type_assertion")
+def _assertion(b: Lowering, node: Node) -> Expr:
+    parts = node.children
+    if b.text(parts[0]) == "<const>":
+        return as_written(b, parts[-1])
+    wanted = type_arguments(b, parts[0])[0]
+    return _cast(b, b.lower(parts[-1]), wanted)
+
+
+@on("instantiation_expression")
+def _instantiation(b: Lowering, node: Node) -> Expr:
+    type_arguments(b, node.children[-1])
+    return b.lower(node.children[0])
+
+
+@on("await_expression")
+def _await(b: Lowering, node: Node) -> Expr:
+    return (AWAIT, b.lower(node.children[-1]))
+
+
+@on("yield_expression")
+def _yield(b: Lowering, node: Node) -> None:
+    value = union([b.lower(each) for each in operands(node)])
+    b.frame.yields.append((ELEMENT, value) if node.child_count > 2 else value)
+
+
+@on("comment", "statement_identifier", "jsx_text", "hash_bang_line", "empty_statement")
+def _nothing(b: Lowering, node: Node) -> None:
+    """They name nothing."""

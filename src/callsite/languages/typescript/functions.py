@@ -1,0 +1,219 @@
+"""Functions of every form: declarations, expressions, methods, signatures and function types."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind, Passing
+from callsite.facts.expressions import (
+    ANYTHING,
+    AWAIT,
+    CLASS_OF,
+    DEFINED,
+    ELEMENT,
+    NOTHING,
+    SELF,
+    Expr,
+    standard,
+    union,
+)
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.calls import decorate
+from callsite.languages.typescript.jsdoc import Tag, add_templates, commented_type, tag_type, tagged, tags_before
+from callsite.languages.typescript.lowering import BOOLEAN, FUNCTION_NODES, Frame, Holder, Lowering, on, on_type
+from callsite.languages.typescript.patterns import destructure
+from callsite.languages.typescript.types import type_parameters
+from callsite.schema.keys import ANONYMOUS
+
+_PREDICATES = frozenset({"type_predicate_annotation", "asserts_annotation", "type_predicate", "asserts"})
+_FIELD_MARKS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
+
+
+def receiver(b: Lowering, holder: Holder) -> Expr:
+    """What `this` is in a holder's methods."""
+    definition = holder.definition
+    if not definition.index:
+        return b.itself
+    if definition.kind == Kind.FUNCTION:
+        return (DEFINED, definition.index)
+    return (CLASS_OF, (SELF, definition.index)) if holder.is_static else (SELF, definition.index)
+
+
+def lower_function(
+    b: Lowering, function: Definition, node: Node, holder: Holder | None = None, statement: Node | None = None
+) -> None:
+    """Fill in a function from its node. `holder` is what it is a method of, and `statement` bears its comment."""
+    outer = b.frame
+    if node.type in ("arrow_function", "function_type", "constructor_type"):
+        b.frame = Frame(outer.this, outer.holder)
+    else:
+        b.frame = Frame(ANYTHING if holder is None else receiver(b, holder), holder)
+    tags = tags_before(b, statement or node) if b.comments else []
+    b.enter(function)
+    if node.type in FUNCTION_NODES and (own_name := node.child_by_field_name("name")) is not None:
+        b.declare(b.text(own_name), _named_by(b, function)).names_definition = True
+    type_parameters(b, node)
+    if tags:
+        add_templates(b, [] if function.flags & Flag.CONSTRUCTOR else tags)
+        b.frame.this = tag_type(b, tagged(tags, "this")) or b.frame.this
+    _parameters(b, node, tags)
+    _result(b, function, node, tags)
+    if (body := node.child_by_field_name("body")) is not None:
+        _body(b, function, node, body)
+    b.leave()
+    b.frame = outer
+    if statement is None and (declared := tag_type(b, tagged(tags, "type"))) is not None:
+        b.expect((DEFINED, function.index), declared)
+
+
+def _named_by(b: Lowering, function: Definition) -> Expr:
+    return (DEFINED, function.parent if function.flags & Flag.CONSTRUCTOR else function.index)
+
+
+def _result(b: Lowering, function: Definition, node: Node, tags: list[Tag]) -> None:
+    written = node.child_by_field_name("return_type") or node.child_by_field_name("type")
+    if written is None:
+        function.type = tag_type(b, tagged(tags, "returns")) if tags else None
+    elif written.type in _PREDICATES:
+        function.type, proved = BOOLEAN, b.type_of(written)
+        subject = b.text(written).lstrip(": \n").removeprefix("asserts ").split()[0]
+        if function.parameters and function.parameters[0][0] == subject and proved != ANYTHING:
+            function.flags |= Flag.PREDICATE
+            function.value = proved
+    else:
+        function.type = b.type_of(written)
+
+
+def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
+    frame = b.frame
+    if body.type == "statement_block":
+        frame.body = body.id
+        b.lower(body)
+    else:
+        frame.returns.append(b.lower(body))
+    marks = {child.type for child in node.children}
+    if function.type is not None:
+        for value in frame.returns:
+            b.expect(value, (AWAIT, function.type) if "async" in marks else function.type)
+        b.contextual[function.index] = []
+        return
+    b.contextual[function.index] = [("", value) for value in frame.returns]
+    result = union(frame.returns)
+    if "*" in marks:
+        result = standard("AsyncGenerator" if "async" in marks else "Generator", union(frame.yields))
+    elif "async" in marks:
+        result = standard("Promise", (AWAIT, result))
+    elif not frame.returns and function.kind == Kind.METHOD and not b.is_typed:
+        result = ANYTHING  # it may be there to be overridden
+    function.value = result
+
+
+def _parameters(b: Lowering, node: Node, tags: list[Tag]) -> None:
+    listed = node.child_by_field_name("parameters")
+    written = operands(listed) if listed is not None else node.children_by_field_name("parameter")
+    described = [tag for tag in tags if tag.word == "param" and "." not in tag.name]
+    for position, each in enumerate(written):
+        if each.type == "ERROR":
+            continue
+        tag = None
+        if described:
+            name = b.text(each).partition("=")[0].strip(". ")
+            tag = next((tag for tag in described if tag.name == name), None)
+            if name.startswith(("{", "[")) and position < len(described):
+                tag = described[position]
+        _parameter(b, each, tag)
+
+
+def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
+    kind, pattern, initial = node.type, node, None
+    if kind in ("required_parameter", "optional_parameter"):
+        pattern = node.child_by_field_name("pattern") or node.children[0]
+        declared, initial = b.declared_type(node), node.child_by_field_name("value")
+    else:
+        declared = tag_type(b, tag) or commented_type(b, node)
+        if kind == "assignment_pattern":
+            pattern, initial = node.children[0], node.children[-1]
+    if pattern.type == "this":
+        b.frame.this = declared or ANYTHING
+        return
+    default = NOTHING if kind == "optional_parameter" or (tag and tag.is_optional) else None
+    if initial is not None:
+        default = b.lower(initial)
+        if declared is not None:
+            b.expect(default, declared)
+    if pattern.type == "rest_pattern":
+        pattern = pattern.children[-1]
+        is_of_one = tag is not None and tag.braces is not None and b.source.startswith(b"...", tag.braces[0])
+        each = declared if declared is None or is_of_one else _element(declared)
+        b.add_parameter((_parameter_name(b, pattern), Passing.REST, each, None))
+        value = declared if declared is not None and not is_of_one else standard("Array", each or ANYTHING)
+    else:
+        value = b.add_parameter((_parameter_name(b, pattern), Passing.POSITION, declared, default))
+    is_fixed = b.is_typed and declared is not None and declared != ANYTHING
+    if pattern.type == "identifier":
+        b.declare(b.text(pattern), value, fixed=is_fixed)
+    else:
+        destructure(b, pattern, value, lambda name, item: b.declare(b.text(name), item))
+    if pattern.start_byte > node.start_byte and kind.endswith("_parameter"):
+        _marked_parameter(b, node, pattern, declared, default)
+
+
+def _element(array: Expr) -> Expr:
+    return array[2][0] if array[:2] == standard("Array")[:2] else (ELEMENT, array)
+
+
+def _parameter_name(b: Lowering, pattern: Node) -> str:
+    return b.text(pattern) if pattern.type == "identifier" else f"_{len(b.owner.parameters)}"
+
+
+def _marked_parameter(b: Lowering, node: Node, name: Node, declared: Expr | None, default: Expr | None) -> None:
+    """A parameter's decorators, and the field that `private` or `readonly` makes of it."""
+    decorate(b, node.children_by_field_name("decorator"), b.owner)
+    marks = {b.text(child) for child in node.children if child.type in _FIELD_MARKS}
+    if marks and b.frame.holder is not None:
+        owner = b.frame.holder.definition
+        field = b.symbol(Kind.FIELD, b.text(name), node, name, parent=owner, flags=Flag.PRIVATE * ("private" in marks))
+        field.type = declared
+        if declared is None:
+            b.add_value(field, default or ANYTHING)
+        b.add_member(owner, field)
+
+
+@on(*FUNCTION_NODES)
+def _lambda(b: Lowering, node: Node) -> Expr:
+    token = node.child_by_field_name("name")
+    signature = b.header(node, node.child_by_field_name("body")).removesuffix(" =>")
+    function = b.define(Kind.FUNCTION, b.text(token) if token else ANONYMOUS, node, token, signature=signature)
+    lower_function(b, function, node)
+    return (DEFINED, function.index)
+
+
+@on("function_declaration", "generator_function_declaration", "function_signature")
+def _declaration(b: Lowering, node: Node) -> Expr:
+    if (made := b.hoisted.pop(node.id, None)) is not None:
+        lower_constructor(b, made, node, None)
+        return (DEFINED, made.index)
+    token, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    name = b.text(token) if token is not None else ANONYMOUS
+    function = b.symbol(Kind.FUNCTION, name, node, token, body=body, flags=0 if body else Flag.DECLARATION)
+    b.bind(function)
+    b.holders[b.scope, name] = Holder(function, is_static=True)
+    lower_function(b, function, node)
+    return (DEFINED, function.index)
+
+
+def lower_constructor(b: Lowering, made: Definition, node: Node, statement: Node | None) -> None:
+    """The function that a prototype-style class is written as."""
+    b.enter(made)
+    add_templates(b, tags_before(b, statement or node))
+    constructor = b.define(Kind.METHOD, "constructor", flags=Flag.CONSTRUCTOR)
+    b.add_member(made, constructor)
+    lower_function(b, constructor, node, Holder(made), statement)
+    b.leave()
+
+
+@on_type("function_type", "constructor_type")
+def _function_type(b: Lowering, node: Node) -> Expr:
+    function = b.define(Kind.FUNCTION, "<type>", flags=Flag.DECLARATION)
+    lower_function(b, function, node)
+    return (DEFINED, function.index)

@@ -1,0 +1,62 @@
+"""ECMAScript imports, and TypeScript's `import name = ...`."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Kind
+from callsite.facts.expressions import MEMBER, MODULE, Expr
+from callsite.facts.files import Use
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on, part
+from callsite.languages.typescript.packages import built_in
+
+
+def bind_import(b: Lowering, name: str, target: Expr) -> Definition:
+    alias = b.define(Kind.ALIAS, name)
+    alias.value = target
+    b.bind(alias)
+    return alias
+
+
+def imported(specifier: str, name: str) -> Expr:
+    """The default export of one of Node's modules is the module."""
+    module = (MODULE, specifier)
+    return module if name == "*" or (name == "default" and built_in(specifier)) else (MEMBER, module, name)
+
+
+@on("import_statement")
+def import_statement(b: Lowering, node: Node) -> None:
+    clause = operands(node)[0]
+    source = part(clause if clause.type == "import_require_clause" else node, "source")
+    specifier = b.text(source)[1:-1]
+    is_type = has_token(node, "type", "typeof") or b.source[node.start_byte - 1 : node.start_byte] == b"@"
+
+    def bind(name: str, token: Node, local: Node, is_type_only: bool) -> None:
+        target, alias = imported(specifier, name), b.text(local)
+        b.site(Use.IMPORT, target, token, node, (name, alias if alias != name else None, is_type_only, False))
+        bind_import(b, alias, target)
+
+    if clause.type == "string":
+        b.site(Use.IMPORT, (MODULE, specifier), key_of(b, source)[1], node, ("*", None, False, False))
+    elif clause.type == "import_require_clause":
+        bind("*", clause.children[0], clause.children[0], is_type)
+    for each in operands(clause) if clause.type == "import_clause" else ():
+        if each.type == "identifier":
+            bind("default", each, each, is_type)
+        elif each.type == "namespace_import":
+            bind("*", each.children[-1], each.children[-1], is_type)
+        for entry in operands(each) if each.type == "named_imports" else ():
+            name, token = key_of(b, part(entry, "name"))
+            bind(name, token, entry.child_by_field_name("alias") or token, is_type or has_token(entry, "type"))
+
+
+@on("import_alias")
+def _import_alias(b: Lowering, node: Node) -> None:
+    name, target = operands(node)
+    bind_import(b, b.text(name), b.lower(target))
+
+
+@on("nested_identifier")
+def _nested(b: Lowering, node: Node) -> Expr:
+    return b.read_member(node, b.lower(node.children[0]), node.children[-1])

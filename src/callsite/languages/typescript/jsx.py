@@ -1,0 +1,50 @@
+"""JSX. An element is a call of its component, with one object of properties."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, SPREAD, Expr, union
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.calls import callee
+from callsite.languages.typescript.lowering import BOOLEAN, Holder, Lowering, instance, on
+from callsite.languages.typescript.objects import add_field, new_object, spread_into
+from callsite.languages.typescript.types import type_arguments
+
+
+@on("jsx_element", "jsx_self_closing_element")
+def _element(b: Lowering, node: Node) -> None:
+    tag, *children = [node] if node.type == "jsx_self_closing_element" else node.named_children
+    name = tag.child_by_field_name("name")
+    if name is None or not _is_component(b, name):
+        for each in (*tag.children_by_field_name("attribute"), *children):
+            if each.type != "jsx_closing_element":
+                b.lower(each)
+        return
+    function, token = callee(b, name)
+    properties = new_object(b)
+    for attribute in tag.children_by_field_name("attribute"):
+        value, key = b.lower(attribute), attribute.children[0]
+        if value[0] == SPREAD:
+            spread_into(b, properties, value[1])
+        elif key.type == "property_identifier":
+            add_field(b, Holder(properties), b.text(key), key, value, attribute, as_symbol=False)
+    inside = [b.lower(child) for child in children]
+    b.contextual[properties.index].append(("children", union(inside)))
+    written = type_arguments(b, tag.child_by_field_name("type_arguments"))
+    b.call(tag, token, function, (instance(properties),), (), written)
+
+
+def _is_component(b: Lowering, name: Node) -> bool:
+    text = b.text(name)
+    return name.type == "member_expression" or not (text[:1].islower() or "-" in text or ":" in text)
+
+
+@on("jsx_attribute")
+def _attribute(b: Lowering, node: Node) -> Expr:
+    return b.lower(node.children[-1]) if node.child_count > 1 else BOOLEAN
+
+
+@on("jsx_expression")
+def _expression(b: Lowering, node: Node) -> Expr:
+    return next((b.lower(inner) for inner in operands(node)), ANYTHING)

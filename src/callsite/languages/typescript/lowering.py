@@ -1,0 +1,286 @@
+"""The state of one file's walk: the function that it is in, the objects that names hold, and what contexts expect."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import FUNCTION_KINDS, Definition
+from callsite.facts.expressions import (
+    ANYTHING,
+    AWAIT,
+    CALL,
+    DEFINED,
+    ELEMENT,
+    ITEM,
+    LITERAL,
+    MEMBER,
+    MODULE,
+    STANDARD,
+    TUPLE,
+    TYPE,
+    UNION,
+    Expr,
+)
+from callsite.languages.builder import Builder
+from callsite.languages.catalogue import language_of
+from callsite.languages.locals import Scope, State
+from callsite.languages.syntax import Grammar, Handlers, comment_above
+from callsite.languages.typescript.rules import RULES
+
+if TYPE_CHECKING:
+    from callsite.languages.typescript.jsdoc import Comments
+
+on = Handlers()
+on_type = Handlers()
+"""By `Node.type`: the types in a JavaScript file's comments come from another grammar than its code."""
+
+TYPESCRIPT = Grammar("tree_sitter_typescript", on, "language_typescript")
+TSX = Grammar("tree_sitter_typescript", on, "language_tsx")
+JAVASCRIPT = Grammar("tree_sitter_javascript", on)
+
+STRING: Expr = (LITERAL, "String", None)
+NUMBER: Expr = (LITERAL, "Number", None)
+BOOLEAN: Expr = (LITERAL, "Boolean", None)
+FUNCTION_NODES = frozenset({"arrow_function", "function_expression", "generator_function"})
+
+_ASSIGNED = re.compile(rb"(?<![\w$.])([\w$]++)\s*+(?:\|\||\?\?|&&)?=(?![=>])")
+_PROTOTYPED = re.compile(rb"(?<![\w$.])([\w$]++)\.prototype\b|inherits\(\s*([\w$]+)")
+_MARGIN = re.compile(r"^[ \t]*\*? ?", re.MULTILINE)
+
+
+class Holder(NamedTuple):
+    """A definition that `name.member = value` adds a member to: a class, a function, an object or the module."""
+
+    definition: Definition
+    is_static: bool = False
+
+
+@dataclass(slots=True)
+class Frame:
+    """What belongs to the innermost function. An arrow function takes `this` and `holder` from the one around it."""
+
+    this: Expr = ANYTHING
+    holder: Holder | None = None
+    body: int = 0
+    """The id of its block."""
+    returns: list[Expr] = field(default_factory=list)
+    yields: list[Expr] = field(default_factory=list)
+    breaks: list[list[State] | None] = field(default_factory=list)
+    """For each enclosing `switch`, the states that break out of it. None stands for a loop."""
+
+
+class Key(NamedTuple):
+    """A key of an object literal. It names a member of the type that the context expects, which is known later."""
+
+    literal: Definition
+    name: str
+    token: Node
+    enclosing: int
+
+
+class FieldWrite(NamedTuple):
+    holder: Holder
+    token: Node
+    statement: Node
+    value: Expr
+    declared: Expr | None
+    enclosing: int
+
+
+class Lowering(Builder):
+    def __init__(self, path: str, text: str, grammar: Grammar) -> None:
+        super().__init__(path, language_of(path) or "typescript", text, RULES, grammar)
+        self.is_typed = grammar is not JAVASCRIPT and self.language != "javascript"
+        self.is_module = False
+        self.is_commonjs = False
+        self.itself: Expr = (MODULE, "./" + path.rpartition("/")[2])
+        self.frame = Frame()
+        self.comments: Comments | None = None
+        self.exports: dict[str, list[Definition]] = {}
+        """By the name that other files use, which this file's own code does not see."""
+        self.exported_names: list[tuple[str, str]] = []
+        """Top-level names and what they are exported as. They may be defined further down."""
+        self.bound: list[Definition] = []
+        self.wrappers: dict[int, Node] = {}
+        """By a declaration's id, the `export` or `declare` statement around it."""
+        self.holders: dict[tuple[Scope, str], Holder] = {}
+        self.hoisted: dict[int, Definition] = {}
+        self.keys: list[Key] = []
+        self.field_writes: list[FieldWrite] = []
+        self.contextual: dict[int, list[tuple[str, Expr]]] = {}
+        """The object literals and lambdas that take a type from their context, each with the values that it passes
+        the type on to: an object's by member name, and what a lambda returns."""
+
+    def type_of(self, node: Node | None) -> Expr:
+        """Record the names in a type, and return a value of that type."""
+        if node is None:
+            return ANYTHING
+        handler = on_type.by_type.get(node.type)
+        if handler is not None:
+            return handler(self, node) or ANYTHING
+        for child in node.named_children:
+            self.type_of(child)
+        return ANYTHING
+
+    def declared_type(self, node: Node, field_name: str = "type") -> Expr | None:
+        written = node.child_by_field_name(field_name)
+        return None if written is None else self.type_of(written)
+
+    def type_name(self, name: str) -> Expr:
+        variable = self.scope.find(self.type_key(name))
+        if variable is None:
+            return super().type_name(name)
+        self.may_be_site = variable.names_definition
+        return self.slots[variable.assigned[-1][1]]
+
+    def open_block(self) -> None:
+        outer = self.scope
+        super().open_block()
+        # What a test proved of a name from outside the function holds inside the block too.
+        self.scope.free = {name: slot for name, slot in outer.free.items() if slot in self.state}
+
+    @property
+    def at_top(self) -> bool:
+        """Whether a declaration here is a member of the module or of a namespace."""
+        return self.scope.function is self.scope and self.scope.container == self.owner.index
+
+    def bind(self, definition: Definition) -> None:
+        if self.at_top:
+            self.add_member(self.owner, definition)
+            self.bound.append(definition)
+        else:
+            self.bind_local(definition)
+
+    def is_global(self, name: str) -> bool:
+        """Whether nothing so far declares this name."""
+        return self.scope.find(name) is None and name not in (self.module.members or ())
+
+    def is_reassigned(self, name: str) -> bool:
+        """It errs towards yes: the text of the whole file is searched."""
+        return self._assignments[name.encode()] > 1
+
+    @cached_property
+    def _assignments(self) -> Counter[bytes]:
+        return Counter(_ASSIGNED.findall(self.source))
+
+    @cached_property
+    def prototyped(self) -> frozenset[bytes]:
+        """The names that the file gives a prototype or a base."""
+        found = _PROTOTYPED.findall(self.source) if b".prototype" in self.source or b"inherits(" in self.source else []
+        return frozenset(own or heir for own, heir in found)
+
+    def holder_named(self, name: str) -> Holder | None:
+        scope: Scope | None = self.scope
+        while scope is not None:
+            if (found := self.holders.get((scope, name))) is not None or name in scope.variables:
+                return found
+            scope = scope.parent
+        return None
+
+    def symbol(
+        self, kind: str, name: str, node: Node, token: Node | None, *,
+        body: Node | None = None, span: Node | None = None, flags: int = 0, parent: Definition | None = None,
+    ) -> Definition:  # fmt: skip
+        """Define a symbol with its signature and its comment. `span` is the statement, if it is more than `node`."""
+        span = self.span(span or node)
+        signature = self.header(node, body).removesuffix(" =>")
+        return self.define(
+            kind, name, span, token or node, flags=flags, parent=parent, signature=signature, docstring=self._doc(span)
+        )
+
+    def span(self, node: Node) -> Node:
+        while node.id in self.wrappers:
+            node = self.wrappers[node.id]
+        return node
+
+    def comment_before(self, node: Node) -> tuple[int, int] | None:
+        """Where the `/** */` comment in front of a node starts and ends."""
+        end = node.start_byte
+        while end and self.source[end - 1] in b" \t\n":
+            end -= 1
+        if not self.source.endswith(b"*/", 0, end):
+            return None
+        start = self.source.rfind(b"/**", 0, end - 2)
+        return (start, end) if start >= 0 and self.source.find(b"*/", start) == end - 2 else None
+
+    def _doc(self, node: Node) -> str | None:
+        if (found := self.comment_before(node)) is not None:
+            return _MARGIN.sub("", self.source[found[0] + 3 : found[1] - 2].decode("utf-8", "replace")).strip() or None
+        start = node.start_byte
+        line = self.source.rfind(b"\n", max(0, start - 200), start)
+        above = self.source[self.source.rfind(b"\n", 0, line) + 1 : start].strip() if line > 0 else b""
+        return comment_above(node) if above.startswith((b"//", b"/*", b"*")) else None
+
+    def expect(self, value: Expr, wanted: Expr) -> None:
+        tag = value[0]
+        if tag == UNION:
+            for option in value[1]:
+                self.expect(option, wanted)
+        elif tag == TUPLE:
+            for position, item in enumerate(value[1]):
+                self.expect(item, (ITEM, wanted, position))
+        elif tag == TYPE and value[1] == (STANDARD, "Array"):
+            for item in value[2]:
+                self.expect(item, (ELEMENT, wanted))
+        elif tag == TYPE:
+            self.expect(value[1], wanted)
+        elif tag == DEFINED and value[1] in self.contextual:
+            made, inner = self.definitions[value[1]], self.contextual.pop(value[1])
+            made.expected = wanted = self.slot(wanted)
+            for name, part in inner:
+                if made.kind not in FUNCTION_KINDS:
+                    self.expect(part, (MEMBER, wanted, name))
+                else:
+                    self.expect(part, (AWAIT, (CALL, wanted, (), (), ())))
+
+
+def instance(definition: Definition) -> Expr:
+    return (TYPE, (DEFINED, definition.index), ())
+
+
+def has_token(node: Node, *words: str) -> bool:
+    return any(child.type in words for child in node.children)
+
+
+def unwrapped(node: Node) -> Node:
+    """An expression without its parentheses and `!`."""
+    while node.type in ("parenthesized_expression", "non_null_expression"):
+        parts = [part for part in node.named_children if not part.is_extra]
+        if len(parts) != 1:
+            break
+        node = parts[0]
+    return node
+
+
+def string_text(b: Lowering, node: Node | None) -> str | None:
+    """The content of a string literal, or of a template without substitutions."""
+    if node is None or node.type not in ("string", "template_string") or has_token(node, "template_substitution"):
+        return None
+    return b.text(node)[1:-1]
+
+
+def key_of(b: Lowering, node: Node) -> tuple[str, Node]:
+    """The name that a member's key gives it, and the token that spells it. A computed key keeps its brackets."""
+    kind = node.type
+    if kind == "string":
+        return b.text(node)[1:-1] or '""', node.named_children[0] if node.named_child_count == 1 else node
+    if kind == "computed_property_name" and node.named_child_count:
+        if node.named_children[0].type == "string":
+            return key_of(b, node.named_children[0])
+        b.lower(node)
+        return "".join(b.text(node).split())[:80], node
+    return b.text(node), node
+
+
+def part(node: Node, field_name: str) -> Node:
+    """A child that the grammar promises. Only a broken tree lacks it."""
+    child = node.child_by_field_name(field_name)
+    if child is None:
+        raise LookupError(field_name)
+    return child

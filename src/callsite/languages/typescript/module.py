@@ -1,0 +1,75 @@
+"""A whole file: which grammar reads it, whether it is a module or a script, and what waits for its end."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.files import FileFacts
+from callsite.languages.syntax import Grammar, encode
+from callsite.languages.typescript import declarations, jsx  # noqa: F401  (they register their handlers)
+from callsite.languages.typescript.assignments import settle_fields
+from callsite.languages.typescript.components import lower_template, scripts_of
+from callsite.languages.typescript.exports import redirect, settle_exports
+from callsite.languages.typescript.jsdoc import Comments
+from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, Lowering
+from callsite.languages.typescript.objects import settle_keys
+from callsite.languages.typescript.parsing import parse_leniently
+from callsite.languages.typescript.prototypes import hoist_constructors
+from callsite.languages.typescript.rules import GLOBALS, TABLE_PATH
+from callsite.languages.typescript.typedefs import lower_typedefs
+
+_GRAMMARS = {"ts": TYPESCRIPT, "mts": TYPESCRIPT, "cts": TYPESCRIPT, "tsx": TSX}
+_ALWAYS_MODULES = frozenset({"mts", "cts", "mjs", "cjs", "jsx", "tsx", "vue", "svelte"})
+
+
+def lower_module(path: str, text: str) -> FileFacts:
+    suffix = dialect = path.rpartition(".")[2].lower()
+    code = encode(text)
+    is_component = suffix in ("vue", "svelte")
+    if is_component:
+        code, dialect = scripts_of(code)
+    grammar, root = _parse(dialect, code)
+    b = Lowering(path, text, grammar)
+    statements = root.named_children
+    b.is_module = suffix in _ALWAYS_MODULES or any(
+        s.type in ("import_statement", "export_statement") for s in statements
+    )
+    if not b.is_typed and b"/**" in code:
+        b.comments = Comments(b)
+        lower_typedefs(b, b.comments)
+    hoist_constructors(b, statements)
+    b.lower_file(root)
+    if is_component:
+        lower_template(b, is_vue=suffix == "vue")
+    settle_fields(b)
+    _settle_top_level(b)
+    moved = settle_exports(b)
+    settle_keys(b)
+    facts = b.finish()
+    redirect(b, moved)
+    return facts
+
+
+def _parse(dialect: str, code: bytes) -> tuple[Grammar, Node]:
+    grammar = _GRAMMARS.get(dialect, JAVASCRIPT)
+    root = parse_leniently(grammar, code)
+    if root.has_error and grammar is JAVASCRIPT:  # Flow's annotations are close enough to TypeScript's
+        annotated = parse_leniently(TSX, code)
+        if not annotated.has_error or b"@flow" in code:
+            return TSX, annotated
+    return grammar, root
+
+
+def _settle_top_level(b: Lowering) -> None:
+    """A script's declarations are global, and a declaration file exports all of its own."""
+    is_script = not (b.is_module or b.is_commonjs or b.path == TABLE_PATH)
+    is_listed = b.exported_names or b.is_commonjs
+    for name, indexes in (b.module.members or {}).items():
+        for definition in (b.definitions[index] for index in indexes):
+            if definition.kind == Kind.ALIAS:
+                continue
+            if is_script:
+                b.publish(GLOBALS, name, definition)
+            if is_script or (b.path.endswith((".d.ts", ".d.mts", ".d.cts")) and not is_listed):
+                definition.flags |= Flag.EXPORTED

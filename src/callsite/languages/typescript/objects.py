@@ -1,0 +1,192 @@
+"""Object literals, and the members that assignments add to objects, functions, prototypes and `exports`."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Definition, Flag, Kind
+from callsite.facts.expressions import ANYTHING, DEFINED, MEMBER, MODULE, Expr
+from callsite.facts.files import Use
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.functions import lower_function
+from callsite.languages.typescript.jsdoc import commented_type
+from callsite.languages.typescript.lowering import (
+    FUNCTION_NODES,
+    Holder,
+    Key,
+    Lowering,
+    instance,
+    key_of,
+    on,
+    part,
+    unwrapped,
+)
+from callsite.schema.keys import ANONYMOUS
+
+MAX_FIELD_SYMBOLS = 200
+"""An object with more keys is a table of data."""
+
+
+def new_object(b: Lowering, name: str = ANONYMOUS, parent: Definition | None = None) -> Definition:
+    """The class of one object. `name` is what qualifies its members."""
+    made = b.define(Kind.CLASS, name, parent=parent)
+    made.name, made.members = ANONYMOUS, {}
+    b.contextual[made.index] = []
+    return made
+
+
+@on("object")
+def _object(b: Lowering, node: Node) -> Expr:
+    made = new_object(b)
+    add_entries(b, Holder(made), node, as_symbols=False)
+    return instance(made)
+
+
+def add_entries(b: Lowering, holder: Holder, node: Node, *, as_symbols: bool) -> None:
+    """Make members of a literal's entries. Its functions are always symbols, and its data only `as_symbols`."""
+    as_symbols &= node.named_child_count <= MAX_FIELD_SYMBOLS
+    for entry in operands(node):
+        kind = entry.type
+        if kind == "pair":
+            name, token = key_of(b, entry.children[0])
+            add_assigned(b, holder, name, token, part(entry, "value"), entry, as_symbol=as_symbols)
+        elif kind == "shorthand_property_identifier":
+            add_named(b, holder, b.text(entry), entry, b.read(entry), entry, as_symbol=False)
+        elif kind == "method_definition":
+            add_method(b, holder, entry)
+        elif kind == "spread_element":
+            spread_into(b, holder.definition, b.lower(entry.children[-1]))
+        else:
+            b.lower(entry)
+
+
+def spread_into(b: Lowering, container: Definition, source: Expr) -> None:
+    if not container.index:
+        container.wildcards = (source, *container.wildcards)
+        return
+    source = b.slot(source)
+    for name in list(container.members or ()):
+        if field := b.member_of(container, name, DATA_KINDS):
+            b.add_value(field, (MEMBER, source, name))
+    container.bases = (source, *container.bases)
+
+
+def add_method(b: Lowering, holder: Holder, node: Node, flags: int = 0, span: Node | None = None) -> Definition:
+    """A method, an accessor or a signature of one."""
+    written = part(node, "name")
+    name, token = key_of(b, written)
+    marks = {child.type for child in node.children}
+    kind = Kind.PROPERTY if "get" in marks or "set" in marks else _function_kind(holder)
+    flags |= Flag.SETTER * ("set" in marks)
+    method = _member(b, holder, kind, name, node, token, node.child_by_field_name("body"), span, flags)
+    lower_function(b, method, node, holder, span)
+    _pass_context(b, holder, name, (DEFINED, method.index))
+    return method
+
+
+def _function_kind(holder: Holder) -> str:
+    return Kind.METHOD if holder.definition.kind in (*CLASS_KINDS, Kind.EXTENSION) else Kind.FUNCTION
+
+
+def _member(
+    b: Lowering, holder: Holder, kind: str, name: str, node: Node, token: Node, body: Node | None,
+    span: Node | None = None, flags: int = 0,
+) -> Definition:  # fmt: skip
+    flags |= Flag.STATIC * (holder.is_static and holder.definition.kind in CLASS_KINDS)
+    made = b.symbol(kind, name, node, token, body=body, span=span, flags=flags, parent=holder.definition)
+    _attach(b, holder, made)
+    return made
+
+
+def _attach(b: Lowering, holder: Holder, member: Definition) -> None:
+    if holder.definition.index:
+        b.add_member(holder.definition, member)
+    else:
+        b.exports.setdefault(member.name, []).append(member)
+
+
+def _pass_context(b: Lowering, holder: Holder, name: str, value: Expr) -> None:
+    owner = holder.definition
+    if owner.expected is not None and owner.kind == Kind.CLASS:
+        b.expect(value, (MEMBER, owner.expected, name))
+    elif owner.kind == Kind.CLASS and owner.index in b.contextual:
+        b.contextual[owner.index].append((name, value))
+
+
+def add_assigned(
+    b: Lowering, holder: Holder, name: str, token: Node, written: Node, statement: Node, *, as_symbol: bool
+) -> Expr:
+    """The member that `name: written` or `holder.name = written` makes. Returns its value."""
+    node = unwrapped(written)
+    if node.type in FUNCTION_NODES:
+        method = _member(b, holder, _function_kind(holder), name, statement, token, node.child_by_field_name("body"))
+        lower_function(b, method, node, holder, statement)
+        if (declared := commented_type(b, statement)) is not None:
+            b.expect((DEFINED, method.index), declared)
+        _pass_context(b, holder, name, (DEFINED, method.index))
+        return (DEFINED, method.index)
+    if node.type == "object":
+        inner = new_object(b, name, holder.definition)
+        value = instance(inner)
+        add_field(b, holder, name, token, value, statement, as_symbol=as_symbol)
+        add_entries(b, Holder(inner), node, as_symbols=as_symbol)
+        return value
+    value = b.lower(written)
+    is_name = node.type in ("identifier", "member_expression", "class") or value[0] == MODULE
+    (add_named if is_name else add_field)(b, holder, name, token, value, statement, as_symbol=as_symbol)
+    return value
+
+
+def add_named(
+    b: Lowering, holder: Holder, name: str, token: Node, value: Expr, statement: Node, *, as_symbol: bool
+) -> None:
+    """A member whose value has a name of its own. To export it is to give it another."""
+    if holder.definition.index:
+        add_field(b, holder, name, token, value, statement, as_symbol=as_symbol)
+        return
+    source = statement.children[-1] if statement.child_count else statement
+    local = b.text(source) if source.type.endswith("identifier") else ""
+    if local and b.scope.find(local) is None:
+        b.exported_names.append((local, name))
+    else:
+        alias = b.define(Kind.ALIAS, name, parent=b.module)
+        alias.value = value
+        _attach(b, holder, alias)
+    if token.id != source.id and b.text(source).rpartition(".")[2] == name:
+        b.site(Use.WRITE, value, token, token)
+
+
+def add_field(
+    b: Lowering, holder: Holder, name: str, token: Node, value: Expr, statement: Node, *, as_symbol: bool
+) -> None:
+    owner = holder.definition
+    _pass_context(b, holder, name, value)
+    if token.type == "computed_property_name":
+        owner.flags |= Flag.OPEN * (owner.kind == Kind.CLASS)
+        return
+    known = (
+        (b.definitions[at] for at in (owner.members or {}).get(name, ())) if owner.index else b.exports.get(name, ())
+    )
+    field = next((each for each in known if each.kind in DATA_KINDS), None)
+    if field is not None:
+        b.site(Use.WRITE, (DEFINED, field.index), token, statement)
+    elif as_symbol:
+        kind = Kind.FIELD if owner.index else Kind.VARIABLE
+        field = _member(b, holder, kind, name, statement, token, None)
+        field.type = commented_type(b, statement)
+    else:
+        field = b.define(Kind.FIELD, name, parent=owner, flags=Flag.STATIC * holder.is_static)
+        _attach(b, holder, field)
+        b.keys.append(Key(owner, name, token, b.enclosing))
+    b.add_value(field, value)
+
+
+def settle_keys(b: Lowering) -> None:
+    """Each key that is no symbol is a site: of a member of the expected type, or else open."""
+    read_too = {site[4] for site in b.sites} if b.keys else set()
+    for literal, name, token, enclosing in b.keys:
+        if token.type != "number":
+            start = token.start_byte
+            # One token cannot be renamed as both a variable and a member, so `{ name }` stays open as a member.
+            owner = ANYTHING if literal.expected is None or start in read_too else literal.expected
+            b.sites.append((Use.WRITE, (MEMBER, owner, name), enclosing, name, start, start, token.end_byte, None))

@@ -1,0 +1,32 @@
+"""The policies of TypeScript and JavaScript."""
+
+from callsite.facts.language import Rules
+
+GLOBALS = "globalThis"
+TABLE_PATH = "<table>.d.ts"
+ANY_MEMBER = "[string]"
+ITERATOR = "[Symbol.iterator]"
+
+RULES = Rules(
+    hoisting=True,
+    separate_types=True,
+    separate_statics=True,
+    explicit_exports=True,
+    undefined_is_outside=True,
+    global_space=GLOBALS,
+    open_types=True,
+    overloading=True,
+    static_types=True,
+    call_constructs=True,
+    root_class="Object",
+    constructor_name="constructor",
+    default_export="default",
+    missing_member=ANY_MEMBER,
+    iteration=(ITERATOR, "[element]"),
+    awaitables=frozenset({"Promise", "PromiseLike"}),
+    tuple_class="Array",
+    function_class="Function",
+    forwarders=frozenset({"call", "apply"}),
+    binders=frozenset({"bind"}),
+    outside_results_stay_outside=True,
+)

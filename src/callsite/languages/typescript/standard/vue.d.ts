@@ -1,0 +1,15 @@
+// Vue's reactive containers, which hand back what they are given.
+
+export interface Ref<T> { value: T }
+export type ComputedRef<T> = Ref<T>
+export type ShallowRef<T> = Ref<T>
+
+export function ref<T>(value?: T): Ref<T>
+export function shallowRef<T>(value?: T): Ref<T>
+export function computed<T>(get: () => T): Ref<T>
+export function reactive<T>(target: T): T
+export function shallowReactive<T>(target: T): T
+export function readonly<T>(target: T): T
+export function markRaw<T>(target: T): T
+export function toRaw<T>(target: T): T
+export function inject<T>(key, fallback?: T): T

@@ -1,0 +1,180 @@
+"""Blocks and control flow."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, AWAIT, ELEMENT, Expr, method_result
+from callsite.languages.locals import State
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.assignments import assign_to
+from callsite.languages.typescript.conditions import assume, equality, guarded, subject_of, test
+from callsite.languages.typescript.expressions import as_written
+from callsite.languages.typescript.lowering import STRING, Lowering, has_token, on, part
+from callsite.languages.typescript.patterns import destructure
+from callsite.languages.typescript.prototypes import hoist_constructors
+from callsite.languages.typescript.variables import declare_variable
+
+
+@on("statement_block")
+def _block(b: Lowering, node: Node) -> None:
+    # A function's body shares the scope of its parameters.
+    if b.frame.body == node.id:
+        lower_statements(b, node.named_children)
+    else:
+        b.open_block()
+        lower_statements(b, node.named_children)
+        b.close_block()
+
+
+def lower_statements(b: Lowering, statements: list[Node]) -> None:
+    hoist_constructors(b, statements)
+    for statement in statements:
+        b.lower(statement)
+
+
+@on("expression_statement")
+def _expression(b: Lowering, node: Node) -> None:
+    inner = node.children[0]
+    kind = inner.type
+    if kind == "assignment_expression":
+        b.wrappers[inner.id] = node
+    if kind != "string":  # a directive
+        value = b.lower(inner)
+        if kind == "call_expression" and b.source.startswith(b"assert", inner.start_byte):
+            assume(b, guarded(b, inner, value), holds=True)
+
+
+@on("return_statement")
+def _return(b: Lowering, node: Node) -> None:
+    b.frame.returns += [b.lower(value) for value in operands(node)]
+    b.stop()
+
+
+@on("throw_statement")
+def _throw(b: Lowering, node: Node) -> None:
+    for value in node.named_children:
+        b.lower(value)
+    b.stop()
+
+
+@on("break_statement", "continue_statement")
+def _jump(b: Lowering, node: Node) -> None:
+    if node.child_by_field_name("label") is not None:
+        # Where it lands is not tracked, so what is known here also flows on to the next statement.
+        here = b.fork()
+        b.jump(leaves=node.type == "break_statement")
+        b.resume(here)
+    elif node.type == "break_statement" and b.frame.breaks and (switch := b.frame.breaks[-1]) is not None:
+        switch.append(b.fork())
+        b.stop()
+    else:
+        b.jump(leaves=node.type == "break_statement")
+
+
+@on("if_statement")
+def _if(b: Lowering, node: Node) -> None:
+    ends: list[State] = []
+    clause: Node | None = node
+    while clause is not None and clause.type == "if_statement":
+        told = test(b, clause.child_by_field_name("condition"))
+        otherwise = b.fork()
+        assume(b, told, holds=True)
+        b.lower(clause.child_by_field_name("consequence"))
+        ends.append(b.resume(otherwise))
+        assume(b, told, holds=False)
+        alternative = clause.child_by_field_name("alternative")
+        clause = operands(alternative)[0] if alternative is not None else None
+    b.lower(clause)
+    b.join(ends)
+
+
+@on("switch_statement")
+def _switch(b: Lowering, node: Node) -> None:
+    subject = subject_of(b, part(node, "value"))
+    b.open_block()
+    unmatched, ends = b.fork(), list[State]()
+    b.frame.breaks.append(ends)
+    b.stop()
+    cases = operands(part(node, "body"))
+    for case in cases:
+        fallen = b.resume(unmatched.copy())
+        if (label := case.child_by_field_name("value")) is not None:
+            assume(b, equality(b, subject, label), holds=True)
+        b.join([fallen])
+        lower_statements(b, case.children_by_field_name("body"))
+    b.frame.breaks.pop()
+    b.join(ends if any(case.type == "switch_default" for case in cases) else [*ends, unmatched])
+    b.close_block()
+
+
+def _repeat(b: Lowering, body: Node | None, *after: Node | None) -> None:
+    b.frame.breaks.append(None)
+    b.lower(body)
+    b.frame.breaks.pop()
+    b.join(b.loops[-1].continues)
+    for each in after:
+        b.lower(each)
+    b.join(b.close_loop())
+
+
+@on("for_statement", "while_statement")
+def _loop(b: Lowering, node: Node) -> None:
+    b.open_block()
+    b.lower(node.child_by_field_name("initializer"))
+    b.open_loop()
+    assume(b, test(b, node.child_by_field_name("condition")), holds=True)
+    _repeat(b, node.child_by_field_name("body"), node.child_by_field_name("increment"))
+    b.close_block()
+
+
+@on("do_statement")
+def _do(b: Lowering, node: Node) -> None:
+    b.open_loop()
+    _repeat(b, node.child_by_field_name("body"), node.child_by_field_name("condition"))
+
+
+@on("for_in_statement")
+def _for_each(b: Lowering, node: Node) -> None:
+    source, keyword = as_written(b, part(node, "right")), node.child_by_field_name("kind")
+    item: Expr = STRING if part(node, "operator").type == "in" else (ELEMENT, source)
+    if has_token(node, "await"):
+        item = (AWAIT, method_result(method_result(source, "[Symbol.asyncIterator]"), "[element]"))
+    b.open_block()
+    b.open_loop()
+    if keyword is None:
+        destructure(b, part(node, "left"), item, lambda target, value: assign_to(b, target, value, node))
+    else:
+        destructure(
+            b, part(node, "left"), item, lambda name, value: declare_variable(b, name, value, name, keyword.type)
+        )
+    _repeat(b, node.child_by_field_name("body"))
+    b.close_block()
+
+
+@on("try_statement")
+def _try(b: Lowering, node: Node) -> None:
+    failures = [b.fork()]
+    b.open_block()
+    statements = part(node, "body").named_children
+    hoist_constructors(b, statements)
+    for statement in statements:  # the handler may start after any of them
+        b.lower(statement)
+        failures.append(b.fork())
+    b.close_block()
+    if (handler := node.child_by_field_name("handler")) is not None:
+        succeeded = b.resume(failures[0].copy())
+        b.join(failures[1:])
+        b.open_block()
+        if (caught := handler.child_by_field_name("parameter")) is not None:
+            b.declared_type(handler)
+            destructure(b, caught, ANYTHING, lambda name, value: b.declare(b.text(name), value))
+        b.lower(handler.child_by_field_name("body"))
+        b.close_block()
+        b.join([succeeded])
+    if (finalizer := node.child_by_field_name("finalizer")) is not None:
+        normal = b.fork()
+        b.join(failures)
+        entered = b.fork()
+        b.lower(finalizer)
+        b.resume(normal | {key: value for key, value in b.state.items() if entered.get(key) is not value})

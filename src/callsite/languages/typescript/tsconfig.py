@@ -1,0 +1,134 @@
+"""What `tsconfig.json` and `jsconfig.json` say about where imports point."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from callsite.facts.locating import Reader
+
+MAX_EXTENDS = 12
+_NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
+
+Options = dict[str, tuple[Any, str]]
+"""Each compiler option, with the folder of the file that sets it."""
+
+
+@lru_cache(maxsize=1024)
+def parse_json(text: str | None) -> dict[str, Any]:
+    """JSON with comments and trailing commas. What is not an object reads as an empty one."""
+    try:
+        found = json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text or "")))
+    except (ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def table(settings: dict[str, Any], key: str) -> dict[str, Any]:
+    found = settings.get(key)
+    return found if isinstance(found, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+def join(folder: str, *parts: str) -> str:
+    """A path from the root, which is itself the empty path."""
+    path = posixpath.normpath(posixpath.join(folder, *parts))
+    return "" if path == "." else path
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    yield folder
+    while folder:
+        folder = folder.rpartition("/")[0]
+        yield folder
+
+
+def best_match(patterns: dict[str, Any], specifier: str) -> tuple[Any, str] | None:
+    """The value of the most specific pattern that matches, and what its `*` stands for."""
+    if specifier in patterns:
+        return patterns[specifier], ""
+    for pattern in sorted(patterns, key=lambda each: (-each.find("*"), -len(each))):
+        head, star, tail = pattern.partition("*")
+        if star and specifier.startswith(head) and specifier[len(head) :].endswith(tail):
+            return patterns[pattern], specifier[len(head) : len(specifier) - len(tail)]
+    return None
+
+
+def configs_for(folder: str, reader: Reader) -> list[Options]:
+    """The options of the nearest configuration, then of those beside it that it refers to."""
+    for above in ancestors(folder):
+        for name in ("tsconfig.json", "jsconfig.json", "tsconfig.base.json"):
+            if reader.is_file(path := join(above, name)):
+                references = parse_json(reader.text(path)).get("references")
+                listed = (
+                    [each.get("path") for each in references if isinstance(each, dict)]
+                    if isinstance(references, list)
+                    else []
+                )
+                beside = [join(above, each) for each in strings(listed) if "/" not in each.removeprefix("./")]
+                return [_options(each, above, reader) for each in (path, *beside) if each.endswith(".json")]
+    return []
+
+
+def _options(path: str, home: str, reader: Reader, seen: tuple[str, ...] = ()) -> Options:
+    folder, settings = posixpath.dirname(path), parse_json(reader.text(path))
+    options: Options = {"configDir": (".", home)}
+    for base in strings(settings.get("extends"))[:MAX_EXTENDS] if len(seen) < MAX_EXTENDS else ():
+        found = next((each for each in _extended(base, folder, reader) if reader.is_file(each)), None)
+        if found is not None and found not in (*seen, path):
+            options |= _options(found, home, reader, (*seen, path))
+    return options | {key: (value, folder) for key, value in table(settings, "compilerOptions").items()}
+
+
+def _extended(base: str, folder: str, reader: Reader) -> Iterator[str]:
+    if base.startswith("."):
+        starts = [join(folder, base)]
+    else:
+        name, rest = split_package(base)
+        starts = [join(home, rest) for home in packages_named(name, reader)]
+    for start in starts:
+        yield from (start, start + ".json", join(start, "tsconfig.json"))
+
+
+def split_package(specifier: str) -> tuple[str, str]:
+    """A package's name, and the path inside it."""
+    parts = specifier.split("/")
+    length = 2 if specifier.startswith("@") else 1
+    return "/".join(parts[:length]), "/".join(parts[length:])
+
+
+def packages_named(name: str, reader: Reader) -> list[str]:
+    """The folders of the project's packages of this name."""
+    manifests = reader.named("package.json")
+    return [posixpath.dirname(path) for path in manifests if parse_json(reader.text(path)).get("name") == name]
+
+
+def folder_option(options: Options, key: str) -> str | None:
+    value, folder = options.get(key, (None, ""))
+    return _placed(options, value, folder) if isinstance(value, str) else None
+
+
+def _placed(options: Options, value: str, folder: str) -> str:
+    if value.startswith("${configDir}"):
+        return join(options["configDir"][1], "." + value.removeprefix("${configDir}"))
+    return join(folder, value)
+
+
+def aliased(options: Options, specifier: str) -> list[str]:
+    """The paths that `paths` gives for a specifier."""
+    patterns, folder = options.get("paths", (None, ""))
+    match = best_match(patterns, specifier) if isinstance(patterns, dict) else None
+    if match is None:
+        return []
+    base = folder_option(options, "baseUrl")
+    return [
+        _placed(options, each.replace("*", match[1]), folder if base is None else base) for each in strings(match[0])
+    ]

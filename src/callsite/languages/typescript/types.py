@@ -1,0 +1,250 @@
+"""Type syntax. A type lowers to the expression for a value of it, so `T["x"]` is a member and `ReturnType` a call."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import CLASS_KINDS, Kind, Passing
+from callsite.facts.expressions import (
+    ANYTHING,
+    AWAIT,
+    CALL,
+    DEFINED,
+    ELEMENT,
+    INDEX,
+    MODULE,
+    NEW,
+    NOTHING,
+    SELF,
+    TUPLE,
+    TYPE,
+    Expr,
+    standard,
+    union,
+)
+from callsite.facts.files import Use
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type, part
+
+MAX_LITERALS = 8
+_PREDEFINED = {
+    "string": STRING, "number": NUMBER, "boolean": BOOLEAN, "true": BOOLEAN, "false": BOOLEAN, "bigint": NUMBER,
+    "symbol": standard("Symbol"), "unique symbol": standard("Symbol"),
+    "void": NOTHING, "never": NOTHING, "undefined": NOTHING, "null": NOTHING,
+}  # fmt: skip
+_LOOSE_IN_COMMENTS = frozenset({"Object", "Function", "function", "_"})
+
+
+def reference(b: Lowering, node: Node, use: int = Use.TYPE) -> Expr:
+    """A type given by name, with its arguments."""
+    written = None
+    if node.type == "generic_type":
+        node, written = node.children[0], node.children[-1]
+    return (TYPE, _name(b, node, use), type_arguments(b, written))
+
+
+def base_named(b: Lowering, node: Node) -> Expr:
+    """What a class extends, which is a value and not a type."""
+    if node.type == "identifier":
+        value = b.name(b.text(node))
+        b.site(Use.EXTENDS, value, node, node)
+        return value
+    if node.type == "member_expression":
+        return b.read_member(node, b.lower(node.children[0]), node.children[-1], Use.EXTENDS)
+    return b.lower(node)
+
+
+def last_name(b: Lowering, node: Node) -> str:
+    return b.text(node.children[0] if node.type == "generic_type" else node).rpartition(".")[2].strip()
+
+
+def _name(b: Lowering, node: Node, use: int) -> Expr:
+    if node.type in ("nested_type_identifier", "nested_identifier", "member_expression"):
+        parts = node.children
+        return b.read_member(node, _name(b, parts[0], Use.TYPE), parts[-1], use)
+    text = b.text(node)
+    if not text.startswith("import("):
+        return b.read(node, use)
+    specifier = text.removeprefix("import(").removesuffix(")").strip()[1:-1]
+    b.site(Use.IMPORT, (MODULE, specifier), node, node, ("*", None, True, False), specifier)
+    return (MODULE, specifier)
+
+
+def type_arguments(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
+    return () if node is None else tuple([b.type_of(argument) for argument in operands(node)])
+
+
+def type_parameters(b: Lowering, node: Node) -> None:
+    """Give the owner the type parameters that a declaration lists."""
+    listed = node.child_by_field_name("type_parameters")
+    if listed is None:
+        return
+    written = [each for each in listed.named_children if each.type == "type_parameter"]
+    made = [b.add_type_parameter(b.text(part(each, "name"))) for each in written]
+    for parameter, each in zip(made, written, strict=True):
+        parameter.type, parameter.value = b.declared_type(each, "constraint"), b.declared_type(each, "value")
+
+
+@on_type("type_identifier", "nested_type_identifier", "member_expression", "identifier")
+def _named(b: Lowering, node: Node) -> Expr:
+    text = b.text(node)
+    if text in _PREDEFINED:
+        return _PREDEFINED[text]
+    if not b.is_typed and (text in _LOOSE_IN_COMMENTS or text == "*"):
+        return ANYTHING
+    return reference(b, node)
+
+
+@on_type("generic_type")
+def _generic(b: Lowering, node: Node) -> Expr:
+    found = reference(b, node)
+    name, arguments = b.text(node.children[0]), found[2]
+    if name == "Object" and len(arguments) == 2:
+        return standard("Record", *arguments)
+    if len(arguments) != 1:
+        return found
+    if name in ("ReturnType", "InstanceType"):
+        return (CALL if name == "ReturnType" else NEW, arguments[0], (), (), ())
+    return (AWAIT, arguments[0]) if name == "Awaited" else found
+
+
+@on_type("predefined_type")
+def _predefined(b: Lowering, node: Node) -> Expr:
+    return _PREDEFINED.get(b.text(node), ANYTHING)
+
+
+@on_type("literal_type")
+def _literal(b: Lowering, node: Node) -> Expr:
+    inner = node.children[0]
+    if inner.type == "string":
+        return b.string(inner, b.text(inner)[1:-1], "String")
+    return _PREDEFINED.get(inner.type, NUMBER)
+
+
+@on_type("template_literal_type", "index_type_query")
+def _text(b: Lowering, node: Node) -> Expr:
+    for inner in node.named_children:
+        b.type_of(inner)
+    return STRING
+
+
+@on_type(
+    "type_annotation", "opting_type_annotation", "omitting_type_annotation", "adding_type_annotation", "constraint",
+    "default_type", "parenthesized_type", "readonly_type", "optional_type", "flow_maybe_type", "required_parameter",
+    "optional_parameter", "rest_type",
+)  # fmt: skip
+def _inner(b: Lowering, node: Node) -> Expr:
+    return b.type_of(operands(node)[-1])
+
+
+@on_type("union_type", "intersection_type")
+def _either(b: Lowering, node: Node) -> Expr:
+    options, pending = [], [node]
+    while pending:  # generated code has unions of thousands, nested to the left
+        each = pending.pop()
+        if each.type in ("union_type", "intersection_type"):
+            pending += reversed(operands(each))
+        else:
+            options.append(b.type_of(each))
+    if sum(option[:2] == STRING[:2] for option in options) > MAX_LITERALS:
+        options = [STRING if option[:2] == STRING[:2] else option for option in options]
+    return union(options)
+
+
+@on_type("array_type")
+def _array(b: Lowering, node: Node) -> Expr:
+    return standard("Array", b.type_of(node.children[0]))
+
+
+@on_type("tuple_type")
+def _tuple(b: Lowering, node: Node) -> Expr:
+    written = operands(node)
+    items = [b.type_of(each) for each in written]
+    spreads = [b.source.startswith(b"...", each.start_byte) for each in written]
+    if any(spreads):
+        return standard("Array", union((ELEMENT, x) if spread else x for x, spread in zip(items, spreads, strict=True)))
+    return (TUPLE, tuple(items))
+
+
+@on_type("type_query")
+def _type_of_value(b: Lowering, node: Node) -> Expr:
+    return _value(b, operands(node)[0])
+
+
+def _value(b: Lowering, node: Node) -> Expr:
+    kind, parts = node.type, node.children
+    if kind == "member_expression":
+        return b.read_member(node, _value(b, parts[0]), parts[-1])
+    if kind == "this":
+        return b.frame.this
+    if b.source.startswith(b"import(", node.start_byte):
+        return _name(b, node, Use.TYPE)
+    if kind == "identifier":
+        return b.read(node)
+    if kind == "instantiation_expression":
+        type_arguments(b, parts[-1])
+        return _value(b, parts[0])
+    return (INDEX, _value(b, parts[0]), ANYTHING) if kind == "subscript_expression" else ANYTHING
+
+
+@on_type("this_type", "this")
+def _this(b: Lowering, node: Node) -> Expr:
+    holder = b.frame.holder
+    return (SELF, holder.definition.index) if holder and holder.definition.kind in CLASS_KINDS else ANYTHING
+
+
+@on_type("lookup_type")
+def _lookup(b: Lowering, node: Node) -> Expr:
+    written, key = operands(node)
+    owner = b.type_of(written)
+    if key.type == "literal_type" and key.children[0].type == "string":
+        return b.read_member(node, owner, key_of(b, key.children[0])[1], Use.TYPE)
+    text = b.text(key)
+    if text.isdecimal():
+        return (INDEX, owner, int(text[:9]))
+    return (ELEMENT, owner) if text == "number" else (INDEX, owner, b.type_of(key))
+
+
+@on_type("conditional_type")
+def _conditional(b: Lowering, node: Node) -> Expr:
+    """Either branch. `T extends F<infer U> ? R : _` is a call of `<U>(_: F<U>) => R` with a `T`."""
+    subject, pattern = b.type_of(part(node, "left")), part(node, "right")
+    if b"infer " in b.source[pattern.start_byte : pattern.end_byte]:
+        matcher = b.define(Kind.FUNCTION, "<type>")
+        b.enter(matcher)
+        b.add_parameter(("_", Passing.POSITION, b.type_of(pattern), None))
+        matcher.type = b.type_of(part(node, "consequence"))
+        b.leave()
+        matched: Expr = (CALL, (DEFINED, matcher.index), (subject,), (), ())
+    else:
+        b.type_of(pattern)
+        matched = b.type_of(part(node, "consequence"))
+    return union([matched, b.type_of(part(node, "alternative"))])
+
+
+@on_type("infer_type")
+def _infer(b: Lowering, node: Node) -> Expr:
+    name, *bound = operands(node)
+    inner = b.owner, b.scope
+    # The variable belongs to the conditional type, even from inside a function type in its pattern.
+    while b.owner.index and (b.owner.kind != Kind.FUNCTION or b.owner.flags) and b.scope.parent is not None:
+        b.owner, b.scope = b.definitions[b.owner.parent], b.scope.function.parent or b.scope
+    variable = b.add_type_parameter(b.text(name))
+    b.owner, b.scope = inner
+    variable.type = b.type_of(bound[0]) if bound else None
+    return (TYPE, (DEFINED, variable.index), ())
+
+
+@on_type("type_predicate_annotation", "asserts_annotation", "asserts", "type_predicate")
+def _predicate(b: Lowering, node: Node) -> Expr:
+    """The type that a guard proves. Its subject is a parameter, and no site."""
+    if node.type == "type_predicate":
+        return b.type_of(part(node, "type"))
+    inner = operands(node)[-1]
+    return ANYTHING if inner.type in ("identifier", "this") else b.type_of(inner)
+
+
+@on("type_annotation", "type_arguments", "type_identifier", "generic_type")
+def _stray(b: Lowering, node: Node) -> None:
+    """A type where a broken tree has left it."""
+    b.type_of(node)

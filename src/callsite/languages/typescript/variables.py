@@ -1,0 +1,167 @@
+"""`const`, `let` and `var`. One that holds a function, a class or a module is lowered as that, under its name."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, TYPE, Expr
+from callsite.facts.files import Use
+from callsite.languages.syntax import operands
+from callsite.languages.typescript.calls import callee
+from callsite.languages.typescript.classes import lower_class
+from callsite.languages.typescript.commonjs import import_required, is_exports
+from callsite.languages.typescript.expressions import as_written
+from callsite.languages.typescript.functions import lower_constructor, lower_function
+from callsite.languages.typescript.jsdoc import commented_type
+from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, on, part, unwrapped
+from callsite.languages.typescript.objects import add_entries, new_object
+from callsite.languages.typescript.patterns import destructure
+from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor
+from callsite.languages.typescript.types import type_arguments
+
+_WRAPPERS = frozenset({"memo", "forwardRef", "useCallback", "observer"})
+"""React's functions that return a stand-in for the function that they are given."""
+
+
+@on("lexical_declaration", "variable_declaration", "using_declaration")
+def _declaration(b: Lowering, node: Node) -> None:
+    keyword, declarators = node.children[0].type, operands(node)
+    for declarator in declarators:
+        if declarator.type == "variable_declarator":
+            _declarator(b, declarator, node if len(declarators) == 1 else declarator, keyword)
+        else:
+            b.lower(declarator)
+
+
+def _declarator(b: Lowering, node: Node, statement: Node, keyword: str) -> None:
+    pattern, written = node.children[0], node.child_by_field_name("value")
+    if written is not None and import_required(b, pattern, written, statement):
+        return
+    declared = b.declared_type(node) or commented_type(b, statement)
+    declared = None if declared == ANYTHING and written is not None else declared
+    if pattern.type != "identifier":
+        value = ANYTHING if written is None else as_written(b, written)
+        destructure(b, pattern, declared or value, lambda name, item: declare_variable(b, name, item, name, keyword))
+        return
+    if written is None:
+        declare_variable(b, pattern, None, statement, keyword, declared)
+        return
+    inner = unwrapped(written)
+    is_stable = keyword == "const" or not _is_member(b, keyword) or not b.is_reassigned(b.text(pattern))
+    made = _as_definition(b, pattern, inner, statement, keyword) if is_stable else None
+    if made is not None:
+        value = (DEFINED, made.index)
+    elif (literal := _literal_in(inner)) is not None:
+        value = _as_object(b, pattern, literal, inner, as_symbols=_is_member(b, keyword) and declared is None)
+    else:
+        value = b.lower(written)
+        _remember_holder(b, b.text(pattern), inner, value)
+    if declared is not None:
+        b.expect(value, declared)
+    if made is None:
+        declare_variable(b, pattern, value, statement, keyword, declared)
+
+
+def _is_member(b: Lowering, keyword: str) -> bool:
+    return b.at_top or (keyword == "var" and b.scope.container == b.owner.index)
+
+
+def declare_variable(
+    b: Lowering, token: Node, value: Expr | None, statement: Node, keyword: str, declared: Expr | None = None
+) -> None:
+    name = b.text(token)
+    if not _is_member(b, keyword):
+        scope = b.scope.function if keyword == "var" else b.scope
+        if declared is not None and b.is_typed:
+            b.declare(name, declared, fixed=True, scope=scope)
+        elif value is not None or name not in scope.variables:
+            b.declare(name, declared or value or NOTHING, scope=scope).declared = declared
+        return
+    variable = b.member_of(b.owner, name, (Kind.VARIABLE,))
+    if variable is None:
+        flags = Flag.CONSTANT * (keyword == "const" and declared is None)
+        variable = b.symbol(Kind.VARIABLE, name, statement, token, flags=flags)
+        b.add_member(b.owner, variable)
+        b.bound.append(variable)
+    else:
+        b.site(Use.WRITE, (DEFINED, variable.index), token, token)
+    variable.type = variable.type or declared
+    if value is not None and variable.type is None:
+        b.add_value(variable, value)
+
+
+def _bind(b: Lowering, made: Definition, keyword: str) -> None:
+    inner = b.scope
+    b.scope = inner.function if keyword == "var" else inner
+    b.bind(made)
+    b.holders[b.scope, made.name] = Holder(made, is_static=True)
+    b.scope = inner
+
+
+def _as_definition(b: Lowering, token: Node, value: Node, statement: Node, keyword: str) -> Definition | None:
+    name, wrappers = b.text(token), []
+    while value.type == "call_expression" and b.text(value.children[0]).removeprefix("React.") in _WRAPPERS:
+        if not operands(value.children[-1]):
+            return None
+        wrappers.append(value)
+        value = operands(value.children[-1])[0]
+    is_exported = value.type == "assignment_expression" and is_exports(b, value.children[0])
+    if is_exported and b.text(value.children[0]) != "exports":
+        value = value.children[-1]
+    if value.type == "class" and not wrappers:
+        made = b.symbol(Kind.CLASS, name, statement, token, body=part(value, "body"))
+        _bind(b, made, keyword)
+        lower_class(b, made, value)
+    elif value.type not in FUNCTION_NODES:
+        return None
+    elif is_constructor(b, name, value):
+        made = define_constructor(b, token, statement, value)
+        _bind(b, made, keyword)
+        lower_constructor(b, made, value, statement)
+    else:
+        made = b.symbol(Kind.FUNCTION, name, statement, token, body=part(value, "body"))
+        _bind(b, made, keyword)
+        lower_function(b, made, value, None, statement)
+    if is_exported:
+        made.flags |= Flag.EXPORTED
+        b.add_value(b.module, (DEFINED, made.index))
+    for call in reversed(wrappers):
+        function, callee_token = callee(b, call.children[0])
+        rest = [b.lower(argument) for argument in operands(call.children[-1])[1:]]
+        written = type_arguments(b, call.child_by_field_name("type_arguments"))
+        b.call(call, callee_token, function, ((DEFINED, made.index), *rest), (), written)
+    return made
+
+
+def _literal_in(node: Node) -> Node | None:
+    """The object literal in `{}`, `{} as const` and `{} satisfies T`."""
+    while node.type == "satisfies_expression" or (node.type == "as_expression" and node.children[-1].type == "const"):
+        node = node.children[0]
+    return node if node.type == "object" else None
+
+
+def _as_object(b: Lowering, token: Node, literal: Node, written: Node, *, as_symbols: bool) -> Expr:
+    made = new_object(b, b.text(token))
+    b.holders[b.scope, b.text(token)] = Holder(made)
+    is_checked = written.type == "satisfies_expression"
+    add_entries(b, Holder(made), literal, as_symbols=as_symbols and not is_checked)
+    while written.type != "object":
+        if written.type == "satisfies_expression":
+            b.expect(instance(made), b.type_of(written.children[-1]))
+        written = written.children[0]
+    return instance(made)
+
+
+def _remember_holder(b: Lowering, name: str, written: Node, value: Expr) -> None:
+    """`const proto = Foo.prototype` and `const api = module.exports = {}` give a holder another name."""
+    holder = None
+    if value == b.itself:
+        holder = Holder(b.module)
+    elif value[0] == TYPE and value[1][0] == DEFINED and not b.is_typed:
+        made = b.definitions[value[1][1]]
+        holder = Holder(made) if made.kind == Kind.CLASS else None
+    elif written.type == "member_expression" and not b.is_typed:
+        holder = holder_of(b, written)
+    if holder is not None:
+        b.holders[b.scope, name] = holder
