@@ -28,7 +28,7 @@ def test_a_stratum_runs_only_when_it_is_read_and_stale(tree, told):
     tree.rows("SELECT 1", strata=["marks"])
     tree.rows("SELECT 1", strata=["marks", "removed_feature"])
     tree.write({"a.py": "x = 1"}).index.update()
-    lengths = tree.write({"b.py": None}).rows("SELECT * FROM text_length", strata=["marks"])
+    lengths = tree.write({"b.py": None}).rows("SELECT * FROM text_length ORDER BY path", strata=["marks"])
     assert told == [("marks", True, ["a.py", "b.py", "c.py"], []), ("marks", False, ["a.py"], ["b.py"])]
     assert lengths == [("a.py", 5), ("c.py", 0)]
 

@@ -77,14 +77,12 @@ class Table:
             columns, where, condition = index.partition(" WHERE ")
             yield f"CREATE INDEX IF NOT EXISTS {self.name}_{number} ON {self.name} ({columns}){where}{condition}"
 
-    def insert(self, *names: str, verb: str = "INSERT", blank: Sequence[str] = ()) -> str:
+    def insert(self, *names: str, verb: str = "INSERT", blank: tuple[str, ...] = ()) -> str:
         """The statement that inserts a value for each of these columns, or for all.
 
         In the `blank` columns the empty string stands for NULL, since `sqlite3` is slow to bind None.
         """
-        names = names or tuple(self.columns)
-        values = ", ".join("nullif(?, '')" if name in blank else "?" for name in names)
-        return f"{verb} INTO {self.name} ({_quoted(names)}) VALUES ({values})"
+        return _insert(verb, self.name, names or tuple(self.columns), blank)
 
 
 class FullTextTable(Table):
@@ -105,6 +103,12 @@ def codes(vocabulary: type) -> dict[str, int]:
     """The number that stands for each word in a coded column: its place in the vocabulary."""
     assert issubclass(vocabulary, StrEnum)
     return {word.value: code for code, word in enumerate(vocabulary)}
+
+
+@cache
+def _insert(verb: str, table: str, names: tuple[str, ...], blank: tuple[str, ...]) -> str:
+    values = ", ".join("nullif(?, '')" if name in blank else "?" for name in names)
+    return f"{verb} INTO {table} ({_quoted(names)}) VALUES ({values})"
 
 
 def text_literal(text: str) -> str:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from importlib.util import find_spec
 
 from callsite.facts.files import Interface, shared_key
 from callsite.languages import catalogue
 from callsite.resolve import lookups
+from callsite.resolve.changes import changed_lookups
 from callsite.store import state
 from callsite.store.reading import StoredFiles
 from callsite.store.writing import FactRows, SourceFile, Writer
@@ -146,9 +146,7 @@ class Sync:
 
     def _note_interface(self, path: str, new: bytes | None) -> None:
         old = self._old_interfaces.pop(path, None)
-        if not self._is_first and old != new and find_spec("callsite.resolve.changes"):
-            from callsite.resolve.changes import changed_lookups
-
+        if not self._is_first and old != new:
             before, after = (Interface.from_bytes(data) if data else None for data in (old, new))
             self._changed_lookups |= changed_lookups(before, after)
 
@@ -162,7 +160,7 @@ class Sync:
     def _resolve(self) -> None:
         spaces = (key for key, was in self._was_published.items() if was != self._stored.is_published(key))
         self._changed_lookups.update(map(lookups.of_shared, spaces))
-        files = dict(self._parsed) if find_spec("callsite.resolve.resolver") else {}
+        files = dict(self._parsed)
         if self._changed_lookups and not self._is_first:
             # A file that failed has no lookups on record, so any change may concern it.
             for path in {*self._concerned(late=False), *self._stored.unread_for(NOT_RESOLVED)} - files.keys():
