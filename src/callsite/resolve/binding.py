@@ -72,6 +72,14 @@ class Binding:
         elif symbol.definition.is_symbol:
             self.targets[symbol] = kind
 
+    def add_reached(self, found: Ref, kind: str) -> None:
+        """A standard class's member goes by the name of the class that it was used on: `dict.get`."""
+        symbol, receiver = found.symbol, found.receiver
+        if symbol.unit.is_table and type(receiver) is Instance and receiver.cls.unit.is_table:
+            self.targets[f"{receiver.cls.outside_name}.{symbol.name}"] = kind
+        else:
+            self.add(symbol, kind)
+
     def suspect(self, value: Value, instead_of_unknown: str = UNKNOWN.reason) -> None:
         if type(value) is Given or value is FROM_CALLERS:
             self.doubt, self.is_deferred = FROM_CALLERS.reason, True
@@ -129,7 +137,7 @@ def bind_name(w: World, unit: Unit, use: int, expr: Expr, name: str) -> Binding:
         binding.doubt = UNKNOWN.reason
     for value in _principal(named, use) if len(named) > 1 else named:
         if type(value) is Ref:
-            binding.add(value.symbol, kind)
+            binding.add_reached(value, kind)
         elif type(value) is Outside:
             binding.targets[value.name] = kind
         elif type(value) is Module:
@@ -178,7 +186,7 @@ def bind_call(w: World, unit: Unit, call: Expr, name: str, offered: list[Offer] 
         if type(value) is Ref and value.symbol.kind in DATA_KINDS and not value.symbol.unit.is_table:
             _call_through(w, binding, value, arguments, offered)
         elif type(value) is Ref and value.symbol.kind in DATA_KINDS:
-            binding.add(value.symbol, CALLS)
+            binding.add_reached(value, CALLS)
         elif type(value) is Unknown:
             binding.suspect(value)
         else:
@@ -260,7 +268,7 @@ def _call_function(
         return
     for body in overloads.bodies(w, function, namesakes):
         symbol = body.symbol
-        binding.add(symbol, INSTANTIATES if arguments.is_new else CALLS)
+        binding.add_reached(body, INSTANTIATES if arguments.is_new else CALLS)
         binding.passes_receiver |= bool(symbol.flags & Flag.RECEIVER) and not calls.takes_receiver(body)
         if offered is not None and arguments.exprs and not symbol.unit.is_table:
             offered += offers.of_call(w, body, arguments)

@@ -139,6 +139,12 @@ def signatures(w: World, values: Values) -> list[Ref]:
     return found
 
 
+def is_function_type(w: World, value: Value) -> bool:
+    """Whether a type tells how a value can be called, but not what runs."""
+    bounds = generics.upper_bound(w, value) if type(value) is TypeVariable else (value,)
+    return any(type(each) is Ref for each in bounds)
+
+
 def _called_members(w: World, instance: Instance) -> list[Ref]:
     unit = instance.cls.unit
     name: str | None = unit.rules.call_member
@@ -193,7 +199,8 @@ def _result(w: World, value: Value, arguments: Arguments) -> Values:
     if type(value) is Class:
         return _constructed(w, value.instance, arguments)
     if type(value) is Outside:
-        return (_outside_result(value, arguments),)
+        made = _outside_result(value, arguments)
+        return (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
     if type(value) is Module:
         return result(w, called_module(w, value), arguments)
     if type(value) is Given and w.is_late:
@@ -230,6 +237,14 @@ def _outside_result(called: Outside, arguments: Arguments) -> Value:
     if constructs:
         return Outside(name, is_instance=True, carries=carries)
     return UNKNOWN if carries else Outside(f"{name.partition('()')[0]}()", is_instance=True)
+
+
+def _asked_for(w: World, arguments: Arguments) -> Values:
+    """A library that is given just a class, as in `container.get(Service)`, may well answer with an instance."""
+    if len(arguments.exprs) != 1 or arguments.exprs[0][0] not in (x.LOCAL, x.NAME):
+        return ()
+    classes = [each.instance for each in arguments[0] if type(each) is Class and each.is_named]
+    return tuple(each for each in classes if type(each) is Instance and not each.cls.unit.is_table)
 
 
 def may_be_ours(values: Values) -> bool:

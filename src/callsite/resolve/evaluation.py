@@ -252,6 +252,8 @@ def _parameter(w: World, unit: Unit, expr: Expr) -> Values:
         return values
     if not values or values == UNKNOWNS:
         return (given,)
+    if type(values[0]) is TypeVariable and calls.is_function_type(w, values[0]):
+        return (*values, given)
     return tuple([
         Ref(each.symbol, each.receiver, each.bindings, given) if type(each) is Ref else each for each in values
     ])  # fmt: skip

@@ -6,7 +6,19 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWN, UNKNOWNS, Class, Given, Instance, Ref, Value, Values, is_vague, merge
+from callsite.resolve.values import (
+    UNKNOWN,
+    UNKNOWNS,
+    Class,
+    Given,
+    Instance,
+    Ref,
+    Unknown,
+    Value,
+    Values,
+    is_vague,
+    merge,
+)
 
 
 def held_by(w: World, symbol: Symbol) -> Values:
@@ -17,10 +29,25 @@ def held_by(w: World, symbol: Symbol) -> Values:
         declared = evaluation.evaluate(w, unit, definition.type)
         if symbol.flags & Flag.CONSTANT and definition.value is not None and calls.signatures(w, declared):
             return assigned_or_declared(w, evaluation.evaluate(w, unit, definition.value), declared)
-        return declared
+        if definition.value is None or symbol.kind == Kind.PROPERTY or not any(map(_holds_functions, declared)):
+            return declared
+        # A function type does not say what runs, but what is stored may.
+        stored = evaluation.evaluate(w, unit, definition.value)
+        return merge([declared, _kept(tuple(each for each in stored if type(each) is not Unknown))])
     values = evaluation.evaluate(w, unit, definition.value or x.ANYTHING)
     if symbol.kind == Kind.FIELD and symbol.parent.is_class and not unit.rules.static_types:
         values = _with_inherited(w, symbol, values)
+    # What is only ever null here is set by code that we do not see.
+    return _kept(values) or UNKNOWNS
+
+
+def _holds_functions(value: Value) -> bool:
+    if type(value) is Instance and value.cls.unit.is_table:
+        return any(_holds_functions(inner) for argument in value.arguments for inner in argument)
+    return type(value) is Ref
+
+
+def _kept(values: Values) -> Values:
     if any(value.has_holes for value in values):
         kept: generics.Filled = {
             hole: (Given(hole.function, hole.position, kept=True),)
@@ -28,8 +55,7 @@ def held_by(w: World, symbol: Symbol) -> Values:
             if type(hole) is Given
         }
         values = generics.substitute(values, kept)
-    # What is only ever null here is set by code that we do not see.
-    return values or UNKNOWNS
+    return values
 
 
 def _with_inherited(w: World, field: Symbol, values: Values) -> Values:

@@ -106,9 +106,20 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
         found = _from_anywhere(w, instance, name)
     if not found:
         return _undeclared(w, unit, instance, receiver, name, want)
+    if not cls.unit.is_table and not cls.unit.rules.static_types and _is_standard(found[0]):
+        # No call of a standard member can be followed to its overrides, so they are named here.
+        found = merge([found, *(declared(w, heir.cls, name, want, False) for heir in _known_heirs(w, cls))])
     if len(found) == 1 and type(only := found[0]) is Ref and not only.bindings and not instance.outer:
         return (Ref(only.symbol, receiver),)
     return tuple([reached(w, each, instance, receiver) for each in found])
+
+
+def _is_standard(found: Value) -> bool:
+    return type(found) is Ref and found.symbol.unit.is_table
+
+
+def _known_heirs(w: World, cls: Symbol) -> list[Instance]:
+    return [heir for heir in hierarchy.heirs(w, cls) if type(heir) is Instance]
 
 
 def reached(w: World, found: Value, instance: Instance, receiver: Value) -> Value:
@@ -211,8 +222,7 @@ def _in_library(line: Values, name: str, root: Symbol | None) -> Values:
 
 def _in_heirs(w: World, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     """A base or a mixin may use what only the classes built on it have. Others, that we cannot see, may too."""
-    heirs = [heir for heir in hierarchy.heirs(w, instance.cls) if type(heir) is Instance]
-    found = merge([declared(w, heir.cls, name, want, False) for heir in heirs])
+    found = merge([declared(w, heir.cls, name, want, False) for heir in _known_heirs(w, instance.cls)])
     return (*_received_by(found, receiver), UNKNOWN) if found else ()
 
 
@@ -234,8 +244,8 @@ def _of_super(w: World, instance: Instance, name: str, want: int) -> Values:
 def _next_in_heirs(w: World, cls: Symbol, name: str, want: int) -> Values:
     """What a mixin's `super` reaches in the classes that it is mixed into."""
     found: list[Values] = []
-    for heir in hierarchy.heirs(w, cls):
-        if type(heir) is Instance and (steps := hierarchy.distance(w, heir, Instance(cls))) is not None:
+    for heir in _known_heirs(w, cls):
+        if (steps := hierarchy.distance(w, heir, Instance(cls))) is not None:
             found.append(declared(w, heir.cls, name, want, False, steps + 1))
     return merge(found)
 

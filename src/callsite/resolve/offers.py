@@ -10,7 +10,7 @@ from callsite.facts.definitions import Flag, Passing
 from callsite.resolve import calls, evaluation, hierarchy, members, scopes
 from callsite.resolve.project import Offer
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import UNKNOWN, Class, Given, Instance, Ref, Value, Values, merge
+from callsite.resolve.values import UNKNOWN, Class, Given, Instance, Ref, Value, Values
 
 if TYPE_CHECKING:
     from callsite.resolve.calls import Arguments
@@ -39,7 +39,7 @@ def of_call(w: World, function: Ref, arguments: Arguments) -> Iterator[Offer]:
         is_callback = False
         if parameters[index][2] is not None:
             declared = calls.own_parameter_type(w, symbol, index)
-            is_callback = any(type(each) is Ref for each in declared)
+            is_callback = any(calls.is_function_type(w, each) for each in declared)
             if not is_callback and declared != (UNKNOWN,):
                 continue
         for value in arguments[position]:
@@ -73,16 +73,16 @@ def given(w: World, parameter: Given) -> Values:
 
 def _given(w: World, parameter: Given) -> Values:
     # Parameters pass values on to each other in cycles, which a plain search gets through in one go.
-    pending, groups = [Given(parameter.function, parameter.position)], []
+    pending, found = [Given(parameter.function, parameter.position)], dict[Value, None]()
     for current in pending:
         if len(pending) > MAX_OFFERED:
             break
         for value in w.memo.get((current.function, "offered", current.position), _offered, w, current):
             if type(value) is not Given:
-                groups.append((value,))
+                found[value] = None
             elif (source := Given(value.function, value.position)) not in pending:
                 pending.append(source)
-    return tuple(value for value in merge(groups) if value is not UNKNOWN)
+    return tuple(value for value in found if value is not UNKNOWN)[:MAX_OFFERED]
 
 
 def _offered(w: World, parameter: Given) -> Values:

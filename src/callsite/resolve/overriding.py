@@ -36,6 +36,17 @@ def overridden(w: World, member: Symbol) -> list[Symbol]:
     return [symbol for symbol in found if symbol is not member]
 
 
+def most_general(w: World, methods: list[Symbol]) -> list[Symbol]:
+    """The members, with those that override the same one replaced by it. Queries follow overrides back down."""
+    families: dict[Symbol, list[Symbol]] = {}
+    for member in methods:
+        chain = [member]
+        while above := [each for each in overridden(w, chain[-1]) if not each.unit.is_table and each not in chain]:
+            chain.append(above[0])
+        families.setdefault(chain[-1], []).append(member)
+    return [top if len(family) > 1 else family[0] for top, family in families.items()]
+
+
 def _bases_of(w: World, owner: Symbol) -> Values:
     definition, rules = owner.definition, owner.unit.rules
     if not rules.bases_override:

@@ -25,6 +25,9 @@ from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Res
 MAX_REMEMBERED = 600_000
 """Past this many results the caches start anew, which bounds memory and changes no answer."""
 
+MAX_LISTED = 3
+"""More overrides than this, as the targets of one call, are given as the member that they override."""
+
 _EXACT, _OVERLOAD = Resolution.EXACT.value, Resolution.OVERLOAD.value
 _OWN, _IMPORTED = Confidence.EXACT.value, Confidence.IMPORT_RESOLVED.value
 _OVERRIDES, _IMPLEMENTS = RelationKind.OVERRIDES.value, RelationKind.IMPLEMENTS.value
@@ -124,9 +127,20 @@ class _File:
         _, expr, owner, name, at, start, end, _ = site
         binding = self._bind(site)
         source, place = self._unit.symbol(owner).id, self._place(at, start, end)
-        for target, kind in binding.targets.items():
-            if type(target) is Symbol and kind != bind.REFERENCES and target.id not in known:
-                self._relate(kind, source, target, name, place, False, _call_detail(expr, binding))
+        found = {
+            target: kind
+            for target, kind in binding.targets.items()
+            if type(target) is Symbol and kind != bind.REFERENCES
+        }
+        try:
+            targets = overriding.most_general(self._w, list(found)) if len(found) > MAX_LISTED else list(found)
+        except _LIMITS:
+            return
+        for target in targets:
+            if target.id not in known:
+                self._relate(
+                    found.get(target, bind.CALLS), source, target, name, place, False, _call_detail(expr, binding)
+                )
 
     def add_symbol(self, placement: Placement) -> bool:
         """Add what a symbol overrides. Returns whether it is an interface that the late pass must match."""
@@ -168,7 +182,7 @@ class _File:
         is_exact: bool, detail: Any,
     ) -> int:  # fmt: skip
         confidence = _IMPORTED
-        if type(target) is Symbol:
+        if isinstance(target, Symbol):
             out = target.id
             if target.unit is self._unit and not self._w.is_late:
                 confidence = _OWN

@@ -100,7 +100,7 @@ class World:
     def _open(self, path: str) -> Unit | None:
         if path not in self._units:
             interface = self._project.interface(path)
-            self._units[path] = interface and Unit(interface, self._load(interface.language))
+            self._units[path] = Unit(interface, self._load(interface.language)) if interface else None
         return self._units[path]
 
     def table(self, language: Language, module: str) -> Unit | None:
@@ -108,7 +108,7 @@ class World:
         if key not in self._tables:
             interface = _lowered_table(language, module)
             prefix = f"{module}." if module else language.standard_prefix
-            self._tables[key] = interface and Unit(interface, self._load(interface.language), prefix)
+            self._tables[key] = Unit(interface, self._load(interface.language), prefix) if interface else None
         return self._tables[key]
 
     def own_members(self, owner: Symbol, name: str) -> list[Symbol]:

@@ -76,10 +76,16 @@ def _call(b: Lowering, node: Node) -> Expr:
 
 
 def grow(b: Lowering, container: Node, more: Expr) -> None:
-    """A container that this function made as a literal now holds something more."""
-    variable = b.own_variable(b.text(container)) if container.type == "identifier" else None
-    if variable is not None and variable in b.state and b.slots[variable.assigned[0][1]][:2] == more[:2]:
-        b.store(variable, union([b.state[variable], more]))
+    """A container that was made as a literal now holds something more."""
+    if container.type == "attribute":
+        if b.receiver is not None and b.text(container.children[0]) == b.receiver[0]:
+            b.growth.append((b.receiver[1], b.text(container.children[-1]), more))
+    elif container.type == "identifier":
+        variable = b.own_variable(b.text(container))
+        if variable is None:
+            b.growth.append((b.module, b.text(container), more))
+        elif variable in b.state and b.slots[variable.assigned[0][1]][:2] == more[:2]:
+            b.store(variable, union([b.state[variable], more]))
 
 
 def _built_in(b: Lowering, name: str, arguments: tuple[Expr, ...]) -> Expr | None:

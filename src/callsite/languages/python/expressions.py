@@ -15,6 +15,7 @@ from callsite.facts.expressions import (
     MEMBER,
     NOTHING,
     TUPLE,
+    TYPE,
     Expr,
     method_result,
     standard,
@@ -171,9 +172,11 @@ def _await(b: Lowering, node: Node) -> Expr:
 
 
 @on("yield")
-def _yield(b: Lowering, node: Node) -> None:
+def _yield(b: Lowering, node: Node) -> Expr:
     value = union([b.lower(part) for part in operands(node)])
     b.yields.append((ELEMENT, value) if any(child.type == "from" for child in node.children) else value)
+    declared = b.owner.type  # the second argument of a generator's type is what it is sent
+    return declared[2][1] if declared is not None and declared[0] == TYPE and len(declared[2]) > 1 else ANYTHING
 
 
 @on("named_expression")

@@ -31,6 +31,8 @@ class Lowering(Builder):
         """The names in `__all__`."""
         self.lists_more = False
         self.field_writes: dict[int, list[FieldWrite]] = {}
+        self.growth: list[tuple[Definition, str, Expr]] = []
+        """A class or the module, the name of a container in it, and a container of what is added to that."""
 
     def value_of(self, name: str) -> Expr:
         """A class body sees the members that it has defined so far; the functions inside it do not."""
@@ -91,6 +93,12 @@ class Lowering(Builder):
             else:
                 self.bind_member(owner, node, value, statement, declared, Flag.ON_INSTANCE)
         self.enclosing = outer
+
+    def settle_growth(self) -> None:
+        for owner, name, more in self.growth:
+            member = self.member_of(owner, name, (Kind.FIELD, Kind.VARIABLE))
+            if member is not None and any(value[:2] == more[:2] for value in self._values.get(member.index, ())):
+                self.add_value(member, more)
 
     def _first_line(self, statement: Node) -> str:
         start = statement.start_byte

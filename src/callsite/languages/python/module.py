@@ -15,6 +15,7 @@ from callsite.languages.syntax import operands
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text)
     b.lower_file(GRAMMAR.parse(b.source))
+    b.settle_growth()
     for name, indexes in (b.module.members or {}).items():
         is_public = not name.startswith("_") and (b.listed is None or b.lists_more)
         if is_public or name in (b.listed or ()):
