@@ -15,7 +15,9 @@ from callsite.api.operations.implementors import implementors as _implementors
 from callsite.api.operations.index import index as _index
 from callsite.api.operations.overview import overview as _overview
 from callsite.api.operations.path import path as _path
+from callsite.api.operations.record import record as _record
 from callsite.api.operations.refs import refs as _refs
+from callsite.api.operations.rename import rename as _rename
 from callsite.api.operations.search import search as _search
 from callsite.api.operations.show import show as _show
 from callsite.api.operations.status import status as _status
@@ -40,7 +42,9 @@ class Methods:
     index = _method(_index)
     overview = _method(_overview)
     path = _method(_path)
+    record = _method(_record)
     refs = _method(_refs)
+    rename = _method(_rename)
     search = _method(_search)
     show = _method(_show)
     status = _method(_status)

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
-    from callsite.query.reads import Node, Reads
+    from callsite.query.reads import Edge, Node, Reads
 
 MIN_FIXED_CHARS = 3
 """A built name with fewer characters of its own would match nearly anything."""
@@ -31,6 +31,17 @@ _INERT_DECORATORS = frozenset({
 _INERT_BASES = frozenset({
     "object", "Object", "Generic", "Protocol", "ABC", "Exception", "BaseException", "NamedTuple", "TypedDict",
 })  # fmt: skip
+_EXPORTING_BY_DEFAULT = ("python",)
+"""Where every name is exported unless it is marked, so that an application's names look like a library's."""
+_RELEASE_MARKS = (
+    "pyproject.toml",
+    "setup.py",
+    "py.typed",
+    "package.json",
+    "Cargo.toml",
+    "composer.json",
+    "__version__",
+)
 _PRIVATE_PATH = r"(^|/)(_(?!_)[^/]*|internal)(/|$)"
 
 
@@ -52,6 +63,7 @@ class Liveness:
         self.dispatch = Dispatch(reads)
         self._unseen_bases: dict[int, list[str]] = {}
         self._exposed: dict[int, bool] = {}
+        self._packages: set[str] | None = None
 
     def hidden_users(self, node: Node) -> Iterator[str]:
         """What the symbol's own declaration says about who else may call it."""
@@ -101,17 +113,38 @@ class Liveness:
             return False
         if parent.is_place:
             return bool(node.flags & Flag.EXPORTED) and self._is_exposed(node, parent)
-        hidden = node.name.startswith(("_", "#")) and not node.is_constructor
-        return not hidden and parent.symbol_kind in (*CLASS_KINDS, "namespace", "variable") and self.is_public(parent)
+        if node.name.startswith(("_", "#")) and not node.is_constructor:
+            return False
+        # A library hands its users objects of classes that they cannot name.
+        escapes = parent.symbol_kind in CLASS_KINDS and self._is_released(node)
+        return escapes or (parent.symbol_kind in (*CLASS_KINDS, "namespace", "variable") and self.is_public(parent))
 
     def _is_exposed(self, node: Node, file: Node) -> bool:
-        """What a private module exports stays inside, unless another file takes it up or takes up the whole module."""
+        """Whether an export can be had from outside: from its own file, or through one that takes it up."""
         if node.id not in self._exposed:
-            private = re.search(_PRIVATE_PATH, node.path)
-            imports = self.reads.relations_to([node.id, file.id], ["imports"]) if private else []
-            taken_up = (edge.target == node.id or "*" in self.reads.line(edge.path, edge.line) for edge in imports)
-            self._exposed[node.id] = not private or any(taken_up)
+            is_open = not re.search(_PRIVATE_PATH, node.path)
+            if node.family in _EXPORTING_BY_DEFAULT:
+                is_open = is_open and (_is_package_file(node.path) or self._is_released(node))
+            imports = [] if is_open else self.reads.relations_to([node.id, file.id], ["imports"])
+            self._exposed[node.id] = is_open or any(
+                "*" in self.reads.line(edge.path, edge.line) if edge.target == file.id else self._passes_on(node, edge)
+                for edge in imports
+            )
         return self._exposed[node.id]
+
+    def _passes_on(self, node: Node, edge: Edge) -> bool:
+        return node.family not in _EXPORTING_BY_DEFAULT or _is_package_file(edge.path)
+
+    def _is_released(self, node: Node) -> bool:
+        """Whether it lies in a package for others to install: under a manifest, or under a module with a version."""
+        if self._packages is None:
+            marks = self.reads.objects_named(_RELEASE_MARKS)
+            self._packages = {(mark.path.rpartition("/")[0] + "/").lstrip("/") for mark in marks if mark.path}
+        return node.path.startswith(tuple(self._packages))
+
+
+def _is_package_file(path: str) -> bool:
+    return path.rpartition("/")[2].startswith("__init__.")
 
 
 class Spellings:

@@ -23,6 +23,7 @@ HANDLER_RELATIONS = ("handles_command", "handles_route", "handles_tool")
 USE_RELATIONS = (*CALL_RELATIONS, "references", "imports", *BASE_RELATIONS)
 """The relations that a name written in code makes."""
 
+_LANGUAGE_PACKAGES = ("builtins", "typing", "builtin", "globalThis", "java.lang", "", None)
 _RANKS = {"exact": 0, "import_resolved": 1, "same_module": 2, "fuzzy_name": 3}
 DEFAULT_FLOOR = "import_resolved"
 
@@ -112,6 +113,11 @@ class Node:
     @property
     def is_outside(self) -> bool:
         return self.symbol_kind == "outside"
+
+    @property
+    def is_builtin(self) -> bool:
+        """Whether it is part of the language itself, as `len` and `list.append` are."""
+        return self.is_outside and self.package in _LANGUAGE_PACKAGES
 
     @property
     def is_anonymous(self) -> bool:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from callsite.query.results import Outlined
 
 CHARS_PER_TOKEN = 4
-MAX_SIGNATURE_CHARS = 130
+MAX_SIGNATURE_CHARS = 120
 MAX_SUMMARY_CHARS = 90
 
 
@@ -27,7 +27,23 @@ def outlined(node: Node, depth: int = 0, users: int = 0) -> Outlined:
 
 def signature_of(node: Node) -> str:
     signature = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join((node.signature or node.name).split()))
-    return shortened(signature, MAX_SIGNATURE_CHARS)
+    return shortened(_untyped(signature) if len(signature) > MAX_SIGNATURE_CHARS else signature, MAX_SIGNATURE_CHARS)
+
+
+def _untyped(signature: str) -> str:
+    """Without the parameters' annotations and defaults, since their names say more in less room."""
+    kept: list[str] = []
+    depth, skipping = 0, False
+    for token in re.findall(r"""[-=]>|::|"[^"]*"|'[^']*'|.""", signature):
+        depth -= token in (")", "]", "}", ">") and depth > 0
+        if depth == 0 or (depth == 1 and token == ","):
+            skipping = False
+        elif depth == 1 and token in (":", "="):
+            skipping = True
+        if not skipping:
+            kept.append(token)
+        depth += token in ("(", "[", "{", "<")
+    return "".join(kept).replace(" ,", ",").replace(" )", ")")
 
 
 def summary_of(node: Node) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from callsite.query.reads import MAX_SOURCE_CHARS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
@@ -71,6 +73,23 @@ def _place(reads: Reads, edge: Edge, encloser: Node | None) -> Place:
         "relationKind": edge.kind,
         "enclosing": encloser.qualified_name if encloser and not encloser.is_place else TOP_LEVEL,
         "enclosingSelector": encloser.selector if encloser else f"file:{edge.path}",
-        "source": reads.source(*edge.site),
+        "source": _call_source(reads, edge) if edge.is_call else reads.source(*edge.site),
         "test": bool(encloser and encloser.is_test),
     }
+
+
+def _call_source(reads: Reads, edge: Edge) -> str:
+    """The line, and where it ends by opening the arguments, as much of them as fits."""
+    text = reads.source(*edge.site)
+    if not text.endswith(edge.name + "("):
+        return text
+    depth = 1
+    for line in (reads.lines(edge.path) or ())[edge.line : edge.line + MAX_SOURCE_CHARS]:
+        more = line.strip()
+        text = text.removesuffix(",") + more if more.startswith(")") else text + " " * (text[-1] != "(") + more
+        depth += more.count("(") - more.count(")")
+        if len(text) > MAX_SOURCE_CHARS:
+            return text[:MAX_SOURCE_CHARS] + "…"
+        if depth <= 0:
+            break
+    return text

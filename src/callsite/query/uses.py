@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from callsite.query.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS, family_at
+from callsite.query.names import parts_of
+from callsite.query.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS, Edge, family_at
 from callsite.query.sites import cap, in_order, listing, open_rows, site_rows
 from callsite.query.steps import StandIn, Stepper, running_kinds
 from callsite.query.unread import unread_files
@@ -11,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
-    from callsite.query.reads import Edge, Node, Reads
+    from callsite.query.reads import Node, Reads
     from callsite.query.results import Described, Share, Uses
 
     Position = tuple[str, int, int]
@@ -37,12 +38,15 @@ def uses(
     results = in_order(reads, wanted, no_tests=no_tests)
     tests = {edge.source for edge in results if (source := reads.object(edge.source)) and source.is_test}
     results.sort(key=lambda edge: (edge.source in tests, edge.target in through))
+    names = _names(stand_ins) if main.kind == "symbol" else []
+    others = _others(reads, main, names, found.keys() | open_sites.keys())
+    if main.is_outside:
+        open_sites |= _maybe_the_same(reads, main, others)
+        others = {site: edge for site, edge in others.items() if site not in open_sites}
     open_wanted = [edge for edge in open_sites.values() if edge.kind in kinds]
     undecided = in_order(reads, open_wanted, no_tests=no_tests)
     passed = [edge for edge in found.values() if edge.kind == "references" and edge.kind not in kinds]
     passed = in_order(reads, passed, no_tests=no_tests) if main.symbol_kind in FUNCTION_KINDS else []
-    names = _names(stand_ins) if main.kind == "symbol" else []
-    others = _others(reads, main, names, found.keys() | open_sites.keys())
     accounted = {site[:2] for site in (*found, *open_sites, *others)} | {(node.path, node.line) for node in subject}
     return {
         "symbol": main.described(),
@@ -86,6 +90,21 @@ def _others(reads: Reads, main: Node, names: list[str], counted: Collection[Posi
     edges = [edge for edge in reads.relations_named(names, USE_RELATIONS) if edge.site not in counted]
     kin = {path for path in {edge.path for edge in edges} if family_at(path) == main.family}
     return {edge.site: edge for edge in sorted(edges, key=lambda edge: edge.target) if edge.path in kin}
+
+
+def _maybe_the_same(reads: Reads, main: Node, others: dict[Position, Edge]) -> dict[Position, Edge]:
+    """We do not read libraries, so `werkzeug.run_simple` may or may not be `werkzeug.serving.run_simple`."""
+    own, twins = set(parts_of(main.qualified_name)), {}
+    for node in reads.objects({edge.target for edge in others.values()}).values():
+        parts = set(parts_of(node.qualified_name))
+        is_nested = (own < parts or parts < own) and all(part.islower() for part in own ^ parts)
+        if node.is_outside and node.package == main.package and is_nested and not node.is_builtin:
+            twins[node.id] = f"bound to {node.qualified_name}, which may be the same"
+    return {
+        site: Edge(edge.kind, edge.source, 0, edge.name, *site, reason=twins[edge.target])
+        for site, edge in others.items()
+        if edge.target in twins
+    }
 
 
 def _shares(reads: Reads, main: Node, edges: Collection[Edge]) -> list[Share]:

@@ -140,7 +140,7 @@ def trace(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, limi
     walker = Walker(stepper, subject, _running(reads, subject), no_tests)
     met: list[Edge] = []
     while walker.level and walker.depth <= depth and not walker.is_full(limit):
-        steps = [step for step in stepper.runs(walker.level) if not is_builtin(step.reached)]
+        steps = [step for step in stepper.runs(walker.level) if not step.reached.is_builtin]
         if walker.depth < depth:
             met = list(stepper.undecided.values())
         # What is passed as a closure is shown as itself: to name its encloser would say that all of that runs.
@@ -149,7 +149,7 @@ def trace(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, limi
         for step in closures:
             if step.reached not in walker.visited and walker.leaves_tests(step.reached):
                 walker.visited.add(step.reached)
-                inner = (one for one in stepper.runs([step.reached]) if not is_builtin(one.reached))
+                inner = (one for one in stepper.runs([step.reached]) if not one.reached.is_builtin)
                 named += (
                     Step(step.origin, one.reached, one.edge, one.through)
                     for one in inner
@@ -157,11 +157,6 @@ def trace(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, limi
                 )
         walker.advance(named, lambda node: _has_body(node) and walker.leaves_tests(node))
     return walker.answer(depth, limit, met, len(met))
-
-
-def is_builtin(node: Node) -> bool:
-    """Whether it is part of the language itself, as `len` and `list.append` are."""
-    return node.is_outside and node.package in ("builtins", "builtin", "globalThis", "java.lang", "", None)
 
 
 def _has_body(node: Node) -> bool:

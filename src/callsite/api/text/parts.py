@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     Row = Mapping[str, Any]
     Item = TypeVar("Item")
 
-SITES_CHARS = 3400
+SITES_CHARS = 3000
 UNDECIDED_CHARS = 1500
 FOLDED_CHARS = 600
 NAMES_CHARS = 400
@@ -73,27 +73,32 @@ def folded(rows: Sequence[Row], chars: float = FOLDED_CHARS) -> str:
 
 
 def site_list(
-    rows: Sequence[Row], total: int, limit: int | None, chars: int, cells: Callable[[Any], list[str]]
+    rows: Sequence[Row], total: int, limit: int | None, chars: int, cells: Callable[[Any], list[str]], tests: int
 ) -> Iterator[str]:
-    """One row for each line of source, with tests folded unless there is little else."""
+    """One row for each line of source. If tests have more than `tests` lines, they are folded."""
     lines = list({(row["path"], row["line"], *cells(row)): row for row in rows}.values())
     if limit is None:
         production = [row for row in lines if not row["test"]]
-        quoted = production if len(lines) > MAX_QUOTED_TESTS and production else production or lines[:MAX_QUOTED_TESTS]
-        lines = lines if len(lines) <= MAX_QUOTED_TESTS else quoted
-        lines = within(lines, chars, lambda row: len(place(row)) + sum(len(cell) + 6 for cell in cells(row)))
+        if len(lines) - len(production) > tests:
+            lines = production or lines[:tests]
+        lines = within(lines, chars, lambda row: len(place(row)) + sum(len(cell) + 3 for cell in cells(row)))
     yield from table(([place(row), *cells(row)] for row in lines), aligned=False)
     shown = {(row["path"], row["line"]) for row in lines}
     rest = [row for row in rows if (row["path"], row["line"]) not in shown]
     for label, part in ("more", [r for r in rest if not r["test"]]), ("in tests", [r for r in rest if r["test"]]):
         if part:
-            yield f"  {len(part)} {label}: {folded(part)}"
+            text = folded(part, FOLDED_CHARS * (1 if part[0]["test"] else 2))
+            is_whole = text == folded(part, float("inf"))
+            yield f"  {len(part)} {label}: {text}" + f" (--limit {total} lists all)" * (not is_whole)
     if total > len(rows):
         yield f"  {total - len(rows)} not listed (--limit {total} lists all)"
 
 
 def bound_list(rows: Sequence[Site], total: int, limit: int | None, chars: int = SITES_CHARS) -> Iterator[str]:
-    return site_list(rows, total, limit, chars, lambda row: [row["enclosing"], row["source"], tag(row)])
+    def cells(row: Site) -> list[str]:
+        return [row["enclosing"], row["source"], tag(row)]
+
+    return site_list(rows, total, limit, chars, cells, MAX_QUOTED_TESTS)
 
 
 def undecided_list(
@@ -108,12 +113,12 @@ def undecided_list(
     def cells(row: OpenSite) -> list[str]:
         return [row["source"], "" if shared else f"[{row['reason']}]"]
 
-    yield from site_list(rows, total, limit, UNDECIDED_CHARS, cells)
+    yield from site_list(rows, total, limit, UNDECIDED_CHARS, cells, len(rows))
 
 
 def may_be_live(reasons: Sequence[str]) -> Iterator[str]:
     if reasons:
-        yield "May be live all the same: it " + "; it ".join(reasons)
+        yield "May have other users: it " + "; it ".join(reasons)
 
 
 def unread_list(files: Sequence[Unread]) -> Iterator[str]:
@@ -141,11 +146,12 @@ def section_list(sections: Sequence[Section]) -> Iterator[str]:
             yield f"  and {len(rows) - MAX_SECTION_ROWS} more (--json lists all)"
 
 
-def located(rows: Sequence[Described], home: str | None, chars: float = NAMES_CHARS) -> str:
-    """Names with their places, and a path only where it changes."""
+def located(rows: Sequence[Described], beside: Described, chars: float = NAMES_CHARS) -> str:
+    """Names with their places. A path is given where it changes, and a namesake member by its owner alone."""
     names = []
+    home, member = beside["path"], "." + beside["qualifiedName"].partition(".")[2]
     for row in rows:
         where = f":{row['line']}" if row["path"] == home and row["line"] else place(row)
-        names.append(f"{row['qualifiedName']} {where}".rstrip())
+        names.append(f"{row['qualifiedName'].removesuffix(member)} {where}".rstrip())
         home = row["path"]
     return joined(names, chars)

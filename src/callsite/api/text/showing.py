@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from callsite.api.rendering import counted, place, refusal_text, table
 from callsite.api.text import parts
+from callsite.query.outline import shortened
 from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from callsite.query.results import Context, Module, Outlined, Overview, Showing, Shown, Site
+    from callsite.query.results import Context, Module, Outlined, Overview, Showing, Shown, Site, SourceLine
 
-LINE_CHARS = 300
+LINE_CHARS = 360
 MAX_CANDIDATES = 10
+MAX_MARKED_FOLDS = 3
 
 
 def show_text(answer: Showing) -> Iterator[str]:
@@ -29,21 +31,16 @@ def show_text(answer: Showing) -> Iterator[str]:
 def _shown(shown: Shown) -> Iterator[str]:
     source = shown["source"]
     yield parts.heading(shown)
-    indent = min((len(row["text"]) - len(row["text"].lstrip()) for row in source if row["text"]), default=0)
-    for row in source:
-        yield f"{row['line']} {row['text'][indent:]}".rstrip() + f"  … {counted(row['folded'], 'line')}" * (
-            row["folded"] > 0
-        )
-    if any(row["folded"] for row in source):
-        yield "Folded in part (--full shows all)"
-    if shown["docstring"] and not any(shown["docstring"].strip().partition("\n")[0] in row["text"] for row in source):
-        yield "Doc: " + parts.joined(shown["docstring"].split(), 2 * LINE_CHARS, " ")
+    yield from _source(source)
+    paragraph = (shown["docstring"] or "").strip().partition("\n\n")[0]
+    if paragraph and not any(paragraph.partition("\n")[0] in row["text"] for row in source):
+        yield "Doc: " + shortened(" ".join(paragraph.split()), LINE_CHARS)
     is_member = shown["kind"] not in ("class", "interface", "enum", "type", "outside")
     if shown["bases"]:
-        yield f"{'Overrides' if is_member else 'Bases:'} {parts.located(shown['bases'], shown['path'], LINE_CHARS)}"
+        yield f"{'Overrides' if is_member else 'Bases:'} {parts.located(shown['bases'], shown, LINE_CHARS)}"
     if derived := shown["derived"]:
         title = counted(len(derived), *(["override"] if is_member else ["direct subtype"]))
-        yield f"{title}: {parts.located(derived, shown['path'], LINE_CHARS)}"
+        yield f"{title}: {parts.located(derived, shown, LINE_CHARS)}"
     noun = "call" if shown["kind"] in ("function", "method", "macro") else "use"
     users = "" if shown["context"] else _users(shown["uses"], shown["path"], shown["uses_total"])
     yield counted(shown["uses_total"], noun) + f": {users}" * bool(users)
@@ -54,6 +51,17 @@ def _shown(shown: Shown) -> Iterator[str]:
     if shown["context"]:
         yield from _context(shown["context"])
     yield from parts.section_list(shown["sections"])
+
+
+def _source(rows: Sequence[SourceLine]) -> Iterator[str]:
+    indent = min((len(row["text"]) - len(row["text"].lstrip()) for row in rows if row["text"]), default=0)
+    folds = sum(row["folded"] > 0 for row in rows)
+    for row in rows:
+        # In an outline nearly every line has a fold, and the numbers tell as much.
+        is_marked = row["folded"] > 0 and (folds <= MAX_MARKED_FOLDS or row is rows[-1])
+        yield f"{row['line']} {row['text'][indent:]}".rstrip() + f"  … {counted(row['folded'], 'line')}" * is_marked
+    if folds:
+        yield ("Folded in part" if folds <= MAX_MARKED_FOLDS else "Folded to an outline") + " (--full shows all)"
 
 
 def _users(sites: Sequence[Site], home: str | None, total: int) -> str:

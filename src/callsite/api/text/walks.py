@@ -38,7 +38,7 @@ def _dependent(row: Reached) -> str:
 def trace_text(answer: Walk) -> Iterator[str]:
     yield parts.heading(answer["symbol"])
     rows = answer["results"]
-    yield f"runs {answer['total']} within {counted(answer['depth'], 'step')}; each row is: line of the call, what runs"
+    yield f"runs {answer['total']} within {counted(answer['depth'], 'step')} (line of the call> what runs, and where)"
     outside = [row for row in rows if row["kind"] == "outside"]
     tests = [] if answer["limit"] is not None or answer["symbol"]["test"] else [row for row in rows if row["test"]]
     apart = {row["selector"] for row in outside + tests}
@@ -60,7 +60,9 @@ def trace_text(answer: Walk) -> Iterator[str]:
 def _run(row: Reached) -> str:
     site = row["site"]
     passed = "[passed on]" if site["relationKind"] == "references" and row["kind"] != "property" else ""
-    return f":{site['line']} " + "  ".join(filter(None, [row["qualifiedName"], place(row), parts.tag(site), passed]))
+    notes = "[override]" if site["through"] and site["resolution"] == "exact" else parts.tag(site)
+    where = f":{row['line']}" if row["path"] == site["path"] else place(row)
+    return f"{site['line']}> " + " ".join(filter(None, [row["qualifiedName"], where, notes, passed]))
 
 
 def _tree(answer: Walk, rows: Sequence[Reached], line: Callable[[Reached], str]) -> Iterator[str]:
@@ -69,7 +71,7 @@ def _tree(answer: Walk, rows: Sequence[Reached], line: Callable[[Reached], str])
     kept = parts.within(rows, chars, lambda row: len(line(row)) + 2 * row["depth"])
     selectors = {row["selector"] for row in kept}
     under: dict[str | None, list[Reached]] = {}
-    for row in kept:
+    for row in sorted(kept, key=lambda row: (row["site"]["path"], row["site"]["line"], row["site"]["column"])):
         under.setdefault(row["parent"] if row["parent"] in selectors else None, []).append(row)
     stack = [(row, 0) for row in reversed(under.get(None, []))]
     while stack:
@@ -77,7 +79,8 @@ def _tree(answer: Walk, rows: Sequence[Reached], line: Callable[[Reached], str])
         yield "  " * indent + line(row)
         stack += ((child, indent + 1) for child in reversed(under.get(row["selector"], [])))
     if rest := rows[len(kept) :]:
-        yield f"{len(rest)} more, from step {rest[0]['depth']} on: " + parts.joined([r["qualifiedName"] for r in rest])
+        names = parts.joined([row["qualifiedName"] for row in rest])
+        yield f"{len(rest)} more from step {rest[0]['depth']} on (--limit {answer['total']} shows all): {names}"
 
 
 def _ending(answer: Walk, undecided_title: str | None) -> Iterator[str]:

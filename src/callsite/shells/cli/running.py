@@ -44,7 +44,8 @@ def _write_any_text() -> None:
     """Output is UTF-8 whatever the locale says, except on a terminal, which shows what it can."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", write_through=stream is sys.stderr)
 
 
 def _answer_or_refuse(words: list[str]) -> int:

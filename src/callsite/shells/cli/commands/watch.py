@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator
 from typing import TypedDict
 
@@ -14,8 +15,8 @@ from callsite.workspace.root import OWN_FOLDER
 
 QUIET_MS = 100
 """A burst of changes, such as a checkout, has ended when there has been none for this long."""
-RECHECK_MS = 30_000
-"""Not every file system reports changes, and some come before the watch has begun."""
+RECHECK_SECONDS = 30
+"""Not every file system reports changes."""
 
 
 class Synced(TypedDict):
@@ -41,22 +42,31 @@ def watch(session: Session) -> Iterator[Synced]:
         parts = os.path.relpath(location, session.root).split(os.sep)
         return OWN_FOLDER not in parts and (".git" not in parts or parts[-1] in ("HEAD", "exclude"))
 
-    yield _sync(session)
-    for _ in watchfiles.watch(
+    batches = watchfiles.watch(
         session.root,
         watch_filter=matters,
         step=QUIET_MS,
-        rust_timeout=RECHECK_MS,
+        rust_timeout=2 * QUIET_MS,
         yield_on_timeout=True,
         ignore_permission_denied=True,
-    ):
-        try:
-            sync = _sync(session)
-        except Refusal as refusal:
-            if not os.path.isdir(session.root):
-                raise
-            session.warn(refusal.message)  # such as settings that are half typed
-            continue
+    )
+    next(batches)  # the watch has begun, so no change falls between it and the first sync
+    yield _sync(session)
+    due = time.monotonic() + RECHECK_SECONDS
+    for changes in batches:
+        if changes or time.monotonic() > due:
+            due = time.monotonic() + RECHECK_SECONDS
+            yield from _sync_again(session)
+
+
+def _sync_again(session: Session) -> Iterator[Synced]:
+    try:
+        sync = _sync(session)
+    except Refusal as refusal:
+        if not os.path.isdir(session.root):
+            raise
+        session.warn(refusal.message)  # such as settings that are half typed
+    else:
         if sync["changed"] or sync["removed"]:
             yield sync
 
