@@ -72,7 +72,8 @@ class Definition:
     type: Expr | None = None
     """A variable's declared type, a function's declared result, or what a type alias stands for."""
     value: Expr | None = None
-    """What is assigned to a variable, or returned by a function. For a module: what it is when called or required."""
+    """What is assigned to a variable, or returned by a function. For a module: what it is when called or required.
+    For a part of a class that several files declare: the `TYPE` of the whole."""
     members: dict[str, tuple[int, ...]] | None = None
     parameters: tuple[Parameter, ...] = ()
     type_parameters: tuple[int, ...] = ()

@@ -66,6 +66,32 @@ DECLARED: Final = 26
 """`(DECLARED, type, value)`: the value if all of it is known, else the type that its variable is declared with."""
 PROVIDED: Final = 27
 """`(PROVIDED, function, name)`: what the nearest `Flag.PROVIDER` of this name gives to a parameter."""
+FIRST: Final = 28
+"""`(FIRST, options)`: the first of these names, members or modules that exists, in the project or in a library."""
+WANTED: Final = 29
+"""`(WANTED, name, want)`: a name or a member, looked up as that `Want` says and not as its place would."""
+EXTENDED: Final = 30
+"""`(EXTENDED, owner, name, scope, accessors)`: a member, else one of the methods that stand for it in another
+language, else an extension function that `scope` sees under the name `extension_space(name)`."""
+CONTEXT: Final = 31
+"""`(CONTEXT, function)`: the receiver that a lambda is given: the `value` of the function type expected of it."""
+TAGGED: Final = 32
+"""`(TAGGED, value, member, tag, holds)`: the value, given that its member is (or is not) the string or enum member."""
+FIRST_DEFINED: Final = 33
+"""`(FIRST_DEFINED, options)`: like `FIRST`, but a definition comes before what a library is only presumed to have."""
+
+TRAILING: Final = "{}"
+"""The keyword of a lambda that is written after a call, and fills the last parameter."""
+
+
+class Want:
+    """What the place of a name asks for, where one name can be several things."""
+
+    VALUE: Final = 0
+    CALLEE: Final = 1
+    TYPE: Final = 2
+    ANY: Final = 3
+
 
 ANYTHING: Final[Expr] = (UNKNOWN,)
 NOTHING: Final[Expr] = (UNION, ())

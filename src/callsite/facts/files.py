@@ -24,6 +24,7 @@ class Use:
     """Its detail is an `ImportDetail`."""
     EXTENDS: Final = 5
     IMPLEMENTS: Final = 6
+    """Its detail may be the index of an extension, whose class is then the one that implements."""
 
 
 ImportDetail = tuple[str, str | None, bool, bool]
@@ -41,6 +42,8 @@ Placement = tuple[int, int, int, int, int, str | None, str | None]
 Text = tuple[int, str]
 """A string literal's offset and content. Each part that is filled in at run time is `HOLE`."""
 HOLE: Final = "\ufffc"
+EVERYWHERE: Final = "<everywhere>"
+"""The space of the definitions, published as `*`, whose `wildcards` hold in every file."""
 
 _definition_fields = attrgetter(*(field.name for field in fields(Definition)))
 
@@ -53,6 +56,10 @@ def shared_key(space: str, name: str) -> str:
 def extension_space(type_name: str) -> str:
     """Where the members that extensions add to any type of this name are published."""
     return f"+{type_name}"
+
+
+TRAIT_MEMBERS: Final = "+"
+"""The space where traits publish their members, under `Rules.trait_impls`."""
 
 
 def heir_space(base_name: str) -> str:

@@ -50,6 +50,11 @@ class Rules:
     """A member overrides its namesake in a base. False where bases only lend their members."""
     open_types: bool = False
     """Extensions add members and bases to a class from outside it."""
+    extension_functions: bool = False
+    """A call of an `EXTENDED` may mean a function whose first parameter takes the receiver."""
+    trait_impls: bool = False
+    """Traits add members to any type, a library's too. A type's own member hides theirs, arguments tell theirs apart,
+    and what is read from an instance without being called is a field."""
     merged_declarations: bool = False
     """Classes of one name in one space are parts of one class."""
     structural_interfaces: bool = False
@@ -73,8 +78,12 @@ class Rules:
     """What constructors are called. None if they bear their class's name."""
     constructor_member: str | None = None
     """A member of classes that constructs them, such as Ruby's `new`."""
+    class_mixins: str | None = None
+    """A static member whose values lend their members to the class itself."""
     missing_member: str | None = None
     """Answers for members that a class lacks."""
+    forwarding_member: str | None = None
+    """A method on whose result the members that a class lacks are looked up, such as `deref`."""
     descriptor_member: str | None = None
     """Called in place of reading a class attribute whose value has it."""
     indexing: str = "[]"
@@ -91,8 +100,12 @@ class Rules:
     """Members of a function that return it, such as `bind`."""
     functional_interfaces: bool = False
     """A lambda can stand for an interface that has one abstract method."""
+    keys_are_members: bool = False
+    """A subscript reads a member: the one that a `LITERAL` key names, or else any."""
 
     # The world outside
+    global_objects: frozenset[str] = frozenset()
+    """Outside names whose members include those of `global_space`."""
     outside_results_stay_outside: bool = False
     """A library hands back a type of the project only if it was given one."""
     provider_file: str | None = None
@@ -115,3 +128,5 @@ class Language:
     """The file name under which a table is lowered."""
     standard_prefix: str = ""
     """What precedes the names that need no import, such as `builtins.`."""
+    borrows_tables: str | None = None
+    """The language whose tables serve where this one has none."""

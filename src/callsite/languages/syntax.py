@@ -60,6 +60,14 @@ def operands(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra]
 
 
+def field(node: Node, name: str) -> Node:
+    """A part that the grammar promises. Only a broken tree lacks it, which `Builder.lower_file` allows for."""
+    found = node.child_by_field_name(name)
+    if found is None:
+        raise LookupError(name)
+    return found
+
+
 def first_error(root: Node) -> Node:
     """The first node that the grammar could not make sense of."""
     node = root

@@ -71,6 +71,8 @@ class Binding:
             self.targets[symbol.outside_name] = kind
         elif symbol.definition.is_symbol:
             self.targets[symbol] = kind
+        elif symbol.flags & Flag.IMPLIED and symbol.definition.expected is not None:
+            self.add(symbol.unit.symbol(symbol.definition.expected[1]), kind)
 
     def add_reached(self, found: Ref, kind: str) -> None:
         """A standard class's member goes by the name of the class that it was used on: `dict.get`."""
@@ -89,7 +91,7 @@ class Binding:
 
 def _token(w: World, unit: Unit, expr: Expr, name: str, want: int) -> Values | None:
     """What the site's own token names. None for a local that merely holds a value."""
-    if expr[0] == x.MEMBER:
+    if expr[0] in (x.MEMBER, x.EXTENDED, x.WANTED, x.FIRST, x.FIRST_DEFINED):
         return scopes.named(w, unit, expr, want)
     if expr[0] == x.LOCAL and unit.slots[expr[1]][0] == x.NAME:
         expr = unit.slots[expr[1]]
@@ -106,7 +108,7 @@ def _definitions(unit: Unit, expr: Expr, name: str, hops: int) -> Iterator[Expr 
     tag = expr[0]
     if tag == x.LOCAL and hops:
         yield from _definitions(unit, unit.slots[expr[1]], name, hops - 1)
-    elif tag in (x.NARROW, x.GUARD):
+    elif tag in (x.NARROW, x.GUARD, x.TAGGED):
         yield from _definitions(unit, expr[1], name, hops)
     elif tag == x.UNION and hops:
         for option in expr[1]:
@@ -141,9 +143,15 @@ def bind_name(w: World, unit: Unit, use: int, expr: Expr, name: str) -> Binding:
         elif type(value) is Outside:
             binding.targets[value.name] = kind
         elif type(value) is Module:
-            binding.targets.update(dict.fromkeys(_files(w, value, is_import=use == Use.IMPORT), kind))
+            whole = _whole_module(w, value)
+            if whole is None or use == Use.IMPORT:
+                binding.targets.update(dict.fromkeys(_files(w, value, is_import=use == Use.IMPORT), kind))
+            if whole is not None:
+                binding.add(whole, kind)
         elif type(value) is Class and type(value.instance) is Instance:
             binding.add(value.instance.cls, kind)
+        elif type(value) is Instance and value.cls.name == name:  # a field that is named by its type
+            binding.add(value.cls, kind)
         elif type(value) in (Unknown, Given):
             binding.suspect(value)
     return binding
@@ -161,6 +169,14 @@ def _principal(named: Values, use: int) -> Values:
         return bool(symbol.flags & Flag.DECLARATION)
 
     return tuple(value for value in named if not is_secondary(value)) or named[:1]
+
+
+def _whole_module(w: World, module: Module) -> Symbol | None:
+    """The one function or class that a module is, as after `module.exports = Parser`."""
+    match calls.called_module(w, module) if module.importer.rules.default_export else ():
+        case (Ref(symbol=symbol) | Class(instance=Instance(cls=symbol)),) if symbol.definition.is_symbol:
+            return symbol
+    return None
 
 
 def _files(w: World, module: Module, *, is_import: bool) -> list[Target]:
@@ -209,15 +225,29 @@ def _call_through(
     symbol, inner = carrier.symbol, Binding()
     _call_values(w, inner, evaluation.values_of(w, (carrier,)), arguments, offered)
     binding.is_deferred |= inner.is_deferred
-    is_own_name = not any(type(target) is str or _has_name(target) for target in inner.targets)
-    if is_own_name and symbol.unit.rules.static_types and not w.is_late:
-        binding.add(symbol, CALLS)
+    if not w.is_late and _is_own_name(symbol, inner):
+        binding.add(symbol, INSTANTIATES if arguments.is_new else CALLS)
         return
     if symbol.definition.is_symbol:
         binding.carriers.append(symbol)
     binding.targets |= inner.targets
     binding.doubt = binding.doubt or inner.doubt
     binding.is_partial |= inner.is_partial
+
+
+def _is_own_name(carrier: Symbol, called: Binding) -> bool:
+    """Whether the variable is the best name for what it holds, and no mere alias of something with a better one."""
+    definition = carrier.definition
+    is_constant = bool(carrier.flags & Flag.CONSTANT)
+    if not definition.is_symbol or not (is_constant or carrier.unit.rules.static_types):
+        return False
+    made = definition.value or x.ANYTHING
+    if is_constant and made[0] == x.CALL and not (made[1][0] == x.MEMBER and made[1][2] in carrier.unit.rules.binders):
+        return True
+    return not any(
+        _has_name(target) or (type(target) is str and definition.type is None and not target.endswith(")"))
+        for target in called.targets
+    )
 
 
 def _has_name(target: Target) -> bool:
@@ -240,6 +270,8 @@ def _call_values(
             binding.targets[name] = INSTANTIATES if arguments.is_new else CALLS
         elif type(value) is Ref and value.symbol.kind == Kind.TYPE:
             binding.add(value.symbol, REFERENCES)
+        elif type(value) is Module and len(values) > 1 and arguments.unit.rules.separate_types:
+            continue  # a module may share a function's name
         elif type(value) is Module:
             _call_values(w, binding, calls.called_module(w, value), arguments, offered)
         elif type(value) is Given and w.is_late:
@@ -258,7 +290,8 @@ def _call_function(
     arguments: calls.Arguments,
     offered: list[Offer] | None,
 ) -> None:
-    if not function.symbol.definition.is_symbol or (function.symbol.unit.is_table and function.symbol.is_nested):
+    is_written = function.symbol.definition.is_symbol or function.symbol.flags & Flag.IMPLIED
+    if not is_written or (function.symbol.unit.is_table and function.symbol.is_nested):
         # All that is known is a function type.
         if function.given is not None and w.is_late:
             known = tuple(each for each in offers.given(w, function.given) if type(each) is not Ref or not each.given)

@@ -77,7 +77,7 @@ class Arguments:
             index += passing < Passing.KEYWORD
         for keyword in self.keywords:
             fits = (at for at, each in enumerate(parameters) if each[0] == keyword or each[1] == Passing.KEYWORD_REST)
-            taken.append(next(fits, None))
+            taken.append(len(parameters) - 1 if keyword == x.TRAILING and index < len(parameters) else next(fits, None))
         return taken
 
 
@@ -170,7 +170,7 @@ def _only_abstract_method(w: World, interface: Symbol) -> str | None:
 
 def callees(w: World, unit: Unit, callee: Expr) -> Values:
     """What a call calls. `f.call(...)` and its like call `f`."""
-    if callee[0] == x.MEMBER and callee[2] in unit.rules.forwarders:
+    if callee[0] in (x.MEMBER, x.EXTENDED) and callee[2] in unit.rules.forwarders:
         owners = evaluation.evaluate(w, unit, callee[1])
         if owners and all(type(owner) is Ref and owner.symbol.is_function for owner in owners):
             return owners
@@ -201,6 +201,8 @@ def _result(w: World, value: Value, arguments: Arguments) -> Values:
     if type(value) is Outside:
         made = _outside_result(value, arguments)
         return (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
+    if type(value) is Module and arguments.unit.rules.trait_impls:
+        return ()  # it only shares the name of the function that is called
     if type(value) is Module:
         return result(w, called_module(w, value), arguments)
     if type(value) is Given and w.is_late:

@@ -12,6 +12,7 @@ from callsite.resolve import lookups
 
 # The places in an expression that hold the index of a definition.
 _DEFINITION_AT = {x.NAME: 2, x.DEFINED: 1, x.SELF: 1, x.SUPER: 1, x.PARAMETER: 1, x.PROVIDED: 1}
+_DEFINITION_AT |= {x.EXTENDED: 3, x.CONTEXT: 1}
 
 
 def changed_lookups(old: Interface | None, new: Interface | None) -> set[int]:

@@ -8,10 +8,11 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InSpace
-from callsite.resolve import calls, fields, generics, hierarchy, members, narrowing, scopes
+from callsite.resolve import calls, extension_functions, fields, generics, hierarchy, members, narrowing, scopes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
+    MAX_VALUES,
     UNKNOWN,
     UNKNOWNS,
     Class,
@@ -182,7 +183,8 @@ def _tuple(w: World, unit: Unit, expr: Expr) -> Values:
 def _item(w: World, unit: Unit, expr: Expr) -> Values:
     groups = []
     for owner in evaluate(w, unit, expr[1]):
-        picked = _picked(w, owner, expr[2])
+        is_librarys = type(owner) is Outside and not owner.carries and unit.rules.outside_results_stay_outside
+        picked = (owner,) if is_librarys else _picked(w, owner, expr[2])
         groups.append(elements(w, unit, (owner,)) if picked is None else picked)
     return merge(groups)
 
@@ -191,13 +193,31 @@ def _index(w: World, unit: Unit, expr: Expr) -> Values:
     groups = []
     for owner in evaluate(w, unit, expr[1]):
         picked = _picked(w, owner, expr[2])
-        if picked is None and type(owner) is Class and owner.is_named and unit.rules.call_constructs:
+        if picked is None and unit.rules.keys_are_members:
+            picked = _keyed(w, unit, owner, expr[2])
+        elif picked is None and type(owner) is Class and owner.is_named and unit.rules.call_constructs:
             is_generic = type(owner.instance) is Instance and hierarchy.type_parameters(w, owner.instance.cls)
             if is_generic and type(expr[2]) is tuple:  # `Box[Item]` written as a value
                 given = instances(w, evaluate(w, unit, expr[2]), ())
                 picked = tuple(Class(each, is_named=True) for each in _instances(w, owner, (given,)))
         groups.append(invoke(w, unit, (owner,), unit.rules.indexing, UNKNOWNS) if picked is None else picked)
     return merge(groups)
+
+
+def _keyed(w: World, unit: Unit, owner: Value, key: Expr | int) -> Values | None:
+    """None where the owner's `indexing` member answers."""
+    if type(key) is tuple and key[0] == x.LITERAL and key[2]:
+        found = members.of_values(w, unit, (owner,), key[2], scopes.Want.VALUE)
+        if all(type(each) is Ref for each in found):
+            return values_of(w, found)
+    if type(owner) is not Instance:
+        return None if type(owner) in (Given, TypeVariable) else vague(owner)
+    if members.declared(w, owner.cls, unit.rules.indexing, scopes.Want.CALLEE, False):
+        return None
+    names = w.member_names(owner.cls) if owner.cls.is_nested else []
+    if not names or len(names) > MAX_VALUES:
+        return UNKNOWNS
+    return merge([*(member_values(w, unit, (owner,), name) for name in names), UNKNOWNS])
 
 
 def _element(w: World, unit: Unit, expr: Expr) -> Values:
@@ -221,11 +241,11 @@ def _self(w: World, unit: Unit, expr: Expr) -> Values:
 
 
 def _receivers(w: World, owner: Symbol) -> Values:
-    if owner.is_class:
+    if owner.is_class and owner.definition.value is None:
         return (hierarchy.own_instance(w, owner, is_self=True),)
     return tuple(
         Instance(value.cls, value.arguments, items=value.items, is_self=True) if type(value) is Instance else value
-        for value in (held_by(w, owner) if owner.kind == Kind.EXTENSION else UNKNOWNS)
+        for value in (held_by(w, owner) if owner.kind == Kind.EXTENSION or owner.is_class else UNKNOWNS)
     )
 
 
@@ -274,6 +294,19 @@ def _contextual(w: World, function: Symbol, position: int) -> Values:
     return merge([calls.parameter_type(w, shape, position) for shape in shapes])
 
 
+def _context(w: World, unit: Unit, expr: Expr) -> Values:
+    shapes = calls.signatures(w, expected_of(w, unit.symbol(expr[1])))
+    return merge([
+        generics.substitute(evaluate(w, shape.symbol.unit, receiver), dict(shape.bindings))
+        for shape in shapes
+        if (receiver := shape.symbol.definition.value) is not None
+    ])  # fmt: skip
+
+
+def _first_defined(w: World, unit: Unit, expr: Expr) -> Values:
+    return evaluate(w, unit, scopes.first_defined(w, unit, expr[1], scopes.Want.VALUE)[0])
+
+
 def _declared(w: World, unit: Unit, expr: Expr) -> Values:
     return fields.assigned_or_declared(w, evaluate(w, unit, expr[2]), evaluate(w, unit, expr[1]))
 
@@ -313,6 +346,12 @@ _EVALUATORS: dict[int, Callable[[World, Unit, Expr], Values]] = {
     x.SPREAD: _element,
     x.SPACE: lambda w, unit, expr: (Module(InSpace(expr[1]), unit),),
     x.GUARD: lambda w, unit, expr: narrowing.by_predicate(w, unit, expr),
+    x.TAGGED: lambda w, unit, expr: narrowing.by_tag(w, unit, expr),
     x.DECLARED: _declared,
     x.PROVIDED: _provided,
+    x.FIRST_DEFINED: _first_defined,
+    x.WANTED: _name,
+    x.EXTENDED: lambda w, unit, expr: extension_functions.read(w, unit, expr),
+    x.CONTEXT: _context,
+    x.FIRST: _name,
 }

@@ -140,7 +140,8 @@ def read_or_ask(w: World, unit: Unit, owners: Values, name: str) -> Values:
     if values == UNKNOWNS and len(owners) == 1 and type(owner := owners[0]) is Instance:
         if not members.declared(w, owner.cls, name, scopes.Want.VALUE, False):
             if members.declared(w, owner.cls, asked, scopes.Want.CALLEE, False):
-                return merge([evaluation.invoke(w, unit, owners, asked, UNKNOWNS), (UNKNOWN,)])
+                answer = evaluation.invoke(w, unit, owners, asked, UNKNOWNS)
+                return answer if owner.cls.unit.rules.static_types else merge([answer, (UNKNOWN,)])
     return values
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.resolve import evaluation, generics, hierarchy, offers, overloads, scopes
+from callsite.facts.language import Rules
+from callsite.resolve import calls, evaluation, generics, hierarchy, offers, overloads, scopes, traits
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -45,7 +46,8 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Module:
         return scopes.of_module(w, owner, name, want)
     if type(owner) is Outside:
-        return scopes.of_outside(w, unit, owner, name, want) or (_of_outside(unit, owner, name),)
+        found = traits.lent(w, unit, owner, name) if unit.rules.trait_impls and want == scopes.Want.CALLEE else ()
+        return found or scopes.of_outside(w, unit, owner, name, want) or (_of_outside(unit, owner, name),)
     if type(owner) is Given:
         return of_values(w, unit, offers.given(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
     if type(owner) is Class:
@@ -75,12 +77,24 @@ def _of_class(w: World, unit: Unit, owner: Class, name: str, want: int) -> Value
     instance = owner.instance
     if type(instance) is Instance:
         found = _of_instance(w, unit, instance, owner, name, want)
+        if (lender := unit.rules.class_mixins) and name != lender and not any(type(each) is Ref for each in found):
+            found = _lent(w, unit, instance, lender, name, want) or found
         is_constructor = name == unit.rules.constructor_member and not any(type(each) is Ref for each in found)
         return (owner,) if is_constructor else found
     if type(instance) is TypeVariable:
         classes = tuple(Class(bound) for bound in generics.upper_bound(w, instance))
         return _received_by(of_values(w, unit, classes, name, want), owner)
     return _of_value(w, unit, instance, name, want)
+
+
+def _lent(w: World, unit: Unit, instance: Instance, lender: str, name: str, want: int) -> Values:
+    """A member that a class has from the mixins of its own side, or of an ancestor's."""
+    for ancestor in hierarchy.ancestors(w, instance.cls):
+        fields = _in_class(w, ancestor, lender, scopes.Want.VALUE, True) if type(ancestor) is Instance else []
+        found = of_values(w, unit, evaluation.values_of(w, tuple(fields)), name, want)
+        if found and found != (MISSING,):
+            return tuple(each for each in found if type(each) is Ref) or found
+    return ()
 
 
 def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Values:
@@ -91,7 +105,9 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
     if found := scopes.of_namespace(w, symbol, name, want):
         return found
     if not symbol.is_function:
-        return (MISSING,)
+        return (Outside(f"{symbol.outside_name}.{name}"),) if symbol.unit.is_table else (MISSING,)
+    if unit.rules.keys_are_members and (own := w.own_members(symbol, name)):
+        return scopes.follow(w, own, want)
     if name in unit.rules.forwarders or name in unit.rules.binders:
         return (Outside(f"{unit.rules.function_class}.{name}", MAX_OUTSIDE_STEPS, carries=True),)
     cls = scopes.standard_class(w, unit, unit.rules.function_class)
@@ -102,7 +118,12 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
 def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     cls = instance.cls
     found = declared(w, cls, name, want, receiver is not instance and cls.unit.rules.separate_statics)
-    if not found and unit.rules.open_types:
+    if unit.rules.trait_impls:
+        if want == scopes.Want.VALUE and receiver is instance:
+            found = tuple([each for each in found if type(each) is Ref and not each.symbol.is_function])
+        elif not found and (lent := traits.lent(w, unit, receiver, name)):
+            return lent
+    if not found and unit.rules.open_types and not unit.rules.trait_impls:
         found = _from_anywhere(w, instance, name)
     if not found:
         return _undeclared(w, unit, instance, receiver, name, want)
@@ -172,7 +193,9 @@ def _in_class(w: World, ancestor: Instance, name: str, want: int, is_static: boo
     if cls.unit.rules.open_types:
         symbols += [each for each in hierarchy.extensions(w, cls, name) if each not in symbols]
     if not symbols:
-        return []
+        return list(scopes.of_namespace(w, cls, name, want)) if cls.definition.wildcards else []
+    if cls.unit.rules.trait_impls and len(symbols) > 1:
+        symbols = traits.nearest(scopes.wanted(symbols, want))
     if cls.unit.rules.separate_statics:
         symbols = [s for s in symbols if bool(s.flags & Flag.STATIC) == is_static or (is_static and _is_scope(s))]
     found: list[Value] = []
@@ -180,7 +203,7 @@ def _in_class(w: World, ancestor: Instance, name: str, want: int, is_static: boo
     for symbol in scopes.wanted(symbols, want) if symbols else ():
         if symbol.kind == Kind.ALIAS:
             found.extend(scopes.follow(w, [symbol], want))
-        elif symbol.parent.kind == Kind.EXTENSION:
+        elif symbol.parent.kind == Kind.EXTENSION or (symbol.parent is not cls and symbol.parent.definition.value):
             found.append(Ref(symbol, None, tuple(generics.extension_bindings(w, symbol.parent, ancestor).items())))
         else:
             found.append(Ref(symbol, None, bindings) if bindings else symbol.ref)
@@ -196,6 +219,9 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
     cls, rules = instance.cls, instance.cls.unit.rules
     if cls.name in rules.transparent_classes and instance.arguments and receiver is instance:
         return of_values(w, unit, instance.arguments[0], name, want)
+    if rules.forwarding_member and receiver is instance:
+        if declared(w, cls, rules.forwarding_member, scopes.Want.CALLEE, False):
+            return w.memo.get((instance, name, want), _forwarded, w, unit, instance, name, want) or (MISSING,)
     if not rules.static_types and not cls.unit.is_table and (found := _in_heirs(w, instance, receiver, name, want)):
         return found
     line = hierarchy.lineage(w, instance)
@@ -209,14 +235,25 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
     return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
 
 
+def _forwarded(w: World, unit: Unit, instance: Instance, name: str, want: int) -> Values:
+    targets = evaluation.invoke(w, unit, (instance,), instance.cls.unit.rules.forwarding_member or "")
+    return of_values(w, unit, targets, name, want)
+
+
+def _is_typed(rules: Rules) -> bool:
+    return rules.outside_results_stay_outside or rules.overloading
+
+
 def _in_library(line: Values, name: str, root: Symbol | None) -> Values:
     """The member, as a library's class among these ancestors would have it. Tables list only what has a type."""
+    is_typed = any(type(each) is Instance and _is_typed(each.cls.unit.rules) for each in line[:1])
     for ancestor in line:
+        carries = not is_typed or calls.may_be_ours((ancestor,))
         if type(ancestor) is Outside:
-            return (Outside(f"{ancestor.name}.{name}", MAX_OUTSIDE_STEPS, carries=True),)
+            return (Outside(f"{ancestor.name}.{name}", MAX_OUTSIDE_STEPS, carries=carries),)
         if type(ancestor) is Instance and ancestor.cls.unit.is_table and ancestor.cls is not root:
             if not ancestor.cls.flags & Flag.ABSTRACT:
-                return (Outside(f"{ancestor.cls.outside_name}.{name}", MAX_OUTSIDE_STEPS, carries=True),)
+                return (Outside(f"{ancestor.cls.outside_name}.{name}", MAX_OUTSIDE_STEPS, carries=carries),)
     return ()
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Expr
-from callsite.resolve import calls, evaluation, generics, hierarchy
+from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import UNKNOWNS, Class, Instance, Ref, TypeVariable, Value, Values, is_vague, merge
 
@@ -23,6 +24,32 @@ def by_predicate(w: World, unit: Unit, expr: Expr) -> Values:
     proved = evaluation.evaluate(w, called[0].unit, called[0].definition.value)
     unknown = {hole: UNKNOWNS for hole in generics.holes(proved) if type(hole) is TypeVariable}
     return _narrowed(w, values, generics.substitute(proved, dict(unknown.items())), holds)
+
+
+def by_tag(w: World, unit: Unit, expr: Expr) -> Values:
+    _, subject, name, tag, holds = expr
+    values = evaluation.evaluate(w, unit, subject)
+    if len(values) < 2:
+        return values
+
+    def may_be(value: Value) -> bool:
+        found = members.of_values(w, unit, (value,), name, scopes.Want.VALUE) if type(value) is Instance else ()
+        if len(found) != 1 or type(field := found[0]) is not Ref:
+            return True
+        definition = field.symbol.definition
+        tags = _tags(definition.type or definition.value or x.ANYTHING)
+        is_unlike = any(each is None or each.startswith(".") != tag.startswith(".") for each in tags)
+        return is_unlike or (tag in tags if holds else tags != {tag})
+
+    return tuple(filter(may_be, values)) or values
+
+
+def _tags(written: Expr) -> set[str | None]:
+    """The strings and enum members that a type lists. None stands for anything else."""
+    if written[0] == x.UNION:
+        return {tag for option in written[1] for tag in _tags(option)}
+    named = written[1] if written[0] == x.TYPE else written
+    return {written[2] if written[0] == x.LITERAL else f".{named[2]}" if named[0] == x.MEMBER else None}
 
 
 def _narrowed(w: World, values: Values, types: Values, holds: bool) -> Values:

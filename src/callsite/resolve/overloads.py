@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from callsite.facts.definitions import Flag, Kind, Passing
-from callsite.resolve import calls, generics, hierarchy
+from callsite.resolve import calls, extension_functions, generics, hierarchy
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import UNKNOWN, Class, Instance, Outside, Ref, TypeVariable, Value, Values, is_vague
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # How well an argument fits a parameter: the steps up to its type, or one of these. Lower is better.
 _WIDENED: Final = 50
 _LOOSE: Final = 100
+_CONVERTED: Final = 150
 _UNSURE: Final = 200
 _NO: Final = 300
 
@@ -23,14 +24,20 @@ def choose(w: World, called: Values, arguments: Arguments) -> Values:
     """Keep, of each set of overloads, those that the arguments may mean."""
     sets: dict[object, list[Ref]] = {}
     chosen: list[Value] = []
+    if arguments.unit.rules.extension_functions:
+        called = extension_functions.choose(w, called, arguments)
     for value in called:
         if type(value) is Ref and value.symbol.is_function:
-            owner = value.receiver if value.symbol.unit.rules.overloading else (value.receiver, value.symbol.parent)
+            rules = value.symbol.unit.rules
+            owner = value.receiver if rules.overloading or rules.trait_impls else (value.receiver, value.symbol.parent)
             sets.setdefault((owner, value.symbol.name), []).append(value)
         else:
             chosen.append(value)
     for functions in sets.values():
-        if len(functions) > 1 and (functions[0].symbol.unit.rules.overloading or arguments.unit.rules.overloading):
+        rules = arguments.unit.rules
+        if len(functions) > 1 and (
+            functions[0].symbol.unit.rules.overloading or rules.overloading or rules.trait_impls
+        ):
             functions = _most_specific(w, functions, arguments)
         elif len(functions) > 1 and (declared := [f for f in functions if f.symbol.flags & Flag.DECLARATION]):
             functions = _first_fitting(w, declared, arguments)
@@ -69,10 +76,24 @@ def _beats(w: World, one: Ref, its: list[int], other: Ref, others: list[int]) ->
     if one is other or its == others or any(mine > theirs for mine, theirs in zip(its, others, strict=True)):
         return False
     return all(
-        _same_type(w, calls.parameter_type(w, one, position), calls.parameter_type(w, other, position))
+        same_type(w, calls.parameter_type(w, one, position), calls.parameter_type(w, other, position))
         for position, fit in enumerate(its)
         if fit == _UNSURE
     )
+
+
+def applies(w: World, function: Ref, arguments: Arguments) -> bool | None:
+    """Whether a function takes these arguments, or None if that is not known."""
+    return _verdict(max(_fits(w, function, arguments), default=0))
+
+
+def takes(w: World, value: Value, wanted: Values) -> bool | None:
+    """Whether a value fits a type, or None if that is not known."""
+    return _verdict(min((_fit(w, value, option) for option in wanted), default=_NO))
+
+
+def _verdict(fit: int) -> bool | None:
+    return None if fit == _UNSURE else fit < _UNSURE
 
 
 def _is_variadic(function: Ref) -> bool:
@@ -112,6 +133,10 @@ def _fits(w: World, function: Ref, arguments: Arguments) -> list[int]:
             fits.append(each[0] if len(set(each)) == 1 else min(max(each), _UNSURE))
         else:
             fits.append(_LOOSE if symbol.unit.rules.overloading else _UNSURE)  # null
+    if symbol.unit.rules.extension_functions:
+        receiver = function.receiver if calls.takes_receiver(function) else None
+        wanted = calls.own_parameter_type(w, symbol, 0) if receiver else ()
+        fits.append(min((_fit(w, receiver, option) for option in wanted if receiver), default=0))
     return fits
 
 
@@ -131,6 +156,8 @@ def _fit(w: World, value: Value, wanted: Value) -> int:
         return 0 if type(value) is type(wanted) else _UNSURE
     if (steps := hierarchy.distance(w, value, wanted)) is not None:
         return min(steps, _WIDENED - 1)
+    if any(type(each) is Instance and each.cls.flags & Flag.CONVERTS for each in (value, wanted)):
+        return _CONVERTED
     if type(value) is not Instance:
         is_ours = type(wanted) is Instance and not wanted.cls.unit.is_table and wanted.cls.unit.rules.overloading
         return _NO if is_ours or _is_final(wanted) else _UNSURE
@@ -174,11 +201,13 @@ def _function_fit(w: World, function: Ref, wanted: Value) -> int:
         return _UNSURE if is_shape and not function.symbol.unit.rules.overloading else _NO
     if not function.symbol.unit.rules.overloading or not function.symbol.is_nested:
         return 0
-    count = len(calls.passed_parameters(function))
-    return 0 if any(len(calls.passed_parameters(shape)) == count for shape in shapes) else _NO
+    taken = calls.passed_parameters(function)
+    least = sum(parameter[3] is None and parameter[1] < Passing.REST for parameter in taken)
+    most = _NO if _is_variadic(function) else len(taken)
+    return 0 if any(least <= len(calls.passed_parameters(shape)) <= most for shape in shapes) else _NO
 
 
-def _same_type(w: World, one: Values, other: Values) -> bool:
+def same_type(w: World, one: Values, other: Values) -> bool:
     """Whether two parameter types may be one, once type arguments are erased."""
     if any(type(value) is TypeVariable or is_vague(value) for value in (*one, *other)):
         return True
@@ -192,7 +221,7 @@ def _erased(value: Value) -> object:
 def same_signature(w: World, one: Ref, other: Ref) -> bool:
     mine, theirs = _own_parameters(one.symbol), _own_parameters(other.symbol)
     return len(mine) == len(theirs) and all(
-        _same_type(
+        same_type(
             w,
             generics.substitute(calls.own_parameter_type(w, one.symbol, a), dict(one.bindings)),
             generics.substitute(calls.own_parameter_type(w, other.symbol, b), dict(other.bindings)),

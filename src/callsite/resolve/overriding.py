@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.resolve import evaluation, hierarchy, members, offers, overloads, scopes
+from callsite.resolve import calls, evaluation, hierarchy, members, offers, overloads, scopes
 from callsite.resolve.project import Offer
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Ref, Values
@@ -51,9 +51,9 @@ def _bases_of(w: World, owner: Symbol) -> Values:
     definition, rules = owner.definition, owner.unit.rules
     if not rules.bases_override:
         return ()
-    if owner.is_class:
+    if owner.is_class and definition.value is None:
         return (*hierarchy.bases(w, owner), *(evaluation.expected_of(w, owner) if definition.expected else ()))
-    if definition.bases or not rules.merged_declarations:
+    if (definition.bases and not owner.is_class) or not rules.merged_declarations:
         return tuple(value for base in definition.bases for value in evaluation.evaluate(w, owner.unit, base))
     return tuple(base for cls in hierarchy.extended(w, owner) for base in hierarchy.bases(w, cls))
 
@@ -84,30 +84,55 @@ def joined(w: World, cls: Symbol) -> Iterator[tuple[Symbol, Symbol]]:
                 yield from ((member, other) for other in others if _matches(w, member, other.ref))
 
 
-def method_offers(w: World, method: Symbol) -> Iterator[Offer]:
-    """Tell interfaces that a class has a method of this name."""
-    owner = method.parent
+def method_offers(w: World, symbol: Symbol) -> Iterator[Offer]:
+    """Tell interfaces that a class has a method of some name. `symbol` is that method, or a class that embeds it."""
+    if symbol.is_class:
+        for ancestor in hierarchy.ancestors(w, symbol)[1:]:
+            if type(ancestor) is Instance and not ancestor.cls.unit.is_table:
+                yield f"embeds {offers.address(ancestor.cls)}", offers.address(symbol)
+        return
+    owner = symbol.parent
     for cls in hierarchy.extended(w, owner) if owner.kind == Kind.EXTENSION else [owner]:
-        if cls.kind == Kind.CLASS and cls.definition.is_symbol and not cls.unit.is_table:
-            yield f"has {method.name}", offers.address(cls)
+        if cls.is_class and cls.definition.is_symbol and not cls.unit.is_table:
+            yield f"has {symbol.name}", offers.address(cls)
 
 
-def implementers(w: World, interface: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]]]]:
-    """Each class that has all of an interface's methods, with its method for each."""
+def implementers(w: World, interface: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]], bool]]:
+    """Each class that has all of an interface's methods, with its method for each, and whether that is sure: either
+    may embed a library's type, whose methods we cannot list."""
     line = [each.cls for each in hierarchy.ancestors(w, interface) if type(each) is Instance]
     wanted = [
         each for cls in line for name in w.member_names(cls) for each in w.own_members(cls, name) if each.is_function
     ]
-    addresses = sorted({address for method in wanted for address in w.offered(f"has {method.name}")})
-    for cls in filter(None, (offers.at_address(w, address) for address in addresses)):
+    addresses = {address for method in wanted for address in w.offered(f"has {method.name}")}
+    addresses.update([outer for address in sorted(addresses) for outer in w.offered(f"embeds {address}")])
+    for cls in filter(None, (offers.at_address(w, address) for address in sorted(addresses))):
         w.memo.spent = 0
         pairs: list[tuple[Symbol, Symbol]] = []
-        for method in wanted:
+        for method in wanted if cls.kind == Kind.CLASS else ():
             found = members.of_values(w, cls.unit, (Instance(cls),), method.name, scopes.Want.CALLEE)
             own = [each for each in found if type(each) is Ref and each.symbol.is_function]
-            if own and overloads.same_signature(w, own[0], method.ref):
+            if own and _same_shape(w, own[0], method.ref):
                 pairs.append((own[0].symbol, method))
-            elif own or hierarchy.is_fully_known(w, cls):
+            elif own or hierarchy.is_fully_known(w, cls) or not method.flags & Flag.EXPORTED:
                 break
         else:
-            yield cls, pairs
+            if pairs:
+                yield cls, pairs, len(pairs) == len(wanted) and hierarchy.is_fully_known(w, interface)
+
+
+def _same_shape(w: World, one: Ref, other: Ref) -> bool:
+    mine, theirs = one.symbol, other.symbol
+    if not theirs.flags & Flag.EXPORTED and mine.unit.folder != theirs.unit.folder:
+        return False
+    results = [_results(calls.declared_result(w, each)) for each in (one, other)]
+    return (
+        overloads.same_signature(w, one, other)
+        and len(results[0]) == len(results[1])
+        and all(overloads.same_type(w, a, b) for a, b in zip(*results, strict=True))
+    )
+
+
+def _results(values: Values) -> tuple[Values, ...]:
+    whole = values[0] if values else None
+    return whole.items if type(whole) is Instance and whole.items is not None else (values,)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import re
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from callsite.facts.files import Body, Placement, Site, Use
 from callsite.facts.language import Language
 from callsite.facts.rows import OutsideRow
 from callsite.resolve import binding as bind
-from callsite.resolve import lookups, overriding
+from callsite.resolve import hierarchy, lookups, overriding
 from callsite.resolve.binding import Binding, Target
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.project import Project, Resolved
@@ -32,6 +33,9 @@ _EXACT, _OVERLOAD = Resolution.EXACT.value, Resolution.OVERLOAD.value
 _OWN, _IMPORTED = Confidence.EXACT.value, Confidence.IMPORT_RESOLVED.value
 _OVERRIDES, _IMPLEMENTS = RelationKind.OVERRIDES.value, RelationKind.IMPLEMENTS.value
 _LIMITS = (TooComplex, RecursionError)
+
+_ARITY = re.compile(r"`\d+")
+"""What tells generic classes of one name apart, and is no part of that name."""
 
 
 class Resolver:
@@ -111,6 +115,8 @@ class _File:
         source, place = self._unit.symbol(owner).id, self._place(at, start, end)
         if use == Use.CALL:
             detail = _call_detail(expr, binding)
+        elif use == Use.IMPLEMENTS and detail is not None:
+            source, detail = self._extended_id(detail) or source, None
         is_exact = binding.doubt is None and not binding.is_partial and (len(binding.targets) == 1 or use == Use.IMPORT)
         ids = [
             self._relate(kind, source, target, name, place, is_exact, None if kind == bind.REFERENCES else detail)
@@ -122,6 +128,13 @@ class _File:
             kind = bind.INSTANTIATES if expr[0] == x.NEW else bind.KIND_OF_USE[use]
             self._resolved.open_sites.append((kind, source, name, *place, binding.doubt, detail))
         return ids if binding.is_deferred and use == Use.CALL else None
+
+    def _extended_id(self, extension: int) -> int | None:
+        try:
+            classes = hierarchy.extended(self._w, self._unit.symbol(extension))
+        except _LIMITS:
+            return None
+        return next((cls.id for cls in classes if cls.definition.is_symbol and not cls.unit.is_table), None)
 
     def add_late_site(self, site: Site, known: list[int]) -> None:
         _, expr, owner, name, at, start, end, _ = site
@@ -152,7 +165,7 @@ class _File:
                 pairs = list(overriding.joined(w, symbol))
             else:
                 pairs = [(symbol, other) for other in overriding.overridden(w, symbol)]
-            if is_structural and symbol.kind == Kind.METHOD:
+            if is_structural and symbol.kind in (Kind.METHOD, Kind.CLASS):
                 self._resolved.offers += overriding.method_offers(w, symbol)
         except _LIMITS:
             return False
@@ -166,9 +179,9 @@ class _File:
             found = list(overriding.implementers(self._w, interface))
         except _LIMITS:
             return
-        for cls, _ in found:
-            self._relate(_IMPLEMENTS, cls.id, interface, interface.name, place, True, None)
-        for method, wanted in dict.fromkeys(pair for _, pairs in found for pair in pairs):
+        for cls, _, is_sure in found:
+            self._relate(_IMPLEMENTS, cls.id, interface, interface.name, place, is_sure, None)
+        for method, wanted in dict.fromkeys(pair for _, pairs, _ in found for pair in pairs):
             if method is not wanted and wanted.parent is interface:
                 self._override(method, wanted, place)
 
@@ -196,7 +209,7 @@ class _File:
 
     def _outside_row(self, name: str) -> OutsideRow:
         language = self._unit.language
-        key = language.family, name
+        key = language.family, _ARITY.sub("", name) if "`" in name else name
         if key not in self._known_outside:
             self._known_outside[key] = (object_id(outside_key(*key)), *key, language.locator.package(name))
         row = self._outside[name] = self._known_outside[key]
@@ -214,4 +227,5 @@ class _File:
 
 def _call_detail(call: x.Expr, binding: Binding) -> tuple[int, tuple[str, ...], bool, bool]:
     arguments = call[2]
-    return len(arguments), call[3], x.SPREAD in [argument[0] for argument in arguments], binding.passes_receiver
+    keywords = tuple([keyword for keyword in call[3] if keyword != x.TRAILING]) if call[3] else ()
+    return len(arguments), keywords, x.SPREAD in [argument[0] for argument in arguments], binding.passes_receiver

@@ -5,14 +5,13 @@ The answers are `Ref`s to definitions, or values that no definition stands behin
 
 from __future__ import annotations
 
-from typing import Final
-
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, FUNCTION_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import shared_key
+from callsite.facts.expressions import Want as Want
+from callsite.facts.files import EVERYWHERE, extension_space, shared_key
 from callsite.facts.locating import Elsewhere, InFile, InSpace, Location
-from callsite.resolve import evaluation, members
+from callsite.resolve import evaluation, extension_functions, hierarchy, members
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
@@ -28,16 +27,6 @@ from callsite.resolve.values import (
     Values,
     merge,
 )
-
-
-class Want:
-    """What the place of a name asks for, where one name can be several things."""
-
-    VALUE: Final = 0
-    CALLEE: Final = 1
-    TYPE: Final = 2
-    ANY: Final = 3
-
 
 _ONLY_TYPES = frozenset({Kind.TYPE, Kind.TYPE_PARAMETER, Kind.INTERFACE})
 _ONLY_VALUES = FUNCTION_KINDS | DATA_KINDS
@@ -61,7 +50,42 @@ def named(w: World, unit: Unit, expr: Expr, want: int) -> Values:
         return follow(w, [unit.symbol(expr[1])], want)
     if tag == x.STANDARD:
         return standard(w, unit, expr[1], want)
+    if tag == x.EXTENDED:
+        return extension_functions.named(w, unit, expr, want)
+    if tag == x.WANTED:
+        return named(w, unit, expr[1], expr[2])
+    if tag == x.FIRST:
+        return w.memo.get((unit, expr, want), _first, w, unit, expr[1], want)
+    if tag == x.FIRST_DEFINED:
+        return first_defined(w, unit, expr[1], want)[1]
     return evaluation.evaluate(w, unit, expr)
+
+
+def first_defined(w: World, unit: Unit, options: tuple[Expr, ...], want: int) -> tuple[Expr, Values]:
+    """The first option that binds to a definition, and what to. If none does, the one that leaves most doubt."""
+    best: tuple[Expr, Values] = (x.ANYTHING, (MISSING,))
+    for option in options:
+        found = named(w, unit, option, want)
+        if any(type(each) in (Ref, Class, Module) for each in found):
+            return option, found
+        is_doubt = any(type(each) is not Outside and each is not MISSING for each in found)
+        if found and (best[1] == (MISSING,) or (is_doubt and found != (UNDEFINED,))):
+            best = option, found
+    return best
+
+
+def _first(w: World, unit: Unit, options: tuple[Expr, ...], want: int) -> Values:
+    for position, option in enumerate(options):
+        is_name = option[0] == x.NAME
+        found = _declared(w, unit, option[2], option[1], want, []) if is_name else named(w, unit, option, want)
+        if all(value in (MISSING, UNDEFINED, UNRESOLVED) for value in found):
+            continue
+        if option[0] == x.MEMBER and type(found[0]) is Outside and options[position + 1 :]:
+            # A library is only presumed to have that member, so a variable of the name stays in play.
+            later = _first(w, unit, options[position + 1 :], want)
+            found += tuple(each for each in later if type(each) is Ref and each.symbol.kind == Kind.VARIABLE)
+        return found
+    return named(w, unit, options[0], want)
 
 
 def follow(w: World, symbols: list[Symbol], want: int, *, among_namesakes: bool = False) -> Values:
@@ -83,7 +107,7 @@ def wanted(symbols: list[Symbol], want: int) -> list[Symbol]:
     if rules.separate_types:
         if want == Want.TYPE:
             return [s for s in symbols if s.kind not in _ONLY_VALUES and s.kind != Kind.NAMESPACE] or [
-                s for s in symbols if s.kind == Kind.NAMESPACE
+                s for s in symbols if s.kind == Kind.NAMESPACE or (s.kind == Kind.FIELD and s.parent.kind == Kind.ENUM)
             ]
         symbols = [symbol for symbol in symbols if symbol.kind not in _ONLY_TYPES] or symbols
     if rules.separate_methods:
@@ -101,9 +125,8 @@ def in_scope(w: World, unit: Unit, scope: int, name: str, want: int) -> Values:
     return w.memo.get((unit, scope, name, want), _in_scope, w, unit, scope, name, want)
 
 
-def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
+def _declared(w: World, unit: Unit, index: int, name: str, want: int, doubts: list[Value]) -> Values:
     rules, scope = unit.rules, unit.symbol(index)
-    doubts: list[Value] = []
     while True:
         if found := _in_container(w, scope, name, want, doubts):
             return found
@@ -115,15 +138,43 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
         scope = scope.parent
     if rules.global_space is not None and (found := _published(w, unit, rules.global_space, name, want)):
         return found
-    if found := _in_table(w, unit, "", name, want):
+    for shared in _everywhere(w, unit):
+        if found := _through_wildcards(w, shared, name, want, doubts):
+            return found
+    if found := in_table(w, unit, "", name, want):
         return found
-    if rules.space_separator and _is_space(w, unit, name):
-        return (Module(InSpace(name), unit),)
+    return (Module(InSpace(name), unit),) if rules.space_separator and _is_space(w, unit, name) else ()
+
+
+def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
+    rules = unit.rules
+    doubts: list[Value] = []
+    if found := _declared(w, unit, index, name, want, doubts):
+        return found
     if len(doubts) == 1 or (doubts and not rules.undefined_is_outside):
         return (doubts[0],) if len(doubts) == 1 else (UNDEFINED,)
     if unit.is_table or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
         return (Outside(name),)
     return (UNDEFINED,)
+
+
+def _everywhere(w: World, unit: Unit) -> tuple[Symbol, ...]:
+    if unit.is_table or not unit.rules.extension_functions:
+        return ()
+    family = unit.language.family
+    return w.memo.get((family, EVERYWHERE), lambda: tuple(w.published(shared_key(EVERYWHERE, "*"), family)))
+
+
+def at_every_level(w: World, unit: Unit, index: int, name: str) -> Values:
+    """All that a name could bind to from a scope, nearest first, as if nothing hid anything."""
+    line = [unit.symbol(index)]
+    while line[-1].kind != Kind.MODULE:
+        line.append(line[-1].parent)
+    found: list[Value] = []
+    for scope in (*line, *_everywhere(w, unit)):
+        found += _in_container(w, scope, name, Want.ANY, [])
+        found += _through_wildcards(w, scope, name, Want.CALLEE, []) if scope.definition.wildcards else ()
+    return tuple(found)
 
 
 def _in_container(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
@@ -170,7 +221,7 @@ def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: li
     for source in w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope):
         found: Values = ()
         if type(source) is Module and type(source.location) is InSpace:
-            found = _published(w, unit, source.location.name, name, want) or _in_table(
+            found = _published(w, unit, source.location.name, name, want) or in_table(
                 w, unit, _dotted(unit, source.location.name), name, want
             )
             if not found and source.location.name and unit.rules.relative_spaces:
@@ -182,10 +233,12 @@ def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: li
             if type(source.location) is InFile and (other := w.unit(source.location.path)) is not None:
                 found = w.memo.get((other, name, want, True), _in_file, w, other, name, want, True)
         elif type(source) is Outside:
-            found = _in_table(w, unit, source.name, name, want)
+            found = in_table(w, unit, source.name, name, want)
             doubts.append(Outside(f"{source.name}.{name}", source.steps + 1))
         elif type(source) is Unknown:
             doubts.append(source)
+        elif type(source) is Ref and source.symbol.kind in (Kind.MODULE, Kind.NAMESPACE):
+            found = of_namespace(w, source.symbol, name, want)
         else:
             found = tuple(each for each in members.of_values(w, unit, (source,), name, want) if type(each) is Ref)
         groups.append(found)
@@ -202,7 +255,7 @@ def standard(w: World, unit: Unit, name: str, want: int = Want.TYPE) -> Values:
 
 def _standard(w: World, unit: Unit, dotted: str, want: int) -> Values:
     module, _, name = dotted.rpartition(".")
-    return _in_table(w, unit, module, name, want) or (Outside(dotted),)
+    return in_table(w, unit, module, name, want) or (Outside(dotted),)
 
 
 def standard_class(w: World, unit: Unit, name: str | None) -> Symbol | None:
@@ -210,14 +263,25 @@ def standard_class(w: World, unit: Unit, name: str | None) -> Symbol | None:
     return found[0].symbol if found and type(found[0]) is Ref and found[0].symbol.is_class else None
 
 
-def _in_table(w: World, unit: Unit, module: str, name: str, want: int) -> Values:
+def in_table(w: World, unit: Unit, module: str, name: str, want: int) -> Values:
     table = w.table(unit.language, module)
     return follow(w, w.own_members(table.symbol(0), name), want, among_namesakes=True) if table else ()
 
 
 def of_outside(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
-    """A member of a library's module, if its table has one."""
-    return () if owner.is_instance else _in_table(w, unit, owner.name, name, want)
+    """A member of a library's module or class, if its table has one or the project adds one."""
+    rules = unit.rules
+    if owner.is_instance and rules.keys_are_members:
+        key = shared_key(extension_space(owner.name.rpartition(".")[2]), name)
+        added = w.published(key, unit.language.family)
+        return tuple(each.ref for each in added if not hierarchy.extended(w, each.parent))
+    if owner.is_instance:
+        return ()
+    if name == rules.default_export and not owner.steps:
+        return (owner,)
+    if owner.name in rules.global_objects:
+        return _published(w, unit, rules.global_space or "", name, want)
+    return in_table(w, unit, owner.name, name, want)
 
 
 def module(w: World, unit: Unit, specifier: str) -> Values:
@@ -274,7 +338,7 @@ def _in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> V
 
 
 def of_namespace(w: World, namespace: Symbol, name: str, want: int) -> Values:
-    found = _in_container(w, namespace, name, want, [])
+    found = () if namespace.is_class else _in_container(w, namespace, name, want, [])
     if found or not namespace.definition.wildcards:
         return found
     return w.memo.get((namespace, name, want), _through_wildcards, w, namespace, name, want, [])
@@ -289,7 +353,7 @@ def _of_space(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
     inner = f"{space}{separator}{name}" if space else name
     if _is_space(w, unit, inner):
         return (Module(InSpace(inner), unit),)
-    return _in_table(w, unit, _dotted(unit, space), name, want) or (Outside(_dotted(unit, inner)),)
+    return in_table(w, unit, _dotted(unit, space), name, want) or (Outside(_dotted(unit, inner)),)
 
 
 def _published(w: World, unit: Unit, space: str, name: str, want: int) -> Values:

@@ -104,11 +104,14 @@ class World:
         return self._units[path]
 
     def table(self, language: Language, module: str) -> Unit | None:
+        module = "" if f"{module}." == language.standard_prefix else module
         key = language.standard, module
         if key not in self._tables:
             interface = _lowered_table(language, module)
             prefix = f"{module}." if module else language.standard_prefix
             self._tables[key] = Unit(interface, self._load(interface.language), prefix) if interface else None
+            if interface is None and language.borrows_tables:
+                self._tables[key] = self.table(self._load(language.borrows_tables), module)
         return self._tables[key]
 
     def own_members(self, owner: Symbol, name: str) -> list[Symbol]:

@@ -30,3 +30,7 @@ class Flag:
     """A variable or field that is never assigned again, so that calling it calls its value, whatever its type."""
     PROVIDER = 8192
     """Gives its result to parameters of its name, as a pytest fixture does."""
+    IMPLIED = 16384
+    """A method that the compiler writes, such as a getter. Its `expected` is the `DEFINED` that its calls point at."""
+    CONVERTS = 32768
+    """A class that declares implicit conversions, so that an argument of another type may fit it."""

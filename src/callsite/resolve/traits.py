@@ -1,0 +1,61 @@
+"""Members that a project's traits lend to types which the project does not define, or to every type."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.files import TRAIT_MEMBERS, heir_space, shared_key
+from callsite.resolve import evaluation, generics, hierarchy
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import UNKNOWN, Class, Instance, Outside, Ref, TypeVariable, Value, Values
+
+
+def nearest(symbols: list[Symbol]) -> list[Symbol]:
+    """A type's own member hides those that it has from traits."""
+    return [symbol for symbol in symbols if symbol.flags & Flag.PRIVATE] or symbols
+
+
+def lent(w: World, unit: Unit, receiver: Value, name: str) -> Values:
+    """What a member that the receiver's own class lacks may be. With an unknown, if it may be a library's too."""
+    subject = receiver.instance if type(receiver) is Class else receiver
+    found: dict[Value, None] = {}
+    for declared in () if unit.is_table else w.published(shared_key(TRAIT_MEMBERS, name), unit.language.family):
+        for impl in w.memo.get((declared.parent, "impls"), _impls, w, declared.parent):
+            applies = _applies(w, impl, subject)
+            if applies is not False:
+                bindings = generics.extension_bindings(w, impl, subject) if type(subject) is Instance else {}
+                member = (w.own_members(impl, name) or [declared])[0]
+                found[Ref(member if applies else declared, receiver, tuple(bindings.items()))] = None
+                found.update({} if applies else {UNKNOWN: None})
+    return tuple(found)
+
+
+def _impls(w: World, trait: Symbol) -> tuple[Symbol, ...]:
+    """Those for a type parameter or a library's type. The others are found through their class."""
+    heirs = w.published(shared_key(heir_space(trait.name), "*"), trait.unit.language.family)
+    return tuple(
+        impl
+        for impl in heirs
+        if impl.kind == Kind.EXTENSION
+        and not hierarchy.extended(w, impl)
+        and trait in map(hierarchy.identity, evaluation.evaluate(w, impl.unit, impl.definition.bases[0]))
+    )
+
+
+def _applies(w: World, impl: Symbol, subject: Value) -> bool | None:
+    """None if it cannot be told."""
+    target = next(iter(evaluation.held_by(w, impl)), UNKNOWN)
+    is_nameless = type(subject) is Outside and "()" in subject.name
+    if type(target) is Outside:
+        # A library exports one type under several paths.
+        is_same = type(subject) is Outside and subject.name.rpartition(".")[2] == target.name.rpartition(".")[2]
+        return is_same or (None if is_nameless else False)
+    if type(target) is not TypeVariable or (type(subject) is Outside and not subject.is_instance):
+        return False
+    bounds = generics.upper_bound(w, target) if target.symbol.definition.type else ()
+    root = hierarchy.root(w, impl)
+    unmet = [b for b in bounds if hierarchy.identity(b) is not root and hierarchy.distance(w, subject, b) is None]
+    if type(subject) is Instance and not subject.cls.unit.is_table:
+        return not any(type(bound) is Instance and not bound.cls.unit.is_table for bound in unmet)
+    if any(type(bound) is Instance and not bound.cls.unit.is_table for bound in unmet) and not is_nameless:
+        return False
+    return None if unmet else True
