@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 def planned(session: Session, selector: str, new_name: str, *, allow_uncertain: bool = False) -> Rename:
     """Writes nothing."""
+    session.need("entries", "notes")  # now, since a stratum that is asked for later takes a new connection
     session.refresh()
     chosen, followers = session.select(selector), all_modules("callsite.api.followers")
     begun = (module.begin(session, chosen, new_name) for module in followers if hasattr(module, "begin"))

@@ -13,8 +13,8 @@ from callsite.query.nodes import CALL_RELATIONS, CLASS_KINDS, Node
 from callsite.query.reads import Reads
 
 MAX_FACTORY_DEPTH = 3
-MAX_CALL_LINES = 3
-"""How far above an argument the name of its call may be."""
+MAX_CALL_CHARS = 1000
+"""How far before an argument the name of its call may be."""
 
 Escape = tuple[File, int]
 
@@ -59,26 +59,41 @@ def _fits(subject: Subject, files: Files, given: Node, wanted: Node) -> bool:
         places: Iterator[Escape] = iter([(file, file.offset(given.line, given.column))])
     else:
         places = _escapes(reads, files, given)
-    mention = re.compile(rf"\b{re.escape(wanted.name)}\b")
-    return any(mention.search(text) for place in places for text in _expectations(reads, *place, {given.id, wanted.id}))
+    # A declaration that also names the given class has a place for it.
+    own_line = [given, *reads.objects(subject.classes.above([given.id])).values()]
+    expectations = (set(re.findall(r"\w+", text)) for place in places for text in _expectations(reads, *place))
+    return any(wanted.name in words and not any(one.name in words for one in own_line) for words in expectations)
 
 
 def _members(reads: Reads, owners: list[int]) -> set[str]:
     return {one.name for one in reads.children(owners) if not one.is_constructor and not one.flags & Flag.PRIVATE}
 
 
-def _expectations(reads: Reads, file: File, offset: int, ignored: set[int]) -> Iterator[str]:
-    """The declarations that say which type is wanted at a place: an annotation, a callee's or its own function's."""
+def _expectations(reads: Reads, file: File, offset: int) -> Iterator[str]:
+    """The declarations that say which type is wanted at a place: an annotation, a callee's, or its result's."""
     before, after = file.line_around(offset)
-    yield from re.findall(r"(?::|\bas|\bsatisfies|cast\()([^=(]*)(?!\()(?=\W|$)", before + after)
+    yield from re.findall(r"(?::|cast\()([^=(]*)[=,]", before) + re.findall(r"\b(?:as|satisfies) (.*)", after)
     line = file.place(offset)[1]
     around = [one for one in reads.objects_in([file.path]) if one.is_place or one.start_line <= line <= one.end_line]
+    if "return" in before:
+        yield from ((one.signature or "").rpartition(")")[2] for one in around)
+    opening = _opening_of_call(file.text, offset)
     calls = reads.relations_from([one.id for one in around], CALL_RELATIONS)
-    called = {edge.target for edge in calls if line - MAX_CALL_LINES <= edge.line <= line} - ignored
-    callees = list(reads.objects(called).values())
-    members = reads.children([callee.id for callee in callees if callee.symbol_kind in CLASS_KINDS])
-    parameters = [member for member in members if member.is_constructor or member.symbol_kind == "field"]
-    yield from (one.signature or "" for one in (*callees, *parameters, *(around if "return" in before else ())))
+    called = [edge.target for edge in calls if file.offset(edge.line, edge.column) + len(edge.name) == opening]
+    for callee in reads.objects(called).values():
+        members = reads.children([callee.id]) if callee.symbol_kind in CLASS_KINDS else []
+        yield " ".join(one.signature or "" for one in members if one.is_constructor or one.symbol_kind == "field")
+        yield "" if members else (callee.signature or "").rpartition(")")[0]
+
+
+def _opening_of_call(text: str, offset: int) -> int | None:
+    """The nearest parenthesis that is still open at an offset."""
+    depth = 0
+    for at in range(offset - 1, max(-1, offset - MAX_CALL_CHARS), -1):
+        depth += (text[at] == ")") - (text[at] == "(")
+        if depth < 0:
+            return at
+    return None
 
 
 def _escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator[Escape]:

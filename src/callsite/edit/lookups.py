@@ -63,34 +63,33 @@ class Lookup(NamedTuple):
         return bool(calls_variable or re.search(r"[)\]](\?\.|!)?\(|\.([iI]nvoke|Call)\(|send\b|\$\w+\(", after))
 
 
-def find_lookups(subject: Subject, files: Files) -> list[Lookup]:
-    pattern, found = re.compile(subject.dialect.lookup), []
+def find_lookups(db: sqlite3.Connection, subject: Subject, files: Files) -> dict[Lookup, bool]:
+    """The lookups by a name that could be any, on what may have the symbol. For each, whether it is known to."""
+    pattern, found = re.compile(subject.dialect.lookup), {}
     for file in files.of_family(subject.first.family):
         for match in pattern.finditer(file.text):
             groups = match.groupdict()
             owner = groups.get("owner") or groups.get("whole") or "self"
             lookup = Lookup(file, match.start(), owner, file.line_around(match.end())[1])
             # Where a lookup is written as a subscript, most are of lists and tables.
-            is_subscript = subject.first.family == "javascript" and owner not in _RECEIVERS
-            if not _LITERAL.match(lookup.name) and (not is_subscript or lookup.is_called):
-                found.append(lookup)
+            is_subscript = subject.first.family == "javascript" and owner != "this" and not lookup.is_called
+            if _LITERAL.match(lookup.name) or is_subscript or lookup.is_patterned or lookup.is_forwarding:
+                continue
+            if (holds := _holds(db, subject, files, lookup)) is not False:
+                found[lookup] = bool(holds)
     return found
 
 
-def reaching(db: sqlite3.Connection, subject: Subject, files: Files, lookups: list[Lookup]) -> Iterator[Doubt]:
-    """The lookups, by a name that could be any, on something that has the symbol."""
+def reaching(subject: Subject, lookups: dict[Lookup, bool]) -> Iterator[Doubt]:
     edges = subject.reads.relations_to(subject.ids, USE_RELATIONS)
-    # What nothing names is likely to be there for a lookup, even one on an object that we know nothing of.
-    is_unnamed = subject.is_member and all(edge.resolution == "dynamic" for edge in edges)
-    for lookup in lookups:
-        if not lookup.is_patterned and not lookup.is_forwarding:
-            holds = _holds(db, subject, files, lookup)
-            is_suspect = holds or (holds is None and is_unnamed and lookup.is_called)
-            if is_suspect and lookup.file.tokens([lookup.offset], 1)[0].role not in (Role.COMMENT, Role.STRING):
-                yield Doubt(*lookup.file.place(lookup.offset), "a lookup by a name that is known only at run time")
+    never_named = all(edge.resolution == "dynamic" for edge in edges)
+    for lookup, holds in lookups.items():
+        # What nothing names is likely to be there for a lookup, even one on an object that we know nothing of.
+        is_suspect = holds or (never_named and lookup.is_called)
+        if is_suspect and lookup.file.tokens([lookup.offset], 1)[0].role not in (Role.COMMENT, Role.STRING):
+            yield Doubt(*lookup.file.place(lookup.offset), "a lookup by a name that is known only at run time")
     # A run got there from a site of another name. Unless some site hands the symbol over as a value, it was by name.
     if not any(edge.kind == "references" for edge in edges):
-        never_named = all(edge.resolution == "dynamic" for edge in edges)
         for edge in edges:
             if edge.resolution == "dynamic" and (never_named or not edge.name):
                 yield Doubt(*edge.site, "seen only in a trace")

@@ -151,10 +151,9 @@ def _local_collisions(subject: Subject, files: Files, found: Findings, new: str)
     """Locals are not in the graph, so a function that declares the symbol must not have the new name at all."""
     binding = {edge.site for edge in subject.reads.relations_named([subject.name], ("imports",))}
     binding |= {(symbol.path, symbol.line, symbol.column) for symbol in subject.symbols if not subject.is_member}
-    for path in {path for path, _, _ in binding & found.edits.keys()}:
-        scopes = [
-            word.token for word in files[path].words(subject.name) if word.place in binding and word.is_in_function
-        ]
+    for path in {path for path, _, _ in found.edits}:
+        edited = [word for word in files[path].words(subject.name) if word.place in found.edits and word.is_in_function]
+        scopes = [word.token for word in edited if word.place in binding or word.role == Role.BINDING]
         for word in files[path].words(new) if scopes else ():
             if word.role in (Role.NAME, Role.BINDING) and any(start <= word.offset < end for _, start, end in scopes):
                 yield word.doubt("this function has the name already")
@@ -162,14 +161,14 @@ def _local_collisions(subject: Subject, files: Files, found: Findings, new: str)
 
 def _unseen_uses(db: sqlite3.Connection, subject: Subject, files: Files, found: Findings, new: str) -> Iterator[Doubt]:
     """The ways to reach the symbol that are no site."""
-    by_value = [] if subject.is_local else lookups.find_lookups(subject, files)
+    by_value = {} if subject.is_local else lookups.find_lookups(db, subject, files)
     yield from strings.in_prose(subject, found.prose, looks_up=bool(by_value))
     yield from strings.in_unread_files(subject, files)
     yield from conventions.doubts(subject, files, new)
     if not subject.is_local:
         yield from strings.built_names(db, subject, files)
         yield from strings.other_spellings(subject, files)
-        yield from lookups.reaching(db, subject, files, by_value)
+        yield from lookups.reaching(subject, by_value)
         yield from escapes.doubts(subject, files)
 
 

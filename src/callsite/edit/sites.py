@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
+import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from callsite.edit.plan import Edit, changed
 from callsite.edit.subject import Subject
 from callsite.edit.words import Doubt, File, Files, Place, Word
+from callsite.facts.definitions import Flag
 from callsite.languages.tokens import Role
 from callsite.query.nodes import DATA_KINDS, USE_RELATIONS, Node
 from callsite.schema.vocabulary import OpenReason
@@ -68,11 +70,23 @@ class Sorter:
         for file in files.of_family(self._subject.first.family):
             words = file.words(self._old)
             rest = [word for word in words if not self._sort_known(word)]
+            rest = self._follow_parameters(words, rest)
             for word in rest:
                 self._sort_unknown(word, words)
         for symbol in self._subject.symbols:
             self._check_defined(symbol, files[symbol.path])
         return self._found
+
+    def _follow_parameters(self, words: list[Word], rest: list[Word]) -> list[Word]:
+        """A parameter that asks for a fixture is a site, and takes its uses along. Returns the words that are left."""
+        if not self._subject.first.flags & Flag.PROVIDER:
+            return rest
+        edited = (word for word in words if word.place in self._found.edits and word.place not in self._defined)
+        parameters = [word for word in edited if word.role == Role.BINDING and word.is_in_function]
+        uses = [word for word in words if word.role in _BARE and any(_encloses(one, word) for one in parameters)]
+        for word in uses:
+            self._edit(word)
+        return [word for word in rest if word not in uses]
 
     def _check_defined(self, symbol: Node, file: File) -> None:
         if (symbol.path, symbol.line, symbol.column) not in self._found.edits:
@@ -128,7 +142,8 @@ class Sorter:
     def _may_stand_for(self, outside: Node, word: Word) -> bool:
         """Whether what the graph takes for a library's may be the project's: a mock, a proxy, or an installed copy."""
         if self._subject.is_member:
-            is_coined = re.search(r"._.|[a-z][A-Z]", self._old) and not outside.qualified_name.startswith("builtins.")
+            is_standard = outside.qualified_name.partition(".")[0] in sys.stdlib_module_names or not outside.package
+            is_coined = re.search(r"._.|[a-z][A-Z]", self._old) and not is_standard
             is_suspect = _STAND_INS.search(outside.qualified_name) or is_coined
             return self._subject.dialect.is_duck_typed and word.role == Role.MEMBER and bool(is_suspect)
         homes = {part for symbol in self._subject.symbols for part in symbol.path.rpartition(".")[0].split("/")}

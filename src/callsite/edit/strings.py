@@ -18,7 +18,9 @@ MIN_FRAGMENT = 2
 MAX_CONTEXT = 80
 
 _PROSE_SUFFIXES = "md|mdx|markdown|rst|txt|adoc|pot?|svg|css|scss|lock|map|csv|log|diff|patch"
-_PROSE_FILE = re.compile(rf"(?i)(\.({_PROSE_SUFFIXES})|-lock\.\w+|(^|/)(LICEN|README|CHANGE|NEWS)[^/]*|ignore)$")
+_PROSE_FILE = re.compile(
+    rf"(?i)(\.({_PROSE_SUFFIXES})|-lock\.\w+|(^|/)(LICEN|README|CHANGE|NEWS|PKG-INFO)[^/]*|ignore)$"
+)
 _FILE_NAME = re.compile(r"\.(py|[cm]?[jt]sx?|json|txt|html|md|go|rs|rb|h|c|ya?ml|toml)$")
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sv]|\$?\{[\w.!:]*\}")
 _SENTENCE = re.compile(r"[A-Za-z]+ [a-z]+ [a-z]+")

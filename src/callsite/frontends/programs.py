@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import os
 import shutil
@@ -121,7 +122,11 @@ def _pyrefly(job: Job) -> Iterator[Index]:
     libraries = [*Path(active).glob("lib/*/site-packages"), *Path(active).glob("Lib/site-packages")] if active else []
     flags = [f"--site-packages-path={folder}" for folder in libraries]
     quiet = ["--output-format=omit-errors", "--summary=none"]
-    yield job.run("check", ".", "--config", settings, "--skip-interpreter-query", *flags, *quiet, "--report-scip")
+    listing = job.scratch / "files"
+    listing.write_bytes(b"".join(os.fsencode(f"./{glob.escape(path)}\n") for path in job.sources if "\n" not in path))
+    yield job.run(
+        "check", f"@{listing}", "--config", settings, "--skip-interpreter-query", *flags, *quiet, "--report-scip"
+    )
 
 
 def _import_roots(job: Job) -> list[str]:
