@@ -6,6 +6,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from callsite.api.operations.callees import callees as _callees
 from callsite.api.operations.callers import callers as _callers
+from callsite.api.operations.check import check as _check
 from callsite.api.operations.clean import clean as _clean
 from callsite.api.operations.db_path import db_path as _db_path
 from callsite.api.operations.deps import deps as _deps
@@ -13,6 +14,11 @@ from callsite.api.operations.export import export as _export
 from callsite.api.operations.impact import impact as _impact
 from callsite.api.operations.implementors import implementors as _implementors
 from callsite.api.operations.index import index as _index
+from callsite.api.operations.node.create import node_create as _node_create
+from callsite.api.operations.node.delete import node_delete as _node_delete
+from callsite.api.operations.node.list import node_list as _node_list
+from callsite.api.operations.node.show import node_show as _node_show
+from callsite.api.operations.node.update import node_update as _node_update
 from callsite.api.operations.overview import overview as _overview
 from callsite.api.operations.path import path as _path
 from callsite.api.operations.record import record as _record
@@ -33,6 +39,7 @@ def _method(function: Callable[Concatenate[Session, _P], _R]) -> Callable[Concat
 class Methods:
     callees = _method(_callees)
     callers = _method(_callers)
+    check = _method(_check)
     clean = _method(_clean)
     db_path = _method(_db_path)
     deps = _method(_deps)
@@ -40,6 +47,11 @@ class Methods:
     impact = _method(_impact)
     implementors = _method(_implementors)
     index = _method(_index)
+    node_create = _method(_node_create)
+    node_delete = _method(_node_delete)
+    node_list = _method(_node_list)
+    node_show = _method(_node_show)
+    node_update = _method(_node_update)
     overview = _method(_overview)
     path = _method(_path)
     record = _method(_record)

@@ -1,0 +1,1 @@
+"""Write and read notes: decisions, tasks and topics that point at code."""

@@ -1,0 +1,19 @@
+"""The notes and documents that point at what was asked about."""
+
+from __future__ import annotations
+
+from callsite.notes.backlinks import backlinks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.api.session import Session
+    from callsite.query.reads import Node
+    from callsite.query.results import Section
+
+OPERATIONS = ("show", "refs", "impact")
+STRATA = ("notes",)
+
+
+def section(session: Session, operation: str, subjects: list[Node]) -> Section:
+    rows = backlinks(lambda: session.connection, session.reads, subjects, around=operation != "refs")
+    return {"name": "notes", "title": "Notes and documents", "rows": rows}

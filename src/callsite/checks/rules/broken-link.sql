@@ -1,0 +1,6 @@
+-- A relative link in a Markdown file leads to no file, or to no heading.
+SELECT l.path, l.line, l.column,
+       'the link to ' || l.written || iif(a.outcome = 'missing', ' leads to no file', ' leads to no heading') AS message
+FROM link_answer a JOIN page_link l USING (question)
+WHERE a.syntax = 'path'
+  AND (a.outcome = 'no_heading' OR (a.outcome = 'missing' AND NOT path_exists(a.name) AND NOT may_be_served(a.name)))

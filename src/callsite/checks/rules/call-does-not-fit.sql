@@ -1,0 +1,58 @@
+-- A call passes arguments that its target's signature does not take.
+WITH RECURSIVE
+calls AS MATERIALIZED (
+  SELECT r.path, r.line, r.column, r.in_id, r.out_id, r.arg_count, r.kwarg_names, r.passes_receiver,
+         target.qualified_name, target.language
+  FROM relations r JOIN objects target ON target.id = r.out_id
+  WHERE r.relation_kind IN ('calls', 'instantiates') AND coalesce(r.static_resolution, r.resolution) = 'exact'
+    AND r.arg_count IS NOT NULL AND r.has_spread IS NOT 1
+    -- A call through a variable may go through a partial application, and a frontend does not say how it is bound.
+    AND r.name = target.name AND r.bound_by IS NULL
+    AND target.path IS NOT NULL AND target.language IN ('python', 'typescript', 'go')
+    AND target.symbol_kind IN ('function', 'method', 'class')
+),
+-- A class is called through its own constructor, or else that of its only base.
+makers(target, id) AS (
+  SELECT DISTINCT out_id, out_id FROM calls
+  UNION
+  SELECT m.target, base.out_id FROM makers m CROSS JOIN relations base ON base.in_id = m.id
+  WHERE base.relation_kind = 'extends'
+    AND NOT EXISTS (SELECT 1 FROM objects WHERE parent_id = m.id AND flags & $CONSTRUCTOR)
+    AND (SELECT count(*) FROM relations WHERE in_id = m.id AND relation_kind = 'extends') = 1
+    AND NOT EXISTS (SELECT 1 FROM open_sites WHERE in_id = m.id AND relation_kind = 'extends')
+),
+-- All that a call may run, and so may be written for: overloads, conditional twins and overrides.
+bodies(target, id) AS (
+  SELECT m.target, twin.id FROM makers m CROSS JOIN objects o ON o.id = m.id
+    CROSS JOIN objects twin ON twin.name = o.name AND +twin.path = o.path AND twin.qualified_name = o.qualified_name
+  WHERE o.symbol_kind != 'class'
+  UNION
+  SELECT m.target, o.id FROM makers m CROSS JOIN objects o ON o.parent_id = m.id
+    JOIN objects class ON class.id = m.id
+  WHERE o.flags & $CONSTRUCTOR AND class.symbol_kind = 'class'
+  UNION
+  SELECT b.target, r.in_id FROM bodies b CROSS JOIN relations r ON r.out_id = b.id JOIN objects o ON o.id = b.id
+  WHERE r.relation_kind = 'overrides' AND NOT o.flags & $CONSTRUCTOR
+),
+-- A decorator or a metaclass can change what is taken.
+unknown AS MATERIALIZED (
+  SELECT DISTINCT target FROM (SELECT * FROM makers UNION ALL SELECT * FROM bodies) part
+    CROSS JOIN objects o ON o.id = part.id
+  WHERE o.language = 'python'
+    AND (o.signature LIKE 'class %metaclass%' OR (o.start_line < o.name_line AND is_rewrapped(o.path, o.start_line, o.name_line)))
+),
+signatures AS MATERIALIZED (
+  SELECT b.target, json_group_array(as_called(o.language, o.parameters, o.signature, owner.signature)) AS lists
+  FROM bodies b CROSS JOIN objects o ON o.id = b.id JOIN objects owner ON owner.id = o.parent_id
+  WHERE b.target NOT IN unknown
+  GROUP BY b.target
+),
+judged AS MATERIALIZED (
+  SELECT c.*, misfit(s.lists, c.language, c.arg_count, c.kwarg_names, c.passes_receiver) AS problem
+  FROM calls c JOIN signatures s ON s.target = c.out_id
+)
+SELECT path, line, column, qualified_name || ' ' || problem AS message
+FROM judged j
+WHERE problem IS NOT NULL
+  -- Code that names TypeError may be making the call to see it fail.
+  AND NOT EXISTS (SELECT 1 FROM relations r WHERE r.in_id = j.in_id AND +r.name = 'TypeError' AND r.relation_kind = 'references')

@@ -1,0 +1,4 @@
+-- A value gets from a source to a sink that `[[check.forbid_flow]]` keeps apart.
+SELECT json_extract(found.value, '$.path') AS path, json_extract(found.value, '$.line') AS line, 1 AS column,
+       json_extract(found.value, '$.message') || coalesce(': ' || nullif(json_extract(ban.value, '$.reason'), ''), '') AS message
+FROM json_each(declared('forbid_flow')) ban, json_each(flows(ban.key)) found

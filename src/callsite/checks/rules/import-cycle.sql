@@ -1,0 +1,20 @@
+-- Modules import each other as they load, so that the order of loading matters.
+WITH loads AS (
+  SELECT r.path, target.path AS target, r.line, r.column
+  FROM relations r
+    JOIN objects importer ON importer.id = r.in_id
+    JOIN objects target ON target.id = r.out_id
+  WHERE r.relation_kind = 'imports' AND r.is_type_only IS NOT 1 AND target.path != r.path
+    -- An import under a condition is the usual way to break a cycle.
+    AND r.start_column = 1
+    -- Elsewhere a compiler either forbids a cycle or makes it harmless.
+    AND importer.object_kind = 'file' AND importer.language IN ('python', 'javascript', 'typescript')
+    -- TypeScript erases an import that only types use.
+    AND (importer.language != 'typescript' OR target.symbol_kind IN ('function', 'variable') OR EXISTS (
+      SELECT 1 FROM relations used
+      WHERE used.out_id = r.out_id AND +used.path = r.path AND used.relation_kind IN ('calls', 'instantiates', 'extends')
+        AND target.symbol_kind = 'class'))
+)
+SELECT json_extract(value, '$[0]') AS path, json_extract(value, '$[1]') AS line, json_extract(value, '$[2]') AS column,
+       'import cycle: ' || json_extract(value, '$[3]') AS message
+FROM json_each((SELECT cycles(json_group_array(json_array(path, target, line, column))) FROM loads))

@@ -1,0 +1,6 @@
+-- A wiki link has no target yet, or has several.
+-- default: off
+SELECT l.path, l.line, l.column,
+       '"' || l.written || '" ' || iif(a.outcome = 'ambiguous', 'names several things', 'has no target') AS message
+FROM link_answer a JOIN page_link l USING (question)
+WHERE a.outcome != 'found' AND a.syntax = 'parsed'
