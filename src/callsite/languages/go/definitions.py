@@ -9,9 +9,9 @@ from tree_sitter import Node
 from callsite.facts.definitions import CALLED, Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, DEFINED, NAME, TYPE, Expr
 from callsite.languages.go.expressions import values_for
-from callsite.languages.go.lowering import Lowering, field, on, visibility
+from callsite.languages.go.lowering import Lowering, on, visibility
 from callsite.languages.go.types import function_type, members, name_token, signature, type_of, type_parameters
-from callsite.languages.syntax import comment_above, operands
+from callsite.languages.syntax import comment_above, field, operands
 from callsite.schema.keys import ANONYMOUS
 
 _TEST = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")

@@ -6,9 +6,12 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
+    FIRST,
     INDEX,
     ITEM,
     LITERAL,
+    MEMBER,
+    NAME,
     NEW,
     NOTHING,
     SPREAD,
@@ -20,9 +23,9 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import Use
-from callsite.languages.go.lowering import Lowering, field, on
+from callsite.languages.go.lowering import Lowering, on, visibility
 from callsite.languages.go.types import name_token, type_of
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
 _NUMBER: Expr = (LITERAL, "int", None)
@@ -249,18 +252,22 @@ def _elements(b: Lowering, body: Node, made: Expr) -> tuple[int, tuple[str, ...]
     """Lower the inside of a literal of type `made`. Returns how many elements it has, and the fields that they name."""
     is_container = made[0] == TYPE and made[1][0] == STANDARD
     item = made[2][-1] if is_container else (INDEX, made, ANYTHING)
-    elements, fields = operands(body), []
+    elements = operands(body)
+    keys = [operands(each.children[0])[0] for each in elements if each.type == "keyed_element"]
+    fields = tuple([b.text(key) for key in keys if key.type == "identifier"])
+    is_foreign = made[0] == TYPE and made[1][0] == MEMBER
+    if is_container or len(fields) < len(keys) or (is_foreign and not all(map(visibility, fields))):
+        fields = ()
+        for key in keys:
+            _element(b, key, made[2][0] if is_container else (ITEM, range_over(made), 0))
+    for key, name in zip(keys, fields, strict=False):
+        # Only the type's declaration tells a struct's field from a map's key.
+        as_key = BOOL if b.is_local(name) else (NAME, name, 0)  # a local is no symbol, and so no target
+        b.site(Use.WRITE, (FIRST, ((MEMBER, made, name), as_key)), key, key)
     for element in elements:
-        if element.type == "keyed_element":
-            children = element.children
-            key, element = operands(children[0])[0], children[-1]
-            if key.type == "identifier" and not is_container:
-                fields.append(b.text(key))
-                b.read_member(key, made, key, Use.WRITE)
-            else:
-                _element(b, key, made[2][0] if is_container else (ITEM, range_over(made), 0))
+        element = element.children[-1] if element.type == "keyed_element" else element
         _element(b, operands(element)[0] if element.type == "literal_element" else element, item)
-    return len(elements), tuple(fields)
+    return len(elements), fields
 
 
 def _element(b: Lowering, node: Node, wanted: Expr) -> None:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location, Reader
+from callsite.languages.folders import join, upwards
 
 NAME_OF = "name of "
 """Before an import path: the space that holds just that package's own name, which the path need not spell."""
@@ -66,44 +67,32 @@ def _folder_of(path: str, importer: str, reader: Reader) -> str | None:
 
 def _candidates(path: str, importer: str, reader: Reader) -> Iterator[str]:
     if path.startswith("."):
-        yield _join(importer, path)
+        yield join(importer, path)
         return
     modules = [(name, root) for name, root in _modules(importer, reader) if f"{path}/".startswith(f"{name}/")]
     for name, root in sorted(modules, key=lambda module: -len(module[0])):
-        yield _join(root, path[len(name) + 1 :])
+        yield join(root, path[len(name) + 1 :])
     if "." in path.partition("/")[0]:
-        for above in _upwards(importer):
-            yield _join(above, f"vendor/{path}")
-            yield _join(above, path)  # the layout of a GOPATH
+        for above in upwards(importer):
+            yield join(above, f"vendor/{path}")
+            yield join(above, path)  # the layout of a GOPATH
 
 
 def _modules(importer: str, reader: Reader) -> Iterator[tuple[str, str]]:
     """The repository's modules and their folders. Of two with one name, the one that the importer means is first."""
     manifests = {path: _read_manifest(reader.text(path) or "") for path in reader.named("go.mod")}
-    for above in _upwards(importer):
-        if (own := manifests.get(_join(above, "go.mod"))) and own.module:
+    for above in upwards(importer):
+        if (own := manifests.get(join(above, "go.mod"))) and own.module:
             yield own.module, above
     for file_name in ("go.work", "go.mod"):
-        near = (above for above in _upwards(importer) if _join(above, file_name) in reader.named(file_name))
+        near = (above for above in upwards(importer) if join(above, file_name) in reader.named(file_name))
         if (root := next(near, None)) is not None:
-            manifest = _read_manifest(reader.text(_join(root, file_name)) or "")
-            yield from ((name, _join(root, target)) for name, target in manifest.replaced)
+            manifest = _read_manifest(reader.text(join(root, file_name)) or "")
+            yield from ((name, join(root, target)) for name, target in manifest.replaced)
             for used in manifest.used:
-                if (member := manifests.get(_join(root, f"{used}/go.mod"))) and member.module:
-                    yield member.module, _join(root, used)
+                if (member := manifests.get(join(root, f"{used}/go.mod"))) and member.module:
+                    yield member.module, join(root, used)
     for path, manifest in manifests.items():
         # A fixture's go.mod often borrows the name of a real library.
         if manifest.module and "." in manifest.module and "testdata/" not in path:
             yield manifest.module, posixpath.dirname(path)
-
-
-def _upwards(folder: str) -> Iterator[str]:
-    yield folder
-    while folder:
-        folder = posixpath.dirname(folder)
-        yield folder
-
-
-def _join(folder: str, relative: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, relative))
-    return "" if joined == "." else joined

@@ -19,6 +19,7 @@ GRAMMAR = Grammar("tree_sitter_go", on)
 class Lowering(Builder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "go", text, RULES, GRAMMAR)
+        self.is_table = path.startswith("<")
         self.space: str | None = None
         """Where the package's names are published. A table of standard types has none."""
         self.imported: dict[str, Expr] = {}
@@ -66,11 +67,3 @@ class Lowering(Builder):
 
 def visibility(name: str) -> int:
     return Flag.EXPORTED if name[:1].isupper() else 0
-
-
-def field(node: Node, name: str) -> Node:
-    """A part that the grammar promises."""
-    found = node.child_by_field_name(name)
-    if found is None:
-        raise LookupError(name)
-    return found

@@ -7,12 +7,13 @@ import re
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind
+from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import MODULE, SPACE
 from callsite.facts.files import FileFacts, Use
 from callsite.languages.go import definitions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.go.locator import NAME_OF, name_space, package_space
-from callsite.languages.go.lowering import GRAMMAR, Lowering, field, on
+from callsite.languages.go.lowering import GRAMMAR, Lowering, on
+from callsite.languages.syntax import field
 
 _NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
 
@@ -20,12 +21,14 @@ _NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text if text.endswith("\n") else f"{text}\n")  # the grammar wants each declaration ended
     b.lower_file(GRAMMAR.parse(b.source))
+    for definition in b.definitions if b.is_table else ():
+        definition.flags |= Flag.ABSTRACT  # its types have no methods but those that it lists
     return b.finish()
 
 
 @on("package_clause")
 def _package(b: Lowering, node: Node) -> None:
-    if b.path.startswith("<"):
+    if b.is_table:
         return
     folder, name = posixpath.dirname(b.path), b.text(node.children[-1])
     b.space = package_space(folder)
@@ -40,6 +43,7 @@ def _package(b: Lowering, node: Node) -> None:
         alias.value = (SPACE, b.space)
         b.publish(name_space(folder), name, alias)
         b.publish_space(b.space)
+        b.publish(b.space, "*", b.module)
     b.module.wildcards += ((SPACE, b.space),)
 
 

@@ -9,5 +9,6 @@ RULES = Rules(
     structural_interfaces=True,
     static_types=True,
     indexing="_at",
+    tuple_class="_results",
     outside_results_stay_outside=True,
 )

@@ -7,9 +7,9 @@ from tree_sitter import Node
 from callsite.facts.expressions import ITEM, Expr
 from callsite.facts.files import Use
 from callsite.languages.go.expressions import range_over, selector, values_for
-from callsite.languages.go.lowering import Lowering, field, on
+from callsite.languages.go.lowering import Lowering, on
 from callsite.languages.go.types import type_of
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 
 
 @on("block", "if_statement", "for_statement", "expression_switch_statement")

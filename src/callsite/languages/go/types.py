@@ -7,8 +7,8 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind, Passing
 from callsite.facts.expressions import ANYTHING, DEFINED, TUPLE, TYPE, Expr, standard
 from callsite.facts.files import Use
-from callsite.languages.go.lowering import Lowering, field, on, visibility
-from callsite.languages.syntax import comment_above, operands
+from callsite.languages.go.lowering import Lowering, on, visibility
+from callsite.languages.syntax import comment_above, field, operands
 from callsite.schema.keys import ANONYMOUS
 
 SEQUENCES = frozenset({"slice_type", "array_type", "implicit_length_array_type"})

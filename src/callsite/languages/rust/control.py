@@ -1,0 +1,153 @@
+"""Rust's blocks, branches, loops and closures, which all have values."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Kind, Passing
+from callsite.facts.expressions import ANYTHING, CALL, DEFINED, ELEMENT, NOTHING, Expr, standard, union
+from callsite.languages.rust.attributes import lower_each
+from callsite.languages.rust.expressions import BOOL, UNIT, elided_by
+from callsite.languages.rust.lowering import Lowering, on
+from callsite.languages.rust.patterns import bind
+from callsite.languages.rust.types import type_of
+from callsite.languages.syntax import field, operands
+from callsite.schema.keys import ANONYMOUS
+
+_EMPTY = re.compile(
+    r"None|vec!\[\]|(\w+::)*(Vec|VecDeque|BinaryHeap|(Hash|BTree)(Map|Set))::(new\(\)|default\(\)|with_capacity\(.*\))"
+)
+_ITEMS = frozenset({
+    "function_item", "struct_item", "enum_item", "union_item", "type_item", "trait_item", "const_item", "static_item",
+    "mod_item", "use_declaration", "macro_definition", "foreign_mod_item", "extern_crate_declaration",
+})  # fmt: skip
+_JUMPS = frozenset({"return_expression", "break_expression", "continue_expression"})
+
+
+@on("block")
+def _block(b: Lowering, node: Node) -> Expr:
+    parts = operands(node)
+    b.open_block()
+    if any(part.type in _ITEMS for part in parts):
+        # Items are visible in their whole block, as in a module.
+        b.scope.container = b.define(Kind.NAMESPACE, "<block>", parent=b.holder).index
+    value = lower_each(b, parts)
+    b.close_block()
+    return value
+
+
+@on("expression_statement")
+def _statement(b: Lowering, node: Node) -> Expr:
+    children = node.children
+    value = b.lower(children[0])
+    return value if children[-1].type != ";" or value is NOTHING else UNIT
+
+
+@on("unsafe_block", "const_block", "else_clause")
+def _inner(b: Lowering, node: Node) -> Expr:
+    return b.lower(node.children[-1])
+
+
+@on("async_block")
+def _async(b: Lowering, node: Node) -> Expr:
+    outer, b.returns = b.returns, []
+    value = b.lower(node.children[-1])
+    b.returns = outer
+    return standard("Future", value)
+
+
+@on("let_declaration")
+def _let(b: Lowering, node: Node) -> Expr:
+    written, given = node.child_by_field_name("type"), node.child_by_field_name("value")
+    pattern, value = field(node, "pattern"), b.lower(given)
+    if written is not None and b.text(written) != "_":
+        b.elided = elided_by(value[1]) if value[0] == CALL else ANYTHING
+        value, b.elided = type_of(b, written), ANYTHING
+    b.lower(node.child_by_field_name("alternative"))
+    bind(b, pattern, value)
+    is_open = written is None and pattern.type == "identifier" and (given is None or _EMPTY.fullmatch(b.text(given)))
+    if is_open and (variable := b.scope.variables.get(b.identifier(pattern))):
+        b.incomplete.add(variable)
+    return UNIT
+
+
+@on("let_condition")
+def _let_condition(b: Lowering, node: Node) -> Expr:
+    bind(b, field(node, "pattern"), b.slot(b.lower(node.children[-1])))
+    return BOOL
+
+
+@on("if_expression", "while_expression")
+def _conditional(b: Lowering, node: Node) -> Expr:
+    b.open_block()
+    b.lower(field(node, "condition"))
+    value = b.lower(node.child_by_field_name("consequence") or field(node, "body"))
+    b.close_block()
+    otherwise = node.child_by_field_name("alternative")
+    return UNIT if otherwise is None else union([value, b.lower(otherwise)])
+
+
+@on("match_expression")
+def _match(b: Lowering, node: Node) -> Expr:
+    subject, values = b.slot(b.lower(field(node, "value"))), []
+    for arm in operands(field(node, "body")):
+        written = arm.child_by_field_name("pattern")
+        b.open_block()
+        if written is not None:
+            bind(b, written.children[0], subject)
+            b.lower(written.child_by_field_name("condition"))
+        values.append(b.lower(arm.child_by_field_name("value") or arm))
+        b.close_block()
+    return union(values)
+
+
+@on("for_expression")
+def _for(b: Lowering, node: Node) -> Expr:
+    item = b.slot((ELEMENT, b.lower(field(node, "value"))))
+    b.open_block()
+    bind(b, field(node, "pattern"), item)
+    b.lower(field(node, "body"))
+    b.close_block()
+    return UNIT
+
+
+@on("loop_expression")
+def _loop(b: Lowering, node: Node) -> Expr:
+    outer, b.breaks = b.breaks, []
+    b.lower(field(node, "body"))
+    value, b.breaks = union(b.breaks), outer
+    return value
+
+
+@on(*_JUMPS)
+def _jump(b: Lowering, node: Node) -> Expr:
+    given = [b.lower(part) for part in operands(node) if part.type != "label"]
+    (b.returns if node.type == "return_expression" else b.breaks).extend(given)
+    return NOTHING
+
+
+@on("closure_expression")
+def _closure(b: Lowering, node: Node) -> Expr:
+    body, result = field(node, "body"), node.child_by_field_name("return_type")
+    closure = b.define(Kind.FUNCTION, ANONYMOUS, node, flags=b.test_flag, signature=b.header(node, body))
+    outer, b.returns = b.returns, []
+    b.enter(closure)
+    for written in field(node, "parameters").children[1:-1]:
+        if written.type == "parameter":
+            parameter(b, written)
+        elif written.type != "," and not written.is_extra:
+            bind(b, written, b.add_parameter((b.text(written), Passing.POSITION, None, None)))
+    closure.type = None if result is None else type_of(b, result)
+    value = b.lower(body)
+    closure.value = union([value, *b.returns]) if result is None else None
+    b.leave()
+    b.returns = outer
+    return (DEFINED, closure.index)
+
+
+def parameter(b: Lowering, node: Node) -> None:
+    pattern = field(node, "pattern")
+    declared = type_of(b, node.child_by_field_name("type"))
+    bind(b, pattern, b.add_parameter((b.text(pattern), Passing.POSITION, declared, None)))

@@ -1,0 +1,220 @@
+"""Rust's expressions, but for those that steer control."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import (
+    ANYTHING,
+    AWAIT,
+    CLASS_OF,
+    ELEMENT,
+    INDEX,
+    LITERAL,
+    MEMBER,
+    NEW,
+    TUPLE,
+    TYPE,
+    Expr,
+    method_result,
+    standard,
+)
+from callsite.facts.files import Use
+from callsite.languages.rust.lowering import Lowering, on
+from callsite.languages.rust.types import SCOPED, last_token, path, type_arguments, type_of
+from callsite.languages.syntax import field, operands
+
+BOOL = standard("bool")
+UNIT: Expr = (TUPLE, ())
+_LITERALS = {"char_literal": "char", "boolean_literal": "bool", "float_literal": "f64"}
+_OPERATORS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "&": "bitand", "|": "bitor", "^": "bitxor",
+    "<<": "shl", ">>": "shr",
+}  # fmt: skip
+_FILLERS = frozenset({"push", "push_back", "push_front", "insert"})
+
+
+@on("identifier", "scoped_identifier", "self")
+def _name(b: Lowering, node: Node) -> Expr:
+    return path(b, node, Use.READ)
+
+
+@on("generic_function")
+def _instantiated(b: Lowering, node: Node) -> Expr:
+    type_arguments(b, node.children[-1])
+    return b.lower(node.children[0])
+
+
+@on("lifetime", "label", "attribute_item", "inner_attribute_item", "line_comment", "block_comment")
+def _nothing(b: Lowering, node: Node) -> None:
+    """They name no symbol."""
+
+
+@on(*_LITERALS)
+def _literal(b: Lowering, node: Node) -> Expr:
+    return standard("u8" if b.source[node.start_byte] == ord("b") else _LITERALS[node.type])
+
+
+@on("integer_literal")
+def _integer(b: Lowering, node: Node) -> Expr:
+    text = b.text(node)
+    suffix = max(text.rfind("u"), text.rfind("i", 0, len(text) - 3 if text.endswith("size") else None))
+    return standard(text[suffix:]) if suffix > 0 else (LITERAL, "i32", None)
+
+
+@on("string_literal", "raw_string_literal")
+def _string(b: Lowering, node: Node) -> Expr:
+    opening, _, rest = b.text(node).partition('"')
+    value = b.string(node, rest.rpartition('"')[0], "str")
+    return standard("slice", standard("u8")) if "b" in opening else value
+
+
+@on("unit_expression")
+def _unit(b: Lowering, node: Node) -> Expr:
+    return UNIT
+
+
+@on("reference_expression", "unary_expression")
+def _same_type(b: Lowering, node: Node) -> Expr:
+    return b.lower(node.children[-1])
+
+
+@on("parenthesized_expression")
+def _parenthesized(b: Lowering, node: Node) -> Expr:
+    return b.lower(operands(node)[0])
+
+
+@on("try_expression")
+def _try(b: Lowering, node: Node) -> Expr:
+    return method_result(b.lower(node.children[0]), "unwrap")
+
+
+@on("await_expression")
+def _await(b: Lowering, node: Node) -> Expr:
+    return (AWAIT, b.lower(node.children[0]))
+
+
+@on("type_cast_expression")
+def _cast(b: Lowering, node: Node) -> Expr:
+    value, written = b.lower(node.children[0]), node.children[-1]
+    return value if b.text(last_token(written)) == "_" else type_of(b, written)
+
+
+@on("binary_expression")
+def _binary(b: Lowering, node: Node) -> Expr:
+    left, right = b.lower(node.children[0]), b.lower(node.children[-1])
+    method = _OPERATORS.get(field(node, "operator").type)
+    return BOOL if method is None else right if left[0] == LITERAL else method_result(left, method, right)
+
+
+@on("range_expression")
+def _range(b: Lowering, node: Node) -> Expr:
+    ends = [b.lower(end) for end in operands(node)] or [ANYTHING]
+    return standard("Range", ends[-1] if ends[0][0] == LITERAL else ends[0])
+
+
+@on("index_expression")
+def _index(b: Lowering, node: Node) -> Expr:
+    owner, key = operands(node)[:2]
+    value, position = b.lower(owner), b.lower(key)
+    return value if key.type == "range_expression" else (INDEX, value, position)
+
+
+def arguments_of(b: Lowering, node: Node) -> tuple[Expr, ...]:
+    return tuple([b.lower(part) for part in operands(node) if part.type != "attribute_item"])
+
+
+@on("tuple_expression")
+def _tuple(b: Lowering, node: Node) -> Expr:
+    return (TUPLE, arguments_of(b, node))
+
+
+@on("array_expression")
+def _array(b: Lowering, node: Node) -> Expr:
+    return standard("slice", first_of(arguments_of(b, node)))
+
+
+def first_of(items: tuple[Expr, ...]) -> Expr:
+    """A sequence's items all have one type."""
+    return items[0] if items else ANYTHING
+
+
+@on("field_expression")
+def _field(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
+    children = node.children
+    owner, token = b.lower(children[0]), children[-1]
+    value = b.member(owner, b.identifier(token))
+    if token.type != "integer_literal":
+        b.site(use, value, token, node)
+    return value
+
+
+@on("assignment_expression", "compound_assignment_expr")
+def _assignment(b: Lowering, node: Node) -> Expr:
+    target, value = node.children[0], b.lower(node.children[-1])
+    if target.type == "field_expression":
+        _field(b, target, Use.WRITE)
+    elif target.type != "identifier":
+        b.lower(target)
+    elif (variable := b.scope.find(b.identifier(target))) is None:
+        path(b, target, Use.WRITE)
+    elif variable in b.incomplete and variable.fixed and b.text(node.children[-1]) != "None":
+        b.incomplete.remove(variable)
+        b.slots[variable.fixed[1]] = value
+    return UNIT
+
+
+@on("call_expression")
+def _call(b: Lowering, node: Node) -> Expr:
+    function, written = node.children[0], None
+    if function.type == "generic_function":
+        function, written = function.children[0], function.children[-1]
+    kind = function.type
+    token: Node | None = None
+    if kind == "field_expression":
+        token = function.children[-1]
+        callee = b.member(b.lower(function.children[0]), b.identifier(token))
+    elif kind == "identifier" or kind in SCOPED:
+        token, callee = last_token(function), path(b, function, None)
+    else:
+        callee = b.lower(function)
+    given: tuple[Expr, ...] = ()
+    if written is not None:
+        b.elided = elided_by(callee)
+        given, b.elided = type_arguments(b, written), ANYTHING
+    arguments = arguments_of(b, node.children[-1])
+    if kind == "field_expression" and b.incomplete and callee[2] in _FILLERS and arguments:
+        _fill(b, function.children[0], arguments)
+    value = b.call(node, token, callee, arguments, (), given)
+    return arguments[0] if kind in SCOPED and callee[-1] == "clone" and arguments else value  # `Arc::clone(&shared)`
+
+
+def elided_by(callee: Expr) -> Expr:
+    """What `_` means in `Vec<_>`, as the result of calling this."""
+    return (ELEMENT, callee[1]) if callee[0] == MEMBER and callee[2] == "collect" else ANYTHING
+
+
+def _fill(b: Lowering, receiver: Node, arguments: tuple[Expr, ...]) -> None:
+    variable = b.scope.find(b.text(receiver)) if receiver.type == "identifier" else None
+    if variable is not None and variable.fixed and variable in b.incomplete:
+        b.incomplete.remove(variable)
+        b.slots[variable.fixed[1]] = method_result(b.slots[variable.fixed[1]], "_holding", arguments[0], arguments[-1])
+
+
+@on("struct_expression")
+def _struct(b: Lowering, node: Node) -> Expr:
+    written = node.children[0]
+    made = type_of(b, written, None)
+    names, values = [], []
+    for part in operands(node.children[-1]):
+        if part.type not in ("field_initializer", "shorthand_field_initializer"):
+            b.lower(part)
+            continue
+        token = part.child_by_field_name("field") or part.children[-1]
+        names.append(b.identifier(token))
+        values.append(b.lower(part.children[-1]))
+        b.site(Use.WRITE, (MEMBER, made, names[-1]), token, token)
+    constructed, given = made[1:] if made[0] == TYPE else ((CLASS_OF, made), ())
+    value = (NEW, constructed, tuple(values), tuple(names), given)
+    b.site(Use.CALL, value, last_token(written), node)
+    return made if given or b.text(written) == "Self" else value

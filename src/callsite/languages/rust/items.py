@@ -1,0 +1,215 @@
+"""Rust's functions, data types, traits and `impl` blocks."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind, Passing
+from callsite.facts.expressions import ANYTHING, DEFINED, MEMBER, SELF, STANDARD, TYPE, Expr, standard
+from callsite.facts.files import TRAIT_MEMBERS, Use
+from callsite.languages.rust.attributes import attribute_value, lower_each
+from callsite.languages.rust.control import parameter
+from callsite.languages.rust.expressions import UNIT
+from callsite.languages.rust.lowering import Lowering, on
+from callsite.languages.rust.patterns import VIEW
+from callsite.languages.rust.types import all_of, generics, last_token, type_of
+from callsite.languages.syntax import field, operands
+
+# The tables give these traits a type parameter in place of this associated type.
+_AS_ARGUMENT = {"Iterator": "Item", "IntoIterator": "Item", "Future": "Output"}
+_DERIVED_WITHOUT_IMPORT = {"Debug": "fmt", "Hash": "hash"}
+_MEMBER_OWNERS = (Kind.INTERFACE, Kind.EXTENSION)
+
+
+def _add(b: Lowering, item: Definition) -> Definition:
+    """Only a trait's items, and those of an `impl` of one, take part in overriding."""
+    if b.owner.kind not in _MEMBER_OWNERS:
+        b.add_member(b.holder, item)
+        return item
+    if b.owner.kind == Kind.EXTENSION and not b.owner.bases:
+        item.flags |= Flag.PRIVATE
+    else:
+        item.flags |= b.owner.flags & Flag.EXPORTED
+    if b.owner.kind == Kind.INTERFACE:
+        b.publish(TRAIT_MEMBERS, item.name, item)
+    b.add_member(b.owner, item)
+    return item
+
+
+@on("function_item", "function_signature_item")
+def _function(b: Lowering, node: Node) -> None:
+    is_method, body = b.owner.kind in _MEMBER_OWNERS, node.child_by_field_name("body")
+    flags = (Flag.STATIC | (Flag.ABSTRACT if body is None else 0)) if is_method else 0
+    function = _add(b, b.item(Kind.METHOD if is_method else Kind.FUNCTION, node, flags))
+    b.enter(function)
+    generics(b, node)
+    for written in operands(field(node, "parameters")):
+        if written.type == "self_parameter":
+            b.add_parameter(("self", Passing.POSITION, None, None))
+            b.declare("self", b.self_type, fixed=True)
+        elif written.type == "parameter":
+            parameter(b, written)
+    if function.parameters and function.parameters[0][0] == "self":
+        function.flags = function.flags & ~Flag.STATIC | Flag.RECEIVER
+    result = node.child_by_field_name("return_type")
+    function.type = UNIT if result is None else type_of(b, result)
+    if any(child.type == "function_modifiers" and "async" in b.text(child) for child in node.children[:2]):
+        function.type = standard("Future", function.type)
+    outer, b.returns = b.returns, []
+    b.lower(body)
+    b.returns = outer
+    b.leave()
+
+
+@on("const_item", "static_item")
+def _constant(b: Lowering, node: Node) -> None:
+    is_member, given = b.owner.kind in _MEMBER_OWNERS, node.child_by_field_name("value")
+    made = _add(b, b.item(Kind.FIELD if is_member else Kind.VARIABLE, node, Flag.STATIC if is_member else 0, given))
+    made.type = type_of(b, node.child_by_field_name("type"))
+    b.lower(given)
+
+
+@on("type_item", "associated_type")
+def _alias(b: Lowering, node: Node) -> None:
+    made = _add(b, b.item(Kind.TYPE, node))
+    b.enter(made)
+    generics(b, node)
+    made.type = type_of(b, node.child_by_field_name("type") or node.child_by_field_name("bounds"))
+    b.leave()
+
+
+@on("struct_item", "union_item", "enum_item")
+def _data_type(b: Lowering, node: Node) -> None:
+    is_enum, body = node.type == "enum_item", node.child_by_field_name("body")
+    made = _add(b, b.item(Kind.ENUM if is_enum else Kind.CLASS, node))
+    outer, b.self_type = b.self_type, (SELF, made.index)
+    b.enter(made)
+    _derives(b)
+    generics(b, node)
+    if body is not None and is_enum:
+        lower_each(b, operands(body), lambda variant: _variant(b, made, variant))
+    elif body is not None:
+        _fields(b, made, body)
+    b.leave()
+    b.self_type = outer
+
+
+def _derives(b: Lowering) -> None:
+    for attribute in b.attributes:
+        parts = operands(attribute)[0].children
+        if len(parts) == 2 and b.text(parts[0]) == "derive":
+            tokens = parts[1].children
+            for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+                if token.type == "identifier" and "::" not in (before.type, after.type):
+                    b.site(Use.IMPLEMENTS, _derived(b, b.text(token)), token, token)
+
+
+def _derived(b: Lowering, name: str) -> Expr:
+    module = _DERIVED_WITHOUT_IMPORT.get(name)
+    return (MEMBER, (MEMBER, (STANDARD, "std"), module), name) if module else b.type_name(name)
+
+
+def _fields(b: Lowering, owner: Definition, body: Node) -> None:
+    declared = []
+    if body.type == "ordered_field_declaration_list":
+        for position, written in enumerate(body.children_by_field_name("type")):
+            declared.append((str(position), type_of(b, written)))
+            b.hidden_field(owner, *declared[-1])
+    for part in operands(body):
+        if part.type == "field_declaration":
+            made = b.item(Kind.FIELD, part, Flag.PRIVATE)
+            made.type = type_of(b, part.child_by_field_name("type"))
+            b.add_member(owner, made)
+            declared.append((made.name, made.type))
+    if owner.type_parameters:
+        _generic_members(b, owner, declared)
+
+
+def _own_type(owner: Definition) -> Expr:
+    return (TYPE, (DEFINED, owner.index), tuple((TYPE, (DEFINED, own), ()) for own in owner.type_parameters))
+
+
+def _generic_members(b: Lowering, owner: Definition, fields: list[tuple[str, Expr]]) -> None:
+    """Its type arguments are inferred from what it is built of, or from what a pattern takes apart."""
+    constructor = b.define(Kind.METHOD, "<new>", flags=Flag.CONSTRUCTOR | Flag.PRIVATE)
+    constructor.parameters = tuple((name, Passing.EITHER, declared, ANYTHING) for name, declared in fields)
+    view = b.define(Kind.METHOD, VIEW, flags=Flag.STATIC | Flag.PRIVATE)
+    view.type_parameters, view.type = owner.type_parameters, _own_type(owner)
+    view.parameters = (("subject", Passing.POSITION, owner.bases[0] if owner.bases else view.type, None),)
+    b.add_member(owner, constructor)
+    b.add_member(owner, view)
+
+
+def _variant(b: Lowering, enum: Definition, node: Node) -> None:
+    if node.type != "enum_variant":
+        return
+    body = node.child_by_field_name("body")
+    made = b.item(Kind.FIELD if body is None else Kind.CLASS, node, Flag.STATIC | (enum.flags & Flag.EXPORTED))
+    b.add_member(enum, made)
+    b.lower(node.child_by_field_name("value"))
+    if body is None:
+        made.type = (TYPE, (DEFINED, enum.index), ())
+        return
+    made.type_parameters = enum.type_parameters
+    made.bases = (_own_type(enum),)
+    outer, b.self_type = b.self_type, made.bases[0]
+    b.enter(made)
+    _fields(b, made, body)
+    b.leave()
+    b.self_type = outer
+
+
+@on("trait_item")
+def _trait(b: Lowering, node: Node) -> None:
+    is_complete = b.is_table and attribute_value(b, "partial") is None
+    made = _add(b, b.item(Kind.INTERFACE, node, Flag.ABSTRACT if is_complete else 0))
+    outer, b.self_type = b.self_type, (SELF, made.index)
+    b.enter(made)
+    generics(b, node)
+    bounds = node.child_by_field_name("bounds")
+    for bound in operands(bounds) if bounds is not None else ():
+        if (token := last_token(bound)).type == "type_identifier":
+            b.add_base(made, type_of(b, bound, Use.EXTENDS), b.text(token))
+        else:
+            all_of(b, [bound])
+    lower_each(b, operands(field(node, "body")))
+    b.leave()
+    b.self_type = outer
+
+
+@on("impl_item")
+def _impl(b: Lowering, node: Node) -> None:
+    written, trait, body = field(node, "type"), node.child_by_field_name("trait"), node.child_by_field_name("body")
+    extension = b.define(Kind.EXTENSION, _extended_name(b, node), flags=Flag.EXPORTED)
+    b.enter(extension)
+    generics(b, node)
+    extension.value = type_of(b, written)
+    outer, b.self_type = b.self_type, (SELF, extension.index)
+    if trait is not None and not any(child.type == "!" for child in node.children):
+        _implement(b, extension, trait, body)
+    if body is not None:
+        lower_each(b, operands(body))
+    b.leave()
+    b.self_type = outer
+
+
+def _extended_name(b: Lowering, node: Node) -> str:
+    token = last_token(field(node, "type"))
+    name = {"array_type": "slice", "tuple_type": "tuple", "unit_type": "tuple"}.get(token.type) or b.identifier(token)
+    written = node.child_by_field_name("type_parameters")
+    parameters = [part.child_by_field_name("name") for part in operands(written)] if written is not None else []
+    return "*" if not name.isidentifier() or any(own and b.text(own) == name for own in parameters) else name
+
+
+def _implement(b: Lowering, extension: Definition, trait: Node, body: Node | None) -> None:
+    token, base = last_token(trait), type_of(b, trait, None)
+    if base[0] != TYPE:
+        return
+    b.site(Use.IMPLEMENTS, base[1], token, trait, extension.index)
+    if associated := _AS_ARGUMENT.get(b.text(token)):
+        for item in operands(body) if body is not None else ():
+            if item.type == "type_item" and b.text(field(item, "name")) == associated:
+                recorded = len(b.sites)
+                base = (TYPE, base[1], (type_of(b, item.child_by_field_name("type")),))
+                del b.sites[recorded:]  # they are recorded when the item itself is lowered
+    b.add_base(extension, base, b.text(token))

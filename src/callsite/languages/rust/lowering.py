@@ -1,0 +1,90 @@
+"""The state of one Rust file's walk, and the modules and blocks that hold its items."""
+
+from __future__ import annotations
+
+import posixpath
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import ANYTHING, DEFINED, FIRST, MEMBER, SPACE, Expr
+from callsite.languages.builder import Builder
+from callsite.languages.locals import Variable
+from callsite.languages.rust.rules import RULES
+from callsite.languages.syntax import Grammar, Handlers, comment_above
+
+on = Handlers()
+GRAMMAR = Grammar("tree_sitter_rust", on)
+
+
+class Module(NamedTuple):
+    """The file, or a `mod` block in it."""
+
+    own: Expr
+    above: Expr
+    folder: str
+    """The names of the `mod` blocks around it, each followed by a slash."""
+
+
+def place_space(stem: str, *, if_crate_root: bool = False) -> str:
+    """Where a `mod` declaration tells the file at `stem` what `super` and `crate` mean there.
+
+    A file does not know if it is a crate's root, whose modules lie beside it, so that reading is a second choice.
+    """
+    return f"rust-{'beside' if if_crate_root else 'below'}:{stem}"
+
+
+def visibility(item: Node) -> int:
+    return Flag.EXPORTED if item.children[0].type == "visibility_modifier" else 0
+
+
+class Lowering(Builder):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, "rust", text, RULES, GRAMMAR)
+        self.is_table = path.startswith("<")
+        self.crate = self._told("crate", (DEFINED, 0))
+        self.here = Module((DEFINED, 0), self._told("super"), "")
+        self.self_type: Expr = ANYTHING
+        self.attributes: list[Node] = []
+        """Those of the item being lowered."""
+        self.test_flag = 0
+        self.elided: Expr = ANYTHING
+        """What `_` stands for in the type being lowered."""
+        self.returns: list[Expr] = []
+        self.breaks: list[Expr] = []
+        self.incomplete: set[Variable] = set()
+        """Locals such as `Vec::new()` and `None`, whose type is settled by what is put in them later."""
+        self.imports: dict[str, Expr] = {}
+
+    def _told(self, name: str, *otherwise: Expr) -> Expr:
+        if posixpath.basename(self.path) == "lib.rs" and otherwise:
+            return otherwise[0]
+        stem = self.path.removesuffix(".rs").removesuffix("/mod")
+        told = [(MEMBER, (SPACE, place_space(stem, if_crate_root=second)), name) for second in (False, True)]
+        return (FIRST, (*told, *otherwise))
+
+    @property
+    def holder(self) -> Definition:
+        """What an item that is declared here is a member of."""
+        return self.definitions[self.scope.container]
+
+    def identifier(self, node: Node) -> str:
+        return self.text(node).removeprefix("r#")
+
+    def item(self, kind: str, node: Node, flags: int = 0, body: Node | None = None) -> Definition:
+        """The symbol for a declaration that has a name."""
+        token = node.child_by_field_name("name")
+        if token is None:
+            raise LookupError("name")
+        return self.define(
+            kind, self.identifier(token), node, token,
+            flags=flags | self.test_flag | visibility(node),
+            signature=self.header(node, body or node.child_by_field_name("body")),
+            docstring=comment_above(node, "attribute_item"),
+        )  # fmt: skip
+
+    def hidden_field(self, owner: Definition, name: str, declared: Expr) -> None:
+        made = self.define(Kind.FIELD, name, parent=owner)
+        made.type = declared
+        self.add_member(owner, made)

@@ -1,0 +1,183 @@
+"""Rust's macros. They are not expanded: their arguments are parsed again, as the code that they nearly always are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node, Parser
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import ANYTHING, CALL, FIRST, MEMBER, NAME, NOTHING, SPACE, STANDARD, Expr, standard
+from callsite.facts.files import Use
+from callsite.languages.rust.attributes import attribute_value, lower_each
+from callsite.languages.rust.expressions import BOOL, UNIT, arguments_of, first_of
+from callsite.languages.rust.lowering import GRAMMAR, Lowering, on
+from callsite.languages.rust.types import SCOPED, last_token, prefix
+from callsite.languages.syntax import operands
+
+_EXPORTED = "rust-macros"
+_RESULTS = {
+    "format": standard("String"), "matches": BOOL, "cfg": BOOL, "write": standard("Result", UNIT),
+    "writeln": standard("Result", UNIT), "concat": standard("str"), "env": standard("str"),
+    "stringify": standard("str"), "include_str": standard("str"),
+    **dict.fromkeys(("panic", "unreachable", "todo", "unimplemented", "bail"), NOTHING),
+}  # fmt: skip
+_STANDARD = frozenset({
+    "assert", "assert_eq", "assert_ne", "cfg", "column", "compile_error", "concat", "dbg", "debug_assert",
+    "debug_assert_eq", "debug_assert_ne", "env", "eprint", "eprintln", "file", "format", "format_args", "include",
+    "include_bytes", "include_str", "line", "matches", "module_path", "option_env", "panic", "print", "println",
+    "stringify", "thread_local", "todo", "unimplemented", "unreachable", "vec", "write", "writeln",
+})  # fmt: skip
+_QUOTING = frozenset({"quote", "quote_spanned", "parse_quote", "stringify", "cfg"})
+_SEPARATORS = frozenset({",", ";", "=>"})
+_CAPTURED_CONSTANT = re.compile(rb"(?<!\{)\{([A-Z][A-Z0-9_]*)[:}]")
+_STATIC_REF = re.compile(rb"(?<=\bstatic )ref\b")
+
+
+def crate_space(b: Lowering) -> str:
+    """A macro is visible below its definition, across files. We take it to be so in its whole package."""
+    return f"{_EXPORTED}:{f'/{b.path}'.partition('/src/')[0] if '/src/' in f'/{b.path}' else b.path.rpartition('/')[0]}"
+
+
+def macro_named(b: Lowering, name: str) -> tuple[Expr, ...]:
+    """Where to look for a macro that is neither in scope nor imported."""
+    return tuple((MEMBER, (SPACE, space), f"{name}!") for space in (crate_space(b), _EXPORTED))
+
+
+@on("macro_definition")
+def _definition(b: Lowering, node: Node) -> None:
+    is_exported = attribute_value(b, "macro_export") is not None
+    made = b.item(Kind.MACRO, node, Flag.EXPORTED if is_exported else 0, node.children[2])
+    b.add_member(b.holder, made, f"{made.name}!")
+    if not b.in_function and not b.is_table:
+        b.publish(crate_space(b), f"{made.name}!", made)
+        if is_exported:
+            b.publish(_EXPORTED, f"{made.name}!", made)
+    b.enter(made)
+    for rule in operands(node):
+        if (body := rule.child_by_field_name("right")) is not None:
+            _scan(b, body.children)
+    b.leave()
+
+
+@on("macro_invocation")
+def _invocation(b: Lowering, node: Node) -> Expr:
+    written, tokens = node.children[0], node.children[-1]
+    token = last_token(written)
+    name = b.identifier(token)
+    if written.type in SCOPED:
+        own: tuple[Expr, ...] = ((MEMBER, prefix(b, written.child_by_field_name("path")), f"{name}!"),)
+    elif (imported := b.imports.get(name)) is not None and imported[0] == MEMBER:
+        own = ((MEMBER, imported[1], f"{imported[2]}!"), (NAME, f"{name}!", b.scope.container))
+    else:
+        own = ((NAME, f"{name}!", b.scope.container),)
+    others = ((MEMBER, (STANDARD, "std"), f"{name}!"),) if name in _STANDARD else macro_named(b, name)
+    values = () if name in _QUOTING else _arguments(b, name, tokens)
+    b.site(Use.CALL, (CALL, (FIRST, (*own, *others)), (ANYTHING,) * len(values), (), ()), token, node)
+    if name in ("vec", "dbg"):
+        return standard("Vec", first_of(values)) if name == "vec" else first_of(values)
+    return _RESULTS.get(name, ANYTHING)
+
+
+def _reparse(before: bytes, code: bytes, after: bytes, offset: int) -> Node | None:
+    """Parse `code` in a frame that makes it a statement, with its nodes at their true offsets."""
+    tree = Parser(GRAMMAR.language).parse(before + code + after)
+    root = tree.root_node_with_offset(offset - len(before), (0, 0)) if offset >= len(before) else None
+    return None if root is None or root.has_error else root.children[0].children[0]
+
+
+def _arguments(b: Lowering, name: str, tokens: Node) -> tuple[Expr, ...]:
+    start = tokens.start_byte + 1
+    code = b.source[start : tokens.end_byte - 1]
+    if not code.strip():
+        return ()
+    if name.endswith("matches") and _match_arm(b, tokens):
+        return ANYTHING, ANYTHING
+    if b"{" in code:
+        _captured_constants(b, tokens)
+    is_braced = b.source[start - 1] == ord("{")
+    if not is_braced and (array := _reparse(b"[", code, b"];", start)) is not None:
+        return arguments_of(b, array)
+    if (block := _reparse(b"{", _STATIC_REF.sub(b"   ", code), b"}", start)) is None:
+        _pieces(b, tokens)
+    elif b.in_function:
+        b.lower(block)
+    else:
+        lower_each(b, operands(block))  # `cfg_feature! { mod net; }` declares what it wraps
+    return (ANYTHING,)
+
+
+def _match_arm(b: Lowering, tokens: Node) -> bool:
+    """`matches!(value, Pattern if guard)` is lowered as the `match` that it stands for."""
+    pieces = list(_split(tokens.children[1:-1], {","}))
+    if len(pieces) < 2:
+        return False
+    start, middle = pieces[0][0].start_byte, pieces[1][0].start_byte
+    code = b.source[start : pieces[0][-1].end_byte].ljust(middle - start - 1) + b"{"
+    match = _reparse(b"match ", code + b.source[middle : pieces[1][-1].end_byte], b" => 0}", start)
+    b.lower(match)
+    for piece in pieces[2:] if match is not None else ():
+        _piece(b, piece)
+    return match is not None
+
+
+def _captured_constants(b: Lowering, tokens: Node) -> None:
+    for text in (token for token in tokens.children if token.type == "string_literal"):
+        for found in _CAPTURED_CONSTANT.finditer(b.source, text.start_byte, text.end_byte):
+            name, (start, end) = found[1].decode(), found.span(1)
+            if not b.scope.find(name) and not re.search(rf"\b{name}\s*=[^=]", b.text(tokens)):
+                b.sites.append((Use.READ, b.name(name), b.enclosing, name, start, start, end, None))
+
+
+def _split(tokens: list[Node], separators: set[str] | frozenset[str]) -> Iterator[list[Node]]:
+    piece: list[Node] = []
+    for token in tokens:
+        if token.type not in separators:
+            piece += () if token.is_extra else (token,)
+        elif piece:
+            yield piece
+            piece = []
+    if piece:
+        yield piece
+
+
+def _pieces(b: Lowering, tokens: Node) -> None:
+    for piece in _split(tokens.children[1:-1], _SEPARATORS):
+        _piece(b, piece)
+
+
+def _piece(b: Lowering, piece: list[Node]) -> None:
+    """A part of a macro's own syntax. What follows a label (`key = %value`, `"key": value`) is often code."""
+    after_label = max((at + 1 for at, token in enumerate(piece[:-1]) if token.type in ("=", ":")), default=0)
+    after_label += piece[after_label].type in ("%", "?") and after_label + 1 < len(piece)
+    start = piece[after_label].start_byte
+    array = _reparse(b"[", b.source[start : piece[-1].end_byte], b"];", start)
+    _scan(b, piece if array is None else piece[:after_label], is_code=True)
+    b.lower(array)
+
+
+def _scan(b: Lowering, tokens: list[Node], *, is_code: bool = False) -> None:
+    """Tokens that cannot be parsed. Each name is an open site, so that no answer leaves it out.
+
+    Groups in brackets are parsed again if they are code, and not a template.
+    """
+    owner: Expr | None = None
+    for at, token in enumerate(tokens):
+        kind = token.type
+        if kind == "token_tree" and is_code:
+            _arguments(b, "", token)
+        elif kind in ("token_tree", "token_repetition"):
+            _scan(b, token.children)
+        if kind != "identifier":
+            is_root = kind in ("crate", "metavariable") and b.text(token).endswith("crate")
+            owner = b.crate if is_root else owner if kind == "::" else None
+            continue
+        following = b.source[token.end_byte : token.end_byte + 1]
+        name = b.identifier(token)
+        value: Expr = (MEMBER, owner or ANYTHING, name)
+        if following == b"!":
+            value = (FIRST, ((NAME, f"{name}!", b.scope.container), *macro_named(b, name)))
+        is_call = following in (b"(", b"!") and not (at and tokens[at - 1].type == "fn")
+        b.site(Use.CALL if is_call else Use.READ, (CALL, value, (), (), ()) if is_call else value, token, token)
+        owner = owner and value

@@ -1,0 +1,196 @@
+"""Rust's paths, types and generic parameters. A reference is lowered as what it refers to."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Kind, Passing
+from callsite.facts.expressions import (
+    ANYTHING,
+    CLASS_OF,
+    DEFINED,
+    FIRST,
+    MEMBER,
+    MODULE,
+    NOTHING,
+    STANDARD,
+    TUPLE,
+    TYPE,
+    Expr,
+    standard,
+    union,
+)
+from callsite.facts.files import Use
+from callsite.languages.rust.locator import CRATE
+from callsite.languages.rust.lowering import Lowering, on
+from callsite.languages.syntax import field, operands
+
+SCOPED = frozenset({"scoped_identifier", "scoped_type_identifier"})
+GENERIC = frozenset({"generic_type", "generic_type_with_turbofish", "generic_function"})
+_STANDARD_CRATES = frozenset({"std", "core", "alloc"})
+_NAMED = SCOPED | GENERIC | {"type_identifier", "identifier"}
+_WRAPPERS = frozenset({"reference_type", "pointer_type", "dynamic_type", "abstract_type", "higher_ranked_trait_bound"})
+_NOT_TYPES = frozenset({"lifetime", "removed_trait_bound", "use_bounds"})
+# Bounds whose methods `Blanket` has anyway. Beside another bound they would only make each call ambiguous.
+_MARKERS = frozenset({
+    "Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug", "Display", "Default", "Eq", "PartialEq", "Ord",
+    "PartialOrd", "Hash", "UnwindSafe", "RefUnwindSafe", "Any", "Serialize", "Deserialize", "DeserializeOwned",
+})  # fmt: skip
+# A parameter with such a bound is lowered as the bound, so that what is passed for it gives the bound's own arguments.
+_SEEN_THROUGH = frozenset({"Iterator", "IntoIterator", "Future", "Into", "AsRef"})
+
+
+def last_token(node: Node) -> Node:
+    """`C` in `&a::b::C<D>`."""
+    while True:
+        if node.type in GENERIC:
+            node = node.children[0]
+        elif node.type in SCOPED or node.type in _WRAPPERS:
+            node = node.children[-1]
+        else:
+            return node
+
+
+def crate_or_name(b: Lowering, name: str, *, is_hidden: bool = False) -> Expr:
+    """The first part of a path. `is_hidden` if the scope's own binding of this name is not the one that is meant."""
+    if name in _STANDARD_CRATES:
+        return (STANDARD, "std")
+    own = () if is_hidden else (b.type_name(name),)
+    if own and not name[:1].islower():
+        return own[0]
+    return (FIRST, (*own, (MODULE, CRATE + name), (MEMBER, b.crate, name)))  # the last is the edition of 2015
+
+
+def prefix(b: Lowering, node: Node | None) -> Expr:
+    """What the part of a path before `::` names: a module, or a type whose items follow."""
+    if node is None:
+        return ANYTHING
+    kind = node.type
+    if kind in ("crate", "metavariable"):
+        return b.crate if b.text(node) in ("crate", "$crate") else ANYTHING
+    if kind in ("self", "super"):
+        return b.here.own if kind == "self" else b.here.above
+    if kind in SCOPED:
+        if node.children[-1].type == "super":
+            return (MEMBER, prefix(b, node.children[0]), "super")
+        return path(b, node, Use.TYPE)
+    if kind in ("identifier", "type_identifier") and (name := b.identifier(node)) != "Self":
+        head = crate_or_name(b, name)
+        if name not in _STANDARD_CRATES:
+            b.site(Use.TYPE, head, node, node)
+        return (CLASS_OF, (TYPE, head, ())) if b.scope.find(b.type_key(name)) else head
+    return (CLASS_OF, type_of(b, node))
+
+
+def path(b: Lowering, node: Node, use: int | None, *, is_type: bool = False) -> Expr:
+    """What a path names. `use` is that of the site of its last token, or None to leave that site to the caller."""
+    is_type = is_type or use not in (None, Use.READ, Use.WRITE)
+    token, before = (node.children[-1], node.child_by_field_name("path")) if node.type in SCOPED else (node, None)
+    name = b.identifier(token)
+    if before is not None:
+        named: Expr = (MEMBER, prefix(b, before), name)
+    elif token is not node:
+        named = crate_or_name(b, name, is_hidden=True)
+    elif name == "Self":
+        return (CLASS_OF, b.self_type)
+    else:
+        named = b.type_name(name) if is_type else b.name(name)
+        if not b.may_be_site:
+            return named
+    if use is not None:
+        b.site(use, named, token, node)
+    return named
+
+
+@on("type_identifier", "scoped_type_identifier", "generic_type")
+def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
+    """A value of the type."""
+    if node is None:
+        return ANYTHING
+    kind = node.type
+    if kind in GENERIC:
+        generic, arguments = type_of(b, node.children[0], use), type_arguments(b, node.children[-1])
+        return (TYPE, generic[1], arguments) if generic[0] == TYPE else generic
+    if kind in _NAMED:
+        name = "" if node.child_count else b.text(node)
+        if name in ("Self", "_"):
+            return b.self_type if name == "Self" else b.elided
+        return (TYPE, path(b, node, use, is_type=True), ())
+    if kind == "primitive_type":
+        return standard(b.text(node))
+    if kind in _WRAPPERS or kind == "type_binding":
+        return type_of(b, node.children[-1], use)
+    if kind == "array_type":
+        b.lower(node.child_by_field_name("length"))
+        return standard("slice", type_of(b, field(node, "element")))
+    if kind in ("tuple_type", "unit_type"):
+        items = tuple(type_of(b, item) for item in operands(node))
+        return items[0] if len(items) == 1 and node.child_count == 3 else (TUPLE, items)
+    if kind == "function_type":
+        return _function_type(b, node)
+    if kind in ("bounded_type", "trait_bounds"):
+        return all_of(b, operands(node))
+    if kind == "bracketed_type":
+        return type_of(b, operands(node)[0])
+    if kind == "qualified_type":  # `<T as Trait>`, where T's own item is the target
+        return (type_of(b, node.children[0]), type_of(b, node.children[-1]))[0]
+    if kind == "never_type":
+        return NOTHING
+    b.lower(node)
+    return ANYTHING
+
+
+def type_arguments(b: Lowering, node: Node) -> tuple[Expr, ...]:
+    """`Item = T` counts as an argument, as the tables declare associated types as parameters."""
+    return tuple(type_of(b, argument) for argument in operands(node) if argument.type != "lifetime")
+
+
+def all_of(b: Lowering, bounds: list[Node]) -> Expr:
+    named = [(b.text(last_token(bound)), type_of(b, bound)) for bound in bounds if bound.type not in _NOT_TYPES]
+    telling = [bound for name, bound in named if name not in _MARKERS]
+    return union(telling) if telling else standard("Blanket")
+
+
+def _function_type(b: Lowering, node: Node) -> Expr:
+    made = b.define(Kind.FUNCTION, "<type>")
+    for written in operands(field(node, "parameters")):
+        declared = type_of(b, written.child_by_field_name("type") if written.type == "parameter" else written)
+        made.parameters += (("_", Passing.POSITION, declared, None),)
+    result = node.child_by_field_name("return_type")
+    made.type = (TUPLE, ()) if result is None else type_of(b, result)
+    return (DEFINED, made.index)
+
+
+def generics(b: Lowering, node: Node) -> None:
+    """Give the owner the type parameters of a declaration, with their bounds from both places."""
+    written = node.child_by_field_name("type_parameters")
+    declared = [part for part in operands(written) if part.type != "lifetime_parameter"] if written else []
+    named = {b.text(token): part for part in declared if (token := part.child_by_field_name("name"))}
+    bounds = {name: _bounds(part) for name, part in named.items()}
+    parameters = {name: b.add_type_parameter(name) for name in named}
+    others = []
+    for clause in node.children:
+        for predicate in operands(clause) if clause.type == "where_clause" else ():
+            if (name := b.text(predicate.children[0])) in bounds:
+                bounds[name] += _bounds(predicate)
+            else:
+                others.append(predicate)
+    stand_ins = {}
+    for name, own in bounds.items() if node.type.startswith("function") else ():
+        if any(bound.type == "function_type" or b.text(last_token(bound)) in _SEEN_THROUGH for bound in own):
+            stand_ins[name] = b.define(Kind.TYPE, name)
+            b.declare(b.type_key(name), (DEFINED, stand_ins[name].index))
+    for name, parameter in parameters.items():
+        if named[name].type == "const_parameter":
+            b.declare(name, type_of(b, named[name].child_by_field_name("type")), fixed=True)
+        elif bounds[name]:
+            (stand_ins.get(name) or parameter).type = all_of(b, bounds[name])
+        if (default := named[name].child_by_field_name("default_type")) is not None:
+            parameter.value = type_of(b, default)
+    for predicate in others:
+        b.lower(predicate)
+
+
+def _bounds(node: Node) -> list[Node]:
+    written = node.child_by_field_name("bounds")
+    return [] if written is None else operands(written)
