@@ -12,6 +12,7 @@ from callsite.store import database, state
 from callsite.sync.index import Index
 from callsite.sync.stratum import CALL_GRAPH
 from callsite.workspace.root import OWN_FOLDER
+from callsite.workspace.text import decode, read_source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +24,14 @@ if TYPE_CHECKING:
     from callsite.query.reads import Node, Reads
     from callsite.sync.progress import Progress, SyncReport
     from callsite.workspace.settings import Settings
+    from callsite.workspace.text import SourceText
 
 SCOPE_ARGUMENTS = {
     "no_sync": Parameter("no_sync", "bool", False, False, Argument("Answer from the index as it is.")),
 }
 """What chooses the graph that is asked, as opposed to the question. Each is a keyword of `Session`."""
+_EARLIER_LABEL = "commit:earlier"
+"""No branch can have this name. One index serves every earlier commit, so the next costs only their difference."""
 
 
 def _print_warning(text: str) -> None:
@@ -135,8 +139,23 @@ class Session:
         if self._reads is None:
             from callsite.query.sqlite_reads import SqliteReads
 
-            self._reads = SqliteReads(self.root, self._connect)
+            self._reads = SqliteReads(self._text_of, self._connect)
         return self._reads
+
+    def _text_of(self, path: str) -> SourceText:
+        return decode(self.index.source.read(path)) if self.index.source else read_source(self.root, path)
+
+    def earlier(self, revision: str) -> Session:
+        """A session on a commit, to compare the working tree with. The caller closes it."""
+        from callsite.workspace.options import IndexOptions
+        from callsite.workspace.revision import Revision
+
+        options = IndexOptions(self.settings)
+        source = Revision(self.root, revision, options.include, options.exclude)
+        session = Session(self.root, warn=lambda _: None)
+        session.index = Index(self.root, source=source, label=_EARLIER_LABEL, progress=self.index.progress)
+        session.refresh()
+        return session
 
     def select(self, selector: str) -> list[Node]:
         """The nodes of the one thing that a selector names. An ambiguous or unknown one is refused."""

@@ -160,8 +160,8 @@ class Edge:
     """A relation, or an open site. An open site has a `reason`, and no target, resolution or confidence."""
 
     __slots__ = (
-        "bound_by", "column", "confidence", "kind", "line", "name", "path", "reason", "resolution", "source",
-        "static_resolution", "target", "weight", "workloads",
+        "bound_by", "column", "confidence", "is_type_only", "kind", "line", "name", "path", "reason", "resolution",
+        "source", "static_resolution", "target", "weight", "workloads",
     )  # fmt: skip
 
     def __init__(
@@ -180,6 +180,7 @@ class Edge:
         static_resolution: str | None = None,
         weight: int | None = None,
         workloads: str | None = None,
+        is_type_only: int | None = None,
     ) -> None:
         self.kind = kind
         self.source = source
@@ -196,6 +197,7 @@ class Edge:
         self.weight = weight
         self.workloads = workloads
         """Joined by tabs."""
+        self.is_type_only = is_type_only
 
     def __repr__(self) -> str:
         return f"Edge({self.kind} {self.name} at {self.path}:{self.line}:{self.column})"

@@ -83,6 +83,10 @@ class Reads(ABC):
         """The code files that were skipped or parsed only in part, each with the reason."""
 
     @abstractmethod
+    def digests(self) -> dict[str, str]:
+        """The hash of each file's content, by its path."""
+
+    @abstractmethod
     def matches(self, terms: Sequence[str], every: bool, among: Filter, limit: int) -> list[Match]:
         """The best full-text matches of every term, or of any. A term is words in a row, never query syntax."""
 

@@ -336,6 +336,7 @@ class Indexed(TypedDict):
     resolved: int
     seconds: float
     frontends: list[Consulted]
+    enriched: int
 
 
 class Skipped(TypedDict):

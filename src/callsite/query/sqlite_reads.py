@@ -1,4 +1,4 @@
-"""The reads of the local index, with source lines from the working tree."""
+"""The reads of a local index, with source lines from the files that it was made of."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from callsite.query.nodes import HANDLER_RELATIONS, Edge, Node
 from callsite.query.reads import Reads
 from callsite.query.statements import statement
 from callsite.schema.flags import Flag
-from callsite.workspace.text import Unreadable, read_source
+from callsite.workspace.text import Unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from callsite.query.reads import Filter, Kinds, Match
+    from callsite.workspace.text import SourceText
 
 BATCH = 500
 MIN_PREFIX_CHARS = 3
@@ -28,10 +29,10 @@ _STRATA = {
 
 
 class SqliteReads(Reads):
-    def __init__(self, root: str, connect: Callable[..., Connection]) -> None:
-        """`connect` gives the answer's connection, with the strata that it is given up to date."""
+    def __init__(self, read: Callable[[str], SourceText], connect: Callable[..., Connection]) -> None:
+        """`read` gives a file's text, and `connect` the answer's connection, with the strata it is given up to date."""
         super().__init__()
-        self._root = root
+        self._read = read
         self._connect = connect
         self._files: dict[str, list[Node]] = {}
 
@@ -40,7 +41,7 @@ class SqliteReads(Reads):
 
     def fetch_lines(self, path: str) -> Sequence[str] | None:
         try:
-            return read_source(self._root, path).text.removesuffix("\n").split("\n")
+            return self._read(path).text.removesuffix("\n").split("\n")
         except Unreadable:
             return None
 
@@ -90,6 +91,9 @@ class SqliteReads(Reads):
 
     def unread(self) -> list[tuple[str, str]]:
         return self._connect().execute(_sql("unread")).fetchall()
+
+    def digests(self) -> dict[str, str]:
+        return dict(self._connect().execute(_sql("digests")))
 
     def matches(self, terms: Sequence[str], every: bool, among: Filter, limit: int) -> list[Match]:
         phrases = ['"' + term.replace('"', '""') + '"' for term in terms]

@@ -21,6 +21,8 @@ def _text(answer: Indexed) -> Iterator[str]:
     yield f"{counted(answer['files'], 'file')}: {', '.join(work) or 'up to date'}, in {answer['seconds']:.2f} s"
     for frontend in answer["frontends"]:
         yield f"{frontend['tool']}: {counted(frontend['sites'], 'site')} in {counted(frontend['files'], 'file')}"
+    if answer["enriched"]:
+        yield f"document provider: {counted(answer['enriched'], 'document')}"
 
 
 @operation(
@@ -37,6 +39,11 @@ def _text(answer: Indexed) -> Iterator[str]:
             choices=CHOICES,
             remote=False,
         ),
+        "document_provider": Argument(
+            "Give each new document to this command, such as your agent's, for sections, references and summaries.",
+            metavar="COMMAND",
+            remote=False,
+        ),
         "scip": Argument("Also read this SCIP index.", metavar="FILE", remote=False),
     },
     text=_text,
@@ -50,11 +57,17 @@ def index(
     capture: Sequence[str] = (),
     frontend: str | None = None,
     scip: Sequence[str] = (),
+    document_provider: str | None = None,
 ) -> Indexed:
     """Bring the index up to date. Every question does so by itself, so this is only needed to do it ahead of time."""
     captures = [name for name in capture if name != "none"] if capture else None
     report = session.index.update(full=full, capture=captures, strata=[*CALL_GRAPH, "flow"])
     consulted = consult(session.index, frontend, scip, full=full, warn=session.warn)
+    enriched = 0
+    if document_provider is not None:
+        from callsite.notes.provider import enrich
+
+        enriched = enrich(session.index, document_provider, session.warn)
     return {
         "files": report.files,
         "changed": len(report.changed),
@@ -62,4 +75,5 @@ def index(
         "resolved": len(report.resolved),
         "seconds": round(report.seconds, 3),
         "frontends": consulted,
+        "enriched": enriched,
     }

@@ -10,7 +10,7 @@ FROM objects
 
 -- name: relations
 SELECT relation_kind, in_id, out_id, coalesce(name, ''), coalesce(path, ''), coalesce(line, 0), coalesce(column, 0),
-       resolution, confidence, NULL, bound_by, static_resolution, weight, workloads
+       resolution, confidence, NULL, bound_by, static_resolution, weight, workloads, is_type_only
 FROM (SELECT * FROM relations WHERE relation_kind IN (?kinds))
 
 -- name: open_sites
@@ -48,6 +48,9 @@ GROUP BY r.out_id, r.path;
 
 -- name: unread
 SELECT path, unread FROM files WHERE unread IS NOT NULL AND language IS NOT NULL;
+
+-- name: digests
+SELECT path, content_hash FROM files;
 
 -- name: strings
 SELECT path, line, text FROM strings WHERE instr(text, ' ') = 0 AND (?any);
