@@ -1,0 +1,315 @@
+"""What the lowerings of Java, Kotlin, C#, PHP and Ruby share: code lives in classes, and classes in named spaces."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import CLASS_KINDS, Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import (
+    ANYTHING,
+    DEFINED,
+    EXTENDED,
+    FIRST_DEFINED,
+    LITERAL,
+    LOCAL,
+    MEMBER,
+    NOTHING,
+    SELF,
+    SPACE,
+    SUPER,
+    TYPE,
+    WANTED,
+    Expr,
+    Want,
+    union,
+)
+from callsite.facts.files import HOLE, Use, extension_space
+from callsite.languages.builder import Builder
+from callsite.languages.locals import State
+from callsite.languages.syntax import comment_above, operands
+from callsite.schema.keys import ANONYMOUS
+
+CONSTRUCTOR = "<init>"
+"""The member under which constructors are kept, where they bear their class's name or none."""
+ROOT_SPACE: Expr = (SPACE, "")
+
+
+def part(node: Node, field: str) -> Node:
+    """A child that the grammar promises. Only a broken tree lacks it, and `Builder.lower_file` expects that."""
+    found = node.child_by_field_name(field)
+    if found is None:
+        raise LookupError(field)
+    return found
+
+
+def child(node: Node | None, *kinds: str) -> Node | None:
+    """The first child of one of these types."""
+    for each in node.children if node is not None else ():
+        if each.type in kinds:
+            return each
+    return None
+
+
+def children(node: Node | None, *kinds: str) -> list[Node]:
+    """The named children of these types, or with none given, all but comments."""
+    if node is None:
+        return []
+    return [each for each in node.named_children if each.type in kinds] if kinds else operands(node)
+
+
+def path_from(start: Expr, names: Iterable[str]) -> Expr:
+    """`start.a.b`, where only the resolver can tell which of the names are spaces and which are classes."""
+    return reduce(lambda owner, name: (MEMBER, owner, name), names, start)
+
+
+def instance_of(cls: Definition) -> Expr:
+    return (TYPE, (DEFINED, cls.index), ())
+
+
+class ClassBuilder(Builder):
+    """A builder that knows which class it is in, and how control forks."""
+
+    # Definitions
+
+    def symbol(
+        self, kind: str, node: Node, name: Node, flags: int = 0, body: Node | None = None, *, start: Node | None = None
+    ) -> Definition:
+        """A named symbol, whose signature runs from `start` (after its annotations) to its body."""
+        signature = self.header(node, body) if start is None else self._header_from(start, node, body)
+        return self.define(
+            kind, self.spelling(name), node, name, flags=flags, signature=signature, docstring=comment_above(node)
+        )
+
+    def _header_from(self, start: Node, node: Node, body: Node | None) -> str:
+        whole = self.header(node, body)
+        if start.start_byte == node.start_byte:
+            return whole
+        skipped = self.header(node, start)
+        return whole[len(skipped) :].lstrip() or whole
+
+    def spelling(self, name: Node) -> str:
+        """The name that a token stands for."""
+        return self.text(name)
+
+    def anonymous(self, kind: str, node: Node, body: Node | None) -> Definition:
+        return self.define(kind, ANONYMOUS, node, signature=self.header(node, body))
+
+    def container(self, space: str, *wildcards: Expr) -> Definition:
+        """Enter a stretch of the file that declares into a space. It adds nothing to the names of its symbols."""
+        made = self.define(Kind.NAMESPACE, "")
+        made.wildcards = wildcards
+        self.publish_space(space)
+        self.enter(made)
+        return made
+
+    def alias(self, name: str, target: Expr, container: Definition | None = None) -> Definition:
+        made = self.define(Kind.ALIAS, name, parent=container)
+        made.value = target
+        self.add_member(container or self.owner, made)
+        return made
+
+    def import_site(self, target: Expr, token: Node, statement: Node, name: str, alias: str | None = None) -> None:
+        self.site(Use.IMPORT, target, token, statement, (name, alias, False, False))
+
+    def dotted_import(self, node: Node, tokens: Sequence[Node], star: Node | None, alias: str | None = None) -> None:
+        """`import a.b.C`, `import a.b.*` or `import a.b.C as D`. The classes on the way are sites too."""
+        target = ROOT_SPACE
+        for token in tokens:
+            target = (MEMBER, target, self.spelling(token))
+            if (star is not None or token is not tokens[-1]) and not target[2].islower():
+                self.site(Use.TYPE, target, token, token)
+        if star is not None:
+            self.module.wildcards += (target,)
+            self.import_site(target, star, node, "*")
+        else:
+            self.alias(alias or target[2], target, self.module)
+            self.import_site(target, tokens[-1], node, target[2], alias)
+
+    def implied(
+        self, cls: Definition, source: Definition, name: str, result: Expr | None, *taken: Expr | None, flags: int = 0
+    ) -> Definition:
+        """A method that the compiler writes for `source`, such as a field's getter. Its calls point at `source`."""
+        made = self.define(Kind.METHOD, name, parent=cls, flags=flags | Flag.IMPLIED)
+        made.type, made.expected = result, (DEFINED, source.index)
+        made.parameters = tuple(("value", Passing.POSITION, declared, None) for declared in taken)
+        self.add_member(cls, made)
+        return made
+
+    def function_type(self, parameters: Iterable[Parameter], result: Expr | None) -> Expr:
+        made = self.define(Kind.FUNCTION, "<type>")
+        made.parameters, made.type = tuple(parameters), result
+        return (DEFINED, made.index)
+
+    def lower_members(self, body: Node | None, lower: Callable[[Node], object] | None = None) -> None:
+        """A class is often its whole file, so a member that cannot be read must not cost the others."""
+        if body is not None:
+            unread = self.unread if body.has_error else None
+            self.lower_file(body, lower)
+            self.unread = unread or self.unread
+
+    def inherit(self, heir: Definition, lower: Callable[[], tuple[Expr, str]]) -> Expr:
+        """Add the base that `lower` gives, with its simple name. A class's own members are not in scope there."""
+        inside = self.scope.container
+        if inside == heir.index:
+            self.scope.container = self.scope.parent.container if self.scope.parent else 0
+        base, name = lower()
+        self.scope.container = inside
+        self.add_base(heir, base, name)
+        return base
+
+    def shadow_locals(self, member: Definition) -> None:
+        """A field of a class inside a function hides that function's local of the same name."""
+        if self.scope.find(member.name) is not None:
+            self.declare(member.name, (DEFINED, member.index)).names_definition = True
+
+    def give_back(self, value: Expr, function: Definition | None = None) -> None:
+        """A value that a function (the owner, by default) returns."""
+        function = function or self.owner
+        if function.type is not None:
+            self.expect(value, function.type)
+        elif function.index:
+            self.add_value(function, value)
+
+    def returned(self, function: Definition) -> Expr:
+        return union(self._values.get(function.index, ()))
+
+    def add_extension(self, made: Definition, container: Definition, space: str | None, name: str = "") -> None:
+        """Let a function or a property be used on whatever its first parameter takes."""
+        name = name or made.name
+        self.add_member(container, made, extension_space(name))
+        self.publish(extension_space(""), name, made)
+        if space is not None:
+            self.publish(space, extension_space(name), made)
+
+    def share_part(self, cls: Definition, whole: Expr) -> None:
+        """A class that other files declare too: each part gives its members and its bases to the `whole`."""
+        cls.value = (TYPE, whole, tuple([(TYPE, (DEFINED, index), ()) for index in cls.type_parameters]))
+        for name, indexes in (cls.members or {}).items():
+            for index in indexes:
+                self.publish(extension_space(cls.name), name, self.definitions[index])
+        if cls.bases:
+            self.publish(extension_space(cls.name), "*", cls)
+
+    # The receiver
+
+    def enclosing_class(self, name: str | None = None) -> Definition | None:
+        """The innermost class around this point, or the innermost of this name."""
+        found = self.owner
+        while found.index and not (found.kind in CLASS_KINDS and name in (None, found.name)):
+            found = self.definitions[found.parent]
+        return found if found.index else None
+
+    def this(self, name: str | None = None) -> Expr:
+        cls = self.enclosing_class(name)
+        return ANYTHING if cls is None else (SELF, cls.index)
+
+    def base(self, name: str | None = None) -> Expr:
+        cls = self.enclosing_class(name)
+        return ANYTHING if cls is None else (SUPER, cls.index)
+
+    # Values
+
+    def first_of(self, *options: Expr) -> Expr:
+        return options[0] if len(options) == 1 else (FIRST_DEFINED, options)
+
+    def method_reference(self, span: Node, name: Node, method: Expr) -> Expr:
+        """A method that is named and not called."""
+        value = (WANTED, method, Want.CALLEE)
+        self.site(Use.READ, value, name, span)
+        return value
+
+    def extended(self, owner: Expr, name: str, *accessors: str) -> Expr:
+        """A member, or an extension function that is in scope here."""
+        return (EXTENDED, self.member(owner, name)[1], name, self.scope.container, accessors)
+
+    def lower_all(self, nodes: Iterable[Node]) -> tuple[Expr, ...]:
+        return tuple([self.lower(node) for node in nodes if not node.is_extra])
+
+    def in_block(self, node: Node) -> Expr:
+        """Lower a node's children in a scope of their own. The value is that of the last."""
+        self.open_block()
+        values = self.lower_all(node.named_children)
+        self.close_block()
+        return values[-1] if values else NOTHING
+
+    def once(self, value: Expr) -> Expr:
+        """A value that can be written many times without growing what holds it."""
+        return value if value[0] in (LOCAL, LITERAL, SELF) else self.slot(value)
+
+    def template(self, node: Node, pieces: Sequence[Node], class_name: str) -> Expr:
+        """A string literal from its pieces: text, escapes, and expressions that are filled in."""
+        content = []
+        for piece in pieces:
+            kind = piece.type
+            if kind.endswith(("content", "fragment", "escape_sequence", "nowdoc_string")):
+                content.append(self.text(piece))
+            elif not kind.endswith(("_start", "_end", "_quote", "_encoding")):
+                self.lower(piece)
+                content.append(HOLE)
+        return self.string(node, "".join(content), class_name)
+
+    # Control flow, for the languages in which it changes what a local holds
+
+    def test(self, node: Node | None) -> State:
+        """Lower a condition, and go on where it holds. Returns the state where it does not."""
+        self.lower(node)
+        return self.fork()
+
+    def test_not(self, node: Node | None) -> State:
+        return self.resume(self.test(node))
+
+    def test_and(self, left: Node, right: Node) -> State:
+        first, second = self.test(left), self.test(right)
+        holds = self.resume(first)
+        self.join([second])
+        return self.resume(holds)
+
+    def test_or(self, left: Node, right: Node) -> State:
+        first = self.test_not(left)
+        fails = self.test(right)
+        self.join([first])
+        return fails
+
+    def test_type(self, subject: Expr, wanted: Expr) -> State:
+        holds = self.fork()
+        self.narrow(subject, wanted, holds=False)
+        fails = self.resume(holds)
+        self.narrow(subject, wanted)
+        return fails
+
+    def choose(self, fails: State, then: Node | None, otherwise: Node | None) -> Expr:
+        """The two branches after a `test`."""
+        first = self.lower(then) if then is not None else NOTHING
+        after = self.resume(fails)
+        second = self.lower(otherwise) if otherwise is not None else NOTHING
+        self.join([after])
+        return union([first, second])
+
+    def any_of(self, branches: Iterable[Node], lower: Callable[[Node], Expr] | None = None) -> Expr:
+        """Branches of which one or none runs, such as those of a `switch` or the handlers of a `try`."""
+        before, ends, values = self.fork(), [], []
+        for branch in branches:
+            values.append((lower or self.lower)(branch))
+            ends.append(self.resume(before.copy()))
+        self.join(ends)
+        return union(values)
+
+    def attempt(self, body: Callable[[], Expr], handlers: Sequence[Node]) -> Expr:
+        """A `try`: a handler may start from anywhere in the body."""
+        before = self.fork()
+        value = body()
+        if not handlers:
+            return value
+        after = self.fork()
+        self.join([before])
+        handled = self.any_of(handlers)
+        self.join([after])
+        return union([value, handled])
+
+    def repeat(self, body: Callable[[], object]) -> None:
+        self.open_loop()
+        body()
+        self.join(self.close_loop())

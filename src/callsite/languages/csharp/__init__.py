@@ -1,0 +1,29 @@
+"""C#."""
+
+from __future__ import annotations
+
+from callsite.facts.files import FileFacts
+from callsite.facts.language import Language
+from callsite.languages.csharp.rules import RULES
+from callsite.languages.spaces import SpaceLocator
+from callsite.languages.tables import table_reader
+
+
+def _lower(path: str, text: str) -> FileFacts:
+    from callsite.languages.csharp.module import lower_module
+
+    return lower_module(path, text)
+
+
+LANGUAGES = {
+    "csharp": Language(
+        name="csharp",
+        family="csharp",
+        rules=RULES,
+        locator=SpaceLocator("."),
+        lower=_lower,
+        standard=table_reader(__file__, ".cs", always="System"),
+        standard_path="table.cs",
+        standard_prefix="System.",
+    )
+}

@@ -1,0 +1,39 @@
+"""The state of one C# file's walk."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition
+from callsite.facts.expressions import ANYTHING, Expr
+from callsite.languages.class_based import ClassBuilder
+from callsite.languages.csharp.rules import RULES
+from callsite.languages.syntax import Grammar, Handlers
+
+on = Handlers()
+GRAMMAR = Grammar("tree_sitter_c_sharp", on)
+
+
+class Lowering(ClassBuilder):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, "csharp", text, RULES, GRAMMAR)
+        self.space = ""
+        self.local_functions: dict[int, Definition] = {}
+        """By the offset of their statements."""
+        self.tested: Expr = ANYTHING
+        """What stands before the innermost `?.`, or what the innermost pattern is matched against."""
+
+    def lower(self, node: Node | None) -> Expr:
+        if node is None or node.is_named:
+            return super().lower(node)
+        # The grammar gives these two no named node.
+        return self.this() if node.type == "this" else self.base() if node.type == "base" else ANYTHING
+
+    def spelling(self, name: Node) -> str:
+        return self.text(name).removeprefix("@")
+
+    def lower_against(self, subject: Expr, node: Node | None) -> Expr:
+        outer, self.tested = self.tested, subject
+        value = self.lower(node)
+        self.tested = outer
+        return value

@@ -1,0 +1,221 @@
+"""C#'s methods, constructors, properties, fields and lambdas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import (
+    DEFINED,
+    ELEMENT,
+    MEMBER,
+    NOTHING,
+    Expr,
+    standard,
+)
+from callsite.facts.files import Use
+from callsite.languages.class_based import CONSTRUCTOR, child, children, part
+from callsite.languages.csharp.calls import call, lower_as
+from callsite.languages.csharp.lowering import Lowering, on
+from callsite.languages.csharp.types import declared_type, token_of, type_of, type_parameters
+
+_FLAGS = {
+    "static": Flag.STATIC,
+    "const": Flag.STATIC,
+    "public": Flag.EXPORTED,
+    "protected": Flag.EXPORTED,
+    "private": Flag.PRIVATE,
+    "abstract": Flag.ABSTRACT,
+}
+_TESTS = frozenset({"Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestMethod", "TestFixture", "TestClass"})
+
+
+def declared(b: Lowering, kind: str, node: Node, name: Node, body: Node | None) -> Definition:
+    """A symbol, marked as its modifiers and attributes say."""
+    flags, start = Flag.EXPORTED if b.owner.kind == Kind.INTERFACE else 0, None
+    for each in node.children:
+        if each.type == "modifier":
+            flags |= _FLAGS.get(b.text(each), 0)
+        elif each.type == "attribute_list":
+            start = each.next_sibling
+            if any(b.text(token_of(part(mark, "name"))) in _TESTS for mark in children(each, "attribute")):
+                flags |= Flag.TEST
+    if flags & Flag.EXPORTED:
+        flags &= ~Flag.PRIVATE  # `private protected`
+    return b.symbol(kind, node, name, flags, body, start=start)
+
+
+def attributes(b: Lowering, node: Node) -> None:
+    b.lower_all(children(node, "attribute_list"))
+
+
+def written_parameters(b: Lowering, node: Node) -> Iterator[tuple[Node, Node, Parameter, Expr | None]]:
+    """Each parameter's span and name, what it takes, and its type inside the function."""
+    for each in children(node, "parameter"):
+        attributes(b, each)
+        name, wanted = part(each, "name"), declared_type(b, each.child_by_field_name("type"))
+        last = each.children[-1]
+        default = b.lower(last) if child(each, "=") is not None else None
+        yield each, name, (b.spelling(name), Passing.EITHER, wanted, default), wanted
+    if (rest := node.child_by_field_name("name")) is not None:  # the grammar has no node for a `params` parameter
+        wanted = type_of(b, node.child_by_field_name("type"))
+        yield rest, rest, (b.spelling(rest), Passing.REST, (ELEMENT, wanted), None), wanted
+
+
+def parameters(b: Lowering, node: Node) -> None:
+    for _, _, parameter, wanted in written_parameters(b, node):
+        value = b.add_parameter(parameter)
+        b.declare(parameter[0], wanted or value, fixed=True)
+
+
+def _body(b: Lowering, node: Node | None) -> None:
+    if node is not None and node.type == "arrow_expression_clause":
+        node = node.children[-1]
+    if node is not None and node.type == "block":
+        b.lower(node)
+    elif node is not None:
+        b.give_back(lower_as(b, node, b.owner.type))
+
+
+def _function(b: Lowering, made: Definition, node: Node) -> None:
+    b.enter(made)
+    type_parameters(b, node)
+    attributes(b, node)
+    result = node.child_by_field_name("returns") or node.child_by_field_name("type")
+    made.type = NOTHING if result is None else type_of(b, result)
+    parameters(b, part(node, "parameters"))
+    b.lower_all(children(node, "constructor_initializer", "explicit_interface_specifier"))
+    _body(b, node.child_by_field_name("body") or node.child_by_field_name("value"))
+    _accessors(b, node, made.type)
+    b.leave()
+
+
+def _member(b: Lowering, kind: str, node: Node, body: Node | None) -> Definition:
+    made = declared(b, kind, node, part(node, "name"), body)
+    if body is None and kind == Kind.METHOD:
+        is_partial = any(b.text(each) == "partial" for each in children(node, "modifier"))
+        made.flags |= Flag.DECLARATION if is_partial else Flag.ABSTRACT if b.owner.kind == Kind.INTERFACE else 0
+    if child(node, "explicit_interface_specifier") is None:  # which can be called only through its interface
+        b.add_member(b.owner, made)
+    return made
+
+
+@on("method_declaration")
+def _method(b: Lowering, node: Node) -> None:
+    made = _member(b, Kind.METHOD, node, node.child_by_field_name("body"))
+    _function(b, made, node)
+    first = child(part(node, "parameters"), "parameter")
+    if first is not None and any(b.text(each) == "this" for each in children(first, "modifier")):
+        made.flags = made.flags & ~Flag.STATIC | Flag.RECEIVER
+        b.add_extension(made, b.owner, b.space)
+
+
+@on("explicit_interface_specifier")
+def _interface_named(b: Lowering, node: Node) -> None:
+    type_of(b, node.children[0])
+
+
+@on("constructor_declaration", "destructor_declaration")
+def _constructor(b: Lowering, node: Node) -> None:
+    name = part(node, "name")
+    made = declared(
+        b, Kind.METHOD, node, name, child(node, "constructor_initializer") or node.child_by_field_name("body")
+    )
+    b.site(Use.TYPE, (DEFINED, b.owner.index), name, name)
+    if node.type == "constructor_declaration" and not made.flags & Flag.STATIC:
+        made.flags |= Flag.CONSTRUCTOR
+        b.add_member(b.owner, made, CONSTRUCTOR)
+    _function(b, made, node)
+
+
+@on("constructor_initializer")
+def _constructor_call(b: Lowering, node: Node) -> None:
+    token = node.children[1]
+    receiver = b.this() if token.type == "this" else b.base()
+    call(b, node, token, (MEMBER, receiver, CONSTRUCTOR), node.children[-1])
+
+
+@on("operator_declaration", "conversion_operator_declaration", "indexer_declaration")
+def _operator(b: Lowering, node: Node) -> None:
+    body = child(node, "block", "arrow_expression_clause", "accessor_list")
+    made = declared(b, Kind.METHOD, node, child(node, "operator", "this") or node, body)
+    if node.type == "indexer_declaration":
+        b.add_member(b.owner, made, b.rules.indexing)
+    elif child(node, "implicit") is not None:
+        b.owner.flags |= Flag.CONVERTS
+    _function(b, made, node)
+
+
+@on("property_declaration", "event_declaration")
+def _property(b: Lowering, node: Node) -> None:
+    value = node.child_by_field_name("value")
+    made = _member(b, Kind.PROPERTY, node, node.child_by_field_name("accessors") or value)
+    b.enter(made)
+    attributes(b, node)
+    b.lower_all(children(node, "explicit_interface_specifier"))
+    made.type = type_of(b, part(node, "type"))
+    _accessors(b, node, made.type)
+    _body(b, value)
+    b.leave()
+
+
+def _accessors(b: Lowering, node: Node, held: Expr) -> None:
+    for accessor in children(node.child_by_field_name("accessors"), "accessor_declaration"):
+        b.open_block()
+        attributes(b, accessor)
+        if b.text(part(accessor, "name")) != "get":
+            b.declare("value", held, fixed=True)
+        _body(b, accessor.child_by_field_name("body"))
+        b.close_block()
+
+
+@on("field_declaration", "event_field_declaration")
+def _fields(b: Lowering, node: Node) -> None:
+    attributes(b, node)
+    for declaration in children(node, "variable_declaration"):
+        wanted = type_of(b, part(declaration, "type"))
+        for declarator in children(declaration, "variable_declarator"):
+            value = declarator.children[-1] if child(declarator, "=") is not None else None
+            made = declared(b, Kind.FIELD, node, part(declarator, "name"), value)
+            made.type = wanted
+            b.add_member(b.owner, made)
+            if value is not None:
+                lower_as(b, value, wanted)
+
+
+def declare_local_functions(b: Lowering, statements: Iterable[Node]) -> None:
+    """A block can call its functions before it declares them."""
+    for node in statements:
+        if node.type == "local_function_statement" and (name := node.child_by_field_name("name")) is not None:
+            made = b.local_functions[node.start_byte] = declared(
+                b, Kind.FUNCTION, node, name, node.child_by_field_name("body")
+            )
+            b.bind_local(made)
+
+
+@on("local_function_statement")
+def _local_function(b: Lowering, node: Node) -> None:
+    if node.start_byte not in b.local_functions:
+        declare_local_functions(b, [node])
+    _function(b, b.local_functions[node.start_byte], node)
+
+
+@on("lambda_expression", "anonymous_method_expression")
+def _lambda(b: Lowering, node: Node) -> Expr:
+    written, body = node.child_by_field_name("parameters"), node.children[-1]
+    made = b.anonymous(Kind.FUNCTION, node, body)
+    b.enter(made)
+    if written is None:  # `delegate { }` takes anything
+        b.add_parameter(("", Passing.REST, None, None))
+    elif written.type == "parameter_list":
+        parameters(b, written)
+    else:
+        name = b.spelling(written)
+        b.declare(name, b.add_parameter((name, Passing.POSITION, None, None)), fixed=True)
+    _body(b, body)
+    b.leave()
+    if any(b.text(each) == "async" for each in children(node, "modifier")):
+        made.type = standard("System.Threading.Tasks.Task`1", b.returned(made))
+    return (DEFINED, made.index)

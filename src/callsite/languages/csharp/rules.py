@@ -1,0 +1,43 @@
+"""C#'s policies."""
+
+from callsite.facts.language import Rules
+
+_REAL = "Single Double Decimal"
+_WIDER = {
+    "SByte": f"Int16 Int32 Int64 {_REAL}",
+    "Byte": f"Int16 UInt16 Int32 UInt32 Int64 UInt64 {_REAL}",
+    "Int16": f"Int32 Int64 {_REAL}",
+    "UInt16": f"Int32 UInt32 Int64 UInt64 {_REAL}",
+    "Char": f"UInt16 Int32 UInt32 Int64 UInt64 {_REAL}",
+    "Int32": f"Int64 {_REAL}",
+    "UInt32": f"Int64 UInt64 {_REAL}",
+    "Int64": _REAL,
+    "UInt64": _REAL,
+    "Single": "Double",
+    "DateTime": "DateTimeOffset",
+    "String": "ReadOnlySpan",
+    "Array": "Span ReadOnlySpan Memory ReadOnlyMemory",
+    "Span": "ReadOnlySpan",
+}
+
+RULES = Rules(
+    implicit_receiver=True,
+    separate_types=True,
+    undefined_is_outside=True,
+    space_separator=".",
+    global_space="",
+    relative_spaces=True,
+    constructor_name="<init>",
+    tuple_class="ValueTuple",
+    extension_functions=True,
+    open_types=True,
+    merged_declarations=True,
+    overloading=True,
+    static_types=True,
+    root_class="Object",
+    widenings={name: frozenset(wider.split()) for name, wider in _WIDER.items()},
+    iteration=("__element",),
+    awaitables=frozenset({"Task", "ValueTask"}),
+    forwarders=frozenset({"Invoke"}),
+    outside_results_stay_outside=True,
+)

@@ -1,0 +1,63 @@
+"""C#'s statements. A local keeps its declared type, so only scopes matter, and not the flow of control."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, AWAIT, ELEMENT, TYPE
+from callsite.languages.class_based import child, children, part
+from callsite.languages.csharp.calls import lower_as
+from callsite.languages.csharp.lowering import Lowering, on
+from callsite.languages.csharp.members import declare_local_functions
+from callsite.languages.csharp.patterns import take_apart
+from callsite.languages.csharp.types import declared_type, type_of
+
+
+@on("block")
+def _block(b: Lowering, node: Node) -> None:
+    statements = node.named_children
+    b.open_block()
+    declare_local_functions(b, statements)
+    b.lower_all(statements)
+    b.close_block()
+
+
+@on("for_statement", "while_statement", "using_statement", "fixed_statement", "catch_clause")
+def _scoped(b: Lowering, node: Node) -> None:
+    b.in_block(node)
+
+
+@on("variable_declaration")
+def _locals(b: Lowering, node: Node) -> None:
+    wanted = declared_type(b, part(node, "type"))
+    for declarator in children(node, "variable_declarator"):
+        value = lower_as(b, declarator.children[-1], wanted) if child(declarator, "=") is not None else ANYTHING
+        take_apart(b, declarator.children[0], wanted or value, declares=True)
+
+
+@on("foreach_statement")
+def _for_each(b: Lowering, node: Node) -> None:
+    wanted, element = declared_type(b, node.child_by_field_name("type")), (ELEMENT, b.lower(part(node, "right")))
+    b.open_block()
+    take_apart(b, part(node, "left"), wanted or b.slot(element), declares=True)
+    b.lower(part(node, "body"))
+    b.close_block()
+
+
+@on("catch_declaration")
+def _caught(b: Lowering, node: Node) -> None:
+    caught = type_of(b, part(node, "type"))
+    if (name := node.child_by_field_name("name")) is not None:
+        b.declare(b.spelling(name), caught, fixed=True)
+
+
+@on("return_statement")
+def _return(b: Lowering, node: Node) -> None:
+    if node.child_count > 2:
+        wanted = b.owner.type
+        b.give_back(lower_as(b, node.children[-2], (AWAIT, wanted) if wanted and wanted[0] == TYPE else wanted))
+
+
+@on("labeled_statement")
+def _labeled(b: Lowering, node: Node) -> None:
+    b.lower(node.children[-1])

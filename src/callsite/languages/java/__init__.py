@@ -1,0 +1,29 @@
+"""Java."""
+
+from __future__ import annotations
+
+from callsite.facts.files import FileFacts
+from callsite.facts.language import Language
+from callsite.languages.java.rules import RULES, TABLE_PATH
+from callsite.languages.spaces import SpaceLocator
+from callsite.languages.tables import table_reader
+
+
+def _lower(path: str, text: str) -> FileFacts:
+    from callsite.languages.java.module import lower_module
+
+    return lower_module(path, text)
+
+
+LANGUAGES = {
+    "java": Language(
+        name="java",
+        family="jvm",
+        rules=RULES,
+        locator=SpaceLocator(".", packages_are_lowercase=True),
+        lower=_lower,
+        standard=table_reader(__file__, ".java", always="java.lang"),
+        standard_path=TABLE_PATH,
+        standard_prefix="java.lang.",
+    )
+}

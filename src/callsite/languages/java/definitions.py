@@ -1,0 +1,253 @@
+"""Java's classes and their members."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind, Passing
+from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, TUPLE, Expr, standard
+from callsite.facts.files import Use
+from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
+from callsite.languages.java.lombok import add_generated_members
+from callsite.languages.java.lowering import Lowering, on
+from callsite.languages.java.types import (
+    STRING,
+    array_of,
+    class_named,
+    last_token,
+    type_of,
+    type_parameters,
+    with_dimensions,
+)
+
+_KINDS = {
+    "class_declaration": Kind.CLASS,
+    "record_declaration": Kind.CLASS,
+    "interface_declaration": Kind.INTERFACE,
+    "annotation_type_declaration": Kind.INTERFACE,
+    "enum_declaration": Kind.ENUM,
+}
+_FLAGS = {
+    "static": Flag.STATIC,
+    "public": Flag.EXPORTED,
+    "protected": Flag.EXPORTED,
+    "private": Flag.PRIVATE,
+    "abstract": Flag.ABSTRACT,
+}
+TEST_ANNOTATIONS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
+
+
+@dataclass(slots=True)
+class _Modifiers:
+    flags: int = 0
+    annotations: list[Node] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    """Those of the annotations."""
+    start: Node | None = None
+    """Where the signature starts, if annotations come before it."""
+
+
+def _modifiers(b: Lowering, node: Node) -> _Modifiers:
+    found = _Modifiers(Flag.EXPORTED if b.owner.kind == Kind.INTERFACE else 0)
+    first = node.children[0]
+    for each in first.children if first.type == "modifiers" else ():
+        kind = each.type
+        if kind in ("annotation", "marker_annotation"):
+            found.annotations.append(each)
+            found.names.append(b.text(last_token(part(each, "name"))))
+            found.start = each.next_sibling or first.next_sibling
+        else:
+            found.flags |= _FLAGS.get(kind, 0)
+    if not TEST_ANNOTATIONS.isdisjoint(found.names):
+        found.flags |= Flag.TEST
+    return found
+
+
+@on("annotation", "marker_annotation")
+def _annotation(b: Lowering, node: Node) -> Expr:
+    """An annotation is a construction, whose elements are keyword arguments."""
+    name = part(node, "name")
+    annotation = class_named(b, name, None)
+    positional: list[Expr] = []
+    named: dict[str, Expr] = {}
+    for argument in children(node.child_by_field_name("arguments")):
+        if argument.type == "element_value_pair":
+            key = part(argument, "key")
+            b.method_reference(key, key, b.member(annotation, b.text(key)))
+            named[b.text(key)] = b.lower(part(argument, "value"))
+        else:
+            positional.append(b.lower(argument))
+    return b.call(node, last_token(name), annotation, (*positional, *named.values()), tuple(named), new=True)
+
+
+@on("element_value_array_initializer")
+def _elements(b: Lowering, node: Node) -> Expr:
+    return (TUPLE, b.lower_all(node.named_children))
+
+
+@on(*_KINDS)
+def _class(b: Lowering, node: Node) -> None:
+    modifiers, body = _modifiers(b, node), node.child_by_field_name("body")
+    made = b.symbol(_KINDS[node.type], node, part(node, "name"), modifiers.flags, body, start=modifiers.start)
+    b.bind(made)
+    if made.parent == 0:
+        b.publish(b.package, made.name, made)
+    b.enter(made)
+    type_parameters(b, node)
+    b.lower_all(modifiers.annotations)
+    _bases(b, made, node)
+    if made.kind == Kind.ENUM:
+        b.add_base(made, standard("Enum", instance_of(made)), "Enum")
+        b.implied(made, made, "values", array_of(instance_of(made)), flags=Flag.STATIC)
+        b.implied(made, made, "valueOf", instance_of(made), STRING, flags=Flag.STATIC)
+    components = _components(b, made, node.child_by_field_name("parameters"))
+    b.lower_members(body)
+    for component in components:
+        methods = (b.definitions[index] for index in (made.members or {})[component.name])
+        if not any(method.kind == Kind.METHOD and not method.parameters for method in methods):
+            b.implied(made, component, component.name, component.type, flags=Flag.EXPORTED)
+    if b.uses_lombok:
+        add_generated_members(b, made, modifiers.names)
+    b.leave()
+
+
+def _bases(b: Lowering, heir: Definition, node: Node) -> None:
+    def base(written: Node, use: int) -> tuple[Expr, str]:
+        return type_of(b, written, use), b.text(last_token(written))
+
+    for clause in children(node, "superclass", "super_interfaces", "extends_interfaces", "permits"):
+        if clause.type == "permits":
+            b.lower(clause)
+            continue
+        use = Use.IMPLEMENTS if clause.type == "super_interfaces" else Use.EXTENDS
+        for written in children(child(clause, "type_list") or clause):
+            b.inherit(heir, partial(base, written, use))
+
+
+def _components(b: Lowering, record: Definition, node: Node | None) -> list[Definition]:
+    made = []
+    for each in children(node):
+        name, _, declared = _parameter(b, each)
+        component = b.symbol(Kind.FIELD, each, name, Flag.EXPORTED)
+        component.type = array_of(declared) if each.type == "spread_parameter" else declared
+        b.add_member(record, component)
+        b.shadow_locals(component)
+        made.append(component)
+    if node is not None:
+        b.implied(record, record, CONSTRUCTOR, None, *(each.type for each in made), flags=Flag.CONSTRUCTOR)
+    return made
+
+
+def anonymous_class(b: Lowering, node: Node, body: Node, base: Expr, token: Node | None, base_name: str) -> Expr:
+    made = b.anonymous(Kind.CLASS, node, body)
+    b.add_base(made, base, base_name)
+    b.enter(made)
+    if token is not None:
+        b.site(Use.EXTENDS, base[1], token, token)
+    b.lower_members(body)
+    b.leave()
+    return b.slot(instance_of(made))
+
+
+@on("enum_constant")
+def _enum_constant(b: Lowering, node: Node) -> None:
+    enum, body, name = b.owner, node.child_by_field_name("body"), part(node, "name")
+    modifiers = _modifiers(b, node)
+    constant = b.symbol(Kind.FIELD, node, name, Flag.STATIC | Flag.EXPORTED, body, start=modifiers.start)
+    constant.type = instance_of(enum)
+    b.add_member(enum, constant)
+    b.lower_all(modifiers.annotations)
+    arguments = b.lower_all(children(node.child_by_field_name("arguments")))
+    b.call(node, None, (DEFINED, enum.index), arguments, new=True)
+    if body is not None:
+        anonymous_class(b, body, body, constant.type, None, enum.name)
+
+
+@on("enum_body_declarations")
+def _enum_members(b: Lowering, node: Node) -> None:
+    b.lower_members(node)
+
+
+@on("field_declaration", "constant_declaration")
+def _fields(b: Lowering, node: Node) -> None:
+    modifiers = _modifiers(b, node)
+    flags = modifiers.flags | (Flag.STATIC if b.owner.kind == Kind.INTERFACE else 0)
+    b.lower_all(modifiers.annotations)
+    declared = b.lower(part(node, "type"))
+    for declarator in node.children_by_field_name("declarator"):
+        value = declarator.child_by_field_name("value")
+        made = b.symbol(Kind.FIELD, node, part(declarator, "name"), flags, value, start=modifiers.start)
+        made.type = with_dimensions(declared, declarator)
+        b.add_member(b.owner, made)
+        b.shadow_locals(made)
+        b.annotations[made.index] = modifiers.names
+        if value is not None:
+            b.expect(b.lower(value), made.type)
+
+
+@on("method_declaration", "annotation_type_element_declaration")
+def _method(b: Lowering, node: Node) -> None:
+    modifiers, body = _modifiers(b, node), node.child_by_field_name("body")
+    is_abstract = (
+        body is None and b.owner.kind == Kind.INTERFACE and child(node.children[0], "default", "static") is None
+    )
+    flags = modifiers.flags | (Flag.ABSTRACT if is_abstract else 0)
+    made = b.symbol(Kind.METHOD, node, part(node, "name"), flags, body, start=modifiers.start)
+    b.add_member(b.owner, made)
+    b.enter(made)
+    type_parameters(b, node)
+    made.type = with_dimensions(b.lower(part(node, "type")), node)
+    _inside(b, node, modifiers, body or node.child_by_field_name("value"))
+
+
+@on("constructor_declaration", "compact_constructor_declaration")
+def _constructor(b: Lowering, node: Node) -> None:
+    cls, modifiers, body, name = b.owner, _modifiers(b, node), part(node, "body"), part(node, "name")
+    made = b.symbol(Kind.METHOD, node, name, modifiers.flags | Flag.CONSTRUCTOR, body, start=modifiers.start)
+    b.site(Use.TYPE, (DEFINED, cls.index), name, name)
+    b.enter(made)
+    type_parameters(b, node)
+    made.type = NOTHING
+    _inside(b, node, modifiers, body)
+    # A record's canonical constructor is implied only until it is written out.
+    members = cls.members if cls.members is not None else {}
+    for other in [b.definitions[index] for index in members.get(CONSTRUCTOR, ())]:
+        if other.flags & Flag.IMPLIED and node.type == "compact_constructor_declaration":
+            made.parameters = other.parameters
+        if other.flags & Flag.IMPLIED and [each[2] for each in other.parameters] == [
+            each[2] for each in made.parameters
+        ]:
+            members[CONSTRUCTOR] = tuple(index for index in members[CONSTRUCTOR] if index != other.index)
+    b.add_member(cls, made, CONSTRUCTOR)
+
+
+def _inside(b: Lowering, node: Node, modifiers: _Modifiers, body: Node | None) -> None:
+    b.lower_all(modifiers.annotations)
+    parameters(b, node.child_by_field_name("parameters"))
+    b.lower_all(children(node, "throws"))
+    if body is not None:
+        b.lower(body)
+    b.leave()
+
+
+def _parameter(b: Lowering, node: Node) -> tuple[Node, int, Expr]:
+    b.lower_all(children(node, "modifiers", "annotation", "marker_annotation"))
+    if node.type == "spread_parameter":
+        written = next(each for each in children(node) if each.type != "modifiers")
+        return part(node.children[-1], "name"), Passing.REST, b.lower(written)
+    written = part(node, "type")
+    declared = ANYTHING if b.text(written) == "var" else with_dimensions(b.lower(written), node)
+    return part(node, "name"), Passing.POSITION, declared
+
+
+def parameters(b: Lowering, node: Node | None) -> None:
+    for each in children(node, "formal_parameter", "spread_parameter"):
+        token, passing, declared = _parameter(b, each)
+        name = b.text(token)
+        value = b.add_parameter((name, passing, None if declared is ANYTHING else declared, None))
+        if declared is not ANYTHING:
+            value = array_of(declared) if passing == Passing.REST else declared
+        b.declare(name, value, fixed=True)

@@ -1,0 +1,267 @@
+"""Java's expressions."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Kind, Passing
+from callsite.facts.expressions import (
+    ANYTHING,
+    DEFINED,
+    ELEMENT,
+    LITERAL,
+    MEMBER,
+    NAME,
+    NOTHING,
+    STANDARD,
+    TYPE,
+    Expr,
+    method_result,
+    standard,
+    union,
+)
+from callsite.facts.files import Use
+from callsite.languages.class_based import CONSTRUCTOR, child, children, part
+from callsite.languages.java.definitions import anonymous_class, parameters
+from callsite.languages.java.lowering import Lowering, on
+from callsite.languages.java.types import BOOLEAN, STRING, array_of, class_named, last_token, type_arguments, type_of
+
+_COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
+_SHIFTS = frozenset({"<<", ">>", ">>>"})
+_INT: Expr = (LITERAL, "int", None)
+_OPERATORS: Expr = (STANDARD, "operators")
+
+
+@on("identifier")
+def _name(b: Lowering, node: Node) -> Expr:
+    return b.read(node)
+
+
+@on("this")
+def _this(b: Lowering, node: Node) -> Expr:
+    return b.this()
+
+
+@on("super")
+def _super(b: Lowering, node: Node) -> Expr:
+    return b.base()
+
+
+def _receiver(b: Lowering, node: Node, written: Node) -> Expr:
+    """What stands before the last dot, which may be `Outer.super` or `Interface.super`."""
+    owner = b.lower(written)
+    if node.child_count > 4 and node.children[2].type == "super":
+        name = b.text(last_token(written))
+        return b.base(name) if b.enclosing_class(name) is not None else (TYPE, owner, ())
+    return owner
+
+
+@on("field_access")
+def _field(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
+    written, name = node.children[0], node.children[-1]
+    owner = _receiver(b, node, written)
+    if name.type == "this":
+        return b.this(b.text(last_token(written)))
+    return b.read_member(node, owner, name, use)
+
+
+@on("method_invocation")
+def _call(b: Lowering, node: Node) -> Expr:
+    parts = node.children
+    name, written = part(node, "name"), node.child_by_field_name("object")
+    if written is None:  # no local hides a method
+        callee: Expr = (NAME, b.text(name), b.scope.container)
+    else:
+        callee = b.member(_receiver(b, node, written), b.text(name))
+    given = type_arguments(b, node) if len(parts) > 4 else ()
+    return b.call(node, name, callee, b.lower_all(parts[-1].named_children), (), given)
+
+
+@on("explicit_constructor_invocation")
+def _constructor_call(b: Lowering, node: Node) -> None:
+    token = part(node, "constructor")
+    b.lower(node.child_by_field_name("object"))
+    arguments = b.lower_all(part(node, "arguments").named_children)
+    b.call(node, token, (MEMBER, b.lower(token), CONSTRUCTOR), arguments, (), type_arguments(b, node))
+
+
+@on("object_creation_expression")
+def _new(b: Lowering, node: Node) -> Expr:
+    written, first = part(node, "type"), node.children[0]
+    token = last_token(written)
+    cls = b.member(b.lower(first), b.text(token)) if first.is_named else class_named(b, written, None)
+    given = type_arguments(b, written)
+    made = b.call(node, token, cls, b.lower_all(part(node, "arguments").named_children), (), given, new=True)
+    body = node.children[-1]
+    if body.type != "class_body":
+        return made
+    return anonymous_class(b, node, body, (TYPE, cls, given), token, b.text(token))
+
+
+@on("lambda_expression")
+def _lambda(b: Lowering, node: Node) -> Expr:
+    written, body = node.children[0], node.children[-1]
+    function = b.anonymous(Kind.FUNCTION, node, body)
+    b.enter(function)
+    if written.type == "formal_parameters":
+        parameters(b, written)
+    else:
+        for name in map(b.text, children(written) or [written]):
+            b.declare(name, b.add_parameter((name, Passing.POSITION, None, None)), fixed=True)
+    value = b.lower(body)
+    if body.type != "block":
+        b.give_back(value)
+    b.leave()
+    return (DEFINED, function.index)
+
+
+@on("method_reference")
+def _method_reference(b: Lowering, node: Node) -> Expr:
+    written, name = node.children[0], node.children[-1]
+    owner = b.lower(written)
+    if owner[0] == TYPE and written.type in ("generic_type", "scoped_type_identifier", "type_identifier"):
+        owner = owner[1]
+    if name.type == "new":
+        return ANYTHING if written.type == "array_type" else owner
+    return b.method_reference(node, name, b.member(owner, b.text(name)))
+
+
+@on("assignment_expression")
+def _assignment(b: Lowering, node: Node) -> Expr:
+    target = _written(b, node.children[0])
+    b.expect(b.lower(node.children[-1]), target)
+    return target
+
+
+@on("update_expression")
+def _update(b: Lowering, node: Node) -> Expr:
+    return _written(b, children(node)[0])
+
+
+def _written(b: Lowering, node: Node) -> Expr:
+    if node.type == "identifier":
+        return b.read(node, Use.WRITE)
+    return _field(b, node, Use.WRITE) if node.type == "field_access" else b.lower(node)
+
+
+@on("binary_expression")
+def _binary(b: Lowering, node: Node) -> Expr:
+    chain = []
+    while node.type == "binary_expression":  # generated code joins thousands of strings
+        chain.append(node)
+        node = node.children[0]
+    value = b.lower(node)
+    for link in reversed(chain):
+        operator, right = part(link, "operator").type, b.lower(link.children[-1])
+        if operator in _COMPARISONS:
+            value = BOOLEAN
+        elif operator == "+" and (_is_string(value) or _is_string(right)):
+            value = STRING
+        elif value != _INT or right != _INT:
+            value = b.slot(method_result(_OPERATORS, "combine", value, _INT if operator in _SHIFTS else right))
+    return value
+
+
+def _is_string(value: Expr) -> bool:
+    return value is STRING or (value[0] == LITERAL and value[1] == "String")
+
+
+@on("unary_expression")
+def _unary(b: Lowering, node: Node) -> Expr:
+    value = b.lower(node.children[-1])
+    if node.children[0].type == "!":
+        return BOOLEAN
+    return value if value[0] == LITERAL else method_result(_OPERATORS, "combine", value, _INT)
+
+
+@on("parenthesized_expression")
+def _parenthesized(b: Lowering, node: Node) -> Expr:
+    return b.lower(children(node)[0])
+
+
+@on("ternary_expression")
+def _ternary(b: Lowering, node: Node) -> Expr:
+    return union(b.lower_all(node.named_children)[1:])
+
+
+@on("cast_expression")
+def _cast(b: Lowering, node: Node) -> Expr:
+    wanted = b.lower_all(node.children_by_field_name("type"))
+    b.expect(b.lower(node.children[-1]), wanted[0])
+    return union(wanted)
+
+
+@on("instanceof_expression")
+def _instanceof(b: Lowering, node: Node) -> Expr:
+    b.lower(node.children[0])
+    declared = b.lower(node.child_by_field_name("right") or node.child_by_field_name("pattern"))
+    if (name := node.child_by_field_name("name")) is not None:
+        b.declare(b.text(name), declared, fixed=True)
+    return BOOLEAN
+
+
+@on("type_pattern", "record_pattern_component")
+def _type_pattern(b: Lowering, node: Node) -> None:
+    *written, name = children(node)
+    declared = b.lower(written[-1]) if written and b.text(written[-1]) != "var" else ANYTHING
+    b.declare(b.text(name), declared, fixed=True)
+
+
+@on("record_pattern")
+def _record_pattern(b: Lowering, node: Node) -> None:
+    record = node.children[0]
+    if record.type == "identifier":
+        class_named(b, record)
+    else:
+        type_of(b, record)
+    b.lower(child(node, "record_pattern_body"))
+
+
+@on("array_access")
+def _element(b: Lowering, node: Node) -> Expr:
+    return (ELEMENT, b.lower_all(node.named_children)[0])
+
+
+@on("array_creation_expression")
+def _new_array(b: Lowering, node: Node) -> Expr:
+    made = b.lower(part(node, "type"))
+    for dimensions in node.children_by_field_name("dimensions"):
+        b.lower(dimensions)
+        made = array_of(made, dimensions if dimensions.type == "dimensions" else None)
+    b.lower(node.child_by_field_name("value"))
+    return made
+
+
+@on("class_literal")
+def _class_literal(b: Lowering, node: Node) -> Expr:
+    return standard("Class", b.lower(node.children[0]))
+
+
+@on("string_literal")
+def _string(b: Lowering, node: Node) -> Expr:
+    return b.template(node, node.named_children, "String")
+
+
+@on("decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal")
+def _integer(b: Lowering, node: Node) -> Expr:
+    return (LITERAL, "long", None) if b.source[node.end_byte - 1] in b"lL" else _INT
+
+
+@on("decimal_floating_point_literal", "hex_floating_point_literal")
+def _real(b: Lowering, node: Node) -> Expr:
+    return (LITERAL, "float" if b.source[node.end_byte - 1] in b"fF" else "double", None)
+
+
+@on("character_literal")
+def _character(b: Lowering, node: Node) -> Expr:
+    return (LITERAL, "char", None)
+
+
+@on("true", "false")
+def _boolean(b: Lowering, node: Node) -> Expr:
+    return BOOLEAN
+
+
+@on("null_literal")
+def _null(b: Lowering, node: Node) -> Expr:
+    return NOTHING

@@ -1,0 +1,42 @@
+"""Java's policies."""
+
+from callsite.facts.language import Rules
+
+TABLE_PATH = "<table>.java"
+
+_WIDER = {
+    "byte": "short int long float double Byte",
+    "short": "int long float double Short",
+    "char": "int long float double Character",
+    "int": "long float double Integer",
+    "long": "float double Long",
+    "float": "double Float",
+    "double": "Double",
+    "boolean": "Boolean",
+    "Byte": "byte short int long float double",
+    "Short": "short int long float double",
+    "Character": "char int long float double",
+    "Integer": "int long float double",
+    "Long": "long float double",
+    "Float": "float double",
+    "Double": "double",
+    "Boolean": "boolean",
+}
+
+RULES = Rules(
+    implicit_receiver=True,
+    separate_types=True,
+    separate_methods=True,
+    methods_only_callees=True,
+    constructor_name="<init>",
+    undefined_is_outside=True,
+    space_separator=".",
+    global_space="",
+    overloading=True,
+    static_types=True,
+    root_class="Object",
+    widenings={name: frozenset(wider.split()) for name, wider in _WIDER.items()},
+    iteration=("iterator", "next"),
+    functional_interfaces=True,
+    outside_results_stay_outside=True,
+)

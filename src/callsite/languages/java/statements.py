@@ -1,0 +1,120 @@
+"""Java's statements. A local keeps its declared type, so only scopes matter, and not the flow of control."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, ELEMENT, Expr, union
+from callsite.facts.files import Use
+from callsite.languages.class_based import children, part
+from callsite.languages.java.lowering import Lowering, on
+from callsite.languages.java.types import with_dimensions
+
+
+@on("block", "constructor_body", "for_statement", "catch_clause", "try_with_resources_statement")
+def _block(b: Lowering, node: Node) -> None:
+    b.in_block(node)
+
+
+@on("if_statement", "while_statement")
+def _conditional(b: Lowering, node: Node) -> None:
+    """A pattern's variable outlives the statement only under a negation: `if (!(a instanceof B b)) return;`."""
+    if "!(" in b.text(part(node, "condition")):
+        b.lower_all(node.named_children)
+    else:
+        b.in_block(node)
+
+
+def _declared_type(b: Lowering, node: Node) -> Expr | None:
+    if node.children[0].type == "modifiers":
+        b.lower(node.children[0])
+    written = part(node, "type")
+    is_inferred = b.text(written) in (("var", "val") if b.uses_lombok else ("var",))
+    return None if is_inferred else b.lower(written)
+
+
+def _declare(b: Lowering, declarator: Node, declared: Expr | None, value: Expr) -> None:
+    if declared is not None:
+        declared = with_dimensions(declared, declarator)
+        b.expect(value, declared)
+    b.declare(b.text(part(declarator, "name")), declared or value, fixed=True)
+
+
+@on("local_variable_declaration")
+def _locals(b: Lowering, node: Node) -> None:
+    declared = _declared_type(b, node)
+    for declarator in node.children_by_field_name("declarator"):
+        _declare(b, declarator, declared, b.lower(declarator.child_by_field_name("value")))
+
+
+@on("resource")
+def _resource(b: Lowering, node: Node) -> None:
+    if node.child_count == 1:
+        b.lower(node.children[0])
+    else:
+        _declare(b, node, _declared_type(b, node), b.lower(part(node, "value")))
+
+
+@on("enhanced_for_statement")
+def _for_each(b: Lowering, node: Node) -> None:
+    declared, element = _declared_type(b, node), (ELEMENT, b.lower(part(node, "value")))
+    b.open_block()
+    _declare(b, node, declared, element)
+    b.lower(part(node, "body"))
+    b.close_block()
+
+
+@on("catch_formal_parameter")
+def _caught(b: Lowering, node: Node) -> None:
+    *written, name = children(node)
+    b.declare(b.text(name), b.lower_all(written)[-1], fixed=True)
+
+
+@on("return_statement")
+def _return(b: Lowering, node: Node) -> None:
+    for value in b.lower_all(node.named_children):
+        b.give_back(value)
+
+
+@on("labeled_statement")
+def _labeled(b: Lowering, node: Node) -> None:
+    b.lower(node.children[-1])
+
+
+@on("yield_statement")
+def _yield(b: Lowering, node: Node) -> None:
+    b.yielded += b.lower_all(node.named_children)
+
+
+@on("switch_expression")
+def _switch(b: Lowering, node: Node) -> Expr:
+    subject = b.once(b.lower(part(node, "condition")))
+    outer, b.yielded = b.yielded, []
+    b.open_block()
+    for case in children(part(node, "body")):
+        is_rule = case.type == "switch_rule"
+        if is_rule:
+            b.open_block()
+        for each in children(case):
+            if each.type == "switch_label":
+                _label(b, each, subject)
+            elif is_rule and each.type == "expression_statement":
+                b.yielded.append(b.lower(each.children[0]))
+            else:
+                b.lower(each)
+        if is_rule:
+            b.close_block()
+    b.close_block()
+    values, b.yielded = b.yielded, outer
+    return union(values) if values else ANYTHING
+
+
+def _label(b: Lowering, node: Node, subject: Expr) -> None:
+    """A bare label is a constant of the subject's enum, if it is one, and else a name in scope."""
+    for each in children(node):
+        if each.type != "identifier":
+            b.lower(each)
+            continue
+        constant = b.name(b.text(each))
+        if b.may_be_site:
+            b.site(Use.READ, b.first_of(b.member(subject, b.text(each)), constant), each, each)
