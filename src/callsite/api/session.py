@@ -62,22 +62,25 @@ class Session:
         self._fresh: set[str] = set()
 
     def run(self, operation: Operation, arguments: Mapping[str, object]) -> Any:
-        """The operation's result. If the index turns out to be damaged, it is rebuilt and asked once more."""
         checked = operation.checked(arguments)
+        return self.answer(lambda: operation.function(self, **checked), writes=operation.writes)
+
+    def answer(self, ask: Callable[[], Any], *, writes: bool = False) -> Any:
+        """What `ask` makes of this session. If the index turns out to be damaged, it is rebuilt and asked once more."""
         if os.path.lexists(os.path.join(self.root, OWN_FOLDER, "journal")):
             from callsite.edit.journal import recover
 
             recover(self.index, self.warn)
         try:
-            return self._attempt(operation, checked)
+            return self._attempt(ask)
         except _Discarded:
-            if operation.writes:
+            if writes:
                 raise
-            return self._attempt(operation, checked)
+            return self._attempt(ask)
 
-    def _attempt(self, operation: Operation, arguments: Mapping[str, object]) -> Any:
+    def _attempt(self, ask: Callable[[], Any]) -> Any:
         try:
-            result = operation.function(self, **arguments)
+            result = ask()
             if hasattr(result, "__next__"):
                 # A stream outlives this call, so it takes the connection along.
                 result, self._db = self._streamed(result, self._db), None

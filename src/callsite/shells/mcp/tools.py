@@ -19,6 +19,7 @@ MAX_RAISED_CHARS = 100_000
 _RAISES = ("limit", "budget", "full")
 _ENDING_LINES = 6
 _JSON = "json"
+_ACTION = "action"
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 # What all tools share is said once, here, since a tool list is paid for in every conversation.
@@ -37,12 +38,46 @@ class Answer(NamedTuple):
     data: dict[str, Any] | None = None
 
 
-def tools() -> dict[str, Operation]:
-    return {operation.name: operation for operation in all_operations() if operation.mcp}
+class Group(NamedTuple):
+    """Commands that share a first word are one tool, whose `action` is the second, so each argument is listed once."""
+
+    name: str
+    actions: dict[str, Operation]
+
+    def chosen(self, arguments: Mapping[str, Any]) -> tuple[Operation, Mapping[str, Any]]:
+        rest = dict(arguments)
+        if (action := str(rest.pop(_ACTION, None))) not in self.actions:
+            raise Refusal("invalid_argument", f"{self.name} needs an {_ACTION}: {', '.join(self.actions)}")
+        return self.actions[action], rest
 
 
-def definition(operation: Operation) -> dict[str, Any]:
+def tools() -> dict[str, Operation | Group]:
+    found: dict[str, Operation | Group] = {}
+    groups: dict[str, Group] = {}
+    for operation in (operation for operation in all_operations() if operation.mcp):
+        match operation.words:
+            case [name, action]:
+                groups.setdefault(name, Group(name, {})).actions[action] = operation
+            case _:
+                found[operation.name] = operation
+    return {**found, **groups}
+
+
+def definition(tool: Operation | Group) -> dict[str, Any]:
     """The tool as `tools/list` gives it."""
+    if not isinstance(tool, Group):
+        return _definition(tool)
+    properties: dict[str, Any] = {_ACTION: {"type": "string", "enum": list(tool.actions)}}
+    for operation in tool.actions.values():
+        properties |= _definition(operation)["inputSchema"]["properties"]
+    return {
+        "name": tool.name,
+        "description": " ".join(f"{action}: {operation.mcp}" for action, operation in tool.actions.items()),
+        "inputSchema": {"type": "object", "properties": properties, "required": [_ACTION]},
+    }
+
+
+def _definition(operation: Operation) -> dict[str, Any]:
     offered = [parameter for parameter in operation.parameters if parameter.remote]
     schema: dict[str, Any] = {
         "type": "object",
@@ -68,11 +103,12 @@ def _property(operation: Operation, parameter: Parameter) -> dict[str, Any]:
     return found
 
 
-def answer(session: Session, operation: Operation, arguments: Mapping[str, Any]) -> Answer:
+def answer(session: Session, tool: Operation | Group, arguments: Mapping[str, Any]) -> Answer:
     warnings: list[str] = []
     session.warn = warnings.append
     wants_data = arguments.get(_JSON) is True
     try:
+        operation, arguments = tool.chosen(arguments) if isinstance(tool, Group) else (tool, arguments)
         result = session.run(operation, {**operation.mcp_defaults, **_by_python_name(operation, arguments)})
     except Refusal as refusal:
         text = _within([*map(harmless, refusal_text(refusal))], MAX_ANSWER_CHARS)

@@ -46,7 +46,8 @@ def _entry(command: Operation) -> Iterator[str]:
     if command in list(all_operations()):
         notes.append(f"Python: `Graph.{command.function.__name__}`.")
     if command.mcp:
-        notes.append(f"MCP tool: `{command.name}`.")
+        tool, _, action = command.name.partition("_") if len(command.words) > 1 else (command.name, "", "")
+        notes.append(f"MCP tool: `{tool}`{f', with the action `{action}`' * bool(action)}.")
     if notes:
         yield "\n" + " ".join(notes)
 

@@ -30,8 +30,8 @@ def surface() -> list[str]:
     for command in all_commands():
         names += _command_line(command)
         names += (f"json {command.command}: {field}" for field in result_fields(command))
-    for name, operation in tools().items():
-        names += [f"mcp {name}", *(f"mcp {name}({key})" for key in definition(operation)["inputSchema"]["properties"])]
+    for name, tool in tools().items():
+        names += [f"mcp {name}", *(f"mcp {name}({key})" for key in definition(tool)["inputSchema"]["properties"])]
     return sorted(set(names))
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @operation(
     arguments=NOTE_ARGUMENTS,
     text=written_text,
+    mcp="record a decision, task or topic, linked to code.",
     writes=True,
     scope=(),
 )

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 @operation(
     arguments={**NOTE_ARGUMENTS, "where": Argument("FIELD=VALUE; a ref takes a name.", metavar="FIELD=VALUE")},
     text=list_text,
+    mcp="find notes.",
+    mcp_defaults={"limit": 30},
 )
 def node_list(session: Session, *, type: str | None = None, where: Sequence[str] = (), limit: int = 200) -> NoteList:
     """List notes, by type and by the values of their fields.

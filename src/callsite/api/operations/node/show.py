@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from callsite.notes.results import Note
 
 
-@operation(arguments=NOTE_ARGUMENTS, text=note_text)
+@operation(arguments=NOTE_ARGUMENTS, text=note_text, mcp="read one.")
 def node_show(session: Session, name: str) -> Note:
     """Show a note: its fields, where its refs point, its body, and what links to it."""
     book = notebook(session)

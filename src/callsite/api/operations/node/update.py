@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @operation(
     arguments=NOTE_ARGUMENTS,
     text=written_text,
+    mcp="replace fields or body.",
     writes=True,
     scope=(),
 )
