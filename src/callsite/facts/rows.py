@@ -22,7 +22,8 @@ given as the first argument, as in `Base.method(self)`."""
 
 RelationRow = tuple[str, int, int, str, int, int, int, int, int, int, str, str, Any]
 """Relation kind, in, out, name, line, column, start line and column, end line and column, resolution, confidence,
-and a detail: a `CallDetail` for `calls` and `instantiates`, an `ImportDetail` for `imports`, else None.
+and a detail: a `CallDetail` for `calls` and `instantiates`, an `ImportDetail` for `imports`, True for
+`references` that name a type, else None.
 
 `in` is an object of the file that holds the site, except for `overrides` and structural `implements`: a class can
 make one inherited method override another."""

@@ -15,6 +15,8 @@ def extensions(w: World, cls: Symbol, name: str, *, of_type: str | None = None) 
     """What is published for a class from outside it: members of this name, or for `*` the extensions with bases."""
     key = shared_key(extension_space(of_type or cls.name), name)
     found = w.published(key, cls.unit.language.family)
+    if cls.unit.is_table:
+        found += map(cls.unit.symbol, cls.unit.published.get(key, ()))
     return [each for each in found if of_type or cls in extended(w, each if name == "*" else each.parent)]
 
 

@@ -118,8 +118,9 @@ class _File:
         elif use == Use.IMPLEMENTS and detail is not None:
             source, detail = self._extended_id(detail) or source, None
         is_exact = binding.doubt is None and not binding.is_partial and (len(binding.targets) == 1 or use == Use.IMPORT)
+        as_type = use == Use.TYPE or None
         ids = [
-            self._relate(kind, source, target, name, place, is_exact, None if kind == bind.REFERENCES else detail)
+            self._relate(kind, source, target, name, place, is_exact, as_type if kind == bind.REFERENCES else detail)
             for target, kind in binding.targets.items()
         ]
         for carrier in binding.carriers:

@@ -128,7 +128,7 @@ class CodeRelation(NamedTuple):
     passes_receiver: Annotated[bool | None, About("Whether the first argument is the receiver.", *_CALLS)] = None
     imported_name: Annotated[str | None, About("The name in the module that it comes from.", Re.IMPORTS)] = None
     alias: Annotated[str | None, About("The other name that it is bound under.", Re.IMPORTS)] = None
-    is_type_only: Annotated[bool | None, About("Whether only a type is imported.", Re.IMPORTS)] = None
+    is_type_only: Annotated[bool | None, About("Whether it names only a type.", Re.IMPORTS, Re.REFERENCES)] = None
     is_export: Annotated[bool | None, About("Whether it is exported again.", Re.IMPORTS)] = None
     bound_by: Annotated[str | None, About("The frontend or trace that bound it, if our resolver did not.")] = None
     static_resolution: Annotated[Resolution | None, About("Its label before a trace confirmed it.", *_CALLS)] = None

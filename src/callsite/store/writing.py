@@ -61,6 +61,7 @@ class SiteRows(NamedTuple):
     """One pass of the resolver over a file, as the store takes it. Relations are grouped by the columns they fill."""
 
     plain: list[Row]
+    types: list[Row]
     calls: list[Row]
     imports: list[Row]
     open_sites: list[Row]
@@ -107,6 +108,7 @@ class Writer:
 
     def add_sites(self, sites: SiteRows) -> None:
         self._add_relations(_BOUND, sites.plain)
+        self._add_relations((*_BOUND, "is_type_only"), sites.types)
         self._add_relations((*_BOUND, *_CALL), sites.calls)
         self._add_relations((*_BOUND, *_IMPORT), sites.imports)
         call = _CALL[:2]

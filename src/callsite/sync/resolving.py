@@ -89,6 +89,7 @@ class Resolving:
 
 def _rows(file: SourceFile, resolved: Resolved, unread: str | None) -> SiteRows:
     plain: list[Row] = []
+    types: list[Row] = []
     calls: list[Row] = []
     imports: list[Row] = []
     file_id = file.id
@@ -97,6 +98,8 @@ def _rows(file: SourceFile, resolved: Resolved, unread: str | None) -> SiteRows:
                _CONFIDENCES[confidence])  # fmt: skip
         if detail is None:
             plain.append(row)
+        elif detail is True:
+            types.append((*row, 1))
         elif kind == _IMPORTS:
             imports.append((*row, detail[0], detail[1] or "", int(detail[2]), int(detail[3])))
         else:
@@ -106,7 +109,7 @@ def _rows(file: SourceFile, resolved: Resolved, unread: str | None) -> SiteRows:
         for target, family, name, package in resolved.outside
     ]
     rest = (resolved.lookups, resolved.offers, resolved.deferred, unread)
-    return SiteRows(plain, calls, imports, _open_sites(file, resolved), outside, *rest)
+    return SiteRows(plain, types, calls, imports, _open_sites(file, resolved), outside, *rest)
 
 
 def _open_sites(file: SourceFile, resolved: Resolved) -> list[Row]:

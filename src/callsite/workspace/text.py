@@ -6,10 +6,11 @@ import codecs
 import errno
 import os
 import stat
+from contextvars import ContextVar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
 MAX_FILE_BYTES = 4 * 2**20
 _SNIFFED_BYTES = 8000
@@ -26,6 +27,9 @@ _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NONBLOCK", 
 
 BINARY = "binary"
 LINK = "symbolic link"
+
+UNSAVED: ContextVar[Mapping[str, bytes]] = ContextVar("unsaved")
+"""While an editor is answered: its buffers, by normalised location. Every reader gets them in place of the files."""
 
 
 class Unreadable(Exception):
@@ -83,6 +87,8 @@ def locate(root: str, path: str) -> str:
 
 def read_bytes(location: str) -> bytes:
     """The content of a regular file that is within the limit. Raises `Unreadable` for anything else."""
+    if (unsaved := UNSAVED.get(None)) and (buffer := unsaved.get(os.path.normpath(location))) is not None:
+        return buffer
     try:
         if not hasattr(os, "O_NOFOLLOW") and os.path.islink(location):
             raise Unreadable(LINK)
