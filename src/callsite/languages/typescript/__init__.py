@@ -6,7 +6,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.tables import table_reader
 from callsite.languages.typescript.locator import NodeLocator
-from callsite.languages.typescript.rules import RULES, TABLE_PATH
+from callsite.languages.typescript.rules import RULES, TABLE_PATH, UNCHECKED_RULES
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -19,6 +19,6 @@ _LOCATOR = NodeLocator()
 _STANDARD = table_reader(__file__, ".d.ts", always="globals")
 
 LANGUAGES = {
-    name: Language(name, "javascript", RULES, _LOCATOR, _lower, _STANDARD, TABLE_PATH)
+    name: Language(name, "javascript", UNCHECKED_RULES if name == "javascript" else RULES, _LOCATOR, _lower, _STANDARD, TABLE_PATH)
     for name in ("typescript", "javascript", "vue", "svelte")
 }

@@ -5,12 +5,12 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, MEMBER, NOTHING, TYPE, UNION, Expr, union
+from callsite.facts.expressions import ANYTHING, DEFINED, INDEX, MEMBER, NOTHING, TYPE, UNION, Expr, union
 from callsite.facts.files import Use
 from callsite.languages.typescript.calls import owner_of
 from callsite.languages.typescript.commonjs import is_exports
-from callsite.languages.typescript.expressions import as_written
-from callsite.languages.typescript.functions import lower_constructor, lower_function, receiver
+from callsite.languages.typescript.expressions import as_written, is_constant_key
+from callsite.languages.typescript.functions import lower_constructor, lower_function, lower_lambda, receiver
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import (
     FUNCTION_NODES,
@@ -46,7 +46,8 @@ def _assignment(b: Lowering, node: Node) -> Expr:
         return _replace_exports(b, right, node) if kind == "member_expression" else b.lower(right)
     if kind == "member_expression" and (defined := _define_member(b, left, right, node)) is not None:
         return defined
-    value = b.lower(right)
+    is_method = right.type == "function_expression" and kind == "subscript_expression"
+    value = lower_lambda(b, right, holder_of(b, left.children[0])) if is_method else b.lower(right)
     assign_to(b, left, value, node)
     return value
 
@@ -128,9 +129,23 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
     elif kind == "subscript_expression" and (key := part(target, "index")).type == "string":
         _assign_member(b, target, key_of(b, key)[1], value, statement)
     else:
-        b.expect(value, b.lower(target))
+        member = b.lower(target)
+        b.expect(value, member)
+        if member[0] == INDEX and target.children[0].type == "this" and is_constant_key(b, part(target, "index")):
+            _assign_keyed(b, member[2][2], value)
         if kind == "subscript_expression" and (holder := holder_of(b, target.children[0])) is not None:
-            holder.definition.flags |= Flag.OPEN
+            holder.definition.flags |= Flag.OPEN * (holder.definition.kind == Kind.CLASS)
+
+
+def _assign_keyed(b: Lowering, name: str, value: Expr) -> None:
+    """`this[kState] = value`, where no declaration gives the field a type."""
+    holder = b.frame.holder
+    if holder is not None and holder.definition.kind == Kind.CLASS and not b.is_typed:
+        field = b.member_of(holder.definition, name, (Kind.FIELD,))
+        if field is None:
+            field = b.define(Kind.FIELD, name, parent=holder.definition, flags=Flag.ON_INSTANCE)
+            b.add_member(holder.definition, field)
+        b.add_value(field, value)
 
 
 def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statement: Node) -> None:

@@ -35,6 +35,11 @@ _TESTS = frozenset({"it", "test", "describe", "suite", "bench"})
 _GROWERS = frozenset({"push", "unshift"})
 
 
+def follows(b: Lowering, node: Node, text: bytes) -> bool:
+    """How an idiom checks whose method it is."""
+    return b.source[max(0, node.start_byte - 80) : node.start_byte].rstrip().endswith(text)
+
+
 def owner_of(b: Lowering, node: Node) -> Expr:
     """The value in front of a dot. `(x as any).name` still names the member of `x`."""
     if node.type == "parenthesized_expression":

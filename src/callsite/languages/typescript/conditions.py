@@ -6,16 +6,17 @@ import re
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import CALL, NOTHING, TYPE, Expr, standard, union
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import CALL, DEFINED, MEMBER, NOTHING, TAGGED, TYPE, Expr, standard, union
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, on, part, string_text, unwrapped
 
 Fact = tuple[Expr, Expr, bool]
-"""A subject, a type (or a call that may be a type guard), and whether the subject is of it."""
+"""A subject, a type (or a call that may be a type guard, or the tag in a member), and whether the subject is of it."""
 Told = tuple[list[Fact], list[Fact]]
 
 _NO_NEWS: Told = ([], [])
 _GUARD_NAME = re.compile(r"_*(is|has|assert|can|check|looks|instanceOf)|.*[a-z]Is[A-Z]")
-_PRIMITIVES = {"string": "String", "number": "Number", "boolean": "Boolean", "symbol": "Symbol", "function": "Function"}
+_PRIMITIVES = {"string": "String", "number": "Number", "boolean": "Boolean", "symbol": "Symbol"}
 _EQUALITIES = {"===": True, "==": True, "!==": False, "!=": False}
 _COMPARISONS = frozenset({"<", ">", "<=", ">=", "in"})
 _LOGICAL = frozenset({"&&", "||", "??"})
@@ -27,7 +28,9 @@ def test(b: Lowering, node: Node | None) -> Told:
 
 def assume(b: Lowering, told: Told, *, holds: bool) -> None:
     for subject, about, is_so in told[0 if holds else 1]:
-        if about[0] == CALL:
+        if about[0] == TAGGED:
+            b.tag(subject, about[1], about[2], holds=is_so)
+        elif about[0] == CALL:
             b.guard(subject, about, holds=is_so)
         else:
             b.narrow(subject, about, holds=is_so)
@@ -83,9 +86,16 @@ def subject_of(b: Lowering, node: Node) -> tuple[Expr, bool]:
 
 def equality(b: Lowering, subject: tuple[Expr, bool], other: Node, *, holds: bool = True) -> Told:
     value, is_typeof = subject
-    b.lower(other)
-    if is_typeof and (name := _PRIMITIVES.get(string_text(b, other) or "")) is not None:
-        return _told(value, standard(name), holds=holds)
+    compared, text = b.lower(other), string_text(b, other)
+    if is_typeof and text in _PRIMITIVES:
+        return _told(value, standard(_PRIMITIVES[text]), holds=holds)
+    if is_typeof and text == "function":
+        # Being a function says less than whatever else is known, so only the other outcome is news.
+        facts = [(value, (DEFINED, b.define(Kind.FUNCTION, "<type>").index), False)]
+        return ([], facts) if holds else (facts, [])
+    tag = f".{compared[2]}" if compared[0] == MEMBER and other.type == "member_expression" else text
+    if tag and not is_typeof and value[0] == MEMBER:
+        return _told(value[1], (TAGGED, value[2], tag), holds=holds)
     return _NO_NEWS
 
 

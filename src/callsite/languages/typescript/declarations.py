@@ -20,6 +20,8 @@ _STANDARD_TYPES = frozenset({
     "HTMLElement", "Navigator", "Event", "Request", "Response", "ImportMeta", "Iterator", "Iterable",
 })  # fmt: skip
 """A global interface of one of these names adds to the standard type."""
+_LIBRARY_NAMESPACES = frozenset({"Express", "NodeJS", "Cypress", "Chai", "jest"})
+"""Global namespaces that libraries declare for their users to add to."""
 
 
 def _earlier(b: Lowering, token: Node, *kinds: str) -> Definition | None:
@@ -35,6 +37,8 @@ def _augmented(b: Lowering, name: str) -> Expr | None:
     """The type of another file or library that an interface here adds to."""
     if b.owner.name.startswith('"') and b.is_module:
         return (MEMBER, (MODULE, b.owner.name[1:-1]), name)
+    if b.owner.name in _LIBRARY_NAMESPACES:
+        return (STANDARD, f"{b.owner.name}.{name}")
     is_global = b.owner.name == GLOBALS or not (b.owner.index or b.is_module or b.path == TABLE_PATH)
     return (STANDARD, name) if is_global and name in _STANDARD_TYPES else None
 
@@ -62,6 +66,8 @@ def _interface(b: Lowering, node: Node) -> Expr:
         for base in operands(clause) if clause.type == "extends_type_clause" else ():
             b.add_base(made, reference(b, base, Use.EXTENDS), last_name(b, base))
     lower_members(b, made, body)
+    for member in _members(b, made) if target == (STANDARD, "Window") else ():
+        b.publish(GLOBALS, member.name, member)
     b.leave()
     return (DEFINED, made.index)
 
@@ -103,6 +109,9 @@ def _namespace(b: Lowering, node: Node) -> None:
     written, body = part(node, "name"), node.child_by_field_name("body")
     if written.type == "string":
         _inside(b, b.define(Kind.NAMESPACE, f'"{b.text(written)[1:-1]}"'), body)
+        return
+    if not b.text(written).strip():  # `global { }` inside a module, as the parser was shown it
+        _declare_global(b, body)
         return
     tokens = []
     while written.type != "identifier":
@@ -157,7 +166,11 @@ def _ambient(b: Lowering, node: Node) -> None:
         b.wrappers[inner.id] = node
         b.lower(inner)
         return
+    _declare_global(b, inner)
+
+
+def _declare_global(b: Lowering, body: Node | None) -> None:
     space = b.define(Kind.NAMESPACE, GLOBALS)
-    _inside(b, space, inner)
+    _inside(b, space, body)
     for member in _members(b, space):
         b.publish(GLOBALS, member.name, member)

@@ -22,7 +22,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import HOLE
 from callsite.languages.syntax import operands
-from callsite.languages.typescript.calls import elements, owner_of
+from callsite.languages.typescript.calls import IDIOMS, elements, follows, owner_of
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, Lowering, key_of, on, part
@@ -88,7 +88,15 @@ def _subscript(b: Lowering, node: Node) -> Expr:
         return b.read_member(node, owner, key_of(b, key)[1])
     if key.type == "number" and b.text(key).isdecimal():
         return (INDEX, owner, int(b.text(key)[:9]))
-    return (INDEX, owner, b.lower(key))
+    value = b.lower(key)
+    return (INDEX, owner, (LITERAL, "Symbol", f"[{b.text(key)}]") if is_constant_key(b, key) else value)
+
+
+def is_constant_key(b: Lowering, key: Node) -> bool:
+    """Whether a subscript may be the symbol that some member is declared with, as in `[kState]: State`."""
+    if key.type == "identifier":
+        return b.scope.find(b.text(key)) is None
+    return key.type == "member_expression" and b.text(key).startswith("Symbol.")
 
 
 @on("string")
@@ -108,7 +116,7 @@ def _template(b: Lowering, node: Node) -> Expr:
 
 @on("array")
 def _array(b: Lowering, node: Node) -> Expr:
-    items = [b.lower(item) for item in operands(node)]
+    items = [as_written(b, item) for item in operands(node)]
     if b.is_typed and items and len(items) <= MAX_ELEMENTS:
         return standard("Array", elements(items))
     # Nothing says what else it may be given later.
@@ -121,6 +129,19 @@ def as_written(b: Lowering, node: Node) -> Expr:
         return b.lower(node)
     items = [as_written(b, item) for item in operands(node)]
     return standard("Array", elements(items)) if any(item[0] == SPREAD for item in items) else (TUPLE, tuple(items))
+
+
+def _all(b: Lowering, arguments: list[Node]) -> Expr | None:
+    """`Promise.all([a, b])` keeps each result in its place."""
+    if len(arguments) != 1 or arguments[0].type != "array" or not follows(b, arguments[0], b"Promise.all("):
+        return None
+    given = as_written(b, arguments[0])
+    if given[0] == TUPLE:
+        return standard("Promise", (TUPLE, tuple((AWAIT, item) for item in given[1])))
+    return standard("Promise", standard("Array", (AWAIT, (ELEMENT, given))))
+
+
+IDIOMS["all"] = _all
 
 
 @on("parenthesized_expression")

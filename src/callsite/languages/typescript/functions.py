@@ -141,6 +141,8 @@ def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
         default = b.lower(initial)
         if declared is not None:
             b.expect(default, declared)
+        elif b.is_typed and initial.type in ("new_expression", "string", "number"):
+            declared = default
     if pattern.type == "rest_pattern":
         pattern = pattern.children[-1]
         is_of_one = tag is not None and tag.braces is not None and b.source.startswith(b"...", tag.braces[0])
@@ -180,11 +182,18 @@ def _marked_parameter(b: Lowering, node: Node, name: Node, declared: Expr | None
 
 
 @on(*FUNCTION_NODES)
-def _lambda(b: Lowering, node: Node) -> Expr:
+def lower_lambda(b: Lowering, node: Node, holder: Holder | None = None) -> Expr:
     token = node.child_by_field_name("name")
     signature = b.header(node, node.child_by_field_name("body")).removesuffix(" =>")
     function = b.define(Kind.FUNCTION, b.text(token) if token else ANONYMOUS, node, token, signature=signature)
-    lower_function(b, function, node)
+    narrowed = b.narrowed_constants()
+    if narrowed:
+        b.open_block()
+        for name, value in narrowed:
+            b.declare(name, value, fixed=True)
+    lower_function(b, function, node, holder)
+    if narrowed:
+        b.close_block()
     return (DEFINED, function.index)
 
 

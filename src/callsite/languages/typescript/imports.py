@@ -8,6 +8,7 @@ from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import MEMBER, MODULE, Expr
 from callsite.facts.files import Use
 from callsite.languages.syntax import operands
+from callsite.languages.typescript.locator import TYPES_ONLY
 from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on, part
 from callsite.languages.typescript.packages import built_in
 
@@ -33,7 +34,7 @@ def import_statement(b: Lowering, node: Node) -> None:
     is_type = has_token(node, "type", "typeof") or b.source[node.start_byte - 1 : node.start_byte] == b"@"
 
     def bind(name: str, token: Node, local: Node, is_type_only: bool) -> None:
-        target, alias = imported(specifier, name), b.text(local)
+        target, alias = imported(specifier + TYPES_ONLY * is_type_only, name), b.text(local)
         b.site(Use.IMPORT, target, token, node, (name, alias if alias != name else None, is_type_only, False))
         bind_import(b, alias, target)
 

@@ -9,6 +9,9 @@ from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reade
 from callsite.languages.typescript import packages, tsconfig
 from callsite.languages.typescript.tsconfig import join, split_package
 
+TYPES_ONLY = "?types"
+"""Ends the specifier of an import that wants a JavaScript file's declarations, where it has any, and not its code."""
+
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte", ".json")
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _BUILT_SUFFIX = re.compile(r"(\.(d|esm?|cjs|umd|min|esm-bundler))*\.[cm]?[jt]sx?$")
@@ -20,7 +23,14 @@ _PACKAGE_NAME = re.compile(r"(@[\w.-]+/)?\w[\w.-]*|\w+:.*|\$(app|env|service-wor
 
 class NodeLocator:
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
-        specifier = specifier.partition("?")[0]
+        found = self._locate(specifier.partition("?")[0], folder, reader)
+        if specifier.endswith(TYPES_ONLY) and type(found) is InFile:
+            stem, _, suffix = found.path.rpartition(".")
+            if suffix.endswith("js") and reader.is_file(declarations := f"{stem}.d.{suffix[:-2]}ts"):
+                return InFile(declarations)
+        return found
+
+    def _locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
         if specifier in (".", "..") or specifier.startswith(("./", "../")):
             return _relative(specifier, folder, reader)
         if specifier.startswith("node:"):

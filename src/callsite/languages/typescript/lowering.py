@@ -22,6 +22,7 @@ from callsite.facts.expressions import (
     MEMBER,
     MODULE,
     STANDARD,
+    TAGGED,
     TUPLE,
     TYPE,
     UNION,
@@ -111,6 +112,8 @@ class Lowering(Builder):
         """By a declaration's id, the `export` or `declare` statement around it."""
         self.holders: dict[tuple[Scope, str], Holder] = {}
         self.hoisted: dict[int, Definition] = {}
+        self.globals: Definition | None = None
+        """Holds what the file assigns on `window`."""
         self.keys: list[Key] = []
         self.field_writes: list[FieldWrite] = []
         self.contextual: dict[int, list[tuple[str, Expr]]] = {}
@@ -144,6 +147,22 @@ class Lowering(Builder):
         super().open_block()
         # What a test proved of a name from outside the function holds inside the block too.
         self.scope.free = {name: slot for name, slot in outer.free.items() if slot in self.state}
+
+    def tag(self, subject: Expr, member: str, tag: str, *, holds: bool) -> None:
+        """From here on, a member of `subject` is known to be (or not to be) the tag of one option of a union."""
+        self._refine(subject, (TAGGED, subject, member, tag, holds))
+
+    def narrowed_constants(self) -> list[tuple[str, Expr]]:
+        """The locals that a test has narrowed and nothing assigns again, so that the test holds in closures too."""
+        found = {}
+        scope: Scope | None = self.scope if any(type(key) is tuple for key in self.state) else None
+        while scope is not None and scope.function is self.scope.function:
+            for name, variable in scope.variables.items():
+                is_narrowed = (variable.fixed or self.state.get(variable)) in self.state
+                if is_narrowed and len(variable.assigned) < 2 and not self.is_reassigned(name):
+                    found[name] = self.name(name)
+            scope = scope.parent
+        return list(found.items())
 
     @property
     def at_top(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, MEMBER, MODULE, Expr
+from callsite.facts.expressions import ANYTHING, CALL, DEFINED, MEMBER, MODULE, Expr
 from callsite.facts.files import Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.functions import lower_function
@@ -163,17 +163,19 @@ def add_field(
     _pass_context(b, holder, name, value)
     if token.type == "computed_property_name":
         owner.flags |= Flag.OPEN * (owner.kind == Kind.CLASS)
-        return
+        as_symbol = False
     known = (
         (b.definitions[at] for at in (owner.members or {}).get(name, ())) if owner.index else b.exports.get(name, ())
     )
     field = next((each for each in known if each.kind in DATA_KINDS), None)
     if field is not None:
         b.site(Use.WRITE, (DEFINED, field.index), token, statement)
+        field.flags &= ~Flag.CONSTANT
     elif as_symbol:
         kind = Kind.FIELD if owner.index else Kind.VARIABLE
         field = _member(b, holder, kind, name, statement, token, None)
         field.type = commented_type(b, statement)
+        field.flags |= Flag.CONSTANT * (value[0] == CALL)
     else:
         field = b.define(Kind.FIELD, name, parent=owner, flags=Flag.STATIC * holder.is_static)
         _attach(b, holder, field)
@@ -185,7 +187,7 @@ def settle_keys(b: Lowering) -> None:
     """Each key that is no symbol is a site: of a member of the expected type, or else open."""
     read_too = {site[4] for site in b.sites} if b.keys else set()
     for literal, name, token, enclosing in b.keys:
-        if token.type != "number":
+        if token.type not in ("number", "computed_property_name"):
             start = token.start_byte
             # One token cannot be renamed as both a variable and a member, so `{ name }` stays open as a member.
             owner = ANYTHING if literal.expected is None or start in read_too else literal.expected

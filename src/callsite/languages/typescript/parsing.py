@@ -22,6 +22,7 @@ _UNSUPPORTED = [
     )
 ]
 _GENERIC_IMPORT = re.compile(rb"""\bimport\(\s*(?:"[^"\n]*"|'[^'\n]*')\s*\)(?=(?:\.[\w$]+)+(?:<|\[))""")
+_NESTED_GLOBAL = re.compile(rb"(?<=\n)([ \t]*)[ \t]global \{")
 _SIGNATURE_ON_NEW_LINE = re.compile(rb"(?<=[\w\]>)}])\n(?=[ \t]+<[\w$\s])")
 _VISIBLE = re.compile(rb"[^\n]")
 
@@ -41,6 +42,7 @@ def parse_leniently(grammar: Grammar, source: bytes) -> Node:
         repaired = pattern.sub(_without_group, repaired)
     # `import("m").T<U>` becomes a plain dotted name, whose text still tells the module.
     repaired = _GENERIC_IMPORT.sub(lambda match: b"_" * len(match[0]), repaired)
+    repaired = _NESTED_GLOBAL.sub(rb"\1module _{", repaired)
     if repaired != source:
         root = grammar.parse(repaired)
     if root.has_error and _SIGNATURE_ON_NEW_LINE.search(repaired):

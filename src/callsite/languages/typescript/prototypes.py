@@ -8,8 +8,11 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, SPREAD, TYPE, Expr
+from callsite.languages.catalogue import is_test_path
+from callsite.languages.typescript.rules import GLOBALS
+from callsite.schema.keys import ANONYMOUS
 from callsite.languages.syntax import operands
-from callsite.languages.typescript.calls import IDIOMS
+from callsite.languages.typescript.calls import IDIOMS, follows
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, key_of, part
@@ -51,7 +54,7 @@ def holder_of(b: Lowering, node: Node) -> Holder | None:
     if is_exports(b, node):
         return Holder(b.module)
     if node.type == "identifier":
-        return b.holder_named(b.text(node))
+        return b.holder_named(b.text(node)) or _global_holder(b, b.text(node))
     if node.type != "member_expression" or b.text(node.children[-1]) != "prototype":
         return None
     owner = node.children[0]
@@ -66,6 +69,17 @@ def holder_of(b: Lowering, node: Node) -> Holder | None:
         extension.value = (TYPE, b.name(extension.name), ())
         b.holders[key] = Holder(extension)
     return b.holders[key]
+
+
+def _global_holder(b: Lowering, name: str) -> Holder | None:
+    """`window`, where the file is sure to assign on it. A test's stub or a polyfill in a branch defines no global."""
+    if name not in b.rules.global_objects or name == "self" or b.is_typed or not b.is_global(name):
+        return None
+    is_outermost = not b.owner.index or (b.owner.name == ANONYMOUS and not b.owner.parent)
+    if not is_outermost or b.scope.function is not b.scope or is_test_path(b.path):
+        return None
+    b.globals = b.globals or b.define(Kind.NAMESPACE, GLOBALS, parent=b.module)
+    return Holder(b.globals)
 
 
 def inherit(b: Lowering, heir: Definition, written: Node) -> None:
@@ -107,20 +121,16 @@ def _set_prototype_of(b: Lowering, arguments: list[Node]) -> Expr | None:
 
 def _create(b: Lowering, arguments: list[Node]) -> Expr | None:
     """`Object.create(base)`."""
-    if b.is_typed or len(arguments) != 1 or not _follows(b, arguments[0], b"Object.create("):
+    if b.is_typed or len(arguments) != 1 or not follows(b, arguments[0], b"Object.create("):
         return None
     made = new_object(b)
     made.bases = () if arguments[0].type == "null" else (b.lower(arguments[0]),)
     return instance(made)
 
 
-def _follows(b: Lowering, node: Node, text: bytes) -> bool:
-    return b.source[max(0, node.start_byte - 80) : node.start_byte].rstrip().endswith(text)
-
-
 def _assign(b: Lowering, arguments: list[Node]) -> Expr | None:
     """`Object.assign(holder, ...)`."""
-    is_builtin = arguments and _follows(b, arguments[0], b"Object.assign(")
+    is_builtin = arguments and follows(b, arguments[0], b"Object.assign(")
     holder = holder_of(b, arguments[0]) if is_builtin and not b.is_typed else None
     if holder is None:
         return None

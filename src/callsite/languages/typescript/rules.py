@@ -1,5 +1,7 @@
 """The policies of TypeScript and JavaScript."""
 
+from dataclasses import replace
+
 from callsite.facts.language import Rules
 
 GLOBALS = "globalThis"
@@ -28,5 +30,9 @@ RULES = Rules(
     function_class="Function",
     forwarders=frozenset({"call", "apply"}),
     binders=frozenset({"bind"}),
+    keys_are_members=True,
+    global_objects=frozenset({"globalThis", "window", "global", "self"}),
     outside_results_stay_outside=True,
 )
+UNCHECKED_RULES = replace(RULES, static_types=False, outside_results_stay_outside=False)
+"""JavaScript's: no compiler holds its values to their types."""

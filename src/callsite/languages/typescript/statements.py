@@ -47,7 +47,7 @@ def _expression(b: Lowering, node: Node) -> None:
 
 @on("return_statement")
 def _return(b: Lowering, node: Node) -> None:
-    b.frame.returns += [b.lower(value) for value in operands(node)]
+    b.frame.returns += [as_written(b, value) for value in operands(node)]
     b.stop()
 
 

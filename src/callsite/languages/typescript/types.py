@@ -24,6 +24,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.syntax import operands
+from callsite.languages.typescript.locator import TYPES_ONLY
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type, part
 
 MAX_LITERALS = 8
@@ -66,8 +67,9 @@ def _name(b: Lowering, node: Node, use: int) -> Expr:
     if not text.startswith("import("):
         return b.read(node, use)
     specifier = text.removeprefix("import(").removesuffix(")").strip()[1:-1]
-    b.site(Use.IMPORT, (MODULE, specifier), node, node, ("*", None, True, False), specifier)
-    return (MODULE, specifier)
+    module = (MODULE, specifier + TYPES_ONLY)
+    b.site(Use.IMPORT, module, node, node, ("*", None, True, False), specifier)
+    return module
 
 
 def type_arguments(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
@@ -198,7 +200,7 @@ def _lookup(b: Lowering, node: Node) -> Expr:
     written, key = operands(node)
     owner = b.type_of(written)
     if key.type == "literal_type" and key.children[0].type == "string":
-        return b.read_member(node, owner, key_of(b, key.children[0])[1], Use.TYPE)
+        return b.read_member(node, owner, key_of(b, key.children[0])[1])
     text = b.text(key)
     if text.isdecimal():
         return (INDEX, owner, int(text[:9]))

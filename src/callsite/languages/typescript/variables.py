@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, TYPE, Expr
+from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, TYPE, Expr, standard, union
 from callsite.facts.files import Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import callee
@@ -56,6 +56,8 @@ def _declarator(b: Lowering, node: Node, statement: Node, keyword: str) -> None:
         value = _as_object(b, pattern, literal, inner, as_symbols=_is_member(b, keyword) and declared is None)
     else:
         value = b.lower(written)
+        if inner.type == written.type == "array" and b.is_typed and b.text(pattern).encode() + b".push(" in b.source:
+            value = standard("Array", union([*value[2], ANYTHING]))
         _remember_holder(b, b.text(pattern), inner, value)
     if declared is not None:
         b.expect(value, declared)
@@ -80,7 +82,7 @@ def declare_variable(
         return
     variable = b.member_of(b.owner, name, (Kind.VARIABLE,))
     if variable is None:
-        flags = Flag.CONSTANT * (keyword == "const" and declared is None)
+        flags = Flag.CONSTANT * (keyword == "const" or (value is not None and not b.is_reassigned(name)))
         variable = b.symbol(Kind.VARIABLE, name, statement, token, flags=flags)
         b.add_member(b.owner, variable)
         b.bound.append(variable)

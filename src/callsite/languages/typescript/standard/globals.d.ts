@@ -59,7 +59,6 @@ declare namespace JSON { function parse(text, reviver?): any; function stringify
 declare namespace Reflect { function get(...given): any; function apply(...given): any; function construct(...given): any }
 declare function structuredClone<T>(value: T): T
 declare function eval(code): any
-declare var globalThis: any
 
 declare class Array<T> implements Iterable<T>, AsyncIterable<T> {
   [index: number]: T
