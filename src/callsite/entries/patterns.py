@@ -1,0 +1,92 @@
+"""The form in which a framework says what its calls mean."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+from callsite.schema.vocabulary import ObjectKind
+
+ANY_METHOD: Final = "ANY"
+VERB: Final = "<verb>"
+"""As a method: the one that the call's own name spells, as `get` or `PostMapping` does."""
+
+
+class Arg:
+    """Where a call takes something: at a position, or else under one of some keywords.
+
+    A keyword also matches a key of an object literal that is passed, and a field of a struct literal.
+    """
+
+    def __init__(self, *places: int | str, rest: bool = False) -> None:
+        self.position = next((place for place in places if isinstance(place, int)), None)
+        self.keywords = tuple(place for place in places if isinstance(place, str))
+        self.rest = rest
+        """Whether all the arguments after the position count too."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pattern:
+    """One kind of call. It acts on the node that it `makes`, or else on its receiver, and returns that node.
+
+    As a decorator or an annotation, it has what it decorates as its handler, and that then stands for its node.
+    """
+
+    calls: str
+    """The names that it goes by, apart by spaces."""
+    on: str | None = None
+    """The role of its receiver. With none, the names are those of the framework's modules; `.` is a module itself."""
+    makes: str | None = None
+    """The role of a new node, inside the receiver. A class of this name, or an heir of it, is such a node too."""
+    declares: bool = False
+    """The node is an entry point, unless it mounts others. If the call makes none, the entry point is a new leaf."""
+    name: Arg | None = None
+    """The node's part of a path or of a command line."""
+    method: Arg | str | None = None
+    default_method: str = ANY_METHOD
+    handler: Arg | None = None
+    needs_handler: bool = False
+    """With no argument in the handler's place, the call means something else, as `app.get("env")` does."""
+    mounts: Arg | None = None
+    """The nodes that it puts inside its own."""
+    at: Arg | None = None
+    """What precedes the names of those nodes."""
+    renames: bool = False
+    """What is given `at` takes the place of their own names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """A node that is read and not made: a member of a node or, with no `on`, a variable of the framework."""
+
+    name: str
+    role: str
+    on: str | None = None
+
+
+def as_written(text: str) -> str:
+    return text
+
+
+def first_word(text: str) -> str:
+    """The name in a line of usage, such as `clone <source> [folder]`."""
+    return text.strip().partition(" ")[0]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Framework:
+    name: str
+    kind: ObjectKind
+    modules: tuple[str, ...]
+    """What its names are imported from. A module inside one of these counts too."""
+    patterns: tuple[Pattern, ...]
+    attributes: tuple[Attribute, ...] = ()
+    spell: Callable[[str], str] = as_written
+    """From a name as it is given to the name that users type."""
+    name_from_handler: Callable[[str], str] | None = None
+    """What an entry point that is given no name is called."""
+    trailing_slash: bool = True
+    """Whether `/` inside `/users` is `/users/`, and not `/users`."""
+    view_methods: tuple[str, ...] = ()
+    """The methods that run when a handler is a class."""

@@ -1,0 +1,66 @@
+"""What one file says about the tree of nodes. A node is a text that names it the same way from every file."""
+
+from __future__ import annotations
+
+import marshal
+from typing import NamedTuple
+
+Place = tuple[str, str, int, int, int, int, int, int]
+"""A site: its path, its token, the token's line and column, and its span."""
+
+
+class Declared(NamedTuple):
+    """The node is an entry point."""
+
+    node: str
+    kind: str
+    framework: str
+    language: str | None
+    """None in a manifest."""
+    place: Place
+    methods: tuple[str, ...] = ()
+    trailing_slash: bool = True
+    is_implied: bool = False
+    """Only its being given a handler says so."""
+
+
+class Named(NamedTuple):
+    node: str
+    name: str
+
+
+class Inside(NamedTuple):
+    """The node is inside another, at a prefix that may take the place of its name."""
+
+    node: str
+    parent: str
+    prefix: str = ""
+    renames: bool = False
+
+
+class Loose(NamedTuple):
+    """Where the node is, unless something else has it `Inside`."""
+
+    node: str
+    parent: str
+
+
+class Handled(NamedTuple):
+    node: str
+    handler: int
+    is_exact: bool
+    is_in_same_file: bool
+    place: Place
+
+
+Statement = Declared | Named | Inside | Loose | Handled
+_TYPES = (Declared, Named, Inside, Loose, Handled)
+
+
+def pack(statements: list[Statement]) -> bytes:
+    """Equal lists give equal bytes, which later versions of `marshal` do not promise."""
+    return marshal.dumps([(_TYPES.index(type(each)), *each) for each in statements], 2) if statements else b""
+
+
+def unpack(data: bytes) -> list[Statement]:
+    return [_TYPES[index](*fields) for index, *fields in marshal.loads(data)]
