@@ -10,6 +10,7 @@ from callsite.api.operations.clean import clean as _clean
 from callsite.api.operations.db_path import db_path as _db_path
 from callsite.api.operations.deps import deps as _deps
 from callsite.api.operations.export import export as _export
+from callsite.api.operations.flow import flow as _flow
 from callsite.api.operations.impact import impact as _impact
 from callsite.api.operations.implementors import implementors as _implementors
 from callsite.api.operations.index import index as _index
@@ -23,6 +24,7 @@ from callsite.api.operations.path import path as _path
 from callsite.api.operations.record import record as _record
 from callsite.api.operations.refs import refs as _refs
 from callsite.api.operations.rename import rename as _rename
+from callsite.api.operations.resources import resources as _resources
 from callsite.api.operations.search import search as _search
 from callsite.api.operations.show import show as _show
 from callsite.api.operations.status import status as _status
@@ -43,6 +45,7 @@ class Methods:
     db_path = _method(_db_path)
     deps = _method(_deps)
     export = _method(_export)
+    flow = _method(_flow)
     impact = _method(_impact)
     implementors = _method(_implementors)
     index = _method(_index)
@@ -56,6 +59,7 @@ class Methods:
     record = _method(_record)
     refs = _method(_refs)
     rename = _method(_rename)
+    resources = _method(_resources)
     search = _method(_search)
     show = _method(_show)
     status = _method(_status)

@@ -1,0 +1,43 @@
+"""`callsite flow`."""
+
+from __future__ import annotations
+
+from callsite.api.declaration import Argument, operation
+from callsite.api.flows import captured_rows, end_of, searched_reaches, stored_reaches
+from callsite.api.text.flows import flow_sarif, flow_text
+from callsite.flow.verdicts import Question
+from callsite.query import flows
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.api.session import Session
+    from callsite.query.flow_results import Flow
+
+
+@operation(
+    arguments={
+        "source": "A resource (ENV::TOKEN; * is any text), or a symbol.",
+        "sink": "A resource (NETWORK::*, STDOUT::), or a symbol.",
+        "limit": Argument("The most paths, and obstacles, to list.", minimum=1),
+    },
+    text=flow_text,
+    formats={"sarif": flow_sarif},
+    mcp="Whether a value, such as a secret, can reach a log, a file, the network or a function: FOUND with the path, "
+    "NO_FLOW, or UNKNOWN with why.",
+)
+def flow(session: Session, source: str, sink: str, *, limit: int = 10) -> Flow:
+    """Tell whether a value can get from a source to a sink.
+
+    The verdict is FOUND with each path, UNKNOWN with what stands in the way, or NO_FLOW. As a source, a function
+    stands for what it returns, and as a sink for what it is given. It needs `callsite index --capture io`.
+    """
+    rows = captured_rows(session)
+    known, start, end = rows.resources(), flows.pattern_of(source), flows.pattern_of(sink)
+    sources, sinks = ([] if pattern else end_of(session, text) for pattern, text in ((start, source), (end, sink)))
+    picked, nameless = flows.sources_for(start, known) if start else ([sources[0].selector], [])
+    rows = captured_rows(session)  # a selector may have asked for a further stratum, and so for another connection
+    reaches = searched_reaches(session, rows, sources, sinks) if sources or sinks else stored_reaches(rows)
+    start, end = start or sources[0].selector, end or sinks[0].selector
+    question = Question(end, known, reaches)
+    question.ask(picked, nameless)
+    return flows.answer(session.reads, start, end, question, rows.uncovered(), limit)

@@ -1,0 +1,33 @@
+"""`callsite resources`."""
+
+from __future__ import annotations
+
+from callsite.api.declaration import Argument, operation
+from callsite.api.flows import captured_rows
+from callsite.api.text.flows import resources_text
+from callsite.query import flows
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.api.session import Session
+    from callsite.query.flow_results import Resources
+
+
+@operation(
+    arguments={
+        "pattern": "Only these resources: ENV::*, FILE::*.log, or a name.",
+        "limit": Argument("The most readers, and writers, to list of each.", minimum=1),
+    },
+    text=resources_text,
+    mcp="Which code reads or writes an environment variable, file, URL, database or stream, also through handles "
+    "and helpers that grep misses.",
+)
+def resources(session: Session, pattern: str = "*", *, limit: int = 50, no_tests: bool = False) -> Resources:
+    """List the environment variables, files, endpoints, databases, sockets and streams, with their readers and writers.
+
+    It needs `callsite index --capture io`.
+    """
+    rows = captured_rows(session)
+    accesses = [access for access in rows.accesses() if not (no_tests and access[-1])]
+    wanted = flows.pattern_of(pattern) or f"*::{pattern.strip()}"
+    return flows.listing(session.reads, wanted, accesses, rows.uncovered(), limit)

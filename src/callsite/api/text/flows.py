@@ -1,0 +1,92 @@
+"""The text of `flow` and `resources`, and the SARIF of `flow`."""
+
+from __future__ import annotations
+
+from callsite.api.rendering import counted, place, table
+from callsite.api.text.parts import folded, joined
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from callsite.query.flow_results import Flow, Obstacle, Resources, ResourceSite
+
+MAX_QUOTED_SITES = 3
+"""How many readers, and how many writers, are quoted for each resource of a long list."""
+FEW_RESOURCES = 3
+_RULES = {
+    "flow-found": "A value can get from the source to the sink.",
+    "flow-unknown": "The value is not followed from here, so a flow is not ruled out.",
+}
+
+
+def flow_text(answer: Flow) -> Iterator[str]:
+    ends = f"{answer['source']} -> {answer['sink']}"
+    if answer["verdict"] == "NO_FLOW":
+        yield f"NO_FLOW  {ends}: all code is covered, and the value was followed to its end"
+    elif answer["verdict"] == "UNKNOWN":
+        yield f"UNKNOWN  {ends}: no path was found, and {counted(answer['totalUncovered'], 'obstacle')} may hide one"
+        yield from _obstacles(answer["uncovered"])
+        yield from _cut(answer["totalUncovered"], len(answer["uncovered"]))
+    else:
+        yield f"FOUND  {ends}: {counted(answer['totalPaths'], 'path')}"
+        for path in answer["paths"]:
+            yield f"{path['source']} -> {path['sink']}"
+            yield from table([place(step), step["source"]] for step in path["steps"])
+        yield from _cut(answer["totalPaths"], len(answer["paths"]))
+        if answer["uncovered"]:
+            yield f"{counted(answer['totalUncovered'], 'obstacle')} may hide more paths (--json lists them)"
+
+
+def _cut(total: int, listed: int) -> Iterator[str]:
+    if total > listed:
+        yield f"{total - listed} not listed (--limit {total} lists all)"
+
+
+def _obstacles(obstacles: Sequence[Obstacle]) -> Iterator[str]:
+    yield from table(([place(o), o["source"], f"[{o['reason']}]"] for o in obstacles if o["line"]), aligned=False)
+    files: dict[str, list[str]] = {}
+    for obstacle in obstacles:
+        if not obstacle["line"]:
+            files.setdefault(obstacle["reason"], []).append(obstacle["path"])
+    yield from (f"  {joined(paths)}  [{reason}]" for reason, paths in files.items())
+
+
+def flow_sarif(answer: Flow) -> str:
+    from callsite.api.sarif import sarif_log
+
+    results: list[dict[str, object]] = [
+        {
+            **path["steps"][-1],
+            "rule": "flow-found",
+            "message": f"{path['source']} reaches {path['sink']}",
+            "steps": [{**step, "message": step["source"]} for step in path["steps"]],
+        }
+        for path in answer["paths"]
+    ]
+    for obstacle in answer["uncovered"] if answer["verdict"] == "UNKNOWN" else ():
+        message = f"{answer['source']} may reach {answer['sink']}: {obstacle['reason']}"
+        results.append({**obstacle, "rule": "flow-unknown", "level": "note", "message": message})
+    return sarif_log(results, _RULES, "warning")
+
+
+def resources_text(answer: Resources) -> Iterator[str]:
+    if not answer["results"]:
+        yield "No covered code reads or writes such a resource"
+    is_short = len(answer["results"]) <= FEW_RESOURCES
+    for resource in answer["results"]:
+        yield resource["resource"]
+        yield from _sites("reads ", resource["readers"], resource["reads"], is_short)
+        yield from _sites("writes", resource["writers"], resource["writes"], is_short)
+    if answer["uncovered"]:
+        yield f"Not covered, and may use others: {counted(len(answer['uncovered']), 'file')}"
+        yield from _obstacles(answer["uncovered"])
+
+
+def _sites(verb: str, sites: Sequence[ResourceSite], total: int, quotes_all: bool) -> Iterator[str]:
+    lines = list({(site["path"], site["line"]): site for site in sites}.values())
+    quoted = lines if quotes_all else [site for site in lines if not site["test"]][:MAX_QUOTED_SITES]
+    yield from table(([verb, place(site), site["enclosing"], site["source"]] for site in quoted), aligned=False)
+    if rest := [site for site in lines if site not in quoted]:
+        yield f"  {verb}  {folded(rest)}"
+    yield from (f"  {verb}  {line}" for line in _cut(total, len(sites)))

@@ -1,0 +1,20 @@
+"""Resources, their readers and writers, and all that each source's value comes to."""
+
+from __future__ import annotations
+
+from callsite.schema.tables import Column, Table
+from callsite.sync.stratum import Stratum, Surroundings
+
+REACHES = Table(
+    "flow_reach", Column("family", str), Column("source", str), Column("reach", bytes), key=["source", "family"]
+)
+"""A marshalled `flow.verdicts.Reach`, for each resource that a family of languages reads."""
+
+
+def _inputs(surroundings: Surroundings) -> str | None:
+    return repr(surroundings.settings.section("flow")) if "io" in surroundings.captures else None
+
+
+STRATUM = Stratum(
+    "callsite.sync.flows:update", needs=["flow_forms"], tables=[REACHES], inputs=_inputs, annotates=["flow_covered"]
+)
