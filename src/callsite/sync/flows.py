@@ -44,7 +44,7 @@ def update(refresh: Refresh) -> None:
         for done, (source, seeds) in enumerate(sorted(linked.seeds.items())):
             refresh.progress("following values", done, len(linked.seeds))
             outcome = search(linked, seeds)
-            reaches.append((source, marshal.dumps(reach_of(outcome))))
+            reaches.append((source, marshal.dumps(dict(reach_of(outcome)))))
             for sink in outcome.hits:
                 ends = records.resource(source), records.resource(sink.resource)
                 records.relate(RelationKind.FLOWS_TO, *ends, sink.place, sink.name, FlowKind.RESOURCE)
