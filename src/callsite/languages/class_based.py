@@ -10,16 +10,19 @@ from tree_sitter import Node
 from callsite.facts.definitions import CLASS_KINDS, Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
+    CALL,
     DEFINED,
     EXTENDED,
     FIRST_DEFINED,
     LITERAL,
     LOCAL,
     MEMBER,
+    NEW,
     NOTHING,
     SELF,
     SPACE,
     SUPER,
+    TUPLE,
     TYPE,
     WANTED,
     Expr,
@@ -71,6 +74,9 @@ def instance_of(cls: Definition) -> Expr:
 
 class ClassBuilder(Builder):
     """A builder that knows which class it is in, and how control forks."""
+
+    condition: Callable[[Node], State | None]
+    """`test`, for the conditions that tell types apart in this language. For the rest it does nothing."""
 
     # Definitions
 
@@ -239,6 +245,17 @@ class ClassBuilder(Builder):
         """A value that can be written many times without growing what holds it."""
         return value if value[0] in (LOCAL, LITERAL, SELF) else self.slot(value)
 
+    def either(self, *options: Expr) -> Expr:
+        """Any of the values, each kept short, since the elements of a literal nest without bound."""
+        return union([self.slot(each) if each[0] in (CALL, NEW, TUPLE) else each for each in options])
+
+    def set_local(self, name: str, value: Expr) -> None:
+        """Assign to a local of a language in which the first assignment declares it."""
+        if (variable := self.own_variable(name)) is not None:
+            self.store(variable, value)
+        else:
+            self.declare(name, value)
+
     def template(self, node: Node, pieces: Sequence[Node], class_name: str) -> Expr:
         """A string literal from its pieces: text, escapes, and expressions that are filled in."""
         content = []
@@ -255,6 +272,8 @@ class ClassBuilder(Builder):
 
     def test(self, node: Node | None) -> State:
         """Lower a condition, and go on where it holds. Returns the state where it does not."""
+        if node is not None and (fails := self.condition(node)) is not None:
+            return fails
         self.lower(node)
         return self.fork()
 

@@ -1,10 +1,11 @@
-"""The locator of languages in which an import names a space, whatever files declare it."""
+"""The locator of languages whose names live in spaces, whatever files declare them. It finds only included files."""
 
 from __future__ import annotations
 
+import posixpath
 from dataclasses import dataclass
 
-from callsite.facts.locating import InFile, InFolder, InSpace, Location, Reader
+from callsite.facts.locating import InFile, InFolder, Location, Reader
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +14,8 @@ class SpaceLocator:
     packages_are_lowercase: bool = False
 
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
-        return InSpace(specifier)
+        path = posixpath.normpath(posixpath.join(folder, specifier))
+        return InFile(path) if reader.is_file(path) else None
 
     def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
         return None

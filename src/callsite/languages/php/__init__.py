@@ -1,0 +1,28 @@
+"""PHP."""
+
+from __future__ import annotations
+
+from callsite.facts.files import FileFacts
+from callsite.facts.language import Language
+from callsite.languages.php.rules import RULES, TABLE_PATH
+from callsite.languages.spaces import SpaceLocator
+from callsite.languages.tables import table_reader
+
+
+def _lower(path: str, text: str) -> FileFacts:
+    from callsite.languages.php.module import lower_module
+
+    return lower_module(path, text)
+
+
+LANGUAGES = {
+    "php": Language(
+        name="php",
+        family="php",
+        rules=RULES,
+        locator=SpaceLocator("\\"),
+        lower=_lower,
+        standard=table_reader(__file__, ".php", always="core"),
+        standard_path=TABLE_PATH,
+    )
+}

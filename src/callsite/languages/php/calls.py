@@ -1,0 +1,112 @@
+"""PHP's calls, constructions and attributes."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import ANYTHING, CLASS_OF, DEFINED, MEMBER, SELF, SPREAD, Expr
+from callsite.languages.class_based import child, children, part
+from callsite.languages.php.classes import anonymous_class
+from callsite.languages.php.lowering import Lowering, on
+from callsite.languages.php.types import NAMES, class_named, class_spelled, instance, last_token
+
+
+def _call(b: Lowering, node: Node, token: Node | None, callee: Expr, *, new: bool = False) -> Expr:
+    written = children(child(node, "arguments"))
+    if written and written[0].type == "variadic_placeholder":  # `name(...)` makes a closure
+        return callee if token is None else b.method_reference(node, token, callee)
+    values, keywords = [], []
+    for argument in written:
+        values.append(b.lower(argument.children[-1]))
+        if (keyword := argument.child_by_field_name("name")) is not None:
+            keywords.append(b.text(keyword))
+    return b.call(node, token, callee, tuple(values), tuple(keywords), new=new)
+
+
+@on("variadic_unpacking")
+def _spread(b: Lowering, node: Node) -> Expr:
+    return (SPREAD, b.lower(node.children[-1]))
+
+
+@on("function_call_expression")
+def _function_call(b: Lowering, node: Node) -> Expr:
+    function = node.children[0]
+    if function.type not in NAMES:
+        token = function.children[-1] if function.type == "variable_name" else None
+        return _call(b, node, token, b.lower(function))
+    name, given = b.text(function), [each.children[-1] for each in children(node.children[-1], "argument")]
+    if name in ("isset", "empty"):
+        b.lower_all(given)
+        return ANYTHING
+    if name == "assert" and given:
+        b.test(given[0])
+        return ANYTHING
+    result = _call(b, node, last_token(function), b.global_name(name, "function"))
+    if name == "define" and len(given) > 1 and given[0].named_child_count == 1:
+        _define(b, node, given[0].named_children[0], result[2][1])
+    elif name in ("it", "test") and len(given) > 1 and result[2][1][0] == DEFINED:  # Pest
+        b.definitions[result[2][1][1]].flags |= Flag.TEST
+    return result
+
+
+def _define(b: Lowering, node: Node, token: Node, value: Expr) -> None:
+    if token.type == "string_content" and b.text(token).isidentifier():
+        made = b.define(Kind.VARIABLE, b.text(token), node, token, flags=Flag.EXPORTED, parent=b.module)
+        b.add_value(made, value)
+        b.publish("", made.name, made)
+
+
+def _method_call(b: Lowering, node: Node, owner: Expr) -> Expr:
+    name = part(node, "name")
+    if name.type == "name":
+        return _call(b, node, name, b.member(owner, b.text(name)))
+    b.lower(name)
+    return _call(b, node, name.children[-1] if name.type == "variable_name" else None, ANYTHING)
+
+
+@on("member_call_expression", "nullsafe_member_call_expression")
+def _member_call(b: Lowering, node: Node) -> Expr:
+    return _method_call(b, node, b.lower(node.children[0]))
+
+
+@on("scoped_call_expression")
+def _static_call(b: Lowering, node: Node) -> Expr:
+    scope, cls = node.children[0], b.enclosing_class()
+    owner = class_named(b, scope)
+    if cls is not None and b.text(scope) == "self":
+        owner = (SELF, cls.index)
+    elif cls is not None and b.text(scope) == "parent" and cls.bases and cls.bases[0][1] == owner:
+        owner = b.base()  # which keeps the receiver, but would also look in traits
+    return _method_call(b, node, owner)
+
+
+@on("object_creation_expression")
+def _new(b: Lowering, node: Node) -> Expr:
+    written = children(node)[0]
+    if written.type == "anonymous_class":
+        made = b.slot(anonymous_class(b, written))
+        return _call(b, written, None, (CLASS_OF, made), new=True)
+    if written.type in NAMES:
+        return _call(b, node, last_token(written), class_spelled(b, b.text(written)), new=True)
+    token = written.children[-1] if written.type == "variable_name" else None
+    return _call(b, node, token, b.slot(b.lower(written)), new=True)
+
+
+@on("attribute")
+def _attribute(b: Lowering, node: Node) -> None:
+    name = node.children[0]
+    _call(b, node, last_token(name), class_spelled(b, b.text(name)), new=True)
+
+
+def callable_array(b: Lowering, items: list[Node], values: list[Expr]) -> Expr | None:
+    """The method that `[$this, 'name']` or `[Type::class, 'name']` names."""
+    if len(items) != 2 or any(item.child_count > 1 for item in items):
+        return None
+    owner, name = b.text(items[0]), items[1].children[0]
+    if not (owner == "$this" or owner.endswith("::class")) or name.type not in ("string", "encapsed_string"):
+        return None
+    if name.named_child_count != 1 or not b.text(token := name.named_children[0]).isidentifier():
+        return None
+    receiver = values[0] if owner == "$this" else instance(values[0])
+    return b.method_reference(name, token, (MEMBER, receiver, b.text(token)))

@@ -1,0 +1,166 @@
+"""The types in docblocks. Much PHP declares its types only there, and the elements of an array nowhere else."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Parameter, Passing
+from callsite.facts.expressions import ANYTHING, CLASS_OF, LOCAL, NAME, TUPLE, TYPE, UNION, Expr, standard, union
+from callsite.languages.php.lowering import Lowering
+from callsite.languages.php.types import PRIMITIVES, SCALAR, STRING, class_spelled, instance
+from callsite.languages.type_text import TypeText
+
+_TAG = re.compile(r"@(?P<tool>phpstan-|psalm-)?(?P<tag>[\w-]+)[ \t]+(?P<text>[^@]*)")
+_MARGIN = re.compile(r"\n\s*\*(?!/)|\*/$")
+_LISTS = frozenset({"array", "list", "iterable", "non-empty-array", "non-empty-list"})
+_KEYED = frozenset({"Traversable", "Iterator", "IteratorAggregate", "Generator", "ArrayAccess", "ArrayIterator"})
+
+
+class Docblock:
+    """The tags of the `/** */` comment before a node. Those of a static analyser come first: they say more."""
+
+    def __init__(self, b: Lowering, node: Node) -> None:
+        self._b = b
+        comment = node.prev_named_sibling
+        text = b.text(comment) if comment is not None and comment.type == "comment" else ""
+        tags = _TAG.finditer(_MARGIN.sub(" ", text)) if text.startswith("/*") and "@" in text else ()
+        self._tags = sorted(tags, key=lambda tag: not tag["tool"])
+
+    def texts(self, *names: str) -> list[str]:
+        return [tag["text"] for tag in self._tags if tag["tag"] in names]
+
+    def types(self, *names: str) -> Iterator[tuple[Expr, str]]:
+        """For each tag of these names, its type and the variable that follows it, if one does."""
+        for text in self.texts(*names):
+            if swapped := re.match(r"(\$(?!this)\w+)\s+(.*)", text):  # `@var $name Type`
+                text = f"{swapped[2].strip().partition(' ')[0]} {swapped[1]}"
+            declared, rest = self.parse(text)
+            variable = re.match(r"[\s&.]*\$(\w+)", rest)
+            if declared is not None:
+                yield declared, variable[1] if variable else ""
+
+    def type_of(self, tag: str, variable: str = "") -> Expr | None:
+        fits = (variable,) if tag == "param" else (variable, "")
+        return next((each for each, name in self.types(tag) if name in fits or tag == "return"), None)
+
+    def parse(self, text: str) -> tuple[Expr | None, str]:
+        """The type that a text starts with, and the text after it."""
+        cursor = TypeText(text)
+        try:
+            return _type(self._b, cursor), cursor.rest
+        except ValueError:
+            return None, ""
+
+    def add_templates(self) -> None:
+        """Give the owner its type parameters."""
+        for text in self.texts("template", "template-covariant"):
+            if found := re.match(r"(\w+)(?:\s+(?:of|as)\s+(.*))?", text):
+                bound = self.parse(found[2] or "")[0]
+                self._b.add_type_parameter(found[1]).type = None if bound is ANYTHING else bound
+
+
+def refined(written: Expr | None, documented: Expr | None) -> Expr | None:
+    """A declared type, or the docblock's where that says more. Only the first is checked, so it wins a dispute."""
+    if written is None or documented is None or written is ANYTHING:
+        return written if documented is None else documented
+    if written[0] == UNION:
+        return written if len(written[1]) < 2 or not _is_generic(documented) else documented
+    is_container = written[0] == TYPE and (written == PRIMITIVES["array"] or "Closure" in str(written[1]))
+    return documented if is_container or _is_generic(documented) else written
+
+
+def _is_generic(declared: Expr) -> bool:
+    if declared[0] == UNION:
+        return any(map(_is_generic, declared[1]))
+    return declared[0] != TYPE or bool(declared[2]) or declared[1][0] == LOCAL
+
+
+def _type(b: Lowering, text: TypeText) -> Expr:
+    options = [_suffixed(b, text)]
+    while (text.peek() in ("|", "&") and not text.peek(1).startswith(("$", "."))) or text.rest.startswith("|$this"):
+        text.take()
+        options.append(_suffixed(b, text))
+    if any(each[:2] == PRIMITIVES["array"][:2] and each[2] for each in options):  # `array|Item[]`
+        options = [each for each in options if each != PRIMITIVES["array"]]
+    return union(options)
+
+
+def _suffixed(b: Lowering, text: TypeText) -> Expr:
+    text.skip("?")
+    made = _simple(b, text)
+    while text.rest.startswith("[]"):
+        text.expect("[")
+        text.expect("]")
+        made = standard("array", made)
+    return made
+
+
+def _simple(b: Lowering, text: TypeText) -> Expr:
+    word = text.take()
+    if word == "(":
+        return _conditional(b, text)
+    if word == "$this":
+        return b.this()
+    if word[0] in "'\"-" or word[0].isdigit() or "::" in word:
+        return SCALAR
+    if not (word[0].isalpha() or word[0] in "\\_"):
+        raise ValueError(word)
+    bracket = text.take() if text.rest.startswith(("<", "{", "(")) else ""
+    if bracket == "(":
+        parameters = text.until(")", lambda: _parameter(b, text))
+        return b.function_type(parameters, _suffixed(b, text) if text.skip(":") else ANYTHING)
+    if bracket == "{":
+        return _shape(b, text)
+    return _named(b, word, text.until(">", lambda: ANYTHING if text.skip("*") else _type(b, text)) if bracket else ())
+
+
+def _conditional(b: Lowering, text: TypeText) -> Expr:
+    """After `(`: a type, or `$subject is Type ? A : B`."""
+    if text.peek(1) == "is":
+        while text.take() != "?":
+            pass
+        first = _type(b, text)
+        text.expect(":")
+        return union([first, *text.until(")", lambda: _type(b, text))])
+    return union(text.until(")", lambda: _type(b, text)))
+
+
+def _named(b: Lowering, word: str, arguments: tuple[Expr, ...]) -> Expr:
+    if word.lower() in _LISTS:
+        return standard("array", *arguments[-1:])
+    if word == "class-string":
+        return (CLASS_OF, arguments[0]) if arguments else STRING
+    if word.lower() in PRIMITIVES or "-" in word:
+        return PRIMITIVES.get(word.lower(), ANYTHING if arguments else SCALAR)
+    if (template := b.type_name(word))[0] != NAME:
+        return (TYPE, template, ())
+    if len(arguments) == 1 and b.full_name(word) in _KEYED:
+        arguments = (ANYTHING, *arguments)
+    return instance(class_spelled(b, word), *arguments)
+
+
+def _parameter(b: Lowering, text: TypeText) -> Parameter:
+    declared = _type(b, text)
+    while text.peek() not in (",", ")"):
+        text.take()
+    return "", Passing.POSITION, declared, None
+
+
+def _shape(b: Lowering, text: TypeText) -> Expr:
+    """`array{A, B}` is a tuple. Where the keys are named, any element may be any of the types."""
+    keys = []
+
+    def item() -> Expr:
+        if text.skip("..."):
+            return ANYTHING
+        if text.peek(1) in (":", "?"):
+            keys.append(text.take())
+            text.skip("?")
+            text.expect(":")
+        return _type(b, text)
+
+    items = text.until("}", item)
+    return (TUPLE, items) if all(map(str.isdigit, keys)) else standard("array", union(items))

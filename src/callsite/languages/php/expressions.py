@@ -1,0 +1,197 @@
+"""PHP's expressions and assignments."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
+from callsite.facts.expressions import ANYTHING, ELEMENT, INDEX, ITEM, NOTHING, TUPLE, Expr, standard, union
+from callsite.facts.files import Use
+from callsite.languages.class_based import child, children, part
+from callsite.languages.php.calls import callable_array
+from callsite.languages.php.lowering import Lowering, on
+from callsite.languages.php.types import SCALAR, STRING, class_named, last_token
+
+MAX_TUPLE = 4
+_MEMBERS = ("member_access_expression", "nullsafe_member_access_expression", "scoped_property_access_expression")
+
+
+@on("variable_name")
+def _variable(b: Lowering, node: Node) -> Expr:
+    name = b.text(node)
+    return b.this() if name == "$this" else b.variable(name)
+
+
+@on("name", "qualified_name", "relative_name")
+def _constant(b: Lowering, node: Node) -> Expr:
+    written = b.text(node)
+    if written.startswith("__") and written.endswith("__"):
+        return STRING
+    value = b.global_name(written, "const")
+    b.site(Use.READ, value, last_token(node), node)
+    return value
+
+
+@on(*_MEMBERS, "class_constant_access_expression")
+def _member(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
+    is_scoped = node.children[1].type == "::"
+    owner, name = class_named(b, node.children[0]) if is_scoped else b.lower(node.children[0]), children(node)[-1]
+    if is_scoped and name.type == "variable_name":
+        name = name.children[-1]
+    if name.type != "name":
+        b.lower(name)
+        return ANYTHING
+    return owner if is_scoped and b.text(name) == "class" else b.read_member(node, owner, name, use)
+
+
+@on("subscript_expression")
+def _subscript(b: Lowering, node: Node) -> Expr:
+    owner, *key = children(node)
+    value = b.lower(owner)
+    b.lower_all(key)
+    return (INDEX, value, int(b.text(key[0])) if key and b.text(key[0]).isdecimal() else ANYTHING)
+
+
+@on("assignment_expression", "reference_assignment_expression")
+def _assignment(b: Lowering, node: Node) -> Expr:
+    value = b.once(b.lower(node.children[-1]))
+    assign(b, node.children[0], value)
+    return value
+
+
+@on("augmented_assignment_expression")
+def _augmented(b: Lowering, node: Node) -> Expr:
+    target, operator, value = node.children[0], part(node, "operator").type, b.once(b.lower(node.children[-1]))
+    if operator != "??=":
+        return _member(b, target, Use.WRITE) if target.type in _MEMBERS else b.lower(target)
+    if target.type == "variable_name":
+        value = union([_variable(b, target), value])
+    return union([assign(b, target, value), value])
+
+
+def assign(b: Lowering, target: Node, value: Expr) -> Expr:
+    """Returns what else the target may hold."""
+    kind = target.type
+    if kind == "variable_name":
+        b.set_local(b.text(target), value)
+        return NOTHING
+    if kind in _MEMBERS:
+        if (field := _own_property(b, target)) is not None and field.type is None:
+            b.add_value(field, value)
+        return _member(b, target, Use.WRITE)
+    if kind == "subscript_expression":
+        return _store_element(b, target, value)
+    if kind == "by_ref":
+        return assign(b, target.children[-1], value)
+    if kind in ("list_literal", "array_creation_expression"):
+        _take_apart(b, target, value)
+        return NOTHING
+    return b.lower(target)
+
+
+def _store_element(b: Lowering, target: Node, value: Expr) -> Expr:
+    container, *key = children(target)
+    b.lower_all(key)
+    if container.type != "variable_name":
+        return (INDEX, assign(b, container, standard("array", value)), ANYTHING)
+    held = _variable(b, container)
+    if (variable := b.own_variable(b.text(container))) is not None:
+        b.store(variable, union([held, standard("array", value)]))
+    return (INDEX, held, ANYTHING)
+
+
+def _take_apart(b: Lowering, node: Node, value: Expr) -> None:
+    position, is_keyed = 0, child(node, "=>") is not None
+    for each in node.children:
+        if each.type == ",":
+            position += 1
+        elif each.next_sibling is not None and each.next_sibling.type == "=>":
+            b.lower(each)
+        elif each.is_named and not each.is_extra:
+            inner = each.children[-1] if each.type == "array_element_initializer" else each
+            assign(b, inner, (INDEX, value, ANYTHING) if is_keyed else (ITEM, value, position))
+
+
+def _own_property(b: Lowering, node: Node) -> Definition | None:
+    """The property of the enclosing class that is assigned. Where no parent could declare it, assigning does."""
+    cls, token = b.enclosing_class(), node.children[-1]
+    if cls is None or b.text(node.children[0]) not in ("$this", "self", "static"):
+        return None
+    found = b.member_of(cls, b.text(token).removeprefix("$"), DATA_KINDS)
+    if found is None and token.type == "name" and not cls.bases and cls.index not in b.traits:
+        found = b.define(Kind.FIELD, b.text(token), node, token, flags=Flag.ON_INSTANCE | Flag.EXPORTED, parent=cls)
+        b.add_member(cls, found)
+    return found
+
+
+@on("array_creation_expression")
+def _array(b: Lowering, node: Node) -> Expr:
+    items = children(node)
+    values = [b.lower_all(item.named_children)[-1] for item in items]
+    if (method := callable_array(b, items, values)) is not None:
+        return method
+    if 1 < len(items) <= MAX_TUPLE and not any(item.child_count > 1 or b.text(item)[0] == "." for item in items):
+        return (TUPLE, tuple(values))
+    return standard("array", b.either(*values))
+
+
+@on("binary_expression")
+def _binary(b: Lowering, node: Node) -> Expr:
+    operator = part(node, "operator").type.lower()
+    if operator in ("&&", "||", "and", "or", "instanceof"):
+        b.join([b.test(node)])
+        return SCALAR
+    operands = []
+    while node.type == "binary_expression" and part(node, "operator").type.lower() == operator:
+        operands.append(node.children[-1])
+        node = node.children[0]
+    values = b.lower_all([node, *reversed(operands)])
+    return union(values) if operator in ("??", "+") else STRING if operator == "." else SCALAR
+
+
+@on("conditional_expression")
+def _ternary(b: Lowering, node: Node) -> Expr:
+    condition, body = node.children[0], node.child_by_field_name("body")
+    if body is None:
+        return union(b.lower_all([condition, node.children[-1]]))
+    return b.choose(b.test(condition), body, node.children[-1])
+
+
+@on("parenthesized_expression", "clone_expression", "error_suppression_expression", "by_ref")
+def _wrapped(b: Lowering, node: Node) -> Expr:
+    return b.lower(children(node)[-1])
+
+
+@on("cast_expression")
+def _cast(b: Lowering, node: Node) -> Expr:
+    wanted, value = b.lower(part(node, "type")), b.lower(node.children[-1])
+    return union([value, wanted]) if wanted == standard("array") else wanted
+
+
+@on("yield_expression")
+def _yield(b: Lowering, node: Node) -> Expr:
+    for each in children(node):
+        is_one = each.type == "array_element_initializer"
+        b.generator.append(b.lower_all(each.named_children)[-1] if is_one else (ELEMENT, b.lower(each)))
+    return ANYTHING
+
+
+@on("string", "encapsed_string", "heredoc_body", "nowdoc_body")
+def _string(b: Lowering, node: Node) -> Expr:
+    return b.template(node, node.named_children, "string")
+
+
+@on("heredoc", "nowdoc")
+def _heredoc(b: Lowering, node: Node) -> Expr:
+    b.lower(node.child_by_field_name("value"))
+    return STRING
+
+
+@on("integer", "float", "boolean")
+def _scalar(b: Lowering, node: Node) -> Expr:
+    return NOTHING if b.text(node).lower() == "false" else SCALAR
+
+
+@on("null")
+def _null(b: Lowering, node: Node) -> Expr:
+    return NOTHING

@@ -1,0 +1,64 @@
+"""The state of one PHP file's walk."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition
+from callsite.facts.expressions import ANYTHING, MEMBER, NAME, SPACE, Expr
+from callsite.languages.class_based import ClassBuilder
+from callsite.languages.php.rules import RULES, TABLE_PATH
+from callsite.languages.syntax import Grammar, Handlers
+from callsite.schema.keys import ANONYMOUS
+
+on = Handlers()
+GRAMMAR = Grammar("tree_sitter_php", on, "language_php")
+
+
+class Lowering(ClassBuilder):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, "php", text, RULES, GRAMMAR)
+        self.space = ""
+        self.imported: dict[tuple[str, str], str] = {}
+        """The full names that `use` gives, by kind (`class`, `function` or `const`) and short name."""
+        self.parents: dict[int, Expr] = {}
+        """What each class extends."""
+        self.traits: set[int] = set()
+        self.generator: list[Expr] = []
+        """What the function that is being lowered yields."""
+
+    def spelling(self, name: Node) -> str:
+        # A table declares `array` and `string` as classes, under names that the grammar accepts.
+        return (
+            self.text(name).removeprefix("_") if self.path == TABLE_PATH and self.owner.index == 0 else self.text(name)
+        )
+
+    def full_name(self, written: str, kind: str = "class") -> str:
+        if written.startswith("\\"):
+            return written[1:]
+        first, separator, rest = written.partition("\\")
+        start = self.space if first == "namespace" else self.imported.get(("class" if rest else kind, first.lower()))
+        if start is None:
+            start = f"{self.space}\\{first}"
+        return f"{start}{separator}{rest}".lstrip("\\")
+
+    def in_space(self, full_name: str) -> Expr:
+        space, _, name = full_name.rpartition("\\")
+        return (MEMBER, (SPACE, space), name)
+
+    def global_name(self, written: str, kind: str) -> Expr:
+        """A function or a constant. A bare name that this namespace lacks is looked for outside all namespaces."""
+        if "\\" in written or (kind, written.lower()) in self.imported:
+            return self.in_space(self.full_name(written, kind))
+        return (NAME, written, self.scope.container)
+
+    def publish_global(self, made: Definition) -> None:
+        """Classes, functions and constants belong to the namespace, wherever in the file they are declared."""
+        self.publish(self.space, made.name, made)
+        if self.path == TABLE_PATH:
+            self.add_member(self.module, made)
+
+    def variable(self, name: str) -> Expr:
+        """What `$name` holds. Only a closure sees the variables around it."""
+        is_visible = self.own_variable(name) or (self.owner.name == ANONYMOUS and self.scope.find(name))
+        return self.name(name) if is_visible else ANYTHING
