@@ -7,6 +7,7 @@ from callsite.api.operations.callees import callees as _callees
 from callsite.api.operations.callers import callers as _callers
 from callsite.api.operations.check import check as _check
 from callsite.api.operations.clean import clean as _clean
+from callsite.api.operations.clusters import clusters as _clusters
 from callsite.api.operations.db_path import db_path as _db_path
 from callsite.api.operations.deps import deps as _deps
 from callsite.api.operations.export import export as _export
@@ -21,12 +22,14 @@ from callsite.api.operations.node.show import node_show as _node_show
 from callsite.api.operations.node.update import node_update as _node_update
 from callsite.api.operations.overview import overview as _overview
 from callsite.api.operations.path import path as _path
+from callsite.api.operations.processes import processes as _processes
 from callsite.api.operations.record import record as _record
 from callsite.api.operations.refs import refs as _refs
 from callsite.api.operations.rename import rename as _rename
 from callsite.api.operations.resources import resources as _resources
 from callsite.api.operations.search import search as _search
 from callsite.api.operations.show import show as _show
+from callsite.api.operations.sql import sql as _sql
 from callsite.api.operations.status import status as _status
 from callsite.api.operations.trace import trace as _trace
 from callsite.api.operations.unused import unused as _unused
@@ -42,6 +45,7 @@ class Methods:
     callers = _method(_callers)
     check = _method(_check)
     clean = _method(_clean)
+    clusters = _method(_clusters)
     db_path = _method(_db_path)
     deps = _method(_deps)
     export = _method(_export)
@@ -56,12 +60,14 @@ class Methods:
     node_update = _method(_node_update)
     overview = _method(_overview)
     path = _method(_path)
+    processes = _method(_processes)
     record = _method(_record)
     refs = _method(_refs)
     rename = _method(_rename)
     resources = _method(_resources)
     search = _method(_search)
     show = _method(_show)
+    sql = _method(_sql)
     status = _method(_status)
     trace = _method(_trace)
     unused = _method(_unused)

@@ -1,0 +1,44 @@
+"""`callsite processes`."""
+
+from __future__ import annotations
+
+from callsite.api.declaration import Argument, operation
+from callsite.api.rendering import counted, place, table
+from callsite.structure.reading import Structure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from callsite.api.session import Session
+    from callsite.structure.results import Processes
+
+
+def _text(answer: Processes) -> Iterator[str]:
+    found = answer["results"]
+    if answer["total"] == len(found) == 1:
+        yield f"{found[0]['name']}  {place(found[0]['entry'])}"
+        for step in found[0]["steps"]:
+            doubt = "  [one of several]" * (step["site"]["resolution"] == "overload")
+            yield f"{'  ' * step['depth']}{step['qualifiedName']}  {place(step)}{doubt}"
+        return
+    yield counted(answer["total"], "process", "processes")
+    yield from table([one["entry"]["selector"], counted(len(one["steps"]), "step"), one["summary"]] for one in found)
+    if answer["truncated"]:
+        yield f"  {answer['total'] - len(found)} not listed (--limit {answer['total']} lists all)"
+
+
+@operation(
+    arguments={"within": Argument("An entry point, or a folder, file or symbol that takes part.", metavar="SELECTOR")},
+    text=_text,
+)
+def processes(session: Session, within: str | None = None, *, limit: int = 40) -> Processes:
+    """List what each command, route and tool runs first, the longest chain of calls first.
+
+    Where there is one, its steps are listed. A process holds the nearest 40 functions of the project, within 6 calls;
+    `trace` goes on from there.
+    """
+    session.need("structure")
+    subject = [] if within is None else session.select(within)
+    found, total = Structure(session.connection, session.reads).processes(subject, limit)
+    return {"results": found, "total": total, "truncated": len(found) < total}

@@ -1,0 +1,43 @@
+"""`callsite sql`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from callsite.api.declaration import Argument, operation
+from callsite.api.rendering import table
+from callsite.query import open_sql
+from callsite.query.open_sql import Rows
+from callsite.sync.stratum import all_strata
+
+if TYPE_CHECKING:
+    from callsite.api.session import Session
+
+
+def _text(answer: Rows) -> Iterator[str]:
+    cells = (
+        ["NULL" if value is None else str(value).replace("\n", "\\n") or '""' for value in row]
+        for row in answer["rows"]
+    )
+    yield from table([answer["columns"], *cells], indent="")
+    if answer["truncated"]:
+        yield f"Cut at {len(answer['rows'])} rows (--limit raises it)"
+    elif not answer["rows"]:
+        yield "No rows"
+
+
+@operation(
+    arguments={
+        "statement": Argument("One SELECT. Without it, the views are listed.", metavar="STATEMENT"),
+        "seconds": Argument("How long the statement may run.", metavar="SECONDS", remote=False),
+    },
+    text=_text,
+    mcp="Read-only SQLite over the graph, for what no other tool asks. With no statement, lists the views.",
+)
+def sql(session: Session, statement: str | None = None, *, limit: int = 100, seconds: float = 5) -> Rows:
+    """Run one read-only SQL statement over the graph's views."""
+    if statement is None:
+        return open_sql.views(session.connection)
+    session.need(*(name for name in all_strata() if name != "search"))
+    return open_sql.run(session.connection, statement, limit=limit, seconds=seconds)

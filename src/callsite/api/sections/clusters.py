@@ -1,0 +1,31 @@
+"""The clusters that hold what was asked about."""
+
+from __future__ import annotations
+
+from callsite.api.rendering import counted
+from callsite.structure.reading import Structure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.api.session import Session
+    from callsite.query.reads import Node
+    from callsite.query.results import Section, SectionRow
+
+OPERATIONS = ("overview", "impact")
+STRATA = ("structure",)
+MAX_ROWS = 5
+
+
+def section(session: Session, operation: str, subjects: list[Node]) -> Section:
+    found = Structure(session.connection, session.reads).clusters(subjects) if subjects else []
+    rows: list[SectionRow] = [
+        {
+            "selector": one["selector"],
+            "path": None,
+            "line": None,
+            "text": f"{one['name']} ({counted(len(one['files']), 'file')})",
+        }
+        for one in found[:MAX_ROWS]
+    ]
+    cut = f" ({len(rows)} of {len(found)}; clusters lists all)" * (len(rows) < len(found))
+    return {"name": "clusters", "title": "Clusters" + cut, "rows": rows}
