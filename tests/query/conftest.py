@@ -50,7 +50,7 @@ SHOP = {
             def __init__(self):
                 super().__init__("memory")
 
-            def flush(self):
+            def drain(self):
                 return self.save(None)
 
 

@@ -37,7 +37,7 @@ def test_trace_follows_constructors_overrides_properties_and_closures(shop):
 
 
 def test_trace_does_not_dispatch_to_a_sibling_class(shop):
-    assert set(depths(shop.json("trace", "MemoryStore.flush"))) == {"Store.save", "Store.check"}
+    assert set(depths(shop.json("trace", "MemoryStore.drain"))) == {"Store.save", "Store.check"}
 
 
 def test_a_cycle_ends(shop):
@@ -86,7 +86,7 @@ def test_unused_lists_only_what_nothing_can_reach(shop):
     assert set(rows) == {"keep", "back_up", "Receipt.visit", "_forgotten", "_only_for_the_forgotten"}
     assert rows["_only_for_the_forgotten"]["used_by"] == ["_forgotten"]
     public = {row["qualifiedName"] for row in shop.json("unused", "--public")["results"]}
-    assert "MemoryStore.flush" in public
+    assert "MemoryStore.drain" in public
     assert not public & {"main", "Receipt.visit_line", "Wrapper._split", "FastDiskStore.save", "test_saving"}
 
 

@@ -60,6 +60,7 @@ class Dispatch:
         self.members = Hierarchy(reads, OVERRIDES)
         self.classes = Hierarchy(reads, BASE_RELATIONS)
         self._kin: dict[int, tuple[set[int], set[int]]] = {}
+        self._owners: dict[tuple[str, str], Node | None] = {}
 
     def may_run(self, edge: Edge, override: Node) -> bool:
         """Whether a site bound to a member that `override` overrides can end in it.
@@ -82,7 +83,18 @@ class Dispatch:
 
     def class_of(self, member: Node) -> Node | None:
         parent = self.reads.object(member.parent)
+        if member.symbol_kind == "method" and parent and parent.is_place:
+            return self._class_beside(member)
         return parent if parent and parent.symbol_kind in CLASS_KINDS else None
+
+    def _class_beside(self, method: Node) -> Node | None:
+        """In Go and Rust a method is written outside its type."""
+        key = method.folder, method.qualified_name.rpartition(".")[0]
+        if key not in self._owners:
+            named = (node for node in self.reads.objects_named([key[1]]) if node.symbol_kind in CLASS_KINDS)
+            beside = [node for node in named if (node.folder, node.qualified_name) == key]
+            self._owners[key] = beside[0] if len(beside) == 1 and not beside[0].is_outside else None
+        return self._owners[key]
 
     def _relatives(self, owner: int) -> tuple[set[int], set[int]]:
         """A class's own line, up and down; and every class that one of its instances may also be."""

@@ -20,6 +20,16 @@ MAX_PLACES = 3
 HOLES = ("\ufffc", "%s", "{}")
 _RUN_BY_THE_LANGUAGE = r"__\w+__|\[Symbol\.\w+\]|~\w+|operator\W.*"
 _STARTS_A_PROGRAM = ("main", "init", "Main")
+# Where an interface is met by having its methods, nothing says that these are meant for one.
+_CALLED_BY_LIBRARIES = {
+    "python": "read read1 readinto readline readlines write writelines close flush seek tell fileno isatty readable "
+    "writable seekable keys",
+    "javascript": "toString toJSON valueOf then next handleEvent",
+    "go": "String GoString Format Error Unwrap Is As ServeHTTP RoundTrip Read Write WriteString WriteTo ReadFrom Close "
+    "Seek Flush Header WriteHeader Hijack Len Less Swap Push Pop Scan Value Set Open Readdir Stat Deadline Done Err "
+    "MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalXML UnmarshalXML MarshalYAML UnmarshalYAML "
+    "MarshalBinary UnmarshalBinary",
+}
 _DECORATOR = r"\s*(?:@|#\[|\[)([\w.:]+)"
 # These change how a member is reached or typed, and hand it to nothing.
 _INERT_DECORATORS = frozenset({
@@ -78,6 +88,8 @@ class Liveness:
             yield f"overrides {outside[0]}, outside the project"
         elif owner and not node.flags & Flag.PRIVATE and (bases := self.unseen_bases(owner)):
             yield f"may override a member of {bases[0]}, outside the project"
+        elif node.symbol_kind == "method" and node.name in _CALLED_BY_LIBRARIES.get(node.family or "", "").split():
+            yield "has a name that libraries call on whatever they are given"
         if node.name in _STARTS_A_PROGRAM and node.symbol_kind in FUNCTION_KINDS:
             yield "has a name that starts a program"
         if node.flags & Flag.PROVIDER:
@@ -153,7 +165,9 @@ class Spellings:
     def __init__(self, strings: Iterable[tuple[str, int, str]]) -> None:
         self._whole: dict[str, list[tuple[str, int]]] = {}
         self._built: dict[tuple[str, str], list[tuple[str, int]]] = {}
+        self._paths: dict[str, set[str]] = {}
         for path, line, text in sorted(strings):
+            self._paths.setdefault(text.replace(":", "."), set()).add(path)
             for hole in HOLES[1:]:
                 text = text.replace(hole, HOLES[0])
             name = text.rpartition(".")[2].rpartition(":")[2]
@@ -164,6 +178,13 @@ class Spellings:
             start, end = name.partition(HOLES[0])[0], name.rpartition(HOLES[0])[2] * (HOLES[0] in name)
             if len((start + end).strip("_")) >= MIN_FIXED_CHARS - 1 and len(start + end) >= MIN_FIXED_CHARS:
                 self._built.setdefault((start, end), []).append((path, line))
+
+    def names_in(self, path: str) -> list[str]:
+        return [name for name, places in self._whole.items() if any(place[0] == path for place in places)]
+
+    def paths_with(self, name: str) -> set[str]:
+        """The files with a string that is this name, which may be dotted."""
+        return self._paths.get(name, set())
 
     def reasons(self, node: Node) -> Iterator[str]:
         if places := _places(self._whole.get(node.name, ()), node):

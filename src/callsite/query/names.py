@@ -90,9 +90,14 @@ def _module_parts(path: str) -> list[str]:
     return folders if stem in _FOLDER_MODULES else [*folders, stem]
 
 
+def module_name(path: str) -> str:
+    """The dotted name that a file most likely goes by."""
+    module = _module_parts(path)
+    return ".".join(module[module[:1] == ["src"] :])
+
+
 def _full_name(node: Node) -> list[str]:
-    module, own = _module_parts(node.path), parts_of(node.qualified_name)
-    return [*module[module[:1] == ["src"] :], *own]
+    return parts_of(f"{module_name(node.path)}.{node.qualified_name}")
 
 
 def _in_order(parts: Sequence[str], among: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.languages.catalogue import family_of, language_of
+from callsite.languages.catalogue import family_of, is_parsed, language_of
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -111,6 +111,14 @@ class Node:
         return self.key.split(":")[1] if self.is_outside else self.language and family_of(self.language)
 
     @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @property
+    def is_parsed(self) -> bool:
+        return is_parsed(self.language or "")
+
+    @property
     def is_outside(self) -> bool:
         return self.symbol_kind == "outside"
 
@@ -153,7 +161,7 @@ class Node:
 
 
 def folder_node(path: str) -> Node:
-    return Node(hash(path), f"{FOLDER}:{path or '.'}", FOLDER, path.rpartition("/")[2], path or ".", path)
+    return Node(hash((FOLDER, path)), f"{FOLDER}:{path or '.'}", FOLDER, path.rpartition("/")[2], path or ".", path)
 
 
 class Edge:

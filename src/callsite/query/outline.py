@@ -25,9 +25,9 @@ def outlined(node: Node, depth: int = 0, users: int = 0) -> Outlined:
     }
 
 
-def signature_of(node: Node) -> str:
+def signature_of(node: Node, most: int = MAX_SIGNATURE_CHARS) -> str:
     signature = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join((node.signature or node.name).split()))
-    return shortened(_untyped(signature) if len(signature) > MAX_SIGNATURE_CHARS else signature, MAX_SIGNATURE_CHARS)
+    return shortened(_untyped(signature) if len(signature) > most else signature, most)
 
 
 def _untyped(signature: str) -> str:

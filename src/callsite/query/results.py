@@ -158,6 +158,60 @@ class Walk(Listing):
     sections: list[Section]
 
 
+class Changed(Described):
+    """A symbol, or a file for its top level. `change` is `added`, `removed`, `signature`, `body` or `imports`.
+
+    What was removed has its former line. The signatures are given where they differ.
+    """
+
+    change: str
+    oldSignature: str | None
+    signature: str | None
+
+
+class Difference(TypedDict):
+    """`broken` are the sites that no longer fit. `other_files` changed too, but are not code that the index reads."""
+
+    revision: str
+    commit: str
+    changes: list[Changed]
+    broken: list[OpenSite]
+    other_files: list[str]
+
+
+class ChosenFile(TypedDict):
+    """`names` are the tests and classes of tests to run in it, unless that is all of them."""
+
+    path: str
+    names: list[str] | None
+
+
+class TestCommand(TypedDict):
+    """`arguments` are to be run in `folder`. `line` does both in a shell."""
+
+    folder: str
+    arguments: list[str]
+    line: str
+
+
+class TestSelection(TypedDict):
+    """`left_out` counts the tests that would reach the change only through a class that they cannot construct."""
+
+    selected: int
+    total: int
+    left_out: int
+    files: list[ChosenFile]
+    files_total: int
+    commands: list[TestCommand]
+
+
+class Impact(Walk):
+    """For a diff, `symbol` is the folder or file that was compared, and a first step's `parent` is a change."""
+
+    diff: Difference | None
+    tests: TestSelection | None
+
+
 class Paths(Listing):
     """`reverse` says that there is no chain this way, but one the other way."""
 

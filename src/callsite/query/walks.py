@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from callsite.query.neighbours import whole
-from callsite.query.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, USE_RELATIONS, reaches
+from callsite.query.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, USE_RELATIONS, reaches
 from callsite.query.sites import cap, in_order, listing, open_rows, site_row
 from callsite.query.steps import Step, Stepper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Iterator, Mapping, Sequence
 
     from callsite.query.reads import Edge, Node, Reads
     from callsite.query.results import Paths, Reached, Walk
@@ -21,12 +21,13 @@ MAX_PATH_NODES = 50_000
 class Walker:
     """Keeps, for each named thing, the first step that came to it. Twins count as one, by their selector."""
 
-    def __init__(self, stepper: Stepper, subject: Sequence[Node], start: Sequence[Node], no_tests: bool) -> None:
+    def __init__(self, stepper: Stepper, main: Node, start: Mapping[Node, Node], no_tests: bool) -> None:
+        """`start` gives for each node the root under which the first steps from it are shown."""
         self.reads = stepper.reads
         self.stepper = stepper
-        self.main = subject[0]
+        self.main = main
         self.level = list(start)
-        self.start = set(start)
+        self.start = start
         self.visited = set(start)
         self.no_tests = no_tests
         self.found: dict[str, tuple[int, Step]] = {}
@@ -41,7 +42,7 @@ class Walker:
             if self.no_tests and reached.is_test:
                 continue
             if reached not in self.start and reached.selector not in self.found:
-                parent = origin if origin.selector in self.found else self.main
+                parent = origin if origin.selector in self.found else self.start.get(step.origin, self.main)
                 self.found[reached.selector] = self.depth, Step(parent, reached, step.edge, step.through)
             for node in (step.reached, reached):
                 if node not in self.visited and goes_on(node):
@@ -49,9 +50,8 @@ class Walker:
                     self.level.append(node)
 
     def is_full(self, limit: int | None) -> bool:
-        return sum(not (step.reached.is_test or step.reached.is_outside) for _, step in self.found.values()) > cap(
-            limit
-        )
+        own = sum(not (step.reached.is_test or step.reached.is_outside) for _, step in self.found.values())
+        return own > cap(limit)
 
     def leaves_tests(self, node: Node) -> bool:
         """From production code, a walk ends at a test: what lies beyond it is no part of the program."""
@@ -85,20 +85,34 @@ def reached_row(reads: Reads, step: Step, depth: int) -> Reached:
     return {**step.reached.described(), "parent": step.origin.selector, "depth": depth, "site": site}
 
 
+def starts_of(reads: Reads, subject: Sequence[Node]) -> list[Node]:
+    """What changes when the subject does."""
+    return whole(reads, subject) if subject[0].is_place or subject[0].symbol_kind in CLASS_KINDS else list(subject)
+
+
 def impact(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, limit: int | None, no_tests: bool) -> Walk:
     reads.prepare("entries")
-    main, stepper = subject[0], Stepper(reads, floor)
-    start = whole(reads, subject) if main.is_place or main.symbol_kind in CLASS_KINDS else subject
-    walker = Walker(stepper, subject, start, no_tests)
+    main, stepper, start = subject[0], Stepper(reads, floor), starts_of(reads, subject)
+    walker = Walker(stepper, main, dict.fromkeys(start, main), no_tests)
+    first = stepper.dependents(start, USE_RELATIONS if main.is_place else DEPENDING)
+    answer = spread(walker, first, overriding(stepper, subject), depth, limit)
+    if main.kind == "symbol" and main.path and all(step.reached.is_test for step in first):
+        from callsite.query.liveness import reasons
+
+        answer["may_be_live"] = reasons(reads, subject)
+    return answer
+
+
+def spread(walker: Walker, first: list[Step], overrides: list[Step], depth: int, limit: int | None) -> Walk:
+    """Goes on from the first dependents to theirs."""
+    stepper = walker.stepper
 
     def goes_on(node: Node) -> bool:
         return node.kind == "symbol" and walker.leaves_tests(node)
 
-    first = stepper.dependents(start, USE_RELATIONS if main.is_place else DEPENDING)
-    undecided = in_order(
-        reads, (site for site in stepper.undecided.values() if _may_run(site, main)), no_tests=no_tests
-    )
-    overrides = _overrides(stepper, subject)
+    read = {node.name for node in walker.start if node.symbol_kind not in FUNCTION_KINDS}
+    met = (site for site in stepper.undecided.values() if site.is_call or site.name in read)
+    undecided = in_order(walker.reads, met, no_tests=walker.no_tests)
     walker.advance(first + overrides, goes_on)
     # An override has to follow a change of signature, but its own callers do not depend on what it overrides.
     only_overriding = {step.reached for step in overrides} - {step.reached for step in first}
@@ -108,19 +122,10 @@ def impact(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, lim
     while walker.level and walker.depth <= depth and not walker.is_full(limit):
         hidden = len(stepper.undecided)
         walker.advance(stepper.dependents(walker.level, DEPENDING), goes_on)
-    answer = walker.answer(depth, limit, undecided, hidden if walker.depth > depth else len(stepper.undecided))
-    if main.kind == "symbol" and main.path and all(step.reached.is_test for step in first):
-        from callsite.query.liveness import reasons
-
-        answer["may_be_live"] = reasons(reads, subject)
-    return answer
+    return walker.answer(depth, limit, undecided, hidden if walker.depth > depth else len(stepper.undecided))
 
 
-def _may_run(site: Edge, main: Node) -> bool:
-    return site.is_call or main.symbol_kind not in ("function", "method")
-
-
-def _overrides(stepper: Stepper, subject: Sequence[Node]) -> list[Step]:
+def overriding(stepper: Stepper, subject: Sequence[Node]) -> list[Step]:
     bases = {node.id: node for node in subject if not node.is_constructor}
     edges = stepper.reads.relations_to(bases, ["overrides"])
     members = stepper.reads.objects(edge.source for edge in edges if reaches(edge.confidence, stepper.floor))
@@ -137,7 +142,7 @@ def _running(reads: Reads, subject: Sequence[Node]) -> list[Node]:
 def trace(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, limit: int | None, no_tests: bool) -> Walk:
     reads.prepare("entries")
     stepper = Stepper(reads, floor)
-    walker = Walker(stepper, subject, _running(reads, subject), no_tests)
+    walker = Walker(stepper, subject[0], dict.fromkeys(_running(reads, subject), subject[0]), no_tests)
     met: list[Edge] = []
     while walker.level and walker.depth <= depth and not walker.is_full(limit):
         steps = [step for step in stepper.runs(walker.level) if not step.reached.is_builtin]
@@ -190,7 +195,7 @@ def _chains(
 ) -> Iterator[list[Step]]:
     """Up to `count` of the shortest chains of steps."""
     reads = stepper.reads
-    goals = set(whole(reads, end) if end[0].is_place or end[0].symbol_kind in CLASS_KINDS else end)
+    goals = set(starts_of(reads, end))
     stays_out_of_tests = no_tests or not (start[0].is_test or end[0].is_test)
     level: dict[Node, list[list[Step]]] = {node: [[]] for node in _running(reads, start)}
     visited = set(level)

@@ -2,35 +2,86 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import operation
+from callsite.api.declaration import Argument, operation
 from callsite.api.sectioning import Sections
-from callsite.api.text.walks import impact_text
+from callsite.api.text.impact import impact_text
 from callsite.query import walks
+from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from callsite.api.session import Session
-    from callsite.query.results import Walk
+    from callsite.query.reads import Node
+    from callsite.query.results import Impact, TestSelection
 
 
 @operation(
+    arguments={
+        "diff": Argument("Start from all changes since this commit: HEAD, main...", metavar="REV"),
+        "tests": "Add the tests to run, as a diff does.",
+        "wide": "Also tests that construct none of the classes.",
+    },
     text=impact_text,
-    mcp="What may break if this changes: its users and theirs, through overrides, up to entry points and tests. "
-    "One call replaces a chain of greps.",
+    mcp="What may break if this changes: users and theirs, up to entry points. After editing, pass diff=HEAD for the "
+    "calls you broke and the test command to run.",
 )
 def impact(
     session: Session,
-    symbol: str,
+    symbol: str | None = None,
     *,
+    diff: str | None = None,
+    tests: bool = False,
+    wide: bool = False,
     depth: int = 3,
     confidence: str = "import_resolved",
     limit: int | None = None,
     no_tests: bool = False,
-) -> Walk:
-    """Show what depends on a symbol, a file or a folder, step by step and through overrides."""
+) -> Impact:
+    """Show what depends on a symbol, a file, a folder or a diff, step by step and through overrides.
+
+    With `--diff` it lists the symbols that differ from that commit, the sites that no longer fit them, and the tests to
+    run. `main...` is the commit where this branch left `main`. A file or a folder then narrows the diff to itself.
+    """
+    if symbol is None and diff is None:
+        raise Refusal("invalid_argument", "impact needs a symbol, or a diff such as --diff HEAD")
     session.need("entries")
     sections = Sections(session, "impact")
-    subject = session.select(symbol)
-    answer = walks.impact(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
-    answer["sections"] = sections.of(subject)
-    return answer
+    subject = session.select("dir:." if symbol is None else symbol)
+    if diff is None:
+        walk = walks.impact(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+        walk["sections"] = sections.of(subject)
+        selection = _tests(session, walks.starts_of(session.reads, subject), wide) if tests or wide else None
+        return {**walk, "diff": None, "tests": selection}
+    if not subject[0].is_place:
+        raise Refusal("invalid_argument", f"a diff can be narrowed to a file or a folder, which {symbol} is not")
+    from callsite.api import comparing
+
+    commit = comparing.start_of(session.root, diff)
+    earlier = session.earlier(commit)
+    try:
+        found = comparing.diff_since(session, earlier, subject[0])
+        walk = found.dependents(subject[0], depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+        broken = found.broken(lambda targets: comparing.misfits(session, targets))
+        affected = found.affected()
+    finally:
+        earlier.close()
+    walk["sections"] = sections.of(found.changed_nodes())
+    return {
+        **walk,
+        "diff": {
+            "revision": diff,
+            "commit": commit,
+            "changes": [row for row in found.changed() if not (no_tests and row["test"])],
+            "broken": [row for row in broken if not (no_tests and row["test"])],
+            "other_files": found.other_files,
+        },
+        "tests": _tests(session, affected, wide) if affected and (tests or not no_tests) else None,
+    }
+
+
+def _tests(session: Session, targets: Sequence[Node], wide: bool) -> TestSelection:
+    from callsite.query.selection import select_tests
+
+    return select_tests(session.reads, targets, wide=wide)

@@ -1,4 +1,4 @@
-"""The text of `impact`, `trace` and `path`: trees and chains, with the site of each step."""
+"""The text of `trace` and `path`: trees and chains, with the site of each step. `impact` shares the trees."""
 
 from __future__ import annotations
 
@@ -12,27 +12,7 @@ if TYPE_CHECKING:
     from callsite.query.results import Paths, Reached, Walk
 
 TREE_CHARS = 4600
-TESTS_CHARS = 900
 OUTSIDE_CHARS = 900
-
-
-def impact_text(answer: Walk) -> Iterator[str]:
-    yield parts.heading(answer["symbol"])
-    rows = answer["results"]
-    tests = [] if answer["limit"] is not None or answer["symbol"]["test"] else [row for row in rows if row["test"]]
-    yield f"{counted(answer['total'], 'dependent')} within {counted(answer['depth'], 'step')}"
-    yield from _tree(answer, [row for row in rows if not (tests and row["test"])], _dependent)
-    if tests:
-        yield f"{len(tests)} in tests: {parts.folded([row['site'] for row in tests], TESTS_CHARS)}"
-    yield from _ending(answer, "undecided, and not followed")
-
-
-def _dependent(row: Reached) -> str:
-    site = row["site"]
-    name = row["selector"] if row["kind"] in ("command", "route", "tool") else row["qualifiedName"]
-    name = site["enclosing"] if row["kind"] == "file" else name
-    source = site["source"] if row["depth"] == 1 and site["relationKind"] != "overrides" else ""
-    return "<- " + "  ".join(filter(None, [name, place(site) or place(row), source, parts.tag(site)]))
 
 
 def trace_text(answer: Walk) -> Iterator[str]:
@@ -42,7 +22,9 @@ def trace_text(answer: Walk) -> Iterator[str]:
     outside = [row for row in rows if row["kind"] == "outside"]
     tests = [] if answer["limit"] is not None or answer["symbol"]["test"] else [row for row in rows if row["test"]]
     apart = {row["selector"] for row in outside + tests}
-    yield from _tree(answer, [row for row in rows if row["selector"] not in apart], _run)
+    kept, rest = fitting(answer, [row for row in rows if row["selector"] not in apart], _run, TREE_CHARS)
+    yield from nested(kept, _run)
+    yield from rest
     if outside:
         names = [
             f"{row['qualifiedName']} {place(row['site'])}" if row["depth"] <= 1 else row["qualifiedName"]
@@ -54,7 +36,8 @@ def trace_text(answer: Walk) -> Iterator[str]:
     if undecided := answer["undecided"]:
         names = list(dict.fromkeys(row["name"] for row in undecided))
         yield f"{answer['undecided_total']} undecided, and not followed (callees lists them): {parts.joined(names)}"
-    yield from _ending(answer, None)
+    yield from cuts(answer)
+    yield from parts.traced_note(row["site"] for row in rows)
 
 
 def _run(row: Reached) -> str:
@@ -65,38 +48,36 @@ def _run(row: Reached) -> str:
     return f"{site['line']}> " + " ".join(filter(None, [row["qualifiedName"], where, notes, passed]))
 
 
-def _tree(answer: Walk, rows: Sequence[Reached], line: Callable[[Reached], str]) -> Iterator[str]:
-    """The rows that fit, nearest first, each under the one that led to it."""
-    chars = TREE_CHARS if answer["limit"] is None else float("inf")
+def fitting(
+    answer: Walk, rows: Sequence[Reached], line: Callable[[Reached], str], chars: float
+) -> tuple[list[Reached], list[str]]:
+    """The nearest rows that fit, and a line that names the rest."""
+    chars = chars if answer["limit"] is None else float("inf")
     kept = parts.within(rows, chars, lambda row: len(line(row)) + 2 * row["depth"])
-    selectors = {row["selector"] for row in kept}
+    if not (rest := rows[len(kept) :]):
+        return kept, []
+    names = parts.joined([row["qualifiedName"] for row in rest])
+    return kept, [f"{len(rest)} more from step {rest[0]['depth']} on (--limit {answer['total']} shows all): {names}"]
+
+
+def nested(rows: Sequence[Reached], line: Callable[[Reached], str], root: str | None = None) -> Iterator[str]:
+    """Each row under the one that led to it. With a `root`, only those that came from there."""
+    selectors = {root, *(row["selector"] for row in rows)}
     under: dict[str | None, list[Reached]] = {}
-    for row in sorted(kept, key=lambda row: (row["site"]["path"], row["site"]["line"], row["site"]["column"])):
+    for row in sorted(rows, key=lambda row: (row["site"]["path"], row["site"]["line"], row["site"]["column"])):
         under.setdefault(row["parent"] if row["parent"] in selectors else None, []).append(row)
-    stack = [(row, 0) for row in reversed(under.get(None, []))]
+    stack = [(row, int(root is not None)) for row in reversed(under.get(root, []))]
     while stack:
         row, indent = stack.pop()
         yield "  " * indent + line(row)
-        stack += ((child, indent + 1) for child in reversed(under.get(row["selector"], [])))
-    if rest := rows[len(kept) :]:
-        names = parts.joined([row["qualifiedName"] for row in rest])
-        yield f"{len(rest)} more from step {rest[0]['depth']} on (--limit {answer['total']} shows all): {names}"
+        stack += ((child, indent + 1) for child in reversed(under.pop(row["selector"], [])))
 
 
-def _ending(answer: Walk, undecided_title: str | None) -> Iterator[str]:
+def cuts(answer: Walk) -> Iterator[str]:
     if answer["truncated"]:
         yield f"Cut at {len(answer['results'])} of {answer['total']} or more (--limit raises it)"
     elif answer["deeper"]:
         yield f"{answer['deeper']} more at the next step (--depth {answer['depth'] + 1})"
-    if undecided_title:
-        yield from parts.undecided_list(
-            answer["undecided"], answer["undecided_total"], answer["limit"], undecided_title
-        )
-        if farther := max(0, answer["skipped_low_confidence"] - answer["undecided_total"]):
-            yield f"{counted(farther, 'undecided site')} may use its dependents (--confidence fuzzy_name follows them)"
-    yield from parts.may_be_live(answer["may_be_live"])
-    yield from parts.section_list(answer["sections"])
-    yield from parts.traced_note(row["site"] for row in answer["results"])
 
 
 def path_text(answer: Paths) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""`callsite setup`: registers the MCP server in a coding agent's own files, and leaves the rest of them as it is."""
