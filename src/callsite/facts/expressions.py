@@ -79,6 +79,8 @@ TAGGED: Final = 32
 """`(TAGGED, value, member, tag, holds)`: the value, given that its member is (or is not) the string or enum member."""
 FIRST_DEFINED: Final = 33
 """`(FIRST_DEFINED, options)`: like `FIRST`, but a definition comes before what a library is only presumed to have."""
+PAST: Final = 34
+"""`(PAST, super, type)`: a `SUPER`, with members looked up past this ancestor."""
 
 TRAILING: Final = "{}"
 """The keyword of a lambda that is written after a call, and fills the last parameter."""

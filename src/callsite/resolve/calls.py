@@ -334,7 +334,12 @@ def _learn(w: World, function: Ref, arguments: Arguments, learned: Filled, lambd
     if takes_receiver(function) and function.receiver is not None and parameters and parameters[0][2] is not None:
         generics.unify(w, own_parameter_type(w, symbol, 0), (function.receiver,), learned)
     inherited = dict(function.bindings) if symbol.flags & Flag.CONSTRUCTOR else {}
-    for position, index in enumerate(arguments.match(function)):
+    taken = arguments.match(function)
+    if not symbol.unit.rules.static_types and not arguments.is_spread:
+        for index, (_, _, declared, default) in enumerate(parameters):
+            if default == x.NOTHING and declared is not None and index not in taken:
+                generics.unify(w, own_parameter_type(w, symbol, index), (), learned)
+    for position, index in enumerate(taken):
         if index is None or parameters[index][2] is None:
             continue
         if position >= lambdas_before and arguments.lambda_at(position) is not None:

@@ -253,6 +253,14 @@ def _super(w: World, unit: Unit, expr: Expr) -> Values:
     return tuple([Super(value) if type(value) is Instance else UNKNOWN for value in _self(w, unit, expr)])
 
 
+def _past(w: World, unit: Unit, expr: Expr) -> Values:
+    match evaluate(w, unit, expr[1]), evaluate(w, unit, expr[2]):
+        case (Super(instance=instance),), (ancestor,):
+            if (steps := hierarchy.distance(w, instance, ancestor)) is not None:
+                return (Super(instance, steps + 1),)
+    return UNKNOWNS
+
+
 def _class_of(w: World, unit: Unit, expr: Expr) -> Values:
     return merge([
         (Class(value),) if type(value) in (Instance, TypeVariable, Outside) else vague(value)
@@ -337,6 +345,7 @@ _EVALUATORS: dict[int, Callable[[World, Unit, Expr], Values]] = {
     x.AWAIT: _await,
     x.SELF: _self,
     x.SUPER: _super,
+    x.PAST: _past,
     x.CLASS_OF: _class_of,
     x.PARAMETER: _parameter,
     x.MODULE: lambda w, unit, expr: scopes.module(w, unit, expr[1]),

@@ -29,8 +29,10 @@ def held_by(w: World, symbol: Symbol) -> Values:
         declared = evaluation.evaluate(w, unit, definition.type)
         if symbol.flags & Flag.CONSTANT and definition.value is not None and calls.signatures(w, declared):
             return assigned_or_declared(w, evaluation.evaluate(w, unit, definition.value), declared)
-        if definition.value is None or symbol.kind == Kind.PROPERTY or not any(map(_holds_functions, declared)):
+        if definition.value is None or symbol.kind == Kind.PROPERTY:
             return declared
+        if not any(map(_holds_functions, declared)):
+            return declared if unit.rules.static_types else _with_own_classes(w, symbol, declared)
         # A function type does not say what runs, but what is stored may.
         stored = evaluation.evaluate(w, unit, definition.value)
         return merge([declared, _kept(tuple(each for each in stored if type(each) is not Unknown))])
@@ -39,6 +41,18 @@ def held_by(w: World, symbol: Symbol) -> Values:
         values = _with_inherited(w, symbol, values)
     # What is only ever null here is set by code that we do not see.
     return _kept(values) or UNKNOWNS
+
+
+def _with_own_classes(w: World, symbol: Symbol, declared: Values) -> Values:
+    """A library's type may be met by a class of the project that does not inherit from it."""
+    if any(map(_is_ours, declared)) or all(map(is_vague, declared)):
+        return declared
+    stored = evaluation.evaluate(w, symbol.unit, symbol.definition.value or x.NOTHING)
+    return merge([declared, tuple(filter(_is_ours, stored))])
+
+
+def _is_ours(value: Value) -> bool:
+    return type(value) is Instance and not value.cls.unit.is_table
 
 
 def _holds_functions(value: Value) -> bool:
@@ -94,8 +108,11 @@ def read(w: World, found: Ref) -> Values:
     if receiver is None:
         return values
     rules = symbol.unit.rules
-    is_class_attribute = symbol.kind == Kind.FIELD and not symbol.flags & Flag.ON_INSTANCE and not rules.static_types
-    if is_class_attribute and symbol.definition.type is None:
+    if symbol.kind == Kind.PROPERTY and type(receiver) is Class and rules.descriptor_member:
+        return values if symbol.flags & Flag.STATIC else UNKNOWNS
+    is_attribute = symbol.kind == Kind.FIELD and not rules.static_types
+    is_class_attribute = is_attribute and not symbol.flags & Flag.ON_INSTANCE
+    if is_attribute and symbol.definition.type is None:
         values = _with_overrides(w, symbol, receiver, values)
     if any(value.has_holes for value in values):
         values = generics.substitute(values, calls.bindings_of(found))
@@ -105,12 +122,12 @@ def read(w: World, found: Ref) -> Values:
 
 
 def _with_overrides(w: World, field: Symbol, receiver: Value, values: Values) -> Values:
-    """A class attribute that holds a class or a function is there to be replaced in subclasses."""
+    """A class's methods run on instances of its heirs, which may set an attribute to something else."""
     instance = receiver.instance if type(receiver) is Class else receiver
     if type(instance) is not Instance or not instance.is_self:
         return values
-    if values != UNKNOWNS and not any(type(value) in (Class, Ref) for value in values):
-        return values
+    if all(type(value) is Instance and value.cls.unit.is_table and not value.arguments for value in values):
+        return values  # a number or a string stays one
     return w.memo.get((instance.cls, field), _overriding, w, instance.cls, field)
 
 
@@ -159,5 +176,5 @@ def _decorated(w: World, function: Symbol) -> Values:
     for decorator in reversed(function.definition.decorators):
         given = calls.Arguments.of(w, unit, replaced or (function.ref,))
         made = calls.result(w, evaluation.evaluate(w, unit, decorator), given)
-        replaced = tuple(each for each in made if type(each) is Instance and not each.cls.unit.is_table) or replaced
+        replaced = tuple(filter(_is_ours, made)) or replaced
     return replaced

@@ -53,7 +53,7 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Class:
         return _of_class(w, unit, owner, name, want)
     if type(owner) is Super:
-        return _of_super(w, owner.instance, name, want)
+        return _of_super(w, owner, name, want)
     if type(owner) is TypeVariable:
         return _received_by(of_values(w, unit, generics.upper_bound(w, owner), name, want), owner)
     if type(owner) is Ref:
@@ -263,14 +263,14 @@ def _in_heirs(w: World, instance: Instance, receiver: Value, name: str, want: in
     return (*_received_by(found, receiver), UNKNOWN) if found else ()
 
 
-def _of_super(w: World, instance: Instance, name: str, want: int) -> Values:
-    cls = instance.cls
-    found = declared(w, cls, name, want, False, 1) or (
-        declared(w, cls, name, want, True, 1) if cls.unit.rules.separate_statics else ()
+def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
+    instance, cls, skipped = owner.instance, owner.instance.cls, owner.skipped
+    found = declared(w, cls, name, want, False, skipped) or (
+        declared(w, cls, name, want, True, skipped) if cls.unit.rules.separate_statics else ()
     )
     if found:
         return tuple(reached(w, each, instance, instance) for each in found)
-    line, root = hierarchy.ancestors(w, cls)[1:], hierarchy.root(w, cls)
+    line, root = hierarchy.ancestors(w, cls)[skipped:], hierarchy.root(w, cls)
     if UNKNOWN in line:
         return UNKNOWNS
     if cls.unit.rules.linearized_bases and (found := _next_in_heirs(w, cls, name, want)):

@@ -172,13 +172,15 @@ class Given(Value):
 
 
 class Super(Value):
-    __slots__ = ("instance",)
+    """An instance, whose members are looked up without its first `skipped` ancestors."""
 
-    def __init__(self, instance: Instance) -> None:
-        self.instance = instance
+    __slots__ = ("instance", "skipped")
+
+    def __init__(self, instance: Instance, skipped: int = 1) -> None:
+        self.instance, self.skipped = instance, skipped
 
     def parts(self) -> tuple[Any, ...]:
-        return (self.instance,)
+        return self.instance, self.skipped
 
 
 RECEIVER = Value()

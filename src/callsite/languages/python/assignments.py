@@ -101,7 +101,7 @@ def _type_alias(b: Lowering, node: Node) -> None:
         _alias(b, node, left, None, right)
     elif left.type == "generic_type":
         _alias(b, node, left.children[0], left.children[-1], right)
-    else:  # the grammar reads `type(x).y = 1` as an alias
+    else:  # the grammar reads `if c: type(x).y = 1` as an alias
         b.lower(right)
         b.lower(left)
 

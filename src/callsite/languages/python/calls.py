@@ -10,8 +10,10 @@ from callsite.facts.expressions import (
     ELEMENT,
     LITERAL,
     MEMBER,
+    PAST,
     SPREAD,
     SUPER,
+    TYPE,
     Expr,
     standard,
     union,
@@ -92,7 +94,9 @@ def _built_in(b: Lowering, name: str, arguments: tuple[Expr, ...]) -> Expr | Non
     """The results of the built-in functions that no signature can describe."""
     if name == "super" and b.receiver is not None:
         owner = b.receiver[1]
-        return (SUPER, owner.index) if not arguments or arguments[0] == b.value_of(owner.name) else ANYTHING
+        if not arguments or arguments[0] == b.value_of(owner.name):
+            return (SUPER, owner.index)
+        return (PAST, (SUPER, owner.index), (TYPE, arguments[0], ()))
     if name == "type" and len(arguments) == 1:
         return (CLASS_OF, arguments[0])
     if name == "getattr" and len(arguments) > 1 and arguments[1][:2] == (LITERAL, "str"):

@@ -230,7 +230,11 @@ def type_parameters(b: Lowering, node: Node | None) -> None:
             name = name.named_children[0]
         parameter = b.add_type_parameter(b.text(name))
         if part.named_child_count and (inner := part.named_children[0]).type == "constrained_type":
-            parameter.type = annotation(b, inner.named_children[-1])
+            written = annotation(b, inner.named_children[-1])
+            if b.text(inner.children[1]) == "=":
+                parameter.value = written
+            else:
+                parameter.type = written
 
 
 def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
