@@ -64,7 +64,7 @@ def _parse(dialect: str, code: bytes) -> tuple[Grammar, Node]:
 def _settle_top_level(b: Lowering) -> None:
     """A script's declarations are global, and a declaration file exports all of its own."""
     is_script = not (b.is_module or b.is_commonjs or b.path == TABLE_PATH)
-    for name, indexes in (b.globals and b.globals.members or {}).items():
+    for name, indexes in ((b.globals and b.globals.members) or {}).items():
         is_declared = is_script and name in (b.module.members or ())
         for index in () if is_declared else indexes:
             b.publish(GLOBALS, name, b.definitions[index])

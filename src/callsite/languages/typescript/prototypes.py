@@ -9,15 +9,15 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, SPREAD, TYPE, Expr
 from callsite.languages.catalogue import is_test_path
-from callsite.languages.typescript.rules import GLOBALS
-from callsite.schema.keys import ANONYMOUS
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import IDIOMS, follows
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, key_of, part
 from callsite.languages.typescript.objects import add_assigned, add_entries, new_object, spread_into
+from callsite.languages.typescript.rules import GLOBALS
 from callsite.languages.typescript.types import base_named
+from callsite.schema.keys import ANONYMOUS
 
 _SETS_FIELDS = re.compile(rb"\bthis\.[\w$]+\s*=[^=]|= this[;\n]")
 

@@ -1,0 +1,28 @@
+"""Ruby."""
+
+from __future__ import annotations
+
+from callsite.facts.files import FileFacts
+from callsite.facts.language import Language
+from callsite.languages.ruby.locator import RubyLocator
+from callsite.languages.ruby.rules import RULES, TABLE_PATH
+from callsite.languages.tables import table_reader
+
+
+def _lower(path: str, text: str) -> FileFacts:
+    from callsite.languages.ruby.module import lower_module
+
+    return lower_module(path, text)
+
+
+LANGUAGES = {
+    "ruby": Language(
+        name="ruby",
+        family="ruby",
+        rules=RULES,
+        locator=RubyLocator("::"),
+        lower=_lower,
+        standard=table_reader(__file__, ".rb", always="core"),
+        standard_path=TABLE_PATH,
+    )
+}

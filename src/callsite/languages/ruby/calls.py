@@ -1,0 +1,181 @@
+"""Ruby's calls: nearly every name that is no local."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Flag, Kind, Passing
+from callsite.facts.expressions import (
+    ANYTHING,
+    CLASS_OF,
+    DEFINED,
+    MEMBER,
+    NOTHING,
+    SPREAD,
+    SUPER,
+    TRAILING,
+    Expr,
+    method_result,
+    standard,
+)
+from callsite.facts.files import Use
+from callsite.languages.class_based import children, instance_of
+from callsite.languages.ruby.lowering import Context, Lowering, name_token, on
+from callsite.languages.ruby.macros import MACROS, refer_to_callbacks, refer_to_method
+from callsite.languages.ruby.methods import block, unsure_receiver
+from callsite.schema.keys import ANONYMOUS
+
+_SENDS = frozenset({"send", "public_send", "__send__", "try"})
+_REFLECTS = frozenset({"method", "respond_to?", "public_method"})
+_RUNS_ON_RECEIVER = frozenset({"instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval"})
+_GIVES_ONE = frozenset({
+    "each", "map", "flat_map", "collect", "select", "filter", "filter_map", "reject", "find", "detect", "any?", "all?",
+    "none?", "count", "sum", "sort_by", "min_by", "max_by", "group_by", "partition", "to_h", "each_pair",
+})  # fmt: skip
+_DEFINES = frozenset({"define_method", "let", "let!", "subject", "subject!", "scope"})
+_GROUPS = frozenset({"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"})
+_TESTS = frozenset({"it", "specify", "example", "scenario", "test"})
+
+
+@on("identifier")
+def _name(b: Lowering, node: Node) -> Expr:
+    name = b.text(node)
+    if b.scope.find(name) is not None:
+        return b.name(name)
+    if name == "described_class" and b.context.is_example_group:
+        return b.context.described
+    if name in MACROS:
+        MACROS[name](b, node, name, [])
+    return b.call(node, node, (MEMBER, b.context.receiver, name), ())
+
+
+@on("call")
+def _call(b: Lowering, node: Node) -> Expr:
+    written, token = node.child_by_field_name("receiver"), node.child_by_field_name("method")
+    given, body = children(node.child_by_field_name("arguments")), node.child_by_field_name("block")
+    name = "call" if token is None else b.text(token)
+    receiver = b.context.receiver if written is None else b.lower(written)
+    first = name_token(given[0]) if given else None
+    if written is None and b.context.method is None:
+        refer_to_callbacks(b, name, given)
+    if written is None and name in MACROS and MACROS[name](b, node, name, given):
+        return ANYTHING
+    if name in _SENDS and first is not None:
+        result = b.call(node, None, b.member(receiver, b.spelling(first)), *_arguments(b, given[1:]))
+        b.named_site(Use.CALL, result, first, node)
+        b.lower(body)
+        return result
+    callee = _super(b) if name == "super" and written is None else b.member(receiver, name)
+    values, keywords = _arguments(b, given)
+    if body is not None and (taken := _block(b, node, name, receiver, values[0] if values else NOTHING)) is not None:
+        values, keywords = (*values, taken), (*keywords, TRAILING)
+    result = b.call(node, token, callee, values, keywords)
+    if written is None and name in ("raise", "fail"):
+        b.stop()
+        return NOTHING
+    if name in _REFLECTS and first is not None:
+        method = refer_to_method(b, receiver, first)
+        return NOTHING if name.endswith("?") else method
+    if name in ("lambda", "proc") and written is None and body is not None:
+        return values[-1]
+    if name in ("push", "unshift") and written is not None and values:
+        b.grow(written, standard("Array", values[0]))
+    return (CLASS_OF, receiver) if name == "class" else receiver if name in ("freeze", "dup", "clone") else result
+
+
+def _arguments(b: Lowering, given: list[Node]) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
+    positional, named = [], {}
+    for each in given:
+        if each.type == "pair" and each.children[0].type == "hash_key_symbol":
+            named[b.text(each.children[0])] = b.lower(each)
+        elif each.type == "block_argument":
+            named[TRAILING] = _block_argument(b, each.children[-1])
+        else:
+            positional.append(b.lower(each))
+    return (*positional, *named.values()), tuple(named)
+
+
+@on("splat_argument", "forward_argument", "hash_splat_argument")
+def _spread(b: Lowering, node: Node) -> Expr:
+    return (SPREAD, b.lower(node.children[-1]) if node.named_child_count else ANYTHING)
+
+
+@on("pair")
+def _pair(b: Lowering, node: Node) -> Expr:
+    key, value = node.children[0], node.child_by_field_name("value")
+    b.lower(key)
+    return b.lower(value) if value is not None else _name(b, key)
+
+
+def _block_argument(b: Lowering, node: Node) -> Expr:
+    """`&:name` is a block that calls `name` on what it is given."""
+    if node.type != "simple_symbol":
+        return b.lower(node) if node.is_named else ANYTHING
+    made = b.define(Kind.FUNCTION, ANONYMOUS)
+    b.enter(made)
+    result = method_result(b.add_parameter(("", Passing.POSITION, None, None)), b.spelling(node))
+    b.named_site(Use.CALL, result, node, node)
+    b.give_back(result)
+    b.leave()
+    return (DEFINED, made.index)
+
+
+def _block(b: Lowering, call: Node, name: str, receiver: Expr, subject: Expr) -> Expr | None:
+    """None for a block that is a definition, and no argument."""
+    node, context, cls = call.children[-1], b.context, b.context.cls
+    written = call.child_by_field_name("receiver")
+    if name in _GROUPS and context.method is None and (written is None or b.text(written) == "RSpec"):
+        _example_group(b, node, subject)
+        return None
+    if name in _DEFINES and written is None and cls is not None:
+        given = children(call.child_by_field_name("arguments"))
+        token = name_token(given[0]) if given else call.children[0] if name.startswith("subject") else None
+        is_static = context.is_static or name == "scope"
+        made = token and b.named_symbol(Kind.METHOD, call, token, Flag.STATIC if is_static else 0, cls)
+        cls.flags |= Flag.OPEN if token is None else 0
+        block(b, node, b.receiver_in(cls, is_static=is_static), made=made)
+        return None
+    if name in _RUNS_ON_RECEIVER or (name == "new" and written is not None and b.text(written) in ("Class", "Module")):
+        own = receiver is context.receiver and name.startswith(("class", "module"))
+        with b.within(Context(ANYTHING, cls if own else b.singleton_of(ANYTHING), method=context.method)):
+            return block(b, node, ANYTHING if name == "new" else b.once(receiver))
+    value = block(b, node, unsure_receiver(b), is_given_one=name in _GIVES_ONE)
+    if name in _TESTS and written is None and cls is not None and cls.flags & Flag.TEST:
+        b.definitions[value[1]].flags |= Flag.TEST
+    return value
+
+
+def _example_group(b: Lowering, node: Node, subject: Expr) -> None:
+    """RSpec makes a class of each `describe`, which inherits from that of the group around it."""
+    outer, body = b.context, node.child_by_field_name("body")
+    group = b.anonymous(Kind.CLASS, node, body)
+    group.flags |= Flag.TEST
+    group.bases = (instance_of(outer.cls) if outer.cls and outer.is_example_group else standard("RSpec"),)
+    described = outer.described if subject is NOTHING or subject[1:2] in (("String",), ("Symbol",)) else subject
+    b.enter(group)
+    for each in children(node.child_by_field_name("parameters")):
+        b.declare(b.text(each.child_by_field_name("name") or each), ANYTHING)
+    with b.within(Context(b.this(), group, is_example_group=True, described=described)):
+        b.lower(body)
+    b.leave()
+
+
+def _super(b: Lowering) -> Expr:
+    cls, method = b.context.cls, b.context.method
+    if cls is None or method is None:
+        return ANYTHING
+    return (MEMBER, (SUPER, cls.index), method.name + ("=" if method.flags & Flag.SETTER else ""))
+
+
+@on("super")
+def _bare_super(b: Lowering, node: Node) -> Expr:
+    """It passes the method's own arguments on."""
+    method = b.context.method
+    names = [each[0] for each in method.parameters if each[1] == Passing.POSITION and each[0]] if method else []
+    return b.call(node, node, _super(b), tuple(map(b.name, names)))
+
+
+@on("yield")
+def _yield(b: Lowering, node: Node) -> Expr:
+    b.context.yields.append(tuple(map(b.once, b.lower_all(children(node.children[-1])))))
+    return ANYTHING

@@ -1,0 +1,105 @@
+"""Ruby's classes and modules. Each `class` is one part of a whole, whose constants live in a space of its full name."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import ANYTHING, CALL, MEMBER, SPACE, STANDARD, SUPER, TYPE, Expr
+from callsite.facts.files import Use
+from callsite.languages.class_based import child, children, part
+from callsite.languages.ruby.constants import constant, last_token, place_of
+from callsite.languages.ruby.lowering import OBJECT, Context, Lowering, on
+from callsite.languages.ruby.macros import add_attribute, declare_attributes, extend_with
+from callsite.languages.ruby.signatures import class_signature
+
+_CORE = frozenset({
+    "Object", "String", "Symbol", "Integer", "Float", "Array", "Hash", "Set", "Range", "Regexp", "Proc", "Enumerable",
+    "Comparable", "Struct",
+})  # fmt: skip
+"""The classes of the table. A file that names one of them adds to it."""
+_MAKERS = frozenset({("Struct", "new"), ("Data", "define"), ("Class", "new"), ("Module", "new")})
+
+
+@on("class", "module")
+def _class(b: Lowering, node: Node) -> None:
+    written = child(node, "superclass")
+    define_class(b, node, part(node, "name"), written and written.children[-1], node.child_by_field_name("body"))
+
+
+def makes_class(b: Lowering, node: Node) -> bool:
+    """Whether it is `Struct.new(...)` or its like."""
+    receiver, method = node.child_by_field_name("receiver"), node.child_by_field_name("method")
+    return receiver is not None and method is not None and (b.text(receiver), b.text(method)) in _MAKERS
+
+
+def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body: Node | None) -> None:
+    space, token = place_of(b, name), last_token(name)
+    made = b.symbol(Kind.CLASS, node, token, Flag.EXPORTED, body)
+    whole: Expr = (MEMBER, (SPACE, space), made.name)
+    if b.is_table:
+        b.add_member(b.module, made)
+    elif not space and made.name in _CORE:
+        whole = (STANDARD, made.name)
+    else:
+        b.publish(space, made.name, made)
+    outer = b.nesting, b.type_variables
+    b.enter_closed(made)
+    b.type_variables = {}
+    class_signature(b, node.start_point[0])
+    with b.within(Context(b.receiver_in(made, is_static=True), made, on_class=True)):
+        if parent is not None:
+            _add_superclass(b, made, parent)
+        _open_space(b, made, f"{space}::{made.name}".removeprefix("::"))
+        declare_attributes(b, body)
+        b.lower_members(body)
+    b.leave()
+    b.nesting, b.type_variables = outer
+    if b.is_table:
+        made.bases += () if made.name == "Object" else (OBJECT,)
+        return
+    b.share_part(made, whole)
+    if made.name == "ClassMethods" and b.context.cls is not None:  # by convention, its includers extend it
+        extend_with(b, b.context.cls, (TYPE, whole, ()))
+
+
+def _open_space(b: Lowering, cls: Definition, full_name: str) -> None:
+    """A constant is looked for in the classes that are open, then in the ancestors of the innermost."""
+    if not b.is_table:
+        b.nesting = (full_name, *b.nesting)
+        b.publish_space(full_name)
+        cls.wildcards = ((SPACE, full_name),)
+        scope = b.define(Kind.NAMESPACE, f"<{full_name}>", parent=b.module)
+        scope.wildcards = (*[(SPACE, each) for each in b.nesting], (SUPER, cls.index))
+        b.scope.container = scope.index
+
+
+def _add_superclass(b: Lowering, cls: Definition, node: Node) -> None:
+    if makes_class(b, node):
+        given = children(node.child_by_field_name("arguments"))
+        for name in (each for each in given if each.type == "simple_symbol"):
+            add_attribute(b, node, name, reads=True, writes=True)
+        maker = part(node, "receiver")
+        node = given[0] if b.text(maker) == "Class" and given else maker
+        if b.text(node) in ("Class", "Module"):
+            return
+    if node.type not in ("constant", "scope_resolution"):
+        made = b.lower(node)
+        cls.bases += ((TYPE, made, ()) if made[0] == CALL else ANYTHING,)
+        return
+    base = (TYPE, constant(b, node, Use.EXTENDS), ())
+    b.add_base(cls, base, b.text(last_token(node)))
+    if b.text(node).endswith(("Test", "TestCase")):
+        cls.flags |= Flag.TEST
+
+
+@on("singleton_class")
+def _singleton_class(b: Lowering, node: Node) -> None:
+    value, body, cls = part(node, "value"), node.child_by_field_name("body"), b.context.cls
+    if cls is not None and b.context.on_class and b.text(value) in ("self", cls.name):
+        context = Context(b.context.receiver, cls, is_static=True, on_class=True)
+    else:
+        context = Context(ANYTHING, b.singleton_of(b.lower(value)))
+    with b.within(context):
+        declare_attributes(b, body)
+        b.lower_members(body)

@@ -1,0 +1,67 @@
+"""Ruby's constants, class variables and globals: the names that live in spaces."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import NAME, Expr
+from callsite.facts.files import Use
+from callsite.languages.class_based import ROOT_SPACE
+from callsite.languages.ruby.lowering import Lowering, on
+
+
+def last_token(node: Node) -> Node:
+    return node.children[-1] if node.type == "scope_resolution" else node
+
+
+@on("constant", "scope_resolution", "class_variable", "global_variable")
+def constant(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
+    if node.type == "scope_resolution":
+        scope = node.child_by_field_name("scope")
+        return b.read_member(node, ROOT_SPACE if scope is None else b.lower(scope), node.children[-1], use)
+    value = (NAME, b.text(node), b.scope.container)
+    b.site(use, value, node, node)
+    return value
+
+
+def place_of(b: Lowering, name: Node) -> str:
+    """The space in which `C` or `A::B::C` is defined. Unless `A` is open here, it is taken to be in what is."""
+    if name.type != "scope_resolution":
+        return b.nesting[0] if b.nesting and name.type != "global_variable" else ""
+    scope = name.child_by_field_name("scope")
+    if scope is None:
+        return ""
+    b.lower(scope)
+    written = b.text(scope)
+    first, separator, rest = written.partition("::")
+    if not first or not b.nesting:
+        return written.removeprefix("::")
+    if first == "self":
+        return b.nesting[0]
+    for each in b.nesting:
+        names = each.split("::")
+        if first in names:
+            return "::".join(names[: names.index(first) + 1]) + separator + rest
+    return f"{b.nesting[0]}::{written}"
+
+
+def assign_constant(b: Lowering, statement: Node, name: Node, value: Expr) -> None:
+    space, token = place_of(b, name), last_token(name)
+    made = b.constants.get((space, b.text(token)))
+    if made is None:
+        kind, flags = (Kind.FIELD, Flag.STATIC) if space else (Kind.VARIABLE, 0)
+        parent = (b.context.cls if space else None) or b.module
+        made = b.constants[space, b.text(token)] = b.define(
+            kind,
+            b.text(token),
+            statement,
+            token,
+            flags=flags | Flag.EXPORTED,
+            parent=parent,
+            signature=b.header(statement),
+        )
+        b.publish(space, made.name, made)
+    elif name is token:
+        constant(b, name, Use.WRITE)
+    b.add_value(made, value)

@@ -1,0 +1,75 @@
+"""Ruby's literals and operators."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, LITERAL, NOTHING, SPREAD, TUPLE, Expr, method_result, standard, union
+from callsite.languages.class_based import children, part
+from callsite.languages.ruby.lowering import Lowering, on
+
+MAX_TUPLE = 4
+_COMPARISONS = frozenset({"==", "!=", "===", "<", ">", "<=", ">=", "=~", "!~", "<=>"})
+_STRING: Expr = (LITERAL, "String", None)
+_SYMBOL: Expr = (LITERAL, "Symbol", None)
+_LITERALS: dict[str, Expr] = {
+    **dict.fromkeys(("simple_symbol", "delimited_symbol", "hash_key_symbol"), _SYMBOL),
+    **dict.fromkeys(("heredoc_beginning", "chained_string", "subshell", "character"), _STRING),
+    **dict.fromkeys(("nil", "true", "false"), NOTHING),
+    "integer": (LITERAL, "Integer", None),
+    "float": (LITERAL, "Float", None),
+    "regex": (LITERAL, "Regexp", None),
+    "range": standard("Range"),
+    "string_array": standard("Array", _STRING),
+    "symbol_array": standard("Array", _SYMBOL),
+}
+
+
+@on(*_LITERALS)
+def _literal(b: Lowering, node: Node) -> Expr:
+    b.lower_all(node.named_children)
+    return _LITERALS[node.type]
+
+
+@on("self")
+def _self(b: Lowering, node: Node) -> Expr:
+    return b.context.receiver
+
+
+@on("string", "heredoc_body")
+def _string(b: Lowering, node: Node) -> Expr:
+    return b.template(node, node.named_children, "String")
+
+
+@on("array")
+def _array(b: Lowering, node: Node) -> Expr:
+    items = b.lower_all(node.named_children)
+    if 1 < len(items) <= MAX_TUPLE and not any(item[0] == SPREAD for item in items):
+        return (TUPLE, items)
+    return standard("Array", b.either(*items))
+
+
+@on("hash")
+def _hash(b: Lowering, node: Node) -> Expr:
+    values = [ANYTHING if value[0] == SPREAD else value for value in b.lower_all(node.named_children)]
+    return standard("Hash", ANYTHING, b.either(*values))
+
+
+@on("binary")
+def _binary(b: Lowering, node: Node) -> Expr:
+    left, operator, right = node.children[0], part(node, "operator").type, node.children[-1]
+    if operator in ("&&", "and"):
+        return b.choose(b.test(left), right, None)
+    first = b.once(b.lower(left))
+    if operator in ("||", "or"):
+        return union([first, b.choose(b.fork(), right, None)])
+    second = b.lower(right)
+    if operator == "<<":
+        b.grow(left, standard("Array", second))
+    return NOTHING if operator in _COMPARISONS else method_result(first, operator, second)
+
+
+@on("unary")
+def _unary(b: Lowering, node: Node) -> Expr:
+    value = b.lower(children(node)[-1])
+    return value if node.children[0].type in ("-", "+") else NOTHING

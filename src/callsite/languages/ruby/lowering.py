@@ -1,0 +1,135 @@
+"""The state of one Ruby file's walk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
+from callsite.facts.expressions import ANYTHING, CLASS_OF, LOCAL, SELF, Expr, standard, union
+from callsite.languages.class_based import ClassBuilder
+from callsite.languages.ruby.rules import RULES, TABLE_PATH
+from callsite.languages.syntax import Grammar, Handlers
+
+on = Handlers()
+GRAMMAR = Grammar("tree_sitter_ruby", on)
+OBJECT = standard("Object")
+_SIGILS = ("simple_symbol", "instance_variable")
+
+
+@dataclass(slots=True)
+class Context:
+    """What `self` is, and where `def` defines."""
+
+    receiver: Expr = OBJECT
+    cls: Definition | None = None
+    is_static: bool = False
+    """Whether `def` defines on the class itself, as in `class << self`."""
+    on_class: bool = False
+    """Whether `self` is the class."""
+    method: Definition | None = None
+    yields: list[tuple[Expr, ...]] = field(default_factory=list)
+    is_public: bool = True
+    is_example_group: bool = False
+    described: Expr = ANYTHING
+    """What the innermost RSpec group describes."""
+
+
+class Lowering(ClassBuilder):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, "ruby", text, RULES, GRAMMAR)
+        self.is_table = path == TABLE_PATH
+        self.context = Context()
+        self.nesting: tuple[str, ...] = ()
+        """The full names of the classes and modules that are open here, innermost first."""
+        self.constants: dict[tuple[str, str], Definition] = {}
+        """Those that this file assigns, by space and name."""
+        self.attributes: set[int] = set()
+        """The offsets of the tokens that have been made attributes."""
+        self.type_variables: dict[str, Expr] = {}
+        self.signatures: dict[int, str] = {}
+        """The `#:` comments, by the line that follows each."""
+        self.module.value = OBJECT  # a method at the top of a file is one of `Object`
+
+    @contextmanager
+    def within(self, context: Context) -> Iterator[None]:
+        outer, self.context = self.context, context
+        try:
+            yield
+        finally:
+            self.context = outer
+
+    def enter_closed(self, made: Definition) -> None:
+        """Start on a `def` or a class body, which sees no locals around it."""
+        self.enter(made)
+        self.scope.parent = None
+
+    def spelling(self, name: Node) -> str:
+        """`:size`, `@size` and `size=` all spell `size`."""
+        if name.type == "setter":
+            return self.text(name.children[0])
+        return self.text(name)[name.type in _SIGILS :]
+
+    def named_symbol(self, kind: str, node: Node, name: Node, flags: int, cls: Definition) -> Definition:
+        """A member that a symbol, a string or an instance variable names."""
+        made = self.define(kind, self.spelling(name), node, name, flags=flags, parent=cls, signature=self.header(node))
+        index, parent, at, *rest = self._placements[-1]
+        self._placements[-1] = (index, parent, at + (name.type in _SIGILS), *rest)  # type: ignore[assignment]
+        self.add_member(cls, made)
+        return made
+
+    def named_site(self, use: int, expr: Expr, name: Node, span: Node) -> None:
+        at = name.start_byte + (name.type in _SIGILS)
+        self.sites.append((use, expr, self.enclosing, self.spelling(name), at, span.start_byte, span.end_byte, None))
+
+    def field_of(self, cls: Definition, node: Node, name: Node, *, is_static: bool) -> Definition:
+        """The instance variable that a token names. The first such token defines it."""
+        static = Flag.STATIC if is_static else 0
+        for index in (cls.members or {}).get(self.spelling(name), ()):
+            found = self.definitions[index]
+            if found.kind == Kind.FIELD and found.flags & Flag.STATIC == static:
+                return found
+        return self.named_symbol(Kind.FIELD, node, name, Flag.ON_INSTANCE | static, cls)
+
+    def grow(self, container: Node, grown: Expr) -> None:
+        """A variable that holds a literal array or hash is given another element, so it may also be `grown`."""
+        name, cls = self.spelling(container), self.context.cls
+        if container.type == "identifier" and (variable := self.scope.find(name)) is not None:
+            if _is_literal(self.slots, variable.assigned[0], grown):
+                self.assign(container, union([self.name(name), grown]) if self.own_variable(name) else grown)
+        elif container.type == "instance_variable" and cls is not None:
+            held = self.member_of(cls, name, DATA_KINDS)
+            if held is not None and _is_literal(self.slots, self._values.get(held.index, [ANYTHING])[0], grown):
+                self.add_value(held, grown)
+
+    def singleton_of(self, value: Expr) -> Definition:
+        """The nameless class that holds the methods which are given to one object."""
+        made = self.define(Kind.CLASS, "<singleton>")
+        made.bases = (value,)
+        return made
+
+    def receiver_in(self, cls: Definition | None, *, is_static: bool) -> Expr:
+        if cls is None:
+            return OBJECT
+        return (CLASS_OF, (SELF, cls.index)) if is_static else (SELF, cls.index)
+
+    @property
+    def defined_on(self) -> Expr:
+        """The receiver of the methods that `def` defines here."""
+        return self.receiver_in(self.context.cls, is_static=self.context.is_static)
+
+
+def name_token(node: Node) -> Node | None:
+    """The token of `:name` or `"name"`."""
+    if node.type == "string" and node.named_child_count == 1 and node.named_children[0].type == "string_content":
+        return node.named_children[0]
+    return node if node.type == "simple_symbol" else None
+
+
+def _is_literal(slots: list[Expr], value: Expr, like: Expr) -> bool:
+    while value[0] == LOCAL:
+        value = slots[value[1]]
+    return value[:2] == like[:2]

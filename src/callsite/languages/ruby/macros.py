@@ -1,0 +1,196 @@
+"""The calls that declare something: mixins, attributes, aliases, delegations, callbacks and `require`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
+from callsite.facts.expressions import (
+    ANYTHING,
+    DEFINED,
+    MEMBER,
+    MODULE,
+    SELF,
+    TYPE,
+    WANTED,
+    Expr,
+    Want,
+    method_result,
+)
+from callsite.facts.files import Use
+from callsite.languages.class_based import children
+from callsite.languages.ruby.constants import constant, last_token
+from callsite.languages.ruby.lowering import OBJECT, Lowering, name_token, on
+from callsite.languages.ruby.rules import EXTENDED_BY
+from callsite.languages.ruby.signatures import declared_type
+
+Macro = Callable[[Lowering, Node, str, list[Node]], bool]
+"""Given a call, its name and its arguments. Returns whether it has lowered them."""
+MACROS: dict[str, Macro] = {}
+
+_ATTRIBUTES = {
+    "attr": (True, False), "attr_reader": (True, False), "attr_writer": (False, True), "attr_accessor": (True, True),
+}  # fmt: skip
+_CALLBACK_PREFIXES = ("before_", "after_", "around_", "skip_before_", "prepend_before_")
+_CALLBACKS = frozenset({"validate", "helper_method", "rescue_from", "validates", "memoize"})
+
+
+def _macro(*names: str) -> Callable[[Macro], Macro]:
+    def register(macro: Macro) -> Macro:
+        MACROS.update(dict.fromkeys(names, macro))
+        return macro
+
+    return register
+
+
+def _names(arguments: list[Node]) -> list[Node]:
+    return [token for each in arguments if (token := name_token(each)) is not None]
+
+
+def refer_to_method(b: Lowering, receiver: Expr, token: Node) -> Expr:
+    method = (WANTED, (MEMBER, receiver, b.spelling(token)), Want.CALLEE)
+    b.named_site(Use.READ, method, token, token)
+    return method
+
+
+@_macro("require", "require_relative", "load", "autoload")
+def _require(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    token = name_token(arguments[-1]) if arguments and arguments[-1].type == "string" else None
+    if token is not None:
+        specifier = b.text(token)
+        b.import_site((MODULE, f"./{specifier}" if name == "require_relative" else specifier), token, node, specifier)
+    if name == "autoload" and arguments and arguments[0].type == "simple_symbol":
+        b.named_site(Use.READ, b.name(b.spelling(arguments[0])), arguments[0], arguments[0])
+    return False
+
+
+@_macro("include", "prepend", "extend")
+def _mix_in(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    cls, context = b.context.cls, b.context
+    if context.method is not None or (context.is_example_group and b.owner is not cls):
+        return False
+    if cls is None:
+        cls = b.define(Kind.EXTENSION, "Object")
+        cls.value = OBJECT
+    for each in reversed(arguments):
+        if each.type not in ("constant", "scope_resolution"):
+            value = b.lower(each)
+            mixin = (SELF, cls.index) if each.type == "self" else (TYPE, value, ())
+        else:
+            mixin = declared_type(b, node.start_point[0]) or (TYPE, constant(b, each, Use.EXTENDS), ())
+        if name == "extend" or context.is_static:
+            extend_with(b, cls, mixin)
+        else:
+            b.add_base(cls, mixin, b.text(last_token(each)))
+            cls.bases = (mixin, *cls.bases[:-1])  # the last to be included is the first to be asked
+    return True
+
+
+def extend_with(b: Lowering, cls: Definition, mixin: Expr) -> None:
+    holder = b.member_of(cls, EXTENDED_BY, DATA_KINDS)
+    if holder is None:
+        holder = b.define(Kind.FIELD, EXTENDED_BY, parent=cls, flags=Flag.STATIC | Flag.ON_INSTANCE)
+        b.add_member(cls, holder)
+    b.add_value(holder, mixin)
+
+
+@_macro("private", "public", "protected", "module_function", "private_class_method")
+def _visibility(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    cls = b.context.cls
+    if name == "module_function" and cls is not None:
+        extend_with(b, cls, (SELF, cls.index))
+    elif not arguments:
+        b.context.is_public = name == "public"
+    for token in _names(arguments):
+        refer_to_method(b, b.context.receiver if name == "private_class_method" else b.defined_on, token)
+    return False
+
+
+def declare_attributes(b: Lowering, body: Node | None) -> None:
+    """Before the rest of a body, so that an attribute is defined by its `attr_reader`, wherever that stands."""
+    for node in children(body, "call"):
+        _attributes(b, node, b.text(node.children[0]), children(node.child_by_field_name("arguments")))
+
+
+@_macro(*_ATTRIBUTES)
+def _attributes(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    for token in _names(arguments) if name in _ATTRIBUTES else ():
+        add_attribute(b, node, token, reads=_ATTRIBUTES[name][0], writes=_ATTRIBUTES[name][1])
+    return False
+
+
+def add_attribute(b: Lowering, node: Node, token: Node, *, reads: bool, writes: bool) -> None:
+    """The instance variable is the symbol, and calls of its reader and its writer point at it."""
+    cls, is_static = b.context.cls, b.context.is_static
+    if cls is None or token.start_byte in b.attributes:
+        return
+    b.attributes.add(token.start_byte)
+    defined = len(b.definitions)
+    field, flags = b.field_of(cls, node, token, is_static=is_static), Flag.STATIC if is_static else 0
+    if field.index < defined:
+        b.named_site(Use.READ, (DEFINED, field.index), token, token)
+    field.flags |= Flag.EXPORTED
+    field.type = field.type or declared_type(b, node.start_point[0])
+    if reads:
+        b.implied(cls, field, field.name, (MEMBER, b.defined_on, field.name), flags=flags)
+    if writes:
+        b.implied(cls, field, f"{field.name}=", ANYTHING, None, flags=flags)
+        b.add_value(field, ANYTHING)
+
+
+def _add_alias(b: Lowering, name: str, method: Expr) -> None:
+    if b.context.cls is not None:
+        b.alias(name, method, b.context.cls).flags = Flag.STATIC if b.context.is_static else 0
+
+
+@on("alias")
+def _alias(b: Lowering, node: Node) -> None:
+    if node.children[-1].type != "global_variable":
+        _rename(b, node.children[1], node.children[-1])
+
+
+@_macro("alias_method")
+def _alias_method(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    if len(tokens := _names(arguments)) == 2:
+        _rename(b, *tokens)
+    return False
+
+
+def _rename(b: Lowering, new: Node, old: Node) -> None:
+    if old.type != "setter":
+        _add_alias(b, b.spelling(new), refer_to_method(b, b.defined_on, old))
+
+
+@_macro("delegate", "def_delegator", "def_delegators")
+def _delegate(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    """A delegated method is another name for the one that it calls."""
+    options, tokens = _options(b, arguments), _names(arguments)
+    holder = options.get("to") if name == "delegate" else tokens.pop(0) if tokens else None
+    if holder is None or holder.type != "simple_symbol" or "prefix" in options:
+        return False
+    held = b.spelling(holder)
+    if held.startswith("@"):
+        target = b.slot((MEMBER, b.defined_on, held[1:]))
+    else:
+        target = b.slot(method_result(b.defined_on, held))
+        refer_to_method(b, b.defined_on, holder)
+    renamed = tokens.pop() if name == "def_delegator" and len(tokens) == 2 else None
+    for token in tokens:
+        _add_alias(b, b.spelling(renamed or token), refer_to_method(b, target, token))
+    return False
+
+
+def _options(b: Lowering, arguments: list[Node]) -> dict[str, Node]:
+    return {b.text(each.children[0]): each.children[-1] for each in arguments if each.type == "pair"}
+
+
+def refer_to_callbacks(b: Lowering, name: str, arguments: list[Node]) -> None:
+    """The methods that Rails and its like are given by name, as in `before_save :tidy, if: :changed?`."""
+    if name in _CALLBACKS or name.startswith(_CALLBACK_PREFIXES):
+        options = _options(b, arguments)
+        named = [options[key] for key in ("if", "unless", "with") if key in options]
+        for each in (*(arguments if name != "validates" else ()), *named):
+            if each.type == "simple_symbol":
+                refer_to_method(b, b.defined_on, each)

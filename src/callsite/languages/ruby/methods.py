@@ -1,0 +1,156 @@
+"""Ruby's methods and blocks."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind, Passing
+from callsite.facts.expressions import ANYTHING, DEFINED, ITEM, NOTHING, Expr, standard, union
+from callsite.facts.files import extension_space
+from callsite.languages.class_based import child, children, part
+from callsite.languages.ruby.lowering import Context, Lowering, on
+from callsite.languages.ruby.signatures import Signature, method_signature
+from callsite.languages.syntax import comment_above
+
+BLOCK = "&"
+"""The last parameter of every method, since any call can pass a block."""
+_PASSING = {
+    "splat_parameter": Passing.REST,
+    "forward_parameter": Passing.REST,
+    "keyword_parameter": Passing.KEYWORD,
+    "hash_splat_parameter": Passing.KEYWORD_REST,
+}
+
+
+@on("method", "singleton_method")
+def _method(b: Lowering, node: Node) -> Expr:
+    name, body, outer = part(node, "name"), node.child_by_field_name("body"), b.context
+    cls, is_static = outer.cls, outer.is_static
+    if (owner := node.child_by_field_name("object")) is not None:
+        is_static = cls is not None and outer.on_class and b.text(owner) in ("self", cls.name)
+        cls = cls if is_static else b.singleton_of(b.lower(owner))
+    flags = (Flag.STATIC if is_static else 0) | (Flag.EXPORTED if outer.is_public else 0)
+    made = b.define(
+        Kind.FUNCTION if cls is None else Kind.METHOD, b.spelling(name), node, name,
+        flags=flags | _marks(b, cls, name), parent=cls or b.module,
+        signature=b.header(node, body).removesuffix(" end"), docstring=comment_above(_commented(node)),
+    )  # fmt: skip
+    b.add_member(cls or b.module, made, b.text(name))
+    if cls is None:
+        b.publish(extension_space("Object"), made.name, made)
+    elif made.name == "method_missing":
+        cls.flags |= Flag.OPEN
+    type_variables = dict(b.type_variables)
+    b.enter_closed(made)
+    with b.within(Context(b.receiver_in(cls, is_static=is_static), cls, is_static, is_static, made)):
+        signature = method_signature(b, node.start_point[0])
+        made.type = signature.result
+        block = _parameters(b, node.child_by_field_name("parameters"), signature)
+        taken = b.add_parameter((BLOCK, Passing.KEYWORD, signature.block, NOTHING))
+        if block is not None:
+            b.declare(block, taken)
+        b.give_back(b.lower(body) if body is not None else NOTHING)
+        if b.returned(made) is NOTHING:  # it is there to be overridden
+            b.give_back(ANYTHING)
+        if signature.block is None and b.context.yields:
+            made.parameters = (*made.parameters[:-1], (BLOCK, Passing.KEYWORD, _block_type(b), NOTHING))
+    b.leave()
+    b.type_variables = type_variables
+    return standard("Symbol")
+
+
+def _commented(node: Node) -> Node:
+    """The comment above the first statement of a body is no part of that body."""
+    parent = node.parent
+    return parent if parent is not None and parent.type == "body_statement" and not node.prev_named_sibling else node
+
+
+def _marks(b: Lowering, cls: Definition | None, name: Node) -> int:
+    if name.type == "setter":
+        return Flag.SETTER
+    if b.text(name) == b.rules.constructor_name:
+        return Flag.CONSTRUCTOR
+    return Flag.TEST if cls is not None and cls.flags & Flag.TEST and b.text(name).startswith("test_") else 0
+
+
+def _block_type(b: Lowering) -> Expr:
+    """What the method's `yield`s tell of the block that it takes."""
+    columns = zip(*b.context.yields, strict=False)
+    return b.function_type([("", Passing.POSITION, union(column), None) for column in columns], ANYTHING)
+
+
+def _parameters(b: Lowering, node: Node | None, signature: Signature) -> str | None:
+    """Returns the name of the block parameter."""
+    block, positional = None, iter(signature.positional)
+    for each in _written(b, node):
+        token = each if each.type == "identifier" else each.child_by_field_name("name")
+        name, passing = "" if token is None else b.text(token), _PASSING.get(each.type, Passing.POSITION)
+        if each.type == "block_parameter":
+            block = name
+            continue
+        written = each.child_by_field_name("value")
+        default = None if written is None else b.once(b.lower(written))
+        wanted = signature.keywords.get(name) if passing == Passing.KEYWORD else next(positional, None)
+        value = b.add_parameter((name, passing, None if wanted is ANYTHING else wanted, default))
+        if passing == Passing.REST:
+            value = standard("Array", value)
+        elif passing == Passing.KEYWORD_REST:
+            value = standard("Hash")
+        _bind(b, token or each, union([value, default or NOTHING]))
+    return block
+
+
+def _written(b: Lowering, node: Node | None) -> list[Node]:
+    """The parameters, without the locals that a block declares after `;`."""
+    local = node.children_by_field_name("locals") if node is not None else []
+    for each in local:
+        _bind(b, each, NOTHING)
+    return [each for each in children(node) if each not in local]
+
+
+def _bind(b: Lowering, node: Node, value: Expr) -> None:
+    if node.type == "identifier":
+        b.declare(b.text(node), value)
+    elif node.type == "destructured_parameter":
+        for position, each in enumerate(children(node)):
+            _bind(b, each, (ITEM, value, position))
+    elif (name := node.child_by_field_name("name")) is not None:
+        b.declare(b.text(name), ANYTHING)
+
+
+def block(
+    b: Lowering, node: Node, receiver: Expr | None = None, *, is_given_one: bool = False, made: Definition | None = None
+) -> Expr:
+    """A block, in which `self` may be another `receiver`. One that is given one value takes it apart."""
+    body, written = node.child_by_field_name("body"), child(node, "block_parameters", "lambda_parameters")
+    if node.type == "lambda":
+        body = part(node, "body").child_by_field_name("body")
+    made = made or b.anonymous(Kind.FUNCTION, node, body)
+    b.enter(made)
+    with b.within(b.context if receiver is None else replace(b.context, receiver=receiver)):
+        if written is None:
+            b.declare("_1", b.add_parameter(("_1", Passing.POSITION, None, NOTHING)))
+        elif is_given_one and written.named_child_count > 1:
+            whole = b.add_parameter(("", Passing.POSITION, None, None))
+            for position, each in enumerate(_written(b, written)):
+                _bind(b, each, (ITEM, whole, position))
+        elif (name := _parameters(b, written, Signature())) is not None:
+            b.declare(name, ANYTHING)
+        b.give_back(b.lower(body) if body is not None else NOTHING)
+    b.leave()
+    return (DEFINED, made.index)
+
+
+@on("lambda", "block", "do_block")
+def _lambda(b: Lowering, node: Node) -> Expr:
+    return block(b, node, unsure_receiver(b))
+
+
+def unsure_receiver(b: Lowering) -> Expr | None:
+    """A block in a class body runs on the class, or is kept to be run on an instance."""
+    context = b.context
+    if context.cls is None or context.method is not None or b.owner is not context.cls:
+        return None
+    return b.slot(union([context.receiver, b.defined_on]))

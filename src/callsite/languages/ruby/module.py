@@ -1,0 +1,29 @@
+"""A Ruby file."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from tree_sitter import Node
+
+from callsite.facts.files import FileFacts
+from callsite.languages.ruby import assignments, calls, classes, expressions, methods, statements  # noqa: F401  (they register their handlers)
+from callsite.languages.ruby.lowering import GRAMMAR, Lowering, on
+
+_SIGNATURE = re.compile(r"\s*#: (.*)")
+
+
+def lower_module(path: str, text: str) -> FileFacts:
+    b = Lowering(path, text)
+    b.condition = partial(statements.condition, b)
+    if "#: " in text:
+        lines = enumerate(map(_SIGNATURE.match, text.split("\n")), 1)
+        b.signatures = {next_line: found[1] for next_line, found in lines if found}
+    b.lower_file(GRAMMAR.parse(b.source))
+    return b.finish()
+
+
+@on("comment", "uninterpreted", "undef")
+def _nothing(b: Lowering, node: Node) -> None:
+    """They name nothing."""

@@ -1,0 +1,29 @@
+"""Ruby's policies."""
+
+from callsite.facts.language import Rules
+
+TABLE_PATH = "<table>.rb"
+EXTENDED_BY = "<extended>"
+"""The static member that holds the modules which a class `extend`s."""
+
+RULES = Rules(
+    separate_methods=True,
+    methods_only_callees=True,
+    separate_statics=True,
+    undefined_is_outside=True,
+    space_separator="::",
+    relative_spaces=True,
+    global_space="",
+    linearized_bases=True,
+    open_types=True,
+    merged_declarations=True,
+    root_class="Object",
+    call_member="call",
+    constructor_name="initialize",
+    constructor_member="new",
+    class_mixins=EXTENDED_BY,
+    iteration=("first",),
+    tuple_class="Array",
+    function_class="Proc",
+    forwarders=frozenset({"call"}),
+)

@@ -1,0 +1,146 @@
+"""Ruby's control flow, which decides what a local holds. Every statement has a value."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, ELEMENT, NOTHING, TUPLE, TYPE, Expr, union
+from callsite.languages.class_based import child, children, part
+from callsite.languages.locals import State
+from callsite.languages.ruby.assignments import assign
+from callsite.languages.ruby.lowering import Lowering, on
+
+_TYPE_TESTS = ("is_a?", "kind_of?", "instance_of?")
+_CLAUSES = ("rescue", "else", "ensure")
+
+
+def condition(b: Lowering, node: Node) -> State | None:
+    if node.type == "parenthesized_statements" and node.named_child_count == 1:
+        return b.test(node.named_children[0])
+    if node.type == "unary" and node.children[0].type in ("!", "not"):
+        return b.test_not(node.children[-1])
+    if node.type == "binary" and (operator := part(node, "operator").type) in ("&&", "and", "||", "or"):
+        return (b.test_and if operator in ("&&", "and") else b.test_or)(node.children[0], node.children[-1])
+    if node.type == "call" and node.child_count == 4 and b.text(node.children[2]) in _TYPE_TESTS:
+        call = b.lower(node)
+        return b.test_type(call[1][1], (TYPE, call[2][0], ())) if call[2] else b.fork()
+    return None
+
+
+def _sequence(b: Lowering, statements: list[Node]) -> Expr:
+    value = NOTHING
+    for each in statements:
+        found = b.lower(each)
+        value = value if each.type in ("heredoc_body", "comment", "empty_statement") else found
+    return value
+
+
+@on("then", "else", "do", "block_body", "parenthesized_statements", "ensure")
+def _statements(b: Lowering, node: Node) -> Expr:
+    return _sequence(b, node.named_children)
+
+
+@on("body_statement", "begin")
+def _body(b: Lowering, node: Node) -> Expr:
+    statements = node.named_children
+    if not statements or statements[-1].type not in _CLAUSES:
+        return _sequence(b, statements)
+    before = b.fork()
+    tried = [each for each in statements if each.type not in ("rescue", "ensure")]
+    value = b.attempt(lambda: _sequence(b, tried), children(node, "rescue"))
+    if (final := child(node, "ensure")) is not None:
+        b.join([before])
+        b.lower(final)
+    return value
+
+
+@on("rescue")
+def _rescue(b: Lowering, node: Node) -> Expr:
+    caught = [(TYPE, each, ()) for each in b.lower_all(children(child(node, "exceptions")))]
+    if (variable := child(node, "exception_variable")) is not None:
+        assign(b, variable, variable.children[-1], union(caught) if caught else ANYTHING)
+    body = child(node, "then")
+    return NOTHING if body is None else b.lower(body)
+
+
+@on("rescue_modifier")
+def _rescue_modifier(b: Lowering, node: Node) -> Expr:
+    return b.attempt(lambda: b.lower(node.children[0]), [node.children[-1]])
+
+
+@on("if", "elsif", "unless", "conditional", "if_modifier", "unless_modifier")
+def _if(b: Lowering, node: Node) -> Expr:
+    tested = part(node, "condition")
+    fails = b.test_not(tested) if node.type.startswith("unless") else b.test(tested)
+    then = node.child_by_field_name("consequence") or node.child_by_field_name("body")
+    return b.choose(fails, then, node.child_by_field_name("alternative"))
+
+
+@on("case", "case_match")
+def _case(b: Lowering, node: Node) -> Expr:
+    written = node.child_by_field_name("value")
+    subject = NOTHING if written is None else b.lower(written)
+
+    def branch(clause: Node) -> Expr:
+        if clause.type == "else":
+            return b.lower(clause)
+        patterns = [
+            each.children[0] if each.type == "pattern" else each for each in clause.children_by_field_name("pattern")
+        ]
+        values = [_pattern(b, each) if clause.type == "in_clause" else b.lower(each) for each in patterns]
+        if all(each.type in ("constant", "scope_resolution") for each in patterns):
+            b.narrow(subject, union([(TYPE, value, ()) for value in values]))
+        b.lower(clause.child_by_field_name("guard"))
+        return _statements(b, body) if (body := child(clause, "then")) is not None else NOTHING
+
+    return b.any_of(children(node, "when", "in_clause", "else"), branch)
+
+
+def _pattern(b: Lowering, node: Node) -> Expr:
+    """Bind the names in a pattern. Returns the class that it tests for."""
+    if node.type == "identifier" or (node.type == "keyword_pattern" and node.named_child_count == 1):
+        b.set_local(b.text(node).removesuffix(":"), ANYTHING)
+    elif node.type == "as_pattern":
+        b.set_local(b.text(node.children[-1]), (TYPE, _pattern(b, node.children[0]), ()))
+    elif node.type.endswith(("_pattern", "_parameter")) and "reference" not in node.type:
+        for each in children(node):
+            _pattern(b, each)
+    else:
+        return b.lower(node)
+    return ANYTHING
+
+
+@on("match_pattern", "test_pattern")
+def _match(b: Lowering, node: Node) -> None:
+    b.lower(node.children[0])
+    _pattern(b, node.children[-1])
+
+
+@on("while", "until", "while_modifier", "until_modifier")
+def _while(b: Lowering, node: Node) -> None:
+    def turn() -> None:
+        b.lower(part(node, "condition"))
+        b.loops[-1].breaks.append(b.fork())
+        b.lower(node.child_by_field_name("body"))
+
+    b.repeat(turn)
+
+
+@on("for")
+def _for(b: Lowering, node: Node) -> None:
+    assign(b, node, part(node, "pattern"), b.slot((ELEMENT, b.lower(part(node, "value").children[-1]))))
+    b.repeat(lambda: b.lower(node.child_by_field_name("body")))
+
+
+@on("return", "next", "break")
+def _leave(b: Lowering, node: Node) -> Expr:
+    values = b.lower_all(children(child(node, "argument_list")))
+    value = (TUPLE, values) if len(values) > 1 else union(values)
+    if node.type == "return":
+        b.give_back(value, b.context.method)
+        b.stop()
+    else:
+        if not b.loops and b.in_function:
+            b.give_back(value)
+        b.jump(leaves=node.type == "break")
+    return NOTHING
