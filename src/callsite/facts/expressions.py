@@ -5,7 +5,7 @@ process boundaries. It holds no position. Types and values share the form: a typ
 *a value of that type*, so `list[Foo]` and `[Foo()]` evaluate alike.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Final
 
 Expr = tuple[Any, ...]
@@ -81,6 +81,9 @@ FIRST_DEFINED: Final = 33
 """`(FIRST_DEFINED, options)`: like `FIRST`, but a definition comes before what a library is only presumed to have."""
 PAST: Final = 34
 """`(PAST, super, type)`: a `SUPER`, with members looked up past this ancestor."""
+WRITTEN: Final = 35
+"""`(WRITTEN, value, form)`: the value. Inference ignores `form`, which tells entry points how it was put together: a
+`TUPLE` of the parts of a string, or the `NEW` that a struct literal amounts to."""
 
 TRAILING: Final = "{}"
 """The keyword of a lambda that is written after a call, and fills the last parameter."""
@@ -95,6 +98,7 @@ class Want:
     ANY: Final = 3
 
 
+MAX_JOINED: Final = 8
 ANYTHING: Final[Expr] = (UNKNOWN,)
 NOTHING: Final[Expr] = (UNION, ())
 
@@ -108,6 +112,19 @@ def union(options: Iterable[Expr]) -> Expr:
 def standard(name: str, *arguments: Expr) -> Expr:
     """An instance of a class in the language's table of standard types."""
     return (TYPE, (STANDARD, name), arguments)
+
+
+def joined(string: Expr, parts: Sequence[Expr]) -> Expr:
+    """A string that is made of parts, which are kept if it looks like a path."""
+    is_path = any(part[0] == WRITTEN or (part[0] == LITERAL and "/" in (part[2] or "")) for part in parts)
+    if not is_path or len(parts) > MAX_JOINED:
+        return string
+    return (WRITTEN, string, (TUPLE, tuple(ANYTHING if part[0] == CALL else part for part in parts)))
+
+
+def is_text(value: Expr) -> bool:
+    """Whether it is a string as written, which a constant keeps beside its type."""
+    return bool(value[0] == WRITTEN or (value[0] == LITERAL and value[2]))
 
 
 def method_result(owner: Expr, name: str, *arguments: Expr) -> Expr:

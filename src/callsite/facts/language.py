@@ -23,7 +23,7 @@ class Rules:
     separate_methods: bool = False
     """A field and a method can share a name."""
     methods_only_callees: bool = False
-    """Under `separate_methods`: a call never names a field."""
+    """Under `separate_methods`: a call never names a field, nor a read a method."""
     separate_statics: bool = False
     """A static member is not reached through an instance, nor an instance's through the class."""
     explicit_exports: bool = False
@@ -80,6 +80,8 @@ class Rules:
     """A member of classes that constructs them, such as Ruby's `new`."""
     class_mixins: str | None = None
     """A static member whose values lend their members to the class itself."""
+    setter_suffix: str = ""
+    """What follows a `SETTER`'s name, where it is a member of its own."""
     missing_member: str | None = None
     """Answers for members that a class lacks."""
     forwarding_member: str | None = None
@@ -108,6 +110,8 @@ class Rules:
     """Outside names whose members include those of `global_space`."""
     outside_results_stay_outside: bool = False
     """A library hands back a type of the project only if it was given one."""
+    interface_modules: frozenset[str] = frozenset()
+    """Outside modules whose classes are interfaces that a class of the project can meet without naming them."""
     provider_file: str | None = None
     """The file, in a test's folder or above, whose `PROVIDER`s fill the test's parameters."""
 

@@ -74,13 +74,16 @@ class Binding:
         elif symbol.flags & Flag.IMPLIED and symbol.definition.expected is not None:
             self.add(symbol.unit.symbol(symbol.definition.expected[1]), kind)
 
-    def add_reached(self, found: Ref, kind: str) -> None:
+    def add_reached(self, w: World, found: Ref, kind: str) -> None:
         """A standard class's member goes by the name of the class that it was used on: `dict.get`."""
         symbol, receiver = found.symbol, found.receiver
-        if symbol.unit.is_table and type(receiver) is Instance and receiver.cls.unit.is_table:
-            self.targets[f"{receiver.cls.outside_name}.{symbol.name}"] = kind
-        else:
-            self.add(symbol, kind)
+        if symbol.unit.is_table and type(receiver) is Instance:
+            for each in (receiver,) if receiver.cls.unit.is_table else hierarchy.ancestors(w, receiver.cls):
+                if type(each) is Instance and each.cls.unit.is_table:
+                    if each is receiver or hierarchy.as_ancestor(w, each, symbol.parent):
+                        self.targets[f"{each.cls.outside_name}.{symbol.name}"] = kind
+                        return
+        self.add(symbol, kind)
 
     def suspect(self, value: Value, instead_of_unknown: str = UNKNOWN.reason) -> None:
         if type(value) is Given or value is FROM_CALLERS:
@@ -139,7 +142,7 @@ def bind_name(w: World, unit: Unit, use: int, expr: Expr, name: str) -> Binding:
         binding.doubt = UNKNOWN.reason
     for value in _principal(named, use) if len(named) > 1 else named:
         if type(value) is Ref:
-            binding.add_reached(value, kind)
+            binding.add_reached(w, value, kind)
         elif type(value) is Outside:
             binding.targets[value.name] = kind
         elif type(value) is Module:
@@ -202,7 +205,7 @@ def bind_call(w: World, unit: Unit, call: Expr, name: str, offered: list[Offer] 
         if type(value) is Ref and value.symbol.kind in DATA_KINDS and not value.symbol.unit.is_table:
             _call_through(w, binding, value, arguments, offered)
         elif type(value) is Ref and value.symbol.kind in DATA_KINDS:
-            binding.add_reached(value, CALLS)
+            binding.add_reached(w, value, CALLS)
         elif type(value) is Unknown:
             binding.suspect(value)
         else:
@@ -211,6 +214,10 @@ def bind_call(w: World, unit: Unit, call: Expr, name: str, offered: list[Offer] 
         _call_values(w, binding, tuple(direct), arguments, offered)
     elif not named:
         binding.doubt = UNKNOWN.reason
+    if modules := unit.rules.interface_modules:
+        for target in binding.targets:
+            if type(target) is str and target.rsplit(".", 2)[0] in modules and target.count(".") > 1:
+                binding.doubt = binding.doubt or OpenReason.LIBRARY_INTERFACE.value
     return binding
 
 
@@ -268,6 +275,8 @@ def _call_values(
         elif type(value) is Outside:
             name = f"{value.name}.{arguments.unit.rules.call_member}" if value.is_instance else value.name
             binding.targets[name] = INSTANTIATES if arguments.is_new else CALLS
+            if value.is_instance and arguments.unit.rules.interface_modules:  # its type may be a function type
+                binding.suspect(value, unknown)
         elif type(value) is Ref and value.symbol.kind == Kind.TYPE:
             binding.add(value.symbol, REFERENCES)
         elif type(value) is Module and len(values) > 1 and arguments.unit.rules.separate_types:
@@ -301,7 +310,7 @@ def _call_function(
         return
     for body in overloads.bodies(w, function, namesakes):
         symbol = body.symbol
-        binding.add_reached(body, INSTANTIATES if arguments.is_new else CALLS)
+        binding.add_reached(w, body, INSTANTIATES if arguments.is_new else CALLS)
         binding.passes_receiver |= bool(symbol.flags & Flag.RECEIVER) and not calls.takes_receiver(body)
         if offered is not None and arguments.exprs and not symbol.unit.is_table:
             offered += offers.of_call(w, body, arguments)

@@ -117,6 +117,8 @@ class _Comparison:
                     if forwards.setdefault(a[1], b[1]) != b[1] or backwards.setdefault(b[1], a[1]) != a[1]:
                         return False
                     pending.append((old.slots[a[1]], new.slots[b[1]]))
+                elif tag == x.WRITTEN:
+                    pending.append((a[1], b[1]))
                 elif tag in _DEFINITION_AT:
                     at = _DEFINITION_AT[tag]
                     reached.add(old.definitions[a[at]].key)

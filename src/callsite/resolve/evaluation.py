@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import DATA_KINDS, Kind
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InSpace
 from callsite.resolve import calls, extension_functions, fields, generics, hierarchy, members, narrowing, scopes
@@ -273,7 +273,7 @@ def _parameter(w: World, unit: Unit, expr: Expr) -> Values:
     declared = function.definition.parameters[position][2]
     given = Given(function, position)
     if declared is None:
-        values = _contextual(w, function, position)
+        values = _contextual(w, function, position) or _inherited(w, function, position)
     else:
         values = calls.own_parameter_type(w, function, position)
     if not values and declared is not None:
@@ -300,6 +300,19 @@ def expected_of(w: World, symbol: Symbol) -> Values:
 def _contextual(w: World, function: Symbol, position: int) -> Values:
     shapes = calls.signatures(w, expected_of(w, function))
     return merge([calls.parameter_type(w, shape, position) for shape in shapes])
+
+
+def _inherited(w: World, method: Symbol, position: int) -> Values:
+    """The type that an overridden method declares for the same parameter."""
+    owner, name = method.parent, method.definition.parameters[position][0]
+    if not owner.definition.bases or not owner.is_class or method.flags & Flag.CONSTRUCTOR:
+        return ()
+    for found in members.declared(w, owner, method.name, scopes.Want.CALLEE, False, 1)[-1:]:
+        if type(found) is Ref and found.symbol.is_function and not found.symbol.unit.is_table:
+            for index, parameter in enumerate(found.symbol.definition.parameters):
+                if parameter[0] == name and parameter[2] is not None:
+                    return generics.substitute(calls.own_parameter_type(w, found.symbol, index), dict(found.bindings))
+    return ()
 
 
 def _context(w: World, unit: Unit, expr: Expr) -> Values:
@@ -337,6 +350,7 @@ _EVALUATORS: dict[int, Callable[[World, Unit, Expr], Values]] = {
     x.DEFINED: _name,
     x.TYPE: _type,
     x.LITERAL: _literal,
+    x.WRITTEN: lambda w, unit, expr: evaluate(w, unit, expr[1]),
     x.UNION: _union,
     x.TUPLE: _tuple,
     x.ITEM: _item,

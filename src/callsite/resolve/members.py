@@ -232,7 +232,15 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
     is_open = any(type(each) is Instance and each.cls.flags & Flag.OPEN for each in line)
     if is_open or UNKNOWN in line or (rules.missing_member and declared(w, cls, rules.missing_member, want, False)):
         return UNKNOWNS
-    return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
+    return _in_library(line, name, root) or _in_root(w, root, name, want, receiver is not instance) or (MISSING,)
+
+
+def _in_root(w: World, root: Symbol | None, name: str, want: int, is_class: bool) -> Values:
+    """A class is an object too, so it has the root's members of both sides."""
+    if root is None:
+        return ()
+    on_class = declared(w, root, name, want, True) if is_class and root.unit.rules.separate_statics else ()
+    return on_class or declared(w, root, name, want, False)
 
 
 def _forwarded(w: World, unit: Unit, instance: Instance, name: str, want: int) -> Values:
@@ -259,7 +267,8 @@ def _in_library(line: Values, name: str, root: Symbol | None) -> Values:
 
 def _in_heirs(w: World, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     """A base or a mixin may use what only the classes built on it have. Others, that we cannot see, may too."""
-    found = merge([declared(w, heir.cls, name, want, False) for heir in _known_heirs(w, instance.cls)])
+    is_static = receiver is not instance and instance.cls.unit.rules.separate_statics
+    found = merge([declared(w, heir.cls, name, want, is_static) for heir in _known_heirs(w, instance.cls)])
     return (*_received_by(found, receiver), UNKNOWN) if found else ()
 
 

@@ -27,13 +27,23 @@ def overridden(w: World, member: Symbol) -> list[Symbol]:
     if rules.overloading and member.flags & Flag.STATIC:
         return []
     want = scopes.Want.CALLEE if member.is_function else scopes.Want.VALUE
+    name = member.name + rules.setter_suffix if member.flags & Flag.SETTER else member.name
     found: dict[Symbol, None] = {}
+    if rules.methods_only_callees and not member.is_function:  # a field overrides what its implied getter does
+        for getter in w.own_members(owner, name):
+            if getter.flags & Flag.IMPLIED and getter.is_function:
+                found |= dict.fromkeys(overridden(w, getter))
     for base in _bases_of(w, owner):
         if type(base) is Instance:
-            for each in members.declared(w, base.cls, member.name, want, is_static):
+            for each in members.declared(w, base.cls, name, want, is_static):
                 if type(each) is Ref and _matches(w, member, members.reached(w, each, base, base)):
-                    found[each.symbol] = None
+                    found[_written(each.symbol)] = None
     return [symbol for symbol in found if symbol is not member]
+
+
+def _written(member: Symbol) -> Symbol:
+    source = member.definition.expected if member.flags & Flag.IMPLIED else None
+    return member if source is None else member.unit.symbol(source[1])
 
 
 def most_general(w: World, methods: list[Symbol]) -> list[Symbol]:

@@ -111,11 +111,8 @@ def wanted(symbols: list[Symbol], want: int) -> list[Symbol]:
             ]
         symbols = [symbol for symbol in symbols if symbol.kind not in _ONLY_TYPES] or symbols
     if rules.separate_methods:
-        if want == Want.CALLEE:
-            return [symbol for symbol in symbols if symbol.kind not in DATA_KINDS] or (
-                [] if rules.methods_only_callees else symbols
-            )
-        return [symbol for symbol in symbols if not symbol.is_function] or symbols
+        fitting = [s for s in symbols if (s.kind not in DATA_KINDS if want == Want.CALLEE else not s.is_function)]
+        return fitting if fitting or rules.methods_only_callees else symbols
     return symbols
 
 

@@ -82,4 +82,5 @@ class OpenReason(StrEnum):
     MISSING_MEMBER = "receiver's type has no such member"
     UNDEFINED_NAME = "name is not defined in any scope"
     UNRESOLVED_IMPORT = "import was not found"
+    LIBRARY_INTERFACE = "receiver's type is a library's interface"
     TOO_COMPLEX = "inference went past its limit"

@@ -17,6 +17,7 @@ from callsite.facts.expressions import (
     TUPLE,
     TYPE,
     Expr,
+    joined,
     method_result,
     standard,
     union,
@@ -62,16 +63,20 @@ def _attribute(b: Lowering, node: Node) -> Expr:
 @on("string")
 def _string(b: Lowering, node: Node) -> Expr:
     parts = node.children
-    content = "".join([_string_part(b, part) for part in parts[1:-1]])
+    pieces = [_string_part(b, part) for part in parts[1:-1]]
+    content = "".join([piece if isinstance(piece, str) else HOLE for piece in pieces])
     is_bytes = b.source[node.start_byte] not in b"\"'" and "b" in b.text(parts[0]).lower()
-    return b.string(node, content, "bytes" if is_bytes else "str")
+    value = b.string(node, content, "bytes" if is_bytes else "str")
+    if HOLE not in content:
+        return value
+    return joined(value, [(LITERAL, "str", piece) if isinstance(piece, str) else piece for piece in pieces])
 
 
-def _string_part(b: Lowering, part: Node) -> str:
+def _string_part(b: Lowering, part: Node) -> str | Expr:
     if part.type == "string_content":
         return b.text(part)
-    b.lower(part)
-    return HOLE
+    values = [b.lower(each) for each in part.named_children]
+    return values[0] if len(values) == 1 else ANYTHING
 
 
 @on("concatenated_string", "parenthesized_expression")
@@ -156,7 +161,8 @@ def _subscript(b: Lowering, node: Node) -> Expr:
 
 def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
     if left[0] == LITERAL and left[1] in ("str", "bytes"):
-        return (LITERAL, left[1], None)
+        value = (LITERAL, left[1], None)
+        return joined(value, (left, right)) if operator == "+" else value
     return method_result(b.slot(left) if left[0] == CALL else left, f"__{_OPERATORS.get(operator, 'add')}__", right)
 
 

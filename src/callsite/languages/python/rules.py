@@ -17,5 +17,6 @@ RULES = Rules(
     iteration=("__iter__", "__next__"),
     awaitables=frozenset({"Awaitable", "Coroutine", "Future", "Task"}),
     tuple_class="tuple",
+    interface_modules=frozenset({"typing", "typing_extensions", "collections.abc", "_typeshed"}),
     provider_file="conftest.py",
 )
