@@ -10,6 +10,7 @@ from callsite.schema.refusals import Refusal
 from callsite.workspace.settings import Section, Settings
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "rules")
+_BROKEN_ON_PURPOSE = ("testdata/", "fixtures/", "__fixtures__/")
 
 
 class Rule(NamedTuple):
@@ -40,7 +41,7 @@ class CheckSettings:
             raise Refusal("invalid_argument", f'there is no rule "{name}". The rules are: {", ".join(known)}')
         switched_on = {name for name, rule in known.items() if switches.flag(name, rule.is_default)}
         self.rules = [rule for name, rule in known.items() if name in (chosen or switched_on)]
-        self.exclude = section.texts("exclude")
+        self.exclude = section.texts("exclude", _BROKEN_ON_PURPOSE)
         self.declared: dict[str, list[dict[str, Any]]] = {
             "forbid": [_ban(table) for table in section.tables("forbid")],
             "forbid_flow": [_flow_ban(table) for table in section.tables("forbid_flow")],

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from sqlite3 import Connection
 from string import Template
 from typing import NamedTuple
 
-from callsite.checks.catalogue import CheckSettings
+from callsite.checks.catalogue import CheckSettings, Rule, all_rules
 from callsite.checks.functions import Functions, Tree
 from callsite.schema.flags import Flag
 from callsite.workspace.globs import Globs
@@ -30,15 +31,24 @@ class Found(NamedTuple):
 
 def findings(tree: Tree, settings: CheckSettings) -> list[Found]:
     Functions(tree, settings.declared).register()
-    excluded, found = Globs(settings.exclude), set()
-    for rule in settings.rules:
-        view = f'temp."{rule.name}"'
-        tree.db.execute(f"CREATE VIEW IF NOT EXISTS {view} AS {Template(rule.sql).safe_substitute(vars(Flag))}")
-        for path, line, column, message in tree.db.execute(f"SELECT path, line, column, message FROM {view}"):
-            above, source = ["", "", *tree.lines(path)[max(line - 2, 0) : line]][-2:]
-            if not excluded.covers(path) and not _is_excused(rule.name, above, source):
-                found.add(Found(path, line, column, rule.name, message, source.strip()))
-    return sorted(found)
+    excluded = Globs(settings.exclude)
+    return sorted({found for rule in settings.rules for found in _run(tree, rule) if not excluded.covers(found.path)})
+
+
+def misfit_calls(db: Connection, lines: Callable[[str], Sequence[str]], target_ids: Iterable[int]) -> list[Found]:
+    """What `call-does-not-fit` finds among the calls of these functions, methods and classes alone."""
+    tree = Tree(db, lines, lambda _: False)
+    Functions(tree, {}).register()
+    is_wanted = f"r.out_id IN ({', '.join(str(int(target)) for target in target_ids)})"
+    return sorted(set(_run(tree, all_rules()["call-does-not-fit"], is_wanted)))
+
+
+def _run(tree: Tree, rule: Rule, is_wanted: str = "1") -> Iterator[Found]:
+    sql = Template(rule.sql).safe_substitute(vars(Flag), is_wanted=is_wanted)
+    for path, line, column, message in tree.db.execute(f"SELECT path, line, column, message FROM ({sql})").fetchall():
+        above, source = ["", "", *tree.lines(path)[max(line - 2, 0) : line]][-2:]
+        if not _is_excused(rule.name, above, source):
+            yield Found(path, line, column, rule.name, message, source.strip())
 
 
 def _is_excused(rule: str, above: str, source: str) -> bool:

@@ -10,11 +10,13 @@ from functools import cache, cached_property
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from callsite.checks.imports import ImportJudge, cycles
+from callsite.checks.cycles import cycles
+from callsite.checks.imports import ImportJudge
 from callsite.checks.signatures import misfit
 from callsite.languages.catalogue import language_of
 from callsite.notes.names import is_markdown
 from callsite.store.layout import LIST_SEPARATOR
+from callsite.sync.project import StoredProject
 from callsite.workspace.globs import Globs
 
 _KEEPS_SIGNATURE = re.compile(r"\s*@(\w+\.)*(staticmethod|classmethod|abstractmethod|overload|override|final)\s*(#.*)?")
@@ -46,7 +48,7 @@ class Functions:
             "is_within": _is_within,
             "path_exists": self._tree.exists,
             "may_be_served": self._may_be_served,
-            "import_must_resolve": lambda *site: self._imports.must_resolve(*site),
+            "import_problem": lambda *site: self._imports.problem(*site),
             "cycles": lambda loads: json.dumps(cycles(json.loads(loads))),
             "is_rewrapped": self._is_rewrapped,
             "as_called": _as_called,
@@ -61,7 +63,7 @@ class Functions:
 
     @cached_property
     def _imports(self) -> ImportJudge:
-        return ImportJudge(self._paths, self._tree.lines, self._tree.exists)
+        return ImportJudge(StoredProject(self._tree.db), self._paths, self._tree.lines, self._tree.exists)
 
     @cached_property
     def _file_names(self) -> set[str]:

@@ -1,92 +1,175 @@
-"""What the rules about imports need beyond rows: which imports must resolve, and the cycles among modules."""
+"""Tells the imports that cannot work from those that the resolver merely could not follow."""
 
 from __future__ import annotations
 
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Protocol
 
-from callsite.languages.catalogue import language_of
+from callsite.facts import expressions as x
+from callsite.facts.files import FileFacts, Use
+from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location, Reader
+from callsite.facts.rows import position
+from callsite.languages.catalogue import language_of, load
+from callsite.schema.flags import Flag
 
-_FROM = re.compile(r"\s*(?:from|import)\s+(\.*)([\w.]*)")
-_QUOTED = re.compile(r"""["'`](\.\.?(?:/[^"'`]*)?)["'`]""")
 _GUARD = re.compile(r"\s*(try|except|if|elif|else|with|\}? ?catch)\b")
-_BUILT = re.compile(r"(^|/)(dist|build|out|lib|gen|generated|__generated__|node_modules|_?version)(/|$)|_pb2|[._]gen$")
-_NOT_INDEXED_ENDINGS = ("", ".js", ".ts", ".json", ".node", ".vue", ".svelte", ".py", ".pyx", ".pyd", ".so", ".c")
+_BUILT_MODULE = re.compile(
+    r"(^|/)(dist|build|out|gen|generated|__generated__|node_modules)(/|$)"
+    r"|(^|[./])_*version_*$|_pb2?\b|_pb2_|[._](gen|generated)$|[?!$+]"
+)
+_SOURCE_OR_BUILT = re.compile(r"\.[./]*/(lib|pkg)(?=/|$)")
+_NATIVE_SUFFIXES = (".pyx", ".pyd", ".so", ".node", ".c", ".cc", ".cpp", ".rs")
+_ALIASES = ("@/", "~/")
+_MAKES_MEMBERS = re.compile(r"\b(globals|locals|vars)\(\)|\bsys\.modules\b|\bexec\(|\bexports ?[.\[,)=]")
+_LISTS_ITS_MEMBERS = ("python", "typescript", "javascript")
+
+
+class Project(Reader, Protocol):
+    def facts(self, path: str) -> FileFacts | None: ...
+
+
+class _Probe:
+    """A reader that remembers where a locator looked in vain."""
+
+    def __init__(self, project: Project) -> None:
+        self.missed: list[str] = []
+        self.text, self.named = project.text, project.named
+        self._project = project
+
+    def is_file(self, path: str) -> bool:
+        return self._noted(path, self._project.is_file(path))
+
+    def is_folder(self, path: str) -> bool:
+        return self._noted(path, self._project.is_folder(path))
+
+    def _noted(self, path: str, is_there: bool) -> bool:
+        self.missed += [path] * (not is_there)
+        return is_there
 
 
 class ImportJudge:
     def __init__(
-        self, paths: Sequence[str], lines: Callable[[str], Sequence[str]], exists: Callable[[str], bool]
+        self,
+        project: Project,
+        paths: Sequence[str],
+        lines: Callable[[str], Sequence[str]],
+        exists: Callable[[str], bool],
     ) -> None:
+        self._project = project
+        self._facts = cache(project.facts)
+        self._has_native_code = any(path.endswith(_NATIVE_SUFFIXES) for path in paths)
         self._lines = lines
         self._exists = exists
-        self._paths = set(paths)
-        packages = {posixpath.dirname(path) for path in paths if posixpath.basename(path) == "__init__.py"}
-        self._packages = {
-            posixpath.basename(one): one for one in sorted(packages) if posixpath.dirname(one) not in packages
+
+    def problem(self, path: str, line: int, column: int) -> str | None:
+        """What is surely wrong with the import whose name is here."""
+        match self._imports(path).get((line, column)):
+            case (x.MODULE, specifier):
+                problem = self._problem(path, specifier, None)
+            case (x.MEMBER, (x.MODULE, specifier), name):
+                problem = self._problem(path, specifier, name)
+            case _:
+                return None
+        return None if problem and _is_guarded(self._lines(path), line) else problem
+
+    def _imports(self, path: str) -> dict[tuple[int, int], x.Expr]:
+        facts = self._facts(path)
+        if facts is None:
+            return {}
+        return {
+            position(facts.body.line_starts, site[4]): site[1] for site in facts.body.sites if site[0] == Use.IMPORT
         }
 
-    def must_resolve(self, path: str, language: str, start_line: int, end_line: int) -> bool:
-        """Whether an import that was not resolved is surely the project's own, and is not allowed to fail."""
-        lines = self._lines(path)
-        statement = "\n".join(lines[start_line - 1 : end_line])
-        module = self._python_module(path, statement) if language == "python" else _relative_module(path, statement)
-        if module is None or module.startswith("..") or _BUILT.search(module.removeprefix(posixpath.dirname(path))):
-            return False
-        # A module that a build makes, or that git ignores, is there without being read.
-        candidates = (module + ending for ending in _NOT_INDEXED_ENDINGS)
-        is_unseen = any(self._is_unread(one) for one in candidates if "." in posixpath.basename(one))
-        return not is_unseen and not _is_guarded(lines, start_line)
+    def _problem(self, path: str, specifier: str, name: str | None) -> str | None:
+        probe = _Probe(self._project)
+        location = self._locate(path, specifier, probe)
+        if location is None or isinstance(location, Elsewhere):
+            is_missing = self._is_own(path, specifier) and not self._may_be_built(path, specifier, probe.missed)
+            return f'there is no module "{specifier}" in the project' if is_missing else None
+        if name is None or isinstance(location, InSpace):
+            return None
+        # A folder that is no package may go on in another distribution.
+        is_lacking = specifier[0] == "." if isinstance(location, InFolder) else self._lacks(location.path, name, set())
+        probe.missed.clear()
+        if not is_lacking or load(language_of(path) or "").locator.submodule(location, name, probe):
+            return None
+        if probe.missed and self._may_be_built(path, name, probe.missed):
+            return None
+        return f'{location.path or "."} has no "{name}" to import'
+
+    def _locate(self, path: str, specifier: str, reader: Reader | None = None) -> Location | None:
+        locator = load(language_of(path) or "").locator
+        return locator.locate(specifier, posixpath.dirname(path), reader or self._project)
+
+    def _is_own(self, path: str, specifier: str) -> bool:
+        """Whether a module that was not found could be nowhere but in the project."""
+        if specifier.startswith("."):
+            return True
+        if language_of(path) == "python":
+            parent = self._locate(path, specifier.rpartition(".")[0]) if "." in specifier else Elsewhere(specifier)
+            if parent is None:
+                return self._is_own(path, specifier.rpartition(".")[0])
+            return isinstance(parent, InFile) and "__init__" in parent.path and not self._is_dynamic(parent.path)
+        if language_of(path) == "go":
+            manifests = " ".join(self._project.text(manifest) or "" for manifest in self._project.named("go.mod"))
+            modules = [word for word in manifests.split() if f"{specifier}/".startswith(f"{word}/")]
+            return bool(modules) and isinstance(self._locate(path, max(modules, key=len)), InSpace)
+        # A bundler's settings may define an alias. Ours is the right reading if it serves another import.
+        sources = [expr[1] if expr[0] == x.MEMBER else expr for expr in self._imports(path).values()]
+        alike = [module[1] for module in sources if module[0] == x.MODULE and module[1][:2] == specifier[:2]]
+        return specifier.startswith(_ALIASES) and any(isinstance(self._locate(path, one), InFile) for one in alike)
+
+    def _may_be_built(self, path: str, name: str, missed: list[str]) -> bool:
+        """A module that a build makes, or that git ignores, is there without being read."""
+        if _BUILT_MODULE.search(name) or (self._has_native_code and re.search(r"(^|\.)_\w+(\.|$)", name)):
+            return True
+        if folder := _SOURCE_OR_BUILT.match(name):
+            if not self._project.is_folder(posixpath.normpath(posixpath.join(posixpath.dirname(path), folder[0]))):
+                return True
+        stems = {posixpath.splitext(one)[0] for one in missed if language_of(one)}
+        return any(map(self._is_unread, [*missed, *(stem + suffix for stem in stems for suffix in _NATIVE_SUFFIXES)]))
 
     def _is_unread(self, path: str) -> bool:
-        return (path not in self._paths or not language_of(path)) and self._exists(path)
+        # Deleting a package leaves its folder behind, with compiled files in it.
+        is_left_over = self._exists(f"{path}/__pycache__") or self._project.is_folder(path)
+        return path.startswith("..") or (self._exists(path) and not is_left_over)
 
-    def _python_module(self, path: str, statement: str) -> str | None:
-        found = _FROM.match(statement)
-        if found is None:
-            return None
-        dots, parts = len(found[1]), found[2].split(".")
-        if not found[2]:
-            parts = re.findall(r"import[\s(]+(\w+)", statement)[:1]
-        if dots:
-            return posixpath.normpath(posixpath.join(posixpath.dirname(path), *[".."] * (dots - 1), *parts))
-        return posixpath.join(self._packages[parts[0]], *parts[1:]) if parts and parts[0] in self._packages else None
+    def _lacks(self, path: str, name: str, seen: set[str]) -> bool:
+        """Whether the module, and all that it takes by wildcard, is proved not to offer the name."""
+        if path in seen:
+            return True
+        seen.add(path)
+        facts = self._facts(path)
+        if facts is None or self._is_dynamic(path):
+            return False
+        definitions, rules = facts.interface.definitions, load(facts.interface.language).rules
+        members = definitions[0].members or {}
+        offered = [definitions[index] for index in members.get(name, ())]
+        if any(one.flags & Flag.EXPORTED or not rules.explicit_exports for one in offered):
+            return False
+        sources = [self._locate(path, expr[1]) if expr[0] == x.MODULE else None for expr in definitions[0].wildcards]
+        is_implied = name.startswith("__") or rules.missing_member in members
+        return not is_implied and all(isinstance(one, InFile) and self._lacks(one.path, name, seen) for one in sources)
 
-
-def _relative_module(path: str, statement: str) -> str | None:
-    found = _QUOTED.search(statement)
-    if found is None or re.search(r"[?!$]", found[1]):
-        return None
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), found[1]))
+    def _is_dynamic(self, path: str) -> bool:
+        """Whether the module may have members that its facts do not show."""
+        facts = self._facts(path)
+        if facts is None or facts.body.unread or facts.interface.definitions[0].value is not None:
+            return True
+        is_listed = facts.interface.language in _LISTS_ITS_MEMBERS and ".d." not in posixpath.basename(path)
+        return not is_listed or any(map(_MAKES_MEMBERS.search, self._lines(path)))
 
 
 def _is_guarded(lines: Sequence[str], line: int) -> bool:
-    """Whether the statement stands directly in a block that may be there to let it fail, or to skip it."""
-
-    def indent(text: str) -> int:
-        return len(text) - len(text.lstrip())
-
-    own = indent(lines[line - 1])
-    opener = next((text for text in reversed(lines[: line - 1]) if text.strip() and indent(text) < own), "")
-    return bool(_GUARD.match(opener)) and "TYPE_CHECKING" not in opener
-
-
-def cycles(loads: Sequence[tuple[str, str, int, int]]) -> list[tuple[str, int, int, str]]:
-    """For each tangle of modules, its shortest cycle through the first of them: where that starts, and its text."""
-    if not loads:
-        return []
-    import networkx
-
-    graph: networkx.DiGraph[str] = networkx.DiGraph()
-    for path, target, line, column in sorted(loads, reverse=True):
-        graph.add_edge(path, target, place=(line, column))
-    found = []
-    for tangle in (tangle for tangle in networkx.strongly_connected_components(graph) if len(tangle) > 1):
-        first = min(tangle)
-        routes = networkx.single_source_shortest_path(graph, first)
-        route = min((routes[last] for last in graph.predecessors(first) if last in tangle), key=lambda r: (len(r), r))
-        others = f" ({len(tangle)} modules are tangled)" if len(tangle) > len(route) else ""
-        line, column = graph.edges[first, route[1]]["place"]
-        found.append((first, line, column, " -> ".join([*route, first]) + others))
-    return found
+    """Whether the line is in a block that may be there to let it fail, or to skip it."""
+    indent = None
+    for text in (text for text in reversed(lines[:line]) if text.strip()):
+        own = len(text) - len(text.lstrip())
+        if indent is None or own < indent:
+            if _GUARD.match(text) and "TYPE_CHECKING" not in text:
+                return True
+            indent = own
+    return False

@@ -17,6 +17,7 @@ from callsite.query.sqlite_reads import SqliteReads
 from callsite.query.statements import statement
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.vocabulary import Confidence, SymbolKind
+from callsite.workspace.text import SourceText
 
 _PREFIXES = ("note", "document", "section", "file", "symbol", "module")
 _KIND_SUFFIX = re.compile(rf":({'|'.join(SymbolKind)})(~\d+)?$")
@@ -51,7 +52,7 @@ class Targets:
     def __init__(self, connect: Callable[[], Connection], settings: NoteSettings) -> None:
         self._connect = connect
         self._settings = settings
-        self._reads = SqliteReads("", lambda *_: connect())
+        self._reads = SqliteReads(lambda _: SourceText("", "utf-8", b""), lambda *_: connect())
         self._named: dict[str, list[Node]] = {}
         self.lookups: set[str] = set()
         """What the last answer rests on."""

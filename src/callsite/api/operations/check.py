@@ -38,11 +38,12 @@ def _text(result: Checked) -> Iterator[str]:
 
 @operation(
     arguments={
-        "rule": Argument("Run only this rule, whether or not it is on.", metavar="NAME"),
-        "since": Argument("Leave out the findings that this commit already had.", metavar="REV"),
+        "rule": Argument("Run only this rule, whether or not it is on.", metavar="NAME", remote=False),
+        "since": Argument("Leave out what this commit already had.", metavar="REV"),
     },
     text=_text,
     formats={"sarif": lambda result: sarif_log(result["findings"], result["rules"])},
+    mcp="Before finishing an edit: calls that no longer fit, broken imports, dangling notes and links.",
     status=lambda result: int(bool(result["findings"])),
 )
 def check(session: Session, *, rule: Sequence[str] = (), since: str | None = None) -> Checked:

@@ -8,7 +8,9 @@ calls AS MATERIALIZED (
     AND r.arg_count IS NOT NULL AND r.has_spread IS NOT 1
     -- A call through a variable may go through a partial application, and a frontend does not say how it is bound.
     AND r.name = target.name AND r.bound_by IS NULL
-    AND target.path IS NOT NULL AND target.language IN ('python', 'typescript', 'go')
+    AND target.path IS NOT NULL AND target.language IN ('python', 'typescript', 'go', 'java', 'rust')
+    AND $is_wanted
+    AND NOT (target.language = 'rust' AND r.passes_receiver IS 1)
     AND target.symbol_kind IN ('function', 'method', 'class')
 ),
 -- A class is called through its own constructor, or else that of its only base.

@@ -1,4 +1,5 @@
 -- A value gets from a source to a sink that `[[check.forbid_flow]]` keeps apart.
-SELECT json_extract(found.value, '$.path') AS path, json_extract(found.value, '$.line') AS line, 1 AS column,
+SELECT json_extract(found.value, '$.path') AS path, json_extract(found.value, '$.line') AS line,
+       json_extract(found.value, '$.column') AS column,
        json_extract(found.value, '$.message') || coalesce(': ' || nullif(json_extract(ban.value, '$.reason'), ''), '') AS message
 FROM json_each(declared('forbid_flow')) ban, json_each(flows(ban.key)) found

@@ -7,6 +7,11 @@ WITH loads AS (
   WHERE r.relation_kind = 'imports' AND r.is_type_only IS NOT 1 AND target.path != r.path
     -- An import under a condition is the usual way to break a cycle.
     AND r.start_column = 1
+    -- So is one that waits until the module has defined all that it has.
+    AND (importer.language != 'python'
+         OR r.line < coalesce((SELECT max(start_line) FROM objects WHERE parent_id = importer.id), r.line + 1))
+    -- Declarations are never loaded.
+    AND r.path NOT LIKE '%.pyi' AND r.path NOT LIKE '%.d.ts' AND r.path NOT LIKE '%.d._ts'
     -- Elsewhere a compiler either forbids a cycle or makes it harmless.
     AND importer.object_kind = 'file' AND importer.language IN ('python', 'javascript', 'typescript')
     -- TypeScript erases an import that only types use.

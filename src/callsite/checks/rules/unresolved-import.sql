@@ -1,7 +1,13 @@
 -- An import names a module of the project that is not there, or a name that the module does not have.
-SELECT path, line, column,
-       iif(reason = 'import was not found', 'the import of "' || name || '" is not found in the project',
-           '"' || name || '" is not in the module that it is imported from') AS message
-FROM open_sites
-WHERE relation_kind = 'imports' AND reason IN ('import was not found', 'receiver''s type has no such member')
-  AND import_must_resolve(path, language, start_line, end_line)
+WITH suspects AS (
+  SELECT path, line, column, start_line FROM open_sites
+  WHERE relation_kind = 'imports' AND language IN ('python', 'javascript', 'typescript', 'vue', 'svelte', 'go')
+  UNION ALL
+  -- To Go's locator, a package that has no folder is a library.
+  SELECT r.path, r.line, r.column, r.line FROM objects target CROSS JOIN relations r ON r.out_id = target.id
+  WHERE target.path IS NULL AND target.language = 'go' AND target.qualified_name LIKE '%/%' AND r.relation_kind = 'imports'
+),
+judged AS MATERIALIZED (SELECT *, import_problem(path, line, column) AS message FROM suspects)
+-- A missing module is one finding, however many names are taken from it.
+SELECT path, line, column, message, min(line * 100000 + column) AS first
+FROM judged WHERE message IS NOT NULL GROUP BY path, start_line, message
