@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import ast
+import json
 import os
 import random
 import shutil
@@ -16,14 +17,16 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from xml.etree import ElementTree
 
-from corpora import git
+from corpora import CACHE, git
 
 from callsite import Graph
 
 PROJECTS = ("click==8.3.0", "flask==3.1.2")
-TIMEOUT_SECONDS = 300
+
+
+class NotLoaded(Exception):
+    """The suite could not be collected, so that no test passes."""
 
 
 def unpacked(requirement: str, scratch: Path) -> Path:
@@ -58,20 +61,33 @@ def break_at(path: Path, statement: ast.stmt) -> None:
     path.write_text("\n".join(lines), "utf-8")
 
 
-def outcomes(python: str, root: Path, arguments: list[str]) -> dict[str, bool]:
-    """Whether each test that ran has failed. A suite that cannot even be loaded is one failure."""
-    report = root.parent / "report.xml"
-    report.unlink(missing_ok=True)
-    command = [python, "-B", "-m", "pytest", "-q", "--tb=no", "-p", "no:cacheprovider", f"--junitxml={report}"]
-    command += ["--continue-on-collection-errors", *arguments]
+def pytest(python: str, root: Path, *arguments: str) -> list[str]:
+    command = [python, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
     env = os.environ | {"PYTHONPATH": str(root / "src")}
-    subprocess.run(command, cwd=root, env=env, capture_output=True, stdin=subprocess.DEVNULL, timeout=TIMEOUT_SECONDS)
-    if not report.exists():
-        return {"loading": True}
-    return {
-        f"{case.get('classname')}::{case.get('name')}": any(part.tag in ("failure", "error") for part in case)
-        for case in ElementTree.parse(report).iter("testcase")
-    }
+    done = subprocess.run(command, cwd=root, env=env, capture_output=True, stdin=subprocess.DEVNULL, encoding="utf-8")
+    if done.returncode > 1:
+        raise NotLoaded
+    return done.stdout.splitlines()
+
+
+def failures(python: str, root: Path, suite: list[str], kept: Path) -> set[str]:
+    """The tests that fail. They do not depend on callsite, so they are kept for the next run."""
+    if not kept.exists():
+        try:
+            lines = pytest(python, root, "--tb=no", "-rfE")
+            summary = [f"{line.partition(' ')[2]} " for line in lines if line.startswith(("FAILED ", "ERROR "))]
+            failed = [test for test in suite if any(line.startswith(f"{test} ") for line in summary)]
+        except NotLoaded:
+            failed = suite
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(json.dumps(failed))
+    return set(json.loads(kept.read_text()))
+
+
+def run_by(arguments: list[str], suite: list[str]) -> set[str]:
+    """The tests that pytest runs when it is given these folders, files and names."""
+    starts = tuple(argument + mark for argument in arguments for mark in ("/", "::", "["))
+    return {test for test in suite if not arguments or test in arguments or test.startswith(starts)}
 
 
 def main() -> None:
@@ -83,24 +99,21 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         root = unpacked(options.project, Path(scratch))
-        suite = outcomes(options.python, root, [])
-
-        def fails(results: dict[str, bool]) -> bool:
-            return any(failed and not suite.get(test) for test, failed in results.items())
-
+        suite = [line for line in pytest(options.python, root, "--collect-only") if "::" in line]
+        cache = CACHE / "selection" / root.name
+        always = failures(options.python, root, suite, cache / "unbroken.json")
         caught, held, shares = 0, 0, []
         for path, name, statement in random.Random(options.seed).sample(functions(root), options.breaks):
             break_at(path, statement)
             commands = Graph(root).impact(diff="HEAD")["tests"]["commands"]
-            is_caught = fails(outcomes(options.python, root, []))
-            selected = outcomes(options.python, root, commands[0]["arguments"][1:]) if commands else {}
+            selected = run_by(commands[0]["arguments"][1:], suite) if commands else set()
+            place = f"{'.'.join(path.relative_to(root).parts)}-{statement.lineno}"
+            failed = failures(options.python, root, suite, cache / f"{place}.json") - always
             git(root, "checkout", ".")
-            caught += is_caught
-            held += is_caught and fails(selected)
-            # A break that stops the package from loading fails every test, and no selection could be smaller.
-            shares.append(len(selected) / len(suite) if "loading" not in selected else 1.0)
-            verdict = ("held" if fails(selected) else "MISSED") if is_caught else "not caught by the suite"
-            print(f"{path.name}:{statement.lineno} {name}: {shares[-1]:.0%} of the suite, {verdict}", flush=True)
+            caught += bool(failed)
+            held += bool(failed & selected)
+            shares.append(len(selected) / len(suite))
+            print(f"{place} {name}: {shares[-1]:.0%} selected, with {len(failed & selected)} of {len(failed)} failures")
         print(
             f"{held} of {caught} caught breaks held; median selection {statistics.median(shares):.0%} of {len(suite)}"
         )

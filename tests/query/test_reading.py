@@ -95,7 +95,7 @@ def test_the_map_starts_with_what_is_used_most(shop):
 def test_a_budget_is_kept_and_its_cut_is_stated(shop, command):
     text = shop.run(*command, "--budget", "150").out
     assert len(text) <= 150 * 4
-    assert "left out" in text or "Folded" in text
+    assert "left out" in text or "--full shows all" in text
 
 
 def test_an_empty_tree_has_empty_answers(tree):

@@ -93,7 +93,7 @@ def test_tests_can_be_left_out_and_stay_in_the_sum(shop):
         ("Wrapper._split", "textwrap.TextWrapper"),
         ("visit_line", '"visit_*" at shop/prices.py:26'),
         ("main", "starts a program"),
-        ("flush", "is public"),
+        ("drain", "is public"),
     ],
 )
 def test_a_zero_has_its_reason(shop, symbol, reason):
@@ -139,3 +139,39 @@ def test_a_library_name_that_may_be_a_re_export_is_undecided(tree):
 def test_a_call_over_several_lines_is_quoted_with_its_arguments(tree):
     tree.write({"app.py": "def work(a, b): ...\nwork(\n    1,\n    b=len('x'),\n)\nprint(2)\n"})
     assert tree.json("callers", "work")["results"][0]["source"] == "work(1, b=len('x'))"
+
+
+def test_calls_of_a_standard_member_are_no_sure_callers_of_its_override(tree):
+    source = """
+        class Settings(dict):
+            def get(self, key): ...
+            def flag(self, key):
+                return self.get(key)
+
+        def read(plain: dict):
+            return plain.get("a")
+        """
+    answer = tree.write({"settings.py": source}).json("callers", "Settings.get")
+    assert [row["enclosing"] for row in answer["results"]] == ["Settings.flag"]
+    assert [(row["enclosing"], row["reason"][:6]) for row in answer["undecided"]] == [("read", "names ")]
+    assert [row["qualifiedName"] for row in tree.json("impact", "Settings.get")["results"]] == ["Settings.flag"]
+
+
+def test_a_go_method_may_be_called_through_an_outside_interface(tree):
+    source = """
+        package web
+        import ("bytes"; "io"; "net/http")
+        type Recorder struct{ http.ResponseWriter }
+        func (r *Recorder) Write(data []byte) (int, error) { return 0, nil }
+        func Save(w io.Writer, buffer *bytes.Buffer) { w.Write(nil); buffer.Write(nil) }
+        """
+    answer = tree.write({"web.go": source}).json("callers", "Recorder.Write")
+    assert ([row["reason"] for row in answer["undecided"]], answer["others"]) == (["names io.Writer.Write"], 1)
+    assert "1 method: Write :4" in tree.run("show", "Recorder").out
+
+
+def test_a_site_in_a_closure_goes_by_the_title_that_the_closure_is_passed_with(tree):
+    tree.write(
+        {"a.test.ts": "function save() {}\ndescribe('a', () => {\n  it('saves', () => {\n    save()\n  })\n})\n"}
+    )
+    assert tree.json("callers", "save")["results"][0]["enclosing"] == 'it "saves"'

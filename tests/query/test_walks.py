@@ -117,3 +117,16 @@ def test_unused_holds_back_what_an_undecided_site_a_decorator_or_a_template_may_
         """
     tree.write({"jobs.py": source, "page.html": "{{ _in_template() }}"})
     assert [row["qualifiedName"] for row in tree.json("unused")["results"]] == ["_Job._idle"]
+
+
+def test_a_shared_helper_does_not_join_its_callers_to_each_others_callbacks(tree):
+    source = "def batch(work):\n    work()\nTABLE = {}\n"
+    source += "".join(f"def job_{n}(): ...\ndef start_{n}():\n    batch(job_{n})\n" for n in range(3))
+    tree.write({"jobs.py": source})
+    assert set(depths(tree.json("trace", "start_0"))) == {"batch", "job_0"}
+    assert set(depths(tree.json("impact", "job_0"))) == {"batch", "start_0"}
+    assert tree.json("path", "batch", "job_2")["total"] == 1
+
+
+def test_a_folder_is_meant_by_its_path_and_its_first_file_by_its_module(shop):
+    assert [shop.json("deps", name)["symbol"]["kind"] for name in ("shop", "module:shop")] == ["dir", "file"]

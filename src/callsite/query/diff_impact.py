@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from callsite.query.changes import Change, Rebound, changes_in, rebound
 from callsite.query.family import Dispatch
 from callsite.query.neighbours import whole
-from callsite.query.nodes import CALL_RELATIONS, CLASS_KINDS, USE_RELATIONS, Edge, Node
+from callsite.query.nodes import CALL_RELATIONS, CLASS_KINDS, USE_RELATIONS, Node
 from callsite.query.outline import signature_of
 from callsite.query.reads import Reads
 from callsite.query.results import Changed, OpenSite, Walk
@@ -35,14 +35,14 @@ class Diff:
 
     def broken(self, misfits: Misfits) -> list[OpenSite]:
         """The sites whose name is gone, and the calls that a new signature does not take."""
-        sites = [_explained(one.site, _loss(one)) for one in self._rebound if one.is_lost]
+        sites = [one.site.doubted(_loss(one)) for one in self._rebound if one.is_lost]
         signed = [node for change in self._changes if change.how != "body" for node in change.new]
         signed += (owner for change in self._changes if not change.new for owner in self._heirs(change))
         classes = self._dispatch.constructed_by([node for node in signed if node.is_constructor])
         ids = {node.id for node in (*signed, *classes) if node.kind == "symbol"}
         faults = {(path, line, column): fault for path, line, column, fault in (misfits(ids) if ids else ())}
         calls = {edge.site: edge for edge in self._after.relations_to(ids if faults else (), CALL_RELATIONS)}
-        sites += (_explained(edge, faults[site]) for site, edge in calls.items() if site in faults)
+        sites += (edge.doubted(faults[site]) for site, edge in calls.items() if site in faults)
         return open_rows(self._after, in_order(self._after, sites))
 
     def dependents(self, place: Node, *, depth: int, floor: str, limit: int | None, no_tests: bool) -> Walk:
@@ -106,7 +106,3 @@ def _loss(lost: Rebound) -> str:
     if change.how == "removed":
         return f"{change.node.qualified_name} was removed"
     return lost.site.reason or ""
-
-
-def _explained(edge: Edge, reason: str) -> Edge:
-    return Edge(edge.kind, edge.source, 0, edge.name, *edge.site, reason=reason)

@@ -15,6 +15,17 @@ if TYPE_CHECKING:
 OVERRIDES = ("overrides",)
 _ON_SELF = r"(?<![\w.)\]])(?:self|this|cls)(?:\??\.|->)$"
 _ON_SUPER = r"(?<![\w.])(?:super(?:\([^()]*\))?\.|base\.|parent::)$"
+# A Go type meets these by having their methods, and the index does not hold their declarations.
+_GO_INTERFACES = (
+    r"(builtin\.error|io\.\w+er|io/fs\.\w+|fmt\.\w+er|sort\.Interface|context\.Context|net\.(Conn|Listener|Addr)"
+    r"|net/http\.(Handler|ResponseWriter|RoundTripper|Flusher|Hijacker|File|FileSystem)|encoding[\w/]*\.\w*arshaler)\.\w+"
+)
+
+
+def is_common(member: Node) -> bool:
+    """Whether it is a member of a type that the language itself uses everywhere."""
+    is_go_interface = member.family == "go" and re.fullmatch(_GO_INTERFACES, member.qualified_name) is not None
+    return member.is_builtin or (member.is_outside and is_go_interface)
 
 
 class Hierarchy:
@@ -61,6 +72,31 @@ class Dispatch:
         self.classes = Hierarchy(reads, BASE_RELATIONS)
         self._kin: dict[int, tuple[set[int], set[int]]] = {}
         self._owners: dict[tuple[str, str], Node | None] = {}
+        self._outside: dict[str, list[Node]] = {}
+
+    def look_above(self, members: Sequence[Node]) -> None:
+        """Reads in one go what `overridden` needs for all of these."""
+        self.members.above(member.id for member in members)
+        if names := {member.name for member in members if member.symbol_kind == "method"} - self._outside.keys():
+            self._outside.update((name, []) for name in names)
+            for node in self.reads.outside_named(names):
+                self._outside[node.name].append(node)
+
+    def overridden(self, member: Node) -> list[Node]:
+        """What it overrides, and the members of that name which sites use on its class's outside bases."""
+        self.look_above([member])
+        found = list(self.reads.objects(self.members.above([member.id])).values())
+        namesakes = [node for node in self._outside.get(member.name, ()) if node.family == member.family]
+        if namesakes and member.symbol_kind == "method" and (owner := self.class_of(member)):
+            keys = {f"{base.key}.{member.name}" for base in self.reads.objects(self.classes.above([owner.id])).values()}
+            found += (node for node in namesakes if node.key in keys or (node.family == "go" and is_common(node)))
+        return list(dict.fromkeys(found))
+
+    def is_on_itself(self, edge: Edge) -> bool:
+        return re.search(_ON_SELF, self._before(edge)) is not None
+
+    def _before(self, edge: Edge) -> str:
+        return self.reads.line(edge.path, edge.line)[: edge.column - 1][-80:]
 
     def may_run(self, edge: Edge, override: Node) -> bool:
         """Whether a site bound to a member that `override` overrides can end in it.
@@ -68,9 +104,8 @@ class Dispatch:
         Any receiver may, except two whose class the text gives away: `self` in a class that shares no subclass with
         the override's, and `super`, which goes sideways under multiple inheritance but never down.
         """
-        before = self.reads.line(edge.path, edge.line)[: edge.column - 1][-80:]
-        on_super = re.search(_ON_SUPER, before) or edge.name == "super"
-        if not (on_super or re.search(_ON_SELF, before)):
+        on_super = re.search(_ON_SUPER, self._before(edge)) or edge.name == "super"
+        if not (on_super or self.is_on_itself(edge)):
             return True
         caller, target = self.reads.named_enclosers([edge.source]).get(edge.source), self.reads.object(edge.target)
         home, owner = caller and self.class_of(caller), self.class_of(override)
@@ -162,8 +197,7 @@ def members_of(reads: Reads, owner: Node) -> list[Node]:
     """A class's members, with the methods that are written beside it, as in Go and Rust, if it holds none."""
     members = reads.children([owner.id])
     if owner.symbol_kind in CLASS_KINDS and not any(member.symbol_kind == "method" for member in members):
-        folder = owner.path.rpartition("/")[0]
-        beside = [file for file in reads.files(folder) if file.path.rpartition("/")[0] == folder]
+        beside = [file for file in reads.files(owner.folder) if file.folder == owner.folder]
         for node in reads.children([file.id for file in beside if file.family == owner.family]):
             if node.qualified_name == f"{owner.qualified_name}.{node.name}":
                 members.append(node)

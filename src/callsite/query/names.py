@@ -71,6 +71,7 @@ def _readings(reads: Reads, text: str, parts: list[str]) -> Iterator[list[Node]]
         yield _inherited(reads, parts)
     yield module_files(reads, text, whole=True)
     yield [node for node in outside if parts_of(node.qualified_name) == parts]
+    yield [node for node in outside if len(parts) > 1 and parts_of(node.qualified_name)[-len(parts) :] == parts]
     yield [node for node in outside if _in_order(parts, parts_of(node.qualified_name))]
     yield [node for node in symbols if _exported_as(node, parts, _package_parts(reads, node.path))]
     yield [node for node in nodes if node.kind not in ("symbol", "root", *FILE_KINDS) and node.name == text]

@@ -94,10 +94,16 @@ def dependencies(
     for way, found in edges.items():
         for edge in sorted(found, key=lambda edge: (edge.site, edge.target)):
             other, target = nodes.get(edge.target if way == "out" else edge.source), nodes.get(edge.target)
-            if other is None or target is None or other.id in inside or (no_tests and other.is_test):
+            if (
+                other is None
+                or target is None
+                or other.id in inside
+                or other.is_builtin
+                or (no_tests and other.is_test)
+            ):
                 continue
             # A helper does not depend on the callbacks that it is given.
-            if edge.resolution == "overload" and edge.name != target.name:
+            if edge.is_callback_to(target):
                 continue
             if reaches(edge.confidence, floor):
                 groups.setdefault((way, _home(main, other), other.is_outside), []).append((edge, other, target))

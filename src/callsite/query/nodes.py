@@ -23,7 +23,10 @@ HANDLER_RELATIONS = ("handles_command", "handles_route", "handles_tool")
 USE_RELATIONS = (*CALL_RELATIONS, "references", "imports", *BASE_RELATIONS)
 """The relations that a name written in code makes."""
 
-_LANGUAGE_PACKAGES = ("builtins", "typing", "builtin", "globalThis", "java.lang", "", None)
+_LANGUAGE_PACKAGES = frozenset({
+    None, "", "builtins", "typing", "builtin", "java.lang", "globalThis", "Array", "ReadonlyArray", "Boolean", "Error",
+    "Function", "Map", "Math", "Number", "Object", "Promise", "RegExp", "Set", "String", "Symbol", "WeakMap", "WeakSet",
+})  # fmt: skip
 _RANKS = {"exact": 0, "import_resolved": 1, "same_module": 2, "fuzzy_name": 3}
 DEFAULT_FLOOR = "import_resolved"
 
@@ -217,6 +220,14 @@ class Edge:
     @property
     def is_call(self) -> bool:
         return self.kind in CALL_RELATIONS
+
+    def is_callback_to(self, target: Node) -> bool:
+        """Whether it calls a value that was handed to it, of which the target is one."""
+        return self.resolution == "overload" and self.name != target.name and self.is_call
+
+    def doubted(self, reason: str) -> Edge:
+        """The same site, as one that a reader has to look at."""
+        return Edge(self.kind, self.source, 0, self.name, *self.site, reason=reason)
 
     def guessed_as(self, target: Node) -> Edge:
         """An open site as a heuristic relation to a symbol that has its name."""

@@ -26,7 +26,9 @@ def outlined(node: Node, depth: int = 0, users: int = 0) -> Outlined:
 
 
 def signature_of(node: Node, most: int = MAX_SIGNATURE_CHARS) -> str:
-    signature = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join((node.signature or node.name).split()))
+    signature = re.sub(
+        r"(?<=[(\[]) |(?<=\w<) |,? (?=[)\]])|, (?=>)", "", " ".join((node.signature or node.name).split())
+    )
     return shortened(_untyped(signature) if len(signature) > most else signature, most)
 
 
@@ -48,6 +50,7 @@ def _untyped(signature: str) -> str:
 
 def summary_of(node: Node) -> str:
     paragraph = " ".join((node.docstring or "").strip().partition("\n\n")[0].split())
+    paragraph = re.sub(r"(?::\w+)*:\w+:`~?([^`]*)`", r"\1", paragraph).replace("``", "`")  # Sphinx's markup
     return shortened(re.split(r"(?<=[a-z)`]{2}\.) ", paragraph, maxsplit=1)[0], MAX_SUMMARY_CHARS)
 
 

@@ -123,8 +123,8 @@ class Reach:
         return owner if owner and owner.symbol_kind == "class" and needs_instance else None
 
     def _may_run(self, edge: Edge, node: Node) -> bool:
-        if edge.resolution == "overload" and edge.name != node.name:
-            return False  # a callback, which counts where it is handed over
+        if edge.is_callback_to(node):
+            return False  # it counts where it is handed over
         if node.symbol_kind not in CLASS_KINDS or edge.kind != "references" or node.family in _MADE_BY_DECLARING:
             return True
         before = self._reads.line(edge.path, edge.line)[: edge.column - 1][-200:]

@@ -94,6 +94,9 @@ class Reads(ABC):
     def strings(self, parts: Sequence[str]) -> list[tuple[str, int, str]]:
         """Path, line and text of the string literals that have no space, and hold one of these parts."""
 
+    def outside_named(self, names: Collection[str]) -> list[Node]:
+        return [node for node in self.objects_named(names) if node.is_outside]
+
     def prepare(self, *strata: str) -> None:  # noqa: B027 (a store that is read as it was published has nothing to do)
         """Asks for derived rows. Reads do so themselves, but it is cheaper before the first of them."""
 

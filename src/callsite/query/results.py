@@ -294,6 +294,8 @@ class Context(TypedDict):
 
 
 class Shown(Described):
+    """`methods` are those that are written outside their type, as in Go."""
+
     startLine: int | None
     endLine: int | None
     signature: str | None
@@ -301,6 +303,7 @@ class Shown(Described):
     source: list[SourceLine]
     bases: list[Described]
     derived: list[Described]
+    methods: list[Described]
     uses: list[Site]
     uses_total: int
     undecided: list[OpenSite]

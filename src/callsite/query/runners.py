@@ -13,7 +13,14 @@ from callsite.query.results import TestCommand
 from callsite.query.suites import Unit
 
 MAX_COMMAND_CHARS = 1200
-_SCRIPT_RUNNERS = {"vitest": ["npx", "vitest", "run"], "jest": ["npx", "jest"], "mocha": ["npx", "mocha"]}
+HEADER_LINES = 40
+_SCRIPT_RUNNERS = {
+    "vitest": ["npx", "vitest", "run"],
+    "jest": ["npx", "jest"],
+    "mocha": ["npx", "mocha"],
+    "node --test": ["node", "--test"],
+}
+_RUNNER_MODULES = {"vitest": "vitest", "@jest/globals": "jest", "node:test": "node --test"}
 
 
 def commands(reads: Reads, chosen: Sequence[Unit], suite: Sequence[Unit]) -> Iterator[TestCommand]:
@@ -53,7 +60,10 @@ def _runner(reads: Reads, path: str, family: str | None) -> tuple[str, str] | No
         for name in _SCRIPT_RUNNERS if family == "javascript" else ():
             if re.search(rf"""["\s]{name}["\s]""", manifest):
                 return name, folder
-    return None
+    head = "\n".join((reads.lines(path) or ())[:HEADER_LINES]) if family == "javascript" else ""
+    return next(
+        ((name, "") for module, name in _RUNNER_MODULES.items() if re.search(f"['\"]{module}['\"]", head)), None
+    )
 
 
 def _pytest(name: str, folder: str, chosen: list[Unit], suite: list[Unit]) -> list[str]:
@@ -90,8 +100,8 @@ def _go(name: str, folder: str, chosen: list[Unit], suite: list[Unit]) -> list[s
 
 def _by_file(name: str, folder: str, chosen: list[Unit], suite: list[Unit]) -> list[str]:
     own, every = ([posixpath.relpath(unit.file.path, folder or ".") for unit in part] for part in (chosen, suite))
-    if name == "mocha":
-        return [*_SCRIPT_RUNNERS[name], *map(_not_a_flag, own)]  # it does not look inside folders
+    if name not in ("vitest", "jest"):
+        return [*_SCRIPT_RUNNERS[name], *map(_not_a_flag, own)]  # the others do not look inside folders
     paths = _covering(own, every)
     if name == "jest":  # which takes regular expressions
         paths = [re.sub(r"[][(){}+*?^$|\\]", r"\\\g<0>", path) for path in paths]

@@ -47,7 +47,7 @@ def search(
     for match in matches:
         if (node := nodes.get(match[0])) and not (no_tests and node.is_test):
             score = match[3] / best * _weight(node, match[1], words)
-            key = node.path, node.qualified_name, match[2]
+            key = node.path, node.qualified_name, 0 if match[2] == node.line else match[2]
             if key not in scored or (score, -node.line) > (scored[key][0], -scored[key][1].line):
                 scored[key] = score, node, match
     ranked = sorted(scored.values(), key=lambda row: (-round(row[0], 6), row[1].order, row[2][2]))

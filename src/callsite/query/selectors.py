@@ -73,7 +73,11 @@ def _matching(reads: Reads, text: str) -> list[Node]:
             return found
         if found := [file for file in _files(reads, text) if "/" in text or file.name == text]:
             return found
-    return by_name(reads, text) or _folder(reads, text) or _files(reads, text)
+    named = by_name(reads, text)
+    if any(node.kind == "symbol" and node.path for node in named) and "/" not in text:
+        return named
+    # A package's name also names one of its files, but whoever types a folder's path means all of it.
+    return _exact_folder(reads, text) or named or _folder(reads, text) or _files(reads, text)
 
 
 def _prefixed(reads: Reads, prefix: str, text: str) -> list[Node] | None:
@@ -116,10 +120,15 @@ def _files(reads: Reads, path: str) -> list[Node]:
     return [node for node in named if node.path.endswith("/" + wanted)]
 
 
-def _folder(reads: Reads, path: str) -> list[Node]:
+def _exact_folder(reads: Reads, path: str) -> list[Node]:
     wanted = _plain_path(path)
-    if not wanted or reads.files(wanted):
-        return [folder_node(wanted)] if path else []
+    return [folder_node(wanted)] if path and (not wanted or reads.files(wanted)) else []
+
+
+def _folder(reads: Reads, path: str) -> list[Node]:
+    if (exact := _exact_folder(reads, path)) or not path:
+        return exact
+    wanted = _plain_path(path)
     paths = ["/" + file.path for file in reads.files("")]
     found = {path[1 : at + len(wanted) + 1] for path in paths if (at := path.find(f"/{wanted}/")) >= 0}
     return [folder_node(path) for path in sorted(found)]

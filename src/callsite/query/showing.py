@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.query.family import Dispatch
+from callsite.query.family import Dispatch, members_of
 from callsite.query.folding import NUMBER_CHARS, source_of
 from callsite.query.neighbours import whole
 from callsite.query.nodes import CALL_RELATIONS, CLASS_KINDS, DEFAULT_FLOOR, FUNCTION_KINDS
@@ -31,6 +31,7 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
     left = chars - sum(len(line["text"]) + NUMBER_CHARS for line in source)
     classes, ids = Dispatch(reads).classes, [node.id for node in subject]
     bases, derived = (reads.objects(classes.next_to(ids, upward=upward)).values() for upward in (True, False))
+    beside = members_of(reads, main) if main.symbol_kind in CLASS_KINDS and main.family in ("go", "rust") else []
     return {
         **main.described(),
         "startLine": main.start_line or None,
@@ -40,6 +41,7 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
         "source": source,
         "bases": used["overrides"] + [node.described() for node in bases],
         "derived": used["overridden_by"] + [node.described() for node in sorted(derived, key=lambda node: node.order)],
+        "methods": [node.described() for node in beside if node.parent != main.id],
         "uses": sorted(used["results"], key=lambda site: site["relationKind"] == "imports")[:MAX_USES],
         "uses_total": used["total"],
         "undecided": used["undecided"][:MAX_USES],

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+
+from callsite.query.outline import shortened
 from callsite.query.reads import MAX_SOURCE_CHARS
 
 TYPE_CHECKING = False
@@ -13,6 +16,8 @@ if TYPE_CHECKING:
 
 DEFAULT_LIMIT = 200
 TOP_LEVEL = "(top level)"
+MAX_TITLE_CHARS = 40
+_TITLED = r"""\s*([\w.]+)[( ](['"`])(.*?)\2"""
 
 
 def cap(limit: int | None) -> int:
@@ -71,11 +76,21 @@ def _place(reads: Reads, edge: Edge, encloser: Node | None) -> Place:
         "column": edge.column,
         "name": edge.name,
         "relationKind": edge.kind,
-        "enclosing": encloser.qualified_name if encloser and not encloser.is_place else TOP_LEVEL,
+        "enclosing": encloser.qualified_name if encloser and not encloser.is_place else _title(reads, edge),
         "enclosingSelector": encloser.selector if encloser else f"file:{edge.path}",
         "source": _call_source(reads, edge) if edge.is_call else reads.source(*edge.site),
         "test": bool(encloser and encloser.is_test),
     }
+
+
+def _title(reads: Reads, edge: Edge) -> str:
+    """A closure at the top level goes by the text that it is passed with: `it "saves"`, `app.get "/users"`."""
+    node = reads.object(edge.source)
+    while node and node.is_anonymous:
+        if titled := re.match(_TITLED, reads.line(node.path, node.start_line)):
+            return f'{titled[1]} "{shortened(titled[3], MAX_TITLE_CHARS)}"'
+        node = reads.object(node.parent)
+    return TOP_LEVEL
 
 
 def _call_source(reads: Reads, edge: Edge) -> str:

@@ -51,6 +51,9 @@ class SqliteReads(Reads):
     def objects_named(self, names: Collection[str]) -> list[Node]:
         return self._objects("by_name", names)
 
+    def outside_named(self, names: Collection[str]) -> list[Node]:
+        return self._objects("outside_by_name", names)
+
     def objects_of_kind(self, kind: str) -> list[Node]:
         self._prepare_for([kind])
         return self._objects("by_kind_in_strata" if kind in _STRATA else "by_kind", [kind])

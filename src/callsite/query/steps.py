@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.query.family import Dispatch
+from callsite.query.family import Dispatch, is_common
 from callsite.query.nodes import (
     CALL_RELATIONS,
     DATA_KINDS,
@@ -12,6 +12,7 @@ from callsite.query.nodes import (
     family_at,
     reaches,
 )
+from callsite.schema.vocabulary import OpenReason
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 MAX_NAMESAKES = 32
 """A name that more symbols have is no hint at any of them."""
+MAX_CALLBACKS = 2
+"""A site that is handed more functions serves many callers, and runs for each only what that one gave it."""
 ENTRY_KINDS = ("command", "route", "tool")
 
 
@@ -34,6 +37,10 @@ class Step:
         self.reached = reached
         self.edge = edge
         self.through = through
+
+    @property
+    def is_backward_callback(self) -> bool:
+        return self.through is None and not self.origin.is_constructor and self.edge.is_callback_to(self.origin)
 
 
 class StandIn:
@@ -73,15 +80,14 @@ class Stepper:
         return reaches("same_module", self.floor)
 
     def stand_ins(self, nodes: Sequence[Node]) -> list[StandIn]:
-        self.dispatch.members.above(node.id for node in nodes)
+        self.dispatch.look_above(nodes)
         found = [StandIn(node, node) for node in nodes]
         for node in nodes:
             if node.is_constructor:
                 # A call of a base's constructor names the one that it means.
                 found += (StandIn(node, owner) for owner in self.dispatch.constructed_by([node]))
             else:
-                bases = self.reads.objects(self.dispatch.members.above([node.id])).values()
-                found += (StandIn(node, base) for base in bases)
+                found += (StandIn(node, base) for base in self.dispatch.overridden(node))
         return found
 
     def incoming(self, stand_ins: Sequence[StandIn], kinds: Sequence[str]) -> list[tuple[Edge, StandIn]]:
@@ -94,12 +100,15 @@ class Stepper:
         found, settled = [], set()
         for edge in edges:
             for stand_in in by_target[edge.target]:
-                if self._counts(edge, stand_in):
-                    if reaches(edge.confidence, self.floor):
-                        found.append((edge, stand_in))
-                        settled.add(edge.site)
-                    else:
-                        self.undecided.setdefault(edge.site, edge)
+                if not self._counts(edge, stand_in):
+                    continue
+                if self._is_far_fetched(edge, stand_in):
+                    self.undecided.setdefault(edge.site, edge.doubted(f"names {stand_in.target.qualified_name}"))
+                elif reaches(edge.confidence, self.floor):
+                    found.append((edge, stand_in))
+                    settled.add(edge.site)
+                else:
+                    self.undecided.setdefault(edge.site, edge)
         found += self._guessed_incoming(stand_ins, kinds, settled)
         for edge, _ in found:
             self.undecided.pop(edge.site, None)
@@ -109,6 +118,11 @@ class Stepper:
         if stand_in.constructs:
             return edge.is_call
         return stand_in.through is None or (edge.kind != "imports" and self.dispatch.may_run(edge, stand_in.origin))
+
+    def _is_far_fetched(self, edge: Edge, stand_in: StandIn) -> bool:
+        """Nearly every call of `dict.get` or `toString` is on something other than the class that overrides it."""
+        is_everyones = stand_in.through is not None and is_common(stand_in.through)
+        return is_everyones and self.floor != "fuzzy_name" and not self.dispatch.is_on_itself(edge)
 
     def _guessed_incoming(
         self, stand_ins: Sequence[StandIn], kinds: Sequence[str], settled: set[tuple[str, int, int]]
@@ -194,7 +208,7 @@ class Stepper:
             guessed += guesses if len(guesses) <= MAX_NAMESAKES else []
         return guessed
 
-    def runs(self, nodes: Sequence[Node]) -> list[Step]:
+    def runs(self, nodes: Sequence[Node], *, every_callback: bool = False) -> list[Step]:
         """What these may run next: their calls, the properties that they read, and the functions that they pass on."""
         owners = self.bodies(node for node in nodes if node.kind not in ENTRY_KINDS)
         steps = [
@@ -203,6 +217,7 @@ class Stepper:
             if (step.edge.is_call or step.reached.symbol_kind in (*FUNCTION_KINDS, "property"))
             and owners.get(step.reached.id) != step.origin
         ]
+        steps = steps if every_callback else self._without_others_callbacks(steps)
         constructors = self.dispatch.constructors(
             {step.reached.id for step in steps if step.edge.kind == "instantiates"}
         )
@@ -219,3 +234,18 @@ class Stepper:
                     if self.dispatch.may_run(step.edge, node)
                 )
         return found
+
+    def _without_others_callbacks(self, steps: list[Step]) -> list[Step]:
+        """A callback is a step from where it is passed on. The named functions in a table have no such place."""
+        by_site: dict[tuple[str, int, int], list[Step]] = {}
+        for step in steps:
+            if step.edge.is_callback_to(step.reached):
+                by_site.setdefault(step.edge.site, []).append(step)
+        dropped: set[Step] = set()
+        for site, given in by_site.items():
+            is_parameter = site in self.undecided and self.undecided[site].reason == OpenReason.PARAMETER
+            if len(given) > MAX_CALLBACKS:
+                dropped.update(step for step in given if is_parameter or step.reached.is_anonymous)
+            else:
+                dropped.update(step for step in given if step.reached.is_test and not step.origin.is_test)
+        return [step for step in steps if step not in dropped]

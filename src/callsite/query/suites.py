@@ -65,7 +65,7 @@ def _of_go(reads: Reads, file: Node, nodes: list[Node]) -> Iterator[Unit]:
 
 def _of_script(reads: Reads, file: Node, nodes: list[Node]) -> Iterator[Unit]:
     calls = [found[1] for line in reads.lines(file.path) or () if (found := re.match(_SCRIPT_TEST, line))]
-    if calls or re.fullmatch(_SCRIPT_TEST_FILE, file.name):
+    if (calls or re.fullmatch(_SCRIPT_TEST_FILE, file.name)) and ".test-d." not in file.name:  # those test only types
         yield Unit(file, None, max(1, sum(call in ("it", "test") for call in calls)), [file])
 
 

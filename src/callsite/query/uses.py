@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.query.names import parts_of
-from callsite.query.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS, Edge, family_at
+from callsite.query.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS, family_at
 from callsite.query.sites import cap, in_order, listing, open_rows, site_rows
 from callsite.query.steps import StandIn, Stepper, running_kinds
 from callsite.query.unread import unread_files
@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
-    from callsite.query.reads import Node, Reads
+    from callsite.query.reads import Edge, Node, Reads
     from callsite.query.results import Described, Share, Uses
 
     Position = tuple[str, int, int]
@@ -100,11 +100,7 @@ def _maybe_the_same(reads: Reads, main: Node, others: dict[Position, Edge]) -> d
         is_nested = (own < parts or parts < own) and all(part.islower() for part in own ^ parts)
         if node.is_outside and node.package == main.package and is_nested and not node.is_builtin:
             twins[node.id] = f"bound to {node.qualified_name}, which may be the same"
-    return {
-        site: Edge(edge.kind, edge.source, 0, edge.name, *site, reason=twins[edge.target])
-        for site, edge in others.items()
-        if edge.target in twins
-    }
+    return {site: edge.doubted(twins[edge.target]) for site, edge in others.items() if edge.target in twins}
 
 
 def _shares(reads: Reads, main: Node, edges: Collection[Edge]) -> list[Share]:

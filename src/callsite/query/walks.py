@@ -9,7 +9,7 @@ from callsite.query.steps import Step, Stepper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
+    from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
     from callsite.query.reads import Edge, Node, Reads
     from callsite.query.results import Paths, Reached, Walk
@@ -33,7 +33,8 @@ class Walker:
         self.found: dict[str, tuple[int, Step]] = {}
         self.depth = 0
 
-    def advance(self, steps: list[Step], goes_on: Callable[[Node], bool]) -> None:
+    def advance(self, steps: list[Step], goes_on: Callable[[Node], bool], last: Collection[Step] = ()) -> None:
+        """The walk does not go on after the `last` steps."""
         named = self.reads.named_enclosers({node.id for step in steps for node in (step.origin, step.reached)})
         self.depth += 1
         self.level = []
@@ -44,7 +45,7 @@ class Walker:
             if reached not in self.start and reached.selector not in self.found:
                 parent = origin if origin.selector in self.found else self.start.get(step.origin, self.main)
                 self.found[reached.selector] = self.depth, Step(parent, reached, step.edge, step.through)
-            for node in (step.reached, reached):
+            for node in (step.reached, reached) if step not in last else ():
                 if node not in self.visited and goes_on(node):
                     self.visited.add(node)
                     self.level.append(node)
@@ -113,15 +114,20 @@ def spread(walker: Walker, first: list[Step], overrides: list[Step], depth: int,
     read = {node.name for node in walker.start if node.symbol_kind not in FUNCTION_KINDS}
     met = (site for site in stepper.undecided.values() if site.is_call or site.name in read)
     undecided = in_order(walker.reads, met, no_tests=walker.no_tests)
-    walker.advance(first + overrides, goes_on)
+
+    def advance(steps: list[Step], last: Sequence[Step] = ()) -> None:
+        # What calls a function that it was handed depends on it, but not for the callers that hand it another.
+        handed = {step.origin for step in steps if not step.edge.is_call and step.reached.symbol_kind in FUNCTION_KINDS}
+        steps = [step for step in steps if not (step.is_backward_callback and step.origin.is_anonymous)]
+        helpers = [step for step in steps if step.is_backward_callback and step.origin in handed]
+        walker.advance([*steps, *last], goes_on, {*helpers, *last})
+
     # An override has to follow a change of signature, but its own callers do not depend on what it overrides.
-    only_overriding = {step.reached for step in overrides} - {step.reached for step in first}
-    walker.level = [node for node in walker.level if node not in only_overriding]
-    walker.visited -= only_overriding
+    advance(first, overrides)
     hidden = len(stepper.undecided)
     while walker.level and walker.depth <= depth and not walker.is_full(limit):
         hidden = len(stepper.undecided)
-        walker.advance(stepper.dependents(walker.level, DEPENDING), goes_on)
+        advance(stepper.dependents(walker.level, DEPENDING))
     return walker.answer(depth, limit, undecided, hidden if walker.depth > depth else len(stepper.undecided))
 
 
@@ -173,11 +179,12 @@ def paths(
 ) -> Paths:
     reads.prepare("entries")
     stepper = Stepper(reads, floor)
-    chains = list(_chains(stepper, start, end, depth, limit + 1, no_tests))
+    chains = list(_chains(stepper, start, end, depth, limit + 1, no_tests, every_callback=False))
+    chains = chains or list(_chains(stepper, start, end, depth, limit + 1, no_tests, every_callback=True))
     names = {node.name for node in end}
     # With no chain known, the open sites on the way that spell the end's name are what is left to look at.
     undecided = [] if chains else in_order(reads, (site for site in stepper.undecided.values() if site.name in names))
-    reverse = not chains and any(_chains(Stepper(reads, floor), end, start, depth, 1, no_tests))
+    reverse = not chains and any(_chains(Stepper(reads, floor), end, start, depth, 1, no_tests, every_callback=False))
     return {
         "start": start[0].described(),
         "end": end[0].described(),
@@ -191,7 +198,14 @@ def paths(
 
 
 def _chains(
-    stepper: Stepper, start: Sequence[Node], end: Sequence[Node], depth: int, count: int, no_tests: bool
+    stepper: Stepper,
+    start: Sequence[Node],
+    end: Sequence[Node],
+    depth: int,
+    count: int,
+    no_tests: bool,
+    *,
+    every_callback: bool,
 ) -> Iterator[list[Step]]:
     """Up to `count` of the shortest chains of steps."""
     reads = stepper.reads
@@ -202,7 +216,7 @@ def _chains(
     for _ in range(depth):
         following: dict[Node, list[list[Step]]] = {}
         arrived, taken = [], set()
-        for step in sorted(stepper.runs(list(level)), key=_clearest_first):
+        for step in sorted(stepper.runs(list(level), every_callback=every_callback), key=_clearest_first):
             if (step.origin, step.reached) in taken or (stays_out_of_tests and step.reached.is_test):
                 continue
             taken.add((step.origin, step.reached))
@@ -213,6 +227,8 @@ def _chains(
                 following[step.reached] = (following.get(step.reached, []) + chains)[:count]
         visited.update(following)
         if arrived or not following or len(visited) > MAX_PATH_NODES:
-            yield from sorted(arrived, key=lambda chain: sum(step.through is not None for step in chain))[:count]
+            distinct = {tuple(step.reached.qualified_name for step in chain): chain for chain in reversed(arrived)}
+            chains = list(distinct.values())[::-1]
+            yield from sorted(chains, key=lambda chain: sum(step.through is not None for step in chain))[:count]
             return
         level = following

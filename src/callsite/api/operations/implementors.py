@@ -19,6 +19,8 @@ def _text(answer: Implementors) -> Iterator[str]:
     yield parts.heading(answer["symbol"])
     is_member = answer["symbol"]["kind"] in ("method", "property", "field", "function")
     yield counted(answer["total"], "override" if is_member else "implementor")
+    if answer["symbol"]["selector"].startswith("outside:go:"):
+        yield "Only types that embed it are known: its methods are declared outside. Search for their names"
     rows = answer["results"]
     if answer["limit"] is None:
         rows = parts.within(rows, parts.SITES_CHARS, lambda row: len("  ".join(_cells(row))))

@@ -42,6 +42,12 @@ def tag(site: Site) -> str:
     return f"[{', '.join(filter(None, notes))}]" if any(notes) else ""
 
 
+def shared_tag(sites: Sequence[Site]) -> str:
+    """The tag of several rows that all have the same, which their title gives once."""
+    tags = set(map(tag, sites))
+    return f" {tags.pop()}".rstrip() if len(tags) == 1 and len(sites) > 1 else ""
+
+
 def within(items: Iterable[Item], chars: float, cost: Callable[[Item], int]) -> list[Item]:
     """The first items that fit, and always one."""
     kept: list[Item] = []
@@ -79,13 +85,14 @@ def site_list(
     lines = list({(row["path"], row["line"], *cells(row)): row for row in rows}.values())
     if limit is None:
         production = [row for row in lines if not row["test"]]
-        if len(lines) - len(production) > tests:
+        if len(lines) - len(production) > (tests if production else 2 * tests):
             lines = production or lines[:tests]
         lines = within(lines, chars, lambda row: len(place(row)) + sum(len(cell) + 3 for cell in cells(row)))
     yield from table(([place(row), *cells(row)] for row in lines), aligned=False)
     shown = {(row["path"], row["line"]) for row in lines}
     rest = [row for row in rows if (row["path"], row["line"]) not in shown]
-    for label, part in ("more", [r for r in rest if not r["test"]]), ("in tests", [r for r in rest if r["test"]]):
+    in_tests = "more in tests" if any(row["test"] for row in lines) else "in tests"
+    for label, part in ("more", [r for r in rest if not r["test"]]), (in_tests, [r for r in rest if r["test"]]):
         if part:
             text = folded(part, FOLDED_CHARS * (1 if part[0]["test"] else 2))
             is_whole = text == folded(part, float("inf"))
@@ -95,8 +102,10 @@ def site_list(
 
 
 def bound_list(rows: Sequence[Site], total: int, limit: int | None, chars: int = SITES_CHARS) -> Iterator[str]:
+    shared = shared_tag(rows)
+
     def cells(row: Site) -> list[str]:
-        return [row["enclosing"], row["source"], tag(row)]
+        return [row["enclosing"], row["source"], "" if shared else tag(row)]
 
     return site_list(rows, total, limit, chars, cells, MAX_QUOTED_TESTS)
 
@@ -152,6 +161,7 @@ def located(rows: Sequence[Described], beside: Described, chars: float = NAMES_C
     home, member = beside["path"], "." + beside["qualifiedName"].partition(".")[2]
     for row in rows:
         where = f":{row['line']}" if row["path"] == home and row["line"] else place(row)
-        names.append(f"{row['qualifiedName'].removesuffix(member)} {where}".rstrip())
+        name = row["qualifiedName"].removeprefix(beside["qualifiedName"] + ".").removesuffix(member)
+        names.append(f"{name} {where}".rstrip())
         home = row["path"]
     return joined(names, chars)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from callsite.query.results import Context, Module, Outlined, Overview, Showing, Shown, Site, SourceLine
 
 LINE_CHARS = 360
+METHODS_CHARS = 1500
 MAX_CANDIDATES = 10
 MAX_MARKED_FOLDS = 3
 
@@ -41,6 +42,8 @@ def _shown(shown: Shown) -> Iterator[str]:
     if derived := shown["derived"]:
         title = counted(len(derived), *(["override"] if is_member else ["direct subtype"]))
         yield f"{title}: {parts.located(derived, shown, LINE_CHARS)}"
+    if methods := shown["methods"]:
+        yield f"{counted(len(methods), 'method')}: {parts.located(methods, shown, METHODS_CHARS)}"
     noun = "call" if shown["kind"] in ("function", "method", "macro") else "use"
     users = "" if shown["context"] else _users(shown["uses"], shown["path"], shown["uses_total"])
     yield counted(shown["uses_total"], noun) + f": {users}" * bool(users)
@@ -60,16 +63,19 @@ def _source(rows: Sequence[SourceLine]) -> Iterator[str]:
         # In an outline nearly every line has a fold, and the numbers tell as much.
         is_marked = row["folded"] > 0 and (folds <= MAX_MARKED_FOLDS or row is rows[-1])
         yield f"{row['line']} {row['text'][indent:]}".rstrip() + f"  … {counted(row['folded'], 'line')}" * is_marked
-    if folds:
-        yield ("Folded in part" if folds <= MAX_MARKED_FOLDS else "Folded to an outline") + " (--full shows all)"
+    if folds > MAX_MARKED_FOLDS:
+        yield "Folded to an outline (--full shows all)"
+    elif rows and rows[-1]["folded"]:
+        yield "Cut to fit (--full shows all)"
 
 
 def _users(sites: Sequence[Site], home: str | None, total: int) -> str:
-    names = [
-        f"{site['enclosing']} :{site['line']}" if site["path"] == home else f"{site['enclosing']} {place(site)}"
-        for site in sites
-    ]
-    return parts.joined(names, LINE_CHARS, total=total)
+    lines: dict[tuple[str, str], dict[int, None]] = {}
+    for site in sites:
+        lines.setdefault((site["enclosing"], "" if site["path"] == home else site["path"]), {})[site["line"]] = None
+    names = [f"{name} {path}:{','.join(map(str, numbers))}" for (name, path), numbers in lines.items()]
+    kept = parts.within(names, LINE_CHARS, len)
+    return ", ".join(kept) + ", …" * (len(kept) < len(names) or total > len(sites))
 
 
 def _context(context: Context) -> Iterator[str]:

@@ -27,17 +27,17 @@ def refs_text(answer: Uses) -> Iterator[str]:
 def _text(answer: Uses, noun: str) -> Iterator[str]:
     results, limit = answer["results"], answer["limit"]
     yield parts.heading(answer["symbol"], *_relatives(answer))
-    yield counted(answer["total"], noun)
     imports = [row for row in results if row["relationKind"] == "imports"] if limit is None else []
-    imports = imports if len(imports) < len(results) and len(imports) > 1 else []
+    imports = imports if len(imports) < len(results) else []
     rest = [row for row in results if not (imports and row["relationKind"] == "imports")]
+    yield counted(answer["total"], noun) + parts.shared_tag(rest)
     yield from parts.bound_list(rest, len(rest), limit)
     if imports:
-        yield f"  {len(imports)} imports: {parts.folded(imports)}"
+        yield f"  {counted(len(imports), 'import')}: {parts.folded(imports)}"
     if answer["total"] > len(results):
         yield f"  {answer['total'] - len(results)} not listed (--limit {answer['total']} lists all)"
     if passed := answer["passed"]:
-        yield f"{len(passed)} named without a call"
+        yield f"{len(passed)} named without a call" + parts.shared_tag(passed)
         yield from parts.bound_list(passed, len(passed), limit, PASSED_CHARS)
     yield from parts.undecided_list(answer["undecided"], answer["undecided_total"], limit)
     yield from parts.may_be_live(answer["may_be_live"])

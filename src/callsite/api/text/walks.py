@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.rendering import counted, place
+from callsite.api.rendering import counted, place, table
 from callsite.api.text import parts
 
 TYPE_CHECKING = False
@@ -27,7 +27,9 @@ def trace_text(answer: Walk) -> Iterator[str]:
     yield from rest
     if outside:
         names = [
-            f"{row['qualifiedName']} {place(row['site'])}" if row["depth"] <= 1 else row["qualifiedName"]
+            f"{row['qualifiedName']} {place(row['site'])}"
+            if row["depth"] == outside[0]["depth"]
+            else row["qualifiedName"]
             for row in outside
         ]
         yield "Outside: " + parts.joined(names, OUTSIDE_CHARS if answer["limit"] is None else float("inf"))
@@ -42,10 +44,11 @@ def trace_text(answer: Walk) -> Iterator[str]:
 
 def _run(row: Reached) -> str:
     site = row["site"]
-    passed = "[passed on]" if site["relationKind"] == "references" and row["kind"] != "property" else ""
-    notes = "[override]" if site["through"] and site["resolution"] == "exact" else parts.tag(site)
+    notes = "[override]" if site["through"] and site["resolution"] == "exact" else _how(row)
     where = f":{row['line']}" if row["path"] == site["path"] else place(row)
-    return f"{site['line']}> " + " ".join(filter(None, [row["qualifiedName"], where, notes, passed]))
+    # The site of a closure's call may lie in another file than the row above.
+    start = place(site) if row["depth"] > 1 and site["path"] not in row["parent"] else site["line"]
+    return f"{start}> " + " ".join(filter(None, [row["qualifiedName"], where, notes]))
 
 
 def fitting(
@@ -89,13 +92,24 @@ def path_text(answer: Paths) -> Iterator[str]:
         yield from parts.undecided_list(answer["undecided"], answer["undecided_total"], None, "undecided on the way")
         if met := answer["skipped_low_confidence"]:
             yield f"{counted(met, 'call')} on the way could not be followed (--confidence fuzzy_name guesses by name)"
-    for chain in answer["results"]:
-        yield f"{start} to {end} in {counted(len(chain), 'step')}"
-        for row in chain:
-            site = row["site"]
-            yield "  " + "  ".join(
-                filter(None, [place(site), site["source"], f"-> {row['qualifiedName']}", parts.tag(site)])
-            )
+    for position, chain in enumerate(answer["results"]):
+        lines, first = _chain(chain), _chain(answer["results"][0])
+        yield "or" if position else f"{start} to {end} in {counted(len(chain), 'step')}"
+        for at, line in enumerate(lines):
+            if not position or line != first[at]:
+                yield line
+            elif not at or lines[at - 1] != first[at - 1]:
+                yield "  … as in the first"
     if answer["truncated"]:
         yield "There are more chains as short (--limit raises it)"
     yield from parts.traced_note(row["site"] for chain in answer["results"] for row in chain)
+
+
+def _chain(chain: Sequence[Reached]) -> list[str]:
+    rows = ([place(row["site"]), row["site"]["source"], f"-> {row['qualifiedName']}", _how(row)] for row in chain)
+    return list(table(rows, aligned=False))
+
+
+def _how(row: Reached) -> str:
+    is_passed = row["site"]["relationKind"] == "references" and row["kind"] != "property"
+    return "[passed on]" if is_passed else parts.tag(row["site"])

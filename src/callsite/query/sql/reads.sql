@@ -20,6 +20,8 @@ SELECT relation_kind, in_id, 0, name, path, line, column, NULL, NULL, reason FRO
 WHERE id IN (?*)
 -- name: by_name
 WHERE name IN (?*)
+-- name: outside_by_name
+WHERE name IN (?*) AND +path IS NULL AND symbol_kind = 'outside'
 -- name: by_path
 WHERE path IN (?*)
 -- name: by_parent
