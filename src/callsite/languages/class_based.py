@@ -132,7 +132,11 @@ class ClassBuilder(Builder):
             self.import_site(target, star, node, "*")
         else:
             self.alias(alias or target[2], target, self.module)
-            self.import_site(target, tokens[-1], node, target[2], alias)
+            self.import_site(self.imported(target, alias), tokens[-1], node, target[2], alias)
+
+    def imported(self, target: Expr, alias: str | None) -> Expr:
+        """All that the import of one name brings in."""
+        return target
 
     def implied(
         self, cls: Definition, source: Definition, name: str, result: Expr | None, *taken: Expr | None, flags: int = 0

@@ -13,6 +13,7 @@ from callsite.facts.expressions import (
     MEMBER,
     NOTHING,
     Expr,
+    is_text,
     standard,
 )
 from callsite.facts.files import Use
@@ -67,7 +68,8 @@ def written_parameters(b: Lowering, node: Node) -> Iterator[tuple[Node, Node, Pa
 def parameters(b: Lowering, node: Node) -> None:
     for _, _, parameter, wanted in written_parameters(b, node):
         value = b.add_parameter(parameter)
-        b.declare(parameter[0], wanted or value, fixed=True)
+        # Only as a `PARAMETER` can it be followed back to what its callers give.
+        b.declare(parameter[0], value if wanted is None or parameter[1] != Passing.REST else wanted, fixed=True)
 
 
 def _body(b: Lowering, node: Node | None) -> None:
@@ -181,8 +183,8 @@ def _fields(b: Lowering, node: Node) -> None:
             made = declared(b, Kind.FIELD, node, part(declarator, "name"), value)
             made.type = wanted
             b.add_member(b.owner, made)
-            if value is not None:
-                lower_as(b, value, wanted)
+            if value is not None and is_text(given := lower_as(b, value, wanted)):
+                made.value = given
 
 
 def declare_local_functions(b: Lowering, statements: Iterable[Node]) -> None:

@@ -8,11 +8,12 @@ from functools import partial
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, TUPLE, Expr, standard
+from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, TUPLE, Expr, is_text, standard
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
 from callsite.languages.java.lombok import add_generated_members
 from callsite.languages.java.lowering import Lowering, on
+from callsite.languages.java.rules import TEST_ANNOTATIONS
 from callsite.languages.java.types import (
     STRING,
     array_of,
@@ -37,7 +38,6 @@ _FLAGS = {
     "private": Flag.PRIVATE,
     "abstract": Flag.ABSTRACT,
 }
-TEST_ANNOTATIONS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
 
 
 @dataclass(slots=True)
@@ -185,7 +185,9 @@ def _fields(b: Lowering, node: Node) -> None:
         b.shadow_locals(made)
         b.annotations[made.index] = modifiers.names
         if value is not None:
-            b.expect(b.lower(value), made.type)
+            given = b.lower(value)
+            b.expect(given, made.type)
+            made.value = given if is_text(given) else None
 
 
 @on("method_declaration", "annotation_type_element_declaration")

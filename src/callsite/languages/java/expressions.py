@@ -10,12 +10,15 @@ from callsite.facts.expressions import (
     DEFINED,
     ELEMENT,
     LITERAL,
+    MAX_JOINED,
     MEMBER,
     NAME,
     NOTHING,
     STANDARD,
     TYPE,
+    WRITTEN,
     Expr,
+    joined,
     method_result,
     standard,
     union,
@@ -156,14 +159,14 @@ def _binary(b: Lowering, node: Node) -> Expr:
         if operator in _COMPARISONS:
             value = BOOLEAN
         elif operator == "+" and (_is_string(value) or _is_string(right)):
-            value = STRING
+            value = joined(STRING, (value, right)) if len(chain) < MAX_JOINED else STRING
         elif value != _INT or right != _INT:
             value = b.slot(method_result(_OPERATORS, "combine", value, _INT if operator in _SHIFTS else right))
     return value
 
 
 def _is_string(value: Expr) -> bool:
-    return value is STRING or (value[0] == LITERAL and value[1] == "String")
+    return value is STRING or value[0] == WRITTEN or (value[0] == LITERAL and value[1] == "String")
 
 
 @on("unary_expression")

@@ -3,6 +3,7 @@
 from callsite.facts.language import Rules
 
 TABLE_PATH = "<table>.java"
+TEST_ANNOTATIONS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
 
 _WIDER = {
     "byte": "short int long float double Byte",

@@ -22,6 +22,7 @@ RULES = Rules(
     constructor_name="initialize",
     constructor_member="new",
     class_mixins=EXTENDED_BY,
+    setter_suffix="=",
     iteration=("first",),
     tuple_class="Array",
     function_class="Proc",
