@@ -7,9 +7,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from callsite.api.session import Session
-from callsite.checks.catalogue import CheckSettings
-from callsite.checks.findings import findings
-from callsite.checks.functions import Tree
+from callsite.checks.findings import misfit_calls
 from callsite.query.diff_impact import Diff
 from callsite.query.nodes import Node
 from callsite.schema.refusals import Refusal
@@ -44,6 +42,5 @@ def diff_since(session: Session, earlier: Session, place: Node) -> Diff:
 
 
 def misfits(session: Session, targets: Collection[int]) -> Iterator[tuple[str, int, int, str]]:
-    tree = Tree(session.connection, lambda path: session.reads.lines(path) or (), os.path.lexists)
-    for found in findings(tree, CheckSettings(session.settings, ["call-does-not-fit"])):
+    for found in misfit_calls(session.connection, lambda path: session.reads.lines(path) or (), targets):
         yield found.path, found.line, found.column, found.message

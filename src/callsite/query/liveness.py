@@ -57,8 +57,7 @@ _PRIVATE_PATH = r"(^|/)(_(?!_)[^/]*|internal)(/|$)"
 
 def reasons(reads: Reads, subject: Sequence[Node]) -> list[str]:
     liveness, main = Liveness(reads), subject[0]
-    found = [reason for node in subject for reason in liveness.hidden_users(node)]
-    found += liveness.entry_points(subject)
+    found = list(liveness.entry_points(subject)) or [why for node in subject for why in liveness.hidden_users(node)]
     found += Spellings(reads.strings([main.name, *HOLES, "_"])).reasons(main)
     if main.is_test and main.name.lower().startswith("test"):
         found.append("is a test")

@@ -66,6 +66,10 @@ def running_kinds(node: Node) -> tuple[str, ...]:
     return (*CALL_RELATIONS, "references") if node.symbol_kind in DATA_KINDS else CALL_RELATIONS
 
 
+def _is_in_decorator(edge: Edge, function: Node) -> bool:
+    return function.symbol_kind in FUNCTION_KINDS and edge.source == function.id and edge.line < function.line
+
+
 class Stepper:
     """Takes steps at one confidence floor, and keeps the sites that it met and could not follow."""
 
@@ -216,6 +220,7 @@ class Stepper:
             for step in self.outgoing(owners, (*CALL_RELATIONS, "references"))
             if (step.edge.is_call or step.reached.symbol_kind in (*FUNCTION_KINDS, "property"))
             and owners.get(step.reached.id) != step.origin
+            and not (_is_in_decorator(step.edge, step.origin) and (step.reached.is_outside or not step.edge.is_call))
         ]
         steps = steps if every_callback else self._without_others_callbacks(steps)
         constructors = self.dispatch.constructors(

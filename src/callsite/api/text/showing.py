@@ -72,8 +72,11 @@ def _source(rows: Sequence[SourceLine]) -> Iterator[str]:
 def _users(sites: Sequence[Site], home: str | None, total: int) -> str:
     lines: dict[tuple[str, str], dict[int, None]] = {}
     for site in sites:
-        lines.setdefault((site["enclosing"], "" if site["path"] == home else site["path"]), {})[site["line"]] = None
-    names = [f"{name} {path}:{','.join(map(str, numbers))}" for (name, path), numbers in lines.items()]
+        lines.setdefault((site["enclosing"], site["path"]), {})[site["line"]] = None
+    names = []
+    for (name, path), numbers in sorted(lines.items(), key=lambda item: item[0][1] != home):
+        names.append(f"{name} {path * (path != home)}:{','.join(map(str, numbers))}")
+        home = path
     kept = parts.within(names, LINE_CHARS, len)
     return ", ".join(kept) + ", …" * (len(kept) < len(names) or total > len(sites))
 
@@ -99,10 +102,10 @@ def overview_text(answer: Overview) -> Iterator[str]:
     is_folder = answer["symbol"]["kind"] == "dir"
     if is_folder:
         languages = ", ".join(f"{share['name']} {share['count']}" for share in answer["languages"])
-        size = f"{counted(answer['files'], 'code file')}, {answer['lines']} lines"
+        size = f"{counted(answer['files'], 'code file')}, {counted(answer['lines'], 'line')}"
         yield f"{answer['symbol']['qualifiedName']}  {size}" + f" ({languages})" * bool(languages)
     yield from table(
-        [folder["path"], counted(folder["files"], "file"), f"{folder['lines']} lines", "tests" * folder["test"]]
+        [folder["path"], counted(folder["files"], "file"), counted(folder["lines"], "line"), "tests" * folder["test"]]
         for folder in answer["folders"]
     )
     if entries := answer["entry_points"]:
@@ -119,7 +122,7 @@ def overview_text(answer: Overview) -> Iterator[str]:
 
 def _module(module: Module) -> Iterator[str]:
     users = f"({module['users']})" * bool(module["users"])
-    yield "  ".join(filter(None, [module["path"], f"{module['lines']} lines", users, module["summary"]]))
+    yield "  ".join(filter(None, [module["path"], counted(module["lines"], "line"), users, module["summary"]]))
     for row in module["symbols"]:
         users = f"({row['users']})" * bool(row["users"])
         cells = [row["signature"], users, row["summary"]]

@@ -1,0 +1,1 @@
+"""The small project that the manual's examples are run on."""
