@@ -78,7 +78,7 @@ class Definition:
     parameters: tuple[Parameter, ...] = ()
     type_parameters: tuple[int, ...] = ()
     bases: tuple[Expr, ...] = ()
-    """As `TYPE` expressions, in the order of lookup."""
+    """As `TYPE` expressions, in the order of lookup. For a module: the `MODULE`s that it includes as text."""
     decorators: tuple[Expr, ...] = ()
     """Those that may replace the definition, outermost first."""
     expected: Expr | None = None

@@ -84,6 +84,9 @@ PAST: Final = 34
 WRITTEN: Final = 35
 """`(WRITTEN, value, form)`: the value. Inference ignores `form`, which tells entry points how it was put together: a
 `TUPLE` of the parts of a string, or the `NEW` that a struct literal amounts to."""
+OPERATOR: Final = 36
+"""`(OPERATOR, operand, name, count)`: the result of the operand's method of this name, given `count` arguments, or the
+operand itself if its class has none."""
 
 TRAILING: Final = "{}"
 """The keyword of a lambda that is written after a call, and fills the last parameter."""

@@ -40,6 +40,8 @@ class Rules:
     """A space inside one that is visible can be named by its last part."""
     global_space: str | None = None
     """A space that every file sees without an import."""
+    textual_includes: bool = False
+    """A file sees what it and its includes publish. The `EXPORTED` names of other files are reached by linking."""
 
     # Classes
     linearized_bases: bool = False
@@ -50,6 +52,8 @@ class Rules:
     """A member overrides its namesake in a base. False where bases only lend their members."""
     open_types: bool = False
     """Extensions add members and bases to a class from outside it."""
+    out_of_line_members: bool = False
+    """An extension holds the bodies of members that its class declares."""
     extension_functions: bool = False
     """A call of an `EXTENDED` may mean a function whose first parameter takes the receiver."""
     trait_impls: bool = False
@@ -69,6 +73,8 @@ class Rules:
     """The standard class that every class inherits from."""
     transparent_classes: frozenset[str] = frozenset()
     """Standard classes that pass a member which they lack on to their first type argument, such as smart pointers."""
+    pointer_class: str | None = None
+    """The standard class of pointers. A language that has one does not erase type arguments."""
     widenings: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """For a standard class, the others whose parameters accept it."""
 

@@ -10,7 +10,6 @@ from callsite.facts.expressions import Expr
 from callsite.facts.files import Use, shared_key
 from callsite.facts.locating import InFile, InSpace
 from callsite.resolve import calls, evaluation, generics, hierarchy, offers, overloads, scopes
-from callsite.resolve.project import Offer
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -43,6 +42,7 @@ KIND_OF_USE = {
     Use.IMPLEMENTS: RelationKind.IMPLEMENTS.value,
 }
 _WANT_OF_USE = {Use.READ: scopes.Want.VALUE, Use.WRITE: scopes.Want.VALUE, Use.IMPORT: scopes.Want.ANY}
+_UNKNOWN_VALUE = OpenReason.UNKNOWN_VALUE.value
 MAX_LOCAL_HOPS = 8
 
 Target = Symbol | str | InFile
@@ -52,13 +52,15 @@ Target = Symbol | str | InFile
 class Binding:
     """A site is bound if it has `targets` and no `doubt`, and open if it has a doubt."""
 
-    __slots__ = ("carriers", "doubt", "is_deferred", "is_partial", "passes_receiver", "targets")
+    __slots__ = ("carriers", "doubt", "is_deferred", "is_partial", "passes_receiver", "runs", "targets")
 
     def __init__(self) -> None:
         self.targets: dict[Target, str] = {}
         """With the kind of relation to each."""
         self.carriers: list[Symbol] = []
         """The variables or fields that a call goes through."""
+        self.runs: list[Ref] = []
+        """The project's functions and constructors that take a call's arguments."""
         self.doubt: str | None = None
         self.is_deferred = False
         """Whether what callers pass may add targets."""
@@ -194,16 +196,16 @@ def _files(w: World, module: Module, *, is_import: bool) -> list[Target]:
     return [name.replace(module.importer.rules.space_separator or ".", ".")]
 
 
-def bind_call(w: World, unit: Unit, call: Expr, name: str, offered: list[Offer] | None) -> Binding:
-    binding, arguments = Binding(), calls.Arguments(w, unit, call)
-    named = _token(w, unit, call[1], name, scopes.Want.CALLEE)
+def bind_call(w: World, callee: Expr, name: str, arguments: calls.Arguments) -> Binding:
+    binding, unit = Binding(), arguments.unit
+    named = _token(w, unit, callee, name, scopes.Want.CALLEE)
     if named is None:
-        _call_values(w, binding, evaluation.evaluate(w, unit, call[1]), arguments, offered)
+        _call_values(w, binding, evaluation.evaluate(w, unit, callee), arguments)
         return binding
     direct: list[Value] = []
-    for value in _principal(named, Use.READ) if any(map(_is_property, named)) else named:
+    for value in _principal(named, Use.READ) if len(named) > 1 and any(map(_is_property, named)) else named:
         if type(value) is Ref and value.symbol.kind in DATA_KINDS and not value.symbol.unit.is_table:
-            _call_through(w, binding, value, arguments, offered)
+            _call_through(w, binding, value, arguments)
         elif type(value) is Ref and value.symbol.kind in DATA_KINDS:
             binding.add_reached(w, value, CALLS)
         elif type(value) is Unknown:
@@ -211,7 +213,7 @@ def bind_call(w: World, unit: Unit, call: Expr, name: str, offered: list[Offer] 
         else:
             direct += (value,) if type(value) is Ref and value.symbol.is_function else evaluation.values_of(w, (value,))
     if direct:
-        _call_values(w, binding, tuple(direct), arguments, offered)
+        _call_values(w, binding, tuple(direct), arguments)
     elif not named:
         binding.doubt = UNKNOWN.reason
     if modules := unit.rules.interface_modules:
@@ -225,13 +227,12 @@ def _is_property(value: Value) -> bool:
     return type(value) is Ref and value.symbol.kind == Kind.PROPERTY
 
 
-def _call_through(
-    w: World, binding: Binding, carrier: Ref, arguments: calls.Arguments, offered: list[Offer] | None
-) -> None:
+def _call_through(w: World, binding: Binding, carrier: Ref, arguments: calls.Arguments) -> None:
     """A call of what a variable holds. Where types are checked and name no function, the variable is the target."""
     symbol, inner = carrier.symbol, Binding()
-    _call_values(w, inner, evaluation.values_of(w, (carrier,)), arguments, offered)
+    _call_values(w, inner, evaluation.values_of(w, (carrier,)), arguments)
     binding.is_deferred |= inner.is_deferred
+    binding.runs += inner.runs
     if not w.is_late and _is_own_name(symbol, inner):
         binding.add(symbol, INSTANTIATES if arguments.is_new else CALLS)
         return
@@ -261,69 +262,57 @@ def _has_name(target: Target) -> bool:
     return type(target) is Symbol and target.name[:1] not in "<("
 
 
-def _call_values(
-    w: World, binding: Binding, values: Values, arguments: calls.Arguments, offered: list[Offer] | None
-) -> None:
-    unknown = OpenReason.UNKNOWN_VALUE.value
+def _call_values(w: World, binding: Binding, values: Values, arguments: calls.Arguments) -> None:
     if not values:
-        binding.doubt = binding.doubt or unknown
+        binding.doubt = binding.doubt or _UNKNOWN_VALUE
     for value in overloads.choose(w, values, arguments) if len(values) > 1 else values:
         if type(value) is Ref and value.symbol.is_function:
-            _call_function(w, binding, value, values, arguments, offered)
+            _call_function(w, binding, value, values, arguments)
         elif type(value) is Class:
-            _construct(w, binding, value, arguments, offered)
+            _construct(w, binding, value, arguments)
         elif type(value) is Outside:
             name = f"{value.name}.{arguments.unit.rules.call_member}" if value.is_instance else value.name
             binding.targets[name] = INSTANTIATES if arguments.is_new else CALLS
             if value.is_instance and arguments.unit.rules.interface_modules:  # its type may be a function type
-                binding.suspect(value, unknown)
+                binding.suspect(value, _UNKNOWN_VALUE)
         elif type(value) is Ref and value.symbol.kind == Kind.TYPE:
             binding.add(value.symbol, REFERENCES)
         elif type(value) is Module and len(values) > 1 and arguments.unit.rules.separate_types:
             continue  # a module may share a function's name
         elif type(value) is Module:
-            _call_values(w, binding, calls.called_module(w, value), arguments, offered)
+            _call_values(w, binding, calls.called_module(w, value), arguments)
         elif type(value) is Given and w.is_late:
-            _call_values(w, binding, offers.given(w, value), arguments, None)
+            _call_values(w, binding, offers.given(w, value), arguments)
         elif functions := calls.signatures(w, (value,)):
-            _call_values(w, binding, tuple(functions), arguments, offered)
+            _call_values(w, binding, tuple(functions), arguments)
         elif not (type(value) is Ref and len(values) > 1):  # a namespace may share a function's name
-            binding.suspect(value, unknown)
+            binding.suspect(value, _UNKNOWN_VALUE)
 
 
-def _call_function(
-    w: World,
-    binding: Binding,
-    function: Ref,
-    namesakes: Values,
-    arguments: calls.Arguments,
-    offered: list[Offer] | None,
-) -> None:
+def _call_function(w: World, binding: Binding, function: Ref, namesakes: Values, arguments: calls.Arguments) -> None:
     is_written = function.symbol.definition.is_symbol or function.symbol.flags & Flag.IMPLIED
     if not is_written or (function.symbol.unit.is_table and function.symbol.is_nested):
         # All that is known is a function type.
         if function.given is not None and w.is_late:
             known = tuple(each for each in offers.given(w, function.given) if type(each) is not Ref or not each.given)
-            _call_values(w, binding, known, arguments, None)
+            _call_values(w, binding, known, arguments)
         else:
-            binding.suspect(function.given or UNKNOWN, OpenReason.UNKNOWN_VALUE.value)
+            binding.suspect(function.given or UNKNOWN, _UNKNOWN_VALUE)
         return
     for body in overloads.bodies(w, function, namesakes):
         symbol = body.symbol
         binding.add_reached(w, body, INSTANTIATES if arguments.is_new else CALLS)
         binding.passes_receiver |= bool(symbol.flags & Flag.RECEIVER) and not calls.takes_receiver(body)
-        if offered is not None and arguments.exprs and not symbol.unit.is_table:
-            offered += offers.of_call(w, body, arguments)
+        if not symbol.unit.is_table:
+            binding.runs.append(body)
 
 
-def _construct(
-    w: World, binding: Binding, value: Class, arguments: calls.Arguments, offered: list[Offer] | None
-) -> None:
+def _construct(w: World, binding: Binding, value: Class, arguments: calls.Arguments) -> None:
     instance, rules = value.instance, arguments.unit.rules
     kind = INSTANTIATES if arguments.is_new or rules.call_constructs or rules.constructor_member else REFERENCES
     if type(instance) is TypeVariable:
         for bound in generics.upper_bound(w, instance):
-            _construct(w, binding, Class(bound), arguments, offered)
+            _construct(w, binding, Class(bound), arguments)
     elif type(instance) is Outside:
         binding.targets[instance.name] = kind
         binding.is_partial = True
@@ -332,8 +321,7 @@ def _construct(
         binding.add(cls, kind)
         if not value.is_named and not rules.static_types:
             binding.is_partial |= cls.unit.is_table or bool(hierarchy.heirs(w, cls))
-        if offered is not None and arguments.exprs and not cls.unit.is_table:
-            for constructor in calls.constructors_for(w, cls, arguments):
-                offered += offers.of_call(w, constructor, arguments)
+        if not cls.unit.is_table and not w.is_late:
+            binding.runs += calls.constructors_for(w, cls, arguments)
     else:
-        binding.suspect(instance, OpenReason.UNKNOWN_VALUE.value)
+        binding.suspect(instance, _UNKNOWN_VALUE)

@@ -32,7 +32,7 @@ from callsite.schema.keys import ANONYMOUS
 class Arguments:
     """A call's arguments. Each is evaluated when it is first asked for: most never are."""
 
-    __slots__ = ("_values", "exprs", "is_new", "keywords", "type_arguments", "unit", "w")
+    __slots__ = ("_values", "exprs", "has_chosen", "is_new", "keywords", "type_arguments", "unit", "w")
 
     def __init__(self, w: World, unit: Unit, call: Expr) -> None:
         self.w, self.unit = w, unit
@@ -40,6 +40,8 @@ class Arguments:
         self.exprs: tuple[Expr, ...] = call[2]
         self.keywords: tuple[str, ...] = call[3]
         self.type_arguments: tuple[Expr, ...] = call[4]
+        self.has_chosen = False
+        """Whether they were used to choose among overloads."""
         self._values: dict[int, Values] = {}
 
     @classmethod
@@ -188,6 +190,8 @@ def evaluate_call(w: World, unit: Unit, call: Expr) -> Values:
 def result(w: World, called: Values, arguments: Arguments) -> Values:
     if len(called) > 1:
         called = overloads.choose(w, called, arguments)
+    elif called:
+        return _result(w, called[0], arguments)
     return merge([_result(w, value, arguments) for value in called])
 
 
@@ -262,6 +266,8 @@ def may_be_ours(values: Values) -> bool:
 
 def _returned(w: World, function: Ref, arguments: Arguments) -> Values:
     values = evaluation.held_by(w, function.symbol)
+    if len(values) == 1 and not values[0].has_holes:
+        return values
     holes = [hole for hole in generics.holes(values) if hole is not RECEIVER]
     filled = bindings_of(function)
     if any(hole not in filled for hole in holes):

@@ -50,6 +50,8 @@ def values_of(w: World, named: Values) -> Values:
 def _value_of(w: World, found: Ref) -> Values:
     symbol = found.symbol
     if symbol.is_function:
+        if symbol.kind == Kind.MACRO and symbol.flags & Flag.CONSTANT:
+            return held_by(w, symbol)
         return (symbol.definition.decorators and fields.replacement(w, found)) or (found,)
     if symbol.is_class:
         return (Class(Instance(symbol), is_named=True),)
@@ -94,7 +96,7 @@ def _instances(w: World, named: Value, arguments: tuple[Values, ...]) -> Values:
     if type(named) is Outside:
         return (Outside(named.name, is_instance=True, carries=any(map(calls.may_be_ours, arguments))),)
     if type(named) is Ref and named.symbol.kind == Kind.TYPE:
-        return _expanded(w, named.symbol, arguments)
+        return generics.substitute(_expanded(w, named.symbol, arguments), dict(named.bindings))
     if type(named) is Ref and named.symbol.name.startswith("<"):
         return (named,)
     if type(named) is Module:
@@ -218,6 +220,18 @@ def _keyed(w: World, unit: Unit, owner: Value, key: Expr | int) -> Values | None
     if not names or len(names) > MAX_VALUES:
         return UNKNOWNS
     return merge([*(member_values(w, unit, (owner,), name) for name in names), UNKNOWNS])
+
+
+def _operator(w: World, unit: Unit, expr: Expr) -> Values:
+    return merge([_operated(w, unit, operand, expr[2], expr[3]) for operand in evaluate(w, unit, expr[1])])
+
+
+def _operated(w: World, unit: Unit, operand: Value, name: str, count: int) -> Values:
+    if type(operand) is Instance and members.declared(w, operand.cls, name, scopes.Want.CALLEE, False):
+        return invoke(w, unit, (operand,), name, *[UNKNOWNS] * count) or UNKNOWNS
+    if type(operand) is Outside and not operand.carries:
+        return (Outside(f"{operand.name.partition('()')[0]}()", is_instance=True),)
+    return (operand,) if type(operand) in (Instance, Ref) else vague(operand)
 
 
 def _element(w: World, unit: Unit, expr: Expr) -> Values:
@@ -356,6 +370,7 @@ _EVALUATORS: dict[int, Callable[[World, Unit, Expr], Values]] = {
     x.ITEM: _item,
     x.INDEX: _index,
     x.ELEMENT: _element,
+    x.OPERATOR: _operator,
     x.AWAIT: _await,
     x.SELF: _self,
     x.SUPER: _super,

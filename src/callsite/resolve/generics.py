@@ -52,6 +52,8 @@ def substitute(values: Values, filled: Filled) -> Values:
     if filled:
         for value in values:
             if value.has_holes:
+                if len(values) == 1:
+                    return _substituted(value, filled)
                 return merge([_substituted(each, filled) if each.has_holes else (each,) for each in values])
     return values
 

@@ -21,6 +21,11 @@ def of_member(path: str, owner_key: str, name: str) -> int:
     return _lookup(f"m{path}\t{owner_key}\t{name}")
 
 
+def within(owner: int, name: str) -> int:
+    """The same as `of_member`, given its result for the empty name."""
+    return crc32(name.encode("utf-8", "surrogatepass"), owner)
+
+
 def of_definition(path: str, key: str) -> int:
     return _lookup(f"d{path}\t{key}")
 

@@ -24,6 +24,7 @@ def choose(w: World, called: Values, arguments: Arguments) -> Values:
     """Keep, of each set of overloads, those that the arguments may mean."""
     sets: dict[object, list[Ref]] = {}
     chosen: list[Value] = []
+    arguments.has_chosen = True
     if arguments.unit.rules.extension_functions:
         called = extension_functions.choose(w, called, arguments)
     for value in called:
@@ -154,6 +155,8 @@ def _fit(w: World, value: Value, wanted: Value) -> int:
         return _UNSURE
     if type(value) is Class or type(wanted) is Class:
         return 0 if type(value) is type(wanted) else _UNSURE
+    if type(value) is Instance and type(wanted) is Instance and value.cls is wanted.cls and _is_reified(value):
+        return _arguments_fit(w, value, wanted)
     if (steps := hierarchy.distance(w, value, wanted)) is not None:
         return min(steps, _WIDENED - 1)
     if any(type(each) is Instance and each.cls.flags & Flag.CONVERTS for each in (value, wanted)):
@@ -162,6 +165,20 @@ def _fit(w: World, value: Value, wanted: Value) -> int:
         is_ours = type(wanted) is Instance and not wanted.cls.unit.is_table and wanted.cls.unit.rules.overloading
         return _NO if is_ours or _is_final(wanted) else _UNSURE
     return _unrelated_fit(w, value, wanted)
+
+
+def _is_reified(value: Instance) -> bool:
+    return bool(value.arguments) and value.cls.unit.rules.pointer_class is not None
+
+
+def _arguments_fit(w: World, value: Instance, wanted: Instance) -> int:
+    """A pointer fits as what it points to does, but for conversions. Other type arguments must be the same."""
+    fits = [
+        max((min((_fit(w, one, other) for other in theirs), default=_UNSURE) for one in mine), default=_UNSURE)
+        for mine, theirs in zip(value.arguments, wanted.arguments, strict=False)
+    ]
+    worst = max(fits, default=0)
+    return _NO if _WIDENED <= worst < _LOOSE or worst == _CONVERTED else worst
 
 
 def _is_final(value: Value) -> bool:
@@ -211,6 +228,9 @@ def same_type(w: World, one: Values, other: Values) -> bool:
     """Whether two parameter types may be one, once type arguments are erased."""
     if any(type(value) is TypeVariable or is_vague(value) for value in (*one, *other)):
         return True
+    match one, other:
+        case (Instance() as a,), (Instance() as b,) if a.cls is b.cls and _is_reified(a):
+            return all(same_type(w, *pair) for pair in zip(a.arguments, b.arguments, strict=False))
     return {_erased(value) for value in one} == {_erased(value) for value in other}
 
 

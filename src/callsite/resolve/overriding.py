@@ -35,7 +35,8 @@ def overridden(w: World, member: Symbol) -> list[Symbol]:
                 found |= dict.fromkeys(overridden(w, getter))
     for base in _bases_of(w, owner):
         if type(base) is Instance:
-            for each in members.declared(w, base.cls, name, want, is_static):
+            inherited = members.declared(w, base.cls, name, want, is_static)
+            for each in _overridable_bodies(w, member, inherited) if rules.out_of_line_members else inherited:
                 if type(each) is Ref and _matches(w, member, members.reached(w, each, base, base)):
                     found[_written(each.symbol)] = None
     return [symbol for symbol in found if symbol is not member]
@@ -44,6 +45,13 @@ def overridden(w: World, member: Symbol) -> list[Symbol]:
 def _written(member: Symbol) -> Symbol:
     source = member.definition.expected if member.flags & Flag.IMPLIED else None
     return member if source is None else member.unit.symbol(source[1])
+
+
+def _overridable_bodies(w: World, member: Symbol, inherited: Values) -> Values:
+    """Bodies override bodies, but only a member's declaration in its class says whether it can be overridden."""
+    declared = [each for each in inherited if type(each) is Ref and each.symbol.parent.is_class]
+    open_ones = [each for each in declared if _can_override(each.symbol) and not member.flags & Flag.DECLARATION]
+    return tuple(body for each in open_ones for body in overloads.bodies(w, each, inherited))
 
 
 def most_general(w: World, methods: list[Symbol]) -> list[Symbol]:
@@ -63,7 +71,7 @@ def _bases_of(w: World, owner: Symbol) -> Values:
         return ()
     if owner.is_class and definition.value is None:
         return (*hierarchy.bases(w, owner), *(evaluation.expected_of(w, owner) if definition.expected else ()))
-    if (definition.bases and not owner.is_class) or not rules.merged_declarations:
+    if (definition.bases and not owner.is_class) or not (rules.merged_declarations or rules.out_of_line_members):
         return tuple(value for base in definition.bases for value in evaluation.evaluate(w, owner.unit, base))
     return tuple(base for cls in hierarchy.extended(w, owner) for base in hierarchy.bases(w, cls))
 

@@ -6,7 +6,8 @@ import marshal
 import re
 import zlib
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from operator import itemgetter
 from typing import Any
 
 from callsite.facts import expressions as x
@@ -15,8 +16,9 @@ from callsite.facts.files import Body, Placement, Site, Use
 from callsite.facts.language import Language
 from callsite.facts.rows import OutsideRow
 from callsite.resolve import binding as bind
-from callsite.resolve import hierarchy, lookups, overriding
+from callsite.resolve import hierarchy, lookups, offers, overriding
 from callsite.resolve.binding import Binding, Target
+from callsite.resolve.calls import Arguments
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.project import Project, Resolved
 from callsite.resolve.units import Symbol, Unit, World
@@ -32,7 +34,11 @@ MAX_LISTED = 3
 _EXACT, _OVERLOAD = Resolution.EXACT.value, Resolution.OVERLOAD.value
 _OWN, _IMPORTED = Confidence.EXACT.value, Confidence.IMPORT_RESOLVED.value
 _OVERRIDES, _IMPLEMENTS = RelationKind.OVERRIDES.value, RelationKind.IMPLEMENTS.value
+_TAG = itemgetter(0)
 _LIMITS = (TooComplex, RecursionError)
+
+_Edge = tuple[str, int, str, str]
+"""Relation kind, target, resolution and confidence."""
 
 _ARITY = re.compile(r"`\d+")
 """What tells generic classes of one name apart, and is no part of that name."""
@@ -51,7 +57,7 @@ class Resolver:
         file = self._open(path, body.line_starts, is_late=False)
         if file is None:
             return Resolved()
-        deferred = [(site, sure) for site in body.sites if (sure := file.add_site(site)) is not None]
+        deferred = file.add_sites(body.sites)
         interfaces = [placement[:5] for placement in body.placements if file.add_symbol(placement)]
         resolved = file.finish()
         if deferred or interfaces:
@@ -96,39 +102,76 @@ class _File:
         resolved.lookups = lookups.pack(self._w.memo.take_lookups())
         return resolved
 
-    def _bind(self, site: Site) -> Binding:
-        w = self._w
+    def _bind(self, site: Site) -> tuple[Binding, bool]:
+        """With whether a call's arguments had a say in it."""
+        w, use, expr, name = self._w, site[0], site[1], site[3]
         w.memo.spent = 0
         try:
-            if site[0] == Use.CALL:
-                return bind.bind_call(w, self._unit, site[1], site[3], None if w.is_late else self._resolved.offers)
-            return bind.bind_name(w, self._unit, site[0], site[1], site[3])
+            if use != Use.CALL:
+                return bind.bind_name(w, self._unit, use, expr, name), False
+            arguments = Arguments(w, self._unit, expr)
+            return bind.bind_call(w, expr[1], name, arguments), arguments.has_chosen
         except _LIMITS:
             binding = Binding()
             binding.doubt = OpenReason.TOO_COMPLEX.value
-            return binding
+            return binding, True
 
-    def add_site(self, site: Site) -> list[int] | None:
-        """Returns the ids of the targets found so far, if the late pass may find more."""
-        use, expr, owner, name, at, start, end, detail = site
-        binding = self._bind(site)
-        source, place = self._unit.symbol(owner).id, self._place(at, start, end)
-        if use == Use.CALL:
-            detail = _call_detail(expr, binding)
-        elif use == Use.IMPLEMENTS and detail is not None:
-            source, detail = self._extended_id(detail) or source, None
+    def add_sites(self, sites: list[Site]) -> list[tuple[Site, list[int]]]:
+        """Returns those for which the late pass may find more, with the ids of the targets found so far."""
+        unit, slots, relations = self._unit, self._unit.slots, self._resolved.relations
+        known: dict[Hashable, tuple[Binding, list[_Edge]]] = {}
+        deferred = []
+        last_owner, enclosing = -1, 0
+        for site in sites:
+            use, expr, owner, name, at, start, end, detail = site
+            is_call = use == Use.CALL
+            # A file names the same thing in the same way again and again.
+            token = _spelling(expr[1] if is_call else expr, slots)
+            key = token and (use, is_call and expr[0], name, token)
+            outcome = known.get(key)
+            if outcome is None:
+                binding, is_particular = self._bind(site)
+                outcome = binding, self._edges(binding, use)
+                if key and not is_particular:
+                    known[key] = outcome
+            binding, edges = outcome
+            if owner != last_owner:
+                last_owner, enclosing = owner, unit.symbol(owner).id
+            source, place = enclosing, self._place(at, start, end)
+            if is_call:
+                detail = _call_detail(expr, binding)
+                if binding.runs and expr[2]:
+                    self._offer(binding, expr)
+                if binding.is_deferred:
+                    deferred.append((site, [edge[1] for edge in edges[: len(binding.targets)]]))
+            elif use == Use.IMPLEMENTS and detail is not None:
+                source, detail = self._extended_id(detail) or source, None
+            for kind, out, resolution, confidence in edges:
+                told = detail if kind != bind.REFERENCES else use == Use.TYPE or None
+                relations.append((kind, source, out, name, *place, resolution, confidence, told))
+            if binding.doubt is not None:
+                kind = bind.INSTANTIATES if expr[0] == x.NEW else bind.KIND_OF_USE[use]
+                self._resolved.open_sites.append((kind, source, name, *place, binding.doubt, detail))
+        return deferred
+
+    def _edges(self, binding: Binding, use: int) -> list[_Edge]:
         is_exact = binding.doubt is None and not binding.is_partial and (len(binding.targets) == 1 or use == Use.IMPORT)
-        as_type = use == Use.TYPE or None
-        ids = [
-            self._relate(kind, source, target, name, place, is_exact, as_type if kind == bind.REFERENCES else detail)
-            for target, kind in binding.targets.items()
-        ]
+        edges = []
+        for target, kind in binding.targets.items():
+            edges.append(self._edge(kind, target, is_exact))
         for carrier in binding.carriers:
-            self._relate(bind.REFERENCES, source, carrier, name, place, len(binding.carriers) == 1, None)
-        if binding.doubt is not None:
-            kind = bind.INSTANTIATES if expr[0] == x.NEW else bind.KIND_OF_USE[use]
-            self._resolved.open_sites.append((kind, source, name, *place, binding.doubt, detail))
-        return ids if binding.is_deferred and use == Use.CALL else None
+            edges.append(self._edge(bind.REFERENCES, carrier, len(binding.carriers) == 1))
+        return edges
+
+    def _offer(self, binding: Binding, call: x.Expr) -> None:
+        w = self._w
+        w.memo.spent = 0
+        arguments = Arguments(w, self._unit, call)
+        try:
+            for function in binding.runs:
+                self._resolved.offers += offers.of_call(w, function, arguments)
+        except _LIMITS:
+            return  # a parameter is never taken to be given only what is offered
 
     def _extended_id(self, extension: int) -> int | None:
         try:
@@ -139,7 +182,7 @@ class _File:
 
     def add_late_site(self, site: Site, known: list[int]) -> None:
         _, expr, owner, name, at, start, end, _ = site
-        binding = self._bind(site)
+        binding, _ = self._bind(site)
         source, place = self._unit.symbol(owner).id, self._place(at, start, end)
         found = {
             target: kind
@@ -194,7 +237,11 @@ class _File:
     def _relate(
         self, kind: str, source: int, target: Target, name: str, place: tuple[int, int, int, int, int, int],
         is_exact: bool, detail: Any,
-    ) -> int:  # fmt: skip
+    ) -> None:  # fmt: skip
+        _, out, resolution, confidence = self._edge(kind, target, is_exact)
+        self._resolved.relations.append((kind, source, out, name, *place, resolution, confidence, detail))
+
+    def _edge(self, kind: str, target: Target, is_exact: bool) -> _Edge:
         confidence = _IMPORTED
         if isinstance(target, Symbol):
             out = target.id
@@ -204,9 +251,7 @@ class _File:
             out = (self._outside.get(target) or self._outside_row(target))[0]
         else:
             out = object_id(file_key(target.path))
-        resolution = _EXACT if is_exact else _OVERLOAD
-        self._resolved.relations.append((kind, source, out, name, *place, resolution, confidence, detail))
-        return out
+        return kind, out, _EXACT if is_exact else _OVERLOAD, confidence
 
     def _outside_row(self, name: str) -> OutsideRow:
         language = self._unit.language
@@ -226,7 +271,22 @@ class _File:
         return line, at - base, first, start - starts[first - 1] + 1, last, end - starts[last - 1] + 1
 
 
+def _spelling(expr: x.Expr, slots: list[x.Expr]) -> x.Expr | None:
+    """A name or a chain of members, in a form that is equal wherever it means the same. None for anything else."""
+    tag = expr[0]
+    if tag == x.LOCAL:
+        held = slots[expr[1]]
+        return held if held[0] == x.NAME or held[0] == x.SELF else expr
+    if tag == x.MEMBER:
+        owner = _spelling(expr[1], slots)
+        return owner and (tag, owner, expr[2])
+    if tag == x.TYPE and not expr[2]:
+        named = _spelling(expr[1], slots)
+        return named and (tag, named)
+    return expr if tag == x.NAME or tag == x.SELF else None
+
+
 def _call_detail(call: x.Expr, binding: Binding) -> tuple[int, tuple[str, ...], bool, bool]:
     arguments = call[2]
     keywords = tuple([keyword for keyword in call[3] if keyword != x.TRAILING]) if call[3] else ()
-    return len(arguments), keywords, x.SPREAD in [argument[0] for argument in arguments], binding.passes_receiver
+    return len(arguments), keywords, x.SPREAD in map(_TAG, arguments), binding.passes_receiver

@@ -11,7 +11,7 @@ from callsite.facts.expressions import Expr
 from callsite.facts.expressions import Want as Want
 from callsite.facts.files import EVERYWHERE, extension_space, shared_key
 from callsite.facts.locating import Elsewhere, InFile, InSpace, Location
-from callsite.resolve import evaluation, extension_functions, hierarchy, members
+from callsite.resolve import evaluation, extension_functions, hierarchy, linkage, members
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
@@ -92,6 +92,8 @@ def follow(w: World, symbols: list[Symbol], want: int, *, among_namesakes: bool 
     """The symbols, with each import replaced by what it names."""
     if among_namesakes and symbols:
         symbols = wanted(symbols, want)
+    if len(symbols) == 1 and symbols[0].kind != Kind.ALIAS:
+        return (symbols[0].ref,)
     return merge([
         w.memo.get((symbol, want), named, w, symbol.unit, symbol.definition.value or x.ANYTHING, want)
         if symbol.kind == Kind.ALIAS else (symbol.ref,)
@@ -298,7 +300,7 @@ def _located(location: Location | None, importer: Unit) -> Values:
 
 
 def of_module(w: World, owner: Module, name: str, want: int) -> Values:
-    return w.memo.get((owner.location, owner.importer.language, name, want), _of_module, w, owner, name, want)
+    return w.memo.get((owner, name, want), _of_module, w, owner, name, want)
 
 
 def _of_module(w: World, owner: Module, name: str, want: int) -> Values:
@@ -356,6 +358,8 @@ def _of_space(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
 def _published(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
     if unit.is_table:
         return ()
+    if unit.rules.textual_includes:
+        return linkage.visible(w, unit, space, name, want)
     found = follow(w, w.published(shared_key(space, name), unit.language.family), want, among_namesakes=True)
     if len(found) > 1 and all(type(each) is Ref and each.symbol.unit.rules.merged_declarations for each in found):
         return found[:1] if _are_parts(found) else found

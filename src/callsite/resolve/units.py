@@ -11,14 +11,16 @@ from callsite.facts.language import Language
 from callsite.resolve import lookups
 from callsite.resolve.memo import Memo
 from callsite.resolve.project import Project
-from callsite.resolve.values import Ref
+from callsite.resolve.values import Instance, Ref, TypeVariable
 from callsite.schema.keys import file_key, object_id, symbol_key
 
 
 class Symbol:
     """A definition, with the file that it is in. There is one for each, so they compare by identity."""
 
-    __slots__ = ("_id", "definition", "flags", "is_class", "is_function", "is_nested", "kind", "name", "ref", "unit")
+    __slots__ = (
+        "_id", "definition", "flags", "is_class", "is_function", "is_nested", "kind", "lookup", "name", "ref", "unit",
+    )  # fmt: skip
 
     def __init__(self, unit: Unit, definition: Definition) -> None:
         self.unit, self.definition = unit, definition
@@ -28,7 +30,11 @@ class Symbol:
         self.is_nested = self.name.startswith("<") or unit.definitions[definition.parent].kind in FUNCTION_KINDS
         """Whether it can mention type parameters that are not its own or its class's."""
         self.ref = Ref(self)
-        self._id = 0
+        self._id = self.lookup = 0
+
+    def start_lookup(self) -> int:
+        self.lookup = lookups.of_member(self.unit.path, self.definition.key, "")
+        return self.lookup
 
     @property
     def parent(self) -> Symbol:
@@ -60,6 +66,8 @@ class Unit:
         self.folder = self.path.rpartition("/")[0]
         self.table_prefix = table_prefix
         self.is_table = table_prefix is not None
+        self.instances: dict[tuple[object, ...], Instance] = {}
+        self.type_variables: dict[Symbol, TypeVariable] = {}
         self._symbols: list[Symbol | None] = [None] * len(self.definitions)
         self._by_key: dict[str, int] | None = None
 
@@ -117,7 +125,7 @@ class World:
     def own_members(self, owner: Symbol, name: str) -> list[Symbol]:
         unit, definition = owner.unit, owner.definition
         if not unit.is_table:
-            self.memo.current.lookups.append(lookups.of_member(unit.path, definition.key, name))
+            self.memo.current.lookups.append(lookups.within(owner.lookup or owner.start_lookup(), name))
         indexes = definition.members and definition.members.get(name)
         return [unit.symbol(index) for index in indexes] if indexes else []
 

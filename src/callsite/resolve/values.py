@@ -15,15 +15,21 @@ MAX_VALUES = 24
 
 
 class Value:
-    """Values are immutable, and equal when their `parts` are."""
+    """Values are immutable. The commonest kinds are made only once each, so that they compare by identity."""
 
     __slots__ = ()
     has_holes = False
     """Whether it mentions a type variable, a parameter or `Self`, which a call or a receiver may fill."""
     nesting = 0
 
+
+class Composite(Value):
+    """A value that equals another when their `parts` do."""
+
+    __slots__ = ()
+
     def parts(self) -> tuple[Any, ...]:
-        return (id(self),)
+        raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
         return self is other or (type(other) is type(self) and self.parts() == other.parts())
@@ -41,7 +47,7 @@ Bindings = tuple[tuple[Value, Values], ...]
 
 
 def _nesting(groups: Iterable[Values]) -> int:
-    return 1 + max((value.nesting for values in groups for value in values), default=0)
+    return 1 + max([0, *[value.nesting for values in groups for value in values]])
 
 
 class Unknown(Value):
@@ -49,9 +55,6 @@ class Unknown(Value):
 
     def __init__(self, reason: OpenReason) -> None:
         self.reason = reason.value
-
-    def parts(self) -> tuple[Any, ...]:
-        return (self.reason,)
 
 
 UNKNOWN = Unknown(OpenReason.UNTYPED_RECEIVER)
@@ -65,32 +68,37 @@ UNKNOWNS: Values = (UNKNOWN,)
 
 class Instance(Value):
     __slots__ = ("arguments", "cls", "has_holes", "is_self", "items", "nesting", "outer")
+    cls: Symbol
+    arguments: tuple[Values, ...]
+    items: tuple[Values, ...] | None
+    """A tuple's, one by one."""
+    outer: Bindings
+    """For a class written inside something generic, what that was given."""
+    is_self: bool
 
-    def __init__(
-        self,
+    def __new__(
+        kind,
         cls: Symbol,
         arguments: tuple[Values, ...] = (),
         *,
         items: tuple[Values, ...] | None = None,
         outer: Bindings = (),
         is_self: bool = False,
-    ) -> None:
-        self.cls, self.arguments, self.is_self = cls, arguments, is_self
-        self.items = items
-        """A tuple's, one by one."""
-        self.outer = outer
-        """For a class written inside something generic, what that was given."""
-        self.has_holes = is_self or cls.is_nested
-        self.nesting = 0
-        if arguments or outer:
-            self.has_holes = self.has_holes or any(value.has_holes for values in arguments for value in values)
-            self.nesting = _nesting((*arguments, *(values for _, values in outer)))
-
-    def parts(self) -> tuple[Any, ...]:
-        return self.cls, self.arguments, self.items, self.outer, self.is_self
+    ) -> Instance:
+        key = cls, arguments, items, outer, is_self
+        self = cls.unit.instances.get(key)
+        if self is None:
+            self = cls.unit.instances[key] = object.__new__(kind)
+            self.cls, self.arguments, self.items, self.outer, self.is_self = key
+            self.has_holes = is_self or cls.is_nested
+            self.nesting = 0
+            if arguments or outer:
+                self.has_holes = self.has_holes or any(value.has_holes for values in arguments for value in values)
+                self.nesting = _nesting((*arguments, *(values for _, values in outer)))
+        return self
 
 
-class Class(Value):
+class Class(Composite):
     """The class of `instance`. Unless it `is_named`, it may be any subclass."""
 
     __slots__ = ("has_holes", "instance", "is_named", "nesting")
@@ -103,7 +111,7 @@ class Class(Value):
         return self.instance, self.is_named
 
 
-class Ref(Value):
+class Ref(Composite):
     """A definition, as it was reached. For a function, a namespace or a type alias, this is also its value."""
 
     __slots__ = ("bindings", "given", "has_holes", "nesting", "receiver", "symbol")
@@ -121,17 +129,18 @@ class Ref(Value):
         return self.symbol, self.receiver, self.bindings, self.given
 
 
-class Module(Value):
+class Module(Composite):
     __slots__ = ("importer", "location")
 
     def __init__(self, location: InFile | InFolder | InSpace, importer: Unit) -> None:
         self.location, self.importer = location, importer
 
     def parts(self) -> tuple[Any, ...]:
-        return (self.location,)
+        importer = self.importer
+        return self.location, importer if importer.rules.textual_includes else importer.language
 
 
-class Outside(Value):
+class Outside(Composite):
     """Something of a library that has no table: a name in it, an instance of one of its classes, or their member."""
 
     __slots__ = ("carries", "is_instance", "name", "steps")
@@ -150,15 +159,17 @@ class Outside(Value):
 class TypeVariable(Value):
     __slots__ = ("symbol",)
     has_holes = True
+    symbol: Symbol
 
-    def __init__(self, symbol: Symbol) -> None:
-        self.symbol = symbol
+    def __new__(cls, symbol: Symbol) -> TypeVariable:
+        self = symbol.unit.type_variables.get(symbol)
+        if self is None:
+            self = symbol.unit.type_variables[symbol] = object.__new__(cls)
+            self.symbol = symbol
+        return self
 
-    def parts(self) -> tuple[Any, ...]:
-        return (self.symbol,)
 
-
-class Given(Value):
+class Given(Composite):
     """Whatever callers pass for a parameter. One that was `kept` in a field may come from an earlier call."""
 
     __slots__ = ("function", "has_holes", "kept", "position")
@@ -171,7 +182,7 @@ class Given(Value):
         return self.function, self.position, self.kept
 
 
-class Super(Value):
+class Super(Composite):
     """An instance, whose members are looked up without its first `skipped` ancestors."""
 
     __slots__ = ("instance", "skipped")
@@ -191,7 +202,9 @@ def merge(groups: list[Values]) -> Values:
     """All the values, each once. Too many to be of use are cut short, and say so."""
     if len(groups) == 1:
         return groups[0]
-    values = [value for group in groups for value in group]
+    values: list[Value] = []
+    for group in groups:
+        values += group
     if len(values) < 2:
         return tuple(values)
     distinct = tuple(dict.fromkeys(values))

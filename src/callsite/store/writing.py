@@ -49,6 +49,8 @@ class SourceFile(NamedTuple):
 class FactRows(NamedTuple):
     """A parsed file as the store takes it."""
 
+    language: str
+    """Where a suffix leaves it open, as `.h` does, the content decides."""
     interface: bytes
     body: bytes
     symbols: list[Row]

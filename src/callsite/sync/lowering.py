@@ -25,8 +25,8 @@ class Lowering:
         starts = facts.body.line_starts
         strings = [(file.id, *position(starts, offset), _storable(content)) for offset, content in facts.body.texts]
         interface, body = facts.interface, facts.body
-        published = list(interface.published)
-        return FactRows(interface.to_bytes(), body.to_bytes(), _symbols(file, facts), strings, published, body.unread)
+        packed, symbols = (interface.to_bytes(), body.to_bytes()), _symbols(file, facts)
+        return FactRows(interface.language, *packed, symbols, strings, list(interface.published), body.unread)
 
 
 def is_minified(path: str, text: str) -> bool:
@@ -42,7 +42,7 @@ def neighbourhood(file: SourceFile) -> int:
 
 
 def _symbols(file: SourceFile, facts: FileFacts) -> list[Row]:
-    shared = ("symbol", file.path, file.language, neighbourhood(file))
+    shared = ("symbol", file.path, facts.interface.language, neighbourhood(file))
     rows = []
     for row in symbol_rows(facts):
         local, kind, qualified_name = row[2], row[3], row[5]

@@ -133,7 +133,7 @@ class Sync:
         if isinstance(facts, Failure):
             self._add_unparsed(file._replace(is_skipped=True, unread=f"parsing failed: {facts.reason}"), text)
             return
-        file = self._parsed[file.path] = file._replace(unread=facts.unread)
+        file = self._parsed[file.path] = file._replace(language=facts.language, unread=facts.unread)
         self._note_spaces(facts.published)
         self._note_interface(file.path, facts.interface)
         self._writer.add_file(file, _line_count(text), has_object=True)

@@ -57,7 +57,7 @@ class PythonLocator:
 
 
 def _package(folder: str, reader: Reader) -> InFile | None:
-    return _source(posixpath.join(folder, "__init__"), reader)
+    return _source(f"{folder}/__init__" if folder else "__init__", reader)
 
 
 def _module(path: str, reader: Reader) -> InFile | None:
@@ -65,7 +65,10 @@ def _module(path: str, reader: Reader) -> InFile | None:
 
 
 def _source(stem: str, reader: Reader) -> InFile | None:
-    return next((InFile(stem + suffix) for suffix in (".py", ".pyi") if reader.is_file(stem + suffix)), None)
+    for path in (f"{stem}.py", f"{stem}.pyi"):
+        if reader.is_file(path):
+            return InFile(path)
+    return None
 
 
 def _top_level(name: str, folder: str, reader: Reader) -> Location | None:

@@ -1,0 +1,89 @@
+"""Which of the project's namesakes a file means, where files are included as text and a linker joins the rest."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import Want
+from callsite.facts.files import shared_key
+from callsite.facts.locating import InFile
+from callsite.resolve import scopes
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import Module, Outside, Values
+
+_PROTOTYPE = Flag.DECLARATION | Flag.EXPORTED
+
+
+def visible(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
+    """What the file and its includes declare, with the bodies of their prototypes. A library's namesake is among the
+    answers where another build, or another program, would mean that."""
+    key = shared_key(space, name)
+    paths = w.publishers(key)
+    if not paths:
+        return ()
+    included = _included(w, unit) if list(paths) != [unit.path] else paths
+    seen = _fitting(_published(w, unit, key, [path for path in paths if path in included]), want)
+    is_complete = bool(seen) and not any(symbol.flags & _PROTOTYPE == _PROTOTYPE for symbol in seen)
+    others = [] if is_complete else [path for path in paths if path not in included]
+    found = _fitting(_published(w, unit, key, others), want)
+    if seen:
+        chosen = seen + _bodies(w, seen, found)
+        is_sure = len(chosen) > 1 or name.isupper() or not chosen[0].flags & Flag.OPEN
+    else:
+        is_header = bool(unit.definitions[0].flags & Flag.OPEN)
+        chosen = [symbol for symbol in found if is_header and symbol.unit.definitions[0].flags & Flag.OPEN]
+        is_sure = bool(chosen) and not all(symbol.flags & Flag.OPEN for symbol in chosen)
+        chosen += [symbol for symbol in found if symbol.flags & Flag.EXPORTED and symbol not in chosen]
+        is_sure |= bool(space) or all(symbol.is_class for symbol in chosen)
+    values = scopes.follow(w, _unhidden(chosen, want), want)
+    return values if is_sure or not values else (*values, Outside(name))
+
+
+def _published(w: World, asker: Unit, key: str, paths: list[str]) -> list[Symbol]:
+    """Hundreds of files may each have a private function of one name, so only those in question are opened."""
+    units = (unit for unit in map(w.unit, paths) if unit and unit.language.family == asker.language.family)
+    return [unit.symbol(index) for unit in units for index in unit.published[key]]
+
+
+def _fitting(symbols: list[Symbol], want: int) -> list[Symbol]:
+    """A macro can stand for a type too."""
+    return symbols and (scopes.wanted(symbols, want) or [symbol for symbol in symbols if symbol.kind == Kind.MACRO])
+
+
+def _unhidden(symbols: list[Symbol], want: int) -> list[Symbol]:
+    """A function or a variable hides a class, and a macro with no parameters only gives it another name."""
+    proper = [symbol for symbol in symbols if symbol.kind in (Kind.FUNCTION, Kind.METHOD, Kind.VARIABLE)]
+    if not proper or want == Want.TYPE:
+        return symbols
+    kept = [symbol for symbol in proper if symbol.is_function or not symbol.flags & Flag.DECLARATION] or proper[:1]
+    macros = (symbol for symbol in symbols if symbol.kind == Kind.MACRO and not symbol.flags & Flag.CONSTANT)
+    return kept + [macro for macro in macros if want == Want.CALLEE]
+
+
+def _bodies(w: World, seen: list[Symbol], unseen: list[Symbol]) -> list[Symbol]:
+    """Those that the linker may give to the prototypes. A body's own file nearly always includes its prototype."""
+    headers = {symbol.unit.path for symbol in seen if symbol.flags & _PROTOTYPE == _PROTOTYPE}
+    bodies = [symbol for symbol in unseen if symbol.flags & _PROTOTYPE == Flag.EXPORTED]
+    if len(bodies) < 2:
+        return bodies
+    return [body for body in bodies if not headers.isdisjoint(_included(w, body.unit))] or bodies
+
+
+def _included(w: World, unit: Unit) -> frozenset[str]:
+    return w.memo.get((unit, "included"), _closure, w, unit)[0]
+
+
+def _closure(w: World, unit: Unit) -> tuple[frozenset[str]]:
+    paths, pending = {unit.path}, [unit]
+    while pending:
+        includer = pending.pop()
+        for other in w.memo.get((includer, "includes"), _includes, w, includer):
+            if other.path not in paths:
+                paths.add(other.path)
+                pending.append(other)
+    return (frozenset(paths),)
+
+
+def _includes(w: World, unit: Unit) -> tuple[Unit, ...]:
+    found = (value for expr in unit.definitions[0].bases for value in scopes.module(w, unit, expr[1]))
+    paths = (value.location.path for value in found if type(value) is Module and type(value.location) is InFile)
+    return tuple(filter(None, map(w.unit, paths)))
