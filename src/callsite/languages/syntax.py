@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 from typing import Any, TypeVar
 
 from tree_sitter import Language, Node, Parser
@@ -37,7 +41,7 @@ class Grammar:
 
     @cached_property
     def language(self) -> Language:
-        return Language(getattr(import_module(self._module), self._entry)())
+        return Language(getattr(_compiled_part(self._module), self._entry)())
 
     @cached_property
     def handlers(self) -> dict[int, Handler]:
@@ -48,6 +52,13 @@ class Grammar:
 
     def parse(self, source: bytes) -> Node:
         return Parser(self.language).parse(source).root_node
+
+
+def _compiled_part(package: str) -> ModuleType:
+    """A grammar's package takes 20 ms to import, for the sake of queries that we do not use."""
+    whole = find_spec(package)
+    spec = whole and PathFinder.find_spec(f"{package}._binding", whole.submodule_search_locations or ())
+    return module_from_spec(spec) if spec and package not in sys.modules else import_module(package)
 
 
 def encode(text: str) -> bytes:

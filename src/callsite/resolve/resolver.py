@@ -21,7 +21,7 @@ from callsite.resolve.binding import Binding, Target
 from callsite.resolve.calls import Arguments
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.project import Project, Resolved
-from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.units import Symbol, Tables, Unit, World, lowered_table
 from callsite.schema.keys import file_key, object_id, outside_key
 from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
 
@@ -47,8 +47,8 @@ _ARITY = re.compile(r"`\d+")
 class Resolver:
     """Caches what it infers, so one should serve many files, of one state of the project."""
 
-    def __init__(self, project: Project, load: Callable[[str], Language]) -> None:
-        self._project, self._load = project, load
+    def __init__(self, project: Project, load: Callable[[str], Language], tables: Tables = lowered_table) -> None:
+        self._project, self._load, self._tables = project, load, tables
         self._worlds: dict[bool, World] = {}
         self._outside: dict[tuple[str, str], OutsideRow] = {}
 
@@ -79,7 +79,7 @@ class Resolver:
     def _open(self, path: str, line_starts: list[int], *, is_late: bool) -> _File | None:
         world = self._worlds.get(is_late)
         if world is None or len(world.memo) > MAX_REMEMBERED:
-            world = self._worlds[is_late] = World(self._project, self._load, is_late=is_late)
+            world = self._worlds[is_late] = World(self._project, self._load, self._tables, is_late=is_late)
         world.memo.take_lookups()
         unit = world.unit(path)
         return None if unit is None else _File(world, unit, line_starts, self._outside)

@@ -83,8 +83,11 @@ class Unit:
         return self._by_key.get(key)
 
 
+Tables = Callable[[Language, str], Interface | None]
+
+
 @cache
-def _lowered_table(language: Language, module: str) -> Interface | None:
+def lowered_table(language: Language, module: str) -> Interface | None:
     source = language.standard(module)
     return None if source is None else language.lower(language.standard_path, source).interface
 
@@ -92,11 +95,13 @@ def _lowered_table(language: Language, module: str) -> Interface | None:
 class World:
     """All that inference can read. It is the locators' `Reader` too, and records each question in the memo."""
 
-    def __init__(self, project: Project, load: Callable[[str], Language], *, is_late: bool) -> None:
+    def __init__(
+        self, project: Project, load: Callable[[str], Language], tables: Tables = lowered_table, *, is_late: bool
+    ) -> None:
         self.memo = Memo()
         self.is_late = is_late
         """Whether parameters may take what their callers offer."""
-        self._project, self._load = project, load
+        self._project, self._load, self._lowered_table = project, load, tables
         self._units: dict[str, Unit | None] = {}
         self._tables: dict[tuple[object, str], Unit | None] = {}
         self._publishers: dict[str, Sequence[str]] = {}
@@ -115,7 +120,7 @@ class World:
         module = "" if f"{module}." == language.standard_prefix else module
         key = language.standard, module
         if key not in self._tables:
-            interface = _lowered_table(language, module)
+            interface = self._lowered_table(language, module)
             prefix = f"{module}." if module else language.standard_prefix
             self._tables[key] = Unit(interface, self._load(interface.language), prefix) if interface else None
             if interface is None and language.borrows_tables:

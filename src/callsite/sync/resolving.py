@@ -6,14 +6,18 @@ import gc
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from callsite.facts.files import Body
+from callsite.facts.files import Body, Interface
+from callsite.facts.language import Language
 from callsite.languages import catalogue
 from callsite.resolve.project import Project, Resolved
+from callsite.resolve.units import Tables, lowered_table
 from callsite.schema.keys import outside_key
 from callsite.schema.tables import codes
 from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
+from callsite.store import state
 from callsite.store.database import Damaged
 from callsite.store.layout import LIST_SEPARATOR
 from callsite.store.writing import Row, SiteRows, SourceFile
@@ -42,26 +46,36 @@ def resolve_files(
     if not files:
         return
     stored = StoredProject(db)
-    project: Project = stored
     if len(files) > MAX_FILES_IN_PROCESS:
-        project = CopiedProject(stored.files, with_offers=late)
+        job = Resolving(CopiedProject(stored.files, with_offers=late), lowered_table, late)
     else:
-        executor = InProcess()
+        job, executor = Resolving(stored, partial(_kept_table, db), late), InProcess()
     packed = stored.files.deferred if late else stored.files.body
-    for (file, _), rows in executor.run(Resolving(project, late), batched((file, packed(file.path)) for file in files)):
+    for (file, _), rows in executor.run(job, batched((file, packed(file.path)) for file in files)):
         if rows is None:
             raise Damaged
         yield file, rows
 
 
+def _kept_table(db: sqlite3.Connection, language: Language, module: str) -> Interface | None:
+    """A small sync would otherwise spend a third of its time on loading a parser to lower the same tables again."""
+    name = f"{language.name} {module}"
+    if data := state.standard_table(db, name):
+        return Interface.from_bytes(data)
+    if interface := lowered_table(language, module):
+        state.save_standard_table(db, name, interface.to_bytes())
+    return interface
+
+
 class Resolving:
     cpu_seconds = MAX_RESOLVE_SECONDS
 
-    def __init__(self, project: Project, late: bool) -> None:
+    def __init__(self, project: Project, tables: Tables, late: bool) -> None:
         from callsite.resolve.resolver import Resolver  # before any fork, so that workers do not each import it
 
         self._make_resolver = Resolver
         self._project = project
+        self._tables = tables
         self._late = late
         self._resolver: Resolver | None = None
         self._served = 0
@@ -73,7 +87,10 @@ class Resolving:
             gc.unfreeze()
             gc.collect()
         # A resolver that raised may be in mid-thought, so it is kept only when it returns.
-        resolver, self._resolver = self._resolver or self._make_resolver(self._project, catalogue.load), None
+        resolver, self._resolver = (
+            self._resolver or self._make_resolver(self._project, catalogue.load, self._tables),
+            None,
+        )
         try:
             if self._late:
                 rows = _rows(file, resolver.resolve_late(file.path, packed), None)
