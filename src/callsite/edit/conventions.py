@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import builtins
 import re
 from collections.abc import Iterator
 
+from callsite.edit import standard_bases
 from callsite.edit.subject import Subject
 from callsite.edit.words import Doubt, Files
 from callsite.facts.definitions import Flag
@@ -16,7 +16,10 @@ _DECORATOR = re.compile(r"^\s*@([\w.]+)", re.MULTILINE)
 _LANGUAGE_DECORATORS = re.compile(r"\w*property|[gs]etter|deleter|\w+method|overload|\w*contextmanager|fixture")
 _PUBLISHING_MARKS = re.compile(r'\b(no_mangle|wasm_bindgen|pyfunction|DllImport|native|Bean)\b|extern "C"')
 _EXCEPTION = re.compile(r"(builtins\.|java\.lang\.|System\.)?\w*(Error|Exception|Warning)")
-_EXCEPTION_MEMBERS = frozenset({"message", "name", "stack", "cause", "getMessage", "getCause", "Message"})
+_EXCEPTION_MEMBERS = frozenset({
+    "args", "add_note", "with_traceback", "errno", "strerror", "filename", "message", "name", "stack", "cause",
+    "getMessage", "getLocalizedMessage", "getCause", "initCause", "fillInStackTrace", "printStackTrace", "Message",
+})  # fmt: skip
 
 
 def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
@@ -50,8 +53,7 @@ def _hooks(subject: Subject, new: str) -> Iterator[Doubt]:
 
 def _published(subject: Subject, symbol: Node, files: Files) -> Iterator[Doubt]:
     """A decorator or an attribute can make a name part of an interface."""
-    file, reads = files[symbol.path], subject.reads
-    marks = file.text[file.offset(symbol.start_line) : file.offset(symbol.line, symbol.column)]
+    marks, reads = files[symbol.path].head_of(symbol), subject.reads
     if found := _PUBLISHING_MARKS.search(marks):
         yield _at(symbol, f"{found[0]} publishes its name")
     edges = [*reads.relations_to([symbol.id], HANDLER_RELATIONS), *reads.relations_from([symbol.id], HANDLER_RELATIONS)]
@@ -78,8 +80,11 @@ def _may_override_unseen(subject: Subject, files: Files) -> bool:
         return False
     if (first.flags & Flag.STATIC and rules.static_types) or (first.is_test and _TEST_NAME.match(first.name)):
         return False
-    if first.language == "kotlin":
-        return "override" in file.line_around(file.offset(first.line, first.column))[0]
+    if subject.dialect.overriding_marks:
+        heads = (files[symbol.path].head_of(symbol) for symbol in subject.symbols)
+        in_an_interface = any(owner.symbol_kind == "interface" for owner in subject.owners)
+        marks = "override" if first.language == "kotlin" else subject.dialect.overriding_marks
+        return in_an_interface or any(re.search(marks, head) for head in heads)
     if first.language == "rust":  # a trait's members are those in its own `impl` block
         blocks = re.findall(r"(?m)^\s*(?:unsafe )?impl\b[^{]*", file.text[: file.offset(first.line)])
         in_a_trait = any(owner.symbol_kind == "interface" for owner in subject.owners)
@@ -100,15 +105,14 @@ def _outside_bases(subject: Subject, new: str) -> Iterator[Doubt]:
         base = reads.object(edge.target)
         if base is None or base.symbol_kind in CLASS_KINDS or base.symbol_kind == "type":
             continue
-        if not _is_plain(subject, base) or _has_member(base, subject.name) or _has_member(base, new):
+        if _may_use(subject, base, subject.name) or _may_use(subject, base, new):
             yield Doubt(*edge.site, reason.format(base.qualified_name))
 
 
-def _is_plain(subject: Subject, base: Node) -> bool:
-    return base.name in subject.dialect.plain_bases.split() or _EXCEPTION.fullmatch(base.qualified_name) is not None
-
-
-def _has_member(plain_base: Node, name: str) -> bool:
-    if plain_base.qualified_name.startswith("builtins."):
-        return hasattr(getattr(builtins, plain_base.name, None), name)
-    return _EXCEPTION.fullmatch(plain_base.qualified_name) is not None and name in _EXCEPTION_MEMBERS
+def _may_use(subject: Subject, base: Node, name: str) -> bool:
+    """Whether an outside base may have a member of this name, or look for one."""
+    if _EXCEPTION.fullmatch(base.qualified_name):
+        return name in _EXCEPTION_MEMBERS
+    if base.name in subject.dialect.plain_bases.split():
+        return False
+    return base.family != "python" or standard_bases.may_use(base.qualified_name, name) is not False

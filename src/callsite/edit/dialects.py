@@ -29,6 +29,8 @@ class Dialect:
     """Members that libraries use on any object that is handed to them."""
     plain_bases: str = ""
     """Outside bases that call no member of a subclass, other than those above."""
+    overriding_marks: str = ""
+    """A pattern for what must stand before the name of a member that overrides a library's."""
     plain_decorators: str | None = None
     """Decorators that do not publish the name of what they decorate. None if the language's marks all do not."""
     lookup: str = "$^"
@@ -80,8 +82,7 @@ DIALECTS = {
         protocol="read read1 readinto readline readlines readable write writelines writable seek seekable tell "
         "truncate flush close closed fileno isatty encoding buffer keys items throw send filter format emit find_spec "
         "create_module exec_module fit predict transform _asdict",
-        plain_bases="object ABC Generic Protocol NamedTuple TypedDict Enum IntEnum StrEnum Flag IntFlag "
-        "BaseException Exception Warning int float str bytes tuple list set frozenset",
+        plain_bases="object ABC Generic Protocol NamedTuple TypedDict Enum IntEnum StrEnum Flag IntFlag",
         plain_decorators="wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable "
         "unique singledispatch singledispatchmethod no_type_check route get post put patch delete websocket "
         "errorhandler before_request after_request parametrize skip skipif xfail usefixtures filterwarnings asyncio "
@@ -129,6 +130,7 @@ DIALECTS = {
         hooks="main|.*Tests?",
         member_hooks="main|toString|equals|hashCode|clone|finalize|(read|write)(Object|Resolve|Replace)"
         "|serialVersionUID|wait|notify|notifyAll|getClass",
+        overriding_marks="public|protected",
         plain_bases="Object Any Serializable Cloneable Record Enum",
         lookup=rf"{_OWNER}\.get(?:Declared)?Method\(\s*(?P<name>)",
         class_names_file=".java",
@@ -152,6 +154,7 @@ DIALECTS = {
         member_hooks="Main|ToString|Equals|GetHashCode|GetEnumerator|MoveNext|Current|GetAwaiter|Deconstruct"
         "|Dispose(Async)?|Configure(Services)?|InvokeAsync",
         protocol="Add",
+        overriding_marks=r"public|override|\.$",
         plain_bases="Object Attribute",
         lookup=rf"{_OWNER}\.Get(?:Method|Property)\(\s*(?P<name>)",
     ),

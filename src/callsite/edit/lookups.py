@@ -45,6 +45,11 @@ class Lookup(NamedTuple):
         built = _BUILT.match(expression)
         return bool(built and len(re.sub(r"[$#]?\{.*?\}|%[sv]", "", built[2]).strip("_")) >= MIN_FRAGMENT)
 
+    def can_spell(self, name: str) -> bool:
+        """False if it is built with a fixed start that the name lacks."""
+        start = re.match(r"""(?:f["']|`)(\w+)\$?\{|["'](\w+)(?:%s|["']\s*\+)""", self.name)
+        return not start or name.startswith(start[1] or start[2])
+
     @property
     def is_forwarding(self) -> bool:
         """A proxy passes on a name that some site has spelled."""
@@ -75,7 +80,7 @@ def find_lookups(db: sqlite3.Connection, subject: Subject, files: Files) -> dict
             is_subscript = subject.first.family == "javascript" and owner != "this" and not lookup.is_called
             if _LITERAL.match(lookup.name) or is_subscript or lookup.is_patterned or lookup.is_forwarding:
                 continue
-            if (holds := _holds(db, subject, files, lookup)) is not False:
+            if lookup.can_spell(subject.name) and (holds := _holds(db, subject, files, lookup)) is not False:
                 found[lookup] = bool(holds)
     return found
 
@@ -103,8 +108,7 @@ def _holds(db: sqlite3.Connection, subject: Subject, files: Files, lookup: Looku
         return not subject.is_member and bool(file.offsets(subject.name))
     holders = subject.kin | {symbol.parent for symbol in subject.symbols if subject.is_member}
     if owner in _RECEIVERS:
-        around = subject.reads.objects_in([file.path])
-        return any(one.id in holders and one.start_line <= line <= one.end_line for one in around if not one.is_place)
+        return any(one.id in holders for one in subject.around(file.path, line))
 
     last = (re.findall(r"\w+", owner) or [""])[-1]
     rows = db.execute("SELECT out_id FROM relations WHERE path = ? AND line = ? AND name = ?", (file.path, line, last))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -48,20 +48,21 @@ class Shift:
 
 
 class Rehearsal:
-    def __init__(self, project: StoredProject, files: Files, old: str, new: str, concerned: Iterable[File]) -> None:
-        """`concerned` are the files whose sites may bind otherwise."""
+    def __init__(
+        self, project: StoredProject, files: Files, names: Collection[str], new: str, concerned: Iterable[File]
+    ) -> None:
+        """`names` are those that lead to the symbol, and `concerned` the files that spell one, or the new name."""
         self._project = project
         self._files = files
-        self._old, self._new = old, new
+        self._names, self._new = {*names, new}, new
         found = ((file, project.facts(file.path)) for file in concerned)
-        self._facts = {file.path: self._narrowed(file, facts) for file, facts in found if facts}
+        self._facts = {file.path: self._narrowed(facts) for file, facts in found if facts}
         self.before = _bindings(project, self._facts, Shift(()), {})
 
-    def _narrowed(self, file: File, facts: FileFacts) -> FileFacts:
-        """Where only the new name is written, only its sites can be captured."""
-        if file.offsets(self._old) or not file.offsets(self._new):
-            return facts
-        return FileFacts(facts.interface, replace(facts.body, sites=[s for s in facts.body.sites if s[3] == self._new]))
+    def _narrowed(self, facts: FileFacts) -> FileFacts:
+        """A site of any other name can change its meaning only if one of these does."""
+        sites = [site for site in facts.body.sites if site[3] in self._names]
+        return FileFacts(facts.interface, replace(facts.body, sites=sites))
 
     def run(self, edits: Sequence[Edit]) -> Outcome:
         by_path: dict[str, list[Edit]] = defaultdict(list)
@@ -86,7 +87,7 @@ class Rehearsal:
     def _lower(self, path: str, edits: list[Edit]) -> FileFacts:
         source = SourceText(self._files[path].text, "utf-8", b"")
         text = source.edited((edit.line, edit.column, len(edit.old), edit.new) for edit in edits).decode()
-        return catalogue.load(self._files[path].language or "").lower(path, text)
+        return self._narrowed(catalogue.load(self._files[path].language or "").lower(path, text))
 
     def _collisions(self, before: FileFacts, after: FileFacts) -> Iterator[Doubt]:
         """Scopes that had the new name, as a definition or an import, and now have more of it."""

@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from callsite.edit import conventions, escapes, lookups, strings
+from callsite.edit import conventions, escapes, lookups, stand_ins, strings
 from callsite.edit.plan import Plan, changed
 from callsite.edit.rehearsal import Rehearsal, Shift
 from callsite.edit.sites import Findings, Sorter
@@ -170,15 +170,17 @@ def _unseen_uses(db: sqlite3.Connection, subject: Subject, files: Files, found: 
         yield from strings.other_spellings(subject, files)
         yield from lookups.reaching(subject, by_value)
         yield from escapes.doubts(subject, files)
+        yield from stand_ins.doubts(subject, files)
 
 
 def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Findings, new: str) -> Rehearsal:
     """Drops the edits that turn out to be of another name for the symbol, and refuses if a site binds otherwise."""
     reads = subject.reads
-    aliased = {edge.path for edge in reads.relations_to(subject.ids, USE_RELATIONS)}
+    uses = reads.relations_to(subject.ids, USE_RELATIONS)
+    names, aliased = {subject.name, *(edge.name for edge in uses)}, {edge.path for edge in uses}
     code = files.of_family(subject.first.family)
     concerned = [file for file in code if file.path in aliased or file.offsets(subject.name) or file.offsets(new)]
-    rehearsal = Rehearsal(project, files, subject.name, new, concerned)
+    rehearsal = Rehearsal(project, files, names, new, concerned)
     declared = {(symbol.path, symbol.line, symbol.column) for symbol in subject.symbols}
     outcome = rehearsal.run(list(found.edits.values()))
     _refuse_any("invalid_name", f'"{new}" cannot stand where the old name does:', outcome.unreadable, reads)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from callsite.edit.dialects import DIALECTS
 from callsite.facts.definitions import Flag
 from callsite.languages.catalogue import load
-from callsite.query.family import Hierarchy, family
+from callsite.query.family import OVERRIDES, Hierarchy, family
 from callsite.query.nodes import BASE_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, Node
 from callsite.query.reads import Reads
 from callsite.resolve.project import Project
@@ -25,6 +25,8 @@ class Subject:
         self.dialect = DIALECTS[first.family or ""]
         self.rules = load(first.language or "").rules
         self.classes = Hierarchy(reads, BASE_RELATIONS)
+        self.overrides = Hierarchy(reads, OVERRIDES)
+        self._objects_in = cache(lambda path: reads.objects_in([path]))
         self.namesakes = self.named(self.name)
         found = self._closure([first])
         self.symbols = sorted((node for node in found if not node.is_outside), key=lambda node: node.order)
@@ -61,6 +63,10 @@ class Subject:
         """The project's symbols of a name, in languages that can see this one."""
         found = self.reads.objects_named([name])
         return [node for node in found if node.kind == "symbol" and node.path and node.family == self.first.family]
+
+    def around(self, path: str, line: int) -> list[Node]:
+        """A file, and its symbols that span a line."""
+        return [one for one in self._objects_in(path) if one.is_place or one.start_line <= line <= one.end_line]
 
     def owner(self, symbol: Node) -> Node | None:
         """The class that a member belongs to, wherever the member is written."""

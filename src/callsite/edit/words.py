@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from callsite.languages.catalogue import family_of
 from callsite.languages.tokens import Role, Token, classify
+from callsite.query.nodes import Node
 from callsite.workspace.text import BINARY, LINK, Unreadable, read_source
 
 Place = tuple[str, int, int]
@@ -82,6 +83,10 @@ class File:
         """The text of a line before an offset, and from it on."""
         line = self.place(offset)[1]
         return self.text[self.offset(line) : offset], self.text[offset : self.offset(line + 1)].rstrip("\n")
+
+    def head_of(self, symbol: Node) -> str:
+        """What stands before a symbol's name: its decorators and modifiers."""
+        return self.text[self.offset(symbol.start_line) : self.offset(symbol.line, symbol.column)]
 
     def offsets(self, word: str, flags: int = 0) -> list[int]:
         if not flags and word not in self.text:
