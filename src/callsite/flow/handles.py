@@ -12,7 +12,7 @@ from callsite.flow.invocations import Call, Invocation
 from callsite.flow.linked import Access, Doubt, Linked, Seed, Stop
 from callsite.flow.network import BLURS, GUESSED, MUTATES, OPAQUE, THINGS_ONLY
 from callsite.flow.program import Function, Place
-from callsite.flow.registry import OWN, UNKNOWN_LIBRARY, Rule, Slots
+from callsite.flow.registry import OWN, Rule, Slots
 from callsite.flow.shapes import Use
 from callsite.flow.things import Thing
 
@@ -123,7 +123,7 @@ class Handles:
             self._variable(*variable)
         for use in self._uses:
             rule = use.rule
-            if rule.reads:
+            if rule.reads and "unsure" not in rule.shape:
                 self._read(use)
             if rule.writes:
                 self._write(use)
@@ -142,6 +142,9 @@ class Handles:
         is_query = bool(statements) and all(map(_QUERY.match, statements or ()))
         for resource in self._named(use, rule.writes, rule.into):
             access = self._access(use, resource, True)
+            if "unsure" in rule.shape:
+                self._linked.stop(use.blend, Stop(access, f"`{call.name}` may write it to `{resource}`"))
+                continue
             self._linked.stop(use.answered if "serves" in rule.shape else use.blend, Stop(access))
             if is_query:
                 self._linked.accesses[access._replace(writes=False)] = None
@@ -179,7 +182,7 @@ class Handles:
 
     def _is_unknown(self, thing: Thing) -> bool:
         if thing.kind == things.OUTSIDE:
-            return self._registry.rule(thing.subject) is UNKNOWN_LIBRARY
+            return "opaque" in self._registry.rule(thing.subject).shape
         return thing.kind == things.FOREIGN
 
     def _access(self, use: Use, resource: str, writes: bool) -> Access:

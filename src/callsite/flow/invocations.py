@@ -117,7 +117,6 @@ class Invoker:
     def __init__(self, linked: Linked) -> None:
         self._linked = linked
         self._program, self._network, self._policy = linked.program, linked.network, linked.registry.policy
-        self._constructors: dict[Symbol, list[Function]] = {}
 
     def invoke(self, call: Call, function: Function, passing: int = PLAINLY, cause: Thing | None = None) -> None:
         passing = max(passing, call.passing)
@@ -202,7 +201,7 @@ class Invoker:
                     found = True
         return found
 
-    def construct(self, call: Call, owner: Symbol, chosen: Sequence[Function] = ()) -> None:
+    def construct(self, call: Call, owner: Symbol) -> None:
         if not call.is_first(owner):
             return
         if not (call.style & Style.NEW or self._policy.calling_constructs):
@@ -218,15 +217,14 @@ class Invoker:
         for each in self._program.lineage(owner):
             if each.initializer:
                 self.invoke(call.on_behalf(0, call.result), each.initializer)
-        if owner not in self._constructors:
-            self._constructors[owner] = self._program.constructors(owner)
-        for constructor in chosen or self._constructors[owner]:
+        constructors = self._program.constructors(owner)
+        for constructor in constructors:
             self.invoke(inner, constructor)
         if self._linked.hooks.get("allocate"):
             making = call.on_behalf(call.result, 0, call.arguments, call.passing)
             making.labels = call.labels
             self.run_hooks(making, instance, "allocate")
-        if not chosen and not self._constructors[owner]:
+        if not constructors:
             self.fill_record(inner, owner)
             self.run_hooks(call.on_behalf(0, call.result), instance, "complete")
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from callsite.facts.flow import ANY_ITEM, ANY_KEY, TEST_OPERATOR, THROWN_IN, Role, item
+from callsite.facts.flow import ANY_ITEM, ANY_KEY, CALL, TEST_OPERATOR, THROWN_IN, item
 from callsite.flow import things
 from callsite.flow.handles import ENVIRONMENT, FILE, READER, WRITER, Handles, is_handle
 from callsite.flow.invocations import LOOSELY, MAX_CALL_DEPTH, PLAINLY, Call, Invoker
 from callsite.flow.linked import Doubt, Linked, Stop
-from callsite.flow.network import BLURS, GUESSED, OPAQUE, PARTS_ONLY
-from callsite.flow.program import Symbol, descendants
+from callsite.flow.network import BLURS, GUESSED, OPAQUE, PARTS_ONLY, WHOLE_ONLY
+from callsite.flow.program import Symbol
 from callsite.flow.registry import CARRIES, OWN, VALUE, Rule
 from callsite.flow.shapes import SHAPES, Use
 from callsite.flow.things import Thing
@@ -46,7 +46,7 @@ class Libraries:
         rule = self._registry.rule(callee.subject)
         self.apply(call, callee.subject, rule, callee.detail or None, on_value=False)
         if callee.detail == "" and call.callee:
-            self._network.edge(call.callee, call.result, None, None, BLURS)
+            self._network.edge(call.callee, call.result, None, None, BLURS | WHOLE_ONLY)
 
     def call_member(self, call: Call, owner: Thing) -> None:
         name = self._registry.spelled(f"{owner.subject}.{call.name}" if call.name else owner.subject)
@@ -149,9 +149,13 @@ class Libraries:
     def _give_away(self, use: Use) -> None:
         doubt = Doubt(use.call.place, f"it enters `{use.name}`, and what that does with it is not described")
         self._linked.stop(use.blend, Stop(doubt))
+        # What was given to an object long before is no evidence of what its methods return.
+        is_fresh = self._linked.tag(self._linked.sole_origin(use.receiver)) == CALL
+        for node in use.inputs:
+            if node != use.receiver or is_fresh:
+                self._network.edge(node, use.result, None, None, BLURS | WHOLE_ONLY * (node == use.receiver))
         made = self._network.make.of(things.OUTSIDE, _package(use.name), "")
         self._network.add(use.result, made)
-        self._network.add(use.offered, made)
         self._linked.shared[use.result] = doubt._replace(reason=f"it is stored in what `{use.name}` made")
 
     def _on_input(self, use: Use, thing: Thing) -> None:
@@ -159,6 +163,11 @@ class Libraries:
         is_used = bool(shape & _BLENDING or use.rule.writes or use.rule.reads or use.rule.channel)
         if "opaque" in shape:
             self._linked.lose(core, f"it is given to `{use.name}`, and what that does with it is not described")
+            if self.handles.is_readable(core):
+                self._consume(use, core)
+            if core.kind in (things.CLASS, things.MODULE):
+                self._linked.expose_variables(core.subject, use.blend)
+            return
         if is_handle(core):
             is_own = use.resource == core.detail and use.receiver and self._network.may_be(use.receiver, core)
             if self.handles.is_readable(core) and not is_own and (is_used or (shape & _ITERATING and core is thing)):
@@ -194,25 +203,21 @@ class Libraries:
                     self._network.edge(items, node, None, None, BLURS)
         if "reflects" in use.shape:
             self._linked.lose(thing, f"`{use.name}` may look it up by name")
-            for method in self._program.own_methods(thing.subject):
-                self._linked.lose_function(method, f"`{use.name}` may look it up by name")
-        if is_used and (thing.kind not in things.INSTANCES or "reveals" in use.shape or self._is_record(thing.subject)):
+            self._linked.lose_methods(thing.subject, f"`{use.name}` may look it up by name")
+            self._linked.expose_variables(thing.subject, use.result)
+        if is_used and (thing.kind not in things.INSTANCES or "reveals" in use.shape or not self._program.constructors(thing.subject)):
             self._linked.expose_variables(thing.subject, use.blend)
         if thing.kind == things.CLASS and is_used:
             self.may_call_methods(call, thing.subject, use.blend)
 
-    def _is_record(self, owner: Symbol) -> bool:
-        return not self._program.constructors(owner)
 
     def may_call_methods(self, call: Call, owner: Symbol, given: int) -> None:
         """A library's class may call the methods that a class of the project adds to it, with anything it is given."""
-        bases = self._program.outside_bases(owner)
-        for each in descendants([owner], "heirs") if bases and call.is_first((owner, given)) else ():
-            for method in self._program.own_methods(each):
-                if not method.role & Role.CONSTRUCTOR:
-                    reason = f"`{bases[0].qualified_name}` may pass it to `{method.name}`"
-                    for _, _, parameter in method.parameters:
-                        self._network.edge(given, parameter, None, None, BLURS | GUESSED, reason)
+        inert = self._registry.policy.inert_bases
+        bases = [base.qualified_name for base in self._program.outside_bases(owner)]
+        if callers := [base for base in bases if self._registry.spelled(base) not in inert]:
+            reason = f"`{callers[0]}` may pass it to a method of `{owner.name}`"
+            self._network.edge(given, self._linked.inputs_of(owner), None, None, BLURS | GUESSED, reason)
 
     def _on_filled(self, use: Use, thing: Thing) -> None:
         if thing.core.kind in things.INSTANCES:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from callsite.facts import flow
 from callsite.flow import things
 from callsite.flow.network import BLURS, GUESSED, MUTATES, OPAQUE, THINGS_ONLY, Network
-from callsite.flow.program import Function, Place, Program, Symbol
+from callsite.flow.program import Function, Place, Program, Symbol, descendants
 from callsite.flow.registry import Registry, Rule
 from callsite.flow.things import Thing
 
@@ -124,6 +124,8 @@ class Linked:
         self.stored_names: set[str] = set()
         """The names of all members that are assigned to."""
         self._inputs_named: dict[str, int] = {}
+        self._inputs_of: dict[Symbol, int] = {}
+        self._reflected: set[Symbol] = set()
         self._variables_of: dict[Symbol, int] = {}
         self.exposed: dict[Symbol, str] = {}
         """The classes whose methods code that is not followed may call."""
@@ -161,6 +163,26 @@ class Linked:
                 for _, _, parameter in method.parameters:
                     self.network.edge(self._inputs_named[name], parameter, None, None, BLURS)
         return self._inputs_named[name]
+
+    def inputs_of(self, owner: Symbol) -> int:
+        """A node that leads to each parameter of each method that an instance of a class may have."""
+        if owner not in self._inputs_of:
+            self._inputs_of[owner] = self.node(None)
+            for method in self._methods_below(owner):
+                for _, _, parameter in () if method.role & flow.Role.CONSTRUCTOR else method.parameters:
+                    self.network.edge(self._inputs_of[owner], parameter, None, None, BLURS)
+        return self._inputs_of[owner]
+
+    def _methods_below(self, owner: Symbol) -> list[Function]:
+        classes = dict.fromkeys(each for heir in descendants([owner], "heirs") for each in self.program.lineage(heir))
+        members = (member for each in classes for group in each.members.values() for member in group)
+        return [member.function for member in members if member.function]
+
+    def lose_methods(self, owner: Symbol, reason: str) -> None:
+        if owner not in self._reflected:
+            self._reflected.add(owner)
+            for method in self._methods_below(owner):
+                self.lose_function(method, reason)
 
     def expose_variables(self, owner: Symbol, target: int) -> None:
         """Any variable of a class or a module may be read into a node."""
@@ -200,6 +222,10 @@ class Linked:
                     if member.function:
                         self.lose_function(member.function, reason)
 
+    def lose_to(self, reason: str, thing: Thing) -> None:
+        """`lose`, as a watcher."""
+        self.lose(thing, reason)
+
     def lose_function(self, function: Function, reason: str) -> None:
         function.unknown_callers = function.unknown_callers or reason
         self.root(function)
@@ -236,6 +262,11 @@ class Linked:
             if len(seen) > MAX_ORIGINS:
                 return None
         return found
+
+    def sole_origin(self, node: int) -> int:
+        """The one value that a node is a copy of, or else the node itself."""
+        origins = self.origins(node)
+        return origins[0] if origins and len(origins) == 1 else node
 
     def texts(self, node: int, depth: int = 0) -> list[str] | None:
         """The literals that a value may be, if it can be nothing else."""

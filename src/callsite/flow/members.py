@@ -320,8 +320,7 @@ class Members:
             self._network.add(use.node, self._network.make.foreign)
         if use.computed and self._registry.policy.members_are_items:
             self._linked.expose_variables(thing.subject, use.node)
-            for method in self._program.own_methods(thing.subject):
-                self._linked.lose_function(method, "it may be looked up by a computed name")
+            self._linked.lose_methods(thing.subject, "it may be looked up by a computed name")
 
     def _on_foreign(self, use: Member) -> None:
         site = use.site
@@ -354,7 +353,7 @@ class Members:
         if name in self._linked.stored_names:
             node = self._linked.node(None)
             self._linked.fields.offer_things(name, 0, node)
-            self._network.watch(node, lambda reason, thing: self._linked.lose(thing, reason), reason)
+            self._network.watch(node, self._linked.lose_to, reason)
 
     def _offer_values(self, use: Member) -> None:
         if use.site.is_first("values"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -117,6 +117,8 @@ class Program:
         self.variables_by_name: dict[str, list[tuple[Unit, list[int]]]] = {}
         self.embedded = {name for unit in units for name in unit.form.embedded}
         self._lineages: dict[Symbol, list[Symbol]] = {}
+        self._constructors: dict[Symbol, list[Function]] = {}
+        self._members_below: dict[tuple[Symbol, str], list[Symbol]] = {}
         self._place_members(symbols)
         self.member_names = {name for symbol in symbols if is_class(symbol) for name in symbol.members}
         spans = {
@@ -176,6 +178,8 @@ class Program:
         if named and (named.function is function or named.at == routine.at or named.kind == Kind.PROPERTY):
             function.symbol = named
             function.owner = named.parent if named.parent and is_class(named.parent) else None
+        if function.owner and routine.role & Role.CONSTRUCTOR:
+            self._constructors.setdefault(function.owner, []).append(function)
         if function.owner or function.receiver:
             self.methods.setdefault(function.name, []).append(function)
 
@@ -198,8 +202,10 @@ class Program:
         found = next((each.members[name] for each in self.lineage(owner) if name in each.members), [])
         if not with_heirs or not owner.heirs:
             return found
-        below = (member for heir in descendants([owner], "heirs") for member in self.members(heir, name))
-        return list(dict.fromkeys([*found, *below]))
+        if (owner, name) not in self._members_below:
+            below = (member for heir in descendants([owner], "heirs") for member in self.members(heir, name))
+            self._members_below[owner, name] = list(dict.fromkeys([*found, *below]))
+        return self._members_below[owner, name]
 
     def functions_of(self, symbol: Symbol) -> list[Function]:
         """Its body. A property has its getter and its setter, and a declaration has the bodies of its name."""
@@ -208,19 +214,10 @@ class Program:
         return [each for each in self.methods.get(symbol.name, ()) if each.owner and each.owner is symbol.parent]
 
     def constructors(self, owner: Symbol, *, past: bool = False) -> list[Function]:
-        for each in self.lineage(owner)[past:]:
-            functions = (member.function for members in each.members.values() for member in members)
-            if found := [function for function in functions if function and function.role & Role.CONSTRUCTOR]:
-                return found
-        return []
+        return next(filter(None, map(self._constructors.get, self.lineage(owner)[past:])), [])
 
     def outside_bases(self, owner: Symbol) -> list[Symbol]:
         return [each for each in self.lineage(owner) if each.kind == OUTSIDE]
-
-    def own_methods(self, owner: Symbol) -> Iterator[Function]:
-        """All methods of a class and of its bases."""
-        for each in self.lineage(owner):
-            yield from (member.function for members in each.members.values() for member in members if member.function)
 
 
 def is_class(symbol: Symbol) -> bool:

@@ -11,7 +11,7 @@ from callsite.facts.flow import ANY_ITEM, ANY_KEY, KEYWORD_SPREAD, SPREAD, THROW
 from callsite.flow import things
 from callsite.flow.invocations import Call
 from callsite.flow.linked import Doubt, Linked, Stop
-from callsite.flow.network import BLURS, GUESSED, MUTATES, OPAQUE, PARTS_ONLY, REVEALS, SHARES
+from callsite.flow.network import BLURS, GUESSED, MUTATES, OPAQUE, PARTS_ONLY, REVEALS, SHARES, WHOLE_ONLY
 from callsite.flow.program import descendants
 from callsite.flow.registry import Rule, Slots
 
@@ -147,6 +147,19 @@ def _resumes(use: Use) -> None:
     for node in use.rest:
         use.edge(node, use.subject, None, THROWN_IN if "throw" in use.name else flow.SENT_IN, MUTATES)
     use.edge(use.subject, use.result, ANY_ITEM, flow.item("value") if "steps" in use.shape else None)
+
+
+def _selects(use: Use) -> None:
+    use.edge(use.subject, use.result, None, None, BLURS | SHARES | WHOLE_ONLY)
+    use.edge(use.subject, use.result, None, None, BLURS | GUESSED, f"`{use.name}` may pick the part that has it")
+    for node in use.rest[1:]:
+        use.edge(node, use.result)
+
+
+def _sets(use: Use) -> None:
+    for node in use.rest[1:]:
+        use.edge(node, use.subject, None, None, BLURS | MUTATES | GUESSED, f"`{use.name}` may put it in any field")
+        use.linked.network.watch(node, use.linked.lose_to, f"it is given to `{use.name}`")
 
 
 def _finds(use: Use) -> None:
@@ -298,11 +311,12 @@ SHAPES: dict[str, Callable[[Use], None]] = {
     for function in (
         _text, _parses, _raises, _carries, _blends, _classifies, _binds, _resumes, _finds, _rejects, _reflects, _same,
         _defaults, _copies, _joins, _flattens, _lists, _pairs, _entries, _counts, _unpairs, _keys, _picks, _adds, _puts,
-        _extends, _merges, _shifts, _chains, _outputs, _each, _maps, _folds, _continues, _rescues, _settles,
+        _selects, _extends, _merges, _shifts, _chains, _outputs, _each, _maps, _folds, _continues, _rescues,
+        _settles, _sets,
     )
 }  # fmt: skip
 MARKS = frozenset({
     "clean", "opaque", "last", "streams", "serves", "decorates", "reveals", "steps", "calls", "compares", "asks", "sql",
-    "alone", "pipes",
+    "alone", "pipes", "unsure",
 })  # fmt: skip
 """The words that only qualify the others, or that `libraries` and `handles` act on."""
