@@ -16,6 +16,7 @@ _QUOTE = 0
 
 _MARKUP = frozenset(" \t>-+*_=#`~<!?0123456789")
 _ITEM = re.compile(r"([-+*]|\d{1,9}[.)])( +|$)")
+_ENDS_IN_MARKER = re.compile(r"[-+*.)]\s*$")
 _ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?) +\w|===\+? +"')
 _RULE = re.compile(r"([-*_])(?: *+\1){2,}+ *$")
 _UNDERLINE = re.compile(r"(=+|-+) *$")
@@ -49,9 +50,13 @@ class _Scanner:
         self._start = self._end = 0
         self._closing: re.Pattern[str] | None = None
         """What ends the fence or the raw HTML that is open."""
+        self._is_in_empty_item = False
 
     def read(self, line: str, start: int) -> None:
         end = start + len(line)
+        if self._is_in_empty_item and not line.strip(" \t>"):
+            self._containers.pop()  # an item may start with one blank line, but not with two
+        self._is_in_empty_item = False
         if line and line[0] not in _MARKUP and not self._closing and not self._containers:
             self._add_to_paragraph(line, start, end)
             return
@@ -69,6 +74,7 @@ class _Scanner:
         # A line that only goes on with a paragraph keeps its containers open, even without their marks.
         if not (was_open and self._paragraph):
             self._containers[depth:] = opened
+            self._is_in_empty_item = bool(opened) and not rest.strip() and bool(_ENDS_IN_MARKER.search(line))
 
     def end_paragraph(self, level: int = 0) -> None:
         if self._paragraph:

@@ -25,6 +25,11 @@ _ROW = r"(?: +\[(?P<row>\w[\w ./-]*+(?:, *\w[\w ./-]*+)*+)\])"
 _LINE = re.compile(
     rf"(?:(?:(?P<key>\w[\w-]{{0,99}}):|(?P<indent> *)-(?= ))(?: +{_SCALAR}|{_ROW})?)? *(?:(?<![^ \n])#[^{_ODD}]*)?\n"
 )
+_NEEDS_QUOTES = re.compile(
+    r"^(?:\w[\w -]{0,99}: +(?=[@`]|\[\[[^\[\]\n]+\]\] *[^\s#\]]|\w[^\n#:]*:(?: |$))| *- +(?=[@`]))(.+?)(?= +#| *$)",
+    re.MULTILINE,
+)
+"""What people type although YAML forbids it: `owner: @ana`, `title: Fix: retries`, `affects: [[A]], [[B]]`."""
 
 
 class Scalar(NamedTuple):
@@ -53,6 +58,8 @@ class FrontMatter(NamedTuple):
     """Where the body starts: 0 in a file that has no front matter."""
     error: tuple[int, str] | None = None
     """Where and why it cannot be read."""
+    unquoted: tuple[int, ...] = ()
+    """Where the values start that were read as text, although YAML wants quotes around them."""
 
 
 def body_start(text: str) -> int:
@@ -74,7 +81,26 @@ def read_front_matter(text: str) -> FrontMatter:
     if found.end - start > MAX_FRONT_MATTER_CHARS:
         return found._replace(error=(start, f"it is longer than {MAX_FRONT_MATTER_CHARS} characters"))
     entries = simple_entries(text, start, found.end)
-    return yaml_entries(text, found) if entries is None else found._replace(entries=entries)
+    found = yaml_entries(text, found) if entries is None else found._replace(entries=entries)
+    return _read_leniently(text, found) if found.error else found
+
+
+def _read_leniently(text: str, failed: FrontMatter) -> FrontMatter:
+    """One value that lacks its quotes must not cost a note all of its fields."""
+    spans = dict(found.span(1) for found in _NEEDS_QUOTES.finditer(text, failed.start, failed.end))
+    masked = list(text[: failed.end])
+    for start, end in spans.items():
+        masked[start:end] = "x" * (end - start)
+    found = yaml_entries("".join(masked), failed._replace(error=None))
+    items = {item.start: item.end for entry in found.entries for item in entry.items}
+    if found.error or not spans.items() <= items.items():
+        return failed
+
+    def unmasked(item: Scalar) -> Scalar:
+        return item._replace(text=text[item.start : item.end]) if item.start in spans else item
+
+    entries = [entry._replace(items=tuple(map(unmasked, entry.items))) for entry in found.entries]
+    return found._replace(entries=entries, unquoted=tuple(spans))
 
 
 def simple_entries(text: str, start: int, end: int) -> list[Entry] | None:

@@ -74,6 +74,8 @@ class Notebook:
             question = ref_question(path, field, text)
             found = self.targets.candidates(question)
         if len(found) == 1:
+            if self.targets.answer(question).outcome == Outcome.NO_HEADING:
+                raise Refusal("invalid_field", f'{field.name}: {found[0].path} has no heading "{question.inner}"')
             return found[0], text
         if found:
             message = f'{field.name}: "{text}" names {len(found)} things. Choose one:'

@@ -120,6 +120,7 @@ class PageReader:
         if front.error:
             page.is_unreadable = True
             page.problems.append((front.error[0], f"the front matter cannot be read: {front.error[1]}"))
+        page.problems += [(at, "this value needs quotes around it to be valid YAML") for at in front.unquoted]
         entries: dict[str, Entry] = {}
         for entry in front.entries:
             if entries.setdefault(folded(entry.key.text), entry) is not entry:

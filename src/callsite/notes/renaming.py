@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 from urllib.parse import quote
 
 from callsite.edit.plan import Edit, Plan
@@ -26,8 +27,45 @@ _SAFE_IN_YAML = re.compile(r"[\w ./#-]*(?::\w[\w ./#-]*)*")
 _WRITTEN_ON_PURPOSE = (Syntax.REF, Syntax.PARSED, Syntax.PATH)
 
 
-def follow_symbols(book: Notebook, plan: Plan, renamed: Sequence[Node], new_name: str) -> None:
-    """Edits the refs and parsed links that spell one of these symbols, as `Client.send` spells `Client`."""
+class _Concern(NamedTuple):
+    """The keys of some targets, and what becomes of the links to them."""
+
+    keys: Sequence[str]
+    respell: Respelling
+
+
+def follow_rename(book: Notebook, plan: Plan, renamed: Sequence[Node], new_name: str) -> None:
+    """Adds the edits of links to a plan that has all of its moves."""
+    concerns = [_moved(book, path, new_path) for path, new_path in plan.moves.items()]
+    if symbols := [node for node in renamed if node.kind == "symbol"]:
+        concerns.append(_renamed(book, symbols, new_name))
+    _respell(book, plan, [*concerns, _namesakes(book, renamed, new_name)])
+
+
+def left_in_prose(book: Notebook, renamed: Sequence[Node]) -> list[tuple[str, int, int]]:
+    """The code spans that seem to name what is renamed. A changelog's should keep the old name, so none is edited."""
+    return sorted({row for node in renamed for row in book.rows("code_spans_naming", node.key)})
+
+
+def _namesakes(book: Notebook, renamed: Sequence[Node], new_name: str) -> _Concern:
+    """Links that go by the new name already must say more, or they would become ambiguous or be captured."""
+    own, is_note = {node.id for node in renamed}, renamed[0].kind == "note"
+
+    def respell(pointer: Pointer, target: Node) -> str | None:
+        syntax, name, inner, _ = pointer.question
+        if syntax == Syntax.PATH or target.id in own or folded(name) != folded(new_name):
+            return None
+        if target.kind == "symbol":
+            return f"{target.path}#{target.qualified_name}" if is_note or name == new_name else None
+        if syntax == Syntax.PARSED and not is_note:
+            return None  # it finds a page before any symbol
+        return book.settings.key_of(target.path) + f"#{inner}" * bool(inner)
+
+    return _Concern([key for name, key in book.rows("names_asked") if folded(name) == folded(new_name)], respell)
+
+
+def _renamed(book: Notebook, renamed: Sequence[Node], new_name: str) -> _Concern:
+    """The refs and parsed links that spell one of these symbols, as `Client.send` spells `Client`."""
     ids, old_name = {node.id for node in renamed}, renamed[0].name
 
     def respell(pointer: Pointer, target: Node) -> str | None:
@@ -47,7 +85,7 @@ def follow_symbols(book: Notebook, plan: Plan, renamed: Sequence[Node], new_name
         return f"{target.path}#" + ".".join(new_name if part == old_name else part for part in parts)
 
     inherited = [key for (key,) in book.rows("targets_spelled_with", old_name)]
-    _respell(book, plan, [*(part.key for node in renamed for part in book.reads.contents(node)), *inherited], respell)
+    return _Concern([*(part.key for node in renamed for part in book.reads.contents(node)), *inherited], respell)
 
 
 def _outwards(book: Notebook, node: Node | None) -> Iterator[Node]:
@@ -61,8 +99,8 @@ def _names_class(book: Notebook, question: Question, ids: set[int]) -> bool:
     return any(object_id(owner.key) in ids for owner in owners)
 
 
-def follow_move(book: Notebook, plan: Plan, path: str, new_path: str) -> None:
-    """Edits the links that spell the name of a file which is renamed within its folder."""
+def _moved(book: Notebook, path: str, new_path: str) -> _Concern:
+    """The links that spell the name of a file which is renamed within its folder."""
     old, new = (posixpath.splitext(posixpath.basename(one))[0] for one in (path, new_path))
 
     def respell(pointer: Pointer, target: Node) -> str | None:
@@ -85,21 +123,28 @@ def follow_move(book: Notebook, plan: Plan, path: str, new_path: str) -> None:
             folder = "note:"
         return folder + spelling + suffix + mark + inner
 
-    _respell(book, plan, [node.key for node in book.reads.objects_in([path])], respell)
+    return _Concern([node.key for node in book.reads.objects_in([path])], respell)
 
 
-def _respell(book: Notebook, plan: Plan, keys: Sequence[str], respell: Respelling) -> None:
+def _respell(book: Notebook, plan: Plan, concerns: Sequence[_Concern]) -> None:
+    """One link may have several concerns, as `Foo.java#Foo` has, and one scalar several links."""
     asked: dict[str, dict[Question, str]] = {}
-    for key in keys:
-        for path, text in book.rows("links_to", key):
-            if (question := Question.from_text(text)).syntax in _WRITTEN_ON_PURPOSE:
-                asked.setdefault(path, {})[question] = key
+    respellings: dict[str, list[Respelling]] = {}
+    for keys, respell in concerns:
+        for key in set(keys):
+            respellings.setdefault(key, []).append(respell)
+            for path, text in book.rows("links_to", key):
+                if (question := Question.from_text(text)).syntax in _WRITTEN_ON_PURPOSE:
+                    asked.setdefault(path, {})[question] = key
     for path, targets in asked.items():
         page = book.page(path, plan.source(path).text)
         in_scalars: dict[Scalar, list[tuple[Pointer, str]]] = {}
-        for pointer in page.pointers:
-            target = book.reads.object(object_id(targets[pointer.question])) if pointer.question in targets else None
-            if target is None or (new := respell(pointer, target)) is None:
+        for pointer in (pointer for pointer in page.pointers if pointer.question in targets):
+            key, new = targets[pointer.question], pointer.written
+            for target in book.reads.objects([object_id(key)]).values():
+                for respell in respellings[key]:
+                    new = respell(pointer._replace(written=new), target) or new
+            if new == pointer.written:
                 continue
             if pointer.within:
                 in_scalars.setdefault(pointer.within[0], []).append((pointer, new))

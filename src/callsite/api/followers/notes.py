@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 from callsite.api.noting import notebook
 from callsite.edit.plan import Plan
 from callsite.edit.renaming import Rename
-from callsite.notes.renaming import follow_move, follow_symbols
+from callsite.edit.words import Doubt
+from callsite.notes.names import stem
+from callsite.notes.renaming import follow_rename, left_in_prose
 from callsite.notes.writing import free_path
 from callsite.schema.refusals import Refusal
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
     from callsite.query.nodes import Node
-
-
-STRATA = ("notes",)
 
 
 def begin(session: Session, chosen: list[Node], new_name: str) -> Rename | None:
@@ -29,12 +28,10 @@ def begin(session: Session, chosen: list[Node], new_name: str) -> Rename | None:
         raise Refusal("invalid_name", f'the note is named "{new_name}" already')
     plan = Plan(session.root)
     plan.move(note.path, path)
-    return Rename(chosen, new_name, plan)
+    return Rename(chosen, stem(path), plan)
 
 
 def follow(session: Session, rename: Rename) -> None:
     book = notebook(session)
-    for path, new_path in rename.plan.moves.items():
-        follow_move(book, rename.plan, path, new_path)
-    if symbols := [node for node in rename.renamed if node.kind == "symbol"]:
-        follow_symbols(book, rename.plan, symbols, rename.new_name)
+    follow_rename(book, rename.plan, rename.renamed, rename.new_name)
+    rename.mentions += [Doubt(*place, "document") for place in left_in_prose(book, rename.renamed)]

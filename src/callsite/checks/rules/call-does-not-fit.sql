@@ -36,9 +36,22 @@ bodies(target, id) AS (
   SELECT b.target, r.in_id FROM bodies b CROSS JOIN relations r ON r.out_id = b.id JOIN objects o ON o.id = b.id
   WHERE r.relation_kind = 'overrides' AND NOT o.flags & $CONSTRUCTOR
 ),
--- A decorator or a metaclass can change what is taken.
+ancestors(target, id) AS (
+  SELECT c.out_id, o.parent_id FROM calls c CROSS JOIN objects o ON o.id = c.out_id WHERE c.language = 'java'
+  UNION
+  SELECT a.target, base.out_id FROM ancestors a CROSS JOIN relations base ON base.in_id = a.id
+  WHERE base.relation_kind IN ('extends', 'implements')
+),
 unknown AS MATERIALIZED (
-  SELECT DISTINCT target FROM (SELECT * FROM makers UNION ALL SELECT * FROM bodies) part
+  -- In Java a library's class, `Object` or an annotation processor may have an overload that fits.
+  SELECT target FROM ancestors a CROSS JOIN objects o ON o.id = a.id WHERE o.path IS NULL
+  UNION
+  SELECT c.out_id FROM calls c CROSS JOIN objects o ON o.id = c.out_id
+  WHERE c.language = 'java' AND (o.name IN ('toString', 'equals', 'hashCode', 'clone', 'wait', 'notify', 'getClass')
+                                 OR (o.symbol_kind = 'class' AND o.start_line < o.name_line))
+  UNION
+  -- In Python a decorator or a metaclass can change what is taken.
+  SELECT target FROM (SELECT * FROM makers UNION ALL SELECT * FROM bodies) part
     CROSS JOIN objects o ON o.id = part.id
   WHERE o.language = 'python'
     AND (o.signature LIKE 'class %metaclass%' OR (o.start_line < o.name_line AND is_rewrapped(o.path, o.start_line, o.name_line)))

@@ -70,6 +70,12 @@ FROM page_link l JOIN link_answer a USING (question) WHERE l.path = ? AND l.fiel
 -- name: links_to
 SELECT DISTINCT l.path, question FROM link_answer a JOIN page_link l USING (question) WHERE a.target = ?;
 
+-- name: names_asked
+SELECT name, target FROM link_answer WHERE target IS NOT NULL;
+
+-- name: code_spans_naming
+SELECT l.path, l.line, l.column FROM link_answer a JOIN page_link l USING (question) WHERE a.target = ? AND a.syntax = 'code';
+
 -- name: targets_spelled_with
 SELECT target FROM link_answer WHERE instr(name, ? || '.') AND target LIKE 'symbol:%';
 
