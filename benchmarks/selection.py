@@ -22,7 +22,8 @@ from corpora import CACHE, git
 
 from callsite import Graph
 
-PROJECTS = ("click==8.3.0", "flask==3.1.2")
+PROJECTS = ("httpx==0.28.1", "click==8.3.0", "flask==3.1.2")
+MAX_RETRIED = 5
 
 
 class NotLoaded(Exception):
@@ -42,10 +43,14 @@ def unpacked(requirement: str, scratch: Path) -> Path:
     return root
 
 
+def source_folder(root: Path) -> Path:
+    return root / "src" if (root / "src").exists() else root
+
+
 def functions(root: Path) -> list[tuple[Path, str, ast.stmt]]:
     """Each function that has a body on lines of its own, with the first statement after its docstring."""
     found = []
-    for path in sorted((root / "src").rglob("*.py")):
+    for path in sorted((source_folder(root) / root.name.partition("-")[0]).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 body = node.body[ast.get_docstring(node) is not None :]
@@ -62,21 +67,27 @@ def break_at(path: Path, statement: ast.stmt) -> None:
 
 
 def pytest(python: str, root: Path, *arguments: str) -> list[str]:
-    command = [python, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
-    env = os.environ | {"PYTHONPATH": str(root / "src")}
+    command = [python, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", "-m", "not network", *arguments]
+    env = os.environ | {"PYTHONPATH": str(source_folder(root))}
     done = subprocess.run(command, cwd=root, env=env, capture_output=True, stdin=subprocess.DEVNULL, encoding="utf-8")
     if done.returncode > 1:
         raise NotLoaded
     return done.stdout.splitlines()
 
 
+def failing(python: str, root: Path, tests: list[str], *arguments: str) -> list[str]:
+    lines = pytest(python, root, "--tb=no", "-rfE", *arguments)
+    summary = [f"{line.partition(' ')[2]} " for line in lines if line.startswith(("FAILED ", "ERROR "))]
+    return [test for test in tests if any(line.startswith(f"{test} ") for line in summary)]
+
+
 def failures(python: str, root: Path, suite: list[str], kept: Path) -> set[str]:
     """The tests that fail. They do not depend on callsite, so they are kept for the next run."""
     if not kept.exists():
         try:
-            lines = pytest(python, root, "--tb=no", "-rfE")
-            summary = [f"{line.partition(' ')[2]} " for line in lines if line.startswith(("FAILED ", "ERROR "))]
-            failed = [test for test in suite if any(line.startswith(f"{test} ") for line in summary)]
+            failed = failing(python, root, suite)
+            if 0 < len(failed) <= MAX_RETRIED:  # so that a flaky test does not count as catching the break
+                failed = failing(python, root, failed, *failed)
         except NotLoaded:
             failed = suite
         kept.parent.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,7 @@ from callsite.query.names import module_name
 from callsite.query.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, family_at, folder_node
 from callsite.query.reads import Reads
 from callsite.schema.flags import Flag
+from callsite.schema.vocabulary import OpenReason
 
 _RUNNING = tuple(kind for kind in USE_RELATIONS if kind != "imports")
 _ONLY_TESTED_FOR = r"(?:\b(?:isinstance|issubclass)\([^,()]*,[\w\s.,(|]*|\binstanceof\s+[\w.]*|^\s*except\b[\w\s.,(]*)$"
@@ -24,6 +25,7 @@ _LOADED_BY_IMPORT = ("python", "javascript")
 _LOADED_WITH_FOLDER = ("__init__.py", "conftest.py")
 _MADE_BY_DECLARING = ("go", "c", "rust")
 """Where naming a type can make a value of it, as `var buffer Buffer` does."""
+_UNTYPED = (OpenReason.UNTYPED_RECEIVER, OpenReason.PARAMETER, OpenReason.UNKNOWN_VALUE)
 _HOOKS = ("pytest_", "setup_", "teardown_", "setUp", "tearDown", "TestMain")
 _EVERY_TEST = Node(0, "", "root", "", "")
 
@@ -115,7 +117,9 @@ class Reach:
                     used.add(node)
                     yield from ((node, user, gates[node]) for user in self._users(edge, sources[edge.source]))
         # A variable that no code reads, such as `urlpatterns`, is there for a framework.
-        yield from ((n, self._files[n.path], None) for n in nodes if n.symbol_kind == "variable" and n not in used)
+        for node in nodes:
+            if node.symbol_kind == "variable" and node not in used and not re.match(r"_[^_]", node.name):
+                yield node, self._files[node.path], None
 
     def _gate(self, node: Node) -> Node | None:
         owner = self._dispatch.class_of(node)
@@ -156,7 +160,7 @@ class Reach:
         elif node.name == "__getattr__" and node not in self._targets:
             # A module's own runs for the names that the module lacks, and it has to spell those to tell them apart.
             sites = self._reads.open_named(self._spellings.names_in(node.path))
-            yield from self._reads.objects(site.source for site in sites).values()
+            yield from self._reads.objects(site.source for site in sites if site.reason not in _UNTYPED).values()
         elif not (node.is_test and node.name.startswith("test")):
             yield from self._namers(f"{module_name(node.path)}.{node.name}")
             if node.name.startswith(_HOOKS) or any(self._liveness.hidden_users(node)):
