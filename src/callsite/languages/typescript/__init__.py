@@ -19,6 +19,8 @@ _LOCATOR = NodeLocator()
 _STANDARD = table_reader(__file__, ".d.ts", always="globals")
 
 LANGUAGES = {
-    name: Language(name, "javascript", UNCHECKED_RULES if name == "javascript" else RULES, _LOCATOR, _lower, _STANDARD, TABLE_PATH)
+    name: Language(
+        name, "javascript", UNCHECKED_RULES if name == "javascript" else RULES, _LOCATOR, _lower, _STANDARD, TABLE_PATH
+    )
     for name in ("typescript", "javascript", "vue", "svelte")
 }

@@ -1,0 +1,1 @@
+"""The editor server: the graph over the Language Server Protocol."""

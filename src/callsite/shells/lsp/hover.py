@@ -1,0 +1,56 @@
+"""What a name is, how we know, and which notes point at it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from callsite.api.markdown import code, fenced, plain
+from callsite.api.operations.show import show
+from callsite.api.rendering import counted, place
+from callsite.query.nodes import FUNCTION_KINDS, Edge, Node
+from callsite.shells.lsp.request import Request, selector_of
+
+MAX_TARGETS = 3
+MAX_PROSE_LINES = 20
+MAX_SECTION_ROWS = 8
+
+
+def hover(request: Request, params: types.HoverParams) -> types.Hover | None:
+    if (cursor := request.cursor(params.text_document, params.position)) is None:
+        return None
+    parts = ["\n\n".join(_described(request, node)) for node in cursor.targets[:MAX_TARGETS]]
+    if more := cursor.targets[MAX_TARGETS:]:
+        parts.append("Or: " + ", ".join(code(node.qualified_name) for node in more))
+    if cursor.sites:
+        parts.append("\n\n".join(dict.fromkeys(map(_evidence, cursor.sites))))
+    contents = types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(parts))
+    return types.Hover(contents, request.places.token(*cursor.spot, cursor.name))
+
+
+def _described(request: Request, node: Node) -> Iterator[str]:
+    if node.signature:
+        yield fenced(node.signature, node.language or "")
+    if node.is_outside:
+        yield f"{code(node.qualified_name)}, outside the project"
+        return
+    shown = show(request.session, [selector_of(node)])["results"][0]
+    uses = [counted(shown["uses_total"], "call" if node.symbol_kind in FUNCTION_KINDS else "use")]
+    uses += [f"{shown['undecided_total']} undecided"] * bool(shown["undecided_total"])
+    heading = f"{code(node.qualified_name)}, {node.sort} at {plain(place(shown))}"
+    yield " · ".join([heading, *(uses if node.kind == "symbol" else ())])
+    prose = node.docstring if node.kind in ("symbol", "file") else "\n".join(line["text"] for line in shown["source"])
+    if lines := (prose or "").strip().splitlines():
+        yield fenced("\n".join(lines[:MAX_PROSE_LINES] + ["…"] * (len(lines) > MAX_PROSE_LINES)), "text")
+    for section in shown["sections"]:
+        yield f"**{plain(section['title'])}**"
+        yield "\n".join(f"- {plain(row['text'])} ({plain(place(row))})" for row in section["rows"][:MAX_SECTION_ROWS])
+
+
+def _evidence(site: Edge) -> str:
+    if site.reason:
+        return f"This site is **undecided**: {site.reason}"
+    by = f", bound by {plain(site.bound_by)}" if site.bound_by else ""
+    seen = f", seen {counted(site.weight, 'time')}" if site.weight else ""
+    return f"This site: {site.kind}, resolution **{site.resolution}**, confidence {site.confidence}{by}{seen}"

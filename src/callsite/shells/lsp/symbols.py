@@ -1,0 +1,77 @@
+"""The outline of a document, and the search for symbols in all of them."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+from lsprotocol.types import SymbolKind
+
+from callsite.api.operations.search import search
+from callsite.query.nodes import Node
+from callsite.query.outline import signature_of
+from callsite.shells.lsp.request import Request
+
+MAX_FOUND = 100
+_KINDS = {
+    "function": SymbolKind.Function,
+    "method": SymbolKind.Method,
+    "class": SymbolKind.Class,
+    "interface": SymbolKind.Interface,
+    "enum": SymbolKind.Enum,
+    "type": SymbolKind.TypeParameter,
+    "namespace": SymbolKind.Namespace,
+    "variable": SymbolKind.Variable,
+    "field": SymbolKind.Field,
+    "property": SymbolKind.Property,
+    "macro": SymbolKind.Function,
+    "section": SymbolKind.String,
+}
+
+
+def kind_of(node: Node) -> SymbolKind:
+    return SymbolKind.Constructor if node.is_constructor else _KINDS.get(node.sort, SymbolKind.File)
+
+
+def document_symbols(
+    request: Request, params: types.DocumentSymbolParams
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    path, reads = request.places.path(params.text_document.uri) or "", request.session.reads
+    reads.prepare("notes")
+    held = sorted(reads.objects_in([path]), key=lambda node: node.order)
+    nodes = {node.id: node for node in held if node.sort in _KINDS and not node.is_anonymous and node.name.strip()}
+    if not request.capability("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return [_information(request, node) for node in nodes.values()]
+    enclosers = reads.named_enclosers({node.parent for node in nodes.values() if node.parent is not None})
+    children: dict[Node | None, list[Node]] = {}
+    for node in nodes.values():
+        encloser = enclosers.get(node.parent or 0)
+        children.setdefault(encloser and nodes.get(encloser.id), []).append(node)
+
+    def outlined(node: Node) -> types.DocumentSymbol:
+        return types.DocumentSymbol(
+            name=node.name,
+            kind=kind_of(node),
+            range=request.places.extent(node),
+            selection_range=request.places.definition(node).range,
+            detail=signature_of(node) if node.signature else None,
+            children=[outlined(child) for child in children.get(node, ())],
+        )
+
+    return [outlined(node) for node in children.get(None, ())]
+
+
+def workspace_symbols(request: Request, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+    return [_information(request, node) for node in symbols_like(request, params.query)]
+
+
+def symbols_like(request: Request, text: str) -> list[Node]:
+    """The project's symbols whose names hold the words, the best first."""
+    hits = search(request.session, text, kind="symbol", limit=2 * MAX_FOUND)["results"] if text.strip() else []
+    named = [hit for hit in hits if hit["matched"] == "name" and hit["path"]][:MAX_FOUND]
+    return [node for hit in named for node in request.nodes(hit["selector"], hit["line"])]
+
+
+def _information(request: Request, node: Node) -> types.SymbolInformation:
+    owner = node.qualified_name.removesuffix(node.name).rstrip(".") if node.kind == "symbol" else ""
+    return types.SymbolInformation(
+        location=request.places.definition(node), name=node.name, kind=kind_of(node), container_name=owner or None
+    )
