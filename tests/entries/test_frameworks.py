@@ -26,4 +26,4 @@ def test_a_page_has_just_the_entry_points_that_it_lists(tree, page):
     handlers = {}
     for key, handler in tree.write(files).rows(ENTRIES, strata=["entries"]):
         handlers.setdefault(key, []).append(handler or "nothing")
-    assert sorted(f"{key} -> {' '.join(names)}" for key, names in handlers.items()) == sorted(expected)
+    assert {f"{key} -> {' '.join(names)}" for key, names in handlers.items()} == set(expected)

@@ -10,6 +10,7 @@ from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE
 from callsite.resolve.units import Symbol, Unit
+from callsite.resolve.values import Instance, Outside
 
 MAX_WRAPPERS = 4
 _HTTP_METHOD = re.compile("get|post|put|patch|delete|head|options|trace|connect", re.I)
@@ -40,8 +41,20 @@ class Arguments:
     def _origins(self, written: list[Expr] | tuple[Expr, ...]) -> list[list[Origin]]:
         return [origins for expr in written if (origins := self._tracer.origins(self._unit, expr))]
 
-    def names(self, place: Arg | None) -> list[str]:
+    def starts_with(self, name: str) -> bool:
+        first = [origin.named for origins in self.given(Arg(0)) for origin in origins]
+        return any(type(value) is Outside and value.name.endswith(f".{name}") for value in first)
+
+    def is_text(self, place: Arg) -> bool:
+        """Whether the argument may be a string: it is no function, and nothing that a call made."""
+        origins = [item for origins in self.given(place) for item in self._tracer.items(origins)]
+        is_literal = any(origin.expr[0] in (x.LITERAL, x.WRITTEN) for origin in origins)
+        return is_literal or (len(self._all) > 1 and not any(origin.is_call for origin in origins))
+
+    def names(self, place: Arg | str | None) -> list[str]:
         """One for each item of a list. A function or an object of options in a name's place is no name."""
+        if isinstance(place, str):
+            return [place]
         tracer = self._tracer
         origins = next(iter(self.given(place)), [])
         if any(symbol_of(each.named) or (each.expr[0] == x.TYPE and each.expr[1][0] == x.DEFINED) for each in origins):
@@ -57,8 +70,8 @@ class Arguments:
         return tuple(dict.fromkeys(map(self._method, items))) or (pattern.default_method,)
 
     def _method(self, origin: Origin) -> str:
-        if origin.expr[0] in (x.MEMBER, x.NAME):  # a constant of a library, such as `http.MethodGet`
-            return _spelled_method(origin.expr[2 if origin.expr[0] == x.MEMBER else 1])
+        if type(origin.named) is Outside:  # a constant of a library, such as `http.MethodGet`
+            return _spelled_method(origin.named.name.rpartition(".")[2])
         text = self._tracer.text([origin])
         return ANY_METHOD if HOLE in text or not text else text.upper()
 
@@ -73,6 +86,11 @@ class Arguments:
             elif origin.is_call and depth:
                 found |= dict.fromkeys(self._wrapped(origin, depth - 1), False)
         return {symbol: is_named for symbol, is_named in found.items() if symbol.definition.is_symbol}
+
+    def instances(self, origins: list[Origin]) -> list[Symbol]:
+        """The classes of the project that one argument may be an instance of."""
+        values = [value for origin in origins if origin.named is None for value in self._tracer.values(origin)]
+        return [value.cls for value in values if type(value) is Instance and not value.cls.unit.is_table]
 
     def _wrapped(self, call: Origin, depth: int) -> list[Symbol]:
         """What `login_required(view)`, `View.as_view()`, `handler.bind(this)` or `Handler(db)` leads to."""

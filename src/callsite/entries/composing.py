@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from callsite.entries.statements import Declared, Handled, Inside, Loose, Named, Statement
+from callsite.entries.statements import RESULT, Declared, Handled, Inside, Loose, Named, Silenced, Statement
 from callsite.facts.files import HOLE
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation
@@ -39,6 +39,8 @@ class _Tree:
         self._parents: defaultdict[str, list[Inside]] = defaultdict(list)
         self._loose: defaultdict[str, list[Inside]] = defaultdict(list)
         self._known: dict[str, list[Parts]] = {}
+        self._silenced: set[str] = set()
+        self._results: defaultdict[str, list[str]] = defaultdict(list)
         for _, statement in dict.fromkeys((type(each), each) for each in statements):
             match statement:
                 case Declared() as declared:
@@ -52,19 +54,31 @@ class _Tree:
                     self._parents[inside.node].append(inside)
                 case Loose(node, parent):
                     self._loose[node].append(Inside(node, parent))
+                    self._results[parent] += [node] * parent.endswith(RESULT)
+                case Silenced(node):
+                    self._silenced.add(node)
+                    self._known[node] = []
+
+    def _parent(self, link: Inside) -> str:
+        """A function that has just one unmounted node returns that, so what is put in its result is in that node."""
+        loose = [node for node in self._results.get(link.parent, ()) if node not in self._parents]
+        return loose[0] if len(loose) == 1 and link.node in self._parents else link.parent
 
     def parts(self, node: str, depth: int = MAX_NESTING) -> list[Parts]:
         """Each way down to a node, as the names along it."""
         if node not in self._known:
             self._known[node] = []  # a way that comes round to the node again is none
             names = self._names.get(node, [""])
+            links = (self._parents.get(node) or self._loose[node]) if depth else []
             ways = [
                 (*above, link.prefix, "" if link.renames else name)
-                for link in (self._parents.get(node) or self._loose[node] if depth else [])
-                for above in self.parts(link.parent, depth - 1)
+                for link in links
+                for above in self.parts(self._parent(link), depth - 1)
                 for name in names
             ]
-            found = dict.fromkeys(tuple(filter(None, way)) for way in ways or [(name,) for name in names])
+            is_silenced = any(link.parent in self._silenced for link in links)
+            roots = [] if ways or is_silenced else [(name,) for name in names]
+            found = dict.fromkeys(tuple(filter(None, way)) for way in (*ways, *roots))
             self._known[node] = list(found)[:MAX_NAMES]
         return self._known[node]
 
@@ -102,6 +116,8 @@ def _objects(declared: Declared, parts: Parts) -> Iterator[CodeObject]:
         if parts and (written := _WITH_METHOD.fullmatch(parts[-1])):  # as in `mux.HandleFunc("GET /users", ...)`
             methods, parts = (written[1],), (*parts[:-1], written[2])
         route = _route(parts, declared.trailing_slash)
+        for placeholder, text in declared.placeholders:
+            route = route.replace(placeholder, text)
         for method in methods:
             name = f"{method} {route}"
             yield made._replace(name=name, qualified_name=name, method=method, route_path=route)

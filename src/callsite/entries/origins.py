@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from callsite.entries.program import Program
+from callsite.entries.statements import RESULT
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
@@ -22,7 +23,7 @@ from callsite.resolve.values import Class, Instance, Module, Ref, Value, Values
 MAX_STEPS = 2000
 """For one site."""
 _PASSED_THROUGH = frozenset({x.NARROW, x.GUARD, x.TAGGED, x.AWAIT})
-_NAMES = frozenset({x.NAME, x.MEMBER, x.DEFINED})
+_NAMES = frozenset({x.NAME, x.MEMBER, x.DEFINED, x.MODULE, x.FIRST, x.FIRST_DEFINED, x.WANTED, x.EXTENDED})
 
 
 class Origin(NamedTuple):
@@ -37,7 +38,7 @@ class Origin(NamedTuple):
 
     @property
     def is_call(self) -> bool:
-        return self.expr[0] in (x.CALL, x.NEW)
+        return self.expr[0] in (x.CALL, x.NEW) and not _is_sum(self.expr)
 
 
 def address(symbol: Symbol) -> str:
@@ -46,7 +47,7 @@ def address(symbol: Symbol) -> str:
 
 def result_of(function: Symbol) -> str:
     """The holder of what a function returns."""
-    return f"{address(function)}()"
+    return address(function) + RESULT
 
 
 def symbol_of(value: Value | None) -> Symbol | None:
@@ -97,12 +98,15 @@ class Tracer:
         expr = origin.expr
         if expr[0] == x.LITERAL and expr[2] is not None:
             return str(expr[2])
-        if expr[0] == x.CALL and expr[1][0] == x.MEMBER and expr[1][2] == "__add__":
-            return "".join(self.text(self.origins(origin.unit, side), depth) for side in (expr[1][1], *expr[2]))
-        return HOLE
+        parts = expr[2][1] if expr[0] == x.WRITTEN else (expr[1][1], *expr[2]) if _is_sum(expr) else None
+        return "".join(self.text(self.origins(origin.unit, part), depth) for part in parts) if parts else HOLE
 
     def callees(self, unit: Unit, call: Expr) -> Values:
         return calls.callees(self._w, unit, call[1])
+
+    def values(self, origin: Origin) -> Values:
+        """What the resolver makes of it."""
+        return evaluation.evaluate(self._w, origin.unit, origin.expr)
 
     def _follow(self, unit: Unit, expr: Expr, holder: str, seen: set[object]) -> Iterator[Origin]:
         self._steps += 1
@@ -117,9 +121,11 @@ class Tracer:
                 yield from self._follow(unit, option, holder, seen)
         elif tag in _PASSED_THROUGH:
             yield from self._follow(unit, expr[1], holder, seen)
+        elif tag == x.WRITTEN and expr[2][0] == x.NEW:
+            yield Origin(unit, expr[2], holder)
         elif tag == x.DECLARED:
             yield from self._assigned(unit, expr[2], expr[1], holder, seen)
-        elif tag in _NAMES or tag == x.MODULE:
+        elif tag in _NAMES:
             for value in scopes.named(self._w, unit, expr, scopes.Want.VALUE):
                 yield from self._named(Origin(unit, expr, holder, value), seen)
         elif tag == x.PARAMETER:
@@ -165,7 +171,11 @@ class Tracer:
         found: list[Origin] = []
         bound = Ref(function, Instance(function.parent)) if function.parent.is_class else function.ref
         for unit, call in self._program.calls_of(function.parent if function.flags & Flag.CONSTRUCTOR else function):
-            for argument, taken in zip(call[2], calls.Arguments(self._w, unit, call).match(bound), strict=True):
+            takers = calls.Arguments(self._w, unit, call).match(bound)
+            passed = call[2]
+            if call[1][0] == x.EXTENDED and not position and function.flags & Flag.RECEIVER:
+                takers, passed = [0], call[1][1:2]  # an extension function's receiver
+            for argument, taken in zip(passed, takers, strict=True):
                 if taken == position:
                     found += self._follow(unit, argument, "", seen)
         if (default := function.definition.parameters[position][3]) is not None and not found:
@@ -182,9 +192,10 @@ class Tracer:
                 definition = function.definition
                 yield from self._assigned(function.unit, definition.value, definition.type, result_of(function), seen)
 
-    def values(self, origin: Origin) -> Values:
-        """What the resolver makes of it."""
-        return evaluation.evaluate(self._w, origin.unit, origin.expr)
+
+def _is_sum(expr: Expr) -> bool:
+    """`a + b`, in a language where that calls a method."""
+    return bool(expr[0] == x.CALL and expr[1][0] == x.MEMBER and expr[1][2] == "__add__")
 
 
 def _is_new(key: object, seen: set[object]) -> bool:

@@ -41,8 +41,10 @@ class Pattern:
     """The role of a new node, inside the receiver. A class of this name, or an heir of it, is such a node too."""
     declares: bool = False
     """The node is an entry point, unless it mounts others. If the call makes none, the entry point is a new leaf."""
-    name: Arg | None = None
+    name: Arg | str | None = None
     """The node's part of a path or of a command line."""
+    lends_name: bool = False
+    """Another decorator of the same function that gives no name takes this one's, and declares in its place."""
     method: Arg | str | None = None
     default_method: str = ANY_METHOD
     handler: Arg | None = None
@@ -54,6 +56,14 @@ class Pattern:
     """What precedes the names of those nodes."""
     renames: bool = False
     """What is given `at` takes the place of their own names."""
+    only_wraps: bool = False
+    """It makes a node only if it has one to mount."""
+    first_argument: str | None = None
+    """The call fits only if it is given a name that ends so."""
+    holds_folder: bool = False
+    """Its node holds the decorated classes in its file's folder and below."""
+    silences: bool = False
+    """What its node holds are no entry points."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,4 +99,24 @@ class Framework:
     trailing_slash: bool = True
     """Whether `/` inside `/users` is `/users/`, and not `/users`."""
     view_methods: tuple[str, ...] = ()
-    """The methods that run when a handler is a class."""
+    """The methods that run when a handler is a class, or an instance of one."""
+    rooted: tuple[str, ...] = ()
+    """How the path of a decorated method starts if it is not inside its class's."""
+    placeholders: Callable[[str, str], dict[str, str]] | None = None
+    """From the names of a decorated method's class and of itself, to what its path may hold in their place."""
+    is_unqualified: bool = False
+    """Its names come by wildcard imports, which hide their module. So any outside name that ends in one counts."""
+    derives: tuple[str, ...] = ()
+    """The traits that make an entry point of each variant of an enum."""
+
+    def library_names(self) -> set[str]:
+        """Those that it takes from its modules."""
+        called = (name for pattern in self.patterns if pattern.on is None for name in pattern.calls.split())
+        return {*called, *self.derives, *(each.name for each in self.attributes if each.on is None)}
+
+    def has(self, outside_name: str, name: str) -> bool:
+        """Whether a dotted name outside the project is this one of the framework's."""
+        if name == ".":
+            return outside_name in self.modules
+        is_inside = any(outside_name.startswith((f"{module}.", f"{module}/")) for module in self.modules)
+        return (is_inside or self.is_unqualified) and f".{outside_name}".endswith(f".{name}")

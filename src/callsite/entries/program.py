@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from callsite.entries.statements import Place
-from callsite.facts.expressions import Expr
+from callsite.facts.definitions import Flag
+from callsite.facts.expressions import ANYTHING, Expr
 from callsite.facts.files import Body, Site, Use
 from callsite.facts.rows import position
 from callsite.languages import catalogue
@@ -15,8 +16,8 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.store.entries import StoredCalls
 from callsite.sync.project import StoredProject
 
-MAX_CALLERS = 40
-"""A function that is called from more places than this is not one that a router is handed to."""
+MAX_CALLERS = 100
+"""A function that is used in more places than this is not one that a router is handed to."""
 
 
 def lookup_of_callers(target: int) -> int:
@@ -24,17 +25,19 @@ def lookup_of_callers(target: int) -> int:
 
 
 class FileCalls:
-    """One file's call sites."""
+    """One file's sites."""
 
     def __init__(self, unit: Unit, body: Body) -> None:
         self.unit, self._body = unit, body
         self._sites: dict[int, list[Site]] = {}
         for site in body.sites:
-            if site[0] == Use.CALL:
-                self._sites.setdefault(site[4], []).append(site)
+            self._sites.setdefault(site[4], []).append(site)
 
     def at(self, line: int, column: int) -> list[Site]:
         return self._sites.get(self._body.line_starts[line - 1] + column - 1, [])
+
+    def calls_within(self, outer: Site) -> list[Site]:
+        return [site for site in self._body.sites if site[0] == Use.CALL and outer[4] < site[4] < outer[6]]
 
     def place(self, site: Site) -> Place:
         starts = self._body.line_starts
@@ -43,7 +46,15 @@ class FileCalls:
 
     def decorated_by(self, site: Site) -> Symbol | None:
         """A decorator or an annotation belongs to its symbol, and stands before that symbol's name."""
-        return self.unit.symbol(site[2]) if site[4] < self._names_at.get(site[2], 0) else None
+        is_before = site[0] == Use.CALL and site[4] < self._names_at.get(site[2], 0)
+        return self.unit.symbol(site[2]) if is_before else None
+
+    def name_of(self, symbol: Symbol) -> Place:
+        placement = next(each for each in self._body.placements if each[0] == symbol.definition.index)
+        return self.place((Use.READ, ANYTHING, placement[1], symbol.name, *placement[2:5], None))
+
+    def is_in_test(self, site: Site) -> bool:
+        return bool(self.unit.definitions[site[2]].flags & Flag.TEST)
 
     def decorators(self, symbol: Symbol) -> list[Site]:
         return self._decorators.get(symbol.definition.index, [])
@@ -80,14 +91,17 @@ class Program:
         return self._files[path]
 
     def calls_of(self, target: Symbol) -> Iterator[tuple[Unit, Expr]]:
+        return ((file.unit, site[1]) for file, site in self.uses_of(target) if site[0] == Use.CALL)
+
+    def uses_of(self, target: Symbol) -> Iterator[tuple[FileCalls, Site]]:
         self.world.memo.current.lookups.append(lookup_of_callers(target.id))
         if target.id not in self._callers:
-            self._callers[target.id] = sorted(self._calls.to([target.id]))
+            self._callers[target.id] = sorted(self._calls.uses(target.id))
         positions = self._callers[target.id]
         files = {path: self.world.unit(path) for path, _, _ in positions}
         for path, line, column in positions if len(positions) <= MAX_CALLERS else ():
             if files[path] and (file := self.file(path)):
-                yield from ((file.unit, site[1]) for site in file.at(line, column))
+                yield from ((file, site) for site in file.at(line, column) if not file.is_in_test(site))
 
     def take_lookups(self) -> bytes:
         return lookups.pack(self.world.memo.take_lookups())

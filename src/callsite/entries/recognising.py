@@ -18,16 +18,6 @@ class Rule(NamedTuple):
     pattern: Pattern
 
 
-def name_in(framework: Framework, outside_name: str) -> str | None:
-    """The last part of a name in one of the framework's modules."""
-    for module in framework.modules:
-        if outside_name == module:
-            return "."
-        if outside_name.startswith(module) and outside_name[len(module)] in "./":
-            return outside_name.rpartition(".")[2]
-    return None
-
-
 def is_in_project(w: World, language: Language, framework: Framework) -> bool:
     """Whether the framework's own source is here, as it is in its repository."""
     locator = language.locator
@@ -38,13 +28,13 @@ class Recogniser:
     """For the frameworks of one family of languages."""
 
     def __init__(self, w: World, frameworks: Sequence[Framework]) -> None:
-        self._w = w
-        self._rules: dict[tuple[str | None, str], list[Rule]] = {}
+        self._w, self._frameworks = w, frameworks
+        self._rules: dict[tuple[str | None, str], list[tuple[str, Rule]]] = {}
         self._attributes: dict[tuple[str | None, str], list[tuple[Framework, Attribute]]] = {}
         for framework in frameworks:
             for pattern in framework.patterns:
                 for name in pattern.calls.split():
-                    self._rules.setdefault((pattern.on, name), []).append(Rule(framework, pattern))
+                    self._rules.setdefault((pattern.on, last_part(name)), []).append((name, Rule(framework, pattern)))
             for attribute in framework.attributes:
                 self._attributes.setdefault((attribute.on, attribute.name), []).append((framework, attribute))
         self._members = {name for on, name in (*self._rules, *self._attributes) if on}
@@ -54,7 +44,7 @@ class Recogniser:
         return name in self._members
 
     def method(self, role: str, name: str) -> Rule | None:
-        return next(iter(self._rules.get((role, name), ())), None)
+        return next((rule for _, rule in self._rules.get((role, name), ())), None)
 
     def attribute(self, role: str, name: str) -> Attribute | None:
         return next((attribute for _, attribute in self._attributes.get((role, name), ())), None)
@@ -68,11 +58,16 @@ class Recogniser:
     def rule(self, value: Value) -> Rule | None:
         """For a function or a class that is called, or an instance of that class."""
         for candidate in self._with_ancestors(value):
-            for name in (_last_name(candidate), "."):
-                for rule in self._rules.get((None, name), ()):
+            for last in (_last_name(candidate), "."):
+                for name, rule in self._rules.get((None, last), ()):
                     if self._is_named(candidate, rule.framework, name):
                         return rule
         return None
+
+    def deriver(self, value: Value) -> Framework | None:
+        """The framework whose trait this is."""
+        fits = (each for each in self._frameworks for name in each.derives if self._is_named(value, each, name))
+        return next(fits, None)
 
     def is_framework(self, symbol: Symbol) -> bool:
         """Whether a definition of the project is one that the patterns speak for, and so is not to be looked into."""
@@ -94,18 +89,22 @@ class Recogniser:
 
     def _is_named(self, value: Value, framework: Framework, name: str) -> bool:
         if type(value) is Outside:
-            return name_in(framework, value.name) == name
+            return framework.has(value.name, name)
         if type(value) is not Ref:
             return False
         symbol = value.symbol
         if symbol.unit.is_table:
-            return name_in(framework, symbol.outside_name) == name
+            return framework.has(symbol.outside_name, name)
         return name != "." and any(self._exports(module, name, symbol) for module in framework.modules)
 
     def _exports(self, module: str, name: str, symbol: Symbol) -> bool:
         found = tuple(each for each in scopes.module(self._w, symbol.unit, module) if type(each) is Module)
         named = members.of_values(self._w, symbol.unit, found, name, scopes.Want.ANY) if found else ()
         return any(type(each) is Ref and each.symbol is symbol for each in named)
+
+
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2] or name
 
 
 def _last_name(value: Value) -> str:

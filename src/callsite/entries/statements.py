@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 Place = tuple[str, str, int, int, int, int, int, int]
 """A site: its path, its token, the token's line and column, and its span."""
+RESULT = "()"
+"""Ends the name of the node that a function returns, where only its type is known."""
 
 
 class Declared(NamedTuple):
@@ -22,6 +24,7 @@ class Declared(NamedTuple):
     trailing_slash: bool = True
     is_implied: bool = False
     """Only its being given a handler says so."""
+    placeholders: tuple[tuple[str, str], ...] = ()
 
 
 class Named(NamedTuple):
@@ -45,6 +48,12 @@ class Loose(NamedTuple):
     parent: str
 
 
+class Silenced(NamedTuple):
+    """Nothing inside the node is an entry point."""
+
+    node: str
+
+
 class Handled(NamedTuple):
     node: str
     handler: int
@@ -53,8 +62,8 @@ class Handled(NamedTuple):
     place: Place
 
 
-Statement = Declared | Named | Inside | Loose | Handled
-_TYPES = (Declared, Named, Inside, Loose, Handled)
+Statement = Declared | Named | Inside | Loose | Silenced | Handled
+_TYPES = (Declared, Named, Inside, Loose, Silenced, Handled)
 
 
 def pack(statements: list[Statement]) -> bytes:

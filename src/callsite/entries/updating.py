@@ -11,10 +11,10 @@ from callsite.entries import statements
 from callsite.entries.composing import Record, compose
 from callsite.entries.frameworks import frameworks_of
 from callsite.entries.manifests import MANIFESTS, read_manifest
-from callsite.entries.matching import Matcher
 from callsite.entries.patterns import Framework
 from callsite.entries.program import Program, changed_lookups
-from callsite.entries.recognising import Recogniser, is_in_project, name_in
+from callsite.entries.reading import Reader
+from callsite.entries.recognising import Recogniser, is_in_project, last_part
 from callsite.languages import catalogue
 from callsite.resolve import lookups
 from callsite.store.entries import StoredCalls, StoredFindings
@@ -54,13 +54,16 @@ def _used_frameworks(program: Program, calls: StoredCalls) -> dict[str, dict[Fra
     used: defaultdict[str, dict[Framework, list[int]]] = defaultdict(dict)
     for family, language in {catalogue.family_of(each): each for each in calls.languages()}.items():
         for framework in frameworks_of(family):
-            wanted = {name for pattern in framework.patterns if not pattern.on for name in pattern.calls.split()}
-            outside: dict[int, str] = {}
-            for module in framework.modules:
-                outside |= calls.outside_names(family, module)
-            spelled = {id_: found for id_, name in outside.items() if (found := name_in(framework, name))}
-            if spelled or is_in_project(program.world, catalogue.load(language), framework):
-                used[family][framework] = [id_ for id_, name in spelled.items() if name in wanted]
+            names = framework.library_names()
+            outside = calls.outside_names(family, set(map(last_part, (*names, *framework.modules))))
+            ids = [id_ for id_, dotted in outside.items() if any(framework.has(dotted, name) for name in names)]
+            if ids or is_in_project(program.world, catalogue.load(language), framework):
+                used[family][framework] = ids
+        # One library may be two frameworks, with the nodes of one reached through those of the other.
+        modules = {module for framework in used[family] for module in framework.modules}
+        used[family] = {
+            each: used[family].get(each, []) for each in frameworks_of(family) if each.modules[0] in modules
+        }
     return used
 
 
@@ -79,10 +82,10 @@ def _read(
         for path, line, column in sorted(positions):
             if path in paths and catalogue.family_of(catalogue.language_of(path) or "") == family:
                 by_file[path].append((line, column))
-        matcher = Matcher(program, Recogniser(program.world, list(frameworks)))
+        reader = Reader(program, Recogniser(program.world, list(frameworks)))
         for path, places in by_file.items():
             if (file := program.file(path)) is not None:
-                yield path, matcher.read(file, [site for place in places for site in file.at(*place)])
+                yield path, reader.read(file, [site for place in places for site in file.at(*place)])
 
 
 def _composed(packed: dict[str, bytes]) -> dict[str, list[Record]]:

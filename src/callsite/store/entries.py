@@ -13,11 +13,14 @@ from callsite.schema.vocabulary import RelationKind
 Position = tuple[str, int, int]
 """A path, a line and a column."""
 
-_CALLS = ", ".join(str(codes(RelationKind)[kind]) for kind in (RelationKind.CALLS, RelationKind.INSTANTIATES))
+_CALL_KINDS = (RelationKind.CALLS, RelationKind.INSTANTIATES, RelationKind.IMPLEMENTS)
+"""Deriving a trait counts as applying it."""
+_CALLS = ", ".join(str(codes(RelationKind)[kind]) for kind in _CALL_KINDS)
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_OF_CALLS = f"JOIN source_file f ON f.id = s.file_id WHERE NOT f.is_test AND +s.relation_kind IN ({_CALLS})"
-_BOUND = f"FROM code_relation s {_OF_CALLS} AND +s.stratum IS NULL"
-_OPEN = f"FROM open_site s {_OF_CALLS}"
+_OUTSIDE_TESTS = "JOIN source_file f ON f.id = s.file_id WHERE NOT f.is_test"
+_USES = f"FROM code_relation s {_OUTSIDE_TESTS} AND +s.stratum IS NULL"
+_BOUND = f"{_USES} AND +s.relation_kind IN ({_CALLS})"
+_OPEN = f"FROM open_site s {_OUTSIDE_TESTS} AND +s.relation_kind IN ({_CALLS})"
 
 
 class StoredCalls:
@@ -30,10 +33,15 @@ class StoredCalls:
         query = "SELECT DISTINCT language FROM source_file WHERE language IS NOT NULL AND NOT is_skipped ORDER BY 1"
         return [language for (language,) in self._db.execute(query)]
 
-    def outside_names(self, family: str, prefix: str) -> dict[int, str]:
-        """By id."""
-        query = "SELECT id, qualified_name FROM code_object WHERE path IS NULL AND instr(key, ?) = 1"
-        return dict(self._db.execute(query, (f"outside:{family}:{prefix}",)))
+    def outside_names(self, family: str, last_parts: Collection[str]) -> dict[int, str]:
+        """The dotted names that end in one of these, by id."""
+        query = f"""SELECT id, qualified_name FROM code_object o WHERE name {_AMONG} AND instr(key, ?) = 1
+                    AND EXISTS (SELECT 1 FROM code_relation WHERE out_id = o.id AND +stratum IS NULL)"""
+        return dict(self._db.execute(query, (json.dumps(list(last_parts)), f"outside:{family}:")))
+
+    def uses(self, target: int) -> set[Position]:
+        """Of any kind."""
+        return self._positions(_USES, "s.out_id", [target], None)
 
     def to(self, targets: Collection[int], paths: Collection[str] | None = None) -> set[Position]:
         return self._positions(_BOUND, "s.out_id", targets, paths)
@@ -42,7 +50,7 @@ class StoredCalls:
         return self._positions(_BOUND, "s.name", names, paths) | self._positions(_OPEN, "s.name", names, paths)
 
     def targets_in(self, paths: Collection[str]) -> list[int]:
-        query = f"SELECT DISTINCT s.out_id {_BOUND} AND f.path {_AMONG}"
+        query = f"SELECT DISTINCT s.out_id {_USES} AND f.path {_AMONG}"
         return [target for (target,) in self._db.execute(query, (json.dumps(list(paths)),))]
 
     def _positions(

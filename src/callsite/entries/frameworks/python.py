@@ -3,6 +3,7 @@
 import re
 
 from callsite.entries.patterns import VERB, Arg, Attribute, Framework, Pattern
+from callsite.facts.files import HOLE
 from callsite.schema.vocabulary import ObjectKind
 
 _VERBS = "get post put patch delete head options trace"
@@ -121,7 +122,7 @@ DJANGO = Framework(
     ("django.urls", "django.conf.urls"),
     (
         Pattern("path re_path url", makes="django", declares=True, name=Arg(0, "route"), handler=_VIEW, mounts=_VIEW),
-        Pattern("include", makes="django", mounts=Arg(0, "arg")),
+        Pattern("include", makes="django", mounts=Arg(0, "arg"), only_wraps=True),
     ),
     spell=lambda route: route.removeprefix("^").removesuffix("$"),
     view_methods=(*_VERBS.split(), "dispatch"),
@@ -135,6 +136,8 @@ MCP = Framework(
         Pattern("FastMCP MCPServer", makes="mcp"),
         Pattern("tool", on="mcp", declares=True, name=_NAME, handler=Arg(0)),
         Pattern("add_tool", on="mcp", declares=True, name=Arg(1, "name"), handler=Arg(0, "fn")),
+        Pattern("Server", makes="mcp-server"),
+        Pattern("call_tool", on="mcp-server", declares=True, name=HOLE, needs_handler=True),
     ),
     name_from_handler=str,
 )

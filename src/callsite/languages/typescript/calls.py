@@ -116,6 +116,8 @@ def _call(b: Lowering, node: Node) -> Expr:
         prefix, target = kind, target.children[-1]
     function, token = callee(b, target)
     name = b.text(token) if token is not None else ""
+    if function[0] == MODULE and token is None and kind == "call_expression":
+        token = target.children[0]  # `require("./routes")(app)` calls what the module is
     if name in IDIOMS and listed.type == "arguments" and (made := IDIOMS[name](b, operands(listed))) is not None:
         b.call(node, token, function, (ANYTHING,) * len(operands(listed)))
         return made

@@ -7,7 +7,19 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import CALL, DEFINED, MEMBER, NOTHING, TAGGED, TYPE, Expr, standard, union
+from callsite.facts.expressions import (
+    CALL,
+    DEFINED,
+    MEMBER,
+    NOTHING,
+    TAGGED,
+    TYPE,
+    WRITTEN,
+    Expr,
+    joined,
+    standard,
+    union,
+)
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, on, part, string_text, unwrapped
 
 Fact = tuple[Expr, Expr, bool]
@@ -73,7 +85,8 @@ def _binary(b: Lowering, node: Node) -> tuple[Expr, Told]:
         rest.append(parts[-1])
     values = [b.lower(each) for each in (parts[0], *reversed(rest))]
     if operator == "+":
-        return STRING if any(value[:2] == STRING[:2] for value in values) else union([STRING, NUMBER]), _NO_NEWS
+        is_string = any(value[:2] == STRING[:2] or value[0] == WRITTEN for value in values)
+        return joined(STRING, values) if is_string else union([STRING, NUMBER]), _NO_NEWS
     return BOOLEAN if operator in _COMPARISONS else NUMBER, _NO_NEWS
 
 

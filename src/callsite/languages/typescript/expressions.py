@@ -17,6 +17,7 @@ from callsite.facts.expressions import (
     TUPLE,
     TYPE,
     Expr,
+    joined,
     standard,
     union,
 )
@@ -106,12 +107,13 @@ def _string(b: Lowering, node: Node) -> Expr:
 
 @on("template_string")
 def _template(b: Lowering, node: Node) -> Expr:
-    pieces = []
+    pieces, parts = [], []
     for piece in node.named_children:
-        if piece.type == "template_substitution":
-            b.lower(piece)
-        pieces.append(HOLE if piece.type == "template_substitution" else b.text(piece))
-    return b.string(node, "".join(pieces), "String")
+        is_filled = piece.type == "template_substitution"
+        pieces.append(HOLE if is_filled else b.text(piece))
+        parts.append(_parenthesized(b, piece) if is_filled else (LITERAL, "String", pieces[-1]))
+    value = b.string(node, "".join(pieces), "String")
+    return joined(value, parts) if HOLE in pieces else value
 
 
 @on("array")
