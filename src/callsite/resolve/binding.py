@@ -196,8 +196,9 @@ def _files(w: World, module: Module, *, is_import: bool) -> list[Target]:
     return [name.replace(module.importer.rules.space_separator or ".", ".")]
 
 
-def bind_call(w: World, callee: Expr, name: str, arguments: calls.Arguments) -> Binding:
+def bind_call(w: World, call: Expr, name: str, arguments: calls.Arguments) -> Binding:
     binding, unit = Binding(), arguments.unit
+    callee = calls.callee_of(w, unit, call)
     named = _token(w, unit, callee, name, scopes.Want.CALLEE)
     if named is None:
         _call_values(w, binding, evaluation.evaluate(w, unit, callee), arguments)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
@@ -179,8 +181,27 @@ def callees(w: World, unit: Unit, callee: Expr) -> Values:
     return evaluation.values_of(w, scopes.named(w, unit, callee, scopes.Want.CALLEE))
 
 
+def callee_of(w: World, unit: Unit, call: Expr) -> Expr:
+    """Where a callee has several meanings, one that cannot take the arguments hides no later one."""
+    callee: Expr = call[1]
+    if callee[0] == x.FIRST_DEFINED and unit.rules.overloading:
+        arguments = Arguments(w, unit, call)
+        for option in callee[1]:
+            if any(_may_take(w, each, arguments) for each in scopes.named(w, unit, option, scopes.Want.CALLEE)):
+                return cast("Expr", option)
+    return callee
+
+
+def _may_take(w: World, found: Value, arguments: Arguments) -> bool:
+    if type(found) is not Ref:
+        return type(found) is Class
+    if found.symbol.is_function:
+        return overloads.applies(w, found, arguments) is not False
+    return found.symbol.is_class or bool(signatures(w, evaluation.values_of(w, (found,))))
+
+
 def evaluate_call(w: World, unit: Unit, call: Expr) -> Values:
-    callee = call[1]
+    callee = callee_of(w, unit, call)
     if callee[0] == x.MEMBER and callee[2] in unit.rules.binders:
         if functions := signatures(w, evaluation.evaluate(w, unit, callee[1])):
             return tuple(functions)
@@ -367,7 +388,7 @@ def _passed(w: World, function: Ref, arguments: Arguments, index: int) -> Values
 
 def expected_argument(w: World, unit: Unit, call: Expr, position: int) -> Values:
     arguments = Arguments(w, unit, call)
-    called = callees(w, unit, call[1])
+    called = callees(w, unit, callee_of(w, unit, call))
     groups: list[Values] = []
     for value in overloads.choose(w, called, arguments) if len(called) > 1 else called:
         if type(value) is Class and type(value.instance) is Instance:

@@ -77,8 +77,11 @@ def _of_class(w: World, unit: Unit, owner: Class, name: str, want: int) -> Value
     instance = owner.instance
     if type(instance) is Instance:
         found = _of_instance(w, unit, instance, owner, name, want)
-        if (lender := unit.rules.class_mixins) and name != lender and not any(type(each) is Ref for each in found):
-            found = _lent(w, unit, instance, lender, name, want) or found
+        is_own = any(type(each) is Ref for each in found)
+        # Where statics are not kept apart, what was found may be the instance's, which the class does not have.
+        if (lender := unit.rules.class_mixins) and name != lender and not (is_own and unit.rules.separate_statics):
+            lent = _lent(w, unit, instance, lender, name, want)
+            found = lent if lent and (type(lent[0]) is Ref or not is_own) else found
         is_constructor = name == unit.rules.constructor_member and not any(type(each) is Ref for each in found)
         return (owner,) if is_constructor else found
     if type(instance) is TypeVariable:

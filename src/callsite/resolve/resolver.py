@@ -110,7 +110,7 @@ class _File:
             if use != Use.CALL:
                 return bind.bind_name(w, self._unit, use, expr, name), False
             arguments = Arguments(w, self._unit, expr)
-            return bind.bind_call(w, expr[1], name, arguments), arguments.has_chosen
+            return bind.bind_call(w, expr, name, arguments), arguments.has_chosen
         except _LIMITS:
             binding = Binding()
             binding.doubt = OpenReason.TOO_COMPLEX.value

@@ -4,7 +4,7 @@ import java.util.function.*;
 import java.util.stream.*;
 
 class $boolean {} class $byte {} class $short {} class $char {} class $int {} class $long {} class $float {} class $double {}
-abstract class $array<T> { int length; T[] clone(); T get(int i); Iterator<T> iterator(); }
+abstract class $array<T> implements Iterable<T> { int length; T[] clone(); T get(int i); Iterator<T> iterator(); }
 abstract class $operators {
   static int combine(int a, int b); static long combine(long a, long b); static float combine(float a, float b);
   static double combine(double a, double b); static boolean combine(boolean a, boolean b);

@@ -1,0 +1,30 @@
+"""Kotlin."""
+
+from __future__ import annotations
+
+from callsite.facts.files import FileFacts
+from callsite.facts.language import Language
+from callsite.languages.kotlin.rules import RULES, TABLE_PATH
+from callsite.languages.spaces import SpaceLocator
+from callsite.languages.tables import table_reader
+
+
+def _lower(path: str, text: str) -> FileFacts:
+    from callsite.languages.kotlin.module import lower_module
+
+    return lower_module(path, text)
+
+
+LANGUAGES = {
+    "kotlin": Language(
+        name="kotlin",
+        family="jvm",
+        rules=RULES,
+        locator=SpaceLocator(".", packages_are_lowercase=True),
+        lower=_lower,
+        standard=table_reader(__file__, ".kt", always="kotlin"),
+        standard_path=TABLE_PATH,
+        standard_prefix="kotlin.",
+        borrows_tables="java",
+    )
+}

@@ -1,0 +1,116 @@
+"""Kotlin's calls, annotations and callable references."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import ANYTHING, DEFINED, SPREAD, TRAILING, TYPE, WANTED, Expr, Want, standard
+from callsite.facts.files import Use
+from callsite.languages.class_based import child, children
+from callsite.languages.kotlin.lowering import Lowering, on
+from callsite.languages.kotlin.types import class_named, last_token, type_arguments
+
+_PREFIXED = ("unary_expression", "spread_expression", "annotated_expression", "labeled_expression")
+
+
+def call(
+    b: Lowering, span: Node, token: Node | None, callee: Expr, parts: list[Node], given: tuple[Expr, ...] = (),
+    *, new: bool = False,
+) -> Expr:  # fmt: skip
+    """`parts` are the nodes that hold the arguments and the trailing lambda."""
+    label, b.label = b.label, "" if token is None else b.spelling(token)
+    values: list[Expr] = []
+    names: list[Node] = []
+    for argument in (each for part in parts for each in children(child(part, "value_arguments"))):
+        is_named = argument.child_count > 2 and argument.children[1].type == "="
+        names = [*names, argument.children[0]] if is_named else []  # the named ones before it stand in their positions
+        value = b.lower(children(argument)[-1])
+        values.append((SPREAD, value) if b.text(argument)[0] == "*" else value)
+    keywords = tuple(map(b.spelling, names))
+    if (trailing := child(parts[0], "annotated_lambda")) is not None:
+        if (own := child(trailing, "label")) is not None:
+            b.label = b.text(own).rstrip("@")
+        values.append(b.lower(trailing.children[-1]))
+        keywords += (TRAILING,)
+    b.label = label
+    result = b.call(span, token, callee, tuple(values), keywords, given, new=new)
+    if names and token is not None and (b.text(token)[0].isupper() or b.text(token) == "copy"):
+        result = b.slot(result)
+        for name in names:  # a constructor's parameter is often a property too
+            b.read_member(name, result, name, Use.WRITE)
+    return result
+
+
+@on("call_expression")
+def _call(b: Lowering, node: Node) -> Expr:
+    parts, function = [node], node.children[0]
+    if (
+        function.type == "call_expression"
+        and not child(node, "value_arguments")
+        and not child(function, "annotated_lambda")
+    ):
+        parts.append(function)
+        function = function.children[0]
+    given = type_arguments(b, parts[-1])
+    if function.type == "index_expression" and b.text(function.children[1]) == "<":  # see `parsing`
+        function, *written = children(function)
+        given = tuple([(TYPE, b.lower(each), ()) for each in written])
+    while function.type in _PREFIXED and function.children[-1].is_named:  # the grammar reads `!f()` as `(!f)()`
+        function = function.children[-1]
+    if function.type == "identifier":
+        return call(b, node, function, _bare_callee(b, b.spelling(function)), parts, given)
+    if function.type != "navigation_expression" or function.children[-2].type == "::":
+        return call(b, node, None, b.lower(function), parts, given)
+    token = function.children[-1]
+    return call(b, node, token, member_callee(b, b.lower(function.children[0]), b.spelling(token)), parts, given)
+
+
+def _bare_callee(b: Lowering, name: str) -> Expr:
+    variable = b.scope.find(name)
+    if variable is None:
+        return b.first_of(*b.implicit(name))
+    local = b.name(name)
+    if variable in b.callables:
+        return local
+    if variable.names_definition:
+        return b.first_of(*[b.slots[each[1]] for each in variable.assigned], *b.implicit(name))
+    return b.first_of(*b.implicit(name), local)
+
+
+def member_callee(b: Lowering, owner: Expr, name: str) -> Expr:
+    variable = b.scope.find(name)
+    if variable in b.callables and name != "it":
+        held = b.slots[b.name(name)[1]]
+        if held[0] == DEFINED and b.definitions[held[1]].value is not None:  # `receiver.block()`
+            return b.name(name)
+    return b.extended(owner, name)
+
+
+@on("infix_expression")
+def _infix(b: Lowering, node: Node) -> Expr:
+    left, token, right = children(node)
+    callee = member_callee(b, b.lower(left), b.spelling(token))
+    return b.call(node, token, callee, (b.lower(right),))
+
+
+@on("annotation", "file_annotation")
+def _annotation(b: Lowering, node: Node) -> None:
+    for each in children(node, "user_type", "constructor_invocation"):
+        written = each if each.type == "user_type" else each.children[0]
+        call(b, node, last_token(written), (WANTED, class_named(b, written, None), Want.TYPE), [each], new=True)
+
+
+@on("callable_reference")
+def callable_reference(b: Lowering, node: Node) -> Expr:
+    token, written = node.children[-1], node.children[0]
+    if not written.is_named:
+        callee = _bare_callee(b, b.spelling(token))
+    else:
+        owner = b.lower(written)
+        if b.text(token) == "class":
+            is_type = b.text(written).rpartition(".")[2][:1].isupper()
+            return standard("KClass", (TYPE, owner, ()) if is_type and owner[0] != TYPE else owner)
+        callee = b.first_of(
+            b.extended(owner, b.spelling(token)), (WANTED, b.extended(owner, b.spelling(token)), Want.VALUE)
+        )
+    return b.method_reference(node, token, callee) if token.type == "identifier" else ANYTHING

@@ -1,0 +1,191 @@
+"""Kotlin's classes, objects, constructors and type aliases."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import CLASS_OF, DEFINED, MEMBER, NOTHING, SELF, TYPE, Expr, standard
+from callsite.facts.files import Use
+from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
+from callsite.languages.kotlin.calls import call
+from callsite.languages.kotlin.functions import declared, inside, make_visible, modifiers, name_of, parameters
+from callsite.languages.kotlin.lowering import Lowering, on
+from callsite.languages.kotlin.properties import add_accessors, initializing
+from callsite.languages.kotlin.rules import COMPANION
+from callsite.languages.kotlin.types import last_token, type_parameters, user_type, written_type
+
+_BODIES = ("class_body", "enum_class_body")
+
+
+@on("class_declaration", "object_declaration")
+def _class(b: Lowering, node: Node) -> None:
+    kind = Kind.INTERFACE if child(node, "interface") else Kind.ENUM if "enum" in modifiers(b, node) else Kind.CLASS
+    made = declared(b, kind, node, part(node, "name"), child(node, *_BODIES))
+    make_visible(b, made, b.owner)
+    _inside(b, made, node)
+    if node.type == "object_declaration":
+        _hold(b, made, "INSTANCE", made)
+
+
+@on("companion_object")
+def _companion(b: Lowering, node: Node) -> None:
+    cls, name = b.owner, node.child_by_field_name("name")
+    made = b.define(
+        Kind.CLASS, "Companion" if name is None else b.spelling(name), node, name or child(node, "companion"),
+        flags=Flag.EXPORTED, signature=b.header(node, child(node, *_BODIES)),
+    )  # fmt: skip
+    b.add_member(cls, made)
+    _hold(b, cls, COMPANION, made)
+    receivers, b.receivers = b.receivers, b.receivers[:-1]  # it has no instance of its class
+    _inside(b, made, node)
+    b.receivers = receivers
+    # Java finds its constants, and what is marked `@JvmStatic`, on the class.
+    for each in children(child(node, "class_body")):
+        if modifiers(b, each) & {"JvmStatic", "JvmField", "const"}:
+            key = b.spelling(name_of(child(each, "variable_declaration") or each))
+            for index in (made.members or {}).get(key, ()):
+                if index not in (cls.members or {}).get(key, ()):
+                    b.add_member(cls, b.definitions[index])
+
+
+def _hold(b: Lowering, cls: Definition, name: str, held: Definition) -> None:
+    field = b.define(Kind.FIELD, name, parent=cls, flags=Flag.STATIC | Flag.IMPLIED)
+    field.type, field.expected = instance_of(held), (DEFINED, held.index)
+    b.add_member(cls, field)
+
+
+@on("object_literal")
+def _object(b: Lowering, node: Node) -> Expr:
+    made = b.anonymous(Kind.CLASS, node, child(node, *_BODIES))
+    _inside(b, made, node)
+    return b.slot(instance_of(made))
+
+
+def _inside(b: Lowering, cls: Definition, node: Node) -> None:
+    body, initial = child(node, *_BODIES), b.initial
+    b.enter_inside(cls)
+    b.initial = {}
+    type_parameters(b, node)
+    b.lower(child(node, "modifiers"))
+    has_companion = child(body, "companion_object") is not None
+    with b.receiving("", (MEMBER, b.this(), COMPANION) if has_companion else None):
+        passed = _primary_constructor(b, cls, node)
+        _bases(b, cls, node, passed)
+        if cls.kind == Kind.ENUM:
+            _add_enum_members(b, cls)
+        with (
+            b.receiving("", (CLASS_OF, b.this()) if cls.bases else None, is_scope=False),  # its bases' companions
+            b.receiving(cls.name, (SELF, cls.index), is_scope=False),
+        ):
+            b.lower_members(body)
+    b.initial = initial
+    b.leave()
+
+
+def _add_enum_members(b: Lowering, cls: Definition) -> None:
+    own = instance_of(cls)
+    b.add_base(cls, standard("Enum", own), "Enum")
+    b.implied(cls, cls, "values", standard("Array", own), flags=Flag.STATIC)
+    b.implied(cls, cls, "getEntries", standard("List", own), flags=Flag.STATIC)
+    b.implied(cls, cls, "valueOf", own, standard("String"), flags=Flag.STATIC)
+
+
+def _primary_constructor(b: Lowering, cls: Definition, node: Node) -> dict[str, Expr]:
+    """Returns its parameters."""
+    written = child(node, "primary_constructor")
+    if written is None:
+        return {}
+    b.lower(child(written, "modifiers"))
+    constructor, passed = b.implied(cls, cls, CONSTRUCTOR, None, flags=Flag.CONSTRUCTOR), {}
+    is_data = "data" in modifiers(b, node)
+    b.open_block()
+    for each, parameter, value in parameters(b, child(written, "class_parameters")):
+        constructor.parameters += (parameter,)
+        if child(each, "val", "var") is None:
+            passed[parameter[0]] = b.initial[parameter[0]] = value
+            b.declare_local(parameter[0], value, is_callable=value[0] == DEFINED)
+            continue
+        made = declared(b, Kind.PROPERTY, each, name_of(each), child(each, "="))
+        made.flags |= 0 if made.flags & Flag.PRIVATE else Flag.EXPORTED
+        made.type, passed[made.name] = value, (DEFINED, made.index)
+        b.add_member(cls, made)
+        b.bind_local(made)
+        add_accessors(b, made, cls, is_variable=child(each, "var") is not None)
+        if is_data:
+            b.implied(cls, made, f"component{len(passed)}", value)
+    b.close_block()
+    if is_data:
+        copy = b.implied(cls, cls, "copy", b.this())
+        copy.parameters = tuple((*each[:3], NOTHING) for each in constructor.parameters)
+    return passed
+
+
+def _bases(b: Lowering, cls: Definition, node: Node, passed: dict[str, Expr]) -> None:
+    def base(written: Node, use: int) -> tuple[Expr, str]:
+        made = user_type(b, written, use) if written.type == "user_type" else b.lower(written)
+        return made, b.spelling(last_token(written))
+
+    b.open_block()
+    for name, value in passed.items():
+        b.declare(name, value, fixed=True).names_definition = value[0] == DEFINED and name not in b.initial
+    for each in children(child(node, "delegation_specifiers"), "delegation_specifier"):
+        form = children(each)[-1]
+        is_class = form.type == "constructor_invocation"
+        written = form.children[0] if is_class or form.type == "explicit_delegation" else form
+        use = Use.EXTENDS if is_class or cls.kind == Kind.INTERFACE else Use.IMPLEMENTS
+        inherited = b.inherit(cls, partial(base, written, use))
+        if is_class and inherited[0] == TYPE:
+            call(b, form, None, inherited[1], [form], inherited[2], new=True)
+        elif form.type == "explicit_delegation":
+            b.lower(form.children[-1])
+    b.close_block()
+
+
+@on("enum_entry")
+def _enum_entry(b: Lowering, node: Node) -> None:
+    enum, body = b.owner, child(node, "class_body")
+    made = declared(b, Kind.FIELD, node, name_of(node), body, Flag.STATIC)
+    made.type = instance_of(enum)
+    b.add_member(enum, made)
+    b.lower(child(node, "modifiers"))
+    call(b, node, None, (DEFINED, enum.index), [node], new=True)
+    if body is not None:
+        own = b.anonymous(Kind.CLASS, body, body)
+        b.add_base(own, made.type, enum.name)
+        b.enter(own)
+        with b.receiving(made.name, b.this(), is_scope=False):
+            b.lower_members(body)
+        b.leave()
+
+
+@on("secondary_constructor")
+def _constructor(b: Lowering, node: Node) -> None:
+    flags = Flag.CONSTRUCTOR
+    made = declared(b, Kind.METHOD, node, child(node, "constructor") or node, child(node, ":", "block"), flags)
+    b.add_member(b.owner, made, CONSTRUCTOR)
+    inside(b, made, node)
+
+
+@on("constructor_delegation_call")
+def _delegation(b: Lowering, node: Node) -> None:
+    token = node.children[0]
+    call(b, node, token, (MEMBER, b.this() if token.type == "this" else b.base(), CONSTRUCTOR), [node])
+
+
+@on("anonymous_initializer")
+def _initializer(b: Lowering, node: Node) -> None:
+    with initializing(b):
+        b.lower(child(node, "block"))
+
+
+@on("type_alias")
+def _type_alias(b: Lowering, node: Node) -> None:
+    made = declared(b, Kind.TYPE, node, part(node, "type"), None)
+    make_visible(b, made, b.owner)
+    b.enter(made)
+    type_parameters(b, node)
+    made.type = written_type(b, node)
+    b.leave()

@@ -1,0 +1,171 @@
+"""Kotlin's expressions."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import LITERAL, NOTHING, Expr, standard, union
+from callsite.facts.files import HOLE, Use
+from callsite.languages.class_based import child, children, part
+from callsite.languages.kotlin.calls import callable_reference
+from callsite.languages.kotlin.lowering import Lowering, getters, on, setter
+from callsite.languages.kotlin.types import BOOLEAN, written_type
+
+_WORDS = {"null": NOTHING, "true": BOOLEAN, "false": BOOLEAN, "break": NOTHING, "continue": NOTHING, "Unit": NOTHING}
+_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
+_IDENTIFIER = re.compile(r"[^\W\d]\w*")
+
+
+def _accessors(name: str, use: int) -> tuple[str, ...]:
+    return (setter(name),) if use == Use.WRITE else getters(name)
+
+
+@on("identifier")
+def _name(b: Lowering, node: Node, use: int = Use.READ, name: str = "") -> Expr:
+    name = name or b.spelling(node)
+    if name in _WORDS:
+        if name in ("break", "continue"):
+            b.stop()
+        return _WORDS[name]
+    if b.scope.find(name) is not None:
+        value = b.name(name)
+        if b.may_be_site:
+            b.site(use, value, node, node, name=name)
+        return value
+    value = b.first_of(*b.implicit(name, *_accessors(name, use)))
+    b.site(use, value, node, node, name=name)
+    return b.stable(value)
+
+
+@on("navigation_expression")
+def _navigation(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
+    if node.children[-2].type == "::":
+        return callable_reference(b, node)
+    token = node.children[-1]
+    name = b.spelling(token)
+    value = b.extended(b.once(b.lower(node.children[0])), name, *_accessors(name, use))
+    b.site(use, value, token, node, name=name)
+    return b.stable(value)
+
+
+@on("this_expression")
+def _this(b: Lowering, node: Node) -> Expr:
+    label = child(node, "identifier")
+    return b.this_at(label and b.spelling(label))
+
+
+@on("super_expression")
+def _super(b: Lowering, node: Node) -> Expr:
+    label = child(node, "identifier")
+    return written_type(b, node) or b.base(label and b.spelling(label))
+
+
+@on("assignment")
+def _assignment(b: Lowering, node: Node) -> Expr:
+    target = _written(b, node.children[0])
+    b.expect(b.lower(node.children[-1]), target)
+    b.state.pop(target, None)
+    return NOTHING
+
+
+def _written(b: Lowering, node: Node) -> Expr:
+    if node.type == "identifier":
+        return _name(b, node, Use.WRITE)
+    return _navigation(b, node, Use.WRITE) if node.type == "navigation_expression" else b.lower(node)
+
+
+@on("unary_expression")
+def _unary(b: Lowering, node: Node) -> Expr:
+    """The grammar reads `!a.b` as `(!a).b`, so an operator must leave its operand's value alone."""
+    operand = part(node, "argument")
+    return _written(b, operand) if part(node, "operator").type in ("++", "--") else b.lower(operand)
+
+
+@on("parenthesized_expression", "annotated_expression", "spread_expression")
+def _wrapped(b: Lowering, node: Node) -> Expr:
+    return b.lower_all(node.named_children)[-1]
+
+
+@on("labeled_expression")
+def _labeled(b: Lowering, node: Node) -> Expr:
+    label = b.text(node.children[0]).rstrip("@")
+    if label in ("break", "continue"):
+        b.stop()
+        return NOTHING
+    outer, b.label = b.label, label
+    value = b.lower(node.children[-1])
+    b.label = outer
+    return value
+
+
+@on("binary_expression")
+def _binary(b: Lowering, node: Node) -> Expr:
+    operator = part(node, "operator").type
+    if operator in ("&&", "||"):
+        b.join([b.test(node)])
+        return BOOLEAN
+    left = b.once(b.lower(node.children[0]))
+    if operator == "?:":
+        return union([left, b.choose(b.fork(), node.children[-1], None)])
+    right = b.lower(node.children[-1])
+    if operator == "+" and left[:2] == (LITERAL, "String"):
+        return (LITERAL, "String", None)
+    return b.operator(left, _OPERATORS[operator], right) if operator in _OPERATORS else BOOLEAN
+
+
+@on("is_expression", "in_expression")
+def _test(b: Lowering, node: Node) -> Expr:
+    b.lower_all(node.named_children)
+    return BOOLEAN
+
+
+@on("as_expression")
+def _cast(b: Lowering, node: Node) -> Expr:
+    value, wanted = b.lower(node.children[0]), b.lower(node.children[-1])
+    if child(node, "as") is not None:
+        b.narrow(value, wanted)
+    return wanted
+
+
+@on("index_expression")
+def _index(b: Lowering, node: Node) -> Expr:
+    owner, *keys = b.lower_all(node.named_children)
+    return b.operator(owner, "get", *keys)
+
+
+@on("range_expression")
+def _range(b: Lowering, node: Node) -> Expr:
+    return standard("Iterable", b.lower_all(node.named_children)[0])
+
+
+@on("string_literal", "multiline_string_literal")
+def _string(b: Lowering, node: Node) -> Expr:
+    content, previous = [], ""
+    for piece in children(node):
+        text = b.text(piece)
+        if piece.type == "interpolation":
+            b.lower_all(piece.named_children)
+            text = HOLE
+        elif previous == "$" and (name := _IDENTIFIER.match(text)):  # the grammar takes `$name` for text
+            if name[0] != "this":
+                _name(b, piece, name=name[0])
+            content.pop()
+            text = HOLE + text[name.end() :]
+        content.append(text)
+        previous = text
+    return b.string(node, "".join(content), "String")
+
+
+@on("number_literal", "float_literal")
+def _number(b: Lowering, node: Node) -> Expr:
+    last = b.text(node)[-1]
+    if node.type == "float_literal":
+        return (LITERAL, "Float" if last in "fF" else "Double", None)
+    return (LITERAL, "Long" if last == "L" else "Int", None)
+
+
+@on("character_literal")
+def _character(b: Lowering, node: Node) -> Expr:
+    return (LITERAL, "Char", None)

@@ -1,0 +1,125 @@
+"""The state of one Kotlin file's walk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Kind
+from callsite.facts.expressions import ANYTHING, CALL, CONTEXT, EXTENDED, FIRST, MEMBER, NAME, Expr
+from callsite.facts.files import extension_space
+from callsite.languages.class_based import ClassBuilder
+from callsite.languages.kotlin.rules import RULES, TABLE_PATH
+from callsite.languages.locals import Variable
+from callsite.languages.syntax import Grammar, Handlers
+
+on = Handlers()
+GRAMMAR = Grammar("tree_sitter_kotlin", on)
+
+
+class Lowering(ClassBuilder):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, "kotlin", text, RULES, GRAMMAR)
+        self.is_table = path == TABLE_PATH
+        self.package = ""
+        self.facade = self.module
+        """The class through which Java sees the file's top level."""
+        self.receivers: list[tuple[str, Expr]] = []
+        """What `this` can be here, outermost first, each with its label."""
+        self.label = ""
+        """That of the lambdas which are given to the call that is being lowered."""
+        self.labelled: list[tuple[str, Definition]] = []
+        """The functions that a `return` can leave. A lambda has a label, and a `fun` has none."""
+        self.imports: set[str] = set()
+        self.callables: set[Variable] = set()
+        """The locals that are declared to hold functions. No other local hides a function of its name."""
+        self.initial: dict[str, Expr] = {}
+        """The parameters of the primary constructor, which only initializers see."""
+        self._stand_ins: dict[Expr, Expr] = {}
+
+    def spelling(self, name: Node) -> str:
+        return self.text(name).strip("`")
+
+    @property
+    def is_local(self) -> bool:
+        """Whether a declaration here is in a function or a block, and so no member."""
+        return self.in_function or self.scope.function is not self.scope
+
+    @contextmanager
+    def receiving(self, label: str, receiver: Expr | None, *, is_scope: bool = True) -> Iterator[None]:
+        """Add an implicit receiver. A class is a scope already, and any other needs one for its member extensions."""
+        if receiver is None:
+            yield
+            return
+        scope, container = self.scope, self.scope.container
+        if is_scope:
+            holder = self.define(Kind.EXTENSION, "<receiver>", parent=self.definitions[container])
+            holder.value, scope.container = receiver, holder.index
+        self.receivers.append((label, self.slot(receiver)))
+        try:
+            yield
+        finally:
+            self.receivers.pop()
+            scope.container = container
+
+    def this_at(self, label: str | None) -> Expr:
+        """Whether a lambda has a receiver is not known yet. If it has none, the next one counts."""
+        found = [value for name, value in reversed(self.receivers) if label in (None, name)]
+        if len(found) > 1 and self.slots[found[0][1]][0] == CONTEXT:
+            return self.stable((FIRST, tuple(map(self.narrowed, found))))
+        return self.narrowed(found[0]) if found else ANYTHING
+
+    def narrowed(self, value: Expr) -> Expr:
+        while value in self.state:
+            value = self.state[value]
+        return value
+
+    def stable(self, value: Expr) -> Expr:
+        """One stand-in for every read of a property, so that a smart cast holds for the later ones."""
+        if value not in self._stand_ins:
+            self._stand_ins[value] = self.slot(value)
+        return self.narrowed(self._stand_ins[value])
+
+    def implicit(self, name: str, *accessors: str) -> list[Expr]:
+        """What a bare name may be, nearest first: a member or an extension of each receiver, or a top-level name."""
+        scope = self.scope.container
+        options = [(EXTENDED, self.narrowed(each), name, scope, accessors) for _, each in reversed(self.receivers)]
+        if name[:1].isupper() or name in self.imports:  # so that a library's name is not taken for a member
+            return [(NAME, name, scope if name[:1].isupper() else 0), *options]
+        return [*options, (NAME, name, 0)]
+
+    def operator(self, owner: Expr, name: str, *arguments: Expr) -> Expr:
+        """The result of a function that the language calls by convention."""
+        return (CALL, self.extended(owner, name), arguments, (), ())
+
+    def imported(self, target: Expr, alias: str | None) -> Expr:
+        name, extension = alias or target[2], (MEMBER, target[1], extension_space(target[2]))
+        self.imports.add(name)
+        made = self.alias(extension_space(name), extension, self.module)
+        if alias is not None:
+            self.publish(extension_space(""), name, made)
+        return self.first_of(target, extension)
+
+    def enter_inside(self, made: Definition) -> None:
+        """Start on a lambda or a local declaration, in which the smart casts around it still hold."""
+        state = self.fork()
+        self.enter(made)
+        self.state = state
+
+    def declare_local(self, name: str, value: Expr, *, is_callable: bool) -> None:
+        variable = self.declare(name, value, fixed=True)
+        if is_callable:
+            self.callables.add(variable)
+
+
+def getters(name: str) -> tuple[str, ...]:
+    """The Java methods that a property of this name may stand for."""
+    if not name[:1].islower():
+        return ()
+    return (name,) if name[:2] == "is" and name[2:3].isupper() else (f"get{name[0].upper()}{name[1:]}",)
+
+
+def setter(name: str) -> str:
+    return "set" + (name[2:] if getters(name) == (name,) else name[:1].upper() + name[1:])

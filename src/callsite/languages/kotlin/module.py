@@ -1,0 +1,51 @@
+"""A Kotlin file: its package and its imports."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from functools import partial
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import SPACE
+from callsite.facts.files import FileFacts
+from callsite.languages.class_based import child, children
+from callsite.languages.kotlin import calls, classes, expressions, properties, statements  # noqa: F401  (they register their handlers)
+from callsite.languages.kotlin.lowering import Lowering, on
+from callsite.languages.kotlin.parsing import parse
+
+_JVM_NAME = re.compile(r'@file:\s*(?:kotlin\.jvm\.)?JvmName\("(\w+)"\)')
+
+
+def lower_module(path: str, text: str) -> FileFacts:
+    b = Lowering(path, text)
+    b.condition = partial(statements.condition, b)
+    stem, named = posixpath.basename(path).rpartition(".")[0], _JVM_NAME.search(text)
+    b.facade = b.define(Kind.CLASS, named[1] if named else f"{stem[:1].upper()}{stem[1:]}Kt")
+    root, annotations = parse(b.source)
+    b.lower_file(root)
+    b.lower_all(annotations)
+    b.module.wildcards = ((SPACE, b.package), *b.module.wildcards)
+    if b.facade.members:
+        b.publish(b.package, b.facade.name, b.facade)
+    return b.finish()
+
+
+@on("package_header")
+def _package(b: Lowering, node: Node) -> None:
+    b.package = ".".join(map(b.spelling, children(child(node, "qualified_identifier"))))
+    b.publish_space(b.package)
+
+
+@on("import")
+def _import(b: Lowering, node: Node) -> None:
+    alias = child(node, "identifier")
+    if tokens := children(child(node, "qualified_identifier")):
+        b.dotted_import(node, tokens, child(node, "*"), alias and b.spelling(alias))
+
+
+@on("line_comment", "block_comment", "label", "shebang")
+def _nothing(b: Lowering, node: Node) -> None:
+    """They name nothing."""

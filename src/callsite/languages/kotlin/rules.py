@@ -1,0 +1,29 @@
+"""Kotlin's policies. Its standard types are Java's, so that overloads can be told apart across the two."""
+
+from callsite.facts.language import Rules
+
+TABLE_PATH = "<table>.kt"
+COMPANION = "<companion>"
+"""The static member that holds a class's companion object."""
+
+RULES = Rules(
+    implicit_receiver=True,
+    separate_types=True,
+    separate_methods=True,
+    undefined_is_outside=True,
+    space_separator=".",
+    global_space="",
+    extension_functions=True,
+    overloading=True,
+    static_types=True,
+    call_constructs=True,
+    root_class="java.lang.Object",
+    call_member="invoke",
+    constructor_name="<init>",
+    indexing="get",
+    iteration=("iterator", "next"),
+    class_mixins=COMPANION,
+    forwarders=frozenset({"invoke"}),
+    functional_interfaces=True,
+    outside_results_stay_outside=True,
+)
