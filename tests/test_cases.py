@@ -4,7 +4,7 @@ A page has a `## path` heading and a fenced block for each file, then `## expect
 site (`path:line name`, or `path:line:column name` where the name is on that line twice), an arrow, and its targets:
 
     ->  calls or instantiates        imports>  extends>  implements>  overrides>
-    ~>  references
+    ~>  references                   implemented-by>  the sources of the `implements` at an interface's name
 
     models.py:3         one exact relation, to the definition whose name is on that line (a file has no line)
     @os.getenv          one exact relation, to a name outside the project
@@ -31,6 +31,7 @@ CASES = Path(__file__).parent / "cases"
 KINDS = {"->": ("calls", "instantiates"), "~>": ("references",)} | {
     f"{kind}>": (kind,) for kind in ("imports", "extends", "implements", "overrides")
 }
+KINDS["implemented-by>"] = KINDS["implements>"]
 BLOCK = re.compile(r"^## (?P<name>[^\n]+)\n+(?P<fence>`{3,})[^\n]*\n(?P<text>.*?)^(?P=fence)$", re.M | re.S)
 LINE = re.compile(r"(?P<path>[^\s:]+):(?P<line>\d+)(:(?P<column>\d+))? (?P<name>.+?) (?P<arrow>\S+>) (?P<targets>.+)")
 AT_SITE = """path = :path AND line = :line AND name = :name AND coalesce(:column, column) = column
@@ -60,7 +61,7 @@ def fault(db: sqlite3.Connection, files: dict[str, str], line: str) -> str | Non
     kinds = KINDS[site["arrow"]]
     where = site.groupdict() | {"line": int(site["line"]), "first": kinds[0], "last": kinds[-1]}
     where["column"] = site["column"] and int(site["column"])
-    got = set(db.execute(TARGETS, where))
+    got = set(db.execute(TARGETS.replace("out_id", "in_id") if site["arrow"].endswith("by>") else TARGETS, where))
     reasons = [reason for (reason,) in db.execute(f"SELECT reason FROM open_sites WHERE {AT_SITE}", where)]
     return None if holds(site["targets"], got, bool(reasons)) else f"got {sorted(got) + reasons or 'nothing'}"
 

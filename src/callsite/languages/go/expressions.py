@@ -10,6 +10,7 @@ from callsite.facts.expressions import (
     INDEX,
     ITEM,
     LITERAL,
+    MAX_JOINED,
     MEMBER,
     NAME,
     NEW,
@@ -17,7 +18,9 @@ from callsite.facts.expressions import (
     SPREAD,
     STANDARD,
     TYPE,
+    WRITTEN,
     Expr,
+    joined,
     method_result,
     standard,
     union,
@@ -112,11 +115,14 @@ def _binary(b: Lowering, node: Node) -> Expr:
     value = b.lower(left)
     for link in reversed(chain):
         operator, right = field(link, "operator").type, b.lower(link.children[-1])
+        before = value
         if operator in _COMPARISONS:
             value = BOOL
         elif operator not in ("<<", ">>") and right[0] != LITERAL:
             # Either side may be an untyped constant, which takes the type of the other.
             value = right if value[0] == LITERAL else b.slot(union([value, right]))
+        if operator == "+" and len(chain) < MAX_JOINED:
+            value = joined(value, (before, right))
     return value
 
 
@@ -242,14 +248,18 @@ def _composite(b: Lowering, node: Node) -> Expr:
     written, body = node.children[0], node.children[-1]
     token = name_token(written)
     made = type_of(b, written, None if token else Use.TYPE)
-    count, keys = _elements(b, body, made)
-    if token is not None and made[0] == TYPE:
-        b.site(Use.CALL, (NEW, made[1], (ANYTHING,) * count, keys, made[2]), token, node)
-    return made
+    values, keys = _elements(b, body, made)
+    if token is None or made[0] != TYPE:
+        return made
+    # Frameworks are configured with their packages' structs, so entry points need to know what those are given.
+    is_kept = bool(keys) and made[1][0] == MEMBER
+    construction = (NEW, made[1], values if is_kept else (ANYTHING,) * len(values), keys, made[2])
+    b.site(Use.CALL, construction, token, node)
+    return (WRITTEN, made, construction) if is_kept else made
 
 
-def _elements(b: Lowering, body: Node, made: Expr) -> tuple[int, tuple[str, ...]]:
-    """Lower the inside of a literal of type `made`. Returns how many elements it has, and the fields that they name."""
+def _elements(b: Lowering, body: Node, made: Expr) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
+    """Lower the inside of a literal of type `made`. Returns its elements, and the fields that they name."""
     is_container = made[0] == TYPE and made[1][0] == STANDARD
     item = made[2][-1] if is_container else (INDEX, made, ANYTHING)
     elements = operands(body)
@@ -264,14 +274,15 @@ def _elements(b: Lowering, body: Node, made: Expr) -> tuple[int, tuple[str, ...]
         # Only the type's declaration tells a struct's field from a map's key.
         as_key = BOOL if b.is_local(name) else (NAME, name, 0)  # a local is no symbol, and so no target
         b.site(Use.WRITE, (FIRST, ((MEMBER, made, name), as_key)), key, key)
+    values = []
     for element in elements:
         element = element.children[-1] if element.type == "keyed_element" else element
-        _element(b, operands(element)[0] if element.type == "literal_element" else element, item)
-    return len(elements), fields
+        values.append(_element(b, operands(element)[0] if element.type == "literal_element" else element, item))
+    return tuple(values), fields
 
 
-def _element(b: Lowering, node: Node, wanted: Expr) -> None:
-    if node.type == "literal_value":
-        _elements(b, node, wanted)
-    else:
-        b.lower(node)
+def _element(b: Lowering, node: Node, wanted: Expr) -> Expr:
+    if node.type != "literal_value":
+        return b.lower(node)
+    _elements(b, node, wanted)
+    return wanted

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag
-from callsite.facts.expressions import TUPLE, Expr
+from callsite.facts.expressions import ANYTHING, CALL, LITERAL, NAME, TUPLE, Expr
 from callsite.languages.rust.lowering import Lowering
 
 _TEST = re.compile(r"#!?\[\s*((\w+::)*(test|bench|rstest|test_case)\b|cfg\(\s*(all\(\s*)?test\b)")
@@ -45,3 +45,14 @@ def attribute_value(b: Lowering, name: str) -> str | None:
     """`x` for `#[name = "x"]`, and the empty string for `#[name]`."""
     found = (re.match(rf'#\[\s*{name}\b(?:\s*=\s*"([^"]*)")?', b.text(attribute)) for attribute in b.attributes)
     return next((match[1] or "" for match in found if match), None)
+
+
+def attribute_calls(b: Lowering) -> tuple[Expr, ...]:
+    """`#[command(name = "x", hide)]` as the call `command(name="x", hide=...)`. Nothing resolves these."""
+    calls = []
+    for attribute in b.attributes:
+        if found := re.fullmatch(r"#\[\s*(\w+)\((.*)\)\s*]", b.text(attribute), re.S):
+            given = dict(re.findall(r'(\w+)(?:\s*=\s*"((?:[^"\\]|\\.)*)")?', found[2]))
+            values = tuple((LITERAL, "str", text) if text else ANYTHING for text in given.values())
+            calls.append((CALL, (NAME, found[1], 0), values, tuple(given), ()))
+    return tuple(calls)

@@ -96,7 +96,10 @@ def _match(b: Lowering, node: Node) -> Expr:
         written = arm.child_by_field_name("pattern")
         b.open_block()
         if written is not None:
+            first = len(b.sites)
             bind(b, written.children[0], subject)
+            # A pattern's sites span their arm, which tells what runs for a variant.
+            b.sites[first:] = [(*site[:6], arm.end_byte, site[7]) for site in b.sites[first:]]
             b.lower(written.child_by_field_name("condition"))
         values.append(b.lower(arm.child_by_field_name("value") or arm))
         b.close_block()

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind, Passing
 from callsite.facts.expressions import ANYTHING, DEFINED, MEMBER, SELF, STANDARD, TYPE, Expr, standard
 from callsite.facts.files import TRAIT_MEMBERS, Use
-from callsite.languages.rust.attributes import attribute_value, lower_each
+from callsite.languages.rust.attributes import attribute_calls, attribute_value, lower_each
 from callsite.languages.rust.control import parameter
 from callsite.languages.rust.expressions import UNIT
 from callsite.languages.rust.lowering import Lowering, on
@@ -146,6 +146,7 @@ def _variant(b: Lowering, enum: Definition, node: Node) -> None:
     body = node.child_by_field_name("body")
     made = b.item(Kind.FIELD if body is None else Kind.CLASS, node, Flag.STATIC | (enum.flags & Flag.EXPORTED))
     b.add_member(enum, made)
+    made.decorators = attribute_calls(b)
     b.lower(node.child_by_field_name("value"))
     if body is None:
         made.type = (TYPE, (DEFINED, enum.index), ())

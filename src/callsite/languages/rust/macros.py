@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import ANYTHING, CALL, FIRST, MEMBER, NAME, NOTHING, SPACE, STANDARD, Expr, standard
 from callsite.facts.files import Use
+from callsite.languages.fragments import parse_fragment
 from callsite.languages.rust.attributes import attribute_value, lower_each
 from callsite.languages.rust.expressions import BOOL, UNIT, arguments_of, first_of
 from callsite.languages.rust.lowering import GRAMMAR, Lowering, on
@@ -82,8 +83,7 @@ def _invocation(b: Lowering, node: Node) -> Expr:
 
 def _reparse(before: bytes, code: bytes, after: bytes, offset: int) -> Node | None:
     """Parse `code` in a frame that makes it a statement, with its nodes at their true offsets."""
-    tree = Parser(GRAMMAR.language).parse(before + code + after)
-    root = tree.root_node_with_offset(offset - len(before), (0, 0)) if offset >= len(before) else None
+    root = parse_fragment(GRAMMAR, before, code, after, offset)
     return None if root is None or root.has_error else root.children[0].children[0]
 
 

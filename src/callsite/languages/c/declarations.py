@@ -1,0 +1,213 @@
+"""Variables, fields, typedefs, classes, enums and templates."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import ANYTHING, DEFINED, SELF, TYPE, Expr, standard
+from callsite.facts.files import Use
+from callsite.languages.c.expressions import initialize
+from callsite.languages.c.functions import function, inside, linkage
+from callsite.languages.c.lowering import Lowering, has_word, on
+from callsite.languages.c.statements import local_declaration
+from callsite.languages.c.types import INFERRED, NAMES, Declarator, declarator, path_of, type_arguments, type_of, typed
+from callsite.languages.syntax import field, operands
+
+_TAGGED = frozenset({"struct_specifier", "class_specifier", "union_specifier", "enum_specifier"})
+
+
+def lower_each(b: Lowering, holder: Node) -> None:
+    """The declarations of a class or a namespace, with the macros that stood among them."""
+    for node in holder.named_children:
+        b.catch_up(node.start_byte)
+        b.lower(node)
+    b.catch_up(holder.end_byte)
+
+
+@on("declaration", "field_declaration")
+def _declaration(b: Lowering, node: Node) -> None:
+    if b.in_function:
+        local_declaration(b, node)
+        return
+    written, parts = node.child_by_field_name("type"), node.children_by_field_name("declarator")
+    if not parts and written is not None and _is_unnamed(written) and b.owner.kind == Kind.CLASS:
+        lower_each(b, field(written, "body"))  # its members are those of the class around it
+        return
+    base = type_of(b, written)
+    defaults = node.children_by_field_name("default_value")
+    for part in parts:
+        found = declarator(b, part, base)
+        if found.name is None or found.name.is_missing or found.name.type not in NAMES:
+            continue
+        if found.function is not None:
+            function(b, node, found)
+        else:
+            default = next((each for each in defaults if each.prev_named_sibling == part), None)
+            _variable(b, node, found.name, found._replace(value=found.value or default))
+    for part in node.named_children:
+        if part.is_error or part.type == "bitfield_clause":
+            b.lower(part)
+
+
+def _is_unnamed(node: Node) -> bool:
+    return node.type in _TAGGED and node.type != "enum_specifier" and node.child_by_field_name("name") is None
+
+
+def _variable(b: Lowering, node: Node, name: Node, found: Declarator) -> None:
+    qualifiers, token, _ = path_of(name)
+    if qualifiers:  # it gives storage to a static member, which its class declares
+        with inside(b, qualifiers):
+            b.read(token, Use.WRITE)
+            b.lower(found.value)
+        return
+    if b.owner.kind == Kind.CLASS:
+        kind, flags = Kind.FIELD, Flag.EXPORTED | Flag.PRIVATE | (Flag.STATIC if has_word(b, node, "static") else 0)
+    else:
+        is_declaration = found.value is None and has_word(b, node, "extern") and not b.is_table
+        kind, flags = Kind.VARIABLE, linkage(b, node, b.text(token)) | (Flag.DECLARATION if is_declaration else 0)
+    made = b.symbol(kind, b.text(token), node, token, flags)
+    b.introduce(made)
+    value = ANYTHING if found.value is None else initialize(b, found.value, found.type)
+    made.type, made.value = (None, value) if found.type is INFERRED else (found.type, None)
+
+
+@on("type_definition")
+def _typedef(b: Lowering, node: Node) -> None:
+    written, parts = field(node, "type"), node.children_by_field_name("declarator")
+    tag = written.child_by_field_name("name") if written.type in _TAGGED else None
+    own = next((part for part in parts if part.type == "type_identifier"), None)
+    if written.type in _TAGGED and tag is None and own is not None:
+        base = _tagged(b, written, own, node)
+        parts = [part for part in parts if part != own]
+    else:
+        base = type_of(b, written)
+    for part in parts:
+        found = declarator(b, part, base)
+        if found.name is None or found.name.is_missing or found.name.type == "primitive_type":
+            continue
+        if tag is not None and b.text(tag) == b.text(found.name):  # `typedef struct node node;` adds no second thing
+            b.read(found.name, Use.TYPE)
+        else:
+            _alias(b, node, found.name).type = typed(b, found)
+
+
+@on("alias_declaration")
+def _using_alias(b: Lowering, node: Node) -> None:
+    stands_for = type_of(b, field(node, "type"))
+    _alias(b, node, field(node, "name")).type = stands_for
+
+
+def _alias(b: Lowering, node: Node, token: Node) -> Definition:
+    made = b.symbol(Kind.TYPE, b.text(token), node, token)
+    b.adopt_template(made)
+    b.introduce(made)
+    return made
+
+
+@on(*_TAGGED)
+def _tagged(b: Lowering, node: Node, given_name: Node | None = None, span: Node | None = None) -> Expr:
+    """A class or an enum, defined here or only named. A typedef may give it the name that it lacks."""
+    name, code = given_name or node.child_by_field_name("name"), node.child_by_field_name("body")
+    if code is None:
+        return type_of(b, name)
+    is_enum = node.type == "enum_specifier"
+    if name is None:
+        made = b.define(Kind.CLASS, _first_declared(b, node))
+        (_enumerators if is_enum else _members)(b, made, node)
+        return standard("int") if is_enum else (TYPE, (DEFINED, made.index), ())
+    qualifiers, token, arguments = path_of(name)
+    with inside(b, qualifiers):
+        made = b.symbol(Kind.ENUM if is_enum else Kind.CLASS, b.text(token), span or node, token, b.linkage)
+        b.adopt_template(made)
+        type_arguments(b, arguments)
+        if qualifiers:
+            b.add_member(b.owner, made)
+            b.publish(b.owner.wildcards[0][1], made.name, made)
+        elif not (arguments and b.space == "std"):  # a library's template stays its own when it is specialised
+            b.introduce(made, in_namespace=not b.is_cpp)
+        (_enumerators if is_enum else _members)(b, made, node)
+    return (TYPE, (DEFINED, made.index), ())
+
+
+def _first_declared(b: Lowering, node: Node) -> str:
+    """What stands for a type that has no name, in the names of its members."""
+    part = node.parent and node.parent.child_by_field_name("declarator")
+    while part is not None and part.type not in NAMES:
+        part = part.child_by_field_name("declarator")
+    return "<unnamed>" if part is None else b.text(part)
+
+
+def _members(b: Lowering, made: Definition, node: Node) -> None:
+    for clause in node.children:
+        for base in operands(clause) if clause.type == "base_class_clause" else ():
+            if base.type in NAMES:
+                b.add_base(made, type_of(b, base, Use.EXTENDS), b.text(path_of(base).token))
+    outer, waiting = b.receiver, b.templates
+    b.receiver, b.templates = (SELF, made.index), []
+    b.enter(made)
+    lower_each(b, field(node, "body"))
+    b.leave()
+    b.receiver, b.templates = outer, waiting
+
+
+def _enumerators(b: Lowering, made: Definition, node: Node) -> None:
+    is_scoped = node.children[1].type in ("class", "struct")
+    is_named = made.kind == Kind.ENUM
+    made.bases = (standard("int"),) if b.is_cpp and not is_scoped else ()
+    for written in operands(field(node, "body")):
+        if written.type != "enumerator":
+            b.lower(written)
+            continue
+        token = field(written, "name")
+        if is_named:
+            b.enter(made)
+        constant = b.symbol(Kind.FIELD if is_named else Kind.VARIABLE, b.text(token), written, token, Flag.STATIC)
+        constant.type = (TYPE, (DEFINED, made.index), ()) if is_named else standard("int")
+        b.add_member(made, constant)
+        b.lower(written.child_by_field_name("value"))
+        if is_named:
+            b.leave()
+        if not is_scoped:
+            b.introduce(constant, in_namespace=not b.is_cpp)
+
+
+@on("template_declaration")
+def _template(b: Lowering, node: Node) -> None:
+    written = field(node, "parameters")
+    b.open_block()
+    waiting = b.templates
+    b.templates = [*waiting, tuple(_template_parameter(b, each).index for each in operands(written))]
+    for part in operands(node)[1:]:
+        b.lower(part)
+    b.templates = waiting
+    b.close_block()
+
+
+def _template_parameter(b: Lowering, node: Node) -> Definition:
+    if node.type == "template_template_parameter_declaration":
+        node = node.children[-1]
+    if "type_parameter" in node.type:
+        token = next((part for part in node.children[:3] if part.type == "type_identifier"), None)
+        made = b.define(Kind.TYPE_PARAMETER, "_" if token is None else b.text(token))
+        default = node.child_by_field_name("default_type")
+        made.value = None if default is None else type_of(b, default)
+    else:  # a value, or a type that a concept constrains
+        found = declarator(b, node.child_by_field_name("declarator"), type_of(b, node.child_by_field_name("type")))
+        made = b.define(Kind.TYPE_PARAMETER, "_" if found.name is None else b.text(found.name))
+        b.lower(node.child_by_field_name("default_value"))
+        b.declare(made.name, ANYTHING, fixed=True)
+    b.bind_local(made)
+    return made
+
+
+@on("friend_declaration")
+def _friend(b: Lowering, node: Node) -> None:
+    """Only a friend with a body is a new thing. The others name what is declared elsewhere."""
+    named = operands(node)[-1]
+    if named.type == "declaration":
+        b.lower(named.child_by_field_name("type"))
+        start = field(named, "declarator").start_byte
+        b.scan(start, b.bare[start : named.end_byte].replace(b"(", b" "), is_sure=True)
+    else:
+        b.lower(named)

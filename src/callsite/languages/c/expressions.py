@@ -1,0 +1,306 @@
+"""Expressions. An operator is no site, since no token names its function, but its result has that function's type."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.expressions import (
+    ANYTHING,
+    CALL,
+    FIRST,
+    LITERAL,
+    MEMBER,
+    NAME,
+    NEW,
+    NOTHING,
+    OPERATOR,
+    SPREAD,
+    TYPE,
+    Expr,
+    standard,
+    union,
+)
+from callsite.facts.files import Use
+from callsite.languages.c.lowering import Lowering, on
+from callsite.languages.c.types import NAMES, named_by, path_of, qualifier, spelling, type_arguments, type_of
+from callsite.languages.syntax import field, operands
+
+BOOL = standard("bool")
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||", "and", "or"})
+_CASTS = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
+_FACTORIES = frozenset({"make_unique", "make_shared"})
+
+
+def operated(b: Lowering, operand: Expr, name: str, count: int = 0) -> Expr:
+    """The result of an operator that a class may define, with `count` further operands."""
+    return (OPERATOR, b.slot(operand) if operand[0] == CALL else operand, name, count) if b.is_cpp else operand
+
+
+@on("identifier")
+def _name(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
+    name = b.text(node)
+    if "#" in name:
+        return ANYTHING
+    value = b.value_named(name)
+    if b.may_be_site:
+        b.site(use, value, node, node)
+    return value
+
+
+@on("qualified_identifier", "template_function")
+def _qualified(b: Lowering, node: Node) -> Expr:
+    path = path_of(node)
+    if path.token.type == "type_identifier":
+        return type_of(b, node)
+    value = named_by(b, path)
+    if b.may_be_site:
+        b.site(Use.READ, value, path.token, node)
+    type_arguments(b, path.arguments)
+    return value
+
+
+@on("field_identifier")
+def _stray_field(b: Lowering, node: Node) -> None:
+    b.read_member(node, ANYTHING, node)
+
+
+@on("this")
+def _this(b: Lowering, node: Node) -> Expr:
+    return b.pointer(b.receiver)
+
+
+@on("number_literal")
+def _number(b: Lowering, node: Node) -> Expr:
+    text = b.text(node).lower()
+    if text.isdecimal():
+        return (LITERAL, "int", None)
+    if not text.startswith("0x") and ("." in text or "e" in text):
+        return (LITERAL, "float" if text.endswith("f") else "double", None)
+    return ANYTHING if text.endswith(("u", "l")) or len(text) > 9 else (LITERAL, "int", None)
+
+
+@on("char_literal")
+def _character(b: Lowering, node: Node) -> Expr:
+    return (LITERAL, "char", None)
+
+
+@on("true", "false")
+def _truth(b: Lowering, node: Node) -> Expr:
+    return BOOL
+
+
+@on("null")
+def _null(b: Lowering, node: Node) -> Expr:
+    return NOTHING
+
+
+@on("string_literal", "raw_string_literal", "concatenated_string")
+def _string(b: Lowering, node: Node) -> Expr:
+    if node.type == "concatenated_string":
+        for part in operands(node):
+            b.lower(part)
+    else:
+        b.string(node, b.text(node).partition('"')[2].rpartition('"')[0], "char")
+    return b.pointer(standard("char"))
+
+
+@on("parenthesized_expression", "comma_expression", "update_expression", "condition_clause")
+def _last(b: Lowering, node: Node) -> Expr:
+    value = ANYTHING
+    for part in operands(node):
+        value = b.lower(part)
+    return value
+
+
+@on("parameter_pack_expansion")
+def _pack(b: Lowering, node: Node) -> Expr:
+    b.lower(node.children[0])
+    return (SPREAD, ANYTHING)
+
+
+@on("unary_expression")
+def _unary(b: Lowering, node: Node) -> Expr:
+    value = b.lower(node.children[-1])
+    return BOOL if node.children[0].type in ("!", "not") else value
+
+
+@on("pointer_expression")
+def _pointer(b: Lowering, node: Node) -> Expr:
+    operand = node.children[-1]
+    value = b.lower(operand)
+    if node.children[0].type == "*":
+        return operated(b, value, "operator*")
+    return value if operand.type == "qualified_identifier" else b.pointer(value)  # `&Class::method` is a function
+
+
+@on("subscript_expression")
+def _subscript(b: Lowering, node: Node) -> Expr:
+    owner, *_ = [b.lower(part) for part in operands(node)]
+    return operated(b, owner, "operator[]", 1)
+
+
+@on("binary_expression")
+def _binary(b: Lowering, node: Node) -> Expr:
+    chain = [node]  # a stream's `<<` can go on for hundreds of operands
+    while (left := chain[-1].children[0]).type == "binary_expression":
+        chain.append(left)
+    value = b.lower(left)
+    for link in reversed(chain):
+        sign, right = field(link, "operator").type, b.lower(link.children[-1])
+        if sign in _COMPARISONS:
+            value = BOOL
+        elif value[0] == LITERAL and sign != "<<":
+            value = right
+        elif value[0] != OPERATOR or value[2] != f"operator{sign}":
+            value = operated(b, value, f"operator{sign}", 1)
+    return value
+
+
+@on("conditional_expression")
+def _conditional(b: Lowering, node: Node) -> Expr:
+    return union([b.lower(part) for part in operands(node)][1:])
+
+
+@on("assignment_expression")
+def _assignment(b: Lowering, node: Node) -> Expr:
+    target, given = node.children[0], node.children[-1]
+    kind = target.type
+    if kind == "identifier":
+        value = _name(b, target, Use.WRITE)
+    else:
+        value = _field(b, target, Use.WRITE) if kind == "field_expression" else b.lower(target)
+    initialize(b, given, value)
+    return value
+
+
+@on("cast_expression")
+def _cast(b: Lowering, node: Node) -> Expr:
+    b.lower(node.children[-1])
+    return type_of(b, field(node, "type"))
+
+
+@on("sizeof_expression")
+def _size(b: Lowering, node: Node) -> Expr:
+    for part in operands(node):
+        b.lower(part)
+    return standard("size_t")
+
+
+@on("offsetof_expression")
+def _offset(b: Lowering, node: Node) -> Expr:
+    b.read_member(node, type_of(b, field(node, "type")), field(node, "member"))
+    return standard("size_t")
+
+
+def _member(b: Lowering, node: Node) -> tuple[Expr, Node | None, Node | None]:
+    """`owner.name<arguments>`, with the token that names it and those arguments."""
+    owner, sign = b.lower(node.children[0]), field(node, "operator").type
+    qualifiers, token, written = path_of(node.children[-1])
+    name = spelling(b, token)
+    if sign == ".*" or token.type == "destructor_name" or (b.in_macro and ("#" in name or b.is_argument(name))):
+        b.declared_at.add(token.start_byte)
+        b.lower(token.children[-1] if token.child_count else None)
+        return ANYTHING, None, None
+    if sign == "->":
+        owner = operated(b, owner, "operator->")
+    for at, part in enumerate(qualifiers):
+        owner = qualifier(b, owner if at else None, part)
+    return b.member(owner, name), token, written
+
+
+@on("field_expression")
+def _field(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
+    value, token, _ = _member(b, node)
+    if token is not None:
+        b.site(use, value, token, node)
+    return value
+
+
+def arguments_of(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
+    if node is None:
+        return ()
+    values = tuple([b.lower(part) for part in operands(node)])
+    is_whole = not node.has_error and not (b.in_macro and "__VA_ARGS__" in b.text(node))
+    return values if is_whole else ((SPREAD, ANYTHING),)
+
+
+@on("call_expression")
+def _call(b: Lowering, node: Node) -> Expr:
+    function, token, written = node.children[0], None, None
+    while function.type == "parenthesized_expression" and len(inner := operands(function)) == 1:
+        function = inner[0]
+        if function.type == "pointer_expression" and not b.is_cpp:  # `(*handler)(event)`
+            function = function.children[-1]
+    if function.type == "field_expression":
+        callee, token, written = _member(b, function)
+    elif function.type in NAMES and function.type != "primitive_type":
+        path = path_of(function)
+        callee, written = named_by(b, path), path.arguments
+        token = None if callee is ANYTHING else path.token
+        if b.in_macro and b.is_cpp and callee[0] == NAME:  # it may be a method where the macro is used
+            callee = (FIRST, (callee, ANYTHING))
+    else:
+        callee = b.lower(function)
+    name = "" if token is None else b.text(token)
+    arguments = arguments_of(b, node.children[-1])
+    if function.type == "primitive_type":
+        return callee
+    if name in _FACTORIES and written is not None and (made := operands(written)[0].child_by_field_name("type")):
+        return b.call(node, token, callee, arguments, (), (construct(b, node, made, arguments),))
+    given = type_arguments(b, written)
+    return given[0] if name in _CASTS and given else b.call(node, token, callee, arguments, (), given)
+
+
+def construct(b: Lowering, span: Node, written: Node, arguments: tuple[Expr, ...]) -> Expr:
+    """An instance of the type, whose name is the site of its construction."""
+    path = path_of(written)
+    is_parameter = not path.qualifiers and b.is_argument(b.text(path.token))
+    if path.token.type != "type_identifier" or is_parameter:
+        return type_of(b, written)
+    made = type_of(b, written, None)
+    if made[0] == TYPE:
+        b.call(span, path.token, made[1], arguments, (), made[2], new=True)
+    return made
+
+
+@on("new_expression")
+def _new(b: Lowering, node: Node) -> Expr:
+    b.lower(node.child_by_field_name("placement"))
+    b.lower(node.child_by_field_name("declarator"))
+    arguments = arguments_of(b, node.child_by_field_name("arguments"))
+    return b.pointer(construct(b, node, field(node, "type"), arguments))
+
+
+@on("compound_literal_expression")
+def _literal(b: Lowering, node: Node) -> Expr:
+    written, body = field(node, "type"), field(node, "value")
+    made = construct(b, node, written, (ANYTHING,) * len(operands(body)))
+    initialize(b, body, made)
+    return made
+
+
+@on("initializer_list")
+def _braces(b: Lowering, node: Node) -> None:
+    initialize(b, node, ANYTHING)
+
+
+def initialize(b: Lowering, node: Node, wanted: Expr) -> Expr:
+    """Lower what is given to something of this type. In braces, it may name the type's fields."""
+    if node.type != "initializer_list":
+        return b.lower(node)
+    for part in operands(node):
+        if part.type != "initializer_pair":
+            # Inner braces are an element's if this is an array. Were they a field's, its own fields would be missing.
+            initialize(b, part, wanted)
+            continue
+        target = wanted
+        for designator in part.children_by_field_name("designator"):
+            if designator.type in ("field_designator", "field_identifier"):
+                token = designator.children[-1] if designator.child_count else designator
+                target = (MEMBER, target, b.text(token))
+                if not b.is_argument(b.text(token)):
+                    b.site(Use.WRITE, target, token, designator)
+            else:
+                b.lower(designator)
+        initialize(b, part.children[-1], target)
+    return ANYTHING

@@ -1,0 +1,95 @@
+"""Which file an `#include` means: by the compiler's own flags if they are on record, and else by the file's name."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
+from callsite.languages.folders import join, upwards
+
+_FLAG = re.compile(r"""(?:^|\s)["']?(?:-I|-isystem|-iquote|-idirafter|/I)["']?\s*(?:"([^"]+)"|'([^']+)'|([^\s"']+))""")
+# A project may have a file of one of these names for its own use, and still mean the system's in angle brackets.
+_SYSTEM_HEADER = re.compile(
+    r"(sys|net|netinet|arpa|linux)/.*|\w+|(assert|ctype|dirent|endian|errno|error|fcntl|features|float|getopt|glob|io"
+    r"|inttypes|limits|locale|malloc|math|memory|poll|process|pthread|regex|sched|semaphore|setjmp|signal|std\w+"
+    r"|strings?|syslog|threads|time|unistd|util|wchar|windows)\.h"
+)
+
+
+class IncludeLocator:
+    def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
+        """`specifier` starts with the quote or the angle bracket that it was written with."""
+        is_quoted, name = specifier[0] == '"', specifier[1:].replace("\\", "/")
+        if is_quoted and reader.is_file(beside := join(folder, name)):
+            return InFile(beside)
+        for searched in _searched_folders(folder, reader):
+            if reader.is_file(path := join(searched, name)):
+                return InFile(path)
+        ending = "/" + re.sub(r"^(\.\.?/)+", "", name)
+        paths = [path for path in reader.named(posixpath.basename(name)) if f"/{path}".endswith(ending)]
+        if not is_quoted and _SYSTEM_HEADER.fullmatch(name):
+            paths = [path for path in paths if f"/{path}".endswith(f"/include{ending}")]
+        if not paths:
+            return Elsewhere(name)
+        ranks = [_remoteness(path[: 1 - len(ending)].rstrip("/"), folder) for path in paths]
+        return InFile(paths[ranks.index(min(ranks))]) if ranks.count(min(ranks)) == 1 else None
+
+    def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
+        return None
+
+    def package(self, outside_name: str) -> str:
+        return re.split(r"[./]", outside_name)[0]
+
+
+def _remoteness(searched: str, includer: str) -> tuple[int, int]:
+    """How unlikely a build is to search a folder: the steps up from the includer, then the steps down."""
+    around = set(upwards(searched))
+    up, shared = next((steps, above) for steps, above in enumerate(upwards(includer)) if above in around)
+    below = searched[len(shared) :].strip("/")
+    return up, 0 if not below else 1 if below == "include" else 2 + below.count("/")
+
+
+def _searched_folders(folder: str, reader: Reader) -> Iterator[str]:
+    """Those of the commands that compile files in this folder, or else of the nearest folder above that has any."""
+    for database in reader.named("compile_commands.json"):
+        commands = _commands(reader.text(database) or "")
+        root = next((found for source, _ in commands.values() if (found := _root_of(source, reader))), None)
+        near = next((path for above in upwards(folder) if (path := f"{root}{above}".rstrip("/")) in commands), None)
+        if root is not None:
+            lists = [commands[near]] if near is not None else commands.values()
+            searched = dict.fromkeys(f"{each}/" for _, folders in lists for each in folders)
+            yield from (each.removeprefix(root) for each in searched if each.startswith(root))
+
+
+def _root_of(source: str, reader: Reader) -> str | None:
+    """What the paths in a database have in place of the repository's root. It may have been written anywhere."""
+    cuts = (at + 1 for at, letter in enumerate(source) if letter == "/")
+    return next((source[:cut] for cut in cuts if reader.is_file(source[cut:])), None)
+
+
+@lru_cache(maxsize=8)
+def _commands(text: str) -> dict[str, tuple[str, list[str]]]:
+    """For each folder with compiled files: one of them, and the folders that their commands search."""
+    try:
+        entries = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    commands: dict[str, tuple[str, list[str]]] = {}
+    for entry in entries if isinstance(entries, list) else ():
+        if isinstance(entry, dict):
+            base, words = str(entry.get("directory", "")), entry.get("arguments")
+            command = " ".join(f'"{word}"' for word in words) if isinstance(words, list) else str(entry.get("command"))
+            source = _absolute(base, str(entry.get("file", "")))
+            folders = commands.setdefault(posixpath.dirname(source), (source, []))[1]
+            searched = (_absolute(base, "".join(spellings)) for spellings in _FLAG.findall(command))
+            folders += [each for each in searched if each not in folders]
+    return commands
+
+
+def _absolute(base: str, path: str) -> str:
+    base, path = (re.sub(r"^\w:/", "/", each.replace("\\", "/")) for each in (base, path))
+    return posixpath.normpath(posixpath.join("/", base, path))

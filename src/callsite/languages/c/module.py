@@ -1,0 +1,143 @@
+"""A C or C++ file: which of the two it is, and its namespaces."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import SPACE, Expr
+from callsite.facts.files import FileFacts, Use
+from callsite.languages.c.declarations import lower_each
+from callsite.languages.c.decorations import Decorations
+from callsite.languages.c.lowering import Lowering, on
+from callsite.languages.c.macros import lower_directives
+from callsite.languages.c.preprocessor import Source
+from callsite.languages.c.rules import POINTER
+from callsite.languages.c.types import named_by, path_of, qualifier
+from callsite.languages.syntax import encode, field, operands
+
+_COMPILED = (".c", ".cc", ".cpp", ".cxx", ".c++")
+_OPENS_NAMESPACE = re.compile(rb"([A-Z]+)_\w*(?:BEGIN_NAMESPACE|NAMESPACE_BEGIN)")
+
+
+def lower_module(path: str, text: str) -> FileFacts:
+    source = Source(encode(text))
+    is_cpp = source.looks_like_cpp() if path.lower().endswith(".h") else not path.endswith(".c")
+    source.choose_branches(is_cpp=is_cpp)
+    decorations = Decorations(source).remove()
+    b = Lowering(path, "cpp" if is_cpp else "c", text)
+    b.bare, b.headers = bytes(source.bare), decorations.headers
+    unparsed = [(*each, True) for each in decorations.removed] + [(*each, False) for each in source.dropped]
+    b.unparsed = sorted(unparsed, reverse=True)
+    b.module.wildcards = () if b.is_table else ((SPACE, ""),)
+    b.module.flags = 0 if path.lower().endswith(_COMPILED) else Flag.OPEN  # a header sees what its includers do
+    lower_directives(b, source.directives)
+    _guess_namespaces(b, decorations.removed)
+
+    def lower(node: Node) -> None:
+        b.catch_up(node.start_byte)
+        b.lower(node)
+
+    b.lower_file(b.grammar.parse(bytes(source.code)), lower)
+    b.catch_up(len(b.source))
+    b.sites = [site for site in b.sites if site[3]]  # the grammar makes up a name where it misses one
+    if b.is_table:
+        _define_primitives(b)
+    return b.finish()
+
+
+def _define_primitives(b: Lowering) -> None:
+    """A table cannot declare them, since their names are keywords. They have no members but those that it lists."""
+    if pointer := b.member_of(b.module, POINTER, (Kind.CLASS,)):
+        pointer.flags |= Flag.ABSTRACT
+        for name in sorted({"void", *b.rules.widenings} - {POINTER}):
+            b.add_member(b.module, b.define(Kind.CLASS, name, flags=Flag.ABSTRACT))
+
+
+def _guess_namespaces(b: Lowering, macros: list[tuple[int, bytes]]) -> None:
+    """What follows `FMT_BEGIN_NAMESPACE` is global to us, and is `fmt::` to its users."""
+    opened = {found[1].decode().lower() for _, code in macros if (found := _OPENS_NAMESPACE.fullmatch(code))}
+    for name in sorted(opened):
+        _alias(b, name, (SPACE, ""))
+
+
+def _alias(b: Lowering, name: str, target: Expr) -> None:
+    made = b.define(Kind.ALIAS, name)
+    made.value = target
+    b.introduce(made)
+
+
+@on("linkage_specification")
+def _linkage(b: Lowering, node: Node) -> None:
+    code = field(node, "body")
+    if code.type == "declaration_list":
+        lower_each(b, code)
+    else:
+        b.lower(code)
+
+
+def _parts(node: Node) -> list[Node]:
+    return [part for each in operands(node) for part in _parts(each)] if node.child_count else [node]
+
+
+@on("namespace_definition")
+def _namespace(b: Lowering, node: Node) -> None:
+    """What is in an unnamed or an inline one belongs to the namespace around it."""
+    written, outer = node.child_by_field_name("name"), (b.space, b.linkage)
+    names = [] if written is None else [b.text(part) for part in _parts(written)]
+    if node.children[0].type == "inline" and names:
+        _alias(b, names.pop(), (SPACE, b.space))
+    b.linkage = 0 if written is None else b.linkage
+    for name in names:
+        b.space = f"{b.space}::{name}".removeprefix("::")
+        b.enter(b.namespaces.get(b.space) or _open(b, name))
+    lower_each(b, field(node, "body"))
+    for _ in names:
+        b.leave()
+    b.space, b.linkage = outer
+
+
+def _open(b: Lowering, name: str) -> Definition:
+    made = b.namespaces[b.space] = b.define(Kind.NAMESPACE, name)
+    if b.is_table:
+        b.add_member(b.owner, made)
+    else:
+        made.wildcards = ((SPACE, b.space),)
+        b.publish_space(b.space)
+    return made
+
+
+@on("namespace_alias_definition")
+def _namespace_alias(b: Lowering, node: Node) -> None:
+    written = operands(node)[-1]
+    named: Expr | None = (SPACE, "") if b.text(written).startswith("::") else None
+    for part in _parts(written):
+        named = qualifier(b, named, part)
+    if named is not None:
+        _alias(b, b.text(field(node, "name")), named)
+
+
+@on("using_declaration")
+def _using(b: Lowering, node: Node) -> None:
+    path = path_of(operands(node)[-1])
+    name = b.text(path.token)
+    if node.children[1].type in ("namespace", "enum"):
+        if b.in_function:
+            b.scope.container = b.define(Kind.NAMESPACE, "<block>").index
+        b.definitions[b.scope.container].wildcards += _namespaces_named(b, path.qualifiers, name)
+    elif b.owner.kind == Kind.CLASS:  # a base's overloads are found in any case
+        b.site(Use.READ, named_by(b, path), path.token, node)
+    else:
+        named = named_by(b, path)
+        b.site(Use.IMPORT, named, path.token, node, (name, None, False, False))
+        _alias(b, name, named)
+
+
+def _namespaces_named(b: Lowering, qualifiers: list[Node | None], name: str) -> tuple[Expr, ...]:
+    """Each that a `using namespace` may mean. Looking its name up would lead through the directive itself."""
+    written = "::".join([*(b.text(part) for part in qualifiers if part is not None), name])
+    around = b.space.split("::") if b.space and None not in qualifiers else []
+    spaces = ["::".join([*around[:depth], written]) for depth in range(len(around), -1, -1)]
+    return tuple((SPACE, space) for space in spaces)

@@ -1,0 +1,33 @@
+"""The policies of C and C++."""
+
+from dataclasses import replace
+
+from callsite.facts.language import Rules
+
+POINTER = "_pointer"
+_NUMBERS = frozenset({"bool", "char", "short", "int", "long", "unsigned", "size_t", "float", "double"})
+
+_C = Rules(
+    separate_types=True,
+    undefined_is_outside=True,
+    textual_includes=True,
+    static_types=True,
+    outside_results_stay_outside=True,
+)
+_CPP = replace(
+    _C,
+    implicit_receiver=True,
+    space_separator="::",
+    relative_spaces=True,
+    open_types=True,
+    out_of_line_members=True,
+    overloading=True,
+    call_constructs=True,
+    root_class="void",
+    pointer_class=POINTER,
+    transparent_classes=frozenset({POINTER}),
+    widenings={number: _NUMBERS - {number} for number in _NUMBERS} | {POINTER: frozenset({"bool"})},
+    call_member="operator()",
+    constructor_name="<new>",
+)
+RULES = {"c": _C, "cpp": _CPP}

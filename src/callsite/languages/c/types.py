@@ -1,0 +1,205 @@
+"""Names with their qualifiers, types, and declarators. A reference is lowered as what it refers to."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Definition, Kind, Passing
+from callsite.facts.expressions import ANYTHING, CLASS_OF, DEFINED, MEMBER, SPACE, TYPE, Expr, standard
+from callsite.facts.files import Use
+from callsite.languages.c.lowering import Lowering, on
+from callsite.languages.syntax import field, operands
+
+INFERRED: Expr = (*ANYTHING, "auto")
+TEMPLATES = frozenset({"template_type", "template_function", "template_method"})
+NAMES = TEMPLATES | {
+    "identifier", "type_identifier", "field_identifier", "namespace_identifier", "qualified_identifier",
+    "destructor_name", "operator_name", "operator_cast", "dependent_name", "primitive_type",
+}  # fmt: skip
+_INDIRECT = frozenset({"pointer_declarator", "abstract_pointer_declarator", "pointer_type_declarator"})
+_ARRAYS = frozenset({"array_declarator", "abstract_array_declarator"})
+_FUNCTIONS = frozenset({"function_declarator", "abstract_function_declarator"})
+_NUMBERS = {
+    "void": "void", "bool": "bool", "char": "char", "float": "float", "double": "double", "int": "int", "size_t": "size_t",
+    "int32_t": "int", "uint32_t": "unsigned", "uint64_t": "size_t", "uintptr_t": "size_t", "int64_t": "long",
+    "ssize_t": "long", "ptrdiff_t": "long", "intptr_t": "long", "short": "short", "long": "long", "unsigned": "unsigned",
+    "signed": "int", "unsigned int": "unsigned", "long int": "long", "unsigned long": "size_t",
+}  # fmt: skip
+
+
+class Path(NamedTuple):
+    """`a::B<C>::d<E>`."""
+
+    qualifiers: list[Node | None]
+    """None stands for the global namespace."""
+    token: Node
+    arguments: Node | None
+
+
+def path_of(node: Node) -> Path:
+    qualifiers: list[Node | None] = []
+    while node.type in ("qualified_identifier", "dependent_name", "dependent_type"):
+        if node.type == "qualified_identifier":
+            qualifiers.append(node.child_by_field_name("scope"))
+        node = node.children[-1]
+    if node.type in TEMPLATES:
+        return Path(qualifiers, node.children[0], node.children[-1])
+    return Path(qualifiers, node, None)
+
+
+def spelling(b: Lowering, token: Node) -> str:
+    """A name as it is looked up: an operator's has no spaces, unless it is a word."""
+    text = b.text(token)
+    if not token.child_count:
+        return text
+    if token.type == "operator_cast":
+        return " ".join(text.partition("(")[0].split())
+    return " ".join(text.split()) if text[-1:].isalpha() and token.type == "operator_name" else "".join(text.split())
+
+
+def qualifier(b: Lowering, owner: Expr | None, node: Node | None) -> Expr:
+    """What one part of a path names, inside the part before it: a namespace or a class."""
+    if node is None:
+        return (SPACE, "")
+    _, token, written = path_of(node)
+    if token.type not in NAMES:
+        return (CLASS_OF, type_of(b, token))
+    name = b.text(token)
+    named = b.type_name(name) if owner is None else (MEMBER, owner, name)
+    if name != "std" and (owner is not None or b.may_be_site):
+        b.site(Use.TYPE, named, token, token)
+    if written is None and (owner is not None or b.scope.find(b.type_key(name)) is None):
+        return named
+    return (CLASS_OF, (TYPE, named, type_arguments(b, written)))
+
+
+def named_by(b: Lowering, path: Path, *, is_type: bool = False) -> Expr:
+    """What a path names. The site of its last token is left to the caller, if `may_be_site`."""
+    owner: Expr | None = None
+    for part in path.qualifiers:
+        owner = qualifier(b, owner, part)
+    name = spelling(b, path.token)
+    if "#" in name:  # a macro pastes it together
+        b.may_be_site = False
+        return ANYTHING
+    if owner is None:
+        return b.type_name(name) if is_type else b.name(name)
+    b.may_be_site = True
+    return (MEMBER, owner, name)
+
+
+def type_arguments(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
+    return tuple([b.lower(argument) for argument in operands(node)]) if node is not None else ()
+
+
+@on("type_identifier", "template_type", "dependent_type", "primitive_type", "sized_type_specifier", "type_descriptor")
+def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
+    """A value of the type. `use` is that of the site of its name, or None to leave that site to the caller."""
+    if node is None:
+        return ANYTHING
+    kind = node.type
+    if kind in ("primitive_type", "sized_type_specifier"):
+        return _primitive(b, node)
+    if kind == "type_descriptor":
+        return declarator(b, node.child_by_field_name("declarator"), type_of(b, field(node, "type"))).type
+    if kind == "placeholder_type_specifier":
+        return INFERRED
+    if kind not in NAMES and kind != "dependent_type":
+        return b.lower(operands(node)[0] if kind == "decltype" and operands(node) else node)
+    path = path_of(node)
+    named = named_by(b, path, is_type=True)
+    if use is not None and b.may_be_site:
+        b.site(use, named, path.token, node)
+    return ANYTHING if named is ANYTHING else (TYPE, named, type_arguments(b, path.arguments))
+
+
+def _primitive(b: Lowering, node: Node) -> Expr:
+    """Numbers are told apart only as far as overloads commonly do it."""
+    name = _NUMBERS.get(" ".join(b.text(node).split()))
+    return ANYTHING if name is None else standard(name)
+
+
+class Declarator(NamedTuple):
+    name: Node | None
+    type: Expr
+    """For a function, its result."""
+    function: Node | None = None
+    """The part with the parameters, if a function is declared."""
+    value: Node | None = None
+
+
+def declarator(b: Lowering, node: Node | None, base: Expr) -> Declarator:
+    value: Node | None = None
+    while node is not None and node.type not in NAMES and node.type != "structured_binding_declarator":
+        kind, inner = node.type, node.child_by_field_name("declarator")
+        if kind == "init_declarator":
+            value = node.child_by_field_name("value")
+        elif kind in _INDIRECT or kind in _ARRAYS:
+            b.lower(node.child_by_field_name("size"))
+            base = base if base is INFERRED or (base[0] == DEFINED and kind in _INDIRECT) else b.pointer(base)
+        elif kind in _FUNCTIONS:
+            if (name := _plain_name(inner)) is not None:
+                return Declarator(name, base, node)
+            base = _function_type(b, node, base)
+        elif inner is None:
+            inner = next((part for part in operands(node) if part.type in NAMES or "declarator" in part.type), None)
+        node = inner
+    if node is not None and (token := path_of(node).token).type == "operator_cast":
+        cast = declarator(b, None, type_of(b, field(token, "type"))).type
+        while token.type != "abstract_function_declarator":
+            cast = b.pointer(cast) if token.type in _INDIRECT else cast
+            token = token.children[-1]
+        return Declarator(node, cast, token)
+    return Declarator(node, base, None, value)
+
+
+def _plain_name(node: Node | None) -> Node | None:
+    while node is not None and node.type in ("parenthesized_declarator", "attributed_declarator"):
+        node = operands(node)[0]
+    if node is None or node.type not in NAMES or path_of(node).token.type == "pointer_type_declarator":
+        return None
+    return node
+
+
+def _function_type(b: Lowering, node: Node, result: Expr) -> Expr:
+    made = b.define(Kind.FUNCTION, "<type>")
+    made.type = result
+    b.enter(made)
+    parameters(b, made, node)
+    b.leave()
+    return (DEFINED, made.index)
+
+
+def typed(b: Lowering, found: Declarator) -> Expr:
+    """The type of a parameter or a typedef, either of which can be written as a function."""
+    return found.type if found.function is None else _function_type(b, found.function, found.type)
+
+
+def parameters(b: Lowering, function: Definition, node: Node) -> None:
+    """Give the owner the parameters of a function declarator, and declare them."""
+    for written in field(node, "parameters").children[1:-1]:
+        kind = written.type
+        if kind in ("...", "variadic_parameter"):
+            b.add_parameter(("...", Passing.REST, ANYTHING, None))
+        elif kind == "identifier":  # a type that the grammar took for a name of the old style
+            b.add_parameter(("_", Passing.POSITION, type_of(b, written), None))
+        elif kind.endswith("parameter_declaration") and b.text(written) != "void":
+            base = type_of(b, field(written, "type"))
+            found = declarator(b, written.child_by_field_name("declarator"), base)
+            default = written.child_by_field_name("default_value")
+            b.lower(default)
+            value = b.add_parameter((
+                "_" if found.name is None else b.text(found.name),
+                Passing.REST if kind.startswith("variadic") else Passing.POSITION,
+                None if base is INFERRED else typed(b, found),
+                None if default is None else ANYTHING,
+            ))  # fmt: skip
+            if found.name is not None:
+                b.declare_local(found.name, value)
+        elif written.is_error:
+            b.lower(written)
+    for part in node.children[1:]:
+        if part.type == "trailing_return_type":
+            function.type = type_of(b, part.children[-1])
