@@ -54,7 +54,10 @@ def main() -> None:
         steps: dict[str, tuple[Callable[[int], object], tuple[str, ...]]] = {
             "`show`, nothing changed": (lambda _: None, show),
             "`show`, after an edit of code": (lambda run: append(root / "module2.py", f"def new{run}(): ...\n"), show),
-            "`show`, after an edit of a note": (lambda run: append(root / "notes/Note 1.md", f"[[Note {run}]]\n"), show),
+            "`show`, after an edit of a note": (
+                lambda run: append(root / "notes/Note 1.md", f"[[Note {run}]]\n"),
+                show,
+            ),
             "`show`, after an edit of the hub": (lambda run: append(root / "notes/Hub.md", f"## {run}\n"), show),
             "`show`, after a new note": (lambda run: append(root / f"notes/New {run}.md", "[[Hub]]\n"), show),
             "`node update`": (lambda _: None, ("node", "update", "Note 2", "--field", "affects=Job3.step3,Hub")),

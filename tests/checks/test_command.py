@@ -38,7 +38,8 @@ def test_rules_are_turned_on_and_off(tree):
 def test_a_new_rule_is_one_file(tree, tmp_path, monkeypatch):
     folder = shutil.copytree(catalogue._FOLDER, tmp_path / "rules")
     (folder / "short-name.sql").write_text(
-        "-- A name is short.\nSELECT path, name_line AS line, 1 AS column, name AS message FROM objects WHERE name = 'f'"
+        "-- A name is short.\n"
+        "SELECT path, name_line AS line, 1 AS column, name AS message FROM objects WHERE name = 'f'"
     )
     monkeypatch.setattr(catalogue, "_FOLDER", str(folder))
     assert "app.py:1:1: short-name: f" in tree.write(FILES).run("check").out

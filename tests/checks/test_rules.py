@@ -35,7 +35,8 @@ CASES = {
     },
     "invalid-field": {
         "callsite.toml": '[notes.types.item]\ndue = "date"\nplan = "blob"\ncost = "number"',
-        "notes/A.md": "---\ntype: item\ndue: soon # FOUND\nplan: gone.png # FOUND\ncost: [1, 2] # FOUND\nmine: x\n---\n",
+        "notes/A.md": "---\ntype: item\ndue: soon # FOUND\nplan: gone.png # FOUND\n"
+        "cost: [1, 2] # FOUND\nmine: x\n---\n",
         "notes/B.md": "---\ntype: itme # FOUND\n---\n",
         "notes/C.md": "---\ntype: item\ncost: 1\ncost: 2 # FOUND\nplan: plan.png\n---\n",
         "notes/D.md": "---\ntype: item\ncost: ] # FOUND\n---\n",

@@ -98,7 +98,8 @@ def test_headings_become_nested_sections(tree):
 
 
 def test_a_relative_link_is_exact_and_a_code_span_is_a_guess(tree):
-    text = "# Top\n[x](../app.py#L2) [y](<b c.md#part>) [z](https://example.com/a.md) `connect()` `send`\n\n[r]: b%20c.md\n"
+    text = "# Top\n[x](../app.py#L2) [y](<b c.md#part>) [z](https://example.com/a.md) `connect()` `send`\n"
+    text += "\n[r]: b%20c.md\n"
     tree.write({"app.py": CODE, "docs/a.md": text, "docs/b c.md": "# Part"})
     assert links(tree, "o.key", "r.resolution") == [
         ("file:app.py", "exact"),

@@ -55,7 +55,7 @@ def test_show_gives_the_source_the_overrides_and_the_callers(shop):
         "12 def save(self, item):",
         "13     return self.check(item)",
         "2 overrides: DiskStore :28, FastDiskStore :34",
-        "3 calls: checkout app.py:6, DiskStore.save :30, MemoryStore.drain :43",
+        "3 calls: DiskStore.save :30, MemoryStore.drain :43, checkout app.py:6",
         "2 undecided: shop/plugins.py:2  tools/backup.py:2",
     ]
 

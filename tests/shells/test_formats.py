@@ -26,6 +26,8 @@ def drawing(make_tree):
             def total(shape: Shape, unknown):
                 unknown.area()
                 return shape.area() + shape.area()
+
+            import os
         ''',
         AWKWARD: "from shapes import total\ntotal(1, 2)\n",
     })  # fmt: skip
@@ -48,7 +50,7 @@ def arrows(mermaid):
         (["impact", "Square.area"], ("total", "-->", "", "Square.area")),
         (["trace", "total"], ("total", "-->", "", "Square.area")),
         (["path", "total", "builtins.len"], ("Square.area", "-->", "", "builtins.len")),
-        (["deps", "shapes.py"], ("shapes.py", "-->", "1", "builtins")),
+        (["deps", "shapes.py"], ("shapes.py", "-->", "1", "os")),
     ],
 )
 def test_an_arrow_points_from_the_user_to_the_used(drawing, command, expected):

@@ -116,7 +116,8 @@ def test_rename_edits_unsaved_buffers_and_notes_and_writes_nothing(editor):
     assert editor.shown(editor.document("shop/orders.py")["uri"], span) == "shop/orders.py:4 fee"
     changes = editor.at("rename", "shop/orders.py", "f^ee(1)", newName="toll")["documentChanges"]
     assert [editor.shown(one["textDocument"]["uri"], edit["range"]) for one in changes for edit in one["edits"]] == [
-        "notes/Flat fee.md:3 fee", "shop/cards.py:7 fee", "shop/cards.py:9 fee", "shop/orders.py:1 fee", "shop/orders.py:4 fee",
+        "notes/Flat fee.md:3 fee", "shop/cards.py:7 fee", "shop/cards.py:9 fee", "shop/orders.py:1 fee",
+        "shop/orders.py:4 fee",
     ]  # fmt: skip
     assert [one["textDocument"].get("version") for one in changes] == [None, 1, None]
     assert "toll" not in editor.tree.read("shop/cards.py")

@@ -72,7 +72,9 @@ def _members(subject: Subject, owner: Node, *, methods_only: bool = False) -> se
     """Its public ones, with those that it inherits."""
     found = subject.reads.children([owner.id, *subject.classes.above([owner.id])])
     public = (one for one in found if not (one.is_constructor or one.flags & Flag.PRIVATE or one.name.endswith("__")))
-    return {one.name for one in public if not (methods_only and one.symbol_kind == "field" and one.name != subject.name)}
+    return {
+        one.name for one in public if not (methods_only and one.symbol_kind == "field" and one.name != subject.name)
+    }
 
 
 def _required(subject: Subject, files: Files, shape: Node) -> set[str]:

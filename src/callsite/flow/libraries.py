@@ -205,11 +205,14 @@ class Libraries:
             self._linked.lose(thing, f"`{use.name}` may look it up by name")
             self._linked.lose_methods(thing.subject, f"`{use.name}` may look it up by name")
             self._linked.expose_variables(thing.subject, use.result)
-        if is_used and (thing.kind not in things.INSTANCES or "reveals" in use.shape or not self._program.constructors(thing.subject)):
+        if is_used and (
+            thing.kind not in things.INSTANCES
+            or "reveals" in use.shape
+            or not self._program.constructors(thing.subject)
+        ):
             self._linked.expose_variables(thing.subject, use.blend)
         if thing.kind == things.CLASS and is_used:
             self.may_call_methods(call, thing.subject, use.blend)
-
 
     def may_call_methods(self, call: Call, owner: Symbol, given: int) -> None:
         """A library's class may call the methods that a class of the project adds to it, with anything it is given."""

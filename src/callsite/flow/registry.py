@@ -165,7 +165,12 @@ def _addition(entry: Section) -> tuple[str, Rule]:
 
 def _below(rule: Rule, name: str) -> Rule:
     """The rule of a handle or of a module holds for its members, but that of a function does not."""
-    if name[0] == "<" or rule.shape & {"carries", "opaque", "reflects"} or rule is SANITIZER or (rule.channel and not rule.fills):
+    if (
+        name[0] == "<"
+        or rule.shape & {"carries", "opaque", "reflects"}
+        or rule is SANITIZER
+        or (rule.channel and not rule.fills)
+    ):
         return rule
     has_effect = rule.reads or rule.writes or rule.gives or rule.fills or rule.feeds
     return UNKNOWN_LIBRARY if has_effect else MAY_CHANGE_ARGUMENTS

@@ -156,10 +156,10 @@ class _Search:
             if not path:
                 if marks & PARTS_ONLY:
                     return
-            elif keys_match(take, path[0]) or (path[0] == ECHO and take[0] != "<"):
+            elif keys_match(take, first := path[0]) or (first == ECHO and take[0] != "<"):
                 path, depth = path[1:], depth if depth == _DEEP else max(depth - 1, 0)
-            elif take[0] == ANY_ITEM and path[0][0] not in (ANY_ITEM, "<") and self._hides_fields:
-                path, depth, reason = (), 0, f"an item of an object may be its field `{path[0]}`"
+            elif take[0] == ANY_ITEM and first[0] not in (ANY_ITEM, "<") and self._hides_fields:
+                path, depth, reason = (), 0, f"an item of an object may be its field `{first}`"
             else:
                 return
         if put is not None:
@@ -255,7 +255,11 @@ class _Search:
         """Whether this way into the caller can lead a call to this one of its targets."""
         wrapped, call = context.wrapped, invocation.call
         is_other = wrapped and invocation.function.is_decorated and invocation.function is not wrapped
-        if is_other and not call.wrapped and any(each and each.function is wrapped for each in (call.done or {}).values()):
+        if (
+            is_other
+            and not call.wrapped
+            and any(each and each.function is wrapped for each in (call.done or {}).values())
+        ):
             return False
         if invocation.decided_by not in context.given:
             return True

@@ -363,9 +363,9 @@ def _learn(w: World, function: Ref, arguments: Arguments, learned: Filled, lambd
     inherited = dict(function.bindings) if symbol.flags & Flag.CONSTRUCTOR else {}
     taken = arguments.match(function)
     if not symbol.unit.rules.static_types and not arguments.is_spread:
-        for index, (_, _, declared, default) in enumerate(parameters):
-            if default == x.NOTHING and declared is not None and index not in taken:
-                generics.unify(w, own_parameter_type(w, symbol, index), (), learned)
+        for omitted, (_, _, declared, default) in enumerate(parameters):
+            if default == x.NOTHING and declared is not None and omitted not in taken:
+                generics.unify(w, own_parameter_type(w, symbol, omitted), (), learned)
     for position, index in enumerate(taken):
         if index is None or parameters[index][2] is None:
             continue

@@ -11,7 +11,9 @@ import re
 from callsite.languages.c.outline import PRIMITIVES, TAGS, TYPE_OPERATORS, Part, closing, read_parts
 from callsite.languages.c.preprocessor import Source
 
-_OPENERS = TAGS | frozenset(b"template namespace using typedef static extern virtual explicit friend static_assert".split())
+_OPENERS = TAGS | frozenset(
+    b"template namespace using typedef static extern virtual explicit friend static_assert".split()
+)
 _ACCESS = frozenset(b"public private protected".split())
 _HEAD_ENDS = frozenset({b"=", b":", b",", b"->", b"[", b"{", b"requires", b"try"})
 _INDIRECTIONS = frozenset({b"*", b"&", b"^"})
@@ -82,7 +84,9 @@ class Decorations:
             if part.text in _OPENERS:
                 self._remove_all(parts[:at])
                 return self._without_lead(parts[at + 1 :]) if part.text == b"template" else parts[at:]
-            if not (part.is_name or part.text == b"(") or _BARE_NAMES.match(self._bare, part.start) and self._is_old_style(parts, at):
+            if not (part.is_name or part.text == b"(") or (
+                _BARE_NAMES.match(self._bare, part.start) and self._is_old_style(parts, at)
+            ):
                 break
         return parts
 
@@ -95,7 +99,11 @@ class Decorations:
 
     def _opens_scope(self, parts: list[Part]) -> bool:
         words = [part.text for part in parts]
-        if b"namespace" in words[:-1] or words[-1:] == [b"namespace"] or (words[-2:-1] == [b"extern"] and words[-1][:1] == b'"'):
+        if (
+            b"namespace" in words[:-1]
+            or words[-1:] == [b"namespace"]
+            or (words[-2:-1] == [b"extern"] and words[-1][:1] == b'"')
+        ):
             at = words.index(b"namespace") if b"namespace" in words else len(words) - 2
             self._remove_all(parts[:at] + parts[at + 2 :])
             self._classes.append(None)
@@ -165,12 +173,16 @@ class Decorations:
             return None
         called = [at for at in typed if _has_arguments(head, at)]
         for at in called:
-            if _has_arguments(head, at + 1) or re.match(rb"\([\w\s:]*[*&^]\s*\w*\)\s*\[", self._bare[head[at + 1].start :][:80]):
+            if _has_arguments(head, at + 1) or re.match(
+                rb"\([\w\s:]*[*&^]\s*\w*\)\s*\[", self._bare[head[at + 1].start :][:80]
+            ):
                 return at + 1 + _has_arguments(head, at + 2)
         for at, part in enumerate(head[:-2]):
             if part.text in _INDIRECTIONS and _has_arguments(head, at) and _has_arguments(head, at + 1):
                 return at + 1
-        names = [at for at in typed if head[at].is_name and (at > typed[0] or at in called and self._is_special(head[at]))]
+        names = [
+            at for at in typed if head[at].is_name and (at > typed[0] or (at in called and self._is_special(head[at])))
+        ]
         plain = [at for at in names if not head[at].is_macro_like or self._is_special(head[at])]
         if functions := [at for at in plain if at in called]:
             return functions[0]
@@ -254,7 +266,9 @@ def _wraps_parameters(head: list[Part]) -> bool:
     """Whether the last part is a macro between a function's name and its parameters."""
     if len(head) < 3 or not head[-1].is_macro_like or b"ttribute" in head[-1].text.lower():
         return False
-    return head[-2].is_name or (head[-2].text == b"(" and not (head[-3].is_name and len(head) > 3 and head[-4].text != b"typedef"))
+    return head[-2].is_name or (
+        head[-2].text == b"(" and not (head[-3].is_name and len(head) > 3 and head[-4].text != b"typedef")
+    )
 
 
 def _is_initializer(parts: list[Part]) -> bool:

@@ -11,7 +11,6 @@ from callsite.facts.expressions import (
     LITERAL,
     MEMBER,
     NAME,
-    NEW,
     NOTHING,
     OPERATOR,
     SPREAD,

@@ -173,7 +173,9 @@ def macro_function(b: Lowering, code: Node) -> None:
     words = re.findall(r"\w+", arguments)
     is_test = _TEST_MACRO.search(macro) is not None
     title = re.search(r'"([^"]*)"', arguments)
-    name = "_".join(re.findall(r"\w+", title[1]) if title else words[:2] if is_test else words[:1]) or macro or "<block>"
+    name = (
+        "_".join(re.findall(r"\w+", title[1]) if title else words[:2] if is_test else words[:1]) or macro or "<block>"
+    )
     outer = b.receiver
     has_fixture = b.is_cpp and bool(words) and _FIXTURE_MACRO.search(macro) is not None
     if has_fixture:

@@ -20,11 +20,11 @@ GRAMMARS = {"c": Grammar("tree_sitter_c", on), "cpp": Grammar("tree_sitter_cpp",
 
 _NAME = re.compile(rb"(\.|->|::)?\s*+(?<![\w$])([A-Za-z_][\w$]*+)(\s*\()?")
 _CALL = re.compile(rb"(?<![\w$])([A-Za-z_][\w$]*+)\s*\(")
-_RESERVED = frozenset(word.decode() for word in KEYWORDS) | frozenset(
-    "if else for while do switch case default return break continue goto sizeof alignof offsetof new delete this catch"
-    " operator defined typeid true false nullptr NULL public private protected and or not asm co_return co_await"
-    " co_yield".split()
-)
+_RESERVED = frozenset(word.decode() for word in KEYWORDS) | frozenset({
+    "if", "else", "for", "while", "do", "switch", "case", "default", "return", "break", "continue", "goto", "sizeof",
+    "alignof", "offsetof", "new", "delete", "this", "catch", "operator", "defined", "typeid", "true", "false",
+    "nullptr", "NULL", "public", "private", "protected", "and", "or", "not", "asm", "co_return", "co_await", "co_yield",
+})  # fmt: skip
 _EXTENSION = re.compile(r"__\w+__|__declspec|__asm|_Static_assert|_Generic|_Alignof|_Pragma|_Atomic")
 _SPECIFIERS = frozenset({"storage_class_specifier", "virtual", "explicit_function_specifier"})
 

@@ -16,7 +16,9 @@ _INCLUDED = re.compile(rb'"[^"]+(?=")|<[^>]+(?=>)')
 _HEADER = re.compile(rb"([A-Za-z_][\w$]*)(?:\(([^)]*)\))?")
 _PASTE = re.compile(rb'("(?:[^"\\]|\\.)*")|(?<=\w)(\s*##\s*)(?=\w)|##|#\s*\w+')
 _HAS_NAME = re.compile(rb"(?<![\w.])[A-Za-z_]")
-_COMMENT_ABOVE = re.compile(rb"(?:^|\n)[ \t]*((?:/\*(?:(?!\*/).)*\*/|//[^\n]*(?:\n[ \t]*//[^\n]*)*))[ \t]*\n[ \t]*\Z", re.DOTALL)
+_COMMENT_ABOVE = re.compile(
+    rb"(?:^|\n)[ \t]*((?:/\*(?:(?!\*/).)*\*/|//[^\n]*(?:\n[ \t]*//[^\n]*)*))[ \t]*\n[ \t]*\Z", re.DOTALL
+)
 _MAX_COMMENT = 1000
 
 

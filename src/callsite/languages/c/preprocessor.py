@@ -6,13 +6,15 @@ the code would then not be well formed.
 
 from __future__ import annotations
 
+import itertools
 import re
 from typing import NamedTuple
 
 _COMMENT = rb"//(?:[^\n\\]+|\\.?)*+|/\*.*?(?:\*/|\Z)"
 _QUOTED = rb""""(?:[^"\\\n]+|\\.)*+"|'(?:[^'\\\n]|\\.[\w{}]*){1,4}'"""
 _LEXEME = re.compile(
-    rb"(?P<directive>\#(?:[^\n\\/\"']+|%b|%b|\\[ \t]*\n|[^\n])*+)|(?P<comment>%b)|%b" % (_COMMENT, _QUOTED, _COMMENT, _QUOTED)
+    rb"(?P<directive>\#(?:[^\n\\/\"']+|%b|%b|\\[ \t]*\n|[^\n])*+)|(?P<comment>%b)|%b"
+    % (_COMMENT, _QUOTED, _COMMENT, _QUOTED)
     + rb'|R"(?<!\w\w\wR")(?P<fence>[^\s()\\"]{0,16})\(.*?\)(?P=fence)"',
     re.DOTALL,
 )
@@ -96,7 +98,7 @@ class Source:
         never: list[tuple[int, int]] = []
         for lines in self._conditions():
             live = []
-            for line, following in zip(lines, lines[1:], strict=False):
+            for line, following in itertools.pairwise(lines):
                 is_asked = line.keyword in ("if", "elif", "ifdef")
                 if is_asked and _NEVER.match(line.rest):
                     never.append((line.end, following.start))

@@ -22,10 +22,11 @@ _INDIRECT = frozenset({"pointer_declarator", "abstract_pointer_declarator", "poi
 _ARRAYS = frozenset({"array_declarator", "abstract_array_declarator"})
 _FUNCTIONS = frozenset({"function_declarator", "abstract_function_declarator"})
 _NUMBERS = {
-    "void": "void", "bool": "bool", "char": "char", "float": "float", "double": "double", "int": "int", "size_t": "size_t",
-    "int32_t": "int", "uint32_t": "unsigned", "uint64_t": "size_t", "uintptr_t": "size_t", "int64_t": "long",
-    "ssize_t": "long", "ptrdiff_t": "long", "intptr_t": "long", "short": "short", "long": "long", "unsigned": "unsigned",
-    "signed": "int", "unsigned int": "unsigned", "long int": "long", "unsigned long": "size_t",
+    "void": "void", "bool": "bool", "char": "char", "float": "float", "double": "double", "int": "int",
+    "size_t": "size_t", "int32_t": "int", "uint32_t": "unsigned", "uint64_t": "size_t", "uintptr_t": "size_t",
+    "int64_t": "long", "ssize_t": "long", "ptrdiff_t": "long", "intptr_t": "long", "short": "short", "long": "long",
+    "unsigned": "unsigned", "signed": "int", "unsigned int": "unsigned", "long int": "long",
+    "unsigned long": "size_t",
 }  # fmt: skip
 
 

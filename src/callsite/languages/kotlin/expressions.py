@@ -142,7 +142,8 @@ def _range(b: Lowering, node: Node) -> Expr:
 
 @on("string_literal", "multiline_string_literal")
 def _string(b: Lowering, node: Node) -> Expr:
-    content, previous = [], ""
+    content: list[str] = []
+    previous = ""
     for piece in children(node):
         text = b.text(piece)
         if piece.type == "interpolation":

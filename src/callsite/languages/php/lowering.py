@@ -19,7 +19,7 @@ class Lowering(ClassBuilder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "php", text, RULES, GRAMMAR)
         self.space = ""
-        self.imported: dict[tuple[str, str], str] = {}
+        self.used_names: dict[tuple[str, str], str] = {}
         """The full names that `use` gives, by kind (`class`, `function` or `const`) and short name."""
         self.parents: dict[int, Expr] = {}
         """What each class extends."""
@@ -37,7 +37,7 @@ class Lowering(ClassBuilder):
         if written.startswith("\\"):
             return written[1:]
         first, separator, rest = written.partition("\\")
-        start = self.space if first == "namespace" else self.imported.get(("class" if rest else kind, first.lower()))
+        start = self.space if first == "namespace" else self.used_names.get(("class" if rest else kind, first.lower()))
         if start is None:
             start = f"{self.space}\\{first}"
         return f"{start}{separator}{rest}".lstrip("\\")
@@ -48,7 +48,7 @@ class Lowering(ClassBuilder):
 
     def global_name(self, written: str, kind: str) -> Expr:
         """A function or a constant. A bare name that this namespace lacks is looked for outside all namespaces."""
-        if "\\" in written or (kind, written.lower()) in self.imported:
+        if "\\" in written or (kind, written.lower()) in self.used_names:
             return self.in_space(self.full_name(written, kind))
         return (NAME, written, self.scope.container)
 

@@ -28,7 +28,7 @@ def _namespace(b: Lowering, node: Node) -> None:
     if b.owner.index:
         b.leave()
     name = node.child_by_field_name("name")
-    b.space, b.imported = "" if name is None else b.text(name), {}
+    b.space, b.used_names = "" if name is None else b.text(name), {}
     b.container(b.space, (SPACE, b.space))
     b.lower_members(node.child_by_field_name("body"))
 
@@ -42,7 +42,7 @@ def _use(b: Lowering, node: Node) -> None:
         written, alias = children(clause)[0], clause.child_by_field_name("alias")
         full_name = (b.text(written) if prefix is None else f"{b.text(prefix)}\\{b.text(written)}").lstrip("\\")
         token = last_token(written)
-        b.imported[kind, b.text(alias or token).lower()] = full_name
+        b.used_names[kind, b.text(alias or token).lower()] = full_name
         target = (WANTED, b.in_space(full_name), _WANTS[kind])
         b.import_site(target, token, node, full_name, alias and b.text(alias))
 
