@@ -28,7 +28,7 @@ def start_of(root: str, written: str) -> str:
         raise Refusal("unknown_revision", f'HEAD shares no history with "{start}". In CI, fetch enough of it') from None
 
 
-def diff_since(session: Session, earlier: Session, place: Node) -> Diff:
+def differing_paths(earlier: Session, session: Session) -> list[str]:
     @cache
     def is_in_submodule(path: str) -> bool:
         """A commit does not hold the files of its submodules, so they would all look new."""
@@ -36,7 +36,11 @@ def diff_since(session: Session, earlier: Session, place: Node) -> Diff:
         return bool(folder) and (os.path.lexists(os.path.join(session.root, folder, ".git")) or is_in_submodule(folder))
 
     old, new = earlier.reads.digests(), session.reads.digests()
-    paths = [path for path in old.keys() | new.keys() if old.get(path) != new.get(path) and not is_in_submodule(path)]
+    return [path for path in old.keys() | new.keys() if old.get(path) != new.get(path) and not is_in_submodule(path)]
+
+
+def diff_since(session: Session, earlier: Session, place: Node) -> Diff:
+    paths = differing_paths(earlier, session)
     wanted = [path for path in paths if not place.path or f"{path}/".startswith(f"{place.path}/")]
     return Diff(earlier.reads, session.reads, wanted)
 

@@ -56,6 +56,12 @@ SHARED_ARGUMENTS = {
 """Arguments that mean the same everywhere, and need not be described again."""
 
 
+TREE = ("no_sync",)
+SNAPSHOT = (*TREE, "at")
+ANYWHERE = (*SNAPSHOT, "store", "workspace")
+"""The scopes of an operation. One that reads the graph through `session.reads` alone can run anywhere."""
+
+
 class Parameter:
     """One argument as the shells need it: what the signature says, joined to its `Argument`."""
 
@@ -164,7 +170,7 @@ def operation(
     mcp: str | None = None,
     mcp_defaults: Mapping[str, object] | None = None,
     writes: bool = False,
-    scope: Sequence[str] = ("no_sync",),
+    scope: Sequence[str] = TREE,
 ) -> Callable[[Function], Function]:
     """Declares the one operation of a module. The function is given back as it is, so operations can call each other.
 

@@ -17,10 +17,9 @@ if TYPE_CHECKING:
 
 
 def captured_rows(session: Session) -> FlowRows:
-    if "io" not in session.index.captures():
+    if session.index.is_derived and "io" not in session.index.captures():
         raise Refusal("not_captured", "value flow is not captured. Turn it on with: callsite index --capture io")
-    session.need("flow")
-    return FlowRows(session.connection)
+    return FlowRows(session.tables_of("flow"))
 
 
 def stored_reaches(rows: FlowRows) -> Callable[[str], list[Reach]]:

@@ -10,10 +10,12 @@ from callsite.api.operations.clean import clean as _clean
 from callsite.api.operations.clusters import clusters as _clusters
 from callsite.api.operations.db_path import db_path as _db_path
 from callsite.api.operations.deps import deps as _deps
+from callsite.api.operations.diff import diff as _diff
 from callsite.api.operations.export import export as _export
 from callsite.api.operations.flow import flow as _flow
 from callsite.api.operations.impact import impact as _impact
 from callsite.api.operations.implementors import implementors as _implementors
+from callsite.api.operations.import_ import import_ as _import
 from callsite.api.operations.index import index as _index
 from callsite.api.operations.node.create import node_create as _node_create
 from callsite.api.operations.node.delete import node_delete as _node_delete
@@ -23,12 +25,14 @@ from callsite.api.operations.node.update import node_update as _node_update
 from callsite.api.operations.overview import overview as _overview
 from callsite.api.operations.path import path as _path
 from callsite.api.operations.processes import processes as _processes
+from callsite.api.operations.publish import publish as _publish
 from callsite.api.operations.record import record as _record
 from callsite.api.operations.refs import refs as _refs
 from callsite.api.operations.rename import rename as _rename
 from callsite.api.operations.resources import resources as _resources
 from callsite.api.operations.search import search as _search
 from callsite.api.operations.show import show as _show
+from callsite.api.operations.snapshots import snapshots as _snapshots
 from callsite.api.operations.sql import sql as _sql
 from callsite.api.operations.status import status as _status
 from callsite.api.operations.trace import trace as _trace
@@ -48,10 +52,12 @@ class Methods:
     clusters = _method(_clusters)
     db_path = _method(_db_path)
     deps = _method(_deps)
+    diff = _method(_diff)
     export = _method(_export)
     flow = _method(_flow)
     impact = _method(_impact)
     implementors = _method(_implementors)
+    import_ = _method(_import)
     index = _method(_index)
     node_create = _method(_node_create)
     node_delete = _method(_node_delete)
@@ -61,12 +67,14 @@ class Methods:
     overview = _method(_overview)
     path = _method(_path)
     processes = _method(_processes)
+    publish = _method(_publish)
     record = _method(_record)
     refs = _method(_refs)
     rename = _method(_rename)
     resources = _method(_resources)
     search = _method(_search)
     show = _method(_show)
+    snapshots = _method(_snapshots)
     sql = _method(_sql)
     status = _method(_status)
     trace = _method(_trace)

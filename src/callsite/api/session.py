@@ -26,8 +26,16 @@ if TYPE_CHECKING:
     from callsite.workspace.settings import Settings
     from callsite.workspace.text import SourceText
 
+
+def _option(name: str, metavar: str, help: str) -> Parameter:
+    return Parameter(name, "str", False, None, Argument(help, metavar=metavar))
+
+
 SCOPE_ARGUMENTS = {
     "no_sync": Parameter("no_sync", "bool", False, False, Argument("Answer from the index as it is.")),
+    "at": _option("at", "REV", "Ask a commit, an imported snapshot, or with --store a published one."),
+    "store": _option("store", "URL", "Ask the SurrealDB store that `callsite publish` wrote to."),
+    "workspace": _option("workspace", "FILE", "Ask across the repositories that this file names."),
 }
 """What chooses the graph that is asked, as opposed to the question. Each is a keyword of `Session`."""
 _EARLIER_LABEL = "commit:earlier"
@@ -46,16 +54,25 @@ class Session:
         root: str | None = None,
         *,
         no_sync: bool = False,
+        at: str | None = None,
+        store: str | None = None,
+        workspace: str | None = None,
         progress: Progress | None = None,
         warn: Callable[[str], None] = _print_warning,
         stdout_is_data: bool = False,
     ) -> None:
-        self.index = Index(root, progress=progress)
-        self.root = self.index.root
+        if workspace is not None and (at is not None or store is not None):
+            raise Refusal("invalid_argument", "a workspace is read from its working trees, so without --at or --store")
+        self.tree = Index(root, progress=progress)
+        self.root = self.tree.root
+        given = {"at": at, "store": store, "workspace": workspace}
+        self.scope = {name: value for name, value in given.items() if value is not None}
+        """What is asked in place of the working tree."""
         self.no_sync = no_sync
         self.warn = warn
         self.stdout_is_data = stdout_is_data
         """Whether a program reads standard output, so that nothing but the answer may be written there."""
+        self._index: Index | None = None
         self._db: Connection | None = None
         self._reads: Reads | None = None
         self._wanted = set(CALL_GRAPH)
@@ -63,14 +80,21 @@ class Session:
 
     def run(self, operation: Operation, arguments: Mapping[str, object]) -> Any:
         checked = operation.checked(arguments)
-        return self.answer(lambda: operation.function(self, **checked), writes=operation.writes)
+        for name in self.scope.keys() - operation.scope:
+            raise Refusal("unsupported", f"{operation.command} does not work with {SCOPE_ARGUMENTS[name].flag}")
+
+        def ask() -> Any:
+            result = operation.function(self, **checked)
+            return self._reads.labelled(result) if self._reads else result
+
+        return self.answer(ask, writes=operation.writes)
 
     def answer(self, ask: Callable[[], Any], *, writes: bool = False) -> Any:
         """What `ask` makes of this session. If the index turns out to be damaged, it is rebuilt and asked once more."""
         if os.path.lexists(os.path.join(self.root, OWN_FOLDER, "journal")):
             from callsite.edit.journal import recover
 
-            recover(self.index, self.warn)
+            recover(self.tree, self.warn)
         try:
             return self._attempt(ask)
         except _Discarded:
@@ -86,7 +110,7 @@ class Session:
                 result, self._db = self._streamed(result, self._db), None
             return result
         except Exception as error:
-            self.close()
+            self._let_go()
             raise self._explained(error) from None
         finally:
             self.close()
@@ -111,8 +135,21 @@ class Session:
         return refusal or error
 
     @property
+    def index(self) -> Index:
+        """That of the working tree, or of what `at` names as this answer begins."""
+        if self._index is None and "at" in self.scope and "store" not in self.scope:
+            from callsite.sync.snapshots import snapshot_at
+
+            self._index = snapshot_at(self.tree, self.scope["at"])
+        return self._index or self.tree
+
+    @property
     def settings(self) -> Settings:
-        return self.index.settings()
+        return self.tree.settings()
+
+    @property
+    def wanted(self) -> frozenset[str]:
+        return frozenset(self._wanted)
 
     def need(self, *strata: str) -> None:
         """Names the strata that this answer reads, besides the call graph's. It is cheapest before the first read."""
@@ -122,6 +159,13 @@ class Session:
     def connection(self) -> Connection:
         """The index in a read transaction, brought up to date when it is first asked for."""
         return self._connect()
+
+    def tables_of(self, stratum: str) -> Connection:
+        """The connection, for a reader of a stratum's side tables."""
+        if not self.index.is_derived:
+            advice = "Index the commit itself: callsite index --at REV"
+            raise Refusal("unsupported", f"an imported snapshot holds the graph, and not its {stratum}. {advice}")
+        return self._connect(stratum)
 
     def _connect(self, *strata: str) -> Connection:
         self.need(*strata)
@@ -139,11 +183,21 @@ class Session:
 
     @property
     def reads(self) -> Reads:
-        if self._reads is None:
-            from callsite.query.sqlite_reads import SqliteReads
-
-            self._reads = SqliteReads(self._text_of, self._connect)
+        self._reads = self._reads or self._open_reads()
         return self._reads
+
+    def _open_reads(self) -> Reads:
+        if "store" in self.scope:
+            from callsite.sharing.reads import open_published
+
+            return open_published(self.scope["store"], self.scope.get("at"), os.path.basename(self.root))
+        if "workspace" in self.scope:
+            from callsite.api.joining import joined_reads
+
+            return joined_reads(self)
+        from callsite.query.sqlite_reads import SqliteReads
+
+        return SqliteReads(self._text_of, self._connect)
 
     def _text_of(self, path: str) -> SourceText:
         return decode(self.index.source.read(path)) if self.index.source else read_source(self.root, path)
@@ -156,9 +210,13 @@ class Session:
         options = IndexOptions(self.settings)
         source = Revision(self.root, revision, options.include, options.exclude)
         session = Session(self.root, warn=lambda _: None)
-        session.index = Index(self.root, source=source, label=_EARLIER_LABEL, progress=self.index.progress)
+        session.tree = Index(self.root, source=source, label=_EARLIER_LABEL, progress=self.tree.progress)
         session.refresh()
         return session
+
+    def beside(self, root: str, at: str | None = None) -> Session:
+        """A session like this one, on another tree or commit. The caller closes it."""
+        return Session(root, no_sync=self.no_sync, at=at, progress=self.tree.progress, warn=self.warn)
 
     def select(self, selector: str) -> list[Node]:
         """The nodes of the one thing that a selector names. An ambiguous or unknown one is refused."""
@@ -168,20 +226,25 @@ class Session:
 
     def refresh(self) -> None:
         """Syncs now, whatever the policy, for an operation that has changed files."""
-        self._disconnect()
-        self._reads = None
+        self._let_go()
         self._db = self.index.open(sorted(self._wanted), True)
         self._fresh = set(self._wanted)
 
     def warm(self) -> SyncReport:
-        """Does now the work that the next question about calls would do."""
-        return self.index.update(strata=CALL_GRAPH)
+        """Does now the work that the next question about the working tree's calls would do."""
+        return self.tree.update(strata=CALL_GRAPH)
 
     def close(self) -> None:
         """Ends the answer, and lets go of the index."""
-        self._disconnect()
-        self._reads = None
+        self._let_go()
+        self._index = None
         self._wanted = set(CALL_GRAPH)
+
+    def _let_go(self) -> None:
+        self._disconnect()
+        reads, self._reads = self._reads, None
+        if reads:
+            reads.close()
 
     def _disconnect(self) -> None:
         if self._db:

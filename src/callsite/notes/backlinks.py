@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from callsite.query.statements import statement
+from callsite.query.nodes import rank_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from sqlite3 import Connection
+    from collections.abc import Sequence
 
-    from callsite.query.reads import Node, Reads
+    from callsite.query.reads import Edge, Node, Reads
     from callsite.query.results import SectionRow
 
 MAX_STATUS_CHARS = 30
 
 
-def backlinks(
-    connect: Callable[[], Connection], reads: Reads, subjects: Sequence[Node], *, around: bool = False
-) -> list[SectionRow]:
+def backlinks(reads: Reads, subjects: Sequence[Node], *, around: bool = False) -> list[SectionRow]:
     """One row for each note or document and each way that it points, refs first.
 
     Links to the subjects' parts count. With `around`, so do refs to their class or file: what governs the whole
@@ -27,20 +24,28 @@ def backlinks(
     parts = {node.id for subject in subjects for node in reads.contents(subject)}
     wholes = _wholes(reads, subjects) - parts if around else set()
     rows: dict[tuple[object, ...], SectionRow] = {}
-    found = connect().execute(statement("notes", "pointing_at"), [str([*own | parts | wholes])]).fetchall()
-    for source, key, kind, name, note_type, status, path, line, field, resolution, by_model, target in found:
-        if source in parts or (target in wholes and not field):
+    edges = reads.relations_to(own | parts | wholes, ("mentions", "ref"))
+    nodes = reads.objects({id for edge in edges for id in (edge.source, edge.target)})
+    for edge in sorted(edges, key=lambda edge: _rank(edge, nodes[edge.source])):
+        if edge.source in parts or (edge.target in wholes and not edge.field):
             continue
-        if kind == "note":
-            state = f" ({str(status)[:MAX_STATUS_CHARS]})" if status else ""
-            text = f'{note_type or "note"} "{name}"{state}: {field or "mentions"}'
-        else:
-            text = f'section "{name}": mentions' if kind == "section" else "mentions"
-        if target not in own and (node := reads.object(target)):
-            text += f" {node.qualified_name}"
-        text += " (said by a model)" if by_model else " (by name)" if resolution == "heuristic" else ""
-        rows.setdefault((path, field, target), {"selector": key, "path": path, "line": line, "text": text})
+        source = nodes[edge.source]
+        text = _way(edge, source) + f" {nodes[edge.target].qualified_name}" * (edge.target not in own)
+        text += " (said by a model)" if edge.is_model_made else " (by name)" if edge.resolution == "heuristic" else ""
+        row: SectionRow = {"selector": source.key, "path": edge.path, "line": edge.line, "text": text}
+        rows.setdefault((edge.path, edge.field, edge.target), row)
     return list(rows.values())
+
+
+def _rank(edge: Edge, source: Node) -> tuple[object, ...]:
+    return edge.field is None, rank_of(edge.confidence), source.kind != "note", edge.site, edge.target
+
+
+def _way(edge: Edge, source: Node) -> str:
+    if source.kind != "note":
+        return f'section "{source.name}": mentions' if source.kind == "section" else "mentions"
+    state = f" ({source.note_status[:MAX_STATUS_CHARS]})" if source.note_status else ""
+    return f'{source.note_type or "note"} "{source.name}"{state}: {edge.field or "mentions"}'
 
 
 def _wholes(reads: Reads, subjects: Sequence[Node]) -> set[int]:

@@ -128,7 +128,7 @@ class Notebook:
         }
 
     def backlinks(self, note: Target) -> list[SectionRow]:
-        return backlinks(self._connect, self.reads, list(self.reads.objects([object_id(note.key)]).values()))
+        return backlinks(self.reads, list(self.reads.objects([object_id(note.key)]).values()))
 
     def matching(self, type_name: str | None, conditions: Sequence[str]) -> list[tuple[str, str | None]]:
         """The path and type of each note that meets all the conditions."""

@@ -24,9 +24,10 @@ def objects_of(page: Page, key: str) -> Iterator[CodeObject]:
     """The note, if the page is one, and its sections. `key` is the page's own."""
     last_line = len(page.line_starts)
     if page.is_note:
+        status = next((str(value) for field, (value, _) in page.values.items() if field.name == "status"), None)
         yield CodeObject(
             key, ObjectKind.NOTE, stem(page.path), stem(page.path), page.path, object_id(file_key(page.path)),
-            name_line=1, start_line=1, end_line=last_line, note_type=page.type,
+            name_line=1, start_line=1, end_line=last_line, note_type=page.type, note_status=status,
         )  # fmt: skip
     around: list[Heading] = []
     for heading, end_line in zip(page.headings, _end_lines(page.headings, last_line), strict=True):

@@ -10,7 +10,9 @@ from typing import Literal, NamedTuple
 from callsite.languages.catalogue import language_of
 from callsite.query.names import things
 from callsite.query.nodes import DATA_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
+from callsite.query.outline import signature_of
 from callsite.query.reads import Reads
+from callsite.query.results import Changed
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import OpenReason
 
@@ -43,6 +45,15 @@ class Rebound(NamedTuple):
     change: Change
     site: Edge
     is_lost: bool
+
+
+def changed_row(change: Change) -> Changed:
+    old, new = (_signature(nodes) if change.how == "signature" else None for nodes in (change.old, change.new))
+    return {**change.node.described(), "change": change.how, "oldSignature": old, "signature": new}
+
+
+def _signature(nodes: Sequence[Node]) -> str:
+    return signature_of(nodes[0], most=1000)
 
 
 def changes_in(before: Reads, after: Reads, paths: Collection[str]) -> tuple[list[Change], list[str]]:

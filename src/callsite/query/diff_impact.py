@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 
-from callsite.query.changes import Change, Rebound, changes_in, rebound
+from callsite.query.changes import Change, Rebound, changed_row, changes_in, rebound
 from callsite.query.family import Dispatch
 from callsite.query.neighbours import whole
 from callsite.query.nodes import CALL_RELATIONS, CLASS_KINDS, USE_RELATIONS, Node
-from callsite.query.outline import signature_of
 from callsite.query.reads import Reads
 from callsite.query.results import Changed, OpenSite, Walk
 from callsite.query.sites import in_order, open_rows
@@ -28,7 +27,7 @@ class Diff:
         self._rebound = rebound(before, after, self._changes)
 
     def changed(self) -> list[Changed]:
-        return [_row(change) for change in sorted(self._changes, key=lambda change: change.node.order)]
+        return [changed_row(change) for change in sorted(self._changes, key=lambda change: change.node.order)]
 
     def changed_nodes(self) -> list[Node]:
         return [node for change in self._changes for node in change.new]
@@ -90,15 +89,6 @@ class Diff:
     def _owners(self, change: Change) -> list[Node]:
         owner = self._after.object(change.node.parent)
         return [owner] if owner and owner.kind == "symbol" else []
-
-
-def _row(change: Change) -> Changed:
-    old, new = (_signature(nodes) if change.how == "signature" else None for nodes in (change.old, change.new))
-    return {**change.node.described(), "change": change.how, "oldSignature": old, "signature": new}
-
-
-def _signature(nodes: Sequence[Node]) -> str:
-    return signature_of(nodes[0], most=1000)
 
 
 def _loss(lost: Rebound) -> str:

@@ -37,6 +37,11 @@ def family_at(path: str) -> str | None:
     return language and family_of(language)
 
 
+def rank_of(confidence: str | None) -> int:
+    """0 for the surest."""
+    return _RANKS.get(confidence or "", len(_RANKS))
+
+
 def reaches(confidence: str | None, floor: str) -> bool:
     """Whether evidence of this confidence is good enough. An open site has none."""
     return confidence is not None and _RANKS[confidence] <= _RANKS[floor]
@@ -46,8 +51,9 @@ class Node:
     """An object. `path` is empty for what lies outside the project, and a line is 0 where there is none."""
 
     __slots__ = (
-        "column", "docstring", "end_line", "flags", "id", "key", "kind", "language", "line", "name", "package",
-        "parent", "path", "qualified_name", "signature", "start_line", "symbol_kind",
+        "column", "docstring", "end_line", "flags", "id", "key", "kind", "language", "line", "name",
+        "note_status", "note_type", "package", "parent", "path", "qualified_name", "signature", "start_line", "summary",
+        "symbol_kind",
     )  # fmt: skip
 
     def __init__(
@@ -69,6 +75,9 @@ class Node:
         signature: str | None = None,
         docstring: str | None = None,
         package: str | None = None,
+        summary: str | None = None,
+        note_type: str | None = None,
+        note_status: str | None = None,
     ) -> None:
         self.id = id
         self.key = key
@@ -87,6 +96,9 @@ class Node:
         self.signature = signature
         self.docstring = docstring
         self.package = package
+        self.summary = summary
+        self.note_type = note_type
+        self.note_status = note_status
 
     def __repr__(self) -> str:
         return f"Node({self.key!r})"
@@ -171,8 +183,8 @@ class Edge:
     """A relation, or an open site. An open site has a `reason`, and no target, resolution or confidence."""
 
     __slots__ = (
-        "bound_by", "column", "confidence", "is_type_only", "kind", "line", "name", "path", "reason", "resolution",
-        "source", "static_resolution", "target", "weight", "workloads",
+        "bound_by", "column", "confidence", "field", "is_model_made", "is_type_only", "kind", "line", "name", "order",
+        "path", "reason", "resolution", "source", "static_resolution", "target", "weight", "workloads",
     )  # fmt: skip
 
     def __init__(
@@ -192,6 +204,9 @@ class Edge:
         weight: int | None = None,
         workloads: str | None = None,
         is_type_only: int | None = None,
+        order: int | None = None,
+        field: str | None = None,
+        is_model_made: int | None = None,
     ) -> None:
         self.kind = kind
         self.source = source
@@ -209,6 +224,9 @@ class Edge:
         self.workloads = workloads
         """Joined by tabs."""
         self.is_type_only = is_type_only
+        self.order = order
+        self.field = field
+        self.is_model_made = is_model_made
 
     def __repr__(self) -> str:
         return f"Edge({self.kind} {self.name} at {self.path}:{self.line}:{self.column})"

@@ -9,7 +9,9 @@ from callsite.query.nodes import Edge, Node
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Sequence
+    from typing import TypeVar
 
+    T = TypeVar("T")
     Kinds = Sequence[str]
     Filter = tuple[str | None, str | None, str | None]
     """A kind, a language and a glob for the path. None lets everything through."""
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Edge", "Node", "Reads"]
 
+MIN_PREFIX_CHARS = 3
+"""A term of this length also finds the words that start with it."""
 MAX_SOURCE_CHARS = 140
 """A longer line is shown as a window around the site."""
 
@@ -100,6 +104,13 @@ class Reads(ABC):
     def prepare(self, *strata: str) -> None:  # noqa: B027 (a store that is read as it was published has nothing to do)
         """Asks for derived rows. Reads do so themselves, but it is cheaper before the first of them."""
 
+    def close(self) -> None:  # noqa: B027 (a local index is closed by the session that opened it)
+        """Lets go of the store."""
+
+    def labelled(self, answer: T) -> T:
+        """The answer, with whatever this store adds to each row."""
+        return answer
+
     def objects(self, ids: Iterable[int]) -> dict[int, Node]:
         wanted = list(ids)
         if missing := {id for id in wanted if id not in self._nodes}:
@@ -148,3 +159,8 @@ class Reads(ABC):
 
     def files_of(self, place: Node) -> list[Node]:
         return self.files(place.path) if place.kind == "dir" else [place]
+
+
+def is_storable(value: object) -> bool:
+    """An argument that was not UTF-8 holds surrogates, which every store refuses and so no row has."""
+    return not isinstance(value, str) or value.isascii() or not any("\ud800" <= char <= "\udfff" for char in value)

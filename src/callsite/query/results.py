@@ -17,6 +17,7 @@ class Described(TypedDict):
     path: str | None
     line: int | None
     test: bool
+    repository: NotRequired[str]
 
 
 class Place(TypedDict):
@@ -31,6 +32,7 @@ class Place(TypedDict):
     enclosingSelector: str
     source: str
     test: bool
+    repository: NotRequired[str]
 
 
 class Site(Place):

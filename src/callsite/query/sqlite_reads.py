@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.query.nodes import HANDLER_RELATIONS, Edge, Node
-from callsite.query.reads import Reads
+from callsite.query.reads import MIN_PREFIX_CHARS, Reads, is_storable
 from callsite.query.statements import statement
 from callsite.schema.flags import Flag
 from callsite.workspace.text import Unreadable
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from callsite.workspace.text import SourceText
 
 BATCH = 500
-MIN_PREFIX_CHARS = 3
 _STRATA = {
     **dict.fromkeys(("command", "route", "tool", *HANDLER_RELATIONS), "entries"),
     **dict.fromkeys(("note", "section", "mentions", "ref"), "notes"),
@@ -35,6 +34,7 @@ class SqliteReads(Reads):
         self._read = read
         self._connect = connect
         self._files: dict[str, list[Node]] = {}
+        self._outside: list[Node] | None = None
 
     def prepare(self, *strata: str) -> None:
         self._connect(*strata)
@@ -53,6 +53,13 @@ class SqliteReads(Reads):
 
     def outside_named(self, names: Collection[str]) -> list[Node]:
         return self._objects("outside_by_name", names)
+
+    def outside_within(self, packages: Collection[tuple[str, str]]) -> list[Node]:
+        """The outside names that start with one of these, each given after its family of languages."""
+        if self._outside is None:
+            self._outside = self._objects("outside_of_kind", ["symbol"])
+        starts = tuple(f"outside:{family}:{name}{mark}" for family, name in packages for mark in "./")
+        return [node for node in self._outside if f"{node.key}.".startswith(starts)]
 
     def objects_of_kind(self, kind: str) -> list[Node]:
         self._prepare_for([kind])
@@ -99,8 +106,8 @@ class SqliteReads(Reads):
         return dict(self._connect().execute(_sql("digests")))
 
     def matches(self, terms: Sequence[str], every: bool, among: Filter, limit: int) -> list[Match]:
-        phrases = ['"' + term.replace('"', '""') + '"' for term in terms]
-        phrases = [f"({one} OR {one}*)" if len(one) >= MIN_PREFIX_CHARS + 2 else one for one in phrases]
+        quoted = {term: '"' + term.replace('"', '""') + '"' for term in terms}
+        phrases = [f"({one} OR {one}*)" if len(term) >= MIN_PREFIX_CHARS else one for term, one in quoted.items()]
         query = f"({(' AND ' if every else ' OR ').join(phrases)}) AND {{name body}}: ({' OR '.join(phrases)})"
         values = dict(zip(("kind", "language", "glob"), among, strict=True), query=query, limit=limit)
         return self._connect("search").execute(statement("search", "matches"), values).fetchall()
@@ -122,7 +129,7 @@ class SqliteReads(Reads):
         self._connect(*{_STRATA[kind] for kind in kinds if kind in _STRATA})
 
     def _batched(self, sql: str, values: Collection[Any], first: Sequence[str] = ()) -> Iterator[Any]:
-        listed = [value for value in dict.fromkeys(values) if _is_storable(value)]
+        listed = [value for value in dict.fromkeys(values) if is_storable(value)]
         for start in range(0, len(listed), BATCH):
             batch = listed[start : start + BATCH]
             yield from self._connect().execute(sql.replace("?*", _marks(batch)), [*first, *batch])
@@ -142,11 +149,6 @@ def _marks(values: Sequence[object]) -> str:
 
 def _range(folder: str) -> tuple[str, str]:
     """The bounds of the paths under a folder: `0` is the character after `/`."""
-    if not _is_storable(folder):
+    if not is_storable(folder):
         return "", ""
     return (folder + "/", folder + "0") if folder else ("", "\U0010ffff")
-
-
-def _is_storable(value: object) -> bool:
-    """An argument that was not UTF-8 holds surrogates, which SQLite refuses and so no row has."""
-    return not isinstance(value, str) or value.isascii() or not any("\ud800" <= char <= "\udfff" for char in value)

@@ -6,10 +6,25 @@ from enum import StrEnum
 from types import UnionType
 from typing import NamedTuple, get_args, get_origin
 
-from callsite.schema.records import CodeIndexSnapshot, CodeObject, CodeRelation, Record
+from callsite.schema.records import (
+    CodeIndexSnapshot,
+    CodeObject,
+    CodeOpenSite,
+    CodeRelation,
+    CodeString,
+    CodeText,
+    Record,
+)
 
-RECORD_TYPES: dict[str, type[Record]] = {"snapshot": CodeIndexSnapshot, "object": CodeObject, "relation": CodeRelation}
-KIND_FIELDS: dict[type[Record], str] = {CodeObject: "object_kind", CodeRelation: "relation_kind"}
+RECORD_TYPES: dict[str, type[Record]] = {
+    "snapshot": CodeIndexSnapshot,
+    "object": CodeObject,
+    "relation": CodeRelation,
+    "open_site": CodeOpenSite,
+    "string": CodeString,
+    "text": CodeText,
+}
+KIND_FIELDS: dict[type, str] = {CodeObject: "object_kind", CodeRelation: "relation_kind"}
 
 
 class Field(NamedTuple):
@@ -28,11 +43,11 @@ class Field(NamedTuple):
         return self.name.endswith("_id")
 
 
-def fields_of(record_type: type[Record]) -> tuple[Field, ...]:
-    return _FIELDS[record_type]
+def fields_of(record_type: type) -> tuple[Field, ...]:
+    return _FIELDS.get(record_type) or _FIELDS.setdefault(record_type, _declared(record_type))
 
 
-def _declared(record_type: type[Record]) -> tuple[Field, ...]:
+def _declared(record_type: type) -> tuple[Field, ...]:
     found = []
     for name, annotation in record_type.__annotations__.items():
         declared, about = get_args(annotation)
@@ -48,4 +63,4 @@ def _camel_case(name: str) -> str:
     return first + "".join(word.title() for word in rest)
 
 
-_FIELDS = {record_type: _declared(record_type) for record_type in RECORD_TYPES.values()}
+_FIELDS: dict[type, tuple[Field, ...]] = {}

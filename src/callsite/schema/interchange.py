@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Any
 
 from callsite.schema.fields import KIND_FIELDS, RECORD_TYPES, Field, fields_of
-from callsite.schema.records import FORMAT_VERSION, CodeIndexSnapshot, CodeObject, Record
+from callsite.schema.records import FORMAT_VERSION, CodeIndexSnapshot, CodeObject, CodeRelation, Record
 from callsite.schema.refusals import Refusal
 
 Json = dict[str, Any]
@@ -41,6 +41,8 @@ def to_json(record: Record, snapshot_id: str) -> Json:
         return {"record": name, **body}
     if isinstance(record, CodeObject):
         return {"record": name, "id": id_text(record.id), "snapshotId": snapshot_id, **body}
+    if not isinstance(record, CodeRelation):
+        return {"record": name, "snapshotId": snapshot_id, **body}
     site = f"{record.relation_kind} {record.in_id} {record.out_id} {record.path} {record.line} {record.column}"
     detail = f"{record.end_line} {record.end_column} {record.via} {record.field} {record.order}"
     relation_id = blake2b(f"{site} {detail}".encode(), digest_size=_ID_BYTES).hexdigest()
@@ -79,7 +81,9 @@ def _record_schema(name: str, record_type: type[Record]) -> Json:
     fields = fields_of(record_type)
     envelope: Json = {"record": {"const": name}}
     if record_type is not CodeIndexSnapshot:
-        envelope |= {"id": _ID_SCHEMA, "snapshotId": _TYPE_SCHEMAS[str]}
+        envelope["snapshotId"] = _TYPE_SCHEMAS[str]
+    if record_type in KIND_FIELDS:
+        envelope["id"] = _ID_SCHEMA
     kind = next((field.json_name for field in fields if field.name == KIND_FIELDS.get(record_type)), "")
     own = {field.json_name: _field_schema(field) | {"description": field.meaning} for field in fields}
     return {

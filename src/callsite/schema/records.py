@@ -1,10 +1,13 @@
-"""The three record types of the graph. The DDL, the JSON Schema and validation are all generated from them."""
+"""The record types: the graph's three, and those that a whole export adds.
+
+The DDL, the JSON Schema and validation are all generated from them.
+"""
 
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
 from callsite.schema.keys import object_id
-from callsite.schema.vocabulary import Confidence, Resolution, SymbolKind
+from callsite.schema.vocabulary import Confidence, OpenReason, Resolution, SymbolKind
 from callsite.schema.vocabulary import ObjectKind as Ob
 from callsite.schema.vocabulary import RelationKind as Re
 
@@ -61,6 +64,7 @@ class CodeIndexSnapshot(NamedTuple):
     format_version: Annotated[int, About("The version of the record format.")] = FORMAT_VERSION
     repository: Annotated[str | None, About("The repository's name, in a store that holds several.")] = None
     revision: Annotated[str | None, About("The commit, if the snapshot was read from one.")] = None
+    published_at: Annotated[str | None, About("When it became its repository's latest, in a shared store.")] = None
 
 
 class CodeObject(NamedTuple):
@@ -97,6 +101,7 @@ class CodeObject(NamedTuple):
     resource_kind: Annotated[ResourceKind | None, About("What kind of resource it is.", Ob.RESOURCE)] = None
     identity: Annotated[str | None, About("Which one of its kind, or `<dynamic>`.", Ob.RESOURCE)] = None
     note_type: Annotated[str | None, About("The type that the settings declare.", Ob.NOTE)] = None
+    note_status: Annotated[str | None, About("The value of its `status` field.", Ob.NOTE)] = None
     level: Annotated[int | None, About("The depth of its heading.", Ob.SECTION)] = None
     summary: Annotated[str | None, About("What it is about.", *_PROSE, Ob.CLUSTER, Ob.PROCESS)] = None
     is_model_made: Annotated[bool | None, About("Whether a model made it, or its summary.", *_PROSE)] = None
@@ -142,4 +147,38 @@ class CodeRelation(NamedTuple):
     is_model_made: Annotated[bool | None, About("Whether a model made it.", *_LINKS)] = None
 
 
-Record = CodeIndexSnapshot | CodeObject | CodeRelation
+class CodeOpenSite(NamedTuple):
+    """A site whose targets are not all known."""
+
+    relation_kind: Annotated[Re, About("The relation that it would be.")]
+    in_id: Annotated[int, About("The object that holds it.", json="in")]
+    name: Annotated[str, About("The token, as written.")]
+    path: Annotated[str, About("The file that holds it.")]
+    line: Annotated[int, About("The line of that token.")]
+    column: Annotated[int, About("The column of that token.")]
+    start_line: Annotated[int, About("The first line of the whole expression or statement.")]
+    start_column: Annotated[int, About("Its first column.")]
+    end_line: Annotated[int, About("Its last line.")]
+    end_column: Annotated[int, About("The column after its end.")]
+    reason: Annotated[OpenReason, About("Why it was not decided.")]
+    arg_count: Annotated[int | None, About("How many arguments are written, keywords included.")] = None
+    kwarg_names: Annotated[tuple[str, ...] | None, About("The keywords among them.")] = None
+
+
+class CodeString(NamedTuple):
+    """A string literal."""
+
+    path: Annotated[str, About("The file that holds it.")]
+    line: Annotated[int, About("Its first line.")]
+    column: Annotated[int, About("Its first column.")]
+    text: Annotated[str, About("Its content. Each part that is filled in at run time is U+FFFC.")]
+
+
+class CodeText(NamedTuple):
+    """What a file or a document says."""
+
+    path: Annotated[str, About("The file.")]
+    text: Annotated[str, About("Its text, decoded, with line feeds for line ends.")]
+
+
+Record = CodeIndexSnapshot | CodeObject | CodeRelation | CodeOpenSite | CodeString | CodeText

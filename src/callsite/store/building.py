@@ -16,7 +16,7 @@ _CACHE_KIB = 16 * 2**10
 
 
 @contextmanager
-def new_index(location: str, snapshot_id: str) -> Iterator[sqlite3.Connection]:
+def new_index(location: str, snapshot_id: str, revision: str | None = None) -> Iterator[sqlite3.Connection]:
     """Gives empty tables to fill, in a transaction. They then get their indexes, and replace what was there."""
     with _draft(location) as db:
         db.execute("BEGIN")
@@ -24,7 +24,7 @@ def new_index(location: str, snapshot_id: str) -> Iterator[sqlite3.Connection]:
             db.execute(table.create())
         for statement in (*layout.FILE.create_indexes(), *layout.views()):
             db.execute(statement)
-        snapshot = (1, snapshot_id, "0" * 32, "", SnapshotStatus.READY.value, FORMAT_VERSION, None, None)
+        snapshot = (1, snapshot_id, "0" * 32, "", SnapshotStatus.READY.value, FORMAT_VERSION, None, revision, None)
         db.execute(layout.SNAPSHOT.insert(), snapshot)
         yield db
         for table in layout.TABLES:
@@ -33,12 +33,13 @@ def new_index(location: str, snapshot_id: str) -> Iterator[sqlite3.Connection]:
         db.execute("COMMIT")
 
 
-def copy_index(original: str, location: str) -> bool:
-    """False if the original is damaged or gone."""
+def copy_index(original: str, location: str, snapshot_id: str, revision: str | None) -> bool:
+    """The copy is another snapshot. False if the original is damaged or gone."""
     try:
         with closing(connect(original)) as source, _draft(location) as db:
             check_is_index(source)
             source.backup(db)
+            db.execute("UPDATE code_index_snapshot SET id = ?, revision = ?", (snapshot_id, revision))
     except Exception as error:
         if is_damage(error) or not os.path.exists(original):
             return False

@@ -9,30 +9,56 @@ from typing import Any
 
 from callsite.schema.fields import Field, fields_of
 from callsite.schema.interchange import Json, to_json
-from callsite.schema.records import CodeIndexSnapshot, CodeObject, CodeRelation, Record, SnapshotStatus
+from callsite.schema.records import (
+    CodeIndexSnapshot,
+    CodeObject,
+    CodeOpenSite,
+    CodeRelation,
+    CodeString,
+    CodeText,
+    Record,
+    SnapshotStatus,
+)
 from callsite.store.layout import LIST_SEPARATOR
 from callsite.store.state import snapshot_id
 
+TextOf = Callable[[str], str | None]
+
+_BY_SITE = ("path", "line", "column")
 _EXACT = {"resolution": "'exact'", "confidence": "'exact'"}
 _RELATION_SOURCES = (("relations", "1"), ("containment", "1"), ("guesses", "confidence = 'same_module'"))
 
 
-def records(db: sqlite3.Connection) -> Iterator[Record]:
-    """The snapshot, its objects by key, and its relations by site."""
-    yield snapshot(db)
-    columns = ", ".join(f'"{field.name}"' for field in fields_of(CodeObject))
-    yield from _typed(CodeObject, db.execute(f"SELECT {columns} FROM objects ORDER BY key"))
-    sources = (f"SELECT {_relation_columns(db, view)} FROM {view} WHERE {only}" for view, only in _RELATION_SOURCES)
-    order = ", ".join(f'"{name}"' for name in dict.fromkeys(("path", "line", "column", *CodeRelation._fields)))
-    yield from _typed(CodeRelation, db.execute(f"SELECT * FROM ({' UNION ALL '.join(sources)}) ORDER BY {order}"))
+def records(db: sqlite3.Connection, text_of: TextOf | None = None, *, guesses: bool = True) -> Iterator[Record]:
+    """The snapshot, its objects by key, and its relations by site.
+
+    With `text_of` the export is whole: it goes on with all else that answers are made of. `guesses` are the heuristic
+    relations that follow from the open sites.
+    """
+    yield snapshot(db, is_whole=text_of is not None)
+    yield from _selected(db, CodeObject, "objects", "key")
+    views = _RELATION_SOURCES if guesses else _RELATION_SOURCES[:-1]
+    sources = (f"SELECT {_relation_columns(db, view)} FROM {view} WHERE {only}" for view, only in views)
+    yield from _selected(db, CodeRelation, f"({' UNION ALL '.join(sources)})", *_BY_SITE, *CodeRelation._fields)
+    if text_of:
+        yield from _selected(db, CodeOpenSite, "open_sites", *_BY_SITE, *CodeOpenSite._fields)
+        yield from _selected(db, CodeString, "strings", *_BY_SITE)
+        for (path,) in db.execute("SELECT path FROM objects WHERE object_kind IN ('file', 'document') ORDER BY path"):
+            if (text := text_of(path)) is not None:
+                yield CodeText(path, text)
 
 
-def json_records(db: sqlite3.Connection) -> Iterator[Json]:
+def json_records(db: sqlite3.Connection, text_of: TextOf | None = None) -> Iterator[Json]:
     snapshot = snapshot_id(db)
-    return (to_json(record, snapshot) for record in records(db))
+    return (to_json(record, snapshot) for record in records(db, text_of))
 
 
-def snapshot(db: sqlite3.Connection) -> CodeIndexSnapshot:
+def _selected(db: sqlite3.Connection, record_type: Any, source: str, *order: str) -> Iterator[Record]:
+    columns, order_by = (", ".join(f'"{name}"' for name in dict.fromkeys(one)) for one in (record_type._fields, order))
+    return _typed(record_type, db.execute(f"SELECT {columns} FROM {source} ORDER BY {order_by}"))
+
+
+def snapshot(db: sqlite3.Connection, *, is_whole: bool = False) -> CodeIndexSnapshot:
     def count(source: str) -> int:
         return int(db.execute(f"SELECT count(*) FROM {source}").fetchone()[0])
 
@@ -42,6 +68,8 @@ def snapshot(db: sqlite3.Connection) -> CodeIndexSnapshot:
         "objects": count("objects"),
         "relations": sum(count(f"{view} WHERE {only}") for view, only in _RELATION_SOURCES),
     }
+    if is_whole:
+        counts |= {"openSites": count("open_sites"), "strings": count("strings")}
     query = "SELECT id, root_fingerprint, indexed_at, status, format_version, repository, revision"
     identity, fingerprint, indexed_at, status, *rest = db.execute(f"{query} FROM code_index_snapshot").fetchone()
     return CodeIndexSnapshot(identity, fingerprint, indexed_at, SnapshotStatus(status), counts, *rest)
@@ -54,7 +82,7 @@ def _relation_columns(db: sqlite3.Connection, view: str) -> str:
     )
 
 
-def _typed(record_type: type[CodeObject | CodeRelation], rows: Iterator[tuple[Any, ...]]) -> Iterator[Record]:
+def _typed(record_type: Any, rows: Iterator[tuple[Any, ...]]) -> Iterator[Record]:
     readers = [(place, read) for place, field in enumerate(fields_of(record_type)) if (read := _reader(field))]
     for row in rows:
         values = list(row)

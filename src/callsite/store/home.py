@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 MAX_KEPT_INDEXES = 8
+"""Of branches, and as many again of commits."""
+COMMIT_MARK, IMPORT_MARK = "@", "+"
+"""What the file names of snapshots start with. A branch's starts with a letter, a digit or a dash."""
 MAX_UNUSED_SECONDS = 30 * 24 * 3600
 MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS = 3600
 _SEAL = ".gitignore"
@@ -50,24 +53,32 @@ class Home:
         """The tree's own folder among those of all trees."""
         return cls(os.path.join(os.path.abspath(base), _slug(os.path.basename(root), root)))
 
-    def index_file(self, label: str) -> str:
-        return os.path.join(self.folder, f"{_slug(label, label)}.{self._sealed()}.db")
+    def index_file(self, label: str, mark: str = "") -> str:
+        return os.path.join(self.folder, f"{mark}{_slug(label, label)}.{self._sealed()}.db")
+
+    def index_files(self, *marks: str) -> list[str]:
+        """Those of this version with one of these marks, the newest first."""
+        ours = [(changed, path) for path, changed in self._indexes() if path.endswith(f".{self._sealed()}.db")]
+        return [path for _, path in sorted(ours, reverse=True) if _mark_of(path) in marks]
 
     def newest_index(self) -> str | None:
-        ours = [(changed, path) for path, changed in self._indexes() if path.endswith(f".{self._sealed()}.db")]
-        return max(ours)[1] if ours else None
+        """What a new index starts as a copy of. An imported one has no facts to sync from."""
+        return next(iter(self.index_files("", COMMIT_MARK)), None)
 
     def sweep(self, in_use: str) -> None:
-        """Deletes the indexes of other versions and of branches that have not been synced for long."""
+        """Deletes the indexes of other versions, and those of branches and commits that were not synced for long."""
         others = sorted(((changed, path) for path, changed in self._indexes() if path != in_use), reverse=True)
-        strangers = 0
-        for count, (changed, path) in enumerate(others, 2):
-            is_ours = path.endswith(f".{self._sealed()}.db")
+        strangers, counts = 0, {_mark_of(in_use): 1}
+        for changed, path in others:
+            is_ours, mark = path.endswith(f".{self._sealed()}.db"), _mark_of(path)
+            counts[mark] = counts.get(mark, 0) + 1
+            if is_ours and mark == IMPORT_MARK:
+                continue  # it cannot be built again from the tree
             if path.endswith(".draft") and time.time() - changed < MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS:
                 continue  # another process may be building it
             strangers += not is_ours
             limit = MAX_UNUSED_SECONDS if is_ours else MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS * (strangers == 1)
-            if count > MAX_KEPT_INDEXES or time.time() - changed >= limit:
+            if counts[mark] > MAX_KEPT_INDEXES or time.time() - changed >= limit:
                 try:
                     remove(path)
                     remove(f"{path.rpartition('.')[0]}.db.lock")
@@ -134,6 +145,11 @@ class Home:
                 return [(entry.path, entry.stat().st_mtime) for entry in ours if entry.name.endswith((".db", ".draft"))]
         except OSError:
             return []
+
+
+def _mark_of(location: str) -> str:
+    first = os.path.basename(location)[0]
+    return first if first in (COMMIT_MARK, IMPORT_MARK) else ""
 
 
 def _create(location: str, content: bytes) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import Any
 
-from callsite.schema.records import CodeObject, CodeRelation
+from callsite.schema.records import CodeObject, CodeOpenSite, CodeRelation
 from callsite.schema.tables import Table, codes
 from callsite.schema.vocabulary import ObjectKind, SymbolKind
-from callsite.store.layout import LIST_SEPARATOR, OBJECT, RELATION
+from callsite.store.layout import LIST_SEPARATOR, OBJECT, OPEN_SITE, RELATION
 from callsite.store.writing import Writer
 
 
@@ -47,9 +47,9 @@ class Layer:
                 query = f"UPDATE {table} SET hidden_by = NULL WHERE file_id IS ? AND hidden_by = ?"
                 self._db.execute(query, (file_id, name))
 
-    def add_object(self, record: CodeObject) -> None:
+    def add_object(self, record: CodeObject, neighbourhood: int | None = None) -> None:
         is_shared = record.symbol_kind == SymbolKind.OUTSIDE or record.object_kind == ObjectKind.RESOURCE
-        values = {"id": record.id, **record._asdict()}
+        values = {"id": record.id, **record._asdict(), "neighbourhood": neighbourhood}
         if is_shared and record.path is None:
             self.writer.loosen(record.id)
             self._insert(OBJECT, values, "INSERT", " ON CONFLICT (id) DO NOTHING")
@@ -59,6 +59,10 @@ class Layer:
     def add_relation(self, record: CodeRelation, file_id: int | None) -> None:
         values = record._asdict() | {"path": None, "file_id": file_id, "stratum": self._name}
         self._insert(RELATION, values, "INSERT")
+
+    def add_open_site(self, record: CodeOpenSite, file_id: int, neighbourhood: int) -> None:
+        values = record._asdict() | {"path": None, "file_id": file_id, "neighbourhood": neighbourhood}
+        self._insert(OPEN_SITE, values, "INSERT")
 
     def annotate(self, object_id: int, fields: dict[str, Any]) -> None:
         assignments = ", ".join(f'"{OBJECT.columns[name].name}" = ?' for name in fields)

@@ -90,6 +90,8 @@ FILE = Table(
 )
 FACTS = Table("file_facts", Column("file_id", int), Column("interface", bytes), Column("body", bytes), key=["file_id"])
 MANIFEST = Table("manifest", Column("file_id", int), Column("text", str), key=["file_id"])
+KEPT_TEXT = Table("kept_text", Column("path", str), Column("text", str), key=["path"])
+"""Only an imported snapshot has it, since that has no files to quote from."""
 PUBLICATION = Table(
     "publication", Column("key", str), Column("file_id", int), key=["key", "file_id"], indexes=["file_id"]
 )

@@ -98,3 +98,19 @@ def take_touched(db: sqlite3.Connection, cause: str) -> set[str]:
 
 def snapshot_id(db: sqlite3.Connection) -> str:
     return str(db.execute("SELECT id FROM code_index_snapshot").fetchone()[0])
+
+
+def snapshot_origin(db: sqlite3.Connection) -> tuple[str | None, str]:
+    """Its commit, and when it last changed."""
+    revision, indexed_at = db.execute("SELECT revision, indexed_at FROM code_index_snapshot").fetchone()
+    return revision, indexed_at
+
+
+def imported_name(db: sqlite3.Connection) -> str | None:
+    row = db.execute("SELECT value FROM state WHERE name = 'imported'").fetchone()
+    return str(row[0]) if row else None
+
+
+def kept_text(db: sqlite3.Connection, path: str) -> str | None:
+    row = db.execute("SELECT text FROM kept_text WHERE path = ?", (path,)).fetchone()
+    return str(row[0]) if row else None

@@ -3,13 +3,14 @@
 from callsite.schema.tables import Column, FullTextTable, Table
 from callsite.sync.stratum import Stratum
 
+TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
 TEXTS = FullTextTable(
     "search_text",
     *(Column(name, str) for name in ("name", "context", "body", "matched")),
     Column("object_id", int),
     Column("line", int),
     searched=("name", "context", "body"),
-    options="tokenize = 'porter unicode61 remove_diacritics 2'",
+    options=TOKENIZER,
 )
 FILES = Table("search_file", Column("id", int), Column("path", str), key=["id"], indexes=["path"])
 """A file's rows in `TEXTS` have its id in the high bits of theirs, so that they can be dropped as one range."""

@@ -8,10 +8,11 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
+from zlib import crc32
 
 from callsite.schema.refusals import Refusal
 from callsite.store import database, state
-from callsite.store.home import Home
+from callsite.store.home import COMMIT_MARK, Home
 from callsite.sync.progress import SyncReport, silence
 from callsite.sync.stratum import Surroundings, in_order, needs_of
 from callsite.workspace.options import CAPTURES, IndexOptions
@@ -38,7 +39,11 @@ class Index:
     """It keeps nothing open, and looks at the settings and the branch anew on each call. Threads may share one.
 
     `source` and `label` are for a snapshot of something other than the working tree, in an index file of its own.
+    A label with a `mark` names a snapshot that the user can list: see `sync.snapshots`.
     """
+
+    is_derived = True
+    """Whether it was made here from files, and so has the facts and the side tables of every stratum."""
 
     def __init__(
         self,
@@ -48,12 +53,14 @@ class Index:
         executor: Executor | None = None,
         source: Source | None = None,
         label: str | None = None,
+        mark: str = "",
     ) -> None:
         self.root = find_root(root)
         self.progress = progress or silence
         self.executor = executor
         self.source = source
         self.label = label
+        self.mark = mark
 
     def settings(self) -> Settings:
         return Settings(self.root)
@@ -109,6 +116,31 @@ class Index:
             return visit.report
 
         return self._mending(run)
+
+    def synced_text(self, db: sqlite3.Connection) -> Callable[[str], str | None]:
+        """Gives each file's text as that connection's rows know it, and refuses a file that has changed since."""
+        from callsite.store.reading import StoredFiles
+        from callsite.workspace.source import content_hash
+        from callsite.workspace.text import Unreadable, decode
+
+        source, files = Visit(self).source, StoredFiles(db)
+
+        def text_of(path: str) -> str | None:
+            file = files.file(path)
+            if file is None or file.content_hash is None:
+                return None
+            try:
+                data = source.read(path)
+            except Unreadable:
+                data = None
+            if data is None or content_hash(data) != file.content_hash:
+                raise Refusal("file_changed", f"{path} changed after it was indexed. Run the command again")
+            try:
+                return decode(data).text
+            except Unreadable:
+                return None
+
+        return text_of
 
     def discard(self) -> None:
         """Deletes the index file, for a caller that has met damage in it. The next read builds it again."""
@@ -166,7 +198,7 @@ class Visit:
         self._settings = index.settings()
         self._options = IndexOptions(self._settings)
         self.home = home_of(index.root, self._options)
-        self.location = self.home.index_file(index.label or branch_of(index.root) or "tree")
+        self.location = self.home.index_file(index.label or branch_of(index.root) or "tree", index.mark)
         self.source = index.source or WorkingTree(index.root, self._options.include, self._options.exclude)
         self.report = SyncReport()
         self._opened_file: tuple[int, int] | None = None
@@ -174,6 +206,12 @@ class Visit:
 
     def surroundings(self) -> Surroundings:
         return Surroundings(self.index.root, self._settings, self._options.captures | self.home.captures(CAPTURES))
+
+    def identity(self) -> tuple[str, str | None]:
+        """The id of the snapshot, and the commit that it is of."""
+        tree = f"{crc32(os.fsencode(self.index.root)):08x}"
+        commit = self.index.label if self.index.mark == COMMIT_MARK else None
+        return f"{tree}-{commit[:12]}" if commit else tree, commit
 
     def lock(self) -> database.WriterLock:
         return database.WriterLock(f"{self.location}.lock")

@@ -20,17 +20,20 @@ _resting: list[SpawnedWorker] = []
 """An interpreter is slow to start, so a server keeps one between syncs."""
 
 
+def default_workers() -> int:
+    return min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, MAX_WORKERS)
+
+
 class Processes:
     def __init__(self, workers: int | None = None) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._workers = workers or min(cores, MAX_WORKERS)
+        self._workers = workers or default_workers()
 
     def run(self, job: Job, batches: Iterable[Sequence[Item]]) -> Iterator[tuple[Item, Any]]:
         remaining = iter(batches)
         first = list(islice(remaining, self._workers))
-        lanes: list[_Lane] = []
+        lanes: list[Lane] = []
         try:
-            lanes.extend(_Lane(job) for _ in first)
+            lanes.extend(Lane(job) for _ in first)
             if len(lanes) > 1:
                 yield from _side_by_side(lanes, chain(first, remaining))
             else:
@@ -43,7 +46,7 @@ class Processes:
                 lane.close()
 
 
-def _side_by_side(lanes: list[_Lane], batches: Iterator[Sequence[Item]]) -> Iterator[tuple[Item, Any]]:
+def _side_by_side(lanes: list[Lane], batches: Iterator[Sequence[Item]]) -> Iterator[tuple[Item, Any]]:
     """Gives the results in the order of the batches. A thread waits on each worker, as Windows cannot poll pipes."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -71,7 +74,7 @@ def _side_by_side(lanes: list[_Lane], batches: Iterator[Sequence[Item]]) -> Iter
             raise
 
 
-class _Lane:
+class Lane:
     """One worker, and those that take its place when it dies."""
 
     def __init__(self, job: Job) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sqlite3
 from typing import TYPE_CHECKING
-from zlib import crc32
 
 from callsite.store import state
 from callsite.store.database import Damaged
@@ -48,11 +47,11 @@ def _create(visit: Visit, full: bool) -> bool:
     from callsite.store.building import copy_index, new_index
 
     sibling = None if full else visit.home.newest_index()
-    is_copy = sibling is not None and copy_index(sibling, visit.location)
+    is_copy = sibling is not None and copy_index(sibling, visit.location, *visit.identity())
     if not is_copy:
         scan = visit.source.scan(None)
         assert scan
-        with new_index(visit.location, f"{crc32(os.fsencode(visit.index.root)):08x}") as db:
+        with new_index(visit.location, *visit.identity()) as db:
             _sync(visit, db, scan, is_first=True)
     visit.home.sweep(visit.location)
     return is_copy

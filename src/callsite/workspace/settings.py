@@ -104,10 +104,10 @@ class Settings:
     """The two settings files, as they are now."""
 
     def __init__(self, root: str) -> None:
-        self.repository = _load(os.path.join(root, SETTINGS_FILE), SETTINGS_FILE)
+        self.repository = load_section(os.path.join(root, SETTINGS_FILE), SETTINGS_FILE)
         """Untrusted: nothing here may start a program, reach an address or name a path outside the root."""
         user_file = os.path.join(user_folder("XDG_CONFIG_HOME", "APPDATA", ".config"), "config.toml")
-        self.user = _load(os.path.realpath(user_file), user_file)
+        self.user = load_section(os.path.realpath(user_file), user_file)
         """The user's own, and so trusted."""
 
     def section(self, name: str) -> Section:
@@ -121,7 +121,7 @@ def user_folder(variable: str, windows_variable: str, under_home: str) -> str:
     return os.path.join(base or os.path.expanduser(f"~/{under_home}"), "callsite")
 
 
-def _load(location: str, shown: str) -> Section:
+def load_section(location: str, shown: str) -> Section:
     if not os.path.lexists(location):
         return Section({}, shown)
     import tomllib

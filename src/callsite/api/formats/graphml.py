@@ -17,7 +17,7 @@ def _graphml(records: Iterable[dict[str, Any]]) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
     yield from _keys()
     yield '<graph edgedefault="directed">'
-    for record in records:
+    for record in (record for record in records if record["record"] in _ELEMENTS):
         element = _ELEMENTS[record["record"]]
         fields = ((name, value) for name, value in record.items() if name not in _STRUCTURAL)
         data = "".join(f'<data key="{element}.{name}">{_text(value)}</data>' for name, value in fields)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import operation
+from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.rendering import counted, place, table
 from callsite.api.text import parts
 from callsite.query import neighbours
@@ -48,6 +48,7 @@ def _lines(rows: list[Call], home: str | None) -> str:
 @operation(
     text=_text,
     mcp="What a function, class or file calls, each resolved to its definition. Saves a grep for each name in a body.",
+    scope=ANYWHERE,
 )
 def callees(
     session: Session,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import operation
+from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.text.uses import callers_text
 from callsite.query.uses import uses
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     text=callers_text,
     mcp="Who calls or constructs this, through imports, aliases and overrides. Beats grep on common names: namesakes "
     "are counted apart and undecided sites are listed, so nothing is left to grep. Takes os.getenv too.",
+    scope=ANYWHERE,
 )
 def callers(
     session: Session,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import counted, table
 from callsite.api.text import parts
 from callsite.query.sites import cap
+from callsite.structure.membership import clusters_of
 from callsite.structure.reading import Structure
 
 TYPE_CHECKING = False
@@ -45,6 +46,7 @@ def _uses(answer: Clusters, selector: str) -> list[str]:
 @operation(
     arguments={"within": Argument("A cluster, or a folder, file or symbol that lies in some.", metavar="SELECTOR")},
     text=_text,
+    scope=SNAPSHOT,
 )
 def clusters(session: Session, within: str | None = None, *, limit: int | None = None) -> Clusters:
     """List the groups of files that lean on each other more than on the rest, and what each group uses.
@@ -53,14 +55,13 @@ def clusters(session: Session, within: str | None = None, *, limit: int | None =
     """
     session.need("structure")
     subject = [] if within is None else session.select(within)
-    structure = Structure(session.connection, session.reads)
-    found = structure.clusters(subject)
+    found = clusters_of(session.reads, subject)
     inside = within is not None and len(found) == 1
     kept = found if inside else found[: cap(limit)]
     homes = {path: f"file:{path}" if inside else one["selector"] for one in kept for path in one["files"]}
     return {
         "results": kept,
-        "links": structure.links(homes),
+        "links": Structure(session.tables_of("structure"), session.reads).links(homes),
         "inside": inside,
         "total": len(found),
         "truncated": len(kept) < len(found),

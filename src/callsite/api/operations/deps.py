@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.rendering import table
 from callsite.api.text import parts
 from callsite.query import neighbours
@@ -57,6 +57,7 @@ def _cells(row: Dependency) -> list[str]:
     },
     text=_text,
     mcp="The files and packages that a file, folder or symbol uses, and those that use it, through re-exports.",
+    scope=ANYWHERE,
 )
 def deps(
     session: Session,

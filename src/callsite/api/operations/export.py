@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from callsite.api.declaration import operation
+from callsite.api.declaration import SNAPSHOT, operation
 from callsite.sync.stratum import all_strata
 
 TYPE_CHECKING = False
@@ -20,10 +20,15 @@ def _jsonl(records: Iterable[dict[str, Any]]) -> Iterator[str]:
     return map(json.JSONEncoder(separators=(",", ":")).encode, records)
 
 
-@operation(text=_jsonl, formats={"jsonl": _jsonl})
-def export(session: Session) -> Iterator[dict[str, Any]]:
+@operation(
+    arguments={"whole": "Add the undecided sites, the strings and the source text, for `callsite import`."},
+    text=_jsonl,
+    formats={"jsonl": _jsonl},
+    scope=SNAPSHOT,
+)
+def export(session: Session, *, whole: bool = False) -> Iterator[dict[str, Any]]:
     """Print the whole graph, one record a line and in a stable order: the snapshot, its objects and its relations."""
     from callsite.store.export import json_records
 
     session.need(*(name for name in all_strata() if name != "search"))
-    return json_records(session.connection)
+    return json_records(session.connection, session.index.synced_text(session.connection) if whole else None)

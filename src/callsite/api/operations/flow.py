@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.flows import captured_rows, end_of, searched_reaches, stored_reaches
 from callsite.api.text.flows import flow_sarif, flow_text
 from callsite.flow.verdicts import Question
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     formats={"sarif": flow_sarif},
     mcp="Whether a value, such as a secret, can reach a log, a file, the network or a function: FOUND with the path, "
     "NO_FLOW, or UNKNOWN with why.",
+    scope=SNAPSHOT,
 )
 def flow(session: Session, source: str, sink: str, *, limit: int = 10) -> Flow:
     """Tell whether a value can get from a source to a sink.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.impact import impact_text
 from callsite.query import walks
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     text=impact_text,
     mcp="What may break if this changes: users and theirs, up to entry points. After editing, pass diff=HEAD for the "
     "calls you broke and the test command to run.",
+    scope=ANYWHERE,
 )
 def impact(
     session: Session,
@@ -46,6 +47,8 @@ def impact(
     """
     if symbol is None and diff is None:
         raise Refusal("invalid_argument", "impact needs a symbol, or a diff such as --diff HEAD")
+    if diff is not None and session.scope:
+        raise Refusal("invalid_argument", "--diff ends at the working tree. Between two commits, use: callsite diff")
     session.need("entries")
     sections = Sections(session, "impact")
     subject = session.select("dir:." if symbol is None else symbol)

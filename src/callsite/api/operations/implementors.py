@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import operation
+from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.rendering import counted, place, table
 from callsite.api.text import parts
 from callsite.query import neighbours
@@ -37,7 +37,7 @@ def _cells(row: Implementor) -> list[str]:
     return [place(row), row["qualifiedName"], via, "[guess by name]" * (row["resolution"] == "heuristic")]
 
 
-@operation(text=_text)
+@operation(text=_text, scope=ANYWHERE)
 def implementors(
     session: Session,
     symbol: str,

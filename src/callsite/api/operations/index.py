@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
+import time
+
 from callsite.api.declaration import Argument, operation
 from callsite.api.rendering import counted
 from callsite.frontends.consulting import CHOICES, consult
+from callsite.schema.refusals import Refusal
 from callsite.sync.stratum import CALL_GRAPH
 from callsite.workspace.options import CAPTURES
 
@@ -14,6 +18,10 @@ if TYPE_CHECKING:
 
     from callsite.api.session import Session
     from callsite.query.results import Indexed
+    from callsite.sync.index import Index
+    from callsite.sync.progress import SyncReport
+
+_STRATA = (*CALL_GRAPH, "flow")
 
 
 def _text(answer: Indexed) -> Iterator[str]:
@@ -45,10 +53,12 @@ def _text(answer: Indexed) -> Iterator[str]:
             remote=False,
         ),
         "scip": Argument("Also read this SCIP index.", metavar="FILE", remote=False),
+        "engine": Argument("Where files are parsed and resolved.", choices=("local", "dask"), remote=False),
+        "scheduler": Argument("The Dask cluster. By default one is started here.", metavar="ADDRESS", remote=False),
     },
     text=_text,
     writes=True,
-    scope=(),
+    scope=("at", "workspace"),
 )
 def index(
     session: Session,
@@ -58,22 +68,67 @@ def index(
     frontend: str | None = None,
     scip: Sequence[str] = (),
     document_provider: str | None = None,
+    engine: str = "local",
+    scheduler: str | None = None,
 ) -> Indexed:
     """Bring the index up to date. Every question does so by itself, so this is only needed to do it ahead of time."""
+    if session.scope and (frontend or scip or document_provider):
+        raise Refusal(
+            "invalid_argument", "frontends and providers work on one working tree, without --at or --workspace"
+        )
+    if scheduler is not None and engine != "dask":
+        raise Refusal("invalid_argument", "--scheduler needs --engine dask")
+    began = time.perf_counter()
     captures = [name for name in capture if name != "none"] if capture else None
-    report = session.index.update(full=full, capture=captures, strata=[*CALL_GRAPH, "flow"])
-    consulted = consult(session.index, frontend, scip, full=full, warn=session.warn)
+    indexes = _indexes(session)
+    if engine == "dask":
+        reports = _on_cluster(indexes, scheduler, full, captures)
+    else:
+        reports = [one.update(full=full, capture=captures, strata=_STRATA) for one in indexes]
+    seconds = time.perf_counter() - began
+    consulted = [] if session.scope else consult(session.index, frontend, scip, full=full, warn=session.warn)
     enriched = 0
     if document_provider is not None:
         from callsite.notes.provider import enrich
 
         enriched = enrich(session.index, document_provider, session.warn)
     return {
-        "files": report.files,
-        "changed": len(report.changed),
-        "removed": len(report.removed),
-        "resolved": len(report.resolved),
-        "seconds": round(report.seconds, 3),
+        "files": sum(report.files for report in reports),
+        "changed": sum(len(report.changed) for report in reports),
+        "removed": sum(len(report.removed) for report in reports),
+        "resolved": sum(len(report.resolved) for report in reports),
+        "seconds": round(seconds, 3),
         "frontends": consulted,
         "enriched": enriched,
     }
+
+
+def _indexes(session: Session) -> list[Index]:
+    if "workspace" in session.scope:
+        from callsite.joining.members import members_of
+
+        return [session.beside(root).tree for root in members_of(session.scope["workspace"]).values()]
+    if "at" in session.scope:
+        from callsite.sync.snapshots import commit_index
+
+        return [commit_index(session.tree, session.scope["at"])]
+    return [session.tree]
+
+
+def _on_cluster(
+    indexes: list[Index], scheduler: str | None, full: bool, captures: list[str] | None
+) -> list[SyncReport]:
+    """One repository goes in batches of files. Of several, each that has no index yet goes whole."""
+    from callsite.sync.cluster import Cluster
+    from callsite.sync.remote_builds import build_remotely
+
+    whole = [one for one in indexes if len(indexes) > 1 and (full or not os.path.exists(one.path()))]
+    with Cluster(scheduler) as cluster:
+        reports = list(build_remotely(cluster.map, whole))
+        for one in indexes:
+            one.executor = cluster
+            try:
+                reports.append(one.update(full=full and one not in whole, capture=captures, strata=_STRATA))
+            finally:
+                one.executor = None
+    return reports

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.showing import overview_text
 from callsite.query import overview as mapping
@@ -23,6 +23,7 @@ FRAME_CHARS = 250
     text=overview_text,
     mcp="Start here in unknown code: a map of the repository or a folder, ranked by use, with entry points and "
     "signatures; or a file's outline. Shorter than listing and reading files.",
+    scope=ANYWHERE,
 )
 def overview(session: Session, place: str = ".", *, budget: int = 1500, no_tests: bool = False) -> Overview:
     """Map the repository or a folder, ranked by the graph, or outline a file."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.text.walks import path_text
 from callsite.query import walks
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     },
     text=path_text,
     mcp="How one symbol comes to run another: the shortest chains of calls, with each site. Grep cannot answer this.",
+    scope=ANYWHERE,
 )
 def path(
     session: Session,

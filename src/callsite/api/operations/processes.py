@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import counted, place, table
+from callsite.structure.membership import processes_of
 from callsite.structure.reading import Structure
 
 TYPE_CHECKING = False
@@ -31,6 +32,7 @@ def _text(answer: Processes) -> Iterator[str]:
 @operation(
     arguments={"within": Argument("An entry point, or a folder, file or symbol that takes part.", metavar="SELECTOR")},
     text=_text,
+    scope=SNAPSHOT,
 )
 def processes(session: Session, within: str | None = None, *, limit: int = 40) -> Processes:
     """List what each command, route and tool runs first, the longest chain of calls first.
@@ -40,5 +42,6 @@ def processes(session: Session, within: str | None = None, *, limit: int = 40) -
     """
     session.need("structure")
     subject = [] if within is None else session.select(within)
-    found, total = Structure(session.connection, session.reads).processes(subject, limit)
-    return {"results": found, "total": total, "truncated": len(found) < total}
+    found = processes_of(session.reads, subject)
+    structure = Structure(session.tables_of("structure"), session.reads)
+    return {"results": [*map(structure.process, found[:limit])], "total": len(found), "truncated": len(found) > limit}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import operation
+from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.uses import refs_text
 from callsite.query.uses import uses
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     text=refs_text,
     mcp="Every use of a symbol: calls, reads, writes, types, imports. Use instead of grep before a rename or removal, "
     "and for fields and variables.",
+    scope=ANYWHERE,
 )
 def refs(
     session: Session,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.flows import captured_rows
 from callsite.api.text.flows import resources_text
 from callsite.query import flows
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     text=resources_text,
     mcp="Which code reads or writes an environment variable, file, URL, database or stream, also through handles "
     "and helpers that grep misses.",
+    scope=SNAPSHOT,
 )
 def resources(session: Session, pattern: str = "*", *, limit: int = 50, no_tests: bool = False) -> Resources:
     """List the environment variables, files, endpoints, databases, sockets and streams, with their readers and writers.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.rendering import place, table
 from callsite.query import search as searching
 from callsite.schema.vocabulary import ObjectKind, SymbolKind
@@ -43,6 +43,7 @@ def _cells(hit: Hit) -> list[str]:
     text=_text,
     mcp="Find code when you do not know its exact name: ranked words in names (split at case and _), docstrings, "
     "strings, settings and docs. Definitions come first. For a regex or a comment, use grep.",
+    scope=ANYWHERE,
 )
 def search(
     session: Session,

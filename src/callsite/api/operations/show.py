@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.showing import show_text
 from callsite.query.outline import CHARS_PER_TOKEN
@@ -31,6 +31,7 @@ SUMMARY_CHARS = 400
     status=lambda answer: int(bool(answer["refused"])),
     mcp="The source of symbols by name, several at once, with overrides and callers; a class comes as an outline. "
     "Replaces grep plus reading a file. With context, all that is needed to change one.",
+    scope=ANYWHERE,
 )
 def show(
     session: Session, symbols: Sequence[str], *, context: bool = False, budget: int = 1800, full: bool = False

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import table
 from callsite.query import open_sql
 from callsite.query.open_sql import Rows
@@ -34,6 +34,7 @@ def _text(answer: Rows) -> Iterator[str]:
     },
     text=_text,
     mcp="Read-only SQLite over the graph, for what no other tool asks. With no statement, lists the views.",
+    scope=SNAPSHOT,
 )
 def sql(session: Session, statement: str | None = None, *, limit: int = 100, seconds: float = 5) -> Rows:
     """Run one read-only SQL statement over the graph's views."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import operation
+from callsite.api.declaration import SNAPSHOT, operation
 from callsite.api.rendering import counted, table
 
 TYPE_CHECKING = False
@@ -39,7 +39,7 @@ def _text(answer: Status) -> Iterator[str]:
         yield f"{counted(len(binary), 'binary file')} skipped (--json lists them)"
 
 
-@operation(text=_text)
+@operation(text=_text, scope=SNAPSHOT)
 def status(session: Session) -> Status:
     """Show what the index holds, how many sites are resolved, and each file that was skipped, with the reason."""
     from callsite.store.status import read_status

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import operation
+from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.text.walks import trace_text
 from callsite.query import walks
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     text=trace_text,
     mcp="The tree of what a function or entry point (command:NAME, route:PATH) runs, through overrides. "
     "Saves reading file after file.",
+    scope=ANYWHERE,
 )
 def trace(
     session: Session,

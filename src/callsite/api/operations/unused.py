@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, operation
+from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import counted, place, table
 from callsite.api.text import parts
 from callsite.query import unused as finding
@@ -38,6 +38,7 @@ def _cells(row: UnusedSymbol) -> list[str]:
     },
     text=_text,
     mcp="Dead code: symbols that no entry point, test or public export can reach.",
+    scope=SNAPSHOT,
 )
 def unused(session: Session, within: str = ".", *, public: bool = False, limit: int | None = None) -> Unused:
     """List the symbols that nothing can reach.

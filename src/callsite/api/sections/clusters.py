@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.api.rendering import counted
-from callsite.structure.reading import Structure
+from callsite.structure.membership import clusters_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ MAX_ROWS = 5
 
 
 def section(session: Session, operation: str, subjects: list[Node]) -> Section:
-    found = Structure(session.connection, session.reads).clusters(subjects) if subjects else []
+    found = clusters_of(session.reads, subjects) if subjects else []
     rows: list[SectionRow] = [
         {
             "selector": one["selector"],

@@ -15,5 +15,5 @@ STRATA = ("notes",)
 
 
 def section(session: Session, operation: str, subjects: list[Node]) -> Section:
-    rows = backlinks(lambda: session.connection, session.reads, subjects, around=operation != "refs")
+    rows = backlinks(session.reads, subjects, around=operation != "refs")
     return {"name": "notes", "title": "Notes and documents", "rows": rows}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.structure.reading import Structure
+from callsite.structure.membership import processes_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,9 +16,9 @@ MAX_ROWS = 3
 
 
 def section(session: Session, operation: str, subjects: list[Node]) -> Section:
-    found, total = Structure(session.connection, session.reads).processes(subjects, MAX_ROWS) if subjects else ([], 0)
+    found = processes_of(session.reads, subjects) if subjects else []
     rows: list[SectionRow] = [
-        {"selector": one["selector"], "path": None, "line": None, "text": one["summary"]} for one in found
+        {"selector": one.key, "path": None, "line": None, "text": one.summary or ""} for one in found[:MAX_ROWS]
     ]
-    cut = f" ({len(rows)} of {total}; processes lists all)" * (len(rows) < total)
+    cut = f" ({len(rows)} of {len(found)}; processes lists all)" * (len(rows) < len(found))
     return {"name": "processes", "title": "Processes" + cut, "rows": rows}

@@ -78,12 +78,3 @@ SELECT l.path, l.line, l.column FROM link_answer a JOIN page_link l USING (quest
 
 -- name: targets_spelled_with
 SELECT target FROM link_answer WHERE instr(name, ? || '.') AND target LIKE 'symbol:%';
-
--- name: pointing_at
--- The targets are a JSON list of ids.
-SELECT source.id, source.key, source.object_kind, source.name, source.note_type,
-       (SELECT value FROM note_value WHERE path = r.path AND field = 'status'),
-       r.path, r.line, r.field, r.resolution, r.is_model_made, r.out_id
-FROM json_each(?) target CROSS JOIN relations r ON r.out_id = target.value JOIN objects source ON source.id = r.in_id
-WHERE +r.stratum = 'notes'
-ORDER BY r.field IS NULL, r.confidence_rank, source.object_kind != 'note', r.path, r.line, r.column;

@@ -5,12 +5,13 @@
 SELECT id, key, object_kind, name, coalesce(qualified_name, iif(object_kind IN ('file', 'document'), path, name)),
        coalesce(path, ''), symbol_kind, language, parent_id, coalesce(flags, 0) | iif(is_test, ?test_flag, 0),
        coalesce(name_line, 0), coalesce(name_column, 0), coalesce(start_line, name_line, 0),
-       coalesce(end_line, name_line, 0), signature, docstring, package
+       coalesce(end_line, name_line, 0), signature, docstring, package, summary, note_type, note_status
 FROM objects
 
 -- name: relations
 SELECT relation_kind, in_id, out_id, coalesce(name, ''), coalesce(path, ''), coalesce(line, 0), coalesce(column, 0),
-       resolution, confidence, NULL, bound_by, static_resolution, weight, workloads, is_type_only
+       resolution, confidence, NULL, bound_by, static_resolution, weight, workloads, is_type_only, "order", field,
+       is_model_made
 FROM (SELECT * FROM relations WHERE relation_kind IN (?kinds))
 
 -- name: open_sites
@@ -22,6 +23,8 @@ WHERE id IN (?*)
 WHERE name IN (?*)
 -- name: outside_by_name
 WHERE name IN (?*) AND +path IS NULL AND symbol_kind = 'outside'
+-- name: outside_of_kind
+WHERE path IS NULL AND symbol_kind = 'outside' AND object_kind IN (?*)
 -- name: by_path
 WHERE path IN (?*)
 -- name: by_parent

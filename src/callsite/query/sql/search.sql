@@ -1,4 +1,4 @@
--- The `search` stratum: its upkeep, and its one question.
+-- The `search` stratum: its upkeep, its one question, and what a publish reads of it.
 
 -- name: forget_file
 DELETE FROM search_file WHERE path = ? RETURNING id;
@@ -32,3 +32,16 @@ WHERE search_text MATCH :query
           AND (:language IS NULL OR o.language = :language)
           AND (:glob IS NULL OR o.path GLOB :glob OR o.path GLOB :glob || '/*')))
 ORDER BY score DESC, t.object_id, t.line LIMIT :limit;
+
+-- name: open_places
+CREATE VIRTUAL TABLE IF NOT EXISTS temp.search_place USING fts5vocab(main, search_text, instance);
+
+-- name: lengths
+SELECT doc, count(*) FROM temp.search_place GROUP BY doc;
+
+-- name: texts_by_path
+SELECT t.rowid, t.object_id, t.matched, t.line
+FROM search_text t JOIN search_file f ON f.id = t.rowid >> ? ORDER BY f.path, t.rowid;
+
+-- name: places
+SELECT term, doc, col, offset FROM temp.search_place ORDER BY term;

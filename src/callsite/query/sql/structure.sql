@@ -41,25 +41,8 @@ SELECT key, object_kind, name, summary FROM objects WHERE stratum = 'structure';
 SELECT relation_kind, in_id, out_id, resolution, confidence, path, name, line, column, "order"
 FROM relations WHERE stratum = 'structure';
 
--- name: cluster_files
-SELECT c.key, c.name, r.path
-FROM objects c CROSS JOIN relations r ON r.out_id = c.id
-WHERE c.stratum = 'structure' AND c.object_kind = 'cluster' AND r.relation_kind = 'member_of'
-ORDER BY c.key, r."order";
-
--- name: processes
-SELECT p.id, p.key, p.name, p.summary, r.in_id, (SELECT count(*) FROM process_step s WHERE s.process = p.id)
-FROM objects p CROSS JOIN relations r ON r.out_id = p.id
-WHERE p.stratum = 'structure' AND p.object_kind = 'process' AND r.relation_kind = 'member_of' AND r."order" = 0
-ORDER BY p.key;
-
 -- name: steps
 SELECT r.in_id, s.depth, r.path, r.line, r.column, r.resolution, r.confidence
 FROM relations r CROSS JOIN process_step s ON s.process = r.out_id AND s."order" = r."order"
 WHERE r.out_id = ? AND r.relation_kind = 'member_of'
 ORDER BY r."order";
-
--- name: processes_with
-SELECT DISTINCT r.out_id
-FROM json_each(?) id CROSS JOIN relations r ON r.in_id = id.value
-WHERE r.relation_kind = 'member_of';

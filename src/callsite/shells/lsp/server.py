@@ -111,7 +111,7 @@ class Editor:
 
         def work() -> Any:
             session, buffers = Session(self._addresses.root, warn=remarks.append), Buffers(self._addresses.root)
-            session.index = Index(session.root, source=buffers, label=_INDEX_LABEL)
+            session.tree = Index(session.root, source=buffers, label=_INDEX_LABEL)
 
             def ask() -> Any:
                 session.refresh()

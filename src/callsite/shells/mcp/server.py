@@ -30,10 +30,10 @@ class Tools:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._operations = tools.tools()
+        self._operations = tools.tools(session.scope)
         self._thread = ThreadPoolExecutor(1)
         self._stage = ""
-        session.index.progress = self._note_progress
+        session.tree.progress = self._note_progress
         session.stdout_is_data = True
 
     def _note_progress(self, stage: str, done: int, total: int) -> None:
@@ -41,7 +41,8 @@ class Tools:
 
     def warm_up(self) -> None:
         """Indexes a repository ahead of the first call. Any other folder waits to be asked: it may be a whole home."""
-        if not self._session.no_sync and os.path.exists(os.path.join(self._session.root, ".git")):
+        session = self._session
+        if not (session.no_sync or session.scope) and os.path.exists(os.path.join(session.root, ".git")):
             self._thread.submit(self._index)
 
     def _index(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from callsite.api.declaration import SHARED_ARGUMENTS, Operation, Parameter
@@ -51,10 +51,11 @@ class Group(NamedTuple):
         return self.actions[action], rest
 
 
-def tools() -> dict[str, Operation | Group]:
+def tools(scope: Iterable[str] = ()) -> dict[str, Operation | Group]:
+    """Those that work under these scope arguments."""
     found: dict[str, Operation | Group] = {}
     groups: dict[str, Group] = {}
-    for operation in (operation for operation in all_operations() if operation.mcp):
+    for operation in (operation for operation in all_operations() if operation.mcp and {*scope} <= {*operation.scope}):
         match operation.words:
             case [name, action]:
                 groups.setdefault(name, Group(name, {})).actions[action] = operation
