@@ -11,18 +11,16 @@ import ast
 import json
 import os
 import random
-import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-from corpora import CACHE, git
+from corpora import CACHE, git, repository
 
 from callsite import Graph
 
-PROJECTS = ("httpx==0.28.1", "click==8.3.0", "flask==3.1.2")
+PROJECTS = ("httpx", "click", "flask")
 MAX_RETRIED = 5
 
 
@@ -30,27 +28,14 @@ class NotLoaded(Exception):
     """The suite could not be collected, so that no test passes."""
 
 
-def unpacked(requirement: str, scratch: Path) -> Path:
-    form = f"--no-binary={requirement.partition('==')[0]}"
-    download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", form, requirement]
-    subprocess.run(download, cwd=scratch, check=True)
-    (archive,) = scratch.iterdir()
-    shutil.unpack_archive(archive, scratch / "unpacked")
-    (root,) = (scratch / "unpacked").iterdir()
-    git(root, "init", "-b", "main")
-    git(root, "add", "-A")
-    git(root, "commit", "-m", "start")
-    return root
-
-
 def source_folder(root: Path) -> Path:
     return root / "src" if (root / "src").exists() else root
 
 
-def functions(root: Path) -> list[tuple[Path, str, ast.stmt]]:
+def functions(root: Path, package: str) -> list[tuple[Path, str, ast.stmt]]:
     """Each function that has a body on lines of its own, with the first statement after its docstring."""
     found = []
-    for path in sorted((source_folder(root) / root.name.partition("-")[0]).rglob("*.py")):
+    for path in sorted((source_folder(root) / package).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 body = node.body[ast.get_docstring(node) is not None :]
@@ -108,13 +93,14 @@ def main() -> None:
     parser.add_argument("--breaks", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        root = unpacked(options.project, Path(scratch))
+    with repository(options.project) as root:
         suite = [line for line in pytest(options.python, root, "--collect-only") if "::" in line]
-        cache = CACHE / "selection" / root.name
+        cache = CACHE / "selection" / options.project
         always = failures(options.python, root, suite, cache / "unbroken.json")
         caught, held, shares = 0, 0, []
-        for path, name, statement in random.Random(options.seed).sample(functions(root), options.breaks):
+        for path, name, statement in random.Random(options.seed).sample(
+            functions(root, options.project), options.breaks
+        ):
             break_at(path, statement)
             commands = Graph(root).impact(diff="HEAD")["tests"]["commands"]
             selected = run_by(commands[0]["arguments"][1:], suite) if commands else set()

@@ -146,7 +146,7 @@ def describe(root: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--corpus", choices=corpora.CORPORA, default="django")
+    parser.add_argument("--corpus", choices=("django", "django-sdist"), default="django")
     parser.add_argument("--copies", type=int, default=1, help="of Django's package, to see how the figures scale")
     parser.add_argument("--runs", type=int, default=3, help="of a cold index; quick commands run three times as often")
     parser.add_argument("--alone", action="store_true", help="without the peer")

@@ -37,7 +37,7 @@ def edits(root: Path, graph: Graph) -> Iterable[Callable[[], object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--corpus", choices=corpora.CORPORA, default="django")
+    parser.add_argument("--corpus", choices=("django", "django-sdist"), default="django")
     with corpora.repository(parser.parse_args().corpus) as root:
         query = "SELECT key, name FROM objects WHERE symbol_kind IN ('function', 'method', 'class') ORDER BY key"
         symbols = random.Random(1).sample(Index(root).read(lambda db: db.execute(query).fetchall()), SAMPLES)

@@ -50,7 +50,7 @@ def test_a_plain_export_of_a_commit_stands_in_for_it_and_says_what_it_lacks(depo
     assert depot.json("import", str(file))["whole"] is False
     answer = depot.json("callers", "Store.save", "--at", "main")
     assert 'return store.save("box")' in [site["source"] for site in answer["results"]]
-    assert 7 in next(one["lines"] for one in answer["unread"] if one["path"] == "depot/labels.py")
+    assert "export --whole" in next(one["reason"] for one in answer["unread"] if one["path"] == "depot/labels.py")
     assert [one["kind"] for one in depot.json("snapshots")["results"]] == ["imported"]
 
 

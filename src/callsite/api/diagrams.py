@@ -115,12 +115,14 @@ def _implementors(answer: Implementors) -> Diagram:
 
 def _drawn(diagram: Diagram, selector: str, subject: Row) -> str:
     """A parent that the limit cut, or that is a part of the subject, is drawn as the subject."""
-    return selector if selector in diagram.boxes else str(subject["selector"])
+    return selector if selector in diagram.boxes else diagram.box(subject, subject=True)
 
 
 def _walk(answer: Walk, *, outward: bool) -> Diagram:
     diagram = Diagram(answer)
-    diagram.box(answer["symbol"], subject=True)
+    difference: Any = answer.get("diff")
+    for row in difference["changes"] if difference else [answer["symbol"]]:
+        diagram.box(row, subject=True)
     for row in answer["results"]:
         diagram.box(row)
     for row in answer["results"]:

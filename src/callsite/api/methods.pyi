@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from callsite.api.operations.ask import ask as _ask
 from callsite.api.operations.callees import callees as _callees
 from callsite.api.operations.callers import callers as _callers
 from callsite.api.operations.check import check as _check
@@ -45,6 +46,7 @@ _R = TypeVar("_R")
 def _method(function: Callable[Concatenate[Session, _P], _R]) -> Callable[Concatenate[Any, _P], _R]: ...
 
 class Methods:
+    ask = _method(_ask)
     callees = _method(_callees)
     callers = _method(_callers)
     check = _method(_check)

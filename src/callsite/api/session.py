@@ -80,14 +80,17 @@ class Session:
 
     def run(self, operation: Operation, arguments: Mapping[str, object]) -> Any:
         checked = operation.checked(arguments)
-        for name in self.scope.keys() - operation.scope:
-            raise Refusal("unsupported", f"{operation.command} does not work with {SCOPE_ARGUMENTS[name].flag}")
+        self.check_scope(operation)
 
         def ask() -> Any:
             result = operation.function(self, **checked)
             return self._reads.labelled(result) if self._reads else result
 
         return self.answer(ask, writes=operation.writes)
+
+    def check_scope(self, operation: Operation) -> None:
+        for name in self.scope.keys() - operation.scope:
+            raise Refusal("unsupported", f"{operation.command} does not work with {SCOPE_ARGUMENTS[name].flag}")
 
     def answer(self, ask: Callable[[], Any], *, writes: bool = False) -> Any:
         """What `ask` makes of this session. If the index turns out to be damaged, it is rebuilt and asked once more."""
@@ -213,6 +216,11 @@ class Session:
         session.tree = Index(self.root, source=source, label=_EARLIER_LABEL, progress=self.tree.progress)
         session.refresh()
         return session
+
+    def again(self) -> Session:
+        """A session that asks the same graph, for another thread."""
+        at, store, workspace = map(self.scope.get, ("at", "store", "workspace"))
+        return Session(self.root, no_sync=self.no_sync, at=at, store=store, workspace=workspace, warn=self.warn)
 
     def beside(self, root: str, at: str | None = None) -> Session:
         """A session like this one, on another tree or commit. The caller closes it."""

@@ -12,6 +12,8 @@ from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from callsite.query.reads import Filter, Match, Node, Reads
     from callsite.query.results import Hit, Hits
 
@@ -20,16 +22,26 @@ MAX_MATCHES = 1000
 PASSAGE_LINES = 12
 """A document is indexed in passages of at most this many lines."""
 _WEIGHTS = {"name": 1.0, "docstring": 0.7, "string": 0.55, "text": 0.5}
+_MEANING_WEIGHT = 2.0
 _TEST_WEIGHT, _DATA_WEIGHT, _OUTSIDE_WEIGHT = 0.35, 0.75, 0.5
-_FILLER = frozenset({
+FILLER = frozenset({
     "a", "an", "the", "of", "to", "in", "is", "are", "for", "and", "or", "that", "which", "what", "where", "how",
     "do", "does", "with", "by", "on", "it",
 })  # fmt: skip
 
 
 def search(
-    reads: Reads, text: str, *, kind: str | None, language: str | None, path: str | None, limit: int, no_tests: bool
+    reads: Reads,
+    text: str,
+    *,
+    kind: str | None,
+    language: str | None,
+    path: str | None,
+    limit: int,
+    no_tests: bool,
+    near: Mapping[int, float],
 ) -> Hits:
+    """`near` gives the symbols that are closest in meaning, each with how close, from 0 to 1."""
     terms = terms_of(text)
     if len(terms) > MAX_TERMS:
         raise Refusal("limit_exceeded", f"a search has at most {MAX_TERMS} different words, not {len(terms)}")
@@ -38,7 +50,7 @@ def search(
     matches = reads.matches(terms, True, among, most) if terms else []
     partial = not matches and len(terms) > 1
     if partial:
-        matches = reads.matches([term for term in terms if term not in _FILLER] or terms, False, among, most)
+        matches = reads.matches([term for term in terms if term not in FILLER] or terms, False, among, most)
     best = max((score for *_, score in matches), default=1.0)
     matches += ((node.id, "name", 0, best) for node in _named(reads, text, among))
     nodes = reads.objects({id for id, *_ in matches})
@@ -50,6 +62,11 @@ def search(
             key = node.path, node.qualified_name, 0 if match[2] == node.line else match[2]
             if key not in scored or (score, -node.line) > (scored[key][0], -scored[key][1].line):
                 scored[key] = score, node, match
+    for id, node in reads.objects(near).items():
+        if passes(node, "meaning", among) and not (no_tests and node.is_test):
+            key = node.path, node.qualified_name, 0
+            score, _, match = scored.get(key, (0.0, node, (id, "meaning", 0, 0.0)))
+            scored[key] = score + _MEANING_WEIGHT * near[id] * (_TEST_WEIGHT if node.is_test else 1), node, match
     ranked = sorted(scored.values(), key=lambda row: (-round(row[0], 6), row[1].order, row[2][2]))
     hits = [_hit(reads, score, node, match, words) for score, node, match in ranked[:limit]]
     return {
@@ -57,7 +74,7 @@ def search(
         "results": hits,
         "total": len(ranked),
         "truncated": len(ranked) > limit,
-        "partial": partial and bool(hits),
+        "partial": partial and bool(hits) and not near,
     }
 
 
@@ -71,15 +88,20 @@ def _glob(path: str) -> str:
 
 def _named(reads: Reads, text: str, among: Filter) -> list[Node]:
     """What has exactly this name, which covers outside names and those without a letter, such as `$`."""
-    kind, language, glob = among
     parts = parts_of(text.strip())
     return [
         node
         for node in reads.objects_named({text.strip(), *parts[-1:]})
         if node.name == text.strip() or parts_of(node.qualified_name)[-len(parts) :] == parts
-        if kind in (None, node.sort, node.kind) and language in (None, node.language)
-        if glob is None or fnmatchcase(node.path, glob) or fnmatchcase(node.path, glob + "/*")
+        if passes(node, "name", among)
     ]
+
+
+def passes(node: Node, matched: str, among: Filter) -> bool:
+    kind, language, glob = among
+    kinds = ("string",) if matched == "string" else (node.symbol_kind, node.kind)
+    is_within = glob is None or fnmatchcase(node.path, glob) or fnmatchcase(node.path, glob + "/*")
+    return is_within and (kind is None or kind in kinds) and language in (None, node.language)
 
 
 def _weight(node: Node, matched: str, words: list[str]) -> float:

@@ -142,7 +142,7 @@ def bind_name(w: World, unit: Unit, use: int, expr: Expr, name: str) -> Binding:
                 return binding
     if not named and expr[0] != x.PROVIDED:
         binding.doubt = UNKNOWN.reason
-    for value in _principal(named, use) if len(named) > 1 else named:
+    for value in principal(named, use) if len(named) > 1 else named:
         if type(value) is Ref:
             binding.add_reached(w, value, kind)
         elif type(value) is Outside:
@@ -162,7 +162,7 @@ def bind_name(w: World, unit: Unit, use: int, expr: Expr, name: str) -> Binding:
     return binding
 
 
-def _principal(named: Values, use: int) -> Values:
+def principal(named: Values, use: int) -> Values:
     """Of one thing's several declarations, the one that a use means: a body, a getter to read, a setter to write."""
 
     def is_secondary(value: Value) -> bool:
@@ -204,7 +204,7 @@ def bind_call(w: World, call: Expr, name: str, arguments: calls.Arguments) -> Bi
         _call_values(w, binding, evaluation.evaluate(w, unit, callee), arguments)
         return binding
     direct: list[Value] = []
-    for value in _principal(named, Use.READ) if len(named) > 1 and any(map(_is_property, named)) else named:
+    for value in principal(named, Use.READ) if len(named) > 1 and any(map(_is_property, named)) else named:
         if type(value) is Ref and value.symbol.kind in DATA_KINDS and not value.symbol.unit.is_table:
             _call_through(w, binding, value, arguments)
         elif type(value) is Ref and value.symbol.kind in DATA_KINDS:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from callsite.facts.files import Use
 from callsite.facts.language import Language
 from callsite.facts.locating import InFile, InFolder, InSpace
-from callsite.resolve import evaluation, members, scopes
+from callsite.resolve import binding, evaluation, members, scopes
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.project import Project
 from callsite.resolve.units import Unit, World
@@ -51,7 +52,7 @@ class Exports:
         for tried in (instances, values):
             found = members.of_values(w, unit, tried, name, scopes.Want.ANY)
             if any(type(value) in (Ref, Module) for value in found):
-                return found
+                return binding.principal(found, Use.READ)
         if default and name != default and any(type(value) is Module for value in values):
             exported = tuple(value for value in self._member(unit, values, default) if type(value) is Ref)
             return self._member(unit, exported, name)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         "invalid_field",
         "not_found",
         "already_exists",
+        "not_understood",
         "not_indexed",
         "not_captured",
         "index_busy",

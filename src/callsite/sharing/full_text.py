@@ -10,7 +10,6 @@ import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from itertools import groupby
 from math import log
 from typing import NamedTuple
@@ -18,8 +17,9 @@ from typing import NamedTuple
 from callsite.query.full_text import ROW_BITS
 from callsite.query.reads import MIN_PREFIX_CHARS
 from callsite.query.statements import statement
+from callsite.query.stems import stems_of
 from callsite.schema.published import SearchTerm, SearchText
-from callsite.strata.search import TEXTS, TOKENIZER
+from callsite.strata.search import TEXTS
 
 _PLACE = struct.Struct("<IIBI")
 _WEIGHTS = (6.0, 1.0, 2.0)
@@ -63,7 +63,7 @@ def scores(fetch: Fetch, terms: Sequence[str], every: bool, texts: int, words: i
     """BM25, by the number of each text that holds every term or any, and one of them outside its context."""
     by_term = [
         [_phrase(fetch, stems, is_prefix) for is_prefix in (False, True)[: 1 + (len(term) >= MIN_PREFIX_CHARS)]]
-        for term, stems in zip(terms, _stems(terms), strict=True)
+        for term, stems in zip(terms, stems_of(terms), strict=True)
     ]
     holders = [{place.text for phrase in phrases for place in phrase} for phrases in by_term]
     anywhere = [phrase for phrases in by_term for phrase in phrases]
@@ -91,17 +91,6 @@ def _phrase(fetch: Fetch, stems: list[str], is_prefix: bool) -> list[Place]:
         starts = {place._replace(offset=place.offset - position) for place in places} if position else ()
         found = [place for place in found if place in starts] if position else places
     return found
-
-
-def _stems(terms: Sequence[str]) -> list[list[str]]:
-    stems: list[list[str]] = [[] for _ in terms]
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.execute(f"CREATE VIRTUAL TABLE {TEXTS.name} USING fts5(body, {TOKENIZER})")
-        db.executemany(f"INSERT INTO {TEXTS.name} (rowid, body) VALUES (?, ?)", enumerate(terms))
-        db.execute(_sql("open_places"))
-        for stem, term, _, _ in sorted(db.execute(_sql("places")), key=lambda row: row[3]):
-            stems[term].append(stem)
-    return stems
 
 
 def _sql(name: str) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
-from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from callsite.query.nodes import FILE_KINDS, USE_RELATIONS, Edge, Node
 from callsite.query.reads import Reads, is_storable
+from callsite.query.search import passes
 from callsite.schema.flags import Flag
 from callsite.schema.interchange import id_text
 from callsite.schema.published import OBJECT, OPEN_SITE, RELATION, SEARCH_TERM, SEARCH_TEXT, SNAPSHOT, STRING, TEXT
@@ -112,7 +112,7 @@ class PublishedReads(Reads):
             rows = list(self._by_key(SEARCH_TEXT.name, ranked[start : start + BATCH]))
             batch = [(_id(row["objectId"]), row["matched"], row["line"], scores[row["id"].id[1]]) for row in rows]
             nodes = self.objects({match[0] for match in batch}) if any(among) else None
-            found += (match for match in batch if nodes is None or _passes(nodes[match[0]], match[1], among))
+            found += (match for match in batch if nodes is None or passes(nodes[match[0]], match[1], among))
         return sorted(found, key=lambda match: (-match[3], match[0], match[2]))[:limit]
 
     def strings(self, parts: Sequence[str]) -> list[tuple[str, int, str]]:
@@ -158,13 +158,6 @@ class PublishedReads(Reads):
         if len(rows) > MAX_ROWS:
             raise Refusal("limit_exceeded", f"one read of a store gives at most {MAX_ROWS} rows. Narrow the question")
         return rows
-
-
-def _passes(node: Node, matched: str, among: Filter) -> bool:
-    kind, language, glob = among
-    kinds = ("string",) if matched == "string" else (node.symbol_kind, node.kind)
-    is_within = glob is None or fnmatchcase(node.path, glob) or fnmatchcase(node.path, glob + "/*")
-    return is_within and (kind is None or kind in kinds) and language in (None, node.language)
 
 
 def _id(record: Any) -> int:

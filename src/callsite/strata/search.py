@@ -1,9 +1,9 @@
 """Full text over names, docstrings, string literals and documents. It is built when the first search asks for it."""
 
+from callsite.query.stems import TOKENIZER
 from callsite.schema.tables import Column, FullTextTable, Table
 from callsite.sync.stratum import Stratum
 
-TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
 TEXTS = FullTextTable(
     "search_text",
     *(Column(name, str) for name in ("name", "context", "body", "matched")),

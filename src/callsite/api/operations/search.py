@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.api.declaration import ANYWHERE, Argument, operation
+from callsite.api.meanings import SEMANTIC, closeness
 from callsite.api.rendering import place, table
 from callsite.query import search as searching
 from callsite.schema.vocabulary import ObjectKind, SymbolKind
@@ -39,6 +40,7 @@ def _cells(hit: Hit) -> list[str]:
         "kind": Argument("Only this kind.", choices=KINDS),
         "language": "Only this language.",
         "path": Argument("Only this file, folder or glob.", metavar="GLOB"),
+        "semantic": SEMANTIC,
     },
     text=_text,
     mcp="Find code when you do not know its exact name: ranked words in names (split at case and _), docstrings, "
@@ -54,8 +56,10 @@ def search(
     path: str | None = None,
     limit: int = 20,
     no_tests: bool = False,
+    semantic: bool = False,
 ) -> Hits:
     """Search names, docstrings, string literals, settings keys and documents, best match first."""
+    near = closeness(session, text) if semantic else {}
     return searching.search(
-        session.reads, text, kind=kind, language=language, path=path, limit=limit, no_tests=no_tests
+        session.reads, text, kind=kind, language=language, path=path, limit=limit, no_tests=no_tests, near=near
     )

@@ -18,6 +18,7 @@ from callsite.api.registry import all_operations, format_names
 from callsite.schema import refusals
 from callsite.shells.cli.help import all_commands, offered
 from callsite.shells.mcp.tools import definition, tools
+from callsite.shells.web import answers
 
 
 def surface() -> list[str]:
@@ -32,6 +33,11 @@ def surface() -> list[str]:
         names += (f"json {command.command}: {field}" for field in result_fields(command))
     for name, tool in tools().items():
         names += [f"mcp {name}", *(f"mcp {name}({key})" for key in definition(tool)["inputSchema"]["properties"])]
+    routes = {
+        name: [one.public_name for one in found.parameters if one.remote] for name, found in answers.offered().items()
+    }
+    for name, keys in {**routes, **answers.OWN_ROUTES}.items():
+        names += [f"http /api/{name}", *(f"http /api/{name}?{key}" for key in keys)]
     return sorted(set(names))
 
 

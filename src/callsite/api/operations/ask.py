@@ -1,0 +1,84 @@
+"""`callsite ask`."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, TypedDict
+
+from callsite.api.declaration import ANYWHERE, operation
+from callsite.api.meanings import SEMANTIC, closeness
+from callsite.api.registry import operation_named
+from callsite.api.rendering import rendered
+from callsite.api.session import Session
+from callsite.asking.intents import EXAMPLES, Intent, intent_of
+from callsite.asking.subjects import candidates
+from callsite.query.results import Described
+from callsite.schema.refusals import Refusal
+
+MAX_QUESTION_CHARS = 500
+
+
+class Asked(TypedDict):
+    """`answer` is that of `command`. `alternatives` are the other symbols that the words may mean."""
+
+    question: str
+    operation: str
+    command: str
+    subjects: list[Described]
+    alternatives: list[Described]
+    answer: Any
+
+
+def _text(asked: Asked) -> Iterator[str]:
+    ran = operation_named(asked["operation"])
+    yield f"$ {asked['command']}"
+    yield from rendered(ran.text if ran else None, asked["answer"])
+    if asked["alternatives"]:
+        yield "The words may also mean: " + ", ".join(one["selector"] for one in asked["alternatives"])
+
+
+@operation(
+    arguments={"question": 'In English: "which functions call the authentication service?"', "semantic": SEMANTIC},
+    text=_text,
+    scope=ANYWHERE,
+)
+def ask(session: Session, question: str, *, semantic: bool = False) -> Asked:
+    """Answer a question in plain words: find the symbol that it means, run the fitting command, and print both."""
+    if len(question) > MAX_QUESTION_CHARS:
+        raise Refusal("limit_exceeded", f"a question has at most {MAX_QUESTION_CHARS} characters")
+    intent = intent_of(question)
+    if intent is None:
+        forms = [{"source": example} for example in EXAMPLES]
+        raise Refusal("not_understood", "that is no question that I know. Try `callsite search`, or one like:", forms)
+    name, flags = ("impact", {"tests": True}) if intent.operation == "tests" else (intent.operation, {})
+    chosen = operation_named(name)
+    assert chosen
+    session.check_scope(chosen)
+    meant = (
+        []
+        if name == "flow"
+        else [found for topic in intent.topics if (found := _meant(session, intent, topic, semantic))]
+    )
+    selectors = intent.topics if name == "flow" else [found[0]["selector"] for found in meant]
+    arguments = dict(zip((one.name for one in chosen.parameters if one.positional), selectors, strict=False))
+    scope = [word for key, value in session.scope.items() for word in (f"--{key}", value)]
+    return {
+        "question": question,
+        "operation": name,
+        "command": shlex.join(["callsite", name, *selectors, *(f"--{flag}" for flag in flags), *scope]),
+        "subjects": [found[0] for found in meant],
+        "alternatives": [other for found in meant for other in found[1:]],
+        "answer": chosen.function(session, **chosen.checked(arguments | flags)),
+    }
+
+
+def _meant(session: Session, intent: Intent, topic: str, semantic: bool) -> list[Described]:
+    """Nothing stands for the whole repository, where the operation takes that."""
+    found = candidates(session.reads, topic, intent.operation, partial(closeness, session) if semantic else None)
+    if intent.operation in ("overview", "unused"):
+        return [node.described() for node in found[:1] if node.is_place]
+    if not found:
+        raise Refusal("not_understood", f'I took this for `{intent.operation}`, but no symbol fits "{topic}". Name one')
+    return [node.described() for node in found]

@@ -1,0 +1,1 @@
+"""Questions in plain words: which operation is meant, and which symbol."""

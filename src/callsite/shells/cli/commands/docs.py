@@ -1,0 +1,46 @@
+"""`callsite docs`."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, TypedDict
+
+from callsite.api.declaration import Argument, operation
+from callsite.api.registry import operation_named
+from callsite.api.session import Session
+from callsite.schema.refusals import Refusal
+from callsite.workspace.saving import save
+
+PAGE = "architecture.md"
+
+
+class Written(TypedDict):
+    path: str
+
+
+@operation(
+    arguments={"out": Argument(f"A Markdown file, or a folder for {PAGE}.")},
+    text=lambda answer: f"Wrote {answer['path']}",
+    writes=True,
+)
+def docs(session: Session, out: str) -> Written:
+    """Write an architecture guide: clusters, entry points and what they run, resources and decisions, with diagrams.
+
+    It replaces only a file that it wrote itself.
+    """
+    from callsite.shells.guide.page import MARK, Guide
+
+    def ask(name: str, **arguments: object) -> Any:
+        found = operation_named(name)
+        assert found
+        return found.function(session, **found.checked(arguments))
+
+    path = out if out.lower().endswith(".md") else os.path.join(out, PAGE)
+    location = os.path.realpath(path)
+    if os.path.exists(location):
+        with open(location, "rb") as file:
+            if (start := file.read(2 * len(MARK))).strip() and MARK.encode() not in start:
+                raise Refusal("already_exists", f"{path} was not written by `callsite docs`, so it stays. Name another")
+    to_root = os.path.relpath(session.root, os.path.dirname(location)).replace(os.sep, "/")
+    save(location, Guide(ask, os.path.basename(session.root), to_root).text().encode(errors="backslashreplace"))
+    return {"path": path}

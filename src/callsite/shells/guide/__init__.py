@@ -1,0 +1,1 @@
+"""`callsite docs`: an architecture guide in Markdown, from the answers of the operations."""

@@ -1,0 +1,1 @@
+"""`callsite ui`: a page on loopback, over the operations that change nothing."""
