@@ -82,7 +82,9 @@ class _Model:
 
     def vector(self, text: str) -> bytes:
         """One text at a time: a quantised model scales by the whole batch, so a vector would depend on the others."""
-        ids = numpy.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids[:MAX_TOKENS]], numpy.int64)
+        ids = numpy.array(
+            [self._tokenizer.encode(text.encode(errors="replace").decode()).ids[:MAX_TOKENS]], numpy.int64
+        )
         given = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
         states: Any = self._network.run(None, {one.name: given[one.name] for one in self._network.get_inputs()})[0]
         mean = states[0].mean(axis=0)

@@ -24,6 +24,8 @@ class Rules:
     """A field and a method can share a name."""
     methods_only_callees: bool = False
     """Under `separate_methods`: a call never names a field, nor a read a method."""
+    paths_name_functions: bool = False
+    """Under `methods_only_callees`: a read still names a function that is reached through no instance."""
     separate_statics: bool = False
     """A static member is not reached through an instance, nor an instance's through the class."""
     explicit_exports: bool = False

@@ -16,7 +16,7 @@ from callsite.flow.registry import OWN, Rule, Slots
 from callsite.flow.shapes import Use
 from callsite.flow.things import Thing
 
-READER, WRITER, FILE, ENVIRONMENT = "<reader>", "<writer>", "<file>", "<environment>"
+READER, WRITER, FILE, ENVIRONMENT, PATH = "<reader>", "<writer>", "<file>", "<environment>", "<path>"
 _QUERY = re.compile(r"\s*(select|show|explain)\b", re.IGNORECASE)
 _UNSEEN_READ = "`{}` may be read where its handle is not followed"
 
@@ -60,6 +60,9 @@ class Handles:
         kind, name = rule.opens or rule.writes or rule.reads, self._by_mode(use)
         if kind and rule.feeds and not call.positions(rule.named_by):
             return
+        if "wraps" in rule.shape and not self._linked.texts(use.subject):
+            self._network.watch(use.subject, self._on_wrapped, use)
+            return
         for resource in self._named(use, kind) if kind else [""]:
             thing = self._network.make.of(things.OUTSIDE, name, resource)
             self._network.add(use.result, thing)
@@ -67,6 +70,13 @@ class Handles:
                 self.may_be_read(use.result, thing, call.place)
             if rule.opens and name in (READER, WRITER, FILE):
                 self._opened.append((Access(resource, name != READER, call.caller, call.at, call.name), use.result))
+
+    def _on_wrapped(self, use: Use, thing: Thing) -> None:
+        """It writes through a stream that it is given, and opens anything else as a file."""
+        if is_handle(thing) and thing.subject == PATH:
+            self._network.add(use.result, self._network.make.of(things.OUTSIDE, use.rule.gives, thing.detail))
+        elif thing.kind in (things.PLAIN, things.FOREIGN):
+            self._network.add(use.result, self._network.make.foreign)
 
     def _by_mode(self, use: Use) -> str:
         positions = use.call.positions(use.rule.mode)

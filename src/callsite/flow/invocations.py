@@ -218,6 +218,8 @@ class Invoker:
             if each.initializer:
                 self.invoke(call.on_behalf(0, call.result), each.initializer)
         constructors = self._program.constructors(owner)
+        if self._policy.overloads_by_count and call.passing != LOOSELY:
+            constructors = [each for each in constructors if _takes(each, len(call.arguments))]
         for constructor in constructors:
             self.invoke(inner, constructor)
         if self._linked.hooks.get("allocate"):
@@ -256,6 +258,10 @@ class Invoker:
                 edge(argument, call.receiver, None, None, BLURS | SHARES)
                 edge(argument, call.receiver, None, flow.ANYWHERE, THINGS_ONLY)
         linked.records.append((call, owner))
+
+
+def _takes(function: Function, count: int) -> bool:
+    return len(function.parameters) == count or any(how == Passing.REST for _, how, _ in function.parameters)
 
 
 def _keyword_bindings(position: int, label: str, parameters: list[Parameter]) -> Iterator[Binding]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.flow import ANY_ITEM, ANY_KEY, CALL, TEST_OPERATOR, THROWN_IN, item
 from callsite.flow import things
-from callsite.flow.handles import ENVIRONMENT, FILE, READER, WRITER, Handles, is_handle
+from callsite.flow.handles import ENVIRONMENT, FILE, PATH, READER, WRITER, Handles, is_handle
 from callsite.flow.invocations import LOOSELY, MAX_CALL_DEPTH, PLAINLY, Call, Invoker
 from callsite.flow.linked import Doubt, Linked, Stop
 from callsite.flow.network import BLURS, GUESSED, OPAQUE, PARTS_ONLY, WHOLE_ONLY
@@ -13,7 +13,6 @@ from callsite.flow.registry import CARRIES, OWN, VALUE, Rule
 from callsite.flow.shapes import SHAPES, Use
 from callsite.flow.things import Thing
 
-_PATH = "<path>"
 _BLENDING = frozenset({"text", "parses", "carries", "blends", "outputs"})
 _ITERATING = frozenset({"copies", "joins", "pairs", "entries", "counts", "picks", "each", "maps", "folds", "extends"})
 _FEEDING = frozenset({"each", "maps", "folds", "continues", "rescues", "settles", "serves"})
@@ -111,8 +110,8 @@ class Libraries:
 
     def operate(self, site: Call, handle: Thing) -> None:
         """A handle is an operand."""
-        if site.name == "/" and handle.subject == _PATH:
-            self._network.add(site.result, self.handles.handle(_PATH, "FILE"))
+        if site.name == "/" and handle.subject == PATH:
+            self._network.add(site.result, self.handles.handle(PATH, "FILE"))
         elif site.name == TEST_OPERATOR:
             for name in self._linked.texts(site.arguments[0]) or () if handle.subject == ENVIRONMENT else ():
                 self.handles.later(site, item(name), 0, 0, writes=False)
@@ -172,16 +171,25 @@ class Libraries:
             is_own = use.resource == core.detail and use.receiver and self._network.may_be(use.receiver, core)
             if self.handles.is_readable(core) and not is_own and (is_used or (shape & _ITERATING and core is thing)):
                 self._consume(use, core)
-        elif core.kind in (*things.FUNCTIONS, things.PARTIAL):
+        elif self._is_callable(core):
             if is_used or "serves" in shape or (shape & _FEEDING and core is thing and not use.callbacks):
                 self._call_back(use, core)
-        elif core.kind in (*things.INSTANCES, things.CLASS, things.MODULE):
+        if core.kind in (*things.INSTANCES, things.CLASS, things.MODULE):
             self._look_into(use, core, is_used, core is thing)
         if "carries" in shape and not (is_handle(core) and core.subject == ENVIRONMENT):
             is_function = core.kind in things.FUNCTIONS
             self._network.add(use.result, self._network.make.of(things.LOOSE, core.subject) if is_function else core)
             if core is not thing:
                 self._network.add(use.result, self._network.make.held(ANY_ITEM, core))
+
+    def _is_callable(self, thing: Thing) -> bool:
+        """Whether a library that is given it is taken to call it."""
+        policy = self._registry.policy
+        if thing.kind == things.OUTSIDE and thing.detail is None:
+            return policy.functions_have_methods or self._registry.rule(thing.subject).is_sink
+        if thing.kind in (things.METHOD, things.CLASS):
+            return policy.functions_have_methods or policy.names_are_unbound
+        return thing.kind in (*things.FUNCTIONS, things.PARTIAL)
 
     def _consume(self, use: Use, handle: Thing) -> None:
         call, data = use.call, use.node()

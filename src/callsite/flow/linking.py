@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from callsite.facts import flow
-from callsite.facts.flow import ANY_ITEM, Operation, Role, Style
+from callsite.facts.definitions import Kind
+from callsite.facts.flow import ANY_ITEM, Operation, Role, Share, Style
 from callsite.flow import things
 from callsite.flow.calls import Calls
 from callsite.flow.handles import ENVIRONMENT, is_handle
@@ -111,12 +112,24 @@ class _Linker:
         base = unit.base
         call.style, call.name, call.labels = style, name, labels or ()
         call.arguments = [value and base + value for value in given]
+        fields = self._accessed(call) if self._policy.fields_have_accessors else []
+        for name in fields:
+            site = Call(call.result, call.caller, call.at, call.handler)
+            self._access(site, unit, flow.STORE if given else flow.LOAD, target, name, 0, given[0] if given else 0)
+            if given:
+                self._network.edge(unit.node(target), call.result)
+        if fields:
+            return
         if style & Style.METHOD:
             call.receiver = target and base + target
             self._members.call(call)
         else:
             call.callee = target and base + target
             self._calls.follow(call)
+
+    def _accessed(self, call: Call) -> list[str]:
+        targets = self._names.targets(call) if call.style == Style.METHOD else []
+        return [target.name for target in targets] if all(target.kind == Kind.FIELD for target in targets) else []
 
     def _access(self, site: Call, unit: Unit, tag: int, owner: int, key: str | None, computed: int, last: int) -> None:
         site.receiver, site.style = unit.node(owner), 0
@@ -128,6 +141,8 @@ class _Linker:
             self._stores.store(Member(site, key, unit.node(last), False, unit.node(computed)))
         elif key[0] == "<":
             self._network.edge(site.receiver, site.result, key, None, OPAQUE | PARTS_ONLY)
+            if last == Share.DOUBTFUL:
+                self._network.edge(site.receiver, site.result, key, None, OPAQUE | GUESSED, "an error may quote it")
         else:
             self._members.load(Member(site, key, site.result, False, unit.node(computed), last))
             if computed and self._policy.hides_fields:

@@ -150,7 +150,7 @@ class Members:
         if not use.is_called:
             if is_global or name in self._registry.values:
                 self._names.denote(target, use.node, site.place)
-            elif self._registry.rule(name).writes or self._registry.rule(name).channel:
+            elif self._registry.rule(name).is_sink or self._registry.policy.functions_have_methods:
                 self._network.add(use.node, self._network.make.of(things.METHOD, site.receiver, site.name))
         elif not is_global:
             self._handle_methods.append((use, name))
@@ -168,6 +168,8 @@ class Members:
         site, functions = use.site, self._program.functions_of(target)
         if functions and (functions[0].owner or functions[0].receiver) and target.name == site.name:
             through_class = cause.kind == things.CLASS if cause else self._names.is_namespace(site.receiver)
+            # Where a path names a method, a class before a dot is its own only instance.
+            through_class &= not self._registry.policy.names_are_unbound
             for function in functions:
                 self._reach_method(use, function, cause, through_class or site.at in site.caller.unit.passing_receiver)
         elif target.kind in DATA_KINDS and target.parent and is_class(target.parent) and not functions:
@@ -219,7 +221,12 @@ class Members:
 
     def _on_owner(self, use: Member, thing: Thing) -> None:
         kind, site = thing.kind, use.site
-        if kind == things.HELD:
+        if use.is_called and self._registry.policy.functions_have_methods and self._stands_for_interface(use, thing):
+            if site.is_first(thing):
+                call = site.again(0)
+                call.style = Style.IMPLICIT
+                self._calls.on_callee(call, thing)
+        elif kind == things.HELD:
             if keys_match(use.key, thing.detail) and not (use.is_called and use.is_bound):
                 is_any_member = use.is_called and thing.detail == ANY_ITEM and self._registry.plain_method(site.name)
                 if not is_any_member:
@@ -245,6 +252,13 @@ class Members:
             self._forward(site, thing)
         elif site.name and not use.is_called:
             self._linked.fields.offer_things(site.name, 0, use.node)
+
+    def _stands_for_interface(self, use: Member, thing: Thing) -> bool:
+        if use.site.style & Style.IMPLICIT or self._names.is_namespace(use.site.receiver):
+            return False
+        if thing.kind == things.OUTSIDE:
+            return thing.detail is None and not use.is_bound and self._linked.tag(use.site.receiver) == flow.COPY
+        return thing.kind in (*things.FUNCTIONS, things.METHOD, things.CLASS)
 
     def _forward(self, site: Call, thing: Thing) -> None:
         """`call`, `apply` or `bind`: the first argument is the receiver."""

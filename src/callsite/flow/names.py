@@ -12,7 +12,7 @@ from callsite.flow.invocations import Call
 from callsite.flow.libraries import Libraries
 from callsite.flow.linked import Doubt, Linked
 from callsite.flow.network import GUESSED, OPAQUE
-from callsite.flow.program import FILE, OUTSIDE, Function, Place, Symbol, Unit, is_class
+from callsite.flow.program import FILE, OUTSIDE, Function, Place, Symbol, Unit, descendants, is_class
 
 _NONE: list[Symbol] = []
 
@@ -92,12 +92,16 @@ class Names:
         elif is_class(symbol):
             network.add(node, make.of(things.CLASS, symbol))
         else:
-            functions = self._program.functions_of(symbol)
+            is_unbound = self._registry.policy.names_are_unbound
+            meant = descendants([symbol], "overriders") if is_unbound else [symbol]
+            functions = [function for each in meant for function in self._program.functions_of(each)]
             for function in functions:
                 if function.role & Role.CONSTRUCTOR and function.owner and name != function.name:
                     network.add(node, make.of(things.CLASS, function.owner))
                 else:
-                    network.add(node, make.of(things.BOUND if function.owner else things.FUNCTION, function))
+                    network.add(
+                        node, make.of(things.BOUND if function.owner and not is_unbound else things.FUNCTION, function)
+                    )
             for source in self._assignments(symbol):
                 network.edge(source, node)
             if not functions and not self._assignments(symbol):

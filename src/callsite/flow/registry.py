@@ -41,6 +41,10 @@ class Rule:
     into: Slots = ()
     unless: dict[str, str] | None = None
 
+    @property
+    def is_sink(self) -> bool:
+        return bool(self.writes or self.channel)
+
 
 UNKNOWN_LIBRARY = Rule(frozenset({"opaque"}))
 CARRIES = Rule(frozenset({"carries"}))
@@ -64,6 +68,18 @@ class Policy:
     """An operator can join two containers."""
     results_spread: bool = False
     """A function's several results can be another's several arguments."""
+    overloads_by_count: bool = False
+    """A class may have several constructors, of which only those run that take as many arguments."""
+    fields_have_accessors: bool = False
+    """A call that is bound to a field reads it or, given a value, sets it."""
+    functions_have_methods: bool = False
+    """A function stands for an interface with one method, so calling any method of it calls it."""
+    callable_types: tuple[str, ...] = ()
+    """The outside interfaces of that kind. Their methods do what the receiver says, and not their name."""
+    names_are_unbound: bool = False
+    """A name that is bound to a method has no receiver yet."""
+    classes_may_be_bare: bool = False
+    """A class that comes through a wildcard import is named without its package."""
     global_prefix: str = ""
     """What precedes the outside names that need no import."""
     hooks: str = "(?!)"
@@ -79,7 +95,7 @@ class Registry:
 
     def __init__(self, family: str, additions: dict[str, Rule]) -> None:
         data = tomllib.loads(files("callsite.flow").joinpath(f"registries/{family}.toml").read_text("utf-8"))
-        lists = {key: _expand(data["policy"].get(key, "")) for key in ("inert_bases", "forwarders")}
+        lists = {key: _expand(data["policy"].get(key, "")) for key in ("inert_bases", "forwarders", "callable_types")}
         self.policy = Policy(**_tuples(data["policy"] | lists))
         self.protocols: dict[str, list[str]] = {name: _expand(text) for name, text in data["protocols"].items()}
         """For each operator, or other thing that is done to a value, the methods that it may run."""
@@ -103,6 +119,8 @@ class Registry:
             self._rules.update(dict.fromkeys((name, made, self.policy.global_prefix + name), rule))
         known = (*self._rules, *self.values, *self.classes)
         self._prefixes = {prefix for name in known for prefix in _prefixes(name)}
+        split = (name.rpartition(".") for name in sorted(self._prefixes) if self.policy.classes_may_be_bare)
+        self._packages = {name: package for package, _, name in split if name[:1].isupper() and package.islower()}
 
     def exact(self, name: str) -> Rule | None:
         return self._rules.get(name)
@@ -120,6 +138,8 @@ class Registry:
 
     def is_reached_by_value(self, name: str) -> bool:
         """Whether an outside name is only a part of a call's result or of a handle, which its value tells better."""
+        if self.policy.callable_types and any(prefix in self.policy.callable_types for prefix in _prefixes(name)):
+            return True
         return "()" in name or any(prefix in self.values for prefix in _prefixes(name.rpartition(".")[0]))
 
     def plain_method(self, name: str) -> Rule | None:
@@ -128,6 +148,8 @@ class Registry:
 
     def spelled(self, name: str) -> str:
         """An outside name as the registry has it: without the marks that only say where it is from."""
+        if package := self._packages.get(name.partition(".")[0]):
+            return f"{package}.{name}"
         return _DECORATIONS.sub("", name).replace("::", ".")
 
 
@@ -177,7 +199,7 @@ def _below(rule: Rule, name: str) -> Rule:
 
 
 def _is_write(name: str, rule: Rule) -> bool:
-    return name.startswith("<") and bool(rule.writes or rule.channel)
+    return name.startswith("<") and rule.is_sink
 
 
 def _tuples(table: dict[str, Any]) -> dict[str, Any]:

@@ -317,6 +317,6 @@ SHAPES: dict[str, Callable[[Use], None]] = {
 }  # fmt: skip
 MARKS = frozenset({
     "clean", "opaque", "last", "streams", "serves", "decorates", "reveals", "steps", "calls", "compares", "asks", "sql",
-    "alone", "pipes", "unsure",
+    "alone", "pipes", "unsure", "wraps",
 })  # fmt: skip
 """The words that only qualify the others, or that `libraries` and `handles` act on."""

@@ -18,7 +18,8 @@ MAX_TEXT_BYTES = 500
 """A longer string names no resource."""
 
 _FOLDERS = {
-    "python": "python", "typescript": "typescript", "javascript": "typescript", "go": "go",
+    "python": "python", "typescript": "typescript", "javascript": "typescript", "go": "go", "java": "java",
+    "rust": "rust",
 }  # fmt: skip
 
 
@@ -155,6 +156,12 @@ class Lowering(Builder):
 
     def slice_of(self, owner: int) -> int:
         return self.build([(ANY_ITEM, ANY_ITEM, owner)])
+
+    def iterated(self, at: int, items: int, start: str, step: str) -> int:
+        """What a loop takes from a container, or from an object of the project with methods of these names."""
+        implicit = flow.Style.METHOD | flow.Style.IMPLICIT
+        iterator = self.join([items, self.call(at, implicit, start, items)])
+        return self.join([self.load(at, iterator, ANY_ITEM), self.call(at, implicit, step, iterator)])
 
     def operators(self, node: Node, combine: Callable[[Node, str, int], int]) -> int:
         """A chain of binary operators, which can be far longer than the stack is deep."""

@@ -78,6 +78,11 @@ def _of_class(w: World, unit: Unit, owner: Class, name: str, want: int) -> Value
     if type(instance) is Instance:
         found = _of_instance(w, unit, instance, owner, name, want)
         is_own = any(type(each) is Ref for each in found)
+        if want == scopes.Want.VALUE and unit.rules.paths_name_functions:
+            # No path names a field.
+            if not any(type(each) is Ref and each.symbol.flags & Flag.STATIC for each in found):
+                called = _of_class(w, unit, owner, name, scopes.Want.CALLEE)
+                found = called if any(type(each) is Ref for each in called) else found
         # Where statics are not kept apart, what was found may be the instance's, which the class does not have.
         if (lender := unit.rules.class_mixins) and name != lender and not (is_own and unit.rules.separate_statics):
             lent = _lent(w, unit, instance, lender, name, want)

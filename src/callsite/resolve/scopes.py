@@ -114,6 +114,8 @@ def wanted(symbols: list[Symbol], want: int) -> list[Symbol]:
         symbols = [symbol for symbol in symbols if symbol.kind not in _ONLY_TYPES] or symbols
     if rules.separate_methods:
         fitting = [s for s in symbols if (s.kind not in DATA_KINDS if want == Want.CALLEE else not s.is_function)]
+        if not fitting and rules.paths_name_functions and want != Want.CALLEE:
+            return [symbol for symbol in symbols if symbol.kind == Kind.FUNCTION]
         return fitting if fitting or rules.methods_only_callees else symbols
     return symbols
 

@@ -8,6 +8,7 @@ RULES = Rules(
     wildcards_export=True,
     open_types=True,
     methods_only_callees=True,
+    paths_name_functions=True,
     trait_impls=True,
     static_types=True,
     call_constructs=True,
