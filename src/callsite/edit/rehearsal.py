@@ -13,6 +13,7 @@ from callsite.facts.files import FileFacts, Interface
 from callsite.facts.rows import position, symbol_rows
 from callsite.languages import catalogue
 from callsite.resolve.resolver import Resolver
+from callsite.schema.vocabulary import OpenReason
 from callsite.sync.project import StoredProject
 from callsite.workspace.text import SourceText
 
@@ -75,7 +76,9 @@ class Rehearsal:
             former |= _former_ids(self._facts[path], facts, shift)
         project = _Edited(self._project, {path: facts.interface for path, facts in edited.items()})
         after = _bindings(project, self._facts | edited, shift, former)
-        rebound = [place for place in sorted({*self.before, *after}) if self.before.get(place) != after.get(place)]
+        rebound = [
+            place for place in sorted({*self.before, *after}) if _differ(self.before.get(place), after.get(place))
+        ]
         unreadable = [
             Doubt(path, by_path[path][0].line, by_path[path][0].column, facts.body.unread)
             for path, facts in edited.items()
@@ -98,6 +101,13 @@ class Rehearsal:
                 named = (name_at for index, _, name_at, *_ in before.body.placements if index in had)
                 offset = next(named, next(iter(self._files[path].offsets(new)), 0))
                 yield Doubt(path, *position(before.body.line_starts, offset), "this scope has the name already")
+
+
+def _differ(before: Binding | None, after: Binding | None) -> bool:
+    """A shorthand's key is a site that may be open. Once it is spelled out it is a declaration, which is no change."""
+    if before and after and after < before:
+        return any(target != OpenReason.UNTYPED_RECEIVER for _, target in before - after)
+    return before != after
 
 
 def _former_ids(before: FileFacts, after: FileFacts, shift: Shift) -> dict[int, int]:

@@ -103,7 +103,8 @@ class Subject:
     def _spaces(self, symbol: Node) -> set[str]:
         """The namespaces that a symbol, or the outermost one around it, is published in."""
         interface = self.project.interface(symbol.path)
-        if interface is None:
+        is_static = self.rules.textual_includes and symbol.symbol_kind in ("function", "variable")
+        if interface is None or (is_static and not symbol.flags & (Flag.EXPORTED | Flag.DECLARATION)):
             return set()
         inside = symbol.qualified_name + "."
         return {

@@ -98,9 +98,11 @@ class Body:
     line_starts: list[int]
     unread: str | None
     """Why part of the file could not be read, if that is so."""
+    docstring: str | None = None
+    """The file's own."""
 
     def to_bytes(self) -> bytes:
-        return _pack((self.sites, self.placements, self.texts, self.line_starts, self.unread))
+        return _pack((self.sites, self.placements, self.texts, self.line_starts, self.unread, self.docstring))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Body:

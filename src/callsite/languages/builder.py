@@ -65,6 +65,7 @@ class Builder(Locals):
         """The symbol that sites belong to."""
         self.sites: list[Site] = []
         self.unread: str | None = None
+        self.file_docstring: str | None = None
         self._handlers = grammar.handlers
         self._ascii = self.source.decode() if self.source.isascii() else None
         self._placements: list[Placement] = []
@@ -330,7 +331,8 @@ class Builder(Locals):
         sites = [site for site in self.sites if not (site[1][0] == LOCAL and site[1][1] in plain)]
         text = self._ascii or self.source.decode()
         line_starts = list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
-        body = Body(sites, self._placements, self._texts, line_starts, self.unread)
+        docstring = self.file_docstring and self.file_docstring[:MAX_DOCSTRING]
+        body = Body(sites, self._placements, self._texts, line_starts, self.unread, docstring)
         if self._ascii is None:
             _count_in_code_points(body, self.source)
         return FileFacts(Interface(self.path, self.language, self.definitions, self.slots, self._published), body)

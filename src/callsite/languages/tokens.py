@@ -70,10 +70,15 @@ _IMPORTS = re.compile("^(import|package|use_declaration|using_directive|namespac
 def classify(path: str, text: str, offsets: Sequence[int], length: int) -> list[Token]:
     """The tokens of this length at these offsets, which count code points and must be sorted."""
     language = "tsx" if path.endswith(".tsx") else "cpp" if path.endswith(".h") else language_of(path)
+    source = code = encode(text)
+    if language in ("vue", "svelte"):
+        from callsite.languages.typescript.components import scripts_of
+
+        code, dialect = scripts_of(source)
+        language = {"js": "javascript", "ts": "typescript"}.get(dialect, dialect)
     if language not in _GRAMMARS or not offsets:
         return [Token(Role.UNKNOWN, 0, len(text))] * len(offsets)
-    source = encode(text)
-    root = _grammar(language).parse(source)
+    root = _grammar(language).parse(code)
 
     @cache
     def offset_of(byte: int) -> int:
@@ -83,7 +88,8 @@ def classify(path: str, text: str, offsets: Sequence[int], length: int) -> list[
     for offset in offsets:
         byte, previous = byte + len(encode(text[previous:offset])), offset
         end = byte + len(encode(text[offset : offset + length]))
-        role, around = _role(root.descendant_for_byte_range(byte, end) or root, source, byte, end)
+        leaf, is_markup = root.descendant_for_byte_range(byte, end) or root, code[byte:end] != source[byte:end]
+        role, around = (Role.UNKNOWN, None) if is_markup else _role(leaf, source, byte, end)
         span = (offset_of(around.start_byte), offset_of(around.end_byte)) if around else (0, len(text))
         tokens.append(Token(role, *span))
     return tokens

@@ -27,7 +27,7 @@ _SYMBOL = (
 )  # fmt: skip
 _FILE_OBJECT = (
     "id", "key", "object_kind", "name", "path", "parent_id", "language", "start_line", "end_line", "is_test",
-    "content_hash", "unread",
+    "content_hash", "unread", "docstring",
 )  # fmt: skip
 _IS_SHARED = "o.path IS NULL AND (o.symbol_kind = 'outside' OR o.object_kind = 'resource')"
 _FACT_TABLES = (layout.STRING, layout.FACTS, layout.MANIFEST, layout.PUBLICATION)
@@ -57,6 +57,7 @@ class FactRows(NamedTuple):
     strings: list[Row]
     published: list[str]
     unread: str | None
+    docstring: str | None
 
 
 class SiteRows(NamedTuple):
@@ -88,14 +89,16 @@ class Writer:
     def add_root(self) -> None:
         self._db.execute(OBJECT.insert("id", "key", "object_kind", "name"), (ROOT_ID, ROOT_KEY, "root", "."))
 
-    def add_file(self, file: SourceFile, line_count: int | None, has_object: bool) -> None:
+    def add_file(
+        self, file: SourceFile, line_count: int | None, has_object: bool, docstring: str | None = None
+    ) -> None:
         self._db.execute(layout.FILE.insert(), file)
         self._fingerprint ^= _fingerprint(file)
         if has_object:
             key, kind, name = file_key(file.path), "file" if file.language else "document", file.path.rpartition("/")[2]
             lines = (line_count and 1, line_count)
             row = (key, kind, name, file.path, ROOT_ID, file.language, *lines, file.is_test, file.content_hash)
-            self._db.execute(OBJECT.insert(*_FILE_OBJECT), (object_id(key), *row, file.unread))
+            self._db.execute(OBJECT.insert(*_FILE_OBJECT), (object_id(key), *row, file.unread, docstring))
 
     def add_manifest(self, file_id: int, text: str) -> None:
         self._db.execute(layout.MANIFEST.insert(), (file_id, text))

@@ -26,7 +26,9 @@ class Lowering:
         strings = [(file.id, *position(starts, offset), _storable(content)) for offset, content in facts.body.texts]
         interface, body = facts.interface, facts.body
         packed, symbols = (interface.to_bytes(), body.to_bytes()), _symbols(file, facts)
-        return FactRows(interface.language, *packed, symbols, strings, list(interface.published), body.unread)
+        return FactRows(
+            interface.language, *packed, symbols, strings, list(interface.published), body.unread, body.docstring
+        )
 
 
 def is_minified(path: str, text: str) -> bool:

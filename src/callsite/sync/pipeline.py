@@ -136,7 +136,7 @@ class Sync:
         file = self._parsed[file.path] = file._replace(language=facts.language, unread=facts.unread)
         self._note_spaces(facts.published)
         self._note_interface(file.path, facts.interface)
-        self._writer.add_file(file, _line_count(text), has_object=True)
+        self._writer.add_file(file, _line_count(text), has_object=True, docstring=facts.docstring)
         self._writer.add_facts(file.id, facts)
 
     def _note_no_facts(self, file: SourceFile) -> None:

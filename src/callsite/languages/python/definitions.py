@@ -68,11 +68,15 @@ def _named(b: Lowering, kind: str, node: Node, span: Node, flags: int) -> Defini
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     colon = next((child for child in reversed(node.children) if child.type == ":"), body)
     text = b.text(name) if name is not None else ANONYMOUS
-    return b.define(kind, text, span, name, flags=flags, signature=b.header(node, colon), docstring=_docstring(b, body))
+    return b.define(
+        kind, text, span, name, flags=flags, signature=b.header(node, colon), docstring=docstring_of(b, body)
+    )
 
 
-def _docstring(b: Lowering, body: Node | None) -> str | None:
+def docstring_of(b: Lowering, body: Node | None) -> str | None:
     first = body.named_child(0) if body is not None and body.named_child_count else None
+    while first is not None and first.type == "comment":
+        first = first.next_named_sibling
     string = first.child(0) if first is not None and first.type == "expression_statement" else None
     if string is None or string.type != "string" or string.child_count != 3:
         return None

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import MEMBER, MODULE, Expr
 from callsite.facts.files import FileFacts, Use
-from callsite.languages.python import assignments, statements  # noqa: F401  (they register their handlers)
+from callsite.languages.python import assignments, definitions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.parsing import parse
 from callsite.languages.syntax import operands
@@ -15,7 +15,8 @@ from callsite.languages.syntax import operands
 
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text)
-    b.lower_file(parse(b.source))
+    b.lower_file(root := parse(b.source))
+    b.file_docstring = definitions.docstring_of(b, root)
     b.settle_growth()
     for name, indexes in (b.module.members or {}).items():
         is_public = not name.startswith("_") and (b.listed is None or b.lists_more)
