@@ -25,6 +25,8 @@ from pathlib import Path
 
 import pytest
 
+from callsite.languages import catalogue
+from callsite.resolve.units import lowered_table
 from callsite.sync.stratum import CALL_GRAPH
 
 CASES = Path(__file__).parent / "cases"
@@ -90,3 +92,8 @@ def test_the_graph_says_what_the_page_expects(tree, page: Path) -> None:
         faults = [f"{line}: {found}" for line in expected if (found := fault(db, files, line))]
     if faults:
         pytest.fail("\n".join(faults), pytrace=False)
+
+
+@pytest.mark.parametrize("name", sorted(catalogue._PARSED))
+def test_a_language_can_see_its_table_of_standard_types(name):
+    assert lowered_table(catalogue.load(name), "").definitions[0].members

@@ -12,6 +12,7 @@ from __future__ import annotations
 import json
 import os
 import shlex
+import subprocess
 import sys
 from collections import defaultdict
 from functools import cache
@@ -19,6 +20,9 @@ from pathlib import Path
 from typing import Any
 
 from clang.cindex import CursorKind, Index, TranslationUnit  # type: ignore[import-not-found]
+
+BUILT_IN_HEADERS = subprocess.check_output(["gcc", "-print-file-name=include"], text=True).strip()
+"""`stddef.h` and its like, which the wheel of libclang lacks."""
 
 Place = tuple[str, int]
 FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD, CursorKind.FUNCTION_TEMPLATE)
@@ -106,7 +110,9 @@ def main() -> None:
         os.chdir(entry["directory"])
         words = entry.get("arguments") or shlex.split(entry["command"])
         flags = [word for word in words[1:] if not word.startswith(("-W", "-f"))]
-        unit = Index.create().parse(None, flags, options=TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
+        unit = Index.create().parse(
+            None, [*flags, "-isystem", BUILT_IN_HEADERS], options=TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+        )
         if errors := [found for found in unit.diagnostics if found.severity >= found.Error]:
             print(f"left out {entry['file']}: {errors[0].spelling}", file=sys.stderr)
         else:

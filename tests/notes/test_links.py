@@ -76,7 +76,7 @@ def test_a_package_can_add_a_second_syntax(tree, make_tree, monkeypatch):
         "at_links-1.dist-info/entry_points.txt": "[callsite.link_parsers]\nat = at_links:parse\n",
         "at_links.py": """
             import re
-            from callsite.notes.parsers import Link
+            from callsite.facts.links import Link
             def parse(text):
                 return [Link(found.span(), found.span(1)) for found in re.finditer(r"@{(.+?)}", text)]
         """,

@@ -11,7 +11,7 @@ from callsite.api.session import Session
 from callsite.checks.catalogue import CheckSettings
 from callsite.checks.findings import Found, findings, only_new
 from callsite.checks.functions import Tree
-from callsite.notes.parsers import GROUP, find_parser
+from callsite.facts.links import GROUP, find_parser
 from callsite.notes.settings import NoteSettings
 from callsite.schema.refusals import Refusal
 from callsite.workspace.revision import Revision, commit_of

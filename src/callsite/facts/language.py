@@ -24,6 +24,8 @@ class Rules:
     """A field and a method can share a name."""
     methods_only_callees: bool = False
     """Under `separate_methods`: a call never names a field, nor a read a method."""
+    interfaces_add_no_overloads: bool = False
+    """A class's methods of a name are all that it has: an interface's others are implemented apart."""
     paths_name_functions: bool = False
     """Under `methods_only_callees`: a read still names a function that is reached through no instance."""
     separate_statics: bool = False

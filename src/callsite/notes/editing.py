@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping
 
 from callsite.notes.front_matter import PLAIN, Entry, FrontMatter, read_front_matter
-from callsite.notes.names import folded
 from callsite.notes.values import Value
+from callsite.query.words import folded
 from callsite.schema.refusals import Refusal
 from callsite.workspace.text import SourceText
 

@@ -10,13 +10,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from callsite.notes.enrichments import Enrichments, is_document
-from callsite.notes.names import folded, is_markdown, stem
+from callsite.notes.names import is_markdown, stem
 from callsite.notes.pages import Page, PageReader
 from callsite.notes.questions import Answer, Question
 from callsite.notes.rows import anchors_of, objects_of, relations_of
 from callsite.notes.settings import NoteSettings
 from callsite.notes.targets import Targets, lookups_of_path, name_lookup
 from callsite.query.statements import statement
+from callsite.query.words import folded
 from callsite.schema.keys import object_id
 from callsite.schema.tables import Table
 from callsite.strata.notes import ANCHORS, ANSWERS, LINKS, NAMES, PROBLEMS, RELIANCE, VALUES

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from callsite.facts.links import Link, Span
 from callsite.notes.blocks import Block
-from callsite.notes.parsers import Link, Span
 
 HIDDEN = "\0"
 """Stands for each character that is not prose, so that positions hold."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from unicodedata import category, normalize
 
+from callsite.query.words import folded
 from callsite.schema.refusals import Refusal
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
@@ -14,11 +15,6 @@ MAX_NAME_BYTES = 200
 _UNPORTABLE = '/\\:*?"<>|'
 _LINK_SYNTAX = "#^[]"
 _DEVICES = r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
-
-
-def folded(name: str) -> str:
-    """The same for names that some file system takes for one: in any case, and however their accents are encoded."""
-    return name.lower() if name.isascii() else normalize("NFC", name.casefold())
 
 
 def is_markdown(path: str) -> bool:

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from callsite.notes.backlinks import backlinks
-from callsite.notes.names import folded, stem
+from callsite.notes.names import stem
 from callsite.notes.pages import Page, PageReader, ref_question
 from callsite.notes.questions import Outcome, Question, Syntax
 from callsite.notes.results import Listed, Note, Ref
@@ -18,6 +18,7 @@ from callsite.query.reads import Reads
 from callsite.query.results import SectionRow
 from callsite.query.selectors import MAX_CANDIDATES, select
 from callsite.query.statements import statement
+from callsite.query.words import folded
 from callsite.schema.keys import object_id
 from callsite.schema.refusals import Refusal
 from callsite.workspace.settings import Settings

@@ -9,11 +9,11 @@ from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from callsite.facts.links import Link, Parser, find_parser
 from callsite.notes.blocks import Block, prose_blocks
 from callsite.notes.front_matter import Entry, Scalar, body_start, read_front_matter
 from callsite.notes.inlines import Inlines, plain_title
-from callsite.notes.names import folded, is_markdown, slug
-from callsite.notes.parsers import Link, Parser, find_parser
+from callsite.notes.names import is_markdown, slug
 from callsite.notes.questions import Question, Syntax
 from callsite.notes.settings import (
     ALIASES_KEY,
@@ -27,6 +27,7 @@ from callsite.notes.settings import (
     NoteType,
 )
 from callsite.notes.values import Value, scalar_value, target_spans, targets_in, unwrapped
+from callsite.query.words import folded
 
 NOTE_FORMAT = "1"
 NEWER_FORMAT = "the note was written for a newer callsite"

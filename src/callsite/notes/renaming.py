@@ -11,12 +11,13 @@ from urllib.parse import quote
 from callsite.edit.plan import Edit, Plan
 from callsite.notes.editing import spelled
 from callsite.notes.front_matter import Scalar
-from callsite.notes.names import folded, is_markdown
+from callsite.notes.names import is_markdown
 from callsite.notes.notebook import Notebook
 from callsite.notes.pages import Page, Pointer
 from callsite.notes.questions import Question, Syntax
 from callsite.query.names import parts_of
 from callsite.query.nodes import Node
+from callsite.query.words import folded
 from callsite.schema.keys import object_id
 from callsite.schema.refusals import Refusal
 

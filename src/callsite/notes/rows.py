@@ -6,9 +6,10 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from callsite.notes.names import folded, loose_anchor, stem
+from callsite.notes.names import loose_anchor, stem
 from callsite.notes.pages import Heading, Page
 from callsite.notes.questions import Answer, Question
+from callsite.query.words import folded
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation
 from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution

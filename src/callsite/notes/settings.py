@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from callsite.notes.names import folded, is_markdown
+from callsite.notes.names import is_markdown
+from callsite.query.words import folded
 from callsite.schema.keys import file_key
 from callsite.workspace.settings import SETTINGS_FILE, Section
 

@@ -8,13 +8,14 @@ from functools import cached_property
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from callsite.notes.names import folded, is_markdown, loose_anchor, stem, without_suffix
+from callsite.notes.names import is_markdown, loose_anchor, stem, without_suffix
 from callsite.notes.questions import Answer, Outcome, Question, Syntax
 from callsite.notes.settings import NoteSettings
 from callsite.query.names import MAX_NAME_PARTS, parts_of, things
 from callsite.query.nodes import BASE_RELATIONS, CLASS_KINDS, FILE_KINDS, FUNCTION_KINDS, Node
 from callsite.query.sqlite_reads import SqliteReads
 from callsite.query.statements import statement
+from callsite.query.words import folded
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.vocabulary import Confidence, SymbolKind
 from callsite.workspace.text import SourceText

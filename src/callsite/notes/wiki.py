@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from callsite.notes.parsers import Link
+from callsite.facts.links import Link
 
 # In a table, the bar before the label is escaped.
 _LINK = re.compile(

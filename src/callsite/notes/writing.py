@@ -7,11 +7,12 @@ import posixpath
 from collections.abc import Sequence
 
 from callsite.notes.editing import Verbatim, Written, edited
-from callsite.notes.names import checked_name, folded, is_markdown
+from callsite.notes.names import checked_name, is_markdown
 from callsite.notes.notebook import Notebook, assignment, checked_value, storable, unknown_field
 from callsite.notes.pages import NEWER_FORMAT
 from callsite.notes.settings import REF, TYPE_KEY, Field, NoteType
 from callsite.notes.values import targets_in
+from callsite.query.words import folded
 from callsite.schema.refusals import Refusal
 from callsite.workspace.saving import inside, remove, save
 from callsite.workspace.text import MAX_FILE_BYTES, SourceText

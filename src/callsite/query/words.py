@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from unicodedata import normalize
 
 # Scripts that are written without spaces. Each character is a word, and a run of them is searched for as a phrase.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
@@ -31,6 +32,11 @@ def terms_of(text: str) -> list[str]:
     """What to look for: each word, except that a run of characters in an unspaced script stays together."""
     runs = re.findall(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+", re.sub(_CASE_CHANGE, " ", text))
     return list(dict.fromkeys(" ".join(split(run).lower().split()) for run in runs))
+
+
+def folded(name: str) -> str:
+    """The same for names that some file system takes for one: in any case, and however their accents are encoded."""
+    return name.lower() if name.isascii() else normalize("NFC", name.casefold())
 
 
 def is_generated(path: str) -> bool:

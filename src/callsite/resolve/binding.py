@@ -269,6 +269,8 @@ def _call_values(w: World, binding: Binding, values: Values, arguments: calls.Ar
     for value in overloads.choose(w, values, arguments) if len(values) > 1 else values:
         if type(value) is Ref and value.symbol.is_function:
             _call_function(w, binding, value, values, arguments)
+            # An extension that only some builds have stands in for what a library gives to the others.
+            binding.is_partial |= bool(value.symbol.flags & Flag.OPEN) and arguments.unit.rules.extension_functions
         elif type(value) is Class:
             _construct(w, binding, value, arguments)
         elif type(value) is Outside:

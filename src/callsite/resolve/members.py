@@ -180,14 +180,17 @@ def _declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip
     for ancestor in (hierarchy.ancestors(w, cls) or (Instance(cls),))[skip:]:
         if type(ancestor) is not Instance:
             continue
+        if found and rules.interfaces_add_no_overloads and ancestor.cls.kind == Kind.INTERFACE != cls.kind:
+            continue
         here = _in_class(w, ancestor, name, want, is_static)
         if found:
             here = [each for each in here if not overloads.is_hidden(w, each, found)]
         found.extend(here)
         if found and not (rules.overloading and all(_is_inherited_overload(each) for each in found)):
-            break
-    if not found and (root := hierarchy.root(w, cls)) is not None and not rules.linearized_bases:
-        found = _in_class(w, Instance(root), name, want, False)
+            return tuple(found)
+    if (root := hierarchy.root(w, cls)) is not None and not rules.linearized_bases:
+        common = _in_class(w, Instance(root), name, want, False)
+        found += [each for each in common if not (found and (each in found or overloads.is_hidden(w, each, found)))]
     return tuple(found)
 
 

@@ -25,7 +25,7 @@ class Flag:
     PREDICATE = 1024
     """A type guard: it returns a boolean, and `value` is the type that it proves of its first argument."""
     OPEN = 2048
-    """A class or module that may have members which the source does not show."""
+    """A class or module that may have members which the source does not show, or a function that some builds lack."""
     CONSTANT = 4096
     """A variable or field that is never assigned again, so that calling it calls its value, whatever its type."""
     PROVIDER = 8192

@@ -56,7 +56,7 @@ def _inputs(surroundings: Surroundings) -> str:
     section = surroundings.settings.section("notes")
     installed = []
     if policies := section.tables("links"):
-        from callsite.notes.parsers import find_parser
+        from callsite.facts.links import find_parser
 
         installed = [bool(find_parser(policy.text("parser", "wiki"))) for policy in policies]
     try:

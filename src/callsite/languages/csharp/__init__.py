@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
-from callsite.languages.csharp.rules import RULES
+from callsite.languages.csharp.rules import RULES, TABLE_PATH
 from callsite.languages.spaces import SpaceLocator
 from callsite.languages.tables import table_reader
 
@@ -23,7 +23,7 @@ LANGUAGES = {
         locator=SpaceLocator("."),
         lower=_lower,
         standard=table_reader(__file__, ".cs", always="System"),
-        standard_path="table.cs",
+        standard_path=TABLE_PATH,
         standard_prefix="System.",
     )
 }

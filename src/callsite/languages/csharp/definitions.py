@@ -13,6 +13,7 @@ from callsite.languages.class_based import CONSTRUCTOR, child, children, instanc
 from callsite.languages.csharp.calls import call
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.members import attributes, declared, parameters, written_parameters
+from callsite.languages.csharp.rules import TABLE_PATH
 from callsite.languages.csharp.types import arity, token_of, type_of, type_parameters, with_arity
 
 _KINDS = {
@@ -27,7 +28,7 @@ _KINDS = {
 def _enter_type(b: Lowering, kind: str, node: Node) -> Definition:
     made = declared(b, kind, node, part(node, "name"), node.child_by_field_name("body"))
     key = with_arity(made.name, arity(node))
-    if b.enclosing_class() is None:
+    if b.enclosing_class() is None and b.path != TABLE_PATH:
         b.publish(b.space, key, made)  # and no member of the file, since other parts of it may be elsewhere
     else:
         b.add_member(b.owner, made, key)

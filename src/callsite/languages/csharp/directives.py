@@ -33,6 +33,12 @@ def with_every_branch(source: bytes) -> tuple[bytes, int | None]:
     return bytes(kept), dropped
 
 
+def is_conditional(source: bytes, offset: int) -> bool:
+    """Whether the code at an offset lies between an `#if` and its `#endif`."""
+    words = _DIRECTIVE.findall(source, 0, offset)
+    return words.count(b"if") > words.count(b"endif")
+
+
 def _stands_alone(code: bytes) -> bool:
     is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
     return not code or (is_balanced and code.endswith((b";", b"}", b"]")) and not code.startswith((b"{", b"=", b".")))

@@ -19,6 +19,7 @@ from callsite.facts.expressions import (
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, part
 from callsite.languages.csharp.calls import call, lower_as
+from callsite.languages.csharp.directives import is_conditional
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.types import declared_type, token_of, type_of, type_parameters
 
@@ -112,6 +113,7 @@ def _method(b: Lowering, node: Node) -> None:
     if first is not None and any(b.text(each) == "this" for each in children(first, "modifier")):
         made.flags = made.flags & ~Flag.STATIC | Flag.RECEIVER
         b.add_extension(made, b.owner, b.space)
+        made.flags |= Flag.OPEN * is_conditional(b.source, node.start_byte)
 
 
 @on("explicit_interface_specifier")

@@ -20,6 +20,8 @@ _WIDER = {
     "Span": "ReadOnlySpan",
 }
 
+TABLE_PATH = "<table>.cs"
+
 RULES = Rules(
     implicit_receiver=True,
     separate_types=True,
@@ -30,6 +32,7 @@ RULES = Rules(
     constructor_name="<init>",
     tuple_class="ValueTuple",
     extension_functions=True,
+    interfaces_add_no_overloads=True,
     open_types=True,
     merged_declarations=True,
     overloading=True,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.notes.names import folded
+from callsite.query.words import folded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
