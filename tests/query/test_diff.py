@@ -272,3 +272,39 @@ def test_a_module_that_only_a_setting_names_may_be_run_by_any_test(tree):
         }
     )
     assert lines(tree, "home") == ["pytest"]
+
+
+LIBRARY = {
+    "lib/__init__.py": 'from lib.api import get, other\nfrom lib.cli import main, sub\n__all__ = ["get", "other"]\n',
+    "lib/api.py": "def get(): ...\ndef other(): ...\ndef grouped(): ...\nclass Cache:\n    def get(self): ...\n",
+    "lib/cli.py": """
+        import click
+        from lib.api import get, grouped
+
+        @click.command()
+        def main():
+            get()
+
+        @click.group()
+        def group(): ...
+
+        @group.command()
+        def sub():
+            grouped()
+        """,
+    "tests/test_lib.py": """
+        import lib
+
+        def test_by_name(runner):
+            runner.invoke(lib.main)
+
+        def test_apart(item):
+            item.get(lib.other())
+        """,
+}
+
+
+def test_an_export_list_a_namesake_and_a_command_that_is_only_loaded_select_no_test(tree):
+    tree.write(LIBRARY)
+    assert tree.json("impact", "lib/api.py#get", "--tests")["tests"]["files"][0]["names"] == ["test_by_name"]
+    assert tree.json("impact", "grouped", "--tests")["tests"]["selected"] == 2

@@ -164,3 +164,10 @@ def test_watch_syncs_an_edit_and_ends_quietly(tree):
         finally:
             process.send_signal(signal.SIGINT)
         assert process.stderr.read() == ""
+
+
+def test_control_characters_in_source_do_not_reach_a_terminal(tree):
+    tree.write({"a.py": "def f(): ...\nf('\x1b]0;title\x07\u202e')\n"})
+    for command in (["callers", "f"], ["show", "a.py"], ["search", "title"]):
+        out = tree.run(*command).out
+        assert r"\x1b]0;title\x07\u202e" in out and "\x1b" not in out

@@ -188,7 +188,7 @@ def _addition(entry: Section) -> tuple[str, Rule]:
 def _below(rule: Rule, name: str) -> Rule:
     """The rule of a handle or of a module holds for its members, but that of a function does not."""
     if (
-        name[0] == "<"
+        name.startswith("<")
         or rule.shape & {"carries", "opaque", "reflects"}
         or rule is SANITIZER
         or (rule.channel and not rule.fills)

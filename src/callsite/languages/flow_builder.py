@@ -110,10 +110,11 @@ class Builder:
         return self.emit(flow.DERIVE, at, sources, operator) if sources else CLEAN
 
     def load(self, at: int, owner: int, key: str, computed: int = CLEAN, share: int = flow.Share.FULL) -> int:
-        return self.emit(flow.LOAD, at, owner, key, computed, share)
+        # After a syntax error, the parser may supply a name that has no text.
+        return self.emit(flow.LOAD, at, owner, key or flow.ANY_ITEM, computed, share)
 
     def store(self, at: int, owner: int, key: str | None, value: int, computed: int = CLEAN) -> None:
-        self.emit(flow.STORE, at, owner, key, computed, value)
+        self.emit(flow.STORE, at, owner, flow.ANY_ITEM if key == "" else key, computed, value)
 
     def build(self, parts: Iterable[tuple[str | None, str | None, int]]) -> int:
         return self.emit(flow.BUILD, 0, [part for part in parts if part[2]])
@@ -121,6 +122,8 @@ class Builder:
     def call(
         self, at: int, style: int, name: str, target: int, arguments: Sequence[int] = (), labels: Sequence[str] = ()
     ) -> int:
+        if style & flow.Style.METHOD and not (name or style & flow.Style.SUPER):
+            name = "<missing>"
         return self.emit(flow.CALL, at, style, name, target, tuple(arguments), tuple(labels) if any(labels) else None)
 
     # Variables

@@ -37,6 +37,7 @@ class Reach:
         self._dispatch = self._liveness.dispatch
         self._spellings = Spellings(reads.strings([""]))
         self._files = {file.path: file for file in reads.files("")}
+        self._method_names: dict[str, bool] = {}
         self._variables: dict[int, list[Node]] = {}
         self._rules: dict[int, set[tuple[int, int | None]]] = defaultdict(set)
         self._ever_made: set[int] = set()
@@ -129,15 +130,28 @@ class Reach:
     def _may_run(self, edge: Edge, node: Node) -> bool:
         if edge.is_callback_to(node):
             return False  # it counts where it is handed over
+        if not edge.target and node.symbol_kind == "function" and self._is_likelier_a_method(edge):
+            return False
         if node.symbol_kind not in CLASS_KINDS or edge.kind != "references" or node.family in _MADE_BY_DECLARING:
             return True
         before = self._reads.line(edge.path, edge.line)[: edge.column - 1][-200:]
         return not (edge.is_type_only or re.search(_ONLY_TESTED_FOR, before))
 
+    def _is_likelier_a_method(self, site: Edge) -> bool:
+        """In `thing.get()`, a receiver of unknown type is hardly a module, if methods have that name too."""
+        if site.reason not in _UNTYPED or not self._reads.line(site.path, site.line)[: site.column - 1].endswith("."):
+            return False
+        if site.name not in self._method_names:
+            namesakes = self._reads.objects_named([site.name])
+            self._method_names[site.name] = any(node.symbol_kind == "method" or node.is_builtin for node in namesakes)
+        return self._method_names[site.name]
+
     def _users(self, edge: Edge, source: Node) -> list[Node]:
         """What a module's variable holds counts for those who read it. A call is made on loading all the same."""
         if not source.is_place:
             return [source]
+        if not edge.is_call and self._reads.line(edge.path, edge.line)[: edge.column - 1].endswith(("'", '"')):
+            return []  # to list a name for export, as `__all__` does, is not to use it
         if source.id not in self._variables:
             self._variables[source.id] = [n for n in self._reads.children([source.id]) if n.symbol_kind == "variable"]
         holders = [node for node in self._variables[source.id] if node.start_line <= edge.line <= node.end_line]
@@ -163,8 +177,19 @@ class Reach:
             yield from self._reads.objects(site.source for site in sites if site.reason not in _UNTYPED).values()
         elif not (node.is_test and node.name.startswith("test")):
             yield from self._namers(f"{module_name(node.path)}.{node.name}")
-            if node.name.startswith(_HOOKS) or any(self._liveness.hidden_users(node)):
+            is_hidden = any(self._liveness.hidden_users(node)) and not self._is_lone_command(node)
+            if node.name.startswith(_HOOKS) or is_hidden:
                 yield home
+
+    def _is_lone_command(self, node: Node) -> bool:
+        """A command that no group of the project takes in is run only by those who name it."""
+        if not self._reads.relations_from([node.id], ["handles_command"]):
+            return False
+        for edge in self._reads.relations_from([node.id], _RUNNING):
+            is_first_name = self._reads.line(edge.path, edge.line)[: edge.column - 1].strip() == "@"
+            if is_first_name and edge.line < node.line and (target := self._reads.object(edge.target)) and target.path:
+                return False
+        return not any(site.line < node.line for site in self._reads.open_from([node.id]))
 
     def _namers(self, dotted: str) -> Iterator[Node]:
         """What has a dotted name in a string. Outside tests it is a setting, which may be in force for any of them."""

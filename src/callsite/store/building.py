@@ -12,7 +12,8 @@ from callsite.store import layout
 from callsite.store.database import connect, is_damage, remove
 from callsite.store.state import check_is_index
 
-_CACHE_KIB = 16 * 2**10
+_FILLING_KIB, _SORTING_KIB = 2**10, 16 * 2**10
+"""The page cache. It is small while rows are added, since each worker that is forked then would keep a copy."""
 
 
 @contextmanager
@@ -27,6 +28,7 @@ def new_index(location: str, snapshot_id: str, revision: str | None = None) -> I
         snapshot = (1, snapshot_id, "0" * 32, "", SnapshotStatus.READY.value, FORMAT_VERSION, None, revision, None)
         db.execute(layout.SNAPSHOT.insert(), snapshot)
         yield db
+        db.execute(f"PRAGMA cache_size = -{_SORTING_KIB}")
         for table in layout.TABLES:
             for statement in table.create_indexes():
                 db.execute(statement)
@@ -53,7 +55,7 @@ def _draft(location: str) -> Iterator[sqlite3.Connection]:
     remove(draft)
     try:
         with closing(connect(draft, create=True)) as db:
-            for pragma in ("journal_mode = OFF", "synchronous = OFF", f"cache_size = -{_CACHE_KIB}", "threads = 2"):
+            for pragma in ("journal_mode = OFF", "synchronous = OFF", f"cache_size = -{_FILLING_KIB}", "threads = 2"):
                 db.execute(f"PRAGMA {pragma}")
             yield db
             if _overwrite(location, db):

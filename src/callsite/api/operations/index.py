@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from callsite.sync.index import Index
     from callsite.sync.progress import SyncReport
 
-_STRATA = (*CALL_GRAPH, "flow")
-
 
 def _text(answer: Indexed) -> Iterator[str]:
     work = [f"{answer[what]} {what}" for what in ("changed", "removed", "resolved") if answer[what]]
@@ -84,7 +82,7 @@ def index(
     if engine == "dask":
         reports = _on_cluster(indexes, scheduler, full, captures)
     else:
-        reports = [one.update(full=full, capture=captures, strata=_STRATA) for one in indexes]
+        reports = [_update(one, full, captures) for one in indexes]
     seconds = time.perf_counter() - began
     consulted = [] if session.scope else consult(session.index, frontend, scip, full=full, warn=session.warn)
     enriched = 0
@@ -101,6 +99,12 @@ def index(
         "frontends": consulted,
         "enriched": enriched,
     }
+
+
+def _update(index: Index, full: bool, captures: list[str] | None) -> SyncReport:
+    """Strata wait for their first reader, but for value flow, which is asked for here."""
+    has_flow = captures or index.captures()
+    return index.update(full=full, capture=captures, strata=(*CALL_GRAPH, "flow") if has_flow else ())
 
 
 def _indexes(session: Session) -> list[Index]:
@@ -128,7 +132,7 @@ def _on_cluster(
         for one in indexes:
             one.executor = cluster
             try:
-                reports.append(one.update(full=full and one not in whole, capture=captures, strata=_STRATA))
+                reports.append(_update(one, full and one not in whole, captures))
             finally:
                 one.executor = None
     return reports

@@ -68,7 +68,7 @@ class JavaLowering(Lowering):
         return self.join([self.load(at, self._receivers(owner), name), CLEAN if owner else self.name(node)])
 
     def _is_no_field(self, name: str) -> bool:
-        return name[0].isupper() or name in self._imported or not self.is_declared("this")
+        return name[:1].isupper() or name in self._imported or not self.is_declared("this")
 
     def _declaring(self, name: str, kind: str) -> _Class | None:
         return next((each for each in reversed(self._classes) if name in getattr(each, kind)), None)

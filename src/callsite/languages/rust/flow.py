@@ -119,7 +119,7 @@ class RustLowering(Lowering):
         if kind in ("identifier", "shorthand_field_identifier"):
             if is_further and (variable := self.in_this_block(self.text(pattern))):
                 self.define(variable, self.at(pattern), self.join([self.name(pattern), value]))
-            elif not self.text(pattern)[0].isupper():
+            elif not self.text(pattern)[:1].isupper():
                 self.define(self.shadow(self.text(pattern)), self.at(pattern), value)
         elif kind in ("tuple_pattern", "slice_pattern", "tuple_struct_pattern"):
             self._match_items(pattern, value, is_further)
