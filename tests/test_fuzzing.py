@@ -19,7 +19,10 @@ from callsite.languages import catalogue
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
 AWKWARD = [
     *(bytes([byte]) for byte in b"\0\n\r\t\"'`\\/#:;,.()[]{}<>|*&!?%@=-\x1b\xff"),
-    *(text.encode() for text in ("é😀", "\u2028", "\ufeff", "---\n", "[[", "]]", "null", "-1", "9" * 30, "1e999", "\\ud800")),
+    *(
+        text.encode()
+        for text in ("é😀", "\u2028", "\ufeff", "---\n", "[[", "]]", "null", "-1", "9" * 30, "1e999", "\\ud800")
+    ),
 ]
 PROJECT = {
     "app.py": "class Store:\n    def save(self):\n        return load()\n\ndef load():\n    return Store().save()\n",
@@ -66,11 +69,13 @@ See [[Other]], [the code](../app.py#L2), `load` and [a part][ref].
 
 [ref]: <Other.md#part>
 """
-TRACE = '{"caller": {"path": "app.py", "line": 3, "column": 16}, "callee": {"path": "app.py", "name": "load"}, "count": 3}'
+TRACE = (
+    '{"caller": {"path": "app.py", "line": 3, "column": 16}, "callee": {"path": "app.py", "name": "load"}, "count": 3}'
+)
 PROFILE = {
     "nodes": [
-        {"id": 1, "callFrame": {"functionName": "save", "url": "app.py", "lineNumber": 1, "columnNumber": 0}, "children": [2]},
-        {"id": 2, "callFrame": {"functionName": "load", "url": "app.py", "lineNumber": 4, "columnNumber": 0}, "hitCount": 2},
+        {"id": 1, "callFrame": {"functionName": "save", "url": "app.py", "lineNumber": 1}, "children": [2]},
+        {"id": 2, "callFrame": {"functionName": "load", "url": "app.py", "lineNumber": 4}, "hitCount": 2},
     ],
     "samples": [2, 2],
 }  # fmt: skip

@@ -175,3 +175,12 @@ def test_a_site_in_a_closure_goes_by_the_title_that_the_closure_is_passed_with(t
         {"a.test.ts": "function save() {}\ndescribe('a', () => {\n  it('saves', () => {\n    save()\n  })\n})\n"}
     )
     assert tree.json("callers", "save")["results"][0]["enclosing"] == 'it "saves"'
+
+
+def test_a_call_through_a_protocol_counts_for_a_class_that_only_has_its_shape(tree):
+    port = "from typing import Protocol\nclass Store(Protocol):\n    def save(self): ...\n"
+    tree.write({"disk.py": "class Disk:\n    def save(self): ...\n", "a.py": "x = 1"}).records()
+    tree.write({"port.py": port + "def run(store: Store):\n    store.save()\n"})
+    assert [site["through"] for site in tree.json("callers", "Disk.save")["results"]] == ["Store.save"]
+    tree.write({"port.py": port + "    def load(self): ...\n"}).assert_converged()
+    assert tree.json("implementors", "Store")["total"] == 0

@@ -24,8 +24,8 @@ class Subject:
         self.name = first.name
         self.dialect = DIALECTS[first.family or ""]
         self.rules = load(first.language or "").rules
-        self.classes = Hierarchy(reads, BASE_RELATIONS)
-        self.overrides = Hierarchy(reads, OVERRIDES)
+        self.classes = Hierarchy(reads, BASE_RELATIONS, only_sure=self.rules.protocols)
+        self.overrides = Hierarchy(reads, OVERRIDES, only_sure=True)
         self._objects_in = cache(lambda path: reads.objects_in([path]))
         self.namesakes = self.named(self.name)
         found = self._closure([first])

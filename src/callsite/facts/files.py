@@ -62,6 +62,10 @@ TRAIT_MEMBERS: Final = "+"
 """The space where traits publish their members, under `Rules.trait_impls`."""
 
 
+PROTOCOL_METHODS: Final = "<protocols>"
+"""The space where a class that others meet by their shape alone publishes its methods, under `Rules.protocols`."""
+
+
 def heir_space(base_name: str) -> str:
     """Where the classes that list a base of this name are published."""
     return f"<{base_name}"

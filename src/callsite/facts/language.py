@@ -65,6 +65,8 @@ class Rules:
     and what is read from an instance without being called is a field."""
     merged_declarations: bool = False
     """Classes of one name in one space are parts of one class."""
+    protocols: bool = False
+    """A class meets each protocol whose methods it has. Few classes are protocols, so these publish their methods."""
     structural_interfaces: bool = False
     """A class implements each interface whose methods it has."""
     overloading: bool = False

@@ -315,8 +315,3 @@ SHAPES: dict[str, Callable[[Use], None]] = {
         _settles, _sets,
     )
 }  # fmt: skip
-MARKS = frozenset({
-    "clean", "opaque", "last", "streams", "serves", "decorates", "reveals", "steps", "calls", "compares", "asks", "sql",
-    "alone", "pipes", "unsure", "wraps",
-})  # fmt: skip
-"""The words that only qualify the others, or that `libraries` and `handles` act on."""

@@ -31,8 +31,10 @@ def is_common(member: Node) -> bool:
 class Hierarchy:
     """Follows some kinds of relation up and down, and remembers each step."""
 
-    def __init__(self, reads: Reads, kinds: Sequence[str]) -> None:
+    def __init__(self, reads: Reads, kinds: Sequence[str], *, only_sure: bool = False) -> None:
+        """`only_sure` leaves out a class that may just seem to fit a protocol."""
         self._reads = reads
+        self._left_out = "overload" if only_sure else None
         self._kinds = kinds
         self._steps: dict[bool, dict[int, list[int]]] = {True: {}, False: {}}
 
@@ -51,7 +53,7 @@ class Hierarchy:
             known.update((id, []) for id in missing)
             fetch = self._reads.relations_from if upward else self._reads.relations_to
             for edge in sorted(fetch(missing, self._kinds), key=lambda edge: (edge.site, edge.target, edge.source)):
-                if reaches(edge.confidence, DEFAULT_FLOOR):
+                if reaches(edge.confidence, DEFAULT_FLOOR) and edge.resolution != self._left_out:
                     known[edge.source if upward else edge.target].append(edge.target if upward else edge.source)
         return list(dict.fromkeys(other for id in wanted for other in known[id]))
 
@@ -181,7 +183,7 @@ class Dispatch:
 
 def family(reads: Reads, nodes: Iterable[Node]) -> list[Node]:
     """These members, and all that are tied to them by overriding in either direction, outside ones included."""
-    members = Hierarchy(reads, OVERRIDES)
+    members = Hierarchy(reads, OVERRIDES, only_sure=True)
     found = {node.id: node for node in nodes}
     level = list(found.values())
     while level:

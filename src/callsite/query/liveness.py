@@ -91,6 +91,9 @@ class Liveness:
             yield "has a name that libraries call on whatever they are given"
         if node.name in _STARTS_A_PROGRAM and node.symbol_kind in FUNCTION_KINDS:
             yield "has a name that starts a program"
+        holder = self.reads.object(node.parent) if node.symbol_kind == "method" and owner is None else None
+        if holder and node.family == "javascript":
+            yield "belongs to an object literal, which may be passed on or indexed"
         if node.flags & Flag.PROVIDER:
             yield "is given by name to the parameters that ask for it"
         yield from (f"is handed to @{name}" for name in self._decorators(node))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from callsite.facts.definitions import DATA_KINDS, Flag, Kind
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind, Passing
+from callsite.facts.files import PROTOCOL_METHODS, shared_key
 from callsite.resolve import calls, evaluation, hierarchy, members, offers, overloads, scopes
 from callsite.resolve.project import Offer
 from callsite.resolve.units import Symbol, World
@@ -113,6 +114,37 @@ def method_offers(w: World, symbol: Symbol) -> Iterator[Offer]:
     for cls in hierarchy.extended(w, owner) if owner.kind == Kind.EXTENSION else [owner]:
         if cls.is_class and cls.definition.is_symbol and not cls.unit.is_table:
             yield f"has {symbol.name}", offers.address(cls)
+
+
+def protocols_met(w: World, cls: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]]]]:
+    """Each protocol whose methods a class has without deriving from it, with the class's own method for each."""
+    family = cls.unit.language.family
+    names = cls.definition.members or ()
+    near = dict.fromkeys(
+        one.parent for name in names for one in w.published(shared_key(PROTOCOL_METHODS, name), family)
+    )
+    for protocol in near:
+        if cls in near or hierarchy.as_ancestor(w, Instance(cls), protocol):
+            continue
+        line = [each.cls for each in hierarchy.ancestors(w, protocol) if type(each) is Instance]
+        wanted = {
+            name: each
+            for owner in reversed(line)
+            for name in (() if owner.unit.is_table else w.member_names(owner))
+            for each in w.own_members(owner, name)
+            if each.kind == Kind.METHOD and not each.flags & Flag.CONSTRUCTOR
+        }
+        had = {name: members.declared(w, cls, name, scopes.Want.CALLEE, False) for name in wanted}
+        pairs = [(found[0].symbol, wanted[name]) for name, found in had.items() if found and type(found[0]) is Ref]
+        if len(pairs) == len(wanted) and all(_may_stand_for(own, other) for own, other in pairs):
+            yield protocol, [(own, other) for own, other in pairs if own.parent is cls and other.parent is protocol]
+
+
+def _may_stand_for(own: Symbol, wanted: Symbol) -> bool:
+    mine, theirs = own.definition.parameters, wanted.definition.parameters
+    is_open = any(passing in (Passing.REST, Passing.KEYWORD_REST) for _, passing, _, _ in (*mine, *theirs))
+    required = sum(default is None for _, _, _, default in mine)
+    return not own.is_function or is_open or required <= len(theirs) <= len(mine)
 
 
 def implementers(w: World, interface: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]], bool]]:

@@ -211,10 +211,17 @@ class _File:
                 pairs = [(symbol, other) for other in overriding.overridden(w, symbol)]
             if is_structural and symbol.kind in (Kind.METHOD, Kind.CLASS):
                 self._resolved.offers += overriding.method_offers(w, symbol)
+            met = list(overriding.protocols_met(w, symbol)) if symbol.is_class and self._unit.rules.protocols else []
         except _LIMITS:
             return False
         for member, other in pairs:
             self._override(member, other, self._place(*placement[2:5]))
+        # Types are not compared, so the class may only seem to fit.
+        for protocol, methods in met:
+            place = self._place(*placement[2:5])
+            self._relate(_IMPLEMENTS, symbol.id, protocol, symbol.name, place, False, None)
+            for own, wanted in methods:
+                self._relate(_OVERRIDES, own.id, wanted, own.name, place, False, None)
         return is_structural and symbol.kind == Kind.INTERFACE
 
     def add_implementers(self, placement: tuple[int, ...]) -> None:

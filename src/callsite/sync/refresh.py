@@ -18,7 +18,6 @@ from callsite.workspace.source import Source, content_hash
 from callsite.workspace.text import Unreadable, decode
 
 if TYPE_CHECKING:
-    from callsite.facts.files import FileFacts
     from callsite.sync.project import StoredProject
 
 MAX_STEP_SECONDS = 10
@@ -108,9 +107,6 @@ class Refresh:
         finally:
             if digest != file.content_hash:
                 state.touch(self.db, state.UNSETTLED, [path], self._generation)
-
-    def facts(self, path: str) -> FileFacts | None:
-        return self.project().facts(path)
 
     def project(self) -> StoredProject:
         from callsite.sync.project import StoredProject

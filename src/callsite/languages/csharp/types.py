@@ -15,7 +15,6 @@ _PREDEFINED = {
     "decimal": "Decimal", "nint": "IntPtr", "nuint": "UIntPtr", "string": "String", "object": "Object",
 }  # fmt: skip
 _NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
-STRING = standard("String")
 BOOLEAN = standard("Boolean")
 
 

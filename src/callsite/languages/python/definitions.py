@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Passing
 from callsite.facts.expressions import ANYTHING, CLASS_OF, DEFINED, PROVIDED, SELF, TYPE, Expr, standard, union
-from callsite.facts.files import Use
+from callsite.facts.files import PROTOCOL_METHODS, Use
 from callsite.languages.catalogue import is_test_path
 from callsite.languages.python.annotations import GUARDS, annotation
 from callsite.languages.python.calls import callee
@@ -31,6 +33,8 @@ _MANAGERS = {"contextmanager": "ContextManager", "asynccontextmanager": "AsyncCo
 _PASSING = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
 
 _Written = tuple[Node, int, Expr | None, Expr | None]
+
+_PROTOCOL = re.compile(r"(\w+\.)?Protocol\b")
 
 
 @on("decorated_definition")
@@ -257,6 +261,10 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     b.lower(node.child_by_field_name("body"))
     b.settle_fields(made)
     b.leave()
+    if bases is not None and any(_PROTOCOL.match(b.text(base)) for base in operands(bases)):
+        for name, indexes in (made.members or {}).items():
+            if b.definitions[indexes[0]].kind == Kind.METHOD and not name.startswith("__"):
+                b.publish(PROTOCOL_METHODS, name, b.definitions[indexes[0]])
     b.outer_names = outer_names
     if generic is not None:
         b.leave()

@@ -3,6 +3,7 @@
 from callsite.facts.language import Rules
 
 RULES = Rules(
+    protocols=True,
     hoisting=True,
     wildcards_export=True,
     linearized_bases=True,
