@@ -132,7 +132,9 @@ def _bindings(
         resolved = resolver.resolve(path, facts.body)
         # An outside name can have ours in it, as `Base.name` has when it is reached through a subclass.
         outside = {row[0] for row in resolved.outside}
-        for kind, _, target, _, line, column, *_ in resolved.relations:
+        for kind, _, target, _, line, column, *_, resolution, _, _ in resolved.relations:
+            if kind in ("implements", "overrides") and resolution == "overload":
+                continue  # a class that only seems to fit a protocol is among the stand-ins
             found[shift.back(path, line, column)].add(
                 (kind, "outside" if target in outside else former.get(target, target))
             )
