@@ -2,7 +2,7 @@
 
 import sys
 
-from callsite.shells.cli import main
+from callsite.shells.cli import script
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(script())

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from callsite.edit.plan import Edit
 from callsite.edit.words import Doubt, File, Files, Place
 from callsite.facts.files import FileFacts, Interface
 from callsite.facts.rows import position, symbol_rows
+from callsite.facts.structs import replaced
 from callsite.languages import catalogue
 from callsite.resolve.resolver import Resolver
 from callsite.schema.vocabulary import OpenReason
@@ -63,7 +63,7 @@ class Rehearsal:
     def _narrowed(self, facts: FileFacts) -> FileFacts:
         """A site of any other name can change its meaning only if one of these does."""
         sites = [site for site in facts.body.sites if site[3] in self._names]
-        return FileFacts(facts.interface, replace(facts.body, sites=sites))
+        return FileFacts(facts.interface, replaced(facts.body, sites=sites))
 
     def run(self, edits: Sequence[Edit]) -> Outcome:
         by_path: dict[str, list[Edit]] = defaultdict(list)

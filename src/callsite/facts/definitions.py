@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Final
 
 from callsite.facts.expressions import Expr
+from callsite.facts.structs import struct
 from callsite.schema.flags import Flag as Flag
 from callsite.schema.vocabulary import SymbolKind
 
@@ -56,7 +56,7 @@ CALLED: Final = "()"
 """The member that runs when an instance is called, in languages that have no name for it."""
 
 
-@dataclass(slots=True, eq=False)
+@struct
 class Definition:
     """One named or anonymous thing. Other definitions of the file are given by their index."""
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import marshal
 import zlib
-from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any, Final
 
 from callsite.facts.definitions import Definition
 from callsite.facts.expressions import Expr
+from callsite.facts.structs import struct
 
 
 class Use:
@@ -45,7 +45,7 @@ HOLE: Final = "\ufffc"
 EVERYWHERE: Final = "<everywhere>"
 """The space of the definitions, published as `*`, whose `wildcards` hold in every file."""
 
-_definition_fields = attrgetter(*(field.name for field in fields(Definition)))
+_definition_fields = attrgetter(*Definition.__annotations__)
 
 
 def shared_key(space: str, name: str) -> str:
@@ -71,7 +71,7 @@ def heir_space(base_name: str) -> str:
     return f"<{base_name}"
 
 
-@dataclass(slots=True, eq=False)
+@struct
 class Interface:
     """What other files can learn from this one. It holds no position."""
 
@@ -92,7 +92,7 @@ class Interface:
         return cls(path, language, [Definition(*values) for values in definitions], slots, published)
 
 
-@dataclass(slots=True, eq=False)
+@struct
 class Body:
     """What only the file's own rows are made from."""
 
@@ -113,7 +113,7 @@ class Body:
         return cls(*_unpack(data))
 
 
-@dataclass(slots=True, eq=False)
+@struct
 class FileFacts:
     interface: Interface
     body: Body

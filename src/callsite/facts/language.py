@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from types import MappingProxyType
 
 from callsite.facts.files import FileFacts
 from callsite.facts.locating import Locator
+from callsite.facts.structs import struct
 
 
-@dataclass(frozen=True, slots=True)
+@struct
 class Rules:
     """Everything in which languages differ for the resolver."""
 
@@ -81,7 +82,7 @@ class Rules:
     """Standard classes that pass a member which they lack on to their first type argument, such as smart pointers."""
     pointer_class: str | None = None
     """The standard class of pointers. A language that has one does not erase type arguments."""
-    widenings: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    widenings: Mapping[str, frozenset[str]] = MappingProxyType({})
     """For a standard class, the others whose parameters accept it."""
 
     # Protocols, as names of members
@@ -128,7 +129,7 @@ class Rules:
     """The file, in a test's folder or above, whose `PROVIDER`s fill the test's parameters."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@struct
 class Language:
     name: str
     family: str

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
+
+from callsite.facts.structs import value_struct
 
 
 class Reader(Protocol):
@@ -22,28 +23,28 @@ class Reader(Protocol):
         """The paths of all files of this name, sorted."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_struct
 class InFile:
     """A module of the project."""
 
     path: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_struct
 class InFolder:
     """A package that has no file of its own, and whose members are found by `Locator.submodule`."""
 
     path: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_struct
 class InSpace:
     """A namespace that files publish into."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_struct
 class Elsewhere:
     """Proved to be outside the project."""
 

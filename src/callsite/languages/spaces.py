@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-from dataclasses import dataclass
 
 from callsite.facts.locating import InFile, InFolder, Location, Reader
+from callsite.facts.structs import struct
 
 
-@dataclass(frozen=True, slots=True)
+@struct
 class SpaceLocator:
     separator: str
     packages_are_lowercase: bool = False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Protocol
 
 from callsite.facts.files import Interface
@@ -27,16 +26,16 @@ class Project(Reader, Protocol):
         """The distinct values of all files' `Resolved.offers` of this key, sorted. Only the late pass asks."""
 
 
-@dataclass(slots=True)
 class Resolved:
     """One pass over one file."""
 
-    relations: list[RelationRow] = field(default_factory=list)
-    open_sites: list[OpenRow] = field(default_factory=list)
-    outside: list[OutsideRow] = field(default_factory=list)
-    """The outside names that `relations` point at."""
-    lookups: bytes = b""
-    """Everything that the result depends on beyond the file, as `resolve.lookups` packs it."""
-    offers: list[Offer] = field(default_factory=list)
-    deferred: bytes = b""
-    """What is left for the late pass, opaque. Empty if there is nothing."""
+    def __init__(self) -> None:
+        self.relations: list[RelationRow] = []
+        self.open_sites: list[OpenRow] = []
+        self.outside: list[OutsideRow] = []
+        """The outside names that `relations` point at."""
+        self.lookups = b""
+        """Everything that the result depends on beyond the file, as `resolve.lookups` packs it."""
+        self.offers: list[Offer] = []
+        self.deferred = b""
+        """What is left for the late pass, opaque. Empty if there is nothing."""

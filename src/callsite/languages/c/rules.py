@@ -1,8 +1,7 @@
 """The policies of C and C++."""
 
-from dataclasses import replace
-
 from callsite.facts.language import Rules
+from callsite.facts.structs import replaced
 
 POINTER = "_pointer"
 _NUMBERS = frozenset({"bool", "char", "short", "int", "long", "unsigned", "size_t", "float", "double"})
@@ -14,7 +13,7 @@ _C = Rules(
     static_types=True,
     outside_results_stay_outside=True,
 )
-_CPP = replace(
+_CPP = replaced(
     _C,
     implicit_receiver=True,
     space_separator="::",

@@ -1,5 +1,5 @@
 """The `callsite` command."""
 
-from callsite.shells.cli.running import main
+from callsite.shells.cli.running import main, script
 
-__all__ = ["main"]
+__all__ = ["main", "script"]

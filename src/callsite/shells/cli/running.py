@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from callsite.api.declaration import Operation, Renderer
 
 ANSWERED, REFUSED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,6 +39,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         print(f"error: cannot write the answer: {error.strerror}", file=sys.stderr)
         return REFUSED
+    return status
+
+
+def script() -> int:
+    """`main`, for a process of its own. Most of its objects last until it ends, and collecting them is wasted time."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = main()
+    gc.freeze()
     return status
 
 
