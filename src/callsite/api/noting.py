@@ -34,6 +34,7 @@ def written(session: Session, write: Callable[[Notebook], str]) -> Note:
     session.need("notes")
     with session.index.lock():
         session.refresh()
+        session.stop_if_cancelled()
         path = write(notebook(session))
         session.refresh()
     book = notebook(session)

@@ -38,6 +38,8 @@ def planned(session: Session, selector: str, new_name: str, *, allow_uncertain: 
 def apply(session: Session, rename: Rename) -> None:
     """Makes all of a plan's changes, or none."""
     changes = rename.plan.changes()
-    with session.index.lock(), applied(session.root, changes):
-        session.refresh()
-        verify(session.reads, rename)
+    with session.index.lock():
+        session.stop_if_cancelled()
+        with applied(session.root, changes):
+            session.refresh()
+            verify(session.reads, rename)

@@ -72,6 +72,8 @@ class Session:
         self.warn = warn
         self.stdout_is_data = stdout_is_data
         """Whether a program reads standard output, so that nothing but the answer may be written there."""
+        self.is_cancelled: Callable[[], bool] = lambda: False
+        """A shell whose client can take a request back sets this. It is asked just before the user's files change."""
         self._index: Index | None = None
         self._db: Connection | None = None
         self._reads: Reads | None = None
@@ -91,6 +93,10 @@ class Session:
     def check_scope(self, operation: Operation) -> None:
         for name in self.scope.keys() - operation.scope:
             raise Refusal("unsupported", f"{operation.command} does not work with {SCOPE_ARGUMENTS[name].flag}")
+
+    def stop_if_cancelled(self) -> None:
+        if self.is_cancelled():
+            raise Refusal("command_failed", "the request was cancelled. Nothing was changed")
 
     def answer(self, ask: Callable[[], Any], *, writes: bool = False) -> Any:
         """What `ask` makes of this session. If the index turns out to be damaged, it is rebuilt and asked once more."""
