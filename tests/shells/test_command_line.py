@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from callsite import Graph, Refusal
+from callsite.api.registry import operation_named
 from callsite.shells.cli import main
 from callsite.shells.cli.help import all_commands
 from callsite.shells.reference.files import COMMAND, generated
@@ -171,3 +172,11 @@ def test_control_characters_in_source_do_not_reach_a_terminal(tree):
     for command in (["callers", "f"], ["show", "a.py"], ["search", "title"]):
         out = tree.run(*command).out
         assert r"\x1b]0;title\x07\u202e" in out and "\x1b" not in out
+
+
+def test_a_format_is_written_byte_for_byte(project, monkeypatch):
+    monkeypatch.setitem(operation_named("status").formats, "raw", lambda answer: "caf\udce9 é\r\nnext\n")
+    windows = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", newline="\r\n")
+    with redirect_stdout(windows):
+        assert main(["--root", str(project.root), "status", "--format", "raw"]) == 0
+    assert windows.buffer.getvalue() == b"caf\xe9 \xc3\xa9\r\nnext\n"

@@ -58,6 +58,12 @@ def _write_any_text() -> None:
             stream.reconfigure(encoding=encoding, errors="backslashreplace", write_through=stream is sys.stderr)
 
 
+def _write_exact_bytes() -> None:
+    """A format such as a patch holds a file's own line ends and, as surrogates, its bytes that are not UTF-8."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
+
+
 def _answer_or_refuse(words: list[str]) -> int:
     try:
         return _answer(words)
@@ -93,6 +99,8 @@ def _answer(words: list[str]) -> int:
     result = session.run(operation, values)
     if operation.function.__module__.startswith(COMMANDS) and hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(line_buffering=True)  # such a command may run for hours, and its reader must not wait
+    if render not in (None, _json):
+        _write_exact_bytes()
     _print(rendered(render, result) if render else map(harmless, rendered(operation.text, result)))
     return operation.status(result) if operation.status else ANSWERED
 
