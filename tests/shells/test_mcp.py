@@ -5,10 +5,13 @@ import json
 import os
 import subprocess
 import sys
+import threading
 
-from mcp import Client, StdioServerParameters
+import pytest
+from mcp import Client, MCPError, StdioServerParameters, types
 
 from callsite.shells.mcp.tools import MAX_ANSWER_CHARS, MAX_TOOL_LIST_CHARS
+from callsite.shells.mcp.writes import WriteGate
 
 FILES = {
     "lib.py": "class A:\n    def send(self): ...\nclass B:\n    def send(self): ...\n",
@@ -18,9 +21,24 @@ FILES = {
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 
 
-def client(tree):
+def client(tree, **options):
     program, *arguments = tree.command("mcp")
-    return Client(StdioServerParameters(command=program, args=arguments, env=dict(os.environ)))
+    return Client(StdioServerParameters(command=program, args=arguments, env=dict(os.environ)), **options)
+
+
+def client_with_roots(folders, started_in, mode, *flags):
+    async def list_roots(_):
+        if folders == ["broken"]:
+            return types.ErrorData(code=types.INTERNAL_ERROR, message="no roots today")
+        return types.ListRootsResult(roots=[types.Root(uri=folder.as_uri()) for folder in folders])
+
+    arguments = ["-P", "-m", "callsite", "mcp", *flags]
+    server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ), cwd=started_in)
+    return Client(server, mode=mode, list_roots_callback=list_roots)
+
+
+async def shown(server):
+    return (await server.call_tool("show", {"symbols": ["where"]})).content[0].text
 
 
 def test_two_servers_on_one_tree_answer_freshly_briefly_and_with_refusals(tree):
@@ -46,11 +64,14 @@ def test_two_servers_on_one_tree_answer_freshly_briefly_and_with_refusals(tree):
                 ("callers", {}, "needs symbol"),
                 ("callers", {"name": "send"}, "It takes: symbol"),
                 ("callers", {"symbol": "main", "limit": "all"}, "whole number"),
-                ("clean", {}, "no tool"),
             ]:
                 refused = await one.call_tool(name, arguments)
                 assert refused.is_error
                 assert says in refused.content[0].text
+
+            with pytest.raises(MCPError, match="no tool 'clean'") as unknown:
+                await one.call_tool("clean", {})
+            assert unknown.value.code == types.INVALID_PARAMS
 
             wide = await one.call_tool("show", {"symbols": [f"function_with_a_long_name_{n}" for n in range(50)]})
             assert len(wide.content[0].text) <= MAX_ANSWER_CHARS
@@ -94,3 +115,118 @@ def test_it_ends_with_its_parent_although_its_input_stays_open(tree):
         parent.stdin.flush()
         # The server holds the other end of this pipe, so it reaches its end only when the server is gone.
         assert parent.stderr.read() == b""
+
+
+WRITES = {
+    "rename": {"symbol": "main", "new_name": "start", "dry_run": False},
+    "node": {"action": "create", "type": "decision", "name": "Late"},
+}
+
+
+def test_a_call_that_is_cancelled_before_it_writes_does_not_write(tree):
+    tree.write(FILES).commit()
+
+    async def talk():
+        async with client(tree) as server:
+            tools = (await server.list_tools()).tools
+            assert {tool.name for tool in tools if not tool.annotations} == WRITES.keys()
+            for name, arguments in WRITES.items():
+                await server.call_tool("refs", {"symbol": "A"})
+                tree.write({f"before_{name}.py": ""}).commit()
+                with tree.index.lock():
+                    heard = asyncio.Event()
+
+                    async def on_progress(*_, heard=heard):
+                        heard.set()
+
+                    waiting = asyncio.create_task(server.call_tool(name, arguments, progress_callback=on_progress))
+                    await asyncio.wait_for(heard.wait(), 60)
+                    waiting.cancel()
+                    await asyncio.wait([waiting])
+                    with pytest.raises(MCPError):
+                        await server.call_tool("nothing", {})  # by its answer, the cancellation has been read
+                await server.call_tool("refs", {"symbol": "A"})  # waits for the cancelled call to end
+                assert tree.git("status", "--porcelain") == ""
+                assert not (await server.call_tool(name, arguments)).is_error
+                assert tree.git("status", "--porcelain") != ""
+
+    asyncio.run(talk())
+
+
+def test_a_rename_whose_client_goes_away_does_not_write(tree):
+    tree.write(FILES).commit().run("index")
+    tree.write({"new.py": ""}).commit()
+    call = {"name": "rename", "arguments": WRITES["rename"], "_meta": {"progressToken": 1}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": HELLO},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": call},
+    ]
+    with subprocess.Popen(tree.command("mcp"), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        with tree.index.lock():
+            for message in messages:
+                print(json.dumps({"jsonrpc": "2.0"} | message), file=server.stdin, flush=True)
+            assert any("notifications/progress" in line for line in server.stdout)
+            server.stdin.close()
+            assert any("error" in json.loads(line) for line in server.stdout)
+        assert server.wait(60) == 0
+    assert tree.git("status", "--porcelain") == ""
+
+
+def test_the_server_waits_for_a_write_that_has_begun_and_then_lets_none_begin():
+    gate = WriteGate(os.getppid())
+    leaving = threading.Thread(target=gate.close)
+    with gate.call(threading.Event()) as is_cancelled:
+        assert not is_cancelled()
+        leaving.start()
+        leaving.join(0.1)
+        assert leaving.is_alive()
+    leaving.join()
+    with gate.call(threading.Event()) as is_cancelled:
+        assert is_cancelled()
+    with WriteGate(host=os.getpid()).call(threading.Event()) as is_cancelled:
+        assert is_cancelled()
+
+
+@pytest.fixture
+def projects(make_tree):
+    return [make_tree().write({f"a b/{name}.py": "def where(): ...\n"}).commit().root for name in ("one", "two", "own")]
+
+
+@pytest.mark.filterwarnings("ignore:The roots capability is deprecated")
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+def test_it_serves_the_clients_root_and_follows_a_change(projects, mode):
+    one, two, own = projects
+    folders = [one / "a b"]
+
+    async def talk():
+        async with client_with_roots(folders, own, mode) as server:
+
+            async def after_change(*roots):
+                folders[:] = roots
+                if mode == "legacy":
+                    await server.send_roots_list_changed()
+                return await shown(server)
+
+            await server.list_tools()
+            assert "a b/one.py" in await shown(server)
+            assert not (own / ".callsite").exists()
+            assert "two.py" in await after_change(one / "gone", two)
+            several = await after_change(one, own)
+            assert "own.py" in several and f"leaves out the client's root {one}" in several
+            assert "own.py" in await after_change(own.parent)
+            assert "own.py" in await after_change()
+            if mode == "legacy":
+                assert "own.py" in await after_change("broken")
+
+    asyncio.run(talk())
+
+
+def test_a_given_root_wins_even_if_it_is_the_current_folder(projects):
+    one, _, own = projects
+
+    async def talk():
+        async with client_with_roots([one], own, "auto", "--root", ".") as server:
+            assert "own.py" in await shown(server)
+
+    asyncio.run(talk())

@@ -24,6 +24,13 @@ ANSWERED, REFUSED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
+class CommandSession(Session):
+    """The session that a command gets."""
+
+    has_given_root = False
+    """Whether --root chose the root. If not, a server takes the one that its client names."""
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     _write_any_text()
@@ -95,7 +102,9 @@ def _answer(words: list[str]) -> int:
         return ANSWERED
     render = _chosen_renderer(operation, values.pop("json", False), values.pop("format", None))
     scope = {name: values.pop(name) for name in operation.scope if name in values}
-    session = Session(values.pop("root", None), progress=terminal_progress(), stdout_is_data=bool(render), **scope)
+    root = values.pop("root", None)
+    session = CommandSession(root, progress=terminal_progress(), stdout_is_data=bool(render), **scope)
+    session.has_given_root = root is not None
     result = session.run(operation, values)
     if operation.function.__module__.startswith(COMMANDS) and hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(line_buffering=True)  # such a command may run for hours, and its reader must not wait

@@ -104,8 +104,10 @@ def _property(operation: Operation, parameter: Parameter) -> dict[str, Any]:
     return found
 
 
-def answer(session: Session, tool: Operation | Group, arguments: Mapping[str, Any]) -> Answer:
-    warnings: list[str] = []
+def answer(
+    session: Session, tool: Operation | Group, arguments: Mapping[str, Any], notices: Iterable[str] = ()
+) -> Answer:
+    warnings = list(notices)
     session.warn = warnings.append
     wants_data = arguments.get(_JSON) is True
     try:

@@ -5,13 +5,17 @@ from __future__ import annotations
 import os
 
 from callsite.api.declaration import operation
-from callsite.api.session import SCOPE_ARGUMENTS, Session
+from callsite.api.session import SCOPE_ARGUMENTS
+from callsite.shells.cli.running import CommandSession
 
 
 @operation(scope=tuple(SCOPE_ARGUMENTS))
-def mcp(session: Session) -> None:
-    """Serve the graph to a coding agent, over the Model Context Protocol on standard input and output."""
+def mcp(session: CommandSession) -> None:
+    """Serve the graph to a coding agent, over the Model Context Protocol on standard input and output.
+
+    Without --root, the root is the one that the client names.
+    """
     parent = os.getppid()  # before the SDK's slow import, during which the parent may die
     from callsite.shells.mcp.server import serve
 
-    serve(session, parent)
+    serve(session, parent, has_given_root=session.has_given_root)
