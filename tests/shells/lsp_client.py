@@ -18,9 +18,11 @@ _CAPABILITIES = {
 class Editor:
     """Requests and results are the protocol's plain JSON."""
 
-    def __init__(self, tree, command, encoding="utf-16", folder=None, **options):
+    def __init__(self, tree, command, encoding="utf-16", folder=None, watches=False, asks=False, **options):
+        """One that `watches` takes registrations for files. One that `asks` answers questions with its `choice`."""
         self.tree, self.folder = tree, folder or tree.root
         self.buffers, self.diagnostics, self.messages = {}, {}, []
+        self.registrations, self.questions, self.choice = [], [], None
         self._json, self._loop, self._client = get_converter(), asyncio.new_event_loop(), LanguageClient("test", "1")
         self._client.feature(types.WINDOW_SHOW_MESSAGE)(lambda params: self.messages.append(params.message))
         self._client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(
@@ -28,11 +30,24 @@ class Editor:
                 {self.path(params.uri): self._json.unstructure(params)["diagnostics"]}
             )
         )
+        self._client.feature(types.CLIENT_REGISTER_CAPABILITY)(
+            lambda params: self.registrations.extend(self._json.unstructure(params)["registrations"])
+        )
+        self._client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)(lambda params: self._choose(params))
         self._loop.run_until_complete(self._client.start_io(*command, **options))
         capabilities = _CAPABILITIES | {"general": {"positionEncodings": [encoding]}}
+        if watches:
+            watching = {"didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True}}
+            capabilities["workspace"] = capabilities["workspace"] | watching
+        if asks:
+            capabilities["window"] = {"showMessage": {}}
         started = self.ask("initialize", capabilities=capabilities, rootUri=self.folder.as_uri())
         self.encoding = started["capabilities"]["positionEncoding"]
         self.notify("initialized")
+
+    def _choose(self, question):
+        self.questions.append(question.message)
+        return next((action for action in question.actions if action.title == self.choice), None)
 
     def ask(self, method, **params):
         async def request():
@@ -84,6 +99,20 @@ class Editor:
             opened = self.document(path) | {"version": 1, "languageId": "", "text": text}
             self.notify("textDocument/didOpen", textDocument=opened)
         self.buffers[path] = text
+
+    def apply(self, edit, unattached):
+        """Edits buffers and saves none. Those in `unattached`, a dictionary of texts, are kept from the server."""
+        for change in edit["documentChanges"]:
+            path = self.path(change["textDocument"]["uri"])
+            lines = unattached[path].split("\n") if path in unattached else self.lines(path)
+            for one in reversed(change["edits"]):
+                start, end = one["range"]["start"], one["range"]["end"]
+                line = lines[start["line"]]
+                lines[start["line"]] = line[: start["character"]] + one["newText"] + line[end["character"] :]
+            if path in unattached:
+                unattached[path] = "\n".join(lines)
+            else:
+                self.type(path, "\n".join(lines))
 
     def discard(self):
         while self.buffers:

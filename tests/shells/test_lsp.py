@@ -94,6 +94,18 @@ def test_symbols_of_a_document_and_of_the_workspace(editor):
     ]
 
 
+@pytest.mark.parametrize(
+    ("query", "first"), [("f", "fee"), ("St", "Stripe"), ("ch", "charge"), ("oo", "loose"), ("", "fee")]
+)
+def test_a_query_of_under_three_letters_finds_symbols(editor, query, first):
+    assert editor.ask("workspace/symbol", query=query)[0]["name"] == first
+
+
+def test_a_query_may_end_in_a_word_that_is_only_begun(editor):
+    editor.type("shop/new.py", "def getUser(): ...\ndef getOrder(): ...\n")
+    assert editor.ask("workspace/symbol", query="getU")[0]["name"] == "getUser"
+
+
 def test_hover_has_the_signature_the_evidence_and_the_notes(editor):
     text = editor.at("hover", "shop/orders.py", "^fee(1)")["contents"]["value"]
     for part in ("def fee(cents)", "2 calls", 'decision "Flat fee": affects', "**exact**, confidence import_resolved"):

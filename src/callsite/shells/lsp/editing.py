@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from callsite.api.operations.check import check
 from callsite.api.renaming import planned
+from callsite.edit.plan import Plan
 from callsite.notes.names import is_markdown
 from callsite.notes.settings import WIKI, NoteSettings
 from callsite.query.nodes import Node
@@ -31,8 +32,16 @@ def rename(request: Request, params: types.RenameParams) -> types.WorkspaceEdit:
     """The editor applies the edit, so that it reaches unsaved buffers and can be undone."""
     if (cursor := request.cursor(params.text_document, params.position)) is None:
         raise Refusal("unknown_selector", "no name of the graph is here. Local variables and parameters are not in it")
-    plan, places = planned(request.session, cursor.selector, params.new_name).plan, request.places
-    plan.changes()  # refuses what could not be saved
+    renaming = planned(request.session, cursor.selector, params.new_name)
+    renaming.plan.changes()  # refuses what could not be saved
+    request.unseen.check(renaming, request.updates)
+    edit = _workspace_edit(request, renaming.plan)
+    request.unseen.record(renaming, request.versions.keys(), request.updates)
+    return edit
+
+
+def _workspace_edit(request: Request, plan: Plan) -> types.WorkspaceEdit:
+    places = request.places
     edits: dict[str, list[types.TextEdit]] = {}
     for path, line, column, old, new in plan.edits:
         span = types.Range(places.position(path, line, column), places.position(path, line, column + len(old)))
@@ -88,7 +97,8 @@ def _targets(request: Request, typed: str, path: str) -> dict[str, Node]:
         held = reads.objects_in([pages[page].path] if page in pages else [] if page else [path])
         return {f"{page}#{node.name}": node for node in sorted(held, key=lambda n: n.order) if node.kind == "section"}
     found = dict([pair for pair in pages.items() if typed.casefold() in pair[0].casefold()][:MAX_PAGES])
-    for node in symbols_like(request, typed):
+    symbols = symbols_like(request, typed) if typed.strip() else []
+    for node in symbols:
         is_enough = node.qualified_name not in pages and request.nodes(node.qualified_name) == [node]
         found[node.qualified_name if is_enough else f"{node.path}#{node.qualified_name}"] = node
     return found

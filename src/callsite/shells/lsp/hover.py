@@ -10,6 +10,7 @@ from callsite.api.markdown import code, fenced, plain
 from callsite.api.operations.show import show
 from callsite.api.rendering import counted, place
 from callsite.query.nodes import FUNCTION_KINDS, Edge, Node
+from callsite.shells.lsp.modules import Module, module_at
 from callsite.shells.lsp.request import Request, selector_of
 
 MAX_TARGETS = 3
@@ -19,7 +20,8 @@ MAX_SECTION_ROWS = 8
 
 def hover(request: Request, params: types.HoverParams) -> types.Hover | None:
     if (cursor := request.cursor(params.text_document, params.position)) is None:
-        return None
+        module = module_at(request, params.text_document, params.position)
+        return _of_module(request, module) if module else None
     parts = ["\n\n".join(_described(request, node)) for node in cursor.targets[:MAX_TARGETS]]
     if more := cursor.targets[MAX_TARGETS:]:
         parts.append("Or: " + ", ".join(code(node.qualified_name) for node in more))
@@ -27,6 +29,18 @@ def hover(request: Request, params: types.HoverParams) -> types.Hover | None:
         parts.append("\n\n".join(dict.fromkeys(map(_evidence, cursor.sites))))
     contents = types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(parts))
     return types.Hover(contents, request.places.token(*cursor.spot, cursor.name))
+
+
+def _of_module(request: Request, module: Module) -> types.Hover:
+    match module.files:
+        case []:
+            text = f"{code(module.name)}, outside the project"
+        case [file]:
+            text = "\n\n".join(_described(request, file))
+        case files:
+            rows = "\n".join(f"- {plain(file.path)}" for file in files[:MAX_SECTION_ROWS])
+            text = f"{code(module.name)}, in {counted(len(files), 'file')}\n\n{rows}"
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), module.span)
 
 
 def _described(request: Request, node: Node) -> Iterator[str]:

@@ -16,6 +16,7 @@ from callsite.api.rendering import counted
 from callsite.api.text.parts import folded
 from callsite.query.nodes import CLASS_KINDS, Node
 from callsite.query.results import Described, Site
+from callsite.shells.lsp.modules import module_at
 from callsite.shells.lsp.request import LINK_RELATIONS, MAX_RESULTS, Request, selector_of
 from callsite.shells.lsp.symbols import kind_of
 
@@ -23,7 +24,10 @@ Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
 
 
 def definition(request: Request, params: types.DefinitionParams) -> list[types.Location]:
-    return [request.places.definition(node) for node in _targets(request, params) if node.path]
+    targets = _targets(request, params)
+    if not targets and (module := module_at(request, params.text_document, params.position)):
+        targets = module.files
+    return [request.places.definition(node) for node in targets if node.path]
 
 
 def references(request: Request, params: types.ReferenceParams) -> list[types.Location]:

@@ -12,6 +12,7 @@ from callsite.api.session import Session
 from callsite.query.nodes import USE_RELATIONS, Edge, Node
 from callsite.schema.refusals import Refusal
 from callsite.shells.lsp.places import Places, Spot
+from callsite.shells.lsp.unseen import UnseenEdits
 
 LINK_RELATIONS = ("mentions", "ref")
 MAX_RESULTS = 10_000
@@ -38,6 +39,9 @@ class Request(NamedTuple):
     places: Places
     versions: Mapping[str, int | None]
     """Of the open buffers, by path."""
+    updates: Mapping[str, int]
+    """How many times the editor has sent each file's text."""
+    unseen: UnseenEdits
     client: types.ClientCapabilities
     tell: Callable[[str], None]
     """Shows the user a remark on the answer."""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from lsprotocol import types
@@ -17,16 +19,20 @@ from callsite import __version__
 from callsite.api.rendering import harmless, refusal_text
 from callsite.api.session import Session
 from callsite.schema.refusals import Refusal
-from callsite.shells.lsp import editing, hover, navigation, symbols
+from callsite.shells.lsp import editing, hover, navigation, symbols, watching
 from callsite.shells.lsp.places import Addresses, Places
 from callsite.shells.lsp.request import Request
+from callsite.shells.lsp.unseen import MayBeUnsaved, UnseenEdits
 from callsite.sync.index import Index
 from callsite.workspace.buffers import Buffers
-from callsite.workspace.root import find_root, worktree_of
+from callsite.workspace.root import worktree_of
 
 QUIET_SECONDS = 0.6
 """Findings are looked for when typing has paused for this long."""
+POLL_SECONDS = 3
+"""How often the tree is looked at, for an editor that cannot watch files."""
 MAX_REFUSAL_LINES = 12
+_DISCARDED = "I discarded it"
 _INDEX_LABEL = "editor:buffers"
 """No branch can have this name. The index is the editor's own, so that other readers never see unsaved text."""
 
@@ -50,24 +56,21 @@ _HANDLERS: dict[str, Handler] = {
     types.TEXT_DOCUMENT_COMPLETION: editing.completion,
 }
 _OPTIONS = {types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=["[", "#"])}
-_CHANGES = (
-    types.INITIALIZED,
-    types.TEXT_DOCUMENT_DID_OPEN,
-    types.TEXT_DOCUMENT_DID_CHANGE,
-    types.TEXT_DOCUMENT_DID_SAVE,
-    types.TEXT_DOCUMENT_DID_CLOSE,
-    types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
-)
 
 
 class Editor:
     """One editor's connection."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, has_given_root: bool) -> None:
         # Whole texts, because pygls would apply a partial change as if a form feed ended a line.
         self.server = LanguageServer("callsite", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.was_shut_down = False
         self._addresses = Addresses(root, root)
+        self._has_given_root = has_given_root
+        self._updates: Counter[str] = Counter()
+        self._unseen = UnseenEdits(root)
+        self._background: set[asyncio.Task[None]] = set()
+        self._checked_files: dict[str, str] = {}
         self._thread = ThreadPoolExecutor(1)
         self._checking: asyncio.Task[None] | None = None
         self._published: dict[str, list[types.Diagnostic]] = {}
@@ -75,7 +78,11 @@ class Editor:
         # pygls sets attributes on what it is given, which a bound method does not allow.
         self.server.feature(types.INITIALIZE)(lambda params: self._choose_root(params))
         self.server.feature(types.SHUTDOWN)(lambda _: setattr(self, "was_shut_down", True))
-        for method in _CHANGES:
+        self.server.feature(types.INITIALIZED)(lambda _: self._start(self._watch()))
+        self.server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(lambda params: self._note_files(params))
+        for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE):
+            self.server.feature(method)(lambda params: self._note_text(params.text_document.uri))
+        for method in (types.TEXT_DOCUMENT_DID_SAVE, types.TEXT_DOCUMENT_DID_CLOSE):
             self.server.feature(method)(lambda _: self._check_soon())
         for method, handler in _HANDLERS.items():
             self.server.feature(method, _OPTIONS.get(method))(self._feature(handler))
@@ -86,18 +93,64 @@ class Editor:
         folder, root = to_fs_path(uri) if uri else None, self._addresses.root
         if folder and os.path.isdir(folder):
             real = os.path.realpath(folder)
-            if root == find_root():
+            if not self._has_given_root:
                 root = worktree_of(real) or real
             self._addresses = Addresses(root, folder if real == root else root)
+            self._unseen = UnseenEdits(root)
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.ensure_future(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
+
+    async def _watch(self) -> None:
+        """Has the editor report changes on disk. If it cannot or will not, looks for them."""
+        self._check_soon()
+        if registration := watching.registration(self.server.client_capabilities, self._addresses):
+            with suppress(JsonRpcException):
+                await self.server.client_register_capability_async(registration)
+                return
+        while not self.was_shut_down:
+            await asyncio.sleep(POLL_SECONDS)
+            with suppress(Refusal):  # a check reports it
+                if await self._ask(lambda request, _: request.session.reads.digests(), None) != self._checked_files:
+                    self._check_soon()
+
+    def _note_files(self, params: types.DidChangeWatchedFilesParams) -> None:
+        if any(watching.matters(event, self._addresses) for event in params.changes):
+            self._check_soon()
+
+    def _note_text(self, uri: str) -> None:
+        if path := self._addresses.path(uri):
+            self._updates[path] += 1
+        self._check_soon()
 
     def _feature(self, handler: Handler) -> Callable[[Any], Any]:
         async def answer(params: Any) -> Any:
             try:
                 return await self._ask(handler, params)
             except Refusal as refusal:
+                if isinstance(refusal, MayBeUnsaved):
+                    self._start(self._offer_to_forget(refusal))
                 raise JsonRpcException(_text(refusal), types.LSPErrorCodes.RequestFailed, refusal.to_json()) from None
 
         return answer
+
+    async def _offer_to_forget(self, refusal: MayBeUnsaved) -> None:
+        """The rename does not wait for the answer, since some editors take no input while they wait for a rename."""
+        window = self.server.client_capabilities.window
+        if window is None or window.show_message is None:
+            return
+        paths = harmless(", ".join(str(file["path"]) for file in refusal.candidates[:MAX_REFUSAL_LINES]))
+        question = types.ShowMessageRequestParams(
+            types.MessageType.Warning,
+            f"callsite: what became of the earlier rename's edit of {paths}? Answer, then rename again.",
+            [types.MessageActionItem("I will save it"), types.MessageActionItem(_DISCARDED)],
+        )
+        with suppress(JsonRpcException):
+            chosen = await self.server.window_show_message_request_async(question)
+            if chosen and chosen.title == _DISCARDED:
+                self._thread.submit(self._unseen.forget, refusal.edits)
 
     async def _ask(self, handler: Handler, params: Any) -> Any:
         """Answers from the buffers as they are now, however long it has to wait for its turn."""
@@ -106,6 +159,7 @@ class Editor:
         texts = {path: document.source for path, document in opened.items()}
         uris = {path: document.uri for path, document in opened.items()}
         versions = {path: document.version for path, document in opened.items()}
+        updates, client = dict(self._updates), self.server.client_capabilities
         encoding = self.server.workspace.position_encoding or "utf-16"
         remarks: list[str] = []
 
@@ -117,7 +171,7 @@ class Editor:
                 session.refresh()
                 places = Places(self._addresses, uris, encoding, session.reads)
                 return handler(
-                    Request(session, places, versions, self.server.client_capabilities, remarks.append), params
+                    Request(session, places, versions, updates, self._unseen, client, remarks.append), params
                 )
 
             with buffers.holding(texts):
@@ -136,7 +190,7 @@ class Editor:
     async def _check(self) -> None:
         await asyncio.sleep(QUIET_SECONDS)
         try:
-            found = await self._ask(editing.diagnostics, None)
+            self._checked_files, found = await self._ask(_findings, None)
         except Refusal as refusal:
             if refusal.message != self._last_problem:
                 self._show(_text(refusal), types.MessageType.Warning)
@@ -151,13 +205,18 @@ class Editor:
         self.server.window_show_message(types.ShowMessageParams(kind, f"callsite: {harmless(text)}"))
 
 
+def _findings(request: Request, _: None) -> tuple[dict[str, str], dict[str, list[types.Diagnostic]]]:
+    """The digests of the files that were checked, and the findings."""
+    return request.session.reads.digests(), editing.diagnostics(request, None)
+
+
 def _text(refusal: Refusal) -> str:
     lines = list(map(harmless, refusal_text(refusal)))
     cut = [f"  and {len(lines) - MAX_REFUSAL_LINES} more"] * (len(lines) > MAX_REFUSAL_LINES)
     return "\n".join(lines[:MAX_REFUSAL_LINES] + cut).removeprefix("error: ")
 
 
-def serve(root: str) -> NoReturn:
-    editor = Editor(root)
+def serve(root: str, *, has_given_root: bool) -> NoReturn:
+    editor = Editor(root, has_given_root=has_given_root)
     editor.server.start_io()
     os._exit(0 if editor.was_shut_down else 1)  # a sync that is under way is one transaction, so it need not end

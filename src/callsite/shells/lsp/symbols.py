@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
+
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
 from callsite.api.operations.search import search
-from callsite.query.nodes import Node
+from callsite.query.nodes import ANONYMOUS, Node
 from callsite.query.outline import signature_of
+from callsite.query.reads import Reads
 from callsite.shells.lsp.request import Request
 
 MAX_FOUND = 100
@@ -64,10 +68,21 @@ def workspace_symbols(request: Request, params: types.WorkspaceSymbolParams) -> 
 
 
 def symbols_like(request: Request, text: str) -> list[Node]:
-    """The project's symbols whose names hold the words, the best first."""
+    """The project's symbols whose names hold the words or the letters, the best first. Any, for an empty text."""
     hits = search(request.session, text, kind="symbol", limit=2 * MAX_FOUND)["results"] if text.strip() else []
     named = [hit for hit in hits if hit["matched"] == "name" and hit["path"]][:MAX_FOUND]
-    return [node for hit in named for node in request.nodes(hit["selector"], hit["line"])]
+    found = [node for hit in named for node in request.nodes(hit["selector"], hit["line"])]
+    # The search takes a word of one or two letters as whole, but one who types `ch` or `getU` has only begun it.
+    begun = islice(_spelled_with(request.session.reads, text.strip().casefold()), MAX_FOUND)
+    return list(dict.fromkeys([*found, *begun]))[:MAX_FOUND]
+
+
+def _spelled_with(reads: Reads, letters: str) -> Iterator[Node]:
+    """Names that start with the letters come first, and short names before long ones."""
+    names = [name for name in reads.names() if letters in name.casefold() and name.strip() and name != ANONYMOUS]
+    for name in sorted(names, key=lambda name: (not name.casefold().startswith(letters), len(name), name)):
+        nodes = [node for node in reads.objects_named([name]) if node.kind == "symbol" and node.path]
+        yield from sorted(nodes, key=lambda node: node.order)
 
 
 def _information(request: Request, node: Node) -> types.SymbolInformation:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from callsite.api.declaration import operation
-from callsite.api.session import Session
 from callsite.schema.refusals import missing_extra
+from callsite.shells.cli.running import CommandSession
 
 
 @operation(arguments={"stdio": "Changes nothing. Some editors always pass it."}, scope=())
-def lsp(session: Session, *, stdio: bool = False) -> None:
+def lsp(session: CommandSession, *, stdio: bool = False) -> None:
     """Serve the graph to an editor, over the Language Server Protocol on standard input and output.
 
     Without --root, the root is the one that the editor names.
@@ -19,4 +19,4 @@ def lsp(session: Session, *, stdio: bool = False) -> None:
         raise missing_extra("lsp", "The editor server")
     from callsite.shells.lsp.server import serve
 
-    serve(session.root)
+    serve(session.root, has_given_root=session.has_given_root)

@@ -1,0 +1,134 @@
+"""The module under the cursor in an import.
+
+The graph has an edge for the name that `from shop.orders import total` takes, and none for `shop` or `orders`. These
+are found from the file's facts, by the locator that the resolver uses.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from callsite.facts.expressions import FIRST, FIRST_DEFINED, MEMBER, MODULE, NAME, SPACE, WANTED, Expr
+from callsite.facts.files import Interface, Use, shared_key
+from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location
+from callsite.languages import catalogue
+from callsite.languages.typescript.locator import TYPES_ONLY
+from callsite.query.nodes import Node, family_at
+from callsite.shells.lsp.places import Spot
+from callsite.shells.lsp.request import Request
+from callsite.sync.project import StoredProject
+
+
+class Module(NamedTuple):
+    span: types.Range
+    name: str
+    files: list[Node]
+    """Its file, or those of a package or a namespace. Empty if it is outside the project."""
+
+
+class _Mention(NamedTuple):
+    """Offsets into a statement, and the specifier or the space that is written up to there."""
+
+    start: int
+    end: int
+    names: str | InSpace
+
+
+def module_at(request: Request, document: types.TextDocumentIdentifier, position: types.Position) -> Module | None:
+    spot, project = request.places.spot(document.uri, position), StoredProject(request.session.connection)
+    facts = project.facts(spot.path) if spot else None
+    if spot is None or facts is None or spot.line > len(facts.body.line_starts):
+        return None
+    text = "\n".join(request.session.reads.lines(spot.path) or ())
+    line_start = facts.body.line_starts[spot.line - 1]
+    offset = line_start + spot.column - 1
+    for use, expression, _, _, _, start, end, _ in facts.body.sites:
+        if use != Use.IMPORT or not start <= offset <= end:
+            continue
+        for mention in _mentions(expression, text[start:end], facts.interface, project):
+            if mention.start <= offset - start <= mention.end:
+                column = start + mention.start - line_start + 1
+                span = request.places.token(spot.path, spot.line, column, text[start:end][mention.start : mention.end])
+                return _module(request, project, spot, span, mention.names, facts.interface.language)
+    return None
+
+
+def _mentions(expression: Expr, statement: str, file: Interface, project: StoredProject) -> Iterator[_Mention]:
+    members: list[str] = []
+    while expression[0] in (MEMBER, WANTED, FIRST, FIRST_DEFINED):
+        if expression[0] == MEMBER:
+            members.insert(0, expression[2])
+        expression = expression[1] if expression[0] in (MEMBER, WANTED) else expression[1][0]
+    if expression[0] == MODULE:
+        yield from _of_specifier(expression[1].removesuffix(TYPES_ONLY), statement)
+    elif expression[0] == SPACE:
+        yield from _of_space(expression[1] or ".".join(members), statement)
+    elif expression[0] == NAME:
+        # A directive inside a namespace, as C# has them, starts from the nearest namespace that has its first name.
+        _, first, scope = expression
+        for seen in file.definitions[scope].wildcards:
+            if seen[0] == SPACE:
+                yield from _of_space(".".join([first, *members]), statement, _prefix(seen[1], first, project))
+
+
+def _prefix(space: str, name: str, project: StoredProject) -> str:
+    """What completes a name that is written inside a space."""
+    while space:
+        if any(project.publishers(key) for key in (shared_key(f"{space}.{name}", ""), shared_key(space, name))):
+            return f"{space}."
+        space = space.rpartition(".")[0]
+    return ""
+
+
+def _of_specifier(specifier: str, statement: str) -> Iterator[_Mention]:
+    """A quoted one is one name. Each part of a dotted one names a module, and so do its leading dots."""
+    if quoted := re.search(rf"""["'`]({re.escape(specifier)})["'`]""", statement):
+        yield _Mention(*quoted.span(1), specifier)
+    elif dotted := re.search(rf"(?<![\w.]){re.escape(specifier)}(?!\w)", statement):
+        # The last part comes first, so that between `..` and `orders` the cursor is on the name.
+        for part in reversed(list(re.finditer(r"^\.+|[^.]+", specifier))):
+            yield _Mention(dotted.start() + part.start(), dotted.start() + part.end(), specifier[: part.end()])
+
+
+def _of_space(name: str, statement: str, prefix: str = "") -> Iterator[_Mention]:
+    end = 0
+    for part in re.finditer(r"\w+", name):
+        written = re.compile(rf"\b{part[0]}\b").search(statement, end)
+        if written is None:
+            return
+        end = written.end()
+        yield _Mention(*written.span(), InSpace(prefix + name[: part.end()]))
+
+
+def _module(
+    request: Request, project: StoredProject, spot: Spot, span: types.Range, names: str | InSpace, language: str
+) -> Module | None:
+    reads = request.session.reads
+    location: Location | None
+    if isinstance(names, InSpace):
+        name, location = names.name, names
+    else:
+        name, location = names, catalogue.load(language).locator.locate(names, posixpath.dirname(spot.path), project)
+    match location:
+        case None:
+            return None
+        case Elsewhere():
+            return Module(span, location.name, [])
+        case InFile():
+            paths = [location.path]
+        case InFolder():
+            held = reads.files(location.path)
+            paths = _of_family([file.path for file in held if file.folder == location.path], spot.path)
+        case InSpace():
+            paths = _of_family(list(project.publishers(shared_key(location.name, "*"))), spot.path)
+    files = sorted((node for node in reads.objects_in(paths) if node.is_place), key=lambda node: node.order)
+    return Module(span, name, files) if files else None
+
+
+def _of_family(paths: list[str], importer: str) -> list[str]:
+    return [path for path in paths if family_at(path) == family_at(importer)]
