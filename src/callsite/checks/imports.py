@@ -9,7 +9,7 @@ from functools import cache
 from typing import Protocol
 
 from callsite.facts import expressions as x
-from callsite.facts.files import FileFacts, Use
+from callsite.facts.files import ANY_NAME, FileFacts, Use
 from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location, Reader
 from callsite.facts.rows import position
 from callsite.languages.catalogue import language_of, load
@@ -23,7 +23,8 @@ _BUILT_MODULE = re.compile(
 _SOURCE_OR_BUILT = re.compile(r"\.[./]*/(lib|pkg)(?=/|$)")
 _NATIVE_SUFFIXES = (".pyx", ".pyd", ".so", ".node", ".c", ".cc", ".cpp", ".rs")
 _ALIASES = ("@/", "~/")
-_MAKES_MEMBERS = re.compile(r"\b(globals|locals|vars)\(\)|\bsys\.modules\b|\bexec\(|\bexports ?[.\[,)=]")
+_USES_EXPORTS = re.compile(r"(?!\s*(//|\*( |$))).*\bexports ?[.\[,)=]")
+"""A line of CommonJS that reaches the object of the module's exports, and is no comment."""
 _LISTS_ITS_MEMBERS = ("python", "typescript", "javascript")
 
 
@@ -143,7 +144,7 @@ class ImportJudge:
             return True
         seen.add(path)
         facts = self._facts(path)
-        if facts is None or self._is_dynamic(path):
+        if facts is None or name in facts.body.made_names or self._is_dynamic(path):
             return False
         definitions, rules = facts.interface.definitions, load(facts.interface.language).rules
         members = definitions[0].members or {}
@@ -159,8 +160,12 @@ class ImportJudge:
         facts = self._facts(path)
         if facts is None or facts.body.unread or facts.interface.definitions[0].value is not None:
             return True
-        is_listed = facts.interface.language in _LISTS_ITS_MEMBERS and ".d." not in posixpath.basename(path)
-        return not is_listed or any(map(_MAKES_MEMBERS.search, self._lines(path)))
+        language = facts.interface.language
+        if language not in _LISTS_ITS_MEMBERS or ".d." in posixpath.basename(path):
+            return True
+        if language == "python":
+            return ANY_NAME in facts.body.made_names
+        return any(map(_USES_EXPORTS.match, self._lines(path)))
 
 
 def _is_guarded(lines: Sequence[str], line: int) -> bool:

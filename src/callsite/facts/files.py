@@ -42,6 +42,7 @@ Placement = tuple[int, int, int, int, int, str | None, str | None]
 Text = tuple[int, str]
 """A string literal's offset and content. Each part that is filled in at run time is `HOLE`."""
 HOLE: Final = "\ufffc"
+ANY_NAME: Final = "*"
 EVERYWHERE: Final = "<everywhere>"
 """The space of the definitions, published as `*`, whose `wildcards` hold in every file."""
 
@@ -104,9 +105,12 @@ class Body:
     """Why part of the file could not be read, if that is so."""
     docstring: str | None = None
     """The file's own."""
+    made_names: tuple[str, ...] = ()
+    """What the module may add to its own members as it runs. `ANY_NAME` stands for those that it does not spell."""
 
     def to_bytes(self) -> bytes:
-        return _pack((self.sites, self.placements, self.texts, self.line_starts, self.unread, self.docstring))
+        rest = self.unread, self.docstring, self.made_names
+        return _pack((self.sites, self.placements, self.texts, self.line_starts, *rest))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Body:

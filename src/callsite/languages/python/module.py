@@ -9,6 +9,7 @@ from callsite.facts.expressions import MEMBER, MODULE, Expr
 from callsite.facts.files import FileFacts, Use
 from callsite.languages.python import assignments, definitions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.python.lowering import Lowering, on
+from callsite.languages.python.made_names import made_names
 from callsite.languages.python.parsing import parse
 from callsite.languages.syntax import operands
 
@@ -23,7 +24,9 @@ def lower_module(path: str, text: str) -> FileFacts:
         if is_public or name in (b.listed or ()):
             for index in indexes:
                 b.definitions[index].flags |= Flag.EXPORTED
-    return b.finish()
+    facts = b.finish()
+    facts.body.made_names = made_names(path, b.source, root)
+    return facts
 
 
 def _parts(b: Lowering, node: Node) -> tuple[Node, str, str | None]:
