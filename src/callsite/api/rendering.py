@@ -13,9 +13,13 @@ if TYPE_CHECKING:
 MAX_COLUMN_WIDTH = 44
 """A longer cell pushes the rest of its own row along, and widens no other."""
 
-# Source is untrusted: an escape sequence or a change of writing direction in it must not reach a terminal as one.
-_CONTROLS = [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-_VISIBLE = {code: f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}" for code in _CONTROLS}
+MAX_SARIF_RESULTS = 25_000
+"""GitHub's code scanning rejects a run that has more."""
+
+# A repository's text is untrusted. A line end in it must not start a row, and an escape sequence or a change of
+# writing direction must not reach a terminal as one.
+_CONTROLS = [*range(9), *range(10, 32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
+_VISIBLE = {code: f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}" for code in _CONTROLS} | {ord("\n"): "\\n"}
 
 
 def rendered(renderer: Renderer | None, result: object) -> Iterable[str]:
@@ -24,12 +28,13 @@ def rendered(renderer: Renderer | None, result: object) -> Iterable[str]:
 
 
 def harmless(line: str) -> str:
+    """One row, whatever it holds. Every shell passes each row of an answer, a warning or a refusal through this."""
     return line if line.isprintable() else line.translate(_VISIBLE)
 
 
 def table(rows: Iterable[Sequence[object]], indent: str = "  ", *, aligned: bool = True) -> Iterator[str]:
     """Rows of cells, two spaces apart. Columns that are empty throughout are left out."""
-    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    cells = [["" if cell is None else harmless(str(cell)) for cell in row] for row in rows]
     widths: dict[int, int] = {}
     for row in cells:
         for column, cell in enumerate(row):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, TypedDict
@@ -14,6 +13,7 @@ from callsite.api.rendering import rendered
 from callsite.api.session import Session
 from callsite.asking.intents import EXAMPLES, Intent, intent_of
 from callsite.asking.subjects import candidates
+from callsite.query.command_lines import command_line
 from callsite.query.results import Described
 from callsite.schema.refusals import Refusal
 
@@ -67,7 +67,7 @@ def ask(session: Session, question: str, *, semantic: bool = False) -> Asked:
     return {
         "question": question,
         "operation": name,
-        "command": shlex.join(["callsite", name, *selectors, *(f"--{flag}" for flag in flags), *scope]),
+        "command": command_line(["callsite", name, *selectors, *(f"--{flag}" for flag in flags), *scope]),
         "subjects": [found[0] for found in meant],
         "alternatives": [other for found in meant for other in found[1:]],
         "answer": chosen.function(session, **chosen.checked(arguments | flags)),

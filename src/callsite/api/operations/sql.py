@@ -16,10 +16,7 @@ if TYPE_CHECKING:
 
 
 def _text(answer: Rows) -> Iterator[str]:
-    cells = (
-        ["NULL" if value is None else str(value).replace("\n", "\\n") or '""' for value in row]
-        for row in answer["rows"]
-    )
+    cells = (["NULL" if value is None else str(value) or '""' for value in row] for row in answer["rows"])
     yield from table([answer["columns"], *cells], indent="")
     if answer["truncated"]:
         yield f"Cut at {len(answer['rows'])} rows (--limit raises it)"

@@ -33,7 +33,8 @@ def written_text(note: Note) -> Iterator[str]:
 def note_text(note: Note) -> Iterator[str]:
     yield from written_text(note)
     if note["body"].strip():
-        yield from ["", *note["body"].strip("\n").split("\n"), ""]
+        # The margin keeps a line of the body from passing for a row of the answer.
+        yield from ["", *(f"| {line}" if line else "|" for line in note["body"].strip("\n").split("\n")), ""]
     yield from _backlinks("Linked from", note["backlinks"])
 
 

@@ -41,7 +41,7 @@ class Script(TypedDict):
 
 @operation(
     arguments={"shell": Argument("The shell to complete in.", choices=tuple(SCRIPTS))},
-    text=lambda answer: str(answer["script"]),
+    text=lambda answer: str(answer["script"]).splitlines(),
     scope=(),
 )
 def completion(session: Session, shell: str) -> Script:
