@@ -21,7 +21,8 @@ def test_findings_come_as_text_or_sarif_and_set_the_status(tree):
     assert "app.py:2:1: call-does-not-fit: f is not given a\n" in outcome.out
     (run,) = json.loads(tree.run("check", "--format", "sarif").out)["runs"]
     assert [result["ruleId"] for result in run["results"]] == ["broken-link", "call-does-not-fit"]
-    assert run["results"][1]["locations"][0]["physicalLocation"]["region"] == {"startLine": 2, "startColumn": 1}
+    region = run["results"][1]["locations"][0]["physicalLocation"]["region"]
+    assert region == {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 2}
     assert "broken-link" in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -17,30 +18,33 @@ from callsite.schema.refusals import Refusal
 from callsite.workspace.revision import Revision, commit_of
 from callsite.workspace.settings import SETTINGS_FILE
 
-MAX_FLOWS = 1000
 
-
-def checked(session: Session, settings: CheckSettings, since: str | None) -> tuple[list[Found], int]:
-    """The findings, and how many more the earlier commit already had."""
+def checked(session: Session, settings: CheckSettings, since: str | None) -> tuple[list[Found], int, list[str]]:
+    """The findings, how many more the earlier commit already had, and what could not be checked."""
+    undecided: list[str] = []
     commit = None if since is None else commit_of(session.root, since)
     for policy in NoteSettings(session.settings).policies:
         if find_parser(policy.parser) is None:
-            session.warn(f'no link parser "{policy.parser}" is among the entry points of {GROUP}, so it reads nothing')
-    now = _findings(session, settings)
+            undecided.append(
+                f'no link parser "{policy.parser}" is among the entry points of {GROUP}, so it reads nothing'
+            )
+    now = _findings(session, settings, undecided)
+    for remark in undecided:
+        session.warn(remark)
     if commit is None or not now:
-        return now, 0
+        return now, 0, undecided
     earlier = session.earlier(commit)
     try:
         # By today's settings, so that turning a rule on does not make its old findings new.
-        new = only_new(now, _findings(earlier, settings), _existence(session))
+        new = only_new(now, _findings(earlier, settings, []), _existence(session))
     finally:
         earlier.close()
-    return new, len(now) - len(new)
+    return new, len(now) - len(new), undecided
 
 
-def _findings(session: Session, settings: CheckSettings) -> list[Found]:
+def _findings(session: Session, settings: CheckSettings, undecided: list[str]) -> list[Found]:
     session.need("notes")
-    flows = [_flows(session, ban) for ban in settings.declared["forbid_flow"]]
+    flows = [_flows(session, ban, undecided) for ban in settings.declared["forbid_flow"]]
     tree = Tree(session.connection, lambda path: session.reads.lines(path) or (), _existence(session), flows)
     return findings(tree, settings)
 
@@ -52,14 +56,17 @@ def _existence(session: Session) -> Callable[[str], bool]:
     )
 
 
-def _flows(session: Session, ban: dict[str, Any]) -> list[dict[str, Any]]:
-    """Where each path from the source ends and, under `strict`, what keeps the question open."""
+def _flows(session: Session, ban: dict[str, Any], undecided: list[str]) -> list[dict[str, Any]]:
+    """Where each path from the source ends and, under `strict`, what keeps the question open.
+
+    Without `strict`, an open question is added to `undecided`.
+    """
     ends = f"from {ban['source']} to {ban['sink']}"
     if "io" not in session.index.captures():
         advice = f'Put capture = ["io"] under [index] in {SETTINGS_FILE}'
         raise Refusal("not_captured", f"[[check.forbid_flow]] needs value flow, which is off. {advice}")
     try:
-        answer = flow(session, ban["source"], ban["sink"], limit=MAX_FLOWS)
+        answer = flow(session, ban["source"], ban["sink"], limit=sys.maxsize)
     except Refusal as refusal:
         if refusal.code not in ("not_found", "unknown_selector"):
             raise
@@ -69,7 +76,7 @@ def _flows(session: Session, ban: dict[str, Any]) -> list[dict[str, Any]]:
             return [_at(path["steps"][-1], f"{path['source']} reaches {path['sink']}") for path in answer["paths"]]
         doubts = [_at(gap, f"a flow {ends} is not ruled out: {gap['reason']}") for gap in answer["uncovered"]]
     if doubts and not ban["strict"]:
-        session.warn(doubts[0]["message"])
+        undecided.append(doubts[0]["message"])
     return doubts if ban["strict"] else []
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     Function = TypeVar("Function", bound=Callable[..., Any])
     Renderer = Callable[[Any], Iterable[str] | str]
-    """Turns a result into lines, or into one text."""
+    """Turns a result into lines, or into one text. In the text form each is one row: a line end in it is escaped."""
 
 _TYPES: dict[str, type] = {"str": str, "int": int, "float": float, "bool": bool}
 _TYPE_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
@@ -120,6 +120,7 @@ class Operation:
         arguments: Mapping[str, Argument | str],
         text: Renderer | None,
         formats: Mapping[str, Renderer],
+        format_defaults: Mapping[str, Mapping[str, object]],
         status: Callable[[Any], int] | None,
         mcp: str | None,
         mcp_defaults: Mapping[str, object],
@@ -133,6 +134,7 @@ class Operation:
         self.parameters = _parameters(function, arguments)
         self.text = text
         self.formats = formats
+        self.format_defaults = format_defaults
         self.status = status
         self.mcp = mcp
         self.mcp_defaults = mcp_defaults
@@ -166,6 +168,7 @@ def operation(
     arguments: Mapping[str, Argument | str] | None = None,
     text: Renderer | None = None,
     formats: Mapping[str, Renderer] | None = None,
+    format_defaults: Mapping[str, Mapping[str, object]] | None = None,
     status: Callable[[Any], int] | None = None,
     mcp: str | None = None,
     mcp_defaults: Mapping[str, object] | None = None,
@@ -177,6 +180,7 @@ def operation(
     arguments     describes each argument that is not among `SHARED_ARGUMENTS`
     text          the result as people and agents read it; without one, nothing is printed
     formats       further renderers, chosen with `--format`
+    format_defaults  defaults that differ under a format, such as a `limit` that is meant for a screen
     status        the exit status for a result, where it is not always 0
     mcp           offers it as an MCP tool with this description, which should say when it beats grep
     mcp_defaults  defaults that differ for agents, such as `dry_run`
@@ -186,7 +190,16 @@ def operation(
 
     def declare(function: Function) -> Function:
         function.__globals__["OPERATION"] = Operation(
-            function, arguments or {}, text, formats or {}, status, mcp, mcp_defaults or {}, writes, scope
+            function,
+            arguments or {},
+            text,
+            formats or {},
+            format_defaults or {},
+            status,
+            mcp,
+            mcp_defaults or {},
+            writes,
+            scope,
         )
         return function
 

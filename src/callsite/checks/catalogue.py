@@ -10,6 +10,7 @@ from callsite.schema.refusals import Refusal
 from callsite.workspace.settings import Section, Settings
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "rules")
+_HELP = "-- help: "
 _BROKEN_ON_PURPOSE = ("testdata/", "fixtures/", "__fixtures__/")
 
 
@@ -20,6 +21,12 @@ class Rule(NamedTuple):
     description: str
     is_default: bool
     sql: str
+
+    @property
+    def help(self) -> str:
+        """What to do about a finding: the lines that start with `-- help:`, or else the description."""
+        lines = [line.removeprefix(_HELP) for line in self.sql.splitlines() if line.startswith(_HELP)]
+        return " ".join(lines) or self.description
 
 
 def all_rules() -> dict[str, Rule]:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 
-class FlowStep(TypedDict):
+class Quoted(TypedDict):
     path: str
     line: int
     column: int
     source: str
+
+
+class FlowStep(Quoted):
+    endColumn: int
 
 
 class FlowPath(TypedDict):
@@ -26,6 +30,7 @@ class Obstacle(TypedDict):
     path: str
     line: int | None
     column: int | None
+    endColumn: NotRequired[int]
     source: str | None
     reason: str
 
@@ -39,9 +44,11 @@ class Flow(TypedDict):
     totalPaths: int
     totalUncovered: int
     truncated: bool
+    rootPrefix: str
+    """What makes a path one from the top of the git worktree, where the root is a folder inside it."""
 
 
-class ResourceSite(FlowStep):
+class ResourceSite(Quoted):
     enclosing: str
     test: bool
 

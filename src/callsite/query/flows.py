@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.flow import resources
+from callsite.query.places import end_column
 from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
@@ -32,11 +33,14 @@ def pattern_of(text: str) -> str | None:
     return f"{kind}::{resources.without_credentials(kind, identity) if identity else '*'}"
 
 
-def sources_for(pattern: str, known: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The resources that a pattern picks, and the nameless ones that it may. One that picks none is refused."""
+def sources_for(pattern: str, known: Sequence[str], *, has_failed: bool) -> tuple[list[str], list[str]]:
+    """The resources that a pattern picks, and the nameless ones that it may.
+
+    One that picks none is refused, unless the analysis has failed for some code, which may then use it.
+    """
     picked = [name for name in known if resources.matches(pattern, name)]
     nameless = [name for name in known if resources.may_match(pattern, name) and name not in picked]
-    if picked:
+    if picked or has_failed:
         return picked, nameless
     from difflib import get_close_matches
 
@@ -47,12 +51,14 @@ def sources_for(pattern: str, known: Sequence[str]) -> tuple[list[str], list[str
 
 
 def answer(
-    reads: Reads, source: str, sink: str, question: Question, files: Sequence[tuple[str, str]], limit: int
+    reads: Reads, source: str, sink: str, question: Question, files: Sequence[tuple[str, str]], limit: int, prefix: str
 ) -> Flow:
     """`files` are those outside coverage, each with the reason."""
 
     def step(place: Step) -> FlowStep:
-        return {"path": place[0], "line": place[1], "column": place[2], "source": reads.source(*place)}
+        path, line, column = place
+        end = end_column(reads.line(path, line), column)
+        return {"path": path, "line": line, "column": column, "endColumn": end, "source": reads.source(*place)}
 
     found = sorted(question.paths, key=lambda path: (_is_test(path[2]), len(path[2]), path))
     paths: list[FlowPath] = [
@@ -60,7 +66,14 @@ def answer(
     ]
     places = sorted(question.obstacles, key=lambda obstacle: _is_test([obstacle[:3]]))
     uncovered: list[Obstacle] = [
-        {"path": path, "line": line, "column": column, "source": reads.source(path, line, column), "reason": reason}
+        {
+            "path": path,
+            "line": line,
+            "column": column,
+            "endColumn": end_column(reads.line(path, line), column),
+            "source": reads.source(path, line, column),
+            "reason": reason,
+        }
         for path, line, column, reason in places[:limit]
     ]
     uncovered += [
@@ -75,6 +88,7 @@ def answer(
         "totalPaths": len(found),
         "totalUncovered": len(places) + len(files),
         "truncated": max(len(found), len(places), len(files)) > limit,
+        "rootPrefix": prefix,
     }
 
 

@@ -386,6 +386,19 @@ class Consulted(TypedDict):
     sites: int
 
 
+class Failed(TypedDict):
+    """The `files` on which a `stage` failed: `parsing`, `resolving`, or value flow's `lowering` or `analysis`.
+
+    `cause` is the commonest. It is that of `causeFiles` of them, such as the path in `example`.
+    """
+
+    stage: str
+    files: int
+    cause: str
+    causeFiles: int
+    example: str
+
+
 class Indexed(TypedDict):
     """How many files count, and how many of them this sync read, dropped and resolved again."""
 
@@ -396,6 +409,8 @@ class Indexed(TypedDict):
     seconds: float
     frontends: list[Consulted]
     enriched: int
+    failures: list[Failed]
+    """Of the whole index, whichever sync met them."""
 
 
 class Skipped(TypedDict):
@@ -418,6 +433,9 @@ class Status(TypedDict):
     languages: dict[str, int]
     sites: dict[str, int]
     unread: list[Skipped]
+    failures: list[Failed]
+    flowUnfinished: bool
+    """Whether the last analysis of value flow began and has not ended, as when the system killed it."""
 
 
 class Cleaned(TypedDict):

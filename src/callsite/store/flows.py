@@ -6,7 +6,7 @@ It reads the resolver's own relations, beneath whatever is laid over them, so th
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from callsite.schema.tables import codes
@@ -34,9 +34,23 @@ class FlowRows:
         return self._db.execute(
             """SELECT path, language, CASE WHEN unread IS NOT NULL THEN unread
                                            WHEN f.path IS NULL THEN 'value flow does not cover ' || language
-                                           ELSE gap END
-               FROM source_file LEFT JOIN flow_form f USING (path) WHERE language IS NOT NULL ORDER BY path"""
+                                           ELSE coalesce(gap, 'the analysis failed: ' || cause) END
+               FROM source_file LEFT JOIN flow_form f USING (path) LEFT JOIN flow_failure USING (path)
+               WHERE language IS NOT NULL ORDER BY path"""
         ).fetchall()
+
+    def failures(self) -> list[tuple[str, str, str]]:
+        """Stage, path and cause, for each file that could not be lowered or analysed."""
+        query = "SELECT path, gap FROM flow_form WHERE form IS NULL ORDER BY path"
+        lowering = [("lowering", path, gap.partition(": ")[2]) for path, gap in self._db.execute(query)]
+        return lowering + [("analysis", *failure) for failure in self.failed_analyses().items()]
+
+    def failed_analyses(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT path, cause FROM flow_failure ORDER BY path"))
+
+    def replace_failed_analyses(self, causes: Mapping[str, str]) -> None:
+        self._db.execute("DELETE FROM flow_failure")
+        self._db.executemany("INSERT INTO flow_failure VALUES (?, ?)", causes.items())
 
     def uncovered(self) -> list[tuple[str, str]]:
         return [(path, gap) for path, _, gap in self.coverage() if gap]

@@ -6,7 +6,9 @@ import sqlite3
 from typing import NamedTuple
 
 from callsite.schema.records import CodeIndexSnapshot
+from callsite.store import state
 from callsite.store.export import snapshot
+from callsite.store.flows import FlowRows
 
 _SITE_KINDS = "('imports', 'calls', 'instantiates', 'references', 'extends', 'implements')"
 # A site with some known targets and some unknown counts as open.
@@ -29,6 +31,13 @@ class UnreadFile(NamedTuple):
     """Otherwise it was read in part."""
 
 
+class FailedFile(NamedTuple):
+    stage: str
+    """`parsing` or `resolving`, or for value flow `lowering` or `analysis`."""
+    path: str
+    cause: str
+
+
 class Status(NamedTuple):
     snapshot: CodeIndexSnapshot
     languages: dict[str, int]
@@ -45,6 +54,30 @@ def read_status(db: sqlite3.Connection) -> Status:
     return Status(
         snapshot(db),
         dict(languages.fetchall()),
-        {name: states.get(state, 0) for state, name in enumerate(("bound", "outside", "open"))},
+        {name: states.get(code, 0) for code, name in enumerate(("bound", "outside", "open"))},
         [UnreadFile(path, language, reason, bool(is_skipped)) for path, language, reason, is_skipped in unread],
     )
+
+
+def failed_files(db: sqlite3.Connection) -> list[FailedFile]:
+    """Where callsite's own work raised, crashed or stalled, as opposed to a file that it chose to skip."""
+    query = """SELECT path, unread FROM files
+               WHERE unread LIKE 'parsing failed: %' OR unread LIKE 'resolving failed: %' ORDER BY path"""
+    failed = []
+    for path, unread in db.execute(query):
+        stage, _, cause = unread.partition(" failed: ")
+        failed.append(FailedFile(stage, path, cause))
+    return failed
+
+
+def flow_failures(db: sqlite3.Connection) -> list[FailedFile]:
+    """Those of the last analysis of value flow that came to its end."""
+    _, inputs = state.strata(db).get("flow", (0, None))
+    return [] if inputs is None else list(map(FailedFile._make, FlowRows(db).failures()))
+
+
+def is_flow_unfinished(db: sqlite3.Connection) -> bool:
+    """The forms are committed just before the analysis begins, so newer forms show that it never ended."""
+    strata = state.strata(db)
+    lowered_at, inputs = strata.get("flow_forms", (0, None))
+    return inputs is not None and strata.get("flow", (0, None))[0] < lowered_at

@@ -10,11 +10,18 @@ REACHES = Table(
 )
 """A marshalled `flow.verdicts.Reach`, for each resource that a family of languages reads."""
 
+FAILURES = Table("flow_failure", Column("path", str), Column("cause", str), key=["path"])
+"""The files of each family of languages whose analysis failed. They count as not covered."""
+
 
 def _inputs(surroundings: Surroundings) -> str | None:
     return repr(surroundings.settings.section("flow")) if "io" in surroundings.captures else None
 
 
 STRATUM = Stratum(
-    "callsite.sync.flows:update", needs=["flow_forms"], tables=[REACHES], inputs=_inputs, annotates=["flow_covered"]
+    "callsite.sync.flows:update",
+    needs=["flow_forms"],
+    tables=[REACHES, FAILURES],
+    inputs=_inputs,
+    annotates=["flow_covered"],
 )

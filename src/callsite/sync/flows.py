@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import marshal
+import sqlite3
+import zlib
 from collections.abc import Collection, Iterator
 from functools import cache
 
@@ -19,51 +22,91 @@ from callsite.flow.search import search
 from callsite.languages.catalogue import family_of, language_of
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation, FlowKind, ResourceKind
+from callsite.schema.refusals import Refusal
 from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution
+from callsite.store.database import Damaged
 from callsite.store.flows import FlowRows
+from callsite.sync.progress import Progress
 from callsite.sync.refresh import Refresh
 from callsite.workspace.settings import Settings
+
+Form = tuple[int, str, bool, bytes]
+"""A file's id, its path, whether it is a test, and its flow form."""
 
 
 def update(refresh: Refresh) -> None:
     rows = FlowRows(refresh.db)
     families = {_family_at(path) for path in refresh.resolved | refresh.removed}
-    for path, _, gap in rows.coverage():
-        if path in refresh.resolved:
-            refresh.annotate(object_id(file_key(path)), flow_covered=gap is None)
     refresh.clear([path for path in rows.paths_with_flows() if _family_at(path) in families])
     for family in families:
         rows.replace_reaches(family, ())
-    for family, linked in linked_families(rows, refresh.settings, families):
-        records = _Records(rows)
-        for access in linked.accesses:
-            kind = RelationKind.WRITES_TO if access.writes else RelationKind.READS_FROM
-            start = access.function.enclosing_symbol.id
-            records.relate(kind, start, records.resource(access.resource), access.place, access.name)
-        reaches = []
-        for done, (source, seeds) in enumerate(sorted(linked.seeds.items())):
-            refresh.progress("following values", done, len(linked.seeds))
-            outcome = search(linked, seeds)
-            reaches.append((source, marshal.dumps(dict(reach_of(outcome)))))
-            for sink in outcome.hits:
-                ends = records.resource(source), records.resource(sink.resource)
-                records.relate(RelationKind.FLOWS_TO, *ends, sink.place, sink.name, FlowKind.RESOURCE)
-            for invocation, parameter in outcome.crossings:
-                records.cross(invocation, parameter)
-        rows.replace_reaches(family, reaches)
-        refresh.add([*records.resources.values(), *records.relations.values()])
+    additions = read_additions(refresh.settings.section("flow"))
+    failed_before = rows.failed_analyses()
+    failed = {path: cause for path, cause in failed_before.items() if _family_at(path) not in families}
+    for family, forms in _forms_by_family(rows, families):
+        paths = [path for _, path, _, _ in forms]
+        try:
+            records, reaches = _analysed(rows, link(load(rows, forms), Registry(family, additions)), refresh.progress)
+        except (Refusal, Damaged, zlib.error, sqlite3.Error, OSError):
+            raise  # the settings, the index or the disk are at fault, and the caller knows what to do for each
+        except Exception as error:
+            error.__traceback__ = None  # its frames hold all that was built, and memory may have run out
+            gc.collect()
+            failed.update(dict.fromkeys(paths, _cause(error)))
+        else:
+            rows.replace_reaches(family, reaches)
+            refresh.add([*records.resources.values(), *records.relations.values()])
+    rows.replace_failed_analyses(failed)
+    concerned = refresh.resolved | (failed.keys() ^ failed_before.keys())
+    for path, _, gap in rows.coverage():
+        if path in concerned:
+            refresh.annotate(object_id(file_key(path)), flow_covered=gap is None)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "ran out of memory"
+    return f"{type(error).__name__}: {error!s:.200}".encode(errors="replace").decode()
+
+
+def _analysed(rows: FlowRows, linked: Linked, progress: Progress) -> tuple[_Records, list[tuple[str, bytes]]]:
+    """One family's records, and each source's reach. It writes nothing, so a failure leaves no part behind."""
+    records = _Records(rows)
+    for access in linked.accesses:
+        kind = RelationKind.WRITES_TO if access.writes else RelationKind.READS_FROM
+        start = access.function.enclosing_symbol.id
+        records.relate(kind, start, records.resource(access.resource), access.place, access.name)
+    reaches = []
+    for done, (source, seeds) in enumerate(sorted(linked.seeds.items())):
+        progress("following values", done, len(linked.seeds))
+        outcome = search(linked, seeds)
+        reaches.append((source, marshal.dumps(dict(reach_of(outcome)))))
+        for sink in outcome.hits:
+            ends = records.resource(source), records.resource(sink.resource)
+            records.relate(RelationKind.FLOWS_TO, *ends, sink.place, sink.name, FlowKind.RESOURCE)
+        for invocation, parameter in outcome.crossings:
+            records.cross(invocation, parameter)
+    return records, reaches
 
 
 def linked_families(
     rows: FlowRows, settings: Settings, families: Collection[str] | None = None
 ) -> Iterator[tuple[str, Linked]]:
+    """A family whose analysis has failed is left out, as its files are not covered."""
     additions = read_additions(settings.section("flow"))
-    files: dict[str, list[tuple[int, str, bool, bytes]]] = {}
+    failed = set(map(_family_at, rows.failed_analyses()))
+    for family, forms in _forms_by_family(rows, families):
+        if family not in failed:
+            yield family, link(load(rows, forms), Registry(family, additions))
+
+
+def _forms_by_family(rows: FlowRows, families: Collection[str] | None) -> Iterator[tuple[str, list[Form]]]:
+    files: dict[str, list[Form]] = {}
     for file_id, path, language, is_test, form in rows.forms():
         if families is None or family_of(language) in families:
             files.setdefault(family_of(language), []).append((file_id, path, is_test, form))
     for family in sorted(files):
-        yield family, link(load(rows, files.pop(family)), Registry(family, additions))
+        yield family, files.pop(family)
 
 
 def _family_at(path: str) -> str:

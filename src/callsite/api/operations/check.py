@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from callsite.api.declaration import Argument, operation
 from callsite.api.rendering import counted
-from callsite.api.sarif import sarif_log
+from callsite.query.places import end_column, root_prefix
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
@@ -18,7 +18,9 @@ class Finding(TypedDict):
     path: str
     line: int
     column: int
+    endColumn: int
     message: str
+    source: str
 
 
 class Checked(TypedDict):
@@ -27,6 +29,10 @@ class Checked(TypedDict):
     """How many more there are, which the commit given to `since` already had."""
     rules: dict[str, str]
     """Those that ran, each with what it finds."""
+    undecided: list[str]
+    """What could not be checked, such as a forbidden flow whose verdict is UNKNOWN."""
+    rootPrefix: str
+    """What makes a path one from the top of the git worktree, where the root is a folder inside it."""
 
 
 def _text(result: Checked) -> Iterator[str]:
@@ -36,13 +42,25 @@ def _text(result: Checked) -> Iterator[str]:
     yield f"{counted(len(result['findings']), 'finding')} by {counted(len(result['rules']), 'rule')}{earlier}"
 
 
+def _sarif(result: Checked) -> str:
+    from callsite.api.sarif import SarifRule, sarif_log
+    from callsite.checks.catalogue import all_rules
+
+    ran = [rule for rule in all_rules().values() if rule.name in result["rules"]]
+    rules = [SarifRule(rule.name, rule.description, rule.help, "error") for rule in ran]
+    notices = list(result["undecided"])
+    if result["earlier"]:
+        notices.append(f"Left out by --since: {counted(result['earlier'], 'finding')} from before.")
+    return sarif_log(result["findings"], rules, result["rootPrefix"], notices)
+
+
 @operation(
     arguments={
         "rule": Argument("Run only this rule, whether or not it is on.", metavar="NAME", remote=False),
         "since": Argument("Leave out what this commit already had.", metavar="REV"),
     },
     text=_text,
-    formats={"sarif": lambda result: sarif_log(result["findings"], result["rules"])},
+    formats={"sarif": _sarif},
     mcp="Before finishing an edit: calls that no longer fit, broken imports, dangling notes and links.",
     status=lambda result: int(bool(result["findings"])),
 )
@@ -55,12 +73,22 @@ def check(session: Session, *, rule: Sequence[str] = (), since: str | None = Non
     from callsite.checks.catalogue import CheckSettings
 
     settings = CheckSettings(session.settings, rule)
-    found, earlier = checked(session, settings, since)
+    found, earlier, undecided = checked(session, settings, since)
     return {
         "findings": [
-            Finding(rule=one.rule, path=one.path, line=one.line, column=one.column, message=one.message)
+            Finding(
+                rule=one.rule,
+                path=one.path,
+                line=one.line,
+                column=one.column,
+                endColumn=end_column(session.reads.line(one.path, one.line), one.column),
+                message=one.message,
+                source=session.reads.source(one.path, one.line, one.column),
+            )
             for one in found
         ],
         "earlier": earlier,
         "rules": {one.name: one.description for one in settings.rules},
+        "undecided": undecided,
+        "rootPrefix": root_prefix(session.root),
     }

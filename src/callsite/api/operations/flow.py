@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.flows import captured_rows, end_of, searched_reaches, stored_reaches
+from callsite.api.rendering import MAX_SARIF_RESULTS
 from callsite.api.text.flows import flow_sarif, flow_text
 from callsite.flow.verdicts import Question
 from callsite.query import flows
+from callsite.query.places import root_prefix
+from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,10 +21,11 @@ if TYPE_CHECKING:
     arguments={
         "source": "A resource (ENV::TOKEN; * is any text), or a symbol.",
         "sink": "A resource (NETWORK::*, STDOUT::), or a symbol.",
-        "limit": Argument("The most paths, and obstacles, to list.", minimum=1),
+        "limit": Argument("The most paths, and obstacles, to list. SARIF has all, unless this is given.", minimum=1),
     },
     text=flow_text,
     formats={"sarif": flow_sarif},
+    format_defaults={"sarif": {"limit": MAX_SARIF_RESULTS}},
     mcp="Whether a value, such as a secret, can reach a log, a file, the network or a function: FOUND with the path, "
     "NO_FLOW, or UNKNOWN with why.",
     scope=SNAPSHOT,
@@ -35,10 +39,15 @@ def flow(session: Session, source: str, sink: str, *, limit: int = 10) -> Flow:
     rows = captured_rows(session)
     known, start, end = rows.resources(), flows.pattern_of(source), flows.pattern_of(sink)
     sources, sinks = ([] if pattern else end_of(session, text) for pattern, text in ((start, source), (end, sink)))
-    picked, nameless = flows.sources_for(start, known) if start else ([sources[0].selector], [])
+    has_failed = bool(rows.failures())
+    picked, nameless = flows.sources_for(start, known, has_failed=has_failed) if start else ([sources[0].selector], [])
     rows = captured_rows(session)  # a selector may have asked for a further stratum, and so for another connection
-    reaches = searched_reaches(session, rows, sources, sinks) if sources or sinks else stored_reaches(rows)
     start, end = start or sources[0].selector, end or sinks[0].selector
-    question = Question(end, known, reaches)
-    question.ask(picked, nameless)
-    return flows.answer(session.reads, start, end, question, rows.uncovered(), limit)
+    try:
+        reaches = searched_reaches(session, rows, sources, sinks) if sources or sinks else stored_reaches(rows)
+        question = Question(end, known, reaches)
+        question.ask(picked, nameless)
+    except MemoryError:
+        advice = "Leave code out with `exclude` under [index], or ask about resources in place of symbols"
+        raise Refusal("limit_exceeded", f"following the value ran out of memory. {advice}") from None
+    return flows.answer(session.reads, start, end, question, rows.uncovered(), limit, root_prefix(session.root))

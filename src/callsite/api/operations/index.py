@@ -6,9 +6,11 @@ import os
 import time
 
 from callsite.api.declaration import Argument, operation
+from callsite.api.failures import summarised, warn_of
 from callsite.api.rendering import counted
 from callsite.frontends.consulting import CHOICES, consult
 from callsite.schema.refusals import Refusal
+from callsite.store.status import FailedFile, failed_files, flow_failures
 from callsite.sync.stratum import CALL_GRAPH
 from callsite.workspace.options import CAPTURES
 
@@ -24,7 +26,9 @@ if TYPE_CHECKING:
 
 def _text(answer: Indexed) -> Iterator[str]:
     work = [f"{answer[what]} {what}" for what in ("changed", "removed", "resolved") if answer[what]]
-    yield f"{counted(answer['files'], 'file')}: {', '.join(work) or 'up to date'}, in {answer['seconds']:.2f} s"
+    failed = sum(failure["files"] for failure in answer["failures"])
+    outcome = ", ".join(work or ["up to date"]) + (f", {counted(failed, 'failure')}" if failed else "")
+    yield f"{counted(answer['files'], 'file')}: {outcome}, in {answer['seconds']:.2f} s"
     for frontend in answer["frontends"]:
         yield f"{frontend['tool']}: {counted(frontend['sites'], 'site')} in {counted(frontend['files'], 'file')}"
     if answer["enriched"]:
@@ -90,6 +94,8 @@ def index(
         from callsite.notes.provider import enrich
 
         enriched = enrich(session.index, document_provider, session.warn)
+    failures = summarised(file for one in indexes for file in _failed(one))
+    warn_of(failures, session.warn)
     return {
         "files": sum(report.files for report in reports),
         "changed": sum(len(report.changed) for report in reports),
@@ -98,7 +104,13 @@ def index(
         "seconds": round(seconds, 3),
         "frontends": consulted,
         "enriched": enriched,
+        "failures": failures,
     }
+
+
+def _failed(index: Index) -> list[FailedFile]:
+    has_flow = "io" in index.captures()
+    return index.read(lambda db: failed_files(db) + (flow_failures(db) if has_flow else []), sync=False)
 
 
 def _update(index: Index, full: bool, captures: list[str] | None) -> SyncReport:

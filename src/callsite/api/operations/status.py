@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.api.declaration import SNAPSHOT, operation
+from callsite.api.failures import summarised, warn_of
 from callsite.api.rendering import counted, table
 
 TYPE_CHECKING = False
@@ -11,6 +12,11 @@ if TYPE_CHECKING:
 
     from callsite.api.session import Session
     from callsite.query.results import Status
+
+_UNFINISHED = (
+    "the last analysis of value flow has not finished. Unless it is still running, it was interrupted, or the system "
+    "killed it because memory ran out. `callsite index` tries again, and `--capture none` turns value flow off"
+)
 
 
 def _text(answer: Status) -> Iterator[str]:
@@ -42,8 +48,17 @@ def _text(answer: Status) -> Iterator[str]:
 @operation(text=_text, scope=SNAPSHOT)
 def status(session: Session) -> Status:
     """Show what the index holds, how many sites are resolved, and each file that was skipped, with the reason."""
-    from callsite.store.status import read_status
+    from callsite.store.status import failed_files, flow_failures, is_flow_unfinished, read_status
 
+    has_flow = session.index.is_derived and "io" in session.index.captures()
+    is_unfinished = has_flow and is_flow_unfinished(session.connection)
+    failed = failed_files(session.connection)
+    if is_unfinished:
+        session.warn(_UNFINISHED)
+    elif has_flow and flow_failures(session.connection):
+        failed += flow_failures(session.tables_of("flow"))  # an edit since then may have mended them
+    failures = summarised(failed)
+    warn_of(failures, session.warn)
     found = read_status(session.connection)
     return {
         "root": session.root,
@@ -57,4 +72,6 @@ def status(session: Session) -> Status:
             {"path": file.path, "language": file.language, "reason": file.reason, "skipped": file.is_skipped}
             for file in found.unread
         ],
+        "failures": failures,
+        "flowUnfinished": is_unfinished,
     }

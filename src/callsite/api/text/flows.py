@@ -14,10 +14,6 @@ if TYPE_CHECKING:
 MAX_QUOTED_SITES = 3
 """How many readers, and how many writers, are quoted for each resource of a long list."""
 FEW_RESOURCES = 3
-_RULES = {
-    "flow-found": "A value can get from the source to the sink.",
-    "flow-unknown": "The value is not followed from here, so a flow is not ruled out.",
-}
 
 
 def flow_text(answer: Flow) -> Iterator[str]:
@@ -53,21 +49,52 @@ def _obstacles(obstacles: Sequence[Obstacle]) -> Iterator[str]:
 
 
 def flow_sarif(answer: Flow) -> str:
-    from callsite.api.sarif import sarif_log
+    from callsite.api.sarif import SarifRule, sarif_log
 
+    found = SarifRule(
+        "flow-found",
+        "A value can get from the source to the sink.",
+        "The code flow shows each step. Conditions are not evaluated, so check that a run can take this path. "
+        "If it can, and the value must not arrive, stop passing it at one of the steps.",
+        "warning",
+    )
+    unknown = SarifRule(
+        "flow-unknown",
+        "The value is not followed from here, so a flow is not ruled out.",
+        "The message says what stops the analysis. Read the code from this place on to see whether the value "
+        "gets to the sink.",
+        "note",
+    )
     results: list[dict[str, object]] = [
         {
             **path["steps"][-1],
-            "rule": "flow-found",
+            "rule": found.id,
             "message": f"{path['source']} reaches {path['sink']}",
-            "steps": [{**step, "message": step["source"]} for step in path["steps"]],
+            "steps": path["steps"],
         }
         for path in answer["paths"]
     ]
-    for obstacle in answer["uncovered"] if answer["verdict"] == "UNKNOWN" else ():
-        message = f"{answer['source']} may reach {answer['sink']}: {obstacle['reason']}"
-        results.append({**obstacle, "rule": "flow-unknown", "level": "note", "message": message})
-    return sarif_log(results, _RULES, "warning")
+    if answer["verdict"] == "UNKNOWN":
+        for obstacle in answer["uncovered"]:
+            message = f"{answer['source']} may reach {answer['sink']}: {obstacle['reason']}"
+            results.append({**obstacle, "rule": unknown.id, "message": message})
+    totals = {
+        "verdict": answer["verdict"],
+        "totalPaths": answer["totalPaths"],
+        "totalUncovered": answer["totalUncovered"],
+    }
+    return sarif_log(results, [found, unknown], answer["rootPrefix"], list(_sarif_notices(answer)), totals)
+
+
+def _sarif_notices(answer: Flow) -> Iterator[str]:
+    obstacles = counted(answer["totalUncovered"], "obstacle")
+    if answer["verdict"] == "UNKNOWN":
+        yield f"The verdict is UNKNOWN: no path was found, and {obstacles} may hide one."
+        yield from (f"Of {obstacles}, {cut}." for cut in _cut(answer["totalUncovered"], len(answer["uncovered"])))
+    elif answer["totalUncovered"]:
+        yield f"{obstacles} may hide more paths (--json lists them)."
+    paths = counted(answer["totalPaths"], "path")
+    yield from (f"Of {paths}, {cut}." for cut in _cut(answer["totalPaths"], len(answer["paths"])))
 
 
 def resources_text(answer: Resources) -> Iterator[str]:

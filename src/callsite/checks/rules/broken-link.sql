@@ -1,4 +1,5 @@
 -- A relative link in a Markdown file leads to no file, or to no heading.
+-- help: Point the link at the file or heading where it is now, or remove it.
 SELECT l.path, l.line, l.column,
        'the link to ' || l.written || iif(a.outcome = 'missing', ' leads to no file', ' leads to no heading') AS message
 FROM link_answer a JOIN page_link l USING (question)

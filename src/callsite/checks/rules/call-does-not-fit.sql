@@ -1,4 +1,5 @@
 -- A call passes arguments that its target's signature does not take.
+-- help: Change the arguments to fit the signature that the message names, or change the signature.
 WITH RECURSIVE
 calls AS MATERIALIZED (
   SELECT r.path, r.line, r.column, r.in_id, r.out_id, r.arg_count, r.kwarg_names, r.passes_receiver,

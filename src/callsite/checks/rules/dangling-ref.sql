@@ -1,4 +1,5 @@
 -- A note's ref does not name exactly one thing that its field allows.
+-- help: Write a selector that names one thing of a kind that the field allows. `callsite search` finds it.
 SELECT l.path, l.line, l.column,
        l.field || ': "' || l.written || '" ' || CASE a.outcome
          WHEN 'missing' THEN 'names no note, document, file or symbol'

@@ -1,4 +1,5 @@
 -- Code uses what `[[check.forbid]]` says it must not.
+-- help: Remove the use, or change the `[[check.forbid]]` in callsite.toml that forbids it.
 WITH uses AS (
   SELECT r.path, r.line, r.column, r.relation_kind = 'imports' AS is_import, ban.key AS ban,
          coalesce(target.path, target.qualified_name) AS target, target.package, json_extract(ban.value, '$.reason') AS reason

@@ -1,4 +1,5 @@
 -- Modules import each other as they load, so that the order of loading matters.
+-- help: Move what the modules share to a module of its own, or move one import into the function that needs it.
 WITH loads AS (
   SELECT r.path, target.path AS target, r.line, r.column
   FROM relations r

@@ -1,4 +1,5 @@
 -- An import names a module of the project that is not there, or a name that the module does not have.
+-- help: Import the module or the name from where it is now, or restore it.
 WITH suspects AS (
   SELECT path, line, column, start_line FROM open_sites
   WHERE relation_kind = 'imports' AND language IN ('python', 'javascript', 'typescript', 'vue', 'svelte', 'go')

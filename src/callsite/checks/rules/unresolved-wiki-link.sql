@@ -1,4 +1,5 @@
 -- A wiki link has no target yet, or has several.
+-- help: Write the note that the link names, or make the link name exactly one.
 -- default: off
 SELECT l.path, l.line, l.column,
        '"' || l.written || '" ' || iif(a.outcome = 'ambiguous', 'names several things', 'has no target') AS message

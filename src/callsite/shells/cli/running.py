@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ANSWERED
     except OSError as error:
-        print(f"error: cannot write the answer: {error.strerror}", file=sys.stderr)
+        print(harmless(f"error: cannot write the answer: {error.strerror}"), file=sys.stderr)
         return REFUSED
     return status
 
@@ -100,7 +100,9 @@ def _answer(words: list[str]) -> int:
 
         _print(command_help(operation))
         return ANSWERED
-    render = _chosen_renderer(operation, values.pop("json", False), values.pop("format", None))
+    format_name = values.pop("format", None)
+    render = _chosen_renderer(operation, values.pop("json", False), format_name)
+    values = {**operation.format_defaults.get(format_name, {}), **values}
     scope = {name: values.pop(name) for name in operation.scope if name in values}
     root = values.pop("root", None)
     session = CommandSession(root, progress=terminal_progress(), stdout_is_data=bool(render), **scope)
