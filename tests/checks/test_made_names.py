@@ -15,6 +15,7 @@ ADDS_NOTHING = [
     "def f(): use(locals(), vars()); exec(code)",
     "class A:\n    locals().update(made=1)",
     "exec(code, {})",
+    "def load(spec): sys.modules[spec.name] = module_from_spec(spec)",
     '"""Calls globals().update(made=1)."""  # and exec(code)',
     "cursor.exec(code); self.modules[__name__] = exports.x",
 ]
@@ -36,6 +37,7 @@ ADDS_ANY = [
     "exec(code)",
     "def f(): exec(code, globals())",
     "sys.modules[__name__] = Lazy()",
+    "def install(name): sys.modules[name] = Lazy()\ninstall(__name__)",
     "sys.modules[__name__].__class__ = Lazy",
     'sys.modules[f"{__name__}.made"] = other',
     "name = __name__\ninstall(sys.modules[name])",

@@ -16,7 +16,6 @@ from callsite.languages.syntax import operands
 
 _OWN_NAME = re.compile(r"__(name|package|spec)__")
 _GATEWAYS = ("globals", "locals", "vars", "exec", "modules", "import_module", "__import__", "global_enum")
-_GATEWAY = re.compile(rb"(?:globals|locals|vars|exec|import_module|__import__) *\(|modules\b|global_enum")
 _WORD = re.compile(r"\w+")
 _SCOPES = ("function_definition", "class_definition", "lambda")
 _TARGET_LISTS = ("pattern_list", "tuple_pattern", "list_pattern")
@@ -38,13 +37,12 @@ def made_names(path: str, source: bytes, root: Node) -> tuple[str, ...]:
     """`ANY_NAME` is among them if one is not spelled out."""
     namespaces = _Namespaces(path, source, root)
     names: set[str] = set()
-    for match in _GATEWAY.finditer(source):
-        node = root.descendant_for_byte_range(match.start(), match.start() + 1)
-        if node is not None and node.type == "identifier" and _text(node) in _GATEWAYS:
-            try:
+    try:
+        for gateway in _GATEWAYS:
+            for node in namespaces.named(gateway):
                 names.update(namespaces.added_through(node))
-            except RecursionError:
-                names.add(ANY_NAME)
+    except RecursionError:
+        names.add(ANY_NAME)
     return tuple(sorted(names))
 
 
@@ -53,6 +51,7 @@ class _Namespaces:
 
     def __init__(self, path: str, source: bytes, root: Node) -> None:
         self._stem = path.rpartition(".")[0].removesuffix("/__init__").rpartition("/")[2]
+        self._is_package = path.rpartition("/")[2].startswith("__init__.")
         self._source = source
         self._root = root
         self._followed: set[tuple[int, bool]] = set()
@@ -99,19 +98,30 @@ class _Namespaces:
             return
         literal = _literal(key)
         if is_stored:
-            if literal is None or self._stem in literal.split("."):
+            if key is None or self._may_be_stored_here(key):
                 yield ANY_NAME
         elif key is not None and self._is_own(key):
             yield from self._written(entry, is_own=True)
         elif literal is None:
             yield from self._written(entry, is_own=False)
 
+    def _may_be_stored_here(self, key: Node) -> bool:
+        """A function that loads other modules by name does not count, unless this module gives it its own name."""
+        if (literal := _literal(key)) is not None:
+            return self._stem in literal.split(".")
+        scope = self._scope(key)
+        if self._is_package or scope == self._root or self._is_own(key) or _OWN_NAME.search(_text(key)):
+            return True
+        function = _text(scope.child_by_field_name("name"))
+        calls = filter(None, map(_call_of, self.named(function))) if function else ()
+        return any(_OWN_NAME.search(_text(call)) for call in calls)
+
     def _is_own(self, key: Node) -> bool:
         """Whether the expression is this module's name, or a variable that is given it."""
         if (literal := _literal(key)) is not None:
             return literal.rpartition(".")[2] == self._stem
         if key.type == "identifier":
-            for mention in filter(_is_assigned, self._named(_text(key))):
+            for mention in filter(_is_assigned, self.named(_text(key))):
                 if _OWN_NAME.match(_text(_parent(mention).child_by_field_name("right"))):
                     return True
         return _OWN_NAME.match(_text(key)) is not None
@@ -161,7 +171,7 @@ class _Namespaces:
 
     def _uses(self, variable: Node) -> Iterator[Node]:
         scope = self._scope(variable)
-        mentions = self._named(_text(variable))
+        mentions = self.named(_text(variable))
         if any(_parent(mention).type in ("global_statement", "nonlocal_statement") for mention in mentions):
             scope = self._root
         for mention in mentions:
@@ -169,11 +179,12 @@ class _Namespaces:
             if is_inside and not _is_assigned(mention) and _with_owner(mention) == mention:
                 yield mention
 
-    def _named(self, name: str) -> list[Node]:
+    def named(self, name: str) -> list[Node]:
         """Each identifier that spells the name."""
         if name not in self._mentions:
-            for match in re.finditer(re.escape(name.encode()), self._source):
-                node = self._root.descendant_for_byte_range(*match.span())
+            spelling, start = name.encode(), -1
+            while (start := self._source.find(spelling, start + 1)) >= 0:
+                node = self._root.descendant_for_byte_range(start, start + len(spelling))
                 if node is not None and node.type == "identifier" and _text(node) == name:
                     self._mentions[name].append(node)
         return self._mentions[name]
