@@ -16,6 +16,7 @@ from pathlib import Path
 
 from callsite.frontends.scip import Index, message_class, read_index
 from callsite.languages.catalogue import language_of
+from callsite.schema.installation import advice
 from callsite.schema.refusals import Refusal
 
 _COMPILER_OPTIONS = {
@@ -81,7 +82,8 @@ class Job:
 class Frontend:
     name: str
     languages: tuple[str, ...]
-    install: str
+    install: Callable[[], str]
+    """Says how to install it."""
     indexes: Callable[[Job], Iterator[Index]]
 
     def sources(self, files: Sequence[str]) -> list[str]:
@@ -90,7 +92,7 @@ class Frontend:
     def run(self, root: str, files: Sequence[str], timeout_s: float) -> list[Index]:
         executable = _find(self.name)
         if executable is None:
-            raise FrontendFailed(f"is not installed ({self.install})")
+            raise FrontendFailed(f"is not installed ({self.install()})")
         try:
             message_class()
             with tempfile.TemporaryDirectory(prefix="callsite-") as scratch:
@@ -159,11 +161,11 @@ def _scip_typescript(job: Job) -> Iterator[Index]:
 
 
 FRONTENDS = (
-    Frontend("pyrefly", ("python",), 'in a clone of callsite, run: pip install ".[pyrefly]"', _pyrefly),
+    Frontend("pyrefly", ("python",), lambda: advice("pyrefly"), _pyrefly),
     Frontend(
         "scip-typescript",
         ("typescript", "javascript"),
-        "run: npm install -g @sourcegraph/scip-typescript",
+        lambda: "run: npm install -g @sourcegraph/scip-typescript",
         _scip_typescript,
     ),
 )

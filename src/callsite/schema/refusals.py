@@ -60,5 +60,6 @@ class Refusal(Exception):
 
 def missing_extra(extra: str, purpose: str) -> Refusal:
     """The refusal for an optional dependency that is not installed."""
-    command = f'pip install ".[{extra}]"'
-    return Refusal("missing_extra", f"{purpose} needs the `{extra}` extra. In a clone of callsite, run: {command}")
+    from callsite.schema.installation import advice
+
+    return Refusal("missing_extra", f"{purpose} needs the `{extra}` extra. To add it, {advice(extra)}")
