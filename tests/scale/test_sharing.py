@@ -1,6 +1,7 @@
-"""The shared store, on SurrealDB's embedded engine."""
+"""The shared store, on SurrealDB 2 and 3, embedded and over `ws://`."""
 
 import asyncio
+import os
 import socket
 import subprocess
 import sys
@@ -11,23 +12,18 @@ from mcp import Client, StdioServerParameters
 from callsite import Refusal
 from callsite.api.registry import operation_named
 from callsite.api.session import Session
-from callsite.schema.published import ROW_TABLES
+from callsite.schema.published import ROW_TABLES, definitions
 from callsite.sharing.connection import Store
 
 
 @pytest.fixture(scope="module")
-def published(shared_depot, make_tree, tmp_path_factory):
+def published(shared_depot, make_tree, module_url):
     """The store also holds a repository with the same names in it."""
-    url = f"surrealkv://{tmp_path_factory.mktemp('store')}"
+    url = module_url
     decoy = make_tree().write({"depot/stores.py": "class Store:\n    def save(self): ...\nStore().save()\n"})
     assert shared_depot.json("publish", url, "--name", "depot")["results"][0]["rows"] > 0
     decoy.run("publish", url, "--name", "decoy")
     return url
-
-
-@pytest.fixture
-def url(tmp_path):
-    return f"surrealkv://{tmp_path}/store"
 
 
 def row_counts(url):
@@ -49,7 +45,7 @@ def test_a_store_of_several_repositories_asks_which(published, tree):
 def test_mcp_serves_a_store_with_the_tools_that_work_there(published, tree):
     async def converse():
         program, *arguments = tree.command("mcp", "--store", published, "--at", "depot")
-        async with Client(StdioServerParameters(command=program, args=arguments)) as client:
+        async with Client(StdioServerParameters(command=program, args=arguments, env=dict(os.environ))) as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
             return names, (await client.call_tool("callers", {"symbol": "Store.save"})).content[0].text
 
@@ -116,7 +112,7 @@ def test_a_store_of_a_newer_format_is_neither_read_nor_written(depot, url):
         assert depot.json(*command)["error"]["code"] == "newer_format"
 
 
-def test_a_bad_address_is_refused_and_no_credential_is_printed(depot, url, monkeypatch):
+def test_a_bad_address_is_refused_and_no_credential_is_printed(depot, tmp_path, monkeypatch):
     monkeypatch.setenv("CALLSITE_STORE_USER", "ci")
     monkeypatch.setenv("CALLSITE_STORE_PASSWORD", "s3cret")
     with socket.socket() as unanswered:
@@ -131,9 +127,23 @@ def test_a_bad_address_is_refused_and_no_credential_is_printed(depot, url, monke
         ):
             outcome = depot.run("publish", address)
             assert outcome.status == 1 and "s3cret" not in outcome.out + outcome.err
-    assert depot.json("callers", "deliver", "--store", url)["error"]["code"] == "not_found"
+    assert depot.json("callers", "deliver", "--store", f"surrealkv://{tmp_path}/none")["error"]["code"] == "not_found"
 
 
-def test_an_operation_that_needs_the_files_refuses_a_store(depot, url):
+def test_a_store_with_no_tables_has_no_snapshots(depot, url):
+    with Store(url, create=True):
+        pass
+    assert depot.json("snapshots", "--store", url)["results"] == []
+    assert "nothing is published" in depot.json("callers", "deliver", "--store", url)["error"]["message"]
+
+
+def test_a_row_that_the_store_rejects_fails_the_publish(depot, url):
+    with Store(url, create=True) as store:
+        store.define([*definitions(), "DEFINE FIELD approval ON code_relation TYPE string"])
+    assert "approval" in depot.json("publish", url)["error"]["message"]
+    assert [one["kind"] for one in depot.json("snapshots", "--store", url)["results"]] == ["unfinished"]
+
+
+def test_an_operation_that_needs_the_files_refuses_a_store(depot):
     with pytest.raises(Refusal, match="check does not work with --store"):
-        Session(str(depot.root), store=url).run(operation_named("check"), {})
+        Session(str(depot.root), store="surrealkv://none").run(operation_named("check"), {})

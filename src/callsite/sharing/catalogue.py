@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import UTC, datetime, timedelta
 
+from callsite.schema.fields import fields_of
 from callsite.schema.interchange import from_json
 from callsite.schema.published import ROW_TABLES, SNAPSHOT
 from callsite.schema.records import CodeIndexSnapshot, SnapshotStatus
@@ -17,10 +18,14 @@ _DELETE_BATCH = 2000
 
 
 def published(store: Store) -> list[CodeIndexSnapshot]:
-    """The newest first. A store that a newer release has written to is refused."""
+    """The newest first. A newer format is refused, and fields that a later release added to this one are left out."""
+    if not store.has_table(SNAPSHOT.name):
+        return []
+    known = {field.json_name for field in fields_of(CodeIndexSnapshot)}
     found = []
     for row in store.ask(f"SELECT * FROM {SNAPSHOT.name}"):
-        snapshot = from_json({**row, "record": "snapshot", "id": row["id"].id})
+        fields = {name: value for name, value in row.items() if name in known}
+        snapshot = from_json({**fields, "record": "snapshot", "id": row["id"].id})
         assert isinstance(snapshot, CodeIndexSnapshot)
         found.append(snapshot)
     return sorted(found, key=lambda one: one.published_at or "", reverse=True)
@@ -64,6 +69,8 @@ def delete(store: Store, snapshot: str) -> None:
     record = RecordID(SNAPSHOT.name, snapshot)
     store.ask("UPDATE $record SET status = $status RETURN NONE", record=record, status=SnapshotStatus.BUILDING.value)
     for table in reversed(ROW_TABLES):
+        if not store.has_table(table.name):
+            continue
         some = f"SELECT VALUE id FROM {table.name}:{WHOLE_SNAPSHOT} LIMIT {_DELETE_BATCH}"
         while store.ask(f"LET $ids = {some}; DELETE $ids; RETURN array::len($ids)", snapshot=snapshot):
             pass

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any
 from urllib.parse import urlsplit
 
 from callsite.schema.refusals import Refusal, missing_extra
+from callsite.sharing import engines
 from callsite.store.database import WriterLock
 
 try:
@@ -33,12 +35,15 @@ class Store:
         self._create = create
         self._exits = ExitStack()
         self._db: Any = None
+        self._tables: set[str] | None = None
 
     def __enter__(self) -> Store:
         with ExitStack() as exits:
             if self.is_embedded:
+                engines.check_installed()
                 self._prepare_folder()
                 exits.enter_context(WriterLock(os.path.join(self._folder, _LOCK_FILE)))
+                engines.check_opens(self._folder)
             try:
                 self._db = exits.enter_context(Surreal(self.url))
                 self._sign_in()
@@ -64,8 +69,18 @@ class Store:
                 raise self._failure(outcome["result"])
         return reply["result"][-1]["result"]
 
+    def define(self, definitions: Iterable[str]) -> None:
+        self._tables = None
+        self.ask(";\n".join(definitions))
+
+    def has_table(self, name: str) -> bool:
+        """Whether the table is defined. To read one that is not is an error in SurrealDB 3."""
+        if self._tables is None:
+            self._tables = set(self.ask("INFO FOR DB")["tables"])
+        return name in self._tables
+
     def _prepare_folder(self) -> None:
-        if os.path.exists(os.path.join(self._folder, _LOCK_FILE)) or os.path.isdir(os.path.join(self._folder, "clog")):
+        if os.path.exists(os.path.join(self._folder, _LOCK_FILE)) or engines.writer_of(self._folder):
             return
         if not self._create:
             raise Refusal("not_found", f"there is no store at {self.url}. `callsite publish` makes one")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from hashlib import blake2b
 from itertools import groupby
@@ -39,23 +39,30 @@ def publish(
     snapshot, total = _described(db, text_of, repository)
     known = [one for one in catalogue.published(store) if one.repository == repository]
     ready = [one for one in known if one.status == SnapshotStatus.READY]
+    store.define(published.definitions())
     if ready and ready[0].id == snapshot.id:
         return Outcome(ready[0], 0)
     sent = 0
     if snapshot.id not in {one.id for one in ready}:
-        store.ask(";\n".join(published.definitions()))
         _save(store, snapshot._replace(status=SnapshotStatus.BUILDING))
-        owner = RecordID(published.SNAPSHOT.name, snapshot.id)
         for table, batch in _batches(_keyed(db, text_of)):
-            rows = [
-                {**_row(record, snapshot.id), "id": RecordID(table.name, [snapshot.id, key]), "snapshotId": owner}
-                for key, record in batch
-            ]
-            verb = "INSERT RELATION" if table is published.RELATION else "INSERT"
-            store.ask(f"{verb} IGNORE INTO {table.name} $rows RETURN NONE", rows=rows)
-            sent += len(rows)
+            insert(store, table, snapshot.id, batch)
+            sent += len(batch)
             progress("publishing", min(sent, total), total)
     return Outcome(_save(store, snapshot), sent)
+
+
+def insert(store: Store, table: Published, snapshot: str, batch: Sequence[Keyed]) -> None:
+    """Write these records. One that an interrupted publish has written already stays as it is."""
+    owner = RecordID(published.SNAPSHOT.name, snapshot)
+    rows = [
+        {**_row(record, snapshot), "id": RecordID(table.name, [snapshot, key]), "snapshotId": owner}
+        for key, record in batch
+    ]
+    verb = "INSERT RELATION" if table.is_relation else "INSERT"
+    # Not INSERT IGNORE, with which SurrealDB 3 also skips, in silence, each row that the schema rejects.
+    statement = f"{verb} INTO {table.name} $rows ON DUPLICATE KEY UPDATE snapshotId = $owner RETURN NONE"
+    store.ask(statement, rows=rows, owner=owner)
 
 
 def _described(db: sqlite3.Connection, text_of: TextOf, repository: str) -> tuple[CodeIndexSnapshot, int]:
@@ -117,7 +124,9 @@ def _row(record: Any, snapshot: str) -> dict[str, Any]:
             value = value.value
         elif isinstance(value, str):
             value = _storable(value)
-        row[field.json_name] = list(value) if field.holds is tuple else value
+        elif isinstance(value, tuple):
+            value = [_storable(item) for item in value]
+        row[field.json_name] = value
     return row
 
 

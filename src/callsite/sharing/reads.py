@@ -118,7 +118,7 @@ class PublishedReads(Reads):
     def strings(self, parts: Sequence[str]) -> list[tuple[str, int, str]]:
         holds = " OR ".join(f"string::contains(text, $values[{number}])" for number in range(len(parts)))
         source = f"{STRING.name}:{catalogue.WHOLE_SNAPSHOT} WHERE !string::contains(text, ' ') AND ({holds})"
-        return [(row["path"], row["line"], row["text"]) for row in self._select("*", source, list(parts))]
+        return [(row["path"], row["line"], row["text"]) for row in self._select(STRING.name, "*", source, list(parts))]
 
     @cached_property
     def _files(self) -> list[Row]:
@@ -126,7 +126,8 @@ class PublishedReads(Reads):
 
     def _postings(self, stem: str, is_prefix: bool) -> list[bytes]:
         stems = f"{SEARCH_TERM.name}:[$snapshot, $values[0]]..=[$snapshot, $values[1]]"
-        return [row["postings"] for row in self._select("postings", stems, [stem, stem + "\U0010ffff" * is_prefix])]
+        last = stem + "\U0010ffff" if is_prefix else stem
+        return [row["postings"] for row in self._select(SEARCH_TERM.name, "postings", stems, [stem, last])]
 
     def _made(self, rows: Iterator[Row]) -> list[Node]:
         return [self._nodes.setdefault(node.id, node) for node in map(_node, rows)]
@@ -136,22 +137,25 @@ class PublishedReads(Reads):
 
     def _along(self, arrow: str, ids: Collection[int], kinds: Kinds) -> list[Edge]:
         source = f"array::flatten($values{arrow}{RELATION.name}) WHERE relationKind IN {[*map(str, kinds)]!r}"
-        return [*map(_edge, self._batched("*", source, self._records(ids)))]
+        return [*map(_edge, self._batched(RELATION.name, "*", source, self._records(ids)))]
 
     def _by_key(self, table: str, keys: Sequence[str | int]) -> Iterator[Row]:
         records = [RecordID(table, [self._snapshot.id, key]) for key in keys if is_storable(key)]
-        return self._batched("*", "$values", records)
+        return self._batched(table, "*", "$values", records)
 
     def _indexed(self, table: str, field: str, values: Collection[Any], columns: str = "*") -> Iterator[Row]:
         source = f"{table} WITH INDEX by_{field} WHERE snapshotId = $owner AND `{field}` IN $values"
         distinct = {repr(value): value for value in values if is_storable(value)}  # a record id has no hash
-        return self._batched(columns, source, list(distinct.values()))
+        return self._batched(table, columns, source, list(distinct.values()))
 
-    def _batched(self, columns: str, source: str, values: Sequence[Any]) -> Iterator[Row]:
+    def _batched(self, table: str, columns: str, source: str, values: Sequence[Any]) -> Iterator[Row]:
         for start in range(0, len(values), BATCH):
-            yield from self._select(columns, source, values[start : start + BATCH])
+            yield from self._select(table, columns, source, values[start : start + BATCH])
 
-    def _select(self, columns: str, source: str, values: Sequence[Any]) -> list[Row]:
+    def _select(self, table: str, columns: str, source: str, values: Sequence[Any]) -> list[Row]:
+        """Rows of `table`. A store of an earlier release may lack the table, and its rows any optional field."""
+        if not self._store.has_table(table):
+            return []
         snapshot = self._snapshot.id
         given = {"snapshot": snapshot, "owner": RecordID(SNAPSHOT.name, snapshot), "values": values}
         rows: list[Row] = self._store.ask(f"SELECT {columns} FROM {source} LIMIT {MAX_ROWS + 1}", **given)
