@@ -7,33 +7,40 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from callsite.api.comparing import baseline_session, start_of
 from callsite.api.operations.flow import flow
 from callsite.api.session import Session
+from callsite.api.text.parts import joined
 from callsite.checks.catalogue import CheckSettings
 from callsite.checks.findings import Found, findings, only_new
 from callsite.checks.functions import Tree
 from callsite.facts.links import GROUP, find_parser
 from callsite.notes.settings import NoteSettings
+from callsite.query.unread import absent_files
 from callsite.schema.refusals import Refusal
-from callsite.workspace.revision import Revision, commit_of
+from callsite.sync.project import folders_above
+from callsite.workspace.revision import Revision
 from callsite.workspace.settings import SETTINGS_FILE
+from callsite.workspace.source import ABSENT, ABSENT_SUBMODULE
 
 
 def checked(session: Session, settings: CheckSettings, since: str | None) -> tuple[list[Found], int, list[str]]:
     """The findings, how many more the earlier commit already had, and what could not be checked."""
     undecided: list[str] = []
-    commit = None if since is None else commit_of(session.root, since)
+    commit = None if since is None else start_of(session.root, since)
     for policy in NoteSettings(session.settings).policies:
         if find_parser(policy.parser) is None:
             undecided.append(
                 f'no link parser "{policy.parser}" is among the entry points of {GROUP}, so it reads nothing'
             )
     now = _findings(session, settings, undecided)
+    if absent := absent_files(session.reads):
+        undecided.append(f"what is not checked out was not checked: {joined([file['path'] for file in absent])}")
     for remark in undecided:
         session.warn(remark)
     if commit is None or not now:
         return now, 0, undecided
-    earlier = session.earlier(commit)
+    earlier = baseline_session(session, commit)
     try:
         # By today's settings, so that turning a rule on does not make its old findings new.
         new = only_new(now, _findings(earlier, settings, []), _existence(session))
@@ -50,10 +57,20 @@ def _findings(session: Session, settings: CheckSettings, undecided: list[str]) -
 
 
 def _existence(session: Session) -> Callable[[str], bool]:
+    """Whether a path is there, or may be in a full checkout."""
     source = session.index.source
-    return (
-        source.has if isinstance(source, Revision) else lambda path: os.path.lexists(os.path.join(session.root, path))
-    )
+    unread = session.connection.execute("SELECT path, unread FROM files WHERE unread IS NOT NULL").fetchall()
+    absent = {path for path, reason in unread if reason in ABSENT}
+    absent |= folders_above(absent)
+    submodules = tuple(f"{path}/" for path, reason in unread if reason in ABSENT_SUBMODULE)
+
+    def exists(path: str) -> bool:
+        # Compiled files mark a package that was deleted, and no commit is taken to hold any.
+        if path in absent or (path.startswith(submodules) and not path.endswith("/__pycache__")):
+            return True
+        return source.has(path) if isinstance(source, Revision) else os.path.lexists(os.path.join(session.root, path))
+
+    return exists
 
 
 def _flows(session: Session, ban: dict[str, Any], undecided: list[str]) -> list[dict[str, Any]]:

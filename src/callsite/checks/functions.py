@@ -18,6 +18,7 @@ from callsite.notes.names import is_markdown
 from callsite.store.layout import LIST_SEPARATOR
 from callsite.sync.project import StoredProject
 from callsite.workspace.globs import Globs
+from callsite.workspace.source import ABSENT
 
 _KEEPS_SIGNATURE = re.compile(r"\s*@(\w+\.)*(staticmethod|classmethod|abstractmethod|overload|override|final)\s*(#.*)?")
 _PAGE_SUFFIXES = ("", ".html", ".htm")
@@ -47,6 +48,7 @@ class Functions:
             "covers": lambda patterns, path: globs(patterns).covers(path),
             "is_within": _is_within,
             "path_exists": self._tree.exists,
+            "is_partial_checkout": lambda: self._is_partial_checkout,
             "may_be_served": self._may_be_served,
             "import_problem": lambda *site: self._imports.problem(*site),
             "cycles": lambda loads: json.dumps(cycles(json.loads(loads))),
@@ -60,6 +62,11 @@ class Functions:
     @cached_property
     def _paths(self) -> list[str]:
         return [path for (path,) in self._tree.db.execute("SELECT path FROM files")]
+
+    @cached_property
+    def _is_partial_checkout(self) -> bool:
+        reasons = self._tree.db.execute("SELECT DISTINCT unread FROM files WHERE unread IS NOT NULL")
+        return any(reason in ABSENT for (reason,) in reasons)
 
     @cached_property
     def _imports(self) -> ImportJudge:

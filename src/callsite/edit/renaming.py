@@ -14,12 +14,13 @@ from callsite.edit.rehearsal import Rehearsal, Shift
 from callsite.edit.sites import Findings, Sorter
 from callsite.edit.subject import Subject
 from callsite.edit.words import Doubt, File, Files, Place
+from callsite.languages.catalogue import is_parsed
 from callsite.languages.tokens import Role
 from callsite.query.nodes import CLASS_KINDS, USE_RELATIONS, Node
 from callsite.query.reads import Reads
 from callsite.schema.refusals import Refusal
 from callsite.sync.project import StoredProject
-from callsite.workspace.source import content_hash
+from callsite.workspace.source import ABSENT, content_hash
 from callsite.workspace.text import Unreadable
 
 TYPE_CHECKING = False
@@ -166,11 +167,21 @@ def _unseen_uses(db: sqlite3.Connection, subject: Subject, files: Files, found: 
     yield from strings.in_unread_files(subject, files)
     yield from conventions.doubts(subject, files, new)
     if not subject.is_local:
+        yield from _absent_files(subject, files)
         yield from strings.built_names(db, subject, files)
         yield from strings.other_spellings(subject, files)
         yield from lookups.reaching(subject, by_value)
         yield from escapes.doubts(subject, files)
         yield from stand_ins.doubts(subject, files)
+
+
+def _absent_files(subject: Subject, files: Files) -> Iterator[Doubt]:
+    """What is not checked out can be neither searched nor edited. Settings and templates may name a symbol too."""
+    for file in files:
+        if file.unread not in ABSENT or strings.PROSE_FILE.search(file.path):
+            continue
+        if file.family == subject.first.family or not is_parsed(file.language or ""):
+            yield Doubt(file.path, 1, 1, f"it may hold the name, and was not read: {file.unread}")
 
 
 def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Findings, new: str) -> Rehearsal:

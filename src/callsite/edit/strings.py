@@ -18,7 +18,7 @@ MIN_FRAGMENT = 2
 MAX_CONTEXT = 80
 
 _PROSE_SUFFIXES = "md|mdx|markdown|rst|txt|adoc|pot?|svg|css|scss|lock|map|csv|log|diff|patch"
-_PROSE_FILE = re.compile(
+PROSE_FILE = re.compile(
     rf"(?i)(\.({_PROSE_SUFFIXES})|-lock\.\w+|(^|/)(LICEN|README|CHANGE|NEWS|PKG-INFO)[^/]*|ignore)$"
 )
 _FILE_NAME = re.compile(r"\.(py|[cm]?[jt]sx?|json|txt|html|md|go|rs|rb|h|c|ya?ml|toml)$")
@@ -111,7 +111,7 @@ def in_unread_files(subject: Subject, files: Files) -> Iterator[Doubt]:
     )
     for file in [files[subject.first.path]] if subject.is_local else files:
         if file.language is None:
-            if not _PROSE_FILE.search(file.path) and subject.name in file.text and (found := pointer.search(file.text)):
+            if not PROSE_FILE.search(file.path) and subject.name in file.text and (found := pointer.search(file.text)):
                 yield Doubt(*file.place(found.end() - 1), "a file that is not code may name it")
         elif (file.is_skipped or (file.unread and file.family == subject.first.family)) and file.may_hold(subject.name):
             offset = next(iter(file.offsets(subject.name)), 0)

@@ -70,6 +70,11 @@ def is_manifest(path: str) -> bool:
     return name in _MANIFESTS or is_config
 
 
+def shapes_the_graph(path: str) -> bool:
+    """Whether symbols or sites can depend on what this file holds."""
+    return is_parsed(language_of(path) or "") or is_manifest(path)
+
+
 def is_test_path(path: str) -> bool:
     return re.search(_TEST_PATH, path) is not None
 

@@ -21,6 +21,7 @@ from callsite.query.words import folded
 from callsite.schema.keys import object_id
 from callsite.schema.tables import Table
 from callsite.strata.notes import ANCHORS, ANSWERS, LINKS, NAMES, PROBLEMS, RELIANCE, VALUES
+from callsite.workspace.source import ABSENT
 
 if TYPE_CHECKING:
     from callsite.sync.refresh import Refresh
@@ -95,6 +96,8 @@ class _Update:
         if not (enrichment or is_markdown(path)):
             return None
         text = self._refresh.text(path)
+        if text is None and self._rows("unread", path)[0][0] in ABSENT:
+            return None
         page = self._reader.read(path, text or "")
         if text is None and page.is_note:
             page.problems.append((0, f"the note cannot be read: {self._rows('unread', path)[0][0]}"))

@@ -9,8 +9,9 @@ from callsite.query.changes import Change, changed_row, changes_in, rebound
 from callsite.query.names import things
 from callsite.query.nodes import DEFAULT_FLOOR, USE_RELATIONS, Edge, reaches
 from callsite.query.reads import Reads
-from callsite.query.results import Changed
+from callsite.query.results import Changed, Unread
 from callsite.query.sites import cap
+from callsite.query.unread import absent_files
 
 
 class ChangedDependency(TypedDict):
@@ -24,13 +25,18 @@ class ChangedDependency(TypedDict):
 
 
 class Comparison(TypedDict):
-    """`after` is None for the working tree. `other_files` differ too, but are not code that the index reads."""
+    """`after` is None for the working tree. `other_files` differ too, but are not code that the index reads.
+
+    `unread` is the code that is not checked out. `filtered` are under a git filter, which is never run.
+    """
 
     before: str
     after: str | None
     changes: list[Changed]
     dependencies: list[ChangedDependency]
     other_files: list[str]
+    unread: list[Unread]
+    filtered: list[str]
     total: int
     dependencies_total: int
     truncated: bool
@@ -40,6 +46,7 @@ def compared(
     before: Reads,
     after: Reads,
     paths: Collection[str],
+    filtered: list[str],
     names: tuple[str, str | None],
     limit: int | None,
     no_tests: bool,
@@ -62,6 +69,8 @@ def compared(
         "changes": [changed_row(change) for change in changes[: cap(limit)]],
         "dependencies": dependencies[: cap(limit)],
         "other_files": other_files[: cap(limit)],
+        "unread": absent_files(before, after),
+        "filtered": filtered,
         "total": len(changes),
         "dependencies_total": len(dependencies),
         "truncated": max(len(changes), len(dependencies), len(other_files)) > cap(limit),

@@ -65,7 +65,7 @@ def changes_in(before: Reads, after: Reads, paths: Collection[str]) -> tuple[lis
         old, new = (_Version(reads, nodes[path], path) for reads, nodes in zip((before, after), versions, strict=True))
         if old.lines == new.lines and old.lines is not None:
             continue  # only its line ends or its encoding
-        if old.is_code or new.is_code:
+        if (old.is_code or new.is_code) and not (old.is_unread or new.is_unread):
             changes += _compared(old, new)
         else:
             others.append(path)
@@ -86,6 +86,8 @@ class _Version:
         self.file = next((node for node in nodes if node.is_place), None)
         self.lines = reads.lines(path) if self.file else None
         self.is_code = bool(self.file and self.file.is_parsed and self.lines is not None)
+        self.is_unread = self.file is not None and self.lines is None
+        """It is there, so its symbols must not be taken for gone."""
         self._code = dict(_code_lines(self.lines or (), language_of(path)))
         self._inside: dict[int | None, list[Node]] = defaultdict(list)
         for node in nodes:

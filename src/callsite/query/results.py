@@ -172,13 +172,17 @@ class Changed(Described):
 
 
 class Difference(TypedDict):
-    """`broken` are the sites that no longer fit. `other_files` changed too, but are not code that the index reads."""
+    """`broken` are the sites that no longer fit. `other_files` changed too, but are not code that the index reads.
+
+    `filtered` are under a git filter, which is never run, so they may differ more or less than `changes` says.
+    """
 
     revision: str
     commit: str
     changes: list[Changed]
     broken: list[OpenSite]
     other_files: list[str]
+    filtered: list[str]
 
 
 class ChosenFile(TypedDict):
@@ -212,6 +216,8 @@ class Impact(Walk):
 
     diff: Difference | None
     tests: TestSelection | None
+    unread: list[Unread]
+    """The code that is not checked out."""
 
 
 class Paths(Listing):

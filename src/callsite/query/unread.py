@@ -6,6 +6,7 @@ import re
 
 from callsite.languages.catalogue import is_parsed, language_of
 from callsite.query.nodes import family_at
+from callsite.workspace.source import ABSENT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +34,9 @@ def unread_files(
         rows.append(row)
         if family and family_at(path) != family and is_parsed(language_of(path) or ""):
             continue
+        if reason in ABSENT:
+            row["relevant"] = True
+            continue
         searched += 1
         lines = reads.lines(path) if names and searched <= MAX_FILES_SEARCHED else None
         if lines is not None:
@@ -40,6 +44,12 @@ def unread_files(
             del row["lines"][MAX_LINES_LISTED:]
         row["relevant"] = lines is None or bool(row["lines"])
     return rows
+
+
+def absent_files(*snapshots: Reads) -> list[Unread]:
+    """The code that is not checked out. Nothing is known of it, so it may depend on anything."""
+    found = {path: reason for reads in snapshots for path, reason in reads.unread() if reason in ABSENT}
+    return [{"path": path, "reason": found[path], "relevant": True, "lines": []} for path in sorted(found)]
 
 
 def _lines_with(lines: Sequence[str], names: Sequence[str]) -> list[int]:

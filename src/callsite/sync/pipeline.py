@@ -17,11 +17,13 @@ from callsite.sync.lowering import Lowering, is_minified
 from callsite.sync.progress import Progress, SyncReport
 from callsite.sync.project import folders_above
 from callsite.sync.resolving import resolve_files
-from callsite.workspace.source import Scan, Source, content_hash
+from callsite.workspace.source import ABSENT_SUBMODULE, Scan, Source, content_hash
 from callsite.workspace.text import Unreadable, decode
 
 NOT_PARSED = "no parser for its language"
 NOT_RESOLVED = "resolving failed"
+SUBMODULE = "submodule"
+"""In place of a language: a submodule whose files are unknown may hold code in any."""
 
 
 class Sync:
@@ -121,6 +123,8 @@ class Sync:
                 reason = "minified"
         except Unreadable as unreadable:
             reason = str(unreadable)
+            if reason in ABSENT_SUBMODULE:
+                language = SUBMODULE
         self._last_id += not old
         file_id = old.id if old else self._last_id
         return SourceFile(file_id, path, language, digest, catalogue.is_test_path(path), bool(reason), reason), text

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from itertools import filterfalse
+from collections.abc import Iterator, Mapping, Sequence
 from unicodedata import normalize
 
 from callsite.schema.refusals import Refusal
-from callsite.workspace.git import GitFailed, run_git, split_paths
+from callsite.workspace.git import LINK_MODE, SUBMODULE_MODE, GitFailed, Staged, list_files, run_git, split_paths
 from callsite.workspace.globs import Globs
 from callsite.workspace.options import MAX_GLOBS
 from callsite.workspace.root import common_git_folder, git_folder, is_linked_worktree, worktree_of
+from callsite.workspace.source import NOT_CHECKED_OUT, SUBMODULE_NOT_CHECKED_OUT
 from callsite.workspace.stamps import NEVER_LISTED, entries_of, names_stamp
-from callsite.workspace.text import Unreadable, decode, read_bytes
+from callsite.workspace.text import LINK, Unreadable, decode, read_bytes
 
 MAX_FILES = 1_000_000
 _IGNORE_FILE = ".gitignore"
@@ -27,6 +27,8 @@ class Listing:
     def __init__(self, root: str) -> None:
         self.root = root
         self.files: list[str] = []
+        self.absent: dict[str, str] = {}
+        """The files and submodules that count and are not checked out, each with the reason for not reading it."""
         self.folders: dict[str, int] = {}
         """Each folder in which a file that counts could appear, with the stamp of its names."""
         self.rules: set[str] = set()
@@ -44,15 +46,36 @@ class Listing:
         return entries
 
 
+class Selection:
+    """What `include` matches, and `exclude` does not."""
+
+    def __init__(self, include: Sequence[str], exclude: Sequence[str]) -> None:
+        self._include = include
+        self._included, self._excluded = Globs(include or ["*"]), Globs(exclude)
+
+    def has_file(self, path: str) -> bool:
+        return self._included.covers(path) and not self._excluded.covers(path)
+
+    def has_submodule(self, path: str) -> bool:
+        """For one whose files are unknown: whether `include` names it, a part of it, or files anywhere."""
+        any_file = f"{path}/*"
+        may_match = any(glob.lstrip("/").startswith(("*", f"{path}/")) for glob in self._include)
+        return (may_match or self._included.covers(any_file)) and not self._excluded.covers(any_file)
+
+
 def list_tree(root: str, include: Sequence[str], exclude: Sequence[str]) -> Listing:
     """What git counts, or else what a walk finds; then only what `include` matches, and `exclude` does not."""
     listing = Listing(root)
     if not _add_repository(listing, ""):
         _add_by_walking(listing)
-    if include:
-        listing.files = list(filter(Globs(include).covers, listing.files))
-    if exclude:
-        listing.files = list(filterfalse(Globs(exclude).covers, listing.files))
+    if include or exclude:
+        selection = Selection(include, exclude)
+        listing.files = list(filter(selection.has_file, listing.files))
+        listing.absent = {
+            path: reason
+            for path, reason in listing.absent.items()
+            if (selection.has_submodule(path) if reason == SUBMODULE_NOT_CHECKED_OUT else selection.has_file(path))
+        }
     return listing
 
 
@@ -64,15 +87,36 @@ def _add_repository(listing: Listing, top: str) -> bool:
         return False
     try:
         listing.rules.update(_git_rules(worktree, os.path.normpath(folder)))
-        counted = set(split_paths(run_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")))
+        tracked, untracked = list_files(folder, with_untracked=True)
+        counted = {*tracked, *untracked}
         if not counted and not top and worktree != listing.root:
             return False  # the user named a folder that its repository ignores
         submodules = _add_counted(listing, top, counted)
     except GitFailed:
         return False
-    for submodule in submodules:
-        _add_repository(listing, submodule)
+    checked_out = {submodule[:-1] for submodule in submodules if _add_repository(listing, submodule)}
+    _add_absent(listing, top, tracked, checked_out)
     return True
+
+
+def _add_absent(listing: Listing, top: str, tracked: Mapping[str, Staged], submodules: set[str]) -> None:
+    """Adds what git tracks and has not put on disk, as opposed to what the user deleted."""
+    expected = {
+        top + path: staged for path, staged in tracked.items() if staged.skips_worktree or staged.mode == SUBMODULE_MODE
+    }
+    if not expected:
+        return
+    for path in expected.keys() - submodules - set(listing.files):
+        staged = expected[path]
+        if not NEVER_LISTED.isdisjoint(path.split("/")):
+            continue
+        if staged.mode != SUBMODULE_MODE:
+            listing.absent[path] = LINK if staged.mode == LINK_MODE else NOT_CHECKED_OUT
+        elif os.path.isdir(os.path.join(listing.root, path)):
+            listing.enter(path + "/")
+            listing.absent[path] = SUBMODULE_NOT_CHECKED_OUT
+        elif staged.skips_worktree:
+            listing.absent[path] = SUBMODULE_NOT_CHECKED_OUT
 
 
 def _add_counted(listing: Listing, top: str, counted: set[str]) -> list[str]:

@@ -8,6 +8,7 @@ from callsite.schema.refusals import Refusal
 
 OWN_FOLDER = ".callsite"
 _MAX_POINTER_BYTES = 4096
+_HEAD_UNDER_REFTABLE = "ref: refs/heads/.invalid"
 
 
 def find_root(given: str | os.PathLike[str] | None = None) -> str:
@@ -51,7 +52,15 @@ def is_linked_worktree(folder: str) -> bool:
 def branch_of(root: str) -> str | None:
     """None outside git, and when HEAD is detached."""
     worktree = worktree_of(root)
-    head = _first_line(os.path.join(git_folder(worktree), "HEAD")) if worktree else ""
+    if worktree is None:
+        return None
+    folder = git_folder(worktree)
+    head = _first_line(os.path.join(folder, "HEAD"))
+    if head == _HEAD_UNDER_REFTABLE:
+        from callsite.workspace.reftable import head_target
+
+        target = head_target(folder)
+        return target and target.removeprefix("refs/heads/")
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None
 
 

@@ -6,6 +6,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+NOT_CHECKED_OUT = "not checked out"
+SUBMODULE_NOT_CHECKED_OUT = "submodule that is not checked out"
+SUBMODULE_LACKS_COMMIT = "submodule that lacks the recorded commit"
+ABSENT_SUBMODULE = (SUBMODULE_NOT_CHECKED_OUT, SUBMODULE_LACKS_COMMIT)
+ABSENT = (NOT_CHECKED_OUT, *ABSENT_SUBMODULE)
+"""The reasons for not reading what belongs to the project, and is not on this disk."""
+
 
 class Scan:
     """What may have changed since the last sync."""

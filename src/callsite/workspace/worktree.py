@@ -22,13 +22,16 @@ class WorkingTree(Source):
         self._globs = (list(include), list(exclude))
         self._terms = repr((self._globs, sys.getfilesystemencoding()))
         self._misnamed: set[str] = set()
+        self._absent: dict[str, str] = {}
 
     def scan(self, memory: bytes | None) -> Scan | None:
         stamper = Stamper(self._root)
         old = _Stamps.from_bytes(memory)
         new = self._restamped(old, stamper) if old.terms == self._terms else None
+        self._absent = old.absent
         if new is None:
             new = self._listed(stamper)
+            self._absent = new.absent
         elif new.is_settled_like(old):
             return None
         if new.files == old.files:
@@ -38,6 +41,8 @@ class WorkingTree(Source):
             paths, before = self._storable(new.files), [stamp_of.get(path, UNSURE) for path in new.files]
         stamps = zip(new.files, new.file_stamps, before, strict=True)
         suspects = [path for path, stamp, was in stamps if stamp != was or stamp == UNSURE]
+        if new.absent != old.absent:
+            suspects = sorted({*suspects, *(path for path, _ in new.absent.items() - old.absent.items())})
         return Scan(self._storable(suspects), paths, new.to_bytes())
 
     def read(self, path: str) -> bytes:
@@ -45,7 +50,12 @@ class WorkingTree(Source):
 
         if path in self._misnamed:
             raise Unreadable("its name is not UTF-8")
-        return read_bytes(locate(self._root, path))
+        try:
+            return read_bytes(locate(self._root, path))
+        except Unreadable:
+            if path in self._absent:
+                raise Unreadable(self._absent[path]) from None
+            raise
 
     def _restamped(self, old: _Stamps, stamper: Stamper) -> _Stamps | None:
         """The same files with their stamps of now, or None if other files may count by now."""
@@ -59,20 +69,22 @@ class WorkingTree(Source):
                     return None
         file_stamps = stamper.inside(old.files)
         return _Stamps(
-            self._terms, old.files, file_stamps, old.folders, folder_stamps, old.names, old.rules, old.rule_stamps
-        )
+            self._terms, old.files, file_stamps, old.folders, folder_stamps, old.names, old.rules, old.rule_stamps,
+            old.absent,
+        )  # fmt: skip
 
     def _listed(self, stamper: Stamper) -> _Stamps:
         from callsite.workspace.listing import list_tree
 
         listing = list_tree(self._root, *self._globs)
-        files, folders, rules = sorted(listing.files), list(listing.folders), sorted(listing.rules)
+        files, folders, rules = sorted([*listing.files, *listing.absent]), list(listing.folders), sorted(listing.rules)
         folder_stamps = stamper.inside(folders)
         # A folder that changed while it was being listed may hold names that git did not see.
         names = [stamp and listing.folders[folder] for folder, stamp in zip(folders, folder_stamps, strict=True)]
         return _Stamps(
-            self._terms, files, stamper.inside(files), folders, folder_stamps, names, rules, stamper.anywhere(rules)
-        )
+            self._terms, files, stamper.inside(files), folders, folder_stamps, names, rules, stamper.anywhere(rules),
+            listing.absent,
+        )  # fmt: skip
 
     def _storable(self, paths: list[str]) -> list[str]:
         """The paths, with any bytes that are not UTF-8 spelled as escapes."""
@@ -98,6 +110,7 @@ class _Stamps:
         names: list[int],
         rules: list[str],
         rule_stamps: list[int],
+        absent: dict[str, str],
     ) -> None:
         self.terms = terms
         """What the lists were made under. With other globs or in another locale, they say nothing."""
@@ -108,6 +121,8 @@ class _Stamps:
         self.names = names
         self.rules = rules
         self.rule_stamps = rule_stamps
+        self.absent = absent
+        """Those of the files that are not checked out, each with the reason."""
 
     def is_settled_like(self, old: _Stamps) -> bool:
         is_same = self.file_stamps == old.file_stamps and self.folder_stamps == old.folder_stamps
@@ -119,5 +134,5 @@ class _Stamps:
     @classmethod
     def from_bytes(cls, memory: bytes | None) -> _Stamps:
         if memory is None or not memory.startswith(_MEMORY_TAG):
-            return cls("", [], [], [], [], [], [], [])
+            return cls("", [], [], [], [], [], [], [], {})
         return cls(*marshal.loads(memoryview(memory)[len(_MEMORY_TAG) :]))

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import closing
 
-from callsite.api.comparing import differing_paths
+from callsite.api.comparing import baseline_session, differing_paths, filtered_paths, range_of
 from callsite.api.declaration import Argument, operation
 from callsite.api.rendering import counted, place, table
 from callsite.api.session import Session
+from callsite.api.text import parts
+from callsite.api.text.impact import filtered_note
 from callsite.query.between import Comparison, compared
+from callsite.sync.snapshots import snapshot_at
 
 _SIGNS = {"added": "+", "removed": "-"}
 
@@ -27,13 +30,16 @@ def _text(answer: Comparison) -> Iterator[str]:
         yield from table([_SIGNS[row["change"]], place(row), "->", row["name"]] for row in answer["dependencies"])
     if answer["other_files"]:
         yield "Other files: " + ", ".join(answer["other_files"])
+    yield from filtered_note(answer["filtered"])
+    if unread := answer["unread"]:
+        yield f"Not checked out, so not read: {parts.joined([file['path'] for file in unread])}"
     if answer["truncated"]:
         yield "Some are not listed (--limit raises the cap)"
 
 
 @operation(
     arguments={
-        "before": Argument("A commit, or an imported snapshot.", metavar="REV1"),
+        "before": Argument("A commit, a range such as main..., or an imported snapshot.", metavar="REV1"),
         "after": Argument("Another. By default the working tree.", metavar="REV2"),
     },
     text=_text,
@@ -42,5 +48,12 @@ def diff(
     session: Session, before: str, after: str | None = None, *, limit: int | None = None, no_tests: bool = False
 ) -> Comparison:
     """Show the symbols, signatures and dependencies that came and went between two commits."""
-    with closing(session.beside(session.root, before)) as old, closing(session.beside(session.root, after)) as new:
-        return compared(old.reads, new.reads, differing_paths(old, new), (before, after), limit, no_tests)
+    start, end = range_of(session.root, before, after) if ".." in before else (before, after)
+    if end is None and snapshot_at(session.tree, start).is_derived:
+        earlier = baseline_session(session, start)
+    else:
+        earlier = session.beside(session.root, start)
+    with closing(earlier) as old, closing(session.beside(session.root, end)) as new:
+        paths = differing_paths(old, new)
+        name = before.removesuffix(end) if end and after is None else before
+        return compared(old.reads, new.reads, paths, filtered_paths(old), (name, end), limit, no_tests)

@@ -6,6 +6,7 @@ from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.impact import impact_text
 from callsite.query import walks
+from callsite.query.unread import absent_files
 from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
@@ -56,18 +57,19 @@ def impact(
         walk = walks.impact(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
         walk["sections"] = sections.of(subject)
         selection = _tests(session, walks.starts_of(session.reads, subject), wide) if tests or wide else None
-        return {**walk, "diff": None, "tests": selection}
+        return {**walk, "diff": None, "tests": selection, "unread": absent_files(session.reads)}
     if not subject[0].is_place:
         raise Refusal("invalid_argument", f"a diff can be narrowed to a file or a folder, which {symbol} is not")
     from callsite.api import comparing
 
     commit = comparing.start_of(session.root, diff)
-    earlier = session.earlier(commit)
+    earlier = comparing.baseline_session(session, commit)
     try:
         found = comparing.diff_since(session, earlier, subject[0])
         walk = found.dependents(subject[0], depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
         broken = found.broken(lambda targets: comparing.misfits(session, targets))
         affected = found.affected()
+        unread, filtered = absent_files(earlier.reads, session.reads), comparing.filtered_paths(earlier)
     finally:
         earlier.close()
     walk["sections"] = sections.of(found.changed_nodes())
@@ -79,7 +81,9 @@ def impact(
             "changes": [row for row in found.changed() if not (no_tests and row["test"])],
             "broken": [row for row in broken if not (no_tests and row["test"])],
             "other_files": found.other_files,
+            "filtered": filtered,
         },
+        "unread": unread,
         "tests": _tests(session, affected, wide) if affected and (tests or not no_tests) else None,
     }
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from callsite.api.declaration import SNAPSHOT, operation
 from callsite.api.failures import summarised, warn_of
 from callsite.api.rendering import counted, table
+from callsite.api.text.parts import joined
+from callsite.workspace.source import NOT_CHECKED_OUT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,11 +38,15 @@ def _text(answer: Status) -> Iterator[str]:
         files = [
             file
             for file in answer["unread"]
-            if file["skipped"] == skipped and (file["language"] or file["reason"] != "binary")
+            if file["skipped"] == skipped
+            and file["reason"] != NOT_CHECKED_OUT
+            and (file["language"] or file["reason"] != "binary")
         ]
         if files:
             yield f"{counted(len(files), 'file')} {title}"
             yield from table([file["path"], file["reason"]] for file in files)
+    if absent := [file["path"] for file in answer["unread"] if file["reason"] == NOT_CHECKED_OUT]:
+        yield f"{counted(len(absent), 'file')} not checked out: {joined(absent)}"
     if binary:
         yield f"{counted(len(binary), 'binary file')} skipped (--json lists them)"
 

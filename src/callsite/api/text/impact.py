@@ -5,12 +5,13 @@ from __future__ import annotations
 from callsite.api.rendering import counted, place
 from callsite.api.text import parts
 from callsite.api.text.walks import TREE_CHARS, cuts, fitting, nested
+from callsite.languages.catalogue import language_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from callsite.query.results import Changed, Difference, Impact, OpenSite, Reached, TestSelection
+    from callsite.query.results import Changed, Difference, Impact, OpenSite, Reached, TestSelection, Unread
 
 TESTS_CHARS = 900
 CHANGES_CHARS = 1800
@@ -27,6 +28,7 @@ def impact_text(answer: Impact) -> Iterator[str]:
     rows = [row for row in answer["results"] if not (tests and row["test"])]
     kept, rest = fitting(answer, rows, _dependent, DIFF_TREE_CHARS if diff else TREE_CHARS)
     if diff:
+        yield _diff_heading(diff, answer["unread"])
         yield from _diff(diff, kept, answer["limit"])
     else:
         yield parts.heading(answer["symbol"])
@@ -42,12 +44,20 @@ def impact_text(answer: Impact) -> Iterator[str]:
     if farther := max(0, answer["skipped_low_confidence"] - answer["undecided_total"]):
         yield f"{counted(farther, 'undecided site')} may use its dependents (--confidence fuzzy_name follows them)"
     yield from parts.may_be_live(answer["may_be_live"])
+    yield from parts.unread_list(answer["unread"])
     yield from parts.section_list(answer["sections"])
     yield from parts.traced_note(row["site"] for row in answer["results"])
     if answer["tests"]:
         yield from _tests(answer["tests"])
     if diff and diff["other_files"]:
         yield f"Also changed, with effects that the graph cannot see: {parts.joined(diff['other_files'])}"
+    if diff:
+        yield from filtered_note(diff["filtered"])
+
+
+def filtered_note(paths: list[str]) -> Iterator[str]:
+    if paths:
+        yield f"Compared without their git filter, which is never run, so these may be off: {parts.joined(paths)}"
 
 
 def _dependent(row: Reached) -> str:
@@ -58,9 +68,16 @@ def _dependent(row: Reached) -> str:
     return "<- " + "  ".join(filter(None, [name, place(site) or place(row), source, parts.tag(site)]))
 
 
+def _diff_heading(diff: Difference, unread: list[Unread]) -> str:
+    if diff["changes"]:
+        return f"{counted(len(diff['changes']), 'change')} since {diff['revision']}"
+    if unread or any(map(language_of, [*diff["other_files"], *diff["filtered"]])):
+        return f"No change since {diff['revision']} in the code that could be compared"
+    return f"No code has changed since {diff['revision']}"
+
+
 def _diff(diff: Difference, dependents: list[Reached], limit: int | None) -> Iterator[str]:
     changes, broken = diff["changes"], diff["broken"]
-    yield f"{counted(len(changes), 'change') if changes else 'No code has changed'} since {diff['revision']}"
     if broken:
         yield f"{counted(len(broken), 'site')} no longer {'fits' if len(broken) == 1 else 'fit'}"
         yield from parts.site_list(broken, len(broken), limit, BROKEN_CHARS, _broken, len(broken))

@@ -69,5 +69,7 @@ def _sum(answer: Uses) -> str:
     total = sum(count for count, _ in terms)
     names = parts.joined([f'"{name}"' for name in answer["names"]], RELATIVES_CHARS // 2)
     if total == answer["total"]:
+        if any(file["relevant"] for file in answer["unread"]):
+            return f"Other uses of {names} can only be in what was not read"
         return f"No other use of {names}"
     return f"{counted(total, 'use')} of {names} = " + " + ".join(f"{count} {what}" for count, what in terms if count)

@@ -9,3 +9,5 @@ SELECT l.path, l.line, l.column,
        END AS message
 FROM link_answer a JOIN page_link l USING (question)
 WHERE a.outcome != 'found' AND a.syntax = 'ref'
+  -- The target may be in a file that is not checked out.
+  AND NOT (a.outcome = 'missing' AND is_partial_checkout())
