@@ -105,3 +105,14 @@ def test_a_command_that_is_not_on_the_path_is_named_in_full(tree, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "not on PATH" in tree.run("setup", "claude").err
     assert os.path.isabs(json.loads(tree.read(".mcp.json"))["mcpServers"]["callsite"]["command"])
+
+
+def test_mixed_line_ends_are_kept(tree):
+    mine = {
+        "CLAUDE.md": b"one\r\ntwo\nthree\r\n",
+        ".mcp.json": b'{\r\n  "a": 1,\n  "mcpServers": {\r\n    "x": {}\n  }\r\n}\n',
+    }
+    tree.write(mine).run("setup", "claude")
+    assert tree.read("CLAUDE.md").startswith("one\r\ntwo\nthree\r\n\r\n<!-- callsite:begin -->\r\n")
+    tree.run("setup", "claude", "--remove")
+    assert {name: (tree.root / name).read_bytes() for name in mine} == mine

@@ -94,6 +94,7 @@ def test_a_new_grammar_is_a_new_version(tmp_path, monkeypatch):
 def test_clean_leaves_the_tree_as_it_was(tree):
     tree.write({"a.py": ""}).index.update(capture=["io"])
     location = tree.index.path()
+    tree.index.update(capture=[])
     assert tree.index.clean() == [location]
     assert (os.listdir(tree.root), tree.index.clean()) == (["a.py"], [])
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from callsite.workspace.rewriting import with_edits, with_text
 from callsite.workspace.text import MAX_FILE_BYTES, Unreadable, decode, read_source
 
 TEXT = '"""Café prices."""\n\n\ndef prix_café(n):\n    return n\n'
@@ -22,7 +23,8 @@ SAVED_AS = {
 def test_a_file_reads_the_same_however_it_was_saved_and_is_edited_in_its_own_form(save):
     source = decode(save(TEXT))
     assert source.text == TEXT
-    assert source.edited([(4, 5, 9, "prix"), (4, 15, 1, "count")]) == save(TEXT.replace("prix_café(n)", "prix(count)"))
+    assert with_edits(source, [(4, 5, 9, "prix"), (4, 15, 1, "x")]) == save(TEXT.replace("prix_café(n)", "prix(x)"))
+    assert with_text(source, TEXT.replace("return n", "return -n")) == save(TEXT.replace("return n", "return -n"))
 
 
 def test_a_declared_encoding_is_believed():
@@ -30,9 +32,18 @@ def test_a_declared_encoding_is_believed():
     assert decode(text.encode("shift_jis")).text == text
 
 
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [("表示する名前です", "cp932"), ("Привет, мир", "cp1251"), ("这是一个测试函数", "gbk"), ("Größe prüfen", "cp1252")],
+)
+def test_an_encoding_that_is_not_declared_is_detected(comment, encoding):
+    text = f"// {comment}\nint size;\n"
+    assert decode(text.encode(encoding)).text == text
+
+
 @pytest.mark.parametrize("name", ["nonsense", "hex", "unicode_escape", "utf-16", "punycode", "idna"])
 def test_a_false_declaration_of_encoding_does_no_harm(name):
-    data = b"# coding: %s\nx = '\\ud800 \xe9'\n" % name.encode()
+    data = b"# coding: %s\nx = '\\ud800 caf\xe9 cr\xe8me br\xfbl\xe9e'\n" % name.encode()
     assert decode(data).text == data.decode("cp1252")
 
 

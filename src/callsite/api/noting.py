@@ -32,7 +32,7 @@ def notebook(session: Session) -> Notebook:
 def written(session: Session, write: Callable[[Notebook], str]) -> Note:
     """Runs a write on a fresh index with other writers kept out, and gives the note whose path it returns."""
     session.need("notes")
-    with session.index.lock():
+    with session.editing():
         session.refresh()
         session.stop_if_cancelled()
         path = write(notebook(session))

@@ -38,7 +38,7 @@ def planned(session: Session, selector: str, new_name: str, *, allow_uncertain: 
 def apply(session: Session, rename: Rename) -> None:
     """Makes all of a plan's changes, or none."""
     changes = rename.plan.changes()
-    with session.index.lock():
+    with session.editing():
         session.stop_if_cancelled()
         with applied(session.root, changes):
             session.refresh()

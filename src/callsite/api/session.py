@@ -17,6 +17,7 @@ from callsite.workspace.text import decode, read_source
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping
+    from contextlib import ExitStack
     from sqlite3 import Connection
     from typing import Any
 
@@ -100,16 +101,32 @@ class Session:
 
     def answer(self, ask: Callable[[], Any], *, writes: bool = False) -> Any:
         """What `ask` makes of this session. If the index turns out to be damaged, it is rebuilt and asked once more."""
-        if os.path.lexists(os.path.join(self.root, OWN_FOLDER, "journal")):
-            from callsite.edit.journal import recover
-
-            recover(self.tree, self.warn)
+        self._await_edits()
         try:
             return self._attempt(ask)
         except _Discarded:
             if writes:
                 raise
             return self._attempt(ask)
+
+    def editing(self) -> ExitStack:
+        """Keeps every other edit of the tree, and every other writer of its index, out of a `with` block."""
+        from contextlib import ExitStack
+
+        from callsite.edit.lock import edit_lock
+
+        with ExitStack() as locks:
+            locks.enter_context(edit_lock(self.root))
+            self._await_edits()
+            locks.enter_context(self.tree.lock())
+            return locks.pop_all()
+
+    def _await_edits(self) -> None:
+        """No answer is given from files that an edit has half written, whether that edit is alive or was killed."""
+        if os.path.lexists(os.path.join(self.root, OWN_FOLDER, "journal")):
+            from callsite.edit.journal import recover
+
+            recover(self.root, self.warn)
 
     def _attempt(self, ask: Callable[[], Any]) -> Any:
         try:
@@ -149,7 +166,7 @@ class Session:
         if self._index is None and "at" in self.scope and "store" not in self.scope:
             from callsite.sync.snapshots import snapshot_at
 
-            self._index = snapshot_at(self.tree, self.scope["at"])
+            self._index = snapshot_at(self.tree, self.scope["at"], self.warn)
         return self._index or self.tree
 
     @property

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import difflib
 import os
-import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from callsite.schema.refusals import Refusal
+from callsite.workspace.rewriting import CannotHold, NoRoundTrip, with_edits
 from callsite.workspace.saving import inside
 from callsite.workspace.text import SourceText, Unreadable, decode, read_bytes
 
@@ -39,7 +37,7 @@ class Plan:
         self.root = root
         self.moves: dict[str, str] = {}
         self._edits: dict[tuple[str, int, int], Edit] = {}
-        self._read: dict[str, tuple[bytes, SourceText]] = {}
+        self._read: dict[str, SourceText] = {}
 
     @property
     def edits(self) -> list[Edit]:
@@ -48,13 +46,11 @@ class Plan:
     def source(self, path: str) -> SourceText:
         """Raises `Unreadable`."""
         if path not in self._read:
-            data = read_bytes(inside(self.root, path))
-            self._read[path] = data, decode(data)
-        return self._read[path][1]
+            self._read[path] = decode(read_bytes(inside(self.root, path)))
+        return self._read[path]
 
     def content(self, path: str) -> bytes:
-        self.source(path)
-        return self._read[path][0]
+        return self.source(path).data
 
     def add(self, edit: Edit) -> None:
         """Its `old` must be what the file has there. It replaces an earlier edit at the same place."""
@@ -73,10 +69,6 @@ class Plan:
             by_path.setdefault(edit.path, []).append(edit)
         return [self._change(path, by_path[path]) for path in sorted(by_path)]
 
-    def diff(self) -> str:
-        """A unified diff, with the headers that `git apply` takes."""
-        return "".join(line for change in self.changes() for line in _diff(change))
-
     def _change(self, path: str, edits: list[Edit]) -> Change:
         if not edits and path not in self._read:  # a file that is only moved need not be text
             with open(inside(self.root, path), "rb") as file:
@@ -86,33 +78,21 @@ class Plan:
             source = self.source(path)
         except Unreadable as problem:
             raise Refusal("invalid_file", f"{path} cannot be edited: {problem}") from None
-        lines, before = source.text.split("\n"), self._read[path][0]
+        lines, before = source.text.split("\n"), source.data
         for edit in edits:
             if edit.line > len(lines) or not lines[edit.line - 1].startswith(edit.old, edit.column - 1):
                 raise changed(path)
         try:
-            after = source.edited((edit.line, edit.column, len(edit.old), edit.new) for edit in edits)
-        except UnicodeEncodeError:
-            raise Refusal("invalid_name", f"{path} is in {source.encoding}, which cannot hold the new name") from None
-        if source.encode(source.original) != before:
-            raise Refusal("invalid_file", f"{path} would change in other places if it were saved as {source.encoding}")
+            after = with_edits(source, ((edit.line, edit.column, len(edit.old), edit.new) for edit in edits))
+        except CannotHold:
+            verb = "seems to be" if source.is_guessed else "is"
+            message = f"{path} {verb} in {source.encoding}. Save it as UTF-8, or choose a name in ASCII"
+            raise Refusal("invalid_name", message) from None
+        except NoRoundTrip:
+            message = f"{path} would change in other places if it were saved as {source.encoding}"
+            raise Refusal("invalid_file", message) from None
         return Change(path, self.moves.get(path, path), before, after)
 
 
 def changed(path: str) -> Refusal:
     return Refusal("file_changed", f"{path} has changed since the edits were planned. Nothing was changed; try again")
-
-
-def _diff(change: Change) -> Iterator[str]:
-    old, new = f"a/{change.path}", f"b/{change.new_path}"
-    if change.path != change.new_path:
-        yield f"diff --git {old} {new}\nrename from {change.path}\nrename to {change.new_path}\n"
-    if change.before != change.after:
-        before, after = (_lines(decode(data)) for data in (change.before, change.after))
-        for line in difflib.unified_diff(before, after, old, new):
-            yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
-
-
-def _lines(source: SourceText) -> list[str]:
-    text = source.original if "\n" in source.original else source.text
-    return re.findall(r"[^\n]*\n|[^\n]+", "\ufeff" * bool(source.mark) + text)

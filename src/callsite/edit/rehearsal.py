@@ -15,6 +15,7 @@ from callsite.languages import catalogue
 from callsite.resolve.resolver import Resolver
 from callsite.schema.vocabulary import OpenReason
 from callsite.sync.project import StoredProject
+from callsite.workspace.rewriting import with_edits
 from callsite.workspace.text import SourceText
 
 Binding = frozenset[tuple[str, int | str]]
@@ -88,8 +89,8 @@ class Rehearsal:
         return Outcome(rebound, collisions, unreadable)
 
     def _lower(self, path: str, edits: list[Edit]) -> FileFacts:
-        source = SourceText(self._files[path].text, "utf-8", b"")
-        text = source.edited((edit.line, edit.column, len(edit.old), edit.new) for edit in edits).decode()
+        source = SourceText(self._files[path].text)
+        text = with_edits(source, ((edit.line, edit.column, len(edit.old), edit.new) for edit in edits)).decode()
         return self._narrowed(catalogue.load(self._files[path].language or "").lower(path, text))
 
     def _collisions(self, before: FileFacts, after: FileFacts) -> Iterator[Doubt]:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from callsite.strata.frontends import findings_file
-from callsite.workspace.saving import remove
 
 if TYPE_CHECKING:
     from callsite.frontends import scip
@@ -30,7 +29,9 @@ def consult(
     settings = index.settings().user.table("frontends").only("run", "timeout")
     chosen = frontend or settings.text("run", "none", CHOICES)
     if full or frontend == "none":
-        remove(findings_file(index.root, index.settings()))
+        from callsite.frontends.findings import forget
+
+        forget(findings_file(index.root, index.settings()))
     if chosen == "none" and not scip_files:
         return []
     from callsite.frontends.scip import read_index

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from callsite.workspace.saving import save
+from callsite.workspace.saving import Destination
 
 
 class Verdict(NamedTuple):
@@ -55,5 +56,10 @@ def load(location: str) -> list[FileVerdicts]:
 def store(location: str, findings: Iterable[FileVerdicts]) -> None:
     for other_version in Path(location).parent.glob("*.findings"):
         if other_version != Path(location):
-            other_version.unlink()
-    save(location, "".join(found.to_json() + "\n" for found in findings).encode())
+            forget(str(other_version))
+    Destination(*os.path.split(location)).save("".join(found.to_json() + "\n" for found in findings).encode())
+
+
+def forget(location: str) -> None:
+    if os.path.isfile(location) and not os.path.islink(location):
+        Destination(*os.path.split(location)).remove()

@@ -10,6 +10,7 @@ from callsite.notes.front_matter import PLAIN, Entry, FrontMatter, read_front_ma
 from callsite.notes.values import Value
 from callsite.query.words import folded
 from callsite.schema.refusals import Refusal
+from callsite.workspace.rewriting import CannotHold, NoRoundTrip, with_text
 from callsite.workspace.text import SourceText
 
 Written = Value | list[str] | None
@@ -43,22 +44,14 @@ def edited(path: str, source: SourceText, fields: Mapping[str, Written], body: s
         head = _with_field(head, name, value)
     _verify(path, front, head, fields)
     if body is None:
-        kept = source.original[_original_offset(source, front.body) :]
+        kept = source.text[front.body :]
     else:
-        kept = re.sub(r"\r\n?|\n", source.newline, body.rstrip("\r\n") + "\n") if body else ""
+        kept = re.sub(r"\r\n?", "\n", body.rstrip("\r\n") + "\n") if body else ""
     head = head if head.endswith("\n") or not (kept and head) else head + "\n"
-    text = head.replace("\n", source.newline) + kept
     try:
-        return source.encode(text)
-    except UnicodeEncodeError:
-        return text.encode()  # an old code page cannot hold every script
-
-
-def _original_offset(source: SourceText, offset: int) -> int:
-    original = 0
-    for _ in range(offset):
-        original += 2 if source.original.startswith("\r\n", original) else 1
-    return original
+        return with_text(source, head + kept)
+    except (CannotHold, NoRoundTrip):
+        return with_text(SourceText(source.original), head + kept)  # an old code page cannot hold every script
 
 
 def _with_field(head: str, name: str, value: Written) -> str:

@@ -19,7 +19,7 @@ from callsite.query.statements import statement
 from callsite.schema.refusals import Refusal
 from callsite.strata.notes import ENRICHMENTS_FILE
 from callsite.sync.index import Index
-from callsite.workspace.saving import inside, save
+from callsite.workspace.saving import Destination, inside
 from callsite.workspace.source import content_hash
 from callsite.workspace.text import Unreadable, decode, read_bytes
 
@@ -47,7 +47,7 @@ def enrich(index: Index, command: str, warn: Callable[[str], None]) -> int:
     words, provider = _words(command), content_hash(os.fsencode(command))
     settings, notes = index.settings(), NoteSettings(index.settings())
     timeout = settings.user.table("documents").only("timeout").number("timeout", DEFAULT_TIMEOUT_SECONDS)
-    location, before = inside(index.root, ENRICHMENTS_FILE), Enrichments(index.root).kept
+    file, before = Destination(index.root, ENRICHMENTS_FILE), Enrichments(index.root).kept
     documents = {digest: path for path, digest in index.read(_documents) if not notes.is_note(path)}
     kept, answered, failures = dict(before), 0, 0
     try:
@@ -66,7 +66,7 @@ def enrich(index: Index, command: str, warn: Callable[[str], None]) -> int:
     finally:
         # Answers cost money, so an interrupted run keeps those that it has.
         if kept != before:
-            save(location, json.dumps({"format": FORMAT, "documents": kept}).encode())
+            file.save(json.dumps({"format": FORMAT, "documents": kept}).encode())
     return answered
 
 

@@ -53,7 +53,7 @@ class Targets:
     def __init__(self, connect: Callable[[], Connection], settings: NoteSettings) -> None:
         self._connect = connect
         self._settings = settings
-        self._reads = SqliteReads(lambda _: SourceText("", "utf-8", b""), lambda *_: connect())
+        self._reads = SqliteReads(lambda _: SourceText(""), lambda *_: connect())
         self._named: dict[str, list[Node]] = {}
         self.lookups: set[str] = set()
         """What the last answer rests on."""

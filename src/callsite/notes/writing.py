@@ -14,7 +14,7 @@ from callsite.notes.settings import REF, TYPE_KEY, Field, NoteType
 from callsite.notes.values import targets_in
 from callsite.query.words import folded
 from callsite.schema.refusals import Refusal
-from callsite.workspace.saving import inside, remove, save
+from callsite.workspace.saving import Destination, inside
 from callsite.workspace.text import MAX_FILE_BYTES, SourceText
 
 MAX_ATTACHMENT_BYTES = 64 * 2**20
@@ -44,13 +44,13 @@ class Draft:
             self.fields[field.name] = self._value(field, text) if text else None
 
     def save(self, source: SourceText, body: str | None) -> None:
-        location = inside(self._book.root, self.path)
+        file = Destination(self._book.root, self.path)
         data = edited(self.path, source, self.fields, body and storable(body))
         if len(data) > MAX_FILE_BYTES:
             raise Refusal("limit_exceeded", f"a note can have {MAX_FILE_BYTES // 2**20} MiB at most")
         for beside, content in self._attachments.items():
-            save(beside, content)
-        save(location, data, os.stat(location) if os.path.exists(location) else None)
+            Destination(self._book.root, beside).save(content)
+        file.save(data)
 
     def _field(self, name: str) -> Field:
         if self._type is None:
@@ -112,7 +112,7 @@ def create(
 ) -> str:
     draft = Draft(book, free_path(book, book.settings.folder, name), None)
     draft.set([f"{TYPE_KEY}={type_name}", *fields], attachments)
-    draft.save(SourceText("", "utf-8", b""), body)
+    draft.save(SourceText(""), body)
     return draft.path
 
 
@@ -133,4 +133,4 @@ def update(book: Notebook, name: str, fields: Sequence[str], attachments: Sequen
 
 
 def delete(book: Notebook, path: str) -> None:
-    remove(inside(book.root, path))
+    Destination(book.root, path).remove()

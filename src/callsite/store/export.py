@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -38,7 +38,9 @@ def records(db: sqlite3.Connection, text_of: TextOf | None = None, *, guesses: b
     yield snapshot(db, is_whole=text_of is not None)
     yield from _selected(db, CodeObject, "objects", "key")
     views = _RELATION_SOURCES if guesses else _RELATION_SOURCES[:-1]
-    sources = (f"SELECT {_relation_columns(db, view)} FROM {view} WHERE {only}" for view, only in views)
+    sources = (
+        f"SELECT {_columns(db, view, CodeRelation._fields, _EXACT)} FROM {view} WHERE {only}" for view, only in views
+    )
     yield from _selected(db, CodeRelation, f"({' UNION ALL '.join(sources)})", *_BY_SITE, *CodeRelation._fields)
     if text_of:
         yield from _selected(db, CodeOpenSite, "open_sites", *_BY_SITE, *CodeOpenSite._fields)
@@ -54,7 +56,8 @@ def json_records(db: sqlite3.Connection, text_of: TextOf | None = None) -> Itera
 
 
 def _selected(db: sqlite3.Connection, record_type: Any, source: str, *order: str) -> Iterator[Record]:
-    columns, order_by = (", ".join(f'"{name}"' for name in dict.fromkeys(one)) for one in (record_type._fields, order))
+    columns = _columns(db, source, record_type._fields, {})
+    order_by = ", ".join(f'"{name}"' for name in dict.fromkeys(order))
     return _typed(record_type, db.execute(f"SELECT {columns} FROM {source} ORDER BY {order_by}"))
 
 
@@ -75,11 +78,10 @@ def snapshot(db: sqlite3.Connection, *, is_whole: bool = False) -> CodeIndexSnap
     return CodeIndexSnapshot(identity, fingerprint, indexed_at, SnapshotStatus(status), counts, *rest)
 
 
-def _relation_columns(db: sqlite3.Connection, view: str) -> str:
-    present = {column[0] for column in db.execute(f"SELECT * FROM {view} LIMIT 0").description}
-    return ", ".join(
-        f'"{name}"' if name in present else f'{_EXACT.get(name, "NULL")} AS "{name}"' for name in CodeRelation._fields
-    )
+def _columns(db: sqlite3.Connection, source: str, fields: Sequence[str], defaults: Mapping[str, str]) -> str:
+    """A view may lack some fields, and so may a file that an earlier release wrote."""
+    present = {column[0] for column in db.execute(f"SELECT * FROM {source} LIMIT 0").description}
+    return ", ".join(f'"{name}"' if name in present else f'{defaults.get(name, "NULL")} AS "{name}"' for name in fields)
 
 
 def _typed(record_type: Any, rows: Iterator[tuple[Any, ...]]) -> Iterator[Record]:

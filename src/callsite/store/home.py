@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 MAX_KEPT_INDEXES = 8
 """Of branches, and as many again of commits."""
-COMMIT_MARK, IMPORT_MARK = "@", "+"
+COMMIT_MARK, IMPORT_MARK = "@", "="
 """What the file names of snapshots start with. A branch's starts with a letter, a digit or a dash."""
+_SOLE_COPY_MARK = "+"
+"""Version 0.1.0 kept an import as an index file alone. Such a file is the user's data, until it has been converted."""
 MAX_UNUSED_SECONDS = 30 * 24 * 3600
 MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS = 3600
 _SEAL = ".gitignore"
@@ -61,6 +63,16 @@ class Home:
         ours = [(changed, path) for path, changed in self._indexes() if path.endswith(f".{self._sealed()}.db")]
         return [path for _, path in sorted(ours, reverse=True) if _mark_of(path) in marks]
 
+    def sole_copies(self) -> list[str]:
+        """The imports that version 0.1.0 left here, the oldest first."""
+        try:
+            with os.scandir(self.folder) as entries:
+                found = [one for one in entries if one.name.startswith(_SOLE_COPY_MARK) and one.name.endswith(".db")]
+                files = [(one.stat().st_mtime, one.path) for one in found if one.is_file(follow_symlinks=False)]
+        except OSError:
+            return []
+        return [path for _, path in sorted(files)]
+
     def newest_index(self) -> str | None:
         """What a new index starts as a copy of. An imported one has no facts to sync from."""
         return next(iter(self.index_files("", COMMIT_MARK)), None)
@@ -72,8 +84,6 @@ class Home:
         for changed, path in others:
             is_ours, mark = path.endswith(f".{self._sealed()}.db"), _mark_of(path)
             counts[mark] = counts.get(mark, 0) + 1
-            if is_ours and mark == IMPORT_MARK:
-                continue  # it cannot be built again from the tree
             if path.endswith(".draft") and time.time() - changed < MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS:
                 continue  # another process may be building it
             strangers += not is_ours
@@ -97,12 +107,21 @@ class Home:
             os.unlink(mark)
 
     def clean(self) -> list[str]:
-        """Deletes the folder, and gives the index files that were in it."""
+        """Deletes all that can be built again, and gives the index files among it. An emptied folder goes too."""
         import shutil
 
         found = sorted(path for path, _ in self._indexes())
-        if os.path.isdir(self.folder):
+        names = os.listdir(self.folder)
+        kept = [name for name in names if name.startswith((_CAPTURE_PREFIX, _SOLE_COPY_MARK))]
+        if not kept:
             shutil.rmtree(self.folder)
+            return found
+        for name in set(names) - {*kept, _SEAL}:
+            location = os.path.join(self.folder, name)
+            if os.path.isdir(location) and not os.path.islink(location):
+                shutil.rmtree(location)
+            else:
+                remove(location)
         return found
 
     def _capture_mark(self, name: str) -> str:
@@ -141,7 +160,8 @@ class Home:
         """Each index file, or unfinished draft of one, and when it last changed."""
         try:
             with os.scandir(self.folder) as entries:
-                ours = (entry for entry in entries if entry.name.count(".") == 2 and not entry.is_dir())
+                derived = (entry for entry in entries if not entry.name.startswith(_SOLE_COPY_MARK))
+                ours = (entry for entry in derived if entry.name.count(".") == 2 and not entry.is_dir())
                 return [(entry.path, entry.stat().st_mtime) for entry in ours if entry.name.endswith((".db", ".draft"))]
         except OSError:
             return []

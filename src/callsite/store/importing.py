@@ -64,7 +64,7 @@ class Loader:
         else:
             self._db.execute(layout.KEPT_TEXT.insert(verb="REPLACE"), (self._file(record.path).path, record.text))
 
-    def finish(self, name: str) -> None:
+    def finish(self) -> None:
         for statement in (one for table in layout.TABLES for one in table.create_indexes()):
             self._db.execute(statement)
         for record in self._heuristic:
@@ -78,7 +78,6 @@ class Loader:
             "UPDATE code_index_snapshot SET root_fingerprint = ?, indexed_at = ?, repository = ?",
             (snapshot.root_fingerprint, snapshot.indexed_at, snapshot.repository),
         )
-        self._db.execute(layout.STATE.insert(), ("imported", name))
 
     def _check(self) -> None:
         for what in ("objects", "relations", *(("openSites", "strings") if self.is_whole else ())):

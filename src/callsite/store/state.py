@@ -106,11 +106,6 @@ def snapshot_origin(db: sqlite3.Connection) -> tuple[str | None, str]:
     return revision, indexed_at
 
 
-def imported_name(db: sqlite3.Connection) -> str | None:
-    row = db.execute("SELECT value FROM state WHERE name = 'imported'").fetchone()
-    return str(row[0]) if row else None
-
-
 def kept_text(db: sqlite3.Connection, path: str) -> str | None:
     row = db.execute("SELECT text FROM kept_text WHERE path = ?", (path,)).fetchone()
     return str(row[0]) if row else None

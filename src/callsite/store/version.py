@@ -41,4 +41,4 @@ def _parser_releases() -> set[str]:
             names.update(os.listdir(folder) if folder else ())
         except OSError:
             continue
-    return {name for name in names if name.startswith("tree_sitter") and name.endswith("-info")}
+    return {name for name in names if name.startswith(("tree_sitter", "chardet")) and name.endswith("-info")}

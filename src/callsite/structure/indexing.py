@@ -76,7 +76,7 @@ def _process_rows(refresh: Refresh) -> Iterator[Row]:
 
 
 def _reads(refresh: Refresh) -> SqliteReads:
-    return SqliteReads(lambda path: SourceText(refresh.text(path) or "", "utf-8", b""), lambda *_: refresh.db)
+    return SqliteReads(lambda path: SourceText(refresh.text(path) or ""), lambda *_: refresh.db)
 
 
 def _write_differences(refresh: Refresh, rows: list[Row]) -> None:

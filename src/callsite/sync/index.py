@@ -170,7 +170,7 @@ class Index:
             try:
                 return act(visit)
             except Exception as error:
-                was_deleted = isinstance(error, (sqlite3.Error, OSError)) and not os.path.isdir(visit.home.folder)
+                was_deleted = isinstance(error, (sqlite3.Error, OSError)) and not os.path.exists(visit.lock_file)
                 if database.is_damage(error):
                     visit.discard_if_unchanged()
                 elif not (was_deleted and attempts_left):
@@ -199,6 +199,7 @@ class Visit:
         self._options = IndexOptions(self._settings)
         self.home = home_of(index.root, self._options)
         self.location = self.home.index_file(index.label or branch_of(index.root) or "tree", index.mark)
+        self.lock_file = f"{self.location}.lock"
         self.source = index.source or WorkingTree(index.root, self._options.include, self._options.exclude)
         self.report = SyncReport()
         self._opened_file: tuple[int, int] | None = None
@@ -214,7 +215,7 @@ class Visit:
         return f"{tree}-{commit[:12]}" if commit else tree, commit
 
     def lock(self) -> database.WriterLock:
-        return database.WriterLock(f"{self.location}.lock")
+        return database.WriterLock(self.lock_file)
 
     def open(self, names: list[str], sync: bool | None, full: bool = False) -> sqlite3.Connection:
         strata = in_order(names)
@@ -289,7 +290,7 @@ class Visit:
         if not self._options.interval:
             return True
         try:
-            age = time.time() - os.stat(f"{self.location}.lock").st_mtime
+            age = time.time() - os.stat(self.lock_file).st_mtime
         except OSError:
             age = time.time()
         return abs(age) >= self._options.interval
@@ -297,7 +298,7 @@ class Visit:
     def _checked(self, db: sqlite3.Connection, was_synced: bool) -> sqlite3.Connection:
         if was_synced and self._options.interval:
             try:
-                os.utime(f"{self.location}.lock")
+                os.utime(self.lock_file)
             except FileNotFoundError:
                 pass  # the next query checks again
         return db

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import os
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from callsite.schema.refusals import Refusal
 from callsite.store import database, state
-from callsite.store.home import COMMIT_MARK, IMPORT_MARK
+from callsite.store.archives import Archive, Archives
+from callsite.store.home import COMMIT_MARK
 from callsite.sync.index import Index, Visit
-from callsite.sync.progress import SyncReport
 from callsite.workspace.options import IndexOptions
 from callsite.workspace.revision import Revision, commit_of
-from callsite.workspace.source import Source
-from callsite.workspace.text import Unreadable
 
 
 class Kept(NamedTuple):
@@ -37,22 +33,59 @@ def commit_index(tree: Index, revision: str) -> Index:
     return Index(tree.root, progress=tree.progress, source=source, label=source.commit, mark=COMMIT_MARK)
 
 
-def snapshot_at(tree: Index, name: str) -> Index:
+def snapshot_at(tree: Index, name: str, warn: Callable[[str], None]) -> Index:
     """An import of that name; else the commit's own index, unless only an import of the commit is at hand."""
-    if os.path.exists((imported := Imported(tree, name)).path()):
-        return imported
+    archives = _archives(tree, warn)
+    if archive := archives.named(name):
+        return _imported(tree, archive)
     commit = commit_of(tree.root, name)
-    own, imported = commit_index(tree, commit), Imported(tree, commit)
-    return imported if os.path.exists(imported.path()) and not os.path.exists(own.path()) else own
+    own = commit_index(tree, commit)
+    if not os.path.exists(own.path()) and (archive := archives.named(commit)):
+        return _imported(tree, archive)
+    return own
 
 
-def kept_snapshots(tree: Index) -> Iterator[Kept]:
-    """The newest first. One that is damaged is deleted."""
-    for location in Visit(tree).home.index_files(COMMIT_MARK, IMPORT_MARK):
+def kept_snapshots(tree: Index, warn: Callable[[str], None]) -> list[Kept]:
+    """The newest first."""
+    imports = [
+        Kept(archive.name, archive.location, True, archive.revision, archive.indexed_at, archive.files)
+        for archive in _archives(tree, warn).all(warn)
+    ]
+    return sorted([*imports, *_kept_commits(tree)], key=lambda kept: os.path.getmtime(kept.location), reverse=True)
+
+
+def delete(tree: Index, snapshot: Kept) -> None:
+    index_file = snapshot.location
+    if snapshot.is_imported and (archive := Archives(tree.root).named(snapshot.name)):
+        index_file = _imported(tree, archive).path()
+        archive.delete()
+    with database.WriterLock(f"{index_file}.lock"):
+        database.remove(index_file)
+    database.remove(f"{index_file}.lock")
+
+
+def _archives(tree: Index, warn: Callable[[str], None]) -> Archives:
+    home = Visit(tree).home
+    if home.sole_copies():
+        from callsite.store.released_imports import convert
+
+        convert(tree.root, home, warn)
+    return Archives(tree.root)
+
+
+def _imported(tree: Index, archive: Archive) -> Index:
+    from callsite.sync.imported import Imported
+
+    return Imported(tree, archive)
+
+
+def _kept_commits(tree: Index) -> Iterator[Kept]:
+    """An index that is damaged is deleted."""
+    for location in Visit(tree).home.index_files(COMMIT_MARK):
         try:
             with closing(database.connect(location)) as db:
                 state.check_is_index(db)
-                name, (revision, indexed_at) = state.imported_name(db), state.snapshot_origin(db)
+                revision, indexed_at = state.snapshot_origin(db)
                 files = state.file_count(db)
         except Exception as error:
             if database.is_damage(error):
@@ -60,47 +93,4 @@ def kept_snapshots(tree: Index) -> Iterator[Kept]:
             elif os.path.exists(location):
                 raise
             continue
-        yield Kept(name or revision or "", location, name is not None, revision, indexed_at, files)
-
-
-def delete(snapshot: Kept) -> None:
-    with database.WriterLock(f"{snapshot.location}.lock"):
-        database.remove(snapshot.location)
-    database.remove(f"{snapshot.location}.lock")
-
-
-class Imported(Index):
-    """It is read as it was loaded, and quotes the source text that came with it."""
-
-    is_derived = False
-
-    def __init__(self, tree: Index, name: str) -> None:
-        super().__init__(tree.root, source=_KeptTexts(self.path), label=name, mark=IMPORT_MARK)
-
-    def captures(self) -> frozenset[str]:
-        return frozenset()
-
-    def open(self, strata: Iterable[str] = (), sync: bool | None = None) -> sqlite3.Connection:
-        if (db := Visit(self).connect()) is None:
-            raise Refusal("not_found", f'the imported snapshot "{self.label}" is gone. Import its file again')
-        return db
-
-    def update(
-        self, *, full: bool = False, capture: Sequence[str] | None = None, strata: Iterable[str] = ()
-    ) -> SyncReport:
-        raise Refusal("unsupported", f'"{self.label}" was imported, and has no files to index')
-
-    def synced_text(self, db: sqlite3.Connection) -> Callable[[str], str | None]:
-        return lambda path: state.kept_text(db, path)
-
-
-class _KeptTexts(Source):
-    def __init__(self, location: Callable[[], str]) -> None:
-        self._locate, self._location = location, ""
-
-    def read(self, path: str) -> bytes:
-        self._location = self._location or self._locate()
-        with closing(database.connect(self._location)) as db:
-            if (text := state.kept_text(db, path)) is None:
-                raise Unreadable("not in the export")
-        return text.encode()
+        yield Kept(revision or "", location, False, revision, indexed_at, files)

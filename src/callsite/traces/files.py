@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from callsite.schema.refusals import Refusal
 from callsite.strata.traces import TRACES_FOLDER
 from callsite.traces.anchors import Anchor, FileAt
-from callsite.workspace.saving import inside, remove, save
+from callsite.workspace.saving import Destination, inside
 
 FORMAT = "callsite-trace"
 FORMAT_VERSION = 1
@@ -80,7 +80,7 @@ def write_trace(root: str, workload: str, calls: Mapping[Call, int]) -> Trace:
     file = f"{stem}-{blake2b(workload.encode(), digest_size=4).hexdigest()}.jsonl"
     text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     try:
-        save(inside(root, os.path.join(TRACES_FOLDER, file)), text.encode())
+        Destination(root, os.path.join(TRACES_FOLDER, file)).save(text.encode())
     except OSError as error:
         raise Refusal("io_error", f"cannot write to {TRACES_FOLDER}: {error.strerror}") from error
     return Trace(file, workload, recorded_at, calls)
@@ -93,7 +93,7 @@ def delete_trace(root: str, workload: str) -> list[Trace]:
         known = [{"selector": trace.workload} for trace in traces]
         raise Refusal("not_found", f'no trace is named "{workload}"' + (". These are:" if known else ""), known)
     for trace in doomed:
-        remove(os.path.join(inside(root, TRACES_FOLDER), trace.file))
+        Destination(root, os.path.join(TRACES_FOLDER, trace.file)).remove()
     return doomed
 
 

@@ -1,4 +1,4 @@
-"""Reading a file of the tree as text, however it was saved, and writing edits back in the same form."""
+"""Reading a file of the tree as text, however it was saved."""
 
 from __future__ import annotations
 
@@ -10,18 +10,14 @@ from contextvars import ContextVar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Mapping
 
 MAX_FILE_BYTES = 4 * 2**20
 _SNIFFED_BYTES = 8000
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16, whose mark it starts with
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_DECLARED_ENCODING = rb"(?:[^\r\n]*(?:\r\n?|\n))??[ \t\f]*(?:#|//|/\*)[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
+_WIDE_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+"""UTF-32 comes before UTF-16, whose mark it starts with."""
+_DECLARED_CONFIDENCE = 0.95
+"""How sure chardet is of an encoding that the file itself states."""
 # A pipe must not block the open, and a link must not lead out of the tree.
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NONBLOCK", "O_NOFOLLOW", "O_BINARY"))
 
@@ -37,38 +33,24 @@ class Unreadable(Exception):
 
 
 class SourceText:
-    """A file's text, and what is needed to save it again as it was."""
+    """A file's text, and what `rewriting` needs to change it in the form that it was saved in."""
 
-    def __init__(self, original: str, encoding: str, mark: bytes) -> None:
+    def __init__(
+        self, original: str, data: bytes | None = None, encoding: str = "utf-8", *, is_guessed: bool = False
+    ) -> None:
         self.original = original
         """With the file's own line ends."""
-        self.encoding = encoding
-        self.mark = mark
-        """The byte order mark, if there is one."""
         self.text = original.replace("\r\n", "\n").replace("\r", "\n") if "\r" in original else original
         """With `\\n` line ends. Every position in the graph is a position in this."""
+        self.data = original.encode() if data is None else data
+        self.encoding = encoding
+        self.is_guessed = is_guessed
+        """Whether only statistics speak for the encoding."""
 
     @property
-    def newline(self) -> str:
-        """The first line's end."""
-        end = self.text.find("\n")
-        if end < 0 or self.original[end] == "\n":
-            return "\n"
-        return "\r\n" if self.original.startswith("\r\n", end) else "\r"
-
-    def encode(self, original: str) -> bytes:
-        """Raises `UnicodeEncodeError` if the file's encoding cannot hold the text."""
-        return self.mark + original.encode(self.encoding)
-
-    def edited(self, edits: Iterable[tuple[int, int, int, str]]) -> bytes:
-        """The file's bytes after edits within lines: each is a line, a column, a length and the text to put there."""
-        import re
-
-        lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", self.original)
-        for line, column, length, text in sorted(edits, reverse=True):
-            old = lines[line - 1]
-            lines[line - 1] = old[: column - 1] + text + old[column - 1 + length :]
-        return self.encode("".join(lines))
+    def mark(self) -> bytes:
+        """The byte order mark, if there is one."""
+        return next((mark for mark in (codecs.BOM_UTF8, *_WIDE_MARKS) if self.data.startswith(mark)), b"")
 
 
 def read_source(root: str, path: str) -> SourceText:
@@ -117,33 +99,26 @@ def too_large(start: bytes) -> Unreadable:
 
 
 def decode(data: bytes) -> SourceText:
-    """Tries a byte order mark, UTF-8, an encoding that the file declares, and then Windows-1252."""
+    """Raises `Unreadable`. Only a file that is not UTF-8 loads chardet, whose import takes longer than a query."""
     if _is_binary(data):
         raise Unreadable(BINARY)
-    mark, encoding = next(((mark, name) for mark, name in _MARKS if data.startswith(mark)), (b"", "utf-8"))
-    content = data[len(mark) :]
+    content = data.removeprefix(codecs.BOM_UTF8)
     try:
-        return SourceText(content.decode(encoding), encoding, mark)
-    except UnicodeError:
-        if encoding != "utf-8":
-            raise Unreadable(f"not valid {encoding.upper()}") from None
-    import re
+        return SourceText(content.decode(), data)
+    except UnicodeDecodeError:
+        from chardet import EncodingEra, detect
 
-    declared = re.match(_DECLARED_ENCODING, content[:_SNIFFED_BYTES])
-    for encoding in (declared[1].decode() if declared else "cp1252", "cp1252"):
-        try:
-            text = content.decode(encoding)
-            # A declaration that we could read as ASCII must read the same in its own encoding, and survive a save.
-            if not declared or (declared[1] in text.encode() and text.encode(encoding) == content):
-                return SourceText(text, encoding, mark)
-        except (UnicodeError, LookupError):
-            continue
-    return SourceText(content.decode("latin-1"), "latin-1", mark)
+    in_use = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO
+    found = detect(content, encoding_era=in_use, max_bytes=len(content), prefer_superset=True, compat_names=False)
+    if (encoding := found["encoding"]) is None:
+        raise Unreadable("in no known encoding")
+    is_guessed = found["confidence"] < _DECLARED_CONFIDENCE
+    return SourceText(content.decode(encoding, "replace"), data, encoding, is_guessed=is_guessed)
 
 
 def _is_binary(data: bytes) -> bool:
     start = data[:_SNIFFED_BYTES]
-    if b"\0" not in start or start.startswith(tuple(mark for mark, _ in _MARKS[1:])):
+    if b"\0" not in start or start.startswith(_WIDE_MARKS):
         return False
     # Source code now and then holds a NUL in a string, but few other control characters.
     controls = len(start) - len(start.translate(None, bytes([*range(8), *range(14, 27)])))

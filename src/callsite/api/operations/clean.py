@@ -13,5 +13,5 @@ if TYPE_CHECKING:
 
 @operation(text=lambda answer: f"Deleted {counted(len(answer['removed']), 'index file')}", writes=True, scope=())
 def clean(session: Session) -> Cleaned:
-    """Delete the indexes of all branches. Notes, traces and settings stay, and the next question builds a new index."""
+    """Delete the indexes of all branches. Notes, traces, imported snapshots and settings stay, `--capture` too."""
     return {"removed": session.index.clean()}

@@ -10,6 +10,7 @@ from callsite.api.rendering import counted, place, table
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
+    from callsite.edit.renaming import Rename
 
 MAX_MENTIONS_SHOWN = 10
 
@@ -48,6 +49,14 @@ class Renamed(TypedDict):
     mentions: list[Remark]
     """Comments and strings that still have the old name as mere text."""
     diff: str
+    patch: str | None
+    """In Base64, the patch of the files' own bytes. None where that is `diff` in UTF-8."""
+
+
+def _patch(result: Renamed) -> str:
+    from base64 import b64decode
+
+    return b64decode(result["patch"]).decode(errors="surrogateescape") if result["patch"] else result["diff"]
 
 
 def _text(result: Renamed) -> Iterator[str]:
@@ -80,7 +89,7 @@ def _remarks(title: str, remarks: Sequence[Remark]) -> Iterator[str]:
         "allow_uncertain": "Go on despite doubtful sites.",
     },
     text=_text,
-    formats={"diff": lambda result: result["diff"]},
+    formats={"diff": _patch},
     writes=True,
     scope=(),
     mcp="Rename a symbol with its overrides, uses and imports, all or none. Refuses with a list where unsure.",
@@ -96,7 +105,23 @@ def rename(
     """
     from callsite.api.renaming import apply, planned
 
-    made = planned(session, symbol, new_name, allow_uncertain=allow_uncertain)
+    if dry_run:
+        return _described(session, planned(session, symbol, new_name, allow_uncertain=allow_uncertain), new_name)
+    with session.editing():
+        made = planned(session, symbol, new_name, allow_uncertain=allow_uncertain)
+        result = _described(session, made, new_name)
+        apply(session, made)
+    result["applied"] = True
+    return result
+
+
+def _described(session: Session, made: Rename, new_name: str) -> Renamed:
+    from base64 import b64encode
+
+    from callsite.edit.patch import exact_patch, readable_diff
+
+    changes = made.plan.changes()
+    diff, patch = readable_diff(session.root, changes), exact_patch(session.root, changes)
     uncertain, left, mentions = (
         [
             Remark(path=path, line=line, column=column, reason=reason, source=session.reads.source(path, line, column))
@@ -104,10 +129,10 @@ def rename(
         ]
         for doubts in (made.weak, made.left, made.mentions)
     )
-    result: Renamed = {
+    return {
         "symbol": made.renamed[0].qualified_name,
         "newName": new_name,
-        "applied": not dry_run,
+        "applied": False,
         "edits": [
             PlannedEdit(path=path, line=line, column=column, old=old, new=new)
             for path, line, column, old, new in made.plan.edits
@@ -116,8 +141,6 @@ def rename(
         "uncertain": uncertain,
         "left": left,
         "mentions": mentions,
-        "diff": made.plan.diff(),
+        "diff": diff,
+        "patch": None if patch == diff.encode() else b64encode(patch).decode(),
     }
-    if not dry_run:
-        apply(session, made)
-    return result

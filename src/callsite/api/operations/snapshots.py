@@ -95,9 +95,9 @@ def _local(session: Session) -> list[Removable]:
                 name=one.name, kind="imported" if one.is_imported else "commit", repository=None,
                 revision=one.revision, time=one.indexed_at, files=one.files, bytes=os.path.getsize(one.location),
             ),
-            partial(delete, one),
+            partial(delete, session.tree, one),
         )
-        for one in kept_snapshots(session.tree)
+        for one in kept_snapshots(session.tree, session.warn)
     ]  # fmt: skip
 
 

@@ -15,7 +15,8 @@ from tomlkit.exceptions import TOMLKitError
 from callsite.schema.refusals import Refusal
 from callsite.shells.setup.agents import Agent
 from callsite.shells.setup.json_text import with_member, without_member
-from callsite.workspace.saving import inside, save
+from callsite.workspace.rewriting import CannotHold, NoRoundTrip, with_text
+from callsite.workspace.saving import Destination
 from callsite.workspace.text import SourceText, Unreadable, decode, read_bytes
 
 SERVER = "callsite"
@@ -39,18 +40,19 @@ class Edit(NamedTuple):
     """No text stands for no file."""
 
     path: str
-    location: str
+    file: Destination
     old: SourceText
     new: str
+    data: bytes
+    """The new text as it is saved."""
     is_link: bool
 
     def apply(self) -> None:
         if self.new or self.is_link:
-            like = os.stat(self.location) if os.path.exists(self.location) else None
-            save(self.location, self.old.encode(self.new.replace("\n", self.old.newline)), like)
+            self.file.save(self.data)
             return
-        os.unlink(self.location)
-        folder = self.location
+        self.file.remove()
+        folder = self.file.location
         for _ in range(self.path.count("/")):
             if not os.listdir(folder := os.path.dirname(folder)):
                 os.rmdir(folder)
@@ -81,11 +83,14 @@ def planned(root: str, agent: Agent, *, remove: bool) -> list[Edit]:
 
 def _edit(root: str, path: str, change: Callable[[str], str]) -> Edit:
     # One agent's instructions are often a link to another's.
-    written = os.path.join(root, path)
-    location = inside(root, os.path.relpath(os.path.realpath(written), root) if os.path.islink(written) else path)
+    file = Destination.through_links(root, path)
+    is_link = file.location != os.path.normpath(os.path.join(root, path))
     try:
-        old = decode(read_bytes(location) if os.path.lexists(location) else b"")
-        return Edit(path, location, old, change(old.text), os.path.islink(written))
+        old = decode(read_bytes(file.location) if os.path.lexists(file.location) else b"")
+        new = change(old.text)
+        return Edit(path, file, old, new, with_text(old, new), is_link)
+    except (CannotHold, NoRoundTrip):
+        raise Refusal("invalid_file", f"{path} cannot be edited in its encoding. Save it as UTF-8 first") from None
     except (Unreadable, ValueError, RecursionError, TOMLKitError) as error:
         raise Refusal("invalid_file", f"{path}: {error}. Mend it first. Nothing was changed") from None
 

@@ -18,11 +18,12 @@ def node_delete(session: Session, name: str) -> Deleted:
     from callsite.notes.writing import delete
 
     session.need("notes")
-    with session.index.lock():
+    with session.editing():
         session.refresh()
         book = notebook(session)
         note = book.note(name)
         backlinks = book.backlinks(note)
+        session.stop_if_cancelled()
         delete(book, note.path)
         session.refresh()
     return {"path": note.path, "backlinks": backlinks}

@@ -9,7 +9,7 @@ from callsite.api.declaration import Argument, operation
 from callsite.api.registry import operation_named
 from callsite.api.session import Session
 from callsite.schema.refusals import Refusal
-from callsite.workspace.saving import save
+from callsite.workspace.saving import Destination
 
 PAGE = "architecture.md"
 
@@ -36,11 +36,12 @@ def docs(session: Session, out: str) -> Written:
         return found.function(session, **found.checked(arguments))
 
     path = out if out.lower().endswith(".md") else os.path.join(out, PAGE)
-    location = os.path.realpath(path)
+    page = Destination.named_by_user(session.root, path)
+    location = page.location
     if os.path.exists(location):
         with open(location, "rb") as file:
             if (start := file.read(2 * len(MARK))).strip() and MARK.encode() not in start:
                 raise Refusal("already_exists", f"{path} was not written by `callsite docs`, so it stays. Name another")
     to_root = os.path.relpath(session.root, os.path.dirname(location)).replace(os.sep, "/")
-    save(location, Guide(ask, os.path.basename(session.root), to_root).text().encode(errors="backslashreplace"))
+    page.save(Guide(ask, os.path.basename(session.root), to_root).text().encode(errors="backslashreplace"))
     return {"path": path}
