@@ -18,7 +18,7 @@ def test_a_statement_gives_columns_and_rows(small):
         "truncated": False,
     }
     assert small.run("sql", "SELECT NULL AS a, 'x' || char(10, 27) AS b, 9e999 AS c, x'ff' AS d").out == (
-        "a     b     c    d\nNULL  x\\n\\x1b  inf  ff\n"
+        "a     b        c    d\nNULL  x\\n\\x1b  inf  ff\n"
     )
 
 

@@ -69,3 +69,12 @@ def test_a_command_is_one_printable_line_from_which_a_shell_reads_the_same_words
     line = command_line(["printf", r"%s\0", *words])
     assert line.isprintable()
     assert subprocess.run(["bash", "-c", line], capture_output=True).stdout.decode().split("\0")[:-1] == words
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_a_printed_test_command_names_the_real_file(tree):
+    path, test = f"test_a{FORGERY}.py", "from lib import f\ndef test_f(): f()\n"
+    tree.write({"lib.py": "def f(): ...\n", path: test, "test_b.py": "def test_b(): ...\n"})
+    (line,) = [row for row in tree.run("impact", "f", "--tests").out.splitlines() if row.startswith("  pytest")]
+    script = 'pytest() { printf %s "$1"; }\n' + line
+    assert subprocess.run(["bash", "-c", script], capture_output=True).stdout.decode() == path

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from callsite.resolve.resolver import Resolver
 from callsite.sync import flows
 
 LEAK = "import os\nprint(os.environ['TOKEN'])\n"
@@ -86,3 +87,13 @@ def test_status_warns_when_the_analysis_of_flow_was_killed(tree):
     assert tree.json("status")["flowUnfinished"]
     tree.run("index")
     assert tree.write({"b.py": LEAK}).run("status").err == ""
+
+
+def test_a_failure_of_the_late_pass_is_reported_until_the_file_changes(tree, monkeypatch):
+    tree.write({"a.py": "def run(callback):\n    callback()\n"})
+    with monkeypatch.context() as patch:
+        patch.setattr(Resolver, "resolve_late", lambda *_: {}["slot"])
+        tree.run("callers", "run")
+    assert [(one["stage"], one["example"]) for one in tree.json("status")["failures"]] == [("linking", "a.py")]
+    tree.write({"a.py": "def run(other):\n    other()\n"}).run("callers", "run")
+    assert tree.json("status")["failures"] == []

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _STAGES = {
     "parsing": "parsing",
     "resolving": "resolving",
+    "linking": "finding what callers pass",
     "lowering": "lowering for value flow",
     "analysis": "the analysis of value flow",
 }

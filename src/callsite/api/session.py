@@ -39,11 +39,9 @@ SCOPE_ARGUMENTS = {
     "workspace": _option("workspace", "FILE", "Ask across the repositories that this file names."),
 }
 """What chooses the graph that is asked, as opposed to the question. Each is a keyword of `Session`."""
-_EARLIER_LABEL = "commit:earlier"
-"""No branch can have this name. One index serves every earlier commit, so the next costs only their difference."""
 
 
-def _print_warning(text: str) -> None:
+def print_warning(text: str) -> None:
     print(f"warning: {harmless(text)}", file=sys.stderr)
 
 
@@ -59,7 +57,7 @@ class Session:
         store: str | None = None,
         workspace: str | None = None,
         progress: Progress | None = None,
-        warn: Callable[[str], None] = _print_warning,
+        warn: Callable[[str], None] = print_warning,
         stdout_is_data: bool = False,
     ) -> None:
         if workspace is not None and (at is not None or store is not None):
@@ -227,18 +225,6 @@ class Session:
 
     def _text_of(self, path: str) -> SourceText:
         return decode(self.index.source.read(path)) if self.index.source else read_source(self.root, path)
-
-    def earlier(self, revision: str) -> Session:
-        """A session on a commit, to compare the working tree with. The caller closes it."""
-        from callsite.workspace.options import IndexOptions
-        from callsite.workspace.revision import Revision
-
-        options = IndexOptions(self.settings)
-        source = Revision(self.root, revision, options.include, options.exclude)
-        session = Session(self.root, warn=lambda _: None)
-        session.tree = Index(self.root, source=source, label=_EARLIER_LABEL, progress=self.tree.progress)
-        session.refresh()
-        return session
 
     def again(self) -> Session:
         """A session that asks the same graph, for another thread."""

@@ -393,7 +393,7 @@ class Consulted(TypedDict):
 
 
 class Failed(TypedDict):
-    """The `files` on which a `stage` failed: `parsing`, `resolving`, or value flow's `lowering` or `analysis`.
+    """The `files` on which a `stage` failed: `parsing`, `resolving`, `linking`, or flow's `lowering` or `analysis`.
 
     `cause` is the commonest. It is that of `causeFiles` of them, such as the path in `example`.
     """

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import posixpath
 import re
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from callsite.query.command_lines import command_line, shell_word
 from callsite.query.reads import Reads
 from callsite.query.results import TestCommand
 from callsite.query.suites import Unit
@@ -30,7 +30,7 @@ def commands(reads: Reads, chosen: Sequence[Unit], suite: Sequence[Unit]) -> Ite
         name, folder = runner
         own, every = ([unit for unit in part if runners[unit.file.path] == runner] for part in (chosen, suite))
         arguments = _ARGUMENTS.get(name, _by_file)(name, folder, own, every)
-        line = shlex.join(arguments)
+        line = command_line(arguments)
         yield {
             "folder": folder or ".",
             "arguments": arguments,
@@ -39,7 +39,7 @@ def commands(reads: Reads, chosen: Sequence[Unit], suite: Sequence[Unit]) -> Ite
 
 
 def _word(path: str) -> str:
-    return shlex.quote(_not_a_flag(path))
+    return shell_word(_not_a_flag(path))
 
 
 def _not_a_flag(path: str) -> str:

@@ -11,7 +11,7 @@ from callsite.query.nodes import Node
 from callsite.query.reads import Reads
 from callsite.schema.flags import Flag
 
-_PYTEST_FILE = r"test_.*\.py|.*_test\.py|tests\.py"
+_PYTEST_FILE = r"(?s)test_.*\.py|.*_test\.py|tests\.py"
 _GO_TEST = r"(Test|Example|Fuzz)($|[^a-z].*)"
 _SCRIPT_TEST_FILE = r".*\.(test|spec)\.\w+"
 _SCRIPT_TEST = r"\s*(describe|it|test|suite)(\.\w+)*\s*[(`]"

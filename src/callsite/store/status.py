@@ -33,7 +33,7 @@ class UnreadFile(NamedTuple):
 
 class FailedFile(NamedTuple):
     stage: str
-    """`parsing` or `resolving`, or for value flow `lowering` or `analysis`."""
+    """`parsing`, `resolving` or `linking`, or for value flow `lowering` or `analysis`."""
     path: str
     cause: str
 
@@ -67,7 +67,8 @@ def failed_files(db: sqlite3.Connection) -> list[FailedFile]:
     for path, unread in db.execute(query):
         stage, _, cause = unread.partition(" failed: ")
         failed.append(FailedFile(stage, path, cause))
-    return failed
+    late = db.execute("SELECT 'linking', path, cause FROM file_late_failure JOIN files USING (path) ORDER BY path")
+    return [*failed, *map(FailedFile._make, late)]
 
 
 def flow_failures(db: sqlite3.Connection) -> list[FailedFile]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.session import ServerSession
 
+from callsite.api.session import print_warning
 from callsite.workspace.root import worktree_of
 
 ANSWER_SECONDS = 10
@@ -62,7 +62,7 @@ class Roots:
         try:
             answer = await client.send_request(types.ListRootsRequest(), types.ListRootsResult, ANSWER_SECONDS)
         except (MCPError, ValueError) as error:
-            print(f"warning: the client gave no roots, so {self._started_in} is served: {error}", file=sys.stderr)
+            print_warning(f"the client gave no roots, so {self._started_in} is served: {error}")
             return [self._started_in]
         return self._trees(answer.roots)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import os
-import sys
 import threading
 import time
 import traceback
@@ -18,7 +17,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from callsite import __version__
-from callsite.api.session import Session
+from callsite.api.session import Session, print_warning
 from callsite.schema.refusals import Refusal
 from callsite.shells.mcp import tools
 from callsite.shells.mcp.roots import Roots
@@ -70,7 +69,7 @@ class Tools:
         try:
             self._session(root).warm()
         except Refusal as refusal:
-            print(f"warning: {refusal}", file=sys.stderr)  # the first call meets it again, and reports it
+            print_warning(refusal.message)  # the first call meets it again, and reports it
 
     async def follow_roots(self, context: ServerRequestContext[Any], _: object) -> None:
         self._roots.forget()
