@@ -49,7 +49,7 @@ def diff(
 ) -> Comparison:
     """Show the symbols, signatures and dependencies that came and went between two commits."""
     start, end = range_of(session.root, before, after) if ".." in before else (before, after)
-    if end is None and snapshot_at(session.tree, start).is_derived:
+    if end is None and snapshot_at(session.tree, start, session.warn).is_derived:
         earlier = baseline_session(session, start)
     else:
         earlier = session.beside(session.root, start)
