@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from frontends.test_frontends import B_GO, LIBRARY, USE, write_index
-from test_cases import BLOCK
+from pages import BLOCK
 
 from callsite.languages import catalogue
 

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
-from test_cases import BLOCK
+from pages import BLOCK
 
 PAGES = sorted(Path(__file__).with_name("cases").glob("*.md"))
 
