@@ -33,6 +33,14 @@ def test_a_declared_encoding_is_believed():
 
 
 @pytest.mark.parametrize(
+    ("name", "encoding"), [("größe", "cp437"), ("größe", "cp850"), ("größe", "mac-roman"), ("мир", "cp866")]
+)
+def test_a_declared_code_page_of_dos_or_the_mac_is_believed(name, encoding):
+    text = f"#!/usr/bin/python\n# -*- coding: {encoding} -*-\ndef {name}(): pass\n"
+    assert decode(text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize(
     ("comment", "encoding"),
     [("表示する名前です", "cp932"), ("Привет, мир", "cp1251"), ("这是一个测试函数", "gbk"), ("Größe prüfen", "cp1252")],
 )

@@ -108,8 +108,10 @@ def decode(data: bytes) -> SourceText:
     except UnicodeDecodeError:
         from chardet import EncodingEra, detect
 
-    in_use = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO
-    found = detect(content, encoding_era=in_use, max_bytes=len(content), prefer_superset=True, compat_names=False)
+    # Chardet ignores a declaration from outside the era. Its guesses among all eras are often DOS or Mac code pages.
+    is_declared = any(b"coding:" in line or b"coding=" in line for line in content.split(b"\n", 2)[:2])
+    era = EncodingEra.ALL if is_declared else EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO
+    found = detect(content, encoding_era=era, max_bytes=len(content), prefer_superset=True, compat_names=False)
     if (encoding := found["encoding"]) is None:
         raise Unreadable("in no known encoding")
     is_guessed = found["confidence"] < _DECLARED_CONFIDENCE
