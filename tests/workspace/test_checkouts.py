@@ -76,6 +76,26 @@ def test_every_answer_names_the_files_that_are_not_checked_out(sparse):
     assert_clean(sparse)
 
 
+def test_an_answer_with_no_list_of_unread_files_warns_of_them(tree):
+    tree.write(SHOP).commit().git("sparse-checkout", "set", "shop/core")
+    tree.run("index", "--capture", "io")
+    commands = [
+        *([name, "price"] for name in ("deps", "implementors", "trace", "callees", "show", "search")),
+        *([name] for name in ("overview", "clusters", "processes", "resources")),
+        ["path", "_rounded", "price"],
+    ]
+    for command in commands:
+        assert "not checked out: shop/web/" in tree.run(*command).err, command
+    tree.git("sparse-checkout", "disable")
+    for command in commands:
+        assert "not checked out" not in tree.run(*command).err, command
+
+
+def test_a_name_that_is_not_found_may_be_in_what_is_not_checked_out(tree):
+    tree.write({"a/one.py": "x = 1\n", "b/two.py": "def far(): ...\n"}).commit().git("sparse-checkout", "set", "a")
+    assert 'nothing that was read is named "far". Not checked out: b/two.py' in tree.run("callers", "far").err
+
+
 def test_check_does_not_blame_what_is_not_checked_out(sparse):
     outcome = sparse.run("check")
     assert outcome.out.startswith("0 findings")

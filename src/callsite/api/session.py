@@ -241,6 +241,14 @@ class Session:
 
         return select(self.reads, selector)
 
+    def warn_of_absent_code(self) -> None:
+        """For an answer that has no list of unread files, and would pass for whole without one."""
+        from callsite.api.text.parts import joined
+        from callsite.query.unread import absent_files
+
+        if paths := [file["path"] for file in absent_files(self.reads)]:
+            self.warn(f"this answer leaves out the code that is not checked out: {joined(paths)}")
+
     def refresh(self) -> None:
         """Syncs now, whatever the policy, for an operation that has changed files."""
         self._let_go()

@@ -9,6 +9,7 @@ from callsite.query.names import by_name, parts_of, things
 from callsite.query.nodes import CLASS_KINDS, Node
 from callsite.query.reads import Reads
 from callsite.query.selectors import MAX_CANDIDATES, candidates
+from callsite.query.unread import absent_files
 from callsite.schema.refusals import Refusal
 from callsite.schema.vocabulary import ObjectKind
 
@@ -36,6 +37,9 @@ def unknown(reads: Reads, text: str) -> Refusal:
         return Refusal("unknown_selector", message, rows)
     classes = [node.id for node in by_name(reads, ".".join(owner)) if node.symbol_kind in CLASS_KINDS]
     near = _like(name, reads.children(classes)) + _similar(reads, _close(name, reads.names()))
+    if absent := absent_files(reads):
+        left_out = absent[0]["path"] + (f" and {len(absent) - 1} more" if len(absent) > 1 else "")
+        return _refusal(f'nothing that was read is named "{text}". Not checked out: {left_out}', near)
     return _refusal(f'nothing that the project defines or uses is named "{text}"', near)
 
 

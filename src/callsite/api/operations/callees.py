@@ -60,4 +60,5 @@ def callees(
 ) -> Callees:
     """List the calls that are written in a symbol, a file or a folder, each with its target."""
     subject = session.select(symbol)
+    session.warn_of_absent_code()
     return neighbours.callees(session.reads, subject, floor=confidence, limit=limit, no_tests=no_tests)

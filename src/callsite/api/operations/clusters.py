@@ -55,6 +55,7 @@ def clusters(session: Session, within: str | None = None, *, limit: int | None =
     """
     session.need("structure")
     subject = [] if within is None else session.select(within)
+    session.warn_of_absent_code()
     found = clusters_of(session.reads, subject)
     inside = within is not None and len(found) == 1
     kept = found if inside else found[: cap(limit)]

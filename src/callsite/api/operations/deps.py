@@ -70,6 +70,7 @@ def deps(
 ) -> Dependencies:
     """List the files and packages that a file, a folder or a symbol depends on, and those that depend on it."""
     subject = session.select(symbol)
+    session.warn_of_absent_code()
     return neighbours.dependencies(
         session.reads, subject, direction=direction, floor=confidence, limit=limit, no_tests=no_tests
     )

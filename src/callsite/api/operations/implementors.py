@@ -48,4 +48,5 @@ def implementors(
 ) -> Implementors:
     """List what extends or implements a type, or overrides a member, at any depth."""
     subject = session.select(symbol)
+    session.warn_of_absent_code()
     return neighbours.implementors(session.reads, subject, floor=confidence, limit=limit, no_tests=no_tests)

@@ -36,6 +36,7 @@ def overview(session: Session, place: str = ".", *, budget: int = 1500, no_tests
         subject = session.select(place)
     if not subject[0].path and subject[0].kind != "dir":
         raise Refusal("invalid_argument", f"{subject[0].qualified_name} is not in a file of the project. Try refs")
+    session.warn_of_absent_code()
     answer = mapping.overview(
         session.reads, subject[0], chars=budget * CHARS_PER_TOKEN - FRAME_CHARS, no_tests=no_tests
     )

@@ -35,4 +35,5 @@ def path(
     """Find the shortest chains of calls from one selector to another, with the site of each step."""
     session.need("entries")
     ends = session.select(start), session.select(end)
+    session.warn_of_absent_code()
     return walks.paths(session.reads, *ends, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)

@@ -42,6 +42,7 @@ def processes(session: Session, within: str | None = None, *, limit: int = 40) -
     """
     session.need("structure")
     subject = [] if within is None else session.select(within)
+    session.warn_of_absent_code()
     found = processes_of(session.reads, subject)
     structure = Structure(session.tables_of("structure"), session.reads)
     return {"results": [*map(structure.process, found[:limit])], "total": len(found), "truncated": len(found) > limit}

@@ -31,4 +31,5 @@ def resources(session: Session, pattern: str = "*", *, limit: int = 50, no_tests
     rows = captured_rows(session)
     accesses = [access for access in rows.accesses() if not (no_tests and access[-1])]
     wanted = flows.pattern_of(pattern) or f"*::{pattern.strip()}"
+    session.warn_of_absent_code()
     return flows.listing(session.reads, wanted, accesses, rows.uncovered(), limit)

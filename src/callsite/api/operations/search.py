@@ -60,6 +60,7 @@ def search(
 ) -> Hits:
     """Search names, docstrings, string literals, settings keys and documents, best match first."""
     near = closeness(session, text) if semantic else {}
+    session.warn_of_absent_code()
     return searching.search(
         session.reads, text, kind=kind, language=language, path=path, limit=limit, no_tests=no_tests, near=near
     )

@@ -56,6 +56,7 @@ def show(
             answer["refused"].append(
                 {"selector": text, "code": refusal.code, "message": refusal.message, "candidates": refusal.candidates}
             )
+    session.warn_of_absent_code()
     # The short ones go first, so that what they leave of the budget is there for the long ones.
     chars, rows = budget * CHARS_PER_TOKEN, {}
     for done, main in enumerate(sorted(subjects, key=lambda node: node.end_line - node.start_line)):

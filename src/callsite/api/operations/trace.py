@@ -33,4 +33,5 @@ def trace(
     """
     session.need("entries")
     subject = session.select(symbol)
+    session.warn_of_absent_code()
     return walks.trace(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
