@@ -22,9 +22,9 @@ from pathlib import Path
 
 from callsite import Graph, Refusal
 from callsite.api.operations.rename import Renamed
-from callsite.edit.journal import applied
-from callsite.edit.plan import Edit, Plan
-from callsite.sync.index import Index
+from callsite.edits.journal import applied
+from callsite.edits.plan import Edit, Plan
+from callsite.index.door import Index
 
 TIMEOUT_S = 900
 SHOWN_LINES = 12

@@ -15,7 +15,7 @@ from pathlib import Path
 import corpora
 
 from callsite import Graph
-from callsite.sync.index import Index
+from callsite.index.door import Index
 
 SAMPLES = 200
 

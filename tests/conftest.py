@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 import pytest
 
+from callsite.index.door import Index
+from callsite.index.stratum import CALL_GRAPH, all_strata
 from callsite.store.export import json_records
-from callsite.sync.index import Index
-from callsite.sync.stratum import CALL_GRAPH, all_strata
 
 
 class Outcome(NamedTuple):

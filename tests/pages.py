@@ -27,8 +27,8 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
+from callsite.index.stratum import CALL_GRAPH
 from callsite.store.status import failed_files
-from callsite.sync.stratum import CALL_GRAPH
 
 CASES = Path(__file__).parent / "cases"
 KINDS = {"->": ("calls", "instantiates"), "~>": ("references",)} | {

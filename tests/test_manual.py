@@ -20,7 +20,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from callsite.shells.cli.parsing import find_command, parse, split_command
+from callsite.shells.cli.parser import find_command, parse, split_command
 
 CLONE = Path(__file__).parents[1]
 PAGES = [CLONE / "README.md", *sorted((CLONE / "docs").glob("*.md"))]

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import callsite
-from callsite.frontends.programs import FRONTENDS
+from callsite.features.compilers.programs import FRONTENDS
 from callsite.schema.refusals import missing_extra
 
 PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]

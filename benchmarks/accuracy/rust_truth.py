@@ -15,7 +15,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from callsite.frontends.scip import code_points, read_index
+from callsite.features.compilers.scip import code_points, read_index
 
 CALLED = re.compile(r"\s*(\(|::<)")
 

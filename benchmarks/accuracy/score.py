@@ -19,8 +19,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from callsite.sync.index import Index
-from callsite.sync.stratum import CALL_GRAPH
+from callsite.index.door import Index
+from callsite.index.stratum import CALL_GRAPH
 
 MAX_CANDIDATES = 5
 """A site with more tells a reader too little to count as resolved."""

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from callsite.checks import catalogue
+from callsite.features.checks import catalogue
 
 FILES = {"app.py": "def f(a): ...\nf()\n", "a.md": "[x](gone.md) [[Later]]\n"}
 BAN = '[[check.forbid_flow]]\nsource = "ENV::TOKEN"\nsink = "STDOUT::"\n'

@@ -13,7 +13,7 @@ from conftest import Tree
 
 from callsite.api.renaming import apply, planned
 from callsite.api.session import Session
-from callsite.edit.plan import Edit
+from callsite.edits.plan import Edit
 from callsite.schema.refusals import Refusal
 
 FILES = {"a.py": "def old(): pass\n", "b.py": "from a import old\nold()"}

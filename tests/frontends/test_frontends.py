@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from conftest import Tree
 
-from callsite.frontends.scip import message_class
+from callsite.features.compilers.scip import message_class
 
 pytest.importorskip("google.protobuf")
 

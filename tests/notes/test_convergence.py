@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from callsite.notes.pages import PageReader
+from callsite.features.notes.pages import PageReader
 
 NAMES = ["A", "b", "Box", "run"]
 TARGETS = [*NAMES, "Box.run", "Sub.run", "m", "m.py", "m.py#run", "pkg.m.Box", "A#One", "deep/A", "note:b", "Nick"]

@@ -59,7 +59,7 @@ def test_a_policy_wires_the_links_in_a_field_to_a_typed_edge(tree):
 @pytest.mark.parametrize("is_removed", [False, True])
 def test_all_else_works_without_wiki_links(tree, monkeypatch, is_removed):
     if is_removed:
-        monkeypatch.setitem(sys.modules, "callsite.notes.wiki", None)
+        monkeypatch.setitem(sys.modules, "callsite.features.notes.wiki", None)
     else:
         tree.write({"callsite.toml": "[notes]\nwiki_links = false"})
     tree.write({"app.py": CODE}).run("node", "create", "task", "A", "--field=affects=Client", "--body=[[connect]]")

@@ -5,8 +5,8 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from callsite.notes.blocks import prose_blocks
-from callsite.notes.front_matter import FrontMatter, simple_entries, yaml_entries
+from callsite.features.notes.blocks import prose_blocks
+from callsite.features.notes.front_matter import FrontMatter, simple_entries, yaml_entries
 
 CLEAN = "---\ntype: decision\nstatus: café\ndecided: 2024-01-05\naffects:\n  - one\n  - two\n---\n# Why\n[[one]]\n"
 REFS = "affects:\n  - one\n  - two"

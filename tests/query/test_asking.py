@@ -51,7 +51,7 @@ def test_meaning_finds_what_shares_no_word_and_is_kept_by_content(tree, monkeypa
         pytest.skip("the model cannot be downloaded here")
     assert (answer["results"][0]["qualifiedName"], answer["results"][0]["matched"]) == ("remove_file", "meaning")
 
-    from callsite.asking.embeddings import _Model
+    from callsite.features.search.embeddings import _Model
 
     embedded, vector = [], _Model.vector
     monkeypatch.setattr(_Model, "vector", lambda self, text: embedded.append(text) or vector(self, text))

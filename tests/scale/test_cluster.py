@@ -12,8 +12,8 @@ import pytest
 from conftest import Tree
 from distributed import Client
 
-from callsite.sync.cluster import Cluster
-from callsite.sync.index import Index
+from callsite.index.door import Index
+from callsite.workers.cluster import Cluster
 
 FILES = {
     f"pkg/m{n}.py": f"from pkg.m{n // 2} import f{n // 2}\n\ndef f{n}(g):\n    return g(f{n // 2}(print))\n"
@@ -73,7 +73,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing(tree, scheduler):
 
 
 def test_a_scheduler_that_is_not_there_is_a_clear_error(tree, monkeypatch):
-    monkeypatch.setattr("callsite.sync.cluster.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("callsite.workers.cluster.CONNECT_SECONDS", 0.3)
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"

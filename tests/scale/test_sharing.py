@@ -12,8 +12,8 @@ from mcp import Client, StdioServerParameters
 from callsite import Refusal
 from callsite.api.registry import operation_named
 from callsite.api.session import Session
+from callsite.backends.surreal.connection import Store
 from callsite.schema.published import ROW_TABLES, definitions
-from callsite.sharing.connection import Store
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 
 import pytest
 
+from callsite.backends.surreal.connection import Store
+from callsite.backends.surreal.publisher import insert
 from callsite.schema.fields import RECORD_TYPES, fields_of
 from callsite.schema.published import OBJECT, RELATION, ROW_TABLES, SNAPSHOT, definitions
 from callsite.schema.records import About
-from callsite.sharing.connection import Store
-from callsite.sharing.publishing import insert
 
 HERE = Path(__file__).parent
 RELEASED = (HERE / "store-0.1.0.surql").read_text("utf-8")

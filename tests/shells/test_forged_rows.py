@@ -8,8 +8,8 @@ import pytest
 
 from callsite.api.registry import operation_named
 from callsite.api.session import Session
-from callsite.query.command_lines import command_line
 from callsite.shells.mcp.tools import answer
+from callsite.text.command_lines import command_line
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs line ends in the names of files")
 LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"

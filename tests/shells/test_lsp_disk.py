@@ -14,7 +14,7 @@ from shells.lsp_client import Editor
 
 from callsite.languages import catalogue
 from callsite.shells.lsp.places import Addresses
-from callsite.shells.lsp.watching import matters
+from callsite.shells.lsp.watched_files import matters
 
 LIB = "export function total() {}\nexport function other() {}\n"
 VIEW = "import { total } from './lib'\nexport const view = () => <p>{total()}</p>\n"

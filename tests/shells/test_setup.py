@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from callsite.shells.setup import editing
+from callsite.shells.setup import plan
 from callsite.shells.setup.agents import AGENTS
 
 OTHERS = {
@@ -79,7 +79,7 @@ def test_servers_in_an_inline_table_get_one_more(tree):
         ("claude", ".mcp.json", '{"mcpServers": {'),
         ("claude", ".mcp.json", '{"mcpServers": []}'),
         ("claude", ".mcp.json", "[" * 5000),
-        ("claude", "CLAUDE.md", f"{editing.BEGIN}\nand then my own words\n"),
+        ("claude", "CLAUDE.md", f"{plan.BEGIN}\nand then my own words\n"),
         ("codex", ".codex/config.toml", "mcp_servers = 3\n"),
         ("codex", ".codex/config.toml", "[broken\n"),
     ],
@@ -95,7 +95,7 @@ def test_a_broken_file_is_refused_and_nothing_is_changed(tree, agent, path, text
 def test_a_link_is_followed_inside_the_tree_and_not_out_of_it(tree, tmp_path):
     (tree.write({"AGENTS.md": "Ours.\n"}).root / "CLAUDE.md").symlink_to("AGENTS.md")
     tree.run("setup", "claude")
-    assert editing.BEGIN in tree.read("AGENTS.md")
+    assert plan.BEGIN in tree.read("AGENTS.md")
     (tree.root / "GEMINI.md").symlink_to(tmp_path / "elsewhere.md")
     assert tree.json("setup", "gemini")["error"]["code"] == "invalid_file"
     assert not (tmp_path / "elsewhere.md").exists()

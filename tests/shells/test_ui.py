@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from callsite.api.session import Session
-from callsite.checks import catalogue
+from callsite.features.checks import catalogue
 from callsite.shells.web.server import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from callsite.structure.processes import MAX_STEPS
+from callsite.features.structure.processes import MAX_STEPS
 
 APP = """
     import click

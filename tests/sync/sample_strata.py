@@ -1,10 +1,10 @@
 """Two strata that use all of the mechanism: `marks` adds and hides rows, and `tally` reads them."""
 
+from callsite.index.stratum import Stratum
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation, ResourceKind
 from callsite.schema.tables import Column, Table
 from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution
-from callsite.sync.stratum import Stratum
 
 LENGTH = Table("text_length", Column("path", str), Column("length", int), key=["path"])
 told = []

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from callsite.sync import resolving
+from callsite.index import resolving
 
 PROJECT = {
     "pkg/__init__.py": "from pkg.base import *\n",

@@ -7,14 +7,15 @@ import sys
 
 import pytest
 
+from callsite.features.flow import indexer as flows
 from callsite.resolve.resolver import Resolver
-from callsite.sync import flows
 
 LEAK = "import os\nprint(os.environ['TOKEN'])\n"
 BROKEN = """
 import os, sys
 from callsite.shells.cli import main
-from callsite.sync import flow_forms, flows, lowering, resolving
+from callsite.features.flow import forms as flow_forms, indexer as flows
+from callsite.index import lowering, resolving
 
 def fail(path):
     if path == "a.py":

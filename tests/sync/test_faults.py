@@ -13,15 +13,15 @@ from pathlib import Path
 import pytest
 
 from callsite import Refusal
-from callsite.store import building, database
-from callsite.sync.index import Index
+from callsite.index.door import Index
+from callsite.store import database, drafts
 
 PROJECT = {"lib.py": "def price(n):\n    return n\n", "app.py": "from lib import price\n\nprice(1)\n"}
 CALLS = "SELECT r.path, o.path FROM relations r JOIN objects o ON o.id = out_id WHERE relation_kind = 'calls'"
 ANSWER = [("app.py", "lib.py")]
 SCRIPT = f"""
 import os, sys, time
-from callsite.sync.index import Index
+from callsite.index.door import Index
 index = Index(sys.argv[1])
 def show(): print(index.read(lambda db: db.execute({CALLS!r}).fetchall()))
 """
@@ -97,7 +97,7 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(tree, monkeypatch, is_fi
 
     with monkeypatch.context() as patch, pytest.raises(Refusal, match="disk is full") as refused:
         patch.setattr(database, "connect", on_a_small_disk)
-        patch.setattr(building, "connect", on_a_small_disk)
+        patch.setattr(drafts, "connect", on_a_small_disk)
         tree.index.update()
     assert refused.value.code == "io_error"
     assert not list(tree.root.rglob("*.draft"))
@@ -159,8 +159,8 @@ except KeyboardInterrupt: print("interrupted")
 @posix_only
 def test_a_busy_worker_ends_when_its_parent_is_killed(tree):
     script = """
-from callsite.sync.executor import Call
-from callsite.sync.processes import Processes
+from callsite.workers.executor import Call
+from callsite.workers.processes import Processes
 hold = os.open(sys.argv[1] + "/pipe", os.O_RDONLY | os.O_NONBLOCK)
 work = f"held = open({sys.argv[1] + '/pipe'!r}, 'w'); held.write('x'); held.flush(); __import__('time').sleep(30)"
 list(Processes().run(Call(exec, 60), [[(work, {})]]))

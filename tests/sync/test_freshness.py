@@ -7,10 +7,10 @@ import sys
 import time
 from pathlib import Path
 
+from callsite.index import progress
+from callsite.index.door import Index
 from callsite.store import version
 from callsite.store.status import read_status
-from callsite.sync import progress
-from callsite.sync.index import Index
 
 
 def functions(tree, sync=None):
@@ -40,9 +40,9 @@ def test_saving_the_same_content_changes_nothing(tree):
 
 def test_a_read_of_an_unchanged_tree_imports_nothing_heavy(tree):
     settle(tree.write({"a.py": "def f(): ..."}).commit())
-    script = "import sys; from callsite.sync.index import Index; Index(sys.argv[1]).open(['late']); print(*sys.modules)"
+    script = "import sys; from callsite.index.door import Index; Index(sys.argv[1]).open(['late']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script, tree.root], capture_output=True, text=True, check=True)
-    assert not {"subprocess", "tree_sitter", "dataclasses", "callsite.sync.updating"} & set(done.stdout.split())
+    assert not {"subprocess", "tree_sitter", "dataclasses", "callsite.index.writer"} & set(done.stdout.split())
 
 
 def test_under_the_manual_policy_only_an_update_syncs(tree):

@@ -6,7 +6,7 @@ import pytest
 from sync import sample_strata
 
 from callsite import strata
-from callsite.sync.refresh import Refresh
+from callsite.index.refresh import Refresh
 
 RESOURCES = "SELECT name FROM objects WHERE object_kind = 'resource' ORDER BY name"
 

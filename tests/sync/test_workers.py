@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from callsite.sync.executor import Call, Failure, batched
-from callsite.sync.processes import Processes
+from callsite.workers.executor import Call, Failure, batched
+from callsite.workers.processes import Processes
 
 EXPRESSIONS = {
     "1 + 1": 2,

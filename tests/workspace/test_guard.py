@@ -13,10 +13,17 @@ WRITERS = {
     "write_text", "write_bytes", "unlink", "rmtree", "rename", "truncate", "copyfile", "symlink", "symlink_to",
 }  # fmt: skip
 WRITE_ONLY_THEIR_OWN_FILES = {
-    "workspace/saving.py", "edit/journal.py", "store/home.py", "store/database.py", "store/building.py",
-    "sync/remote_builds.py", "sync/worker.py", "frontends/programs.py", "traces/recording.py",
+    "edits/journal.py",
+    "features/compilers/programs.py",
+    "features/traces/launcher.py",
+    "index/remote_builds.py",
     "shells/reference/__main__.py",
-}  # fmt: skip
+    "store/database.py",
+    "store/drafts.py",
+    "store/home.py",
+    "workers/worker.py",
+    "workspace/destination.py",
+}
 
 
 def files_under(folder):

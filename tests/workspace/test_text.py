@@ -2,7 +2,7 @@
 
 import pytest
 
-from callsite.workspace.rewriting import with_edits, with_text
+from callsite.workspace.rewrites import with_edits, with_text
 from callsite.workspace.text import MAX_FILE_BYTES, Unreadable, decode, read_source
 
 TEXT = '"""Café prices."""\n\n\ndef prix_café(n):\n    return n\n'

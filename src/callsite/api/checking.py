@@ -11,14 +11,14 @@ from callsite.api.comparing import baseline_session, start_of
 from callsite.api.operations.flow import flow
 from callsite.api.session import Session
 from callsite.api.text.parts import joined
-from callsite.checks.catalogue import CheckSettings
-from callsite.checks.findings import Found, findings, only_new
-from callsite.checks.functions import Tree
 from callsite.facts.links import GROUP, find_parser
-from callsite.notes.settings import NoteSettings
-from callsite.query.unread import absent_files
+from callsite.features.checks.catalogue import CheckSettings
+from callsite.features.checks.findings import Found, findings, only_new
+from callsite.features.checks.functions import Tree
+from callsite.features.notes.settings import NoteSettings
+from callsite.graph.unread import absent_files
+from callsite.index.project import folders_above
 from callsite.schema.refusals import Refusal
-from callsite.sync.project import folders_above
 from callsite.workspace.revision import Revision
 from callsite.workspace.settings import SETTINGS_FILE
 from callsite.workspace.source import ABSENT, ABSENT_SUBMODULE

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from callsite.api.session import Session
-from callsite.checks.findings import misfit_calls
+from callsite.features.changes.dependents import Diff
+from callsite.features.checks.findings import misfit_calls
+from callsite.graph.nodes import Node
+from callsite.index.door import Index
 from callsite.languages.catalogue import shapes_the_graph
-from callsite.query.diff_impact import Diff
-from callsite.query.nodes import Node
 from callsite.schema.refusals import Refusal
-from callsite.sync.index import Index
 from callsite.workspace.baseline import Baseline
 from callsite.workspace.git import GitFailed, run_git
 from callsite.workspace.options import IndexOptions

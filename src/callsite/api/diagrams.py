@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from callsite.api.rendering import counted
 
 if TYPE_CHECKING:
+    from callsite.features.structure.results import Clusters, Processes
     from callsite.query.results import Callees, Dependencies, Implementors, Paths, Reached, Uses, Walk
-    from callsite.structure.results import Clusters, Processes
 
 Row = Mapping[str, Any]
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import marshal
 
+from callsite.features.flow.rows import FlowRows
 from callsite.schema.refusals import Refusal
-from callsite.store.flows import FlowRows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from callsite.api.session import Session
-    from callsite.flow.verdicts import Reach
-    from callsite.query.nodes import Node
+    from callsite.features.flow.analysis.verdicts import Reach
+    from callsite.graph.nodes import Node
 
 
 def captured_rows(session: Session) -> FlowRows:
@@ -39,10 +39,10 @@ def searched_reaches(
     session: Session, rows: FlowRows, sources: Sequence[Node], sinks: Sequence[Node]
 ) -> Callable[[str], list[Reach]]:
     """Only resources are searched ahead of time, so the families of these symbols are linked again."""
-    from callsite.flow.reaches import Ends, reach_of
-    from callsite.flow.search import search
-    from callsite.sync.executor import tuned_for_bulk_work
-    from callsite.sync.flows import linked_families
+    from callsite.features.flow.analysis.reaches import Ends, reach_of
+    from callsite.features.flow.analysis.search import search
+    from callsite.features.flow.indexer import linked_families
+    from callsite.workers.executor import tuned_for_bulk_work
 
     families = {node.family or "" for node in (*sources, *sinks)}
     with tuned_for_bulk_work():

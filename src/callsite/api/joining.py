@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TYPE_CHECKING
 
-from callsite.joining.joins import Member, Targets
-from callsite.joining.members import members_of
-from callsite.joining.reads import JoinedReads
-from callsite.query.sqlite_reads import SqliteReads
+from callsite.backends.multirepo.joins import Member, Targets
+from callsite.backends.multirepo.members import members_of
+from callsite.backends.multirepo.reads import JoinedReads
+from callsite.graph.sqlite_reads import SqliteReads
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
@@ -31,9 +31,9 @@ def joined_reads(session: Session) -> JoinedReads:
 
 
 def _exports(session: Session, exits: ExitStack) -> Targets:
+    from callsite.index.project import StoredProject
     from callsite.languages.catalogue import load
     from callsite.resolve.exports import Exports
-    from callsite.sync.project import StoredProject
 
     # A further stratum would bring another connection, so the exports keep one of their own.
     db = exits.enter_context(session.index.connect(sync=False))

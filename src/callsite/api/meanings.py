@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from callsite.api.declaration import Argument
-from callsite.query.names import module_name
-from callsite.query.outline import summary_of
-from callsite.query.words import words_of
+from callsite.graph.names import module_name
+from callsite.graph.outline import summary_of
+from callsite.graph.words import words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.query.nodes import Node
+    from callsite.graph.nodes import Node
 
 SEMANTIC = Argument("Also match by meaning, with a local model that is downloaded on first use.", remote=False)
 NEAREST = 100
@@ -19,7 +19,7 @@ _KINDS = ("function", "method", "class", "interface", "enum", "type", "property"
 
 def closeness(session: Session, text: str) -> dict[int, float]:
     """By id: 1 for the closest, down to 0 for the last that is given."""
-    from callsite.asking.embeddings import similarities
+    from callsite.features.search.embeddings import similarities
 
     symbols = session.reads.objects_of_kind("symbol")
     nodes = [node for node in symbols if node.symbol_kind in _KINDS and not (node.is_anonymous or node.is_test)]

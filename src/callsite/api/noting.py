@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from callsite.api.session import Session
-    from callsite.notes.notebook import Notebook
-    from callsite.notes.results import Note
+    from callsite.features.notes.notebook import Notebook
+    from callsite.features.notes.results import Note
 
 NOTE_ARGUMENTS: dict[str, Argument | str] = {
     "type": "decision, task, topic, or a declared type.",
@@ -23,7 +23,7 @@ NOTE_ARGUMENTS: dict[str, Argument | str] = {
 
 
 def notebook(session: Session) -> Notebook:
-    from callsite.notes.notebook import Notebook
+    from callsite.features.notes.notebook import Notebook
 
     session.need("notes")
     return Notebook(session.root, session.settings, lambda: session.connection, session.reads)

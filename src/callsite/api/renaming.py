@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from callsite.api.rendering import counted
-from callsite.edit.journal import applied
-from callsite.edit.renaming import MAX_LISTED, Rename, listed, plan_rename, verify
+from callsite.edits.journal import applied
 from callsite.query.plugins import all_modules
+from callsite.refactor.planner import MAX_LISTED, Rename, listed, plan_rename, verify
 from callsite.schema.refusals import Refusal
 
 if TYPE_CHECKING:

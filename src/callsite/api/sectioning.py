@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.api.session import Session
-    from callsite.query.reads import Node
+    from callsite.graph.reads import Node
     from callsite.query.results import Section
 
 

@@ -7,10 +7,10 @@ import sys
 
 from callsite.api.declaration import Argument, Parameter
 from callsite.api.rendering import harmless
+from callsite.index.door import Index
+from callsite.index.stratum import CALL_GRAPH
 from callsite.schema.refusals import Refusal
 from callsite.store import database, state
-from callsite.sync.index import Index
-from callsite.sync.stratum import CALL_GRAPH
 from callsite.workspace.root import OWN_FOLDER
 from callsite.workspace.text import decode, read_source
 
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from callsite.api.declaration import Operation
-    from callsite.query.reads import Node, Reads
-    from callsite.sync.progress import Progress, SyncReport
+    from callsite.graph.reads import Node, Reads
+    from callsite.index.progress import Progress, SyncReport
     from callsite.workspace.settings import Settings
     from callsite.workspace.text import SourceText
 
@@ -111,7 +111,7 @@ class Session:
         """Keeps every other edit of the tree, and every other writer of its index, out of a `with` block."""
         from contextlib import ExitStack
 
-        from callsite.edit.lock import edit_lock
+        from callsite.edits.lock import edit_lock
 
         with ExitStack() as locks:
             locks.enter_context(edit_lock(self.root))
@@ -122,7 +122,7 @@ class Session:
     def _await_edits(self) -> None:
         """No answer is given from files that an edit has half written, whether that edit is alive or was killed."""
         if os.path.lexists(os.path.join(self.root, OWN_FOLDER, "journal")):
-            from callsite.edit.journal import recover
+            from callsite.edits.journal import recover
 
             recover(self.root, self.warn)
 
@@ -162,7 +162,7 @@ class Session:
     def index(self) -> Index:
         """That of the working tree, or of what `at` names as this answer begins."""
         if self._index is None and "at" in self.scope and "store" not in self.scope:
-            from callsite.sync.snapshots import snapshot_at
+            from callsite.snapshots.catalogue import snapshot_at
 
             self._index = snapshot_at(self.tree, self.scope["at"], self.warn)
         return self._index or self.tree
@@ -212,14 +212,14 @@ class Session:
 
     def _open_reads(self) -> Reads:
         if "store" in self.scope:
-            from callsite.sharing.reads import open_published
+            from callsite.backends.surreal.reads import open_published
 
             return open_published(self.scope["store"], self.scope.get("at"), os.path.basename(self.root))
         if "workspace" in self.scope:
             from callsite.api.joining import joined_reads
 
             return joined_reads(self)
-        from callsite.query.sqlite_reads import SqliteReads
+        from callsite.graph.sqlite_reads import SqliteReads
 
         return SqliteReads(self._text_of, self._connect)
 
@@ -237,14 +237,14 @@ class Session:
 
     def select(self, selector: str) -> list[Node]:
         """The nodes of the one thing that a selector names. An ambiguous or unknown one is refused."""
-        from callsite.query.selectors import select
+        from callsite.graph.selectors import select
 
         return select(self.reads, selector)
 
     def warn_of_absent_code(self) -> None:
         """For an answer that has no list of unread files, and would pass for whole without one."""
         from callsite.api.text.parts import joined
-        from callsite.query.unread import absent_files
+        from callsite.graph.unread import absent_files
 
         if paths := [file["path"] for file in absent_files(self.reads)]:
             self.warn(f"this answer leaves out the code that is not checked out: {joined(paths)}")

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 GROUP = "callsite.link_parsers"
-_BUILT_IN = {"wiki": "callsite.notes.wiki"}
+_BUILT_IN = {"wiki": "callsite.features.notes.wiki"}
 """Found without the installed packages' metadata, which is slow to read and which a source tree does not have."""
 
 Span = tuple[int, int]

@@ -1,1 +1,1 @@
-"""Notes and documents: Markdown files that git owns, and the links from them to each other and to code."""
+"""Holds the module that the `wiki` entry point names. Notes themselves are in `callsite.features.notes`."""

@@ -18,9 +18,9 @@ from typing import NamedTuple
 from callsite.schema.records import CodeIndexSnapshot
 from callsite.schema.refusals import Refusal
 from callsite.store.home import Home
+from callsite.workspace.destination import Destination, keep_out_of_git
 from callsite.workspace.git import GitFailed, run_git
 from callsite.workspace.root import OWN_FOLDER, worktree_of
-from callsite.workspace.saving import Destination, keep_out_of_git
 from callsite.workspace.settings import user_folder
 
 FORMAT = "callsite-import"

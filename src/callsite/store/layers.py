@@ -11,7 +11,7 @@ from callsite.schema.records import CodeObject, CodeOpenSite, CodeRelation
 from callsite.schema.tables import Table, codes
 from callsite.schema.vocabulary import ObjectKind, SymbolKind
 from callsite.store.layout import LIST_SEPARATOR, OBJECT, OPEN_SITE, RELATION
-from callsite.store.writing import Writer
+from callsite.store.writer import Writer
 
 
 class Layer:

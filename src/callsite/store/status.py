@@ -6,9 +6,7 @@ import sqlite3
 from typing import NamedTuple
 
 from callsite.schema.records import CodeIndexSnapshot
-from callsite.store import state
 from callsite.store.export import snapshot
-from callsite.store.flows import FlowRows
 
 _SITE_KINDS = "('imports', 'calls', 'instantiates', 'references', 'extends', 'implements')"
 # A site with some known targets and some unknown counts as open.
@@ -69,16 +67,3 @@ def failed_files(db: sqlite3.Connection) -> list[FailedFile]:
         failed.append(FailedFile(stage, path, cause))
     late = db.execute("SELECT 'linking', path, cause FROM file_late_failure JOIN files USING (path) ORDER BY path")
     return [*failed, *map(FailedFile._make, late)]
-
-
-def flow_failures(db: sqlite3.Connection) -> list[FailedFile]:
-    """Those of the last analysis of value flow that came to its end."""
-    _, inputs = state.strata(db).get("flow", (0, None))
-    return [] if inputs is None else list(map(FailedFile._make, FlowRows(db).failures()))
-
-
-def is_flow_unfinished(db: sqlite3.Connection) -> bool:
-    """The forms are committed just before the analysis begins, so newer forms show that it never ended."""
-    strata = state.strata(db)
-    lowered_at, inputs = strata.get("flow_forms", (0, None))
-    return inputs is not None and strata.get("flow", (0, None))[0] < lowered_at

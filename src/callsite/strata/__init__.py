@@ -1,1 +1,1 @@
-"""One light module for each stratum, named for it, that declares `STRATUM`. See `callsite.sync.stratum`."""
+"""One light module for each stratum, named for it, that declares `STRATUM`. See `callsite.index.stratum`."""

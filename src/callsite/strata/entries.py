@@ -1,7 +1,7 @@
 """Commands, routes and tools, joined to their handlers."""
 
+from callsite.index.stratum import Stratum
 from callsite.schema.tables import Column, Table
-from callsite.sync.stratum import Stratum
 
 FINDINGS = Table(
     "entry_findings", Column("path", str), Column("statements", bytes), Column("lookups", bytes), key=["path"]
@@ -10,4 +10,4 @@ FINDINGS = Table(
 FRAMEWORKS = Table("entry_frameworks", Column("name", str))
 """Those that the project used when the files were read."""
 
-STRATUM = Stratum("callsite.entries.updating:update", tables=[FINDINGS, FRAMEWORKS])
+STRATUM = Stratum("callsite.features.entrypoints.indexer:update", tables=[FINDINGS, FRAMEWORKS])

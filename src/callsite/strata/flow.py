@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from callsite.index.stratum import Stratum, Surroundings
 from callsite.schema.tables import Column, Table
-from callsite.sync.stratum import Stratum, Surroundings
 
 REACHES = Table(
     "flow_reach", Column("family", str), Column("source", str), Column("reach", bytes), key=["source", "family"]
@@ -19,7 +19,7 @@ def _inputs(surroundings: Surroundings) -> str | None:
 
 
 STRATUM = Stratum(
-    "callsite.sync.flows:update",
+    "callsite.features.flow.indexer:update",
     needs=["flow_forms"],
     tables=[REACHES, FAILURES],
     inputs=_inputs,

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from callsite.index.stratum import Stratum, Surroundings
 from callsite.schema.tables import Column, Table
-from callsite.sync.stratum import Stratum, Surroundings
 
 FORMS = Table(
     "flow_form",
@@ -19,4 +19,4 @@ def _inputs(surroundings: Surroundings) -> str | None:
     return "" if "io" in surroundings.captures else None
 
 
-STRATUM = Stratum("callsite.sync.flow_forms:update", tables=[FORMS], inputs=_inputs)
+STRATUM = Stratum("callsite.features.flow.forms:update", tables=[FORMS], inputs=_inputs)

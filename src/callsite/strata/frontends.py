@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
+from callsite.index.door import home_of
+from callsite.index.stratum import Stratum, Surroundings
 from callsite.schema.tables import Column, Table
-from callsite.sync.index import home_of
-from callsite.sync.stratum import Stratum, Surroundings
 from callsite.workspace.options import IndexOptions
 from callsite.workspace.settings import Settings
 
@@ -27,4 +27,6 @@ def _stamp(surroundings: Surroundings) -> str | None:
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"
 
 
-STRATUM = Stratum("callsite.frontends.overlay:update", needs=["late"], tables=[VERDICTS, RELIANCE], inputs=_stamp)
+STRATUM = Stratum(
+    "callsite.features.compilers.overlay:update", needs=["late"], tables=[VERDICTS, RELIANCE], inputs=_stamp
+)

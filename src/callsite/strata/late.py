@@ -1,5 +1,5 @@
 """The relations that only the whole program shows, such as the functions that reach a callback parameter."""
 
-from callsite.sync.stratum import Stratum
+from callsite.index.stratum import Stratum
 
-STRATUM = Stratum(update="callsite.sync.late:update")
+STRATUM = Stratum(update="callsite.index.late:update")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from callsite.index.stratum import CALL_GRAPH, Stratum, Surroundings
 from callsite.schema.tables import Column, Table
-from callsite.sync.stratum import CALL_GRAPH, Stratum, Surroundings
 from callsite.workspace.root import OWN_FOLDER
 
 ENRICHMENTS_FILE = f"{OWN_FOLDER}/index/documents.json"
@@ -67,7 +67,7 @@ def _inputs(surroundings: Surroundings) -> str:
 
 
 STRATUM = Stratum(
-    "callsite.notes.indexing:update",
+    "callsite.features.notes.indexer:update",
     needs=CALL_GRAPH,  # an inherited member is found through `extends`, which an overlay may replace
     tables=(NAMES, ANCHORS, LINKS, ANSWERS, RELIANCE, VALUES, PROBLEMS),
     inputs=_inputs,

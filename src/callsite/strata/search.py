@@ -1,8 +1,8 @@
 """Full text over names, docstrings, string literals and documents. It is built when the first search asks for it."""
 
-from callsite.query.stems import TOKENIZER
+from callsite.features.search.stems import TOKENIZER
+from callsite.index.stratum import Stratum
 from callsite.schema.tables import Column, FullTextTable, Table
-from callsite.sync.stratum import Stratum
 
 TEXTS = FullTextTable(
     "search_text",
@@ -15,4 +15,4 @@ TEXTS = FullTextTable(
 FILES = Table("search_file", Column("id", int), Column("path", str), key=["id"], indexes=["path"])
 """A file's rows in `TEXTS` have its id in the high bits of theirs, so that they can be dropped as one range."""
 
-STRATUM = Stratum(update="callsite.query.full_text:update", tables=(TEXTS, FILES))
+STRATUM = Stratum(update="callsite.features.search.indexer:update", tables=(TEXTS, FILES))

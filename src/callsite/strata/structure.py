@@ -1,7 +1,7 @@
 """Clusters of files that belong together, and the process that each entry point runs."""
 
+from callsite.index.stratum import CALL_GRAPH, Stratum
 from callsite.schema.tables import Column, Table
-from callsite.sync.stratum import CALL_GRAPH, Stratum
 
 LINKS = Table("file_link", Column("path", str), Column("target", str), Column("symbols", int), key=["path", "target"])
 """How many of one file's symbols another surely uses."""
@@ -12,5 +12,5 @@ STEPS = Table(
 )
 
 STRATUM = Stratum(
-    "callsite.structure.indexing:update", needs=[*CALL_GRAPH, "entries"], tables=[LINKS, COMMUNITIES, STEPS]
+    "callsite.features.structure.indexer:update", needs=[*CALL_GRAPH, "entries"], tables=[LINKS, COMMUNITIES, STEPS]
 )

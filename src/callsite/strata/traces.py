@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from callsite.index.stratum import Stratum, Surroundings
 from callsite.schema.tables import Column, Table
-from callsite.sync.stratum import Stratum, Surroundings
 
 TRACES_FOLDER = os.path.join(".callsite", "traces")
 
@@ -28,4 +28,6 @@ def _stamps(surroundings: Surroundings) -> str | None:
     return "\n".join(sorted(f"{name!a} {s.st_ino} {s.st_size} {s.st_mtime_ns}" for name, s in found)) or None
 
 
-STRATUM = Stratum("callsite.traces.overlay:update", needs=["late", "frontends"], tables=[CALLS], inputs=_stamps)
+STRATUM = Stratum(
+    "callsite.features.traces.overlay:update", needs=["late", "frontends"], tables=[CALLS], inputs=_stamps
+)

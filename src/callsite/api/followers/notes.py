@@ -6,17 +6,17 @@ import posixpath
 from typing import TYPE_CHECKING
 
 from callsite.api.noting import notebook
-from callsite.edit.plan import Plan
-from callsite.edit.renaming import Rename
-from callsite.edit.words import Doubt
-from callsite.notes.names import stem
-from callsite.notes.renaming import follow_rename, left_in_prose
-from callsite.notes.writing import free_path
+from callsite.edits.plan import Plan
+from callsite.features.notes.names import stem
+from callsite.features.notes.renames import follow_rename, left_in_prose
+from callsite.features.notes.writer import free_path
+from callsite.refactor.planner import Rename
+from callsite.refactor.words import Doubt
 from callsite.schema.refusals import Refusal
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.query.nodes import Node
+    from callsite.graph.nodes import Node
 
 
 def begin(session: Session, chosen: list[Node], new_name: str) -> Rename | None:

@@ -11,11 +11,11 @@ from callsite.api.meanings import SEMANTIC, closeness
 from callsite.api.registry import operation_named
 from callsite.api.rendering import rendered
 from callsite.api.session import Session
-from callsite.asking.intents import EXAMPLES, Intent, intent_of
-from callsite.asking.subjects import candidates
-from callsite.query.command_lines import command_line
+from callsite.features.ask.intents import EXAMPLES, Intent, intent_of
+from callsite.features.ask.subjects import candidates
 from callsite.query.results import Described
 from callsite.schema.refusals import Refusal
+from callsite.text.command_lines import command_line
 
 MAX_QUESTION_CHARS = 500
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.rendering import counted, place, table
 from callsite.api.text import parts
-from callsite.query import neighbours
+from callsite.queries.neighbours import query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,4 +61,4 @@ def callees(
     """List the calls that are written in a symbol, a file or a folder, each with its target."""
     subject = session.select(symbol)
     session.warn_of_absent_code()
-    return neighbours.callees(session.reads, subject, floor=confidence, limit=limit, no_tests=no_tests)
+    return query.callees(session.reads, subject, floor=confidence, limit=limit, no_tests=no_tests)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.text.uses import callers_text
-from callsite.query.uses import uses
+from callsite.queries.uses.query import uses
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from callsite.api.declaration import Argument, operation
 from callsite.api.rendering import counted
-from callsite.query.places import end_column, root_prefix
+from callsite.graph.places import end_column, root_prefix
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
@@ -44,7 +44,7 @@ def _text(result: Checked) -> Iterator[str]:
 
 def _sarif(result: Checked) -> str:
     from callsite.api.sarif import SarifRule, sarif_log
-    from callsite.checks.catalogue import all_rules
+    from callsite.features.checks.catalogue import all_rules
 
     ran = [rule for rule in all_rules().values() if rule.name in result["rules"]]
     rules = [SarifRule(rule.name, rule.description, rule.help, "error") for rule in ran]
@@ -70,7 +70,7 @@ def check(session: Session, *, rule: Sequence[str] = (), since: str | None = Non
     The exit status is 1 if there are any findings.
     """
     from callsite.api.checking import checked
-    from callsite.checks.catalogue import CheckSettings
+    from callsite.features.checks.catalogue import CheckSettings
 
     settings = CheckSettings(session.settings, rule)
     found, earlier, undecided = checked(session, settings, since)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import counted, table
 from callsite.api.text import parts
-from callsite.query.sites import cap
-from callsite.structure.membership import clusters_of
-from callsite.structure.reading import Structure
+from callsite.features.structure.membership import clusters_of
+from callsite.features.structure.reader import Structure
+from callsite.graph.sites import cap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from callsite.api.session import Session
-    from callsite.structure.results import Clusters
+    from callsite.features.structure.results import Clusters
 
 MAX_ROWS = 40
 USES_CHARS = 70

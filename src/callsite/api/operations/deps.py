@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.rendering import table
 from callsite.api.text import parts
-from callsite.query import neighbours
+from callsite.queries.neighbours import query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,6 +71,6 @@ def deps(
     """List the files and packages that a file, a folder or a symbol depends on, and those that depend on it."""
     subject = session.select(symbol)
     session.warn_of_absent_code()
-    return neighbours.dependencies(
+    return query.dependencies(
         session.reads, subject, direction=direction, floor=confidence, limit=limit, no_tests=no_tests
     )

@@ -11,8 +11,8 @@ from callsite.api.rendering import counted, place, table
 from callsite.api.session import Session
 from callsite.api.text import parts
 from callsite.api.text.impact import filtered_note
-from callsite.query.between import Comparison, compared
-from callsite.sync.snapshots import snapshot_at
+from callsite.features.changes.between import Comparison, compared
+from callsite.snapshots.catalogue import snapshot_at
 
 _SIGNS = {"added": "+", "removed": "-"}
 

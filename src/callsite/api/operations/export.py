@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from callsite.api.declaration import SNAPSHOT, operation
-from callsite.sync.stratum import all_strata
+from callsite.index.stratum import all_strata
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,15 +6,15 @@ from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.flows import captured_rows, end_of, searched_reaches, stored_reaches
 from callsite.api.rendering import MAX_SARIF_RESULTS
 from callsite.api.text.flows import flow_sarif, flow_text
-from callsite.flow.verdicts import Question
-from callsite.query import flows
-from callsite.query.places import root_prefix
+from callsite.features.flow import query
+from callsite.features.flow.analysis.verdicts import Question
+from callsite.graph.places import root_prefix
 from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.query.flow_results import Flow
+    from callsite.features.flow.results import Flow
 
 
 @operation(
@@ -37,10 +37,10 @@ def flow(session: Session, source: str, sink: str, *, limit: int = 10) -> Flow:
     stands for what it returns, and as a sink for what it is given. It needs `callsite index --capture io`.
     """
     rows = captured_rows(session)
-    known, start, end = rows.resources(), flows.pattern_of(source), flows.pattern_of(sink)
+    known, start, end = rows.resources(), query.pattern_of(source), query.pattern_of(sink)
     sources, sinks = ([] if pattern else end_of(session, text) for pattern, text in ((start, source), (end, sink)))
     has_failed = bool(rows.failures())
-    picked, nameless = flows.sources_for(start, known, has_failed=has_failed) if start else ([sources[0].selector], [])
+    picked, nameless = query.sources_for(start, known, has_failed=has_failed) if start else ([sources[0].selector], [])
     rows = captured_rows(session)  # a selector may have asked for a further stratum, and so for another connection
     start, end = start or sources[0].selector, end or sinks[0].selector
     try:
@@ -50,4 +50,4 @@ def flow(session: Session, source: str, sink: str, *, limit: int = 10) -> Flow:
     except MemoryError:
         advice = "Leave code out with `exclude` under [index], or ask about resources in place of symbols"
         raise Refusal("limit_exceeded", f"following the value ran out of memory. {advice}") from None
-    return flows.answer(session.reads, start, end, question, rows.uncovered(), limit, root_prefix(session.root))
+    return query.answer(session.reads, start, end, question, rows.uncovered(), limit, root_prefix(session.root))

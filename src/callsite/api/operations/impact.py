@@ -5,8 +5,8 @@ from __future__ import annotations
 from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.impact import impact_text
-from callsite.query import walks
-from callsite.query.unread import absent_files
+from callsite.graph.unread import absent_files
+from callsite.queries.walks import query as walks
 from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.api.session import Session
-    from callsite.query.reads import Node
+    from callsite.graph.reads import Node
     from callsite.query.results import Impact, TestSelection
 
 
@@ -89,6 +89,6 @@ def impact(
 
 
 def _tests(session: Session, targets: Sequence[Node], wide: bool) -> TestSelection:
-    from callsite.query.selection import select_tests
+    from callsite.features.tests.selection import select_tests
 
     return select_tests(session.reads, targets, wide=wide)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.rendering import counted, place, table
 from callsite.api.text import parts
-from callsite.query import neighbours
+from callsite.queries.neighbours import query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,4 +49,4 @@ def implementors(
     """List what extends or implements a type, or overrides a member, at any depth."""
     subject = session.select(symbol)
     session.warn_of_absent_code()
-    return neighbours.implementors(session.reads, subject, floor=confidence, limit=limit, no_tests=no_tests)
+    return query.implementors(session.reads, subject, floor=confidence, limit=limit, no_tests=no_tests)

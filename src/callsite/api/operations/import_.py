@@ -36,7 +36,7 @@ def _text(answer: Import) -> Iterator[str]:
 )
 def import_(session: Session, file: str, *, name: str | None = None) -> Import:
     """Load an exported graph as a snapshot, which questions then take with --at. The tree's own index stays."""
-    from callsite.sync.importing import import_file
+    from callsite.snapshots.importer import import_file
 
     name, snapshot, is_whole = import_file(session.tree, file, name)
     return {"name": name, "revision": snapshot.revision, "counts": snapshot.counts, "whole": is_whole}

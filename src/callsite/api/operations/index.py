@@ -8,10 +8,11 @@ import time
 from callsite.api.declaration import Argument, operation
 from callsite.api.failures import summarised, warn_of
 from callsite.api.rendering import counted
-from callsite.frontends.consulting import CHOICES, consult
+from callsite.features.compilers.runs import CHOICES, consult
+from callsite.features.flow.failures import flow_failures
+from callsite.index.stratum import CALL_GRAPH
 from callsite.schema.refusals import Refusal
-from callsite.store.status import FailedFile, failed_files, flow_failures
-from callsite.sync.stratum import CALL_GRAPH
+from callsite.store.status import FailedFile, failed_files
 from callsite.workspace.options import CAPTURES
 
 TYPE_CHECKING = False
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from callsite.api.session import Session
+    from callsite.index.door import Index
+    from callsite.index.progress import SyncReport
     from callsite.query.results import Indexed
-    from callsite.sync.index import Index
-    from callsite.sync.progress import SyncReport
 
 
 def _text(answer: Indexed) -> Iterator[str]:
@@ -91,7 +92,7 @@ def index(
     consulted = [] if session.scope else consult(session.index, frontend, scip, full=full, warn=session.warn)
     enriched = 0
     if document_provider is not None:
-        from callsite.notes.provider import enrich
+        from callsite.features.notes.provider import enrich
 
         enriched = enrich(session.index, document_provider, session.warn)
     failures = summarised(file for one in indexes for file in _failed(one))
@@ -121,11 +122,11 @@ def _update(index: Index, full: bool, captures: list[str] | None) -> SyncReport:
 
 def _indexes(session: Session) -> list[Index]:
     if "workspace" in session.scope:
-        from callsite.joining.members import members_of
+        from callsite.backends.multirepo.members import members_of
 
         return [session.beside(root).tree for root in members_of(session.scope["workspace"]).values()]
     if "at" in session.scope:
-        from callsite.sync.snapshots import commit_index
+        from callsite.snapshots.catalogue import commit_index
 
         return [commit_index(session.tree, session.scope["at"])]
     return [session.tree]
@@ -135,8 +136,8 @@ def _on_cluster(
     indexes: list[Index], scheduler: str | None, full: bool, captures: list[str] | None
 ) -> list[SyncReport]:
     """One repository goes in batches of files. Of several, each that has no index yet goes whole."""
-    from callsite.sync.cluster import Cluster
-    from callsite.sync.remote_builds import build_remotely
+    from callsite.index.remote_builds import build_remotely
+    from callsite.workers.cluster import Cluster
 
     whole = [one for one in indexes if len(indexes) > 1 and (full or not os.path.exists(one.path()))]
     with Cluster(scheduler) as cluster:

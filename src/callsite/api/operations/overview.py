@@ -5,8 +5,8 @@ from __future__ import annotations
 from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.showing import overview_text
-from callsite.query import overview as mapping
-from callsite.query.outline import CHARS_PER_TOKEN
+from callsite.graph.outline import CHARS_PER_TOKEN
+from callsite.queries.outlines import maps
 from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
@@ -37,8 +37,6 @@ def overview(session: Session, place: str = ".", *, budget: int = 1500, no_tests
     if not subject[0].path and subject[0].kind != "dir":
         raise Refusal("invalid_argument", f"{subject[0].qualified_name} is not in a file of the project. Try refs")
     session.warn_of_absent_code()
-    answer = mapping.overview(
-        session.reads, subject[0], chars=budget * CHARS_PER_TOKEN - FRAME_CHARS, no_tests=no_tests
-    )
+    answer = maps.overview(session.reads, subject[0], chars=budget * CHARS_PER_TOKEN - FRAME_CHARS, no_tests=no_tests)
     answer["sections"] = sections.of(subject)
     return answer

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.text.walks import path_text
-from callsite.query import walks
+from callsite.queries.walks import query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,4 +36,4 @@ def path(
     session.need("entries")
     ends = session.select(start), session.select(end)
     session.warn_of_absent_code()
-    return walks.paths(session.reads, *ends, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+    return query.paths(session.reads, *ends, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import counted, place, table
-from callsite.structure.membership import processes_of
-from callsite.structure.reading import Structure
+from callsite.features.structure.membership import processes_of
+from callsite.features.structure.reader import Structure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from callsite.api.session import Session
-    from callsite.structure.results import Processes
+    from callsite.features.structure.results import Processes
 
 
 def _text(answer: Processes) -> Iterator[str]:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, TypedDict
 from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import counted
 from callsite.api.session import Session
-from callsite.joining.members import check_name, members_of
+from callsite.backends.multirepo.members import check_name, members_of
+from callsite.index.stratum import all_strata
 from callsite.schema.refusals import Refusal
-from callsite.sync.stratum import all_strata
 
 if TYPE_CHECKING:
-    from callsite.sharing.connection import Store
+    from callsite.backends.surreal.connection import Store
 
 
 class Sent(TypedDict):
@@ -54,7 +54,7 @@ def publish(session: Session, url: str, *, name: str | None = None) -> Publicati
 
     A server's credentials come from CALLSITE_STORE_USER and CALLSITE_STORE_PASSWORD, or from CALLSITE_STORE_TOKEN.
     """
-    from callsite.sharing.connection import Store
+    from callsite.backends.surreal.connection import Store
 
     if "workspace" not in session.scope:
         roots = {check_name(name or os.path.basename(session.root)): session.root}
@@ -71,12 +71,12 @@ def publish(session: Session, url: str, *, name: str | None = None) -> Publicati
 
 
 def _sent(store: Store, session: Session, repository: str) -> Sent:
-    from callsite.sharing import publishing
+    from callsite.backends.surreal import publisher
 
     session.need(*all_strata())
     db, progress, began = session.connection, session.tree.progress, time.perf_counter()
     try:
-        snapshot, rows = publishing.publish(store, db, session.index.synced_text(db), repository, progress)
+        snapshot, rows = publisher.publish(store, db, session.index.synced_text(db), repository, progress)
     finally:
         progress("", 0, 0)
     seconds = round(time.perf_counter() - began, 3)

@@ -12,7 +12,7 @@ from callsite.schema.refusals import Refusal
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.traces.files import Trace
+    from callsite.features.traces.files import Trace
 
 STDERR = 2
 
@@ -79,7 +79,7 @@ def record(
     Threads and child processes are recorded too, and the command's exit status is passed on. Relations that the run
     made become `trace_confirmed`, and those that only the run saw are added as `dynamic`.
     """
-    from callsite.traces import files, keeping
+    from callsite.features.traces import capture, files
 
     if bool(command) + (import_ is not None) + list + (delete is not None) != 1:
         raise Refusal("invalid_argument", "give one of: -- COMMAND, --import FILE, --list, --delete NAME")
@@ -89,15 +89,15 @@ def record(
         return _result(session, "deleted", files.delete_trace(session.root, delete))
     if import_ is not None:
         workload = files.checked_name(os.path.basename(import_) if name is None else name)
-        return _result(session, "recorded", [keeping.import_trace(session.index, import_, workload, session.warn)])
-    workload = files.checked_name(keeping.name_for(command) if name is None else name)
+        return _result(session, "recorded", [capture.import_trace(session.index, import_, workload, session.warn)])
+    workload = files.checked_name(capture.name_for(command) if name is None else name)
     stdout = STDERR if session.stdout_is_data else None
-    status, trace = keeping.record_trace(session.index, command, workload, stdout, session.warn)
+    status, trace = capture.record_trace(session.index, command, workload, stdout, session.warn)
     return _result(session, "recorded", [trace] if trace else [], status)
 
 
 def _result(session: Session, action: str, traces: Sequence[Trace], status: int = 0) -> Recorded:
-    from callsite.traces.keeping import lapsed_counts
+    from callsite.features.traces.capture import lapsed_counts
 
     lapsed = lapsed_counts(session.index, traces) if action == "listed" else [0] * len(traces)
     summaries: list[TraceSummary] = [

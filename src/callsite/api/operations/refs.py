@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.uses import refs_text
-from callsite.query.uses import uses
+from callsite.queries.uses.query import uses
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

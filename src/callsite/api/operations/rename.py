@@ -10,7 +10,7 @@ from callsite.api.rendering import counted, place, table
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.edit.renaming import Rename
+    from callsite.refactor.planner import Rename
 
 MAX_MENTIONS_SHOWN = 10
 
@@ -118,7 +118,7 @@ def rename(
 def _described(session: Session, made: Rename, new_name: str) -> Renamed:
     from base64 import b64encode
 
-    from callsite.edit.patch import exact_patch, readable_diff
+    from callsite.edits.patch import exact_patch, readable_diff
 
     changes = made.plan.changes()
     diff, patch = readable_diff(session.root, changes), exact_patch(session.root, changes)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.flows import captured_rows
 from callsite.api.text.flows import resources_text
-from callsite.query import flows
+from callsite.features.flow import query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.query.flow_results import Resources
+    from callsite.features.flow.results import Resources
 
 
 @operation(
@@ -30,6 +30,6 @@ def resources(session: Session, pattern: str = "*", *, limit: int = 50, no_tests
     """
     rows = captured_rows(session)
     accesses = [access for access in rows.accesses() if not (no_tests and access[-1])]
-    wanted = flows.pattern_of(pattern) or f"*::{pattern.strip()}"
+    wanted = query.pattern_of(pattern) or f"*::{pattern.strip()}"
     session.warn_of_absent_code()
-    return flows.listing(session.reads, wanted, accesses, rows.uncovered(), limit)
+    return query.listing(session.reads, wanted, accesses, rows.uncovered(), limit)

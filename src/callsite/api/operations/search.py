@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.meanings import SEMANTIC, closeness
 from callsite.api.rendering import place, table
-from callsite.query import search as searching
+from callsite.features.search import query
 from callsite.schema.vocabulary import ObjectKind, SymbolKind
 
 TYPE_CHECKING = False
@@ -61,6 +61,6 @@ def search(
     """Search names, docstrings, string literals, settings keys and documents, best match first."""
     near = closeness(session, text) if semantic else {}
     session.warn_of_absent_code()
-    return searching.search(
+    return query.search(
         session.reads, text, kind=kind, language=language, path=path, limit=limit, no_tests=no_tests, near=near
     )

@@ -5,8 +5,8 @@ from __future__ import annotations
 from callsite.api.declaration import ANYWHERE, Argument, operation
 from callsite.api.sectioning import Sections
 from callsite.api.text.showing import show_text
-from callsite.query.outline import CHARS_PER_TOKEN
-from callsite.query.showing import shown
+from callsite.graph.outline import CHARS_PER_TOKEN
+from callsite.queries.outlines.symbols import shown
 from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False

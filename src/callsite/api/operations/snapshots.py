@@ -70,8 +70,8 @@ def snapshots(session: Session, *, prune: bool = False, keep: int = 1, delete: S
     """List or prune the snapshots of commits and the imported ones, or with --store the published ones."""
     if "store" not in session.scope:
         return _pruned(_local(session), keep if prune else None, delete)
-    from callsite.sharing import catalogue
-    from callsite.sharing.connection import Store
+    from callsite.backends.surreal import catalogue
+    from callsite.backends.surreal.connection import Store
 
     with Store(session.scope["store"]) as store:
         found: list[Removable] = []
@@ -87,7 +87,7 @@ def snapshots(session: Session, *, prune: bool = False, keep: int = 1, delete: S
 
 
 def _local(session: Session) -> list[Removable]:
-    from callsite.sync.snapshots import delete, kept_snapshots
+    from callsite.snapshots.catalogue import delete, kept_snapshots
 
     return [
         (

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import table
-from callsite.query import open_sql
-from callsite.query.open_sql import Rows
-from callsite.sync.stratum import all_strata
+from callsite.index.stratum import all_strata
+from callsite.queries.sql import query
+from callsite.queries.sql.query import Rows
 
 if TYPE_CHECKING:
     from callsite.api.session import Session
@@ -36,6 +36,6 @@ def _text(answer: Rows) -> Iterator[str]:
 def sql(session: Session, statement: str | None = None, *, limit: int = 100, seconds: float = 5) -> Rows:
     """Run one read-only SQL statement over the graph's views."""
     if statement is None:
-        return open_sql.views(session.connection)
+        return query.views(session.connection)
     session.need(*(name for name in all_strata() if name != "search"))
-    return open_sql.run(session.connection, statement, limit=limit, seconds=seconds)
+    return query.run(session.connection, statement, limit=limit, seconds=seconds)

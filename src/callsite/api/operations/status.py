@@ -54,7 +54,8 @@ def _text(answer: Status) -> Iterator[str]:
 @operation(text=_text, scope=SNAPSHOT)
 def status(session: Session) -> Status:
     """Show what the index holds, how many sites are resolved, and each file that was skipped, with the reason."""
-    from callsite.store.status import failed_files, flow_failures, is_flow_unfinished, read_status
+    from callsite.features.flow.failures import flow_failures, is_flow_unfinished
+    from callsite.store.status import failed_files, read_status
 
     has_flow = session.index.is_derived and "io" in session.index.captures()
     is_unfinished = has_flow and is_flow_unfinished(session.connection)

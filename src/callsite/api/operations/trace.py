@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.api.declaration import ANYWHERE, operation
 from callsite.api.text.walks import trace_text
-from callsite.query import walks
+from callsite.queries.walks import query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,4 +34,4 @@ def trace(
     session.need("entries")
     subject = session.select(symbol)
     session.warn_of_absent_code()
-    return walks.trace(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+    return query.trace(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.api.declaration import SNAPSHOT, Argument, operation
 from callsite.api.rendering import counted, place, table
 from callsite.api.text import parts
-from callsite.query import unused as finding
+from callsite.features.unused import query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,4 +47,4 @@ def unused(session: Session, within: str = ".", *, public: bool = False, limit: 
     an outside base, what a decorator is given, and a name that a string, a template or an undecided site spells.
     """
     session.need("entries")
-    return finding.unused(session.reads, session.select(within)[0], public=public, limit=limit)
+    return query.unused(session.reads, session.select(within)[0], public=public, limit=limit)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from callsite.api.rendering import counted
-from callsite.structure.membership import clusters_of
+from callsite.features.structure.membership import clusters_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.query.reads import Node
+    from callsite.graph.reads import Node
     from callsite.query.results import Section, SectionRow
 
 OPERATIONS = ("overview", "impact")

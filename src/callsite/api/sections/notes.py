@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from callsite.notes.backlinks import backlinks
+from callsite.features.notes.backlinks import backlinks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.query.reads import Node
+    from callsite.graph.reads import Node
     from callsite.query.results import Section
 
 OPERATIONS = ("show", "refs", "impact")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from callsite.structure.membership import processes_of
+from callsite.features.structure.membership import processes_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.query.reads import Node
+    from callsite.graph.reads import Node
     from callsite.query.results import Section, SectionRow
 
 OPERATIONS = ("overview", "impact")

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from callsite.query.flow_results import Flow, Obstacle, Resources, ResourceSite
+    from callsite.features.flow.results import Flow, Obstacle, Resources, ResourceSite
 
 MAX_QUOTED_SITES = 3
 """How many readers, and how many writers, are quoted for each resource of a long list."""

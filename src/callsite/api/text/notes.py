@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from callsite.notes.results import Deleted, Listed, Note, NoteList
+    from callsite.features.notes.results import Deleted, Listed, Note, NoteList
     from callsite.query.results import SectionRow
 
 MAX_BACKLINKS = 30

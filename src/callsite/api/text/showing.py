@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.api.rendering import counted, place, refusal_text, table
 from callsite.api.text import parts
-from callsite.query.outline import shortened
+from callsite.graph.outline import shortened
 from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from callsite.query.reads import Node, Reads
+    from callsite.graph.reads import Node, Reads
 
 
 def select(reads: Reads, text: str) -> list[Node]:

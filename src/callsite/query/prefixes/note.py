@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from callsite.query.words import folded
+from callsite.graph.words import folded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from callsite.query.reads import Node, Reads
+    from callsite.graph.reads import Node, Reads
 
 
 def select(reads: Reads, text: str) -> list[Node]:

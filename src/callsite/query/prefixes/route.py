@@ -6,7 +6,7 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from callsite.query.reads import Node, Reads
+    from callsite.graph.reads import Node, Reads
 
 _PARAMETER = r"[:*].*|.*[<{].*"
 

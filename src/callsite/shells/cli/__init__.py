@@ -1,5 +1,5 @@
 """The `callsite` command."""
 
-from callsite.shells.cli.running import main, script
+from callsite.shells.cli.runner import main, script
 
 __all__ = ["main", "script"]

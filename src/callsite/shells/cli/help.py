@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from callsite.api.declaration import Operation, Parameter
 from callsite.api.registry import all_operations, format_names
-from callsite.shells.cli.parsing import FORMAT, PACKAGES, flags_of
+from callsite.shells.cli.parser import FORMAT, PACKAGES, flags_of
 
 MAX_WIDTH = 110
 MAX_TERM_WIDTH = 28

@@ -9,7 +9,7 @@ from lsprotocol import types
 from callsite.api.markdown import code, fenced, plain
 from callsite.api.operations.show import show
 from callsite.api.rendering import counted, place
-from callsite.query.nodes import FUNCTION_KINDS, Edge, Node
+from callsite.graph.nodes import FUNCTION_KINDS, Edge, Node
 from callsite.shells.lsp.modules import Module, module_at
 from callsite.shells.lsp.request import Request, selector_of
 

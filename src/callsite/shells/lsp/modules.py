@@ -16,12 +16,12 @@ from lsprotocol import types
 from callsite.facts.expressions import FIRST, FIRST_DEFINED, MEMBER, MODULE, NAME, SPACE, WANTED, Expr
 from callsite.facts.files import Interface, Use, shared_key
 from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location
+from callsite.graph.nodes import Node, family_at
+from callsite.index.project import StoredProject
 from callsite.languages import catalogue
 from callsite.languages.typescript.locator import TYPES_ONLY
-from callsite.query.nodes import Node, family_at
 from callsite.shells.lsp.places import Spot
 from callsite.shells.lsp.request import Request
-from callsite.sync.project import StoredProject
 
 
 class Module(NamedTuple):

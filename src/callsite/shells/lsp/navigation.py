@@ -14,7 +14,7 @@ from callsite.api.operations.refs import refs
 from callsite.api.operations.show import show
 from callsite.api.rendering import counted
 from callsite.api.text.parts import folded
-from callsite.query.nodes import CLASS_KINDS, Node
+from callsite.graph.nodes import CLASS_KINDS, Node
 from callsite.query.results import Described, Site
 from callsite.shells.lsp.modules import module_at
 from callsite.shells.lsp.request import LINK_RELATIONS, MAX_RESULTS, Request, selector_of

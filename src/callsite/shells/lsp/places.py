@@ -10,8 +10,8 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
-from callsite.query.nodes import Node
-from callsite.query.reads import Reads
+from callsite.graph.nodes import Node
+from callsite.graph.reads import Reads
 
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 """For each position encoding: its codec, and the bytes in one of its units."""

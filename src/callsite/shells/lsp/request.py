@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 from lsprotocol import types
 
 from callsite.api.session import Session
-from callsite.query.nodes import USE_RELATIONS, Edge, Node
+from callsite.graph.nodes import USE_RELATIONS, Edge, Node
 from callsite.schema.refusals import Refusal
 from callsite.shells.lsp.places import Places, Spot
 from callsite.shells.lsp.unseen import UnseenEdits

@@ -18,12 +18,12 @@ from pygls.uris import to_fs_path
 from callsite import __version__
 from callsite.api.rendering import harmless, refusal_text
 from callsite.api.session import Session
+from callsite.index.door import Index
 from callsite.schema.refusals import Refusal
-from callsite.shells.lsp import editing, hover, navigation, symbols, watching
+from callsite.shells.lsp import edits, hover, navigation, symbols, watched_files
 from callsite.shells.lsp.places import Addresses, Places
 from callsite.shells.lsp.request import Request
 from callsite.shells.lsp.unseen import MayBeUnsaved, UnseenEdits
-from callsite.sync.index import Index
 from callsite.workspace.buffers import Buffers
 from callsite.workspace.root import worktree_of
 
@@ -51,9 +51,9 @@ _HANDLERS: dict[str, Handler] = {
     types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: symbols.document_symbols,
     types.WORKSPACE_SYMBOL: symbols.workspace_symbols,
     types.TEXT_DOCUMENT_HOVER: hover.hover,
-    types.TEXT_DOCUMENT_PREPARE_RENAME: editing.prepare_rename,
-    types.TEXT_DOCUMENT_RENAME: editing.rename,
-    types.TEXT_DOCUMENT_COMPLETION: editing.completion,
+    types.TEXT_DOCUMENT_PREPARE_RENAME: edits.prepare_rename,
+    types.TEXT_DOCUMENT_RENAME: edits.rename,
+    types.TEXT_DOCUMENT_COMPLETION: edits.completion,
 }
 _OPTIONS = {types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=["[", "#"])}
 
@@ -106,7 +106,7 @@ class Editor:
     async def _watch(self) -> None:
         """Has the editor report changes on disk. If it cannot or will not, looks for them."""
         self._check_soon()
-        if registration := watching.registration(self.server.client_capabilities, self._addresses):
+        if registration := watched_files.registration(self.server.client_capabilities, self._addresses):
             with suppress(JsonRpcException):
                 await self.server.client_register_capability_async(registration)
                 return
@@ -117,7 +117,7 @@ class Editor:
                     self._check_soon()
 
     def _note_files(self, params: types.DidChangeWatchedFilesParams) -> None:
-        if any(watching.matters(event, self._addresses) for event in params.changes):
+        if any(watched_files.matters(event, self._addresses) for event in params.changes):
             self._check_soon()
 
     def _note_text(self, uri: str) -> None:
@@ -207,7 +207,7 @@ class Editor:
 
 def _findings(request: Request, _: None) -> tuple[dict[str, str], dict[str, list[types.Diagnostic]]]:
     """The digests of the files that were checked, and the findings."""
-    return request.session.reads.digests(), editing.diagnostics(request, None)
+    return request.session.reads.digests(), edits.diagnostics(request, None)
 
 
 def _text(refusal: Refusal) -> str:

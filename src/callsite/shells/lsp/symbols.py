@@ -9,9 +9,9 @@ from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
 from callsite.api.operations.search import search
-from callsite.query.nodes import ANONYMOUS, Node
-from callsite.query.outline import signature_of
-from callsite.query.reads import Reads
+from callsite.graph.nodes import ANONYMOUS, Node
+from callsite.graph.outline import signature_of
+from callsite.graph.reads import Reads
 from callsite.shells.lsp.request import Request
 
 MAX_FOUND = 100

@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from callsite.edit.renaming import Rename
+from callsite.refactor.planner import Rename
 from callsite.schema.refusals import Refusal
 from callsite.workspace.text import locate
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from callsite.api.declaration import Operation
 from callsite.api.registry import all_operations
 from callsite.shells.cli.help import all_commands, meaning, offered, term, usage
-from callsite.shells.cli.parsing import HELP, JSON, ROOT
+from callsite.shells.cli.parser import HELP, JSON, ROOT
 from callsite.shells.reference.surface import refusal_codes, result_fields, surface
 
 COMMAND = "python -m callsite.shells.reference"

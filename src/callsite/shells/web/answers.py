@@ -11,7 +11,7 @@ from callsite.api.diagrams import DIAGRAMS
 from callsite.api.registry import all_operations
 from callsite.api.session import Session
 from callsite.schema.refusals import Refusal
-from callsite.shells.web.highlighting import highlighted
+from callsite.shells.web.highlights import highlighted
 
 Query = Mapping[str, list[str]]
 OWN_ROUTES = {"about": (), "source": ("path",)}

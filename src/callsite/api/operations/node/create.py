@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.api.session import Session
-    from callsite.notes.results import Note
+    from callsite.features.notes.results import Note
 
 
 @operation(
@@ -35,6 +35,6 @@ def node_create(
     A ref's target is a note, a document, a file or a symbol, given by name. If one is missing or ambiguous, nothing is
     written.
     """
-    from callsite.notes.writing import create
+    from callsite.features.notes.writer import create
 
     return written(session, lambda book: create(book, type, name, field, attach, body))

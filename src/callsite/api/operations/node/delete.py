@@ -9,13 +9,13 @@ from callsite.api.text.notes import deleted_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.notes.results import Deleted
+    from callsite.features.notes.results import Deleted
 
 
 @operation(arguments=NOTE_ARGUMENTS, text=deleted_text, writes=True, scope=())
 def node_delete(session: Session, name: str) -> Deleted:
     """Delete a note, and list the links that it leaves without a target."""
-    from callsite.notes.writing import delete
+    from callsite.features.notes.writer import delete
 
     session.need("notes")
     with session.editing():

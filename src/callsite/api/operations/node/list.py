@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.api.session import Session
-    from callsite.notes.results import NoteList
+    from callsite.features.notes.results import NoteList
 
 
 @operation(

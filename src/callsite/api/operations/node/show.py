@@ -9,7 +9,7 @@ from callsite.api.text.notes import note_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.session import Session
-    from callsite.notes.results import Note
+    from callsite.features.notes.results import Note
 
 
 @operation(arguments=NOTE_ARGUMENTS, text=note_text, mcp="read one.")

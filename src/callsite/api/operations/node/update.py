@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.api.session import Session
-    from callsite.notes.results import Note
+    from callsite.features.notes.results import Note
 
 
 @operation(
@@ -28,6 +28,6 @@ def node_update(
 
     A value replaces all that the field held, and an empty one clears it. The rest of the file stays as it is.
     """
-    from callsite.notes.writing import update
+    from callsite.features.notes.writer import update
 
     return written(session, lambda book: update(book, name, field, attach, body))

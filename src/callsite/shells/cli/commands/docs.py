@@ -9,7 +9,7 @@ from callsite.api.declaration import Argument, operation
 from callsite.api.registry import operation_named
 from callsite.api.session import Session
 from callsite.schema.refusals import Refusal
-from callsite.workspace.saving import Destination
+from callsite.workspace.destination import Destination
 
 PAGE = "architecture.md"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.api.declaration import operation
 from callsite.schema.refusals import missing_extra
-from callsite.shells.cli.running import CommandSession
+from callsite.shells.cli.runner import CommandSession
 
 
 @operation(arguments={"stdio": "Changes nothing. Some editors always pass it."}, scope=())

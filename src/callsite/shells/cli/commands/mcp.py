@@ -6,7 +6,7 @@ import os
 
 from callsite.api.declaration import operation
 from callsite.api.session import SCOPE_ARGUMENTS
-from callsite.shells.cli.running import CommandSession
+from callsite.shells.cli.runner import CommandSession
 
 
 @operation(scope=tuple(SCOPE_ARGUMENTS))

@@ -50,7 +50,7 @@ def setup(session: Session, agent: str, *, dry_run: bool = False, remove: bool =
     """
     from difflib import unified_diff
 
-    from callsite.shells.setup.editing import SERVER, command, planned
+    from callsite.shells.setup.plan import SERVER, command, planned
 
     edits = planned(session.root, AGENTS[agent], remove=remove)
     files: list[Edited] = []

@@ -1,0 +1,1 @@
+"""Other stores than one local index, each behind `Reads`."""

@@ -1,0 +1,222 @@
+"""The reads of a workspace. Each repository is a folder of one graph, so every query runs across them unchanged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from copy import copy
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from callsite.backends.multirepo.joins import Joins, Located, Member
+from callsite.graph.nodes import BASE_RELATIONS, FILE_KINDS, USE_RELATIONS, Edge, Node
+from callsite.graph.reads import Reads
+from callsite.schema.keys import object_id
+
+if TYPE_CHECKING:
+    from callsite.graph.reads import Filter, Kinds, Match
+
+T = TypeVar("T")
+
+
+class JoinedReads(Reads):
+    """A name outside them all is one object for all. Any other id is its repository's own, mixed with that name."""
+
+    def __init__(self, members: Sequence[Member], warn: Callable[[str], None], close: Callable[[], None]) -> None:
+        super().__init__()
+        self._members = {member.name: member for member in members}
+        self._salts = {member: object_id(member.name) for member in members}
+        self._joins = Joins(members, warn)
+        self._close = close
+        self._homes: dict[int, Member | None] = {}
+        """Of every id that was given out. None stands for all."""
+
+    def close(self) -> None:
+        self._close()
+
+    def labelled(self, answer: T) -> T:
+        rows: list[Any] = [answer]
+        while rows:
+            row = rows.pop()
+            if isinstance(row, dict):
+                rows += row.values()
+                if isinstance(path := row.get("path"), str) and (name := path.partition("/")[0]) in self._members:
+                    row["repository"] = name
+            elif isinstance(row, list):
+                rows += row
+        return answer
+
+    def prepare(self, *strata: str) -> None:
+        for member in self._members.values():
+            member.reads.prepare(*strata)
+
+    def fetch_lines(self, path: str) -> Sequence[str] | None:
+        return next((member.reads.lines(inner[0]) for member, inner in self._by_path([path])), None)
+
+    def fetch_objects(self, ids: Collection[int]) -> list[Node]:
+        return self._gathered((member, member.reads.objects(own).values()) for member, own in self._by_id(ids))
+
+    def objects_named(self, names: Collection[str]) -> list[Node]:
+        return self._gathered((member, member.reads.objects_named(names)) for member in self._members.values())
+
+    def objects_of_kind(self, kind: str) -> list[Node]:
+        return self._gathered((member, member.reads.objects_of_kind(kind)) for member in self._members.values())
+
+    def objects_in(self, paths: Collection[str]) -> list[Node]:
+        return self._gathered((member, member.reads.objects_in(inner)) for member, inner in self._by_path(paths))
+
+    def children(self, ids: Collection[int]) -> list[Node]:
+        return self._gathered((member, member.reads.children(own)) for member, own in self._by_id(ids))
+
+    def files(self, folder: str) -> list[Node]:
+        return self._gathered((member, member.reads.files(inner)) for member, inner in self._under(folder))
+
+    def names(self) -> list[str]:
+        return list({name for member in self._members.values() for name in member.reads.names()})
+
+    def relations_from(self, ids: Collection[int], kinds: Kinds) -> list[Edge]:
+        found: list[Edge] = []
+        for member, own in self._by_id(ids):
+            found += self._edges(member, member.reads.relations_from(own, kinds))
+            if "overrides" in kinds:
+                wanted = set(own)
+                found += (self._edge(member, *one) for one in self._joins.overrides(member) if one[0].source in wanted)
+        return found
+
+    def relations_to(self, ids: Collection[int], kinds: Kinds) -> list[Edge]:
+        asked: dict[Member, set[int]] = {}
+        for member, own in self._by_id(ids):
+            asked.setdefault(member, set()).update(own)
+            users = self._joins.users(member)
+            for user, outside in (user for id in own for user in users.get(id, ())):
+                asked.setdefault(user, set()).add(outside.id)
+        found = [edge for one, own in asked.items() for edge in self._edges(one, one.reads.relations_to(own, kinds))]
+        for member in self._members.values() if "overrides" in kinds else ():
+            found += (self._edge(member, *one) for one in self._joins.overrides(member))
+        wanted = set(ids)
+        return [edge for edge in found if edge.target in wanted]
+
+    def relations_named(self, names: Collection[str], kinds: Kinds) -> list[Edge]:
+        members = self._members.values()
+        return [edge for member in members for edge in self._edges(member, member.reads.relations_named(names, kinds))]
+
+    def open_from(self, ids: Collection[int]) -> list[Edge]:
+        return [self._edge(member, site) for member, own in self._by_id(ids) for site in member.reads.open_from(own)]
+
+    def open_named(self, names: Collection[str]) -> list[Edge]:
+        return [
+            self._edge(member, site) for member in self._members.values() for site in member.reads.open_named(names)
+        ]
+
+    def usage(self, folder: str) -> list[tuple[int, str, int]]:
+        counts: dict[tuple[int, str], int] = {}
+        for member, inner in self._under(folder):
+            for id, path, count in member.reads.usage(inner):
+                counts[self._id(member, id), f"{member.name}/{path}"] = count
+            for id, users in self._joins.users(member).items():
+                if (node := member.reads.object(id)) and f"{node.path}/".startswith(f"{inner}/".lstrip("/")):
+                    for user, outside in users:
+                        for edge in user.reads.relations_to([outside.id], USE_RELATIONS):
+                            key = self._id(member, id), f"{user.name}/{edge.path}"
+                            counts[key] = counts.get(key, 0) + 1
+        return [(id, path, count) for (id, path), count in counts.items()]
+
+    def unread(self) -> list[tuple[str, str]]:
+        return [(f"{name}/{path}", why) for name, one in self._members.items() for path, why in one.reads.unread()]
+
+    def digests(self) -> dict[str, str]:
+        members = self._members.items()
+        return {f"{name}/{path}": digest for name, one in members for path, digest in one.reads.digests().items()}
+
+    def matches(self, terms: Sequence[str], every: bool, among: Filter, limit: int) -> list[Match]:
+        kind, language, glob = among
+        first, _, rest = (glob or "").partition("/")
+        found: list[Match] = []
+        for name, member in self._members.items():
+            if glob is None or glob.startswith("*") or fnmatchcase(name, first):
+                inner = glob if glob is None or glob.startswith("*") else rest or None
+                own = member.reads.matches(terms, every, (kind, language, inner), limit)
+                found += ((self._id(member, id), matched, line, score) for id, matched, line, score in own)
+        return sorted(found, key=lambda match: (-match[3], match[0], match[2]))[:limit]
+
+    def strings(self, parts: Sequence[str]) -> list[tuple[str, int, str]]:
+        members = self._members.items()
+        return [
+            (f"{name}/{path}", line, text) for name, one in members for path, line, text in one.reads.strings(parts)
+        ]
+
+    def _by_id(self, ids: Iterable[int]) -> Iterator[tuple[Member, list[int]]]:
+        groups: dict[Member, list[int]] = {}
+        for id in ids:
+            if home := self._homes.get(id):
+                groups.setdefault(home, []).append(id ^ self._salts[home])
+            elif id in self._homes:
+                for member in self._members.values():
+                    groups.setdefault(member, []).append(id)
+        return iter(groups.items())
+
+    def _by_path(self, paths: Iterable[str]) -> Iterator[tuple[Member, list[str]]]:
+        groups: dict[Member, list[str]] = {}
+        for name, _, inner in (path.partition("/") for path in paths):
+            if name in self._members:
+                groups.setdefault(self._members[name], []).append(inner)
+        return iter(groups.items())
+
+    def _under(self, folder: str) -> list[tuple[Member, str]]:
+        if not folder:
+            return [(member, "") for member in self._members.values()]
+        return [(member, inner[0]) for member, inner in self._by_path([folder])]
+
+    def _id(self, member: Member, own: int) -> int:
+        id = own ^ self._salts[member]
+        self._homes[id] = member
+        return id
+
+    def _gathered(self, found: Iterable[tuple[Member, Iterable[Node]]]) -> list[Node]:
+        """Without the outside names that are joined, whose targets stand for them."""
+        nodes = (
+            self._node(Located(member, node))
+            for member, own in found
+            for node in own
+            if not (node.is_outside and self._joins.targets(member, node))
+        )
+        return list(dict.fromkeys(nodes))
+
+    def _node(self, located: Located) -> Node:
+        member, own = located
+        if own.is_outside:
+            self._homes[own.id] = None
+            return self._nodes.setdefault(own.id, own)
+        id = self._id(member, own.id)
+        if id not in self._nodes:
+            node = self._nodes[id] = copy(own)
+            prefix, _, rest = own.key.partition(":")
+            node.id, node.key, node.path = (
+                id,
+                f"{prefix}:{member.name}/{rest}",
+                own.path and f"{member.name}/{own.path}",
+            )
+            node.parent = None if own.parent is None else self._id(member, own.parent)
+            node.qualified_name = node.path if own.kind in FILE_KINDS else own.qualified_name
+        return self._nodes[id]
+
+    def _edges(self, member: Member, edges: list[Edge]) -> Iterator[Edge]:
+        targets = member.reads.objects({edge.target for edge in edges})
+        for edge in edges:
+            own = targets[edge.target]
+            joined = self._joins.targets(member, own) if own.is_outside else []
+            if len({target.node.is_place for target in joined}) > 1:
+                needs_value = edge.is_call or edge.kind in BASE_RELATIONS
+                joined = [target for target in joined if target.node.is_place != needs_value]
+            for target in joined or [Located(member, own)]:
+                found = self._edge(member, edge, target)
+                if joined and found.kind == "calls" and target.node.symbol_kind == "class":
+                    found.kind = "instantiates"
+                if len(joined) > 1 and found.resolution == "exact":
+                    found.resolution = "overload"
+                yield found
+
+    def _edge(self, member: Member, own: Edge, target: Located | None = None) -> Edge:
+        edge = copy(own)
+        edge.source, edge.path = self._id(member, own.source), own.path and f"{member.name}/{own.path}"
+        edge.target = self._node(target).id if target else 0
+        return edge

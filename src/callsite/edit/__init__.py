@@ -1,1 +1,0 @@
-"""Changes to the user's files: planned as rows, checked in memory, and applied all or none."""

@@ -1,0 +1,1 @@
+"""Changes to the user's files: planned as rows, and applied all or none."""

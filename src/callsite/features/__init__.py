@@ -1,0 +1,1 @@
+"""One folder for each feature, with its stratum, tables, SQL, results, text and operations."""

@@ -1,0 +1,80 @@
+"""Runs the rules on a tree, and tells new findings from those that an earlier tree had."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from sqlite3 import Connection
+from string import Template
+from typing import NamedTuple
+
+from callsite.features.checks.catalogue import CheckSettings, Rule, all_rules
+from callsite.features.checks.functions import Functions, Tree
+from callsite.schema.flags import Flag
+from callsite.workspace.globs import Globs
+
+_IGNORE = re.compile(r"callsite: ?ignore(?:\[([\w, -]*)\])?")
+_TYPE_CHECKER_IGNORE = re.compile(r"type: ?ignore|(?:pyright|ty|pyrefly): ?ignore|@ts-(?:ignore|expect-error)")
+_TYPE_CHECKED_RULES = ("call-does-not-fit", "unresolved-import")
+_COMMENT_STARTS = ("#", "//", "/*", "<!--", "{/*")
+
+
+class Found(NamedTuple):
+    path: str
+    line: int
+    column: int
+    rule: str
+    message: str
+    source: str
+
+
+def findings(tree: Tree, settings: CheckSettings) -> list[Found]:
+    Functions(tree, settings.declared).register()
+    excluded = Globs(settings.exclude)
+    return sorted({found for rule in settings.rules for found in _run(tree, rule) if not excluded.covers(found.path)})
+
+
+def misfit_calls(db: Connection, lines: Callable[[str], Sequence[str]], target_ids: Iterable[int]) -> list[Found]:
+    """What `call-does-not-fit` finds among the calls of these functions, methods and classes alone."""
+    tree = Tree(db, lines, lambda _: False)
+    Functions(tree, {}).register()
+    is_wanted = f"r.out_id IN ({', '.join(str(int(target)) for target in target_ids)})"
+    return sorted(set(_run(tree, all_rules()["call-does-not-fit"], is_wanted)))
+
+
+def _run(tree: Tree, rule: Rule, is_wanted: str = "1") -> Iterator[Found]:
+    sql = Template(rule.sql).safe_substitute(vars(Flag), is_wanted=is_wanted)
+    for path, line, column, message in tree.db.execute(f"SELECT path, line, column, message FROM ({sql})").fetchall():
+        above, source = ["", "", *tree.lines(path)[max(line - 2, 0) : line]][-2:]
+        if not _is_excused(rule.name, above, source):
+            yield Found(path, line, column, rule.name, message, source.strip())
+
+
+def _is_excused(rule: str, above: str, source: str) -> bool:
+    """By a comment on the line, or alone on the line above."""
+    comments = source + (above if above.lstrip().startswith(_COMMENT_STARTS) else "")
+    if any(not names or rule in re.split("[, ]+", names) for names in _IGNORE.findall(comments)):
+        return True
+    return rule in _TYPE_CHECKED_RULES and _TYPE_CHECKER_IGNORE.search(comments) is not None
+
+
+def only_new(now: list[Found], before: list[Found], exists: Callable[[str], bool]) -> list[Found]:
+    """Each earlier finding accounts for one of today's, wherever its line has moved, and in a file that was moved."""
+    likenesses: list[Callable[[Found], object]] = [
+        lambda found: (found.rule, found.path, found.message, found.source),
+        lambda found: (found.rule, found.path, found.message),
+    ]
+    for likeness in likenesses:
+        now, before = _unmatched(now, before, likeness), _unmatched(before, now, likeness)
+    moved = [found for found in before if not exists(found.path)]
+    return _unmatched(now, moved, lambda found: (found.rule, found.message, found.source))
+
+
+def _unmatched(these: list[Found], those: list[Found], likeness: Callable[[Found], object]) -> list[Found]:
+    left, unmatched = Counter(map(likeness, those)), []
+    for found in these:
+        left[likeness(found)] -= 1
+        if left[likeness(found)] < 0:
+            unmatched.append(found)
+    return unmatched

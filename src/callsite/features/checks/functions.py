@@ -1,0 +1,114 @@
+"""The SQL functions that rules can call, for what SQL cannot say or see."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from callsite.features.checks.cycles import cycles
+from callsite.features.checks.imports import ImportJudge
+from callsite.features.checks.signatures import misfit
+from callsite.features.notes.names import is_markdown
+from callsite.index.project import StoredProject
+from callsite.languages.catalogue import language_of
+from callsite.store.layout import LIST_SEPARATOR
+from callsite.workspace.globs import Globs
+from callsite.workspace.source import ABSENT
+
+_KEEPS_SIGNATURE = re.compile(r"\s*@(\w+\.)*(staticmethod|classmethod|abstractmethod|overload|override|final)\s*(#.*)?")
+_PAGE_SUFFIXES = ("", ".html", ".htm")
+
+
+class Tree(NamedTuple):
+    """What is checked: the working tree or a revision, and its index."""
+
+    db: Connection
+    lines: Callable[[str], Sequence[str]]
+    exists: Callable[[str], bool]
+    """Whether a file or a folder is there, even one that the index leaves out."""
+    flows: Sequence[Sequence[dict[str, Any]]] = ()
+    """For each `[[check.forbid_flow]]`, the places that break it."""
+
+
+class Functions:
+    def __init__(self, tree: Tree, declared: dict[str, list[dict[str, Any]]]) -> None:
+        self._tree = tree
+        self._declared = declared
+
+    def register(self) -> None:
+        globs = cache(lambda patterns: Globs(json.loads(patterns)))
+        functions: dict[str, Callable[..., Any]] = {
+            "declared": lambda key: json.dumps(self._declared[key]),
+            "flows": lambda number: json.dumps(self._tree.flows[number]),
+            "covers": lambda patterns, path: globs(patterns).covers(path),
+            "is_within": _is_within,
+            "path_exists": self._tree.exists,
+            "is_partial_checkout": lambda: self._is_partial_checkout,
+            "may_be_served": self._may_be_served,
+            "import_problem": lambda *site: self._imports.problem(*site),
+            "cycles": lambda loads: json.dumps(cycles(json.loads(loads))),
+            "is_rewrapped": self._is_rewrapped,
+            "as_called": _as_called,
+            "misfit": cache(_misfit_of_all),
+        }
+        for name, function in functions.items():
+            self._tree.db.create_function(name, -1, function)
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return [path for (path,) in self._tree.db.execute("SELECT path FROM files")]
+
+    @cached_property
+    def _is_partial_checkout(self) -> bool:
+        reasons = self._tree.db.execute("SELECT DISTINCT unread FROM files WHERE unread IS NOT NULL")
+        return any(reason in ABSENT for (reason,) in reasons)
+
+    @cached_property
+    def _imports(self) -> ImportJudge:
+        return ImportJudge(StoredProject(self._tree.db), self._paths, self._tree.lines, self._tree.exists)
+
+    @cached_property
+    def _file_names(self) -> set[str]:
+        return set(map(posixpath.basename, self._paths))
+
+    def _may_be_served(self, path: str) -> bool:
+        """Whether a site generator may give the link a target: a route, a built page, or an asset from elsewhere."""
+        suffix = posixpath.splitext(path)[1].lower()
+        if is_markdown(path) or language_of(path):
+            return False
+        return suffix in _PAGE_SUFFIXES or not suffix[1:2].isalpha() or posixpath.basename(path) in self._file_names
+
+    def _is_rewrapped(self, path: str, start_line: int, name_line: int) -> bool:
+        lines = self._tree.lines(path)[start_line - 1 : name_line - 1]
+        return not lines or not all(map(_KEEPS_SIGNATURE.fullmatch, lines))
+
+
+def _is_within(names: str, dotted: str, package: str | None) -> bool:
+    """Whether an outside name is one of these, or a member of one."""
+    return any(name == package or re.match(rf"{re.escape(name)}($|[./:])", dotted) for name in json.loads(names))
+
+
+def _as_called(language: str, parameters: str | None, signature: str | None, owner_signature: str | None) -> str | None:
+    """TypeScript lets a call leave out a parameter whose type is `void`, as a type parameter may be."""
+    if language != "typescript" or not parameters or not signature:
+        return parameters
+    heads = f"{signature.partition('(')[0]} {owner_signature or ''}"
+    maybe_void = "|".join(["void", *re.findall(r"[<,]\s*(?:(?:const|in|out) +)*(\w+)", heads)])
+    omissible = re.findall(rf"([\w$]+)\s*:\s*(?:[^,()=]*\|\s*)?(?:{maybe_void})\s*[,)|]", signature)
+    return ",".join(part + "=" * (part in omissible) for part in parameters.split(","))
+
+
+def _misfit_of_all(lists: str, language: str, count: int, keywords: str | None, has_receiver: int | None) -> str | None:
+    """None if any of the parameter lists fits, or is not known."""
+    named = keywords.split(LIST_SEPARATOR) if keywords else []
+    positional, signatures = count - len(named) - bool(has_receiver), json.loads(lists)
+    # In Go, one argument may be a call with several results. In Python, a receiver may be passed by keyword.
+    if positional < 0 or None in signatures or (language == "go" and count == 1 and "," in lists):
+        return None
+    problems = [misfit(parameters, positional, named) for parameters in sorted(signatures)]
+    return None if None in problems else problems[0]

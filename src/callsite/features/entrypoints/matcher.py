@@ -1,0 +1,156 @@
+"""Which patterns a call fits, and which nodes an expression stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import NamedTuple
+
+from callsite.facts import expressions as x
+from callsite.facts.expressions import Expr
+from callsite.facts.files import HOLE
+from callsite.facts.locating import InFile
+from callsite.features.entrypoints.arguments import Arguments
+from callsite.features.entrypoints.origins import Origin, Tracer, address, symbol_of
+from callsite.features.entrypoints.program import Program
+from callsite.features.entrypoints.recogniser import Recogniser, Rule
+from callsite.features.entrypoints.statements import Inside, Named, Statement
+from callsite.resolve import scopes
+from callsite.resolve.units import Symbol, Unit
+from callsite.resolve.values import Instance, Module, Outside, Value
+
+_MEMBERS = (x.MEMBER, x.EXTENDED)
+
+
+class Node(NamedTuple):
+    id: str
+    role: str
+
+
+class Match(NamedTuple):
+    """A call that a pattern fits."""
+
+    rule: Rule
+    receivers: list[Node]
+    subjects: list[Node]
+    """The node that it makes or declares, or else its receivers."""
+    arguments: Arguments
+
+    def names(self) -> list[str]:
+        return [self.rule.framework.spell(name) for name in self.arguments.names(self.rule.pattern.name)]
+
+
+def folder_node(framework: str, folder: str) -> str:
+    return f"{framework}:{folder}/"
+
+
+class Matcher:
+    """It says what it learns of the nodes on its way: where each was made, and under which name."""
+
+    def __init__(self, program: Program, recogniser: Recogniser) -> None:
+        self._program, self._recogniser = program, recogniser
+        self.tracer = Tracer(program, recogniser.is_framework)
+        self.said: list[Statement] = []
+        self._open: set[tuple[Unit, Expr]] = set()
+
+    def start_site(self) -> None:
+        self.tracer.start_site()
+        self._open = set()
+
+    def matches(self, call: Origin, decorated: Symbol | None = None) -> list[Match]:
+        callee = call.expr[1]
+        found: dict[Rule, list[Node]] = {}
+        if callee[0] in _MEMBERS and self._recogniser.is_member(callee[2]):
+            for receiver in self._nodes(call.unit, callee[1]):
+                if (rule := self._recogniser.method(receiver.role, callee[2])) is not None:
+                    found.setdefault(rule, []).append(receiver)
+        if not found:
+            rules = map(self._recogniser.rule, self.tracer.callees(call.unit, call.expr))
+            found = {rule: [] for rule in rules if rule is not None}
+        arguments = Arguments(self.tracer, call.unit, call.expr)
+        return [
+            Match(rule, receivers, self._subjects(call, rule, receivers, decorated), arguments)
+            for rule, receivers in found.items()
+            if rule.pattern.first_argument is None or arguments.starts_with(rule.pattern.first_argument)
+        ]
+
+    def decorators(self, symbol: Symbol) -> list[Match]:
+        file = self._program.file(symbol.unit.path)
+        sites = file.decorators(symbol) if file else []
+        return [match for site in sites for match in self.matches(Origin(symbol.unit, site[1]), symbol)]
+
+    def mounted(self, match: Match) -> list[str]:
+        """The nodes that a call puts inside its own."""
+        pattern = match.rule.pattern
+        items = [item for origins in match.arguments.given(pattern.mounts) for item in self.tracer.items(origins)]
+        found = [node.id for item in items for node in self._nodes_of(item)]
+        return found + [path for item in items if pattern.only_wraps for path in self._modules(item)]
+
+    def _modules(self, origin: Origin) -> Iterator[str]:
+        """A module that is mounted, itself or by its name, stands for the loose nodes in it."""
+        values: tuple[Value | None, ...] = (origin.named,)
+        if origin.expr[0] == x.LITERAL and origin.expr[2] and HOLE not in origin.expr[2]:
+            values = scopes.module(self._program.world, origin.unit, origin.expr[2])
+        return (each.location.path for each in values if type(each) is Module and type(each.location) is InFile)
+
+    def _subjects(self, call: Origin, rule: Rule, receivers: list[Node], decorated: Symbol | None) -> list[Node]:
+        pattern = rule.pattern
+        if not (pattern.makes or pattern.declares):
+            return receivers
+        # Equal calls make one node, but for the likes of `Router()`, which their variables tell apart.
+        node = f"{call.unit.path}@{blake2b(repr(call.expr).encode(), digest_size=8).hexdigest()}"
+        if pattern.holds_folder:
+            node = folder_node(rule.framework.name, call.unit.folder)
+        elif decorated is not None:
+            node = address(decorated) if decorated.is_class else f"{address(decorated)} {node}"
+        elif not (pattern.declares or receivers or pattern.mounts):
+            node = call.holder or node
+        self.said += [Inside(node, receiver.id) for receiver in receivers]
+        return [Node(node, pattern.makes or "")]
+
+    def _nodes(self, unit: Unit, expr: Expr) -> list[Node]:
+        if (unit, expr) in self._open:
+            return []
+        self._open.add((unit, expr))
+        found = [node for origin in self.tracer.origins(unit, expr) for node in self._nodes_of(origin)]
+        self._open.remove((unit, expr))
+        return list(dict.fromkeys(found))
+
+    def _nodes_of(self, origin: Origin) -> list[Node]:
+        if origin.is_call:
+            return self._returned(origin)
+        if (symbol := symbol_of(origin.named)) is not None:
+            matches = self.decorators(symbol) if symbol.definition.decorators else []
+            return [node for match in matches if match.rule.pattern.makes for node in match.subjects]
+        if origin.named is not None and (variable := self._recogniser.variable(origin.named)) is not None:
+            return [Node(f"{origin.unit.path}:{variable.name}", variable.role)]
+        if origin.expr[0] == x.MEMBER and self._recogniser.is_member(origin.expr[2]):
+            owners = self._nodes(origin.unit, origin.expr[1])
+            attributes = [(each, self._recogniser.attribute(each.role, origin.expr[2])) for each in owners]
+            return [Node(f"{owner.id}.{each.name}", each.role) for owner, each in attributes if each]
+        return self._typed(origin)
+
+    def _returned(self, call: Origin) -> list[Node]:
+        if not (matches := self.matches(call)):
+            # What a node's other methods return is the node, as in `program.description("...").command("run")`.
+            callee = call.expr[1]
+            return self._nodes(call.unit, callee[1]) if callee[0] in _MEMBERS else []
+        found = []
+        for match in matches:
+            pattern = match.rule.pattern
+            if not pattern.makes:
+                found += match.receivers
+            elif not pattern.only_wraps or self.mounted(match):
+                self.said += [Named(node.id, name) for node in match.subjects for name in match.names()]
+                found += match.subjects
+        return found
+
+    def _typed(self, origin: Origin) -> list[Node]:
+        """A node that we did not see being made, such as a parameter that is declared to be a router."""
+        found = []
+        for value in self.tracer.values(origin):
+            if type(value) is Instance or (type(value) is Outside and value.is_instance):
+                rule = self._recogniser.rule(value)
+                if rule is not None and rule.pattern.makes:
+                    found.append(Node(origin.holder or f"{origin.unit.path}:{rule.pattern.makes}", rule.pattern.makes))
+        return found

@@ -1,0 +1,115 @@
+"""The facts of the whole project, as the search for entry points reads them. Every read is recorded as a lookup."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from callsite.facts.definitions import Flag
+from callsite.facts.expressions import ANYTHING, Expr
+from callsite.facts.files import Body, Site, Use
+from callsite.facts.rows import position
+from callsite.features.entrypoints.rows import StoredCalls
+from callsite.features.entrypoints.statements import Place
+from callsite.index.project import StoredProject
+from callsite.languages import catalogue
+from callsite.resolve import lookups
+from callsite.resolve.units import Symbol, Unit, World
+
+MAX_CALLERS = 100
+"""A function that is used in more places than this is not one that a router is handed to."""
+
+
+def lookup_of_callers(target: int) -> int:
+    return lookups.of_offer(f"callers {target}")
+
+
+class FileCalls:
+    """One file's sites."""
+
+    def __init__(self, unit: Unit, body: Body) -> None:
+        self.unit, self._body = unit, body
+        self._sites: dict[int, list[Site]] = {}
+        for site in body.sites:
+            self._sites.setdefault(site[4], []).append(site)
+
+    def at(self, line: int, column: int) -> list[Site]:
+        return self._sites.get(self._body.line_starts[line - 1] + column - 1, [])
+
+    def calls_within(self, outer: Site) -> list[Site]:
+        return [site for site in self._body.sites if site[0] == Use.CALL and outer[4] < site[4] < outer[6]]
+
+    def place(self, site: Site) -> Place:
+        starts = self._body.line_starts
+        token, start, end = (position(starts, offset) for offset in site[4:7])
+        return self.unit.path, site[3], *token, *start, *end
+
+    def decorated_by(self, site: Site) -> Symbol | None:
+        """A decorator or an annotation belongs to its symbol, and stands before that symbol's name."""
+        is_before = site[0] == Use.CALL and site[4] < self._names_at.get(site[2], 0)
+        return self.unit.symbol(site[2]) if is_before else None
+
+    def name_of(self, symbol: Symbol) -> Place:
+        placement = next(each for each in self._body.placements if each[0] == symbol.definition.index)
+        return self.place((Use.READ, ANYTHING, placement[1], symbol.name, *placement[2:5], None))
+
+    def is_in_test(self, site: Site) -> bool:
+        return bool(self.unit.definitions[site[2]].flags & Flag.TEST)
+
+    def decorators(self, symbol: Symbol) -> list[Site]:
+        return self._decorators.get(symbol.definition.index, [])
+
+    @cached_property
+    def _names_at(self) -> dict[int, int]:
+        return {placement[0]: placement[2] for placement in self._body.placements}
+
+    @cached_property
+    def _decorators(self) -> dict[int, list[Site]]:
+        found: dict[int, list[Site]] = {}
+        for sites in self._sites.values():
+            for site in filter(self.decorated_by, sites):
+                found.setdefault(site[2], []).append(site)
+        return found
+
+
+class Program:
+    def __init__(self, project: StoredProject, calls: StoredCalls) -> None:
+        self.world = World(project, catalogue.load, is_late=False)
+        self._project, self._calls = project, calls
+        self._files: dict[str, FileCalls | None] = {}
+        self._callers: dict[int, list[tuple[str, int, int]]] = {}
+
+    def depend_on(self, symbol: Symbol) -> None:
+        """The resolver's lookups ignore the text of strings, so a file whose expressions are read counts whole."""
+        self.world.unit(symbol.unit.path)
+
+    def file(self, path: str) -> FileCalls | None:
+        unit = self.world.unit(path)
+        if path not in self._files:
+            body = self._project.files.body(path)
+            self._files[path] = FileCalls(unit, Body.from_bytes(body)) if unit and body else None
+        return self._files[path]
+
+    def calls_of(self, target: Symbol) -> Iterator[tuple[Unit, Expr]]:
+        return ((file.unit, site[1]) for file, site in self.uses_of(target) if site[0] == Use.CALL)
+
+    def uses_of(self, target: Symbol) -> Iterator[tuple[FileCalls, Site]]:
+        self.world.memo.current.lookups.append(lookup_of_callers(target.id))
+        if target.id not in self._callers:
+            self._callers[target.id] = sorted(self._calls.uses(target.id))
+        positions = self._callers[target.id]
+        files = {path: self.world.unit(path) for path, _, _ in positions}
+        for path, line, column in positions if len(positions) <= MAX_CALLERS else ():
+            if files[path] and (file := self.file(path)):
+                yield from ((file, site) for site in file.at(line, column) if not file.is_in_test(site))
+
+    def take_lookups(self) -> bytes:
+        return lookups.pack(self.world.memo.take_lookups())
+
+
+def changed_lookups(paths: Iterable[str], called: Iterable[int]) -> set[int]:
+    """What may have another answer, now that these files have changed and call these targets."""
+    changed = set(map(lookup_of_callers, called))
+    for path in paths:
+        changed |= {lookups.of_module(path), lookups.of_path(path), lookups.of_text(path)}
+    return changed

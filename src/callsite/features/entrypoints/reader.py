@@ -1,0 +1,147 @@
+"""Reads one file's sites into statements."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+from callsite.facts.files import Site, Use
+from callsite.features.entrypoints.matcher import Match, Matcher, folder_node
+from callsite.features.entrypoints.origins import Origin, address, result_of, symbol_of
+from callsite.features.entrypoints.program import FileCalls, Program
+from callsite.features.entrypoints.recogniser import Recogniser
+from callsite.features.entrypoints.statements import Declared, Handled, Inside, Loose, Named, Silenced, Statement
+from callsite.features.entrypoints.variants import read_variants
+from callsite.resolve import hierarchy, members, scopes
+from callsite.resolve.memo import TooComplex
+from callsite.resolve.units import Symbol
+from callsite.resolve.values import Instance
+
+
+class Reader:
+    def __init__(self, program: Program, recogniser: Recogniser) -> None:
+        self._program, self._w, self._recogniser = program, program.world, recogniser
+        self._matcher = Matcher(program, recogniser)
+
+    def read(self, file: FileCalls, sites: Iterable[Site]) -> list[Statement]:
+        said: list[Statement] = []
+        for site in sites:
+            self._matcher.start_site()
+            self._matcher.said = []
+            try:
+                found = [] if file.is_in_test(site) else list(self._site(file, site))
+            except (TooComplex, RecursionError):
+                continue  # the site declares nothing that we can tell
+            said += found and found + self._matcher.said
+        return [statement for _, statement in dict.fromkeys((type(each), each) for each in said)]
+
+    def _site(self, file: FileCalls, site: Site) -> Iterator[Statement]:
+        if site[0] == Use.CALL:
+            decorated = file.decorated_by(site)
+            for match in self._matcher.matches(Origin(file.unit, site[1]), decorated):
+                if decorated is not None and decorated.is_class:
+                    yield from self._group(match, decorated)
+                else:
+                    yield from self._call(match, file, site, decorated)
+        elif site[0] == Use.IMPLEMENTS:
+            for value in scopes.named(self._w, file.unit, site[1], scopes.Want.TYPE):
+                if (framework := self._recogniser.deriver(value)) is not None:
+                    yield from read_variants(self._program, self._matcher.tracer, framework, file, site)
+
+    def _call(self, match: Match, file: FileCalls, site: Site, decorated: Symbol | None) -> Iterator[Statement]:
+        framework, pattern = match.rule
+        children = self._matcher.mounted(match)
+        given = [] if children else match.arguments.given(pattern.handler)
+        handlers = {decorated: True} if decorated else self._handlers(match, given)
+        names = self._names(match, next(iter(handlers), None), decorated)
+        if names is None or (pattern.needs_handler and not (given or decorated or children)):
+            return
+        if not (children and pattern.declares and not pattern.makes):  # a leaf's name is no prefix of what it mounts
+            yield from (Named(node.id, name) for node in match.subjects for name in names)
+        yield from self._mounts(match, children)
+        is_method = decorated is not None and decorated.parent.is_class and not match.receivers
+        if decorated is None:
+            # A router that nothing mounts is taken to be what its function returns, or what its module stands for.
+            enclosing = file.unit.symbol(site[2])
+            parent = result_of(enclosing) if enclosing.is_function else file.unit.path
+            yield from (Loose(node.id, parent) for node in match.receivers or match.subjects if not _is_folder(node.id))
+        elif is_method and not any(name.startswith(framework.rooted) for name in names):
+            yield from (Loose(node.id, self._class_node(decorated.parent)) for node in match.subjects)
+        if children or not (pattern.declares or handlers):
+            return
+        place, methods = file.place(site), match.arguments.methods(pattern, site[3])
+        fill = framework.placeholders
+        filled = fill(decorated.parent.name, decorated.name) if fill and decorated and is_method else {}
+        for node in match.subjects:
+            yield Declared(
+                node.id, framework.kind.value, framework.name, file.unit.language.name, place, methods,
+                framework.trailing_slash, not pattern.declares, tuple(filled.items()),
+            )  # fmt: skip
+            for handler, is_exact in handlers.items():
+                yield Handled(node.id, handler.id, is_exact, handler.unit is file.unit, place)
+
+    def _names(self, match: Match, handler: Symbol | None, decorated: Symbol | None) -> list[str] | None:
+        """None if another decorator declares in this one's place."""
+        framework, pattern = match.rule
+        names = match.names()
+        if decorated is not None and any(each.lends_name for each in framework.patterns):
+            others = self._matcher.decorators(decorated)
+            if pattern.lends_name and not all(other.rule.pattern.lends_name or other.names() for other in others):
+                return None
+            names = names or [name for other in others if other.rule.pattern.lends_name for name in other.names()]
+        if not names and pattern.declares and handler is not None and framework.name_from_handler:
+            return [framework.name_from_handler(handler.name)]
+        return names
+
+    def _mounts(self, match: Match, children: list[str]) -> Iterator[Inside]:
+        pattern = match.rule.pattern
+        prefixes = match.arguments.names(pattern.at) if children else []
+        if prefixes and pattern.at and pattern.mounts and pattern.at.position == pattern.mounts.position:
+            # The prefix is optional, as in `app.use(router)`, and so only a string is one.
+            prefixes = prefixes if match.arguments.is_text(pattern.at) else []
+        for child, parent, prefix in product(children, match.subjects, prefixes or [""]):
+            yield Inside(child, parent.id, prefix, pattern.renames and bool(prefixes))
+
+    def _handlers(self, match: Match, given: list[list[Origin]]) -> dict[Symbol, bool]:
+        found: dict[Symbol, bool] = {}
+        for origins in given:
+            handlers = match.arguments.handlers(origins)
+            instances = match.arguments.instances(origins) if match.rule.framework.view_methods else []
+            if methods := [method for cls in instances for method in self._view_methods(match, cls)]:
+                handlers = dict.fromkeys(methods, len(set(methods)) == 1)
+            for handler, is_named in handlers.items():
+                found |= dict.fromkeys([handler, *self._view_methods(match, handler)], is_named)
+        return found
+
+    def _view_methods(self, match: Match, view: Symbol) -> Iterator[Symbol]:
+        for name in match.rule.framework.view_methods if view.is_class else ():
+            for ancestor in self._ancestors(view):
+                self._program.depend_on(ancestor)
+            for value in members.declared(self._w, view, name, scopes.Want.CALLEE, False):
+                if (method := symbol_of(value)) is not None and method.definition.is_symbol:
+                    self._program.depend_on(method)
+                    yield method
+
+    def _group(self, match: Match, cls: Symbol) -> Iterator[Statement]:
+        """A decorated class holds its methods' nodes."""
+        framework, node = match.rule.framework, address(cls)
+        yield from (Named(node, name) for name in match.names())
+        if match.rule.pattern.silences:
+            yield Silenced(node)
+        folder = cls.unit.path
+        while folder and any(pattern.holds_folder for pattern in framework.patterns):
+            folder = posixpath.dirname(folder)
+            yield Loose(node, node := folder_node(framework.name, folder))
+
+    def _class_node(self, cls: Symbol) -> str:
+        """A class with no decorator of its own has that of its nearest ancestor."""
+        return address(next((each for each in self._ancestors(cls) if self._matcher.decorators(each)), cls))
+
+    def _ancestors(self, cls: Symbol) -> list[Symbol]:
+        ancestors = hierarchy.ancestors(self._w, cls)
+        return [each.cls for each in ancestors if type(each) is Instance and not each.cls.unit.is_table]
+
+
+def _is_folder(node: str) -> bool:
+    return node.endswith("/")

@@ -1,0 +1,162 @@
+"""Links each family of languages whose files changed, follows its sources, and stores what they come to."""
+
+from __future__ import annotations
+
+import gc
+import marshal
+import sqlite3
+import zlib
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from callsite.facts.flow import line_and_column
+from callsite.features.flow.analysis import resources
+from callsite.features.flow.analysis.invocations import Invocation
+from callsite.features.flow.analysis.linked import Linked
+from callsite.features.flow.analysis.linker import link
+from callsite.features.flow.analysis.loader import load
+from callsite.features.flow.analysis.program import Place
+from callsite.features.flow.analysis.reaches import reach_of
+from callsite.features.flow.analysis.registry import Registry, read_additions
+from callsite.features.flow.analysis.search import search
+from callsite.features.flow.rows import FlowRows
+from callsite.index.progress import Progress
+from callsite.index.refresh import Refresh
+from callsite.languages.catalogue import family_of, language_of
+from callsite.schema.keys import file_key, object_id
+from callsite.schema.records import CodeObject, CodeRelation, FlowKind, ResourceKind
+from callsite.schema.refusals import Refusal
+from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution
+from callsite.store.database import Damaged
+from callsite.workspace.settings import Settings
+
+Form = tuple[int, str, bool, bytes]
+"""A file's id, its path, whether it is a test, and its flow form."""
+
+
+def update(refresh: Refresh) -> None:
+    rows = FlowRows(refresh.db)
+    families = {_family_at(path) for path in refresh.resolved | refresh.removed}
+    refresh.clear([path for path in rows.paths_with_flows() if _family_at(path) in families])
+    for family in families:
+        rows.replace_reaches(family, ())
+    additions = read_additions(refresh.settings.section("flow"))
+    failed_before = rows.failed_analyses()
+    failed = {path: cause for path, cause in failed_before.items() if _family_at(path) not in families}
+    for family, forms in _forms_by_family(rows, families):
+        paths = [path for _, path, _, _ in forms]
+        try:
+            records, reaches = _analysed(rows, link(load(rows, forms), Registry(family, additions)), refresh.progress)
+        except (Refusal, Damaged, zlib.error, sqlite3.Error, OSError):
+            raise  # the settings, the index or the disk are at fault, and the caller knows what to do for each
+        except Exception as error:
+            error.__traceback__ = None  # its frames hold all that was built, and memory may have run out
+            gc.collect()
+            failed.update(dict.fromkeys(paths, _cause(error)))
+        else:
+            rows.replace_reaches(family, reaches)
+            refresh.add([*records.resources.values(), *records.relations.values()])
+    rows.replace_failed_analyses(failed)
+    concerned = refresh.resolved | (failed.keys() ^ failed_before.keys())
+    for path, _, gap in rows.coverage():
+        if path in concerned:
+            refresh.annotate(object_id(file_key(path)), flow_covered=gap is None)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "ran out of memory"
+    return f"{type(error).__name__}: {error!s:.200}".encode(errors="replace").decode()
+
+
+def _analysed(rows: FlowRows, linked: Linked, progress: Progress) -> tuple[_Records, list[tuple[str, bytes]]]:
+    """One family's records, and each source's reach. It writes nothing, so a failure leaves no part behind."""
+    records = _Records(rows)
+    for access in linked.accesses:
+        kind = RelationKind.WRITES_TO if access.writes else RelationKind.READS_FROM
+        start = access.function.enclosing_symbol.id
+        records.relate(kind, start, records.resource(access.resource), access.place, access.name)
+    reaches = []
+    for done, (source, seeds) in enumerate(sorted(linked.seeds.items())):
+        progress("following values", done, len(linked.seeds))
+        outcome = search(linked, seeds)
+        reaches.append((source, marshal.dumps(dict(reach_of(outcome)))))
+        for sink in outcome.hits:
+            ends = records.resource(source), records.resource(sink.resource)
+            records.relate(RelationKind.FLOWS_TO, *ends, sink.place, sink.name, FlowKind.RESOURCE)
+        for invocation, parameter in outcome.crossings:
+            records.cross(invocation, parameter)
+    return records, reaches
+
+
+def linked_families(
+    rows: FlowRows, settings: Settings, families: Collection[str] | None = None
+) -> Iterator[tuple[str, Linked]]:
+    """A family whose analysis has failed is left out, as its files are not covered."""
+    additions = read_additions(settings.section("flow"))
+    failed = set(map(_family_at, rows.failed_analyses()))
+    for family, forms in _forms_by_family(rows, families):
+        if family not in failed:
+            yield family, link(load(rows, forms), Registry(family, additions))
+
+
+def _forms_by_family(rows: FlowRows, families: Collection[str] | None) -> Iterator[tuple[str, list[Form]]]:
+    files: dict[str, list[Form]] = {}
+    for file_id, path, language, is_test, form in rows.forms():
+        if families is None or family_of(language) in families:
+            files.setdefault(family_of(language), []).append((file_id, path, is_test, form))
+    for family in sorted(files):
+        yield family, files.pop(family)
+
+
+def _family_at(path: str) -> str:
+    return family_of(language_of(path) or "")
+
+
+class _Records:
+    """One family's resources and relations, each once."""
+
+    def __init__(self, rows: FlowRows) -> None:
+        self.resources: dict[str, CodeObject] = {}
+        self.relations: dict[tuple[object, ...], CodeRelation] = {}
+        self._spans = cache(rows.spans)
+
+    def resource(self, name: str) -> int:
+        if name not in self.resources:
+            kind, identity = ResourceKind(resources.kind_of(name)), name.partition("::")[2]
+            self.resources[name] = CodeObject(
+                f"resource:{name}", ObjectKind.RESOURCE, name, name, resource_kind=kind, identity=identity
+            )
+        return self.resources[name].id
+
+    def cross(self, invocation: Invocation, parameter: int) -> None:
+        """A source's value enters a call by a parameter or, with none, is its result."""
+        call = invocation.call
+        caller, callee = call.caller.enclosing_symbol.id, invocation.function.enclosing_symbol.id
+        if invocation.function.symbol is None:
+            return
+        is_sole = len({each.function for each in (call.done or {}).values() if each}) == 1 and not call.is_open
+        site = call.place, call.name
+        if not parameter:
+            self.relate(RelationKind.FLOWS_TO, callee, caller, *site, FlowKind.RETURN, "return", is_sole)
+        elif parameter in invocation.arguments:
+            position = invocation.arguments[parameter][0]
+            via = call.label(position).strip("*") or f"arg:{position}"
+            self.relate(RelationKind.FLOWS_TO, caller, callee, *site, FlowKind.ARGUMENT, via, is_sole)
+
+    def relate(
+        self,
+        kind: RelationKind,
+        start: int,
+        end: int,
+        place: Place,
+        name: str,
+        shape: FlowKind | None = None,
+        via: str | None = None,
+        is_exact: bool = True,
+    ) -> None:
+        line, column = line_and_column(place.at)
+        span = self._spans(place.path).get((line, column)) or (line, column, line, column + len(name))
+        evidence = Resolution.EXACT if is_exact else Resolution.OVERLOAD, Confidence.IMPORT_RESOLVED
+        relation = CodeRelation(kind, start, end, *evidence, place.path, name or None, line, column, *span)
+        self.relations.setdefault((kind, start, end, place, via), relation._replace(kind=shape, via=via))

@@ -1,0 +1,93 @@
+"""Keeps the `structure` stratum up to date. Most edits change no link between files, and then nothing is clustered."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from callsite.features.structure.communities import communities, name_of
+from callsite.features.structure.processes import processes
+from callsite.graph.sqlite_reads import SqliteReads
+from callsite.query.statements import statement
+from callsite.schema.keys import file_key, object_id
+from callsite.schema.records import CodeObject, CodeRelation
+from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution
+from callsite.workspace.text import SourceText
+
+if TYPE_CHECKING:
+    from callsite.index.refresh import Refresh
+
+SUMMARY_STEPS = 4
+
+Row = CodeObject | CodeRelation
+
+
+def update(refresh: Refresh) -> None:
+    refresh.db.executemany(_sql("forget_links"), [(path,) for path in refresh.resolved | refresh.removed])
+    refresh.db.executemany(_sql("add_links"), [(path,) for path in refresh.resolved])
+    _write_differences(refresh, [*_cluster_rows(refresh), *_process_rows(refresh)])
+
+
+def _cluster_rows(refresh: Refresh) -> Iterator[Row]:
+    for files in _communities(refresh):
+        name = name_of(files)
+        cluster = CodeObject(f"cluster:{files[0]}", ObjectKind.CLUSTER, name, name, summary=f"{len(files)} files")
+        yield cluster
+        for order, path in enumerate(files):
+            ends = object_id(file_key(path)), cluster.id
+            yield CodeRelation(RelationKind.MEMBER_OF, *ends, Resolution.EXACT, Confidence.EXACT, path, order=order)
+
+
+def _communities(refresh: Refresh) -> list[list[str]]:
+    links = refresh.db.execute(_sql("links")).fetchall()
+    digest = sha256(repr(links).encode()).hexdigest()
+    if kept := refresh.db.execute(_sql("communities"), [digest]).fetchone():
+        return list(json.loads(kept[0]))
+    found = communities(links)
+    refresh.db.execute(_sql("forget_communities"))
+    refresh.db.execute(_sql("add_communities"), [digest, json.dumps(found)])
+    return found
+
+
+def _process_rows(refresh: Refresh) -> Iterator[Row]:
+    refresh.db.execute(_sql("forget_steps"))
+    for found in processes(_reads(refresh)):
+        steps = list(found.steps())
+        names = [step.reached.qualified_name for depth, step in steps if depth <= 2]
+        summary = ", ".join(names[:SUMMARY_STEPS] + ["…"] * (len(steps) > min(len(names), SUMMARY_STEPS)))
+        name = f"{found.entry.kind} {found.entry.qualified_name}"
+        process = CodeObject(f"process:{found.entry.key}", ObjectKind.PROCESS, name, name, summary=summary)
+        yield process
+        first = found.entry.id, process.id, Resolution.EXACT, Confidence.EXACT
+        yield CodeRelation(RelationKind.MEMBER_OF, *first, found.entry.path or None, order=0)
+        for order, (_, step) in enumerate(steps, 1):
+            edge = step.edge
+            # A site is sure of the member that it names, and an override is one of several that may answer.
+            resolution = Resolution.OVERLOAD if step.through else Resolution(edge.resolution or "")
+            evidence = resolution, Confidence(edge.confidence or "")
+            yield CodeRelation(
+                RelationKind.MEMBER_OF, step.reached.id, process.id, *evidence,
+                path=edge.path or None, line=edge.line or None, column=edge.column or None, order=order,
+            )  # fmt: skip
+        depths = [(process.id, order, depth) for order, (depth, _) in enumerate(steps, 1)]
+        refresh.db.executemany(_sql("add_step"), depths)
+
+
+def _reads(refresh: Refresh) -> SqliteReads:
+    return SqliteReads(lambda path: SourceText(refresh.text(path) or ""), lambda *_: refresh.db)
+
+
+def _write_differences(refresh: Refresh, rows: list[Row]) -> None:
+    """Replaces the rows of just those files where they are not the stored ones."""
+    objects, memberships = refresh.db.execute(_sql("objects")), refresh.db.execute(_sql("memberships"))
+    stored: set[Row] = {CodeObject(key, kind, name, name, summary=summary) for key, kind, name, summary in objects}
+    stored.update(CodeRelation(*row)._replace(order=order) for *row, order in memberships)
+    paths = {row.path for row in stored ^ set(rows)}
+    refresh.clear(paths)
+    refresh.add(row for row in rows if row.path in paths)
+
+
+def _sql(name: str) -> str:
+    return statement("structure", name)

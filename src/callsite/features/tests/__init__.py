@@ -1,0 +1,1 @@
+"""Which tests can notice a change, and the commands that run them."""

@@ -1,0 +1,229 @@
+"""Which tests can reach a symbol.
+
+A walk backwards from the symbols gathers rules of the form "whoever reaches this, and can construct that class, reaches
+that". Solving them forwards, with one bit for each test, is a rapid type analysis of every test at once. Where the
+graph is unsure, the rules take the side of reaching.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from callsite.graph.liveness import Liveness, Spellings
+from callsite.graph.names import module_name
+from callsite.graph.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, family_at, folder_node
+from callsite.graph.reads import Reads
+from callsite.languages.catalogue import is_test_path
+from callsite.schema.flags import Flag
+from callsite.schema.vocabulary import OpenReason
+
+_RUNNING = tuple(kind for kind in USE_RELATIONS if kind != "imports")
+_ONLY_TESTED_FOR = r"(?:\b(?:isinstance|issubclass)\([^,()]*,[\w\s.,(|]*|\binstanceof\s+[\w.]*|^\s*except\b[\w\s.,(]*)$"
+_LOADED_BY_IMPORT = ("python", "javascript")
+_LOADED_WITH_FOLDER = ("__init__.py", "conftest.py")
+_MADE_BY_DECLARING = ("go", "c", "rust")
+"""Where naming a type can make a value of it, as `var buffer Buffer` does."""
+_UNTYPED = (OpenReason.UNTYPED_RECEIVER, OpenReason.PARAMETER, OpenReason.UNKNOWN_VALUE)
+_HOOKS = ("pytest_", "setup_", "teardown_", "setUp", "tearDown", "TestMain")
+_EVERY_TEST = Node(0, "", "root", "", "")
+
+
+class Reach:
+    def __init__(self, reads: Reads, targets: Iterable[Node]) -> None:
+        self._reads = reads
+        self._liveness = Liveness(reads)
+        self._dispatch = self._liveness.dispatch
+        self._spellings = Spellings(reads.strings([""]))
+        self._files = {file.path: file for file in reads.files("")}
+        self._method_names: dict[str, bool] = {}
+        self._variables: dict[int, list[Node]] = {}
+        self._rules: dict[int, set[tuple[int, int | None]]] = defaultdict(set)
+        self._ever_made: set[int] = set()
+        self._targets = list(targets)
+        seen, level = set(self._targets), self._targets
+        while level:
+            found: set[Node] = set()
+            for node, source, gate in self._ways_into(level):
+                self._rules[source.id].add((node.id, gate.id if gate else None))
+                self._ever_made.add(node.id)
+                found.update(filter(None, [source, gate]))
+            level = list(found - seen)
+            seen |= found
+
+    def tests(self, starts: Sequence[Sequence[Node]], *, narrow: bool) -> set[int]:
+        """Which of these tests, each given as the objects that its runner calls, reach one of the targets."""
+        bits: dict[int, int] = defaultdict(int)
+        bits[_EVERY_TEST.id] = (1 << len(starts)) - 1
+        for position, nodes in enumerate(starts):
+            for node in nodes:
+                bits[node.id] |= 1 << position
+        _spread(bits, self._by_input(narrow))
+        reached = 0
+        for target in self._targets:
+            reached |= bits[target.id]
+        return {position for position in range(len(starts)) if reached >> position & 1}
+
+    def _by_input(self, narrow: bool) -> dict[int, list[tuple[int, int]]]:
+        """For each object: what it leads to, and the other object that a test must reach as well."""
+        leads = defaultdict(list)
+        for source, rules in self._rules.items():
+            for node, gate in rules:
+                # A class that nothing names is found and constructed by means that we cannot see.
+                if narrow and gate in self._ever_made:
+                    leads[source].append((node, gate))
+                    leads[gate].append((node, source))
+                else:
+                    leads[source].append((node, source))
+        return leads
+
+    def _ways_into(self, nodes: list[Node]) -> Iterator[tuple[Node, Node, Node | None]]:
+        """Each node with what leads to it, and the class that must have been constructed for that."""
+        self._reads.objects({node.parent for node in nodes if node.parent is not None})
+        symbols = []
+        for node in nodes:
+            if node.kind == "symbol" and (maker := self._maker(node)):
+                yield node, maker, None
+            elif node.kind == "symbol":
+                symbols.append(node)
+        yield from self._sites_into(symbols)
+        yield from ((node, source, None) for node in symbols for source in self._unseen_users(node))
+        yield from ((node, source, None) for node, source in self._loaders([n for n in nodes if n.is_place]))
+
+    def _maker(self, node: Node) -> Node | None:
+        """What a closure or a local class is written in. Whoever ends up calling it got it from there."""
+        parent = self._reads.object(node.parent)
+        is_local = parent and parent.symbol_kind in ("function", "method", "property")
+        return parent if is_local or node.is_anonymous else None
+
+    def _sites_into(self, nodes: list[Node]) -> Iterator[tuple[Node, Node, Node | None]]:
+        members = self._dispatch.members
+        members.above(node.id for node in nodes)
+        by_target, by_name = defaultdict(list), defaultdict(list)
+        for node in nodes:
+            by_target[node.id].append(node)
+            if not node.is_constructor:
+                by_name[node.family, node.name].append(node)
+                for base in members.above([node.id]):
+                    by_target[base].append(node)
+        edges = self._reads.relations_to(by_target, _RUNNING)
+        sites = [site for site in self._reads.open_named({name for _, name in by_name}) if site.kind != "imports"]
+        sources = self._reads.objects({edge.source for edge in edges + sites})
+        gates = {node: self._gate(node) for node in nodes}
+        used = set()
+        for edge in edges + sites:
+            for node in by_target[edge.target] if edge.target else by_name.get((family_at(edge.path), edge.name), ()):
+                if edge.source in sources and self._may_run(edge, node):
+                    used.add(node)
+                    yield from ((node, user, gates[node]) for user in self._users(edge, sources[edge.source]))
+        # A variable that no code reads, such as `urlpatterns`, is there for a framework.
+        for node in nodes:
+            if node.symbol_kind == "variable" and node not in used and not re.match(r"_[^_]", node.name):
+                yield node, self._files[node.path], None
+
+    def _gate(self, node: Node) -> Node | None:
+        owner = self._dispatch.class_of(node)
+        needs_instance = node.symbol_kind not in CLASS_KINDS and not node.flags & Flag.STATIC
+        return owner if owner and owner.symbol_kind == "class" and needs_instance else None
+
+    def _may_run(self, edge: Edge, node: Node) -> bool:
+        if edge.is_callback_to(node):
+            return False  # it counts where it is handed over
+        if not edge.target and node.symbol_kind == "function" and self._is_likelier_a_method(edge):
+            return False
+        if node.symbol_kind not in CLASS_KINDS or edge.kind != "references" or node.family in _MADE_BY_DECLARING:
+            return True
+        before = self._reads.line(edge.path, edge.line)[: edge.column - 1][-200:]
+        return not (edge.is_type_only or re.search(_ONLY_TESTED_FOR, before))
+
+    def _is_likelier_a_method(self, site: Edge) -> bool:
+        """In `thing.get()`, a receiver of unknown type is hardly a module, if methods have that name too."""
+        if site.reason not in _UNTYPED or not self._reads.line(site.path, site.line)[: site.column - 1].endswith("."):
+            return False
+        if site.name not in self._method_names:
+            namesakes = self._reads.objects_named([site.name])
+            self._method_names[site.name] = any(node.symbol_kind == "method" or node.is_builtin for node in namesakes)
+        return self._method_names[site.name]
+
+    def _users(self, edge: Edge, source: Node) -> list[Node]:
+        """What a module's variable holds counts for those who read it. A call is made on loading all the same."""
+        if not source.is_place:
+            return [source]
+        if not edge.is_call and self._reads.line(edge.path, edge.line)[: edge.column - 1].endswith(("'", '"')):
+            return []  # to list a name for export, as `__all__` does, is not to use it
+        if source.id not in self._variables:
+            self._variables[source.id] = [n for n in self._reads.children([source.id]) if n.symbol_kind == "variable"]
+        holders = [node for node in self._variables[source.id] if node.start_line <= edge.line <= node.end_line]
+        return holders + [source] * (edge.kind == "calls" or not holders)
+
+    def _unseen_users(self, node: Node) -> Iterator[Node]:
+        """What stands for the language, a framework or a string, which use a symbol with no site."""
+        owner = self._dispatch.class_of(node)
+        home = owner or self._reads.object(node.parent) or self._files[node.path]
+        if node.flags & Flag.SETTER:
+            yield from (twin for twin in self._reads.children([home.id]) if twin.name == node.name)
+        if node.flags & Flag.PROVIDER:
+            yield from (self._files[path] for path in self._spellings.paths_with(node.name) if is_test_path(path))
+            if any("autouse" in self._reads.line(node.path, line) for line in range(node.start_line, node.line)):
+                yield home
+        elif not home.is_place:
+            is_unseen = node.is_constructor or node.is_test or owner is None
+            if is_unseen or any(self._spellings.reasons(node)) or any(self._liveness.hidden_users(node)):
+                yield home
+        elif node.name == "__getattr__" and node not in self._targets:
+            # A module's own runs for the names that the module lacks, and it has to spell those to tell them apart.
+            sites = self._reads.open_named(self._spellings.names_in(node.path))
+            yield from self._reads.objects(site.source for site in sites if site.reason not in _UNTYPED).values()
+        elif not (node.is_test and node.name.startswith("test")):
+            yield from self._namers(f"{module_name(node.path)}.{node.name}")
+            is_hidden = any(self._liveness.hidden_users(node)) and not self._is_lone_command(node)
+            if node.name.startswith(_HOOKS) or is_hidden:
+                yield home
+
+    def _is_lone_command(self, node: Node) -> bool:
+        """A command that no group of the project takes in is run only by those who name it."""
+        if not self._reads.relations_from([node.id], ["handles_command"]):
+            return False
+        for edge in self._reads.relations_from([node.id], _RUNNING):
+            is_first_name = self._reads.line(edge.path, edge.line)[: edge.column - 1].strip() == "@"
+            if is_first_name and edge.line < node.line and (target := self._reads.object(edge.target)) and target.path:
+                return False
+        return not any(site.line < node.line for site in self._reads.open_from([node.id]))
+
+    def _namers(self, dotted: str) -> Iterator[Node]:
+        """What has a dotted name in a string. Outside tests it is a setting, which may be in force for any of them."""
+        for path in self._spellings.paths_with(dotted) if "." in dotted else ():
+            yield self._files[path] if self._files[path].is_test else _EVERY_TEST
+
+    def _loaders(self, places: list[Node]) -> Iterator[tuple[Node, Node]]:
+        """What makes a file's top level run."""
+        files = {node.path: node for node in places if node.kind != FOLDER}
+        held = {node.id: node for node in self._reads.objects_in(files)}
+        for edge in self._reads.relations_to(held, ["imports"]):
+            if not edge.is_type_only and edge.path in self._files:
+                yield files[held[edge.target].path], self._files[edge.path]
+        for file in files.values():
+            if file.name in _LOADED_WITH_FOLDER or (file.language == "go" and not file.is_test):
+                yield file, folder_node(file.path.rpartition("/")[0])
+            yield from ((file, namer) for namer in self._namers(module_name(file.path)))
+        for node in held.values():
+            if node.family not in _LOADED_BY_IMPORT and node.parent == files[node.path].id:
+                yield files[node.path], node
+        for folder in (node for node in places if node.kind == FOLDER):
+            for file in self._reads.files(folder.path):
+                if file.language == "python" or (file.language == "go" and file.folder == folder.path):
+                    yield folder, file
+
+
+def _spread(bits: dict[int, int], leads: Mapping[int, list[tuple[int, int]]]) -> None:
+    queue, queued = deque(bits), set(bits)
+    while queue:
+        source = queue.popleft()
+        queued.remove(source)
+        for node, other in leads.get(source, ()):
+            if (grown := bits[node] | (bits[source] & bits[other])) != bits[node]:
+                bits[node] = grown
+                if node not in queued:
+                    queued.add(node)
+                    queue.append(node)

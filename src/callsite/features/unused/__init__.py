@@ -1,0 +1,1 @@
+"""The symbols that nothing can reach: `unused`."""

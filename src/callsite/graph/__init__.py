@@ -1,0 +1,1 @@
+"""The stored graph as its readers see it: nodes, edges, selectors, inheritance and steps, over any store."""

@@ -1,0 +1,203 @@
+"""Why a symbol may be used although no site says so. `callers` explains a zero with this, and `unused` holds back."""
+
+from __future__ import annotations
+
+import re
+
+from callsite.graph.hierarchy import Dispatch
+from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, HANDLER_RELATIONS, family_at
+from callsite.schema.flags import Flag
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+
+    from callsite.graph.reads import Edge, Node, Reads
+
+MIN_FIXED_CHARS = 3
+"""A built name with fewer characters of its own would match nearly anything."""
+MAX_PLACES = 3
+HOLES = ("\ufffc", "%s", "{}")
+_RUN_BY_THE_LANGUAGE = r"__\w+__|\[Symbol\.\w+\]|~\w+|operator\W.*"
+_STARTS_A_PROGRAM = ("main", "init", "Main")
+# Where an interface is met by having its methods, nothing says that these are meant for one.
+_CALLED_BY_LIBRARIES = {
+    "python": "read read1 readinto readline readlines write writelines close flush seek tell fileno isatty readable "
+    "writable seekable keys",
+    "javascript": "toString toJSON valueOf then next handleEvent",
+    "go": "String GoString Format Error Unwrap Is As ServeHTTP RoundTrip Read Write WriteString WriteTo ReadFrom Close "
+    "Seek Flush Header WriteHeader Hijack Len Less Swap Push Pop Scan Value Set Open Readdir Stat Deadline Done Err "
+    "MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalXML UnmarshalXML MarshalYAML UnmarshalYAML "
+    "MarshalBinary UnmarshalBinary",
+}
+_DECORATOR = r"\s*(?:@|#\[|\[)([\w.:]+)"
+# These change how a member is reached or typed, and hand it to nothing.
+_INERT_DECORATORS = frozenset({
+    "property", "staticmethod", "classmethod", "abstractmethod", "cached_property", "cache", "lru_cache",
+    "contextmanager", "setter", "getter", "asynccontextmanager", "deleter", "dataclass", "final", "overload", "wraps",
+    "total_ordering", "inline", "derive", "must_use", "allow", "cfg", "doc", "SuppressWarnings", "Deprecated",
+})  # fmt: skip
+# These call no method of a subclass that they do not declare to be special.
+_INERT_BASES = frozenset({
+    "object", "Object", "Generic", "Protocol", "ABC", "Exception", "BaseException", "NamedTuple", "TypedDict",
+})  # fmt: skip
+_EXPORTING_BY_DEFAULT = ("python",)
+"""Where every name is exported unless it is marked, so that an application's names look like a library's."""
+_RELEASE_MARKS = (
+    "pyproject.toml",
+    "setup.py",
+    "py.typed",
+    "package.json",
+    "Cargo.toml",
+    "composer.json",
+    "__version__",
+)
+_PRIVATE_PATH = r"(^|/)(_(?!_)[^/]*|internal)(/|$)"
+
+
+def reasons(reads: Reads, subject: Sequence[Node]) -> list[str]:
+    liveness, main = Liveness(reads), subject[0]
+    found = list(liveness.entry_points(subject)) or [why for node in subject for why in liveness.hidden_users(node)]
+    found += Spellings(reads.strings([main.name, *HOLES, "_"])).reasons(main)
+    if main.is_test and main.name.lower().startswith("test"):
+        found.append("is a test")
+    elif not main.is_test and liveness.is_public(main):
+        found.append("is public, so code outside the repository may use it")
+    return list(dict.fromkeys(found))
+
+
+class Liveness:
+    def __init__(self, reads: Reads) -> None:
+        self.reads = reads
+        self.dispatch = Dispatch(reads)
+        self._unseen_bases: dict[int, list[str]] = {}
+        self._exposed: dict[int, bool] = {}
+        self._packages: set[str] | None = None
+
+    def hidden_users(self, node: Node) -> Iterator[str]:
+        """What the symbol's own declaration says about who else may call it."""
+        owner = self.dispatch.class_of(node)
+        overridden = self.reads.objects(self.dispatch.members.above([node.id])).values()
+        outside = [base.qualified_name for base in overridden if base.is_outside]
+        if node.is_constructor:
+            pass
+        elif re.fullmatch(_RUN_BY_THE_LANGUAGE, node.name):
+            yield "is special to the language, which uses it without naming it"
+        elif outside:
+            yield f"overrides {outside[0]}, outside the project"
+        elif owner and not node.flags & Flag.PRIVATE and (bases := self.unseen_bases(owner)):
+            yield f"may override a member of {bases[0]}, outside the project"
+        elif node.symbol_kind == "method" and node.name in _CALLED_BY_LIBRARIES.get(node.family or "", "").split():
+            yield "has a name that libraries call on whatever they are given"
+        if node.name in _STARTS_A_PROGRAM and node.symbol_kind in FUNCTION_KINDS:
+            yield "has a name that starts a program"
+        holder = self.reads.object(node.parent) if node.symbol_kind == "method" and owner is None else None
+        if holder and node.family == "javascript":
+            yield "belongs to an object literal, which may be passed on or indexed"
+        if node.flags & Flag.PROVIDER:
+            yield "is given by name to the parameters that ask for it"
+        yield from (f"is handed to @{name}" for name in self._decorators(node))
+
+    def unseen_bases(self, owner: Node) -> list[str]:
+        """The bases of a class, or of one that derives from it, whose members the index does not know."""
+        if owner.id not in self._unseen_bases:
+            classes = self.dispatch.classes
+            line = [owner.id, *classes.below([owner.id])]
+            bases = self.reads.objects(classes.above(line)).values()
+            names = [base.qualified_name for base in bases if base.is_outside and base.name not in _INERT_BASES]
+            open_sites = self.reads.open_from([*line, *(base.id for base in bases)])
+            self._unseen_bases[owner.id] = names + [site.name for site in open_sites if site.kind in BASE_RELATIONS]
+        return self._unseen_bases[owner.id]
+
+    def _decorators(self, node: Node) -> Iterator[str]:
+        for line in range(node.start_line, node.line + 1):
+            written = re.match(_DECORATOR, self.reads.line(node.path, line))
+            if written and written[1].rpartition(".")[2] not in _INERT_DECORATORS:
+                yield written[1]
+
+    def entry_points(self, nodes: Sequence[Node]) -> Iterator[str]:
+        ids = {node.id for node in nodes}
+        edges = self.reads.relations_from(ids, HANDLER_RELATIONS) + self.reads.relations_to(ids, HANDLER_RELATIONS)
+        entries = self.reads.objects(edge.target if edge.source in ids else edge.source for edge in edges)
+        return (f"handles {entry.selector}" for entry in sorted(entries.values(), key=lambda node: node.order))
+
+    def is_public(self, node: Node) -> bool:
+        parent = self.reads.object(node.parent)
+        if parent is None or node.flags & Flag.PRIVATE:
+            return False
+        if parent.is_place:
+            return bool(node.flags & Flag.EXPORTED) and self._is_exposed(node, parent)
+        if node.name.startswith(("_", "#")) and not node.is_constructor:
+            return False
+        # A library hands its users objects of classes that they cannot name.
+        escapes = parent.symbol_kind in CLASS_KINDS and self._is_released(node)
+        return escapes or (parent.symbol_kind in (*CLASS_KINDS, "namespace", "variable") and self.is_public(parent))
+
+    def _is_exposed(self, node: Node, file: Node) -> bool:
+        """Whether an export can be had from outside: from its own file, or through one that takes it up."""
+        if node.id not in self._exposed:
+            is_open = not re.search(_PRIVATE_PATH, node.path)
+            if node.family in _EXPORTING_BY_DEFAULT:
+                is_open = is_open and (_is_package_file(node.path) or self._is_released(node))
+            imports = [] if is_open else self.reads.relations_to([node.id, file.id], ["imports"])
+            self._exposed[node.id] = is_open or any(
+                "*" in self.reads.line(edge.path, edge.line) if edge.target == file.id else self._passes_on(node, edge)
+                for edge in imports
+            )
+        return self._exposed[node.id]
+
+    def _passes_on(self, node: Node, edge: Edge) -> bool:
+        return node.family not in _EXPORTING_BY_DEFAULT or _is_package_file(edge.path)
+
+    def _is_released(self, node: Node) -> bool:
+        """Whether it lies in a package for others to install: under a manifest, or under a module with a version."""
+        if self._packages is None:
+            marks = self.reads.objects_named(_RELEASE_MARKS)
+            self._packages = {(mark.path.rpartition("/")[0] + "/").lstrip("/") for mark in marks if mark.path}
+        return node.path.startswith(tuple(self._packages))
+
+
+def _is_package_file(path: str) -> bool:
+    return path.rpartition("/")[2].startswith("__init__.")
+
+
+class Spellings:
+    """The strings that spell a name, or build one, as `getattr(self, f"visit_{kind}")` does."""
+
+    def __init__(self, strings: Iterable[tuple[str, int, str]]) -> None:
+        self._whole: dict[str, list[tuple[str, int]]] = {}
+        self._built: dict[tuple[str, str], list[tuple[str, int]]] = {}
+        self._paths: dict[str, set[str]] = {}
+        for path, line, text in sorted(strings):
+            self._paths.setdefault(text.replace(":", "."), set()).add(path)
+            for hole in HOLES[1:]:
+                text = text.replace(hole, HOLES[0])
+            name = text.rpartition(".")[2].rpartition(":")[2]
+            if HOLES[0] not in name:
+                self._whole.setdefault(name, []).append((path, line))
+                if not name.endswith("_") or name.endswith("__"):
+                    continue
+            start, end = name.partition(HOLES[0])[0], name.rpartition(HOLES[0])[2] * (HOLES[0] in name)
+            if len((start + end).strip("_")) >= MIN_FIXED_CHARS - 1 and len(start + end) >= MIN_FIXED_CHARS:
+                self._built.setdefault((start, end), []).append((path, line))
+
+    def names_in(self, path: str) -> list[str]:
+        return [name for name, places in self._whole.items() if any(place[0] == path for place in places)]
+
+    def paths_with(self, name: str) -> set[str]:
+        """The files with a string that is this name, which may be dotted."""
+        return self._paths.get(name, set())
+
+    def reasons(self, node: Node) -> Iterator[str]:
+        if places := _places(self._whole.get(node.name, ()), node):
+            yield f"is named by a string at {places}"
+        for (start, end), written in self._built.items():
+            fits = node.name.startswith(start) and node.name.endswith(end) and len(node.name) > len(start + end)
+            if fits and (places := _places(written, node)):
+                yield f'fits the built name "{start}*{end}" at {places}'
+
+
+def _places(written: Iterable[tuple[str, int]], node: Node) -> str:
+    places = [f"{path}:{line}" for path, line in dict.fromkeys(written) if family_at(path) == node.family]
+    more = f" and {len(places) - MAX_PLACES} more" if len(places) > MAX_PLACES else ""
+    return ", ".join(places[:MAX_PLACES]) + more

@@ -1,0 +1,94 @@
+"""The project as the resolver reads it: straight from the index, or as a copy that can be sent to a worker."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+
+from callsite.facts.files import Body, FileFacts, Interface
+from callsite.store.stored_files import StoredFiles
+
+
+class StoredProject:
+    """Reads only what is asked for, so that a one-file sync costs the same in a project of any size."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.files = StoredFiles(db)
+
+    def is_file(self, path: str) -> bool:
+        return self.files.file(path) is not None
+
+    def is_folder(self, path: str) -> bool:
+        return self.files.has_folder(path)
+
+    def text(self, path: str) -> str | None:
+        return self.files.manifest(path)
+
+    def named(self, file_name: str) -> Sequence[str]:
+        return self.files.named(file_name)
+
+    def interface(self, path: str) -> Interface | None:
+        data = self.files.interface(path)
+        return None if data is None else Interface.from_bytes(data)
+
+    def publishers(self, key: str) -> Sequence[str]:
+        return self.files.publishers(key)
+
+    def offered(self, key: str) -> Sequence[str]:
+        return self.files.offered(key)
+
+    def facts(self, path: str) -> FileFacts | None:
+        interface, body = self.interface(path), self.files.body(path)
+        return FileFacts(interface, Body.from_bytes(body)) if interface and body else None
+
+
+class CopiedProject:
+    """Needs no disk. Interfaces stay packed until they are asked for."""
+
+    def __init__(self, files: StoredFiles, with_offers: bool) -> None:
+        paths = files.paths()
+        self._paths = set(paths)
+        self._folders = {"", *folders_above(paths)}
+        self._named = _grouped((path.rpartition("/")[2], path) for path in paths)
+        self._manifests = dict(files.all_manifests())
+        self._interfaces = dict(files.all_interfaces())
+        self._publishers = _grouped(files.all_publications())
+        self._offers = _grouped(files.all_offers()) if with_offers else {}
+
+    def is_file(self, path: str) -> bool:
+        return path in self._paths
+
+    def is_folder(self, path: str) -> bool:
+        return path in self._folders
+
+    def text(self, path: str) -> str | None:
+        return self._manifests.get(path)
+
+    def named(self, file_name: str) -> Sequence[str]:
+        return self._named.get(file_name, ())
+
+    def interface(self, path: str) -> Interface | None:
+        data = self._interfaces.get(path)
+        return None if data is None else Interface.from_bytes(data)
+
+    def publishers(self, key: str) -> Sequence[str]:
+        return self._publishers.get(key, ())
+
+    def offered(self, key: str) -> Sequence[str]:
+        return self._offers.get(key, ())
+
+
+def folders_above(paths: Iterable[str]) -> set[str]:
+    """Every folder that holds one of the paths, at any depth, but the root."""
+    folders: set[str] = set()
+    for path in paths:
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    return folders
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups

@@ -1,0 +1,1 @@
+"""What lies one step from a symbol, a file or a folder: `callees`, `implementors` and `deps`."""

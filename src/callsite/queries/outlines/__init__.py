@@ -1,0 +1,1 @@
+"""Source and outlines, cut to a budget: `show` and `overview`."""

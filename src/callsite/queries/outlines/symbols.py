@@ -1,0 +1,98 @@
+"""`show`: a symbol's source, folded to fit, with what a reader would look up next."""
+
+from __future__ import annotations
+
+from callsite.graph.hierarchy import Dispatch, members_of
+from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, DEFAULT_FLOOR, FUNCTION_KINDS
+from callsite.graph.outline import outlined
+from callsite.graph.steps import Stepper
+from callsite.queries.neighbours.query import whole
+from callsite.queries.outlines.folds import NUMBER_CHARS, source_of
+from callsite.queries.uses.query import uses
+from callsite.queries.walks.query import impact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from callsite.graph.reads import Node, Reads
+    from callsite.query.results import Context, Outlined, Shown, Site
+
+MAX_USES = 8
+_ROW_CHARS = 12
+"""What a row costs besides its texts: line numbers and gaps."""
+
+
+def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, context: bool) -> Shown:
+    main = subject[0]
+    calls_only = main.symbol_kind in FUNCTION_KINDS
+    used = uses(reads, subject, calls_only=calls_only, floor=DEFAULT_FLOOR, limit=None)
+    source = source_of(reads, subject, chars=chars * 2 // 3 if context else chars, full=full)
+    left = chars - sum(len(line["text"]) + NUMBER_CHARS for line in source)
+    classes, ids = Dispatch(reads).classes, [node.id for node in subject]
+    bases, derived = (reads.objects(classes.next_to(ids, upward=upward)).values() for upward in (True, False))
+    beside = members_of(reads, main) if main.symbol_kind in CLASS_KINDS and main.family in ("go", "rust") else []
+    return {
+        **main.described(),
+        "startLine": main.start_line or None,
+        "endLine": main.end_line or None,
+        "signature": main.signature,
+        "docstring": main.docstring,
+        "source": source,
+        "bases": used["overrides"] + [node.described() for node in bases],
+        "derived": used["overridden_by"] + [node.described() for node in sorted(derived, key=lambda node: node.order)],
+        "methods": [node.described() for node in beside if node.parent != main.id],
+        "uses": sorted(used["results"], key=lambda site: site["relationKind"] == "imports")[:MAX_USES],
+        "uses_total": used["total"],
+        "undecided": used["undecided"][:MAX_USES],
+        "undecided_total": used["undecided_total"],
+        "may_be_live": used["may_be_live"],
+        "context": _context(reads, subject, used["results"], left) if context else None,
+        "sections": [],
+    }
+
+
+def _context(reads: Reads, subject: Sequence[Node], sites: list[Site], chars: int) -> Context:
+    inside = {node.id: node for node in whole(reads, subject)}
+    steps = Stepper(reads).outgoing(inside, (*CALL_RELATIONS, "references", "extends", "implements"))
+    steps.sort(key=lambda step: step.edge.site)
+    used = {
+        step.reached.selector: step.reached for step in steps if step.reached.path and step.reached.id not in inside
+    }
+    types = [outlined(node) for node in used.values() if node.symbol_kind in (*CLASS_KINDS, "type")]
+    callees = [outlined(node) for node in used.values() if node.symbol_kind in (*FUNCTION_KINDS, "property")]
+    callers = [site for site in sites if not site["test"] and site["relationKind"] != "imports"]
+    tests = [site for site in sites if site["test"] and site["relationKind"] != "imports"]
+    if not tests:
+        reached = impact(reads, subject, depth=3, floor=DEFAULT_FLOOR, limit=None, no_tests=False)["results"]
+        tests = [row["site"] for row in reached if row["test"]]
+    tests = list({site["enclosingSelector"]: site for site in reversed(tests)}.values())[::-1]
+    costs = [[_site_cost(site) for site in rows] for rows in (callers, tests)]
+    costs += [[_outline_cost(row) for row in rows] for rows in (callees, types)]
+    kept = _in_turns(costs, chars)
+    return {
+        "callers": callers[: kept[0]],
+        "tests": tests[: kept[1]],
+        "callees": callees[: kept[2]],
+        "types": types[: kept[3]],
+        "cut": sum(map(len, costs)) - sum(kept),
+    }
+
+
+def _site_cost(site: Site) -> int:
+    return len(site["path"]) + len(site["enclosing"]) + len(site["source"]) + _ROW_CHARS
+
+
+def _outline_cost(row: Outlined) -> int:
+    return len(row["path"] or "") + len(row["qualifiedName"]) + len(row["signature"]) + _ROW_CHARS
+
+
+def _in_turns(costs: list[list[int]], chars: int) -> list[int]:
+    """How many rows of each list fit, when the lists take one at a time in turn."""
+    kept = [0] * len(costs)
+    for turn in range(max(map(len, costs))):
+        for which, rows in enumerate(costs):
+            if kept[which] == turn < len(rows) and rows[turn] <= chars:
+                chars -= rows[turn]
+                kept[which] += 1
+    return kept

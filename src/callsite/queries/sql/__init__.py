@@ -1,0 +1,1 @@
+"""A user's own statement over the documented views: `sql`."""

@@ -1,0 +1,1 @@
+"""Who uses a symbol: `callers` and `refs`."""

@@ -1,0 +1,127 @@
+"""`callers` and `refs`, and their sum: every site that spells a name is here, undecided, or bound to another."""
+
+from __future__ import annotations
+
+from callsite.graph.names import parts_of
+from callsite.graph.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS, family_at
+from callsite.graph.sites import cap, in_order, listing, open_rows, site_rows
+from callsite.graph.steps import StandIn, Stepper, running_kinds
+from callsite.graph.unread import unread_files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Sequence
+
+    from callsite.graph.reads import Edge, Node, Reads
+    from callsite.query.results import Described, Share, Uses
+
+    Position = tuple[str, int, int]
+
+MAX_SHARES = 4
+
+
+def uses(
+    reads: Reads, subject: Sequence[Node], *, calls_only: bool, floor: str, limit: int | None, no_tests: bool = False
+) -> Uses:
+    main = subject[0]
+    stepper = Stepper(reads, floor)
+    stand_ins = _contents(reads, main) if main.is_place else stepper.stand_ins(subject)
+    found = _one_per_site(stepper.incoming(stand_ins, USE_RELATIONS))
+    open_sites = dict(stepper.undecided)
+    if main.is_place:
+        inside = {stand_in.target.path for stand_in in stand_ins}
+        found = {site: edge for site, edge in found.items() if edge.path not in inside}
+        open_sites = {site: edge for site, edge in open_sites.items() if edge.path not in inside}
+    kinds = USE_RELATIONS if not calls_only else CALL_RELATIONS if main.is_place else running_kinds(main)
+    through = {one.target.id: one.target for one in stand_ins if one.through and one.target not in subject}
+    wanted = [edge for edge in found.values() if edge.kind in kinds]
+    results = in_order(reads, wanted, no_tests=no_tests)
+    tests = {edge.source for edge in results if (source := reads.object(edge.source)) and source.is_test}
+    results.sort(key=lambda edge: (edge.source in tests, edge.target in through))
+    names = _names(stand_ins) if main.kind == "symbol" else []
+    others = _others(reads, main, names, found.keys() | open_sites.keys())
+    if main.is_outside:
+        open_sites |= _maybe_the_same(reads, main, others)
+        others = {site: edge for site, edge in others.items() if site not in open_sites}
+    open_wanted = [edge for edge in open_sites.values() if edge.kind in kinds]
+    undecided = in_order(reads, open_wanted, no_tests=no_tests)
+    passed = [edge for edge in found.values() if edge.kind == "references" and edge.kind not in kinds]
+    passed = in_order(reads, passed, no_tests=no_tests) if main.symbol_kind in FUNCTION_KINDS else []
+    accounted = {site[:2] for site in (*found, *open_sites, *others)} | {(node.path, node.line) for node in subject}
+    return {
+        "symbol": main.described(),
+        "names": names,
+        "overrides": _described(reads, stepper.dispatch.members.above(node.id for node in subject)),
+        "overridden_by": _described(reads, stepper.dispatch.members.below(node.id for node in subject)),
+        "results": site_rows(reads, results[: cap(limit)], through),
+        **listing(len(results), limit, len(undecided), len(undecided)),
+        "tests_left_out": len(wanted) + len(open_wanted) - len(results) - len(undecided),
+        "undecided": open_rows(reads, undecided[: cap(limit)]),
+        "undecided_total": len(undecided),
+        "not_calls": len(found) + len(open_sites) - len(wanted) - len(open_wanted),
+        "passed": site_rows(reads, passed[: cap(limit)], through),
+        "others": len(others),
+        "others_by_target": _shares(reads, main, others.values()),
+        "unread": unread_files(reads, main.family, names, accounted),
+        "may_be_live": [] if any(edge.source not in tests for edge in results) else _reasons(reads, subject),
+        "sections": [],
+    }
+
+
+def _contents(reads: Reads, place: Node) -> list[StandIn]:
+    return [StandIn(node, node) for node in reads.contents(place)]
+
+
+def _one_per_site(found: list[tuple[Edge, StandIn]]) -> dict[Position, Edge]:
+    """A site can lead here in several ways. A call says more than a reference, and a direct one than dispatch."""
+    ranked = sorted(
+        found,
+        key=lambda pair: (not pair[0].is_call, pair[1].through is not None, pair[0].resolution or "", pair[0].target),
+    )
+    return {edge.site: edge for edge, _ in reversed(ranked)}
+
+
+def _names(stand_ins: Sequence[StandIn]) -> list[str]:
+    own = [one.target.name for one in stand_ins if one.through is None and not one.target.is_anonymous]
+    return list(dict.fromkeys(own))
+
+
+def _others(reads: Reads, main: Node, names: list[str], counted: Collection[Position]) -> dict[Position, Edge]:
+    edges = [edge for edge in reads.relations_named(names, USE_RELATIONS) if edge.site not in counted]
+    kin = {path for path in {edge.path for edge in edges} if family_at(path) == main.family}
+    return {edge.site: edge for edge in sorted(edges, key=lambda edge: edge.target) if edge.path in kin}
+
+
+def _maybe_the_same(reads: Reads, main: Node, others: dict[Position, Edge]) -> dict[Position, Edge]:
+    """We do not read libraries, so `werkzeug.run_simple` may or may not be `werkzeug.serving.run_simple`."""
+    own, twins = set(parts_of(main.qualified_name)), {}
+    for node in reads.objects({edge.target for edge in others.values()}).values():
+        parts = set(parts_of(node.qualified_name))
+        is_nested = (own < parts or parts < own) and all(part.islower() for part in own ^ parts)
+        if node.is_outside and node.package == main.package and is_nested and not node.is_builtin:
+            twins[node.id] = f"bound to {node.qualified_name}, which may be the same"
+    return {site: edge.doubted(twins[edge.target]) for site, edge in others.items() if edge.target in twins}
+
+
+def _shares(reads: Reads, main: Node, edges: Collection[Edge]) -> list[Share]:
+    targets = reads.objects({edge.target for edge in edges})
+    counts: dict[str, int] = {}
+    for target in filter(None, (targets.get(edge.target) for edge in edges)):
+        is_namesake = target.path and target.qualified_name in (main.qualified_name, main.name)
+        name = f"{target.path}#{target.qualified_name}" if is_namesake else target.qualified_name
+        counts[name] = counts.get(name, 0) + 1
+    largest = sorted(counts, key=lambda name: (-counts[name], name))[:MAX_SHARES]
+    return [{"name": name, "count": counts[name]} for name in largest]
+
+
+def _described(reads: Reads, ids: list[int]) -> list[Described]:
+    nodes = sorted(reads.objects(ids).values(), key=lambda node: node.is_test)
+    return [node.described() for node in nodes]
+
+
+def _reasons(reads: Reads, subject: Sequence[Node]) -> list[str]:
+    if subject[0].kind != "symbol" or subject[0].is_outside:
+        return []
+    from callsite.graph.liveness import reasons
+
+    return reasons(reads, subject)

@@ -1,0 +1,1 @@
+"""Walks of several steps: `trace`, `path`, and the dependents that `impact` lists."""

@@ -1,0 +1,118 @@
+"""Code that the graph cannot see may use a name: a library's base class, a decorator, a framework or a runtime."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from callsite.facts.definitions import Flag
+from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, HANDLER_RELATIONS, Node
+from callsite.refactor import standard_bases
+from callsite.refactor.subject import Subject
+from callsite.refactor.words import Doubt, Files
+
+_TEST_NAME = re.compile("test|Test|Benchmark|Fuzz")
+_DECORATOR = re.compile(r"^\s*@([\w.]+)", re.MULTILINE)
+_LANGUAGE_DECORATORS = re.compile(r"\w*property|[gs]etter|deleter|\w+method|overload|\w*contextmanager|fixture")
+_PUBLISHING_MARKS = re.compile(r'\b(no_mangle|wasm_bindgen|pyfunction|DllImport|native|Bean)\b|extern "C"')
+_EXCEPTION = re.compile(r"(builtins\.|java\.lang\.|System\.)?\w*(Error|Exception|Warning)")
+_EXCEPTION_MEMBERS = frozenset({
+    "args", "add_note", "with_traceback", "errno", "strerror", "filename", "message", "name", "stack", "cause",
+    "getMessage", "getLocalizedMessage", "getCause", "initCause", "fillInStackTrace", "printStackTrace", "Message",
+})  # fmt: skip
+
+
+def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
+    first = subject.first
+    for outside in subject.overridden_outside:
+        yield _at(first, f"overrides {outside.qualified_name}, which is outside the project")
+    if first.symbol_kind == "field":
+        yield _at(first, "a field can be named by keyword arguments, literals and serialisers")
+    if not subject.is_local:
+        yield from _hooks(subject, new)
+    for symbol in subject.symbols:
+        yield from _published(subject, symbol, files)
+    if subject.is_member and not subject.overridden_outside and _may_override_unseen(subject, files):
+        yield from _outside_bases(subject, new)
+
+
+def _at(symbol: Node, reason: str) -> Doubt:
+    return Doubt(symbol.path, symbol.line, symbol.column, reason)
+
+
+def _hooks(subject: Subject, new: str) -> Iterator[Doubt]:
+    first, names = subject.first, (subject.name, new)
+    prefixes = [_TEST_NAME.match(name) for name in names]
+    if all(prefixes) or all(name.endswith(("Test", "Tests")) for name in names):
+        return  # a test that stays one
+    hooks = subject.dialect.member_hooks if subject.is_member else subject.dialect.hooks
+    for name, prefix in zip(names, prefixes, strict=True):
+        if (prefix and first.is_test) or re.fullmatch(hooks, name):
+            yield _at(first, f'a runtime or a framework looks for the name "{name}"')
+
+
+def _published(subject: Subject, symbol: Node, files: Files) -> Iterator[Doubt]:
+    """A decorator or an attribute can make a name part of an interface."""
+    marks, reads = files[symbol.path].head_of(symbol), subject.reads
+    if found := _PUBLISHING_MARKS.search(marks):
+        yield _at(symbol, f"{found[0]} publishes its name")
+    edges = [*reads.relations_to([symbol.id], HANDLER_RELATIONS), *reads.relations_from([symbol.id], HANDLER_RELATIONS)]
+    if marks.strip().startswith(("@", "#[", "[")) and any(edge.kind != "handles_route" for edge in edges):
+        yield _at(symbol, "a command or a tool may be named after it")
+    plain = subject.dialect.plain_decorators
+    for written in _DECORATOR.findall(marks) if plain is not None else ():
+        name = written.rpartition(".")[2]
+        if name not in (plain or "").split() and not _LANGUAGE_DECORATORS.fullmatch(name):
+            calls = reads.relations_from([symbol.id], CALL_RELATIONS)
+            targets = reads.objects(edge.target for edge in calls if edge.name == name and edge.line < symbol.line)
+            if not targets or any(_may_read_names(target, files) for target in targets.values()):
+                yield _at(symbol, f"@{written} may register it under its name")
+
+
+def _may_read_names(decorator: Node, files: Files) -> bool:
+    """Its whole file counts, since a decorator often leaves the registering to another function."""
+    return decorator.is_outside or re.search(r"(?<=\.)__(qual)?name__", files[decorator.path].text) is not None
+
+
+def _may_override_unseen(subject: Subject, files: Files) -> bool:
+    first, rules, file = subject.first, subject.rules, files[subject.first.path]
+    if not rules.bases_override or all(symbol.flags & Flag.PRIVATE for symbol in subject.symbols):
+        return False
+    if (first.flags & Flag.STATIC and rules.static_types) or (first.is_test and _TEST_NAME.match(first.name)):
+        return False
+    if subject.dialect.overriding_marks:
+        heads = (files[symbol.path].head_of(symbol) for symbol in subject.symbols)
+        in_an_interface = any(owner.symbol_kind == "interface" for owner in subject.owners)
+        marks = "override" if first.language == "kotlin" else subject.dialect.overriding_marks
+        return in_an_interface or any(re.search(marks, head) for head in heads)
+    if first.language == "rust":  # a trait's members are those in its own `impl` block
+        blocks = re.findall(r"(?m)^\s*(?:unsafe )?impl\b[^{]*", file.text[: file.offset(first.line)])
+        in_a_trait = any(owner.symbol_kind == "interface" for owner in subject.owners)
+        return bool(blocks) and re.search(r"\sfor\s", blocks[-1]) is not None and not in_a_trait
+    return True
+
+
+def _outside_bases(subject: Subject, new: str) -> Iterator[Doubt]:
+    """What a library's class calls on itself is not in the graph, so any member may override one of its own."""
+    reads, reason = subject.reads, "may override a member of {}, which is outside the project"
+    if subject.first.language == "rust":
+        yield _at(subject.first, reason.format("its trait"))
+        return
+    for edge in reads.open_from(subject.kin):
+        if edge.kind in BASE_RELATIONS:
+            yield Doubt(*edge.site, f"may override a member of {edge.name}, which was not found")
+    for edge in reads.relations_from(subject.kin, BASE_RELATIONS):
+        base = reads.object(edge.target)
+        if base is None or base.symbol_kind in CLASS_KINDS or base.symbol_kind == "type":
+            continue
+        if _may_use(subject, base, subject.name) or _may_use(subject, base, new):
+            yield Doubt(*edge.site, reason.format(base.qualified_name))
+
+
+def _may_use(subject: Subject, base: Node, name: str) -> bool:
+    """Whether an outside base may have a member of this name, or look for one."""
+    if _EXCEPTION.fullmatch(base.qualified_name):
+        return name in _EXCEPTION_MEMBERS
+    if base.name in subject.dialect.plain_bases.split():
+        return False
+    return base.family != "python" or standard_bases.may_use(base.qualified_name, name) is not False

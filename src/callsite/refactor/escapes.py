@@ -1,0 +1,59 @@
+"""Where objects are handed on, and so may be used as something that they are not declared to be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, Node
+from callsite.graph.reads import Reads
+from callsite.languages.tokens import Role
+from callsite.refactor.subject import Subject
+from callsite.refactor.words import Doubt, File, Files
+
+MAX_FACTORY_DEPTH = 3
+
+Escape = tuple[File, int]
+
+_ASSIGNED = re.compile(r"(?:^\s*|\b(?:const|let|var|self|this)[ .])\$?(\w+)\s*:?=\s*$")
+_STAYS = re.compile(r"\s*(\??\.|->|:?=(?!=)|:$)")
+_RECEIVER_PASSED = re.compile(r"(?<!def )\b\w+\((?:[^()\n]*[ =])?(self|this)[,)]")
+
+
+def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
+    if subject.is_member and subject.name in subject.dialect.protocol.split():
+        for heir in subject.heirs:
+            for file, offset in escapes(subject.reads, files, heir):
+                yield Doubt(*file.place(offset), f'a {heir.name} is handed on, and libraries look for "{subject.name}"')
+
+
+def escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator[Escape]:
+    """Where what a class or a factory makes is put to any use but reading a member of it."""
+    for edge in reads.relations_to([maker.id], (*CALL_RELATIONS, "references")):
+        file = files[edge.path]
+        offset = file.offset(edge.line, edge.column)
+        before, after = file.line_around(offset)
+        context = re.sub(r"(?:new |await |&)?[\w.]*$", "", before)
+        if edge.kind == "references":
+            if re.search(r"(\w=|\bnew\(|\bvar \w+ )$", before):
+                yield file, offset
+        elif re.match(r"\w+\([^()]*\)\.\w", after):
+            continue
+        elif variable := _ASSIGNED.search(context) or re.search(r"\bas (\w+):$", after):
+            yield from _uses_as_a_whole(file, variable[1])
+        elif context.strip() == "return" and depth < MAX_FACTORY_DEPTH and (factory := reads.object(edge.source)):
+            is_as_another = re.search(r"\)\s*\S", factory.signature or "") and maker.name not in str(factory.signature)
+            yield from [(file, offset)] if is_as_another else escapes(reads, files, factory, depth + 1)
+        elif context.strip() or (before.startswith((" ", "\t")) and after.rstrip().endswith(",")):
+            yield file, offset
+    if maker.symbol_kind in CLASS_KINDS:
+        file = files[maker.path]
+        start, end = file.offset(maker.start_line), file.offset(maker.end_line + 1)
+        yield from ((file, found.start(1)) for found in _RECEIVER_PASSED.finditer(file.text, start, end))
+
+
+def _uses_as_a_whole(file: File, variable: str) -> Iterator[Escape]:
+    for word in file.words(variable):
+        is_value = word.role in (Role.NAME, Role.MEMBER, Role.SHORTHAND)
+        if is_value and not _STAYS.match(file.line_around(word.offset)[1], len(variable)):
+            yield file, word.offset

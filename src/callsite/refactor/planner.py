@@ -1,0 +1,229 @@
+"""Plans the rename of a symbol, and checks it once it is made."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from callsite.edits.plan import Plan, changed
+from callsite.graph.nodes import CLASS_KINDS, USE_RELATIONS, Node
+from callsite.graph.reads import Reads
+from callsite.index.project import StoredProject
+from callsite.languages.catalogue import is_parsed
+from callsite.languages.tokens import Role
+from callsite.refactor import conventions, escapes, lookups, stand_ins, strings
+from callsite.refactor.rehearsal import Rehearsal, Shift
+from callsite.refactor.sites import Findings, Sorter
+from callsite.refactor.subject import Subject
+from callsite.refactor.words import Doubt, File, Files, Place
+from callsite.schema.refusals import Refusal
+from callsite.workspace.source import ABSENT, content_hash
+from callsite.workspace.text import Unreadable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.schema.refusals import Code
+
+MAX_LISTED = 200
+
+
+@dataclass(slots=True)
+class Rename:
+    """A rename that is planned, and not yet made."""
+
+    renamed: Sequence[Node]
+    """All that gets the new name, as it is now. The first is what was asked for."""
+    new_name: str
+    plan: Plan
+    weak: list[Doubt] = field(default_factory=list)
+    """The edits that rest on weak evidence."""
+    left: list[Doubt] = field(default_factory=list)
+    """What may need an edit, and gets none."""
+    mentions: list[Doubt] = field(default_factory=list)
+    """Comments and strings that have the old name as mere text."""
+    bound: set[Place] = field(default_factory=set)
+    """The edited sites that must bind to the renamed symbol afterwards."""
+
+
+def plan_rename(db: sqlite3.Connection, reads: Reads, root: str, chosen: Sequence[Node], new: str) -> Rename:
+    """Refuses what is certainly wrong. What is only doubtful is left in the result, for the caller to decide on."""
+    project, files = StoredProject(db), Files(db, root)
+    subject = Subject(reads, project, chosen)
+    subject.dialect.check(subject.name, new)
+    found = Sorter(db, subject, new).sort(files)
+    _check_meaning(subject, files, found, new)
+    _refuse_any("name_collision", f'"{new}" is taken:', _collisions(subject, files, found, new), reads)
+    rehearsal = _rehearse(subject, project, files, found, new)
+
+    plan = Plan(root)
+    for edit in found.edits.values():
+        plan.add(edit)
+    for path in {edit.path for edit in plan.edits}:
+        _check_unchanged(db, plan, files, path)
+    for path, new_path in _moves(subject, files, new):
+        plan.move(path, new_path)
+    doubts = {*found.left, *_unseen_uses(db, subject, files, found, new)}
+    doubted = {doubt[:3] for doubt in doubts}
+    mentions = [word.doubt(word.role.name.lower()) for word in found.prose if word.place not in doubted]
+    bound = {
+        place
+        for place in found.edits.keys() - found.excused
+        if any(kind in USE_RELATIONS and target in subject.ids for kind, target in rehearsal.before.get(place, ()))
+    }
+    renamed = list(dict.fromkeys([subject.first, *subject.symbols]))
+    return Rename(renamed, new, plan, sorted(found.weak.values()), sorted(doubts), mentions, bound)
+
+
+def verify(reads: Reads, rename: Rename) -> None:
+    """Checks the synced graph: each edited site must bind to a symbol that was renamed."""
+    shift, old_paths = Shift(rename.plan.edits), {new: old for old, new in rename.plan.moves.items()}
+
+    def former(path: str, line: int, column: int) -> Place:
+        return shift.back(old_paths.get(path, path), line, column)
+
+    defined = {(node.path, node.line, node.column) for node in rename.renamed if node.kind == "symbol"}
+    now = [
+        node for node in reads.objects_named([rename.new_name]) if former(node.path, node.line, node.column) in defined
+    ]
+    sites = {former(*edge.site) for edge in reads.relations_to([node.id for node in now], USE_RELATIONS)}
+    lost = (
+        defined - {former(node.path, node.line, node.column) for node in now} - {doubt[:3] for doubt in rename.left}
+    ) | (rename.bound - sites)
+    if lost:
+        message = "after the edits, these did not bind to the renamed symbol, so every file was put back:"
+        raise Refusal(
+            "verification_failed",
+            message,
+            [dict(zip(("path", "line", "column"), place, strict=True)) for place in sorted(lost)],
+        )
+
+
+def listed(doubts: Iterable[Doubt], reads: Reads) -> list[dict[str, object]]:
+    return [{**doubt._asdict(), "source": reads.source(*doubt[:3])} for doubt in doubts]
+
+
+def _refuse_any(code: Code, message: str, doubts: Iterable[Doubt], reads: Reads) -> None:
+    if found := sorted(set(doubts)):
+        raise Refusal(code, message, listed(found[:MAX_LISTED], reads))
+
+
+def _check_meaning(subject: Subject, files: Files, found: Findings, new: str) -> None:
+    """In some languages the form of a name says who can see it."""
+    old, first = subject.name, subject.first
+    if subject.dialect.case_is_meaning and old[0].isupper() != new[0].isupper():
+        if not subject.dialect.folder_is_scope:
+            raise Refusal("invalid_name", f'"{old}" and "{new}" must both start with a capital, or neither')
+        if old[0].isupper() and len({_package(files[path]) for path, _, _ in found.edits}) > 1:
+            raise Refusal("invalid_name", f'other packages use "{old}", and could not see "{new}"')
+    if first.family == "python" and new.startswith("__") and not old.startswith("__"):
+        owner = subject.owner(first)
+        homes = (
+            owner and path == owner.path and owner.start_line <= line <= owner.end_line for path, line, _ in found.edits
+        )
+        if not all(homes):
+            raise Refusal(
+                "invalid_name", f'Python would mangle "{new}" inside classes, and not all uses are in its own'
+            )
+
+
+def _package(file: File) -> tuple[str, ...]:
+    return posixpath.dirname(file.path), *re.findall(r"(?m)^package (\w+)", file.text)[:1]
+
+
+def _collisions(subject: Subject, files: Files, found: Findings, new: str) -> Iterator[Doubt]:
+    for other in subject.named(new):
+        owner = subject.owner(other)
+        is_inherited = owner is not None and owner.id in subject.kin
+        if is_inherited or any(subject.is_beside(symbol, other) for symbol in subject.symbols):
+            yield Doubt(other.path, other.line, other.column, f"{other.qualified_name} has the name already")
+    yield from _local_collisions(subject, files, found, new)
+    if subject.dialect.folder_is_scope and not subject.is_member:
+        # A file's imports are in a scope of their own, and still may not repeat a name of the package.
+        imported = re.compile(rf'(?m)^(?:import)?\s+(?:{new} "|"(?:.*/)?{new}"$)')
+        for file in files.of_family(subject.first.family):
+            if _package(file) == _package(files[subject.first.path]) and (match := imported.search(file.text)):
+                yield Doubt(*file.place(match.end() - 1), "an import of this package has the name already")
+
+
+def _local_collisions(subject: Subject, files: Files, found: Findings, new: str) -> Iterator[Doubt]:
+    """Locals are not in the graph, so a function that declares the symbol must not have the new name at all."""
+    binding = {edge.site for edge in subject.reads.relations_named([subject.name], ("imports",))}
+    binding |= {(symbol.path, symbol.line, symbol.column) for symbol in subject.symbols if not subject.is_member}
+    for path in {path for path, _, _ in found.edits}:
+        edited = [word for word in files[path].words(subject.name) if word.place in found.edits and word.is_in_function]
+        scopes = [word.token for word in edited if word.place in binding or word.role == Role.BINDING]
+        for word in files[path].words(new) if scopes else ():
+            if word.role in (Role.NAME, Role.BINDING) and any(start <= word.offset < end for _, start, end in scopes):
+                yield word.doubt("this function has the name already")
+
+
+def _unseen_uses(db: sqlite3.Connection, subject: Subject, files: Files, found: Findings, new: str) -> Iterator[Doubt]:
+    """The ways to reach the symbol that are no site."""
+    by_value = {} if subject.is_local else lookups.find_lookups(db, subject, files)
+    yield from strings.in_prose(subject, found.prose, looks_up=bool(by_value))
+    yield from strings.in_unread_files(subject, files)
+    yield from conventions.doubts(subject, files, new)
+    if not subject.is_local:
+        yield from _absent_files(subject, files)
+        yield from strings.built_names(db, subject, files)
+        yield from strings.other_spellings(subject, files)
+        yield from lookups.reaching(subject, by_value)
+        yield from escapes.doubts(subject, files)
+        yield from stand_ins.doubts(subject, files)
+
+
+def _absent_files(subject: Subject, files: Files) -> Iterator[Doubt]:
+    """What is not checked out can be neither searched nor edited. Settings and templates may name a symbol too."""
+    for file in files:
+        if file.unread not in ABSENT or strings.PROSE_FILE.search(file.path):
+            continue
+        if file.family == subject.first.family or not is_parsed(file.language or ""):
+            yield Doubt(file.path, 1, 1, f"it may hold the name, and was not read: {file.unread}")
+
+
+def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Findings, new: str) -> Rehearsal:
+    """Drops the edits that turn out to be of another name for the symbol, and refuses if a site binds otherwise."""
+    reads = subject.reads
+    uses = reads.relations_to(subject.ids, USE_RELATIONS)
+    names, aliased = {subject.name, *(edge.name for edge in uses)}, {edge.path for edge in uses}
+    code = files.of_family(subject.first.family)
+    concerned = [file for file in code if file.path in aliased or file.offsets(subject.name) or file.offsets(new)]
+    rehearsal = Rehearsal(project, files, names, new, concerned)
+    declared = {(symbol.path, symbol.line, symbol.column) for symbol in subject.symbols}
+    outcome = rehearsal.run(list(found.edits.values()))
+    _refuse_any("invalid_name", f'"{new}" cannot stand where the old name does:', outcome.unreadable, reads)
+    _refuse_any("name_collision", f'"{new}" is taken:', outcome.collisions, reads)
+    rebound = [place for place in outcome.rebound if place not in found.excused]
+    # `name = module.name` is a variable that is spelled as the symbol and leads to it. Its uses must stay as they are.
+    if aliases := [place for place in rebound if place in found.edits and place not in declared]:
+        for place in aliases:
+            del found.edits[place]
+        rebound = [place for place in rehearsal.run(list(found.edits.values())).rebound if place not in found.excused]
+    captured = (Doubt(*place, "would name something else") for place in rebound)
+    _refuse_any("name_capture", f'with the name "{new}", these sites would change their meaning:', captured, reads)
+    return rehearsal
+
+
+def _check_unchanged(db: sqlite3.Connection, plan: Plan, files: Files, path: str) -> None:
+    """The graph, the text that was searched and the bytes that will be edited must all be one state of the file."""
+    try:
+        source = plan.source(path)
+    except Unreadable:
+        raise changed(path) from None
+    (indexed,) = db.execute("SELECT content_hash FROM files WHERE path = ?", (path,)).fetchone()
+    if source.text != files[path].text or content_hash(plan.content(path)) != indexed:
+        raise changed(path)
+
+
+def _moves(subject: Subject, files: Files, new: str) -> Iterator[tuple[str, str]]:
+    """Java finds a class by its file's name, and so do PHP's autoloaders."""
+    suffix = subject.dialect.class_names_file
+    is_loaded_by_name = suffix == ".java" or any(posixpath.basename(file.path) == "composer.json" for file in files)
+    for symbol in subject.symbols:
+        folder, name = posixpath.split(symbol.path)
+        is_outermost = symbol.symbol_kind in CLASS_KINDS and subject.owner(symbol) is None
+        if suffix and is_loaded_by_name and is_outermost and name == subject.name + suffix:
+            yield symbol.path, posixpath.join(folder, new + suffix)

@@ -1,0 +1,161 @@
+"""Tries a rename in memory. It is sound if every site then binds as it did before, and no scope has a name twice."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from callsite.edits.plan import Edit
+from callsite.facts.files import FileFacts, Interface
+from callsite.facts.rows import position, symbol_rows
+from callsite.facts.structs import replaced
+from callsite.index.project import StoredProject
+from callsite.languages import catalogue
+from callsite.refactor.words import Doubt, File, Files, Place
+from callsite.resolve.resolver import Resolver
+from callsite.schema.vocabulary import OpenReason
+from callsite.workspace.rewrites import with_edits
+from callsite.workspace.text import SourceText
+
+Binding = frozenset[tuple[str, int | str]]
+"""Each relation's kind and target, and for an open site its kind and reason."""
+
+
+class Outcome(NamedTuple):
+    rebound: list[Place]
+    """The sites, by their places before the edits, that no longer bind as they did."""
+    collisions: list[Doubt]
+    unreadable: list[Doubt]
+
+
+class Shift:
+    """Maps places across one set of edits."""
+
+    def __init__(self, edits: Iterable[Edit]) -> None:
+        self._lines: dict[tuple[str, int], list[Edit]] = defaultdict(list)
+        for edit in sorted(edits):
+            self._lines[edit.path, edit.line].append(edit)
+
+    def back(self, path: str, line: int, column: int) -> Place:
+        """All of a replacement comes from where the old text began."""
+        for edit in self._lines.get((path, line), ()):
+            if column >= edit.column + len(edit.new):
+                column -= len(edit.new) - len(edit.old)
+            elif column >= edit.column:
+                return path, line, edit.column
+            else:
+                break
+        return path, line, column
+
+
+class Rehearsal:
+    def __init__(
+        self, project: StoredProject, files: Files, names: Collection[str], new: str, concerned: Iterable[File]
+    ) -> None:
+        """`names` are those that lead to the symbol, and `concerned` the files that spell one, or the new name."""
+        self._project = project
+        self._files = files
+        self._names, self._new = {*names, new}, new
+        found = ((file, project.facts(file.path)) for file in concerned)
+        self._facts = {file.path: self._narrowed(facts) for file, facts in found if facts}
+        self.before = _bindings(project, self._facts, Shift(()), {})
+
+    def _narrowed(self, facts: FileFacts) -> FileFacts:
+        """A site of any other name can change its meaning only if one of these does."""
+        sites = [site for site in facts.body.sites if site[3] in self._names]
+        return FileFacts(facts.interface, replaced(facts.body, sites=sites))
+
+    def run(self, edits: Sequence[Edit]) -> Outcome:
+        by_path: dict[str, list[Edit]] = defaultdict(list)
+        for edit in edits:
+            by_path[edit.path].append(edit)
+        edited = {path: self._lower(path, own) for path, own in by_path.items()}
+        shift = Shift(edits)
+        former: dict[int, int] = {}
+        for path, facts in edited.items():
+            former |= _former_ids(self._facts[path], facts, shift)
+        project = _Edited(self._project, {path: facts.interface for path, facts in edited.items()})
+        after = _bindings(project, self._facts | edited, shift, former)
+        rebound = [
+            place for place in sorted({*self.before, *after}) if _differ(self.before.get(place), after.get(place))
+        ]
+        unreadable = [
+            Doubt(path, by_path[path][0].line, by_path[path][0].column, facts.body.unread)
+            for path, facts in edited.items()
+            if facts.body.unread and not self._facts[path].body.unread
+        ]
+        collisions = [doubt for path, facts in edited.items() for doubt in self._collisions(self._facts[path], facts)]
+        return Outcome(rebound, collisions, unreadable)
+
+    def _lower(self, path: str, edits: list[Edit]) -> FileFacts:
+        source = SourceText(self._files[path].text)
+        text = with_edits(source, ((edit.line, edit.column, len(edit.old), edit.new) for edit in edits)).decode()
+        return self._narrowed(catalogue.load(self._files[path].language or "").lower(path, text))
+
+    def _collisions(self, before: FileFacts, after: FileFacts) -> Iterator[Doubt]:
+        """Scopes that had the new name, as a definition or an import, and now have more of it."""
+        path, new = before.interface.path, self._new
+        for was, now in zip(before.interface.definitions, after.interface.definitions, strict=False):
+            had = (was.members or {}).get(new, ())
+            if had and len((now.members or {}).get(new, ())) > len(had):
+                named = (name_at for index, _, name_at, *_ in before.body.placements if index in had)
+                offset = next(named, next(iter(self._files[path].offsets(new)), 0))
+                yield Doubt(path, *position(before.body.line_starts, offset), "this scope has the name already")
+
+
+def _differ(before: Binding | None, after: Binding | None) -> bool:
+    """A shorthand's key is a site that may be open. Once it is spelled out it is a declaration, which is no change."""
+    if before and after and after < before:
+        return any(target != OpenReason.UNTYPED_RECEIVER for _, target in before - after)
+    return before != after
+
+
+def _former_ids(before: FileFacts, after: FileFacts, shift: Shift) -> dict[int, int]:
+    """A symbol's id follows from its name, so each is matched to what it was by where its name stands."""
+    path = before.interface.path
+    was: dict[Place, list[int]] = defaultdict(list)
+    for row in symbol_rows(before):
+        was[path, row[6], row[7]].append(row[0])
+    former = {}
+    for row in symbol_rows(after):
+        if ids := was.get(shift.back(path, row[6], row[7])):
+            former[row[0]] = ids.pop(0)
+    return former
+
+
+def _bindings(
+    project: StoredProject | _Edited, files: Mapping[str, FileFacts], shift: Shift, former: Mapping[int, int]
+) -> dict[Place, Binding]:
+    resolver = Resolver(project, catalogue.load)
+    found: dict[Place, set[tuple[str, int | str]]] = defaultdict(set)
+    for path, facts in files.items():
+        resolved = resolver.resolve(path, facts.body)
+        # An outside name can have ours in it, as `Base.name` has when it is reached through a subclass.
+        outside = {row[0] for row in resolved.outside}
+        for kind, _, target, _, line, column, *_, resolution, _, _ in resolved.relations:
+            if kind in ("implements", "overrides") and resolution == "overload":
+                continue  # a class that only seems to fit a protocol is among the stand-ins
+            found[shift.back(path, line, column)].add(
+                (kind, "outside" if target in outside else former.get(target, target))
+            )
+        for site in resolved.open_sites:
+            found[shift.back(path, site[3], site[4])].add((site[0], site[9]))
+    return {place: frozenset(binding) for place, binding in found.items()}
+
+
+class _Edited:
+    """The stored project, with other interfaces for some of its files."""
+
+    def __init__(self, stored: StoredProject, interfaces: Mapping[str, Interface]) -> None:
+        self._stored = stored
+        self._interfaces = interfaces
+        self.is_file, self.is_folder = stored.is_file, stored.is_folder
+        self.text, self.named, self.offered = stored.text, stored.named, stored.offered
+
+    def interface(self, path: str) -> Interface | None:
+        return self._interfaces.get(path) or self._stored.interface(path)
+
+    def publishers(self, key: str) -> Sequence[str]:
+        unedited = (path for path in self._stored.publishers(key) if path not in self._interfaces)
+        return sorted([*unedited, *(path for path, one in self._interfaces.items() if key in one.published)])

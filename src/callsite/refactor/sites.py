@@ -1,0 +1,214 @@
+"""Sorts each occurrence of the old name in code: edit it, leave it, or doubt it."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from callsite.edits.plan import Edit, changed
+from callsite.facts.definitions import Flag
+from callsite.graph.nodes import DATA_KINDS, USE_RELATIONS, Node
+from callsite.languages.tokens import Role
+from callsite.refactor.subject import Subject
+from callsite.refactor.words import Doubt, File, Files, Place, Word
+from callsite.schema.vocabulary import OpenReason
+
+_BARE = (Role.NAME, Role.BINDING, Role.SHORTHAND)
+_OF_A_VARIABLE = (OpenReason.PARAMETER, OpenReason.UNKNOWN_VALUE)
+_STAND_INS = re.compile(r"Mock|Namespace|patch|Proxy|\btype\(")
+
+
+class Row(NamedTuple):
+    """A relation at a site."""
+
+    kind: str
+    target: int
+    resolution: str
+    """As it was before any trace."""
+    stratum: str | None
+
+
+@dataclass(slots=True)
+class Findings:
+    edits: dict[Place, Edit] = field(default_factory=dict)
+    weak: dict[Place, Doubt] = field(default_factory=dict)
+    """The edits that rest on weak evidence."""
+    left: list[Doubt] = field(default_factory=list)
+    """What may need an edit, and gets none."""
+    prose: list[Word] = field(default_factory=list)
+    """The occurrences in strings and comments that are no sites."""
+    excused: set[Place] = field(default_factory=set)
+    """The doubted sites, which are not expected to bind as before."""
+
+
+class Sorter:
+    def __init__(self, db: sqlite3.Connection, subject: Subject, new: str) -> None:
+        self._subject = subject
+        self._old, self._new = subject.name, new
+        self._rows: dict[Place, list[Row]] = defaultdict(list)
+        for path, line, column, *row in db.execute(
+            "SELECT path, line, column, relation_kind, out_id, coalesce(static_resolution, resolution), stratum "
+            "FROM relations WHERE name = ?",
+            (self._old,),
+        ):
+            if row[0] in USE_RELATIONS:
+                self._rows[path, line, column].append(Row(*row))
+        query = "SELECT path, line, column, reason FROM open_sites WHERE name = ?"
+        self._open = {(path, line, column): reason for path, line, column, reason in db.execute(query, (self._old,))}
+        self._defined = {(node.path, node.line, node.column): node for node in subject.namesakes}
+        self._has_rivals = any(
+            node.id not in subject.ids and (subject.owner(node) is not None) == subject.is_member
+            for node in subject.namesakes
+        )
+        self._found = Findings()
+
+    def sort(self, files: Files) -> Findings:
+        for file in files.of_family(self._subject.first.family):
+            words = file.words(self._old)
+            rest = [word for word in words if not self._sort_known(word)]
+            rest = self._follow_parameters(words, rest)
+            for word in rest:
+                self._sort_unknown(word, words)
+        for symbol in self._subject.symbols:
+            self._check_defined(symbol, files[symbol.path])
+        return self._found
+
+    def _follow_parameters(self, words: list[Word], rest: list[Word]) -> list[Word]:
+        """A parameter that asks for a fixture is a site, and takes its uses along. Returns the words that are left."""
+        if not self._subject.first.flags & Flag.PROVIDER:
+            return rest
+        edited = (word for word in words if word.place in self._found.edits and word.place not in self._defined)
+        parameters = [word for word in edited if word.role == Role.BINDING and word.is_in_function]
+        uses = [word for word in words if word.role in _BARE and any(_encloses(one, word) for one in parameters)]
+        for word in uses:
+            self._edit(word)
+        return [word for word in rest if word not in uses]
+
+    def _check_defined(self, symbol: Node, file: File) -> None:
+        if (symbol.path, symbol.line, symbol.column) not in self._found.edits:
+            if self._old not in file.line_around(file.offset(symbol.line))[1]:
+                raise changed(symbol.path)
+            self._found.left.append(
+                Doubt(symbol.path, symbol.line, symbol.column, "a declaration that is not a plain name")
+            )
+
+    def _sort_known(self, word: Word) -> bool:
+        """False if the word is neither a site nor a definition."""
+        place, ids = word.place, self._subject.ids
+        rows, defined = self._rows.get(place, []), self._defined.get(place)
+        is_ours = any(row.target in ids for row in rows)
+        if defined is not None and defined.id in ids:
+            self._edit(word, self._declared(word, is_ours))
+        elif rows or place in self._open:
+            self._sort_site(word, rows)
+        return bool(defined or rows or place in self._open)
+
+    def _sort_site(self, word: Word, rows: list[Row]) -> None:
+        ids, reason = self._subject.ids, self._open.get(word.place)
+        static = [row for row in rows if row.resolution != "dynamic"]
+        targets = self._subject.reads.objects(row.target for row in static)
+        # A variable's name is the variable's, whatever calling it runs.
+        variables = [
+            row for row in static if row.kind == "references" and targets[row.target].symbol_kind in DATA_KINDS
+        ]
+        if variables and any(row.kind != "references" for row in static):
+            static, rows, reason = variables, variables, None if reason in _OF_A_VARIABLE else reason
+        ours = [row for row in static if row.target in ids]
+        others = [targets[row.target] for row in static if row.target not in ids]
+        is_bare = word.role in _BARE
+        if is_bare or (reason in _OF_A_VARIABLE and any(row.stratum != "late" for row in static)):
+            # Scope says what the name is, even where it cannot say what calling it runs.
+            reason = None if reason in _OF_A_VARIABLE else reason
+            others = [node for node in others if node.name == self._old or not ours]
+        if ours and others:
+            self._doubt(word, f"may also be {others[0].qualified_name}", edit=False)
+        elif ours and not is_bare and (reason or all(row.stratum == "late" for row in ours)):
+            self._doubt(word, reason or OpenReason.PARAMETER.value, edit=True)
+        elif ours and any(row.resolution == "heuristic" for row in ours):
+            self._doubt(word, "matched by name only", edit=True)
+        elif ours:
+            self._edit(word, self._spelled(word, ours))
+        elif not is_bare and any(row.target in ids for row in rows):
+            self._doubt(word, "seen only in a trace", edit=not others)
+        elif reason and (not is_bare or not self._subject.is_member or self._subject.rules.implicit_receiver):
+            self._doubt(word, reason, edit=not self._has_rivals and not others)
+        elif outside := next((node for node in others if node.is_outside and self._may_stand_for(node, word)), None):
+            self._doubt(word, f"taken to be {outside.qualified_name}, which may stand for it", edit=False)
+
+    def _may_stand_for(self, outside: Node, word: Word) -> bool:
+        """Whether what the graph takes for a library's may be the project's: a mock, a proxy, or an installed copy."""
+        if self._subject.is_member:
+            is_standard = outside.qualified_name.partition(".")[0] in sys.stdlib_module_names or not outside.package
+            is_coined = re.search(r"._.|[a-z][A-Z]", self._old) and not is_standard
+            is_suspect = _STAND_INS.search(outside.qualified_name) or is_coined
+            return self._subject.dialect.is_duck_typed and word.role == Role.MEMBER and bool(is_suspect)
+        homes = {part for symbol in self._subject.symbols for part in symbol.path.rpartition(".")[0].split("/")}
+        return bool(_STAND_INS.search(outside.qualified_name) or homes & set(outside.qualified_name.split(".")[:1]))
+
+    def _declared(self, word: Word, also_names_it: bool) -> str | None:
+        """A shorthand declares its key in a literal, and its variable in a pattern."""
+        if word.role == Role.SHORTHAND and not also_names_it:
+            return f"{self._new}: {self._old}"
+        return f"{self._old}: {self._new}" if word.role == Role.SHORTHAND_PATTERN and not also_names_it else None
+
+    def _spelled(self, word: Word, ours: list[Row]) -> str | None:
+        """A shorthand is two names in one, and only one of them changes."""
+        if word.role == Role.SHORTHAND:
+            return f"{self._old}: {self._new}"
+        if word.role == Role.SHORTHAND_PATTERN and not any(row.kind == "imports" for row in ours):
+            return f"{self._new}: {self._old}"
+        return None
+
+    def _sort_unknown(self, word: Word, words: list[Word]) -> None:
+        """A word that the graph has no row for must be text, a local, or something else that names no symbol."""
+        before, _ = word.file.line_around(word.offset)
+        edited = [one for one in words if one.place in self._found.edits]
+        repeated = re.search(rf"{re.escape(self._old)}\s+as\s+$", before)
+        if repeated and word.file.place(word.offset - len(repeated[0])) in self._found.edits:
+            self._edit(word)  # `import name as name` is how Python exports again, and no alias
+        elif word.role in (Role.COMMENT, Role.STRING):
+            self._found.prose.append(word)
+        elif word.role == Role.OUTER:
+            is_home = any(symbol.path == word.file.path for symbol in self._subject.symbols) and "global" in before
+            if not self._subject.is_member and (is_home or any(_encloses(word, one) for one in edited)):
+                self._edit(word)
+        elif word.role == Role.KEY:
+            is_literal = self._subject.first.family == "javascript" and self._subject.is_member
+            if is_literal or _STAND_INS.search(before):
+                self._doubt(word, "a key that may stand in for it", edit=False)
+        elif word.role == Role.NAME:
+            binders = (Role.BINDING, Role.SHORTHAND_PATTERN)
+            is_local = any(
+                one.role in binders and _encloses(one, word) for one in words if one.place not in self._found.edits
+            )
+            could_name_it = (
+                not self._subject.is_member
+                or self._subject.rules.implicit_receiver
+                or not self._subject.dialect.is_duck_typed
+            )
+            if not is_local and could_name_it:
+                self._doubt(word, "a use that the graph does not hold", edit=False)
+        elif word.role in (Role.MEMBER, Role.UNKNOWN) or (
+            word.role == Role.SHORTHAND_PATTERN and self._subject.is_member
+        ):
+            self._doubt(word, "a use that the graph does not hold", edit=False)
+
+    def _edit(self, word: Word, text: str | None = None) -> None:
+        self._found.edits[word.place] = Edit(*word.place, self._old, text or self._new)
+
+    def _doubt(self, word: Word, reason: str, *, edit: bool) -> None:
+        self._found.excused.add(word.place)
+        if edit:
+            self._edit(word, self._spelled(word, []))
+            self._found.weak[word.place] = word.doubt(reason)
+        else:
+            self._found.left.append(word.doubt(reason))
+
+
+def _encloses(outer: Word, inner: Word) -> bool:
+    """Whether the function around one word holds the other."""
+    return outer.token.start <= inner.offset < outer.token.end

@@ -1,0 +1,165 @@
+"""What a rename is of: a symbol, and all the declarations that must keep the same name as it."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+
+from callsite.facts.definitions import Flag
+from callsite.graph.hierarchy import OVERRIDES, Hierarchy, family
+from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, Node
+from callsite.graph.reads import Reads
+from callsite.languages.catalogue import load
+from callsite.refactor.dialects import DIALECTS
+from callsite.resolve.project import Project
+from callsite.schema.refusals import Refusal
+
+
+class Subject:
+    def __init__(self, reads: Reads, project: Project, chosen: Sequence[Node]) -> None:
+        self.reads = reads
+        self.project = project
+        self.first = first = self._renamable(chosen[0])
+        self.name = first.name
+        self.dialect = DIALECTS[first.family or ""]
+        self.rules = load(first.language or "").rules
+        self.classes = Hierarchy(reads, BASE_RELATIONS, only_sure=self.rules.protocols)
+        self.overrides = Hierarchy(reads, OVERRIDES, only_sure=True)
+        self._objects_in = cache(lambda path: reads.objects_in([path]))
+        self.namesakes = self.named(self.name)
+        found = self._closure([first])
+        self.symbols = sorted((node for node in found if not node.is_outside), key=lambda node: node.order)
+        self.overridden_outside = [node for node in found if node.is_outside]
+        self.ids = {node.id for node in self.symbols}
+
+    @property
+    def is_member(self) -> bool:
+        return self.first.symbol_kind in ("method", "property", "field") or self.owner(self.first) is not None
+
+    @cached_property
+    def is_local(self) -> bool:
+        """Whether it is declared inside a function, where nothing can find it by name."""
+        parent = self.reads.object(self.first.parent)
+        return not self.is_member and parent is not None and parent.symbol_kind in FUNCTION_KINDS
+
+    @cached_property
+    def owners(self) -> list[Node]:
+        """The classes that declare it."""
+        found = (self.owner(symbol) for symbol in self.symbols if not symbol.is_constructor)
+        return list(dict.fromkeys(filter(None, found)))
+
+    @cached_property
+    def heirs(self) -> list[Node]:
+        """The classes that have it, by declaration or inheritance."""
+        return [*self.owners, *self.reads.objects(self.classes.below(owner.id for owner in self.owners)).values()]
+
+    @cached_property
+    def kin(self) -> set[int]:
+        """Every class that an object which has it may also be, outside ones included."""
+        return self._kin_of(owner.id for owner in self.owners)
+
+    def named(self, name: str) -> list[Node]:
+        """The project's symbols of a name, in languages that can see this one."""
+        found = self.reads.objects_named([name])
+        return [node for node in found if node.kind == "symbol" and node.path and node.family == self.first.family]
+
+    def around(self, path: str, line: int) -> list[Node]:
+        """A file, and its symbols that span a line."""
+        return [one for one in self._objects_in(path) if one.is_place or one.start_line <= line <= one.end_line]
+
+    def owner(self, symbol: Node) -> Node | None:
+        """The class that a member belongs to, wherever the member is written."""
+        parent = self.reads.object(symbol.parent)
+        if parent is not None and parent.symbol_kind in CLASS_KINDS:
+            return parent
+        if symbol.symbol_kind != "method" or (
+            parent is not None and parent.kind == "symbol" and parent.symbol_kind != "namespace"
+        ):
+            return None
+        types = [
+            one for one in self.named(symbol.qualified_name.split(".")[-2:][0]) if one.symbol_kind not in FUNCTION_KINDS
+        ]
+        return max(types, key=lambda one: len(posixpath.commonprefix([one.path, symbol.path])), default=None)
+
+    def is_beside(self, one: Node, other: Node) -> bool:
+        """Whether two symbols are declared in the same scope, which may span files."""
+        if one.qualified_name.rpartition(".")[0] != other.qualified_name.rpartition(".")[0]:
+            return False
+        if one.path == other.path:
+            return one.parent == other.parent or self._parents_are_twins(one, other)
+        if _stem(one.path) == _stem(other.path):  # a stub, a declaration file or a header
+            return True
+        if self.dialect.folder_is_scope:
+            return posixpath.dirname(one.path) == posixpath.dirname(other.path)
+        owners = self.owner(one), self.owner(other)
+        return (owners[0] is not None and owners[0] == owners[1]) or bool(self._spaces(one) & self._spaces(other))
+
+    def _parents_are_twins(self, one: Node, other: Node) -> bool:
+        """As two conditional definitions of a class are, and two overloads of a function with locals are not."""
+        parents = self.reads.objects(filter(None, (one.parent, other.parent))).values()
+        return not any(parent.symbol_kind in FUNCTION_KINDS or parent.is_anonymous for parent in parents)
+
+    def _spaces(self, symbol: Node) -> set[str]:
+        """The namespaces that a symbol, or the outermost one around it, is published in."""
+        interface = self.project.interface(symbol.path)
+        is_static = self.rules.textual_includes and symbol.symbol_kind in ("function", "variable")
+        if interface is None or (is_static and not symbol.flags & (Flag.EXPORTED | Flag.DECLARATION)):
+            return set()
+        inside = symbol.qualified_name + "."
+        return {
+            key.partition("\t")[0]
+            for key, indexes in interface.published.items()
+            if not key.startswith(("+", "<"))
+            and any(inside.startswith(interface.definitions[index].qualified_name + ".") for index in indexes)
+        }
+
+    def _renamable(self, node: Node) -> Node:
+        if node.is_outside:
+            raise Refusal("unsupported", f"{node.qualified_name} is defined outside the project")
+        if node.kind != "symbol" or node.is_anonymous or node.symbol_kind == "namespace":
+            raise Refusal("unsupported", f"{node.selector} is not a named function, method, class or variable")
+        owner = self.owner(node) if node.is_constructor else None
+        return owner if owner is not None and owner.name == node.name else node
+
+    def _closure(self, start: list[Node]) -> set[Node]:
+        found: set[Node] = set()
+        level = set(start)
+        while level:
+            found |= level
+            own = [node for node in level if not node.is_outside]
+            tied = {other for node in own for other in self._tied_to(node)}
+            overriding = (node for node in family(self.reads, own) if node.is_outside or node.name == self.name)
+            level = {*tied, *overriding} - found
+        return found
+
+    def _tied_to(self, symbol: Node) -> Iterator[Node]:
+        owner = self.owner(symbol)
+        # Where members are found by name at run time, a namesake anywhere in an object's line hides or is hidden.
+        by_name = self.dialect.is_duck_typed or self.rules.overloading
+        kin = self._kin_of([owner.id]) if owner and by_name and not symbol.flags & Flag.PRIVATE else set()
+        for other in self.namesakes:
+            if other.is_constructor and not symbol.is_constructor:
+                if other.qualified_name == f"{symbol.qualified_name}.{self.name}" and self.owner(other) == symbol:
+                    yield other
+            elif self._can_merge(symbol, other) and (
+                self.is_beside(symbol, other) or (other.parent in kin and not other.flags & Flag.PRIVATE)
+            ):
+                yield other
+
+    def _can_merge(self, one: Node, other: Node) -> bool:
+        if self.rules.separate_statics and (one.flags ^ other.flags) & Flag.STATIC:
+            return False
+        kinds = {one.symbol_kind, other.symbol_kind}
+        return (
+            self.dialect.merges_kinds or len(kinds) == 1 or kinds <= FUNCTION_KINDS or kinds <= CLASS_KINDS | {"type"}
+        )
+
+    def _kin_of(self, classes: Iterable[int]) -> set[int]:
+        ids = list(classes)
+        below = [*ids, *self.classes.below(ids)]
+        return {*below, *self.classes.above(below)}
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(path)[0].removesuffix(".d")

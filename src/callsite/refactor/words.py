@@ -1,0 +1,141 @@
+"""Every place where the project's files spell a word, whatever the graph makes of it."""
+
+from __future__ import annotations
+
+import mmap
+import os
+import re
+import sqlite3
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from callsite.graph.nodes import Node
+from callsite.languages.catalogue import family_of
+from callsite.languages.tokens import Role, Token, classify
+from callsite.workspace.text import BINARY, LINK, Unreadable, read_source
+
+Place = tuple[str, int, int]
+"""Path, line and column."""
+
+
+class Doubt(NamedTuple):
+    """A reason to think that a rename misses something, or changes too much."""
+
+    path: str
+    line: int
+    column: int
+    reason: str
+
+
+class Word(NamedTuple):
+    file: File
+    offset: int
+    token: Token
+
+    @property
+    def place(self) -> Place:
+        return self.file.place(self.offset)
+
+    @property
+    def role(self) -> Role:
+        return self.token.role
+
+    @property
+    def is_in_function(self) -> bool:
+        return self.token[1:] != (0, len(self.file.text))
+
+    def doubt(self, reason: str) -> Doubt:
+        return Doubt(*self.place, reason)
+
+
+class File:
+    def __init__(self, root: str, path: str, language: str | None, unread: str | None, is_skipped: bool) -> None:
+        self._root = root
+        self.path = path
+        self.language = language
+        self.family = language and family_of(language)
+        self.unread = unread
+        self.is_skipped = is_skipped
+        self._words: dict[str, list[Word]] = {}
+
+    @cached_property
+    def text(self) -> str:
+        """Empty if it cannot be read."""
+        try:
+            return read_source(self._root, self.path).text
+        except Unreadable:
+            return ""
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+
+    def place(self, offset: int) -> Place:
+        line = bisect_right(self._line_starts, offset)
+        return self.path, line, offset - self._line_starts[line - 1] + 1
+
+    def offset(self, line: int, column: int = 1) -> int:
+        return self._line_starts[line - 1] + column - 1 if line <= len(self._line_starts) else len(self.text)
+
+    def line_around(self, offset: int) -> tuple[str, str]:
+        """The text of a line before an offset, and from it on."""
+        line = self.place(offset)[1]
+        return self.text[self.offset(line) : offset], self.text[offset : self.offset(line + 1)].rstrip("\n")
+
+    def head_of(self, symbol: Node) -> str:
+        """What stands before a symbol's name: its decorators and modifiers."""
+        return self.text[self.offset(symbol.start_line) : self.offset(symbol.line, symbol.column)]
+
+    def offsets(self, word: str, flags: int = 0) -> list[int]:
+        if not flags and word not in self.text:
+            return []
+        joins = r"[\w$#]" if self.family == "javascript" else r"[\w$]" if self.family == "php" else r"\w"
+        ends = r"(?!\w|[?!](?!=))" if self.family == "ruby" else rf"(?!{joins})"
+        return [found.start() for found in re.finditer(rf"(?<!{joins}){re.escape(word)}{ends}", self.text, flags)]
+
+    def words(self, word: str) -> list[Word]:
+        if word not in self._words:
+            offsets = self.offsets(word)
+            self._words[word] = [
+                Word(self, *pair) for pair in zip(offsets, self.tokens(offsets, len(word)), strict=True)
+            ]
+        return self._words[word]
+
+    def tokens(self, offsets: list[int], length: int) -> list[Token]:
+        # A file that was skipped may be one that crashes the parser.
+        return classify("" if self.is_skipped else self.path, self.text, offsets, length)
+
+    def may_hold(self, word: str) -> bool:
+        """Also for a file that is too large to read, or cannot be opened."""
+        if self.text or not self.is_skipped:
+            return bool(self.offsets(word))
+        if self.unread == LINK or (self.unread == BINARY and self.language is None):
+            return False
+        location = os.path.join(self._root, self.path)
+        try:
+            if not os.path.isfile(location) or not os.path.getsize(location):
+                return False
+            with open(location, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+                return any(content.find(word.encode(encoding)) >= 0 for encoding in ("utf-8", "utf-16-le"))
+        except OSError:
+            return True
+
+
+class Files:
+    """The files that count, each read once."""
+
+    def __init__(self, db: sqlite3.Connection, root: str) -> None:
+        rows = db.execute("SELECT path, language, unread, is_skipped FROM files ORDER BY path")
+        self._files = {row[0]: File(root, *row) for row in rows}
+
+    def __getitem__(self, path: str) -> File:
+        return self._files[path]
+
+    def __iter__(self) -> Iterator[File]:
+        return iter(self._files.values())
+
+    def of_family(self, family: str | None) -> list[File]:
+        """Those that the graph has the sites of."""
+        return [file for file in self if file.family == family and not file.is_skipped]

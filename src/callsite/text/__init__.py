@@ -1,0 +1,1 @@
+"""The parts from which answers are written as text, Markdown and SARIF."""
