@@ -21,10 +21,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from callsite import Graph, Refusal
-from callsite.api.operations.rename import Renamed
+from callsite.api.table import WIRING
 from callsite.edits.journal import applied
 from callsite.edits.plan import Edit, Plan
 from callsite.index.door import Index
+from callsite.refactor.rename import Renamed
 
 TIMEOUT_S = 900
 SHOWN_LINES = 12
@@ -37,7 +38,7 @@ _SYMBOLS = (
 def plans(root: Path, arguments: argparse.Namespace, refusals: Counter[str]) -> Iterator[Renamed]:
     symbols = [
         row[:4]
-        for row in Index(root).read(lambda db: db.execute(_SYMBOLS).fetchall())
+        for row in Index(root, strata=WIRING.strata).read(lambda db: db.execute(_SYMBOLS).fetchall())
         if row[0].startswith(arguments.under) and row[4] in arguments.kinds.split(",")
         if row[3].isidentifier() and not row[3].endswith("__") and row[3] != "constructor"
     ]

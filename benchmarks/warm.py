@@ -15,6 +15,7 @@ from pathlib import Path
 import corpora
 
 from callsite import Graph
+from callsite.api.table import WIRING
 from callsite.index.door import Index
 
 SAMPLES = 200
@@ -40,7 +41,9 @@ def main() -> None:
     parser.add_argument("--corpus", choices=("django", "django-sdist"), default="django")
     with corpora.repository(parser.parse_args().corpus) as root:
         query = "SELECT key, name FROM objects WHERE symbol_kind IN ('function', 'method', 'class') ORDER BY key"
-        symbols = random.Random(1).sample(Index(root).read(lambda db: db.execute(query).fetchall()), SAMPLES)
+        symbols = random.Random(1).sample(
+            Index(root, strata=WIRING.strata).read(lambda db: db.execute(query).fetchall()), SAMPLES
+        )
         print("| ms | median | 95th percentile | median, no check | 95th percentile, no check |\n|---|---|---|---|---|")
         for operation in ("search", "refs", "callers", "impact"):
             words = [name if operation == "search" else key for key, name in symbols]

@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 
 import pytest
 
+from callsite.api.table import WIRING
 from callsite.index.door import Index
-from callsite.index.stratum import CALL_GRAPH, all_strata
+from callsite.index.stratum import CALL_GRAPH
 from callsite.store.export import json_records
 
 
@@ -32,7 +33,7 @@ class Tree:
     def __init__(self, root: Path) -> None:
         root.mkdir(parents=True, exist_ok=True)
         self.root = root.resolve()
-        self.index = Index(self.root)
+        self.index = Index(self.root, strata=WIRING.strata)
 
     def write(self, files: Mapping[str, str | bytes | None]) -> Tree:
         """Text is dedented and loses a first line end, bytes are written as they are, and None deletes."""
@@ -65,7 +66,7 @@ class Tree:
 
     def records(self) -> list[dict[str, Any]]:
         """The exported objects and relations, without what names their snapshot."""
-        records = self.index.read(lambda db: list(json_records(db)), all_strata())
+        records = self.index.read(lambda db: list(json_records(db)), WIRING.strata.names())
         return [{name: value for name, value in record.items() if name != "snapshotId"} for record in records[1:]]
 
     def assert_converged(self) -> None:

@@ -19,6 +19,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from callsite.api.table import WIRING
 from callsite.index.door import Index
 from callsite.index.stratum import CALL_GRAPH
 
@@ -55,7 +56,7 @@ class Judged(NamedTuple):
 def judge(folder: Path, truth: Path) -> list[Judged]:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["CALLSITE_INDEX_DIR"] = scratch
-        rows = Index(folder).read(lambda db: db.execute(CALLS).fetchall(), CALL_GRAPH)
+        rows = Index(folder, strata=WIRING.strata).read(lambda db: db.execute(CALLS).fetchall(), CALL_GRAPH)
     found = defaultdict(list)
     for row in rows:
         found[row[:4]].append(row[4:])

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from callsite.api import sarif
+from callsite.text import sarif
 
 CAPTURE = '[index]\ncapture = ["io"]\n'
 BAN = '[[check.forbid_flow]]\nsource = "ENV::*"\nsink = "STDOUT::"\n'

@@ -11,9 +11,10 @@ import sys
 import pytest
 from conftest import Tree
 
-from callsite.api.renaming import apply, planned
-from callsite.api.session import Session
+from callsite.api.table import WIRING
 from callsite.edits.plan import Edit
+from callsite.operations.session import Session
+from callsite.refactor.steps import apply, planned
 from callsite.schema.refusals import Refusal
 
 FILES = {"a.py": "def old(): pass\n", "b.py": "from a import old\nold()"}
@@ -83,7 +84,7 @@ def test_a_call_that_only_a_trace_saw_stops_a_rename(tree: Tree) -> None:
 
 
 def test_a_file_that_changed_since_the_plan_stops_all_of_it(tree: Tree) -> None:
-    session = Session(str(tree.write(FILES).root))
+    session = Session(str(tree.write(FILES).root), wiring=WIRING)
     rename = planned(session, "old", "new")
     tree.write({"b.py": "# edited\n" + FILES["b.py"]})
     with pytest.raises(Refusal, match=r"b\.py has changed"):
@@ -93,7 +94,7 @@ def test_a_file_that_changed_since_the_plan_stops_all_of_it(tree: Tree) -> None:
 
 
 def test_edits_that_do_not_bind_afterwards_are_rolled_back(tree: Tree) -> None:
-    session = Session(str(tree.write(FILES).root))
+    session = Session(str(tree.write(FILES).root), wiring=WIRING)
     rename = planned(session, "old", "new")
     rename.plan.add(Edit("b.py", 1, 6, "a", "elsewhere"))
     rename.plan.move("a.py", "moved.py")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from callsite.api.session import Session
+from callsite.api.table import WIRING
+from callsite.operations.session import Session
 from callsite.shells.mcp import tools
 
 CODE = {
@@ -204,7 +205,7 @@ def test_show_refs_and_impact_list_what_points_at_a_symbol(book):
 
 def test_an_agent_writes_and_reads_notes_but_cannot_copy_files(book):
     def ask(**arguments):
-        return tools.answer(Session(str(book.root)), tools.tools()["node"], arguments)
+        return tools.answer(Session(str(book.root), wiring=WIRING), tools.tools()["node"], arguments)
 
     assert not ask(action="create", type="task", name="Fix", field=["affects=Client.send"], body="Soon").is_error
     assert not ask(action="update", name="Fix", field=["status=open"]).is_error

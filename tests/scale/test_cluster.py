@@ -12,6 +12,7 @@ import pytest
 from conftest import Tree
 from distributed import Client
 
+from callsite.api.table import WIRING
 from callsite.index.door import Index
 from callsite.workers.cluster import Cluster
 
@@ -67,7 +68,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing(tree, scheduler):
             os.kill(workers[0].pid, signal.SIGKILL)
 
     with Cluster(address) as cluster:
-        Index(tree.root, executor=cluster, progress=kill).update()
+        Index(tree.root, strata=WIRING.strata, executor=cluster, progress=kill).update()
     assert workers[0].wait(5) == -signal.SIGKILL
     tree.assert_converged()
 

@@ -11,8 +11,9 @@ from mcp import Client, StdioServerParameters
 
 from callsite import Refusal
 from callsite.api.registry import operation_named
-from callsite.api.session import Session
+from callsite.api.table import WIRING
 from callsite.backends.surreal.connection import Store
+from callsite.operations.session import Session
 from callsite.schema.published import ROW_TABLES, definitions
 
 
@@ -83,13 +84,14 @@ def test_a_repeat_changes_nothing_and_old_snapshots_are_pruned(depot, url):
 KILLED_PUBLISH = """
 import os, sys
 from callsite.api.registry import operation_named
-from callsite.api.session import Session
+from callsite.api.table import WIRING
+from callsite.operations.session import Session
 
 def die(stage, done, total):
     if stage == "publishing" and done > total // 2:
         os._exit(9)
 
-Session(sys.argv[1], progress=die).run(operation_named("publish"), {"url": sys.argv[2]})
+Session(sys.argv[1], wiring=WIRING, progress=die).run(operation_named("publish"), {"url": sys.argv[2]})
 """
 
 
@@ -146,4 +148,4 @@ def test_a_row_that_the_store_rejects_fails_the_publish(depot, url):
 
 def test_an_operation_that_needs_the_files_refuses_a_store(depot):
     with pytest.raises(Refusal, match="check does not work with --store"):
-        Session(str(depot.root), store="surrealkv://none").run(operation_named("check"), {})
+        Session(str(depot.root), wiring=WIRING, store="surrealkv://none").run(operation_named("check"), {})

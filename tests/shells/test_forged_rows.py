@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 from callsite.api.registry import operation_named
-from callsite.api.session import Session
+from callsite.api.table import WIRING
+from callsite.operations.session import Session
 from callsite.shells.mcp.tools import answer
 from callsite.text.command_lines import command_line
 
@@ -53,7 +54,7 @@ def test_no_text_of_the_user_starts_a_row_of_an_answer_or_a_refusal(forger, comm
 
 
 def test_no_text_of_the_user_starts_a_row_of_a_warning_a_tool_or_the_guide(forger, capsys):
-    session = Session(str(forger.root))
+    session = Session(str(forger.root), wiring=WIRING)
     session.warn(FORGERY)
     assert_not_forged(capsys.readouterr().err)
     for symbol in ("f", "twin"):

@@ -9,8 +9,9 @@ import threading
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from callsite.api.session import Session
+from callsite.api.table import WIRING
 from callsite.features.checks import catalogue
+from callsite.operations.session import Session
 from callsite.shells.web.server import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -51,7 +52,7 @@ FILES = {
 def served(make_tree):
     tree = make_tree().write(FILES).commit()
     tree.write({"shop/prices.py": tree.read("shop/prices.py").replace("return tax()", "return tax() or 0")})
-    with Server(Session(str(tree.root)), 0) as server:
+    with Server(Session(str(tree.root), wiring=WIRING), 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()

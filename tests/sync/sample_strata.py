@@ -1,5 +1,6 @@
 """Two strata that use all of the mechanism: `marks` adds and hides rows, and `tally` reads them."""
 
+from callsite.index.strata import Strata, WiredStratum
 from callsite.index.stratum import Stratum
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation, ResourceKind
@@ -16,7 +17,7 @@ def mark(refresh):
     texts = {path: refresh.text(path) for path in refresh.resolved if path.endswith(".py")}
     refresh.clear(texts)
     for path, text in texts.items():
-        ((_, length),) = refresh.map("builtins:len", [(text,)])
+        ((_, length),) = refresh.map(len, [(text,)])
         refresh.db.execute(LENGTH.insert(verb="REPLACE"), (path, length))
         refresh.annotate(object_id(file_key(path)), flow_covered=True)
         hidden = refresh.db.execute("SELECT row FROM open_sites WHERE path = ?", (path,)).fetchall()
@@ -38,5 +39,9 @@ def mode(surroundings):
     return surroundings.settings.section("marks").text("mode", "on").replace("off", "") or None
 
 
-MARKS = Stratum(f"{__name__}:mark", tables=[LENGTH], inputs=mode, annotates=["flow_covered"])
-TALLY = Stratum(f"{__name__}:tally", needs=["marks"])
+STRATA = Strata(
+    {
+        "marks": WiredStratum(lambda: Stratum(tables=[LENGTH], inputs=mode, annotates=["flow_covered"]), mark),
+        "tally": WiredStratum(lambda: Stratum(needs=["marks"]), tally),
+    }
+)

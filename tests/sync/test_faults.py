@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from callsite import Refusal
+from callsite.api.table import WIRING
 from callsite.index.door import Index
 from callsite.store import database, drafts
 
@@ -21,8 +22,9 @@ CALLS = "SELECT r.path, o.path FROM relations r JOIN objects o ON o.id = out_id 
 ANSWER = [("app.py", "lib.py")]
 SCRIPT = f"""
 import os, sys, time
+from callsite.api.table import WIRING
 from callsite.index.door import Index
-index = Index(sys.argv[1])
+index = Index(sys.argv[1], strata=WIRING.strata)
 def show(): print(index.read(lambda db: db.execute({CALLS!r}).fetchall()))
 """
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, permissions and links")
@@ -79,7 +81,12 @@ def test_an_index_that_is_deleted_in_mid_sync_is_built_again(tree):
         if stage and not deleted:
             deleted.append(shutil.rmtree(tree.root / ".callsite"))
 
-    assert Index(tree.write(PROJECT).root, progress=delete_once).read(lambda db: db.execute(CALLS).fetchall()) == ANSWER
+    assert (
+        Index(tree.write(PROJECT).root, strata=WIRING.strata, progress=delete_once).read(
+            lambda db: db.execute(CALLS).fetchall()
+        )
+        == ANSWER
+    )
 
 
 @pytest.mark.parametrize("is_first", [True, False])
@@ -135,7 +142,7 @@ def test_files_that_change_or_vanish_in_mid_sync_are_right_by_the_next_read(tree
         if (now, done) == (stage, 0):
             tree.write({"lib.py": PROJECT["lib.py"], "gone.py": None, "new.py": ""})
 
-    Index(tree.root, progress=meddle).update()
+    Index(tree.root, strata=WIRING.strata, progress=meddle).update()
     assert tree.rows(CALLS) == ANSWER
     tree.assert_converged()
 

@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+from callsite.api.table import WIRING
 from callsite.index import progress
 from callsite.index.door import Index
 from callsite.store import version
@@ -40,7 +41,10 @@ def test_saving_the_same_content_changes_nothing(tree):
 
 def test_a_read_of_an_unchanged_tree_imports_nothing_heavy(tree):
     settle(tree.write({"a.py": "def f(): ..."}).commit())
-    script = "import sys; from callsite.index.door import Index; Index(sys.argv[1]).open(['late']); print(*sys.modules)"
+    script = (
+        "import sys; from callsite.api.table import WIRING; from callsite.index.door import Index; "
+        "Index(sys.argv[1], strata=WIRING.strata).open(['late']); print(*sys.modules)"
+    )
     done = subprocess.run([sys.executable, "-c", script, tree.root], capture_output=True, text=True, check=True)
     assert not {"subprocess", "tree_sitter", "dataclasses", "callsite.index.writer"} & set(done.stdout.split())
 
@@ -129,6 +133,6 @@ def test_a_terminal_gets_a_bar_that_leaves_no_trace(tree, monkeypatch):
     terminal.isatty = lambda: True
     monkeypatch.setattr(sys, "stderr", terminal)
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
-    Index(tree.write({"a.py": ""}).root, progress=progress.terminal_progress()).update()
+    Index(tree.write({"a.py": ""}).root, strata=WIRING.strata, progress=progress.terminal_progress()).update()
     drawn = terminal.getvalue().split("\r")
     assert "0/1 files" in drawn[1] and drawn[-2].isspace()

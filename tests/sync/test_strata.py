@@ -1,25 +1,18 @@
 """A stratum is brought up to date when it is read, and is told what changed since."""
 
-import sys
-
 import pytest
 from sync import sample_strata
 
-from callsite import strata
 from callsite.index.refresh import Refresh
 
 RESOURCES = "SELECT name FROM objects WHERE object_kind = 'resource' ORDER BY name"
 
 
 @pytest.fixture(autouse=True)
-def told(tmp_path, monkeypatch):
-    for name in ("marks", "tally"):
-        (tmp_path / f"{name}.py").write_text(f"from sync.sample_strata import {name.upper()} as STRATUM")
-    monkeypatch.setattr(strata, "__path__", [str(tmp_path)])
+def told(tree, monkeypatch):
+    tree.index.strata = sample_strata.STRATA
     monkeypatch.setattr(sample_strata, "told", [])
-    yield sample_strata.told
-    for name in ("marks", "tally"):
-        sys.modules.pop(f"callsite.strata.{name}", None)
+    return sample_strata.told
 
 
 def test_a_stratum_runs_only_when_it_is_read_and_stale(tree, told):

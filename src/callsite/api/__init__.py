@@ -1,1 +1,1 @@
-"""The operations, each declared once, and the public `Graph` over them."""
+"""The table that wires the features together, and the public `Graph` over it."""

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 
-from callsite.api.registry import all_operations, operation_named
-from callsite.api.session import Session
+from callsite.api.methods import Methods
+from callsite.api.table import WIRING
+from callsite.operations.session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from callsite.api.methods import Methods
-else:
-    Methods = object
+    from typing import Any, TypeVar
+
+    from callsite.operations.declaration import TypedOperation
+
+    R = TypeVar("R")
 
 
 class Graph(Methods):
@@ -34,29 +37,12 @@ class Graph(Methods):
         workspace: str | os.PathLike[str] | None = None,
     ) -> None:
         workspace = None if workspace is None else os.path.abspath(workspace)
-        self._scope = {"no_sync": not sync, "at": at, "store": store, "workspace": workspace}
-        self.root = Session(None if root is None else os.fspath(root)).root
+        self._scope: dict[str, Any] = {"no_sync": not sync, "at": at, "store": store, "workspace": workspace}
+        self.root = Session(None if root is None else os.fspath(root), wiring=WIRING).root
 
     def __repr__(self) -> str:
         return f"Graph({self.root!r})"
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *(found.function.__name__ for found in all_operations())]
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name):
-            from functools import update_wrapper
-
-            found = None if name.startswith("_") else operation_named(name)
-            if found is None:
-                raise AttributeError(f"'Graph' object has no attribute {name!r}")
-
-            def method(*values, **keywords):
-                names = [parameter.name for parameter in found.parameters if parameter.positional]
-                if len(values) > len(names):
-                    raise TypeError(f"{name}() takes {len(names)} positional arguments, not {len(values)}")
-                session = Session(self.root, **self._scope)
-                return session.run(found, dict(**dict(zip(names, values, strict=False)), **keywords))
-
-            return update_wrapper(method, found.function.__get__(self))
+    def _run(self, operation: TypedOperation[..., R], /, **arguments: object) -> R:
+        answer: R = Session(self.root, wiring=WIRING, **self._scope).run(operation, arguments)
+        return answer

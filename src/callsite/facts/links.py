@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from typing import NamedTuple
 
 GROUP = "callsite.link_parsers"
-_BUILT_IN = {"wiki": "callsite.features.notes.wiki"}
-"""Found without the installed packages' metadata, which is slow to read and which a source tree does not have."""
 
 Span = tuple[int, int]
 
@@ -27,15 +24,11 @@ Parser = Callable[[str], Iterable[Link]]
 
 
 def find_parser(name: str) -> Parser | None:
-    """None if it is not installed."""
-    found: Parser | None
-    try:
-        if name in _BUILT_IN:
-            found = import_module(_BUILT_IN[name]).parse
-        else:
-            from importlib.metadata import entry_points
+    """The parser that an installed package registers under this name, or None if there is none."""
+    from importlib.metadata import entry_points
 
-            found = next((point.load() for point in entry_points(group=GROUP, name=name)), None)
+    try:
+        found: Parser | None = next((point.load() for point in entry_points(group=GROUP, name=name)), None)
     except ImportError:
         return None
     return found

@@ -7,7 +7,7 @@ from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from callsite.query.results import Described
+    from callsite.graph.results import Described
 
 ANONYMOUS = "<anonymous>"
 FOLDER = "dir"

@@ -7,7 +7,7 @@ import re
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.graph.reads import Node
-    from callsite.query.results import Outlined
+    from callsite.graph.results import Outlined
 
 CHARS_PER_TOKEN = 4
 MAX_SIGNATURE_CHARS = 120

@@ -8,7 +8,7 @@ from callsite.graph.nodes import Edge, Node
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
+    from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
     from typing import TypeVar
 
     T = TypeVar("T")
@@ -30,6 +30,8 @@ class Reads(ABC):
     """One is made for each answer, so what it remembers cannot go stale."""
 
     def __init__(self) -> None:
+        self.selector_prefixes: Mapping[str, Callable[[Reads, str], list[Node]]] = {}
+        """The prefixes that have rules of their own, such as `route:`. The session sets them."""
         self._nodes: dict[int, Node] = {}
         self._lines: dict[str, Sequence[str] | None] = {}
 

@@ -7,22 +7,18 @@ from __future__ import annotations
 
 import re
 
+from callsite.graph.candidates import MAX_CANDIDATES, candidates
 from callsite.graph.names import by_name, module_files, things
 from callsite.graph.nodes import FILE_KINDS, USE_RELATIONS, folder_node
-from callsite.query.plugins import find_module
 from callsite.schema.flags import Flag
 from callsite.schema.refusals import Refusal
 from callsite.schema.vocabulary import ObjectKind, SymbolKind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from callsite.graph.reads import Node, Reads
 
-MAX_CANDIDATES = 50
 MAX_SELECTOR_CHARS = 4096
-_PREFIXES = "callsite.query.prefixes"
 _POSITION = r"(.+?):(\d{1,9})(?:-\d+)?(?::(\d{1,9}))?:?"
 _KIND_SUFFIX = rf"(.*):({'|'.join(SymbolKind)})(?:~(\d+))?"
 
@@ -45,10 +41,6 @@ def select(reads: Reads, text: str) -> list[Node]:
             "ambiguous_selector", f'"{text}" names {len(mains)} {noun}{shown}. Choose one:', candidates(mains)
         )
     return found[0]
-
-
-def candidates(nodes: Iterable[Node]) -> list[dict[str, object]]:
-    return [dict(node.described()) for node in list(nodes)[:MAX_CANDIDATES]]
 
 
 def _retyped(text: str) -> str:
@@ -95,9 +87,8 @@ def _prefixed(reads: Reads, prefix: str, text: str) -> list[Node] | None:
             key = f"outside:{text}"
             names = {re.split(r"[.:/\\]", text)[-1], text.rpartition(".")[2], text.partition(":")[2]}
             return [node for node in reads.objects_named(names) if node.key == key]
-    if module := find_module(_PREFIXES, prefix):
-        found: list[Node] = module.select(reads, text)
-        return found
+    if prefix in reads.selector_prefixes:
+        return reads.selector_prefixes[prefix](reads, text)
     if prefix not in set(ObjectKind):
         return None
     nodes = reads.objects_of_kind(prefix)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
     from callsite.graph.reads import Edge, Node, Reads
-    from callsite.query.results import Listing, OpenSite, Place, Site
+    from callsite.graph.results import Listing, OpenSite, Place, Site
 
 DEFAULT_LIMIT = 200
 TOP_LEVEL = "(top level)"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from callsite.graph.nodes import HANDLER_RELATIONS, Edge, Node
+from callsite.graph.nodes import Edge, Node
 from callsite.graph.reads import MIN_PREFIX_CHARS, Reads, is_storable
-from callsite.query.statements import statement
+from callsite.graph.statements import Statements
 from callsite.schema.flags import Flag
+from callsite.schema.vocabulary import STRATUM_OF_KIND
 from callsite.workspace.text import Unreadable
 
 TYPE_CHECKING = False
@@ -18,13 +19,7 @@ if TYPE_CHECKING:
     from callsite.workspace.text import SourceText
 
 BATCH = 500
-_STRATA = {
-    **dict.fromkeys(("command", "route", "tool", *HANDLER_RELATIONS), "entries"),
-    **dict.fromkeys(("note", "section", "mentions", "ref"), "notes"),
-    **dict.fromkeys(("resource", "reads_from", "writes_to", "flows_to"), "flow"),
-    **dict.fromkeys(("cluster", "process", "member_of"), "structure"),
-}
-"""Which stratum makes each kind of object and relation, where the resolver does not."""
+_sql = Statements(__file__, "reads.sql")
 
 
 class SqliteReads(Reads):
@@ -63,7 +58,7 @@ class SqliteReads(Reads):
 
     def objects_of_kind(self, kind: str) -> list[Node]:
         self._prepare_for([kind])
-        return self._objects("by_kind_in_strata" if kind in _STRATA else "by_kind", [kind])
+        return self._objects("by_kind_in_strata" if kind in STRATUM_OF_KIND else "by_kind", [kind])
 
     def objects_in(self, paths: Collection[str]) -> list[Node]:
         return self._objects("by_path", paths)
@@ -110,7 +105,7 @@ class SqliteReads(Reads):
         phrases = [f"({one} OR {one}*)" if len(term) >= MIN_PREFIX_CHARS else one for term, one in quoted.items()]
         query = f"({(' AND ' if every else ' OR ').join(phrases)}) AND {{name body}}: ({' OR '.join(phrases)})"
         values = dict(zip(("kind", "language", "glob"), among, strict=True), query=query, limit=limit)
-        return self._connect("search").execute(statement("search", "matches"), values).fetchall()
+        return self._connect("search").execute(_sql("matches"), values).fetchall()
 
     def strings(self, parts: Sequence[str]) -> list[tuple[str, int, str]]:
         sql = _sql("strings").replace("?any", " OR ".join(["instr(text, ?)"] * len(parts)))
@@ -126,17 +121,13 @@ class SqliteReads(Reads):
         return [Edge(*row) for row in self._batched(sql, values, kinds)]
 
     def _prepare_for(self, kinds: Kinds) -> None:
-        self._connect(*{_STRATA[kind] for kind in kinds if kind in _STRATA})
+        self._connect(*{STRATUM_OF_KIND[kind] for kind in kinds if kind in STRATUM_OF_KIND})
 
     def _batched(self, sql: str, values: Collection[Any], first: Sequence[str] = ()) -> Iterator[Any]:
         listed = [value for value in dict.fromkeys(values) if is_storable(value)]
         for start in range(0, len(listed), BATCH):
             batch = listed[start : start + BATCH]
             yield from self._connect().execute(sql.replace("?*", _marks(batch)), [*first, *batch])
-
-
-def _sql(name: str) -> str:
-    return statement("reads", name)
 
 
 def _nodes() -> str:

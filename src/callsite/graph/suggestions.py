@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from difflib import get_close_matches
 
+from callsite.graph.candidates import MAX_CANDIDATES, candidates
 from callsite.graph.names import by_name, parts_of, things
 from callsite.graph.nodes import CLASS_KINDS, Node
 from callsite.graph.reads import Reads
-from callsite.graph.selectors import MAX_CANDIDATES, candidates
 from callsite.graph.unread import absent_files
 from callsite.schema.refusals import Refusal
 from callsite.schema.vocabulary import ObjectKind

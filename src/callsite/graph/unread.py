@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
     from callsite.graph.reads import Reads
-    from callsite.query.results import Unread
+    from callsite.graph.results import Unread
 
 MAX_FILES_SEARCHED = 200
 MAX_LINES_LISTED = 20

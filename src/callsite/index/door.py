@@ -8,62 +8,29 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from zlib import crc32
 
-from callsite.index.progress import SyncReport, silence
-from callsite.index.stratum import Surroundings, in_order, needs_of
+from callsite.index.progress import SyncReport
+from callsite.index.visit import IndexSetup, Visit, home_of
 from callsite.schema.refusals import Refusal
 from callsite.store import database, state
-from callsite.store.home import COMMIT_MARK, Home
 from callsite.workspace.options import CAPTURES, IndexOptions
-from callsite.workspace.root import OWN_FOLDER, branch_of, find_root
-from callsite.workspace.settings import Settings, user_folder
-from callsite.workspace.worktree import WorkingTree
+from callsite.workspace.root import OWN_FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import TypeVar
-
-    from callsite.index.progress import Progress
-    from callsite.index.stratum import Stratum
-    from callsite.workers.executor import Executor
-    from callsite.workspace.source import Scan, Source
 
     T = TypeVar("T")
 
 _ATTEMPTS = 3
 
 
-class Index:
-    """It keeps nothing open, and looks at the settings and the branch anew on each call. Threads may share one.
-
-    `source` and `label` are for a snapshot of something other than the working tree, in an index file of its own.
-    A label with a `mark` names a snapshot that the user can list: see `sync.snapshots`.
-    """
+class Index(IndexSetup):
+    """It keeps nothing open, and looks at the settings and the branch anew on each call. Threads may share one."""
 
     is_derived = True
     """Whether it was made here from files, and so has the facts and the side tables of every stratum."""
-
-    def __init__(
-        self,
-        root: str | os.PathLike[str] | None = None,
-        *,
-        progress: Progress | None = None,
-        executor: Executor | None = None,
-        source: Source | None = None,
-        label: str | None = None,
-        mark: str = "",
-    ) -> None:
-        self.root = find_root(root)
-        self.progress = progress or silence
-        self.executor = executor
-        self.source = source
-        self.label = label
-        self.mark = mark
-
-    def settings(self) -> Settings:
-        return Settings(self.root)
 
     def captures(self) -> frozenset[str]:
         return Visit(self).surroundings().captures
@@ -83,7 +50,7 @@ class Index:
         index that is not there yet is built in any case.
         """
         names = list(strata)
-        return self._mending(lambda visit: visit.open(names, sync))
+        return self._mending(lambda visit: _open(visit, names, sync))
 
     def connect(self, strata: Iterable[str] = (), sync: bool | None = None) -> _Closing:
         """`open`, for a `with` block."""
@@ -94,7 +61,7 @@ class Index:
         names = list(strata)
 
         def answer(visit: Visit) -> T:
-            with _Closing(visit.open(names, sync)) as db:
+            with _Closing(_open(visit, names, sync)) as db:
                 return ask(db)
 
         return self._mending(answer)
@@ -110,7 +77,7 @@ class Index:
         def run(visit: Visit) -> SyncReport:
             for name in () if capture is None else CAPTURES:
                 visit.home.set_capture(name, name in (capture or ()))
-            with _Closing(visit.open(names, sync=True, full=full)) as db:
+            with _Closing(_open(visit, names, sync=True, full=full)) as db:
                 visit.report.files = state.file_count(db)
             visit.report.seconds = time.perf_counter() - began
             return visit.report
@@ -182,126 +149,24 @@ class Index:
         )
 
 
-def home_of(root: str, options: IndexOptions) -> Home:
-    if options.folder:
-        return Home.outside(options.folder, root)
-    inside = Home.inside(os.path.join(root, OWN_FOLDER)) if options.in_tree else None
-    return inside or Home.outside(user_folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache"), root)
-
-
-class Visit:
-    """One call on an index, under the settings and on the branch of that moment."""
-
-    def __init__(self, index: Index) -> None:
-        self.index = index
-        find_root(index.root)  # it may be gone by now, and must not be made again
-        self._settings = index.settings()
-        self._options = IndexOptions(self._settings)
-        self.home = home_of(index.root, self._options)
-        self.location = self.home.index_file(index.label or branch_of(index.root) or "tree", index.mark)
-        self.lock_file = f"{self.location}.lock"
-        self.source = index.source or WorkingTree(index.root, self._options.include, self._options.exclude)
-        self.report = SyncReport()
-        self._opened_file: tuple[int, int] | None = None
-        self._last_scan: tuple[bytes | None, Scan | None] | None = None
-
-    def surroundings(self) -> Surroundings:
-        return Surroundings(self.index.root, self._settings, self._options.captures | self.home.captures(CAPTURES))
-
-    def identity(self) -> tuple[str, str | None]:
-        """The id of the snapshot, and the commit that it is of."""
-        tree = f"{crc32(os.fsencode(self.index.root)):08x}"
-        commit = self.index.label if self.index.mark == COMMIT_MARK else None
-        return f"{tree}-{commit[:12]}" if commit else tree, commit
-
-    def lock(self) -> database.WriterLock:
-        return database.WriterLock(self.lock_file)
-
-    def open(self, names: list[str], sync: bool | None, full: bool = False) -> sqlite3.Connection:
-        strata = in_order(names)
-        syncs = self._is_due() if sync is None else sync
-        db = None if full else self.connect()
-        try:
-            if db and not (syncs and self.scan(db)) and not any(self.stale(db, strata)):
-                return self._checked(db, syncs)
-        except BaseException:
-            if db:
-                db.close()
-            raise
+def _open(visit: Visit, names: list[str], sync: bool | None, full: bool = False) -> sqlite3.Connection:
+    strata = visit.index.strata.in_order(names)
+    syncs = visit.is_due() if sync is None else sync
+    db = None if full else visit.connect()
+    try:
+        if db and not (syncs and visit.scan(db)) and not any(visit.stale(db, strata)):
+            return visit.mark_checked(db, syncs)
+    except BaseException:
         if db:
             db.close()
-        from callsite.index.writer import bring_up_to_date
+        raise
+    if db:
+        db.close()
+    from callsite.index.writer import bring_up_to_date
 
-        # The read begins under the lock, so that it sees this sync with its strata, and no part of the next.
-        with self.lock():
-            return self._checked(bring_up_to_date(self, strata, syncs=syncs, full=full), syncs)
-
-    def connect(self) -> sqlite3.Connection | None:
-        """A connection in a transaction, or None if there is no index yet."""
-        self._opened_file = self._file_stamp()
-        try:
-            db = database.connect(self.location)
-        except sqlite3.OperationalError:
-            if self._opened_file and self._opened_file == self._file_stamp():
-                raise
-            return None
-        try:
-            db.execute("PRAGMA synchronous = NORMAL")
-            db.execute("BEGIN")
-            state.check_is_index(db)
-        except BaseException:
-            db.close()
-            raise
-        return db
-
-    def scan(self, db: sqlite3.Connection) -> Scan | None:
-        """What changed. It is looked for again only if another process has synced meanwhile."""
-        memory = state.source_memory(db)
-        if self._last_scan is None or self._last_scan[0] != memory:
-            self._last_scan = memory, self.source.scan(memory)
-        return self._last_scan[1]
-
-    def stale(self, db: sqlite3.Connection, strata: dict[str, Stratum]) -> Iterator[tuple[str, str | None]]:
-        """Each stale stratum with its inputs. One that is updated meanwhile makes those that need it stale."""
-        if not strata:
-            return
-        surroundings, synced = self.surroundings(), state.synced_generation(db)
-        for name, stratum in strata.items():
-            inputs, last = stratum.inputs(surroundings), state.strata(db)
-            beneath = [synced, *(last[need][0] for need in needs_of(name, stratum) if need in last)]
-            if name not in last or last[name][1] != inputs or (inputs is not None and last[name][0] < max(beneath)):
-                yield name, inputs
-
-    def discard_if_unchanged(self) -> None:
-        """Another process may have met the same damage, and rebuilt the index already."""
-        with self.lock():
-            if self._opened_file == self._file_stamp():
-                database.remove(self.location)
-
-    def _file_stamp(self) -> tuple[int, int] | None:
-        try:
-            status = os.stat(self.location)
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns
-
-    def _is_due(self) -> bool:
-        """The lock file's time is that of the last check, which is kept only where the settings give an interval."""
-        if not self._options.interval:
-            return True
-        try:
-            age = time.time() - os.stat(self.lock_file).st_mtime
-        except OSError:
-            age = time.time()
-        return abs(age) >= self._options.interval
-
-    def _checked(self, db: sqlite3.Connection, was_synced: bool) -> sqlite3.Connection:
-        if was_synced and self._options.interval:
-            try:
-                os.utime(self.lock_file)
-            except FileNotFoundError:
-                pass  # the next query checks again
-        return db
+    # The read begins under the lock, so that it sees this sync with its strata, and no part of the next.
+    with visit.lock():
+        return visit.mark_checked(bring_up_to_date(visit, strata, syncs=syncs, full=full), syncs)
 
 
 class _Closing:

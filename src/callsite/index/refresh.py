@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from callsite.index.progress import Progress
-from callsite.index.stratum import CALL_GRAPH, Stratum, Surroundings, in_order, load_function
+from callsite.index.stratum import CALL_GRAPH, Stratum, Surroundings
 from callsite.schema.records import CodeObject, CodeRelation
 from callsite.store import layout, state
 from callsite.store.layers import Layer
@@ -33,6 +33,7 @@ class Refresh:
         self,
         db: sqlite3.Connection,
         name: str,
+        beneath: Collection[str],
         surroundings: Surroundings,
         source: Source,
         executor: Executor,
@@ -49,6 +50,7 @@ class Refresh:
         self.is_first = False
         """It starts from nothing: it has no rows, and every file counts as changed."""
         self._name = name
+        self._beneath = beneath
         self._source = source
         self._since = 0
         self._generation = state.next_generation(db)
@@ -58,7 +60,7 @@ class Refresh:
         # An overlay reads the rows beneath it, so those above it are lifted with its own. They then lay them again.
         self._lifted = CALL_GRAPH[CALL_GRAPH.index(name) :] if name in CALL_GRAPH else (name,)
 
-    def run(self, stratum: Stratum, inputs: str | None) -> None:
+    def run(self, stratum: Stratum, update: Callable[[Refresh], None], inputs: str | None) -> None:
         self._since, last_inputs = state.strata(self.db).get(self._name, (0, None))
         self.is_first = inputs is None or inputs != last_inputs
         if self.is_first:
@@ -67,7 +69,7 @@ class Refresh:
                 self.layer.clear_all(self._lifted)
                 self._rewritten.update(self.files.paths())
         if inputs is not None:
-            load_function(stratum.update)(self)
+            update(self)
         self.layer.writer.finish()
         state.touch(self.db, self._name, [path for path in self._rewritten | self._added if path], self._generation)
         state.save_stratum(self.db, self._name, self._generation, inputs)
@@ -84,7 +86,7 @@ class Refresh:
     @cached_property
     def resolved(self) -> set[str]:
         """The changed files, those that were resolved again, and those where a stratum that it needs rewrote rows."""
-        return self.touched(state.CHANGED, state.RESOLVED, *(in_order([self._name]).keys() - {self._name}))
+        return self.touched(state.CHANGED, state.RESOLVED, *self._beneath)
 
     def touched(self, *causes: str) -> set[str]:
         """The files that are still there, and that one of these causes has touched since the last update."""
@@ -113,9 +115,9 @@ class Refresh:
 
         return StoredProject(self.db)
 
-    def map(self, function: str, items: Iterable[Item]) -> Iterator[tuple[Item, Any]]:
-        """Calls `module:function` on each item's values, in workers. Gives each item with its result or `Failure`."""
-        return self.executor.run(Call(load_function(function), MAX_STEP_SECONDS), batched(items))
+    def map(self, function: Callable[..., Any], items: Iterable[Item]) -> Iterator[tuple[Item, Any]]:
+        """Calls a module's function on each item's values, in workers. Gives each item with its result or `Failure`."""
+        return self.executor.run(Call(function, MAX_STEP_SECONDS), batched(items))
 
     def clear(self, paths: Iterable[str | None]) -> None:
         """Drops its rows in these files, and shows what it hid there. None stands for its rows with no path."""

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from callsite.index.door import Index, Visit
+from callsite.index.door import Index
 from callsite.index.pipeline import Sync
 from callsite.index.progress import SyncReport, silence
+from callsite.index.visit import Visit
 from callsite.store import state
 from callsite.store.drafts import copy_index, new_index
 from callsite.workers.executor import Item, tuned_for_bulk_work
@@ -19,7 +20,7 @@ from callsite.workspace.source import Scan, Source
 from callsite.workspace.text import Unreadable
 
 Map = Callable[[Callable[..., Any], Iterable[tuple[Any, Item]]], Iterator[tuple[Any, Any]]]
-"""See `sync.cluster.Cluster.map`."""
+"""See `workers.cluster.Cluster.map`."""
 
 
 def build_remotely(run: Map, indexes: Sequence[Index]) -> Iterator[SyncReport]:

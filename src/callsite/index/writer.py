@@ -13,8 +13,8 @@ from callsite.workers.processes import Processes
 from callsite.workspace.source import Scan
 
 if TYPE_CHECKING:
-    from callsite.index.door import Visit
     from callsite.index.stratum import Stratum
+    from callsite.index.visit import Visit
 
 
 def bring_up_to_date(visit: Visit, strata: dict[str, Stratum], *, syncs: bool, full: bool) -> sqlite3.Connection:
@@ -68,7 +68,10 @@ def _sync(visit: Visit, db: sqlite3.Connection, scan: Scan, *, is_first: bool) -
 def _refresh(visit: Visit, db: sqlite3.Connection, name: str, stratum: Stratum, inputs: str | None) -> None:
     from callsite.index.refresh import Refresh
 
-    Refresh(db, name, visit.surroundings(), visit.source, _executor(visit), visit.index.progress).run(stratum, inputs)
+    strata = visit.index.strata
+    beneath = strata.in_order([name]).keys() - {name}
+    refresh = Refresh(db, name, beneath, visit.surroundings(), visit.source, _executor(visit), visit.index.progress)
+    refresh.run(stratum, strata[name].update, inputs)
 
 
 def _executor(visit: Visit) -> Executor:

@@ -84,3 +84,12 @@ class OpenReason(StrEnum):
     UNRESOLVED_IMPORT = "import was not found"
     LIBRARY_INTERFACE = "receiver's type is a library's interface"
     TOO_COMPLEX = "inference went past its limit"
+
+
+STRATUM_OF_KIND = {
+    **dict.fromkeys(("command", "route", "tool", "handles_command", "handles_route", "handles_tool"), "entries"),
+    **dict.fromkeys(("note", "section", "mentions", "ref"), "notes"),
+    **dict.fromkeys(("resource", "reads_from", "writes_to", "flows_to"), "flow"),
+    **dict.fromkeys(("cluster", "process", "member_of"), "structure"),
+}
+"""Which stratum makes each kind of object and relation, where the resolver does not."""

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from callsite.index.door import Index, Visit
+from callsite.index.door import Index
+from callsite.index.visit import Visit
 from callsite.store import database, state
 from callsite.store.archives import Archive, Archives
 from callsite.store.home import COMMIT_MARK
@@ -30,7 +31,9 @@ def commit_index(tree: Index, revision: str) -> Index:
     """It starts as a copy of the newest index, so only the files that differ from that are parsed."""
     options = IndexOptions(tree.settings())
     source = Revision(tree.root, revision, options.include, options.exclude)
-    return Index(tree.root, progress=tree.progress, source=source, label=source.commit, mark=COMMIT_MARK)
+    return Index(
+        tree.root, strata=tree.strata, progress=tree.progress, source=source, label=source.commit, mark=COMMIT_MARK
+    )
 
 
 def snapshot_at(tree: Index, name: str, warn: Callable[[str], None]) -> Index:

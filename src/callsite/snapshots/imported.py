@@ -7,11 +7,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from callsite.features.search import indexer as full_text
-from callsite.index.door import Index, Visit
+from callsite.index.door import Index
 from callsite.index.lowering import neighbourhood
 from callsite.index.progress import SyncReport
-from callsite.index.stratum import all_strata, in_order
+from callsite.index.visit import Visit
 from callsite.schema.records import CodeIndexSnapshot
 from callsite.schema.refusals import Refusal
 from callsite.snapshots.export_files import Line, read_export
@@ -31,7 +30,9 @@ class Imported(Index):
     is_derived = False
 
     def __init__(self, tree: Index, archive: Archive) -> None:
-        super().__init__(tree.root, source=_KeptTexts(self.path), label=archive.token, mark=IMPORT_MARK)
+        super().__init__(
+            tree.root, strata=tree.strata, source=_KeptTexts(self.path), label=archive.token, mark=IMPORT_MARK
+        )
         self.archive = archive
 
     def captures(self) -> frozenset[str]:
@@ -57,9 +58,10 @@ class Imported(Index):
             loader = Loader(db, snapshot, neighbourhood)
             yield loader
             loader.finish()
-            for name, stratum in in_order(all_strata()).items():
+            for name, stratum in self.strata.in_order(self.strata.names()).items():
                 Layer(db, name).reset(stratum.tables, ())
-            full_text.update(_Everything(db, loader.files))
+                if restore := self.strata[name].restore:
+                    restore(_Everything(db, loader.files))
         visit.home.sweep(visit.location)
 
     def update(
@@ -92,7 +94,7 @@ class _KeptTexts(Source):
 
 
 class _Everything(NamedTuple):
-    """All files, as the changes that full text is brought up to date with."""
+    """All files, as the changes from which a stratum is restored."""
 
     db: sqlite3.Connection
     changed: Collection[str]

@@ -7,26 +7,27 @@ import sys
 from zlib import crc32
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_WRITES_NO_ROWS = {"__pycache__", "api", "shells"}
+WRITE_NO_ROWS = {"admin", "backends", "edits", "formats", "refactor", "shells", "text"}
+"""The packages that no sync and no stratum imports. A test holds them to that."""
 _known: list[str] = []
 
 
 def extractor_version() -> str:
     """Taken once, since a process goes on with the code that it has loaded. It reads no file's content."""
     if not _known:
-        marks = [sys.version, *sorted(_code_stamps(_PACKAGE)), *sorted(_parser_releases())]
+        marks = [sys.version, *sorted(_code_stamps(_PACKAGE, WRITE_NO_ROWS)), *sorted(_parser_releases())]
         _known.append(f"{crc32(os.fsencode(' '.join(marks))):08x}")
     return _known[0]
 
 
-def _code_stamps(folder: str) -> list[str]:
+def _code_stamps(folder: str, left_out: set[str]) -> list[str]:
     stamps = []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name in _WRITES_NO_ROWS:
+            if entry.name == "__pycache__" or entry.name in left_out:
                 continue
             if entry.is_dir():
-                stamps += _code_stamps(entry.path)
+                stamps += _code_stamps(entry.path, set())
             else:
                 status = entry.stat(follow_symlinks=False)
                 stamps.append(f"{entry.name} {status.st_size} {status.st_mtime_ns}")

@@ -15,11 +15,11 @@ from math import log
 from typing import NamedTuple
 
 from callsite.features.search.indexer import ROW_BITS
+from callsite.features.search.sql import statement
 from callsite.features.search.stems import stems_of
+from callsite.features.search.stratum import TEXTS
 from callsite.graph.reads import MIN_PREFIX_CHARS
-from callsite.query.statements import statement
 from callsite.schema.published import SearchTerm, SearchText
-from callsite.strata.search import TEXTS
 
 _PLACE = struct.Struct("<IIBI")
 _WEIGHTS = (6.0, 1.0, 2.0)
@@ -94,4 +94,4 @@ def _phrase(fetch: Fetch, stems: list[str], is_prefix: bool) -> list[Place]:
 
 
 def _sql(name: str) -> str:
-    return statement("search", name)
+    return statement(name)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import TypedDict
 
+from callsite.features.changes.results import Changed
 from callsite.features.changes.symbols import Change, changed_row, changes_in, rebound
 from callsite.graph.names import things
 from callsite.graph.nodes import DEFAULT_FLOOR, USE_RELATIONS, Edge, reaches
 from callsite.graph.reads import Reads
+from callsite.graph.results import Unread
 from callsite.graph.sites import cap
 from callsite.graph.unread import absent_files
-from callsite.query.results import Changed, Unread
 
 
 class ChangedDependency(TypedDict):

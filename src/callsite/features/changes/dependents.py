@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 
+from callsite.features.changes.results import Changed
 from callsite.features.changes.symbols import Change, Rebound, changed_row, changes_in, rebound
 from callsite.graph.hierarchy import Dispatch
 from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, USE_RELATIONS, Node
 from callsite.graph.reads import Reads
+from callsite.graph.results import OpenSite
 from callsite.graph.sites import in_order, open_rows
 from callsite.graph.steps import Step, Stepper
 from callsite.queries.neighbours.query import whole
 from callsite.queries.walks.query import DEPENDING, Walker, overriding, spread
-from callsite.query.results import Changed, OpenSite, Walk
+from callsite.queries.walks.results import Walk
 
 Misfits = Callable[[Collection[int]], Iterable[tuple[str, int, int, str]]]
 """Gives the place and the fault of each call that does not fit one of these targets."""

@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from callsite.features.changes.results import Changed
 from callsite.graph.names import things
 from callsite.graph.nodes import DATA_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.outline import signature_of
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import language_of
-from callsite.query.results import Changed
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import OpenReason
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Flag
 from callsite.features.compilers import findings
 from callsite.features.compilers.findings import FileVerdicts, Verdict
+from callsite.features.compilers.stratum import RELIANCE, VERDICTS, findings_file
 from callsite.languages.catalogue import family_of, language_of, load
 from callsite.schema.keys import outside_key
 from callsite.schema.records import CodeObject
 from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution, SymbolKind
 from callsite.store.sites import Site, Symbol, content_hashes, sites_in, symbols_in
-from callsite.strata.frontends import RELIANCE, VERDICTS, findings_file
 
 if TYPE_CHECKING:
     from callsite.index.refresh import Refresh

@@ -7,13 +7,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from callsite.strata.frontends import findings_file
+from callsite.features.compilers.stratum import findings_file
 
 if TYPE_CHECKING:
     from callsite.features.compilers import scip
     from callsite.features.compilers.findings import FileVerdicts
+    from callsite.features.compilers.results import Consulted
     from callsite.index.door import Index
-    from callsite.query.results import Consulted
 
 CHOICES = ("auto", "pyrefly", "scip-typescript", "none")
 DEFAULT_TIMEOUT_S = 600

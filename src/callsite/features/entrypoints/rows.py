@@ -66,7 +66,7 @@ class StoredCalls:
 
 
 class StoredFindings:
-    """The side tables of `strata.entries`."""
+    """The side tables of the `entries` stratum."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db

@@ -22,7 +22,7 @@ def update(refresh: Refresh) -> None:
                 if (text := refresh.text(path)) is not None:
                     yield file.language, path, text
 
-    for (_, path, _), result in refresh.map(f"{__name__}:lowered", texts()):
+    for (_, path, _), result in refresh.map(lowered, texts()):
         rows.add_form(path, *((None, f"lowering failed: {result.reason}") if isinstance(result, Failure) else result))
 
 

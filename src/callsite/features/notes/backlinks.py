@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.graph.reads import Edge, Node, Reads
-    from callsite.query.results import SectionRow
+    from callsite.graph.results import SectionRow
 
 MAX_STATUS_CHARS = 30
 

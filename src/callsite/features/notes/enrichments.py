@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from callsite.features.notes.names import MARKDOWN_SUFFIXES, slug
 from callsite.features.notes.pages import Heading, Page, Pointer
 from callsite.features.notes.questions import Question, Syntax
-from callsite.strata.notes import ENRICHMENTS_FILE
+from callsite.features.notes.stratum import ENRICHMENTS_FILE
 
 DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, ".rst", ".adoc", ".txt")
 FORMAT = 1

@@ -15,12 +15,12 @@ from callsite.features.notes.pages import Page, PageReader
 from callsite.features.notes.questions import Answer, Question
 from callsite.features.notes.rows import anchors_of, objects_of, relations_of
 from callsite.features.notes.settings import NoteSettings
+from callsite.features.notes.sql import statement
+from callsite.features.notes.stratum import ANCHORS, ANSWERS, LINKS, NAMES, PROBLEMS, RELIANCE, VALUES
 from callsite.features.notes.targets import Targets, lookups_of_path, name_lookup
 from callsite.graph.words import folded
-from callsite.query.statements import statement
 from callsite.schema.keys import object_id
 from callsite.schema.tables import Table
-from callsite.strata.notes import ANCHORS, ANSWERS, LINKS, NAMES, PROBLEMS, RELIANCE, VALUES
 from callsite.workspace.source import ABSENT
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class _Update:
         self._drop([question for question in self._dropped if not self._rows("is_asked", question)])
 
     def _rows(self, name: str, *values: object) -> list[Any]:
-        return self._db.execute(statement("notes", name), values).fetchall()
+        return self._db.execute(statement(name), values).fetchall()
 
     def _insert(self, table: Table, rows: list[tuple[object, ...]]) -> None:
         if rows:
@@ -65,11 +65,11 @@ class _Update:
         for path in () if self._refresh.is_first else paths:
             self._dropped.update(question for (question,) in self._rows("questions_in", path))
             for table in (NAMES, ANCHORS, LINKS, VALUES, PROBLEMS):
-                self._db.execute(statement("notes", "forget_in").replace("?table", table.name), [path])
+                self._db.execute(statement("forget_in").replace("?table", table.name), [path])
 
     def _drop(self, questions: list[str]) -> None:
         for table in (ANSWERS, RELIANCE):
-            sql = statement("notes", "forget_question").replace("?table", table.name)
+            sql = statement("forget_question").replace("?table", table.name)
             self._db.executemany(sql, [(question,) for question in questions])
 
     def _declared(self, paths: set[str]) -> list[Page]:
@@ -113,7 +113,7 @@ class _Update:
         for path in self._refresh.resolved | self._refresh.removed:
             lookups.update(lookups_of_path(path))
         for path in self._refresh.changed:
-            names = self._db.execute(statement("notes", "names_in"), {"path": path})
+            names = self._db.execute(statement("names_in"), {"path": path})
             lookups.update(name_lookup(name) for (name,) in names)
         questions = sorted({question for lookup in lookups for (question,) in self._rows("relying_on", lookup)})
         before = {question: self._rows("answer", question)[0] for question in questions}

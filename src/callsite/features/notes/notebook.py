@@ -12,13 +12,14 @@ from callsite.features.notes.pages import Page, PageReader, ref_question
 from callsite.features.notes.questions import Outcome, Question, Syntax
 from callsite.features.notes.results import Listed, Note, Ref
 from callsite.features.notes.settings import REF, Field, NoteSettings, NoteType
+from callsite.features.notes.sql import statement
 from callsite.features.notes.targets import Target, Targets
 from callsite.features.notes.values import Value, scalar_value, targets_in
+from callsite.graph.candidates import MAX_CANDIDATES
 from callsite.graph.reads import Reads
-from callsite.graph.selectors import MAX_CANDIDATES, select
+from callsite.graph.results import SectionRow
+from callsite.graph.selectors import select
 from callsite.graph.words import folded
-from callsite.query.results import SectionRow
-from callsite.query.statements import statement
 from callsite.schema.keys import object_id
 from callsite.schema.refusals import Refusal
 from callsite.workspace.settings import Settings
@@ -34,7 +35,7 @@ class Notebook:
         self._connect = connect
 
     def rows(self, name: str, *values: object) -> list[Any]:
-        return self._connect().execute(statement("notes", name), values).fetchall()
+        return self._connect().execute(statement(name), values).fetchall()
 
     def named(self, name: str) -> list[Target]:
         return self.targets.candidates(Question(Syntax.REF, "note:" + storable(name).strip().removeprefix("note:")))

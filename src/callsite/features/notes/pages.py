@@ -9,11 +9,12 @@ from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from callsite.facts.links import Link, Parser, find_parser
+from callsite.facts.links import Link, Parser
 from callsite.features.notes.blocks import Block, prose_blocks
 from callsite.features.notes.front_matter import Entry, Scalar, body_start, read_front_matter
 from callsite.features.notes.inlines import Inlines, plain_title
 from callsite.features.notes.names import is_markdown, slug
+from callsite.features.notes.parsers import parser_named
 from callsite.features.notes.questions import Question, Syntax
 from callsite.features.notes.settings import (
     ALIASES_KEY,
@@ -95,7 +96,7 @@ class PageReader:
     def __init__(self, settings: NoteSettings) -> None:
         self._settings = settings
         names = {WIKI, *(policy.parser for policy in settings.policies)}
-        self._parsers: dict[str, Parser | None] = {name: find_parser(name) for name in names}
+        self._parsers: dict[str, Parser | None] = {name: parser_named(name) for name in names}
 
     def read(self, path: str, text: str) -> Page:
         page = Page(path, text, self._settings.is_note(path))

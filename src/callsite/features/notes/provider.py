@@ -15,10 +15,10 @@ from typing import IO, Any
 
 from callsite.features.notes.enrichments import FORMAT, Enrichment, Enrichments, is_document
 from callsite.features.notes.settings import NoteSettings
+from callsite.features.notes.sql import statement
+from callsite.features.notes.stratum import ENRICHMENTS_FILE
 from callsite.index.door import Index
-from callsite.query.statements import statement
 from callsite.schema.refusals import Refusal
-from callsite.strata.notes import ENRICHMENTS_FILE
 from callsite.workspace.destination import Destination, inside
 from callsite.workspace.source import content_hash
 from callsite.workspace.text import Unreadable, decode, read_bytes
@@ -71,7 +71,7 @@ def enrich(index: Index, command: str, warn: Callable[[str], None]) -> int:
 
 
 def _documents(db: Connection) -> list[tuple[str, str]]:
-    return [row for row in db.execute(statement("notes", "documents")) if is_document(row[0])]
+    return [row for row in db.execute(statement("documents")) if is_document(row[0])]
 
 
 def _words(command: str) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from callsite.query.results import SectionRow
+from callsite.graph.results import SectionRow
 
 
 class Ref(TypedDict):

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from callsite.features.notes.names import is_markdown, loose_anchor, stem, without_suffix
 from callsite.features.notes.questions import Answer, Outcome, Question, Syntax
 from callsite.features.notes.settings import NoteSettings
+from callsite.features.notes.sql import statement
 from callsite.graph.names import MAX_NAME_PARTS, parts_of, things
 from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, FILE_KINDS, FUNCTION_KINDS, Node
 from callsite.graph.sqlite_reads import SqliteReads
 from callsite.graph.words import folded
-from callsite.query.statements import statement
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.vocabulary import Confidence, SymbolKind
 from callsite.workspace.text import SourceText
@@ -115,7 +115,7 @@ class Targets:
                 return self._files(name, inner) or self._at_path(name + ".md")
 
     def _rows(self, name: str, *values: object) -> list[Any]:
-        return self._connect().execute(statement("notes", name), values).fetchall()
+        return self._connect().execute(statement(name), values).fetchall()
 
     def _pages(self, name: str, kind: str) -> list[Target]:
         """The notes or the documents of this name or path, or else the notes that have it as an alias."""

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Protocol
 
 from callsite.features.search.query import PASSAGE_LINES
+from callsite.features.search.sql import statement
 from callsite.graph.words import is_generated, searchable
-from callsite.query.statements import statement
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-    from sqlite3 import Connection
+from callsite.index.changes import Changes
 
 ROW_BITS = 24
 MAX_DOCUMENT_CHARS = 2**20
@@ -23,31 +18,19 @@ Row = tuple[str, str, str, str, int, int]
 """Name, context and body; which text that is; the object; and the line, if not the object's own."""
 
 
-class Changes(Protocol):
-    """The part of a stratum's refresh that is needed here."""
-
-    @property
-    def db(self) -> Connection: ...
-    @property
-    def changed(self) -> Collection[str]: ...
-    @property
-    def removed(self) -> Collection[str]: ...
-    def text(self, path: str) -> str | None: ...
-
-
 def update(refresh: Changes) -> None:
     db = refresh.db
     for path in sorted({*refresh.changed, *refresh.removed}):
-        for (id,) in db.execute(statement("search", "forget_file"), [path]).fetchall():
-            db.execute(statement("search", "forget_texts"), [id << ROW_BITS, (id + 1) << ROW_BITS])
+        for (id,) in db.execute(statement("forget_file"), [path]).fetchall():
+            db.execute(statement("forget_texts"), [id << ROW_BITS, (id + 1) << ROW_BITS])
     for path in sorted(refresh.changed):
-        first = (db.execute(statement("search", "add_file"), [path]).lastrowid or 0) << ROW_BITS
+        first = (db.execute(statement("add_file"), [path]).lastrowid or 0) << ROW_BITS
         rows = enumerate(islice(_rows(refresh, path), 2**ROW_BITS), first)
-        db.executemany(statement("search", "add_text"), [(id, *row) for id, row in rows])
+        db.executemany(statement("add_text"), [(id, *row) for id, row in rows])
 
 
 def _rows(refresh: Changes, path: str) -> Iterator[Row]:
-    objects = refresh.db.execute(statement("search", "objects"), [path]).fetchall()
+    objects = refresh.db.execute(statement("objects"), [path]).fetchall()
     place = searchable(path.rpartition(".")[0] or path)
     for id, kind, name, qualified_name, docstring, _, _ in objects:
         if name != "<anonymous>":
@@ -64,7 +47,7 @@ def _rows(refresh: Changes, path: str) -> Iterator[Row]:
         if kind == "symbol" and name != "<anonymous>":
             around.update(dict.fromkeys(range(start, end + 1), id))
     file = next((id for id, kind, *_ in objects if kind != "symbol"), 0)
-    for line, text in refresh.db.execute(statement("search", "strings"), [path, MIN_STRING_CHARS]).fetchall():
+    for line, text in refresh.db.execute(statement("strings"), [path, MIN_STRING_CHARS]).fetchall():
         yield "", "", searchable(text), "string", around.get(line, file), line
 
 

@@ -14,8 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from callsite.features.search.results import Hit, Hits
     from callsite.graph.reads import Filter, Match, Node, Reads
-    from callsite.query.results import Hit, Hits
 
 MAX_TERMS = 32
 MAX_MATCHES = 1000

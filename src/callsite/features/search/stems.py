@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from callsite.query.statements import statement
+from callsite.features.search.sql import statement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +19,8 @@ def stems_of(texts: Sequence[str]) -> list[list[str]]:
     try:
         db.execute(f"CREATE VIRTUAL TABLE search_text USING fts5(body, {TOKENIZER})")
         db.executemany("INSERT INTO search_text (rowid, body) VALUES (?, ?)", enumerate(texts))
-        db.execute(statement("search", "open_places"))
-        for stem, text, _, _ in sorted(db.execute(statement("search", "places")), key=lambda row: row[3]):
+        db.execute(statement("open_places"))
+        for stem, text, _, _ in sorted(db.execute(statement("places")), key=lambda row: row[3]):
             stems[text].append(stem)
     finally:
         db.close()

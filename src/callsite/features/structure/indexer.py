@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from callsite.features.structure.communities import communities, name_of
 from callsite.features.structure.processes import processes
+from callsite.features.structure.sql import statement
 from callsite.graph.sqlite_reads import SqliteReads
-from callsite.query.statements import statement
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation
 from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution
@@ -90,4 +90,4 @@ def _write_differences(refresh: Refresh, rows: list[Row]) -> None:
 
 
 def _sql(name: str) -> str:
-    return statement("structure", name)
+    return statement(name)

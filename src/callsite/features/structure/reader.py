@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.features.structure.membership import MEMBERSHIP
-from callsite.query.statements import statement
+from callsite.features.structure.sql import statement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,4 +63,4 @@ class Structure:
         }
 
     def _rows(self, name: str, *values: object) -> list[Any]:
-        return self._db.execute(statement("structure", name), values).fetchall()
+        return self._db.execute(statement(name), values).fetchall()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from callsite.query.results import Described
+from callsite.graph.results import Described
 
 
 class Cluster(TypedDict):

@@ -7,9 +7,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from callsite.features.tests.results import TestCommand
 from callsite.features.tests.suites import Unit
 from callsite.graph.reads import Reads
-from callsite.query.results import TestCommand
 from callsite.text.command_lines import command_line, shell_word
 
 MAX_COMMAND_CHARS = 1200

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from callsite.features.tests.reach import Reach
+from callsite.features.tests.results import ChosenFile, TestSelection
 from callsite.features.tests.runners import commands
 from callsite.features.tests.suites import Unit, units
 from callsite.graph.nodes import Node
 from callsite.graph.reads import Reads
-from callsite.query.results import ChosenFile, TestSelection
 
 
 def select_tests(reads: Reads, targets: Sequence[Node], *, wide: bool) -> TestSelection:

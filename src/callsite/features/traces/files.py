@@ -11,8 +11,8 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from callsite.features.traces.anchors import Anchor, FileAt
+from callsite.features.traces.stratum import TRACES_FOLDER
 from callsite.schema.refusals import Refusal
-from callsite.strata.traces import TRACES_FOLDER
 from callsite.workspace.destination import Destination, inside
 
 FORMAT = "callsite-trace"

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from callsite.facts.definitions import CLASS_KINDS, Flag
 from callsite.features.traces.anchors import FileAt, TracedFile, traced_files
 from callsite.features.traces.files import Call, parse_call, read_traces
+from callsite.features.traces.stratum import CALLS
 from callsite.schema.records import CodeRelation
 from callsite.schema.vocabulary import Confidence, RelationKind, Resolution
 from callsite.store.sites import Site, Symbol
-from callsite.strata.traces import CALLS
 
 if TYPE_CHECKING:
     from callsite.index.refresh import Refresh

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from callsite.features.unused.results import Unused, UnusedSymbol
 from callsite.graph.liveness import Liveness, Spellings
 from callsite.graph.names import things
 from callsite.graph.nodes import HANDLER_RELATIONS, USE_RELATIONS, Node, family_at
@@ -13,7 +14,6 @@ from callsite.graph.reads import Reads
 from callsite.graph.sites import cap
 from callsite.graph.unread import unread_files
 from callsite.graph.words import is_generated
-from callsite.query.results import Unused, UnusedSymbol
 
 _PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc")
 MAX_USERS = 3

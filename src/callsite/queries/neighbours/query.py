@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.graph.reads import Edge, Node, Reads
-    from callsite.query.results import Callees, Dependencies, Dependency, Implementor, Implementors
+    from callsite.queries.neighbours.results import Callees, Dependencies, Dependency, Implementor, Implementors
 
 MAX_NAMES = 6
 

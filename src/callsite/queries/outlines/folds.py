@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.graph.reads import Node, Reads
-    from callsite.query.results import SourceLine
+    from callsite.queries.outlines.results import SourceLine
 
 MAX_UNFOLDED_LINES = 80
 """A longer class or file is shown as an outline."""

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from callsite.graph.reads import Node, Reads
-    from callsite.query.results import Described, Folder, Module, Outlined, Overview
+    from callsite.graph.results import Described, Outlined
+    from callsite.queries.outlines.results import Folder, Module, Overview
 
 MAX_FOLDERS = 16
 TEST_WEIGHT = 0.5

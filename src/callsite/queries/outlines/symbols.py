@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.graph.reads import Node, Reads
-    from callsite.query.results import Context, Outlined, Shown, Site
+    from callsite.graph.results import Outlined, Site
+    from callsite.queries.outlines.results import Context, Shown
 
 MAX_USES = 8
 _ROW_CHARS = 12

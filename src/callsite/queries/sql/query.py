@@ -8,7 +8,7 @@ import time
 from itertools import islice
 from typing import TypedDict
 
-from callsite.query.statements import statement
+from callsite.graph.statements import Statements
 from callsite.schema.refusals import Refusal
 from callsite.store.database import is_damage
 
@@ -22,6 +22,8 @@ VIEWS = {
     "files": "every file that counts",
     "strings": "string literals",
 }
+_views = Statements(__file__, "views.sql")
+
 MAX_STATEMENT_CHARS = 100_000
 MAX_VALUE_BYTES = 1_000_000
 MAX_RESULT_CHARS = 20_000_000
@@ -41,7 +43,7 @@ class Rows(TypedDict):
 
 
 def views(db: sqlite3.Connection) -> Rows:
-    db.execute(statement("open", "edges"))
+    db.execute(_views("edges"))
     rows: list[list[Value]] = []
     for name, meaning in VIEWS.items():
         columns = [column[0] for column in db.execute(f"SELECT * FROM {name} LIMIT 0").description]
@@ -94,7 +96,7 @@ class _Guard:
         self.refusal: Refusal | None = None
         self._seconds = seconds
         self._deadline = time.monotonic() + seconds
-        db.execute(statement("open", "edges"))
+        db.execute(_views("edges"))
         for function in _TABLE_FUNCTIONS:
             db.execute(f"SELECT * FROM {function}('[]')")  # its first use declares a table, which would be denied
         self._all_views = {name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'view'")}

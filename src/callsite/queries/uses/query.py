@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
     from callsite.graph.reads import Edge, Node, Reads
-    from callsite.query.results import Described, Share, Uses
+    from callsite.graph.results import Described, Share
+    from callsite.queries.uses.results import Uses
 
     Position = tuple[str, int, int]
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
     from callsite.graph.reads import Edge, Node, Reads
-    from callsite.query.results import Paths, Reached, Walk
+    from callsite.queries.walks.results import Paths, Reached, Walk
 
 DEPENDING = (*CALL_RELATIONS, "references", *BASE_RELATIONS)
 MAX_PATH_NODES = 50_000

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 
-from callsite.api.declaration import Operation, Parameter
 from callsite.api.registry import format_names
-from callsite.api.session import Session
+from callsite.api.table import WIRING
 from callsite.graph.hierarchy import members_of
+from callsite.operations.declaration import Operation, Parameter
+from callsite.operations.session import Session
 from callsite.schema.refusals import Refusal
 from callsite.shells.cli.help import all_commands, offered
 from callsite.shells.cli.parser import FORMAT, ROOT, find_command, split_command
@@ -50,7 +51,7 @@ def _values(operation: Operation, flag: Parameter) -> Iterable[str]:
 
 def _names(root: str | None, current: str) -> list[str]:
     """From the index as it is: a key press must not start one being built."""
-    session = Session(root, no_sync=True)
+    session = Session(root, wiring=WIRING, no_sync=True)
     if not os.path.exists(session.index.path()):
         return []
     try:

@@ -6,9 +6,10 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from callsite.api.declaration import Operation, Parameter
 from callsite.api.registry import all_operations, format_names
-from callsite.shells.cli.parser import FORMAT, PACKAGES, flags_of
+from callsite.operations.declaration import Operation, Parameter
+from callsite.shells.cli.commands import COMMANDS
+from callsite.shells.cli.parser import FORMAT, flags_of
 
 MAX_WIDTH = 110
 MAX_TERM_WIDTH = 28
@@ -19,7 +20,7 @@ SELECTORS = (
 
 
 def all_commands() -> list[Operation]:
-    return sorted((found for package in PACKAGES for found in all_operations(package)), key=lambda found: found.words)
+    return sorted([*all_operations(), *all_operations(COMMANDS)], key=lambda found: found.words)
 
 
 def usage(operation: Operation) -> str:

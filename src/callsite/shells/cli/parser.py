@@ -5,20 +5,18 @@ It is not `argparse`, which takes longer to import and set up than most queries 
 
 from __future__ import annotations
 
-from callsite.api.declaration import Argument, Parameter
-from callsite.api.registry import OPERATIONS, find_operation
-from callsite.api.session import SCOPE_ARGUMENTS
+from callsite.api.registry import find_operation
+from callsite.operations.declaration import Argument, Parameter
+from callsite.operations.session import SCOPE_ARGUMENTS
 from callsite.schema.refusals import Refusal
+from callsite.shells.cli.commands import COMMANDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from typing import Any
 
-    from callsite.api.declaration import Operation
-
-COMMANDS = "callsite.shells.cli.commands"
-PACKAGES = (OPERATIONS, COMMANDS)
+    from callsite.operations.declaration import Operation
 
 
 def _flag(name: str, annotation: str, help: str, metavar: str | None = None) -> Parameter:
@@ -48,7 +46,7 @@ def split_command(words: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def find_command(words: Sequence[str]) -> Operation | None:
-    return find_operation(words, OPERATIONS) or find_operation(words, COMMANDS)
+    return find_operation(words) or find_operation(words, COMMANDS)
 
 
 def flags_of(operation: Operation) -> list[Parameter]:

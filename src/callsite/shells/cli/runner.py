@@ -7,28 +7,24 @@ import os
 import sys
 
 from callsite.api.registry import format_names, renderer
-from callsite.api.rendering import harmless, refusal_text, rendered
-from callsite.api.session import Session
+from callsite.api.table import WIRING
 from callsite.index.progress import terminal_progress
 from callsite.schema.refusals import Refusal
-from callsite.shells.cli.parser import COMMANDS, UsageError, find_command, nearest, parse, split_command
+from callsite.shells.cli.commands import COMMANDS
+from callsite.shells.cli.parser import UsageError, find_command, nearest, parse, split_command
+from callsite.shells.cli.session import CommandSession
+from callsite.text.lines import harmless, refusal_text, rendered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
     from typing import Any
 
-    from callsite.api.declaration import Operation, Renderer
+    from callsite.operations.declaration import Operation
+    from callsite.text.lines import Renderer
 
 ANSWERED, REFUSED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
-
-
-class CommandSession(Session):
-    """The session that a command gets."""
-
-    has_given_root = False
-    """Whether --root chose the root. If not, a server takes the one that its client names."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -105,10 +101,10 @@ def _answer(words: list[str]) -> int:
     values = {**operation.format_defaults.get(format_name, {}), **values}
     scope = {name: values.pop(name) for name in operation.scope if name in values}
     root = values.pop("root", None)
-    session = CommandSession(root, progress=terminal_progress(), stdout_is_data=bool(render), **scope)
+    session = CommandSession(root, wiring=WIRING, progress=terminal_progress(), stdout_is_data=bool(render), **scope)
     session.has_given_root = root is not None
     result = session.run(operation, values)
-    if operation.function.__module__.startswith(COMMANDS) and hasattr(sys.stdout, "reconfigure"):
+    if operation.command in COMMANDS and hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(line_buffering=True)  # such a command may run for hours, and its reader must not wait
     if render not in (None, _json):
         _write_exact_bytes()
@@ -129,7 +125,7 @@ def _chosen_renderer(operation: Operation, as_json: bool, name: str | None) -> R
 
 def _without_command(flags: list[str], words: list[str]) -> int:
     if "--version" in flags:
-        from callsite import __version__
+        from callsite.release import __version__
 
         _print([f"callsite {__version__}"])
         return ANSWERED

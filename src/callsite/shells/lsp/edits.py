@@ -7,12 +7,12 @@ import re
 
 from lsprotocol import types
 
-from callsite.api.operations.check import check
-from callsite.api.renaming import planned
 from callsite.edits.plan import Plan
+from callsite.features.checks.check import check
 from callsite.features.notes.names import is_markdown
 from callsite.features.notes.settings import WIKI, NoteSettings
 from callsite.graph.nodes import Node
+from callsite.refactor.steps import planned
 from callsite.schema.refusals import Refusal
 from callsite.shells.lsp.request import Request
 from callsite.shells.lsp.symbols import symbols_like

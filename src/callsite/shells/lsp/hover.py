@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from callsite.api.markdown import code, fenced, plain
-from callsite.api.operations.show import show
-from callsite.api.rendering import counted, place
 from callsite.graph.nodes import FUNCTION_KINDS, Edge, Node
+from callsite.queries.outlines.show import show
 from callsite.shells.lsp.modules import Module, module_at
 from callsite.shells.lsp.request import Request, selector_of
+from callsite.text.lines import counted, place
+from callsite.text.markdown import code, fenced, plain
 
 MAX_TARGETS = 3
 MAX_PROSE_LINES = 20

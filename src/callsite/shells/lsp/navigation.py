@@ -7,18 +7,18 @@ from typing import Any, TypeVar
 
 from lsprotocol import types
 
-from callsite.api.operations.callees import callees
-from callsite.api.operations.callers import callers
-from callsite.api.operations.implementors import implementors
-from callsite.api.operations.refs import refs
-from callsite.api.operations.show import show
-from callsite.api.rendering import counted
-from callsite.api.text.parts import folded
 from callsite.graph.nodes import CLASS_KINDS, Node
-from callsite.query.results import Described, Site
+from callsite.graph.results import Described, Site
+from callsite.queries.neighbours.callees import callees
+from callsite.queries.neighbours.implementors import implementors
+from callsite.queries.outlines.show import show
+from callsite.queries.uses.callers import callers
+from callsite.queries.uses.refs import refs
 from callsite.shells.lsp.modules import module_at
 from callsite.shells.lsp.request import LINK_RELATIONS, MAX_RESULTS, Request, selector_of
 from callsite.shells.lsp.symbols import kind_of
+from callsite.text.lines import counted
+from callsite.text.parts import folded
 
 Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
 

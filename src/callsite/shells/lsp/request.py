@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, cast
 
 from lsprotocol import types
 
-from callsite.api.session import Session
 from callsite.graph.nodes import USE_RELATIONS, Edge, Node
+from callsite.operations.session import Session
 from callsite.schema.refusals import Refusal
 from callsite.shells.lsp.places import Places, Spot
 from callsite.shells.lsp.unseen import UnseenEdits

@@ -15,15 +15,16 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from callsite import __version__
-from callsite.api.rendering import harmless, refusal_text
-from callsite.api.session import Session
+from callsite.api.table import WIRING
 from callsite.index.door import Index
+from callsite.operations.session import Session
+from callsite.release import __version__
 from callsite.schema.refusals import Refusal
 from callsite.shells.lsp import edits, hover, navigation, symbols, watched_files
 from callsite.shells.lsp.places import Addresses, Places
 from callsite.shells.lsp.request import Request
 from callsite.shells.lsp.unseen import MayBeUnsaved, UnseenEdits
+from callsite.text.lines import harmless, refusal_text
 from callsite.workspace.buffers import Buffers
 from callsite.workspace.root import worktree_of
 
@@ -164,8 +165,9 @@ class Editor:
         remarks: list[str] = []
 
         def work() -> Any:
-            session, buffers = Session(self._addresses.root, warn=remarks.append), Buffers(self._addresses.root)
-            session.tree = Index(session.root, source=buffers, label=_INDEX_LABEL)
+            session = Session(self._addresses.root, wiring=WIRING, warn=remarks.append)
+            buffers = Buffers(self._addresses.root)
+            session.tree = Index(session.root, strata=WIRING.strata, source=buffers, label=_INDEX_LABEL)
 
             def ask() -> Any:
                 session.refresh()

@@ -8,7 +8,7 @@ from itertools import islice
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
-from callsite.api.operations.search import search
+from callsite.features.search.search import search
 from callsite.graph.nodes import ANONYMOUS, Node
 from callsite.graph.outline import signature_of
 from callsite.graph.reads import Reads

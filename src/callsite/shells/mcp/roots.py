@@ -14,7 +14,7 @@ from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.session import ServerSession
 
-from callsite.api.session import print_warning
+from callsite.operations.session import print_warning
 from callsite.workspace.root import worktree_of
 
 ANSWER_SECONDS = 10

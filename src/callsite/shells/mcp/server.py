@@ -16,8 +16,8 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from callsite import __version__
-from callsite.api.session import Session, print_warning
+from callsite.operations.session import Session, print_warning
+from callsite.release import __version__
 from callsite.schema.refusals import Refusal
 from callsite.shells.mcp import tools
 from callsite.shells.mcp.roots import Roots
@@ -45,6 +45,7 @@ class Tools:
             at, store, workspace = map(self._started.scope.get, ("at", "store", "workspace"))
             self._sessions[root] = Session(
                 root,
+                wiring=self._started.wiring,
                 no_sync=self._started.no_sync,
                 at=at,
                 store=store,

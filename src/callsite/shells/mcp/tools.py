@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from callsite.api.declaration import SHARED_ARGUMENTS, Operation, Parameter
 from callsite.api.registry import all_operations
-from callsite.api.rendering import harmless, refusal_text, rendered
-from callsite.api.session import Session
+from callsite.operations.declaration import SHARED_ARGUMENTS, Operation, Parameter
+from callsite.operations.session import Session
 from callsite.schema.refusals import Refusal
+from callsite.text.lines import harmless, refusal_text, rendered
 
 MAX_TOOL_LIST_CHARS = 10_000
 MAX_ANSWER_CHARS = 8_000

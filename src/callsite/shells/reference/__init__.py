@@ -1,1 +1,1 @@
-"""What is generated from the declarations: the command reference, the types of `Graph`, and the public surface."""
+"""What is generated from the declarations: the command reference, the methods of `Graph`, and the public surface."""

@@ -8,13 +8,12 @@ import inspect
 import sys
 import typing
 from collections.abc import Iterator
-from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 import callsite
-from callsite.api.declaration import Operation
 from callsite.api.registry import all_operations, format_names
+from callsite.operations.declaration import Operation
 from callsite.schema import refusals
 from callsite.shells.cli.help import all_commands, offered
 from callsite.shells.mcp.tools import definition, tools
@@ -51,12 +50,12 @@ def _command_line(command: Operation) -> Iterator[str]:
 
 
 def refusal_codes() -> tuple[str, ...]:
-    return typing.get_args(_checker_view(refusals)["Code"])
+    return typing.get_args(checker_view(refusals)["Code"])
 
 
 def result_fields(operation: Operation) -> list[str]:
     """The keys of the result, with those of nested records after a dot."""
-    names = _checker_view(sys.modules[operation.function.__module__])
+    names = checker_view(sys.modules[operation.function.__module__])
     return list(dict.fromkeys(_fields(eval(operation.function.__annotations__["return"], names), ())))
 
 
@@ -65,13 +64,13 @@ def _fields(annotation: Any, within: tuple[type, ...]) -> Iterator[str]:
         for argument in typing.get_args(annotation):
             yield from _fields(argument, within)
     elif annotation not in within:
-        names = vars(collections.abc) | vars(typing) | _checker_view(import_module(annotation.__module__))
+        names = vars(collections.abc) | vars(typing) | checker_view(sys.modules[annotation.__module__])
         for name, held in typing.get_type_hints(annotation, localns=names).items():
             yield name
             yield from (f"{name}.{inner}" for inner in _fields(held, (*within, annotation)))
 
 
-def _checker_view(module: ModuleType) -> dict[str, Any]:
+def checker_view(module: ModuleType) -> dict[str, Any]:
     """A module's names, with those that it defines only under `if TYPE_CHECKING` to start faster."""
     if module not in _views:
         names = _views[module] = dict(vars(module))

@@ -6,10 +6,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from callsite.api.declaration import Operation, Parameter
-from callsite.api.diagrams import DIAGRAMS
 from callsite.api.registry import all_operations
-from callsite.api.session import Session
+from callsite.formats.diagrams import DIAGRAMS
+from callsite.operations.declaration import Operation, Parameter
+from callsite.operations.session import Session
 from callsite.schema.refusals import Refusal
 from callsite.shells.web.highlights import highlighted
 

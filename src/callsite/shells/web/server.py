@@ -12,7 +12,7 @@ from pathlib import Path
 from socketserver import TCPServer
 from urllib.parse import parse_qs, urlsplit
 
-from callsite.api.session import Session
+from callsite.operations.session import Session
 from callsite.schema.refusals import Refusal
 from callsite.shells.web import answers
 

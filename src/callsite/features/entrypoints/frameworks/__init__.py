@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from importlib.util import find_spec
-
+from callsite.features.entrypoints.frameworks import csharp, go, javascript, jvm, python, rust
 from callsite.features.entrypoints.patterns import Framework
+
+_BY_FAMILY: dict[str, tuple[Framework, ...]] = {
+    "csharp": csharp.FRAMEWORKS,
+    "go": go.FRAMEWORKS,
+    "javascript": javascript.FRAMEWORKS,
+    "jvm": jvm.FRAMEWORKS,
+    "python": python.FRAMEWORKS,
+    "rust": rust.FRAMEWORKS,
+}
 
 
 def frameworks_of(family: str) -> tuple[Framework, ...]:
-    module = f"{__name__}.{family}"
-    return import_module(module).FRAMEWORKS if find_spec(module) else ()
+    return _BY_FAMILY.get(family, ())

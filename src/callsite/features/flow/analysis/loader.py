@@ -17,7 +17,7 @@ _IMPORTS, _EXTENDS, _IMPLEMENTS, _OVERRIDES = (
 
 
 class Graph(Protocol):
-    """The rows of `store.flows.FlowRows`."""
+    """The rows of `flow.rows.FlowRows`."""
 
     def symbols(self, path: str) -> Iterable[Row]: ...
     def symbol(self, symbol_id: int) -> Row | None: ...

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from callsite.api.declaration import Argument, operation
-from callsite.api.session import Session
+from callsite.operations.declaration import Argument, operation
+from callsite.operations.session import Session
 
 # Each script hands the words so far to `callsite __complete`, so none of them goes out of date.
 SCRIPTS = {
@@ -40,6 +40,7 @@ class Script(TypedDict):
 
 
 @operation(
+    "completion",
     arguments={"shell": Argument("The shell to complete in.", choices=tuple(SCRIPTS))},
     text=lambda answer: str(answer["script"]).splitlines(),
     scope=(),

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from typing import Any, TypedDict
 
-from callsite.api.declaration import Argument, operation
 from callsite.api.registry import operation_named
-from callsite.api.session import Session
+from callsite.operations.declaration import Argument, operation
+from callsite.operations.session import Session
 from callsite.schema.refusals import Refusal
 from callsite.workspace.destination import Destination
 
@@ -19,6 +19,7 @@ class Written(TypedDict):
 
 
 @operation(
+    "docs",
     arguments={"out": Argument(f"A Markdown file, or a folder for {PAGE}.")},
     text=lambda answer: f"Wrote {answer['path']}",
     writes=True,

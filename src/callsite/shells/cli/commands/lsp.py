@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import operation
+from callsite.operations.declaration import operation
 from callsite.schema.refusals import missing_extra
-from callsite.shells.cli.runner import CommandSession
+from callsite.shells.cli.session import CommandSession
 
 
-@operation(arguments={"stdio": "Changes nothing. Some editors always pass it."}, scope=())
+@operation("lsp", arguments={"stdio": "Changes nothing. Some editors always pass it."}, scope=())
 def lsp(session: CommandSession, *, stdio: bool = False) -> None:
     """Serve the graph to an editor, over the Language Server Protocol on standard input and output.
 

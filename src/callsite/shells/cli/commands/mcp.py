@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from callsite.api.declaration import operation
-from callsite.api.session import SCOPE_ARGUMENTS
-from callsite.shells.cli.runner import CommandSession
+from callsite.operations.declaration import operation
+from callsite.operations.session import SCOPE_ARGUMENTS
+from callsite.shells.cli.session import CommandSession
 
 
-@operation(scope=tuple(SCOPE_ARGUMENTS))
+@operation("mcp", scope=tuple(SCOPE_ARGUMENTS))
 def mcp(session: CommandSession) -> None:
     """Serve the graph to a coding agent, over the Model Context Protocol on standard input and output.
 

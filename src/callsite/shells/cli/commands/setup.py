@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypedDict
 
-from callsite.api.declaration import Argument, operation
-from callsite.api.session import Session
+from callsite.operations.declaration import Argument, operation
+from callsite.operations.session import Session
 from callsite.shells.setup.agents import AGENTS
 
 
@@ -34,6 +34,7 @@ def _text(answer: Setup) -> Iterator[str]:
 
 
 @operation(
+    "setup",
     arguments={
         "agent": Argument("The coding agent.", choices=tuple(AGENTS)),
         "dry_run": "Print the changes, and make none.",

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from callsite.api.declaration import ANYWHERE, Argument, operation
-from callsite.api.session import Session
+from callsite.operations.declaration import ANYWHERE, Argument, operation
+from callsite.operations.session import Session
 
 
 @operation(
+    "ui",
     arguments={"port": Argument("The port on 127.0.0.1. 0 takes any free one."), "open": "Also open it in a browser."},
     scope=ANYWHERE,
 )

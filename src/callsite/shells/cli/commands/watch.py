@@ -7,10 +7,10 @@ import time
 from collections.abc import Iterator
 from typing import TypedDict
 
-from callsite.api.declaration import operation
-from callsite.api.rendering import counted
-from callsite.api.session import Session
+from callsite.operations.declaration import operation
+from callsite.operations.session import Session
 from callsite.schema.refusals import Refusal
+from callsite.text.lines import counted
 from callsite.workspace.root import OWN_FOLDER
 
 QUIET_MS = 100
@@ -33,7 +33,7 @@ def _text(syncs: Iterator[Synced]) -> Iterator[str]:
         yield f"Synced {what} in {sync['seconds']:.2f} s" if position else f"Watching {counted(sync['files'], 'file')}"
 
 
-@operation(text=_text, scope=())
+@operation("watch", text=_text, scope=())
 def watch(session: Session) -> Iterator[Synced]:
     """Sync whenever a file changes, until interrupted, so that no question has to wait for a sync."""
     import watchfiles

@@ -1,0 +1,1 @@
+"""The operations on the index itself: building, describing, exporting, importing and deleting it."""

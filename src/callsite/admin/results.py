@@ -1,0 +1,68 @@
+"""The shapes of the answers of the operations on the index."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from callsite.features.compilers.results import Consulted
+
+
+class Failed(TypedDict):
+    """The `files` on which a `stage` failed: `parsing`, `resolving`, `linking`, or flow's `lowering` or `analysis`.
+
+    `cause` is the commonest. It is that of `causeFiles` of them, such as the path in `example`.
+    """
+
+    stage: str
+    files: int
+    cause: str
+    causeFiles: int
+    example: str
+
+
+class Indexed(TypedDict):
+    """How many files count, and how many of them this sync read, dropped and resolved again."""
+
+    files: int
+    changed: int
+    removed: int
+    resolved: int
+    seconds: float
+    frontends: list[Consulted]
+    enriched: int
+    failures: list[Failed]
+    """Of the whole index, whichever sync met them."""
+
+
+class Skipped(TypedDict):
+    """A file that was `skipped`, or else read in part."""
+
+    path: str
+    language: str | None
+    reason: str
+    skipped: bool
+
+
+class Status(TypedDict):
+    """`sites` counts those that are `bound`, `outside` and `open`."""
+
+    root: str
+    index: str
+    indexedAt: str
+    captures: list[str]
+    counts: dict[str, int]
+    languages: dict[str, int]
+    sites: dict[str, int]
+    unread: list[Skipped]
+    failures: list[Failed]
+    flowUnfinished: bool
+    """Whether the last analysis of value flow began and has not ended, as when the system killed it."""
+
+
+class Cleaned(TypedDict):
+    removed: list[str]
+
+
+class Location(TypedDict):
+    path: str
+    exists: bool

@@ -1,1 +1,0 @@
-"""One module per operation. `db_path.py` is `callsite db-path`, and `node/create.py` is `callsite node create`."""

@@ -1,1 +1,0 @@
-"""The text forms of the queries: what people and agents read."""

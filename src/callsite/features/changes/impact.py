@@ -1,0 +1,97 @@
+"""`callsite impact`."""
+
+from __future__ import annotations
+
+from callsite.features.changes.text import impact_text
+from callsite.graph.unread import absent_files
+from callsite.operations.declaration import ANYWHERE, Argument, operation
+from callsite.operations.sections import Sections
+from callsite.queries.walks import query as walks
+from callsite.schema.refusals import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from callsite.features.changes.results import Impact
+    from callsite.features.tests.results import TestSelection
+    from callsite.graph.reads import Node
+    from callsite.operations.session import Session
+
+
+@operation(
+    "impact",
+    arguments={
+        "diff": Argument("Start from all changes since this commit: HEAD, main...", metavar="REV"),
+        "tests": "Add the tests to run, as a diff does.",
+        "wide": "Also tests that construct none of the classes.",
+    },
+    text=impact_text,
+    mcp="What may break if this changes: users and theirs, up to entry points. After editing, pass diff=HEAD for the "
+    "calls you broke and the test command to run.",
+    scope=ANYWHERE,
+)
+def impact(
+    session: Session,
+    symbol: str | None = None,
+    *,
+    diff: str | None = None,
+    tests: bool = False,
+    wide: bool = False,
+    depth: int = 3,
+    confidence: str = "import_resolved",
+    limit: int | None = None,
+    no_tests: bool = False,
+) -> Impact:
+    """Show what depends on a symbol, a file, a folder or a diff, step by step and through overrides.
+
+    With `--diff` it lists the symbols that differ from that commit, the sites that no longer fit them, and the tests to
+    run. `main...` is the commit where this branch left `main`. A file or a folder then narrows the diff to itself.
+    """
+    if symbol is None and diff is None:
+        raise Refusal("invalid_argument", "impact needs a symbol, or a diff such as --diff HEAD")
+    if diff is not None and session.scope:
+        raise Refusal("invalid_argument", "--diff ends at the working tree. Between two commits, use: callsite diff")
+    session.need("entries")
+    sections = Sections(session, "impact")
+    subject = session.select("dir:." if symbol is None else symbol)
+    if diff is None:
+        walk = walks.impact(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+        walk["sections"] = sections.of(subject)
+        selection = _tests(session, walks.starts_of(session.reads, subject), wide) if tests or wide else None
+        return {**walk, "diff": None, "tests": selection, "unread": absent_files(session.reads)}
+    if not subject[0].is_place:
+        raise Refusal("invalid_argument", f"a diff can be narrowed to a file or a folder, which {symbol} is not")
+    from callsite.features.changes import comparison
+    from callsite.queries import baselines
+
+    commit = baselines.start_of(session.root, diff)
+    earlier = baselines.baseline_session(session, commit)
+    try:
+        found = comparison.diff_since(session, earlier, subject[0])
+        walk = found.dependents(subject[0], depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+        broken = found.broken(lambda targets: comparison.misfits(session, targets))
+        affected = found.affected()
+        unread, filtered = absent_files(earlier.reads, session.reads), baselines.filtered_paths(earlier)
+    finally:
+        earlier.close()
+    walk["sections"] = sections.of(found.changed_nodes())
+    return {
+        **walk,
+        "diff": {
+            "revision": diff,
+            "commit": commit,
+            "changes": [row for row in found.changed() if not (no_tests and row["test"])],
+            "broken": [row for row in broken if not (no_tests and row["test"])],
+            "other_files": found.other_files,
+            "filtered": filtered,
+        },
+        "unread": unread,
+        "tests": _tests(session, affected, wide) if affected and (tests or not no_tests) else None,
+    }
+
+
+def _tests(session: Session, targets: Sequence[Node], wide: bool) -> TestSelection:
+    from callsite.features.tests.selection import select_tests
+
+    return select_tests(session.reads, targets, wide=wide)

@@ -1,0 +1,1 @@
+"""`callsite clusters` and `callsite processes`."""

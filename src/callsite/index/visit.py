@@ -1,0 +1,160 @@
+"""One call on an index: where its file is at that moment, what changed, and which strata are stale."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from zlib import crc32
+
+from callsite.index.progress import SyncReport, silence
+from callsite.index.stratum import Surroundings, needs_of
+from callsite.store import database, state
+from callsite.store.home import COMMIT_MARK, Home
+from callsite.workspace.options import CAPTURES, IndexOptions
+from callsite.workspace.root import OWN_FOLDER, branch_of, find_root
+from callsite.workspace.settings import Settings, user_folder
+from callsite.workspace.worktree import WorkingTree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from callsite.index.progress import Progress
+    from callsite.index.strata import Strata
+    from callsite.index.stratum import Stratum
+    from callsite.workers.executor import Executor
+    from callsite.workspace.source import Scan, Source
+
+
+class IndexSetup:
+    """Which index is meant, and what it is built with.
+
+    `source` and `label` are for a snapshot of something other than the working tree, in an index file of its own.
+    A label with a `mark` names a snapshot that the user can list: see `snapshots.catalogue`.
+    """
+
+    def __init__(
+        self,
+        root: str | os.PathLike[str] | None = None,
+        *,
+        strata: Strata,
+        progress: Progress | None = None,
+        executor: Executor | None = None,
+        source: Source | None = None,
+        label: str | None = None,
+        mark: str = "",
+    ) -> None:
+        self.root = find_root(root)
+        self.strata = strata
+        self.progress = progress or silence
+        self.executor = executor
+        self.source = source
+        self.label = label
+        self.mark = mark
+
+    def settings(self) -> Settings:
+        return Settings(self.root)
+
+
+def home_of(root: str, options: IndexOptions) -> Home:
+    if options.folder:
+        return Home.outside(options.folder, root)
+    inside = Home.inside(os.path.join(root, OWN_FOLDER)) if options.in_tree else None
+    return inside or Home.outside(user_folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache"), root)
+
+
+class Visit:
+    """One call on an index, under the settings and on the branch of that moment."""
+
+    def __init__(self, index: IndexSetup) -> None:
+        self.index = index
+        find_root(index.root)  # it may be gone by now, and must not be made again
+        self._settings = index.settings()
+        self._options = IndexOptions(self._settings)
+        self.home = home_of(index.root, self._options)
+        self.location = self.home.index_file(index.label or branch_of(index.root) or "tree", index.mark)
+        self.lock_file = f"{self.location}.lock"
+        self.source = index.source or WorkingTree(index.root, self._options.include, self._options.exclude)
+        self.report = SyncReport()
+        self._opened_file: tuple[int, int] | None = None
+        self._last_scan: tuple[bytes | None, Scan | None] | None = None
+
+    def surroundings(self) -> Surroundings:
+        return Surroundings(self.index.root, self._settings, self._options.captures | self.home.captures(CAPTURES))
+
+    def identity(self) -> tuple[str, str | None]:
+        """The id of the snapshot, and the commit that it is of."""
+        tree = f"{crc32(os.fsencode(self.index.root)):08x}"
+        commit = self.index.label if self.index.mark == COMMIT_MARK else None
+        return f"{tree}-{commit[:12]}" if commit else tree, commit
+
+    def lock(self) -> database.WriterLock:
+        return database.WriterLock(self.lock_file)
+
+    def connect(self) -> sqlite3.Connection | None:
+        """A connection in a transaction, or None if there is no index yet."""
+        self._opened_file = self._file_stamp()
+        try:
+            db = database.connect(self.location)
+        except sqlite3.OperationalError:
+            if self._opened_file and self._opened_file == self._file_stamp():
+                raise
+            return None
+        try:
+            db.execute("PRAGMA synchronous = NORMAL")
+            db.execute("BEGIN")
+            state.check_is_index(db)
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+    def scan(self, db: sqlite3.Connection) -> Scan | None:
+        """What changed. It is looked for again only if another process has synced meanwhile."""
+        memory = state.source_memory(db)
+        if self._last_scan is None or self._last_scan[0] != memory:
+            self._last_scan = memory, self.source.scan(memory)
+        return self._last_scan[1]
+
+    def stale(self, db: sqlite3.Connection, strata: dict[str, Stratum]) -> Iterator[tuple[str, str | None]]:
+        """Each stale stratum with its inputs. One that is updated meanwhile makes those that need it stale."""
+        if not strata:
+            return
+        surroundings, synced = self.surroundings(), state.synced_generation(db)
+        for name, stratum in strata.items():
+            inputs, last = stratum.inputs(surroundings), state.strata(db)
+            beneath = [synced, *(last[need][0] for need in needs_of(name, stratum) if need in last)]
+            if name not in last or last[name][1] != inputs or (inputs is not None and last[name][0] < max(beneath)):
+                yield name, inputs
+
+    def discard_if_unchanged(self) -> None:
+        """Another process may have met the same damage, and rebuilt the index already."""
+        with self.lock():
+            if self._opened_file == self._file_stamp():
+                database.remove(self.location)
+
+    def _file_stamp(self) -> tuple[int, int] | None:
+        try:
+            status = os.stat(self.location)
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns
+
+    def is_due(self) -> bool:
+        """The lock file's time is that of the last check, which is kept only where the settings give an interval."""
+        if not self._options.interval:
+            return True
+        try:
+            age = time.time() - os.stat(self.lock_file).st_mtime
+        except OSError:
+            age = time.time()
+        return abs(age) >= self._options.interval
+
+    def mark_checked(self, db: sqlite3.Connection, was_synced: bool) -> sqlite3.Connection:
+        if was_synced and self._options.interval:
+            try:
+                os.utime(self.lock_file)
+            except FileNotFoundError:
+                pass  # the next query checks again
+        return db

@@ -1,0 +1,1 @@
+"""What an operation is made of: its declaration, the session that it is given, and the form of the wiring."""

@@ -1,1 +1,0 @@
-"""Questions about the graph: plain data in, plain data out."""
