@@ -20,6 +20,8 @@ from callsite.index.door import Index
 from callsite.index.stratum import CALL_GRAPH
 from callsite.store.export import json_records
 
+pytest_plugins = ["depot", "shop"]  # sample projects that several folders share
+
 
 class Outcome(NamedTuple):
     status: int

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from frontends.test_frontends import B_GO, LIBRARY, USE, write_index
+from features.compilers.test_frontends import B_GO, LIBRARY, USE, write_index
 from pages import BLOCK
 
 from callsite.languages import catalogue

@@ -1,8 +1,9 @@
 """A stratum is brought up to date when it is read, and is told what changed since."""
 
 import pytest
-from sync import sample_strata
+from index import sample_strata
 
+from callsite.api.table import WIRING
 from callsite.index.refresh import Refresh
 
 RESOURCES = "SELECT name FROM objects WHERE object_kind = 'resource' ORDER BY name"
@@ -10,6 +11,7 @@ RESOURCES = "SELECT name FROM objects WHERE object_kind = 'resource' ORDER BY na
 
 @pytest.fixture(autouse=True)
 def told(tree, monkeypatch):
+    monkeypatch.setattr(WIRING, "strata", sample_strata.STRATA)  # for the fresh copy that a tree is compared with
     tree.index.strata = sample_strata.STRATA
     monkeypatch.setattr(sample_strata, "told", [])
     return sample_strata.told

@@ -19,7 +19,7 @@ def run(tree, environment, *arguments):
     "chosen", ["embedded", "server3 and not (answers_as_sqlite or upgrades)"], ids=["embedded", "server"]
 )
 def test_the_shared_store_passes_its_tests_with_version_3(with_surrealdb_3, tmp_path, chosen):
-    modules = [HERE / "test_sharing.py", HERE / "test_store_upgrades.py"]
+    modules = [HERE / "test_surreal.py", HERE / "test_store_upgrades.py"]
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", f"--basetemp={tmp_path}/inner"]
     done = subprocess.run([*command, "-k", chosen, *modules], env=with_surrealdb_3, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
