@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from callsite.release import __version__
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.api.graph import Graph
+    from callsite.release import __version__
     from callsite.schema.refusals import Refusal
 
 __all__ = ["Graph", "Refusal", "__version__"]
@@ -23,4 +22,8 @@ if not TYPE_CHECKING:
             from callsite.schema.refusals import Refusal
 
             return Refusal
+        if name == "__version__":
+            from callsite.release import __version__
+
+            return __version__
         raise AttributeError(f"module 'callsite' has no attribute {name!r}")

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 
-from callsite.graph.candidates import MAX_CANDIDATES, candidates
 from callsite.graph.names import by_name, module_files, things
 from callsite.graph.nodes import FILE_KINDS, USE_RELATIONS, folder_node
 from callsite.schema.flags import Flag
@@ -34,6 +33,8 @@ def select(reads: Reads, text: str) -> list[Node]:
 
         raise unknown(reads, _retyped(text))
     if len(found) > 1:
+        from callsite.graph.candidates import MAX_CANDIDATES, candidates
+
         mains = [thing[0] for thing in found]
         shown = f" (the first {MAX_CANDIDATES} are listed)" * (len(mains) > MAX_CANDIDATES)
         noun = "symbols" if all(node.kind == "symbol" for node in mains) else "things"
@@ -188,6 +189,8 @@ def _at(reads: Reads, files: list[Node], line: int, column: int) -> list[Node]:
         return _with_twins(named, reads.objects_named({node.name for node in named}))
     for site in reads.open_from(around):
         if covers(site.line, site.column, site.name):
+            from callsite.graph.candidates import candidates
+
             namesakes = [thing[0] for thing in things(by_name(reads, site.name))]
             message = f'"{site.name}" at {path}:{line}:{column} is undecided: {site.reason}'
             raise Refusal("unknown_selector", message + ". It may be:" * bool(namesakes), candidates(namesakes))

@@ -7,7 +7,7 @@ import sys
 from zlib import crc32
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-WRITE_NO_ROWS = {"admin", "backends", "edits", "formats", "refactor", "shells", "text"}
+WRITE_NO_ROWS = {"admin", "backends", "edits", "formats", "queries", "refactor", "shells", "text"}
 """The packages that no sync and no stratum imports. A test holds them to that."""
 _known: list[str] = []
 
