@@ -27,7 +27,6 @@ RULES = Rules(
     separate_types=True,
     undefined_is_outside=True,
     space_separator=".",
-    global_space="",
     relative_spaces=True,
     constructor_name="<init>",
     tuple_class="ValueTuple",

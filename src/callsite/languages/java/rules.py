@@ -32,7 +32,6 @@ RULES = Rules(
     constructor_name="<init>",
     undefined_is_outside=True,
     space_separator=".",
-    global_space="",
     overloading=True,
     static_types=True,
     root_class="Object",

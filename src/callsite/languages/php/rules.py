@@ -16,5 +16,4 @@ RULES = Rules(
     indexing="offsetGet",
     iteration=("getIterator", "current"),
     tuple_class="array",
-    function_class="Closure",
 )
