@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from callsite.facts.expressions import Expr
-from callsite.facts.structs import struct
+from msgspec import Struct
+
+from callsite.facts.expressions import DefinitionIndex, Expr
 from callsite.schema.flags import Flag as Flag
 from callsite.schema.vocabulary import SymbolKind
 
@@ -27,11 +28,10 @@ class Kind:
     MODULE: Final = "module"
     """The file itself, always definition 0."""
     ALIAS: Final = "alias"
-    """An import or a re-export: another name for whatever `value` names."""
+    """An import or a re-export: another name for whatever `target` names."""
     TYPE_PARAMETER: Final = "type_parameter"
-    """`type` is its bound, and `value` its default."""
     EXTENSION: Final = "extension"
-    """Members and bases added to the type `value` from outside it: a Go method, a Rust `impl`."""
+    """Members and bases added to the type `extended` from outside it: a Go method, a Rust `impl`."""
 
 
 CLASS_KINDS: Final = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM})
@@ -49,42 +49,64 @@ class Passing:
     KEYWORD_REST: Final = 4
 
 
-Parameter = tuple[str, int, Expr | None, Expr | None]
-"""Name, `Passing`, declared type (of one argument, for the rest kinds) and default. Optional means it has a default."""
+class Parameter(Struct, frozen=True, gc=False):
+    name: str
+    passing: int
+    """A `Passing`."""
+    type: Expr | None
+    """As it is declared. For a parameter that takes the rest, it is the type of one argument."""
+    default: Expr | None
+    """A parameter is optional if it has one."""
+
 
 CALLED: Final = "()"
 """The member that runs when an instance is called, in languages that have no name for it."""
 
 
-@struct
-class Definition:
-    """One named or anonymous thing. Other definitions of the file are given by their index."""
+class Definition(Struct, eq=False, gc=False):
+    """One named or anonymous thing. Each field has one meaning, and is unset for the kinds that have no use for it."""
 
-    index: int
-    parent: int
+    index: DefinitionIndex
+    parent: DefinitionIndex
     name: str
     kind: str
     key: str
-    """Unique in the file, and kept when code moves."""
+    """It is unique in the file, and is kept when code moves."""
     flags: int = 0
     is_symbol: bool = False
     """Whether it is an object of the graph, and so can be a relation's target."""
     type: Expr | None = None
-    """A variable's declared type, a function's declared result, or what a type alias stands for."""
+    """The declared type of what it gives when it is used: a variable's content, or a function's result."""
     value: Expr | None = None
-    """What is assigned to a variable, or returned by a function. For a module: what it is when called or required.
-    For a part of a class that several files declare: the `TYPE` of the whole."""
-    members: dict[str, tuple[int, ...]] | None = None
+    """What it gives when it is used, as the code computes that: what is assigned to a variable or to a module as a
+    whole, or what a function returns."""
+    target: Expr | None = None
+    """What an import, a re-export or a type alias is another name for."""
+    members: dict[str, tuple[DefinitionIndex, ...]] | None = None
     parameters: tuple[Parameter, ...] = ()
-    type_parameters: tuple[int, ...] = ()
+    type_parameters: tuple[DefinitionIndex, ...] = ()
+    bound: Expr | None = None
+    """The type that a type parameter's argument must have."""
+    default: Expr | None = None
+    """The type that a type parameter has if it is given none."""
     bases: tuple[Expr, ...] = ()
-    """As `TYPE` expressions, in the order of lookup. For a module: the `MODULE`s that it includes as text."""
+    """The types that it inherits from, in the order of lookup."""
+    extended: Expr | None = None
+    """The type that its members belong to, if that is not itself: an extension's, or the whole of a partial class."""
+    includes: tuple[str, ...] = ()
+    """The specifiers of the files that a module includes as text."""
+    wildcards: tuple[Expr, ...] = ()
+    """The modules, namespaces or classes whose members are all visible here."""
     decorators: tuple[Expr, ...] = ()
     """Those that may replace the definition, outermost first."""
     expected: Expr | None = None
     """The type that the context wants of a lambda or an object literal. It types their parameters."""
-    wildcards: tuple[Expr, ...] = ()
-    """Modules, spaces or classes whose members are all visible here."""
+    proves: Expr | None = None
+    """The type that a type predicate's first argument has, if the predicate returns true."""
+    receiver: Expr | None = None
+    """The receiver that a function type gives to the lambdas of that type."""
+    implied_by: DefinitionIndex | None = None
+    """For a member that the compiler writes, such as a getter, the definition that its uses point at."""
 
     @property
     def qualified_name(self) -> str:

@@ -1,92 +1,343 @@
 """The small expression form that every language lowers to.
 
-An expression is a plain tuple whose first item is one of the tags below: there are millions of them, and they cross
-process boundaries. It holds no position. Types and values share the form: a type is written as the expression for
-*a value of that type*, so `list[Foo]` and `[Foo()]` evaluate alike.
+An expression holds no position, and equals another that is built alike. Types and values share the form: a type is
+written as the expression for *a value of that type*, so `list[Foo]` and `[Foo()]` evaluate alike.
+
+A project has millions of expressions, so they are `msgspec` structs, which are made, compared and hashed in C. Test for
+one kind with `type(expr) is Call`: mypy narrows on it, and it is quicker than `isinstance` or `match`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
-from typing import Any, Final
+from typing import Final, TypeAlias, TypeGuard, final
 
-Expr = tuple[Any, ...]
+from msgspec import Struct
 
-UNKNOWN: Final = 0
-"""`(UNKNOWN,)`: any value at all."""
-LOCAL: Final = 1
-"""`(LOCAL, slot)`: whatever `Interface.slots[slot]` is. Slots are how locals, joins and loops are written."""
-NAME: Final = 2
-"""`(NAME, name, scope)`: a name that is no local, looked up from the definition `scope` outwards."""
-MEMBER: Final = 3
-"""`(MEMBER, owner, name)`: a member of an instance, class, module or namespace."""
-CALL: Final = 4
-"""`(CALL, callee, arguments, keywords, type_arguments)`: `keywords` names the last of the `arguments`."""
-NEW: Final = 5
-"""`(NEW, class, arguments, keywords, type_arguments)`: a construction that the syntax marks as one."""
-DEFINED: Final = 6
-"""`(DEFINED, definition)`: a definition of this file, such as a nested function, a lambda or a function type."""
-TYPE: Final = 7
-"""`(TYPE, name, arguments)`: an instance of the class, alias or type parameter that `name` binds to."""
-LITERAL: Final = 8
-"""`(LITERAL, class_name, text)`: an instance of a standard class. `text` is a string's content, or None."""
-UNION: Final = 9
-"""`(UNION, options)`: any of them. With no options it is null, which has no members and is never a target."""
-TUPLE: Final = 10
-"""`(TUPLE, items)`: a tuple, or a function's several results."""
-ITEM: Final = 11
-"""`(ITEM, owner, position)`: one item of a tuple; of anything else, an `ELEMENT`."""
-INDEX: Final = 12
-"""`(INDEX, owner, key)`: a subscript, through `Rules.indexing`. An integer `key` picks from a tuple."""
-ELEMENT: Final = 13
-"""`(ELEMENT, owner)`: what iterating yields, through `Rules.iteration`."""
-AWAIT: Final = 14
-"""`(AWAIT, operand)`: unwraps the classes in `Rules.awaitables`, and leaves other values alone."""
-SELF: Final = 15
-"""`(SELF, class)`: the receiver inside a class or an extension, and the type `Self`."""
-SUPER: Final = 16
-"""`(SUPER, class)`: the receiver, with members looked up past `class`."""
-CLASS_OF: Final = 17
-"""`(CLASS_OF, instance)`: its class, as in `type[X]`, `typeof X` and `cls`."""
-PARAMETER: Final = 18
-"""`(PARAMETER, function, position)`: a parameter's declared type, its contextual type, or what callers give it."""
-MODULE: Final = 19
-"""`(MODULE, specifier)`: what the language's `Locator` finds for an import."""
-STANDARD: Final = 20
-"""`(STANDARD, name)`: a name in the language's table of standard types, whatever shadows it here."""
-NARROW: Final = 21
-"""`(NARROW, value, type, holds)`: the value, given that it is (or is not) of the type."""
-EXPECTED: Final = 22
-"""`(EXPECTED, call, position)`: the type that a `CALL` or `NEW` wants for one of its arguments."""
-SPREAD: Final = 23
-"""`(SPREAD, operand)`: an argument that stands for any number of them."""
-SPACE: Final = 24
-"""`(SPACE, name)`: a namespace that files publish names into, such as a Go or Java package."""
-GUARD: Final = 25
-"""`(GUARD, value, call, holds)`: the value, given the outcome of a call that may be a type predicate on it."""
-DECLARED: Final = 26
-"""`(DECLARED, type, value)`: the value if all of it is known, else the type that its variable is declared with."""
-PROVIDED: Final = 27
-"""`(PROVIDED, function, name)`: what the nearest `Flag.PROVIDER` of this name gives to a parameter."""
-FIRST: Final = 28
-"""`(FIRST, options)`: the first of these names, members or modules that exists, in the project or in a library."""
-WANTED: Final = 29
-"""`(WANTED, name, want)`: a name or a member, looked up as that `Want` says and not as its place would."""
-EXTENDED: Final = 30
-"""`(EXTENDED, owner, name, scope, accessors)`: a member, else one of the methods that stand for it in another
-language, else an extension function that `scope` sees under the name `extension_space(name)`."""
-CONTEXT: Final = 31
-"""`(CONTEXT, function)`: the receiver that a lambda is given: the `value` of the function type expected of it."""
-TAGGED: Final = 32
-"""`(TAGGED, value, member, tag, holds)`: the value, given that its member is (or is not) the string or enum member."""
-FIRST_DEFINED: Final = 33
-"""`(FIRST_DEFINED, options)`: like `FIRST`, but a definition comes before what a library is only presumed to have."""
-PAST: Final = 34
-"""`(PAST, super, type)`: a `SUPER`, with members looked up past this ancestor."""
-WRITTEN: Final = 35
-"""`(WRITTEN, value, form)`: the value. Inference ignores `form`, which tells entry points how it was put together: a
-`TUPLE` of the parts of a string, or the `NEW` that a struct literal amounts to."""
-OPERATOR: Final = 36
-"""`(OPERATOR, operand, name, count)`: the result of the operand's method of this name, given `count` arguments, or the
-operand itself if its class has none."""
+Slot: TypeAlias = int
+"""An index into `Interface.slots`."""
+DefinitionIndex: TypeAlias = int
+"""An index into `Interface.definitions`. Annotate a field with this, or a sync cannot tell that its meaning changed."""
+
+
+class Expression(Struct, frozen=True, gc=False):
+    """The base of all kinds. Annotate with `Expr`, over which mypy can check that a match is exhaustive."""
+
+
+# Names: what binds to definitions
+
+
+@final
+class Name(Expression, frozen=True):
+    """A name that is no local, looked up from `scope` outwards."""
+
+    name: str
+    scope: DefinitionIndex
+
+
+@final
+class Member(Expression, frozen=True):
+    """A member of an instance, a class, a module or a namespace."""
+
+    owner: Expr
+    name: str
+
+
+@final
+class Defined(Expression, frozen=True):
+    """A definition of this file, such as a nested function, a lambda or a function type."""
+
+    definition: DefinitionIndex
+
+
+@final
+class Standard(Expression, frozen=True):
+    """A name in the language's stubs of standard types, whatever shadows it here."""
+
+    name: str
+
+
+@final
+class Module(Expression, frozen=True):
+    """What the language's `Locator` finds for an import."""
+
+    specifier: str
+
+
+@final
+class Namespace(Expression, frozen=True):
+    """A namespace that files publish names into, such as a Go or Java package."""
+
+    name: str
+
+
+@final
+class First(Expression, frozen=True):
+    """The first of these names, members or modules that exists, in the project or in a library."""
+
+    options: tuple[Expr, ...]
+
+
+@final
+class FirstDefined(Expression, frozen=True):
+    """Like `First`, but a definition comes before what a library is only presumed to have."""
+
+    options: tuple[Expr, ...]
+
+
+@final
+class Wanted(Expression, frozen=True):
+    """A name or a member, looked up as this `Want` says and not as its place would."""
+
+    name: Expr
+    want: int
+
+
+@final
+class Extended(Expression, frozen=True):
+    """A member; else one of the `accessors` that stand for it in another language; else an extension function that
+    `scope` sees."""
+
+    owner: Expr
+    name: str
+    scope: DefinitionIndex
+    accessors: tuple[str, ...]
+
+
+# Values that the file states
+
+
+@final
+class Unknown(Expression, frozen=True):
+    """Any value at all."""
+
+
+@final
+class Local(Expression, frozen=True):
+    """Whatever a slot holds. Slots are how locals, joins and loops are written."""
+
+    slot: Slot
+
+
+@final
+class Typed(Expression, frozen=True):
+    """An instance of the class, alias or type parameter that `name` binds to."""
+
+    name: Expr
+    arguments: tuple[Expr, ...]
+
+
+@final
+class Literal(Expression, frozen=True):
+    """An instance of a standard class. `text` is a string's content."""
+
+    class_name: str
+    text: str | None
+
+
+@final
+class Union(Expression, frozen=True):
+    """Any of the options. With none it is null, which has no members and is never a target."""
+
+    options: tuple[Expr, ...]
+
+
+@final
+class Tuple(Expression, frozen=True):
+    """A tuple, or a function's several results."""
+
+    items: tuple[Expr, ...]
+
+
+@final
+class Written(Expression, frozen=True):
+    """The value. Inference ignores `form`, which tells entry points how it was put together: a `Tuple` of the parts of
+    a string, or the `New` that a struct literal amounts to."""
+
+    value: Expr
+    form: Tuple | New
+
+
+# Operations on values
+
+
+@final
+class Call(Expression, frozen=True):
+    """The result of a call. `keywords` names the last of the `arguments`."""
+
+    callee: Expr
+    arguments: tuple[Expr, ...]
+    keywords: tuple[str, ...]
+    type_arguments: tuple[Expr, ...]
+
+
+@final
+class New(Expression, frozen=True):
+    """The result of a construction that the syntax marks as one. Its fields are those of a `Call`."""
+
+    callee: Expr
+    arguments: tuple[Expr, ...]
+    keywords: tuple[str, ...]
+    type_arguments: tuple[Expr, ...]
+
+
+@final
+class Spread(Expression, frozen=True):
+    """An argument that stands for any number of them."""
+
+    operand: Expr
+
+
+@final
+class Item(Expression, frozen=True):
+    """One item of a tuple. Of anything else, it is an `Element`."""
+
+    owner: Expr
+    position: int
+
+
+@final
+class Index(Expression, frozen=True):
+    """A subscript, through `Rules.indexing`. An integer `key` picks from a tuple."""
+
+    owner: Expr
+    key: Expr | int
+
+
+@final
+class Element(Expression, frozen=True):
+    """What iterating yields, through `Rules.iteration`."""
+
+    owner: Expr
+
+
+@final
+class Await(Expression, frozen=True):
+    """The operand, with the classes in `Rules.awaitables` unwrapped."""
+
+    operand: Expr
+
+
+@final
+class ClassOf(Expression, frozen=True):
+    """An instance's class, as in `type[X]`, `typeof X` and `cls`."""
+
+    instance: Expr
+
+
+@final
+class Operator(Expression, frozen=True):
+    """The result of the operand's method of this name, or the operand itself if its class has none."""
+
+    operand: Expr
+    name: str
+    argument_count: int
+
+
+# Values that come from the surrounding class, function or call
+
+
+@final
+class Self(Expression, frozen=True):
+    """The receiver inside a class or an extension, and the type `Self`."""
+
+    cls: DefinitionIndex
+
+
+@final
+class Super(Expression, frozen=True):
+    """The receiver, with members looked up past `cls`."""
+
+    cls: DefinitionIndex
+
+
+@final
+class Past(Expression, frozen=True):
+    """A `Super`, with members looked up past this ancestor."""
+
+    receiver: Expr
+    ancestor: Expr
+
+
+@final
+class ParameterValue(Expression, frozen=True):
+    """A parameter's declared type, its contextual type, or what callers pass for it."""
+
+    function: DefinitionIndex
+    position: int
+
+
+@final
+class Provided(Expression, frozen=True):
+    """What the nearest `Flag.PROVIDER` of this name gives to a parameter."""
+
+    function: DefinitionIndex
+    name: str
+
+
+@final
+class LambdaReceiver(Expression, frozen=True):
+    """The receiver that a lambda is given: that of the function type which is expected of it."""
+
+    function: DefinitionIndex
+
+
+@final
+class Expected(Expression, frozen=True):
+    """The type that a call wants for one of its arguments."""
+
+    call: Invocation
+    position: int
+
+
+# Values of which a test or a declaration says more
+
+
+@final
+class Narrow(Expression, frozen=True):
+    """The value, given that it is (or is not) of the type."""
+
+    value: Expr
+    type: Expr
+    holds: bool
+
+
+@final
+class Guard(Expression, frozen=True):
+    """The value, given the outcome of a call that may be a type predicate on it."""
+
+    value: Expr
+    call: Invocation
+    holds: bool
+
+
+@final
+class Tagged(Expression, frozen=True):
+    """The value, given that its member is (or is not) the string or the enum member in `tag`."""
+
+    value: Expr
+    member: str
+    tag: str
+    holds: bool
+
+
+@final
+class Declared(Expression, frozen=True):
+    """The value if all of it is known, else the type that its variable is declared with."""
+
+    type: Expr
+    value: Expr
+
+
+Invocation: TypeAlias = Call | New
+Reference: TypeAlias = (
+    Name | Member | Defined | Standard | Module | Namespace | First | FirstDefined | Wanted | Extended
+)
+Stated: TypeAlias = Unknown | Local | Typed | Literal | Union | Tuple | Written
+Operation: TypeAlias = Call | New | Spread | Item | Index | Element | Await | ClassOf | Operator
+Contextual: TypeAlias = Self | Super | Past | ParameterValue | Provided | LambdaReceiver | Expected
+Refinement: TypeAlias = Narrow | Guard | Tagged | Declared
+Expr: TypeAlias = Reference | Stated | Operation | Contextual | Refinement
 
 TRAILING: Final = "{}"
 """The keyword of a lambda that is written after a call, and fills the last parameter."""
@@ -102,34 +353,55 @@ class Want:
 
 
 MAX_JOINED: Final = 8
-ANYTHING: Final[Expr] = (UNKNOWN,)
-NOTHING: Final[Expr] = (UNION, ())
+ANYTHING: Final[Expr] = Unknown()
+NOTHING: Final[Expr] = Union(())
 
 
 def union(options: Iterable[Expr]) -> Expr:
     """Any of the options."""
-    distinct = tuple(dict.fromkeys(option for option in options if option is not NOTHING))
-    return distinct[0] if len(distinct) == 1 else (UNION, distinct) if distinct else NOTHING
+    distinct = tuple(dict.fromkeys([option for option in options if option is not NOTHING]))
+    if len(distinct) == 1:
+        return distinct[0]
+    return Union(distinct) if distinct else NOTHING
 
 
 def standard(name: str, *arguments: Expr) -> Expr:
-    """An instance of a class in the language's table of standard types."""
-    return (TYPE, (STANDARD, name), arguments)
+    """An instance of a class in the language's stubs of standard types."""
+    return Typed(Standard(name), arguments)
+
+
+def is_standard(value: Expr, name: str) -> TypeGuard[Typed]:
+    """Whether it is written as an instance of this standard class, with any type arguments."""
+    return type(value) is Typed and type(value.name) is Standard and value.name.name == name
+
+
+def class_name_in(value: Expr) -> Expr:
+    """The name that a type is written with, without its type arguments."""
+    return value.name if type(value) is Typed else value
+
+
+def is_literal(value: Expr | None, class_name: str) -> TypeGuard[Literal]:
+    return type(value) is Literal and value.class_name == class_name
+
+
+def have_one_class(one: Expr, other: Expr) -> bool:
+    """Whether both are written as instances of the same class, with any type arguments."""
+    return type(one) is Typed and type(other) is Typed and one.name == other.name
 
 
 def joined(string: Expr, parts: Sequence[Expr]) -> Expr:
     """A string that is made of parts, which are kept if it looks like a path."""
-    is_path = any(part[0] == WRITTEN or (part[0] == LITERAL and "/" in (part[2] or "")) for part in parts)
+    is_path = any(type(part) is Written or (type(part) is Literal and "/" in (part.text or "")) for part in parts)
     if not is_path or len(parts) > MAX_JOINED:
         return string
-    return (WRITTEN, string, (TUPLE, tuple(ANYTHING if part[0] == CALL else part for part in parts)))
+    return Written(string, Tuple(tuple(ANYTHING if type(part) is Call else part for part in parts)))
 
 
 def is_text(value: Expr) -> bool:
     """Whether it is a string as written, which a constant keeps beside its type."""
-    return bool(value[0] == WRITTEN or (value[0] == LITERAL and value[2]))
+    return type(value) is Written or (type(value) is Literal and bool(value.text))
 
 
 def method_result(owner: Expr, name: str, *arguments: Expr) -> Expr:
     """What calling a method returns: how operators and protocols such as `with` are written."""
-    return (CALL, (MEMBER, owner, name), arguments, (), ())
+    return Call(Member(owner, name), arguments, (), ())

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import marshal
-import zlib
-from operator import attrgetter
-from typing import Any, Final
+from itertools import starmap
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from callsite.facts.definitions import Definition
-from callsite.facts.expressions import Expr
-from callsite.facts.structs import struct
+from callsite.facts.expressions import Call, DefinitionIndex, Expr, Invocation, New
+from callsite.facts.packing import pack, unpack
 
 
 class Use:
@@ -17,27 +18,58 @@ class Use:
 
     READ: Final = 0
     CALL: Final = 1
-    """Its expression is a `CALL` or a `NEW`."""
+    """Its expression is a `Call` or a `New`."""
     TYPE: Final = 2
     WRITE: Final = 3
     IMPORT: Final = 4
-    """Its detail is an `ImportDetail`."""
     EXTENDS: Final = 5
     IMPLEMENTS: Final = 6
-    """Its detail may be the index of an extension, whose class is then the one that implements."""
 
 
-ImportDetail = tuple[str, str | None, bool, bool]
-"""Imported name, alias, whether only a type is imported, and whether it is exported again."""
+class ImportDetail(Struct, frozen=True, gc=False):
+    name: str
+    """The name in the module that it comes from."""
+    alias: str | None
+    is_type_only: bool
+    is_export: bool
+    """Whether it is exported again."""
 
-Site = tuple[int, Expr, int, str, int, int, int, Any]
-"""`Use`, expression, enclosing symbol, name as written, offsets of the name and of the whole span, and a detail.
 
-Offsets count code points from the start of the file.
-"""
+class Site(Struct, gc=False):
+    """A token that names something. Offsets count code points from the start of the file."""
 
-Placement = tuple[int, int, int, int, int, str | None, str | None]
-"""A symbol's definition and enclosing symbol, the offsets of its name and its span, its signature and its docstring."""
+    use: int
+    """A `Use`."""
+    expr: Expr
+    enclosing: DefinitionIndex
+    name: str
+    """As it is written."""
+    name_start: int
+    start: int
+    """With `end`, the span of the whole expression or statement."""
+    end: int
+    imported: ImportDetail | None = None
+    extension: DefinitionIndex | None = None
+    """The extension whose class implements what the site names, where that class is not the enclosing symbol."""
+
+    @property
+    def call(self) -> Invocation | None:
+        """The expression, if the site calls what it names."""
+        expr = self.expr
+        return expr if self.use == Use.CALL and (type(expr) is Call or type(expr) is New) else None
+
+
+class Placement(Struct, gc=False):
+    """Where a symbol is written, and what is written there. Offsets count as those of a `Site` do."""
+
+    definition: DefinitionIndex
+    enclosing: DefinitionIndex
+    name_start: int
+    start: int
+    end: int
+    signature: str | None
+    docstring: str | None
+
 
 Text = tuple[int, str]
 """A string literal's offset and content. Each part that is filled in at run time is `HOLE`."""
@@ -45,8 +77,6 @@ HOLE: Final = "\ufffc"
 ANY_NAME: Final = "*"
 EVERYWHERE: Final = "<everywhere>"
 """The space of the definitions, published as `*`, whose `wildcards` hold in every file."""
-
-_definition_fields = attrgetter(*Definition.__annotations__)
 
 
 def shared_key(space: str, name: str) -> str:
@@ -72,29 +102,27 @@ def heir_space(base_name: str) -> str:
     return f"<{base_name}"
 
 
-@struct
-class Interface:
+class Interface(Struct, eq=False):
     """What other files can learn from this one. It holds no position."""
 
     path: str
     language: str
     definitions: list[Definition]
     slots: list[Expr]
-    published: dict[str, tuple[int, ...]]
+    published: dict[str, tuple[DefinitionIndex, ...]]
     """The definitions that can be found without knowing this file, by `shared_key`."""
 
     def to_bytes(self) -> bytes:
-        definitions = list(map(_definition_fields, self.definitions))
-        return _pack((self.path, self.language, definitions, self.slots, self.published))
+        definitions = list(map(astuple, self.definitions))
+        return pack((self.path, self.language, definitions, self.slots, self.published))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Interface:
-        path, language, definitions, slots, published = _unpack(data)
-        return cls(path, language, [Definition(*values) for values in definitions], slots, published)
+        path, language, definitions, slots, published = unpack(data)
+        return cls(path, language, list(starmap(Definition, definitions)), slots, published)
 
 
-@struct
-class Body:
+class Body(Struct, eq=False):
     """What only the file's own rows are made from."""
 
     sites: list[Site]
@@ -110,22 +138,15 @@ class Body:
 
     def to_bytes(self) -> bytes:
         rest = self.unread, self.docstring, self.made_names
-        return _pack((self.sites, self.placements, self.texts, self.line_starts, *rest))
+        sites, placements = list(map(astuple, self.sites)), list(map(astuple, self.placements))
+        return pack((sites, placements, self.texts, self.line_starts, *rest))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Body:
-        return cls(*_unpack(data))
+        sites, placements, *rest = unpack(data)
+        return cls(list(starmap(Site, sites)), list(starmap(Placement, placements)), *rest)
 
 
-@struct
-class FileFacts:
+class FileFacts(Struct, eq=False):
     interface: Interface
     body: Body
-
-
-def _pack(data: Any) -> bytes:
-    return zlib.compress(marshal.dumps(data), 1)
-
-
-def _unpack(data: bytes) -> Any:
-    return marshal.loads(zlib.decompress(data))

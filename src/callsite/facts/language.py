@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
+from msgspec import Struct
+
 from callsite.facts.files import FileFacts
 from callsite.facts.locating import Locator
-from callsite.facts.structs import struct
 
 
-@struct
-class Rules:
+class Rules(Struct, eq=False):
     """Everything in which languages differ for the resolver."""
 
     # Names
@@ -129,8 +129,7 @@ class Rules:
     """The file, in a test's folder or above, whose `PROVIDER`s fill the test's parameters."""
 
 
-@struct
-class Language:
+class Language(Struct, eq=False):
     name: str
     family: str
     rules: Rules

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from callsite.facts.structs import value_struct
+from msgspec import Struct
 
 
 class Reader(Protocol):
@@ -23,29 +23,25 @@ class Reader(Protocol):
         """The paths of all files of this name, sorted."""
 
 
-@value_struct
-class InFile:
+class InFile(Struct, frozen=True):
     """A module of the project."""
 
     path: str
 
 
-@value_struct
-class InFolder:
+class InFolder(Struct, frozen=True):
     """A package that has no file of its own, and whose members are found by `Locator.submodule`."""
 
     path: str
 
 
-@value_struct
-class InSpace:
+class InSpace(Struct, frozen=True):
     """A namespace that files publish into."""
 
     name: str
 
 
-@value_struct
-class Elsewhere:
+class Elsewhere(Struct, frozen=True):
     """Proved to be outside the project."""
 
     name: str

@@ -1,40 +1,103 @@
-"""The rows that a file's facts become. They are plain tuples, on their way from a worker to the store.
+"""The rows that a file's facts become, on their way from a worker to the store.
 
-Ids are `schema.keys.object_id`s, vocabulary values are plain strings, and lines and columns start at 1.
+Ids are `schema.keys.object_id`s, and lines and columns start at 1.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from typing import Any
+
+from msgspec import Struct
 
 from callsite.facts.definitions import FUNCTION_KINDS, Definition, Flag, Passing
-from callsite.facts.files import FileFacts
+from callsite.facts.files import FileFacts, ImportDetail
 from callsite.schema.keys import file_key, object_id, symbol_key
+from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, RelationKind, Resolution
 
-SymbolRow = tuple[int, int, str, str, str, str, int, int, int, int, int, int, str | None, str | None, str | None, int]
-"""id, enclosing object's id, local key, symbol kind, name, qualified name, name line and column, start line and
-column, end line and column, signature, docstring, `parameter_list`, and `Flag` bits."""
 
-CallDetail = tuple[int, tuple[str, ...], bool, bool]
-"""Argument count (keywords included), keyword names, whether an argument is spread, and whether the receiver is
-given as the first argument, as in `Base.method(self)`."""
+class Span(Struct, frozen=True, gc=False):
+    """The place of a name, and that of the whole expression, statement or definition around it."""
 
-RelationRow = tuple[str, int, int, str, int, int, int, int, int, int, str, str, Any]
-"""Relation kind, in, out, name, line, column, start line and column, end line and column, resolution, confidence,
-and a detail: a `CallDetail` for `calls` and `instantiates`, an `ImportDetail` for `imports`, True for
-`references` that name a type, else None.
+    line: int
+    column: int
+    start_line: int
+    start_column: int
+    end_line: int
+    end_column: int
 
-`in` is an object of the file that holds the site, except for `overrides` and structural `implements`: a class can
-make one inherited method override another."""
 
-OpenRow = tuple[str, int, str, int, int, int, int, int, int, str, Any]
-"""A site whose targets are not all known: relation kind, in, name, the six positions, `OpenReason`, and the detail.
+class SymbolRow(Struct, gc=False):
+    """What its own file says of a symbol."""
 
-It may also have `overload` relations, for the targets that are known."""
+    id: int
+    parent_id: int
+    definition: Definition
+    span: Span
+    signature: str | None
+    docstring: str | None
 
-OutsideRow = tuple[int, str, str, str]
-"""A name outside the project: id, language family, dotted name, and package."""
+    @property
+    def parameters(self) -> str | None:
+        return parameter_list(self.definition) if self.definition.kind in FUNCTION_KINDS else None
+
+    @property
+    def flags(self) -> int:
+        flags = self.definition.flags
+        return flags & ~Flag.CONDITIONAL | Flag.OPEN if flags & Flag.CONDITIONAL else flags
+
+
+class ResolvedSymbolRow(Struct, gc=False):
+    """What the resolver adds to a symbol's row. Its fields are those of `CodeObject`."""
+
+    id: int
+    owner_id: int | None
+    ancestor_ids: tuple[int, ...]
+
+
+class CallDetail(Struct, frozen=True, gc=False):
+    argument_count: int
+    """Keyword arguments are counted too."""
+    keywords: tuple[str, ...]
+    has_spread: bool
+    passes_receiver: bool
+    """Whether the receiver is given as the first argument, as in `Base.method(self)`."""
+
+
+class RelationRow(Struct, gc=False):
+    kind: RelationKind
+    source: int
+    """An object of the file that holds the site, except for `overrides` and a structural `implements`: a class can
+    make one inherited method override another."""
+    target: int
+    name: str
+    span: Span
+    resolution: Resolution
+    confidence: Confidence
+    receiver: Receiver | None = None
+    call: CallDetail | None = None
+    imported: ImportDetail | None = None
+    names_a_type: bool = False
+
+
+class OpenRow(Struct, gc=False):
+    """A site whose targets are not all known. It may also have `overload` relations, for those that are."""
+
+    kind: RelationKind
+    source: int
+    name: str
+    span: Span
+    reason: OpenReason
+    call: CallDetail | None
+
+
+class OutsideRow(Struct, frozen=True, gc=False):
+    """A name outside the project."""
+
+    id: int
+    family: str
+    dotted_name: str
+    package: str
+
 
 _MARKS = {Passing.REST: "*", Passing.KEYWORD_REST: "**"}
 
@@ -44,14 +107,16 @@ def parameter_list(function: Definition) -> str:
     parameters = function.parameters[1:] if function.flags & Flag.RECEIVER else function.parameters
     parts: list[str] = []
     previous = Passing.EITHER
-    for name, passing, _, default in parameters:
-        if previous == Passing.POSITION != passing:
+    for parameter in parameters:
+        if previous == Passing.POSITION and parameter.passing != Passing.POSITION:
             parts.append("/")
-        if passing == Passing.KEYWORD and previous not in (Passing.KEYWORD, Passing.REST):
+        if parameter.passing == Passing.KEYWORD and previous not in (Passing.KEYWORD, Passing.REST):
             parts.append("*")
-        parts.append(_MARKS.get(passing, "") + name + ("" if default is None else "="))
-        previous = passing
-    return ",".join([*parts, "/"] if previous == Passing.POSITION else parts)
+        parts.append(_MARKS.get(parameter.passing, "") + parameter.name + ("" if parameter.default is None else "="))
+        previous = parameter.passing
+    if previous == Passing.POSITION:
+        parts.append("/")
+    return ",".join(parts)
 
 
 def position(line_starts: list[int], offset: int) -> tuple[int, int]:
@@ -60,18 +125,23 @@ def position(line_starts: list[int], offset: int) -> tuple[int, int]:
     return line, offset - line_starts[line - 1] + 1
 
 
+def span_of(line_starts: list[int], name_start: int, start: int, end: int) -> Span:
+    line = bisect_right(line_starts, name_start)
+    before_line = line_starts[line - 1] - 1
+    is_on_one_line = start > before_line and (line == len(line_starts) or end < line_starts[line])
+    if is_on_one_line:
+        return Span(line, name_start - before_line, line, start - before_line, line, end - before_line)
+    return Span(line, name_start - before_line, *position(line_starts, start), *position(line_starts, end))
+
+
 def symbol_rows(facts: FileFacts) -> list[SymbolRow]:
     """The file's symbols, each after the one that encloses it."""
-    path, definitions, starts = facts.interface.path, facts.interface.definitions, facts.body.line_starts
+    path, definitions, line_starts = facts.interface.path, facts.interface.definitions, facts.body.line_starts
     ids = {0: object_id(file_key(path))}
     rows: list[SymbolRow] = []
-    for index, enclosing, name_at, start, end, signature, docstring in facts.body.placements:
-        symbol = definitions[index]
-        ids[index] = object_id(symbol_key(path, symbol.key))
-        parameters = parameter_list(symbol) if symbol.kind in FUNCTION_KINDS else None
-        rows.append((
-            ids[index], ids[enclosing], symbol.key, symbol.kind, symbol.name, symbol.qualified_name,
-            *position(starts, name_at), *position(starts, start), *position(starts, end),
-            signature, docstring, parameters, symbol.flags,
-        ))  # fmt: skip
+    for placed in facts.body.placements:
+        symbol = definitions[placed.definition]
+        own_id = ids[placed.definition] = object_id(symbol_key(path, symbol.key))
+        span = span_of(line_starts, placed.name_start, placed.start, placed.end)
+        rows.append(SymbolRow(own_id, ids[placed.enclosing], symbol, span, placed.signature, placed.docstring))
     return rows

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from callsite.facts.definitions import Flag
 from callsite.facts.files import FileFacts
 from callsite.facts.rows import position, symbol_rows
 from callsite.languages import catalogue
-from callsite.schema.keys import symbol_key
-from callsite.store.writer import FactRows, Row, SourceFile
+from callsite.store import row_encoding
+from callsite.store.row_encoding import SourceFile, Values, storable
+from callsite.store.writer import FactRows
 
 MAX_PARSE_SECONDS = 5
 MAX_MEAN_LINE_LENGTH = 1000
@@ -23,7 +23,9 @@ class Lowering:
         assert file.language
         facts = catalogue.load(file.language).lower(file.path, text)
         starts = facts.body.line_starts
-        strings = [(file.id, *position(starts, offset), _storable(content)) for offset, content in facts.body.texts]
+        strings: list[Values] = [
+            (file.id, *position(starts, offset), storable(content)) for offset, content in facts.body.texts
+        ]
         interface, body = facts.interface, facts.body
         packed, symbols = (interface.to_bytes(), body.to_bytes()), _symbols(file, facts)
         return FactRows(
@@ -43,19 +45,6 @@ def neighbourhood(file: SourceFile) -> int:
     return (crc32(family.encode()) & 0x7FFF) << 32 | crc32(folder.encode())
 
 
-def _symbols(file: SourceFile, facts: FileFacts) -> list[Row]:
-    shared = ("symbol", file.path, facts.interface.language, neighbourhood(file))
-    rows = []
-    for row in symbol_rows(facts):
-        local, kind, qualified_name = row[2], row[3], row[5]
-        key = "" if local == f"{qualified_name}:{kind}" else symbol_key(file.path, local)
-        signature, docstring, parameters, flags = row[12:]
-        is_test = 1 if file.is_test or flags & Flag.TEST else 0
-        text = (signature or "", _storable(docstring or ""), parameters)
-        rows.append((*row[:2], key, *row[3:12], *text, flags, is_test, *shared))
-    return rows
-
-
-def _storable(text: str) -> str:
-    """An escape in a string can spell half of a surrogate pair, which SQLite cannot hold."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+def _symbols(file: SourceFile, facts: FileFacts) -> list[Values]:
+    language, near = facts.interface.language, neighbourhood(file)
+    return [row_encoding.symbol(row, file, language, near) for row in symbol_rows(facts)]

@@ -14,8 +14,9 @@ from callsite.languages import catalogue
 from callsite.resolve import lookups
 from callsite.resolve.changes import changed_lookups
 from callsite.store import state
+from callsite.store.row_encoding import SourceFile
 from callsite.store.stored_files import StoredFiles
-from callsite.store.writer import FactRows, SourceFile, Writer
+from callsite.store.writer import FactRows, Writer
 from callsite.workers.executor import Executor, Failure, Item, batched
 from callsite.workspace.source import ABSENT_SUBMODULE, Scan, Source, content_hash
 from callsite.workspace.text import Unreadable, decode
@@ -170,7 +171,7 @@ class Sync:
             for path in {*self._concerned(late=False), *self._stored.unread_for(NOT_RESOLVED)} - files.keys():
                 if file := self._stored.file(path):
                     files[path] = file
-                    self._writer.drop_resolution(file.id)
+                    self._writer.drop_resolution(file)
         self._report.resolved = sorted(files)
         ordered = [files[path] for path in self._report.resolved]
         for done, (file, rows) in enumerate(resolve_files(self._db, ordered, self._executor, late=False)):

@@ -16,13 +16,10 @@ from callsite.index.project import CopiedProject, StoredProject
 from callsite.languages import catalogue
 from callsite.resolve.project import Project, Resolved
 from callsite.resolve.units import Tables, lowered_table
-from callsite.schema.keys import outside_key
-from callsite.schema.tables import codes
-from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
-from callsite.store import state
+from callsite.store import row_encoding, state
 from callsite.store.database import Damaged
-from callsite.store.layout import LIST_SEPARATOR
-from callsite.store.writer import Row, SiteRows, SourceFile
+from callsite.store.row_encoding import SourceFile
+from callsite.store.writer import SiteRows
 from callsite.workers.executor import Executor, Failure, InProcess, batched
 
 if TYPE_CHECKING:
@@ -33,10 +30,6 @@ MAX_FILES_IN_PROCESS = 40
 """For fewer files, copying the project to workers costs more than they save."""
 FILES_PER_RESOLVER = 1000
 """A resolver's caches only grow, so this bounds a worker's memory."""
-
-_KINDS, _REASONS = codes(RelationKind), codes(OpenReason)
-_RESOLUTIONS, _CONFIDENCES = codes(Resolution), codes(Confidence)
-_IMPORTS = RelationKind.IMPORTS.value
 
 
 def resolve_files(
@@ -105,35 +98,14 @@ class Resolving:
 
 
 def _rows(file: SourceFile, resolved: Resolved, unread: str | None) -> SiteRows:
-    plain: list[Row] = []
-    types: list[Row] = []
-    calls: list[Row] = []
-    imports: list[Row] = []
-    file_id = file.id
-    for kind, start, target, name, line, column, a, b, c, d, resolution, confidence, detail in resolved.relations:
-        row = (file_id, _KINDS[kind], start, name, line, column, a, b, c, d, target, _RESOLUTIONS[resolution],
-               _CONFIDENCES[confidence])  # fmt: skip
-        if detail is None:
-            plain.append(row)
-        elif detail is True:
-            types.append((*row, 1))
-        elif kind == _IMPORTS:
-            imports.append((*row, detail[0], detail[1] or "", int(detail[2]), int(detail[3])))
-        else:
-            calls.append((*row, detail[0], LIST_SEPARATOR.join(detail[1]), int(detail[2]), int(detail[3])))
-    outside = [
-        (target, outside_key(family, name), "symbol", "outside", name.rpartition(".")[2], name, family, package)
-        for target, family, name, package in resolved.outside
-    ]
-    rest = (resolved.lookups, resolved.offers, resolved.deferred, unread)
-    return SiteRows(plain, types, calls, imports, _open_sites(file, resolved), outside, *rest)
-
-
-def _open_sites(file: SourceFile, resolved: Resolved) -> list[Row]:
     near = neighbourhood(file)
-    rows = []
-    for site in resolved.open_sites:
-        kind, reason, detail = site[0], site[9], site[10]
-        call = ("", "") if detail is None or kind == _IMPORTS else (detail[0], LIST_SEPARATOR.join(detail[1]))
-        rows.append((file.id, _KINDS[kind], *site[1:9], near, _REASONS[reason], *call))
-    return rows
+    return SiteRows(
+        relations=row_encoding.relations(resolved.relations, file.id),
+        open_sites=[row_encoding.open_site(row, file.id, near) for row in resolved.open_sites],
+        outside=list(map(row_encoding.outside, resolved.outside)),
+        symbols=list(map(row_encoding.resolved_symbol, resolved.symbols)),
+        lookups=resolved.lookups,
+        offers=resolved.offers,
+        deferred=resolved.deferred,
+        unread=unread,
+    )

@@ -6,29 +6,30 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Container
 from itertools import accumulate
-from typing import Any
 
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, FUNCTION_KINDS, Definition, Kind, Parameter
 from callsite.facts.expressions import (
     ANYTHING,
-    CALL,
-    DEFINED,
-    EXPECTED,
-    LITERAL,
-    LOCAL,
-    MEMBER,
-    NEW,
-    PARAMETER,
-    TYPE,
-    UNION,
+    Call,
+    Defined,
+    Expected,
     Expr,
+    Invocation,
+    Literal,
+    Local,
+    Member,
+    New,
+    ParameterValue,
+    Typed,
+    Union,
     union,
 )
 from callsite.facts.files import (
     Body,
     FileFacts,
+    ImportDetail,
     Interface,
     Placement,
     Site,
@@ -146,10 +147,10 @@ class Builder(Locals):
             made.is_symbol = True
             while parent.index and not parent.is_symbol:
                 parent = self.definitions[parent.parent]
-            self._placements.append((
-                made.index, parent.index, (name_node or node).start_byte, node.start_byte, node.end_byte,
-                signature, docstring and docstring[:MAX_DOCSTRING],
-            ))  # fmt: skip
+            name_start, docstring = (name_node or node).start_byte, docstring and docstring[:MAX_DOCSTRING]
+            self._placements.append(
+                Placement(made.index, parent.index, name_start, node.start_byte, node.end_byte, signature, docstring)
+            )
         return made
 
     def add_member(self, container: Definition, member: Definition, name: str | None = None) -> None:
@@ -180,7 +181,7 @@ class Builder(Locals):
         if kind not in FUNCTION_KINDS and kind not in DATA_KINDS:
             keys.append(self.type_key(name))
         for key in dict.fromkeys(keys):
-            self.declare(key, (DEFINED, definition.index)).names_definition = kind != Kind.TYPE_PARAMETER
+            self.declare(key, Defined(definition.index)).names_definition = kind != Kind.TYPE_PARAMETER
 
     @property
     def in_function(self) -> bool:
@@ -211,7 +212,7 @@ class Builder(Locals):
     def add_parameter(self, parameter: Parameter) -> Expr:
         """Give the owner a parameter. Returns its value, to `declare` or take apart."""
         self.owner.parameters += (parameter,)
-        return (PARAMETER, self.owner.index, len(self.owner.parameters) - 1)
+        return ParameterValue(self.owner.index, len(self.owner.parameters) - 1)
 
     def add_value(self, definition: Definition, value: Expr) -> None:
         """One more value that a variable is assigned, or that a function returns."""
@@ -238,21 +239,23 @@ class Builder(Locals):
 
     def expect(self, value: Expr, wanted: Expr) -> None:
         """Tell a lambda or an object literal (a definition named `ANONYMOUS`) which type its context wants."""
-        if value[0] == UNION:
-            for option in value[1]:
+        if type(value) is Union:
+            for option in value.options:
                 self.expect(option, wanted)
-        elif value[0] == TYPE:
-            self.expect(value[1], wanted)
-        elif value[0] == DEFINED and self.definitions[value[1]].name == ANONYMOUS:
-            self.definitions[value[1]].expected = wanted
+        elif type(value) is Typed:
+            self.expect(value.name, wanted)
+        elif type(value) is Defined and self.definitions[value.definition].name == ANONYMOUS:
+            self.definitions[value.definition].expected = wanted
 
     # Sites
 
-    def site(self, use: int, expr: Expr, name_node: Node, span: Node, detail: Any = None, name: str = "") -> None:
+    def site(
+        self, use: int, expr: Expr, name_node: Node, span: Node, imported: ImportDetail | None = None, name: str = ""
+    ) -> Site:
         name = name or self.text(name_node)
-        self.sites.append(
-            (use, expr, self.enclosing, name, name_node.start_byte, span.start_byte, span.end_byte, detail)
-        )
+        site = Site(use, expr, self.enclosing, name, name_node.start_byte, span.start_byte, span.end_byte, imported)
+        self.sites.append(site)
+        return site
 
     def read(self, node: Node, use: int = Use.READ) -> Expr:
         """The value of a bare name, which is a site unless it is a plain local."""
@@ -260,7 +263,7 @@ class Builder(Locals):
         value = self.name(name) if use in (Use.READ, Use.WRITE) else self.type_name(name)
         if self.may_be_site:
             start = node.start_byte
-            self.sites.append((use, value, self.enclosing, name, start, start, node.end_byte, None))
+            self.sites.append(Site(use, value, self.enclosing, name, start, start, node.end_byte))
         return value
 
     def assign(self, node: Node, value: Expr) -> None:
@@ -273,16 +276,14 @@ class Builder(Locals):
             self.read(node, Use.WRITE)
             self._outer_writes.append((self.scope, name, value))
 
-    def member(self, owner: Expr, name: str) -> Expr:
+    def member(self, owner: Expr, name: str) -> Member:
         """`owner.name`, with no site: a callee, for one."""
-        return (MEMBER, self.slot(owner) if owner[0] == CALL else owner, name)
+        return Member(self.slot(owner) if type(owner) is Call else owner, name)
 
     def read_member(self, span: Node, owner: Expr, name_node: Node, use: int = Use.READ) -> Expr:
         name = self.text(name_node)
-        value = self.member(owner, name)
-        self.sites.append(
-            (use, value, self.enclosing, name, name_node.start_byte, span.start_byte, span.end_byte, None)
-        )
+        value: Expr = self.member(owner, name)
+        self.sites.append(Site(use, value, self.enclosing, name, name_node.start_byte, span.start_byte, span.end_byte))
         if self._narrows_members:
             if use == Use.WRITE:
                 self.state.pop(value, None)
@@ -300,22 +301,22 @@ class Builder(Locals):
         type_arguments: tuple[Expr, ...] = (),
         *,
         new: bool = False,
-    ) -> Expr:
+    ) -> Invocation:
         """The result of a call, which is a site if a token names its callee."""
-        value = (NEW if new else CALL, callee, arguments, keywords, type_arguments)
+        value = (New if new else Call)(callee, arguments, keywords, type_arguments)
         for position, argument in enumerate(arguments):
-            if argument[0] in (DEFINED, TYPE, UNION):
-                self.expect(argument, (EXPECTED, value, position))
+            if isinstance(argument, (Defined, Typed, Union)):
+                self.expect(argument, Expected(value, position))
         if name_node is not None:
             self.site(Use.CALL, value, name_node, span)
         return value
 
-    def string(self, node: Node, content: str, class_name: str) -> Expr:
+    def string(self, node: Node, content: str, class_name: str) -> Literal:
         """A string literal, which search can find. Write `HOLE` for each part that is filled in at run time."""
         content = content[:MAX_TEXT]
         if content:
             self._texts.append((node.start_byte, content))
-        return (LITERAL, class_name, content)
+        return Literal(class_name, content)
 
     # The result
 
@@ -328,7 +329,7 @@ class Builder(Locals):
         for index, values in self._values.items():
             self.definitions[index].value = values[0] if len(values) == 1 else union(values)
         plain = self.settle()
-        sites = [site for site in self.sites if not (site[1][0] == LOCAL and site[1][1] in plain)]
+        sites = [site for site in self.sites if not (type(site.expr) is Local and site.expr.slot in plain)]
         text = self._ascii or self.source.decode()
         line_starts = list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
         docstring = self.file_docstring and self.file_docstring[:MAX_DOCSTRING]
@@ -344,6 +345,7 @@ def _count_in_code_points(body: Body, source: bytes) -> None:
     def at(offset: int) -> int:
         return offset - bisect_left(continuations, offset)
 
-    body.sites = [(*s[:4], at(s[4]), at(s[5]), at(s[6]), s[7]) for s in body.sites]
-    body.placements = [(*p[:2], at(p[2]), at(p[3]), at(p[4]), *p[5:]) for p in body.placements]
+    spans: list[Site | Placement] = [*body.sites, *body.placements]
+    for span in spans:
+        span.name_start, span.start, span.end = at(span.name_start), at(span.start), at(span.end)
     body.texts = [(at(offset), text) for offset, text in body.texts]

@@ -10,26 +10,26 @@ from tree_sitter import Node
 from callsite.facts.definitions import CLASS_KINDS, Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
-    CALL,
-    DEFINED,
-    EXTENDED,
-    FIRST_DEFINED,
-    LITERAL,
-    LOCAL,
-    MEMBER,
-    NEW,
     NOTHING,
-    SELF,
-    SPACE,
-    SUPER,
-    TUPLE,
-    TYPE,
-    WANTED,
+    Call,
+    Defined,
     Expr,
+    Extended,
+    FirstDefined,
+    Literal,
+    Local,
+    Member,
+    Namespace,
+    New,
+    Self,
+    Super,
+    Tuple,
+    Typed,
     Want,
+    Wanted,
     union,
 )
-from callsite.facts.files import HOLE, Use, extension_space
+from callsite.facts.files import HOLE, ImportDetail, Use, extension_space
 from callsite.languages.builder import Builder
 from callsite.languages.locals import State
 from callsite.languages.syntax import comment_above, operands
@@ -37,7 +37,7 @@ from callsite.schema.keys import ANONYMOUS
 
 CONSTRUCTOR = "<init>"
 """The member under which constructors are kept, where they bear their class's name or none."""
-ROOT_SPACE: Expr = (SPACE, "")
+ROOT_SPACE: Expr = Namespace("")
 
 
 def part(node: Node, field: str) -> Node:
@@ -65,11 +65,11 @@ def children(node: Node | None, *kinds: str) -> list[Node]:
 
 def path_from(start: Expr, names: Iterable[str]) -> Expr:
     """`start.a.b`, where only the resolver can tell which of the names are spaces and which are classes."""
-    return reduce(lambda owner, name: (MEMBER, owner, name), names, start)
+    return reduce(lambda owner, name: Member(owner, name), names, start)
 
 
 def instance_of(cls: Definition) -> Expr:
-    return (TYPE, (DEFINED, cls.index), ())
+    return Typed(Defined(cls.index), ())
 
 
 class ClassBuilder(Builder):
@@ -113,28 +113,28 @@ class ClassBuilder(Builder):
 
     def alias(self, name: str, target: Expr, container: Definition | None = None) -> Definition:
         made = self.define(Kind.ALIAS, name, parent=container)
-        made.value = target
+        made.target = target
         self.add_member(container or self.owner, made)
         return made
 
     def import_site(self, target: Expr, token: Node, statement: Node, name: str, alias: str | None = None) -> None:
-        self.site(Use.IMPORT, target, token, statement, (name, alias, False, False))
+        self.site(Use.IMPORT, target, token, statement, ImportDetail(name, alias, False, False))
 
     def dotted_import(self, node: Node, tokens: Sequence[Node], star: Node | None, alias: str | None = None) -> None:
         """`import a.b.C`, `import a.b.*` or `import a.b.C as D`. The classes on the way are sites too."""
         target = ROOT_SPACE
         for token in tokens:
-            target = (MEMBER, target, self.spelling(token))
-            if (star is not None or token is not tokens[-1]) and not target[2].islower():
+            target = Member(target, self.spelling(token))
+            if (star is not None or token is not tokens[-1]) and not target.name.islower():
                 self.site(Use.TYPE, target, token, token)
         if star is not None:
             self.module.wildcards += (target,)
             self.import_site(target, star, node, "*")
-        else:
-            self.alias(alias or target[2], target, self.module)
-            self.import_site(self.imported(target, alias), tokens[-1], node, target[2], alias)
+        elif type(target) is Member:
+            self.alias(alias or target.name, target, self.module)
+            self.import_site(self.imported(target, alias), tokens[-1], node, target.name, alias)
 
-    def imported(self, target: Expr, alias: str | None) -> Expr:
+    def imported(self, target: Member, alias: str | None) -> Expr:
         """All that the import of one name brings in."""
         return target
 
@@ -143,15 +143,15 @@ class ClassBuilder(Builder):
     ) -> Definition:
         """A method that the compiler writes for `source`, such as a field's getter. Its calls point at `source`."""
         made = self.define(Kind.METHOD, name, parent=cls, flags=flags | Flag.IMPLIED)
-        made.type, made.expected = result, (DEFINED, source.index)
-        made.parameters = tuple(("value", Passing.POSITION, declared, None) for declared in taken)
+        made.type, made.implied_by = result, source.index
+        made.parameters = tuple(Parameter("value", Passing.POSITION, declared, None) for declared in taken)
         self.add_member(cls, made)
         return made
 
-    def function_type(self, parameters: Iterable[Parameter], result: Expr | None) -> Expr:
+    def function_type(self, parameters: Iterable[Parameter], result: Expr | None) -> Defined:
         made = self.define(Kind.FUNCTION, "<type>")
         made.parameters, made.type = tuple(parameters), result
-        return (DEFINED, made.index)
+        return Defined(made.index)
 
     def lower_members(self, body: Node | None, lower: Callable[[Node], object] | None = None) -> None:
         """A class is often its whole file, so a member that cannot be read must not cost the others."""
@@ -173,7 +173,7 @@ class ClassBuilder(Builder):
     def shadow_locals(self, member: Definition) -> None:
         """A field of a class inside a function hides that function's local of the same name."""
         if self.scope.find(member.name) is not None:
-            self.declare(member.name, (DEFINED, member.index)).names_definition = True
+            self.declare(member.name, Defined(member.index)).names_definition = True
 
     def give_back(self, value: Expr, function: Definition | None = None) -> None:
         """A value that a function (the owner, by default) returns."""
@@ -196,7 +196,7 @@ class ClassBuilder(Builder):
 
     def share_part(self, cls: Definition, whole: Expr) -> None:
         """A class that other files declare too: each part gives its members and its bases to the `whole`."""
-        cls.value = (TYPE, whole, tuple([(TYPE, (DEFINED, index), ()) for index in cls.type_parameters]))
+        cls.extended = Typed(whole, tuple([Typed(Defined(index), ()) for index in cls.type_parameters]))
         for name, indexes in (cls.members or {}).items():
             for index in indexes:
                 self.publish(extension_space(cls.name), name, self.definitions[index])
@@ -214,26 +214,26 @@ class ClassBuilder(Builder):
 
     def this(self, name: str | None = None) -> Expr:
         cls = self.enclosing_class(name)
-        return ANYTHING if cls is None else (SELF, cls.index)
+        return ANYTHING if cls is None else Self(cls.index)
 
     def base(self, name: str | None = None) -> Expr:
         cls = self.enclosing_class(name)
-        return ANYTHING if cls is None else (SUPER, cls.index)
+        return ANYTHING if cls is None else Super(cls.index)
 
     # Values
 
     def first_of(self, *options: Expr) -> Expr:
-        return options[0] if len(options) == 1 else (FIRST_DEFINED, options)
+        return options[0] if len(options) == 1 else FirstDefined(options)
 
     def method_reference(self, span: Node, name: Node, method: Expr) -> Expr:
         """A method that is named and not called."""
-        value = (WANTED, method, Want.CALLEE)
+        value = Wanted(method, Want.CALLEE)
         self.site(Use.READ, value, name, span)
         return value
 
     def extended(self, owner: Expr, name: str, *accessors: str) -> Expr:
         """A member, or an extension function that is in scope here."""
-        return (EXTENDED, self.member(owner, name)[1], name, self.scope.container, accessors)
+        return Extended(self.member(owner, name).owner, name, self.scope.container, accessors)
 
     def lower_all(self, nodes: Iterable[Node]) -> tuple[Expr, ...]:
         return tuple([self.lower(node) for node in nodes if not node.is_extra])
@@ -247,11 +247,11 @@ class ClassBuilder(Builder):
 
     def once(self, value: Expr) -> Expr:
         """A value that can be written many times without growing what holds it."""
-        return value if value[0] in (LOCAL, LITERAL, SELF) else self.slot(value)
+        return value if isinstance(value, (Local, Literal, Self)) else self.slot(value)
 
     def either(self, *options: Expr) -> Expr:
         """Any of the values, each kept short, since the elements of a literal nest without bound."""
-        return union([self.slot(each) if each[0] in (CALL, NEW, TUPLE) else each for each in options])
+        return union([self.slot(each) if isinstance(each, (Call, New, Tuple)) else each for each in options])
 
     def set_local(self, name: str, value: Expr) -> None:
         """Assign to a local of a language in which the first assignment declares it."""

@@ -7,27 +7,28 @@ the slot (or the join of slots) that reaches it.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
-from callsite.facts.expressions import DECLARED, GUARD, LOCAL, MEMBER, NAME, NARROW, NOTHING, Expr, union
+from callsite.facts.expressions import NOTHING, Declared, Expr, Guard, Invocation, Local, Member, Name, Narrow, union
 from callsite.facts.language import Rules
 
-State = dict[Any, Expr]
+State = dict["Variable | Expr | str", Local]
 """What is known at one point: each `Variable`'s value, and for an expression that a test narrowed, its new value."""
 
 _UNREACHABLE = "unreachable"
+"""The key that a state has if control cannot reach it. Its value is `_NO_SLOT`."""
+_NO_SLOT = Local(-1)
 
 
 class Variable:
     __slots__ = ("assigned", "declared", "ever", "fixed", "names_definition", "written_elsewhere")
 
     def __init__(self) -> None:
-        self.assigned: list[Expr] = []
+        self.assigned: list[Local] = []
         self.written_elsewhere: list[Expr] = []
         self.declared: Expr | None = None
         """The type to fall back on, where what is assigned is not known."""
-        self.fixed: Expr | None = None
-        self.ever: Expr | None = None
+        self.fixed: Local | None = None
+        self.ever: Local | None = None
         self.names_definition = False
 
 
@@ -39,7 +40,7 @@ class Scope:
         self.container = container
         self.function: Scope = self if is_function or parent is None else parent.function
         self.variables: dict[str, Variable] = {}
-        self.free: dict[str, Expr] = {}
+        self.free: dict[str, Local] = {}
 
     def find(self, key: str) -> Variable | None:
         scope: Scope | None = self
@@ -74,10 +75,10 @@ class Locals:
         self._variables: list[Variable] = []
         self._free: list[tuple[Scope, str, int]] = []
 
-    def slot(self, value: Expr) -> Expr:
+    def slot(self, value: Expr) -> Local:
         """A short stand-in for a value that will be used more than once."""
         self.slots.append(value)
-        return (LOCAL, len(self.slots) - 1)
+        return Local(len(self.slots) - 1)
 
     # Scopes
 
@@ -105,7 +106,7 @@ class Locals:
     def store(self, variable: Variable, value: Expr) -> None:
         if variable.fixed is None:
             if variable.declared is not None:
-                value = (DECLARED, variable.declared, value)
+                value = Declared(variable.declared, value)
             self.state[variable] = slot = self.slot(value)
             variable.assigned.append(slot)
         else:
@@ -121,9 +122,10 @@ class Locals:
             scope = scope.parent
         return None
 
-    def name(self, name: str) -> Expr:
+    def name(self, name: str) -> Local | Name:
         """What a name holds here. It records no site."""
         scope = self.scope
+        value: Local | Name
         variable = scope.variables.get(name)
         if variable is None and scope.function is not scope:
             variable = self.own_variable(name)
@@ -136,14 +138,14 @@ class Locals:
             found = scope.free.get(name)
             if found is None:
                 found = scope.free[name] = self.slot(NOTHING)
-                self._free.append((scope, name, found[1]))
+                self._free.append((scope, name, found.slot))
             value = found
         elif (variable := scope.find(name)) is not None:
             self.may_be_site = variable.names_definition
             value = variable.fixed or self._ever(variable)
         else:
             self.may_be_site = True
-            value = (NAME, name.removeprefix("<"), scope.container)
+            value = Name(name.removeprefix("<"), scope.container)
         while value in self.state:
             value = self.state[value]
         return value
@@ -155,7 +157,7 @@ class Locals:
     def type_key(self, name: str) -> str:
         return f"<{name}" if self.rules.separate_types else name
 
-    def _ever(self, variable: Variable) -> Expr:
+    def _ever(self, variable: Variable) -> Local:
         if variable.ever is None:
             variable.ever = self.slot(NOTHING)
         return variable.ever
@@ -166,19 +168,19 @@ class Locals:
         for scope, name, slot in self._free:
             variable = scope.find(name)
             if variable is None:
-                self.slots[slot] = (NAME, name.removeprefix("<"), scope.container)
+                self.slots[slot] = Name(name.removeprefix("<"), scope.container)
             else:
                 self.slots[slot] = variable.fixed or self._ever(variable)
                 if not variable.names_definition:
                     plain.add(slot)
         for variable in self._variables:
             if variable.ever is not None:
-                self.slots[variable.ever[1]] = variable.fixed or union(variable.assigned)
+                self.slots[variable.ever.slot] = variable.fixed or union(variable.assigned)
             if variable.written_elsewhere:
                 # A closure may run at any time, so what it writes reaches every read.
-                for _, slot in variable.assigned:
+                for slot in [local.slot for local in variable.assigned]:
                     value = union([self.slots[slot], *variable.written_elsewhere])
-                    self.slots[slot] = value if variable.declared is None else (DECLARED, variable.declared, value)
+                    self.slots[slot] = value if variable.declared is None else Declared(variable.declared, value)
         return plain
 
     # Branches and loops. A language whose locals are all `fixed` needs these only for narrowing.
@@ -194,7 +196,7 @@ class Locals:
 
     def stop(self) -> None:
         """Control does not get past this point: a return, a throw."""
-        self.state[_UNREACHABLE] = NOTHING
+        self.state[_UNREACHABLE] = _NO_SLOT
 
     def join(self, others: Iterable[State]) -> None:
         """Go on from here or from any of the other states."""
@@ -209,7 +211,7 @@ class Locals:
                     self.state[key] = states[0][key]
                 elif type(key) is Variable:
                     value = union([_narrowed(state[key], state) for state in states if key in state])
-                    self.state[key] = value if value[0] == LOCAL else self.slot(value)
+                    self.state[key] = value if type(value) is Local else self.slot(value)
 
     def open_loop(self) -> None:
         state = self.state
@@ -229,7 +231,7 @@ class Locals:
         if _UNREACHABLE not in self.state:
             for key, value in self.state.items():
                 if type(key) is Variable and (head := loop.heads.setdefault(key, value)) is not value:
-                    self.slots[head[1]] = union([self.slots[head[1]], _narrowed(value, self.state)])
+                    self.slots[head.slot] = union([self.slots[head.slot], _narrowed(value, self.state)])
         self.state = loop.heads
         return loop.breaks
 
@@ -237,19 +239,19 @@ class Locals:
 
     def narrow(self, subject: Expr, to: Expr, *, holds: bool = True) -> None:
         """From here on, a local or a chain of members is known to be (or not to be) of a type."""
-        self._refine(subject, (NARROW, subject, to, holds))
+        self._refine(subject, Narrow(subject, to, holds))
 
-    def guard(self, subject: Expr, call: Expr, *, holds: bool = True) -> None:
+    def guard(self, subject: Expr, call: Invocation, *, holds: bool = True) -> None:
         """From here on, a call whose first argument is `subject` is known to have been true (or false)."""
-        self._refine(subject, (GUARD, subject, call, holds))
+        self._refine(subject, Guard(subject, call, holds))
 
     def _refine(self, subject: Expr, refined: Expr) -> None:
-        if subject[0] in (LOCAL, MEMBER, NAME):
-            self._narrows_members |= subject[0] == MEMBER
+        if isinstance(subject, (Local, Member, Name)):
+            self._narrows_members |= type(subject) is Member
             self.state[subject] = self.slot(refined)
 
 
-def _narrowed(value: Expr, state: State) -> Expr:
+def _narrowed(value: Local, state: State) -> Local:
     while value in state:
         value = state[value]
     return value

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import posixpath
 
+from msgspec import Struct
+
 from callsite.facts.locating import InFile, InFolder, Location, Reader
-from callsite.facts.structs import struct
 
 
-@struct
-class SpaceLocator:
+class SpaceLocator(Struct, eq=False):
     separator: str
     packages_are_lowercase: bool = False
 

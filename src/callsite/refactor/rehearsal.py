@@ -6,15 +6,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from callsite.edits.plan import Edit
 from callsite.facts.files import FileFacts, Interface
 from callsite.facts.rows import position, symbol_rows
-from callsite.facts.structs import replaced
 from callsite.index.project import StoredProject
 from callsite.languages import catalogue
 from callsite.refactor.words import Doubt, File, Files, Place
 from callsite.resolve.resolver import Resolver
-from callsite.schema.vocabulary import OpenReason
+from callsite.schema.vocabulary import OpenReason, RelationKind, Resolution
 from callsite.workspace.rewrites import with_edits
 from callsite.workspace.text import SourceText
 
@@ -63,8 +64,8 @@ class Rehearsal:
 
     def _narrowed(self, facts: FileFacts) -> FileFacts:
         """A site of any other name can change its meaning only if one of these does."""
-        sites = [site for site in facts.body.sites if site[3] in self._names]
-        return FileFacts(facts.interface, replaced(facts.body, sites=sites))
+        sites = [site for site in facts.body.sites if site.name in self._names]
+        return FileFacts(facts.interface, replace(facts.body, sites=sites))
 
     def run(self, edits: Sequence[Edit]) -> Outcome:
         by_path: dict[str, list[Edit]] = defaultdict(list)
@@ -99,7 +100,7 @@ class Rehearsal:
         for was, now in zip(before.interface.definitions, after.interface.definitions, strict=False):
             had = (was.members or {}).get(new, ())
             if had and len((now.members or {}).get(new, ())) > len(had):
-                named = (name_at for index, _, name_at, *_ in before.body.placements if index in had)
+                named = (placed.name_start for placed in before.body.placements if placed.definition in had)
                 offset = next(named, next(iter(self._files[path].offsets(new)), 0))
                 yield Doubt(path, *position(before.body.line_starts, offset), "this scope has the name already")
 
@@ -116,11 +117,11 @@ def _former_ids(before: FileFacts, after: FileFacts, shift: Shift) -> dict[int, 
     path = before.interface.path
     was: dict[Place, list[int]] = defaultdict(list)
     for row in symbol_rows(before):
-        was[path, row[6], row[7]].append(row[0])
+        was[path, row.span.line, row.span.column].append(row.id)
     former = {}
     for row in symbol_rows(after):
-        if ids := was.get(shift.back(path, row[6], row[7])):
-            former[row[0]] = ids.pop(0)
+        if ids := was.get(shift.back(path, row.span.line, row.span.column)):
+            former[row.id] = ids.pop(0)
     return former
 
 
@@ -132,15 +133,14 @@ def _bindings(
     for path, facts in files.items():
         resolved = resolver.resolve(path, facts.body)
         # An outside name can have ours in it, as `Base.name` has when it is reached through a subclass.
-        outside = {row[0] for row in resolved.outside}
-        for kind, _, target, _, line, column, *_, resolution, _, _ in resolved.relations:
-            if kind in ("implements", "overrides") and resolution == "overload":
+        outside = {row.id for row in resolved.outside}
+        for row in resolved.relations:
+            if row.kind in (RelationKind.IMPLEMENTS, RelationKind.OVERRIDES) and row.resolution == Resolution.OVERLOAD:
                 continue  # a class that only seems to fit a protocol is among the stand-ins
-            found[shift.back(path, line, column)].add(
-                (kind, "outside" if target in outside else former.get(target, target))
-            )
+            target = "outside" if row.target in outside else former.get(row.target, row.target)
+            found[shift.back(path, row.span.line, row.span.column)].add((row.kind, target))
         for site in resolved.open_sites:
-            found[shift.back(path, site[3], site[4])].add((site[0], site[9]))
+            found[shift.back(path, site.span.line, site.span.column)].add((site.kind, site.reason))
     return {place: frozenset(binding) for place, binding in found.items()}
 
 

@@ -1,18 +1,21 @@
-"""What one site is bound to."""
+"""Binds one site to its targets."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import Use, shared_key
+from callsite.facts.files import Site, Use, shared_key
 from callsite.facts.locating import InFile, InSpace
 from callsite.resolve import calls, evaluation, generics, hierarchy, offers, overloads, scopes
+from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
+from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
-    FROM_CALLERS,
     UNKNOWN,
     Class,
     Given,
@@ -25,83 +28,52 @@ from callsite.resolve.values import (
     Value,
     Values,
 )
-from callsite.schema.vocabulary import OpenReason, RelationKind
+from callsite.schema.vocabulary import OpenReason, Receiver, RelationKind
 
-CALLS, INSTANTIATES, REFERENCES = (
-    RelationKind.CALLS.value,
-    RelationKind.INSTANTIATES.value,
-    RelationKind.REFERENCES.value,
-)
+CALLS, INSTANTIATES, REFERENCES = RelationKind.CALLS, RelationKind.INSTANTIATES, RelationKind.REFERENCES
 KIND_OF_USE = {
     Use.READ: REFERENCES,
     Use.WRITE: REFERENCES,
     Use.TYPE: REFERENCES,
     Use.CALL: CALLS,
-    Use.IMPORT: RelationKind.IMPORTS.value,
-    Use.EXTENDS: RelationKind.EXTENDS.value,
-    Use.IMPLEMENTS: RelationKind.IMPLEMENTS.value,
+    Use.IMPORT: RelationKind.IMPORTS,
+    Use.EXTENDS: RelationKind.EXTENDS,
+    Use.IMPLEMENTS: RelationKind.IMPLEMENTS,
 }
 _WANT_OF_USE = {Use.READ: scopes.Want.VALUE, Use.WRITE: scopes.Want.VALUE, Use.IMPORT: scopes.Want.ANY}
-_UNKNOWN_VALUE = OpenReason.UNKNOWN_VALUE.value
-MAX_LOCAL_HOPS = 8
-
-Target = Symbol | str | InFile
-"""A definition, an outside name, or a file."""
+_UNKNOWN_VALUE = OpenReason.UNKNOWN_VALUE
+_LOOKED_UP = frozenset({x.Member, x.Extended, x.Wanted, x.First, x.FirstDefined})
 
 
-class Binding:
-    """A site is bound if it has `targets` and no `doubt`, and open if it has a doubt."""
+class BoundName(Struct):
+    """The outcome for a site that names something without calling it."""
 
-    __slots__ = ("carriers", "doubt", "is_deferred", "is_partial", "passes_receiver", "runs", "targets")
+    binding: Binding
+    receiver: Receiver | None = None
+    holds_here_only: bool = False
+    """Whether another site that is spelled the same may have another outcome."""
 
-    def __init__(self) -> None:
-        self.targets: dict[Target, str] = {}
-        """With the kind of relation to each."""
-        self.carriers: list[Symbol] = []
-        """The variables or fields that a call goes through."""
-        self.runs: list[Ref] = []
-        """The project's functions and constructors that take a call's arguments."""
-        self.doubt: str | None = None
-        self.is_deferred = False
-        """Whether what callers pass may add targets."""
-        self.is_partial = False
-        """Whether the targets may not be all, though the site needs no second look."""
-        self.passes_receiver = False
 
-    def add(self, symbol: Symbol, kind: str) -> None:
-        if symbol.unit.is_table:
-            self.targets[symbol.outside_name] = kind
-        elif symbol.definition.is_symbol:
-            self.targets[symbol] = kind
-        elif symbol.flags & Flag.IMPLIED and symbol.definition.expected is not None:
-            self.add(symbol.unit.symbol(symbol.definition.expected[1]), kind)
+class BoundCall(Struct):
+    """The outcome for a call. Its fields are those of `BoundName` and of `CallCandidates`."""
 
-    def add_reached(self, w: World, found: Ref, kind: str) -> None:
-        """A standard class's member goes by the name of the class that it was used on: `dict.get`."""
-        symbol, receiver = found.symbol, found.receiver
-        if symbol.unit.is_table and type(receiver) is Instance:
-            for each in (receiver,) if receiver.cls.unit.is_table else hierarchy.ancestors(w, receiver.cls):
-                if type(each) is Instance and each.cls.unit.is_table:
-                    if each is receiver or hierarchy.as_ancestor(w, each, symbol.parent):
-                        self.targets[f"{each.cls.outside_name}.{symbol.name}"] = kind
-                        return
-        self.add(symbol, kind)
-
-    def suspect(self, value: Value, instead_of_unknown: str = UNKNOWN.reason) -> None:
-        if type(value) is Given or value is FROM_CALLERS:
-            self.doubt, self.is_deferred = FROM_CALLERS.reason, True
-        elif self.doubt is None:
-            self.doubt = value.reason if type(value) is Unknown and value is not UNKNOWN else instead_of_unknown
+    binding: Binding
+    receiver: Receiver | None = None
+    holds_here_only: bool = False
+    carriers: Sequence[Symbol] = ()
+    runs: Sequence[Ref] = ()
+    passes_receiver: bool = False
+    needs_late_pass: bool = False
 
 
 def _token(w: World, unit: Unit, expr: Expr, name: str, want: int) -> Values | None:
     """What the site's own token names. None for a local that merely holds a value."""
-    if expr[0] in (x.MEMBER, x.EXTENDED, x.WANTED, x.FIRST, x.FIRST_DEFINED):
+    if type(expr) in _LOOKED_UP:
         return scopes.named(w, unit, expr, want)
-    if expr[0] == x.LOCAL and unit.slots[expr[1]][0] == x.NAME:
-        expr = unit.slots[expr[1]]
-    if expr[0] == x.NAME:
-        return scopes.in_scope(w, unit, expr[2], expr[1], want)
+    if type(expr) is x.Local and type(held := unit.slots[expr.slot]) is x.Name:
+        expr = held
+    if type(expr) is x.Name:
+        return scopes.in_scope(w, unit, expr.scope, expr.name, want)
     named = list(_definitions(unit, expr, name, MAX_LOCAL_HOPS))
     if None in named or not named:
         return None
@@ -110,56 +82,64 @@ def _token(w: World, unit: Unit, expr: Expr, name: str, want: int) -> Values | N
 
 def _definitions(unit: Unit, expr: Expr, name: str, hops: int) -> Iterator[Expr | None]:
     """The definitions of this name that a local stands for, and None for each other thing that it may hold."""
-    tag = expr[0]
-    if tag == x.LOCAL and hops:
-        yield from _definitions(unit, unit.slots[expr[1]], name, hops - 1)
-    elif tag in (x.NARROW, x.GUARD, x.TAGGED):
-        yield from _definitions(unit, expr[1], name, hops)
-    elif tag == x.UNION and hops:
-        for option in expr[1]:
+    if type(expr) is x.Local and hops:
+        yield from _definitions(unit, unit.slots[expr.slot], name, hops - 1)
+    elif isinstance(expr, (x.Narrow, x.Guard, x.Tagged)):
+        yield from _definitions(unit, expr.value, name, hops)
+    elif type(expr) is x.Union and hops:
+        for option in expr.options:
             yield from _definitions(unit, option, name, hops - 1)
-    elif tag == x.DEFINED:
-        yield expr if unit.definitions[expr[1]].name == name else None
+    elif type(expr) is x.Defined:
+        yield expr if unit.definitions[expr.definition].name == name else None
+    elif type(expr) is x.Name:
+        yield expr if expr.name == name else None
     else:
-        yield expr if tag in (x.MODULE, x.SPACE, x.STANDARD) or (tag == x.NAME and expr[1] == name) else None
+        yield expr if isinstance(expr, (x.Module, x.Namespace, x.Standard)) else None
 
 
-def bind_name(w: World, unit: Unit, use: int, expr: Expr, name: str) -> Binding:
-    """A site that names something without calling it."""
-    binding, kind, want = Binding(), KIND_OF_USE[use], _WANT_OF_USE.get(use, scopes.Want.TYPE)
+def bind_name(w: World, unit: Unit, site: Site) -> BoundName:
+    expr, use = site.expr, site.use
+    candidates, want = Candidates(), _WANT_OF_USE.get(use, scopes.Want.TYPE)
     named: Values | None
-    if expr[0] == x.PROVIDED:
-        named = scopes.provider(w, unit.symbol(expr[1]), expr[2])
+    if type(expr) is x.Provided:
+        named = scopes.provider(w, unit.symbol(expr.function), expr.name)
     elif use == Use.IMPORT:
         named = scopes.named(w, unit, expr, want)
     else:
-        named = _token(w, unit, expr[1] if expr[0] == x.TYPE else expr, name, want)
+        named = _token(w, unit, x.class_name_in(expr), site.name, want)
         if named is None:
-            found = [each for each in _definitions(unit, expr, name, MAX_LOCAL_HOPS) if each]
-            named = tuple(each for one in found for each in scopes.named(w, unit, one, want))
-            binding.is_partial = True
+            held = filter(None, _definitions(unit, expr, site.name, MAX_LOCAL_HOPS))
+            named = tuple(each for one in held for each in scopes.named(w, unit, one, want))
             if not named:
-                return binding
-    if not named and expr[0] != x.PROVIDED:
-        binding.doubt = UNKNOWN.reason
+                return BoundName(Exact({}))
+            candidates.may_lack_some = True
+    if not named and type(expr) is not x.Provided:
+        candidates.doubt = UNKNOWN.reason
     for value in principal(named, use) if len(named) > 1 else named:
-        if type(value) is Ref:
-            binding.add_reached(w, value, kind)
-        elif type(value) is Outside:
-            binding.targets[value.name] = kind
-        elif type(value) is Module:
-            whole = _whole_module(w, value)
-            if whole is None or use == Use.IMPORT:
-                binding.targets.update(dict.fromkeys(_files(w, value, is_import=use == Use.IMPORT), kind))
-            if whole is not None:
-                binding.add(whole, kind)
-        elif type(value) is Class and type(value.instance) is Instance:
-            binding.add(value.instance.cls, kind)
-        elif type(value) is Instance and value.cls.name == name:  # a field that is named by its type
-            binding.add(value.cls, kind)
-        elif type(value) in (Unknown, Given):
-            binding.suspect(value)
-    return binding
+        _add_named(w, candidates, value, site)
+    is_read = use == Use.READ or use == Use.WRITE
+    receiver = receiver_of(w, unit, expr, named, site.enclosing) if is_read else None
+    return BoundName(candidates.binding(may_name_several=use == Use.IMPORT), receiver)
+
+
+def _add_named(w: World, candidates: Candidates, value: Value, site: Site) -> None:
+    kind = KIND_OF_USE[site.use]
+    if type(value) is Ref:
+        candidates.add_reached(w, value, kind)
+    elif type(value) is Outside:
+        candidates.targets[value.name] = kind
+    elif type(value) is Module:
+        whole, is_import = _whole_module(w, value), site.use == Use.IMPORT
+        if whole is None or is_import:
+            candidates.targets.update(dict.fromkeys(_files(w, value, is_import=is_import), kind))
+        if whole is not None:
+            candidates.add(whole, kind)
+    elif type(value) is Class and type(value.instance) is Instance:
+        candidates.add(value.instance.cls, kind)
+    elif type(value) is Instance and value.cls.name == site.name:  # a field that is named by its type
+        candidates.add(value.cls, kind)
+    elif type(value) in (Unknown, Given):
+        candidates.suspect(value)
 
 
 def principal(named: Values, use: int) -> Values:
@@ -196,62 +176,87 @@ def _files(w: World, module: Module, *, is_import: bool) -> list[Target]:
     return [name.replace(module.importer.rules.space_separator or ".", ".")]
 
 
-def bind_call(w: World, call: Expr, name: str, arguments: calls.Arguments) -> Binding:
-    binding, unit = Binding(), arguments.unit
+def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall:
+    candidates, arguments = CallCandidates(), calls.Arguments(w, unit, call)
     callee = calls.callee_of(w, unit, call)
-    named = _token(w, unit, callee, name, scopes.Want.CALLEE)
+    named = _token(w, unit, callee, site.name, scopes.Want.CALLEE)
+    receiver = None
     if named is None:
-        _call_values(w, binding, evaluation.evaluate(w, unit, callee), arguments)
-        return binding
+        _call_values(w, candidates, evaluation.evaluate(w, unit, callee), arguments)
+    else:
+        _call_named(w, candidates, named, arguments)
+        receiver = receiver_of(w, unit, callee, named, site.enclosing)
+        if candidates.carriers and receiver is not None:
+            receiver = Receiver.VALUE  # what the field holds may be bound to anything
+    return BoundCall(
+        candidates.binding(),
+        receiver,
+        arguments.has_chosen,
+        candidates.carriers,
+        candidates.runs,
+        candidates.passes_receiver,
+        candidates.needs_late_pass,
+    )
+
+
+def _call_named(w: World, candidates: CallCandidates, named: Values, arguments: calls.Arguments) -> None:
+    if len(named) > 1 and any(map(_is_property, named)):
+        named = principal(named, Use.READ)
     direct: list[Value] = []
-    for value in principal(named, Use.READ) if len(named) > 1 and any(map(_is_property, named)) else named:
-        if type(value) is Ref and value.symbol.kind in DATA_KINDS and not value.symbol.unit.is_table:
-            _call_through(w, binding, value, arguments)
+    for value in named:
+        if type(value) is Ref and value.symbol.is_function:
+            direct.append(value)
         elif type(value) is Ref and value.symbol.kind in DATA_KINDS:
-            binding.add_reached(w, value, CALLS)
+            if value.symbol.unit.is_table:
+                candidates.add_reached(w, value, CALLS)
+            else:
+                _call_through(w, candidates, value, arguments)
         elif type(value) is Unknown:
-            binding.suspect(value)
+            candidates.suspect(value)
         else:
-            direct += (value,) if type(value) is Ref and value.symbol.is_function else evaluation.values_of(w, (value,))
+            direct += evaluation.values_of(w, (value,))
     if direct:
-        _call_values(w, binding, tuple(direct), arguments)
+        _call_values(w, candidates, tuple(direct), arguments)
     elif not named:
-        binding.doubt = UNKNOWN.reason
-    if modules := unit.rules.interface_modules:
-        for target in binding.targets:
+        candidates.doubt = UNKNOWN.reason
+    if candidates.doubt is None and (modules := arguments.unit.rules.interface_modules):
+        for target in candidates.targets:
             if type(target) is str and target.rsplit(".", 2)[0] in modules and target.count(".") > 1:
-                binding.doubt = binding.doubt or OpenReason.LIBRARY_INTERFACE.value
-    return binding
+                candidates.doubt = OpenReason.LIBRARY_INTERFACE
 
 
 def _is_property(value: Value) -> bool:
     return type(value) is Ref and value.symbol.kind == Kind.PROPERTY
 
 
-def _call_through(w: World, binding: Binding, carrier: Ref, arguments: calls.Arguments) -> None:
+def _call_through(w: World, candidates: CallCandidates, carrier: Ref, arguments: calls.Arguments) -> None:
     """A call of what a variable holds. Where types are checked and name no function, the variable is the target."""
-    symbol, inner = carrier.symbol, Binding()
+    symbol, inner = carrier.symbol, CallCandidates()
     _call_values(w, inner, evaluation.values_of(w, (carrier,)), arguments)
-    binding.is_deferred |= inner.is_deferred
-    binding.runs += inner.runs
+    candidates.needs_late_pass |= inner.needs_late_pass
+    candidates.runs += inner.runs
     if not w.is_late and _is_own_name(symbol, inner):
-        binding.add(symbol, INSTANTIATES if arguments.is_new else CALLS)
+        candidates.add(symbol, INSTANTIATES if arguments.is_new else CALLS)
         return
     if symbol.definition.is_symbol:
-        binding.carriers.append(symbol)
-    binding.targets |= inner.targets
-    binding.doubt = binding.doubt or inner.doubt
-    binding.is_partial |= inner.is_partial
+        candidates.carriers.append(symbol)
+    candidates.targets |= inner.targets
+    candidates.doubt = candidates.doubt or inner.doubt
+    candidates.may_lack_some |= inner.may_lack_some
 
 
-def _is_own_name(carrier: Symbol, called: Binding) -> bool:
+def _is_own_name(carrier: Symbol, called: Candidates) -> bool:
     """Whether the variable is the best name for what it holds, and no mere alias of something with a better one."""
     definition = carrier.definition
     is_constant = bool(carrier.flags & Flag.CONSTANT)
     if not definition.is_symbol or not (is_constant or carrier.unit.rules.static_types):
         return False
     made = definition.value or x.ANYTHING
-    if is_constant and made[0] == x.CALL and not (made[1][0] == x.MEMBER and made[1][2] in carrier.unit.rules.binders):
+    if (
+        is_constant
+        and type(made) is x.Call
+        and not (type(made.callee) is x.Member and made.callee.name in carrier.unit.rules.binders)
+    ):
         return True
     return not any(
         _has_name(target) or (type(target) is str and definition.type is None and not target.endswith(")"))
@@ -263,68 +268,70 @@ def _has_name(target: Target) -> bool:
     return type(target) is Symbol and target.name[:1] not in "<("
 
 
-def _call_values(w: World, binding: Binding, values: Values, arguments: calls.Arguments) -> None:
+def _call_values(w: World, candidates: CallCandidates, values: Values, arguments: calls.Arguments) -> None:
     if not values:
-        binding.doubt = binding.doubt or _UNKNOWN_VALUE
+        candidates.doubt = candidates.doubt or _UNKNOWN_VALUE
     for value in overloads.choose(w, values, arguments) if len(values) > 1 else values:
         if type(value) is Ref and value.symbol.is_function:
-            _call_function(w, binding, value, values, arguments)
+            _call_function(w, candidates, value, values, arguments)
             # An extension that only some builds have stands in for what a library gives to the others.
-            binding.is_partial |= bool(value.symbol.flags & Flag.OPEN) and arguments.unit.rules.extension_functions
+            candidates.may_lack_some |= bool(value.symbol.flags & Flag.CONDITIONAL) and value.symbol.kind != Kind.MACRO
         elif type(value) is Class:
-            _construct(w, binding, value, arguments)
+            _construct(w, candidates, value, arguments)
         elif type(value) is Outside:
             name = f"{value.name}.{arguments.unit.rules.call_member}" if value.is_instance else value.name
-            binding.targets[name] = INSTANTIATES if arguments.is_new else CALLS
+            candidates.targets[name] = INSTANTIATES if arguments.is_new else CALLS
             if value.is_instance and arguments.unit.rules.interface_modules:  # its type may be a function type
-                binding.suspect(value, _UNKNOWN_VALUE)
+                candidates.suspect(value, _UNKNOWN_VALUE)
         elif type(value) is Ref and value.symbol.kind == Kind.TYPE:
-            binding.add(value.symbol, REFERENCES)
+            candidates.add(value.symbol, REFERENCES)
         elif type(value) is Module and len(values) > 1 and arguments.unit.rules.separate_types:
             continue  # a module may share a function's name
         elif type(value) is Module:
-            _call_values(w, binding, calls.called_module(w, value), arguments)
+            _call_values(w, candidates, calls.called_module(w, value), arguments)
         elif type(value) is Given and w.is_late:
-            _call_values(w, binding, offers.given(w, value), arguments)
+            _call_values(w, candidates, offers.given(w, value), arguments)
         elif functions := calls.signatures(w, (value,)):
-            _call_values(w, binding, tuple(functions), arguments)
+            _call_values(w, candidates, tuple(functions), arguments)
         elif not (type(value) is Ref and len(values) > 1):  # a namespace may share a function's name
-            binding.suspect(value, _UNKNOWN_VALUE)
+            candidates.suspect(value, _UNKNOWN_VALUE)
 
 
-def _call_function(w: World, binding: Binding, function: Ref, namesakes: Values, arguments: calls.Arguments) -> None:
+def _call_function(
+    w: World, candidates: CallCandidates, function: Ref, namesakes: Values, arguments: calls.Arguments
+) -> None:
     is_written = function.symbol.definition.is_symbol or function.symbol.flags & Flag.IMPLIED
     if not is_written or (function.symbol.unit.is_table and function.symbol.is_nested):
         # All that is known is a function type.
         if function.given is not None and w.is_late:
             known = tuple(each for each in offers.given(w, function.given) if type(each) is not Ref or not each.given)
-            _call_values(w, binding, known, arguments)
+            _call_values(w, candidates, known, arguments)
         else:
-            binding.suspect(function.given or UNKNOWN, _UNKNOWN_VALUE)
+            candidates.suspect(function.given or UNKNOWN, _UNKNOWN_VALUE)
         return
     for body in overloads.bodies(w, function, namesakes):
         symbol = body.symbol
-        binding.add_reached(w, body, INSTANTIATES if arguments.is_new else CALLS)
-        binding.passes_receiver |= bool(symbol.flags & Flag.RECEIVER) and not calls.takes_receiver(body)
+        candidates.add_reached(w, body, INSTANTIATES if arguments.is_new else CALLS)
+        candidates.passes_receiver |= bool(symbol.flags & Flag.RECEIVER) and not calls.takes_receiver(body)
         if not symbol.unit.is_table:
-            binding.runs.append(body)
+            candidates.runs.append(body)
 
 
-def _construct(w: World, binding: Binding, value: Class, arguments: calls.Arguments) -> None:
+def _construct(w: World, candidates: CallCandidates, value: Class, arguments: calls.Arguments) -> None:
     instance, rules = value.instance, arguments.unit.rules
     kind = INSTANTIATES if arguments.is_new or rules.call_constructs or rules.constructor_member else REFERENCES
     if type(instance) is TypeVariable:
         for bound in generics.upper_bound(w, instance):
-            _construct(w, binding, Class(bound), arguments)
+            _construct(w, candidates, Class(bound), arguments)
     elif type(instance) is Outside:
-        binding.targets[instance.name] = kind
-        binding.is_partial = True
+        candidates.targets[instance.name] = kind
+        candidates.may_lack_some = True
     elif type(instance) is Instance:
         cls = instance.cls
-        binding.add(cls, kind)
+        candidates.add(cls, kind)
         if not value.is_named and not rules.static_types:
-            binding.is_partial |= cls.unit.is_table or bool(hierarchy.heirs(w, cls))
+            candidates.may_lack_some |= cls.unit.is_table or bool(hierarchy.heirs(w, cls))
         if not cls.unit.is_table and not w.is_late:
-            binding.runs += calls.constructors_for(w, cls, arguments)
+            candidates.runs += calls.constructors_for(w, cls, arguments)
     else:
-        binding.suspect(instance, _UNKNOWN_VALUE)
+        candidates.suspect(instance, _UNKNOWN_VALUE)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import cast
-
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
@@ -36,12 +34,12 @@ class Arguments:
 
     __slots__ = ("_values", "exprs", "has_chosen", "is_new", "keywords", "type_arguments", "unit", "w")
 
-    def __init__(self, w: World, unit: Unit, call: Expr) -> None:
+    def __init__(self, w: World, unit: Unit, call: x.Invocation) -> None:
         self.w, self.unit = w, unit
-        self.is_new = call[0] == x.NEW
-        self.exprs: tuple[Expr, ...] = call[2]
-        self.keywords: tuple[str, ...] = call[3]
-        self.type_arguments: tuple[Expr, ...] = call[4]
+        self.is_new = type(call) is x.New
+        self.exprs: tuple[Expr, ...] = call.arguments
+        self.keywords: tuple[str, ...] = call.keywords
+        self.type_arguments: tuple[Expr, ...] = call.type_arguments
         self.has_chosen = False
         """Whether they were used to choose among overloads."""
         self._values: dict[int, Values] = {}
@@ -49,7 +47,7 @@ class Arguments:
     @classmethod
     def of(cls, w: World, unit: Unit, *given: Values) -> Arguments:
         """The arguments of a call that the language makes by itself."""
-        arguments = cls(w, unit, (x.CALL, x.ANYTHING, (x.ANYTHING,) * len(given), (), ()))
+        arguments = cls(w, unit, x.Call(x.ANYTHING, (x.ANYTHING,) * len(given), (), ()))
         arguments._values.update(enumerate(given))
         return arguments
 
@@ -60,12 +58,12 @@ class Arguments:
 
     @property
     def is_spread(self) -> bool:
-        return any(expr[0] == x.SPREAD for expr in self.exprs)
+        return any(type(expr) is x.Spread for expr in self.exprs)
 
     def lambda_at(self, position: int) -> Symbol | None:
         """The function written in place, whose parameters take their types from this call."""
         expr = self.exprs[position]
-        symbol = self.unit.symbol(expr[1]) if expr[0] == x.DEFINED else None
+        symbol = self.unit.symbol(expr.definition) if type(expr) is x.Defined else None
         return symbol if symbol is not None and symbol.name == ANONYMOUS and symbol.is_function else None
 
     def match(self, function: Ref) -> list[int | None]:
@@ -74,13 +72,15 @@ class Arguments:
         index = len(parameters) - len(passed_parameters(function))
         taken: list[int | None] = []
         for expr in self.exprs[: len(self.exprs) - len(self.keywords)]:
-            passing = parameters[index][1] if index < len(parameters) else Passing.KEYWORD
-            if expr[0] == x.SPREAD and passing != Passing.REST:
+            passing = parameters[index].passing if index < len(parameters) else Passing.KEYWORD
+            if type(expr) is x.Spread and passing != Passing.REST:
                 index, passing = len(parameters), Passing.KEYWORD
             taken.append(None if passing in (Passing.KEYWORD, Passing.KEYWORD_REST) else index)
             index += passing < Passing.KEYWORD
         for keyword in self.keywords:
-            fits = (at for at, each in enumerate(parameters) if each[0] == keyword or each[1] == Passing.KEYWORD_REST)
+            fits = (
+                at for at, each in enumerate(parameters) if each.name == keyword or each.passing == Passing.KEYWORD_REST
+            )
             taken.append(len(parameters) - 1 if keyword == x.TRAILING and index < len(parameters) else next(fits, None))
         return taken
 
@@ -99,7 +99,7 @@ def passed_parameters(function: Ref) -> tuple[Parameter, ...]:
 
 
 def own_parameter_type(w: World, function: Symbol, index: int) -> Values:
-    declared = function.definition.parameters[index][2]
+    declared = function.definition.parameters[index].type
     return (
         UNKNOWNS
         if declared is None
@@ -111,7 +111,7 @@ def parameter_type(w: World, function: Ref, position: int) -> Values:
     """The type of what a caller passes at a position."""
     parameters = function.symbol.definition.parameters
     index = position + takes_receiver(function)
-    rest = next((at for at, each in enumerate(parameters) if each[1] == Passing.REST), len(parameters))
+    rest = next((at for at, each in enumerate(parameters) if each.passing == Passing.REST), len(parameters))
     if min(index, rest) >= len(parameters):
         return UNKNOWNS
     return generics.substitute(own_parameter_type(w, function.symbol, min(index, rest)), bindings_of(function))
@@ -174,21 +174,21 @@ def _only_abstract_method(w: World, interface: Symbol) -> str | None:
 
 def callees(w: World, unit: Unit, callee: Expr) -> Values:
     """What a call calls. `f.call(...)` and its like call `f`."""
-    if callee[0] in (x.MEMBER, x.EXTENDED) and callee[2] in unit.rules.forwarders:
-        owners = evaluation.evaluate(w, unit, callee[1])
+    if (type(callee) is x.Member or type(callee) is x.Extended) and callee.name in unit.rules.forwarders:
+        owners = evaluation.evaluate(w, unit, callee.owner)
         if owners and all(type(owner) is Ref and owner.symbol.is_function for owner in owners):
             return owners
     return evaluation.values_of(w, scopes.named(w, unit, callee, scopes.Want.CALLEE))
 
 
-def callee_of(w: World, unit: Unit, call: Expr) -> Expr:
+def callee_of(w: World, unit: Unit, call: x.Invocation) -> Expr:
     """Where a callee has several meanings, one that cannot take the arguments hides no later one."""
-    callee: Expr = call[1]
-    if callee[0] == x.FIRST_DEFINED and unit.rules.overloading:
+    callee = call.callee
+    if type(callee) is x.FirstDefined and unit.rules.overloading:
         arguments = Arguments(w, unit, call)
-        for option in callee[1]:
+        for option in callee.options:
             if any(_may_take(w, each, arguments) for each in scopes.named(w, unit, option, scopes.Want.CALLEE)):
-                return cast("Expr", option)
+                return option
     return callee
 
 
@@ -200,10 +200,10 @@ def _may_take(w: World, found: Value, arguments: Arguments) -> bool:
     return found.symbol.is_class or bool(signatures(w, evaluation.values_of(w, (found,))))
 
 
-def evaluate_call(w: World, unit: Unit, call: Expr) -> Values:
+def evaluate_call(w: World, unit: Unit, call: x.Invocation) -> Values:
     callee = callee_of(w, unit, call)
-    if callee[0] == x.MEMBER and callee[2] in unit.rules.binders:
-        if functions := signatures(w, evaluation.evaluate(w, unit, callee[1])):
+    if type(callee) is x.Member and callee.name in unit.rules.binders:
+        if functions := signatures(w, evaluation.evaluate(w, unit, callee.owner)):
             return tuple(functions)
     return result(w, callees(w, unit, callee), Arguments(w, unit, call))
 
@@ -268,7 +268,7 @@ def _outside_result(called: Outside, arguments: Arguments) -> Value:
 
 def _asked_for(w: World, arguments: Arguments) -> Values:
     """A library that is given just a class, as in `container.get(Service)`, may well answer with an instance."""
-    if len(arguments.exprs) != 1 or arguments.exprs[0][0] not in (x.LOCAL, x.NAME):
+    if len(arguments.exprs) != 1 or not isinstance(arguments.exprs[0], (x.Local, x.Name)):
         return ()
     classes = [each.instance for each in arguments[0] if type(each) is Class and each.is_named]
     return tuple(each for each in classes if type(each) is Instance and not each.cls.unit.is_table)
@@ -350,7 +350,7 @@ def _inferred(
 
 
 def _within_bound(w: World, variable: Value, values: Values) -> Values:
-    if type(variable) is TypeVariable and UNKNOWN in values and variable.symbol.definition.type is not None:
+    if type(variable) is TypeVariable and UNKNOWN in values and variable.symbol.definition.bound is not None:
         return generics.fallback(w, variable, {})
     return values
 
@@ -358,16 +358,16 @@ def _within_bound(w: World, variable: Value, values: Values) -> Values:
 def _learn(w: World, function: Ref, arguments: Arguments, learned: Filled, lambdas_before: int) -> None:
     """Infer type variables from the arguments. A lambda's types come from the others, so it counts only after them."""
     symbol, parameters = function.symbol, function.symbol.definition.parameters
-    if takes_receiver(function) and function.receiver is not None and parameters and parameters[0][2] is not None:
+    if takes_receiver(function) and function.receiver is not None and parameters and parameters[0].type is not None:
         generics.unify(w, own_parameter_type(w, symbol, 0), (function.receiver,), learned)
     inherited = dict(function.bindings) if symbol.flags & Flag.CONSTRUCTOR else {}
     taken = arguments.match(function)
     if not symbol.unit.rules.static_types and not arguments.is_spread:
-        for omitted, (_, _, declared, default) in enumerate(parameters):
-            if default == x.NOTHING and declared is not None and omitted not in taken:
+        for omitted, parameter in enumerate(parameters):
+            if parameter.default == x.NOTHING and parameter.type is not None and omitted not in taken:
                 generics.unify(w, own_parameter_type(w, symbol, omitted), (), learned)
     for position, index in enumerate(taken):
-        if index is None or parameters[index][2] is None:
+        if index is None or parameters[index].type is None:
             continue
         if position >= lambdas_before and arguments.lambda_at(position) is not None:
             continue
@@ -380,13 +380,13 @@ def _passed(w: World, function: Ref, arguments: Arguments, index: int) -> Values
     taken = arguments.match(function)
     if index in taken:
         return arguments[taken.index(index)]
-    default = function.symbol.definition.parameters[index][3]
+    default = function.symbol.definition.parameters[index].default
     if default is None or arguments.is_spread:
         return UNKNOWNS
     return evaluation.evaluate(w, function.symbol.unit, default)
 
 
-def expected_argument(w: World, unit: Unit, call: Expr, position: int) -> Values:
+def expected_argument(w: World, unit: Unit, call: x.Invocation, position: int) -> Values:
     arguments = Arguments(w, unit, call)
     called = callees(w, unit, callee_of(w, unit, call))
     groups: list[Values] = []
@@ -420,5 +420,5 @@ def _expected(w: World, function: Ref, arguments: Arguments, position: int) -> V
         return wanted
     written = arguments.lambda_at(position)
     if written is None:  # an object literal cannot be typed by what is inferred from it
-        arguments = Arguments(w, arguments.unit, (x.CALL, x.ANYTHING, (), (), arguments.type_arguments))
+        arguments = Arguments(w, arguments.unit, x.Call(x.ANYTHING, (), (), arguments.type_arguments))
     return generics.substitute(wanted, _inferred(w, function, arguments, holes, bindings_of(function), position))

@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
-from typing import Any
+from operator import attrgetter
+from typing import get_args
+
+from msgspec import Struct
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Definition
+from callsite.facts.definitions import Definition, Parameter
 from callsite.facts.expressions import Expr
 from callsite.facts.files import Interface
 from callsite.resolve import lookups
 
-# The places in an expression that hold the index of a definition.
-_DEFINITION_AT = {x.NAME: 2, x.DEFINED: 1, x.SELF: 1, x.SUPER: 1, x.PARAMETER: 1, x.PROVIDED: 1}
-_DEFINITION_AT |= {x.EXTENDED: 3, x.CONTEXT: 1}
+
+def _fields_by_meaning(kind: type[Struct]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names of the fields that hold a definition's index, and of the others. The annotations tell which."""
+    indexes = tuple(name for name, holds in kind.__annotations__.items() if holds == "DefinitionIndex")
+    return indexes, tuple(name for name in kind.__struct_fields__ if name not in indexes)
+
+
+_FIELDS = {kind: _fields_by_meaning(kind) for kind in (*get_args(Expr), Parameter)}
+_FIELDS[x.Written] = (), ("value",)  # inference ignores its form
+_NOT_COMPARED_AS_VALUES = ("index", "parent", "type_parameters", "implied_by", "members")
+"""The fields of a definition that hold indexes. Each member is a lookup of its own."""
+_compared_fields = attrgetter(*(name for name in Definition.__struct_fields__ if name not in _NOT_COMPARED_AS_VALUES))
 
 
 def changed_lookups(old: Interface | None, new: Interface | None) -> set[int]:
@@ -89,53 +101,53 @@ class _Comparison:
         return {definition.key for definition in old.definitions} - different
 
     def _same_definition(self, a: Definition, b: Definition, reached: set[str]) -> bool:
-        if (a.flags, a.is_symbol, [p[:2] for p in a.parameters]) != (
-            b.flags,
-            b.is_symbol,
-            [p[:2] for p in b.parameters],
-        ):
-            return False
-        return self._same_parts(_parts(a), _parts(b), reached)
-
-    def _same_parts(self, first: tuple[Any, ...], second: tuple[Any, ...], reached: set[str]) -> bool:
+        """Adds the keys of the definitions that it leads to, which must be the same too, to `reached`."""
         old, new = self._old, self._new
         forwards: dict[int, int] = {}
         backwards: dict[int, int] = {}
-        pending: list[tuple[Any, Any]] = [(first, second)]
+        roots = _parts(a), _parts(b)  # kept to the end, so that no id in `seen` comes to mean another object
+        pending: list[tuple[object, object]] = [roots]
         seen: set[tuple[int, int]] = set()
         while pending:
-            a, b = pending.pop()
-            if type(a) is not tuple or type(b) is not tuple:
-                if a != b:
-                    return False
-            elif len(a) != len(b):
+            one, other = pending.pop()
+            if type(one) is not type(other):
                 return False
-            elif a and (id(a), id(b)) not in seen:
-                seen.add((id(a), id(b)))
-                tag = a[0] if type(a[0]) is int and a[0] == b[0] else None
-                if tag == x.LOCAL:
-                    if forwards.setdefault(a[1], b[1]) != b[1] or backwards.setdefault(b[1], a[1]) != a[1]:
-                        return False
-                    pending.append((old.slots[a[1]], new.slots[b[1]]))
-                elif tag == x.WRITTEN:
-                    pending.append((a[1], b[1]))
-                elif tag in _DEFINITION_AT:
-                    at = _DEFINITION_AT[tag]
-                    reached.add(old.definitions[a[at]].key)
-                    pending.append((old.definitions[a[at]].key, new.definitions[b[at]].key))
-                    pending += [(a[other], b[other]) for other in range(1, len(a)) if other != at]
-                else:
-                    pending += zip(a, b, strict=True)
+            if type(one) is tuple and type(other) is tuple:
+                if len(one) != len(other):
+                    return False
+                pending += zip(one, other, strict=True)
+            elif not isinstance(one, Struct):
+                if one != other:
+                    return False
+            elif (id(one), id(other)) in seen:
+                continue
+            elif type(one) is x.Local and type(other) is x.Local:
+                if one.slot not in forwards:
+                    pending.append((old.slots[one.slot], new.slots[other.slot]))
+                paired = forwards.setdefault(one.slot, other.slot), backwards.setdefault(other.slot, one.slot)
+                if paired != (other.slot, one.slot):
+                    return False
+            else:
+                seen.add((id(one), id(other)))
+                pending += self._paired_fields(one, other, reached)
         return True
 
+    def _paired_fields(self, one: Struct, other: object, reached: set[str]) -> list[tuple[object, object]]:
+        indexes, others = _FIELDS[type(one)]
+        pairs = [(getattr(one, name), getattr(other, name)) for name in others]
+        for name in indexes:
+            key = self._old.definitions[getattr(one, name)].key
+            reached.add(key)
+            pairs.append((key, self._new.definitions[getattr(other, name)].key))
+        return pairs
 
-def _parts(definition: Definition) -> tuple[Any, ...]:
-    """Every expression in a definition, and the other definitions that it leads to, as one nest of tuples."""
-    related: list[Expr] = [(x.DEFINED, index) for index in (definition.parent, *definition.type_parameters)]
-    return (
-        tuple(related), definition.type, definition.value, definition.expected, definition.bases,
-        definition.decorators, definition.wildcards, tuple(parameter[2:] for parameter in definition.parameters),
-    )  # fmt: skip
+
+def _parts(definition: Definition) -> tuple[object, ...]:
+    """All that a definition says, with the other definitions that it leads to as expressions."""
+    indexes = [definition.parent, *definition.type_parameters]
+    if definition.implied_by is not None:
+        indexes.append(definition.implied_by)
+    return tuple(map(x.Defined, indexes)), _compared_fields(definition)
 
 
 def _spaces(interface: Interface) -> dict[int, list[str]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from typing import TypeAlias, assert_never
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
@@ -28,9 +28,106 @@ from callsite.resolve.values import (
     merge,
 )
 
+_Derived: TypeAlias = x.Refinement | x.Super | x.Past | x.Provided | x.LambdaReceiver | x.Expected
+_Stated: TypeAlias = (
+    x.Union | x.Unknown | x.Tuple | x.Written | x.Defined | x.Standard | x.First | x.Wanted | x.FirstDefined
+    | x.Extended | x.Module | x.Namespace | x.Operation | _Derived
+)  # fmt: skip
+
 
 def evaluate(w: World, unit: Unit, expr: Expr) -> Values:
-    return _EVALUATORS[expr[0]](w, unit, expr)
+    """This runs for every expression, so it tries the commonest kinds first, and hands the rest on, group by group.
+
+    The last group ends in `assert_never`, so mypy fails on a kind that no group takes.
+    """
+    if type(expr) is x.Local:
+        return _local(w, unit, expr)
+    if type(expr) is x.Member:
+        return _member(w, unit, expr)
+    if type(expr) is x.Name:
+        return values_of(w, scopes.in_scope(w, unit, expr.scope, expr.name, scopes.Want.VALUE))
+    if type(expr) is x.Call:
+        return calls.evaluate_call(w, unit, expr)
+    if type(expr) is x.Self:
+        return _self(w, unit, expr.cls)
+    if type(expr) is x.Literal:
+        return w.memo.get((unit.language, expr.class_name), _of_standard_class, w, unit, expr.class_name)
+    if type(expr) is x.Typed:
+        return _typed(w, unit, expr)
+    if type(expr) is x.ParameterValue:
+        return _parameter(w, unit, expr)
+    return _stated(w, unit, expr)
+
+
+def _stated(w: World, unit: Unit, expr: _Stated) -> Values:
+    match expr:
+        case x.Union():
+            return merge([evaluate(w, unit, option) for option in expr.options])
+        case x.Unknown():
+            return UNKNOWNS
+        case x.Tuple():
+            return _tuple_of(w, unit, tuple([evaluate(w, unit, item) for item in expr.items]))
+        case x.Written():
+            return evaluate(w, unit, expr.value)
+        case x.Defined() | x.Standard() | x.First() | x.Wanted():
+            return values_of(w, scopes.named(w, unit, expr, scopes.Want.VALUE))
+        case x.FirstDefined():
+            return evaluate(w, unit, scopes.first_defined(w, unit, expr.options, scopes.Want.VALUE)[0])
+        case x.Extended():
+            return extension_functions.read(w, unit, expr)
+        case x.Module():
+            return scopes.module(w, unit, expr.specifier)
+        case x.Namespace():
+            return (Module(InSpace(expr.name), unit),)
+        case _:
+            return _operation(w, unit, expr)
+
+
+def _operation(w: World, unit: Unit, expr: x.Operation | _Derived) -> Values:
+    match expr:
+        case x.Call() | x.New():
+            return calls.evaluate_call(w, unit, expr)
+        case x.Item():
+            return _item(w, unit, expr)
+        case x.Index():
+            return _index(w, unit, expr)
+        case x.Element():
+            return elements(w, unit, evaluate(w, unit, expr.owner))
+        case x.Spread():
+            return elements(w, unit, evaluate(w, unit, expr.operand))
+        case x.Await():
+            return merge([_awaited(unit, value) for value in evaluate(w, unit, expr.operand)])
+        case x.ClassOf():
+            return merge([_class_of(value) for value in evaluate(w, unit, expr.instance)])
+        case x.Operator():
+            operands = evaluate(w, unit, expr.operand)
+            return merge([_operated(w, unit, operand, expr.name, expr.argument_count) for operand in operands])
+        case _:
+            return _derived(w, unit, expr)
+
+
+def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
+    match expr:
+        case x.Declared():
+            return fields.assigned_or_declared(w, evaluate(w, unit, expr.value), evaluate(w, unit, expr.type))
+        case x.Narrow():
+            return narrowing.by_type(w, unit, expr)
+        case x.Guard():
+            return narrowing.by_predicate(w, unit, expr)
+        case x.Tagged():
+            return narrowing.by_tag(w, unit, expr)
+        case x.Expected():
+            return calls.expected_argument(w, unit, expr.call, expr.position)
+        case x.Super():
+            return tuple([Super(value) if type(value) is Instance else UNKNOWN for value in _self(w, unit, expr.cls)])
+        case x.Past():
+            return _past(w, unit, expr)
+        case x.Provided():
+            return _provided(w, unit, expr)
+        case x.LambdaReceiver():
+            return _lambda_receiver(w, unit, expr)
+        case _:
+            assert_never(expr)
 
 
 def vague(value: Value) -> Values:
@@ -70,8 +167,10 @@ def _held_by(w: World, symbol: Symbol) -> Values:
     if symbol.kind in DATA_KINDS:
         return fields.held_by(w, symbol)
     if symbol.kind == Kind.TYPE_PARAMETER:
-        return evaluate(w, unit, definition.value or x.ANYTHING)
-    return evaluate(w, unit, definition.type or definition.value or x.NOTHING)
+        return evaluate(w, unit, definition.default or x.ANYTHING)
+    if symbol.kind == Kind.TYPE:
+        return evaluate(w, unit, definition.target or x.NOTHING)
+    return evaluate(w, unit, definition.extended or definition.type or definition.value or x.NOTHING)
 
 
 def member_values(w: World, unit: Unit, owners: Values, name: str) -> Values:
@@ -144,63 +243,51 @@ def _picked(w: World, owner: Value, position: object) -> Values | None:
     return items[position] if items is not None and -len(items) <= position < len(items) else None
 
 
-# One evaluator for each tag
+# The kinds of expression that take more than a line
 
 
-def _local(w: World, unit: Unit, expr: Expr) -> Values:
-    held = unit.slots[expr[1]]
-    if held[0] in _SHALLOW:
-        return _EVALUATORS[held[0]](w, unit, held)
-    return w.memo.get((unit, expr[1]), _EVALUATORS[held[0]], w, unit, held)
+def _local(w: World, unit: Unit, expr: x.Local) -> Values:
+    held = unit.slots[expr.slot]
+    if type(held) in _SHALLOW:
+        return evaluate(w, unit, held)
+    return w.memo.get((unit, expr.slot), evaluate, w, unit, held)
 
 
-def _name(w: World, unit: Unit, expr: Expr) -> Values:
-    return values_of(w, scopes.named(w, unit, expr, scopes.Want.VALUE))
-
-
-def _member(w: World, unit: Unit, expr: Expr) -> Values:
-    owners = evaluate(w, unit, expr[1])
+def _member(w: World, unit: Unit, expr: x.Member) -> Values:
+    owners = evaluate(w, unit, expr.owner)
     if unit.rules.missing_member:
-        return fields.read_or_ask(w, unit, owners, expr[2])
-    return member_values(w, unit, owners, expr[2])
+        return fields.read_or_ask(w, unit, owners, expr.name)
+    return member_values(w, unit, owners, expr.name)
 
 
-def _type(w: World, unit: Unit, expr: Expr) -> Values:
-    arguments = tuple([evaluate(w, unit, argument) for argument in expr[2]])
-    return instances(w, values_of(w, scopes.named(w, unit, expr[1], scopes.Want.TYPE)), arguments)
+def _typed(w: World, unit: Unit, expr: x.Typed) -> Values:
+    arguments = tuple([evaluate(w, unit, argument) for argument in expr.arguments]) if expr.arguments else ()
+    return instances(w, values_of(w, scopes.named(w, unit, expr.name, scopes.Want.TYPE)), arguments)
 
 
-def _literal(w: World, unit: Unit, expr: Expr) -> Values:
-    return w.memo.get((unit.language, expr[1]), _type, w, unit, x.standard(expr[1]))
+def _of_standard_class(w: World, unit: Unit, name: str) -> Values:
+    return instances(w, values_of(w, scopes.standard(w, unit, name)), ())
 
 
-def _union(w: World, unit: Unit, expr: Expr) -> Values:
-    return merge([evaluate(w, unit, option) for option in expr[1]])
-
-
-def _tuple(w: World, unit: Unit, expr: Expr) -> Values:
-    return _tuple_of(w, unit, tuple([evaluate(w, unit, item) for item in expr[1]]))
-
-
-def _item(w: World, unit: Unit, expr: Expr) -> Values:
+def _item(w: World, unit: Unit, expr: x.Item) -> Values:
     groups = []
-    for owner in evaluate(w, unit, expr[1]):
+    for owner in evaluate(w, unit, expr.owner):
         is_librarys = type(owner) is Outside and not owner.carries and unit.rules.outside_results_stay_outside
-        picked = (owner,) if is_librarys else _picked(w, owner, expr[2])
+        picked = (owner,) if is_librarys else _picked(w, owner, expr.position)
         groups.append(elements(w, unit, (owner,)) if picked is None else picked)
     return merge(groups)
 
 
-def _index(w: World, unit: Unit, expr: Expr) -> Values:
+def _index(w: World, unit: Unit, expr: x.Index) -> Values:
     groups = []
-    for owner in evaluate(w, unit, expr[1]):
-        picked = _picked(w, owner, expr[2])
+    for owner in evaluate(w, unit, expr.owner):
+        picked = _picked(w, owner, expr.key)
         if picked is None and unit.rules.keys_are_members:
-            picked = _keyed(w, unit, owner, expr[2])
+            picked = _keyed(w, unit, owner, expr.key)
         elif picked is None and type(owner) is Class and owner.is_named and unit.rules.call_constructs:
             is_generic = type(owner.instance) is Instance and hierarchy.type_parameters(w, owner.instance.cls)
-            if is_generic and type(expr[2]) is tuple:  # `Box[Item]` written as a value
-                given = instances(w, evaluate(w, unit, expr[2]), ())
+            if is_generic and not isinstance(expr.key, int):  # `Box[Item]` written as a value
+                given = instances(w, evaluate(w, unit, expr.key), ())
                 picked = tuple(Class(each, is_named=True) for each in _instances(w, owner, (given,)))
         groups.append(invoke(w, unit, (owner,), unit.rules.indexing, UNKNOWNS) if picked is None else picked)
     return merge(groups)
@@ -208,8 +295,8 @@ def _index(w: World, unit: Unit, expr: Expr) -> Values:
 
 def _keyed(w: World, unit: Unit, owner: Value, key: Expr | int) -> Values | None:
     """None where the owner's `indexing` member answers."""
-    if type(key) is tuple and key[0] == x.LITERAL and key[2]:
-        found = members.of_values(w, unit, (owner,), key[2], scopes.Want.VALUE)
+    if type(key) is x.Literal and key.text:
+        found = members.of_values(w, unit, (owner,), key.text, scopes.Want.VALUE)
         if all(type(each) is Ref for each in found):
             return values_of(w, found)
     if type(owner) is not Instance:
@@ -222,24 +309,12 @@ def _keyed(w: World, unit: Unit, owner: Value, key: Expr | int) -> Values | None
     return merge([*(member_values(w, unit, (owner,), name) for name in names), UNKNOWNS])
 
 
-def _operator(w: World, unit: Unit, expr: Expr) -> Values:
-    return merge([_operated(w, unit, operand, expr[2], expr[3]) for operand in evaluate(w, unit, expr[1])])
-
-
 def _operated(w: World, unit: Unit, operand: Value, name: str, count: int) -> Values:
     if type(operand) is Instance and members.declared(w, operand.cls, name, scopes.Want.CALLEE, False):
         return invoke(w, unit, (operand,), name, *[UNKNOWNS] * count) or UNKNOWNS
     if type(operand) is Outside and not operand.carries:
         return (Outside(f"{operand.name.partition('()')[0]}()", is_instance=True),)
     return (operand,) if type(operand) in (Instance, Ref) else vague(operand)
-
-
-def _element(w: World, unit: Unit, expr: Expr) -> Values:
-    return elements(w, unit, evaluate(w, unit, expr[1]))
-
-
-def _await(w: World, unit: Unit, expr: Expr) -> Values:
-    return merge([_awaited(unit, value) for value in evaluate(w, unit, expr[1])])
 
 
 def _awaited(unit: Unit, value: Value) -> Values:
@@ -249,13 +324,13 @@ def _awaited(unit: Unit, value: Value) -> Values:
     return UNKNOWNS if is_opaque else (value,)
 
 
-def _self(w: World, unit: Unit, expr: Expr) -> Values:
-    owner = unit.symbol(expr[1])
+def _self(w: World, unit: Unit, cls: int) -> Values:
+    owner = unit.symbol(cls)
     return w.memo.get((owner, "self"), _receivers, w, owner)
 
 
 def _receivers(w: World, owner: Symbol) -> Values:
-    if owner.is_class and owner.definition.value is None:
+    if owner.is_class and owner.definition.extended is None:
         return (hierarchy.own_instance(w, owner, is_self=True),)
     return tuple(
         Instance(value.cls, value.arguments, items=value.items, is_self=True) if type(value) is Instance else value
@@ -263,28 +338,21 @@ def _receivers(w: World, owner: Symbol) -> Values:
     )
 
 
-def _super(w: World, unit: Unit, expr: Expr) -> Values:
-    return tuple([Super(value) if type(value) is Instance else UNKNOWN for value in _self(w, unit, expr)])
-
-
-def _past(w: World, unit: Unit, expr: Expr) -> Values:
-    match evaluate(w, unit, expr[1]), evaluate(w, unit, expr[2]):
+def _past(w: World, unit: Unit, expr: x.Past) -> Values:
+    match evaluate(w, unit, expr.receiver), evaluate(w, unit, expr.ancestor):
         case (Super(instance=instance),), (ancestor,):
             if (steps := hierarchy.distance(w, instance, ancestor)) is not None:
                 return (Super(instance, steps + 1),)
     return UNKNOWNS
 
 
-def _class_of(w: World, unit: Unit, expr: Expr) -> Values:
-    return merge([
-        (Class(value),) if type(value) in (Instance, TypeVariable, Outside) else vague(value)
-        for value in evaluate(w, unit, expr[1])
-    ])  # fmt: skip
+def _class_of(value: Value) -> Values:
+    return (Class(value),) if type(value) in (Instance, TypeVariable, Outside) else vague(value)
 
 
-def _parameter(w: World, unit: Unit, expr: Expr) -> Values:
-    function, position = unit.symbol(expr[1]), expr[2]
-    declared = function.definition.parameters[position][2]
+def _parameter(w: World, unit: Unit, expr: x.ParameterValue) -> Values:
+    function, position = unit.symbol(expr.function), expr.position
+    declared = function.definition.parameters[position].type
     given = Given(function, position)
     if declared is None:
         values = _contextual(w, function, position) or _inherited(w, function, position)
@@ -318,78 +386,30 @@ def _contextual(w: World, function: Symbol, position: int) -> Values:
 
 def _inherited(w: World, method: Symbol, position: int) -> Values:
     """The type that an overridden method declares for the same parameter."""
-    owner, name = method.parent, method.definition.parameters[position][0]
+    owner, name = method.parent, method.definition.parameters[position].name
     if not owner.definition.bases or not owner.is_class or method.flags & Flag.CONSTRUCTOR:
         return ()
     for found in members.declared(w, owner, method.name, scopes.Want.CALLEE, False, 1)[-1:]:
         if type(found) is Ref and found.symbol.is_function and not found.symbol.unit.is_table:
             for index, parameter in enumerate(found.symbol.definition.parameters):
-                if parameter[0] == name and parameter[2] is not None:
+                if parameter.name == name and parameter.type is not None:
                     return generics.substitute(calls.own_parameter_type(w, found.symbol, index), dict(found.bindings))
     return ()
 
 
-def _context(w: World, unit: Unit, expr: Expr) -> Values:
-    shapes = calls.signatures(w, expected_of(w, unit.symbol(expr[1])))
+def _lambda_receiver(w: World, unit: Unit, expr: x.LambdaReceiver) -> Values:
+    shapes = calls.signatures(w, expected_of(w, unit.symbol(expr.function)))
     return merge([
         generics.substitute(evaluate(w, shape.symbol.unit, receiver), dict(shape.bindings))
         for shape in shapes
-        if (receiver := shape.symbol.definition.value) is not None
+        if (receiver := shape.symbol.definition.receiver) is not None
     ])  # fmt: skip
 
 
-def _first_defined(w: World, unit: Unit, expr: Expr) -> Values:
-    return evaluate(w, unit, scopes.first_defined(w, unit, expr[1], scopes.Want.VALUE)[0])
-
-
-def _declared(w: World, unit: Unit, expr: Expr) -> Values:
-    return fields.assigned_or_declared(w, evaluate(w, unit, expr[2]), evaluate(w, unit, expr[1]))
-
-
-def _provided(w: World, unit: Unit, expr: Expr) -> Values:
-    providers = scopes.provider(w, unit.symbol(expr[1]), expr[2])
+def _provided(w: World, unit: Unit, expr: x.Provided) -> Values:
+    providers = scopes.provider(w, unit.symbol(expr.function), expr.name)
     return merge([held_by(w, each.symbol) for each in providers if type(each) is Ref]) or UNKNOWNS
 
 
-_SHALLOW = frozenset({x.NAME, x.SELF, x.LITERAL, x.UNKNOWN})
+_SHALLOW = frozenset({x.Name, x.Self, x.Literal, x.Unknown})
 """Slots that are quicker to evaluate than to remember."""
-
-_EVALUATORS: dict[int, Callable[[World, Unit, Expr], Values]] = {
-    x.UNKNOWN: lambda w, unit, expr: UNKNOWNS,
-    x.LOCAL: _local,
-    x.NAME: _name,
-    x.MEMBER: _member,
-    x.CALL: lambda w, unit, expr: calls.evaluate_call(w, unit, expr),
-    x.NEW: lambda w, unit, expr: calls.evaluate_call(w, unit, expr),
-    x.DEFINED: _name,
-    x.TYPE: _type,
-    x.LITERAL: _literal,
-    x.WRITTEN: lambda w, unit, expr: evaluate(w, unit, expr[1]),
-    x.UNION: _union,
-    x.TUPLE: _tuple,
-    x.ITEM: _item,
-    x.INDEX: _index,
-    x.ELEMENT: _element,
-    x.OPERATOR: _operator,
-    x.AWAIT: _await,
-    x.SELF: _self,
-    x.SUPER: _super,
-    x.PAST: _past,
-    x.CLASS_OF: _class_of,
-    x.PARAMETER: _parameter,
-    x.MODULE: lambda w, unit, expr: scopes.module(w, unit, expr[1]),
-    x.STANDARD: _name,
-    x.NARROW: lambda w, unit, expr: narrowing.by_type(w, unit, expr),
-    x.EXPECTED: lambda w, unit, expr: calls.expected_argument(w, unit, expr[1], expr[2]),
-    x.SPREAD: _element,
-    x.SPACE: lambda w, unit, expr: (Module(InSpace(expr[1]), unit),),
-    x.GUARD: lambda w, unit, expr: narrowing.by_predicate(w, unit, expr),
-    x.TAGGED: lambda w, unit, expr: narrowing.by_tag(w, unit, expr),
-    x.DECLARED: _declared,
-    x.PROVIDED: _provided,
-    x.FIRST_DEFINED: _first_defined,
-    x.WANTED: _name,
-    x.EXTENDED: lambda w, unit, expr: extension_functions.read(w, unit, expr),
-    x.CONTEXT: _context,
-    x.FIRST: _name,
-}

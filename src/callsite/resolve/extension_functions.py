@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Flag
-from callsite.facts.expressions import Expr
+from callsite.facts.expressions import Extended
 from callsite.facts.files import extension_space, shared_key
 from callsite.resolve import calls, evaluation, generics, members, overloads, scopes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import MISSING, Class, Outside, Ref, Value, Values, is_vague, merge
 
 
-def named(w: World, unit: Unit, expr: Expr, want: int) -> Values:
-    """What an `EXTENDED` binds to. For a callee that is every candidate, since the arguments decide among them."""
-    _, owner, name, scope, accessors = expr
-    owners = evaluation.evaluate(w, unit, owner)
+def named(w: World, unit: Unit, expr: Extended, want: int) -> Values:
+    """What an `Extended` binds to. For a callee that is every candidate, since the arguments decide among them."""
+    name, scope, accessors = expr.name, expr.scope, expr.accessors
+    owners = evaluation.evaluate(w, unit, expr.owner)
     candidates = w.memo.get((unit, scope, name, "extensions"), _in_scope, w, unit, scope, name)
     if not candidates and not accessors:
         return members.of_values(w, unit, owners, name, want)
@@ -31,13 +31,13 @@ def named(w: World, unit: Unit, expr: Expr, want: int) -> Values:
     return tuple([each for each in found if each is not MISSING]) or found
 
 
-def read(w: World, unit: Unit, expr: Expr) -> Values:
-    """The value of an `EXTENDED`. An accessor's is its result."""
+def read(w: World, unit: Unit, expr: Extended) -> Values:
+    """The value of an `Extended`. An accessor's is its result."""
     values = evaluation.values_of(w, named(w, unit, expr, scopes.Want.VALUE))
-    if not expr[4]:
+    if not expr.accessors:
         return values
     return merge([
-        calls.declared_result(w, each) if type(each) is Ref and each.symbol.name in expr[4] else (each,)
+        calls.declared_result(w, each) if type(each) is Ref and each.symbol.name in expr.accessors else (each,)
         for each in values
     ])  # fmt: skip
 

@@ -109,7 +109,7 @@ def upper_bound(w: World, variable: TypeVariable) -> Values:
 
 
 def _upper_bound(w: World, symbol: Symbol) -> Values:
-    bound = symbol.definition.type
+    bound = symbol.definition.bound
     values = UNKNOWNS if bound is None else evaluation.evaluate(w, symbol.unit, bound)
     return merge([upper_bound(w, value) if type(value) is TypeVariable else (value,) for value in values])
 
@@ -119,9 +119,9 @@ def fallback(w: World, variable: Value, filled: Filled) -> Values:
     if type(variable) is not TypeVariable:
         return UNKNOWNS
     definition = variable.symbol.definition
-    if definition.value is None and definition.type is None:
+    if definition.default is None and definition.bound is None:
         return UNKNOWNS
-    values = evaluation.held_by(w, variable.symbol) if definition.value is not None else upper_bound(w, variable)
+    values = evaluation.held_by(w, variable.symbol) if definition.default is not None else upper_bound(w, variable)
     return substitute(values, filled | {variable: UNKNOWNS})
 
 
@@ -192,7 +192,7 @@ def _unify_signatures(w: World, wanted: Ref, given: Ref, filled: Filled, depth: 
         unify(w, result, tuple(UNKNOWN if type(each) is Given else each for each in returned), filled, depth)
     learned: Filled = {}
     for position, parameter in enumerate(calls.passed_parameters(given)):
-        if parameter[2] is not None:
+        if parameter.type is not None:
             declared = calls.parameter_type(w, given, position)
             unify(w, calls.parameter_type(w, wanted, position), declared, learned, depth)
     for variable, values in learned.items():

@@ -25,6 +25,14 @@ def extended(w: World, extension: Symbol) -> list[Symbol]:
     return [value.cls for value in evaluation.held_by(w, extension) if type(value) is Instance]
 
 
+def owner(w: World, member: Symbol) -> Symbol | None:
+    """The class that a definition is a member of, wherever it is written."""
+    parent = member.parent
+    if parent.definition.extended is not None and parent.kind != Kind.MODULE:
+        return next(iter(extended(w, parent)), None)
+    return parent if parent.is_class else None
+
+
 def type_parameters(w: World, cls: Symbol) -> Values:
     definition = cls.definition
     if definition.type_parameters or not definition.bases or cls.unit.rules.static_types:

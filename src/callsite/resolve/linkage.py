@@ -27,11 +27,11 @@ def visible(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
     found = _fitting(_published(w, unit, key, others), want)
     if seen:
         chosen = seen + _bodies(w, seen, found)
-        is_sure = len(chosen) > 1 or name.isupper() or not chosen[0].flags & Flag.OPEN
+        is_sure = len(chosen) > 1 or name.isupper() or not chosen[0].flags & Flag.CONDITIONAL
     else:
-        is_header = bool(unit.definitions[0].flags & Flag.OPEN)
-        chosen = [symbol for symbol in found if is_header and symbol.unit.definitions[0].flags & Flag.OPEN]
-        is_sure = bool(chosen) and not all(symbol.flags & Flag.OPEN for symbol in chosen)
+        is_header = bool(unit.definitions[0].flags & Flag.HEADER)
+        chosen = [symbol for symbol in found if is_header and symbol.unit.definitions[0].flags & Flag.HEADER]
+        is_sure = bool(chosen) and not all(symbol.flags & Flag.CONDITIONAL for symbol in chosen)
         chosen += [symbol for symbol in found if symbol.flags & Flag.EXPORTED and symbol not in chosen]
         is_sure |= bool(space) or all(symbol.is_class for symbol in chosen)
     values = scopes.follow(w, _unhidden(chosen, want), want)
@@ -84,6 +84,6 @@ def _closure(w: World, unit: Unit) -> tuple[frozenset[str]]:
 
 
 def _includes(w: World, unit: Unit) -> tuple[Unit, ...]:
-    found = (value for expr in unit.definitions[0].bases for value in scopes.module(w, unit, expr[1]))
+    found = (value for specifier in unit.definitions[0].includes for value in scopes.module(w, unit, specifier))
     paths = (value.location.path for value in found if type(value) is Module and type(value.location) is InFile)
     return tuple(filter(None, map(w.unit, paths)))

@@ -214,7 +214,7 @@ def _in_class(w: World, ancestor: Instance, name: str, want: int, is_static: boo
     for symbol in scopes.wanted(symbols, want) if symbols else ():
         if symbol.kind == Kind.ALIAS:
             found.extend(scopes.follow(w, [symbol], want))
-        elif symbol.parent.kind == Kind.EXTENSION or (symbol.parent is not cls and symbol.parent.definition.value):
+        elif symbol.parent.kind == Kind.EXTENSION or (symbol.parent is not cls and symbol.parent.definition.extended):
             found.append(Ref(symbol, None, tuple(generics.extension_bindings(w, symbol.parent, ancestor).items())))
         else:
             found.append(Ref(symbol, None, bindings) if bindings else symbol.ref)

@@ -20,6 +20,10 @@ class TooComplex(Exception):
     """One site's inference went past a limit."""
 
 
+LIMITS = (TooComplex, RecursionError)
+"""What ends the inference of one site, and leaves it open."""
+
+
 class Entry:
     __slots__ = ("cost", "cycle", "depth", "height", "lookups", "needs", "reaches", "value")
 

@@ -3,32 +3,29 @@
 from __future__ import annotations
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Expr
 from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import UNKNOWNS, Class, Instance, Ref, TypeVariable, Value, Values, is_vague, merge
 
 
-def by_type(w: World, unit: Unit, expr: Expr) -> Values:
-    _, subject, wanted, holds = expr
-    return _narrowed(w, evaluation.evaluate(w, unit, subject), evaluation.evaluate(w, unit, wanted), holds)
+def by_type(w: World, unit: Unit, expr: x.Narrow) -> Values:
+    return _narrowed(w, evaluation.evaluate(w, unit, expr.value), evaluation.evaluate(w, unit, expr.type), expr.holds)
 
 
-def by_predicate(w: World, unit: Unit, expr: Expr) -> Values:
-    _, subject, call, holds = expr
-    values = evaluation.evaluate(w, unit, subject)
-    called = [each.symbol for each in calls.callees(w, unit, call[1]) if type(each) is Ref]
-    if not called or not called[0].flags & Flag.PREDICATE or called[0].definition.value is None:
+def by_predicate(w: World, unit: Unit, expr: x.Guard) -> Values:
+    values = evaluation.evaluate(w, unit, expr.value)
+    called = [each.symbol for each in calls.callees(w, unit, expr.call.callee) if type(each) is Ref]
+    if not called or called[0].definition.proves is None:
         return values
-    proved = evaluation.evaluate(w, called[0].unit, called[0].definition.value)
+    proved = evaluation.evaluate(w, called[0].unit, called[0].definition.proves)
     unknown = {hole: UNKNOWNS for hole in generics.holes(proved) if type(hole) is TypeVariable}
-    return _narrowed(w, values, generics.substitute(proved, dict(unknown.items())), holds)
+    return _narrowed(w, values, generics.substitute(proved, dict(unknown.items())), expr.holds)
 
 
-def by_tag(w: World, unit: Unit, expr: Expr) -> Values:
-    _, subject, name, tag, holds = expr
-    values = evaluation.evaluate(w, unit, subject)
+def by_tag(w: World, unit: Unit, expr: x.Tagged) -> Values:
+    name, tag, holds = expr.member, expr.tag, expr.holds
+    values = evaluation.evaluate(w, unit, expr.value)
     if len(values) < 2:
         return values
 
@@ -46,10 +43,12 @@ def by_tag(w: World, unit: Unit, expr: Expr) -> Values:
 
 def _tags(written: Expr) -> set[str | None]:
     """The strings and enum members that a type lists. None stands for anything else."""
-    if written[0] == x.UNION:
-        return {tag for option in written[1] for tag in _tags(option)}
-    named = written[1] if written[0] == x.TYPE else written
-    return {written[2] if written[0] == x.LITERAL else f".{named[2]}" if named[0] == x.MEMBER else None}
+    if type(written) is x.Union:
+        return {tag for option in written.options for tag in _tags(option)}
+    if type(written) is x.Literal:
+        return {written.text}
+    named = x.class_name_in(written)
+    return {f".{named.name}" if type(named) is x.Member else None}
 
 
 def _narrowed(w: World, values: Values, types: Values, holds: bool) -> Values:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias, assert_never
+
+from msgspec import Struct, json
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Passing
@@ -17,7 +20,38 @@ if TYPE_CHECKING:
 
 MAX_OFFERED = 40
 """A parameter that is given more different things than this says nothing about any one call."""
-_PLAIN_TAGS = frozenset({x.LITERAL, x.UNKNOWN, x.SPREAD})
+_PLAIN_KINDS = frozenset({x.Literal, x.Unknown, x.Spread})
+
+
+class _Passed(Struct, frozen=True, array_like=True):
+    """What a caller passes, in a form that holds in any state of the project. It is stored as JSON."""
+
+
+class _PassedClass(_Passed, frozen=True, tag="class"):
+    address: str
+
+
+class _PassedFunction(_Passed, frozen=True, tag="function"):
+    address: str
+
+
+class _PassedParameter(_Passed, frozen=True, tag="given"):
+    """Whatever the caller's own parameter is given."""
+
+    position: int
+    address: str
+
+
+class _PassedInstance(_Passed, frozen=True, tag="instance"):
+    address: str
+
+
+class _PassedContainer(_Passed, frozen=True, tag="of"):
+    standard_class: str
+    element: _Argument
+
+
+_Argument: TypeAlias = _PassedClass | _PassedFunction | _PassedParameter | _PassedInstance | _PassedContainer
 
 
 def address(symbol: Symbol) -> str:
@@ -34,36 +68,41 @@ def of_call(w: World, function: Ref, arguments: Arguments) -> Iterator[Offer]:
     symbol = function.symbol
     parameters = symbol.definition.parameters
     for position, index in enumerate(arguments.match(function)):
-        if index is None or arguments.exprs[position][0] in _PLAIN_TAGS or parameters[index][1] >= Passing.REST:
+        if (
+            index is None
+            or type(arguments.exprs[position]) in _PLAIN_KINDS
+            or parameters[index].passing >= Passing.REST
+        ):
             continue
         is_callback = False
-        if parameters[index][2] is not None:
+        if parameters[index].type is not None:
             declared = calls.own_parameter_type(w, symbol, index)
             is_callback = any(calls.is_function_type(w, each) for each in declared)
             if not is_callback and declared != (UNKNOWN,):
                 continue
         for value in arguments[position]:
             if not is_callback or type(value) is not Instance:
-                for text in _described(value):
-                    yield f"{index} {address(symbol)}", text
+                for passed in _described(value):
+                    yield f"{index} {address(symbol)}", json.encode(passed).decode()
 
 
-def _described(value: Value) -> Iterator[str]:
+def _described(value: Value) -> Iterator[_Argument]:
     """Only what can lead back into the project is worth telling."""
     if type(value) is Ref and value.given is not None:
         value = value.given
     if type(value) is Given:
-        yield f"given {value.position} {address(value.function)}"
+        yield _PassedParameter(value.position, address(value.function))
     elif type(value) is Ref:
-        if value.symbol.is_function and value.symbol.definition.is_symbol and not value.symbol.unit.is_table:
-            yield f"function - {address(value.symbol)}"
+        if value.symbol.is_function and value.symbol.is_in_graph:
+            yield _PassedFunction(address(value.symbol))
     elif type(value) is Class:
         if type(value.instance) is Instance and not value.instance.cls.unit.is_table:
-            yield f"class - {address(value.instance.cls)}"
+            yield _PassedClass(address(value.instance.cls))
     elif type(value) is Instance and not value.cls.unit.is_table:
-        yield f"instance - {address(value.cls)}"
+        yield _PassedInstance(address(value.cls))
     elif type(value) is Instance and len(value.arguments) == 1 and value.items is None and value.nesting == 1:
-        yield from (f"of {value.cls.outside_name} {text}" for each in value.arguments[0] for text in _described(each))
+        for held in value.arguments[0]:
+            yield from (_PassedContainer(value.cls.outside_name, element) for element in _described(held))
 
 
 def given(w: World, parameter: Given) -> Values:
@@ -90,8 +129,8 @@ def _offered(w: World, parameter: Given) -> Values:
     if position >= len(function.definition.parameters):
         return ()
     texts = w.offered(f"{position} {address(function)}")
-    groups = [_read(w, function, text) for text in texts] if len(texts) <= MAX_OFFERED else []
-    if (default := function.definition.parameters[position][3]) is not None:
+    groups = [_read(w, function, _decoder().decode(text)) for text in texts] if len(texts) <= MAX_OFFERED else []
+    if (default := function.definition.parameters[position].default) is not None:
         groups.append(evaluation.evaluate(w, function.unit, default))
     if function.parent.is_class and not function.flags & Flag.CONSTRUCTOR:
         # A call of the method that it overrides may run this one.
@@ -101,17 +140,27 @@ def _offered(w: World, parameter: Given) -> Values:
     return tuple(value for group in groups for value in group)
 
 
-def _read(w: World, function: Symbol, text: str) -> Values:
-    kind, detail, rest = text.split(" ", 2)
-    if kind == "of":
+@cache
+def _decoder() -> json.Decoder[_Argument]:
+    return json.Decoder(_Argument)
+
+
+def _read(w: World, function: Symbol, passed: _Argument) -> Values:
+    if isinstance(passed, _PassedContainer):
         unit = function.unit
-        cls = scopes.standard_class(w, unit, detail.removeprefix(unit.language.standard_prefix))
-        return (Instance(cls, (_read(w, function, rest),)),) if cls else ()
-    symbol = at_address(w, rest)
+        cls = scopes.standard_class(w, unit, passed.standard_class.removeprefix(unit.language.standard_prefix))
+        return (Instance(cls, (_read(w, function, passed.element),)),) if cls else ()
+    symbol = at_address(w, passed.address)
     if symbol is None:
         return ()
-    if kind == "given":
-        return (Given(symbol, int(detail), kept=True),)
-    if kind == "function":
-        return (Ref(symbol, hierarchy.own_instance(w, symbol.parent) if symbol.parent.is_class else None),)
-    return (Class(Instance(symbol), is_named=True) if kind == "class" else Instance(symbol),)
+    match passed:
+        case _PassedParameter():
+            return (Given(symbol, passed.position, kept=True),)
+        case _PassedFunction():
+            return (Ref(symbol, hierarchy.own_instance(w, symbol.parent) if symbol.parent.is_class else None),)
+        case _PassedClass():
+            return (Class(Instance(symbol), is_named=True),)
+        case _PassedInstance():
+            return (Instance(symbol),)
+        case _:
+            assert_never(passed)

@@ -98,7 +98,7 @@ def _verdict(fit: int) -> bool | None:
 
 
 def _is_variadic(function: Ref) -> bool:
-    return any(parameter[1] == Passing.REST for parameter in function.symbol.definition.parameters)
+    return any(parameter.passing == Passing.REST for parameter in function.symbol.definition.parameters)
 
 
 def _takes(function: Ref, arguments: Arguments) -> bool:
@@ -109,7 +109,7 @@ def _takes(function: Ref, arguments: Arguments) -> bool:
     required = (
         index
         for index in range(calls.takes_receiver(function), len(parameters))
-        if parameters[index][1] < Passing.REST and parameters[index][3] is None
+        if parameters[index].passing < Passing.REST and parameters[index].default is None
     )
     return None not in taken and all(index in taken for index in required)
 
@@ -219,7 +219,7 @@ def _function_fit(w: World, function: Ref, wanted: Value) -> int:
     if not function.symbol.unit.rules.overloading or not function.symbol.is_nested:
         return 0
     taken = calls.passed_parameters(function)
-    least = sum(parameter[3] is None and parameter[1] < Passing.REST for parameter in taken)
+    least = sum(parameter.default is None and parameter.passing < Passing.REST for parameter in taken)
     most = _NO if _is_variadic(function) else len(taken)
     return 0 if any(least <= len(calls.passed_parameters(shape)) <= most for shape in shapes) else _NO
 

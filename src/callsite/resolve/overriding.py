@@ -44,8 +44,8 @@ def overridden(w: World, member: Symbol) -> list[Symbol]:
 
 
 def _written(member: Symbol) -> Symbol:
-    source = member.definition.expected if member.flags & Flag.IMPLIED else None
-    return member if source is None else member.unit.symbol(source[1])
+    source = member.definition.implied_by
+    return member if source is None else member.unit.symbol(source)
 
 
 def _overridable_bodies(w: World, member: Symbol, inherited: Values) -> Values:
@@ -70,7 +70,7 @@ def _bases_of(w: World, owner: Symbol) -> Values:
     definition, rules = owner.definition, owner.unit.rules
     if not rules.bases_override:
         return ()
-    if owner.is_class and definition.value is None:
+    if owner.is_class and definition.extended is None:
         return (*hierarchy.bases(w, owner), *(evaluation.expected_of(w, owner) if definition.expected else ()))
     if (definition.bases and not owner.is_class) or not (rules.merged_declarations or rules.out_of_line_members):
         return tuple(value for base in definition.bases for value in evaluation.evaluate(w, owner.unit, base))
@@ -142,8 +142,8 @@ def protocols_met(w: World, cls: Symbol) -> Iterator[tuple[Symbol, list[tuple[Sy
 
 def _may_stand_for(own: Symbol, wanted: Symbol) -> bool:
     mine, theirs = own.definition.parameters, wanted.definition.parameters
-    is_open = any(passing in (Passing.REST, Passing.KEYWORD_REST) for _, passing, _, _ in (*mine, *theirs))
-    required = sum(default is None for _, _, _, default in mine)
+    is_open = any(each.passing in (Passing.REST, Passing.KEYWORD_REST) for each in (*mine, *theirs))
+    required = sum(each.default is None for each in mine)
     return not own.is_function or is_open or required <= len(theirs) <= len(mine)
 
 

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from callsite.facts.files import Interface
 from callsite.facts.locating import Reader
-from callsite.facts.rows import OpenRow, OutsideRow, RelationRow
+from callsite.facts.rows import OpenRow, OutsideRow, RelationRow, ResolvedSymbolRow
 
 Offer = tuple[str, str]
 """A key and a value, both opaque: something that a file tells the whole program, such as an argument that it passes."""
@@ -32,6 +32,7 @@ class Resolved:
     def __init__(self) -> None:
         self.relations: list[RelationRow] = []
         self.open_sites: list[OpenRow] = []
+        self.symbols: list[ResolvedSymbolRow] = []
         self.outside: list[OutsideRow] = []
         """The outside names that `relations` point at."""
         self.lookups = b""

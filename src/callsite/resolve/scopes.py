@@ -34,30 +34,28 @@ _ONLY_VALUES = FUNCTION_KINDS | DATA_KINDS
 
 def named(w: World, unit: Unit, expr: Expr, want: int) -> Values:
     """The definitions that a name or a member binds to. Any other expression gives its values."""
-    tag = expr[0]
-    if tag == x.LOCAL and unit.slots[expr[1]][0] == x.NAME:
-        expr, tag = unit.slots[expr[1]], x.NAME
-    if tag == x.NAME:
-        return in_scope(w, unit, expr[2], expr[1], want)
-    if tag == x.MEMBER:
-        owner = expr[1]
-        is_path = want == Want.TYPE and unit.rules.separate_types
-        owners = (
-            evaluation.values_of(w, named(w, unit, owner, Want.ANY)) if is_path else evaluation.evaluate(w, unit, owner)
-        )
-        return members.of_values(w, unit, owners, expr[2], want)
-    if tag == x.DEFINED:
-        return follow(w, [unit.symbol(expr[1])], want)
-    if tag == x.STANDARD:
-        return standard(w, unit, expr[1], want)
-    if tag == x.EXTENDED:
+    if type(expr) is x.Local and type(held := unit.slots[expr.slot]) is x.Name:
+        expr = held
+    if type(expr) is x.Name:
+        return in_scope(w, unit, expr.scope, expr.name, want)
+    if type(expr) is x.Member:
+        if want == Want.TYPE and unit.rules.separate_types:
+            owners = evaluation.values_of(w, named(w, unit, expr.owner, Want.ANY))
+        else:
+            owners = evaluation.evaluate(w, unit, expr.owner)
+        return members.of_values(w, unit, owners, expr.name, want)
+    if type(expr) is x.Defined:
+        return follow(w, [unit.symbol(expr.definition)], want)
+    if type(expr) is x.Standard:
+        return standard(w, unit, expr.name, want)
+    if type(expr) is x.Extended:
         return extension_functions.named(w, unit, expr, want)
-    if tag == x.WANTED:
-        return named(w, unit, expr[1], expr[2])
-    if tag == x.FIRST:
-        return w.memo.get((unit, expr, want), _first, w, unit, expr[1], want)
-    if tag == x.FIRST_DEFINED:
-        return first_defined(w, unit, expr[1], want)[1]
+    if type(expr) is x.Wanted:
+        return named(w, unit, expr.name, expr.want)
+    if type(expr) is x.First:
+        return w.memo.get((unit, expr, want), _first, w, unit, expr.options, want)
+    if type(expr) is x.FirstDefined:
+        return first_defined(w, unit, expr.options, want)[1]
     return evaluation.evaluate(w, unit, expr)
 
 
@@ -76,11 +74,13 @@ def first_defined(w: World, unit: Unit, options: tuple[Expr, ...], want: int) ->
 
 def _first(w: World, unit: Unit, options: tuple[Expr, ...], want: int) -> Values:
     for position, option in enumerate(options):
-        is_name = option[0] == x.NAME
-        found = _declared(w, unit, option[2], option[1], want, []) if is_name else named(w, unit, option, want)
+        if type(option) is x.Name:
+            found = _declared(w, unit, option.scope, option.name, want, [])
+        else:
+            found = named(w, unit, option, want)
         if all(value in (MISSING, UNDEFINED, UNRESOLVED) for value in found):
             continue
-        if option[0] == x.MEMBER and type(found[0]) is Outside and options[position + 1 :]:
+        if type(option) is x.Member and type(found[0]) is Outside and options[position + 1 :]:
             # A library is only presumed to have that member, so a variable of the name stays in play.
             later = _first(w, unit, options[position + 1 :], want)
             found += tuple(each for each in later if type(each) is Ref and each.symbol.kind == Kind.VARIABLE)
@@ -95,7 +95,7 @@ def follow(w: World, symbols: list[Symbol], want: int, *, among_namesakes: bool 
     if len(symbols) == 1 and symbols[0].kind != Kind.ALIAS:
         return (symbols[0].ref,)
     return merge([
-        w.memo.get((symbol, want), named, w, symbol.unit, symbol.definition.value or x.ANYTHING, want)
+        w.memo.get((symbol, want), named, w, symbol.unit, symbol.definition.target or x.ANYTHING, want)
         if symbol.kind == Kind.ALIAS else (symbol.ref,)
         for symbol in symbols
     ])  # fmt: skip
@@ -191,7 +191,7 @@ def _in_container(w: World, scope: Symbol, name: str, want: int, doubts: list[Va
         return found
     if not scope.unit.rules.implicit_receiver or not (scope.is_class or scope.kind == Kind.EXTENSION):
         return ()
-    receivers = evaluation.evaluate(w, scope.unit, (x.SELF, scope.definition.index))
+    receivers = evaluation.evaluate(w, scope.unit, x.Self(scope.definition.index))
     if scope.flags & Flag.STATIC and scope.kind == Kind.EXTENSION:
         receivers = tuple(Class(receiver) for receiver in receivers)
     found = members.of_values(w, scope.unit, receivers, name, want)

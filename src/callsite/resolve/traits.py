@@ -51,7 +51,7 @@ def _applies(w: World, impl: Symbol, subject: Value) -> bool | None:
         return is_same or (None if is_nameless else False)
     if type(target) is not TypeVariable or (type(subject) is Outside and not subject.is_instance):
         return False
-    bounds = generics.upper_bound(w, target) if target.symbol.definition.type else ()
+    bounds = generics.upper_bound(w, target) if target.symbol.definition.bound else ()
     root = hierarchy.root(w, impl)
     unmet = [b for b in bounds if hierarchy.identity(b) is not root and hierarchy.distance(w, subject, b) is None]
     if type(subject) is Instance and not subject.cls.unit.is_table:

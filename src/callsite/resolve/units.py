@@ -48,6 +48,11 @@ class Symbol:
         return self._id
 
     @property
+    def is_in_graph(self) -> bool:
+        """Whether it is an object of the project's graph."""
+        return self.definition.is_symbol and not self.unit.is_table
+
+    @property
     def outside_name(self) -> str:
         """For a definition in a table of standard types."""
         return f"{self.unit.table_prefix}{self.definition.qualified_name}"

@@ -54,7 +54,7 @@ class Unknown(Value):
     __slots__ = ("reason",)
 
     def __init__(self, reason: OpenReason) -> None:
-        self.reason = reason.value
+        self.reason = reason
 
 
 UNKNOWN = Unknown(OpenReason.UNTYPED_RECEIVER)

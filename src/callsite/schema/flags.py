@@ -23,14 +23,18 @@ class Flag:
     SETTER = 512
     """The writing half of a property."""
     PREDICATE = 1024
-    """A type guard: it returns a boolean, and `value` is the type that it proves of its first argument."""
+    """A type guard: it returns a boolean, and `proves` is the type that it proves of its first argument."""
     OPEN = 2048
-    """A class or module that may have members which the source does not show, or a function that some builds lack."""
+    """A class that may have members which the source does not show."""
     CONSTANT = 4096
     """A variable or field that is never assigned again, so that calling it calls its value, whatever its type."""
     PROVIDER = 8192
     """Gives its result to parameters of its name, as a pytest fixture does."""
     IMPLIED = 16384
-    """A method that the compiler writes, such as a getter. Its `expected` is the `DEFINED` that its calls point at."""
+    """A method that the compiler writes, such as a getter. Its calls point at its `implied_by`."""
     CONVERTS = 32768
     """A class that declares implicit conversions, so that an argument of another type may fit it."""
+    CONDITIONAL = 65536
+    """A function or a macro that some builds lack. In records it has the bit of `OPEN`."""
+    HEADER = 131072
+    """A file that is included as text, and so sees what its includers do."""

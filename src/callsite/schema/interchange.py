@@ -7,12 +7,12 @@ from hashlib import blake2b
 from typing import Any
 
 from callsite.schema.fields import KIND_FIELDS, RECORD_TYPES, Field, fields_of
+from callsite.schema.keys import ID_BYTES, id_text
 from callsite.schema.records import FORMAT_VERSION, CodeIndexSnapshot, CodeObject, CodeRelation, Record
 from callsite.schema.refusals import Refusal
 
 Json = dict[str, Any]
 
-_ID_BYTES = 8
 _ID_SCHEMA = {"type": "string", "pattern": "^[0-9a-f]{16}$"}
 _TYPE_SCHEMAS: dict[type, Json] = {
     int: {"type": "integer"},
@@ -23,10 +23,6 @@ _TYPE_SCHEMAS: dict[type, Json] = {
 }
 _RECORD_NAMES = {record_type: name for name, record_type in RECORD_TYPES.items()}
 _ENVELOPE = ("record", "id", "snapshotId")
-
-
-def id_text(object_id: int) -> str:
-    return object_id.to_bytes(_ID_BYTES, signed=True).hex()
 
 
 def to_json(record: Record, snapshot_id: str) -> Json:
@@ -45,7 +41,7 @@ def to_json(record: Record, snapshot_id: str) -> Json:
         return {"record": name, "snapshotId": snapshot_id, **body}
     site = f"{record.relation_kind} {record.in_id} {record.out_id} {record.path} {record.line} {record.column}"
     detail = f"{record.end_line} {record.end_column} {record.via} {record.field} {record.order}"
-    relation_id = blake2b(f"{site} {detail}".encode(), digest_size=_ID_BYTES).hexdigest()
+    relation_id = blake2b(f"{site} {detail}".encode(), digest_size=ID_BYTES).hexdigest()
     return {"record": name, "id": relation_id, "snapshotId": snapshot_id, **body}
 
 
@@ -119,7 +115,7 @@ def _read(field: Field, value: Any) -> Any:
 
 def _convert(field: Field, value: Any) -> Any:
     if field.is_id:
-        if len(raw := bytes.fromhex(value)) != _ID_BYTES:
+        if len(raw := bytes.fromhex(value)) != ID_BYTES:
             raise ValueError
         return int.from_bytes(raw, signed=True)
     if issubclass(field.holds, StrEnum):
@@ -138,7 +134,7 @@ def _checked(value: Any, expected: type) -> Any:
     if isinstance(value, str):
         value.encode()
     elif isinstance(value, int):
-        value.to_bytes(_ID_BYTES, signed=True)
+        value.to_bytes(ID_BYTES, signed=True)
     return value
 
 

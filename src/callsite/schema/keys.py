@@ -3,6 +3,7 @@
 from hashlib import blake2b
 
 ANONYMOUS = "<anonymous>"
+ID_BYTES = 8
 ROOT_KEY = "root:"
 
 
@@ -28,4 +29,13 @@ def outside_key(family: str, dotted_name: str) -> str:
 
 def object_id(key: str) -> int:
     """A key's row id. It is a hash, so that a worker can point at any object without asking the store."""
-    return int.from_bytes(blake2b(key.encode("utf-8", "surrogatepass"), digest_size=8).digest(), signed=True)
+    return int.from_bytes(blake2b(key.encode("utf-8", "surrogatepass"), digest_size=ID_BYTES).digest(), signed=True)
+
+
+def id_text(object_id: int) -> str:
+    """An id as JSON has it, and as a list of ids does."""
+    return object_id.to_bytes(ID_BYTES, signed=True).hex()
+
+
+def id_from_text(text: str) -> int:
+    return int.from_bytes(bytes.fromhex(text), signed=True)

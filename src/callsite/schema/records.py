@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Annotated, NamedTuple
 
 from callsite.schema.keys import object_id
-from callsite.schema.vocabulary import Confidence, OpenReason, Resolution, SymbolKind
+from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, Resolution, SymbolKind
 from callsite.schema.vocabulary import ObjectKind as Ob
 from callsite.schema.vocabulary import RelationKind as Re
 
@@ -105,6 +105,10 @@ class CodeObject(NamedTuple):
     level: Annotated[int | None, About("The depth of its heading.", Ob.SECTION)] = None
     summary: Annotated[str | None, About("What it is about.", *_PROSE, Ob.CLUSTER, Ob.PROCESS)] = None
     is_model_made: Annotated[bool | None, About("Whether a model made it, or its summary.", *_PROSE)] = None
+    owner_id: Annotated[int | None, About("The class that it is a member of, if not its parent.", Ob.SYMBOL)] = None
+    ancestor_ids: Annotated[
+        tuple[str, ...] | None, About("The ids of its ancestors in the project, in the order of lookup.", Ob.SYMBOL)
+    ] = None
 
     @property
     def id(self) -> int:
@@ -145,6 +149,7 @@ class CodeRelation(NamedTuple):
     field: Annotated[str | None, About("The note's field that declares it.", *_LINKS)] = None
     label: Annotated[str | None, About("The text that the link shows.", *_LINKS)] = None
     is_model_made: Annotated[bool | None, About("Whether a model made it.", *_LINKS)] = None
+    receiver: Annotated[Receiver | None, About("What a member is reached through.", *_CALLS, Re.REFERENCES)] = None
 
 
 class CodeOpenSite(NamedTuple):

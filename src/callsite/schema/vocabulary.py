@@ -54,6 +54,19 @@ class RelationKind(StrEnum):
     REF = "ref"
 
 
+class Receiver(StrEnum):
+    """What a member is reached through."""
+
+    SELF = "self"
+    """The instance or the class that the enclosing method runs on, whether or not it is written."""
+    SUPER = "super"
+    """The same, with members looked up past the enclosing class."""
+    CLASS = "class"
+    """A class that is named."""
+    VALUE = "value"
+    """Any other value."""
+
+
 class Resolution(StrEnum):
     """How a relation's target was found."""
 

@@ -42,7 +42,13 @@ OBJECT = Table(
     *_columns(CodeObject, without=("key",)),
     key=["id"],
     kind="object_kind",
-    indexes=["name, neighbourhood", "path", "parent_id", "stratum WHERE stratum IS NOT NULL"],
+    indexes=[
+        "name, neighbourhood",
+        "path",
+        "parent_id",
+        "owner_id WHERE owner_id IS NOT NULL",
+        "stratum WHERE stratum IS NOT NULL",
+    ],
 )
 RELATION = Table(
     "code_relation",

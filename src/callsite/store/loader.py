@@ -11,7 +11,7 @@ from callsite.schema.refusals import Refusal
 from callsite.schema.vocabulary import ObjectKind, RelationKind, Resolution
 from callsite.store import layout
 from callsite.store.layers import Layer
-from callsite.store.writer import SourceFile
+from callsite.store.row_encoding import SourceFile
 
 WITHOUT_OPEN_SITES = "imported without its undecided sites (export --whole keeps them)"
 _FROM_PARENTS = (RelationKind.CONTAINS, RelationKind.DEFINES)

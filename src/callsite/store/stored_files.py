@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
-from callsite.store.writer import SourceFile
+from callsite.store.row_encoding import SourceFile
 
 
 class StoredFiles:

@@ -6,44 +6,28 @@ import sqlite3
 import time
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from callsite.schema.keys import ROOT_KEY, file_key, object_id
 from callsite.schema.tables import Table
 from callsite.store import layout
-from callsite.store.layout import OBJECT, OPEN_SITE, POSITIONS, RELATION
+from callsite.store import row_encoding as encoding
+from callsite.store.layout import OBJECT, OPEN_SITE, RELATION
+from callsite.store.row_encoding import SourceFile, Values
 
-Row = tuple[Any, ...]
 ROOT_ID = object_id(ROOT_KEY)
 
-_SITE = ("file_id", "relation_kind", "in_id", "name", *POSITIONS)
-_BOUND = (*_SITE, "out_id", "resolution", "confidence")
-_CALL = ("arg_count", "kwarg_names", "has_spread", "passes_receiver")
-_IMPORT = ("imported_name", "alias", "is_type_only", "is_export")
-_SYMBOL = (
-    "id", "parent_id", "key", "symbol_kind", "name", "qualified_name", "name_line", "name_column", "start_line",
-    "start_column", "end_line", "end_column", "signature", "docstring", "parameters", "flags", "is_test",
-    "object_kind", "path", "language", "neighbourhood",
-)  # fmt: skip
 _FILE_OBJECT = (
     "id", "key", "object_kind", "name", "path", "parent_id", "language", "start_line", "end_line", "is_test",
     "content_hash", "unread", "docstring",
 )  # fmt: skip
 _IS_SHARED = "o.path IS NULL AND (o.symbol_kind = 'outside' OR o.object_kind = 'resource')"
+_RESOLVED_FIELDS = ", ".join(f"{column} = ?" for column in encoding.RESOLVED_SYMBOL_COLUMNS)
+_SET_RESOLVED_FIELDS = f"UPDATE code_object SET {_RESOLVED_FIELDS} WHERE id = ?"
+_UNSET_RESOLVED_FIELDS = f"""UPDATE code_object SET {_RESOLVED_FIELDS.replace("?", "NULL")}
+                             WHERE path = ? AND coalesce({", ".join(encoding.RESOLVED_SYMBOL_COLUMNS)}) IS NOT NULL"""
 _FACT_TABLES = (layout.STRING, layout.FACTS, layout.MANIFEST, layout.PUBLICATION)
 _RESOLUTION_TABLES = (OPEN_SITE, layout.LOOKUPS, layout.DEFERRED, layout.LATE_LOOKUPS)
-
-
-class SourceFile(NamedTuple):
-    """A row of `source_file`."""
-
-    id: int
-    path: str
-    language: str | None
-    content_hash: str | None
-    is_test: bool
-    is_skipped: bool
-    unread: str | None
 
 
 class FactRows(NamedTuple):
@@ -53,22 +37,21 @@ class FactRows(NamedTuple):
     """Where a suffix leaves it open, as `.h` does, the content decides."""
     interface: bytes
     body: bytes
-    symbols: list[Row]
-    strings: list[Row]
+    symbols: list[Values]
+    strings: list[Values]
     published: list[str]
     unread: str | None
     docstring: str | None
 
 
 class SiteRows(NamedTuple):
-    """One pass of the resolver over a file, as the store takes it. Relations are grouped by the columns they fill."""
+    """One pass of the resolver over a file, as the store takes it."""
 
-    plain: list[Row]
-    types: list[Row]
-    calls: list[Row]
-    imports: list[Row]
-    open_sites: list[Row]
-    outside: list[Row]
+    relations: dict[tuple[str, ...], list[Values]]
+    """By the columns that they fill."""
+    open_sites: list[Values]
+    outside: list[Values]
+    symbols: list[Values]
     lookups: bytes
     offers: list[tuple[str, str]]
     deferred: bytes
@@ -83,7 +66,7 @@ class Writer:
         self._stratum = stratum
         self._owner = ("stratum",) if stratum else ()
         self._loosened: set[int] = set()
-        self._outside_ids: set[int] = set()
+        self._outside: set[Values] = set()
         self._fingerprint = 0
 
     def add_root(self) -> None:
@@ -105,23 +88,20 @@ class Writer:
 
     def add_facts(self, file_id: int, facts: FactRows) -> None:
         self._db.execute(layout.FACTS.insert(), (file_id, facts.interface, facts.body))
-        # Parameters are NULL for what is not a function, and empty for one that takes nothing.
-        symbols = OBJECT.insert(*_SYMBOL, verb="INSERT OR IGNORE", blank=("key", "signature", "docstring"))
+        symbols = OBJECT.insert(*encoding.SYMBOL_COLUMNS, verb="INSERT OR IGNORE", blank=encoding.SYMBOL_BLANK)
         self._db.executemany(symbols, facts.symbols)
         self._db.executemany(layout.STRING.insert(verb="INSERT OR IGNORE"), facts.strings)
         self._db.executemany(layout.PUBLICATION.insert(), [(key, file_id) for key in facts.published])
 
     def add_sites(self, sites: SiteRows) -> None:
-        self._add_relations(_BOUND, sites.plain)
-        self._add_relations((*_BOUND, "is_type_only"), sites.types)
-        self._add_relations((*_BOUND, *_CALL), sites.calls)
-        self._add_relations((*_BOUND, *_IMPORT), sites.imports)
-        call = _CALL[:2]
-        self._db.executemany(OPEN_SITE.insert(*_SITE, "neighbourhood", "reason", *call, blank=call), sites.open_sites)
-        columns = ("id", "key", "object_kind", "symbol_kind", "name", "qualified_name", "language", "package")
-        unseen = [row for row in sites.outside if row[0] not in self._outside_ids]
-        self._outside_ids.update(row[0] for row in unseen)
-        self._db.executemany(OBJECT.insert(*columns, verb="INSERT OR IGNORE"), unseen)
+        for columns, rows in sites.relations.items():
+            self._add_relations(columns, rows)
+        open_site = OPEN_SITE.insert(*encoding.OPEN_SITE_COLUMNS, blank=encoding.OPEN_SITE_BLANK)
+        self._db.executemany(open_site, sites.open_sites)
+        unseen = [row for row in sites.outside if row not in self._outside]
+        self._outside.update(unseen)
+        self._db.executemany(OBJECT.insert(*encoding.OUTSIDE_COLUMNS, verb="INSERT OR IGNORE"), unseen)
+        self._db.executemany(_SET_RESOLVED_FIELDS, sites.symbols)
 
     def add_dependencies(self, file_id: int, sites: SiteRows) -> None:
         """What the pass looked up, and what it left for the late one."""
@@ -154,9 +134,10 @@ class Writer:
         self._drop_from((*_FACT_TABLES, *_RESOLUTION_TABLES), file.id)
         self._fingerprint ^= _fingerprint(file)
 
-    def drop_resolution(self, file_id: int) -> None:
-        self.drop_relations("file_id = ? AND stratum IS NULL", file_id)
-        self._drop_from(_RESOLUTION_TABLES, file_id)
+    def drop_resolution(self, file: SourceFile) -> None:
+        self.drop_relations("file_id = ? AND stratum IS NULL", file.id)
+        self._drop_from(_RESOLUTION_TABLES, file.id)
+        self._db.execute(_UNSET_RESOLVED_FIELDS, (file.path,))
 
     def drop_relations(self, condition: str, *values: object) -> None:
         chosen = f"FROM code_relation WHERE {condition}"
@@ -181,9 +162,9 @@ class Writer:
         values = f"{int(before, 16) ^ self._fingerprint:032x}", time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         self._db.execute("UPDATE code_index_snapshot SET root_fingerprint = ?, indexed_at = ?", values)
 
-    def _add_relations(self, columns: tuple[str, ...], rows: list[Row]) -> None:
+    def _add_relations(self, columns: tuple[str, ...], rows: list[Values]) -> None:
         if rows:
-            statement = RELATION.insert(*columns, *self._owner, blank=("alias",))
+            statement = RELATION.insert(*columns, *self._owner, blank=encoding.RELATION_BLANK)
             self._db.executemany(statement, [(*row, self._stratum) for row in rows] if self._stratum else rows)
 
     def _drop_from(self, tables: Sequence[Table], file_id: int) -> None:

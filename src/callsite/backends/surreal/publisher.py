@@ -14,7 +14,7 @@ from callsite.backends.surreal.connection import RecordID, Store
 from callsite.backends.surreal.full_text import search_records, search_totals
 from callsite.schema import published
 from callsite.schema.fields import fields_of
-from callsite.schema.interchange import id_text
+from callsite.schema.keys import id_text
 from callsite.schema.published import Published
 from callsite.schema.records import CodeIndexSnapshot, CodeObject, CodeRelation, CodeText, SnapshotStatus
 from callsite.store.export import TextOf, records

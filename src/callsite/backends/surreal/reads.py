@@ -14,7 +14,7 @@ from callsite.features.search.query import passes
 from callsite.graph.nodes import FILE_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads, is_storable
 from callsite.schema.flags import Flag
-from callsite.schema.interchange import id_text
+from callsite.schema.keys import id_text
 from callsite.schema.published import OBJECT, OPEN_SITE, RELATION, SEARCH_TERM, SEARCH_TEXT, SNAPSHOT, STRING, TEXT
 from callsite.schema.records import CodeIndexSnapshot
 from callsite.schema.refusals import Refusal

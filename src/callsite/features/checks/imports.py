@@ -68,9 +68,9 @@ class ImportJudge:
     def problem(self, path: str, line: int, column: int) -> str | None:
         """What is surely wrong with the import whose name is here."""
         match self._imports(path).get((line, column)):
-            case (x.MODULE, specifier):
+            case x.Module(specifier=specifier):
                 problem = self._problem(path, specifier, None)
-            case (x.MEMBER, (x.MODULE, specifier), name):
+            case x.Member(owner=x.Module(specifier=specifier), name=name):
                 problem = self._problem(path, specifier, name)
             case _:
                 return None
@@ -81,7 +81,9 @@ class ImportJudge:
         if facts is None:
             return {}
         return {
-            position(facts.body.line_starts, site[4]): site[1] for site in facts.body.sites if site[0] == Use.IMPORT
+            position(facts.body.line_starts, site.name_start): site.expr
+            for site in facts.body.sites
+            if site.use == Use.IMPORT
         }
 
     def _problem(self, path: str, specifier: str, name: str | None) -> str | None:
@@ -119,8 +121,10 @@ class ImportJudge:
             modules = [word for word in manifests.split() if f"{specifier}/".startswith(f"{word}/")]
             return bool(modules) and isinstance(self._locate(path, max(modules, key=len)), InSpace)
         # A bundler's settings may define an alias. Ours is the right reading if it serves another import.
-        sources = [expr[1] if expr[0] == x.MEMBER else expr for expr in self._imports(path).values()]
-        alike = [module[1] for module in sources if module[0] == x.MODULE and module[1][:2] == specifier[:2]]
+        sources = [expr.owner if type(expr) is x.Member else expr for expr in self._imports(path).values()]
+        alike = [
+            module.specifier for module in sources if type(module) is x.Module and module.specifier[:2] == specifier[:2]
+        ]
         return specifier.startswith(_ALIASES) and any(isinstance(self._locate(path, one), InFile) for one in alike)
 
     def _may_be_built(self, path: str, name: str, missed: list[str]) -> bool:
@@ -151,7 +155,9 @@ class ImportJudge:
         offered = [definitions[index] for index in members.get(name, ())]
         if any(one.flags & Flag.EXPORTED or not rules.explicit_exports for one in offered):
             return False
-        sources = [self._locate(path, expr[1]) if expr[0] == x.MODULE else None for expr in definitions[0].wildcards]
+        sources = [
+            self._locate(path, expr.specifier) if type(expr) is x.Module else None for expr in definitions[0].wildcards
+        ]
         is_implied = name.startswith("__") or rules.missing_member in members
         return not is_implied and all(isinstance(one, InFile) and self._lacks(one.path, name, seen) for one in sources)
 

@@ -17,11 +17,11 @@ _HTTP_METHOD = re.compile("get|post|put|patch|delete|head|options|trace|connect"
 
 
 class Arguments:
-    def __init__(self, tracer: Tracer, unit: Unit, call: Expr) -> None:
+    def __init__(self, tracer: Tracer, unit: Unit, call: x.Invocation) -> None:
         self._tracer, self._unit = tracer, unit
-        self._all: tuple[Expr, ...] = call[2]
-        self._positional = self._all[: len(self._all) - len(call[3])]
-        self._keywords = dict(zip(call[3], self._all[len(self._positional) :], strict=True))
+        self._all: tuple[Expr, ...] = call.arguments
+        self._positional = self._all[: len(self._all) - len(call.keywords)]
+        self._keywords = dict(zip(call.keywords, self._all[len(self._positional) :], strict=True))
 
     def given(self, place: Arg | None) -> list[list[Origin]]:
         """The origins of each argument in this place."""
@@ -48,8 +48,8 @@ class Arguments:
     def is_text(self, place: Arg) -> bool:
         """Whether the argument may be a string: it is no function, and nothing that a call made."""
         origins = [item for origins in self.given(place) for item in self._tracer.items(origins)]
-        is_literal = any(origin.expr[0] in (x.LITERAL, x.WRITTEN) for origin in origins)
-        return is_literal or (len(self._all) > 1 and not any(origin.is_call for origin in origins))
+        is_literal = any(isinstance(origin.expr, (x.Literal, x.Written)) for origin in origins)
+        return is_literal or (len(self._all) > 1 and not any(origin.call for origin in origins))
 
     def names(self, place: Arg | str | None) -> list[str]:
         """One for each item of a list. A function or an object of options in a name's place is no name."""
@@ -57,7 +57,10 @@ class Arguments:
             return [place]
         tracer = self._tracer
         origins = next(iter(self.given(place)), [])
-        if any(symbol_of(each.named) or (each.expr[0] == x.TYPE and each.expr[1][0] == x.DEFINED) for each in origins):
+        if any(
+            symbol_of(each.named) or (type(each.expr) is x.Typed and type(each.expr.name) is x.Defined)
+            for each in origins
+        ):
             return []
         if (items := tracer.items(origins)) != origins:
             return list(dict.fromkeys(tracer.text([item]) for item in items))
@@ -83,8 +86,8 @@ class Arguments:
         for origin in origins:
             if (symbol := symbol_of(origin.named)) is not None:
                 found[symbol] = len(origins) == 1
-            elif origin.is_call and depth:
-                found |= dict.fromkeys(self._wrapped(origin, depth - 1), False)
+            elif origin.call and depth:
+                found |= dict.fromkeys(self._wrapped(origin.unit, origin.call, depth - 1), False)
         return {symbol: is_named for symbol, is_named in found.items() if symbol.definition.is_symbol}
 
     def instances(self, origins: list[Origin]) -> list[Symbol]:
@@ -92,16 +95,16 @@ class Arguments:
         values = [value for origin in origins if origin.named is None for value in self._tracer.values(origin)]
         return [value.cls for value in values if type(value) is Instance and not value.cls.unit.is_table]
 
-    def _wrapped(self, call: Origin, depth: int) -> list[Symbol]:
+    def _wrapped(self, unit: Unit, call: x.Invocation, depth: int) -> list[Symbol]:
         """What `login_required(view)`, `View.as_view()`, `handler.bind(this)` or `Handler(db)` leads to."""
-        tracer, callee = self._tracer, call.expr[1]
-        inner = [each for expr in call.expr[2] for each in self.handlers(tracer.origins(call.unit, expr), depth)]
-        if functions := [symbol for symbol in inner if symbol.is_function or callee[0] != x.MEMBER]:
+        tracer, callee = self._tracer, call.callee
+        inner = [each for expr in call.arguments for each in self.handlers(tracer.origins(unit, expr), depth)]
+        if functions := [symbol for symbol in inner if symbol.is_function or type(callee) is not x.Member]:
             return functions
-        if callee[0] == x.MEMBER:
-            if owners := [each for origin in tracer.origins(call.unit, callee[1]) if (each := symbol_of(origin.named))]:
+        if type(callee) is x.Member:
+            if owners := [each for origin in tracer.origins(unit, callee.owner) if (each := symbol_of(origin.named))]:
                 return owners
-        return [symbol for value in tracer.callees(call.unit, call.expr) if (symbol := symbol_of(value))]
+        return [symbol for value in tracer.callees(unit, call) if (symbol := symbol_of(value))]
 
 
 def _spelled_method(name: str) -> str:

@@ -19,7 +19,7 @@ from callsite.resolve import scopes
 from callsite.resolve.units import Symbol, Unit
 from callsite.resolve.values import Instance, Module, Outside, Value
 
-_MEMBERS = (x.MEMBER, x.EXTENDED)
+_MEMBERS = (x.Member, x.Extended)
 
 
 class Node(NamedTuple):
@@ -58,11 +58,13 @@ class Matcher:
         self._open = set()
 
     def matches(self, call: Origin, decorated: Symbol | None = None) -> list[Match]:
-        callee = call.expr[1]
+        if not isinstance(call.expr, (x.Call, x.New)):
+            return []
+        callee = call.expr.callee
         found: dict[Rule, list[Node]] = {}
-        if callee[0] in _MEMBERS and self._recogniser.is_member(callee[2]):
-            for receiver in self._nodes(call.unit, callee[1]):
-                if (rule := self._recogniser.method(receiver.role, callee[2])) is not None:
+        if isinstance(callee, _MEMBERS) and self._recogniser.is_member(callee.name):
+            for receiver in self._nodes(call.unit, callee.owner):
+                if (rule := self._recogniser.method(receiver.role, callee.name)) is not None:
                     found.setdefault(rule, []).append(receiver)
         if not found:
             rules = map(self._recogniser.rule, self.tracer.callees(call.unit, call.expr))
@@ -77,7 +79,7 @@ class Matcher:
     def decorators(self, symbol: Symbol) -> list[Match]:
         file = self._program.file(symbol.unit.path)
         sites = file.decorators(symbol) if file else []
-        return [match for site in sites for match in self.matches(Origin(symbol.unit, site[1]), symbol)]
+        return [match for site in sites for match in self.matches(Origin(symbol.unit, site.expr), symbol)]
 
     def mounted(self, match: Match) -> list[str]:
         """The nodes that a call puts inside its own."""
@@ -89,8 +91,8 @@ class Matcher:
     def _modules(self, origin: Origin) -> Iterator[str]:
         """A module that is mounted, itself or by its name, stands for the loose nodes in it."""
         values: tuple[Value | None, ...] = (origin.named,)
-        if origin.expr[0] == x.LITERAL and origin.expr[2] and HOLE not in origin.expr[2]:
-            values = scopes.module(self._program.world, origin.unit, origin.expr[2])
+        if type(origin.expr) is x.Literal and origin.expr.text and HOLE not in origin.expr.text:
+            values = scopes.module(self._program.world, origin.unit, origin.expr.text)
         return (each.location.path for each in values if type(each) is Module and type(each.location) is InFile)
 
     def _subjects(self, call: Origin, rule: Rule, receivers: list[Node], decorated: Symbol | None) -> list[Node]:
@@ -117,24 +119,23 @@ class Matcher:
         return list(dict.fromkeys(found))
 
     def _nodes_of(self, origin: Origin) -> list[Node]:
-        if origin.is_call:
-            return self._returned(origin)
+        if origin.call:
+            return self._returned(origin, origin.call.callee)
         if (symbol := symbol_of(origin.named)) is not None:
             matches = self.decorators(symbol) if symbol.definition.decorators else []
             return [node for match in matches if match.rule.pattern.makes for node in match.subjects]
         if origin.named is not None and (variable := self._recogniser.variable(origin.named)) is not None:
             return [Node(f"{origin.unit.path}:{variable.name}", variable.role)]
-        if origin.expr[0] == x.MEMBER and self._recogniser.is_member(origin.expr[2]):
-            owners = self._nodes(origin.unit, origin.expr[1])
-            attributes = [(each, self._recogniser.attribute(each.role, origin.expr[2])) for each in owners]
+        if type(origin.expr) is x.Member and self._recogniser.is_member(origin.expr.name):
+            owners = self._nodes(origin.unit, origin.expr.owner)
+            attributes = [(each, self._recogniser.attribute(each.role, origin.expr.name)) for each in owners]
             return [Node(f"{owner.id}.{each.name}", each.role) for owner, each in attributes if each]
         return self._typed(origin)
 
-    def _returned(self, call: Origin) -> list[Node]:
+    def _returned(self, call: Origin, callee: Expr) -> list[Node]:
         if not (matches := self.matches(call)):
             # What a node's other methods return is the node, as in `program.description("...").command("run")`.
-            callee = call.expr[1]
-            return self._nodes(call.unit, callee[1]) if callee[0] in _MEMBERS else []
+            return self._nodes(call.unit, callee.owner) if isinstance(callee, _MEMBERS) else []
         found = []
         for match in matches:
             pattern = match.rule.pattern

@@ -22,8 +22,8 @@ from callsite.resolve.values import Class, Instance, Module, Ref, Value, Values
 
 MAX_STEPS = 2000
 """For one site."""
-_PASSED_THROUGH = frozenset({x.NARROW, x.GUARD, x.TAGGED, x.AWAIT})
-_NAMES = frozenset({x.NAME, x.MEMBER, x.DEFINED, x.MODULE, x.FIRST, x.FIRST_DEFINED, x.WANTED, x.EXTENDED})
+_PASSED_THROUGH = (x.Narrow, x.Guard, x.Tagged)
+_NAMES = (x.Name, x.Member, x.Defined, x.Module, x.First, x.FirstDefined, x.Wanted, x.Extended)
 
 
 class Origin(NamedTuple):
@@ -37,8 +37,9 @@ class Origin(NamedTuple):
     """For a name: the function, class, module or outside name."""
 
     @property
-    def is_call(self) -> bool:
-        return self.expr[0] in (x.CALL, x.NEW) and not _is_sum(self.expr)
+    def call(self) -> x.Invocation | None:
+        """The expression, if it is a call that makes something."""
+        return self.expr if isinstance(self.expr, (x.Call, x.New)) and not _summands(self.expr) else None
 
 
 def address(symbol: Symbol) -> str:
@@ -84,9 +85,9 @@ class Tracer:
         """What an object literal has under a key."""
         found = []
         for origin in origins:
-            if origin.expr[0] == x.TYPE and origin.expr[1][0] == x.DEFINED:
-                if name in (origin.unit.definitions[origin.expr[1][1]].members or ()):
-                    found += self.origins(origin.unit, (x.MEMBER, origin.expr, name))
+            if type(origin.expr) is x.Typed and type(origin.expr.name) is x.Defined:
+                if name in (origin.unit.definitions[origin.expr.name.definition].members or ()):
+                    found += self.origins(origin.unit, x.Member(origin.expr, name))
         return found
 
     def text(self, origins: list[Origin], depth: int = 8) -> str:
@@ -96,13 +97,13 @@ class Tracer:
 
     def _text(self, origin: Origin, depth: int) -> str:
         expr = origin.expr
-        if expr[0] == x.LITERAL and expr[2] is not None:
-            return str(expr[2])
-        parts = expr[2][1] if expr[0] == x.WRITTEN else (expr[1][1], *expr[2]) if _is_sum(expr) else None
+        if type(expr) is x.Literal and expr.text is not None:
+            return str(expr.text)
+        parts = expr.form.items if type(expr) is x.Written and type(expr.form) is x.Tuple else _summands(expr)
         return "".join(self.text(self.origins(origin.unit, part), depth) for part in parts) if parts else HOLE
 
-    def callees(self, unit: Unit, call: Expr) -> Values:
-        return calls.callees(self._w, unit, call[1])
+    def callees(self, unit: Unit, call: x.Invocation) -> Values:
+        return calls.callees(self._w, unit, call.callee)
 
     def values(self, origin: Origin) -> Values:
         """What the resolver makes of it."""
@@ -112,32 +113,28 @@ class Tracer:
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise TooComplex
-        tag = expr[0]
-        if tag == x.LOCAL:
-            if _is_new((unit, expr[1]), seen):
-                yield from self._follow(unit, unit.slots[expr[1]], f"{unit.path}#{expr[1]}", seen)
-        elif tag == x.UNION:
-            for option in expr[1]:
-                yield from self._follow(unit, option, holder, seen)
-        elif tag in _PASSED_THROUGH:
-            yield from self._follow(unit, expr[1], holder, seen)
-        elif tag == x.WRITTEN and expr[2][0] == x.NEW:
-            yield Origin(unit, expr[2], holder)
-        elif tag == x.DECLARED:
-            yield from self._assigned(unit, expr[2], expr[1], holder, seen)
-        elif tag in _NAMES:
+        if type(expr) is x.Local:
+            if _is_new((unit, expr.slot), seen):
+                yield from self._follow(unit, unit.slots[expr.slot], f"{unit.path}#{expr.slot}", seen)
+        elif (alternatives := _alternatives(expr)) is not None:
+            for alternative in alternatives:
+                yield from self._follow(unit, alternative, holder, seen)
+        elif type(expr) is x.Declared:
+            yield from self._assigned(unit, expr.value, expr.type, holder, seen)
+        elif isinstance(expr, _NAMES):
             for value in scopes.named(self._w, unit, expr, scopes.Want.VALUE):
                 yield from self._named(Origin(unit, expr, holder, value), seen)
-        elif tag == x.PARAMETER:
-            yield from self._passed(unit.symbol(expr[1]), expr, seen)
-        elif tag == x.ELEMENT:
-            for container in self._follow(unit, expr[1], holder, seen):
+        elif type(expr) is x.ParameterValue:
+            yield from self._passed(unit.symbol(expr.function), expr, seen)
+        elif type(expr) is x.Element:
+            for container in self._follow(unit, expr.owner, holder, seen):
                 for item in _contents(container.expr) or (x.ANYTHING,):
                     yield from self._follow(container.unit, item, "", seen)
-        elif tag == x.CALL:
-            yield from self._returned(Origin(unit, expr, holder), seen)
-        else:
+        elif type(expr) is x.Call:
             yield Origin(unit, expr, holder)
+            yield from self._returned(unit, expr, seen)
+        else:
+            yield Origin(unit, expr.form if type(expr) is x.Written and type(expr.form) is x.New else expr, holder)
 
     def _assigned(
         self, unit: Unit, value: Expr | None, declared: Expr | None, holder: str, seen: set[object]
@@ -163,29 +160,28 @@ class Tracer:
         elif _is_new(symbol, seen):
             yield from self._assigned(symbol.unit, definition.value, definition.type, address(symbol), seen)
 
-    def _passed(self, function: Symbol, parameter: Expr, seen: set[object]) -> Iterator[Origin]:
+    def _passed(self, function: Symbol, parameter: x.ParameterValue, seen: set[object]) -> Iterator[Origin]:
         """What callers give a parameter. With none in sight, it is an origin itself, and may have a type."""
-        position = parameter[2]
+        position = parameter.position
         if not _is_new((function, position), seen):
             return
         found: list[Origin] = []
         bound = Ref(function, Instance(function.parent)) if function.parent.is_class else function.ref
         for unit, call in self._program.calls_of(function.parent if function.flags & Flag.CONSTRUCTOR else function):
             takers = calls.Arguments(self._w, unit, call).match(bound)
-            passed = call[2]
-            if call[1][0] == x.EXTENDED and not position and function.flags & Flag.RECEIVER:
-                takers, passed = [0], call[1][1:2]  # an extension function's receiver
+            passed = call.arguments
+            if type(call.callee) is x.Extended and not position and function.flags & Flag.RECEIVER:
+                takers, passed = [0], (call.callee.owner,)  # an extension function's receiver
             for argument, taken in zip(passed, takers, strict=True):
                 if taken == position:
                     found += self._follow(unit, argument, "", seen)
-        if (default := function.definition.parameters[position][3]) is not None and not found:
+        if (default := function.definition.parameters[position].default) is not None and not found:
             found += self._follow(function.unit, default, "", seen)
         yield from found or [Origin(function.unit, parameter, f"{address(function)}({position})")]
 
-    def _returned(self, call: Origin, seen: set[object]) -> Iterator[Origin]:
-        """The call itself, and then what it returns if it calls a function of the project."""
-        yield call
-        for callee in self.callees(call.unit, call.expr):
+    def _returned(self, unit: Unit, call: x.Call, seen: set[object]) -> Iterator[Origin]:
+        """What a call returns, if it calls a function of the project."""
+        for callee in self.callees(unit, call):
             function = symbol_of(callee)
             if function and function.is_function and not self._is_framework(function) and _is_new(function, seen):
                 self._program.depend_on(function)
@@ -193,9 +189,20 @@ class Tracer:
                 yield from self._assigned(function.unit, definition.value, definition.type, result_of(function), seen)
 
 
-def _is_sum(expr: Expr) -> bool:
-    """`a + b`, in a language where that calls a method."""
-    return bool(expr[0] == x.CALL and expr[1][0] == x.MEMBER and expr[1][2] == "__add__")
+def _alternatives(expr: Expr) -> tuple[Expr, ...] | None:
+    """The expressions whose value this one has, unchanged. None if it makes a value of its own."""
+    if type(expr) is x.Union:
+        return expr.options
+    if isinstance(expr, _PASSED_THROUGH):
+        return (expr.value,)
+    return (expr.operand,) if type(expr) is x.Await else None
+
+
+def _summands(expr: Expr) -> tuple[Expr, ...]:
+    """The parts of `a + b`, in a language where that calls a method."""
+    if type(expr) is x.Call and type(expr.callee) is x.Member and expr.callee.name == "__add__":
+        return expr.callee.owner, *expr.arguments
+    return ()
 
 
 def _is_new(key: object, seen: set[object]) -> bool:
@@ -205,11 +212,11 @@ def _is_new(key: object, seen: set[object]) -> bool:
 
 
 def _contents(expr: Expr) -> tuple[Expr, ...]:
-    if expr[0] == x.TUPLE:
-        return tuple(expr[1])
-    if expr[0] == x.SPREAD:
-        return (expr[1],)
-    if expr[0] == x.TYPE and expr[1][0] == x.STANDARD and expr[2]:
-        last = expr[2][-1]
-        return tuple(item for item in (last[1] if last[0] == x.UNION else (last,)) if item != x.ANYTHING)
+    if type(expr) is x.Tuple:
+        return tuple(expr.items)
+    if type(expr) is x.Spread:
+        return (expr.operand,)
+    if type(expr) is x.Typed and type(expr.name) is x.Standard and expr.arguments:
+        last = expr.arguments[-1]
+        return tuple(item for item in (last.options if type(last) is x.Union else (last,)) if item != x.ANYTHING)
     return ()

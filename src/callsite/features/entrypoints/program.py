@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from callsite.facts.definitions import Flag
-from callsite.facts.expressions import ANYTHING, Expr
+from callsite.facts.expressions import ANYTHING, Invocation
 from callsite.facts.files import Body, Site, Use
 from callsite.facts.rows import position
 from callsite.features.entrypoints.rows import StoredCalls
@@ -31,44 +31,47 @@ class FileCalls:
         self.unit, self._body = unit, body
         self._sites: dict[int, list[Site]] = {}
         for site in body.sites:
-            self._sites.setdefault(site[4], []).append(site)
+            self._sites.setdefault(site.name_start, []).append(site)
 
     def at(self, line: int, column: int) -> list[Site]:
         return self._sites.get(self._body.line_starts[line - 1] + column - 1, [])
 
     def calls_within(self, outer: Site) -> list[Site]:
-        return [site for site in self._body.sites if site[0] == Use.CALL and outer[4] < site[4] < outer[6]]
+        return [
+            site for site in self._body.sites if site.use == Use.CALL and outer.name_start < site.name_start < outer.end
+        ]
 
     def place(self, site: Site) -> Place:
         starts = self._body.line_starts
-        token, start, end = (position(starts, offset) for offset in site[4:7])
-        return self.unit.path, site[3], *token, *start, *end
+        token, start, end = (position(starts, offset) for offset in (site.name_start, site.start, site.end))
+        return self.unit.path, site.name, *token, *start, *end
 
     def decorated_by(self, site: Site) -> Symbol | None:
         """A decorator or an annotation belongs to its symbol, and stands before that symbol's name."""
-        is_before = site[0] == Use.CALL and site[4] < self._names_at.get(site[2], 0)
-        return self.unit.symbol(site[2]) if is_before else None
+        is_before = site.use == Use.CALL and site.name_start < self._names_at.get(site.enclosing, 0)
+        return self.unit.symbol(site.enclosing) if is_before else None
 
     def name_of(self, symbol: Symbol) -> Place:
-        placement = next(each for each in self._body.placements if each[0] == symbol.definition.index)
-        return self.place((Use.READ, ANYTHING, placement[1], symbol.name, *placement[2:5], None))
+        placement = next(each for each in self._body.placements if each.definition == symbol.definition.index)
+        span = placement.name_start, placement.start, placement.end
+        return self.place(Site(Use.READ, ANYTHING, placement.enclosing, symbol.name, *span))
 
     def is_in_test(self, site: Site) -> bool:
-        return bool(self.unit.definitions[site[2]].flags & Flag.TEST)
+        return bool(self.unit.definitions[site.enclosing].flags & Flag.TEST)
 
     def decorators(self, symbol: Symbol) -> list[Site]:
         return self._decorators.get(symbol.definition.index, [])
 
     @cached_property
     def _names_at(self) -> dict[int, int]:
-        return {placement[0]: placement[2] for placement in self._body.placements}
+        return {placement.definition: placement.name_start for placement in self._body.placements}
 
     @cached_property
     def _decorators(self) -> dict[int, list[Site]]:
         found: dict[int, list[Site]] = {}
         for sites in self._sites.values():
             for site in filter(self.decorated_by, sites):
-                found.setdefault(site[2], []).append(site)
+                found.setdefault(site.enclosing, []).append(site)
         return found
 
 
@@ -90,8 +93,8 @@ class Program:
             self._files[path] = FileCalls(unit, Body.from_bytes(body)) if unit and body else None
         return self._files[path]
 
-    def calls_of(self, target: Symbol) -> Iterator[tuple[Unit, Expr]]:
-        return ((file.unit, site[1]) for file, site in self.uses_of(target) if site[0] == Use.CALL)
+    def calls_of(self, target: Symbol) -> Iterator[tuple[Unit, Invocation]]:
+        return ((file.unit, call) for file, site in self.uses_of(target) if (call := site.call))
 
     def uses_of(self, target: Symbol) -> Iterator[tuple[FileCalls, Site]]:
         self.world.memo.current.lookups.append(lookup_of_callers(target.id))

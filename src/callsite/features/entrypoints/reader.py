@@ -37,15 +37,15 @@ class Reader:
         return [statement for _, statement in dict.fromkeys((type(each), each) for each in said)]
 
     def _site(self, file: FileCalls, site: Site) -> Iterator[Statement]:
-        if site[0] == Use.CALL:
+        if site.use == Use.CALL:
             decorated = file.decorated_by(site)
-            for match in self._matcher.matches(Origin(file.unit, site[1]), decorated):
+            for match in self._matcher.matches(Origin(file.unit, site.expr), decorated):
                 if decorated is not None and decorated.is_class:
                     yield from self._group(match, decorated)
                 else:
                     yield from self._call(match, file, site, decorated)
-        elif site[0] == Use.IMPLEMENTS:
-            for value in scopes.named(self._w, file.unit, site[1], scopes.Want.TYPE):
+        elif site.use == Use.IMPLEMENTS:
+            for value in scopes.named(self._w, file.unit, site.expr, scopes.Want.TYPE):
                 if (framework := self._recogniser.deriver(value)) is not None:
                     yield from read_variants(self._program, self._matcher.tracer, framework, file, site)
 
@@ -63,14 +63,14 @@ class Reader:
         is_method = decorated is not None and decorated.parent.is_class and not match.receivers
         if decorated is None:
             # A router that nothing mounts is taken to be what its function returns, or what its module stands for.
-            enclosing = file.unit.symbol(site[2])
+            enclosing = file.unit.symbol(site.enclosing)
             parent = result_of(enclosing) if enclosing.is_function else file.unit.path
             yield from (Loose(node.id, parent) for node in match.receivers or match.subjects if not _is_folder(node.id))
         elif is_method and not any(name.startswith(framework.rooted) for name in names):
             yield from (Loose(node.id, self._class_node(decorated.parent)) for node in match.subjects)
         if children or not (pattern.declares or handlers):
             return
-        place, methods = file.place(site), match.arguments.methods(pattern, site[3])
+        place, methods = file.place(site), match.arguments.methods(pattern, site.name)
         fill = framework.placeholders
         filled = fill(decorated.parent.name, decorated.name) if fill and decorated and is_method else {}
         for node in match.subjects:

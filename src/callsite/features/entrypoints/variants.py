@@ -23,7 +23,7 @@ _NAMELESS = ("flatten", "external_subcommand", "skip")
 def read_variants(
     program: Program, tracer: Tracer, framework: Framework, file: FileCalls, derived: Site
 ) -> Iterator[Statement]:
-    enum = file.unit.symbol(derived[2])
+    enum = file.unit.symbol(derived.enclosing)
     for variant in _parts(enum) if enum.kind == Kind.ENUM else ():
         node, settings = address(variant), _settings(variant)
         yield Inside(node, address(enum))
@@ -42,10 +42,10 @@ def _parts(owner: Symbol) -> list[Symbol]:
 
 def _settings(variant: Symbol) -> dict[str, str | None]:
     return {
-        keyword: value[2] if value[0] == x.LITERAL else None
+        keyword: value.text if type(value) is x.Literal else None
         for call in variant.definition.decorators
-        if call[1][1] in _ATTRIBUTES
-        for keyword, value in zip(call[3], call[2], strict=True)
+        if type(call) is x.Call and type(call.callee) is x.Name and call.callee.name in _ATTRIBUTES
+        for keyword, value in zip(call.keywords, call.arguments, strict=True)
     }
 
 
@@ -68,15 +68,16 @@ def _classes(values: Values) -> Iterator[Symbol]:
 
 def _handlers(program: Program, tracer: Tracer, variant: Symbol) -> Iterator[Handled]:
     """What each arm for the variant calls. If none calls anything of the project, the functions that hold the arms."""
-    arms = [(file, site) for file, site in program.uses_of(variant) if site[0] in (Use.READ, Use.TYPE)]
+    arms = [(file, site) for file, site in program.uses_of(variant) if site.use in (Use.READ, Use.TYPE)]
     found = [
-        (function, file, call)
+        (function, file, site)
         for file, arm in arms
-        for call in file.calls_within(arm)
-        for value in tracer.callees(file.unit, call[1])
+        for site in file.calls_within(arm)
+        if site.call
+        for value in tracer.callees(file.unit, site.call)
         if (function := symbol_of(value)) and function.is_function and function.definition.is_symbol
     ]
     is_exact = len({function for function, _, _ in found}) == 1
-    for function, file, site in found or [(file.unit.symbol(arm[2]), file, arm) for file, arm in arms]:
+    for function, file, site in found or [(file.unit.symbol(arm.enclosing), file, arm) for file, arm in arms]:
         if function.is_function:
             yield Handled(address(variant), function.id, is_exact, function.unit is file.unit, file.place(site))

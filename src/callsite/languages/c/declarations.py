@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, SELF, TYPE, Expr, standard
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Self, Typed, standard
 from callsite.facts.files import Use
 from callsite.languages.c.expressions import initialize
 from callsite.languages.c.functions import function, inside, linkage
@@ -89,13 +89,13 @@ def _typedef(b: Lowering, node: Node) -> None:
         if tag is not None and b.text(tag) == b.text(found.name):  # `typedef struct node node;` adds no second thing
             b.read(found.name, Use.TYPE)
         else:
-            _alias(b, node, found.name).type = typed(b, found)
+            _alias(b, node, found.name).target = typed(b, found)
 
 
 @on("alias_declaration")
 def _using_alias(b: Lowering, node: Node) -> None:
     stands_for = type_of(b, field(node, "type"))
-    _alias(b, node, field(node, "name")).type = stands_for
+    _alias(b, node, field(node, "name")).target = stands_for
 
 
 def _alias(b: Lowering, node: Node, token: Node) -> Definition:
@@ -115,7 +115,7 @@ def _tagged(b: Lowering, node: Node, given_name: Node | None = None, span: Node 
     if name is None:
         made = b.define(Kind.CLASS, _first_declared(b, node))
         (_enumerators if is_enum else _members)(b, made, node)
-        return standard("int") if is_enum else (TYPE, (DEFINED, made.index), ())
+        return standard("int") if is_enum else Typed(Defined(made.index), ())
     qualifiers, token, arguments = path_of(name)
     with inside(b, qualifiers):
         made = b.symbol(Kind.ENUM if is_enum else Kind.CLASS, b.text(token), span or node, token, b.linkage)
@@ -123,11 +123,11 @@ def _tagged(b: Lowering, node: Node, given_name: Node | None = None, span: Node 
         type_arguments(b, arguments)
         if qualifiers:
             b.add_member(b.owner, made)
-            b.publish(b.owner.wildcards[0][1], made.name, made)
+            b.publish_beside_qualifier(b.owner, made.name, made)
         elif not (arguments and b.space == "std"):  # a library's template stays its own when it is specialised
             b.introduce(made, in_namespace=not b.is_cpp)
         (_enumerators if is_enum else _members)(b, made, node)
-    return (TYPE, (DEFINED, made.index), ())
+    return Typed(Defined(made.index), ())
 
 
 def _first_declared(b: Lowering, node: Node) -> str:
@@ -144,7 +144,7 @@ def _members(b: Lowering, made: Definition, node: Node) -> None:
             if base.type in NAMES:
                 b.add_base(made, type_of(b, base, Use.EXTENDS), b.text(path_of(base).token))
     outer, waiting = b.receiver, b.templates
-    b.receiver, b.templates = (SELF, made.index), []
+    b.receiver, b.templates = Self(made.index), []
     b.enter(made)
     lower_each(b, field(node, "body"))
     b.leave()
@@ -163,7 +163,7 @@ def _enumerators(b: Lowering, made: Definition, node: Node) -> None:
         if is_named:
             b.enter(made)
         constant = b.symbol(Kind.FIELD if is_named else Kind.VARIABLE, b.text(token), written, token, Flag.STATIC)
-        constant.type = (TYPE, (DEFINED, made.index), ()) if is_named else standard("int")
+        constant.type = Typed(Defined(made.index), ()) if is_named else standard("int")
         b.add_member(made, constant)
         b.lower(written.child_by_field_name("value"))
         if is_named:
@@ -191,7 +191,7 @@ def _template_parameter(b: Lowering, node: Node) -> Definition:
         token = next((part for part in node.children[:3] if part.type == "type_identifier"), None)
         made = b.define(Kind.TYPE_PARAMETER, "_" if token is None else b.text(token))
         default = node.child_by_field_name("default_type")
-        made.value = None if default is None else type_of(b, default)
+        made.default = None if default is None else type_of(b, default)
     else:  # a value, or a type that a concept constrains
         found = declarator(b, node.child_by_field_name("declarator"), type_of(b, node.child_by_field_name("type")))
         made = b.define(Kind.TYPE_PARAMETER, "_" if found.name is None else b.text(found.name))

@@ -6,16 +6,16 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
-    CALL,
-    FIRST,
-    LITERAL,
-    MEMBER,
-    NAME,
     NOTHING,
-    OPERATOR,
-    SPREAD,
-    TYPE,
+    Call,
     Expr,
+    First,
+    Literal,
+    Member,
+    Name,
+    Operator,
+    Spread,
+    Typed,
     standard,
     union,
 )
@@ -32,7 +32,7 @@ _FACTORIES = frozenset({"make_unique", "make_shared"})
 
 def operated(b: Lowering, operand: Expr, name: str, count: int = 0) -> Expr:
     """The result of an operator that a class may define, with `count` further operands."""
-    return (OPERATOR, b.slot(operand) if operand[0] == CALL else operand, name, count) if b.is_cpp else operand
+    return Operator(b.slot(operand) if type(operand) is Call else operand, name, count) if b.is_cpp else operand
 
 
 @on("identifier")
@@ -72,15 +72,15 @@ def _this(b: Lowering, node: Node) -> Expr:
 def _number(b: Lowering, node: Node) -> Expr:
     text = b.text(node).lower()
     if text.isdecimal():
-        return (LITERAL, "int", None)
+        return Literal("int", None)
     if not text.startswith("0x") and ("." in text or "e" in text):
-        return (LITERAL, "float" if text.endswith("f") else "double", None)
-    return ANYTHING if text.endswith(("u", "l")) or len(text) > 9 else (LITERAL, "int", None)
+        return Literal("float" if text.endswith("f") else "double", None)
+    return ANYTHING if text.endswith(("u", "l")) or len(text) > 9 else Literal("int", None)
 
 
 @on("char_literal")
 def _character(b: Lowering, node: Node) -> Expr:
-    return (LITERAL, "char", None)
+    return Literal("char", None)
 
 
 @on("true", "false")
@@ -114,7 +114,7 @@ def _last(b: Lowering, node: Node) -> Expr:
 @on("parameter_pack_expansion")
 def _pack(b: Lowering, node: Node) -> Expr:
     b.lower(node.children[0])
-    return (SPREAD, ANYTHING)
+    return Spread(ANYTHING)
 
 
 @on("unary_expression")
@@ -148,9 +148,9 @@ def _binary(b: Lowering, node: Node) -> Expr:
         sign, right = field(link, "operator").type, b.lower(link.children[-1])
         if sign in _COMPARISONS:
             value = BOOL
-        elif value[0] == LITERAL and sign != "<<":
+        elif type(value) is Literal and sign != "<<":
             value = right
-        elif value[0] != OPERATOR or value[2] != f"operator{sign}":
+        elif type(value) is not Operator or value.name != f"operator{sign}":
             value = operated(b, value, f"operator{sign}", 1)
     return value
 
@@ -220,7 +220,7 @@ def arguments_of(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
         return ()
     values = tuple([b.lower(part) for part in operands(node)])
     is_whole = not node.has_error and not (b.in_macro and "__VA_ARGS__" in b.text(node))
-    return values if is_whole else ((SPREAD, ANYTHING),)
+    return values if is_whole else (Spread(ANYTHING),)
 
 
 @on("call_expression")
@@ -236,8 +236,8 @@ def _call(b: Lowering, node: Node) -> Expr:
         path = path_of(function)
         callee, written = named_by(b, path), path.arguments
         token = None if callee is ANYTHING else path.token
-        if b.in_macro and b.is_cpp and callee[0] == NAME:  # it may be a method where the macro is used
-            callee = (FIRST, (callee, ANYTHING))
+        if b.in_macro and b.is_cpp and type(callee) is Name:  # it may be a method where the macro is used
+            callee = First((callee, ANYTHING))
     else:
         callee = b.lower(function)
     name = "" if token is None else b.text(token)
@@ -257,8 +257,8 @@ def construct(b: Lowering, span: Node, written: Node, arguments: tuple[Expr, ...
     if path.token.type != "type_identifier" or is_parameter:
         return type_of(b, written)
     made = type_of(b, written, None)
-    if made[0] == TYPE:
-        b.call(span, path.token, made[1], arguments, (), made[2], new=True)
+    if type(made) is Typed:
+        b.call(span, path.token, made.name, arguments, (), made.arguments, new=True)
     return made
 
 
@@ -296,7 +296,7 @@ def initialize(b: Lowering, node: Node, wanted: Expr) -> Expr:
         for designator in part.children_by_field_name("designator"):
             if designator.type in ("field_designator", "field_identifier"):
                 token = designator.children[-1] if designator.child_count else designator
-                target = (MEMBER, target, b.text(token))
+                target = Member(target, b.text(token))
                 if not b.is_argument(b.text(token)):
                     b.site(Use.WRITE, target, token, designator)
             else:

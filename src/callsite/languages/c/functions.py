@@ -9,7 +9,20 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, FIRST, MEMBER, NAME, NEW, SELF, SPACE, TYPE, Expr, union
+from callsite.facts.expressions import (
+    ANYTHING,
+    ClassOf,
+    Expr,
+    First,
+    Member,
+    Name,
+    Namespace,
+    New,
+    Self,
+    Standard,
+    Typed,
+    union,
+)
 from callsite.facts.files import Use
 from callsite.languages.c.expressions import arguments_of
 from callsite.languages.c.lowering import Lowering, has_word, on
@@ -62,8 +75,8 @@ def function(b: Lowering, node: Node, found: Declarator) -> None:
             b.read(token.children[-1], Use.TYPE)
         if is_method:
             b.add_member(owner, made, "<new>" if flags & Flag.CONSTRUCTOR else name)
-        if owner.kind == Kind.EXTENSION:  # what qualifies it may as well be a namespace
-            b.publish(owner.wildcards[0][1], name, made)
+        if owner.kind == Kind.EXTENSION:
+            b.publish_beside_qualifier(owner, name, made)
         elif not is_method:
             b.introduce(made, in_namespace=True)
         made.type = None if found.type is INFERRED else found.type
@@ -96,8 +109,9 @@ def _method_flags(b: Lowering, node: Node, signature: Node, name: str) -> int:
 def _converts(b: Lowering, node: Node, made: Definition) -> bool:
     if made.flags & Flag.CONSTRUCTOR:
         written = made.parameters
-        is_copy = bool(written) and (written[0][2] or ANYTHING)[1:2] == ((NAME, made.name, made.parent),)
-        takes_one = bool(written) and all(parameter[3] is not None for parameter in written[1:])
+        first = written[0].type if written else None
+        is_copy = type(first) is Typed and first.name == Name(made.name, made.parent)
+        takes_one = bool(written) and all(parameter.default is not None for parameter in written[1:])
         return takes_one and not is_copy and not has_word(b, node, "explicit")
     return made.name.startswith("operator ") and not has_word(b, node, "explicit")
 
@@ -127,11 +141,12 @@ def _initializer(b: Lowering, node: Node) -> None:
     path, arguments = path_of(node.children[0]), arguments_of(b, operands(node)[-1])
     name = b.text(path.token)
     owner = b.definitions[b.owner.parent]
-    bases = [base[1][-1 if base[1][0] == MEMBER else 1] for base in owner.bases if base[0] == TYPE]
+    names = [base.name for base in owner.bases if type(base) is Typed]
+    bases = [named.name for named in names if isinstance(named, (Member, Name, Standard))]
     if path.qualifiers or path.arguments or name in (owner.name, *bases):
-        b.site(Use.CALL, (NEW, named_by(b, path, is_type=True), arguments, (), ()), path.token, node)
+        b.site(Use.CALL, New(named_by(b, path, is_type=True), arguments, (), ()), path.token, node)
     else:
-        b.site(Use.WRITE, (NAME, name, b.scope.container), path.token, node)
+        b.site(Use.WRITE, Name(name, b.scope.container), path.token, node)
 
 
 @contextmanager
@@ -146,8 +161,11 @@ def inside(b: Lowering, qualifiers: list[Node | None]) -> Iterator[None]:
             continue
         _, token, arguments = path_of(part)
         space = f"{space}::{b.text(token)}".removeprefix("::")
-        extension = _extend(b, b.text(token), named[1] if arguments and named[1][0] == TYPE else (TYPE, named, ()))
-        extension.wildcards, depth = ((SPACE, space),), depth + 1
+        extended: Expr = Typed(named, ())
+        if arguments and type(named) is ClassOf and type(named.instance) is Typed:
+            extended = named.instance
+        extension = _extend(b, b.text(token), extended)
+        extension.wildcards, depth = (Namespace(space),), depth + 1
         if arguments and b.templates:
             extension.type_parameters = b.templates.pop(0)
     try:
@@ -160,7 +178,7 @@ def inside(b: Lowering, qualifiers: list[Node | None]) -> Iterator[None]:
 
 def _extend(b: Lowering, name: str, extended: Expr) -> Definition:
     extension = b.define(Kind.EXTENSION, name)
-    extension.value, b.receiver = extended, (SELF, extension.index)
+    extension.extended, b.receiver = extended, Self(extension.index)
     b.enter(extension)
     return extension
 
@@ -179,7 +197,7 @@ def macro_function(b: Lowering, code: Node) -> None:
     outer = b.receiver
     has_fixture = b.is_cpp and bool(words) and _FIXTURE_MACRO.search(macro) is not None
     if has_fixture:
-        _extend(b, words[0], (TYPE, (FIRST, (b.type_name(words[0]), ANYTHING)), ()))
+        _extend(b, words[0], Typed(First((b.type_name(words[0]), ANYTHING)), ()))
         name = name.removeprefix(f"{words[0]}_")
     made = b.define(Kind.FUNCTION, name, flags=Flag.TEST if is_test else 0)
     if header:

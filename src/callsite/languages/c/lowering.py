@@ -8,8 +8,8 @@ from bisect import bisect_left
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, Definition, Flag
-from callsite.facts.expressions import ANYTHING, CALL, FIRST, MEMBER, NAME, SPREAD, Expr, standard
-from callsite.facts.files import Use
+from callsite.facts.expressions import ANYTHING, Call, Expr, First, Member, Name, Namespace, Spread, standard
+from callsite.facts.files import Placement, Site, Use
 from callsite.languages.builder import MAX_DOCSTRING, MAX_SIGNATURE, Builder
 from callsite.languages.c.outline import KEYWORDS, is_macro_like
 from callsite.languages.c.rules import POINTER, RULES
@@ -72,7 +72,13 @@ class Lowering(Builder):
         """Make a symbol of a definition that the grammar did not see."""
         made.is_symbol = True
         signature, docstring = signature[:MAX_SIGNATURE], docstring and docstring[:MAX_DOCSTRING]
-        self._placements.append((made.index, 0, name_at, start, end, signature, docstring))
+        self._placements.append(Placement(made.index, 0, name_at, start, end, signature, docstring))
+
+    def publish_beside_qualifier(self, extension: Definition, name: str, made: Definition) -> None:
+        """What qualifies a definition's name may as well be a namespace, so it is published there too."""
+        match extension.wildcards:
+            case (Namespace(name=namespace), *_):
+                self.publish(namespace, name, made)
 
     def is_argument(self, name: str) -> bool:
         """Whether the name is a parameter of the template or the macro that is being lowered."""
@@ -107,7 +113,7 @@ class Lowering(Builder):
         """A name that nothing declares is a library's if it looks like a constant. Otherwise it is more often a word
         that a macro gives a meaning to, and so stays open."""
         value = self.name(name)
-        return (FIRST, (value, ANYTHING)) if value[0] == NAME and not name.isupper() else value
+        return First((value, ANYTHING)) if type(value) is Name and not name.isupper() else value
 
     # Code that has no tree
 
@@ -127,15 +133,15 @@ class Lowering(Builder):
     def _word(self, name: str, start: int, is_call: bool, is_free: bool) -> None:
         if name in _RESERVED or _EXTENSION.fullmatch(name) or (is_free and self.scope.find(name)):
             return
-        value: Expr = (MEMBER, ANYTHING, name)
+        value: Expr = Member(ANYTHING, name)
         if is_free:
             value = self.name(name) if is_call or is_macro_like(name.encode()) else self.value_named(name)
-        use, expr = (Use.CALL, (CALL, value, ((SPREAD, ANYTHING),), (), ())) if is_call else (Use.READ, value)
-        self.sites.append((use, expr, self.enclosing, name, start, start, start + len(name), None))
+        use, expr = (Use.CALL, Call(value, (Spread(ANYTHING),), (), ())) if is_call else (Use.READ, value)
+        self.sites.append(Site(use, expr, self.enclosing, name, start, start, start + len(name)))
 
     def recover_calls(self, offset: int, code: bytes, first_site: int) -> None:
         """Add the calls in a body that the grammar took for something else, as it does around macros."""
-        seen = sorted(site[4] for site in self.sites[first_site:])
+        seen = sorted(site.name_start for site in self.sites[first_site:])
         for found in _CALL.finditer(code):
             start, name = offset + found.start(), found[1].decode()
             at = bisect_left(seen, start)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, MODULE
-from callsite.facts.files import Use
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, Module
+from callsite.facts.files import ImportDetail, Site, Use
 from callsite.languages.c.lowering import Lowering
 from callsite.languages.c.preprocessor import Directive, Source
 from callsite.languages.fragments import parse_fragment
@@ -49,16 +49,16 @@ def _guard(directives: list[Directive]) -> list[Directive]:
 
 
 def _include(b: Lowering, directive: Directive, specifier: str) -> None:
-    included, name = (MODULE, specifier), specifier[1:]
-    b.module.bases += (included,)
+    included, name = Module(specifier), specifier[1:]
+    b.module.includes += (specifier,)
     end = directive.rest_start + len(directive.rest.rstrip())
-    detail = (name, None, False, False)
-    b.sites.append((Use.IMPORT, included, 0, name, directive.rest_start + 1, directive.start, end, detail))
+    detail = ImportDetail(name, None, False, False)
+    b.sites.append(Site(Use.IMPORT, included, 0, name, directive.rest_start + 1, directive.start, end, detail))
 
 
 def _define(b: Lowering, directive: Directive, header: re.Match[bytes], *, is_conditional: bool) -> None:
     start = directive.rest_start
-    flags = (Flag.CONSTANT if header[2] is None else 0) | (Flag.OPEN if is_conditional else 0)
+    flags = (Flag.CONSTANT if header[2] is None else 0) | (Flag.CONDITIONAL if is_conditional else 0)
     made = b.define(Kind.MACRO, header[1].decode(), flags=flags)
     shown = directive.rest if header[2] is None else header[0]
     signature = "#define " + " ".join(shown.decode(errors="replace").split())[:120]
@@ -68,7 +68,7 @@ def _define(b: Lowering, directive: Directive, header: re.Match[bytes], *, is_co
     b.enter(made)
     for written in (header[2] or b"").decode(errors="replace").replace(" ", "").split(",") if header[2] else ():
         name = written.strip().removesuffix("...") or "__VA_ARGS__"
-        value = b.add_parameter((name, Passing.REST if "..." in written else Passing.POSITION, None, None))
+        value = b.add_parameter(Parameter(name, Passing.REST if "..." in written else Passing.POSITION, None, None))
         for key in (name, b.type_key(name)):
             b.declare(key, value, fixed=True)
     _body(b, made, start + header.end(), directive.rest[header.end() :])
@@ -104,7 +104,7 @@ def _body(b: Lowering, macro: Definition, start: int, code: bytes) -> None:
         b.return_to(macro)
         b.scan(start, bytes(Source(code).bare), is_sure=False)
     b.in_macro = False
-    b.sites[first_site:] = [site for site in b.sites[first_site:] if site[3]]
+    b.sites[first_site:] = [site for site in b.sites[first_site:] if site.name]
     if b"(" in code:
         b.recover_calls(start, bytes(Source(code).bare) if b'"' in code else code, first_site)
 

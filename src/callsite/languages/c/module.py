@@ -7,8 +7,8 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import SPACE, Expr
-from callsite.facts.files import FileFacts, Use
+from callsite.facts.expressions import Expr, Namespace
+from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.c.declarations import lower_each
 from callsite.languages.c.decorations import Decorations
 from callsite.languages.c.lowering import Lowering, on
@@ -31,8 +31,8 @@ def lower_module(path: str, text: str) -> FileFacts:
     b.bare, b.headers = bytes(source.bare), decorations.headers
     unparsed = [(*each, True) for each in decorations.removed] + [(*each, False) for each in source.dropped]
     b.unparsed = sorted(unparsed, reverse=True)
-    b.module.wildcards = () if b.is_table else ((SPACE, ""),)
-    b.module.flags = 0 if path.lower().endswith(_COMPILED) else Flag.OPEN  # a header sees what its includers do
+    b.module.wildcards = () if b.is_table else (Namespace(""),)
+    b.module.flags = 0 if path.lower().endswith(_COMPILED) else Flag.HEADER
     lower_directives(b, source.directives)
     _guess_namespaces(b, decorations.removed)
 
@@ -42,7 +42,7 @@ def lower_module(path: str, text: str) -> FileFacts:
 
     b.lower_file(b.grammar.parse(bytes(source.code)), lower)
     b.catch_up(len(b.source))
-    b.sites = [site for site in b.sites if site[3]]  # the grammar makes up a name where it misses one
+    b.sites = [site for site in b.sites if site.name]  # the grammar makes up a name where it misses one
     if b.is_table:
         _define_primitives(b)
     return b.finish()
@@ -60,12 +60,12 @@ def _guess_namespaces(b: Lowering, macros: list[tuple[int, bytes]]) -> None:
     """What follows `FMT_BEGIN_NAMESPACE` is global to us, and is `fmt::` to its users."""
     opened = {found[1].decode().lower() for _, code in macros if (found := _OPENS_NAMESPACE.fullmatch(code))}
     for name in sorted(opened):
-        _alias(b, name, (SPACE, ""))
+        _alias(b, name, Namespace(""))
 
 
 def _alias(b: Lowering, name: str, target: Expr) -> None:
     made = b.define(Kind.ALIAS, name)
-    made.value = target
+    made.target = target
     b.introduce(made)
 
 
@@ -88,7 +88,7 @@ def _namespace(b: Lowering, node: Node) -> None:
     written, outer = node.child_by_field_name("name"), (b.space, b.linkage)
     names = [] if written is None else [b.text(part) for part in _parts(written)]
     if node.children[0].type == "inline" and names:
-        _alias(b, names.pop(), (SPACE, b.space))
+        _alias(b, names.pop(), Namespace(b.space))
     b.linkage = 0 if written is None else b.linkage
     for name in names:
         b.space = f"{b.space}::{name}".removeprefix("::")
@@ -104,7 +104,7 @@ def _open(b: Lowering, name: str) -> Definition:
     if b.is_table:
         b.add_member(b.owner, made)
     else:
-        made.wildcards = ((SPACE, b.space),)
+        made.wildcards = (Namespace(b.space),)
         b.publish_space(b.space)
     return made
 
@@ -112,7 +112,7 @@ def _open(b: Lowering, name: str) -> Definition:
 @on("namespace_alias_definition")
 def _namespace_alias(b: Lowering, node: Node) -> None:
     written = operands(node)[-1]
-    named: Expr | None = (SPACE, "") if b.text(written).startswith("::") else None
+    named: Expr | None = Namespace("") if b.text(written).startswith("::") else None
     for part in _parts(written):
         named = qualifier(b, named, part)
     if named is not None:
@@ -131,7 +131,7 @@ def _using(b: Lowering, node: Node) -> None:
         b.site(Use.READ, named_by(b, path), path.token, node)
     else:
         named = named_by(b, path)
-        b.site(Use.IMPORT, named, path.token, node, (name, None, False, False))
+        b.site(Use.IMPORT, named, path.token, node, ImportDetail(name, None, False, False))
         _alias(b, name, named)
 
 
@@ -140,4 +140,4 @@ def _namespaces_named(b: Lowering, qualifiers: list[Node | None], name: str) -> 
     written = "::".join([*(b.text(part) for part in qualifiers if part is not None), name])
     around = b.space.split("::") if b.space and None not in qualifiers else []
     spaces = ["::".join([*around[:depth], written]) for depth in range(len(around), -1, -1)]
-    return tuple((SPACE, space) for space in spaces)
+    return tuple(Namespace(space) for space in spaces)

@@ -1,7 +1,8 @@
 """The policies of C and C++."""
 
+from msgspec.structs import replace
+
 from callsite.facts.language import Rules
-from callsite.facts.structs import replaced
 
 POINTER = "_pointer"
 _NUMBERS = frozenset({"bool", "char", "short", "int", "long", "unsigned", "size_t", "float", "double"})
@@ -13,7 +14,7 @@ _C = Rules(
     static_types=True,
     outside_results_stay_outside=True,
 )
-_CPP = replaced(
+_CPP = replace(
     _C,
     implicit_receiver=True,
     space_separator="::",

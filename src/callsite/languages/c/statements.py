@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, MEMBER, OPERATOR, Expr
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Operator
 from callsite.languages.c.expressions import arguments_of, construct, initialize, operated
 from callsite.languages.c.functions import body, macro_function
 from callsite.languages.c.lowering import Lowering, has_word, on
@@ -36,7 +36,7 @@ def _return(b: Lowering, node: Node) -> None:
 def _range_loop(b: Lowering, node: Node) -> None:
     b.open_block()
     b.lower(node.child_by_field_name("initializer"))
-    item = operated(b, (OPERATOR, b.lower(field(node, "right")), "begin", 0), "operator*")
+    item = operated(b, Operator(b.lower(field(node, "right")), "begin", 0), "operator*")
     _declare(b, declarator(b, field(node, "declarator"), type_of(b, field(node, "type"))), item)
     b.lower(field(node, "body"))
     b.close_block()
@@ -66,7 +66,7 @@ def _lambda(b: Lowering, node: Node) -> Expr:
     body(b, made, code)
     b.leave()
     b.close_block()
-    return (DEFINED, made.index)
+    return Defined(made.index)
 
 
 def local_declaration(b: Lowering, node: Node) -> None:
@@ -127,4 +127,4 @@ def _declare(b: Lowering, found: Declarator, value: Expr) -> None:
         return
     whole = b.slot(value)
     for position, token in enumerate(operands(found.name)):
-        b.declare_local(token, (MEMBER, whole, ("first", "second")[position]) if position < 2 else ANYTHING)
+        b.declare_local(token, Member(whole, ("first", "second")[position]) if position < 2 else ANYTHING)

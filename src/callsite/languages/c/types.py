@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Kind, Passing
-from callsite.facts.expressions import ANYTHING, CLASS_OF, DEFINED, MEMBER, SPACE, TYPE, Expr, standard
+from callsite.facts.definitions import Definition, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, ClassOf, Defined, Expr, Member, Namespace, Typed, Unknown, standard
 from callsite.facts.files import Use
 from callsite.languages.c.lowering import Lowering, on
 from callsite.languages.syntax import field, operands
 
-INFERRED: Expr = (*ANYTHING, "auto")
+INFERRED: Expr = Unknown()
+"""The type `auto`. It equals any unknown, and is told from the others by its identity."""
 TEMPLATES = frozenset({"template_type", "template_function", "template_method"})
 NAMES = TEMPLATES | {
     "identifier", "type_identifier", "field_identifier", "namespace_identifier", "qualified_identifier",
@@ -63,17 +64,17 @@ def spelling(b: Lowering, token: Node) -> str:
 def qualifier(b: Lowering, owner: Expr | None, node: Node | None) -> Expr:
     """What one part of a path names, inside the part before it: a namespace or a class."""
     if node is None:
-        return (SPACE, "")
+        return Namespace("")
     _, token, written = path_of(node)
     if token.type not in NAMES:
-        return (CLASS_OF, type_of(b, token))
+        return ClassOf(type_of(b, token))
     name = b.text(token)
-    named = b.type_name(name) if owner is None else (MEMBER, owner, name)
+    named = b.type_name(name) if owner is None else Member(owner, name)
     if name != "std" and (owner is not None or b.may_be_site):
         b.site(Use.TYPE, named, token, token)
     if written is None and (owner is not None or b.scope.find(b.type_key(name)) is None):
         return named
-    return (CLASS_OF, (TYPE, named, type_arguments(b, written)))
+    return ClassOf(Typed(named, type_arguments(b, written)))
 
 
 def named_by(b: Lowering, path: Path, *, is_type: bool = False) -> Expr:
@@ -88,7 +89,7 @@ def named_by(b: Lowering, path: Path, *, is_type: bool = False) -> Expr:
     if owner is None:
         return b.type_name(name) if is_type else b.name(name)
     b.may_be_site = True
-    return (MEMBER, owner, name)
+    return Member(owner, name)
 
 
 def type_arguments(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
@@ -113,7 +114,7 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
     named = named_by(b, path, is_type=True)
     if use is not None and b.may_be_site:
         b.site(use, named, path.token, node)
-    return ANYTHING if named is ANYTHING else (TYPE, named, type_arguments(b, path.arguments))
+    return ANYTHING if named is ANYTHING else Typed(named, type_arguments(b, path.arguments))
 
 
 def _primitive(b: Lowering, node: Node) -> Expr:
@@ -139,7 +140,7 @@ def declarator(b: Lowering, node: Node | None, base: Expr) -> Declarator:
             value = node.child_by_field_name("value")
         elif kind in _INDIRECT or kind in _ARRAYS:
             b.lower(node.child_by_field_name("size"))
-            base = base if base is INFERRED or (base[0] == DEFINED and kind in _INDIRECT) else b.pointer(base)
+            base = base if base is INFERRED or (type(base) is Defined and kind in _INDIRECT) else b.pointer(base)
         elif kind in _FUNCTIONS:
             if (name := _plain_name(inner)) is not None:
                 return Declarator(name, base, node)
@@ -170,7 +171,7 @@ def _function_type(b: Lowering, node: Node, result: Expr) -> Expr:
     b.enter(made)
     parameters(b, made, node)
     b.leave()
-    return (DEFINED, made.index)
+    return Defined(made.index)
 
 
 def typed(b: Lowering, found: Declarator) -> Expr:
@@ -183,15 +184,15 @@ def parameters(b: Lowering, function: Definition, node: Node) -> None:
     for written in field(node, "parameters").children[1:-1]:
         kind = written.type
         if kind in ("...", "variadic_parameter"):
-            b.add_parameter(("...", Passing.REST, ANYTHING, None))
+            b.add_parameter(Parameter("...", Passing.REST, ANYTHING, None))
         elif kind == "identifier":  # a type that the grammar took for a name of the old style
-            b.add_parameter(("_", Passing.POSITION, type_of(b, written), None))
+            b.add_parameter(Parameter("_", Passing.POSITION, type_of(b, written), None))
         elif kind.endswith("parameter_declaration") and b.text(written) != "void":
             base = type_of(b, field(written, "type"))
             found = declarator(b, written.child_by_field_name("declarator"), base)
             default = written.child_by_field_name("default_value")
             b.lower(default)
-            value = b.add_parameter((
+            value = b.add_parameter(Parameter(
                 "_" if found.name is None else b.text(found.name),
                 Passing.REST if kind.startswith("variadic") else Passing.POSITION,
                 None if base is INFERRED else typed(b, found),

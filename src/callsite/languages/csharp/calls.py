@@ -6,16 +6,17 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
-    CLASS_OF,
-    EXPECTED,
-    INDEX,
-    LITERAL,
-    MEMBER,
-    NAME,
-    TYPE,
-    WANTED,
+    ClassOf,
+    Expected,
     Expr,
+    Index,
+    Literal,
+    Local,
+    Member,
+    Name,
+    Typed,
     Want,
+    Wanted,
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children, part
@@ -28,7 +29,7 @@ def lower_as(b: Lowering, node: Node, wanted: Expr | None) -> Expr:
     if wanted is None:
         return b.lower(node)
     if node.type == "implicit_object_creation_expression":
-        return _construct(b, node, node.children[0], (CLASS_OF, wanted), ())
+        return _construct(b, node, node.children[0], ClassOf(wanted), ())
     value = b.lower(node)
     b.expect(value, wanted)
     return value
@@ -40,7 +41,7 @@ def call(
 ) -> Expr:  # fmt: skip
     values: list[Expr] = []
     keywords: list[str] = []
-    inferred: dict[int, Expr] = {}
+    inferred: dict[int, Local] = {}
     for argument in children(arguments):
         name, written = argument.child_by_field_name("name"), argument.children[-1]
         if name is None:
@@ -55,7 +56,7 @@ def call(
             values.append(b.lower(written))
     result = b.call(span, token, callee, tuple(values), tuple(keywords), given, new=new)
     for position, slot in inferred.items():
-        b.slots[slot[1]] = (EXPECTED, result, position)
+        b.slots[slot.slot] = Expected(result, position)
     return result
 
 
@@ -72,7 +73,7 @@ def _call(b: Lowering, node: Node) -> Expr:
         callee = b.extended(b.tested if kind == "member_binding_expression" else b.lower(function.children[0]), spelled)
     elif spelled == "nameof":
         b.lower(arguments)
-        return (LITERAL, "String", b.text(arguments).strip("() \n").rpartition(".")[2])
+        return Literal("String", b.text(arguments).strip("() \n").rpartition(".")[2])
     else:
         callee = b.name(spelled)
     return call(b, node, token, callee, arguments, type_arguments(b, name))
@@ -82,9 +83,9 @@ def _call(b: Lowering, node: Node) -> Expr:
 def _new(b: Lowering, node: Node) -> Expr:
     written = part(node, "type")
     if written.type.endswith(("identifier", "name")):
-        cls = (WANTED, class_named(b, written, None), Want.TYPE)
+        cls = Wanted(class_named(b, written, None), Want.TYPE)
         return _construct(b, node, token_of(written), cls, type_arguments(b, written))
-    return _construct(b, node, None, (CLASS_OF, type_of(b, written)), ())
+    return _construct(b, node, None, ClassOf(type_of(b, written)), ())
 
 
 @on("implicit_object_creation_expression")
@@ -103,7 +104,7 @@ def _construct(b: Lowering, node: Node, token: Node | None, cls: Expr, given: tu
 def _initialize(b: Lowering, node: Node, made: Expr) -> None:
     for each in children(node):
         if each.type != "assignment_expression":
-            lower_as(b, each, (INDEX, made, ANYTHING))
+            lower_as(b, each, Index(made, ANYTHING))
             continue
         left, right = each.children[0], each.children[-1]
         if left.type == "identifier":
@@ -130,13 +131,13 @@ def _attribute(b: Lowering, node: Node) -> None:
     name, arguments = part(node, "name"), child(node, "attribute_argument_list")
     token = token_of(name)
     cls = class_named(b, name, None)
-    if cls[0] in (NAME, MEMBER) and not b.text(token).endswith("Attribute"):
+    if isinstance(cls, (Name, Member)) and not b.text(token).endswith("Attribute"):
         longer = b.spelling(token) + "Attribute" + class_key(b, name)[len(b.spelling(token)) :]
-        cls = b.first_of((NAME, longer, cls[2]) if cls[0] == NAME else (MEMBER, cls[1], longer), cls)
-    call(b, node, token, (WANTED, cls, Want.TYPE), arguments, type_arguments(b, name), new=True)
+        cls = b.first_of(Name(longer, cls.scope) if type(cls) is Name else Member(cls.owner, longer), cls)
+    call(b, node, token, Wanted(cls, Want.TYPE), arguments, type_arguments(b, name), new=True)
     for argument in children(arguments):
         if child(argument, "=") is not None and (key := argument.child_by_field_name("name")) is not None:
-            b.read_member(key, b.slot((TYPE, cls, ())), key, Use.WRITE)
+            b.read_member(key, b.slot(Typed(cls, ())), key, Use.WRITE)
 
 
 @on("declaration_expression")

@@ -7,7 +7,7 @@ from functools import partial
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import DEFINED, MEMBER, NAME, SUPER, Expr, standard
+from callsite.facts.expressions import Defined, Expr, Member, Name, Super, standard
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
 from callsite.languages.csharp.calls import call
@@ -50,7 +50,7 @@ def _class(b: Lowering, node: Node) -> None:
     b.lower_members(node.child_by_field_name("body"))
     b.leave()
     if any(b.text(each) == "partial" for each in children(node, "modifier")):
-        b.share_part(made, (NAME, with_arity(made.name, arity(node)), b.scope.container))
+        b.share_part(made, Name(with_arity(made.name, arity(node)), b.scope.container))
 
 
 def _bases(b: Lowering, heir: Definition, node: Node | None) -> None:
@@ -71,7 +71,7 @@ def _bases(b: Lowering, heir: Definition, node: Node | None) -> None:
                 ),
             )
         if (arguments := each if each.type == "argument_list" else child(each, "argument_list")) is not None:
-            call(b, each, None, (MEMBER, (SUPER, heir.index), CONSTRUCTOR), arguments)
+            call(b, each, None, Member(Super(heir.index), CONSTRUCTOR), arguments)
 
 
 def _primary_constructor(b: Lowering, cls: Definition, node: Node, *, is_record: bool) -> None:
@@ -83,7 +83,7 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node, *, is_record:
             made.type = value
             b.add_member(cls, made)
         elif value is not None:
-            b.declare(parameter[0], value, fixed=True)
+            b.declare(parameter.name, value, fixed=True)
 
 
 @on("enum_member_declaration")
@@ -103,5 +103,5 @@ def _delegate(b: Lowering, node: Node) -> None:
     signature.type = type_of(b, part(node, "type"))
     parameters(b, part(node, "parameters"))
     b.leave()
-    made.type = (DEFINED, signature.index)
+    made.target = Defined(signature.index)
     b.leave()

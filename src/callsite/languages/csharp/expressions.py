@@ -7,14 +7,15 @@ from tree_sitter import Node
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import (
     ANYTHING,
-    AWAIT,
-    ELEMENT,
-    INDEX,
-    LITERAL,
     NOTHING,
-    STANDARD,
-    TUPLE,
+    Await,
+    Element,
     Expr,
+    Index,
+    Literal,
+    Standard,
+    Tuple,
+    is_literal,
     method_result,
     standard,
     union,
@@ -81,7 +82,7 @@ def _element(b: Lowering, node: Node) -> Expr:
     keys = children(node if is_bound else node.children[-1])
     values = b.lower_all(keys)
     is_slice = len(keys) == 1 and keys[0].children[-1].type == "range_expression"
-    return owner if is_slice else (INDEX, owner, values[0] if len(values) == 1 else ANYTHING)
+    return owner if is_slice else Index(owner, values[0] if len(values) == 1 else ANYTHING)
 
 
 @on("assignment_expression")
@@ -123,10 +124,10 @@ def _binary(b: Lowering, node: Node) -> Expr:
             value = BOOLEAN
         elif operator == "??":
             value = union([value, right])
-        elif operator == "+" and (LITERAL, "String") in (value[:2], right[:2]):
-            value = (LITERAL, "String", None)
+        elif operator == "+" and (is_literal(value, "String") or is_literal(right, "String")):
+            value = Literal("String", None)
         elif operator not in ("&", "|", "^", "<<", ">>"):  # which keep the type of an enum
-            value = b.slot(method_result((STANDARD, "operators"), "combine", value, right))
+            value = b.slot(method_result(Standard("operators"), "combine", value, right))
     return value
 
 
@@ -148,7 +149,7 @@ def _throw(b: Lowering, node: Node) -> Expr:
 
 @on("await_expression")
 def _await(b: Lowering, node: Node) -> Expr:
-    return (AWAIT, b.lower(node.children[-1]))
+    return Await(b.lower(node.children[-1]))
 
 
 @on("cast_expression")
@@ -175,7 +176,7 @@ def _of_type(b: Lowering, node: Node) -> Expr:
 def _new_array(b: Lowering, node: Node) -> Expr:
     made = type_of(b, part(node, "type"))
     for each in children(child(node, "initializer_expression")):
-        lower_as(b, each, (ELEMENT, made))
+        lower_as(b, each, Element(made))
     return made
 
 
@@ -186,7 +187,7 @@ def _implicit_array(b: Lowering, node: Node) -> Expr:
 
 @on("tuple_expression")
 def _tuple(b: Lowering, node: Node) -> Expr:
-    return (TUPLE, b.lower_all(node.named_children))
+    return Tuple(b.lower_all(node.named_children))
 
 
 @on("anonymous_object_creation_expression")
@@ -219,7 +220,7 @@ def _range_variable(b: Lowering, node: Node) -> None:
     name, written = part(node, "name"), node.child_by_field_name("type")
     operands = [each for each in children(node) if each not in (name, written)]
     value = b.lower(operands[0]) if operands else ANYTHING
-    held = type_of(b, written) if written else value if node.type == "let_clause" else (ELEMENT, value)
+    held = type_of(b, written) if written else value if node.type == "let_clause" else Element(value)
     b.declare(b.spelling(name), held, fixed=True)
     b.lower_all(operands[1:])
 
@@ -238,12 +239,12 @@ def _string(b: Lowering, node: Node) -> Expr:
 def _number(b: Lowering, node: Node) -> Expr:
     text, is_real = b.text(node).lower(), node.type == "real_literal"
     suffix = text[len(text.rstrip("fm" if is_real else "ul")) :]
-    return (LITERAL, _SUFFIXES.get(suffix, "Double" if is_real else "Int32"), None)
+    return Literal(_SUFFIXES.get(suffix, "Double" if is_real else "Int32"), None)
 
 
 @on("character_literal")
 def _character(b: Lowering, node: Node) -> Expr:
-    return (LITERAL, "Char", None)
+    return Literal("Char", None)
 
 
 @on("boolean_literal")

@@ -8,11 +8,11 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import (
-    DEFINED,
-    ELEMENT,
-    MEMBER,
     NOTHING,
+    Defined,
+    Element,
     Expr,
+    Member,
     is_text,
     standard,
 )
@@ -60,17 +60,17 @@ def written_parameters(b: Lowering, node: Node) -> Iterator[tuple[Node, Node, Pa
         name, wanted = part(each, "name"), declared_type(b, each.child_by_field_name("type"))
         last = each.children[-1]
         default = b.lower(last) if child(each, "=") is not None else None
-        yield each, name, (b.spelling(name), Passing.EITHER, wanted, default), wanted
+        yield each, name, Parameter(b.spelling(name), Passing.EITHER, wanted, default), wanted
     if (rest := node.child_by_field_name("name")) is not None:  # the grammar has no node for a `params` parameter
         wanted = type_of(b, node.child_by_field_name("type"))
-        yield rest, rest, (b.spelling(rest), Passing.REST, (ELEMENT, wanted), None), wanted
+        yield rest, rest, Parameter(b.spelling(rest), Passing.REST, Element(wanted), None), wanted
 
 
 def parameters(b: Lowering, node: Node) -> None:
     for _, _, parameter, wanted in written_parameters(b, node):
         value = b.add_parameter(parameter)
         # Only as a `PARAMETER` can it be followed back to what its callers give.
-        b.declare(parameter[0], value if wanted is None or parameter[1] != Passing.REST else wanted, fixed=True)
+        b.declare(parameter.name, value if wanted is None or parameter.passing != Passing.REST else wanted, fixed=True)
 
 
 def _body(b: Lowering, node: Node | None) -> None:
@@ -113,7 +113,7 @@ def _method(b: Lowering, node: Node) -> None:
     if first is not None and any(b.text(each) == "this" for each in children(first, "modifier")):
         made.flags = made.flags & ~Flag.STATIC | Flag.RECEIVER
         b.add_extension(made, b.owner, b.space)
-        made.flags |= Flag.OPEN * is_conditional(b.source, node.start_byte)
+        made.flags |= Flag.CONDITIONAL if is_conditional(b.source, node.start_byte) else 0
 
 
 @on("explicit_interface_specifier")
@@ -127,7 +127,7 @@ def _constructor(b: Lowering, node: Node) -> None:
     made = declared(
         b, Kind.METHOD, node, name, child(node, "constructor_initializer") or node.child_by_field_name("body")
     )
-    b.site(Use.TYPE, (DEFINED, b.owner.index), name, name)
+    b.site(Use.TYPE, Defined(b.owner.index), name, name)
     if node.type == "constructor_declaration" and not made.flags & Flag.STATIC:
         made.flags |= Flag.CONSTRUCTOR
         b.add_member(b.owner, made, CONSTRUCTOR)
@@ -138,7 +138,7 @@ def _constructor(b: Lowering, node: Node) -> None:
 def _constructor_call(b: Lowering, node: Node) -> None:
     token = node.children[1]
     receiver = b.this() if token.type == "this" else b.base()
-    call(b, node, token, (MEMBER, receiver, CONSTRUCTOR), node.children[-1])
+    call(b, node, token, Member(receiver, CONSTRUCTOR), node.children[-1])
 
 
 @on("operator_declaration", "conversion_operator_declaration", "indexer_declaration")
@@ -212,14 +212,14 @@ def _lambda(b: Lowering, node: Node) -> Expr:
     made = b.anonymous(Kind.FUNCTION, node, body)
     b.enter(made)
     if written is None:  # `delegate { }` takes anything
-        b.add_parameter(("", Passing.REST, None, None))
+        b.add_parameter(Parameter("", Passing.REST, None, None))
     elif written.type == "parameter_list":
         parameters(b, written)
     else:
         name = b.spelling(written)
-        b.declare(name, b.add_parameter((name, Passing.POSITION, None, None)), fixed=True)
+        b.declare(name, b.add_parameter(Parameter(name, Passing.POSITION, None, None)), fixed=True)
     _body(b, body)
     b.leave()
     if any(b.text(each) == "async" for each in children(node, "modifier")):
         made.type = standard("System.Threading.Tasks.Task`1", b.returned(made))
-    return (DEFINED, made.index)
+    return Defined(made.index)

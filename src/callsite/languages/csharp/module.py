@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import MEMBER, SPACE, TYPE, Expr
+from callsite.facts.expressions import Expr, Member, Namespace, Typed
 from callsite.facts.files import EVERYWHERE, FileFacts, Use
 from callsite.languages.class_based import ROOT_SPACE, child, children, part
 from callsite.languages.csharp import definitions, expressions, patterns, statements  # noqa: F401  (they register their handlers)
@@ -24,7 +24,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     root = GRAMMAR.parse(source)
     declare_local_functions(b, [each for top in children(root, "global_statement") for each in top.named_children])
     b.lower_file(root)
-    b.module.wildcards = ((SPACE, ""), *b.module.wildcards, *((SPACE, name) for name in _IMPLICIT))
+    b.module.wildcards = (Namespace(""), *b.module.wildcards, *(Namespace(name) for name in _IMPLICIT))
     if dropped is not None:
         b.unread = b.unread or f"the #if branch at line {dropped} cannot be read together with the first"
     return b.finish()
@@ -37,7 +37,7 @@ def _namespace(b: Lowering, node: Node) -> None:
     names = [each.strip().removeprefix("@") for each in b.text(name).split(".")]
     for each in names:
         b.space = f"{b.space}.{each}" if b.space else each
-        b.container(b.space, (SPACE, b.space))
+        b.container(b.space, Namespace(b.space))
     body = node.child_by_field_name("body")
     b.lower_members(body or node, lambda member: member == name or b.lower(member))
     if body is not None:
@@ -52,12 +52,12 @@ def _using(b: Lowering, node: Node) -> None:
     is_global = child(node, "global") is not None
     if alias is not None and not written.type.endswith(("identifier", "name")):
         made = b.define(Kind.TYPE, b.spelling(alias))
-        made.type = type_of(b, written)
+        made.target = type_of(b, written)
     else:
         given = type_arguments(b, written)
         # What a directive names is looked up past the directives beside it.
         around = b.define(Kind.NAMESPACE, "", parent=b.definitions[b.owner.parent])
-        around.wildcards = ((SPACE, b.space),)
+        around.wildcards = (Namespace(b.space),)
         inside, b.scope.container = b.scope.container, around.index
         target = class_named(b, written, None) if b.space else _from_root(b, written)
         b.scope.container = inside
@@ -70,7 +70,7 @@ def _using(b: Lowering, node: Node) -> None:
                 b.publish(EVERYWHERE, "*", shared)
             return
         made = b.define(Kind.TYPE if given else Kind.ALIAS, b.spelling(alias))
-        made.type, made.value = ((TYPE, target, given), None) if given else (None, target)
+        made.target = Typed(target, given) if given else target
     b.add_member(b.owner, made)
     if is_global:
         b.publish("", made.name, made)
@@ -82,7 +82,7 @@ def _from_root(b: Lowering, name: Node) -> Expr:
         qualifier = name.children[0]
         owner = _from_root(b, qualifier)
         b.site(Use.TYPE, owner, token_of(qualifier), qualifier)
-    return (MEMBER, owner, class_key(b, name))
+    return Member(owner, class_key(b, name))
 
 
 @on("comment", "goto_statement", "extern_alias_directive", "preproc_region", "preproc_endregion", "preproc_pragma")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, ELEMENT, ITEM, Expr, union
+from callsite.facts.expressions import ANYTHING, Element, Expr, Item, union
 from callsite.languages.class_based import child, children, part
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.types import BOOLEAN, declared_type, type_of
@@ -17,7 +17,7 @@ def take_apart(b: Lowering, node: Node, value: Expr, *, declares: bool = False) 
     elif kind in ("tuple_expression", "tuple_pattern", "parenthesized_variable_designation"):
         for position, each in enumerate(children(node)):
             inner = each.children[-1] if each.type == "argument" else each
-            take_apart(b, inner, (ITEM, value, position), declares=declares)
+            take_apart(b, inner, Item(value, position), declares=declares)
     elif kind == "identifier" and declares:
         b.declare(b.spelling(node), value, fixed=True)
     else:
@@ -48,7 +48,7 @@ def _recursive(b: Lowering, node: Node) -> None:
         if each.type == "property_pattern_clause":
             b.lower_against(subject, each)
         elif each not in (written, name):
-            b.lower_against((ELEMENT, subject) if node.type == "list_pattern" else ANYTHING, each)
+            b.lower_against(Element(subject) if node.type == "list_pattern" else ANYTHING, each)
     if name is not None:
         b.declare(b.spelling(name), subject, fixed=True)
 

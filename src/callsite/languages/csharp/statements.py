@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, AWAIT, ELEMENT, TYPE
+from callsite.facts.expressions import ANYTHING, Await, Element, Typed
 from callsite.languages.class_based import child, children, part
 from callsite.languages.csharp.calls import lower_as
 from callsite.languages.csharp.lowering import Lowering, on
@@ -37,7 +37,7 @@ def _locals(b: Lowering, node: Node) -> None:
 
 @on("foreach_statement")
 def _for_each(b: Lowering, node: Node) -> None:
-    wanted, element = declared_type(b, node.child_by_field_name("type")), (ELEMENT, b.lower(part(node, "right")))
+    wanted, element = declared_type(b, node.child_by_field_name("type")), Element(b.lower(part(node, "right")))
     b.open_block()
     take_apart(b, part(node, "left"), wanted or b.slot(element), declares=True)
     b.lower(part(node, "body"))
@@ -55,7 +55,7 @@ def _caught(b: Lowering, node: Node) -> None:
 def _return(b: Lowering, node: Node) -> None:
     if node.child_count > 2:
         wanted = b.owner.type
-        b.give_back(lower_as(b, node.children[-2], (AWAIT, wanted) if wanted and wanted[0] == TYPE else wanted))
+        b.give_back(lower_as(b, node.children[-2], Await(wanted) if wanted and type(wanted) is Typed else wanted))
 
 
 @on("labeled_statement")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, MEMBER, NOTHING, TUPLE, TYPE, Expr, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Member, Tuple, Typed, standard, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import ROOT_SPACE, child, children, part
 from callsite.languages.csharp.lowering import Lowering, on
@@ -56,10 +56,10 @@ def class_named(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
     may_be_site = True
     if kind == "qualified_name":
         qualifier = node.children[0]
-        named: Expr = (MEMBER, class_named(b, qualifier), key)
+        named: Expr = Member(class_named(b, qualifier), key)
         type_arguments(b, qualifier)
     elif kind == "alias_qualified_name":
-        named = (MEMBER, ROOT_SPACE, key)
+        named = Member(ROOT_SPACE, key)
     else:
         named = b.type_name(key)
         may_be_site = b.may_be_site
@@ -72,7 +72,7 @@ def type_of(b: Lowering, node: Node | None, use: int = Use.TYPE) -> Expr:
     if node is None or (node.type == "identifier" and b.text(node) == "dynamic"):
         return ANYTHING
     if node.type in _NAMES:
-        return (TYPE, class_named(b, node, use), type_arguments(b, node))
+        return Typed(class_named(b, node, use), type_arguments(b, node))
     return b.lower(node)
 
 
@@ -102,7 +102,7 @@ def _marked(b: Lowering, node: Node) -> Expr:
 
 @on("tuple_type")
 def _tuple(b: Lowering, node: Node) -> Expr:
-    return (TUPLE, tuple(type_of(b, part(each, "type")) for each in children(node)))
+    return Tuple(tuple(type_of(b, part(each, "type")) for each in children(node)))
 
 
 def arity(node: Node) -> int:
@@ -116,4 +116,4 @@ def type_parameters(b: Lowering, node: Node) -> None:
         name, *constraints = children(clause)
         bounds = [type_of(b, bound) for each in constraints if (bound := each.child_by_field_name("type")) is not None]
         if bounds and b.text(name) in made:
-            made[b.text(name)].type = union(bounds)
+            made[b.text(name)].bound = union(bounds)

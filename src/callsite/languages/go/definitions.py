@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import CALLED, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, NAME, TYPE, Expr
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Name, Typed
 from callsite.languages.go.expressions import values_for
 from callsite.languages.go.lowering import Lowering, on, visibility
 from callsite.languages.go.types import function_type, members, name_token, signature, type_of, type_parameters
@@ -56,8 +56,8 @@ def _extension(b: Lowering, receiver: Node, token: Node) -> Definition:
         extension = b.extensions[written] = b.define(Kind.EXTENSION, b.text(token))
         b.enter(extension)
         names = re.findall(r"\w+", written.partition("[")[2])
-        arguments = tuple((TYPE, (DEFINED, b.add_type_parameter(name).index), ()) for name in names)
-        extension.value = (TYPE, (NAME, extension.name, 0), arguments)
+        arguments = tuple(Typed(Defined(b.add_type_parameter(name).index), ()) for name in names)
+        extension.extended = Typed(Name(extension.name, 0), arguments)
         b.leave()
     return b.extensions[written]
 
@@ -76,7 +76,7 @@ def _literal(b: Lowering, node: Node) -> Expr:
     b.enter(function)
     _body(b, node, signature(b, function, node))
     b.leave()
-    return (DEFINED, function.index)
+    return Defined(function.index)
 
 
 def _body(b: Lowering, node: Node, variables: list[tuple[str, Expr]]) -> None:
@@ -113,10 +113,10 @@ def _types(b: Lowering, node: Node) -> None:
         if has_members:
             members(b, made, written)
         elif kind == Kind.TYPE:
-            made.type = type_of(b, written)
+            made.target = type_of(b, written)
         elif written.type == "function_type":
             b.add_member(made, function_type(b, written, CALLED))
-        elif (underlying := type_of(b, written))[0] == TYPE:
+        elif type(underlying := type_of(b, written)) is Typed:
             made.bases = (underlying,)
         b.leave()
 
@@ -135,7 +135,7 @@ def _variables(b: Lowering, node: Node) -> None:
         for position, token in enumerate(tokens):
             name, value = b.text(token), values[position] if position < len(values) else None
             if b.owner is not b.module:
-                is_literal = value is not None and value[0] == DEFINED and declared is not None
+                is_literal = value is not None and type(value) is Defined and declared is not None
                 b.declare_local(name, (value if is_literal else declared or value) or ANYTHING)
             elif name != "_":
                 variable = b.define(

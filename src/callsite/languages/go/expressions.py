@@ -6,20 +6,20 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
-    FIRST,
-    INDEX,
-    ITEM,
-    LITERAL,
     MAX_JOINED,
-    MEMBER,
-    NAME,
-    NEW,
     NOTHING,
-    SPREAD,
-    STANDARD,
-    TYPE,
-    WRITTEN,
     Expr,
+    First,
+    Index,
+    Item,
+    Literal,
+    Member,
+    Name,
+    New,
+    Spread,
+    Standard,
+    Typed,
+    Written,
     joined,
     method_result,
     standard,
@@ -31,7 +31,7 @@ from callsite.languages.go.types import name_token, type_of
 from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
-_NUMBER: Expr = (LITERAL, "int", None)
+_NUMBER: Expr = Literal("int", None)
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _COMMA_OK = frozenset({"index_expression", "type_assertion_expression", "unary_expression"})
 _NAMES = frozenset({"identifier", "type_identifier"})
@@ -49,7 +49,7 @@ def values_for(b: Lowering, node: Node, count: int) -> list[Expr]:
     if parts[0].type in _COMMA_OK:
         return [values[0]] + [BOOL] * (count - 1)
     results = b.slot(values[0])
-    return [(ITEM, results, position) for position in range(count)]
+    return [Item(results, position) for position in range(count)]
 
 
 def range_over(value: Expr) -> Expr:
@@ -103,7 +103,7 @@ def _parenthesized(b: Lowering, node: Node) -> Expr:
 def _unary(b: Lowering, node: Node) -> Expr:
     children = node.children
     value = b.lower(children[-1])
-    return (ITEM, range_over(value), 0) if children[0].type == "<-" else value
+    return Item(range_over(value), 0) if children[0].type == "<-" else value
 
 
 @on("binary_expression")
@@ -118,9 +118,9 @@ def _binary(b: Lowering, node: Node) -> Expr:
         before = value
         if operator in _COMPARISONS:
             value = BOOL
-        elif operator not in ("<<", ">>") and right[0] != LITERAL:
+        elif operator not in ("<<", ">>") and type(right) is not Literal:
             # Either side may be an untyped constant, which takes the type of the other.
-            value = right if value[0] == LITERAL else b.slot(union([value, right]))
+            value = right if type(value) is Literal else b.slot(union([value, right]))
         if operator == "+" and len(chain) < MAX_JOINED:
             value = joined(value, (before, right))
     return value
@@ -130,7 +130,7 @@ def _binary(b: Lowering, node: Node) -> Expr:
 def _index(b: Lowering, node: Node) -> Expr:
     owner = b.lower(node.children[0])
     b.lower(node.child_by_field_name("index"))
-    return (INDEX, owner, ANYTHING)
+    return Index(owner, ANYTHING)
 
 
 @on("slice_expression")
@@ -147,7 +147,7 @@ def _assertion(b: Lowering, node: Node) -> Expr:
 
 @on("variadic_argument")
 def _spread(b: Lowering, node: Node) -> Expr:
-    return (SPREAD, b.lower(node.children[0]))
+    return Spread(b.lower(node.children[0]))
 
 
 @on("call_expression")
@@ -188,7 +188,7 @@ def _apply(b: Lowering, node: Node, function: Node, type_arguments: list[Node], 
         keys = operands(function.children[-1]) if kind == "generic_type" else [field(function, "index")]
         if _is_package_level(b, inner) and all(_may_be_type(b, key) for key in keys):
             return _apply(b, node, inner, keys, arguments)
-        callee: Expr = (INDEX, _as_value(b, inner), ANYTHING)
+        callee: Expr = Index(_as_value(b, inner), ANYTHING)
         for key in keys:
             _as_value(b, key)
         token = None
@@ -238,8 +238,8 @@ def _allocation(b: Lowering, node: Node, name: str, arguments: list[Node]) -> Ex
     made = type_of(b, arguments[0], None if token else Use.TYPE)
     sizes = tuple([b.lower(argument) for argument in arguments[1:]])
     b.call(node, node.children[0], b.name(name), (made, *sizes))
-    if token is not None and made[0] == TYPE:
-        b.site(Use.CALL, (NEW, made[1], (), (), made[2]), token, node)
+    if token is not None and type(made) is Typed:
+        b.site(Use.CALL, New(made.name, (), (), made.arguments), token, node)
     return made
 
 
@@ -249,31 +249,32 @@ def _composite(b: Lowering, node: Node) -> Expr:
     token = name_token(written)
     made = type_of(b, written, None if token else Use.TYPE)
     values, keys = _elements(b, body, made)
-    if token is None or made[0] != TYPE:
+    if token is None or type(made) is not Typed:
         return made
     # Frameworks are configured with their packages' structs, so entry points need to know what those are given.
-    is_kept = bool(keys) and made[1][0] == MEMBER
-    construction = (NEW, made[1], values if is_kept else (ANYTHING,) * len(values), keys, made[2])
+    is_kept = bool(keys) and type(made.name) is Member
+    construction = New(made.name, values if is_kept else (ANYTHING,) * len(values), keys, made.arguments)
     b.site(Use.CALL, construction, token, node)
-    return (WRITTEN, made, construction) if is_kept else made
+    return Written(made, construction) if is_kept else made
 
 
 def _elements(b: Lowering, body: Node, made: Expr) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
     """Lower the inside of a literal of type `made`. Returns its elements, and the fields that they name."""
-    is_container = made[0] == TYPE and made[1][0] == STANDARD
-    item = made[2][-1] if is_container else (INDEX, made, ANYTHING)
+    held = made.arguments if type(made) is Typed and type(made.name) is Standard else ()
+    is_container = bool(held)
+    item = held[-1] if is_container else Index(made, ANYTHING)
     elements = operands(body)
     keys = [operands(each.children[0])[0] for each in elements if each.type == "keyed_element"]
     fields = tuple([b.text(key) for key in keys if key.type == "identifier"])
-    is_foreign = made[0] == TYPE and made[1][0] == MEMBER
+    is_foreign = type(made) is Typed and type(made.name) is Member
     if is_container or len(fields) < len(keys) or (is_foreign and not all(map(visibility, fields))):
         fields = ()
         for key in keys:
-            _element(b, key, made[2][0] if is_container else (ITEM, range_over(made), 0))
+            _element(b, key, held[0] if is_container else Item(range_over(made), 0))
     for key, name in zip(keys, fields, strict=False):
         # Only the type's declaration tells a struct's field from a map's key.
-        as_key = BOOL if b.is_local(name) else (NAME, name, 0)  # a local is no symbol, and so no target
-        b.site(Use.WRITE, (FIRST, ((MEMBER, made, name), as_key)), key, key)
+        as_key = BOOL if b.is_local(name) else Name(name, 0)  # a local is no symbol, and so no target
+        b.site(Use.WRITE, First((Member(made, name), as_key)), key, key)
     values = []
     for element in elements:
         element = element.children[-1] if element.type == "keyed_element" else element

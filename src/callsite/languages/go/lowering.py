@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag
-from callsite.facts.expressions import DEFINED, Expr, union
+from callsite.facts.expressions import Defined, Expr, union
 from callsite.facts.files import FileFacts, Use
 from callsite.languages.builder import Builder
 from callsite.languages.go.rules import RULES
@@ -58,10 +58,10 @@ class Lowering(Builder):
     def finish(self) -> FileFacts:
         # A variable keeps its type for life, so what it is assigned later matters only if that is a function.
         for variable, values in self._reassigned.items():
-            if variable.fixed and (variable in self.called or any(value[0] == DEFINED for value in values)):
-                first = self.slots[variable.fixed[1]]
-                is_only_a_type = first[0] == DEFINED and not self.definitions[first[1]].is_symbol
-                self.slots[variable.fixed[1]] = union(values if is_only_a_type else [first, *values])
+            if variable.fixed and (variable in self.called or any(type(value) is Defined for value in values)):
+                first = self.slots[variable.fixed.slot]
+                is_only_a_type = type(first) is Defined and not self.definitions[first.definition].is_symbol
+                self.slots[variable.fixed.slot] = union(values if is_only_a_type else [first, *values])
         return super().finish()
 
 

@@ -8,8 +8,8 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import MODULE, SPACE
-from callsite.facts.files import FileFacts, Use
+from callsite.facts.expressions import Module, Namespace
+from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.go import definitions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.go.locator import NAME_OF, name_space, package_space
 from callsite.languages.go.lowering import GRAMMAR, Lowering, on
@@ -35,16 +35,16 @@ def _package(b: Lowering, node: Node) -> None:
     if _NEVER_BUILT.search(b.source, 0, node.start_byte):
         # A generator that lies among a package's files is a program of its own.
         b.space, shared = f"{b.space}//{b.path}", None if name == "main" else b.space
-        b.module.wildcards += ((SPACE, shared),) if shared else ()
+        b.module.wildcards += (Namespace(shared),) if shared else ()
     elif name == "main" or (name.endswith("_test") and b.path.endswith("_test.go")):
         b.space += f"//{name}"  # no import reaches it
     elif not b.path.endswith("_test.go"):
         alias = b.define(Kind.ALIAS, name)
-        alias.value = (SPACE, b.space)
+        alias.target = Namespace(b.space)
         b.publish(name_space(folder), name, alias)
         b.publish_space(b.space)
         b.publish(b.space, "*", b.module)
-    b.module.wildcards += ((SPACE, b.space),)
+    b.module.wildcards += (Namespace(b.space),)
 
 
 @on("import_spec")
@@ -53,14 +53,14 @@ def _import(b: Lowering, node: Node) -> None:
     path = b.text(literal)[1:-1]
     if not path:
         return
-    alias, package = None if written is None else b.text(written), (MODULE, path)
-    b.site(Use.IMPORT, package, literal.children[1], node, (path, alias, False, False), path)
+    alias, package = None if written is None else b.text(written), Module(path)
+    b.site(Use.IMPORT, package, literal.children[1], node, ImportDetail(path, alias, False, False), path)
     if alias == ".":
         b.module.wildcards += (package,)
     elif name := alias or _usual_name(b, path, node.end_byte):
         b.imported[name] = package
     else:
-        b.module.wildcards += ((MODULE, NAME_OF + path),)
+        b.module.wildcards += (Module(NAME_OF + path),)
 
 
 def _usual_name(b: Lowering, path: str, after: int) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ITEM, Expr
+from callsite.facts.expressions import Expr, Item
 from callsite.facts.files import Use
 from callsite.languages.go.expressions import range_over, selector, values_for
 from callsite.languages.go.lowering import Lowering, on
@@ -30,7 +30,7 @@ def _assignment(b: Lowering, node: Node) -> None:
 @on("range_clause")
 def _range(b: Lowering, node: Node) -> None:
     pair = b.slot(range_over(b.lower(field(node, "right"))))
-    _bind(b, node, _targets(node), [(ITEM, pair, 0), (ITEM, pair, 1)])
+    _bind(b, node, _targets(node), [Item(pair, 0), Item(pair, 1)])
 
 
 def _targets(node: Node) -> list[Node]:

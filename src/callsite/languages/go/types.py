@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, DEFINED, TUPLE, TYPE, Expr, standard
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Tuple, Typed, standard
 from callsite.facts.files import Use
 from callsite.languages.go.lowering import Lowering, on, visibility
 from callsite.languages.syntax import comment_above, field, operands
@@ -29,18 +29,18 @@ def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
     if kind in _NAMES:
         name = b.text(node)
         named = b.name(name) if use is None else b.read(node, use)
-        return (TYPE, named, ())
+        return Typed(named, ())
     if kind in _WRAPPERS:
         return type_of(b, operands(node)[-1], use)
     if kind in _QUALIFIED:
         first, last = node.children[0], node.children[-1]
         package = b.package_named(first) or b.name(b.text(first))
         named = b.member(package, b.text(last)) if use is None else b.read_member(node, package, last, use)
-        return (TYPE, named, ())
+        return Typed(named, ())
     if kind == "generic_type":
         generic = type_of(b, node.children[0], use)
         arguments = tuple(type_of(b, argument) for argument in operands(node.children[-1]))
-        return (TYPE, generic[1], arguments) if generic[0] == TYPE else ANYTHING
+        return Typed(generic.name, arguments) if type(generic) is Typed else ANYTHING
     if kind in SEQUENCES:
         b.lower(node.child_by_field_name("length"))
         return standard("_slice", type_of(b, node.children[-1]))
@@ -54,13 +54,13 @@ def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
     if kind == "negated_type":
         return type_of(b, node.children[-1])
     if kind == "function_type":
-        return (DEFINED, function_type(b, node, "<type>").index)
+        return Defined(function_type(b, node, "<type>").index)
     if kind in ("struct_type", "interface_type"):
         made = b.define(Kind.CLASS if kind == "struct_type" else Kind.INTERFACE, ANONYMOUS)
         b.enter(made)
         members(b, made, node)
         b.leave()
-        return (TYPE, (DEFINED, made.index), ())
+        return Typed(Defined(made.index), ())
     b.lower(node)
     return ANYTHING
 
@@ -94,7 +94,7 @@ def type_parameters(b: Lowering, node: Node | None) -> None:
     for group, parameters in declared:
         bound = type_of(b, group.children[-1])
         for parameter in parameters:
-            parameter.type = bound
+            parameter.bound = bound
 
 
 def signature(b: Lowering, function: Definition, node: Node) -> list[tuple[str, Expr]]:
@@ -104,7 +104,7 @@ def signature(b: Lowering, function: Definition, node: Node) -> list[tuple[str, 
         declared = type_of(b, group.children[-1])
         is_rest = group.type == "variadic_parameter_declaration"
         for name in _names(b, group):
-            value = b.add_parameter((name, Passing.REST if is_rest else Passing.POSITION, declared, None))
+            value = b.add_parameter(Parameter(name, Passing.REST if is_rest else Passing.POSITION, declared, None))
             variables.append((name, standard("_slice", declared) if is_rest else value))
     result = node.child_by_field_name("result")
     results: list[Expr] = []
@@ -116,7 +116,7 @@ def signature(b: Lowering, function: Definition, node: Node) -> list[tuple[str, 
             for name in _names(b, group):
                 results.append(declared)
                 variables.append((name, declared))
-    function.type = results[0] if len(results) == 1 else (TUPLE, tuple(results))
+    function.type = results[0] if len(results) == 1 else Tuple(tuple(results))
     return variables
 
 
@@ -149,7 +149,7 @@ def _fields(b: Lowering, owner: Definition, node: Node) -> None:
         b.add_base(owner, declared, b.text(token))
         # An embedded field is named by its type, so `x.Base` is a use of that type, and is renamed with it.
         embedded = b.define(Kind.ALIAS, b.text(token))
-        embedded.value = declared
+        embedded.target = declared
         b.add_member(owner, embedded)
 
 

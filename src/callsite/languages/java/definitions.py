@@ -7,8 +7,8 @@ from functools import partial
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, TUPLE, Expr, is_text, standard
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Tuple, class_name_in, is_text, standard
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
 from callsite.languages.java.lombok import add_generated_members
@@ -85,7 +85,7 @@ def _annotation(b: Lowering, node: Node) -> Expr:
 
 @on("element_value_array_initializer")
 def _elements(b: Lowering, node: Node) -> Expr:
-    return (TUPLE, b.lower_all(node.named_children))
+    return Tuple(b.lower_all(node.named_children))
 
 
 @on(*_KINDS)
@@ -146,7 +146,7 @@ def anonymous_class(b: Lowering, node: Node, body: Node, base: Expr, token: Node
     b.add_base(made, base, base_name)
     b.enter(made)
     if token is not None:
-        b.site(Use.EXTENDS, base[1], token, token)
+        b.site(Use.EXTENDS, class_name_in(base), token, token)
     b.lower_members(body)
     b.leave()
     return b.slot(instance_of(made))
@@ -161,7 +161,7 @@ def _enum_constant(b: Lowering, node: Node) -> None:
     b.add_member(enum, constant)
     b.lower_all(modifiers.annotations)
     arguments = b.lower_all(children(node.child_by_field_name("arguments")))
-    b.call(node, None, (DEFINED, enum.index), arguments, new=True)
+    b.call(node, None, Defined(enum.index), arguments, new=True)
     if body is not None:
         anonymous_class(b, body, body, constant.type, None, enum.name)
 
@@ -209,7 +209,7 @@ def _method(b: Lowering, node: Node) -> None:
 def _constructor(b: Lowering, node: Node) -> None:
     cls, modifiers, body, name = b.owner, _modifiers(b, node), part(node, "body"), part(node, "name")
     made = b.symbol(Kind.METHOD, node, name, modifiers.flags | Flag.CONSTRUCTOR, body, start=modifiers.start)
-    b.site(Use.TYPE, (DEFINED, cls.index), name, name)
+    b.site(Use.TYPE, Defined(cls.index), name, name)
     b.enter(made)
     type_parameters(b, node)
     made.type = NOTHING
@@ -219,8 +219,8 @@ def _constructor(b: Lowering, node: Node) -> None:
     for other in [b.definitions[index] for index in members.get(CONSTRUCTOR, ())]:
         if other.flags & Flag.IMPLIED and node.type == "compact_constructor_declaration":
             made.parameters = other.parameters
-        if other.flags & Flag.IMPLIED and [each[2] for each in other.parameters] == [
-            each[2] for each in made.parameters
+        if other.flags & Flag.IMPLIED and [each.type for each in other.parameters] == [
+            each.type for each in made.parameters
         ]:
             members[CONSTRUCTOR] = tuple(index for index in members[CONSTRUCTOR] if index != other.index)
     b.add_member(cls, made, CONSTRUCTOR)
@@ -249,7 +249,7 @@ def parameters(b: Lowering, node: Node | None) -> None:
     for each in children(node, "formal_parameter", "spread_parameter"):
         token, passing, declared = _parameter(b, each)
         name = b.text(token)
-        value = b.add_parameter((name, passing, None if declared is ANYTHING else declared, None))
+        value = b.add_parameter(Parameter(name, passing, None if declared is ANYTHING else declared, None))
         if declared is not ANYTHING:
             value = array_of(declared) if passing == Passing.REST else declared
         b.declare(name, value, fixed=True)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind, Passing
+from callsite.facts.definitions import Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
-    DEFINED,
-    ELEMENT,
-    LITERAL,
     MAX_JOINED,
-    MEMBER,
-    NAME,
     NOTHING,
-    STANDARD,
-    TYPE,
-    WRITTEN,
+    Defined,
+    Element,
     Expr,
+    Literal,
+    Member,
+    Name,
+    Standard,
+    Typed,
+    Written,
     joined,
     method_result,
     standard,
@@ -31,8 +31,8 @@ from callsite.languages.java.types import BOOLEAN, STRING, array_of, class_named
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _SHIFTS = frozenset({"<<", ">>", ">>>"})
-_INT: Expr = (LITERAL, "int", None)
-_OPERATORS: Expr = (STANDARD, "operators")
+_INT: Expr = Literal("int", None)
+_OPERATORS: Expr = Standard("operators")
 
 
 @on("identifier")
@@ -55,7 +55,7 @@ def _receiver(b: Lowering, node: Node, written: Node) -> Expr:
     owner = b.lower(written)
     if node.child_count > 4 and node.children[2].type == "super":
         name = b.text(last_token(written))
-        return b.base(name) if b.enclosing_class(name) is not None else (TYPE, owner, ())
+        return b.base(name) if b.enclosing_class(name) is not None else Typed(owner, ())
     return owner
 
 
@@ -73,7 +73,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     parts = node.children
     name, written = part(node, "name"), node.child_by_field_name("object")
     if written is None:  # no local hides a method
-        callee: Expr = (NAME, b.text(name), b.scope.container)
+        callee: Expr = Name(b.text(name), b.scope.container)
     else:
         callee = b.member(_receiver(b, node, written), b.text(name))
     given = type_arguments(b, node) if len(parts) > 4 else ()
@@ -85,7 +85,7 @@ def _constructor_call(b: Lowering, node: Node) -> None:
     token = part(node, "constructor")
     b.lower(node.child_by_field_name("object"))
     arguments = b.lower_all(part(node, "arguments").named_children)
-    b.call(node, token, (MEMBER, b.lower(token), CONSTRUCTOR), arguments, (), type_arguments(b, node))
+    b.call(node, token, Member(b.lower(token), CONSTRUCTOR), arguments, (), type_arguments(b, node))
 
 
 @on("object_creation_expression")
@@ -98,7 +98,7 @@ def _new(b: Lowering, node: Node) -> Expr:
     body = node.children[-1]
     if body.type != "class_body":
         return made
-    return anonymous_class(b, node, body, (TYPE, cls, given), token, b.text(token))
+    return anonymous_class(b, node, body, Typed(cls, given), token, b.text(token))
 
 
 @on("lambda_expression")
@@ -110,20 +110,20 @@ def _lambda(b: Lowering, node: Node) -> Expr:
         parameters(b, written)
     else:
         for name in map(b.text, children(written) or [written]):
-            b.declare(name, b.add_parameter((name, Passing.POSITION, None, None)), fixed=True)
+            b.declare(name, b.add_parameter(Parameter(name, Passing.POSITION, None, None)), fixed=True)
     value = b.lower(body)
     if body.type != "block":
         b.give_back(value)
     b.leave()
-    return (DEFINED, function.index)
+    return Defined(function.index)
 
 
 @on("method_reference")
 def _method_reference(b: Lowering, node: Node) -> Expr:
     written, name = node.children[0], node.children[-1]
     owner = b.lower(written)
-    if owner[0] == TYPE and written.type in ("generic_type", "scoped_type_identifier", "type_identifier"):
-        owner = owner[1]
+    if type(owner) is Typed and written.type in ("generic_type", "scoped_type_identifier", "type_identifier"):
+        owner = owner.name
     if name.type == "new":
         return ANYTHING if written.type == "array_type" else owner
     return b.method_reference(node, name, b.member(owner, b.text(name)))
@@ -166,7 +166,7 @@ def _binary(b: Lowering, node: Node) -> Expr:
 
 
 def _is_string(value: Expr) -> bool:
-    return value is STRING or value[0] == WRITTEN or (value[0] == LITERAL and value[1] == "String")
+    return value is STRING or type(value) is Written or (type(value) is Literal and value.class_name == "String")
 
 
 @on("unary_expression")
@@ -174,7 +174,7 @@ def _unary(b: Lowering, node: Node) -> Expr:
     value = b.lower(node.children[-1])
     if node.children[0].type == "!":
         return BOOLEAN
-    return value if value[0] == LITERAL else method_result(_OPERATORS, "combine", value, _INT)
+    return value if type(value) is Literal else method_result(_OPERATORS, "combine", value, _INT)
 
 
 @on("parenthesized_expression")
@@ -222,7 +222,7 @@ def _record_pattern(b: Lowering, node: Node) -> None:
 
 @on("array_access")
 def _element(b: Lowering, node: Node) -> Expr:
-    return (ELEMENT, b.lower_all(node.named_children)[0])
+    return Element(b.lower_all(node.named_children)[0])
 
 
 @on("array_creation_expression")
@@ -247,17 +247,17 @@ def _string(b: Lowering, node: Node) -> Expr:
 
 @on("decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal")
 def _integer(b: Lowering, node: Node) -> Expr:
-    return (LITERAL, "long", None) if b.source[node.end_byte - 1] in b"lL" else _INT
+    return Literal("long", None) if b.source[node.end_byte - 1] in b"lL" else _INT
 
 
 @on("decimal_floating_point_literal", "hex_floating_point_literal")
 def _real(b: Lowering, node: Node) -> Expr:
-    return (LITERAL, "float" if b.source[node.end_byte - 1] in b"fF" else "double", None)
+    return Literal("float" if b.source[node.end_byte - 1] in b"fF" else "double", None)
 
 
 @on("character_literal")
 def _character(b: Lowering, node: Node) -> Expr:
-    return (LITERAL, "char", None)
+    return Literal("char", None)
 
 
 @on("true", "false")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import SPACE
+from callsite.facts.expressions import Namespace
 from callsite.facts.files import FileFacts
 from callsite.languages.class_based import child, children
 from callsite.languages.java import definitions, expressions, statements  # noqa: F401  (they register their handlers)
@@ -17,7 +17,7 @@ _NAMES = ("identifier", "scoped_identifier")
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text)
     b.lower_file(GRAMMAR.parse(b.source))
-    b.module.wildcards = ((SPACE, b.package), *b.module.wildcards)
+    b.module.wildcards = (Namespace(b.package), *b.module.wildcards)
     return b.finish()
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, ELEMENT, Expr, union
+from callsite.facts.expressions import ANYTHING, Element, Expr, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import children, part
 from callsite.languages.java.lowering import Lowering, on
@@ -57,7 +57,7 @@ def _resource(b: Lowering, node: Node) -> None:
 
 @on("enhanced_for_statement")
 def _for_each(b: Lowering, node: Node) -> None:
-    declared, element = _declared_type(b, node), (ELEMENT, b.lower(part(node, "value")))
+    declared, element = _declared_type(b, node), Element(b.lower(part(node, "value")))
     b.open_block()
     _declare(b, node, declared, element)
     b.lower(part(node, "body"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, NOTHING, TYPE, Expr, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Typed, class_name_in, standard, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
 from callsite.languages.java.lowering import Lowering, on
@@ -46,7 +46,7 @@ def class_named(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
     first, last = node.children[0], node.children[-1]
     is_package = b.text(last_token(first)).islower()
     owner = (
-        type_of(b, first)[1]
+        class_name_in(type_of(b, first))
         if first.type == "generic_type"
         else class_named(b, first, None if is_package else Use.TYPE)
     )
@@ -64,9 +64,9 @@ def type_of(b: Lowering, node: Node, use: int = Use.TYPE) -> Expr:
         b.lower_all(children(node, *_ANNOTATIONS))
         return type_of(b, node.children[-1], use)
     if kind == "generic_type":
-        return (TYPE, class_named(b, node, use), type_arguments(b, node))
+        return Typed(class_named(b, node, use), type_arguments(b, node))
     if kind in ("type_identifier", "scoped_type_identifier"):
-        return (TYPE, class_named(b, node, use), ())
+        return Typed(class_named(b, node, use), ())
     return b.lower(node)
 
 
@@ -77,7 +77,7 @@ def _named(b: Lowering, node: Node) -> Expr:
 
 @on("type_identifier")
 def _simple(b: Lowering, node: Node) -> Expr:
-    return (TYPE, b.read(node, Use.TYPE), ())
+    return Typed(b.read(node, Use.TYPE), ())
 
 
 @on("integral_type", "floating_point_type", "boolean_type")
@@ -112,4 +112,4 @@ def type_parameters(b: Lowering, node: Node) -> None:
     made = [b.add_type_parameter(b.text(children(each, "type_identifier")[0])) for each in written]
     for parameter, each in zip(made, written, strict=True):  # a bound may name a later parameter
         if (bound := child(each, "type_bound")) is not None:
-            parameter.type = b.lower(bound)
+            parameter.bound = b.lower(bound)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, DEFINED, SPREAD, TRAILING, TYPE, WANTED, Expr, Want, standard
+from callsite.facts.expressions import ANYTHING, TRAILING, Defined, Expr, Local, Spread, Typed, Want, Wanted, standard
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.lowering import Lowering, on
@@ -25,7 +25,7 @@ def call(
         is_named = argument.child_count > 2 and argument.children[1].type == "="
         names = [*names, argument.children[0]] if is_named else []  # the named ones before it stand in their positions
         value = b.lower(children(argument)[-1])
-        values.append((SPREAD, value) if b.text(argument)[0] == "*" else value)
+        values.append(Spread(value) if b.text(argument)[0] == "*" else value)
     keywords = tuple(map(b.spelling, names))
     if (trailing := child(parts[0], "annotated_lambda")) is not None:
         if (own := child(trailing, "label")) is not None:
@@ -33,7 +33,7 @@ def call(
         values.append(b.lower(trailing.children[-1]))
         keywords += (TRAILING,)
     b.label = label
-    result = b.call(span, token, callee, tuple(values), keywords, given, new=new)
+    result: Expr = b.call(span, token, callee, tuple(values), keywords, given, new=new)
     if names and token is not None and (b.text(token)[0].isupper() or b.text(token) == "copy"):
         result = b.slot(result)
         for name in names:  # a constructor's parameter is often a property too
@@ -54,7 +54,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     given = type_arguments(b, parts[-1])
     if function.type == "index_expression" and b.text(function.children[1]) == "<":  # see `parsing`
         function, *written = children(function)
-        given = tuple([(TYPE, b.lower(each), ()) for each in written])
+        given = tuple([Typed(b.lower(each), ()) for each in written])
     while function.type in _PREFIXED and function.children[-1].is_named:  # the grammar reads `!f()` as `(!f)()`
         function = function.children[-1]
     if function.type == "identifier":
@@ -73,15 +73,16 @@ def _bare_callee(b: Lowering, name: str) -> Expr:
     if variable in b.callables:
         return local
     if variable.names_definition:
-        return b.first_of(*[b.slots[each[1]] for each in variable.assigned], *b.implicit(name))
+        return b.first_of(*[b.slots[each.slot] for each in variable.assigned], *b.implicit(name))
     return b.first_of(*b.implicit(name), local)
 
 
 def member_callee(b: Lowering, owner: Expr, name: str) -> Expr:
     variable = b.scope.find(name)
     if variable in b.callables and name != "it":
-        held = b.slots[b.name(name)[1]]
-        if held[0] == DEFINED and b.definitions[held[1]].value is not None:  # `receiver.block()`
+        local = b.name(name)
+        held = b.slots[local.slot] if type(local) is Local else local
+        if type(held) is Defined and b.definitions[held.definition].receiver is not None:  # `receiver.block()`
             return b.name(name)
     return b.extended(owner, name)
 
@@ -97,7 +98,7 @@ def _infix(b: Lowering, node: Node) -> Expr:
 def _annotation(b: Lowering, node: Node) -> None:
     for each in children(node, "user_type", "constructor_invocation"):
         written = each if each.type == "user_type" else each.children[0]
-        call(b, node, last_token(written), (WANTED, class_named(b, written, None), Want.TYPE), [each], new=True)
+        call(b, node, last_token(written), Wanted(class_named(b, written, None), Want.TYPE), [each], new=True)
 
 
 @on("callable_reference")
@@ -109,8 +110,8 @@ def callable_reference(b: Lowering, node: Node) -> Expr:
         owner = b.lower(written)
         if b.text(token) == "class":
             is_type = b.text(written).rpartition(".")[2][:1].isupper()
-            return standard("KClass", (TYPE, owner, ()) if is_type and owner[0] != TYPE else owner)
+            return standard("KClass", Typed(owner, ()) if is_type and type(owner) is not Typed else owner)
         callee = b.first_of(
-            b.extended(owner, b.spelling(token)), (WANTED, b.extended(owner, b.spelling(token)), Want.VALUE)
+            b.extended(owner, b.spelling(token)), Wanted(b.extended(owner, b.spelling(token)), Want.VALUE)
         )
     return b.method_reference(node, token, callee) if token.type == "identifier" else ANYTHING

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import CLASS_OF, DEFINED, MEMBER, NOTHING, SELF, TYPE, Expr, standard
+from callsite.facts.expressions import NOTHING, ClassOf, Defined, Expr, Member, Self, Typed, standard
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
 from callsite.languages.kotlin.calls import call
@@ -53,7 +54,7 @@ def _companion(b: Lowering, node: Node) -> None:
 
 def _hold(b: Lowering, cls: Definition, name: str, held: Definition) -> None:
     field = b.define(Kind.FIELD, name, parent=cls, flags=Flag.STATIC | Flag.IMPLIED)
-    field.type, field.expected = instance_of(held), (DEFINED, held.index)
+    field.type, field.implied_by = instance_of(held), held.index
     b.add_member(cls, field)
 
 
@@ -71,14 +72,14 @@ def _inside(b: Lowering, cls: Definition, node: Node) -> None:
     type_parameters(b, node)
     b.lower(child(node, "modifiers"))
     has_companion = child(body, "companion_object") is not None
-    with b.receiving("", (MEMBER, b.this(), COMPANION) if has_companion else None):
+    with b.receiving("", Member(b.this(), COMPANION) if has_companion else None):
         passed = _primary_constructor(b, cls, node)
         _bases(b, cls, node, passed)
         if cls.kind == Kind.ENUM:
             _add_enum_members(b, cls)
         with (
-            b.receiving("", (CLASS_OF, b.this()) if cls.bases else None, is_scope=False),  # its bases' companions
-            b.receiving(cls.name, (SELF, cls.index), is_scope=False),
+            b.receiving("", ClassOf(b.this()) if cls.bases else None, is_scope=False),  # its bases' companions
+            b.receiving(cls.name, Self(cls.index), is_scope=False),
         ):
             b.lower_members(body)
     b.initial = initial
@@ -105,12 +106,12 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node) -> dict[str, 
     for each, parameter, value in parameters(b, child(written, "class_parameters")):
         constructor.parameters += (parameter,)
         if child(each, "val", "var") is None:
-            passed[parameter[0]] = b.initial[parameter[0]] = value
-            b.declare_local(parameter[0], value, is_callable=value[0] == DEFINED)
+            passed[parameter.name] = b.initial[parameter.name] = value
+            b.declare_local(parameter.name, value, is_callable=type(value) is Defined)
             continue
         made = declared(b, Kind.PROPERTY, each, name_of(each), child(each, "="))
         made.flags |= 0 if made.flags & Flag.PRIVATE else Flag.EXPORTED
-        made.type, passed[made.name] = value, (DEFINED, made.index)
+        made.type, passed[made.name] = value, Defined(made.index)
         b.add_member(cls, made)
         b.bind_local(made)
         add_accessors(b, made, cls, is_variable=child(each, "var") is not None)
@@ -119,7 +120,7 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node) -> dict[str, 
     b.close_block()
     if is_data:
         copy = b.implied(cls, cls, "copy", b.this())
-        copy.parameters = tuple((*each[:3], NOTHING) for each in constructor.parameters)
+        copy.parameters = tuple(replace(each, default=NOTHING) for each in constructor.parameters)
     return passed
 
 
@@ -130,15 +131,15 @@ def _bases(b: Lowering, cls: Definition, node: Node, passed: dict[str, Expr]) ->
 
     b.open_block()
     for name, value in passed.items():
-        b.declare(name, value, fixed=True).names_definition = value[0] == DEFINED and name not in b.initial
+        b.declare(name, value, fixed=True).names_definition = type(value) is Defined and name not in b.initial
     for each in children(child(node, "delegation_specifiers"), "delegation_specifier"):
         form = children(each)[-1]
         is_class = form.type == "constructor_invocation"
         written = form.children[0] if is_class or form.type == "explicit_delegation" else form
         use = Use.EXTENDS if is_class or cls.kind == Kind.INTERFACE else Use.IMPLEMENTS
         inherited = b.inherit(cls, partial(base, written, use))
-        if is_class and inherited[0] == TYPE:
-            call(b, form, None, inherited[1], [form], inherited[2], new=True)
+        if is_class and type(inherited) is Typed:
+            call(b, form, None, inherited.name, [form], inherited.arguments, new=True)
         elif form.type == "explicit_delegation":
             b.lower(form.children[-1])
     b.close_block()
@@ -151,7 +152,7 @@ def _enum_entry(b: Lowering, node: Node) -> None:
     made.type = instance_of(enum)
     b.add_member(enum, made)
     b.lower(child(node, "modifiers"))
-    call(b, node, None, (DEFINED, enum.index), [node], new=True)
+    call(b, node, None, Defined(enum.index), [node], new=True)
     if body is not None:
         own = b.anonymous(Kind.CLASS, body, body)
         b.add_base(own, made.type, enum.name)
@@ -172,7 +173,7 @@ def _constructor(b: Lowering, node: Node) -> None:
 @on("constructor_delegation_call")
 def _delegation(b: Lowering, node: Node) -> None:
     token = node.children[0]
-    call(b, node, token, (MEMBER, b.this() if token.type == "this" else b.base(), CONSTRUCTOR), [node])
+    call(b, node, token, Member(b.this() if token.type == "this" else b.base(), CONSTRUCTOR), [node])
 
 
 @on("anonymous_initializer")
@@ -187,5 +188,5 @@ def _type_alias(b: Lowering, node: Node) -> None:
     make_visible(b, made, b.owner)
     b.enter(made)
     type_parameters(b, node)
-    made.type = written_type(b, node)
+    made.target = written_type(b, node)
     b.leave()

@@ -6,7 +6,7 @@ import re
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import LITERAL, NOTHING, Expr, standard, union
+from callsite.facts.expressions import NOTHING, Expr, Literal, is_literal, standard, union
 from callsite.facts.files import HOLE, Use
 from callsite.languages.class_based import child, children, part
 from callsite.languages.kotlin.calls import callable_reference
@@ -30,7 +30,7 @@ def _name(b: Lowering, node: Node, use: int = Use.READ, name: str = "") -> Expr:
             b.stop()
         return _WORDS[name]
     if b.scope.find(name) is not None:
-        value = b.name(name)
+        value: Expr = b.name(name)
         if b.may_be_site:
             b.site(use, value, node, node, name=name)
         return value
@@ -110,8 +110,8 @@ def _binary(b: Lowering, node: Node) -> Expr:
     if operator == "?:":
         return union([left, b.choose(b.fork(), node.children[-1], None)])
     right = b.lower(node.children[-1])
-    if operator == "+" and left[:2] == (LITERAL, "String"):
-        return (LITERAL, "String", None)
+    if operator == "+" and is_literal(left, "String"):
+        return Literal("String", None)
     return b.operator(left, _OPERATORS[operator], right) if operator in _OPERATORS else BOOLEAN
 
 
@@ -163,10 +163,10 @@ def _string(b: Lowering, node: Node) -> Expr:
 def _number(b: Lowering, node: Node) -> Expr:
     last = b.text(node)[-1]
     if node.type == "float_literal":
-        return (LITERAL, "Float" if last in "fF" else "Double", None)
-    return (LITERAL, "Long" if last == "L" else "Int", None)
+        return Literal("Float" if last in "fF" else "Double", None)
+    return Literal("Long" if last == "L" else "Int", None)
 
 
 @on("character_literal")
 def _character(b: Lowering, node: Node) -> Expr:
-    return (LITERAL, "Char", None)
+    return Literal("Char", None)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
-from callsite.facts.expressions import ANYTHING, CONTEXT, DEFINED, NOTHING, Expr, standard
+from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, LambdaReceiver, standard
 from callsite.languages.class_based import child, children, part
 from callsite.languages.java.rules import TEST_ANNOTATIONS
 from callsite.languages.kotlin.lowering import Lowering, on
@@ -63,7 +63,7 @@ def add_receiver(b: Lowering, node: Node) -> Expr | None:
     if written is None:
         return None
     receiver = b.lower(written)
-    b.add_parameter(("this", Passing.POSITION, receiver, None))
+    b.add_parameter(Parameter("this", Passing.POSITION, receiver, None))
     return receiver
 
 
@@ -82,7 +82,7 @@ def _function(b: Lowering, node: Node) -> None:
 def _anonymous_function(b: Lowering, node: Node) -> Expr:
     made = b.anonymous(Kind.FUNCTION, node, child(node, "function_body"))
     inside(b, made, node)
-    return (DEFINED, made.index)
+    return Defined(made.index)
 
 
 def inside(b: Lowering, made: Definition, node: Node) -> None:
@@ -93,7 +93,7 @@ def inside(b: Lowering, made: Definition, node: Node) -> None:
     with b.receiving(made.name, add_receiver(b, node)):
         for each, parameter, value in parameters(b, child(node, "function_value_parameters")):
             b.add_parameter(parameter)
-            b.declare_local(parameter[0], value, is_callable=is_function_type(b, each))
+            b.declare_local(parameter.name, value, is_callable=is_function_type(b, each))
         colon = child(node, ":")
         if colon is not None and (result := colon.next_named_sibling) is not None and result.type in TYPES:
             made.type = b.lower(result)
@@ -123,7 +123,8 @@ def parameters(b: Lowering, node: Node | None) -> Iterator[tuple[Node, Parameter
         if equals is not None:
             b.expect(b.lower(equals.next_named_sibling), wanted)
         name, passing = b.spelling(name_of(each)), Passing.REST if is_rest else Passing.EITHER
-        yield each, (name, passing, wanted, equals and ANYTHING), standard("Array", wanted) if is_rest else wanted
+        parameter = Parameter(name, passing, wanted, equals and ANYTHING)
+        yield each, parameter, standard("Array", wanted) if is_rest else wanted
 
 
 def name_of(node: Node) -> Node:
@@ -152,13 +153,13 @@ def _lambda(b: Lowering, node: Node) -> Expr:
     b.label = ""
     b.labelled.append((label or "{}", made))
     for each in children(written):
-        declare_variables(b, each, b.add_parameter(("", Passing.POSITION, None, None)))
+        declare_variables(b, each, b.add_parameter(Parameter("", Passing.POSITION, None, None)))
     if child(node, "->") is None and label not in _WITHOUT_IT:
-        b.declare_local("it", b.add_parameter(("it", Passing.POSITION, None, NOTHING)), is_callable=True)
-    with b.receiving(label, (CONTEXT, made.index)):
+        b.declare_local("it", b.add_parameter(Parameter("it", Passing.POSITION, None, NOTHING)), is_callable=True)
+    with b.receiving(label, LambdaReceiver(made.index)):
         values = b.lower_all(statements)
     b.give_back(values[-1] if values else NOTHING)
     b.labelled.pop()
     b.label = label
     b.leave()
-    return (DEFINED, made.index)
+    return Defined(made.index)

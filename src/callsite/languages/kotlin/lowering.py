@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
-from callsite.facts.expressions import ANYTHING, CALL, CONTEXT, EXTENDED, FIRST, MEMBER, NAME, Expr
+from callsite.facts.expressions import ANYTHING, Call, Expr, Extended, First, LambdaReceiver, Local, Member, Name
 from callsite.facts.files import extension_space
 from callsite.languages.class_based import ClassBuilder
 from callsite.languages.kotlin.rules import RULES, TABLE_PATH
@@ -26,7 +26,7 @@ class Lowering(ClassBuilder):
         self.package = ""
         self.facade = self.module
         """The class through which Java sees the file's top level."""
-        self.receivers: list[tuple[str, Expr]] = []
+        self.receivers: list[tuple[str, Local]] = []
         """What `this` can be here, outermost first, each with its label."""
         self.label = ""
         """That of the lambdas which are given to the call that is being lowered."""
@@ -56,7 +56,7 @@ class Lowering(ClassBuilder):
         scope, container = self.scope, self.scope.container
         if is_scope:
             holder = self.define(Kind.EXTENSION, "<receiver>", parent=self.definitions[container])
-            holder.value, scope.container = receiver, holder.index
+            holder.extended, scope.container = receiver, holder.index
         self.receivers.append((label, self.slot(receiver)))
         try:
             yield
@@ -67,8 +67,8 @@ class Lowering(ClassBuilder):
     def this_at(self, label: str | None) -> Expr:
         """Whether a lambda has a receiver is not known yet. If it has none, the next one counts."""
         found = [value for name, value in reversed(self.receivers) if label in (None, name)]
-        if len(found) > 1 and self.slots[found[0][1]][0] == CONTEXT:
-            return self.stable((FIRST, tuple(map(self.narrowed, found))))
+        if len(found) > 1 and type(self.slots[found[0].slot]) is LambdaReceiver:
+            return self.stable(First(tuple(map(self.narrowed, found))))
         return self.narrowed(found[0]) if found else ANYTHING
 
     def narrowed(self, value: Expr) -> Expr:
@@ -85,17 +85,17 @@ class Lowering(ClassBuilder):
     def implicit(self, name: str, *accessors: str) -> list[Expr]:
         """What a bare name may be, nearest first: a member or an extension of each receiver, or a top-level name."""
         scope = self.scope.container
-        options = [(EXTENDED, self.narrowed(each), name, scope, accessors) for _, each in reversed(self.receivers)]
+        options = [Extended(self.narrowed(each), name, scope, accessors) for _, each in reversed(self.receivers)]
         if name[:1].isupper() or name in self.imports:  # so that a library's name is not taken for a member
-            return [(NAME, name, scope if name[:1].isupper() else 0), *options]
-        return [*options, (NAME, name, 0)]
+            return [Name(name, scope if name[:1].isupper() else 0), *options]
+        return [*options, Name(name, 0)]
 
     def operator(self, owner: Expr, name: str, *arguments: Expr) -> Expr:
         """The result of a function that the language calls by convention."""
-        return (CALL, self.extended(owner, name), arguments, (), ())
+        return Call(self.extended(owner, name), arguments, (), ())
 
-    def imported(self, target: Expr, alias: str | None) -> Expr:
-        name, extension = alias or target[2], (MEMBER, target[1], extension_space(target[2]))
+    def imported(self, target: Member, alias: str | None) -> Expr:
+        name, extension = alias or target.name, Member(target.owner, extension_space(target.name))
         self.imports.add(name)
         made = self.alias(extension_space(name), extension, self.module)
         if alias is not None:

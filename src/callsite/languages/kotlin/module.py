@@ -9,7 +9,7 @@ from functools import partial
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import SPACE
+from callsite.facts.expressions import Namespace
 from callsite.facts.files import FileFacts
 from callsite.languages.class_based import child, children
 from callsite.languages.kotlin import calls, classes, expressions, properties, statements  # noqa: F401  (they register their handlers)
@@ -27,7 +27,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     root, annotations = parse(b.source)
     b.lower_file(root)
     b.lower_all(annotations)
-    b.module.wildcards = ((SPACE, b.package), *b.module.wildcards)
+    b.module.wildcards = (Namespace(b.package), *b.module.wildcards)
     if b.facade.members:
         b.publish(b.package, b.facade.name, b.facade)
     return b.finish()

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, Expr
+from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr
 from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.functions import (
     add_receiver,
@@ -27,7 +27,7 @@ from callsite.languages.kotlin.types import type_parameters, written_type
 def initializing(b: Lowering) -> Iterator[None]:
     b.open_block()
     for name, value in b.initial.items():
-        b.declare_local(name, value, is_callable=value[0] == DEFINED)
+        b.declare_local(name, value, is_callable=type(value) is Defined)
     yield
     b.close_block()
 
@@ -43,7 +43,7 @@ def declaration(b: Lowering, node: Node) -> Expr:
         return NOTHING
     b.lower(child(node, "modifiers"))
     value = _initial_value(b, node) or ANYTHING
-    declare_variables(b, variable, value, is_callable=value[0] == DEFINED)
+    declare_variables(b, variable, value, is_callable=type(value) is Defined)
     return b.name(b.spelling(name_of(variable))) if node.type == "when_subject" else NOTHING
 
 
@@ -78,7 +78,7 @@ def _property(b: Lowering, node: Node, variable: Node) -> None:
 
 
 def _accessor(b: Lowering, made: Definition, node: Node) -> None:
-    body, held = child(node, "function_body"), (DEFINED, made.index)
+    body, held = child(node, "function_body"), Defined(made.index)
     b.open_block()
     b.lower(child(node, "modifiers"))
     b.declare_local("field", held, is_callable=False)
@@ -97,7 +97,7 @@ def _accessor(b: Lowering, made: Definition, node: Node) -> None:
 def add_accessors(b: Lowering, made: Definition, cls: Definition, *, is_variable: bool) -> None:
     if made.flags & Flag.PRIVATE:
         return
-    held, receiver = made.type or (DEFINED, made.index), [each[2] for each in made.parameters]
+    held, receiver = made.type or Defined(made.index), [each.type for each in made.parameters]
     for name in getters(made.name):
         b.implied(cls, made, name, held, *receiver)
     if is_variable:

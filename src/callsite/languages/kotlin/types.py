@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Passing
-from callsite.facts.expressions import ANYTHING, NOTHING, TYPE, Expr, standard, union
+from callsite.facts.definitions import Parameter, Passing
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Typed, standard, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.lowering import Lowering, on
@@ -43,7 +43,7 @@ def type_arguments(b: Lowering, node: Node) -> tuple[Expr, ...]:
 def user_type(b: Lowering, node: Node, use: int = Use.TYPE) -> Expr:
     if b.text(node) in ("Unit", "Nothing"):
         return NOTHING
-    return (TYPE, class_named(b, node, use), type_arguments(b, node))
+    return Typed(class_named(b, node, use), type_arguments(b, node))
 
 
 @on("nullable_type", "parenthesized_type", "non_nullable_type", "type_projection")
@@ -69,8 +69,8 @@ def _function_type(b: Lowering, node: Node) -> Expr:
         written_type(b, each) if each.type == "parameter" else b.lower(each)
         for each in children(child(node, "function_type_parameters"))
     ]
-    made = b.function_type([("", Passing.POSITION, each, None) for each in taken], b.lower(result))
-    b.definitions[made[1]].value = b.lower(written[0]) if written else None
+    made = b.function_type([Parameter("", Passing.POSITION, each, None) for each in taken], b.lower(result))
+    b.definitions[made.definition].receiver = b.lower(written[0]) if written else None
     return made
 
 
@@ -80,4 +80,4 @@ def type_parameters(b: Lowering, node: Node) -> None:
     for each in (*written, *children(child(node, "type_constraints"), "type_constraint")):
         parameter, bound = made.get(b.spelling(last_token(each))), written_type(b, each)
         if parameter is not None and bound is not None and not b.text(each).endswith((" Any", " Any?")):
-            parameter.type = union([parameter.type or NOTHING, bound])
+            parameter.bound = union([parameter.bound or NOTHING, bound])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import ANYTHING, CLASS_OF, DEFINED, MEMBER, SELF, SPREAD, Expr
+from callsite.facts.expressions import ANYTHING, Call, ClassOf, Defined, Expr, Member, Self, Spread, class_name_in
 from callsite.languages.class_based import child, children, part
 from callsite.languages.php.classes import anonymous_class
 from callsite.languages.php.lowering import Lowering, on
@@ -26,7 +26,7 @@ def _call(b: Lowering, node: Node, token: Node | None, callee: Expr, *, new: boo
 
 @on("variadic_unpacking")
 def _spread(b: Lowering, node: Node) -> Expr:
-    return (SPREAD, b.lower(node.children[-1]))
+    return Spread(b.lower(node.children[-1]))
 
 
 @on("function_call_expression")
@@ -43,10 +43,11 @@ def _function_call(b: Lowering, node: Node) -> Expr:
         b.test(given[0])
         return ANYTHING
     result = _call(b, node, last_token(function), b.global_name(name, "function"))
-    if name == "define" and len(given) > 1 and given[0].named_child_count == 1:
-        _define(b, node, given[0].named_children[0], result[2][1])
-    elif name in ("it", "test") and len(given) > 1 and result[2][1][0] == DEFINED:  # Pest
-        b.definitions[result[2][1][1]].flags |= Flag.TEST
+    second = result.arguments[1] if type(result) is Call and len(result.arguments) > 1 else None
+    if name == "define" and second is not None and given[0].named_child_count == 1:
+        _define(b, node, given[0].named_children[0], second)
+    elif name in ("it", "test") and type(second) is Defined:  # Pest
+        b.definitions[second.definition].flags |= Flag.TEST
     return result
 
 
@@ -75,8 +76,8 @@ def _static_call(b: Lowering, node: Node) -> Expr:
     scope, cls = node.children[0], b.enclosing_class()
     owner = class_named(b, scope)
     if cls is not None and b.text(scope) == "self":
-        owner = (SELF, cls.index)
-    elif cls is not None and b.text(scope) == "parent" and cls.bases and cls.bases[0][1] == owner:
+        owner = Self(cls.index)
+    elif cls is not None and b.text(scope) == "parent" and cls.bases and class_name_in(cls.bases[0]) == owner:
         owner = b.base()  # which keeps the receiver, but would also look in traits
     return _method_call(b, node, owner)
 
@@ -86,7 +87,7 @@ def _new(b: Lowering, node: Node) -> Expr:
     written = children(node)[0]
     if written.type == "anonymous_class":
         made = b.slot(anonymous_class(b, written))
-        return _call(b, written, None, (CLASS_OF, made), new=True)
+        return _call(b, written, None, ClassOf(made), new=True)
     if written.type in NAMES:
         return _call(b, node, last_token(written), class_spelled(b, b.text(written)), new=True)
     token = written.children[-1] if written.type == "variable_name" else None
@@ -109,4 +110,4 @@ def callable_array(b: Lowering, items: list[Node], values: list[Expr]) -> Expr |
     if name.named_child_count != 1 or not b.text(token := name.named_children[0]).isidentifier():
         return None
     receiver = values[0] if owner == "$this" else instance(values[0])
-    return b.method_reference(name, token, (MEMBER, receiver, b.text(token)))
+    return b.method_reference(name, token, Member(receiver, b.text(token)))

@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, MEMBER, TYPE, WANTED, Expr, Want, standard
+from callsite.facts.expressions import ANYTHING, Expr, Member, Want, Wanted, have_one_class, standard
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children, instance_of, part
 from callsite.languages.php.docblocks import Docblock, refined
@@ -65,7 +65,7 @@ def _inside(b: Lowering, cls: Definition, node: Node) -> None:
 def _add_base(b: Lowering, heir: Definition, written: Node, use: int, docblock: Docblock) -> Expr:
     cls = class_named(b, written, use)
     documented = docblock.types("extends", "implements", "use", "template-extends", "template-implements")
-    base = next((each for each, _ in documented if each[:2] == (TYPE, cls)), instance(cls))
+    base = next((each for each, _ in documented if have_one_class(each, instance(cls))), instance(cls))
     b.add_base(heir, base, b.full_name(b.text(written)).rpartition("\\")[2])
     return cls
 
@@ -77,14 +77,14 @@ def _use_traits(b: Lowering, cls: Definition, node: Node) -> None:
         first, *rest = children(clause)
         owners = [class_named(b, first.children[0])] if first.child_count else traits
         token = first.children[-1] if first.child_count else first
-        method = b.first_of(*[(MEMBER, instance(owner), b.text(token)) for owner in owners])
+        method = b.first_of(*[Member(instance(owner), b.text(token)) for owner in owners])
         b.method_reference(first, token, method)
         if clause.type == "use_instead_of_clause":
             for other in rest:
                 class_named(b, other)
-            b.alias(b.text(token), (WANTED, method, Want.CALLEE))
+            b.alias(b.text(token), Wanted(method, Want.CALLEE))
         elif rest and rest[-1].type == "name":
-            b.alias(b.text(rest[-1]), (WANTED, method, Want.CALLEE))
+            b.alias(b.text(rest[-1]), Wanted(method, Want.CALLEE))
 
 
 def _add_documented_members(b: Lowering, cls: Definition, docblock: Docblock) -> None:

@@ -8,7 +8,19 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from callsite.facts.definitions import Parameter, Passing
-from callsite.facts.expressions import ANYTHING, CLASS_OF, LOCAL, NAME, TUPLE, TYPE, UNION, Expr, standard, union
+from callsite.facts.expressions import (
+    ANYTHING,
+    ClassOf,
+    Expr,
+    Local,
+    Name,
+    Tuple,
+    Typed,
+    Union,
+    have_one_class,
+    standard,
+    union,
+)
 from callsite.languages.php.lowering import Lowering
 from callsite.languages.php.types import PRIMITIVES, SCALAR, STRING, class_spelled, instance
 from callsite.languages.type_text import TypeText
@@ -59,23 +71,23 @@ class Docblock:
         for text in self.texts("template", "template-covariant"):
             if found := re.match(r"(\w+)(?:\s+(?:of|as)\s+(.*))?", text):
                 bound = self.parse(found[2] or "")[0]
-                self._b.add_type_parameter(found[1]).type = None if bound is ANYTHING else bound
+                self._b.add_type_parameter(found[1]).bound = None if bound is ANYTHING else bound
 
 
 def refined(written: Expr | None, documented: Expr | None) -> Expr | None:
     """A declared type, or the docblock's where that says more. Only the first is checked, so it wins a dispute."""
     if written is None or documented is None or written is ANYTHING:
         return written if documented is None else documented
-    if written[0] == UNION:
-        return written if len(written[1]) < 2 or not _is_generic(documented) else documented
-    is_container = written[0] == TYPE and (written == PRIMITIVES["array"] or "Closure" in str(written[1]))
+    if type(written) is Union:
+        return written if len(written.options) < 2 or not _is_generic(documented) else documented
+    is_container = type(written) is Typed and (written == PRIMITIVES["array"] or "Closure" in str(written.name))
     return documented if is_container or _is_generic(documented) else written
 
 
 def _is_generic(declared: Expr) -> bool:
-    if declared[0] == UNION:
-        return any(map(_is_generic, declared[1]))
-    return declared[0] != TYPE or bool(declared[2]) or declared[1][0] == LOCAL
+    if type(declared) is Union:
+        return any(map(_is_generic, declared.options))
+    return type(declared) is not Typed or bool(declared.arguments) or type(declared.name) is Local
 
 
 def _type(b: Lowering, text: TypeText) -> Expr:
@@ -83,7 +95,9 @@ def _type(b: Lowering, text: TypeText) -> Expr:
     while (text.peek() in ("|", "&") and not text.peek(1).startswith(("$", "."))) or text.rest.startswith("|$this"):
         text.take()
         options.append(_suffixed(b, text))
-    if any(each[:2] == PRIMITIVES["array"][:2] and each[2] for each in options):  # `array|Item[]`
+    if any(
+        have_one_class(each, PRIMITIVES["array"]) and each != PRIMITIVES["array"] for each in options
+    ):  # `array|Item[]`
         options = [each for each in options if each != PRIMITIVES["array"]]
     return union(options)
 
@@ -132,11 +146,11 @@ def _named(b: Lowering, word: str, arguments: tuple[Expr, ...]) -> Expr:
     if word.lower() in _LISTS:
         return standard("array", *arguments[-1:])
     if word == "class-string":
-        return (CLASS_OF, arguments[0]) if arguments else STRING
+        return ClassOf(arguments[0]) if arguments else STRING
     if word.lower() in PRIMITIVES or "-" in word:
         return PRIMITIVES.get(word.lower(), ANYTHING if arguments else SCALAR)
-    if (template := b.type_name(word))[0] != NAME:
-        return (TYPE, template, ())
+    if type(template := b.type_name(word)) is not Name:
+        return Typed(template, ())
     if len(arguments) == 1 and b.full_name(word) in _KEYED:
         arguments = (ANYTHING, *arguments)
     return instance(class_spelled(b, word), *arguments)
@@ -146,7 +160,7 @@ def _parameter(b: Lowering, text: TypeText) -> Parameter:
     declared = _type(b, text)
     while text.peek() not in (",", ")"):
         text.take()
-    return "", Passing.POSITION, declared, None
+    return Parameter("", Passing.POSITION, declared, None)
 
 
 def _shape(b: Lowering, text: TypeText) -> Expr:
@@ -163,4 +177,4 @@ def _shape(b: Lowering, text: TypeText) -> Expr:
         return _type(b, text)
 
     items = text.until("}", item)
-    return (TUPLE, items) if all(map(str.isdigit, keys)) else standard("array", union(items))
+    return Tuple(items) if all(map(str.isdigit, keys)) else standard("array", union(items))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, ELEMENT, INDEX, ITEM, NOTHING, TUPLE, Expr, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr, Index, Item, Tuple, standard, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children, part
 from callsite.languages.php.calls import callable_array
@@ -49,7 +49,7 @@ def _subscript(b: Lowering, node: Node) -> Expr:
     owner, *key = children(node)
     value = b.lower(owner)
     b.lower_all(key)
-    return (INDEX, value, int(b.text(key[0])) if key and b.text(key[0]).isdecimal() else ANYTHING)
+    return Index(value, int(b.text(key[0])) if key and b.text(key[0]).isdecimal() else ANYTHING)
 
 
 @on("assignment_expression", "reference_assignment_expression")
@@ -93,11 +93,11 @@ def _store_element(b: Lowering, target: Node, value: Expr) -> Expr:
     container, *key = children(target)
     b.lower_all(key)
     if container.type != "variable_name":
-        return (INDEX, assign(b, container, standard("array", value)), ANYTHING)
+        return Index(assign(b, container, standard("array", value)), ANYTHING)
     held = _variable(b, container)
     if (variable := b.own_variable(b.text(container))) is not None:
         b.store(variable, union([held, standard("array", value)]))
-    return (INDEX, held, ANYTHING)
+    return Index(held, ANYTHING)
 
 
 def _take_apart(b: Lowering, node: Node, value: Expr) -> None:
@@ -109,7 +109,7 @@ def _take_apart(b: Lowering, node: Node, value: Expr) -> None:
             b.lower(each)
         elif each.is_named and not each.is_extra:
             inner = each.children[-1] if each.type == "array_element_initializer" else each
-            assign(b, inner, (INDEX, value, ANYTHING) if is_keyed else (ITEM, value, position))
+            assign(b, inner, Index(value, ANYTHING) if is_keyed else Item(value, position))
 
 
 def _own_property(b: Lowering, node: Node) -> Definition | None:
@@ -131,7 +131,7 @@ def _array(b: Lowering, node: Node) -> Expr:
     if (method := callable_array(b, items, values)) is not None:
         return method
     if 1 < len(items) <= MAX_TUPLE and not any(item.child_count > 1 or b.text(item)[0] == "." for item in items):
-        return (TUPLE, tuple(values))
+        return Tuple(tuple(values))
     return standard("array", b.either(*values))
 
 
@@ -172,7 +172,7 @@ def _cast(b: Lowering, node: Node) -> Expr:
 def _yield(b: Lowering, node: Node) -> Expr:
     for each in children(node):
         is_one = each.type == "array_element_initializer"
-        b.generator.append(b.lower_all(each.named_children)[-1] if is_one else (ELEMENT, b.lower(each)))
+        b.generator.append(b.lower_all(each.named_children)[-1] if is_one else Element(b.lower(each)))
     return ANYTHING
 
 

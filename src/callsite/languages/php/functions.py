@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, Expr, standard
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, standard
 from callsite.languages.class_based import child, children, part
 from callsite.languages.php.docblocks import Docblock, refined
 from callsite.languages.php.lowering import Lowering, on
@@ -56,7 +56,7 @@ def _is_test(b: Lowering, cls: Definition, method: Definition, node: Node) -> bo
 def _closure(b: Lowering, node: Node) -> Expr:
     made = b.anonymous(Kind.FUNCTION, node, node.child_by_field_name("body"))
     _inside(b, made, node)
-    return (DEFINED, made.index)
+    return Defined(made.index)
 
 
 def _inside(b: Lowering, made: Definition, node: Node) -> None:
@@ -104,7 +104,7 @@ def _parameter(b: Lowering, node: Node, docblock: Docblock) -> None:
     default, is_rest = node.child_by_field_name("default_value"), node.type == "variadic_parameter"
     passing = Passing.REST if is_rest else Passing.EITHER
     value = b.add_parameter(
-        (name, passing, None if wanted in (ANYTHING, NOTHING) else wanted, default and b.lower(default))
+        Parameter(name, passing, None if wanted in (ANYTHING, NOTHING) else wanted, default and b.lower(default))
     )
     b.declare(f"${name}", standard("array", value) if is_rest else value)
     if node.type == "property_promotion_parameter":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition
-from callsite.facts.expressions import ANYTHING, MEMBER, NAME, SPACE, Expr
+from callsite.facts.expressions import ANYTHING, Expr, Member, Name, Namespace
 from callsite.languages.class_based import ClassBuilder
 from callsite.languages.php.rules import RULES, TABLE_PATH
 from callsite.languages.syntax import Grammar, Handlers
@@ -44,13 +44,13 @@ class Lowering(ClassBuilder):
 
     def in_space(self, full_name: str) -> Expr:
         space, _, name = full_name.rpartition("\\")
-        return (MEMBER, (SPACE, space), name)
+        return Member(Namespace(space), name)
 
     def global_name(self, written: str, kind: str) -> Expr:
         """A function or a constant. A bare name that this namespace lacks is looked for outside all namespaces."""
         if "\\" in written or (kind, written.lower()) in self.used_names:
             return self.in_space(self.full_name(written, kind))
-        return (NAME, written, self.scope.container)
+        return Name(written, self.scope.container)
 
     def publish_global(self, made: Definition) -> None:
         """Classes, functions and constants belong to the namespace, wherever in the file they are declared."""

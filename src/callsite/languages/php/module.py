@@ -6,7 +6,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, MODULE, SPACE, WANTED, Expr, Want
+from callsite.facts.expressions import ANYTHING, Expr, Module, Namespace, Want, Wanted
 from callsite.facts.files import FileFacts
 from callsite.languages.class_based import child, children
 from callsite.languages.php import calls, classes, expressions, statements  # noqa: F401  (they register their handlers)
@@ -29,7 +29,7 @@ def _namespace(b: Lowering, node: Node) -> None:
         b.leave()
     name = node.child_by_field_name("name")
     b.space, b.used_names = "" if name is None else b.text(name), {}
-    b.container(b.space, (SPACE, b.space))
+    b.container(b.space, Namespace(b.space))
     b.lower_members(node.child_by_field_name("body"))
 
 
@@ -43,7 +43,7 @@ def _use(b: Lowering, node: Node) -> None:
         full_name = (b.text(written) if prefix is None else f"{b.text(prefix)}\\{b.text(written)}").lstrip("\\")
         token = last_token(written)
         b.used_names[kind, b.text(alias or token).lower()] = full_name
-        target = (WANTED, b.in_space(full_name), _WANTS[kind])
+        target = Wanted(b.in_space(full_name), _WANTS[kind])
         b.import_site(target, token, node, full_name, alias and b.text(alias))
 
 
@@ -59,7 +59,7 @@ def _include(b: Lowering, node: Node) -> Expr:
     if folder is not None and written.type in ("string", "encapsed_string") and written.named_child_count == 1:
         token = written.named_children[0]
         if token.type == "string_content":
-            b.import_site((MODULE, folder + b.text(token)), token, node, b.text(token))
+            b.import_site(Module(folder + b.text(token)), token, node, b.text(token))
     return ANYTHING
 
 

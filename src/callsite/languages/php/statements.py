@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, ELEMENT, NOTHING, Expr
+from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr
 from callsite.languages.class_based import child, children, part
 from callsite.languages.locals import State
 from callsite.languages.php.docblocks import Docblock
@@ -88,7 +88,7 @@ def _loop(b: Lowering, node: Node) -> None:
 @on("foreach_statement")
 def _for_each(b: Lowering, node: Node) -> None:
     source, target, *body = children(node)
-    element = b.slot((ELEMENT, b.lower(source)))
+    element = b.slot(Element(b.lower(source)))
 
     def turn() -> None:
         if target.type == "pair":

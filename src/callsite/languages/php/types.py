@@ -6,13 +6,13 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
-    CLASS_OF,
-    DEFINED,
     NOTHING,
-    TYPE,
-    WANTED,
+    ClassOf,
+    Defined,
     Expr,
+    Typed,
     Want,
+    Wanted,
     standard,
     union,
 )
@@ -43,14 +43,14 @@ def is_relative(written: str) -> bool:
 def class_spelled(b: Lowering, written: str) -> Expr:
     """The class that a name stands for here."""
     if not is_relative(written):
-        return (WANTED, b.in_space(b.full_name(written)), Want.TYPE)
+        return Wanted(b.in_space(b.full_name(written)), Want.TYPE)
     cls = b.enclosing_class()
     if cls is None:
         return ANYTHING
     if written.lower() == "parent":
         return b.parents.get(cls.index, ANYTHING)
     is_late = written.lower() == "static" or cls.index in b.traits
-    return (CLASS_OF, b.this()) if is_late else (DEFINED, cls.index)
+    return ClassOf(b.this()) if is_late else Defined(cls.index)
 
 
 def class_named(b: Lowering, node: Node, use: int = Use.TYPE) -> Expr:
@@ -65,7 +65,7 @@ def class_named(b: Lowering, node: Node, use: int = Use.TYPE) -> Expr:
 
 
 def instance(cls: Expr, *arguments: Expr) -> Expr:
-    return cls[1] if cls[0] == CLASS_OF else (TYPE, cls, arguments)
+    return cls.instance if type(cls) is ClassOf else Typed(cls, arguments)
 
 
 @on("named_type")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node, Parser, Range
 
-from callsite.facts.definitions import CLASS_KINDS, Kind, Passing
-from callsite.facts.expressions import ANYTHING, CLASS_OF, DEFINED, NOTHING, SELF, TUPLE, TYPE, Expr, standard, union
+from callsite.facts.definitions import CLASS_KINDS, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, NOTHING, ClassOf, Defined, Expr, Self, Tuple, Typed, standard, union
 from callsite.facts.files import Use
 from callsite.languages.python.lowering import Lowering, last_name
 from callsite.languages.syntax import operands
@@ -61,8 +61,8 @@ def _plain(b: Lowering, node: Node, use: int) -> Expr:
         owner = b.owner
         while owner.index and owner.kind not in CLASS_KINDS:
             owner = b.definitions[owner.parent]
-        return (SELF, owner.index) if owner.index else ANYTHING
-    return (TYPE, named, ())
+        return Self(owner.index) if owner.index else ANYTHING
+    return Typed(named, ())
 
 
 def _applied(b: Lowering, head: Node, arguments: list[Node], use: int) -> Expr:
@@ -79,20 +79,22 @@ def _applied(b: Lowering, head: Node, arguments: list[Node], use: int) -> Expr:
     if name == "Union" or name in _WRAPPERS or name in GUARDS:
         return union(types)
     if name in ("type", "Type"):
-        return (CLASS_OF, union(types))
+        return ClassOf(union(types))
     if name in ("tuple", "Tuple") and use == Use.TYPE:
-        return standard("tuple", types[0]) if arguments and arguments[-1].type == "ellipsis" else (TUPLE, types)
-    return (TYPE, named, types)
+        return standard("tuple", types[0]) if arguments and arguments[-1].type == "ellipsis" else Tuple(types)
+    return Typed(named, types)
 
 
 def _callable(b: Lowering, parameters: Node, result: Node) -> Expr:
     function = b.define(Kind.FUNCTION, "<type>")
     if parameters.type == "list":
-        function.parameters = tuple(("", Passing.POSITION, annotation(b, each), None) for each in operands(parameters))
+        function.parameters = tuple(
+            Parameter("", Passing.POSITION, annotation(b, each), None) for each in operands(parameters)
+        )
     else:
         annotation(b, parameters)
     function.type = annotation(b, result)
-    return (DEFINED, function.index)
+    return Defined(function.index)
 
 
 def _quoted(b: Lowering, string: Node) -> Expr:

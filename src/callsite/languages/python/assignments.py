@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import ANYTHING, NAME, NOTHING, Expr, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Name, standard, union
 from callsite.facts.files import Use
 from callsite.languages.python.annotations import ALIAS_FORMS, annotation
 from callsite.languages.python.calls import callee, grow
@@ -65,8 +65,8 @@ def _type_variable(b: Lowering, name: Node, call: Node) -> Expr:
         if keyword is None or keyword == "bound":
             bounds.append(annotation(b, argument.children[-1] if keyword else argument))
         elif keyword == "default":
-            variable.value = annotation(b, argument.children[-1])
-    variable.type = union(bounds) if bounds else None
+            variable.default = annotation(b, argument.children[-1])
+    variable.bound = union(bounds) if bounds else None
     return ANYTHING
 
 
@@ -75,7 +75,7 @@ def _alias(b: Lowering, node: Node, name: Node, parameters: Node | None, right: 
     b.bind(alias)
     b.enter(alias)
     type_parameters(b, parameters)
-    alias.type = annotation(b, right)
+    alias.target = annotation(b, right)
     b.leave()
     return ANYTHING
 
@@ -113,7 +113,7 @@ def _list_exports(b: Lowering, names: Node) -> None:
     if names.type == "string" and names.child_count == 3:
         content = names.children[1]
         b.listed.add(b.text(content))
-        b.site(Use.READ, (NAME, b.text(content), 0), content, content)
+        b.site(Use.READ, Name(b.text(content), 0), content, content)
     elif names.type in ("list", "tuple", "expression_list", "binary_operator", "parenthesized_expression"):
         for part in operands(names):
             _list_exports(b, part)

@@ -6,15 +6,16 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
-    CLASS_OF,
-    ELEMENT,
-    LITERAL,
-    MEMBER,
-    PAST,
-    SPREAD,
-    SUPER,
-    TYPE,
+    ClassOf,
+    Element,
     Expr,
+    Member,
+    Past,
+    Spread,
+    Super,
+    Typed,
+    have_one_class,
+    is_literal,
     standard,
     union,
 )
@@ -35,7 +36,7 @@ def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
     if kind == "attribute":
         parts = node.children
         owner, name = b.lower(parts[0]), b.text(parts[-1])
-        return ((CLASS_OF, owner) if name == "__class__" else b.member(owner, name)), parts[-1]
+        return (ClassOf(owner) if name == "__class__" else b.member(owner, name)), parts[-1]
     if kind == "list_splat":  # the grammar reads `[*f(x)]` as `[(*f)(x)]`
         return callee(b, node.children[-1])
     return b.lower(node), None
@@ -52,7 +53,7 @@ def _arguments(b: Lowering, node: Node) -> tuple[tuple[Expr, ...], tuple[str, ..
             parts = argument.children
             named[b.text(parts[0])] = b.lower(parts[-1])
         elif kind in ("list_splat", "dictionary_splat"):
-            positional.append((SPREAD, b.lower(argument)))
+            positional.append(Spread(b.lower(argument)))
         elif not argument.is_extra:
             positional.append(b.lower(argument))
     return ((*positional, *named.values()), tuple(named)) if named else (tuple(positional), ())
@@ -69,10 +70,10 @@ def _call(b: Lowering, node: Node) -> Expr:
         return wanted
     arguments, keywords = _arguments(b, parts[-1])
     result = b.call(node, name_node, function, arguments, keywords)
-    if function[0] != MEMBER:
+    if type(function) is not Member:
         return _built_in(b, name, arguments) or result
     if name in _GROWERS and arguments:
-        added = (ELEMENT, arguments[-1]) if name == "extend" else arguments[-1]
+        added = Element(arguments[-1]) if name == "extend" else arguments[-1]
         grow(b, parts[0].children[0], standard(_GROWERS[name], added))
     return result
 
@@ -86,7 +87,7 @@ def grow(b: Lowering, container: Node, more: Expr) -> None:
         variable = b.own_variable(b.text(container))
         if variable is None:
             b.growth.append((b.module, b.text(container), more))
-        elif variable in b.state and b.slots[variable.assigned[0][1]][:2] == more[:2]:
+        elif variable in b.state and have_one_class(b.slots[variable.assigned[0].slot], more):
             b.store(variable, union([b.state[variable], more]))
 
 
@@ -95,12 +96,12 @@ def _built_in(b: Lowering, name: str, arguments: tuple[Expr, ...]) -> Expr | Non
     if name == "super" and b.receiver is not None:
         owner = b.receiver[1]
         if not arguments or arguments[0] == b.value_of(owner.name):
-            return (SUPER, owner.index)
-        return (PAST, (SUPER, owner.index), (TYPE, arguments[0], ()))
+            return Super(owner.index)
+        return Past(Super(owner.index), Typed(arguments[0], ()))
     if name == "type" and len(arguments) == 1:
-        return (CLASS_OF, arguments[0])
-    if name == "getattr" and len(arguments) > 1 and arguments[1][:2] == (LITERAL, "str"):
-        attribute = arguments[1][2] or HOLE
+        return ClassOf(arguments[0])
+    if name == "getattr" and len(arguments) > 1 and is_literal(arguments[1], "str"):
+        attribute = arguments[1].text or HOLE
         return ANYTHING if HOLE in attribute else union([b.member(arguments[0], attribute), *arguments[2:]])
     return None
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import CALL, CLASS_OF, LITERAL, MEMBER, TUPLE, TYPE, Expr, union
+from callsite.facts.expressions import Call, ClassOf, Expr, Literal, Member, Tuple, Typed, union
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.syntax import operands
 
-BOOL: Expr = (LITERAL, "bool", None)
+BOOL: Expr = Literal("bool", None)
 
 Fact = tuple[Expr, Expr, bool]
 """A subject, a type (or a call that may be a type guard), and whether the subject is of it."""
@@ -21,18 +21,18 @@ def test(b: Lowering, node: Node | None) -> Told:
 
 def assume(b: Lowering, told: Told, *, holds: bool) -> None:
     for subject, about, is_so in told[0 if holds else 1]:
-        if about[0] == CALL:
+        if type(about) is Call:
             b.guard(subject, about, holds=is_so)
         else:
             b.narrow(subject, about, holds=is_so)
 
 
 def instances_of(classes: Expr) -> Expr:
-    if classes[0] == TUPLE:
-        return union(instances_of(each) for each in classes[1])
-    if classes[0] == CALL and classes[1][0] == MEMBER and classes[1][2] == "__or__":
-        return union([instances_of(classes[1][1]), instances_of(classes[2][0])])
-    return (TYPE, classes, ())
+    if type(classes) is Tuple:
+        return union(instances_of(each) for each in classes.items)
+    if type(classes) is Call and type(classes.callee) is Member and classes.callee.name == "__or__":
+        return union([instances_of(classes.callee.owner), instances_of(classes.arguments[0])])
+    return Typed(classes, ())
 
 
 def _condition(b: Lowering, node: Node) -> tuple[Expr, Told]:
@@ -45,12 +45,12 @@ def _condition(b: Lowering, node: Node) -> tuple[Expr, Told]:
     if kind == "boolean_operator":
         return _both(b, node)
     value = b.lower(node)
-    if kind != "call" or value[0] != CALL or not value[2]:
+    if kind != "call" or type(value) is not Call or not value.arguments:
         return value, ([], [])
-    name, arguments = b.text(node.children[0]), value[2]
+    name, arguments = b.text(node.children[0]), value.arguments
     if name in ("isinstance", "issubclass") and len(arguments) == 2:
         wanted = instances_of(arguments[1])
-        about = wanted if name == "isinstance" else (CLASS_OF, wanted)
+        about = wanted if name == "isinstance" else ClassOf(wanted)
     elif name.rpartition(".")[2].lstrip("_").startswith("is"):
         about = value
     else:

@@ -6,8 +6,8 @@ import re
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, CLASS_OF, DEFINED, PROVIDED, SELF, TYPE, Expr, standard, union
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, ClassOf, Defined, Expr, Provided, Self, Typed, standard, union
 from callsite.facts.files import PROTOCOL_METHODS, Use
 from callsite.languages.catalogue import is_test_path
 from callsite.languages.python.annotations import GUARDS, annotation
@@ -47,7 +47,7 @@ def _decorated(b: Lowering, node: Node) -> None:
     outer_symbol, b.enclosing = b.enclosing, made.index
     for decorator, name in zip(decorators, names, strict=True):
         function, token = callee(b, decorator)
-        b.call(decorator, token, function, ((DEFINED, made.index),))
+        b.call(decorator, token, function, (Defined(made.index),))
         if name not in _FLAGS and name not in _MANAGERS and not _is_property(name):
             made.decorators += (function,)
     b.enclosing = outer_symbol
@@ -114,7 +114,7 @@ def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Def
         b.leave()
     if result is not None and b.text(result).partition("[")[0].rpartition(".")[2] in GUARDS:
         function.flags |= Flag.PREDICATE
-        function.type, function.value = BOOL, function.type
+        function.type, function.proves = BOOL, function.type
     else:
         _set_result(function, inferred, decorators, is_async=node.children[0].type == "async", yields=yields)
     return function
@@ -135,7 +135,11 @@ def _set_result(function: Definition, inferred: Expr, decorators: list[str], *, 
     manager = next((_MANAGERS[name] for name in decorators if name in _MANAGERS), None)
     result = declared or inferred
     if yields and (manager or function.flags & Flag.PROVIDER):
-        result = declared[2][0] if declared is not None and declared[0] == TYPE and declared[2] else inferred
+        result = (
+            declared.arguments[0]
+            if declared is not None and type(declared) is Typed and declared.arguments
+            else inferred
+        )
         result = standard(manager, result) if manager else result
     elif yields:
         result = declared or standard("AsyncGenerator" if is_async else "Generator", inferred)
@@ -202,7 +206,7 @@ def _declare_parameter(
 ) -> None:
     node, passing, declared, default = written
     name = b.text(node)
-    value = b.add_parameter((name, passing, declared, default))
+    value = b.add_parameter(Parameter(name, passing, declared, default))
     if b.receiver is not None and name == b.receiver[0]:
         b.receiver = None
     if passing >= Passing.REST:
@@ -210,9 +214,9 @@ def _declare_parameter(
         value = standard("tuple", held) if passing == Passing.REST else standard("dict", standard("str"), held)
     elif owner is not None and function.flags & Flag.RECEIVER and len(function.parameters) == 1:
         b.receiver, declared = (name, owner), None
-        value = (CLASS_OF, (SELF, owner.index)) if function.flags & Flag.STATIC else (SELF, owner.index)
+        value = ClassOf(Self(owner.index)) if function.flags & Flag.STATIC else Self(owner.index)
     elif marks is not None and default is None and not _is_parametrized(name, marks):
-        provided = (PROVIDED, function.index, name)
+        provided = Provided(function.index, name)
         b.site(Use.READ, provided, node, node)
         value = provided if declared is None else value
     b.declare(name, value).declared = declared
@@ -228,7 +232,7 @@ def _lambda(b: Lowering, node: Node) -> Expr:
     written = _parameters(b, node.child_by_field_name("parameters"))
     function = b.define(Kind.FUNCTION, ANONYMOUS, node, signature=b.header(node, body))
     function.value = _inside(b, function, None, written, body)[0]
-    return (DEFINED, function.index)
+    return Defined(function.index)
 
 
 def type_parameters(b: Lowering, node: Node | None) -> None:
@@ -240,9 +244,9 @@ def type_parameters(b: Lowering, node: Node | None) -> None:
         if part.named_child_count and (inner := part.named_children[0]).type == "constrained_type":
             written = annotation(b, inner.named_children[-1])
             if b.text(inner.children[1]) == "=":
-                parameter.value = written
+                parameter.default = written
             else:
-                parameter.type = written
+                parameter.bound = written
 
 
 def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
@@ -280,4 +284,4 @@ def _base(b: Lowering, heir: Definition, node: Node) -> None:
         name = last_name(b, node.child(0) if node.type == "subscript" else node)
         b.add_base(heir, annotation(b, node, Use.EXTENDS), name)
     else:
-        b.add_base(heir, (TYPE, b.lower(node), ()), "")
+        b.add_base(heir, Typed(b.lower(node), ()), "")

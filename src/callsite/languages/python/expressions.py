@@ -6,17 +6,17 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
-    AWAIT,
-    CALL,
-    CLASS_OF,
-    ELEMENT,
-    INDEX,
-    LITERAL,
-    MEMBER,
     NOTHING,
-    TUPLE,
-    TYPE,
+    Await,
+    Call,
+    ClassOf,
+    Element,
     Expr,
+    Index,
+    Literal,
+    Member,
+    Tuple,
+    Typed,
     joined,
     method_result,
     standard,
@@ -30,8 +30,8 @@ from callsite.languages.syntax import operands
 
 MAX_TUPLE = 8
 _CONSTANTS: dict[str, Expr] = {
-    "integer": (LITERAL, "int", None),
-    "float": (LITERAL, "float", None),
+    "integer": Literal("int", None),
+    "float": Literal("float", None),
     "true": BOOL,
     "false": BOOL,
     "none": NOTHING,
@@ -54,9 +54,9 @@ def _attribute(b: Lowering, node: Node) -> Expr:
     parts = node.children
     owner = b.lower(parts[0])
     value = b.read_member(node, owner, parts[-1])
-    if value[0] == MEMBER and value[2] == "__class__":
+    if type(value) is Member and value.name == "__class__":
         b.sites.pop()
-        return (CLASS_OF, owner)
+        return ClassOf(owner)
     return value
 
 
@@ -69,7 +69,7 @@ def _string(b: Lowering, node: Node) -> Expr:
     value = b.string(node, content, "bytes" if is_bytes else "str")
     if HOLE not in content:
         return value
-    return joined(value, [(LITERAL, "str", piece) if isinstance(piece, str) else piece for piece in pieces])
+    return joined(value, [Literal("str", piece) if isinstance(piece, str) else piece for piece in pieces])
 
 
 def _string_part(b: Lowering, part: Node) -> str | Expr:
@@ -87,7 +87,7 @@ def _first(b: Lowering, node: Node) -> Expr:
 
 def _items(b: Lowering, node: Node) -> list[Expr]:
     return [
-        (ELEMENT, b.lower(item)) if b.source.startswith(b"*", item.start_byte) else b.lower(item)
+        Element(b.lower(item)) if b.source.startswith(b"*", item.start_byte) else b.lower(item)
         for item in operands(node)
     ]
 
@@ -101,9 +101,9 @@ def _collection(b: Lowering, node: Node) -> Expr:
 @on("tuple", "expression_list")
 def _tuple(b: Lowering, node: Node) -> Expr:
     items = _items(b, node)
-    if len(items) > MAX_TUPLE or any(item[0] == ELEMENT for item in items):
+    if len(items) > MAX_TUPLE or any(type(item) is Element for item in items):
         return standard("tuple", union(items))
-    return (TUPLE, tuple(items))
+    return Tuple(tuple(items))
 
 
 @on("dictionary")
@@ -142,8 +142,8 @@ def _comprehension(b: Lowering, node: Node) -> Expr:
 
 def element(source: Expr, loop: Node) -> Expr:
     if loop.children[0].type == "async":
-        return (AWAIT, method_result(method_result(source, "__aiter__"), "__anext__"))
-    return (ELEMENT, source)
+        return Await(method_result(method_result(source, "__aiter__"), "__anext__"))
+    return Element(source)
 
 
 @on("subscript")
@@ -155,15 +155,15 @@ def _subscript(b: Lowering, node: Node) -> Expr:
     if last.type == "slice":
         return owner
     if len(keys) == 1 and last.type in ("integer", "unary_operator") and b.text(last).removeprefix("-").isdecimal():
-        return (INDEX, owner, int(b.text(last)[:9]))
-    return (INDEX, owner, keys[0] if len(keys) == 1 else ANYTHING)
+        return Index(owner, int(b.text(last)[:9]))
+    return Index(owner, keys[0] if len(keys) == 1 else ANYTHING)
 
 
 def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
-    if left[0] == LITERAL and left[1] in ("str", "bytes"):
-        value = (LITERAL, left[1], None)
+    if type(left) is Literal and left.class_name in ("str", "bytes"):
+        value = Literal(left.class_name, None)
         return joined(value, (left, right)) if operator == "+" else value
-    return method_result(b.slot(left) if left[0] == CALL else left, f"__{_OPERATORS.get(operator, 'add')}__", right)
+    return method_result(b.slot(left) if type(left) is Call else left, f"__{_OPERATORS.get(operator, 'add')}__", right)
 
 
 @on("binary_operator")
@@ -174,15 +174,19 @@ def _binary(b: Lowering, node: Node) -> Expr:
 
 @on("await")
 def _await(b: Lowering, node: Node) -> Expr:
-    return (AWAIT, b.lower(node.children[-1]))
+    return Await(b.lower(node.children[-1]))
 
 
 @on("yield")
 def _yield(b: Lowering, node: Node) -> Expr:
     value = union([b.lower(part) for part in operands(node)])
-    b.yields.append((ELEMENT, value) if any(child.type == "from" for child in node.children) else value)
+    b.yields.append(Element(value) if any(child.type == "from" for child in node.children) else value)
     declared = b.owner.type  # the second argument of a generator's type is what it is sent
-    return declared[2][1] if declared is not None and declared[0] == TYPE and len(declared[2]) > 1 else ANYTHING
+    return (
+        declared.arguments[1]
+        if declared is not None and type(declared) is Typed and len(declared.arguments) > 1
+        else ANYTHING
+    )
 
 
 @on("named_expression")

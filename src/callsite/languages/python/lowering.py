@@ -5,8 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import DEFINED, MEMBER, NAME, SELF, Expr, union
-from callsite.facts.files import Use
+from callsite.facts.expressions import Defined, Expr, Member, Name, Self, have_one_class, union
+from callsite.facts.files import Site, Use
 from callsite.languages.builder import Builder
 from callsite.languages.python.rules import RULES
 from callsite.languages.syntax import Grammar, Handlers
@@ -39,10 +39,10 @@ class Lowering(Builder):
         members = self.owner.members
         if members and self.owner.index and name in members and name not in self.scope.variables:
             self.may_be_site = True
-            return union((DEFINED, index) for index in members[name])
+            return union(Defined(index) for index in members[name])
         if self.outer_names and self.outer_names.get(name):
             self.may_be_site = True
-            return (NAME, name, 0)
+            return Name(name, 0)
         return self.name(name)
 
     def read_name(self, node: Node, use: int = Use.READ) -> Expr:
@@ -50,7 +50,7 @@ class Lowering(Builder):
         value = self.value_of(name)
         if self.may_be_site:
             start = node.start_byte
-            self.sites.append((use, value, self.enclosing, name, start, start, node.end_byte, None))
+            self.sites.append(Site(use, value, self.enclosing, name, start, start, node.end_byte))
         return value
 
     def bind_name(self, node: Node, value: Expr, statement: Node, declared: Expr | None = None) -> None:
@@ -78,7 +78,7 @@ class Lowering(Builder):
             member = self.define(kind, name, statement, node, parent=container, signature=self._first_line(statement))
             self.add_member(container, member)
         else:
-            self.site(Use.WRITE, (DEFINED, member.index), node, node)
+            self.site(Use.WRITE, Defined(member.index), node, node)
         member.flags |= flags
         member.type = member.type or declared
         self.add_value(member, value)
@@ -89,7 +89,7 @@ class Lowering(Builder):
         for node, statement, value, declared, method in self.field_writes.pop(owner.index, ()):
             self.enclosing = method
             if found := self.member_of(owner, self.text(node), (Kind.PROPERTY,)):
-                self.site(Use.WRITE, (MEMBER, (SELF, owner.index), found.name), node, statement)
+                self.site(Use.WRITE, Member(Self(owner.index), found.name), node, statement)
             else:
                 self.bind_member(owner, node, value, statement, declared, Flag.ON_INSTANCE)
         self.enclosing = outer
@@ -97,7 +97,7 @@ class Lowering(Builder):
     def settle_growth(self) -> None:
         for owner, name, more in self.growth:
             member = self.member_of(owner, name, (Kind.FIELD, Kind.VARIABLE))
-            if member is not None and any(value[:2] == more[:2] for value in self._values.get(member.index, ())):
+            if member is not None and any(have_one_class(value, more) for value in self._values.get(member.index, ())):
                 self.add_value(member, more)
 
     def _first_line(self, statement: Node) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import MEMBER, MODULE, Expr
-from callsite.facts.files import FileFacts, Use
+from callsite.facts.expressions import Expr, Member, Module
+from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.python import assignments, definitions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.made_names import made_names
@@ -48,7 +48,7 @@ def _is_type_only(b: Lowering, statement: Node) -> bool:
 
 def _bind(b: Lowering, name: str, target: Expr) -> None:
     alias = b.define(Kind.ALIAS, name)
-    alias.value = target
+    alias.target = target
     if b.outer_names.get(name):
         b.add_member(b.module, alias)
     else:
@@ -60,9 +60,9 @@ def _import(b: Lowering, node: Node) -> None:
     type_only = _is_type_only(b, node)
     for imported in node.children_by_field_name("name"):
         token, name, alias = _parts(b, imported)
-        b.site(Use.IMPORT, (MODULE, name), token, node, (name, alias, type_only, alias == name))
+        b.site(Use.IMPORT, Module(name), token, node, ImportDetail(name, alias, type_only, alias == name))
         top = name.partition(".")[0]
-        _bind(b, alias or top, (MODULE, name if alias else top))
+        _bind(b, alias or top, Module(name if alias else top))
 
 
 @on("import_from_statement")
@@ -70,17 +70,17 @@ def _import_from(b: Lowering, node: Node) -> None:
     source = node.child_by_field_name("module_name")
     if source is None:
         return
-    module = (MODULE, _spelled(b, source))
+    module = Module(_spelled(b, source))
     type_only = _is_type_only(b, node)
     in_package = b.path.endswith(("__init__.py", "__init__.pyi")) and b.owner is b.module
     if (last := operands(node)[-1]).type == "wildcard_import":
         b.module.wildcards += (module,)
-        b.site(Use.IMPORT, module, last, node, ("*", None, type_only, in_package))
+        b.site(Use.IMPORT, module, last, node, ImportDetail("*", None, type_only, in_package))
     for imported in node.children_by_field_name("name"):
         token, name, alias = _parts(b, imported)
-        target = (MEMBER, module, name)
+        target = Member(module, name)
         is_export = alias == name or (in_package and not (alias or name).startswith("_"))
-        b.site(Use.IMPORT, target, token, node, (name, alias, type_only, is_export))
+        b.site(Use.IMPORT, target, token, node, ImportDetail(name, alias, type_only, is_export))
         _bind(b, alias or name, target)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, AWAIT, TYPE, method_result
+from callsite.facts.expressions import ANYTHING, Await, Typed, method_result
 from callsite.languages.locals import State
 from callsite.languages.python.conditions import assume, instances_of, test
 from callsite.languages.python.expressions import element
@@ -141,7 +141,7 @@ def _with(b: Lowering, node: Node) -> None:
                 b.lower(item)
                 continue
             entered = method_result(b.lower(item.children[0]), "__aenter__" if is_async else "__enter__")
-            bind_target(b, item.children[-1], (AWAIT, entered) if is_async else entered, item)
+            bind_target(b, item.children[-1], Await(entered) if is_async else entered, item)
 
 
 @on("as_pattern")
@@ -162,7 +162,7 @@ def _match(b: Lowering, node: Node) -> None:
         for part in operands(case):
             if part.type != "case_pattern":
                 b.lower(part)
-            elif (matched := match_pattern(b, part, subject if is_single else ANYTHING))[0] == TYPE and is_single:
+            elif type(matched := match_pattern(b, part, subject if is_single else ANYTHING)) is Typed and is_single:
                 b.narrow(subject, matched)
         ends.append(b.resume(otherwise))
     b.join(ends)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, CALL, ELEMENT, ITEM, TYPE, Expr, standard
+from callsite.facts.expressions import ANYTHING, Call, Element, Expr, Item, Typed, standard
 from callsite.facts.files import Use
 from callsite.languages.python.lowering import Lowering
 from callsite.languages.syntax import operands
@@ -27,7 +27,7 @@ def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, de
         else:
             b.read_member(node, b.lower(owner), name, Use.WRITE)
     elif kind in _SEQUENCES:
-        _unpack(b, operands(node), b.slot(value) if value[0] == CALL else value, statement)
+        _unpack(b, operands(node), b.slot(value) if type(value) is Call else value, statement)
     elif kind in ("as_pattern_target", "parenthesized_expression"):
         bind_target(b, node.named_child(0), value, statement)
     else:
@@ -38,10 +38,10 @@ def _unpack(b: Lowering, targets: list[Node], value: Expr, statement: Node) -> N
     offset = 0
     for position, target in enumerate(targets):
         if target.type in _SPLATS:
-            bind_target(b, target.named_child(0), standard("list", (ELEMENT, value)), statement)
+            bind_target(b, target.named_child(0), standard("list", Element(value)), statement)
             offset = len(targets)
         else:
-            bind_target(b, target, (ITEM, value, position - offset), statement)
+            bind_target(b, target, Item(value, position - offset), statement)
 
 
 def match_pattern(b: Lowering, node: Node, subject: Expr) -> Expr:
@@ -59,7 +59,7 @@ def match_pattern(b: Lowering, node: Node, subject: Expr) -> Expr:
             b.bind_name(parts[-1], matched, node)
             return matched
         case "class_pattern":
-            matched = (TYPE, _dotted(b, parts[0]), ())
+            matched = Typed(_dotted(b, parts[0]), ())
             for part in parts[1:]:
                 match_pattern(b, part, matched if part.children[0].type == "keyword_pattern" else ANYTHING)
             return matched

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, INDEX, ITEM, MEMBER, TUPLE, Expr, method_result, standard, union
+from callsite.facts.expressions import ANYTHING, Expr, Index, Item, Member, Tuple, method_result, standard, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import children, part
 from callsite.languages.ruby.classes import define_class, makes_class
@@ -16,7 +16,7 @@ _CONSTANTS = ("constant", "scope_resolution")
 
 @on("instance_variable")
 def _instance_variable(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
-    value = (MEMBER, b.context.receiver, b.spelling(node))
+    value = Member(b.context.receiver, b.spelling(node))
     b.named_site(use, value, node, node)
     return value
 
@@ -35,7 +35,7 @@ def _assignment(b: Lowering, node: Node) -> Expr:
 
 @on("right_assignment_list")
 def _several(b: Lowering, node: Node) -> Expr:
-    return (TUPLE, b.lower_all(node.named_children))
+    return Tuple(b.lower_all(node.named_children))
 
 
 @on("operator_assignment")
@@ -55,7 +55,7 @@ def _operator_assignment(b: Lowering, node: Node) -> Expr:
     elif before is not None:
         value = union([before, value])
     assign(b, node, left, value)
-    return (MEMBER, b.context.receiver, b.spelling(left)) if left.type == "instance_variable" else value
+    return Member(b.context.receiver, b.spelling(left)) if left.type == "instance_variable" else value
 
 
 def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
@@ -82,7 +82,7 @@ def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
         is_rest = kind == "rest_assignment"
         for position, each in enumerate(children(target)):
             is_after_rest = is_rest or "*" in b.text(target)[: each.start_byte - target.start_byte]
-            assign(b, statement, each, ANYTHING if is_after_rest else (ITEM, value, position))
+            assign(b, statement, each, ANYTHING if is_after_rest else Item(value, position))
 
 
 @on("element_reference")
@@ -92,4 +92,4 @@ def _element(b: Lowering, node: Node) -> Expr:
     b.lower_all(keys)
     if len(keys) != 1 or keys[0].type == "range":
         return method_result(value, "slice")
-    return (INDEX, value, int(b.text(keys[0])) if b.text(keys[0]).isdecimal() else ANYTHING)
+    return Index(value, int(b.text(keys[0])) if b.text(keys[0]).isdecimal() else ANYTHING)

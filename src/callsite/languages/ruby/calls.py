@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Flag, Kind, Passing
+from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
-    CLASS_OF,
-    DEFINED,
-    MEMBER,
     NOTHING,
-    SPREAD,
-    SUPER,
     TRAILING,
+    ClassOf,
+    Defined,
     Expr,
+    Member,
+    Spread,
+    Super,
+    is_literal,
     method_result,
     standard,
 )
@@ -46,7 +47,7 @@ def _name(b: Lowering, node: Node) -> Expr:
         return b.context.described
     if name in MACROS:
         MACROS[name](b, node, name, [])
-    return b.call(node, node, (MEMBER, b.context.receiver, name), ())
+    return b.call(node, node, Member(b.context.receiver, name), ())
 
 
 @on("call")
@@ -80,7 +81,7 @@ def _call(b: Lowering, node: Node) -> Expr:
         return values[-1]
     if name in ("push", "unshift") and written is not None and values:
         b.grow(written, standard("Array", values[0]))
-    return (CLASS_OF, receiver) if name == "class" else receiver if name in ("freeze", "dup", "clone") else result
+    return ClassOf(receiver) if name == "class" else receiver if name in ("freeze", "dup", "clone") else result
 
 
 def _arguments(b: Lowering, given: list[Node]) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
@@ -97,7 +98,7 @@ def _arguments(b: Lowering, given: list[Node]) -> tuple[tuple[Expr, ...], tuple[
 
 @on("splat_argument", "forward_argument", "hash_splat_argument")
 def _spread(b: Lowering, node: Node) -> Expr:
-    return (SPREAD, b.lower(node.children[-1]) if node.named_child_count else ANYTHING)
+    return Spread(b.lower(node.children[-1]) if node.named_child_count else ANYTHING)
 
 
 @on("pair")
@@ -113,11 +114,11 @@ def _block_argument(b: Lowering, node: Node) -> Expr:
         return b.lower(node) if node.is_named else ANYTHING
     made = b.define(Kind.FUNCTION, ANONYMOUS)
     b.enter(made)
-    result = method_result(b.add_parameter(("", Passing.POSITION, None, None)), b.spelling(node))
+    result = method_result(b.add_parameter(Parameter("", Passing.POSITION, None, None)), b.spelling(node))
     b.named_site(Use.CALL, result, node, node)
     b.give_back(result)
     b.leave()
-    return (DEFINED, made.index)
+    return Defined(made.index)
 
 
 def _block(b: Lowering, call: Node, name: str, receiver: Expr, subject: Expr) -> Expr | None:
@@ -141,7 +142,7 @@ def _block(b: Lowering, call: Node, name: str, receiver: Expr, subject: Expr) ->
             return block(b, node, ANYTHING if name == "new" else b.once(receiver))
     value = block(b, node, unsure_receiver(b), is_given_one=name in _GIVES_ONE)
     if name in _TESTS and written is None and cls is not None and cls.flags & Flag.TEST:
-        b.definitions[value[1]].flags |= Flag.TEST
+        b.definitions[value.definition].flags |= Flag.TEST
     return value
 
 
@@ -151,7 +152,8 @@ def _example_group(b: Lowering, node: Node, subject: Expr) -> None:
     group = b.anonymous(Kind.CLASS, node, body)
     group.flags |= Flag.TEST
     group.bases = (instance_of(outer.cls) if outer.cls and outer.is_example_group else standard("RSpec"),)
-    described = outer.described if subject is NOTHING or subject[1:2] in (("String",), ("Symbol",)) else subject
+    is_a_title = subject is NOTHING or is_literal(subject, "String") or is_literal(subject, "Symbol")
+    described = outer.described if is_a_title else subject
     b.enter(group)
     for each in children(node.child_by_field_name("parameters")):
         b.declare(b.text(each.child_by_field_name("name") or each), ANYTHING)
@@ -164,14 +166,16 @@ def _super(b: Lowering) -> Expr:
     cls, method = b.context.cls, b.context.method
     if cls is None or method is None:
         return ANYTHING
-    return (MEMBER, (SUPER, cls.index), method.name + ("=" if method.flags & Flag.SETTER else ""))
+    return Member(Super(cls.index), method.name + ("=" if method.flags & Flag.SETTER else ""))
 
 
 @on("super")
 def _bare_super(b: Lowering, node: Node) -> Expr:
     """It passes the method's own arguments on."""
     method = b.context.method
-    names = [each[0] for each in method.parameters if each[1] == Passing.POSITION and each[0]] if method else []
+    names = (
+        [each.name for each in method.parameters if each.passing == Passing.POSITION and each.name] if method else []
+    )
     return b.call(node, node, _super(b), tuple(map(b.name, names)))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, CALL, MEMBER, SPACE, STANDARD, SUPER, TYPE, Expr
+from callsite.facts.expressions import ANYTHING, Call, Expr, Member, Namespace, Standard, Super, Typed
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children, part
 from callsite.languages.ruby.constants import constant, last_token, place_of
@@ -36,11 +36,11 @@ def makes_class(b: Lowering, node: Node) -> bool:
 def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body: Node | None) -> None:
     space, token = place_of(b, name), last_token(name)
     made = b.symbol(Kind.CLASS, node, token, Flag.EXPORTED, body)
-    whole: Expr = (MEMBER, (SPACE, space), made.name)
+    whole: Expr = Member(Namespace(space), made.name)
     if b.is_table:
         b.add_member(b.module, made)
     elif not space and made.name in _CORE:
-        whole = (STANDARD, made.name)
+        whole = Standard(made.name)
     else:
         b.publish(space, made.name, made)
     outer = b.nesting, b.type_variables
@@ -60,7 +60,7 @@ def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body:
         return
     b.share_part(made, whole)
     if made.name == "ClassMethods" and b.context.cls is not None:  # by convention, its includers extend it
-        extend_with(b, b.context.cls, (TYPE, whole, ()))
+        extend_with(b, b.context.cls, Typed(whole, ()))
 
 
 def _open_space(b: Lowering, cls: Definition, full_name: str) -> None:
@@ -68,9 +68,9 @@ def _open_space(b: Lowering, cls: Definition, full_name: str) -> None:
     if not b.is_table:
         b.nesting = (full_name, *b.nesting)
         b.publish_space(full_name)
-        cls.wildcards = ((SPACE, full_name),)
+        cls.wildcards = (Namespace(full_name),)
         scope = b.define(Kind.NAMESPACE, f"<{full_name}>", parent=b.module)
-        scope.wildcards = (*[(SPACE, each) for each in b.nesting], (SUPER, cls.index))
+        scope.wildcards = (*[Namespace(each) for each in b.nesting], Super(cls.index))
         b.scope.container = scope.index
 
 
@@ -85,9 +85,9 @@ def _add_superclass(b: Lowering, cls: Definition, node: Node) -> None:
             return
     if node.type not in ("constant", "scope_resolution"):
         made = b.lower(node)
-        cls.bases += ((TYPE, made, ()) if made[0] == CALL else ANYTHING,)
+        cls.bases += (Typed(made, ()) if type(made) is Call else ANYTHING,)
         return
-    base = (TYPE, constant(b, node, Use.EXTENDS), ())
+    base = Typed(constant(b, node, Use.EXTENDS), ())
     b.add_base(cls, base, b.text(last_token(node)))
     if b.text(node).endswith(("Test", "TestCase")):
         cls.flags |= Flag.TEST

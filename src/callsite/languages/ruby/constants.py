@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import NAME, Expr
+from callsite.facts.expressions import Expr, Name
 from callsite.facts.files import Use
 from callsite.languages.class_based import ROOT_SPACE
 from callsite.languages.ruby.lowering import Lowering, on
@@ -20,7 +20,7 @@ def constant(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
     if node.type == "scope_resolution":
         scope = node.child_by_field_name("scope")
         return b.read_member(node, ROOT_SPACE if scope is None else b.lower(scope), node.children[-1], use)
-    value = (NAME, b.text(node), b.scope.container)
+    value = Name(b.text(node), b.scope.container)
     b.site(use, value, node, node)
     return value
 

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, LITERAL, NOTHING, SPREAD, TUPLE, Expr, method_result, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Literal, Spread, Tuple, method_result, standard, union
 from callsite.languages.class_based import children, part
 from callsite.languages.ruby.lowering import Lowering, on
 
 MAX_TUPLE = 4
 _COMPARISONS = frozenset({"==", "!=", "===", "<", ">", "<=", ">=", "=~", "!~", "<=>"})
-_STRING: Expr = (LITERAL, "String", None)
-_SYMBOL: Expr = (LITERAL, "Symbol", None)
+_STRING: Expr = Literal("String", None)
+_SYMBOL: Expr = Literal("Symbol", None)
 _LITERALS: dict[str, Expr] = {
     **dict.fromkeys(("simple_symbol", "delimited_symbol", "hash_key_symbol"), _SYMBOL),
     **dict.fromkeys(("heredoc_beginning", "chained_string", "subshell", "character"), _STRING),
     **dict.fromkeys(("nil", "true", "false"), NOTHING),
-    "integer": (LITERAL, "Integer", None),
-    "float": (LITERAL, "Float", None),
-    "regex": (LITERAL, "Regexp", None),
+    "integer": Literal("Integer", None),
+    "float": Literal("Float", None),
+    "regex": Literal("Regexp", None),
     "range": standard("Range"),
     "string_array": standard("Array", _STRING),
     "symbol_array": standard("Array", _SYMBOL),
@@ -44,14 +44,14 @@ def _string(b: Lowering, node: Node) -> Expr:
 @on("array")
 def _array(b: Lowering, node: Node) -> Expr:
     items = b.lower_all(node.named_children)
-    if 1 < len(items) <= MAX_TUPLE and not any(item[0] == SPREAD for item in items):
-        return (TUPLE, items)
+    if 1 < len(items) <= MAX_TUPLE and not any(type(item) is Spread for item in items):
+        return Tuple(items)
     return standard("Array", b.either(*items))
 
 
 @on("hash")
 def _hash(b: Lowering, node: Node) -> Expr:
-    values = [ANYTHING if value[0] == SPREAD else value for value in b.lower_all(node.named_children)]
+    values = [ANYTHING if type(value) is Spread else value for value in b.lower_all(node.named_children)]
     return standard("Hash", ANYTHING, b.either(*values))
 
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, CLASS_OF, LOCAL, SELF, Expr, standard, union
+from callsite.facts.expressions import ANYTHING, ClassOf, Expr, Local, Self, have_one_class, standard, union
+from callsite.facts.files import Site
 from callsite.languages.class_based import ClassBuilder
 from callsite.languages.ruby.rules import RULES, TABLE_PATH
 from callsite.languages.syntax import Grammar, Handlers
@@ -52,7 +53,7 @@ class Lowering(ClassBuilder):
         self.type_variables: dict[str, Expr] = {}
         self.signatures: dict[int, str] = {}
         """The `#:` comments, by the line that follows each."""
-        self.module.value = OBJECT  # a method at the top of a file is one of `Object`
+        self.module.extended = OBJECT  # a method at the top of a file is one of `Object`
 
     @contextmanager
     def within(self, context: Context) -> Iterator[None]:
@@ -76,14 +77,14 @@ class Lowering(ClassBuilder):
     def named_symbol(self, kind: str, node: Node, name: Node, flags: int, cls: Definition) -> Definition:
         """A member that a symbol, a string or an instance variable names."""
         made = self.define(kind, self.spelling(name), node, name, flags=flags, parent=cls, signature=self.header(node))
-        index, parent, at, *rest = self._placements[-1]
-        self._placements[-1] = (index, parent, at + (name.type in _SIGILS), *rest)  # type: ignore[assignment]
+        if name.type in _SIGILS:
+            self._placements[-1].name_start += 1
         self.add_member(cls, made)
         return made
 
     def named_site(self, use: int, expr: Expr, name: Node, span: Node) -> None:
         at = name.start_byte + (name.type in _SIGILS)
-        self.sites.append((use, expr, self.enclosing, self.spelling(name), at, span.start_byte, span.end_byte, None))
+        self.sites.append(Site(use, expr, self.enclosing, self.spelling(name), at, span.start_byte, span.end_byte))
 
     def field_of(self, cls: Definition, node: Node, name: Node, *, is_static: bool) -> Definition:
         """The instance variable that a token names. The first such token defines it."""
@@ -114,7 +115,7 @@ class Lowering(ClassBuilder):
     def receiver_in(self, cls: Definition | None, *, is_static: bool) -> Expr:
         if cls is None:
             return OBJECT
-        return (CLASS_OF, (SELF, cls.index)) if is_static else (SELF, cls.index)
+        return ClassOf(Self(cls.index)) if is_static else Self(cls.index)
 
     @property
     def defined_on(self) -> Expr:
@@ -130,6 +131,6 @@ def name_token(node: Node) -> Node | None:
 
 
 def _is_literal(slots: list[Expr], value: Expr, like: Expr) -> bool:
-    while value[0] == LOCAL:
-        value = slots[value[1]]
-    return value[:2] == like[:2]
+    while type(value) is Local:
+        value = slots[value.slot]
+    return have_one_class(value, like)

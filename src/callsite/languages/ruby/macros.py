@@ -9,14 +9,14 @@ from tree_sitter import Node
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
 from callsite.facts.expressions import (
     ANYTHING,
-    DEFINED,
-    MEMBER,
-    MODULE,
-    SELF,
-    TYPE,
-    WANTED,
+    Defined,
     Expr,
+    Member,
+    Module,
+    Self,
+    Typed,
     Want,
+    Wanted,
     method_result,
 )
 from callsite.facts.files import Use
@@ -50,7 +50,7 @@ def _names(arguments: list[Node]) -> list[Node]:
 
 
 def refer_to_method(b: Lowering, receiver: Expr, token: Node) -> Expr:
-    method = (WANTED, (MEMBER, receiver, b.spelling(token)), Want.CALLEE)
+    method = Wanted(Member(receiver, b.spelling(token)), Want.CALLEE)
     b.named_site(Use.READ, method, token, token)
     return method
 
@@ -60,7 +60,7 @@ def _require(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
     token = name_token(arguments[-1]) if arguments and arguments[-1].type == "string" else None
     if token is not None:
         specifier = b.text(token)
-        b.import_site((MODULE, f"./{specifier}" if name == "require_relative" else specifier), token, node, specifier)
+        b.import_site(Module(f"./{specifier}" if name == "require_relative" else specifier), token, node, specifier)
     if name == "autoload" and arguments and arguments[0].type == "simple_symbol":
         b.named_site(Use.READ, b.name(b.spelling(arguments[0])), arguments[0], arguments[0])
     return False
@@ -73,13 +73,13 @@ def _mix_in(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
         return False
     if cls is None:
         cls = b.define(Kind.EXTENSION, "Object")
-        cls.value = OBJECT
+        cls.extended = OBJECT
     for each in reversed(arguments):
         if each.type not in ("constant", "scope_resolution"):
             value = b.lower(each)
-            mixin = (SELF, cls.index) if each.type == "self" else (TYPE, value, ())
+            mixin: Expr = Self(cls.index) if each.type == "self" else Typed(value, ())
         else:
-            mixin = declared_type(b, node.start_point[0]) or (TYPE, constant(b, each, Use.EXTENDS), ())
+            mixin = declared_type(b, node.start_point[0]) or Typed(constant(b, each, Use.EXTENDS), ())
         if name == "extend" or context.is_static:
             extend_with(b, cls, mixin)
         else:
@@ -100,7 +100,7 @@ def extend_with(b: Lowering, cls: Definition, mixin: Expr) -> None:
 def _visibility(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
     cls = b.context.cls
     if name == "module_function" and cls is not None:
-        extend_with(b, cls, (SELF, cls.index))
+        extend_with(b, cls, Self(cls.index))
     elif not arguments:
         b.context.is_public = name == "public"
     for token in _names(arguments):
@@ -130,11 +130,11 @@ def add_attribute(b: Lowering, node: Node, token: Node, *, reads: bool, writes: 
     defined = len(b.definitions)
     field, flags = b.field_of(cls, node, token, is_static=is_static), Flag.STATIC if is_static else 0
     if field.index < defined:
-        b.named_site(Use.READ, (DEFINED, field.index), token, token)
+        b.named_site(Use.READ, Defined(field.index), token, token)
     field.flags |= Flag.EXPORTED
     field.type = field.type or declared_type(b, node.start_point[0])
     if reads:
-        b.implied(cls, field, field.name, (MEMBER, b.defined_on, field.name), flags=flags)
+        b.implied(cls, field, field.name, Member(b.defined_on, field.name), flags=flags)
     if writes:
         b.implied(cls, field, f"{field.name}=", ANYTHING, None, flags=flags)
         b.add_value(field, ANYTHING)
@@ -172,7 +172,7 @@ def _delegate(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool
         return False
     held = b.spelling(holder)
     if held.startswith("@"):
-        target = b.slot((MEMBER, b.defined_on, held[1:]))
+        target = b.slot(Member(b.defined_on, held[1:]))
     else:
         target = b.slot(method_result(b.defined_on, held))
         refer_to_method(b, b.defined_on, holder)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, DEFINED, ITEM, NOTHING, Expr, standard, union
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Item, standard, union
 from callsite.facts.files import extension_space
 from callsite.languages.class_based import child, children, part
 from callsite.languages.ruby.lowering import Context, Lowering, on
@@ -48,14 +48,14 @@ def _method(b: Lowering, node: Node) -> Expr:
         signature = method_signature(b, node.start_point[0])
         made.type = signature.result
         block = _parameters(b, node.child_by_field_name("parameters"), signature)
-        taken = b.add_parameter((BLOCK, Passing.KEYWORD, signature.block, NOTHING))
+        taken = b.add_parameter(Parameter(BLOCK, Passing.KEYWORD, signature.block, NOTHING))
         if block is not None:
             b.declare(block, taken)
         b.give_back(b.lower(body) if body is not None else NOTHING)
         if b.returned(made) is NOTHING:  # it is there to be overridden
             b.give_back(ANYTHING)
         if signature.block is None and b.context.yields:
-            made.parameters = (*made.parameters[:-1], (BLOCK, Passing.KEYWORD, _block_type(b), NOTHING))
+            made.parameters = (*made.parameters[:-1], Parameter(BLOCK, Passing.KEYWORD, _block_type(b), NOTHING))
     b.leave()
     b.type_variables = type_variables
     return standard("Symbol")
@@ -78,7 +78,7 @@ def _marks(b: Lowering, cls: Definition | None, name: Node) -> int:
 def _block_type(b: Lowering) -> Expr:
     """What the method's `yield`s tell of the block that it takes."""
     columns = zip(*b.context.yields, strict=False)
-    return b.function_type([("", Passing.POSITION, union(column), None) for column in columns], ANYTHING)
+    return b.function_type([Parameter("", Passing.POSITION, union(column), None) for column in columns], ANYTHING)
 
 
 def _parameters(b: Lowering, node: Node | None, signature: Signature) -> str | None:
@@ -93,7 +93,7 @@ def _parameters(b: Lowering, node: Node | None, signature: Signature) -> str | N
         written = each.child_by_field_name("value")
         default = None if written is None else b.once(b.lower(written))
         wanted = signature.keywords.get(name) if passing == Passing.KEYWORD else next(positional, None)
-        value = b.add_parameter((name, passing, None if wanted is ANYTHING else wanted, default))
+        value = b.add_parameter(Parameter(name, passing, None if wanted is ANYTHING else wanted, default))
         if passing == Passing.REST:
             value = standard("Array", value)
         elif passing == Passing.KEYWORD_REST:
@@ -115,14 +115,14 @@ def _bind(b: Lowering, node: Node, value: Expr) -> None:
         b.declare(b.text(node), value)
     elif node.type == "destructured_parameter":
         for position, each in enumerate(children(node)):
-            _bind(b, each, (ITEM, value, position))
+            _bind(b, each, Item(value, position))
     elif (name := node.child_by_field_name("name")) is not None:
         b.declare(b.text(name), ANYTHING)
 
 
 def block(
     b: Lowering, node: Node, receiver: Expr | None = None, *, is_given_one: bool = False, made: Definition | None = None
-) -> Expr:
+) -> Defined:
     """A block, in which `self` may be another `receiver`. One that is given one value takes it apart."""
     body, written = node.child_by_field_name("body"), child(node, "block_parameters", "lambda_parameters")
     if node.type == "lambda":
@@ -131,16 +131,16 @@ def block(
     b.enter(made)
     with b.within(b.context if receiver is None else replace(b.context, receiver=receiver)):
         if written is None:
-            b.declare("_1", b.add_parameter(("_1", Passing.POSITION, None, NOTHING)))
+            b.declare("_1", b.add_parameter(Parameter("_1", Passing.POSITION, None, NOTHING)))
         elif is_given_one and written.named_child_count > 1:
-            whole = b.add_parameter(("", Passing.POSITION, None, None))
+            whole = b.add_parameter(Parameter("", Passing.POSITION, None, None))
             for position, each in enumerate(_written(b, written)):
-                _bind(b, each, (ITEM, whole, position))
+                _bind(b, each, Item(whole, position))
         elif (name := _parameters(b, written, Signature())) is not None:
             b.declare(name, ANYTHING)
         b.give_back(b.lower(body) if body is not None else NOTHING)
     b.leave()
-    return (DEFINED, made.index)
+    return Defined(made.index)
 
 
 @on("lambda", "block", "do_block")

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from callsite.facts.definitions import Kind, Passing
+from callsite.facts.definitions import Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
-    CLASS_OF,
-    DEFINED,
-    NAME,
     NOTHING,
-    TUPLE,
-    TYPE,
+    ClassOf,
+    Defined,
     Expr,
+    Name,
+    Tuple,
+    Typed,
     union,
 )
 from callsite.languages.class_based import ROOT_SPACE, path_from
@@ -63,7 +63,7 @@ def _type_parameters(b: Lowering, text: TypeText) -> None:
     for name in text.until("]", text.take) if text.skip("[") else ():
         made = b.define(Kind.TYPE_PARAMETER, name)
         b.owner.type_parameters += (made.index,)
-        b.type_variables[name] = (TYPE, (DEFINED, made.index), ())
+        b.type_variables[name] = Typed(Defined(made.index), ())
 
 
 def _signature(b: Lowering, text: TypeText) -> Signature:
@@ -93,7 +93,7 @@ def _signature(b: Lowering, text: TypeText) -> Signature:
 
 def _function(b: Lowering, text: TypeText) -> Expr:
     inner = _signature(b, text)
-    return b.function_type((("", Passing.POSITION, each, None) for each in inner.positional), inner.result)
+    return b.function_type((Parameter("", Passing.POSITION, each, None) for each in inner.positional), inner.result)
 
 
 def _type(b: Lowering, text: TypeText) -> Expr:
@@ -109,11 +109,11 @@ def _simple(b: Lowering, text: TypeText) -> Expr:
     word = text.take()
     if word in ("[", "("):
         items = text.until("]" if word == "[" else ")", lambda: _type(b, text))
-        return (TUPLE, items) if word == "[" else union(items)
+        return Tuple(items) if word == "[" else union(items)
     if word == "^":
         return _function(b, text)
     if word == "singleton":
-        return (CLASS_OF, _simple(b, text))
+        return ClassOf(_simple(b, text))
     if word in ("self", "instance"):
         return b.this()
     if word in b.type_variables or word in _NOTHINGS:
@@ -124,4 +124,4 @@ def _simple(b: Lowering, text: TypeText) -> Expr:
         raise ValueError(word)
     first, *rest = word.split("::")
     arguments = text.until("]", lambda: _type(b, text)) if text.skip("[") else ()
-    return (TYPE, path_from((NAME, first, b.scope.container) if first else ROOT_SPACE, rest), arguments)
+    return Typed(path_from(Name(first, b.scope.container) if first else ROOT_SPACE, rest), arguments)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, ELEMENT, NOTHING, TUPLE, TYPE, Expr, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Call, Element, Expr, Member, Tuple, Typed, union
 from callsite.languages.class_based import child, children, part
 from callsite.languages.locals import State
 from callsite.languages.ruby.assignments import assign
@@ -23,7 +23,9 @@ def condition(b: Lowering, node: Node) -> State | None:
         return (b.test_and if operator in ("&&", "and") else b.test_or)(node.children[0], node.children[-1])
     if node.type == "call" and node.child_count == 4 and b.text(node.children[2]) in _TYPE_TESTS:
         call = b.lower(node)
-        return b.test_type(call[1][1], (TYPE, call[2][0], ())) if call[2] else b.fork()
+        if type(call) is Call and type(call.callee) is Member and call.arguments:
+            return b.test_type(call.callee.owner, Typed(call.arguments[0], ()))
+        return b.fork()
     return None
 
 
@@ -56,7 +58,7 @@ def _body(b: Lowering, node: Node) -> Expr:
 
 @on("rescue")
 def _rescue(b: Lowering, node: Node) -> Expr:
-    caught = [(TYPE, each, ()) for each in b.lower_all(children(child(node, "exceptions")))]
+    caught = [Typed(each, ()) for each in b.lower_all(children(child(node, "exceptions")))]
     if (variable := child(node, "exception_variable")) is not None:
         assign(b, variable, variable.children[-1], union(caught) if caught else ANYTHING)
     body = child(node, "then")
@@ -89,7 +91,7 @@ def _case(b: Lowering, node: Node) -> Expr:
         ]
         values = [_pattern(b, each) if clause.type == "in_clause" else b.lower(each) for each in patterns]
         if all(each.type in ("constant", "scope_resolution") for each in patterns):
-            b.narrow(subject, union([(TYPE, value, ()) for value in values]))
+            b.narrow(subject, union([Typed(value, ()) for value in values]))
         b.lower(clause.child_by_field_name("guard"))
         return _statements(b, body) if (body := child(clause, "then")) is not None else NOTHING
 
@@ -101,7 +103,7 @@ def _pattern(b: Lowering, node: Node) -> Expr:
     if node.type == "identifier" or (node.type == "keyword_pattern" and node.named_child_count == 1):
         b.set_local(b.text(node).removesuffix(":"), ANYTHING)
     elif node.type == "as_pattern":
-        b.set_local(b.text(node.children[-1]), (TYPE, _pattern(b, node.children[0]), ()))
+        b.set_local(b.text(node.children[-1]), Typed(_pattern(b, node.children[0]), ()))
     elif node.type.endswith(("_pattern", "_parameter")) and "reference" not in node.type:
         for each in children(node):
             _pattern(b, each)
@@ -128,14 +130,14 @@ def _while(b: Lowering, node: Node) -> None:
 
 @on("for")
 def _for(b: Lowering, node: Node) -> None:
-    assign(b, node, part(node, "pattern"), b.slot((ELEMENT, b.lower(part(node, "value").children[-1]))))
+    assign(b, node, part(node, "pattern"), b.slot(Element(b.lower(part(node, "value").children[-1]))))
     b.repeat(lambda: b.lower(node.child_by_field_name("body")))
 
 
 @on("return", "next", "break")
 def _leave(b: Lowering, node: Node) -> Expr:
     values = b.lower_all(children(child(node, "argument_list")))
-    value = (TUPLE, values) if len(values) > 1 else union(values)
+    value = Tuple(values) if len(values) > 1 else union(values)
     if node.type == "return":
         b.give_back(value, b.context.method)
         b.stop()

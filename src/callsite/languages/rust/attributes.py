@@ -8,7 +8,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag
-from callsite.facts.expressions import ANYTHING, CALL, LITERAL, NAME, TUPLE, Expr
+from callsite.facts.expressions import ANYTHING, Call, Expr, Literal, Name, Tuple
 from callsite.languages.rust.lowering import Lowering
 
 _TEST = re.compile(r"#!?\[\s*((\w+::)*(test|bench|rstest|test_case)\b|cfg\(\s*(all\(\s*)?test\b)")
@@ -22,7 +22,7 @@ def lower_each(b: Lowering, nodes: list[Node], lower: Callable[[Node], Expr | No
     for node in nodes:
         value = lower_one(b, node, lower)
     b.test_flag = outer
-    return value or (TUPLE, ())
+    return value or Tuple(())
 
 
 def lower_one(b: Lowering, node: Node, lower: Callable[[Node], Expr | None] | None = None) -> Expr | None:
@@ -53,6 +53,6 @@ def attribute_calls(b: Lowering) -> tuple[Expr, ...]:
     for attribute in b.attributes:
         if found := re.fullmatch(r"#\[\s*(\w+)\((.*)\)\s*]", b.text(attribute), re.S):
             given = dict(re.findall(r'(\w+)(?:\s*=\s*"((?:[^"\\]|\\.)*)")?', found[2]))
-            values = tuple((LITERAL, "str", text) if text else ANYTHING for text in given.values())
-            calls.append((CALL, (NAME, found[1], 0), values, tuple(given), ()))
+            values = tuple(Literal("str", text) if text else ANYTHING for text in given.values())
+            calls.append(Call(Name(found[1], 0), values, tuple(given), ()))
     return tuple(calls)

@@ -6,8 +6,8 @@ import re
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind, Passing
-from callsite.facts.expressions import ANYTHING, CALL, DEFINED, ELEMENT, NOTHING, Expr, standard, union
+from callsite.facts.definitions import Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, NOTHING, Call, Defined, Element, Expr, standard, union
 from callsite.languages.rust.attributes import lower_each
 from callsite.languages.rust.expressions import BOOL, UNIT, elided_by
 from callsite.languages.rust.lowering import Lowering, on
@@ -63,7 +63,7 @@ def _let(b: Lowering, node: Node) -> Expr:
     written, given = node.child_by_field_name("type"), node.child_by_field_name("value")
     pattern, value = field(node, "pattern"), b.lower(given)
     if written is not None and b.text(written) != "_":
-        b.elided = elided_by(value[1]) if value[0] == CALL else ANYTHING
+        b.elided = elided_by(value.callee) if type(value) is Call else ANYTHING
         value, b.elided = type_of(b, written), ANYTHING
     b.lower(node.child_by_field_name("alternative"))
     bind(b, pattern, value)
@@ -99,7 +99,8 @@ def _match(b: Lowering, node: Node) -> Expr:
             first = len(b.sites)
             bind(b, written.children[0], subject)
             # A pattern's sites span their arm, which tells what runs for a variant.
-            b.sites[first:] = [(*site[:6], arm.end_byte, site[7]) for site in b.sites[first:]]
+            for site in b.sites[first:]:
+                site.end = arm.end_byte
             b.lower(written.child_by_field_name("condition"))
         values.append(b.lower(arm.child_by_field_name("value") or arm))
         b.close_block()
@@ -108,7 +109,7 @@ def _match(b: Lowering, node: Node) -> Expr:
 
 @on("for_expression")
 def _for(b: Lowering, node: Node) -> Expr:
-    item = b.slot((ELEMENT, b.lower(field(node, "value"))))
+    item = b.slot(Element(b.lower(field(node, "value"))))
     b.open_block()
     bind(b, field(node, "pattern"), item)
     b.lower(field(node, "body"))
@@ -141,16 +142,16 @@ def _closure(b: Lowering, node: Node) -> Expr:
         if written.type == "parameter":
             parameter(b, written)
         elif written.type != "," and not written.is_extra:
-            bind(b, written, b.add_parameter((b.text(written), Passing.POSITION, None, None)))
+            bind(b, written, b.add_parameter(Parameter(b.text(written), Passing.POSITION, None, None)))
     closure.type = None if result is None else type_of(b, result)
     value = b.lower(body)
     closure.value = union([value, *b.returns]) if result is None else None
     b.leave()
     b.returns = outer
-    return (DEFINED, closure.index)
+    return Defined(closure.index)
 
 
 def parameter(b: Lowering, node: Node) -> None:
     pattern = field(node, "pattern")
     declared = type_of(b, node.child_by_field_name("type"))
-    bind(b, pattern, b.add_parameter((b.text(pattern), Passing.POSITION, declared, None)))
+    bind(b, pattern, b.add_parameter(Parameter(b.text(pattern), Passing.POSITION, declared, None)))

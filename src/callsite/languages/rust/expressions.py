@@ -6,16 +6,16 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
-    AWAIT,
-    CLASS_OF,
-    ELEMENT,
-    INDEX,
-    LITERAL,
-    MEMBER,
-    NEW,
-    TUPLE,
-    TYPE,
+    Await,
+    ClassOf,
+    Element,
     Expr,
+    Index,
+    Literal,
+    Member,
+    New,
+    Tuple,
+    Typed,
     method_result,
     standard,
 )
@@ -25,7 +25,7 @@ from callsite.languages.rust.types import SCOPED, last_token, path, type_argumen
 from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
-UNIT: Expr = (TUPLE, ())
+UNIT: Expr = Tuple(())
 _LITERALS = {"char_literal": "char", "boolean_literal": "bool", "float_literal": "f64"}
 _OPERATORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "&": "bitand", "|": "bitor", "^": "bitxor",
@@ -59,7 +59,7 @@ def _literal(b: Lowering, node: Node) -> Expr:
 def _integer(b: Lowering, node: Node) -> Expr:
     text = b.text(node)
     suffix = max(text.rfind("u"), text.rfind("i", 0, len(text) - 3 if text.endswith("size") else None))
-    return standard(text[suffix:]) if suffix > 0 else (LITERAL, "i32", None)
+    return standard(text[suffix:]) if suffix > 0 else Literal("i32", None)
 
 
 @on("string_literal", "raw_string_literal")
@@ -91,7 +91,7 @@ def _try(b: Lowering, node: Node) -> Expr:
 
 @on("await_expression")
 def _await(b: Lowering, node: Node) -> Expr:
-    return (AWAIT, b.lower(node.children[0]))
+    return Await(b.lower(node.children[0]))
 
 
 @on("type_cast_expression")
@@ -104,20 +104,20 @@ def _cast(b: Lowering, node: Node) -> Expr:
 def _binary(b: Lowering, node: Node) -> Expr:
     left, right = b.lower(node.children[0]), b.lower(node.children[-1])
     method = _OPERATORS.get(field(node, "operator").type)
-    return BOOL if method is None else right if left[0] == LITERAL else method_result(left, method, right)
+    return BOOL if method is None else right if type(left) is Literal else method_result(left, method, right)
 
 
 @on("range_expression")
 def _range(b: Lowering, node: Node) -> Expr:
     ends = [b.lower(end) for end in operands(node)] or [ANYTHING]
-    return standard("Range", ends[-1] if ends[0][0] == LITERAL else ends[0])
+    return standard("Range", ends[-1] if type(ends[0]) is Literal else ends[0])
 
 
 @on("index_expression")
 def _index(b: Lowering, node: Node) -> Expr:
     owner, key = operands(node)[:2]
     value, position = b.lower(owner), b.lower(key)
-    return value if key.type == "range_expression" else (INDEX, value, position)
+    return value if key.type == "range_expression" else Index(value, position)
 
 
 def arguments_of(b: Lowering, node: Node) -> tuple[Expr, ...]:
@@ -126,7 +126,7 @@ def arguments_of(b: Lowering, node: Node) -> tuple[Expr, ...]:
 
 @on("tuple_expression")
 def _tuple(b: Lowering, node: Node) -> Expr:
-    return (TUPLE, arguments_of(b, node))
+    return Tuple(arguments_of(b, node))
 
 
 @on("array_expression")
@@ -160,7 +160,7 @@ def _assignment(b: Lowering, node: Node) -> Expr:
         path(b, target, Use.WRITE)
     elif variable in b.incomplete and variable.fixed and b.text(node.children[-1]) != "None":
         b.incomplete.remove(variable)
-        b.slots[variable.fixed[1]] = value
+        b.slots[variable.fixed.slot] = value
     return UNIT
 
 
@@ -171,6 +171,7 @@ def _call(b: Lowering, node: Node) -> Expr:
         function, written = function.children[0], function.children[-1]
     kind = function.type
     token: Node | None = None
+    callee: Expr
     if kind == "field_expression":
         token = function.children[-1]
         callee = b.member(b.lower(function.children[0]), b.identifier(token))
@@ -183,22 +184,25 @@ def _call(b: Lowering, node: Node) -> Expr:
         b.elided = elided_by(callee)
         given, b.elided = type_arguments(b, written), ANYTHING
     arguments = arguments_of(b, node.children[-1])
-    if kind == "field_expression" and b.incomplete and callee[2] in _FILLERS and arguments:
+    called = callee.name if type(callee) is Member else None
+    if kind == "field_expression" and b.incomplete and called in _FILLERS and arguments:
         _fill(b, function.children[0], arguments)
     value = b.call(node, token, callee, arguments, (), given)
-    return arguments[0] if kind in SCOPED and callee[-1] == "clone" and arguments else value  # `Arc::clone(&shared)`
+    return arguments[0] if kind in SCOPED and called == "clone" and arguments else value  # `Arc::clone(&shared)`
 
 
 def elided_by(callee: Expr) -> Expr:
     """What `_` means in `Vec<_>`, as the result of calling this."""
-    return (ELEMENT, callee[1]) if callee[0] == MEMBER and callee[2] == "collect" else ANYTHING
+    return Element(callee.owner) if type(callee) is Member and callee.name == "collect" else ANYTHING
 
 
 def _fill(b: Lowering, receiver: Node, arguments: tuple[Expr, ...]) -> None:
     variable = b.scope.find(b.text(receiver)) if receiver.type == "identifier" else None
     if variable is not None and variable.fixed and variable in b.incomplete:
         b.incomplete.remove(variable)
-        b.slots[variable.fixed[1]] = method_result(b.slots[variable.fixed[1]], "_holding", arguments[0], arguments[-1])
+        b.slots[variable.fixed.slot] = method_result(
+            b.slots[variable.fixed.slot], "_holding", arguments[0], arguments[-1]
+        )
 
 
 @on("struct_expression")
@@ -213,8 +217,8 @@ def _struct(b: Lowering, node: Node) -> Expr:
         token = part.child_by_field_name("field") or part.children[-1]
         names.append(b.identifier(token))
         values.append(b.lower(part.children[-1]))
-        b.site(Use.WRITE, (MEMBER, made, names[-1]), token, token)
-    constructed, given = made[1:] if made[0] == TYPE else ((CLASS_OF, made), ())
-    value = (NEW, constructed, tuple(values), tuple(names), given)
+        b.site(Use.WRITE, Member(made, names[-1]), token, token)
+    constructed, given = (made.name, made.arguments) if type(made) is Typed else (ClassOf(made), ())
+    value = New(constructed, tuple(values), tuple(names), given)
     b.site(Use.CALL, value, last_token(written), node)
     return made if given or b.text(written) == "Self" else value

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, DEFINED, MEMBER, SELF, STANDARD, TYPE, Expr, standard
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Self, Standard, Typed, standard
 from callsite.facts.files import TRAIT_MEMBERS, Use
 from callsite.languages.rust.attributes import attribute_calls, attribute_value, lower_each
 from callsite.languages.rust.control import parameter
@@ -45,11 +45,11 @@ def _function(b: Lowering, node: Node) -> None:
     generics(b, node)
     for written in operands(field(node, "parameters")):
         if written.type == "self_parameter":
-            b.add_parameter(("self", Passing.POSITION, None, None))
+            b.add_parameter(Parameter("self", Passing.POSITION, None, None))
             b.declare("self", b.self_type, fixed=True)
         elif written.type == "parameter":
             parameter(b, written)
-    if function.parameters and function.parameters[0][0] == "self":
+    if function.parameters and function.parameters[0].name == "self":
         function.flags = function.flags & ~Flag.STATIC | Flag.RECEIVER
     result = node.child_by_field_name("return_type")
     function.type = UNIT if result is None else type_of(b, result)
@@ -74,7 +74,7 @@ def _alias(b: Lowering, node: Node) -> None:
     made = _add(b, b.item(Kind.TYPE, node))
     b.enter(made)
     generics(b, node)
-    made.type = type_of(b, node.child_by_field_name("type") or node.child_by_field_name("bounds"))
+    made.target = type_of(b, node.child_by_field_name("type") or node.child_by_field_name("bounds"))
     b.leave()
 
 
@@ -82,7 +82,7 @@ def _alias(b: Lowering, node: Node) -> None:
 def _data_type(b: Lowering, node: Node) -> None:
     is_enum, body = node.type == "enum_item", node.child_by_field_name("body")
     made = _add(b, b.item(Kind.ENUM if is_enum else Kind.CLASS, node))
-    outer, b.self_type = b.self_type, (SELF, made.index)
+    outer, b.self_type = b.self_type, Self(made.index)
     b.enter(made)
     _derives(b)
     generics(b, node)
@@ -106,7 +106,7 @@ def _derives(b: Lowering) -> None:
 
 def _derived(b: Lowering, name: str) -> Expr:
     module = _DERIVED_WITHOUT_IMPORT.get(name)
-    return (MEMBER, (MEMBER, (STANDARD, "std"), module), name) if module else b.type_name(name)
+    return Member(Member(Standard("std"), module), name) if module else b.type_name(name)
 
 
 def _fields(b: Lowering, owner: Definition, body: Node) -> None:
@@ -126,16 +126,16 @@ def _fields(b: Lowering, owner: Definition, body: Node) -> None:
 
 
 def _own_type(owner: Definition) -> Expr:
-    return (TYPE, (DEFINED, owner.index), tuple((TYPE, (DEFINED, own), ()) for own in owner.type_parameters))
+    return Typed(Defined(owner.index), tuple(Typed(Defined(own), ()) for own in owner.type_parameters))
 
 
 def _generic_members(b: Lowering, owner: Definition, fields: list[tuple[str, Expr]]) -> None:
     """Its type arguments are inferred from what it is built of, or from what a pattern takes apart."""
     constructor = b.define(Kind.METHOD, "<new>", flags=Flag.CONSTRUCTOR | Flag.PRIVATE)
-    constructor.parameters = tuple((name, Passing.EITHER, declared, ANYTHING) for name, declared in fields)
+    constructor.parameters = tuple(Parameter(name, Passing.EITHER, declared, ANYTHING) for name, declared in fields)
     view = b.define(Kind.METHOD, VIEW, flags=Flag.STATIC | Flag.PRIVATE)
     view.type_parameters, view.type = owner.type_parameters, _own_type(owner)
-    view.parameters = (("subject", Passing.POSITION, owner.bases[0] if owner.bases else view.type, None),)
+    view.parameters = (Parameter("subject", Passing.POSITION, owner.bases[0] if owner.bases else view.type, None),)
     b.add_member(owner, constructor)
     b.add_member(owner, view)
 
@@ -149,7 +149,7 @@ def _variant(b: Lowering, enum: Definition, node: Node) -> None:
     made.decorators = attribute_calls(b)
     b.lower(node.child_by_field_name("value"))
     if body is None:
-        made.type = (TYPE, (DEFINED, enum.index), ())
+        made.type = Typed(Defined(enum.index), ())
         return
     made.type_parameters = enum.type_parameters
     made.bases = (_own_type(enum),)
@@ -164,7 +164,7 @@ def _variant(b: Lowering, enum: Definition, node: Node) -> None:
 def _trait(b: Lowering, node: Node) -> None:
     is_complete = b.is_table and attribute_value(b, "partial") is None
     made = _add(b, b.item(Kind.INTERFACE, node, Flag.ABSTRACT if is_complete else 0))
-    outer, b.self_type = b.self_type, (SELF, made.index)
+    outer, b.self_type = b.self_type, Self(made.index)
     b.enter(made)
     generics(b, node)
     bounds = node.child_by_field_name("bounds")
@@ -184,8 +184,8 @@ def _impl(b: Lowering, node: Node) -> None:
     extension = b.define(Kind.EXTENSION, _extended_name(b, node), flags=Flag.EXPORTED)
     b.enter(extension)
     generics(b, node)
-    extension.value = type_of(b, written)
-    outer, b.self_type = b.self_type, (SELF, extension.index)
+    extension.extended = type_of(b, written)
+    outer, b.self_type = b.self_type, Self(extension.index)
     if trait is not None and not any(child.type == "!" for child in node.children):
         _implement(b, extension, trait, body)
     if body is not None:
@@ -204,13 +204,13 @@ def _extended_name(b: Lowering, node: Node) -> str:
 
 def _implement(b: Lowering, extension: Definition, trait: Node, body: Node | None) -> None:
     token, base = last_token(trait), type_of(b, trait, None)
-    if base[0] != TYPE:
+    if type(base) is not Typed:
         return
-    b.site(Use.IMPLEMENTS, base[1], token, trait, extension.index)
+    b.site(Use.IMPLEMENTS, base.name, token, trait).extension = extension.index
     if associated := _AS_ARGUMENT.get(b.text(token)):
         for item in operands(body) if body is not None else ():
             if item.type == "type_item" and b.text(field(item, "name")) == associated:
                 recorded = len(b.sites)
-                base = (TYPE, base[1], (type_of(b, item.child_by_field_name("type")),))
+                base = Typed(base.name, (type_of(b, item.child_by_field_name("type")),))
                 del b.sites[recorded:]  # they are recorded when the item itself is lowered
     b.add_base(extension, base, b.text(token))

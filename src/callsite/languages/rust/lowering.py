@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, FIRST, MEMBER, SPACE, Expr
+from callsite.facts.expressions import ANYTHING, Defined, Expr, First, Member, Namespace
 from callsite.languages.builder import Builder
 from callsite.languages.locals import Variable
 from callsite.languages.rust.rules import RULES
@@ -18,7 +18,7 @@ on = Handlers()
 GRAMMAR = Grammar("tree_sitter_rust", on)
 
 
-class Module(NamedTuple):
+class CurrentModule(NamedTuple):
     """The file, or a `mod` block in it."""
 
     own: Expr
@@ -43,8 +43,8 @@ class Lowering(Builder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "rust", text, RULES, GRAMMAR)
         self.is_table = path.startswith("<")
-        self.crate = self._told("crate", (DEFINED, 0))
-        self.here = Module((DEFINED, 0), self._told("super"), "")
+        self.crate = self._told("crate", Defined(0))
+        self.here = CurrentModule(Defined(0), self._told("super"), "")
         self.self_type: Expr = ANYTHING
         self.attributes: list[Node] = []
         """Those of the item being lowered."""
@@ -61,8 +61,8 @@ class Lowering(Builder):
         if posixpath.basename(self.path) == "lib.rs" and otherwise:
             return otherwise[0]
         stem = self.path.removesuffix(".rs").removesuffix("/mod")
-        told = [(MEMBER, (SPACE, place_space(stem, if_crate_root=second)), name) for second in (False, True)]
-        return (FIRST, (*told, *otherwise))
+        told = [Member(Namespace(place_space(stem, if_crate_root=second)), name) for second in (False, True)]
+        return First((*told, *otherwise))
 
     @property
     def holder(self) -> Definition:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import ANYTHING, CALL, FIRST, MEMBER, NAME, NOTHING, SPACE, STANDARD, Expr, standard
-from callsite.facts.files import Use
+from callsite.facts.expressions import ANYTHING, NOTHING, Call, Expr, First, Member, Name, Namespace, Standard, standard
+from callsite.facts.files import Site, Use
 from callsite.languages.fragments import parse_fragment
 from callsite.languages.rust.attributes import attribute_value, lower_each
 from callsite.languages.rust.expressions import BOOL, UNIT, arguments_of, first_of
@@ -43,7 +43,7 @@ def crate_space(b: Lowering) -> str:
 
 def macro_named(b: Lowering, name: str) -> tuple[Expr, ...]:
     """Where to look for a macro that is neither in scope nor imported."""
-    return tuple((MEMBER, (SPACE, space), f"{name}!") for space in (crate_space(b), _EXPORTED))
+    return tuple(Member(Namespace(space), f"{name}!") for space in (crate_space(b), _EXPORTED))
 
 
 @on("macro_definition")
@@ -68,14 +68,14 @@ def _invocation(b: Lowering, node: Node) -> Expr:
     token = last_token(written)
     name = b.identifier(token)
     if written.type in SCOPED:
-        own: tuple[Expr, ...] = ((MEMBER, prefix(b, written.child_by_field_name("path")), f"{name}!"),)
-    elif (imported := b.imports.get(name)) is not None and imported[0] == MEMBER:
-        own = ((MEMBER, imported[1], f"{imported[2]}!"), (NAME, f"{name}!", b.scope.container))
+        own: tuple[Expr, ...] = (Member(prefix(b, written.child_by_field_name("path")), f"{name}!"),)
+    elif (imported := b.imports.get(name)) is not None and type(imported) is Member:
+        own = (Member(imported.owner, f"{imported.name}!"), Name(f"{name}!", b.scope.container))
     else:
-        own = ((NAME, f"{name}!", b.scope.container),)
-    others = ((MEMBER, (STANDARD, "std"), f"{name}!"),) if name in _STANDARD else macro_named(b, name)
+        own = (Name(f"{name}!", b.scope.container),)
+    others = (Member(Standard("std"), f"{name}!"),) if name in _STANDARD else macro_named(b, name)
     values = () if name in _QUOTING else _arguments(b, name, tokens)
-    b.site(Use.CALL, (CALL, (FIRST, (*own, *others)), (ANYTHING,) * len(values), (), ()), token, node)
+    b.site(Use.CALL, Call(First((*own, *others)), (ANYTHING,) * len(values), (), ()), token, node)
     if name in ("vec", "dbg"):
         return standard("Vec", first_of(values)) if name == "vec" else first_of(values)
     return _RESULTS.get(name, ANYTHING)
@@ -127,7 +127,7 @@ def _captured_constants(b: Lowering, tokens: Node) -> None:
         for found in _CAPTURED_CONSTANT.finditer(b.source, text.start_byte, text.end_byte):
             name, (start, end) = found[1].decode(), found.span(1)
             if not b.scope.find(name) and not re.search(rf"\b{name}\s*=[^=]", b.text(tokens)):
-                b.sites.append((Use.READ, b.name(name), b.enclosing, name, start, start, end, None))
+                b.sites.append(Site(Use.READ, b.name(name), b.enclosing, name, start, start, end))
 
 
 def _split(tokens: list[Node], separators: set[str] | frozenset[str]) -> Iterator[list[Node]]:
@@ -175,9 +175,9 @@ def _scan(b: Lowering, tokens: list[Node], *, is_code: bool = False) -> None:
             continue
         following = b.source[token.end_byte : token.end_byte + 1]
         name = b.identifier(token)
-        value: Expr = (MEMBER, owner or ANYTHING, name)
+        value: Expr = Member(owner or ANYTHING, name)
         if following == b"!":
-            value = (FIRST, ((NAME, f"{name}!", b.scope.container), *macro_named(b, name)))
+            value = First((Name(f"{name}!", b.scope.container), *macro_named(b, name)))
         is_call = following in (b"(", b"!") and not (at and tokens[at - 1].type == "fn")
-        b.site(Use.CALL if is_call else Use.READ, (CALL, value, (), (), ()) if is_call else value, token, token)
+        b.site(Use.CALL if is_call else Use.READ, Call(value, (), (), ()) if is_call else value, token, token)
         owner = owner and value

@@ -7,13 +7,13 @@ import posixpath
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import DEFINED, FIRST, MEMBER, MODULE, Expr
-from callsite.facts.files import FileFacts, Use
+from callsite.facts.expressions import Defined, Expr, First, Member, Module
+from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.folders import join
 from callsite.languages.rust import items  # noqa: F401  (it registers its handlers)
 from callsite.languages.rust.attributes import attribute_value, lower_each, lower_one
 from callsite.languages.rust.locator import CRATE
-from callsite.languages.rust.lowering import GRAMMAR, Lowering, Module, on, place_space, visibility
+from callsite.languages.rust.lowering import GRAMMAR, CurrentModule, Lowering, on, place_space, visibility
 from callsite.languages.rust.macros import macro_named
 from callsite.languages.rust.types import crate_or_name, prefix
 from callsite.languages.syntax import field, operands
@@ -30,7 +30,7 @@ def lower_module(path: str, text: str) -> FileFacts:
 
 def _alias(b: Lowering, name: str, target: Expr, flags: int) -> None:
     alias = b.define(Kind.ALIAS, name, flags=flags)
-    alias.value = target
+    alias.target = target
     b.add_member(b.holder, alias)
 
 
@@ -47,7 +47,7 @@ def _module(b: Lowering, node: Node) -> None:
         return
     made = b.item(Kind.NAMESPACE, node)
     b.add_member(b.holder, made)
-    b.here = Module((DEFINED, made.index), outer.own, f"{outer.folder}{attribute_value(b, 'path') or made.name}/")
+    b.here = CurrentModule(Defined(made.index), outer.own, f"{outer.folder}{attribute_value(b, 'path') or made.name}/")
     b.enter(made)
     _alias(b, "super", outer.own, 0)
     lower_each(b, operands(body))
@@ -62,12 +62,12 @@ def _file_module(b: Lowering, node: Node) -> None:
     stem = b.here.folder + (given.removesuffix(".rs").removesuffix("/mod") if given else name)
     is_beside = file_name in _FOLDER_OWNERS or (given and not b.here.folder)
     stems = [stem] if is_beside else [f"{file_name}/{stem}", stem]
-    target = (MODULE, "|".join(f"{each}{ending}" for each in stems for ending in (".rs", "/mod.rs")))
+    target = Module("|".join(f"{each}{ending}" for each in stems for ending in (".rs", "/mod.rs")))
     _alias(b, name, target, visibility(node))
-    b.site(Use.IMPORT, target, token, node, (name, None, False, bool(visibility(node))))
+    b.site(Use.IMPORT, target, token, node, ImportDetail(name, None, False, bool(visibility(node))))
     for word, meaning in (("super", b.here.own), ("crate", b.crate)):
         told = b.define(Kind.ALIAS, word)
-        told.value = meaning
+        told.target = meaning
         for is_second, each in enumerate(stems):
             b.publish(place_space(join(folder, each), if_crate_root=bool(is_second)), word, told)
 
@@ -77,7 +77,7 @@ def _extern_crate(b: Lowering, node: Node) -> None:
     token, written = field(node, "name"), node.child_by_field_name("alias")
     name = b.identifier(token)
     target = b.crate if name == "self" else crate_or_name(b, name, is_hidden=True)
-    _import(b, node, token, written, (MODULE, CRATE + name) if target[0] == FIRST else target)
+    _import(b, node, token, written, Module(CRATE + name) if type(target) is First else target)
 
 
 @on("use_declaration")
@@ -98,7 +98,13 @@ def _use_tree(b: Lowering, statement: Node, node: Node, owner: Expr | None, owne
     elif kind == "use_wildcard":
         source = _use_path(b, statement, node.children[0], owner) if node.named_child_count else owner or b.crate
         b.holder.wildcards += (source,)
-        b.site(Use.IMPORT, source, node.children[-1], statement, ("*", None, False, bool(visibility(statement))))
+        b.site(
+            Use.IMPORT,
+            source,
+            node.children[-1],
+            statement,
+            ImportDetail("*", None, False, bool(visibility(statement))),
+        )
     else:
         written = node.child_by_field_name("alias")
         named = node if written is None else node.children[0]
@@ -123,13 +129,13 @@ def _use_path(b: Lowering, statement: Node, node: Node, owner: Expr | None, *, i
     if owner is None and token.type != "identifier":
         return prefix(b, token)
     if owner is not None:
-        named: Expr = (MEMBER, owner, name)
+        named: Expr = Member(owner, name)
     else:
         # In `use glob::glob` and `use log::{self, info}`, the first name is not the one that is being bound.
         text = b.text(statement)
         is_rebound = token is not node or any(f"{name}{end}" in text for end in (f"::{name};", "::{self", ";"))
         named = crate_or_name(b, name, is_hidden=is_rebound and name[:1].islower())
-    if not is_whole and token.type == "identifier" and (owner is not None or named[0] == FIRST or name[0].isupper()):
+    if not is_whole and token.type == "identifier" and (owner is not None or type(named) is First or name[0].isupper()):
         b.site(Use.TYPE, named, token, node)
     return named
 
@@ -140,5 +146,5 @@ def _import(b: Lowering, statement: Node, token: Node, written: Node | None, tar
     b.imports[alias or name] = target
     if alias != "_":
         _alias(b, alias or name, target, flags)
-    named = (FIRST, (target, *macro_named(b, name))) if name[:1].islower() else target
-    b.site(Use.IMPORT, named, token, statement, (name, alias, False, bool(flags)))
+    named = First((target, *macro_named(b, name))) if name[:1].islower() else target
+    b.site(Use.IMPORT, named, token, statement, ImportDetail(name, alias, False, bool(flags)))

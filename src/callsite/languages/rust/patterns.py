@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, CALL, ELEMENT, FIRST, ITEM, MEMBER, TYPE, Expr, method_result
+from callsite.facts.expressions import ANYTHING, Call, Element, Expr, First, Item, Member, Typed, method_result
 from callsite.facts.files import Use
 from callsite.languages.rust.lowering import Lowering
 from callsite.languages.rust.types import SCOPED, last_token, path, type_of
@@ -34,11 +34,11 @@ def bind(b: Lowering, pattern: Node, subject: Expr) -> None:
     elif kind == "tuple_pattern":
         parts, whole = _positions(pattern.children[1:]), b.slot(subject)
         for position, part in parts:
-            bind(b, part, ANYTHING if position is None else (ITEM, whole, position) if len(parts) > 1 else whole)
+            bind(b, part, ANYTHING if position is None else Item(whole, position) if len(parts) > 1 else whole)
     elif kind == "slice_pattern":
         for part in operands(pattern):
             is_rest = part.type == "captured_pattern" and part.children[-1].type == "remaining_field_pattern"
-            bind(b, part, subject if is_rest else (ELEMENT, subject))
+            bind(b, part, subject if is_rest else Element(subject))
     elif kind in ("tuple_struct_pattern", "struct_pattern"):
         _take_apart(b, pattern, subject)
     else:
@@ -56,13 +56,13 @@ def _take_apart(b: Lowering, pattern: Node, subject: Expr) -> None:
     written, *parts = pattern.children
     variant, whole = b.text(last_token(written)), type_of(b, written)
     viewed = whole
-    if whole[0] == TYPE:
-        viewed = b.slot((CALL, (FIRST, ((MEMBER, whole[1], VIEW), whole[1])), (subject,), (), ()))
+    if type(whole) is Typed:
+        viewed = b.slot(Call(First((Member(whole.name, VIEW), whole.name)), (subject,), (), ()))
 
     def part_named(name: str) -> Expr:
-        if variant in _UNWRAPPERS and whole[0] == TYPE and not written.child_count:
+        if variant in _UNWRAPPERS and type(whole) is Typed and not written.child_count:
             return method_result(subject, _UNWRAPPERS[variant])
-        return (MEMBER, viewed, name)
+        return Member(viewed, name)
 
     if pattern.type == "tuple_struct_pattern":
         for position, part in _positions(parts):
@@ -71,7 +71,7 @@ def _take_apart(b: Lowering, pattern: Node, subject: Expr) -> None:
     for part in parts:
         if part.type == "field_pattern" and (token := part.child_by_field_name("name")) is not None:
             name, inner = b.identifier(token), part.child_by_field_name("pattern")
-            b.site(Use.READ, (MEMBER, whole, name), token, token)
+            b.site(Use.READ, Member(whole, name), token, token)
             if inner is None:
                 b.declare(name, part_named(name), fixed=True)
             else:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind, Passing
+from callsite.facts.definitions import Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
-    CLASS_OF,
-    DEFINED,
-    FIRST,
-    MEMBER,
-    MODULE,
     NOTHING,
-    STANDARD,
-    TUPLE,
-    TYPE,
+    ClassOf,
+    Defined,
     Expr,
+    First,
+    Member,
+    Module,
+    Standard,
+    Tuple,
+    Typed,
     standard,
     union,
 )
@@ -54,11 +54,11 @@ def last_token(node: Node) -> Node:
 def crate_or_name(b: Lowering, name: str, *, is_hidden: bool = False) -> Expr:
     """The first part of a path. `is_hidden` if the scope's own binding of this name is not the one that is meant."""
     if name in _STANDARD_CRATES:
-        return (STANDARD, "std")
+        return Standard("std")
     own = () if is_hidden else (b.type_name(name),)
     if own and not name[:1].islower():
         return own[0]
-    return (FIRST, (*own, (MODULE, CRATE + name), (MEMBER, b.crate, name)))  # the last is the edition of 2015
+    return First((*own, Module(CRATE + name), Member(b.crate, name)))  # the last is the edition of 2015
 
 
 def prefix(b: Lowering, node: Node | None) -> Expr:
@@ -72,14 +72,14 @@ def prefix(b: Lowering, node: Node | None) -> Expr:
         return b.here.own if kind == "self" else b.here.above
     if kind in SCOPED:
         if node.children[-1].type == "super":
-            return (MEMBER, prefix(b, node.children[0]), "super")
+            return Member(prefix(b, node.children[0]), "super")
         return path(b, node, Use.TYPE)
     if kind in ("identifier", "type_identifier") and (name := b.identifier(node)) != "Self":
         head = crate_or_name(b, name)
         if name not in _STANDARD_CRATES:
             b.site(Use.TYPE, head, node, node)
-        return (CLASS_OF, (TYPE, head, ())) if b.scope.find(b.type_key(name)) else head
-    return (CLASS_OF, type_of(b, node))
+        return ClassOf(Typed(head, ())) if b.scope.find(b.type_key(name)) else head
+    return ClassOf(type_of(b, node))
 
 
 def path(b: Lowering, node: Node, use: int | None, *, is_type: bool = False) -> Expr:
@@ -88,11 +88,11 @@ def path(b: Lowering, node: Node, use: int | None, *, is_type: bool = False) -> 
     token, before = (node.children[-1], node.child_by_field_name("path")) if node.type in SCOPED else (node, None)
     name = b.identifier(token)
     if before is not None:
-        named: Expr = (MEMBER, prefix(b, before), name)
+        named: Expr = Member(prefix(b, before), name)
     elif token is not node:
         named = crate_or_name(b, name, is_hidden=True)
     elif name == "Self":
-        return (CLASS_OF, b.self_type)
+        return ClassOf(b.self_type)
     else:
         named = b.type_name(name) if is_type else b.name(name)
         if not b.may_be_site:
@@ -110,12 +110,12 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
     kind = node.type
     if kind in GENERIC:
         generic, arguments = type_of(b, node.children[0], use), type_arguments(b, node.children[-1])
-        return (TYPE, generic[1], arguments) if generic[0] == TYPE else generic
+        return Typed(generic.name, arguments) if type(generic) is Typed else generic
     if kind in _NAMED:
         name = "" if node.child_count else b.text(node)
         if name in ("Self", "_"):
             return b.self_type if name == "Self" else b.elided
-        return (TYPE, path(b, node, use, is_type=True), ())
+        return Typed(path(b, node, use, is_type=True), ())
     if kind == "primitive_type":
         return standard(b.text(node))
     if kind in _WRAPPERS or kind == "type_binding":
@@ -125,7 +125,7 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
         return standard("slice", type_of(b, field(node, "element")))
     if kind in ("tuple_type", "unit_type"):
         items = tuple(type_of(b, item) for item in operands(node))
-        return items[0] if len(items) == 1 and node.child_count == 3 else (TUPLE, items)
+        return items[0] if len(items) == 1 and node.child_count == 3 else Tuple(items)
     if kind == "function_type":
         return _function_type(b, node)
     if kind in ("bounded_type", "trait_bounds"):
@@ -155,10 +155,10 @@ def _function_type(b: Lowering, node: Node) -> Expr:
     made = b.define(Kind.FUNCTION, "<type>")
     for written in operands(field(node, "parameters")):
         declared = type_of(b, written.child_by_field_name("type") if written.type == "parameter" else written)
-        made.parameters += (("_", Passing.POSITION, declared, None),)
+        made.parameters += (Parameter("_", Passing.POSITION, declared, None),)
     result = node.child_by_field_name("return_type")
-    made.type = (TUPLE, ()) if result is None else type_of(b, result)
-    return (DEFINED, made.index)
+    made.type = Tuple(()) if result is None else type_of(b, result)
+    return Defined(made.index)
 
 
 def generics(b: Lowering, node: Node) -> None:
@@ -179,14 +179,17 @@ def generics(b: Lowering, node: Node) -> None:
     for name, own in bounds.items() if node.type.startswith("function") else ():
         if any(bound.type == "function_type" or b.text(last_token(bound)) in _SEEN_THROUGH for bound in own):
             stand_ins[name] = b.define(Kind.TYPE, name)
-            b.declare(b.type_key(name), (DEFINED, stand_ins[name].index))
+            b.declare(b.type_key(name), Defined(stand_ins[name].index))
     for name, parameter in parameters.items():
         if named[name].type == "const_parameter":
             b.declare(name, type_of(b, named[name].child_by_field_name("type")), fixed=True)
         elif bounds[name]:
-            (stand_ins.get(name) or parameter).type = all_of(b, bounds[name])
+            if name in stand_ins:
+                stand_ins[name].target = all_of(b, bounds[name])
+            else:
+                parameter.bound = all_of(b, bounds[name])
         if (default := named[name].child_by_field_name("default_type")) is not None:
-            parameter.value = type_of(b, default)
+            parameter.default = type_of(b, default)
     for predicate in others:
         b.lower(predicate)
 

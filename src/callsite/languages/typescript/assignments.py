@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, INDEX, MEMBER, NOTHING, TYPE, UNION, Expr, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Index, Literal, Member, Typed, Union, union
 from callsite.facts.files import Use
 from callsite.languages.typescript.calls import owner_of
 from callsite.languages.typescript.commonjs import is_exports
@@ -67,7 +67,7 @@ def _replace_exports(b: Lowering, right: Node, node: Node) -> Expr:
         else:
             made = b.symbol(Kind.FUNCTION, name, right, token, body=part(right, "body"), span=node)
             lower_function(b, made, right, None, node)
-        value: Expr = (DEFINED, made.index)
+        value: Expr = Defined(made.index)
     else:
         value = b.lower(right)
     export_whole(b, right, value)
@@ -80,8 +80,8 @@ def export_whole(b: Lowering, written: Node, value: Expr) -> None:
         b.add_value(b.module, value)
     if written.type == "identifier" and b.scope.find(b.text(written)) is None:
         b.exported_names.append((b.text(written), ""))
-    elif value[0] == DEFINED:
-        b.definitions[value[1]].flags |= Flag.EXPORTED
+    elif type(value) is Defined:
+        b.definitions[value.definition].flags |= Flag.EXPORTED
 
 
 def _define_member(b: Lowering, left: Node, right: Node, node: Node) -> Expr | None:
@@ -121,7 +121,7 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
     target = unwrapped(target)
     kind = target.type
     if kind in ("identifier", "shorthand_property_identifier_pattern"):
-        if value[0] in (DEFINED, TYPE, UNION):
+        if isinstance(value, (Defined, Typed, Union)):
             b.expect(value, b.name(b.text(target)))
         b.assign(target, value)
     elif kind == "member_expression":
@@ -131,8 +131,9 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
     else:
         member = b.lower(target)
         b.expect(value, member)
-        if member[0] == INDEX and target.children[0].type == "this" and is_constant_key(b, part(target, "index")):
-            _assign_keyed(b, member[2][2], value)
+        if type(member) is Index and type(member.key) is Literal and target.children[0].type == "this":
+            if is_constant_key(b, part(target, "index")):
+                _assign_keyed(b, member.key.text or "", value)
         if kind == "subscript_expression" and (holder := holder_of(b, target.children[0])) is not None:
             holder.definition.flags |= Flag.OPEN * (holder.definition.kind == Kind.CLASS)
 
@@ -155,7 +156,7 @@ def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statemen
         if not is_rebinding and b.frame.this == receiver(b, holder):
             declared = commented_type(b, statement)
             b.field_writes.append(FieldWrite(holder, token, statement, value, declared, b.enclosing))
-            b.state.pop((MEMBER, b.frame.this, b.text(token)), None)
+            b.state.pop(Member(b.frame.this, b.text(token)), None)
             return
     member = b.read_member(target, owner_of(b, written), token, Use.WRITE)
     b.expect(value, member)
@@ -169,7 +170,7 @@ def settle_fields(b: Lowering) -> None:
         members = [b.definitions[index] for index in (owner.members or {}).get(name, ())]
         members = [each for each in members if bool(each.flags & Flag.STATIC) == holder.is_static]
         if members or b.is_typed:
-            member = (MEMBER, receiver(b, holder), name)
+            member = Member(receiver(b, holder), name)
             b.site(Use.WRITE, member, token, statement.children[0] if statement.child_count else token)
             b.expect(value, member)
         else:
@@ -198,5 +199,5 @@ def _augmented(b: Lowering, node: Node) -> Expr:
         value = union([b.name(b.text(left)), value])
     assign_to(b, left, value, node)
     if left.type == "member_expression" and left.children[0].type == "this":
-        return union([(MEMBER, b.frame.this, b.text(left.children[-1])), value])
+        return union([Member(b.frame.this, b.text(left.children[-1])), value])
     return value if left.type == "identifier" else union([ANYTHING, value])

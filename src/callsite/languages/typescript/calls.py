@@ -9,18 +9,19 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag
 from callsite.facts.expressions import (
     ANYTHING,
-    AWAIT,
-    DEFINED,
-    ELEMENT,
-    MEMBER,
-    MODULE,
-    SPREAD,
-    SUPER,
+    Await,
+    Defined,
+    Element,
     Expr,
+    Member,
+    Module,
+    Spread,
+    Super,
+    is_standard,
     standard,
     union,
 )
-from callsite.facts.files import Use
+from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.lowering import BOOLEAN, Lowering, key_of, on, part, string_text, unwrapped
 from callsite.languages.typescript.types import type_arguments
@@ -59,7 +60,7 @@ def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
         return b.member(owner_of(b, parts[0]), b.text(parts[-1])), parts[-1]
     if kind == "super":
         holder = b.frame.holder
-        return (ANYTHING if holder is None else (MEMBER, (SUPER, holder.definition.index), "constructor")), node
+        return (ANYTHING if holder is None else Member(Super(holder.definition.index), "constructor")), node
     if kind == "subscript_expression" and (key := part(node, "index")).type == "string":
         name, token = key_of(b, key)
         return b.member(owner_of(b, node.children[0]), name), token
@@ -75,13 +76,13 @@ def _arguments(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
         return ()
     if node.type == "template_string":
         b.lower(node)
-        return (standard("TemplateStringsArray"), (SPREAD, ANYTHING))
+        return (standard("TemplateStringsArray"), Spread(ANYTHING))
     return tuple([b.lower(argument) for argument in node.named_children if not argument.is_extra])
 
 
 @on("spread_element")
 def _spread(b: Lowering, node: Node) -> Expr:
-    return (SPREAD, b.lower(node.children[-1]))
+    return Spread(b.lower(node.children[-1]))
 
 
 def required(b: Lowering, node: Node) -> str | None:
@@ -94,8 +95,8 @@ def required(b: Lowering, node: Node) -> str | None:
 
 def _load(b: Lowering, node: Node, specifier: str) -> Expr:
     token = key_of(b, operands(node.children[-1])[0])[1]
-    b.site(Use.IMPORT, (MODULE, specifier), token, node, ("*", None, False, False), specifier or '""')
-    return (MODULE, specifier)
+    b.site(Use.IMPORT, Module(specifier), token, node, ImportDetail("*", None, False, False), specifier or '""')
+    return Module(specifier)
 
 
 @on("call_expression")
@@ -116,7 +117,7 @@ def _call(b: Lowering, node: Node) -> Expr:
         prefix, target = kind, target.children[-1]
     function, token = callee(b, target)
     name = b.text(token) if token is not None else ""
-    if function[0] == MODULE and token is None and kind == "call_expression":
+    if type(function) is Module and token is None and kind == "call_expression":
         token = target.children[0]  # `require("./routes")(app)` calls what the module is
     if name in IDIOMS and listed.type == "arguments" and (made := IDIOMS[name](b, operands(listed))) is not None:
         b.call(node, token, function, (ANYTHING,) * len(operands(listed)))
@@ -130,23 +131,23 @@ def _call(b: Lowering, node: Node) -> Expr:
         _grow(b, target.children[0], arguments)
     elif name == "require" and kind == "identifier":
         return ANYTHING  # it may load any file of the project
-    return result if prefix is None else (AWAIT, result) if prefix == "await_expression" else BOOLEAN
+    return result if prefix is None else Await(result) if prefix == "await_expression" else BOOLEAN
 
 
 def _mark_test(b: Lowering, body: Expr) -> None:
-    if body[0] == DEFINED and b.definitions[body[1]].name == ANONYMOUS:
-        b.definitions[body[1]].flags |= Flag.TEST
+    if type(body) is Defined and b.definitions[body.definition].name == ANONYMOUS:
+        b.definitions[body.definition].flags |= Flag.TEST
 
 
 def _grow(b: Lowering, array: Node, added: tuple[Expr, ...]) -> None:
     """An array that this function made as a literal now holds something more."""
     variable = b.own_variable(b.text(array)) if array.type == "identifier" else None
-    if variable is not None and variable in b.state and b.slots[variable.assigned[0][1]][:2] == standard("Array")[:2]:
+    if variable is not None and variable in b.state and is_standard(b.slots[variable.assigned[0].slot], "Array"):
         b.store(variable, union([b.state[variable], standard("Array", elements(added))]))
 
 
 def elements(items: Iterable[Expr]) -> Expr:
-    return union((ELEMENT, item[1]) if item[0] == SPREAD else item for item in items)
+    return union(Element(item.operand) if type(item) is Spread else item for item in items)
 
 
 @on("new_expression")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import ANYTHING, DEFINED, TYPE, Expr
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Typed, is_literal
 from callsite.facts.files import Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import decorate
@@ -41,7 +41,7 @@ def _class(b: Lowering, node: Node) -> Expr:
         b.bind(made)
         b.holders[b.scope, name] = Holder(made, is_static=True)
     lower_class(b, made, node)
-    return (DEFINED, made.index)
+    return Defined(made.index)
 
 
 def lower_class(b: Lowering, made: Definition, node: Node) -> None:
@@ -52,7 +52,7 @@ def lower_class(b: Lowering, made: Definition, node: Node) -> None:
     b.enter(made)
     if node.type == "class" and (token := node.child_by_field_name("name")) is not None:
         for key in (b.text(token), b.type_key(b.text(token))):
-            b.declare(key, (DEFINED, made.index)).names_definition = True
+            b.declare(key, Defined(made.index)).names_definition = True
     type_parameters(b, node)
     add_templates(b, tags)
     for heritage in node.children:
@@ -73,9 +73,9 @@ def _heritage(b: Lowering, heir: Definition, node: Node, tags: list[Tag]) -> Non
             continue
         written = part(clause, "value") if clause.type == "extends_clause" else clause
         arguments = type_arguments(b, clause.child_by_field_name("type_arguments"))
-        if (described := tag_type(b, tagged(tags, "extends"))) is not None and described[0] == TYPE:
-            arguments = described[2]
-        b.add_base(heir, (TYPE, base_named(b, written), arguments), last_name(b, written))
+        if (described := tag_type(b, tagged(tags, "extends"))) is not None and type(described) is Typed:
+            arguments = described.arguments
+        b.add_base(heir, Typed(base_named(b, written), arguments), last_name(b, written))
 
 
 def lower_members(b: Lowering, owner: Definition, body: Node) -> None:
@@ -127,7 +127,7 @@ def _field(b: Lowering, holder: Holder, node: Node, key: Node, flags: int) -> De
     declared = b.declared_type(node) or commented_type(b, node)
     if written is not None and is_method:
         lower_function(b, member, written, holder, node)
-        value: Expr = (DEFINED, member.index)
+        value: Expr = Defined(member.index)
     else:
         member.type, value = declared, b.lower(written)
         if declared is None and (written is not None or node.type == "property_signature"):
@@ -145,15 +145,15 @@ def _index_signature(b: Lowering, owner: Definition, node: Node) -> None:
             key = _mapped_key(b, clause)
     result = b.declared_type(node) or ANYTHING
     b.close_block()
-    for name in (b.rules.indexing, ANY_MEMBER) if key is None or key[1:2] != ("Number",) else (b.rules.indexing,):
+    for name in (b.rules.indexing,) if is_literal(key, "Number") else (b.rules.indexing, ANY_MEMBER):
         method = b.define(Kind.METHOD, name)
-        method.parameters, method.type = (("key", Passing.POSITION, None, None),), result
+        method.parameters, method.type = (Parameter("key", Passing.POSITION, None, None),), result
         b.add_member(owner, method)
 
 
 def _mapped_key(b: Lowering, clause: Node) -> Expr | None:
     variable = b.define(Kind.TYPE_PARAMETER, b.text(part(clause, "name")))
-    variable.type = b.declared_type(clause)
+    variable.bound = b.declared_type(clause)
     b.bind_local(variable)
     b.declared_type(clause, "alias")
     return variable.type

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import MEMBER, MODULE, Expr
-from callsite.facts.files import Use
+from callsite.facts.expressions import Expr, Member, Module
+from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import IDIOMS, required
 from callsite.languages.typescript.imports import bind_import
@@ -35,7 +35,7 @@ def import_required(b: Lowering, pattern: Node, value: Node, statement: Node) ->
     specifier = required(b, value)
     if specifier is None:
         return False
-    source: Expr = (MODULE, specifier) if member is None else (MEMBER, (MODULE, specifier), b.text(member))
+    source: Expr = Module(specifier) if member is None else Member(Module(specifier), b.text(member))
     if pattern.type == "identifier":
         names = [(member, pattern)]
     elif pattern.type == "object_pattern" and member is None:
@@ -49,9 +49,13 @@ def import_required(b: Lowering, pattern: Node, value: Node, statement: Node) ->
     b.is_commonjs = True
     for token, local in names:
         name, imported = b.text(local), "*" if token is None else b.text(token)
-        target = source if pattern.type == "identifier" else (MEMBER, source, imported)
+        target = source if pattern.type == "identifier" else Member(source, imported)
         b.site(
-            Use.IMPORT, target, token or local, statement, (imported, name if name != imported else None, False, False)
+            Use.IMPORT,
+            target,
+            token or local,
+            statement,
+            ImportDetail(imported, name if name != imported else None, False, False),
         )
         bind_import(b, name, target)
     return True

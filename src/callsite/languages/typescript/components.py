@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import ANYTHING, CALL, ELEMENT, MEMBER, Expr
+from callsite.facts.expressions import ANYTHING, Call, Element, Expr, Member
 from callsite.facts.files import Site, Use
 from callsite.languages.typescript.lowering import Lowering
 from callsite.languages.typescript.parsing import blank, parse_span
@@ -99,7 +100,7 @@ class _Template:
             written = tag[2].decode()
             name = "".join(word[:1].upper() + word[1:] for word in written.split("-")) if is_vue else written
             if written[0].isupper() and "-" not in written:
-                node = self.parse(*tag.span(2)).named_children[0].children[0]
+                node = self.parse(tag.start(2), tag.end(2)).named_children[0].children[0]
                 if node.type == "member_expression" and not tag[1]:
                     b.call(node, node.children[-1], b.member(b.lower(node.children[0]), b.text(node.children[-1])), ())
                 elif node.type == "identifier" and not tag[1]:
@@ -107,8 +108,8 @@ class _Template:
                 else:
                     b.lower(node)
             elif "-" in written and not tag[1]:
-                call = (CALL, b.name(name), (), (), ())
-                b.sites.append((Use.CALL, call, b.enclosing, written, tag.start(2), *tag.span(2), None))
+                call = Call(b.name(name), (), (), ())
+                b.sites.append(Site(Use.CALL, call, b.enclosing, written, tag.start(2), tag.start(2), tag.end(2)))
 
     def vue(self) -> None:
         if other := _OTHER_TEMPLATE.search(self.markup):
@@ -116,7 +117,7 @@ class _Template:
         pieces = [(match["key"] or b"", *match.span(match.lastgroup or 0)) for match in _VUE_CODE.finditer(self.markup)]
         for key, start, end in sorted(pieces, key=lambda piece: piece[0] != b"v-for"):
             if key == b"v-for" and (split := _VUE_LOOP.search(self.markup, start, end)):
-                self.declare(start, split.start(), (ELEMENT, self.code(split.end(), end)))
+                self.declare(start, split.start(), Element(self.code(split.end(), end)))
             elif key.startswith((b"#", b"v-slot")):
                 self.declare(start, end)
             elif key != b"ref" or self.markup[start:end].decode() in self.own:
@@ -135,7 +136,7 @@ class _Template:
             elif split is not None:
                 source = self.code(start, split.start())
                 key = self.markup.find(b"(", split.end(), end)
-                self.declare(split.end(), end if key < 0 else key, (ELEMENT, source) if word == b"#each" else ANYTHING)
+                self.declare(split.end(), end if key < 0 else key, Element(source) if word == b"#each" else ANYTHING)
                 self.code(end if key < 0 else key, end)
             else:
                 self.code(start - len(b"const") if word == b"@const" else start, end)
@@ -175,9 +176,9 @@ def lower_template(b: Lowering, *, is_vue: bool) -> None:
 
 def _unless_defined(b: Lowering, site: Site, defined: set[str]) -> Site:
     """A name that no script defines may be a property, a method or a registered component, so it is left open."""
-    use, value, _, name = site[:4]
-    named = value[1] if use == Use.CALL else value
+    name, call = site.name, site.call
+    named = call.callee if call else site.expr
     if named != b.scope.free.get(name) or name in defined or b.scope.find(name) or name in _GLOBALS:
         return site
-    member = (MEMBER, ANYTHING, name)
-    return (use, (value[0], member, *value[2:]) if use == Use.CALL else member, *site[2:])
+    member = Member(ANYTHING, name)
+    return replace(site, expr=replace(call, callee=member) if call else member)

@@ -3,26 +3,35 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import (
-    CALL,
-    DEFINED,
-    MEMBER,
     NOTHING,
-    TAGGED,
-    TYPE,
-    WRITTEN,
+    Call,
+    Defined,
     Expr,
+    Member,
+    Typed,
+    Written,
+    is_literal,
     joined,
     standard,
     union,
 )
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, on, part, string_text, unwrapped
 
-Fact = tuple[Expr, Expr, bool]
+
+class _Tag(NamedTuple):
+    """A member, and the string or the enum member that it is compared with."""
+
+    member: str
+    tag: str
+
+
+Fact = tuple[Expr, Expr | _Tag, bool]
 """A subject, a type (or a call that may be a type guard, or the tag in a member), and whether the subject is of it."""
 Told = tuple[list[Fact], list[Fact]]
 
@@ -40,22 +49,22 @@ def test(b: Lowering, node: Node | None) -> Told:
 
 def assume(b: Lowering, told: Told, *, holds: bool) -> None:
     for subject, about, is_so in told[0 if holds else 1]:
-        if about[0] == TAGGED:
-            b.tag(subject, about[1], about[2], holds=is_so)
-        elif about[0] == CALL:
+        if isinstance(about, _Tag):
+            b.tag(subject, about.member, about.tag, holds=is_so)
+        elif type(about) is Call:
             b.guard(subject, about, holds=is_so)
         else:
             b.narrow(subject, about, holds=is_so)
 
 
-def _told(subject: Expr, about: Expr, *, holds: bool = True) -> Told:
+def _told(subject: Expr, about: Expr | _Tag, *, holds: bool = True) -> Told:
     return [(subject, about, holds)], [(subject, about, not holds)]
 
 
 def guarded(b: Lowering, call: Node, value: Expr) -> Told:
     """What a call tells, if its name suggests a type guard. Its declaration decides whether it is one."""
-    if value[0] == CALL and value[2] and _GUARD_NAME.match(b.text(call.children[0]).rpartition(".")[2]):
-        return _told(value[2][0], value)
+    if type(value) is Call and value.arguments and _GUARD_NAME.match(b.text(call.children[0]).rpartition(".")[2]):
+        return _told(value.arguments[0], value)
     return _NO_NEWS
 
 
@@ -78,14 +87,14 @@ def _binary(b: Lowering, node: Node) -> tuple[Expr, Told]:
     if operator in _EQUALITIES:
         return BOOLEAN, equality(b, subject_of(b, parts[0]), parts[-1], holds=_EQUALITIES[operator])
     if operator == "instanceof":
-        return BOOLEAN, _told(b.lower(parts[0]), (TYPE, b.lower(parts[-1]), ()))
+        return BOOLEAN, _told(b.lower(parts[0]), Typed(b.lower(parts[-1]), ()))
     rest = [parts[-1]]
     while operator == "+" and parts[0].type == "binary_expression" and part(parts[0], "operator").type == "+":
         parts = parts[0].children  # a long concatenation is nested too deeply to recurse into
         rest.append(parts[-1])
     values = [b.lower(each) for each in (parts[0], *reversed(rest))]
     if operator == "+":
-        is_string = any(value[:2] == STRING[:2] or value[0] == WRITTEN for value in values)
+        is_string = any(is_literal(value, "String") or type(value) is Written for value in values)
         return joined(STRING, values) if is_string else union([STRING, NUMBER]), _NO_NEWS
     return BOOLEAN if operator in _COMPARISONS else NUMBER, _NO_NEWS
 
@@ -104,11 +113,11 @@ def equality(b: Lowering, subject: tuple[Expr, bool], other: Node, *, holds: boo
         return _told(value, standard(_PRIMITIVES[text]), holds=holds)
     if is_typeof and text == "function":
         # Being a function says less than whatever else is known, so only the other outcome is news.
-        facts = [(value, (DEFINED, b.define(Kind.FUNCTION, "<type>").index), False)]
+        facts: list[Fact] = [(value, Defined(b.define(Kind.FUNCTION, "<type>").index), False)]
         return ([], facts) if holds else (facts, [])
-    tag = f".{compared[2]}" if compared[0] == MEMBER and other.type == "member_expression" else text
-    if tag and not is_typeof and value[0] == MEMBER:
-        return _told(value[1], (TAGGED, value[2], tag), holds=holds)
+    tag = f".{compared.name}" if type(compared) is Member and other.type == "member_expression" else text
+    if tag and not is_typeof and type(value) is Member:
+        return _told(value.owner, _Tag(value.name, tag), holds=holds)
     return _NO_NEWS
 
 

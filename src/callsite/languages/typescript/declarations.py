@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import DEFINED, MEMBER, MODULE, STANDARD, TYPE, Expr
+from callsite.facts.expressions import Defined, Expr, Member, Module, Standard, Typed, is_literal
 from callsite.facts.files import Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.classes import lower_members
@@ -28,7 +28,7 @@ def _earlier(b: Lowering, token: Node, *kinds: str) -> Definition | None:
     """The declaration in this scope that another of the same name merges into. The later name is a site of it."""
     found = b.member_of(b.owner, b.text(token), kinds) if b.at_top else None
     if found is not None:
-        b.site(Use.TYPE, (DEFINED, found.index), token, token)
+        b.site(Use.TYPE, Defined(found.index), token, token)
         b.bound.append(found)
     return found
 
@@ -36,11 +36,11 @@ def _earlier(b: Lowering, token: Node, *kinds: str) -> Definition | None:
 def _augmented(b: Lowering, name: str) -> Expr | None:
     """The type of another file or library that an interface here adds to."""
     if b.owner.name.startswith('"') and b.is_module:
-        return (MEMBER, (MODULE, b.owner.name[1:-1]), name)
+        return Member(Module(b.owner.name[1:-1]), name)
     if b.owner.name in _LIBRARY_NAMESPACES:
-        return (STANDARD, f"{b.owner.name}.{name}")
+        return Standard(f"{b.owner.name}.{name}")
     is_global = b.owner.name == GLOBALS or not (b.owner.index or b.is_module or b.path == TABLE_PATH)
-    return (STANDARD, name) if is_global and name in _STANDARD_TYPES else None
+    return Standard(name) if is_global and name in _STANDARD_TYPES else None
 
 
 @on("interface_declaration")
@@ -61,15 +61,15 @@ def _interface(b: Lowering, node: Node) -> Expr:
     if not made.type_parameters:
         type_parameters(b, node)
     if target is not None:
-        made.value = (TYPE, target, tuple((TYPE, (DEFINED, index), ()) for index in made.type_parameters))
+        made.extended = Typed(target, tuple(Typed(Defined(index), ()) for index in made.type_parameters))
     for clause in node.children:
         for base in operands(clause) if clause.type == "extends_type_clause" else ():
             b.add_base(made, reference(b, base, Use.EXTENDS), last_name(b, base))
     lower_members(b, made, body)
-    for member in _members(b, made) if target == (STANDARD, "Window") else ():
+    for member in _members(b, made) if target == Standard("Window") else ():
         b.publish(GLOBALS, member.name, member)
     b.leave()
-    return (DEFINED, made.index)
+    return Defined(made.index)
 
 
 @on("type_alias_declaration")
@@ -80,7 +80,7 @@ def _alias(b: Lowering, node: Node) -> None:
     b.enter(made)
     b.enclosing = made.index
     type_parameters(b, node)
-    made.type = b.declared_type(node, "value")
+    made.target = b.declared_type(node, "value")
     b.leave()
 
 
@@ -97,10 +97,10 @@ def _enum(b: Lowering, node: Node) -> None:
         name, key = key_of(b, entry.children[0] if entry.type == "enum_assignment" else entry)
         member = b.symbol(Kind.FIELD, name, entry, key, flags=Flag.STATIC | Flag.CONSTANT)
         member.value = b.lower(entry.children[-1]) if entry.type == "enum_assignment" else NUMBER
-        values.append("String" if member.value[1:2] == ("String",) else "Number")
+        values.append("String" if is_literal(member.value, "String") else "Number")
         b.add_member(made, member)
         b.bind_local(member)
-    made.bases = tuple((TYPE, (STANDARD, name), ()) for name in sorted(set(values)))
+    made.bases = tuple(Typed(Standard(name), ()) for name in sorted(set(values)))
     b.leave()
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import DEFINED, MODULE, NAME, STANDARD, Expr
-from callsite.facts.files import Use
+from callsite.facts.expressions import Defined, Expr, Module, Name, Standard
+from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.assignments import export_whole
 from callsite.languages.typescript.imports import imported
@@ -61,8 +61,8 @@ def _default(b: Lowering, node: Node, written: Node) -> None:
         value = instance(literal)
     else:
         value = b.lower(written)
-    if value[0] == DEFINED:
-        made = b.definitions[value[1]]
+    if type(value) is Defined:
+        made = b.definitions[value.definition]
     else:
         token = next(child for child in node.children if child.type == "default")
         made = b.symbol(Kind.VARIABLE, "default", node, token, flags=Flag.CONSTANT)
@@ -75,12 +75,12 @@ def _export_name(b: Lowering, token: Node, name: str) -> None:
     if not b.owner.index:
         b.exported_names.append((b.text(token), name))
     elif name not in (b.owner.members or ()):
-        _export_as(b, name, _alias(b, name, (NAME, b.text(token), b.owner.parent) if name == b.text(token) else value))
+        _export_as(b, name, _alias(b, name, Name(b.text(token), b.owner.parent) if name == b.text(token) else value))
 
 
 def _alias(b: Lowering, name: str, target: Expr) -> Definition:
     alias = b.define(Kind.ALIAS, name)
-    alias.value = target
+    alias.target = target
     return alias
 
 
@@ -101,14 +101,14 @@ def _from_module(b: Lowering, node: Node, specifier: str) -> None:
         entries = [(clause.children[0], clause.children[-1], False)]
     else:
         star = next((child for child in node.children if child.type == "*"), clause)
-        b.owner.wildcards += ((MODULE, specifier),)
-        b.site(Use.IMPORT, (MODULE, specifier), star, node, ("*", None, is_type, True))
+        b.owner.wildcards += (Module(specifier),)
+        b.site(Use.IMPORT, Module(specifier), star, node, ImportDetail("*", None, is_type, True))
         return
     for written, renamed, is_type_only in entries:
         name, token = key_of(b, written)
         alias = key_of(b, renamed)[0] if renamed is not None else None
         target = imported(specifier, name)
-        b.site(Use.IMPORT, target, token, node, (name, alias, is_type or is_type_only, True))
+        b.site(Use.IMPORT, target, token, node, ImportDetail(name, alias, is_type or is_type_only, True))
         _export_as(b, alias or name, _alias(b, alias or name, target))
 
 
@@ -130,9 +130,9 @@ def settle_exports(b: Lowering) -> dict[str, Expr]:
     for name in dict.fromkeys([*b.exports, *(local for local, _ in b.exported_names if local not in own)]):
         if name in members:
             members[_INSIDE.format(name)] = members[name] if name in own else members.pop(name)
-            moved[name] = (NAME, _INSIDE.format(name), 0)
+            moved[name] = Name(_INSIDE.format(name), 0)
         elif name in b.exports:
-            moved[name] = (STANDARD, name)
+            moved[name] = Standard(name)
         for definition in b.exports.get(name, ()):
             definition.flags |= Flag.EXPORTED
             b.add_member(b.module, definition, name)
@@ -142,9 +142,9 @@ def settle_exports(b: Lowering) -> dict[str, Expr]:
 def redirect(b: Lowering, moved: dict[str, Expr]) -> None:
     """Apply what `settle_exports` returned, once the slots of free names are filled."""
     for at, value in enumerate(b.slots if moved else ()):
-        if value[0] == NAME and value[1] in moved:
-            scope = b.definitions[value[2]]
-            while scope.index and not (scope.kind == Kind.NAMESPACE and value[1] in (scope.members or ())):
+        if type(value) is Name and value.name in moved:
+            scope = b.definitions[value.scope]
+            while scope.index and not (scope.kind == Kind.NAMESPACE and value.name in (scope.members or ())):
                 scope = b.definitions[scope.parent]
             if not scope.index:
-                b.slots[at] = moved[value[1]]
+                b.slots[at] = moved[value.name]

@@ -6,17 +6,17 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
-    AWAIT,
-    CLASS_OF,
-    ELEMENT,
-    INDEX,
-    LITERAL,
     NOTHING,
-    SPREAD,
-    SUPER,
-    TUPLE,
-    TYPE,
+    Await,
+    ClassOf,
+    Element,
     Expr,
+    Index,
+    Literal,
+    Spread,
+    Super,
+    Tuple,
+    Typed,
     joined,
     standard,
     union,
@@ -33,7 +33,7 @@ MAX_TUPLE = 8
 MAX_ELEMENTS = 32
 _CONSTANTS: dict[str, Expr] = {
     "number": NUMBER, "true": BOOLEAN, "false": BOOLEAN, "null": NOTHING, "undefined": NOTHING,
-    "regex": (LITERAL, "RegExp", None), "meta_property": ANYTHING,
+    "regex": Literal( "RegExp", None), "meta_property": ANYTHING,
 }  # fmt: skip
 
 
@@ -66,8 +66,8 @@ def _super(b: Lowering, node: Node) -> Expr:
     if holder is None or not holder.definition.index:
         return ANYTHING
     if holder.is_static:
-        return (CLASS_OF, holder.definition.bases[0]) if holder.definition.bases else ANYTHING
-    return (SUPER, holder.definition.index)
+        return ClassOf(holder.definition.bases[0]) if holder.definition.bases else ANYTHING
+    return Super(holder.definition.index)
 
 
 @on("member_expression")
@@ -78,8 +78,8 @@ def _member(b: Lowering, node: Node) -> Expr:
         return b.itself
     owner = owner_of(b, parts[0])
     if name == "prototype":
-        return (TYPE, owner, ())
-    return (CLASS_OF, owner) if name == "constructor" else b.read_member(node, owner, parts[-1])
+        return Typed(owner, ())
+    return ClassOf(owner) if name == "constructor" else b.read_member(node, owner, parts[-1])
 
 
 @on("subscript_expression")
@@ -88,9 +88,9 @@ def _subscript(b: Lowering, node: Node) -> Expr:
     if key.type == "string" and key.named_child_count == 1:
         return b.read_member(node, owner, key_of(b, key)[1])
     if key.type == "number" and b.text(key).isdecimal():
-        return (INDEX, owner, int(b.text(key)[:9]))
+        return Index(owner, int(b.text(key)[:9]))
     value = b.lower(key)
-    return (INDEX, owner, (LITERAL, "Symbol", f"[{b.text(key)}]") if is_constant_key(b, key) else value)
+    return Index(owner, Literal("Symbol", f"[{b.text(key)}]") if is_constant_key(b, key) else value)
 
 
 def is_constant_key(b: Lowering, key: Node) -> bool:
@@ -111,7 +111,7 @@ def _template(b: Lowering, node: Node) -> Expr:
     for piece in node.named_children:
         is_filled = piece.type == "template_substitution"
         pieces.append(HOLE if is_filled else b.text(piece))
-        parts.append(_parenthesized(b, piece) if is_filled else (LITERAL, "String", pieces[-1]))
+        parts.append(_parenthesized(b, piece) if is_filled else Literal("String", pieces[-1]))
     value = b.string(node, "".join(pieces), "String")
     return joined(value, parts) if HOLE in pieces else value
 
@@ -130,7 +130,7 @@ def as_written(b: Lowering, node: Node) -> Expr:
     if node.type != "array" or not 0 < node.named_child_count <= MAX_TUPLE:
         return b.lower(node)
     items = [as_written(b, item) for item in operands(node)]
-    return standard("Array", elements(items)) if any(item[0] == SPREAD for item in items) else (TUPLE, tuple(items))
+    return standard("Array", elements(items)) if any(type(item) is Spread for item in items) else Tuple(tuple(items))
 
 
 def _all(b: Lowering, arguments: list[Node]) -> Expr | None:
@@ -138,9 +138,9 @@ def _all(b: Lowering, arguments: list[Node]) -> Expr | None:
     if len(arguments) != 1 or arguments[0].type != "array" or not follows(b, arguments[0], b"Promise.all("):
         return None
     given = as_written(b, arguments[0])
-    if given[0] == TUPLE:
-        return standard("Promise", (TUPLE, tuple((AWAIT, item) for item in given[1])))
-    return standard("Promise", standard("Array", (AWAIT, (ELEMENT, given))))
+    if type(given) is Tuple:
+        return standard("Promise", Tuple(tuple(Await(item) for item in given.items)))
+    return standard("Promise", standard("Array", Await(Element(given))))
 
 
 IDIOMS["all"] = _all
@@ -196,13 +196,13 @@ def _instantiation(b: Lowering, node: Node) -> Expr:
 
 @on("await_expression")
 def _await(b: Lowering, node: Node) -> Expr:
-    return (AWAIT, b.lower(node.children[-1]))
+    return Await(b.lower(node.children[-1]))
 
 
 @on("yield_expression")
 def _yield(b: Lowering, node: Node) -> None:
     value = union([b.lower(each) for each in operands(node)])
-    b.frame.yields.append((ELEMENT, value) if node.child_count > 2 else value)
+    b.frame.yields.append(Element(value) if node.child_count > 2 else value)
 
 
 @on("comment", "statement_identifier", "jsx_text", "hash_bang_line", "empty_statement")

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
-    AWAIT,
-    CLASS_OF,
-    DEFINED,
-    ELEMENT,
     NOTHING,
-    SELF,
+    Await,
+    ClassOf,
+    Defined,
+    Element,
     Expr,
+    Self,
+    is_standard,
     standard,
     union,
 )
@@ -35,8 +36,8 @@ def receiver(b: Lowering, holder: Holder) -> Expr:
     if not definition.index:
         return b.itself
     if definition.kind == Kind.FUNCTION:
-        return (DEFINED, definition.index)
-    return (CLASS_OF, (SELF, definition.index)) if holder.is_static else (SELF, definition.index)
+        return Defined(definition.index)
+    return ClassOf(Self(definition.index)) if holder.is_static else Self(definition.index)
 
 
 def lower_function(
@@ -63,11 +64,11 @@ def lower_function(
     b.leave()
     b.frame = outer
     if statement is None and (declared := tag_type(b, tagged(tags, "type"))) is not None:
-        b.expect((DEFINED, function.index), declared)
+        b.expect(Defined(function.index), declared)
 
 
 def _named_by(b: Lowering, function: Definition) -> Expr:
-    return (DEFINED, function.parent if function.flags & Flag.CONSTRUCTOR else function.index)
+    return Defined(function.parent if function.flags & Flag.CONSTRUCTOR else function.index)
 
 
 def _result(b: Lowering, function: Definition, node: Node, tags: list[Tag]) -> None:
@@ -77,9 +78,9 @@ def _result(b: Lowering, function: Definition, node: Node, tags: list[Tag]) -> N
     elif written.type in _PREDICATES:
         function.type, proved = BOOLEAN, b.type_of(written)
         subject = b.text(written).lstrip(": \n").removeprefix("asserts ").split()[0]
-        if function.parameters and function.parameters[0][0] == subject and proved != ANYTHING:
+        if function.parameters and function.parameters[0].name == subject and proved != ANYTHING:
             function.flags |= Flag.PREDICATE
-            function.value = proved
+            function.proves = proved
     else:
         function.type = b.type_of(written)
 
@@ -94,7 +95,7 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
     marks = {child.type for child in node.children}
     if function.type is not None:
         for value in frame.returns:
-            b.expect(value, (AWAIT, function.type) if "async" in marks else function.type)
+            b.expect(value, Await(function.type) if "async" in marks else function.type)
         b.contextual[function.index] = []
         return
     b.contextual[function.index] = [("", value) for value in frame.returns]
@@ -102,7 +103,7 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
     if "*" in marks:
         result = standard("AsyncGenerator" if "async" in marks else "Generator", union(frame.yields))
     elif "async" in marks:
-        result = standard("Promise", (AWAIT, result))
+        result = standard("Promise", Await(result))
     elif not frame.returns and function.kind == Kind.METHOD and not b.is_typed:
         result = ANYTHING  # it may be there to be overridden
     function.value = result
@@ -147,10 +148,10 @@ def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
         pattern = pattern.children[-1]
         is_of_one = tag is not None and tag.braces is not None and b.source.startswith(b"...", tag.braces[0])
         each = declared if declared is None or is_of_one else _element(declared)
-        b.add_parameter((_parameter_name(b, pattern), Passing.REST, each, None))
+        b.add_parameter(Parameter(_parameter_name(b, pattern), Passing.REST, each, None))
         value = declared if declared is not None and not is_of_one else standard("Array", each or ANYTHING)
     else:
-        value = b.add_parameter((_parameter_name(b, pattern), Passing.POSITION, declared, default))
+        value = b.add_parameter(Parameter(_parameter_name(b, pattern), Passing.POSITION, declared, default))
     is_fixed = b.is_typed and declared is not None and declared != ANYTHING
     if pattern.type == "identifier":
         b.declare(b.text(pattern), value, fixed=is_fixed)
@@ -161,7 +162,7 @@ def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
 
 
 def _element(array: Expr) -> Expr:
-    return array[2][0] if array[:2] == standard("Array")[:2] else (ELEMENT, array)
+    return array.arguments[0] if is_standard(array, "Array") else Element(array)
 
 
 def _parameter_name(b: Lowering, pattern: Node) -> str:
@@ -194,21 +195,21 @@ def lower_lambda(b: Lowering, node: Node, holder: Holder | None = None) -> Expr:
     lower_function(b, function, node, holder)
     if narrowed:
         b.close_block()
-    return (DEFINED, function.index)
+    return Defined(function.index)
 
 
 @on("function_declaration", "generator_function_declaration", "function_signature")
 def _declaration(b: Lowering, node: Node) -> Expr:
     if (made := b.hoisted.pop(node.id, None)) is not None:
         lower_constructor(b, made, node, None)
-        return (DEFINED, made.index)
+        return Defined(made.index)
     token, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     name = b.text(token) if token is not None else ANONYMOUS
     function = b.symbol(Kind.FUNCTION, name, node, token, body=body, flags=0 if body else Flag.DECLARATION)
     b.bind(function)
     b.holders[b.scope, name] = Holder(function, is_static=True)
     lower_function(b, function, node)
-    return (DEFINED, function.index)
+    return Defined(function.index)
 
 
 def lower_constructor(b: Lowering, made: Definition, node: Node, statement: Node | None) -> None:
@@ -225,4 +226,4 @@ def lower_constructor(b: Lowering, made: Definition, node: Node, statement: Node
 def _function_type(b: Lowering, node: Node) -> Expr:
     function = b.define(Kind.FUNCTION, "<type>", flags=Flag.DECLARATION)
     lower_function(b, function, node)
-    return (DEFINED, function.index)
+    return Defined(function.index)

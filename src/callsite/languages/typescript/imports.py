@@ -5,8 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
-from callsite.facts.expressions import MEMBER, MODULE, Expr
-from callsite.facts.files import Use
+from callsite.facts.expressions import Expr, Member, Module
+from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.locator import TYPES_ONLY
 from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on, part
@@ -15,15 +15,15 @@ from callsite.languages.typescript.packages import built_in
 
 def bind_import(b: Lowering, name: str, target: Expr) -> Definition:
     alias = b.define(Kind.ALIAS, name)
-    alias.value = target
+    alias.target = target
     b.bind(alias)
     return alias
 
 
 def imported(specifier: str, name: str) -> Expr:
     """The default export of one of Node's modules is the module."""
-    module = (MODULE, specifier)
-    return module if name == "*" or (name == "default" and built_in(specifier)) else (MEMBER, module, name)
+    module = Module(specifier)
+    return module if name == "*" or (name == "default" and built_in(specifier)) else Member(module, name)
 
 
 @on("import_statement")
@@ -35,11 +35,13 @@ def import_statement(b: Lowering, node: Node) -> None:
 
     def bind(name: str, token: Node, local: Node, is_type_only: bool) -> None:
         target, alias = imported(specifier + TYPES_ONLY * is_type_only, name), b.text(local)
-        b.site(Use.IMPORT, target, token, node, (name, alias if alias != name else None, is_type_only, False))
+        b.site(
+            Use.IMPORT, target, token, node, ImportDetail(name, alias if alias != name else None, is_type_only, False)
+        )
         bind_import(b, alias, target)
 
     if clause.type == "string":
-        b.site(Use.IMPORT, (MODULE, specifier), key_of(b, source)[1], node, ("*", None, False, False))
+        b.site(Use.IMPORT, Module(specifier), key_of(b, source)[1], node, ImportDetail("*", None, False, False))
     elif clause.type == "import_require_clause":
         bind("*", clause.children[0], clause.children[0], is_type)
     for each in operands(clause) if clause.type == "import_clause" else ():

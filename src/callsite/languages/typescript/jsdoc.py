@@ -111,6 +111,6 @@ def commented_type(b: Lowering, node: Node) -> Expr | None:
 def add_templates(b: Lowering, tags: list[Tag]) -> None:
     for tag in tags:
         if tag.word == "template" and tag.name:
-            b.add_type_parameter(tag.name).type = tag_type(b, tag)
+            b.add_type_parameter(tag.name).bound = tag_type(b, tag)
             for name in tag.more_names:
                 b.add_type_parameter(name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, SPREAD, Expr, union
+from callsite.facts.expressions import ANYTHING, Expr, Spread, union
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import callee
 from callsite.languages.typescript.lowering import BOOLEAN, Holder, Lowering, instance, on
@@ -25,8 +25,8 @@ def _element(b: Lowering, node: Node) -> None:
     properties = new_object(b)
     for attribute in tag.children_by_field_name("attribute"):
         value, key = b.lower(attribute), attribute.children[0]
-        if value[0] == SPREAD:
-            spread_into(b, properties, value[1])
+        if type(value) is Spread:
+            spread_into(b, properties, value.operand)
         elif key.type == "property_identifier":
             add_field(b, Holder(properties), b.text(key), key, value, attribute, as_symbol=False)
     inside = [b.lower(child) for child in children]

@@ -13,20 +13,21 @@ from tree_sitter import Node
 from callsite.facts.definitions import FUNCTION_KINDS, Definition
 from callsite.facts.expressions import (
     ANYTHING,
-    AWAIT,
-    CALL,
-    DEFINED,
-    ELEMENT,
-    ITEM,
-    LITERAL,
-    MEMBER,
-    MODULE,
-    STANDARD,
-    TAGGED,
-    TUPLE,
-    TYPE,
-    UNION,
+    Await,
+    Call,
+    Defined,
+    Element,
     Expr,
+    Expression,
+    Item,
+    Literal,
+    Member,
+    Module,
+    Tagged,
+    Tuple,
+    Typed,
+    Union,
+    is_standard,
 )
 from callsite.languages.builder import Builder
 from callsite.languages.catalogue import language_of
@@ -45,9 +46,9 @@ TYPESCRIPT = Grammar("tree_sitter_typescript", on, "language_typescript")
 TSX = Grammar("tree_sitter_typescript", on, "language_tsx")
 JAVASCRIPT = Grammar("tree_sitter_javascript", on)
 
-STRING: Expr = (LITERAL, "String", None)
-NUMBER: Expr = (LITERAL, "Number", None)
-BOOLEAN: Expr = (LITERAL, "Boolean", None)
+STRING: Expr = Literal("String", None)
+NUMBER: Expr = Literal("Number", None)
+BOOLEAN: Expr = Literal("Boolean", None)
 FUNCTION_NODES = frozenset({"arrow_function", "function_expression", "generator_function"})
 
 _ASSIGNED = re.compile(rb"(?<![\w$.])([\w$]++)\s*+(?:\|\||\?\?|&&)?=(?![=>])")
@@ -100,7 +101,7 @@ class Lowering(Builder):
         self.is_typed = grammar is not JAVASCRIPT and self.language != "javascript"
         self.is_module = False
         self.is_commonjs = False
-        self.itself: Expr = (MODULE, "./" + path.rpartition("/")[2])
+        self.itself: Expr = Module("./" + path.rpartition("/")[2])
         self.frame = Frame()
         self.comments: Comments | None = None
         self.exports: dict[str, list[Definition]] = {}
@@ -140,7 +141,7 @@ class Lowering(Builder):
         if variable is None:
             return super().type_name(name)
         self.may_be_site = variable.names_definition
-        return self.slots[variable.assigned[-1][1]]
+        return self.slots[variable.assigned[-1].slot]
 
     def open_block(self) -> None:
         outer = self.scope
@@ -150,12 +151,12 @@ class Lowering(Builder):
 
     def tag(self, subject: Expr, member: str, tag: str, *, holds: bool) -> None:
         """From here on, a member of `subject` is known to be (or not to be) the tag of one option of a union."""
-        self._refine(subject, (TAGGED, subject, member, tag, holds))
+        self._refine(subject, Tagged(subject, member, tag, holds))
 
     def narrowed_constants(self) -> list[tuple[str, Expr]]:
         """The locals that a test has narrowed and nothing assigns again, so that the test holds in closures too."""
         found = {}
-        scope: Scope | None = self.scope if any(type(key) is tuple for key in self.state) else None
+        scope: Scope | None = self.scope if any(isinstance(key, Expression) for key in self.state) else None
         while scope is not None and scope.function is self.scope.function:
             for name, variable in scope.variables.items():
                 is_narrowed = (variable.fixed or self.state.get(variable)) in self.state
@@ -237,30 +238,29 @@ class Lowering(Builder):
         return comment_above(node) if above.startswith((b"//", b"/*", b"*")) else None
 
     def expect(self, value: Expr, wanted: Expr) -> None:
-        tag = value[0]
-        if tag == UNION:
-            for option in value[1]:
+        if type(value) is Union:
+            for option in value.options:
                 self.expect(option, wanted)
-        elif tag == TUPLE:
-            for position, item in enumerate(value[1]):
-                self.expect(item, (ITEM, wanted, position))
-        elif tag == TYPE and value[1] == (STANDARD, "Array"):
-            for item in value[2]:
-                self.expect(item, (ELEMENT, wanted))
-        elif tag == TYPE:
-            self.expect(value[1], wanted)
-        elif tag == DEFINED and value[1] in self.contextual:
-            made, inner = self.definitions[value[1]], self.contextual.pop(value[1])
+        elif type(value) is Tuple:
+            for position, item in enumerate(value.items):
+                self.expect(item, Item(wanted, position))
+        elif is_standard(value, "Array"):
+            for item in value.arguments:
+                self.expect(item, Element(wanted))
+        elif type(value) is Typed:
+            self.expect(value.name, wanted)
+        elif type(value) is Defined and value.definition in self.contextual:
+            made, inner = self.definitions[value.definition], self.contextual.pop(value.definition)
             made.expected = wanted = self.slot(wanted)
             for name, part in inner:
                 if made.kind not in FUNCTION_KINDS:
-                    self.expect(part, (MEMBER, wanted, name))
+                    self.expect(part, Member(wanted, name))
                 else:
-                    self.expect(part, (AWAIT, (CALL, wanted, (), (), ())))
+                    self.expect(part, Await(Call(wanted, (), (), ())))
 
 
 def instance(definition: Definition) -> Expr:
-    return (TYPE, (DEFINED, definition.index), ())
+    return Typed(Defined(definition.index), ())
 
 
 def has_token(node: Node, *words: str) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, CALL, DEFINED, MEMBER, MODULE, Expr
-from callsite.facts.files import Use
+from callsite.facts.expressions import ANYTHING, Call, Defined, Expr, Member, Module
+from callsite.facts.files import Site, Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.jsdoc import commented_type
@@ -67,7 +67,7 @@ def spread_into(b: Lowering, container: Definition, source: Expr) -> None:
     source = b.slot(source)
     for name in list(container.members or ()):
         if field := b.member_of(container, name, DATA_KINDS):
-            b.add_value(field, (MEMBER, source, name))
+            b.add_value(field, Member(source, name))
     container.bases = (source, *container.bases)
 
 
@@ -80,7 +80,7 @@ def add_method(b: Lowering, holder: Holder, node: Node, flags: int = 0, span: No
     flags |= Flag.SETTER * ("set" in marks)
     method = _member(b, holder, kind, name, node, token, node.child_by_field_name("body"), span, flags)
     lower_function(b, method, node, holder, span)
-    _pass_context(b, holder, name, (DEFINED, method.index))
+    _pass_context(b, holder, name, Defined(method.index))
     return method
 
 
@@ -108,7 +108,7 @@ def _attach(b: Lowering, holder: Holder, member: Definition) -> None:
 def _pass_context(b: Lowering, holder: Holder, name: str, value: Expr) -> None:
     owner = holder.definition
     if owner.expected is not None and owner.kind == Kind.CLASS:
-        b.expect(value, (MEMBER, owner.expected, name))
+        b.expect(value, Member(owner.expected, name))
     elif owner.kind == Kind.CLASS and owner.index in b.contextual:
         b.contextual[owner.index].append((name, value))
 
@@ -122,9 +122,9 @@ def add_assigned(
         method = _member(b, holder, _function_kind(holder), name, statement, token, node.child_by_field_name("body"))
         lower_function(b, method, node, holder, statement)
         if (declared := commented_type(b, statement)) is not None:
-            b.expect((DEFINED, method.index), declared)
-        _pass_context(b, holder, name, (DEFINED, method.index))
-        return (DEFINED, method.index)
+            b.expect(Defined(method.index), declared)
+        _pass_context(b, holder, name, Defined(method.index))
+        return Defined(method.index)
     if node.type == "object":
         inner = new_object(b, name, holder.definition)
         value = instance(inner)
@@ -132,7 +132,7 @@ def add_assigned(
         add_entries(b, Holder(inner), node, as_symbols=as_symbol)
         return value
     value = b.lower(written)
-    is_name = node.type in ("identifier", "member_expression", "class") or value[0] == MODULE
+    is_name = node.type in ("identifier", "member_expression", "class") or type(value) is Module
     (add_named if is_name else add_field)(b, holder, name, token, value, statement, as_symbol=as_symbol)
     return value
 
@@ -150,7 +150,7 @@ def add_named(
         b.exported_names.append((local, name))
     else:
         alias = b.define(Kind.ALIAS, name, parent=b.module)
-        alias.value = value
+        alias.target = value
         _attach(b, holder, alias)
     if token.id != source.id and b.text(source).rpartition(".")[2] == name:
         b.site(Use.WRITE, value, token, token)
@@ -169,13 +169,13 @@ def add_field(
     )
     field = next((each for each in known if each.kind in DATA_KINDS), None)
     if field is not None:
-        b.site(Use.WRITE, (DEFINED, field.index), token, statement)
+        b.site(Use.WRITE, Defined(field.index), token, statement)
         field.flags &= ~Flag.CONSTANT
     elif as_symbol:
         kind = Kind.FIELD if owner.index else Kind.VARIABLE
         field = _member(b, holder, kind, name, statement, token, None)
         field.type = commented_type(b, statement)
-        field.flags |= Flag.CONSTANT * (value[0] == CALL)
+        field.flags |= Flag.CONSTANT * (type(value) is Call)
     else:
         field = b.define(Kind.FIELD, name, parent=owner, flags=Flag.STATIC * holder.is_static)
         _attach(b, holder, field)
@@ -185,10 +185,10 @@ def add_field(
 
 def settle_keys(b: Lowering) -> None:
     """Each key that is no symbol is a site: of a member of the expected type, or else open."""
-    read_too = {site[4] for site in b.sites} if b.keys else set()
+    read_too = {site.name_start for site in b.sites} if b.keys else set()
     for literal, name, token, enclosing in b.keys:
         if token.type not in ("number", "computed_property_name"):
             start = token.start_byte
             # One token cannot be renamed as both a variable and a member, so `{ name }` stays open as a member.
             owner = ANYTHING if literal.expected is None or start in read_too else literal.expected
-            b.sites.append((Use.WRITE, (MEMBER, owner, name), enclosing, name, start, start, token.end_byte, None))
+            b.sites.append(Site(Use.WRITE, Member(owner, name), enclosing, name, start, start, token.end_byte))

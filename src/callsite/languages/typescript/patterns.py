@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, ELEMENT, INDEX, ITEM, Expr, standard, union
+from callsite.facts.expressions import ANYTHING, Element, Expr, Index, Item, standard, union
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.lowering import Lowering, key_of, part
 
@@ -41,7 +41,7 @@ def _object(b: Lowering, pattern: Node, owner: Expr, bind: Binder) -> None:
         elif kind == "pair_pattern":
             token = key_of(b, entry.children[0])[1]
             is_computed = token.type == "computed_property_name"
-            value = (INDEX, owner, ANYTHING) if is_computed else b.read_member(entry, owner, token)
+            value = Index(owner, ANYTHING) if is_computed else b.read_member(entry, owner, token)
             destructure(b, part(entry, "value"), value, bind)
         elif kind == "object_assignment_pattern":
             name = entry.children[0]
@@ -56,6 +56,6 @@ def _array(b: Lowering, pattern: Node, owner: Expr, bind: Binder) -> None:
         if entry.type == ",":
             position += 1
         elif entry.type == "rest_pattern":
-            destructure(b, entry.children[-1], standard("Array", (ELEMENT, owner)), bind)
+            destructure(b, entry.children[-1], standard("Array", Element(owner)), bind)
         elif entry.is_named and not entry.is_extra:
-            destructure(b, entry, (ITEM, owner, position), bind)
+            destructure(b, entry, Item(owner, position), bind)

@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, NOTHING, SPREAD, TYPE, Expr
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Spread, Typed
 from callsite.languages.catalogue import is_test_path
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import IDIOMS, follows
@@ -66,7 +66,7 @@ def holder_of(b: Lowering, node: Node) -> Holder | None:
     key = b.scope, b.text(owner) + ".prototype"
     if key not in b.holders:
         extension = b.define(Kind.EXTENSION, b.text(owner))
-        extension.value = (TYPE, b.name(extension.name), ())
+        extension.extended = Typed(b.name(extension.name), ())
         b.holders[key] = Holder(extension)
     return b.holders[key]
 
@@ -89,7 +89,7 @@ def inherit(b: Lowering, heir: Definition, written: Node) -> None:
     outer, b.enclosing = b.enclosing, heir.index if heir.is_symbol else b.enclosing
     base = base_named(b, written)
     b.enclosing = outer
-    b.add_base(heir, (TYPE, base, ()), b.text(written).rpartition(".")[2])
+    b.add_base(heir, Typed(base, ()), b.text(written).rpartition(".")[2])
 
 
 def set_prototype(b: Lowering, heir: Definition, value: Node) -> None:
@@ -139,7 +139,7 @@ def _assign(b: Lowering, arguments: list[Node]) -> Expr | None:
         if source.type == "object":
             add_entries(b, holder, source, as_symbols=True)
         else:
-            spread_into(b, holder.definition, ANYTHING if (value := b.lower(source))[0] == SPREAD else value)
+            spread_into(b, holder.definition, ANYTHING if type(value := b.lower(source)) is Spread else value)
     return target
 
 
@@ -170,7 +170,7 @@ def _accessor(b: Lowering, holder: Holder, role: str, name: str, token: Node, fu
         getter = b.define(Kind.FUNCTION, "<getter>")
         lower_function(b, getter, function)
         alias = b.define(Kind.ALIAS, name, parent=b.module)
-        alias.value = getter.value
+        alias.target = getter.value
         b.exports.setdefault(name, []).extend([alias] * (role == "get"))
         return
     kind, flags = Kind.METHOD if role == "value" else Kind.PROPERTY, Flag.SETTER * (role == "set")

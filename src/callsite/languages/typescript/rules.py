@@ -1,7 +1,8 @@
 """The policies of TypeScript and JavaScript."""
 
+from msgspec.structs import replace
+
 from callsite.facts.language import Rules
-from callsite.facts.structs import replaced
 
 GLOBALS = "globalThis"
 TABLE_PATH = "<table>.d.ts"
@@ -33,5 +34,5 @@ RULES = Rules(
     global_objects=frozenset({"globalThis", "window", "global", "self"}),
     outside_results_stay_outside=True,
 )
-UNCHECKED_RULES = replaced(RULES, static_types=False, outside_results_stay_outside=False)
+UNCHECKED_RULES = replace(RULES, static_types=False, outside_results_stay_outside=False)
 """JavaScript's: no compiler holds its values to their types."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, AWAIT, ELEMENT, Expr, method_result
+from callsite.facts.expressions import ANYTHING, Await, Element, Expr, method_result
 from callsite.languages.locals import State
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.assignments import assign_to
@@ -137,9 +137,9 @@ def _do(b: Lowering, node: Node) -> None:
 @on("for_in_statement")
 def _for_each(b: Lowering, node: Node) -> None:
     source, keyword = as_written(b, part(node, "right")), node.child_by_field_name("kind")
-    item: Expr = STRING if part(node, "operator").type == "in" else (ELEMENT, source)
+    item: Expr = STRING if part(node, "operator").type == "in" else Element(source)
     if has_token(node, "await"):
-        item = (AWAIT, method_result(method_result(source, "[Symbol.asyncIterator]"), "[element]"))
+        item = Await(method_result(method_result(source, "[Symbol.asyncIterator]"), "[element]"))
     b.open_block()
     b.open_loop()
     if keyword is None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from callsite.facts.definitions import Definition, Flag, Kind, Passing
-from callsite.facts.expressions import DEFINED, NOTHING
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.expressions import NOTHING, Defined, class_name_in
 from callsite.languages.typescript.imports import import_statement
 from callsite.languages.typescript.jsdoc import Comments, Tag, add_templates, tag_type, tagged
 from callsite.languages.typescript.lowering import Lowering
@@ -45,7 +45,7 @@ def _define(b: Lowering, comments: Comments, head: Tag, rest: list[Tag], templat
     written = b.source[head.braces[0] : head.braces[1]] if head.braces else b""
     if re.fullmatch(rb"import\([^()]*\)\." + re.escape(head.name.encode()), written) and not templates:
         alias = b.define(Kind.ALIAS, head.name, flags=Flag.EXPORTED)
-        alias.value = (tag_type(b, head) or (None, NOTHING))[1]
+        alias.target = class_name_in(tag_type(b, head) or NOTHING)
         b.add_member(b.module, alias)
         return
     made = _symbol(b, comments, Kind.INTERFACE if properties else Kind.TYPE, head)
@@ -55,9 +55,9 @@ def _define(b: Lowering, comments: Comments, head: Tag, rest: list[Tag], templat
     b.enter(made)
     add_templates(b, templates)
     if head.word == "callback":
-        made.type = (DEFINED, _callback(b, rest).index)
+        made.target = Defined(_callback(b, rest).index)
     elif not properties:
-        made.type = tag_type(b, head)
+        made.target = tag_type(b, head)
     for tag in properties:
         if (field := _symbol(b, comments, Kind.FIELD, tag)) is not None:
             field.type = tag_type(b, tag)
@@ -69,7 +69,9 @@ def _callback(b: Lowering, tags: list[Tag]) -> Definition:
     b.enter(function)
     for tag in tags:
         if tag.word == "param" and "." not in tag.name:
-            b.add_parameter((tag.name, Passing.POSITION, tag_type(b, tag), NOTHING if tag.is_optional else None))
+            b.add_parameter(
+                Parameter(tag.name, Passing.POSITION, tag_type(b, tag), NOTHING if tag.is_optional else None)
+            )
     function.type = tag_type(b, tagged(tags, "returns"))
     b.leave()
     return function

@@ -4,25 +4,26 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import CLASS_KINDS, Kind, Passing
+from callsite.facts.definitions import CLASS_KINDS, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
-    AWAIT,
-    CALL,
-    DEFINED,
-    ELEMENT,
-    INDEX,
-    MODULE,
-    NEW,
     NOTHING,
-    SELF,
-    TUPLE,
-    TYPE,
+    Await,
+    Call,
+    Defined,
+    Element,
     Expr,
+    Index,
+    Module,
+    New,
+    Self,
+    Tuple,
+    Typed,
+    is_literal,
     standard,
     union,
 )
-from callsite.facts.files import Use
+from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.locator import TYPES_ONLY
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type, part
@@ -36,12 +37,12 @@ _PREDEFINED = {
 _LOOSE_IN_COMMENTS = frozenset({"Object", "Function", "function", "_"})
 
 
-def reference(b: Lowering, node: Node, use: int = Use.TYPE) -> Expr:
+def reference(b: Lowering, node: Node, use: int = Use.TYPE) -> Typed:
     """A type given by name, with its arguments."""
     written = None
     if node.type == "generic_type":
         node, written = node.children[0], node.children[-1]
-    return (TYPE, _name(b, node, use), type_arguments(b, written))
+    return Typed(_name(b, node, use), type_arguments(b, written))
 
 
 def base_named(b: Lowering, node: Node) -> Expr:
@@ -67,8 +68,8 @@ def _name(b: Lowering, node: Node, use: int) -> Expr:
     if not text.startswith("import("):
         return b.read(node, use)
     specifier = text.removeprefix("import(").removesuffix(")").strip()[1:-1]
-    module = (MODULE, specifier + TYPES_ONLY)
-    b.site(Use.IMPORT, module, node, node, ("*", None, True, False), specifier)
+    module = Module(specifier + TYPES_ONLY)
+    b.site(Use.IMPORT, module, node, node, ImportDetail("*", None, True, False), specifier)
     return module
 
 
@@ -84,7 +85,7 @@ def type_parameters(b: Lowering, node: Node) -> None:
     written = [each for each in listed.named_children if each.type == "type_parameter"]
     made = [b.add_type_parameter(b.text(part(each, "name"))) for each in written]
     for parameter, each in zip(made, written, strict=True):
-        parameter.type, parameter.value = b.declared_type(each, "constraint"), b.declared_type(each, "value")
+        parameter.bound, parameter.default = b.declared_type(each, "constraint"), b.declared_type(each, "value")
 
 
 @on_type("type_identifier", "nested_type_identifier", "member_expression", "identifier")
@@ -100,14 +101,14 @@ def _named(b: Lowering, node: Node) -> Expr:
 @on_type("generic_type")
 def _generic(b: Lowering, node: Node) -> Expr:
     found = reference(b, node)
-    name, arguments = b.text(node.children[0]), found[2]
+    name, arguments = b.text(node.children[0]), found.arguments
     if name == "Object" and len(arguments) == 2:
         return standard("Record", *arguments)
     if len(arguments) != 1:
         return found
     if name in ("ReturnType", "InstanceType"):
-        return (CALL if name == "ReturnType" else NEW, arguments[0], (), (), ())
-    return (AWAIT, arguments[0]) if name == "Awaited" else found
+        return (Call if name == "ReturnType" else New)(arguments[0], (), (), ())
+    return Await(arguments[0]) if name == "Awaited" else found
 
 
 @on_type("predefined_type")
@@ -148,8 +149,8 @@ def _either(b: Lowering, node: Node) -> Expr:
             pending += reversed(operands(each))
         else:
             options.append(b.type_of(each))
-    if sum(option[:2] == STRING[:2] for option in options) > MAX_LITERALS:
-        options = [STRING if option[:2] == STRING[:2] else option for option in options]
+    if sum(is_literal(option, "String") for option in options) > MAX_LITERALS:
+        options = [STRING if is_literal(option, "String") else option for option in options]
     return union(options)
 
 
@@ -164,8 +165,8 @@ def _tuple(b: Lowering, node: Node) -> Expr:
     items = [b.type_of(each) for each in written]
     spreads = [b.source.startswith(b"...", each.start_byte) for each in written]
     if any(spreads):
-        return standard("Array", union((ELEMENT, x) if spread else x for x, spread in zip(items, spreads, strict=True)))
-    return (TUPLE, tuple(items))
+        return standard("Array", union(Element(x) if spread else x for x, spread in zip(items, spreads, strict=True)))
+    return Tuple(tuple(items))
 
 
 @on_type("type_query")
@@ -186,13 +187,13 @@ def _value(b: Lowering, node: Node) -> Expr:
     if kind == "instantiation_expression":
         type_arguments(b, parts[-1])
         return _value(b, parts[0])
-    return (INDEX, _value(b, parts[0]), ANYTHING) if kind == "subscript_expression" else ANYTHING
+    return Index(_value(b, parts[0]), ANYTHING) if kind == "subscript_expression" else ANYTHING
 
 
 @on_type("this_type", "this")
 def _this(b: Lowering, node: Node) -> Expr:
     holder = b.frame.holder
-    return (SELF, holder.definition.index) if holder and holder.definition.kind in CLASS_KINDS else ANYTHING
+    return Self(holder.definition.index) if holder and holder.definition.kind in CLASS_KINDS else ANYTHING
 
 
 @on_type("lookup_type")
@@ -203,8 +204,8 @@ def _lookup(b: Lowering, node: Node) -> Expr:
         return b.read_member(node, owner, key_of(b, key.children[0])[1])
     text = b.text(key)
     if text.isdecimal():
-        return (INDEX, owner, int(text[:9]))
-    return (ELEMENT, owner) if text == "number" else (INDEX, owner, b.type_of(key))
+        return Index(owner, int(text[:9]))
+    return Element(owner) if text == "number" else Index(owner, b.type_of(key))
 
 
 @on_type("conditional_type")
@@ -214,10 +215,10 @@ def _conditional(b: Lowering, node: Node) -> Expr:
     if b"infer " in b.source[pattern.start_byte : pattern.end_byte]:
         matcher = b.define(Kind.FUNCTION, "<type>")
         b.enter(matcher)
-        b.add_parameter(("_", Passing.POSITION, b.type_of(pattern), None))
+        b.add_parameter(Parameter("_", Passing.POSITION, b.type_of(pattern), None))
         matcher.type = b.type_of(part(node, "consequence"))
         b.leave()
-        matched: Expr = (CALL, (DEFINED, matcher.index), (subject,), (), ())
+        matched: Expr = Call(Defined(matcher.index), (subject,), (), ())
     else:
         b.type_of(pattern)
         matched = b.type_of(part(node, "consequence"))
@@ -233,8 +234,8 @@ def _infer(b: Lowering, node: Node) -> Expr:
         b.owner, b.scope = b.definitions[b.owner.parent], b.scope.function.parent or b.scope
     variable = b.add_type_parameter(b.text(name))
     b.owner, b.scope = inner
-    variable.type = b.type_of(bound[0]) if bound else None
-    return (TYPE, (DEFINED, variable.index), ())
+    variable.bound = b.type_of(bound[0]) if bound else None
+    return Typed(Defined(variable.index), ())
 
 
 @on_type("type_predicate_annotation", "asserts_annotation", "asserts", "type_predicate")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, DEFINED, NOTHING, TYPE, Expr, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Typed, standard, union
 from callsite.facts.files import Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import callee
@@ -51,13 +51,14 @@ def _declarator(b: Lowering, node: Node, statement: Node, keyword: str) -> None:
     is_stable = keyword == "const" or not _is_member(b, keyword) or not b.is_reassigned(b.text(pattern))
     made = _as_definition(b, pattern, inner, statement, keyword) if is_stable else None
     if made is not None:
-        value = (DEFINED, made.index)
+        value = Defined(made.index)
     elif (literal := _literal_in(inner)) is not None:
         value = _as_object(b, pattern, literal, inner, as_symbols=_is_member(b, keyword) and declared is None)
     else:
         value = b.lower(written)
         if inner.type == written.type == "array" and b.is_typed and b.text(pattern).encode() + b".push(" in b.source:
-            value = standard("Array", union([*value[2], ANYTHING]))
+            held = value.arguments if type(value) is Typed else ()
+            value = standard("Array", union([*held, ANYTHING]))
         _remember_holder(b, b.text(pattern), inner, value)
     if declared is not None:
         b.expect(value, declared)
@@ -87,7 +88,7 @@ def declare_variable(
         b.add_member(b.owner, variable)
         b.bound.append(variable)
     else:
-        b.site(Use.WRITE, (DEFINED, variable.index), token, token)
+        b.site(Use.WRITE, Defined(variable.index), token, token)
     variable.type = variable.type or declared
     if value is not None and variable.type is None:
         b.add_value(variable, value)
@@ -127,12 +128,12 @@ def _as_definition(b: Lowering, token: Node, value: Node, statement: Node, keywo
         lower_function(b, made, value, None, statement)
     if is_exported:
         made.flags |= Flag.EXPORTED
-        b.add_value(b.module, (DEFINED, made.index))
+        b.add_value(b.module, Defined(made.index))
     for call in reversed(wrappers):
         function, callee_token = callee(b, call.children[0])
         rest = [b.lower(argument) for argument in operands(call.children[-1])[1:]]
         written = type_arguments(b, call.child_by_field_name("type_arguments"))
-        b.call(call, callee_token, function, ((DEFINED, made.index), *rest), (), written)
+        b.call(call, callee_token, function, (Defined(made.index), *rest), (), written)
     return made
 
 
@@ -160,8 +161,8 @@ def _remember_holder(b: Lowering, name: str, written: Node, value: Expr) -> None
     holder = None
     if value == b.itself:
         holder = Holder(b.module)
-    elif value[0] == TYPE and value[1][0] == DEFINED and not b.is_typed:
-        made = b.definitions[value[1][1]]
+    elif type(value) is Typed and type(value.name) is Defined and not b.is_typed:
+        made = b.definitions[value.name.definition]
         holder = Holder(made) if made.kind == Kind.CLASS else None
     elif written.type == "member_expression" and not b.is_typed:
         holder = holder_of(b, written)

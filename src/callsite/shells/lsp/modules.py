@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from callsite.facts.expressions import FIRST, FIRST_DEFINED, MEMBER, MODULE, NAME, SPACE, WANTED, Expr
+from callsite.facts import expressions as x
+from callsite.facts.expressions import Expr
 from callsite.facts.files import Interface, Use, shared_key
 from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location
 from callsite.graph.nodes import Node, family_at
@@ -47,10 +48,11 @@ def module_at(request: Request, document: types.TextDocumentIdentifier, position
     text = "\n".join(request.session.reads.lines(spot.path) or ())
     line_start = facts.body.line_starts[spot.line - 1]
     offset = line_start + spot.column - 1
-    for use, expression, _, _, _, start, end, _ in facts.body.sites:
-        if use != Use.IMPORT or not start <= offset <= end:
+    for site in facts.body.sites:
+        start, end = site.start, site.end
+        if site.use != Use.IMPORT or not start <= offset <= end:
             continue
-        for mention in _mentions(expression, text[start:end], facts.interface, project):
+        for mention in _mentions(site.expr, text[start:end], facts.interface, project):
             if mention.start <= offset - start <= mention.end:
                 column = start + mention.start - line_start + 1
                 span = request.places.token(spot.path, spot.line, column, text[start:end][mention.start : mention.end])
@@ -60,20 +62,22 @@ def module_at(request: Request, document: types.TextDocumentIdentifier, position
 
 def _mentions(expression: Expr, statement: str, file: Interface, project: StoredProject) -> Iterator[_Mention]:
     members: list[str] = []
-    while expression[0] in (MEMBER, WANTED, FIRST, FIRST_DEFINED):
-        if expression[0] == MEMBER:
-            members.insert(0, expression[2])
-        expression = expression[1] if expression[0] in (MEMBER, WANTED) else expression[1][0]
-    if expression[0] == MODULE:
-        yield from _of_specifier(expression[1].removesuffix(TYPES_ONLY), statement)
-    elif expression[0] == SPACE:
-        yield from _of_space(expression[1] or ".".join(members), statement)
-    elif expression[0] == NAME:
+    while isinstance(expression, (x.Member, x.Wanted, x.First, x.FirstDefined)):
+        if type(expression) is x.Member:
+            members.insert(0, expression.name)
+            expression = expression.owner
+        else:
+            expression = expression.name if type(expression) is x.Wanted else expression.options[0]
+    if type(expression) is x.Module:
+        yield from _of_specifier(expression.specifier.removesuffix(TYPES_ONLY), statement)
+    elif type(expression) is x.Namespace:
+        yield from _of_space(expression.name or ".".join(members), statement)
+    elif type(expression) is x.Name:
         # A directive inside a namespace, as C# has them, starts from the nearest namespace that has its first name.
-        _, first, scope = expression
-        for seen in file.definitions[scope].wildcards:
-            if seen[0] == SPACE:
-                yield from _of_space(".".join([first, *members]), statement, _prefix(seen[1], first, project))
+        first = expression.name
+        for seen in file.definitions[expression.scope].wildcards:
+            if type(seen) is x.Namespace:
+                yield from _of_space(".".join([first, *members]), statement, _prefix(seen.name, first, project))
 
 
 def _prefix(space: str, name: str, project: StoredProject) -> str:

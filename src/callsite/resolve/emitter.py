@@ -1,0 +1,65 @@
+"""Collects the rows of one pass over one file."""
+
+from __future__ import annotations
+
+import re
+
+from callsite.facts.files import Placement, Site
+from callsite.facts.rows import OutsideRow, RelationRow, Span, span_of
+from callsite.resolve import lookups
+from callsite.resolve.outcomes import Target
+from callsite.resolve.project import Resolved
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.schema.keys import file_key, object_id, outside_key
+from callsite.schema.vocabulary import Confidence, RelationKind, Resolution
+
+_ARITY = re.compile(r"`\d+")
+"""What tells generic classes of one name apart, and is no part of that name."""
+
+KnownOutside = dict[tuple[str, str], OutsideRow]
+"""The rows of outside names, by family and name. They are the same for every file, so a resolver makes each once."""
+
+
+class Emitter:
+    def __init__(self, w: World, unit: Unit, line_starts: list[int], known_outside: KnownOutside) -> None:
+        self.w, self.unit, self.line_starts = w, unit, line_starts
+        self.resolved = Resolved()
+        self._known_outside = known_outside
+        self._outside: dict[str, OutsideRow] = {}
+
+    def finish(self) -> Resolved:
+        resolved = self.resolved
+        resolved.outside = list(self._outside.values())
+        resolved.offers = list(dict.fromkeys(resolved.offers))
+        resolved.lookups = lookups.pack(self.w.memo.take_lookups())
+        return resolved
+
+    def span(self, placed: Site | Placement) -> Span:
+        return span_of(self.line_starts, placed.name_start, placed.start, placed.end)
+
+    def relate(
+        self, kind: RelationKind, source: int, target: Target, name: str, span: Span, resolution: Resolution
+    ) -> RelationRow:
+        row = RelationRow(kind, source, self.id_of(target), name, span, resolution, self.confidence_in(target))
+        self.resolved.relations.append(row)
+        return row
+
+    def id_of(self, target: Target) -> int:
+        """An outside name is added to the file's rows when its id is first asked for."""
+        if isinstance(target, Symbol):
+            return target.id
+        if isinstance(target, str):
+            return (self._outside.get(target) or self._outside_row(target)).id
+        return object_id(file_key(target.path))
+
+    def confidence_in(self, target: Target) -> Confidence:
+        is_own = type(target) is Symbol and target.unit is self.unit and not self.w.is_late
+        return Confidence.EXACT if is_own else Confidence.IMPORT_RESOLVED
+
+    def _outside_row(self, name: str) -> OutsideRow:
+        language = self.unit.language
+        key = language.family, _ARITY.sub("", name) if "`" in name else name
+        if key not in self._known_outside:
+            self._known_outside[key] = OutsideRow(object_id(outside_key(*key)), *key, language.locator.package(name))
+        row = self._outside[name] = self._known_outside[key]
+        return row

@@ -1,0 +1,67 @@
+"""What kind of receiver a member is reached through, which tells readers of the graph how far it can dispatch."""
+
+from __future__ import annotations
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import Expr
+from callsite.resolve import hierarchy
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import Class, Instance, Ref, Value, Values
+from callsite.schema.vocabulary import Receiver
+
+MAX_LOCAL_HOPS = 8
+"""How many locals, each holding the one before, are followed to what a name stands for."""
+
+
+def receiver_of(w: World, unit: Unit, token: Expr, named: Values, enclosing: int) -> Receiver | None:
+    """`token` is the name or the member that a site writes, and `named` what it binds to. None if that is no member."""
+    kind = None
+    for found in named:
+        if type(found) is Ref and found.receiver is not None:
+            own = _receiver(w, unit, token, found, enclosing)
+            if kind is not None and own is not kind:
+                return Receiver.VALUE
+            kind = own
+    return kind
+
+
+def _receiver(w: World, unit: Unit, token: Expr, found: Ref, enclosing: int) -> Receiver:
+    receiver = found.receiver
+    instance: Value | None = receiver.instance if type(receiver) is Class else receiver
+    if type(instance) is Instance and instance.is_self:
+        written = _as_written(unit, token)
+        if written is not Receiver.VALUE and instance.cls is _class_around(w, unit.symbol(enclosing)):
+            # Where bases only lend their members, one that is inherited runs on the embedded value.
+            if unit.rules.bases_override or hierarchy.owner(w, found.symbol) is instance.cls:
+                return written
+    return Receiver.CLASS if type(receiver) is Class and receiver.is_named else Receiver.VALUE
+
+
+def _as_written(unit: Unit, token: Expr) -> Receiver:
+    if type(token) is not x.Member and type(token) is not x.Extended:
+        return Receiver.SELF  # a bare name, whose receiver is implicit
+    owner = token.owner
+    for _ in range(MAX_LOCAL_HOPS):
+        if type(owner) is x.Self:
+            return Receiver.SELF
+        if type(owner) is x.Local:
+            owner = unit.slots[owner.slot]
+        elif type(owner) is x.ClassOf:
+            owner = owner.instance
+        elif type(owner) is x.Super or type(owner) is x.Past:
+            return Receiver.SUPER
+        else:
+            break
+    return Receiver.VALUE
+
+
+def _class_around(w: World, symbol: Symbol) -> Symbol | None:
+    """The class whose code a symbol is a part of."""
+    while symbol.kind != Kind.MODULE:
+        if symbol.is_class and symbol.definition.extended is None:
+            return symbol
+        if (owner := hierarchy.owner(w, symbol)) is not None:
+            return owner
+        symbol = symbol.parent
+    return None

@@ -1,0 +1,197 @@
+"""The rows of a file's sites: a relation for each target, and an open row for each site that is undecided."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import assert_never
+
+from msgspec import Struct
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import CLASS_KINDS
+from callsite.facts.expressions import Expr
+from callsite.facts.files import Site, Use
+from callsite.facts.rows import CallDetail, OpenRow, RelationRow, span_of
+from callsite.resolve import hierarchy, offers, overriding
+from callsite.resolve.binding import CALLS, KIND_OF_USE, REFERENCES, BoundCall, BoundName, bind_call, bind_name
+from callsite.resolve.calls import Arguments
+from callsite.resolve.emitter import Emitter
+from callsite.resolve.memo import LIMITS
+from callsite.resolve.outcomes import Binding, Exact, Open, Overloaded
+from callsite.resolve.units import Symbol
+from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, RelationKind, Resolution
+
+MAX_LISTED_OVERRIDES = 3
+"""More overrides than this, as the targets of one call, are given as the member that they override."""
+
+DeferredSite = tuple[Site, list[int]]
+"""A call for which the late pass may find more targets, with the ids of those found so far."""
+
+
+class _Edge(Struct, gc=False):
+    kind: RelationKind
+    target: int
+    resolution: Resolution
+    confidence: Confidence
+
+
+class _Outcome(Struct):
+    """All that follows from what a site says, and nothing that follows from where it stands."""
+
+    bound: BoundName | BoundCall
+    edges: list[_Edge]
+    reason: OpenReason | None
+    within: int | None
+    """For a site on `self` or `super`, the only class in which it holds: in a nested one, that is another value."""
+
+
+def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
+    unit, relations = out.unit, out.resolved.relations
+    known: dict[Hashable, _Outcome] = {}
+    deferred = []
+    for site in sites:
+        call = site.call
+        outcome = _outcome(out, site, call, known)
+        bound = outcome.bound
+        source = unit.symbol(site.enclosing).id
+        span = span_of(out.line_starts, site.name_start, site.start, site.end)
+        detail = None
+        if call is not None and type(bound) is BoundCall:
+            detail = _call_detail(call, bound)
+            if bound.runs and call.arguments:
+                _offer(out, bound, call)
+            if bound.needs_late_pass:
+                deferred.append((site, [out.id_of(target) for target in bound.binding.targets]))
+        elif site.extension is not None:
+            source = _extended_id(out, site.extension) or source
+        for edge in outcome.edges:
+            row = RelationRow(
+                edge.kind, source, edge.target, site.name, span, edge.resolution, edge.confidence, bound.receiver
+            )
+            if edge.kind is REFERENCES:
+                row.names_a_type = site.use == Use.TYPE
+            else:
+                row.call, row.imported = detail, site.imported
+            relations.append(row)
+        if outcome.reason is not None:
+            kind = RelationKind.INSTANTIATES if type(site.expr) is x.New else KIND_OF_USE[site.use]
+            out.resolved.open_sites.append(OpenRow(kind, source, site.name, span, outcome.reason, detail))
+    return deferred
+
+
+def add_late_targets(out: Emitter, site: Site, known: list[int]) -> None:
+    """Adds the targets that follow from what callers pass. The site stays open, since there may be other callers."""
+    if (call := site.call) is None:
+        return
+    bound = _bound_call(out, site, call)
+    found = {
+        target: kind
+        for target, kind in bound.binding.targets.items()
+        if type(target) is Symbol and kind is not REFERENCES
+    }
+    try:
+        targets = overriding.most_general(out.w, list(found)) if len(found) > MAX_LISTED_OVERRIDES else list(found)
+    except LIMITS:
+        return
+    source, span = out.unit.symbol(site.enclosing).id, out.span(site)
+    for target in targets:
+        if target.id not in known:
+            row = out.relate(found.get(target, CALLS), source, target, site.name, span, Resolution.OVERLOAD)
+            row.call = _call_detail(call, bound)
+
+
+def _outcome(out: Emitter, site: Site, call: x.Invocation | None, known: dict[Hashable, _Outcome]) -> _Outcome:
+    """A file names the same thing in the same way again and again, so outcomes are kept by their spelling."""
+    spelling = _spelling(site.expr if call is None else call.callee, out.unit.slots)
+    key: Hashable = None if spelling is None else (site.use, type(call) is x.New, site.name, spelling)
+    outcome = known.get(key)
+    if outcome is None or (outcome.within is not None and outcome.within != _lexical_class(out, site)):
+        bound = _bound_name(out, site) if call is None else _bound_call(out, site, call)
+        resolution, reason = _graded(bound.binding)
+        edges = [
+            _Edge(kind, out.id_of(target), resolution, out.confidence_in(target))
+            for target, kind in bound.binding.targets.items()
+        ]
+        if type(bound) is BoundCall and bound.carriers:
+            resolution = Resolution.EXACT if len(bound.carriers) == 1 else Resolution.OVERLOAD
+            edges += [_Edge(REFERENCES, each.id, resolution, out.confidence_in(each)) for each in bound.carriers]
+        is_on_itself = bound.receiver is Receiver.SELF or bound.receiver is Receiver.SUPER
+        outcome = _Outcome(bound, edges, reason, _lexical_class(out, site) if is_on_itself else None)
+        if key and not bound.holds_here_only:
+            known[key] = outcome
+    return outcome
+
+
+def _lexical_class(out: Emitter, site: Site) -> int:
+    definition = out.unit.definitions[site.enclosing]
+    while definition.index and definition.kind not in CLASS_KINDS and definition.extended is None:
+        definition = out.unit.definitions[definition.parent]
+    return definition.index
+
+
+def _graded(binding: Binding) -> tuple[Resolution, OpenReason | None]:
+    """The resolution of a site's relations, and the reason why it is open, if it is."""
+    match binding:
+        case Exact():
+            return Resolution.EXACT, None
+        case Open():
+            return Resolution.OVERLOAD, binding.reason
+        case Overloaded():
+            return Resolution.OVERLOAD, None
+        case _:
+            assert_never(binding)
+
+
+def _bound_name(out: Emitter, site: Site) -> BoundName:
+    out.w.memo.spent = 0
+    try:
+        return bind_name(out.w, out.unit, site)
+    except LIMITS:
+        return BoundName(Open({}, OpenReason.TOO_COMPLEX), holds_here_only=True)
+
+
+def _bound_call(out: Emitter, site: Site, call: x.Invocation) -> BoundCall:
+    out.w.memo.spent = 0
+    try:
+        return bind_call(out.w, out.unit, site, call)
+    except LIMITS:
+        return BoundCall(Open({}, OpenReason.TOO_COMPLEX), holds_here_only=True)
+
+
+def _offer(out: Emitter, bound: BoundCall, call: x.Invocation) -> None:
+    out.w.memo.spent = 0
+    arguments = Arguments(out.w, out.unit, call)
+    try:
+        for function in bound.runs:
+            out.resolved.offers += offers.of_call(out.w, function, arguments)
+    except LIMITS:
+        return  # a parameter is never taken to be given only what is offered
+
+
+def _extended_id(out: Emitter, extension: int) -> int | None:
+    try:
+        classes = hierarchy.extended(out.w, out.unit.symbol(extension))
+    except LIMITS:
+        return None
+    return next((cls.id for cls in classes if cls.is_in_graph), None)
+
+
+def _spelling(expr: Expr, slots: list[Expr]) -> Hashable:
+    """A name or a chain of members, in a form that is equal wherever it means the same. None for anything else."""
+    if type(expr) is x.Local:
+        held = slots[expr.slot]
+        return held if type(held) is x.Name or type(held) is x.Self else expr
+    if type(expr) is x.Member:
+        owner = _spelling(expr.owner, slots)
+        return owner and (owner, expr.name)
+    if type(expr) is x.Typed and not expr.arguments:
+        named = _spelling(expr.name, slots)
+        return named and (named,)
+    return expr if type(expr) is x.Name or type(expr) is x.Self else None
+
+
+def _call_detail(call: x.Invocation, bound: BoundCall) -> CallDetail:
+    keywords = call.keywords
+    if x.TRAILING in keywords:
+        keywords = tuple([keyword for keyword in keywords if keyword != x.TRAILING])
+    return CallDetail(len(call.arguments), keywords, x.Spread in map(type, call.arguments), bound.passes_receiver)
