@@ -4,7 +4,7 @@ import pytest
 from pages import PAGES, faults
 
 from callsite.languages import catalogue
-from callsite.resolve.units import lowered_table
+from callsite.resolve.units import lowered_stub
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -16,4 +16,4 @@ def test_the_graph_says_what_the_page_expects_and_no_more(tree, page):
 
 @pytest.mark.parametrize("name", sorted(catalogue._PARSED))
 def test_a_language_can_see_its_table_of_standard_types(name):
-    assert lowered_table(catalogue.load(name), "").definitions[0].members
+    assert lowered_stub(catalogue.load(name), "").definitions[0].members

@@ -13,7 +13,7 @@ from pages import PAGES, faults
 from callsite import languages
 from callsite.facts.language import Rules
 from callsite.languages import catalogue
-from callsite.resolve.units import lowered_table
+from callsite.resolve.units import lowered_stub
 from callsite.workers.executor import InProcess
 
 MIN_SHARE_RUN = 0.85
@@ -50,8 +50,8 @@ def test_each_policy_is_named_by_a_page(folder):
 def test_a_page_fails_without_the_policy_that_it_names(tree, monkeypatch, request, page, policy):
     monkeypatch.setattr(catalogue.load(page.language).rules, policy, DEFAULTS[policy])
     tree.index.executor = InProcess()  # a worker that is spawned would have the policy again
-    lowered_table.cache_clear()
-    request.addfinalizer(lowered_table.cache_clear)
+    lowered_stub.cache_clear()
+    request.addfinalizer(lowered_stub.cache_clear)
     assert faults(tree, page)
 
 

@@ -76,28 +76,28 @@ Text = tuple[int, str]
 HOLE: Final = "\ufffc"
 ANY_NAME: Final = "*"
 EVERYWHERE: Final = "<everywhere>"
-"""The space of the definitions, published as `*`, whose `wildcards` hold in every file."""
+"""The namespace of the definitions, published as `*`, whose `wildcards` hold in every file."""
 
 
-def shared_key(space: str, name: str) -> str:
-    """The key under which a name is published for other files to find. The empty name stands for the space itself."""
-    return f"{space}\t{name}"
+def shared_key(namespace: str, name: str) -> str:
+    """The key under which other files can find a name. The empty name stands for the namespace itself."""
+    return f"{namespace}\t{name}"
 
 
-def extension_space(type_name: str) -> str:
+def extension_namespace(type_name: str) -> str:
     """Where the members that extensions add to any type of this name are published."""
     return f"+{type_name}"
 
 
 TRAIT_MEMBERS: Final = "+"
-"""The space where traits publish their members, under `Rules.trait_impls`."""
+"""The namespace where traits publish their members, under `Rules.trait_impls`."""
 
 
 PROTOCOL_METHODS: Final = "<protocols>"
-"""The space where a class that others meet by their shape alone publishes its methods, under `Rules.protocols`."""
+"""The namespace where a class that others meet by their shape alone publishes its methods, under `Rules.protocols`."""
 
 
-def heir_space(base_name: str) -> str:
+def subclass_namespace(base_name: str) -> str:
     """Where the classes that list a base of this name are published."""
     return f"<{base_name}"
 

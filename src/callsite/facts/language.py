@@ -38,13 +38,13 @@ class Rules(Struct, eq=False):
     wildcards_export: bool = False
     """What a module takes by wildcard, other files can take from it."""
     undefined_is_outside: bool = False
-    """A name that no scope, import or space defines must come from a library."""
-    space_separator: str = ""
-    """What joins a space's name to that of a space inside it. Empty if spaces do not nest."""
-    relative_spaces: bool = False
-    """A space inside one that is visible can be named by its last part."""
-    global_space: str | None = None
-    """A space that every file sees without an import."""
+    """A name that no scope, import or namespace defines must come from a library."""
+    namespace_separator: str = ""
+    """What joins a namespace's name to that of a namespace inside it. Empty if namespaces do not nest."""
+    relative_namespaces: bool = False
+    """A namespace inside one that is visible can be named by its last part."""
+    global_namespace: str | None = None
+    """A namespace that every file sees without an import."""
     textual_includes: bool = False
     """A file sees what it and its includes publish. The `EXPORTED` names of other files are reached by linking."""
 
@@ -65,7 +65,7 @@ class Rules(Struct, eq=False):
     """Traits add members to any type, a library's too. A type's own member hides theirs, arguments tell theirs apart,
     and what is read from an instance without being called is a field."""
     merged_declarations: bool = False
-    """Classes of one name in one space are parts of one class."""
+    """Classes of one name in one namespace are parts of one class."""
     protocols: bool = False
     """A class meets each protocol whose methods it has. Few classes are protocols, so these publish their methods."""
     structural_interfaces: bool = False
@@ -120,7 +120,7 @@ class Rules(Struct, eq=False):
 
     # The world outside
     global_objects: frozenset[str] = frozenset()
-    """Outside names whose members include those of `global_space`."""
+    """Outside names whose members include those of `global_namespace`."""
     outside_results_stay_outside: bool = False
     """A library hands back a type of the project only if it was given one."""
     interface_modules: frozenset[str] = frozenset()
@@ -137,12 +137,12 @@ class Language(Struct, eq=False):
     lower: Callable[[str, str], FileFacts]
     """From a path and its text, with `\\n` line ends, to facts. It depends on nothing else."""
     standard: Callable[[str], str | None]
-    """The source of the table of standard types for an outside module, or for "": what needs no import.
+    """The source of the stub of standard types for an outside module, or for "": what needs no import.
 
-    Tables are declarations in the language's own syntax. What they define is outside the project."""
+    Stubs are declarations in the language's own syntax. What they define is outside the project."""
     standard_path: str
-    """The file name under which a table is lowered."""
+    """The file name under which a stub is lowered."""
     standard_prefix: str = ""
     """What precedes the names that need no import, such as `builtins.`."""
-    borrows_tables: str | None = None
-    """The language whose tables serve where this one has none."""
+    borrows_stubs: str | None = None
+    """The language whose stubs serve where this one has none."""

@@ -35,7 +35,7 @@ class InFolder(Struct, frozen=True):
     path: str
 
 
-class InSpace(Struct, frozen=True):
+class InNamespace(Struct, frozen=True):
     """A namespace that files publish into."""
 
     name: str
@@ -47,7 +47,7 @@ class Elsewhere(Struct, frozen=True):
     name: str
 
 
-Location = InFile | InFolder | InSpace | Elsewhere
+Location = InFile | InFolder | InNamespace | Elsewhere
 
 
 class Locator(Protocol):

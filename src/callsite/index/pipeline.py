@@ -46,7 +46,7 @@ class Sync:
         self._old_interfaces: dict[str, bytes] = {}
         self._was_published: dict[str, bool] = {}
         self._changed_lookups: set[int] = set()
-        self._changed_offers: set[str] = set()
+        self._changed_summaries: set[str] = set()
 
     def run(self, scan: Scan) -> SyncReport:
         # The resolver's rows are right by construction, and checking them would slow a build by a tenth.
@@ -83,7 +83,7 @@ class Sync:
     def _drop(self, file: SourceFile) -> None:
         if interface := self._stored.interface(file.path):
             self._old_interfaces[file.path] = interface
-        self._note_spaces(self._stored.published_by(file.id))
+        self._note_namespaces(self._stored.published_by(file.id))
         if catalogue.is_manifest(file.path):
             self._changed_lookups.add(lookups.of_text(file.path))
         self._writer.drop_file(file)
@@ -139,7 +139,7 @@ class Sync:
             self._add_unparsed(file._replace(is_skipped=True, unread=f"parsing failed: {facts.reason}"), text)
             return
         file = self._parsed[file.path] = file._replace(language=facts.language, unread=facts.unread)
-        self._note_spaces(facts.published)
+        self._note_namespaces(facts.published)
         self._note_interface(file.path, facts.interface)
         self._writer.add_file(file, _line_count(text), has_object=True, docstring=facts.docstring)
         self._writer.add_facts(file.id, facts)
@@ -147,7 +147,7 @@ class Sync:
     def _note_no_facts(self, file: SourceFile) -> None:
         if file.path in self._old_interfaces:
             self._note_interface(file.path, None)
-            self._changed_offers |= self._writer.replace_offers(file.id, (), self._is_first)
+            self._changed_summaries |= self._writer.replace_summaries(file.id, (), self._is_first)
 
     def _note_interface(self, path: str, new: bytes | None) -> None:
         old = self._old_interfaces.pop(path, None)
@@ -155,16 +155,16 @@ class Sync:
             before, after = (Interface.from_bytes(data) if data else None for data in (old, new))
             self._changed_lookups |= changed_lookups(before, after)
 
-    def _note_spaces(self, keys: Iterable[str]) -> None:
-        """Remembers whether each space was there, before the first of its publishers is written or dropped."""
+    def _note_namespaces(self, keys: Iterable[str]) -> None:
+        """Remembers whether each namespace was there, before the first of its publishers is written or dropped."""
         if not self._is_first:
             for key in keys:
                 if key.endswith(shared_key("", "")) and key not in self._was_published:
                     self._was_published[key] = self._stored.is_published(key)
 
     def _resolve(self) -> None:
-        spaces = (key for key, was in self._was_published.items() if was != self._stored.is_published(key))
-        self._changed_lookups.update(map(lookups.of_shared, spaces))
+        namespaces = (key for key, was in self._was_published.items() if was != self._stored.is_published(key))
+        self._changed_lookups.update(map(lookups.of_shared, namespaces))
         files = dict(self._parsed)
         if self._changed_lookups and not self._is_first:
             # A file that failed has no lookups on record, so any change may concern it.
@@ -177,15 +177,15 @@ class Sync:
         for done, (file, rows) in enumerate(resolve_files(self._db, ordered, self._executor, late=False)):
             self._progress("resolving", done, len(ordered))
             if isinstance(rows, Failure):
-                unread, offers = f"{NOT_RESOLVED}: {rows.reason}", []
+                unread, summaries = f"{NOT_RESOLVED}: {rows.reason}", []
                 self._writer.set_unread(file, unread)
             else:
-                offers = rows.offers
+                summaries = rows.summaries
                 self._writer.add_sites(rows)
                 self._writer.add_dependencies(file.id, rows)
                 if rows.unread != file.unread:
                     self._writer.set_unread(file, rows.unread)
-            self._changed_offers |= self._writer.replace_offers(file.id, offers, self._is_first)
+            self._changed_summaries |= self._writer.replace_summaries(file.id, summaries, self._is_first)
 
     def _concerned(self, *, late: bool) -> list[str]:
         changed = self._changed_lookups
@@ -198,7 +198,7 @@ class Sync:
         generation = state.next_generation(self._db)
         state.save_synced_generation(self._db, generation)
         if not self._is_first:
-            self._changed_lookups.update(map(lookups.of_offer, self._changed_offers))
+            self._changed_lookups.update(map(lookups.of_summary, self._changed_summaries))
             state.touch(self._db, state.CHANGED, [*self._report.changed, *self._report.removed], generation)
             state.touch(self._db, state.RESOLVED, self._report.resolved, generation)
             if self._changed_lookups:

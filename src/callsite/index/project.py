@@ -34,8 +34,8 @@ class StoredProject:
     def publishers(self, key: str) -> Sequence[str]:
         return self.files.publishers(key)
 
-    def offered(self, key: str) -> Sequence[str]:
-        return self.files.offered(key)
+    def summarised(self, key: str) -> Sequence[str]:
+        return self.files.summarised(key)
 
     def facts(self, path: str) -> FileFacts | None:
         interface, body = self.interface(path), self.files.body(path)
@@ -45,7 +45,7 @@ class StoredProject:
 class CopiedProject:
     """Needs no disk. Interfaces stay packed until they are asked for."""
 
-    def __init__(self, files: StoredFiles, with_offers: bool) -> None:
+    def __init__(self, files: StoredFiles, with_summaries: bool) -> None:
         paths = files.paths()
         self._paths = set(paths)
         self._folders = {"", *folders_above(paths)}
@@ -53,7 +53,7 @@ class CopiedProject:
         self._manifests = dict(files.all_manifests())
         self._interfaces = dict(files.all_interfaces())
         self._publishers = _grouped(files.all_publications())
-        self._offers = _grouped(files.all_offers()) if with_offers else {}
+        self._summaries = _grouped(files.all_summaries()) if with_summaries else {}
 
     def is_file(self, path: str) -> bool:
         return path in self._paths
@@ -74,8 +74,8 @@ class CopiedProject:
     def publishers(self, key: str) -> Sequence[str]:
         return self._publishers.get(key, ())
 
-    def offered(self, key: str) -> Sequence[str]:
-        return self._offers.get(key, ())
+    def summarised(self, key: str) -> Sequence[str]:
+        return self._summaries.get(key, ())
 
 
 def folders_above(paths: Iterable[str]) -> set[str]:

@@ -15,7 +15,7 @@ from callsite.index.lowering import neighbourhood
 from callsite.index.project import CopiedProject, StoredProject
 from callsite.languages import catalogue
 from callsite.resolve.project import Project, Resolved
-from callsite.resolve.units import Tables, lowered_table
+from callsite.resolve.units import Stubs, lowered_stub
 from callsite.store import row_encoding, state
 from callsite.store.database import Damaged
 from callsite.store.row_encoding import SourceFile
@@ -40,9 +40,9 @@ def resolve_files(
         return
     stored = StoredProject(db)
     if len(files) > MAX_FILES_IN_PROCESS:
-        job = Resolving(CopiedProject(stored.files, with_offers=late), lowered_table, late)
+        job = Resolving(CopiedProject(stored.files, with_summaries=late), lowered_stub, late)
     else:
-        job, executor = Resolving(stored, partial(_kept_table, db), late), InProcess()
+        job, executor = Resolving(stored, partial(_kept_stub, db), late), InProcess()
     packed = stored.files.deferred if late else stored.files.body
     for (file, _), rows in executor.run(job, batched((file, packed(file.path)) for file in files)):
         if rows is None:
@@ -50,25 +50,25 @@ def resolve_files(
         yield file, rows
 
 
-def _kept_table(db: sqlite3.Connection, language: Language, module: str) -> Interface | None:
-    """A small sync would otherwise spend a third of its time on loading a parser to lower the same tables again."""
+def _kept_stub(db: sqlite3.Connection, language: Language, module: str) -> Interface | None:
+    """A small sync would otherwise spend a third of its time on loading a parser to lower the same stubs again."""
     name = f"{language.name} {module}"
-    if data := state.standard_table(db, name):
+    if data := state.standard_stub(db, name):
         return Interface.from_bytes(data)
-    if interface := lowered_table(language, module):
-        state.save_standard_table(db, name, interface.to_bytes())
+    if interface := lowered_stub(language, module):
+        state.save_standard_stub(db, name, interface.to_bytes())
     return interface
 
 
 class Resolving:
     cpu_seconds = MAX_RESOLVE_SECONDS
 
-    def __init__(self, project: Project, tables: Tables, late: bool) -> None:
+    def __init__(self, project: Project, stubs: Stubs, late: bool) -> None:
         from callsite.resolve.resolver import Resolver  # before any fork, so that workers do not each import it
 
         self._make_resolver = Resolver
         self._project = project
-        self._tables = tables
+        self._stubs = stubs
         self._late = late
         self._resolver: Resolver | None = None
         self._served = 0
@@ -81,7 +81,7 @@ class Resolving:
             gc.collect()
         # A resolver that raised may be in mid-thought, so it is kept only when it returns.
         resolver, self._resolver = (
-            self._resolver or self._make_resolver(self._project, catalogue.load, self._tables),
+            self._resolver or self._make_resolver(self._project, catalogue.load, self._stubs),
             None,
         )
         try:
@@ -105,7 +105,7 @@ def _rows(file: SourceFile, resolved: Resolved, unread: str | None) -> SiteRows:
         outside=list(map(row_encoding.outside, resolved.outside)),
         symbols=list(map(row_encoding.resolved_symbol, resolved.symbols)),
         lookups=resolved.lookups,
-        offers=resolved.offers,
+        summaries=resolved.summaries,
         deferred=resolved.deferred,
         unread=unread,
     )

@@ -35,9 +35,9 @@ from callsite.facts.files import (
     Site,
     Text,
     Use,
-    extension_space,
-    heir_space,
+    extension_namespace,
     shared_key,
+    subclass_namespace,
 )
 from callsite.facts.language import Rules
 from callsite.languages.locals import Locals, Loop, Scope, State
@@ -159,7 +159,7 @@ class Builder(Locals):
             container.members = {}
         container.members[name] = (*container.members.get(name, ()), member.index)
         if container.kind == Kind.EXTENSION:
-            self.publish(extension_space(container.name), name, member)
+            self.publish(extension_namespace(container.name), name, member)
 
     def member_of(self, container: Definition, name: str, kinds: Container[str]) -> Definition | None:
         """The member of this name and one of these kinds, if it has been added."""
@@ -218,24 +218,26 @@ class Builder(Locals):
         """One more value that a variable is assigned, or that a function returns."""
         self._values.setdefault(definition.index, []).append(value)
 
-    def add_base(self, heir: Definition, base: Expr, base_name: str) -> None:
+    def add_base(self, subclass: Definition, base: Expr, base_name: str) -> None:
         """`base` is a `TYPE`, and `base_name` the last part of its name."""
-        heir.bases += (base,)
-        self.publish(heir_space(base_name), "*", heir)
-        if heir.kind == Kind.EXTENSION:
-            self.publish(extension_space(heir.name), "*", heir)
+        subclass.bases += (base,)
+        self.publish(subclass_namespace(base_name), "*", subclass)
+        if subclass.kind == Kind.EXTENSION:
+            self.publish(extension_namespace(subclass.name), "*", subclass)
 
-    def publish(self, space: str, name: str, definition: Definition) -> None:
-        """Let other files find a definition in a space, without knowing this file."""
-        key = shared_key(space, name)
+    def publish(self, namespace: str, name: str, definition: Definition) -> None:
+        """Let other files find a definition in a namespace, without knowing this file."""
+        key = shared_key(namespace, name)
         self._published[key] = (*self._published.get(key, ()), definition.index)
 
-    def publish_space(self, space: str) -> None:
-        """Say that a space exists in the project, and so do the spaces around it."""
-        self._published[shared_key(space, "*")] = ()
-        while space:
-            self._published[shared_key(space, "")] = ()
-            space = space.rpartition(self.rules.space_separator)[0] if self.rules.space_separator else ""
+    def publish_namespace(self, namespace: str) -> None:
+        """Say that a namespace exists in the project, and so do the namespaces around it."""
+        self._published[shared_key(namespace, "*")] = ()
+        while namespace:
+            self._published[shared_key(namespace, "")] = ()
+            namespace = (
+                namespace.rpartition(self.rules.namespace_separator)[0] if self.rules.namespace_separator else ""
+            )
 
     def expect(self, value: Expr, wanted: Expr) -> None:
         """Tell a lambda or an object literal (a definition named `ANONYMOUS`) which type its context wants."""

@@ -1,4 +1,4 @@
-"""What the lowerings of Java, Kotlin, C#, PHP and Ruby share: code lives in classes, and classes in named spaces."""
+"""What the lowerings of Java, Kotlin, C#, PHP and Ruby share: code lives in classes, and classes in namespaces."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from callsite.facts.expressions import (
     Wanted,
     union,
 )
-from callsite.facts.files import HOLE, ImportDetail, Use, extension_space
+from callsite.facts.files import HOLE, ImportDetail, Use, extension_namespace
 from callsite.languages.builder import Builder
 from callsite.languages.locals import State
 from callsite.languages.syntax import comment_above, operands
@@ -64,7 +64,7 @@ def children(node: Node | None, *kinds: str) -> list[Node]:
 
 
 def path_from(start: Expr, names: Iterable[str]) -> Expr:
-    """`start.a.b`, where only the resolver can tell which of the names are spaces and which are classes."""
+    """`start.a.b`, where only the resolver can tell which of the names are namespaces and which are classes."""
     return reduce(lambda owner, name: Member(owner, name), names, start)
 
 
@@ -103,11 +103,11 @@ class ClassBuilder(Builder):
     def anonymous(self, kind: str, node: Node, body: Node | None) -> Definition:
         return self.define(kind, ANONYMOUS, node, signature=self.header(node, body))
 
-    def container(self, space: str, *wildcards: Expr) -> Definition:
-        """Enter a stretch of the file that declares into a space. It adds nothing to the names of its symbols."""
+    def container(self, namespace: str, *wildcards: Expr) -> Definition:
+        """Enter a stretch of the file that declares into a namespace. It adds nothing to the names of its symbols."""
         made = self.define(Kind.NAMESPACE, "")
         made.wildcards = wildcards
-        self.publish_space(space)
+        self.publish_namespace(namespace)
         self.enter(made)
         return made
 
@@ -160,14 +160,14 @@ class ClassBuilder(Builder):
             self.lower_file(body, lower)
             self.unread = unread or self.unread
 
-    def inherit(self, heir: Definition, lower: Callable[[], tuple[Expr, str]]) -> Expr:
+    def inherit(self, subclass: Definition, lower: Callable[[], tuple[Expr, str]]) -> Expr:
         """Add the base that `lower` gives, with its simple name. A class's own members are not in scope there."""
         inside = self.scope.container
-        if inside == heir.index:
+        if inside == subclass.index:
             self.scope.container = self.scope.parent.container if self.scope.parent else 0
         base, name = lower()
         self.scope.container = inside
-        self.add_base(heir, base, name)
+        self.add_base(subclass, base, name)
         return base
 
     def shadow_locals(self, member: Definition) -> None:
@@ -186,22 +186,22 @@ class ClassBuilder(Builder):
     def returned(self, function: Definition) -> Expr:
         return union(self._values.get(function.index, ()))
 
-    def add_extension(self, made: Definition, container: Definition, space: str | None, name: str = "") -> None:
+    def add_extension(self, made: Definition, container: Definition, namespace: str | None, name: str = "") -> None:
         """Let a function or a property be used on whatever its first parameter takes."""
         name = name or made.name
-        self.add_member(container, made, extension_space(name))
-        self.publish(extension_space(""), name, made)
-        if space is not None:
-            self.publish(space, extension_space(name), made)
+        self.add_member(container, made, extension_namespace(name))
+        self.publish(extension_namespace(""), name, made)
+        if namespace is not None:
+            self.publish(namespace, extension_namespace(name), made)
 
     def share_part(self, cls: Definition, whole: Expr) -> None:
         """A class that other files declare too: each part gives its members and its bases to the `whole`."""
         cls.extended = Typed(whole, tuple([Typed(Defined(index), ()) for index in cls.type_parameters]))
         for name, indexes in (cls.members or {}).items():
             for index in indexes:
-                self.publish(extension_space(cls.name), name, self.definitions[index])
+                self.publish(extension_namespace(cls.name), name, self.definitions[index])
         if cls.bases:
-            self.publish(extension_space(cls.name), "*", cls)
+            self.publish(extension_namespace(cls.name), "*", cls)
 
     # The receiver
 

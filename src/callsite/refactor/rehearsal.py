@@ -151,7 +151,7 @@ class _Edited:
         self._stored = stored
         self._interfaces = interfaces
         self.is_file, self.is_folder = stored.is_file, stored.is_folder
-        self.text, self.named, self.offered = stored.text, stored.named, stored.offered
+        self.text, self.named, self.summarised = stored.text, stored.named, stored.summarised
 
     def interface(self, path: str) -> Interface | None:
         return self._interfaces.get(path) or self._stored.interface(path)

@@ -10,15 +10,15 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.files import Site, Use, shared_key
-from callsite.facts.locating import InFile, InSpace
-from callsite.resolve import calls, evaluation, generics, hierarchy, offers, overloads, scopes
+from callsite.facts.locating import InFile, InNamespace
+from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries
 from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
 from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
+    CallerArgument,
     Class,
-    Given,
     Instance,
     Module,
     Outside,
@@ -138,7 +138,7 @@ def _add_named(w: World, candidates: Candidates, value: Value, site: Site) -> No
         candidates.add(value.instance.cls, kind)
     elif type(value) is Instance and value.cls.name == site.name:  # a field that is named by its type
         candidates.add(value.cls, kind)
-    elif type(value) in (Unknown, Given):
+    elif type(value) in (Unknown, CallerArgument):
         candidates.suspect(value)
 
 
@@ -167,13 +167,13 @@ def _whole_module(w: World, module: Module) -> Symbol | None:
 def _files(w: World, module: Module, *, is_import: bool) -> list[Target]:
     if type(module.location) is InFile:
         return [module.location]
-    if type(module.location) is not InSpace or not is_import:
+    if type(module.location) is not InNamespace or not is_import:
         return []
     name = module.location.name
     paths = w.publishers(shared_key(name, "*"))
     if paths or w.publishers(shared_key(name, "")):
         return [InFile(path) for path in paths]
-    return [name.replace(module.importer.rules.space_separator or ".", ".")]
+    return [name.replace(module.importer.rules.namespace_separator or ".", ".")]
 
 
 def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall:
@@ -207,7 +207,7 @@ def _call_named(w: World, candidates: CallCandidates, named: Values, arguments: 
         if type(value) is Ref and value.symbol.is_function:
             direct.append(value)
         elif type(value) is Ref and value.symbol.kind in DATA_KINDS:
-            if value.symbol.unit.is_table:
+            if value.symbol.unit.is_stub:
                 candidates.add_reached(w, value, CALLS)
             else:
                 _call_through(w, candidates, value, arguments)
@@ -289,8 +289,8 @@ def _call_values(w: World, candidates: CallCandidates, values: Values, arguments
             continue  # a module may share a function's name
         elif type(value) is Module:
             _call_values(w, candidates, calls.called_module(w, value), arguments)
-        elif type(value) is Given and w.is_late:
-            _call_values(w, candidates, offers.given(w, value), arguments)
+        elif type(value) is CallerArgument and w.is_late:
+            _call_values(w, candidates, summaries.given(w, value), arguments)
         elif functions := calls.signatures(w, (value,)):
             _call_values(w, candidates, tuple(functions), arguments)
         elif not (type(value) is Ref and len(values) > 1):  # a namespace may share a function's name
@@ -301,10 +301,12 @@ def _call_function(
     w: World, candidates: CallCandidates, function: Ref, namesakes: Values, arguments: calls.Arguments
 ) -> None:
     is_written = function.symbol.definition.is_symbol or function.symbol.flags & Flag.IMPLIED
-    if not is_written or (function.symbol.unit.is_table and function.symbol.is_nested):
+    if not is_written or (function.symbol.unit.is_stub and function.symbol.is_nested):
         # All that is known is a function type.
         if function.given is not None and w.is_late:
-            known = tuple(each for each in offers.given(w, function.given) if type(each) is not Ref or not each.given)
+            known = tuple(
+                each for each in summaries.given(w, function.given) if type(each) is not Ref or not each.given
+            )
             _call_values(w, candidates, known, arguments)
         else:
             candidates.suspect(function.given or UNKNOWN, _UNKNOWN_VALUE)
@@ -313,7 +315,7 @@ def _call_function(
         symbol = body.symbol
         candidates.add_reached(w, body, INSTANTIATES if arguments.is_new else CALLS)
         candidates.passes_receiver |= bool(symbol.flags & Flag.RECEIVER) and not calls.takes_receiver(body)
-        if not symbol.unit.is_table:
+        if not symbol.unit.is_stub:
             candidates.runs.append(body)
 
 
@@ -330,8 +332,8 @@ def _construct(w: World, candidates: CallCandidates, value: Class, arguments: ca
         cls = instance.cls
         candidates.add(cls, kind)
         if not value.is_named and not rules.static_types:
-            candidates.may_lack_some |= cls.unit.is_table or bool(hierarchy.heirs(w, cls))
-        if not cls.unit.is_table and not w.is_late:
+            candidates.may_lack_some |= cls.unit.is_stub or bool(hierarchy.subclasses(w, cls))
+        if not cls.unit.is_stub and not w.is_late:
             candidates.runs += calls.constructors_for(w, cls, arguments)
     else:
         candidates.suspect(instance, _UNKNOWN_VALUE)

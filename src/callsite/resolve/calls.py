@@ -6,15 +6,15 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InFile
-from callsite.resolve import evaluation, generics, hierarchy, members, offers, overloads, scopes
+from callsite.resolve import evaluation, generics, hierarchy, members, overloads, scopes, summaries
 from callsite.resolve.generics import Filled
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     RECEIVER,
     UNKNOWN,
     UNKNOWNS,
+    CallerArgument,
     Class,
-    Given,
     Instance,
     Module,
     Outside,
@@ -230,8 +230,8 @@ def _result(w: World, value: Value, arguments: Arguments) -> Values:
         return ()  # it only shares the name of the function that is called
     if type(value) is Module:
         return result(w, called_module(w, value), arguments)
-    if type(value) is Given and w.is_late:
-        return result(w, offers.given(w, value), arguments)
+    if type(value) is CallerArgument and w.is_late:
+        return result(w, summaries.given(w, value), arguments)
     if is_vague(value):
         return evaluation.vague(value)
     functions = signatures(w, (value,))
@@ -271,13 +271,13 @@ def _asked_for(w: World, arguments: Arguments) -> Values:
     if len(arguments.exprs) != 1 or not isinstance(arguments.exprs[0], (x.Local, x.Name)):
         return ()
     classes = [each.instance for each in arguments[0] if type(each) is Class and each.is_named]
-    return tuple(each for each in classes if type(each) is Instance and not each.cls.unit.is_table)
+    return tuple(each for each in classes if type(each) is Instance and not each.cls.unit.is_stub)
 
 
 def may_be_ours(values: Values) -> bool:
     """Whether a library that is given these could hand a type of the project back."""
     for value in values:
-        if type(value) is Instance and value.cls.unit.is_table:
+        if type(value) is Instance and value.cls.unit.is_stub:
             if any(map(may_be_ours, value.arguments)):
                 return True
         elif type(value) is not Outside or value.carries:
@@ -287,12 +287,12 @@ def may_be_ours(values: Values) -> bool:
 
 def _returned(w: World, function: Ref, arguments: Arguments) -> Values:
     values = evaluation.held_by(w, function.symbol)
-    if len(values) == 1 and not values[0].has_holes:
+    if len(values) == 1 and not values[0].has_free_variables:
         return values
-    holes = [hole for hole in generics.holes(values) if hole is not RECEIVER]
+    free_variables = [free for free in generics.free_variables(values) if free is not RECEIVER]
     filled = bindings_of(function)
-    if any(hole not in filled for hole in holes):
-        filled = _inferred(w, function, arguments, holes, filled)
+    if any(free not in filled for free in free_variables):
+        filled = _inferred(w, function, arguments, free_variables, filled)
     return generics.substitute(values, filled)
 
 
@@ -323,29 +323,36 @@ def constructors_for(w: World, cls: Symbol, arguments: Arguments) -> list[Ref]:
 
 
 def _inferred(
-    w: World, function: Ref, arguments: Arguments, holes: list[Value], known: Filled, lambdas_before: int | None = None
+    w: World,
+    function: Ref,
+    arguments: Arguments,
+    free_variables: list[Value],
+    known: Filled,
+    lambdas_before: int | None = None,
 ) -> Filled:
-    """`known`, with the holes that this call fills."""
+    """`known`, with the free variables that this call fills."""
     symbol = function.symbol
     own: list[Value] = [TypeVariable(symbol.unit.symbol(index)) for index in symbol.definition.type_parameters]
-    filled = {hole: values for hole, values in known.items() if hole not in own}
+    filled = {free: values for free, values in known.items() if free not in own}
     for variable, expr in zip(own, arguments.type_arguments, strict=False):
         filled[variable] = evaluation.evaluate(w, arguments.unit, expr)
     # A language that declares its type variables at the top of a module leaves them to whichever function uses them.
-    free = [hole for hole in holes if type(hole) is TypeVariable and hole.symbol.parent.kind == Kind.MODULE]
-    hides = any(type(hole) in (Ref, Instance) for hole in holes)
+    of_module = [
+        free for free in free_variables if type(free) is TypeVariable and free.symbol.parent.kind == Kind.MODULE
+    ]
+    hides = any(type(free) in (Ref, Instance) for free in free_variables)
     learned: Filled = {}
-    if any(hole not in filled for hole in (*own, *free)) or (hides and not symbol.unit.rules.static_types):
+    if any(free not in filled for free in (*own, *of_module)) or (hides and not symbol.unit.rules.static_types):
         _learn(w, function, arguments, learned, len(arguments.exprs) if lambdas_before is None else lambdas_before)
     for variable, values in learned.items():
         if variable not in filled and (variable in own or not own):
             filled[variable] = _within_bound(w, variable, values)
-    for variable in (*own, *free):
+    for variable in (*own, *of_module):
         if variable not in filled:
             filled[variable] = generics.fallback(w, variable, filled)
-    for hole in holes:
-        if type(hole) is Given and hole.function is symbol:
-            filled[hole] = _passed(w, function, arguments, hole.position)
+    for free in free_variables:
+        if type(free) is CallerArgument and free.function is symbol:
+            filled[free] = _passed(w, function, arguments, free.position)
     return filled
 
 
@@ -372,7 +379,7 @@ def _learn(w: World, function: Ref, arguments: Arguments, learned: Filled, lambd
         if position >= lambdas_before and arguments.lambda_at(position) is not None:
             continue
         wanted = generics.substitute(own_parameter_type(w, symbol, index), inherited)
-        if any(value.has_holes for value in wanted):
+        if any(value.has_free_variables for value in wanted):
             generics.unify(w, wanted, arguments[position], learned)
 
 
@@ -415,10 +422,12 @@ def _expected(w: World, function: Ref, arguments: Arguments, position: int) -> V
     if index is None:
         return UNKNOWNS
     wanted = own_parameter_type(w, function.symbol, index)
-    holes = list(generics.holes(wanted))
-    if not holes:
+    free_variables = list(generics.free_variables(wanted))
+    if not free_variables:
         return wanted
     written = arguments.lambda_at(position)
     if written is None:  # an object literal cannot be typed by what is inferred from it
         arguments = Arguments(w, arguments.unit, x.Call(x.ANYTHING, (), (), arguments.type_arguments))
-    return generics.substitute(wanted, _inferred(w, function, arguments, holes, bindings_of(function), position))
+    return generics.substitute(
+        wanted, _inferred(w, function, arguments, free_variables, bindings_of(function), position)
+    )

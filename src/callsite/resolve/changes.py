@@ -28,7 +28,7 @@ _compared_fields = attrgetter(*(name for name in Definition.__struct_fields__ if
 
 
 def changed_lookups(old: Interface | None, new: Interface | None) -> set[int]:
-    """None stands for a file that is not there. Whether a space still exists is for the caller to tell."""
+    """None stands for a file that is not there. Whether a namespace still exists is for the caller to tell."""
     sides = [side for side in (old, new) if side is not None]
     if not sides:
         return set()
@@ -82,13 +82,13 @@ class _Comparison:
     def unchanged(self) -> set[str]:
         old, new = self._old, self._new
         successors = {definition.key: definition for definition in new.definitions}
-        spaces = [_spaces(side) for side in (old, new)]
+        namespaces = [_namespaces(side) for side in (old, new)]
         different: set[str] = set()
         dependents: dict[str, list[str]] = {}
         for before in old.definitions:
             after = successors.get(before.key)
             reached: set[str] = set()
-            is_alike = after is not None and spaces[0].get(before.index) == spaces[1].get(after.index)
+            is_alike = after is not None and namespaces[0].get(before.index) == namespaces[1].get(after.index)
             if after is None or not is_alike or not self._same_definition(before, after, reached):
                 different.add(before.key)
             for key in reached:
@@ -150,10 +150,10 @@ def _parts(definition: Definition) -> tuple[object, ...]:
     return tuple(map(x.Defined, indexes)), _compared_fields(definition)
 
 
-def _spaces(interface: Interface) -> dict[int, list[str]]:
+def _namespaces(interface: Interface) -> dict[int, list[str]]:
     """Where each definition is published."""
-    spaces: dict[int, list[str]] = {}
+    namespaces: dict[int, list[str]] = {}
     for key, indexes in interface.published.items():
         for index in indexes:
-            spaces.setdefault(index, []).append(key)
-    return spaces
+            namespaces.setdefault(index, []).append(key)
+    return namespaces

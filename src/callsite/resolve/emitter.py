@@ -30,7 +30,7 @@ class Emitter:
     def finish(self) -> Resolved:
         resolved = self.resolved
         resolved.outside = list(self._outside.values())
-        resolved.offers = list(dict.fromkeys(resolved.offers))
+        resolved.summaries = list(dict.fromkeys(resolved.summaries))
         resolved.lookups = lookups.pack(self.w.memo.take_lookups())
         return resolved
 

@@ -7,7 +7,7 @@ from typing import TypeAlias, assert_never
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.locating import InSpace
+from callsite.facts.locating import InNamespace
 from callsite.resolve import calls, extension_functions, fields, generics, hierarchy, members, narrowing, scopes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -15,8 +15,8 @@ from callsite.resolve.values import (
     MAX_VALUES,
     UNKNOWN,
     UNKNOWNS,
+    CallerArgument,
     Class,
-    Given,
     Instance,
     Module,
     Outside,
@@ -78,7 +78,7 @@ def _stated(w: World, unit: Unit, expr: _Stated) -> Values:
         case x.Module():
             return scopes.module(w, unit, expr.specifier)
         case x.Namespace():
-            return (Module(InSpace(expr.name), unit),)
+            return (Module(InNamespace(expr.name), unit),)
         case _:
             return _operation(w, unit, expr)
 
@@ -132,7 +132,7 @@ def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
 
 def vague(value: Value) -> Values:
     """What is known of something derived from an unknown."""
-    return (FROM_CALLERS,) if value is FROM_CALLERS or type(value) is Given else UNKNOWNS
+    return (FROM_CALLERS,) if value is FROM_CALLERS or type(value) is CallerArgument else UNKNOWNS
 
 
 # From definitions to values
@@ -207,7 +207,7 @@ def _expanded(w: World, alias: Symbol, arguments: tuple[Values, ...]) -> Values:
     values = held_by(w, alias)
     variables: list[Value] = [TypeVariable(alias.unit.symbol(index)) for index in alias.definition.type_parameters]
     if not variables and arguments:
-        variables = [hole for hole in dict.fromkeys(generics.holes(values)) if type(hole) is TypeVariable]
+        variables = [free for free in dict.fromkeys(generics.free_variables(values)) if type(free) is TypeVariable]
     filled = dict(zip(variables, arguments, strict=False))
     for variable in variables[len(arguments) :]:
         filled[variable] = generics.fallback(w, variable, filled)
@@ -236,7 +236,7 @@ def _picked(w: World, owner: Value, position: object) -> Values | None:
     if type(owner) is not Instance or type(position) is not int:
         return None
     items = owner.items
-    if items is None and owner.cls.definition.bases and not owner.cls.unit.is_table:
+    if items is None and owner.cls.definition.bases and not owner.cls.unit.is_stub:
         items = next(
             (each.items for each in hierarchy.lineage(w, owner) if type(each) is Instance and each.items), None
         )
@@ -300,7 +300,7 @@ def _keyed(w: World, unit: Unit, owner: Value, key: Expr | int) -> Values | None
         if all(type(each) is Ref for each in found):
             return values_of(w, found)
     if type(owner) is not Instance:
-        return None if type(owner) in (Given, TypeVariable) else vague(owner)
+        return None if type(owner) in (CallerArgument, TypeVariable) else vague(owner)
     if members.declared(w, owner.cls, unit.rules.indexing, scopes.Want.CALLEE, False):
         return None
     names = w.member_names(owner.cls) if owner.cls.is_nested else []
@@ -318,7 +318,7 @@ def _operated(w: World, unit: Unit, operand: Value, name: str, count: int) -> Va
 
 
 def _awaited(unit: Unit, value: Value) -> Values:
-    if type(value) is Instance and value.cls.unit.is_table and value.cls.name in unit.rules.awaitables:
+    if type(value) is Instance and value.cls.unit.is_stub and value.cls.name in unit.rules.awaitables:
         return merge([_awaited(unit, inner) for inner in value.arguments[-1]]) if value.arguments else UNKNOWNS
     is_opaque = type(value) is Outside and (value.carries or not unit.rules.outside_results_stay_outside)
     return UNKNOWNS if is_opaque else (value,)
@@ -353,7 +353,7 @@ def _class_of(value: Value) -> Values:
 def _parameter(w: World, unit: Unit, expr: x.ParameterValue) -> Values:
     function, position = unit.symbol(expr.function), expr.position
     declared = function.definition.parameters[position].type
-    given = Given(function, position)
+    given = CallerArgument(function, position)
     if declared is None:
         values = _contextual(w, function, position) or _inherited(w, function, position)
     else:
@@ -390,7 +390,7 @@ def _inherited(w: World, method: Symbol, position: int) -> Values:
     if not owner.definition.bases or not owner.is_class or method.flags & Flag.CONSTRUCTOR:
         return ()
     for found in members.declared(w, owner, method.name, scopes.Want.CALLEE, False, 1)[-1:]:
-        if type(found) is Ref and found.symbol.is_function and not found.symbol.unit.is_table:
+        if type(found) is Ref and found.symbol.is_function and not found.symbol.unit.is_stub:
             for index, parameter in enumerate(found.symbol.definition.parameters):
                 if parameter.name == name and parameter.type is not None:
                     return generics.substitute(calls.own_parameter_type(w, found.symbol, index), dict(found.bindings))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from callsite.facts.files import Use
 from callsite.facts.language import Language
-from callsite.facts.locating import InFile, InFolder, InSpace
+from callsite.facts.locating import InFile, InFolder, InNamespace
 from callsite.resolve import binding, evaluation, members, scopes
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.project import Project
@@ -32,7 +32,7 @@ class Exports:
         start = max(len(package), dotted.rfind("/"))
         end = dotted.find(".", start) if "." in dotted[start:] else len(dotted)
         location = unit.language.locator.locate(dotted[:end], folder, w)
-        if not isinstance(location, InFile | InFolder | InSpace):
+        if not isinstance(location, InFile | InFolder | InNamespace):
             return []
         try:
             found: Values = (Module(location, unit),)
@@ -60,7 +60,7 @@ class Exports:
 
 
 def _id_of(value: object) -> int | None:
-    if type(value) is Ref and value.symbol.definition.is_symbol and not value.symbol.unit.is_table:
+    if type(value) is Ref and value.symbol.definition.is_symbol and not value.symbol.unit.is_stub:
         return value.symbol.id
     if type(value) is Module and type(value.location) is InFile:
         return object_id(file_key(value.location.path))

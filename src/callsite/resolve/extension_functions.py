@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Extended
-from callsite.facts.files import extension_space, shared_key
+from callsite.facts.files import extension_namespace, shared_key
 from callsite.resolve import calls, evaluation, generics, members, overloads, scopes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import MISSING, Class, Outside, Ref, Value, Values, is_vague, merge
@@ -55,9 +55,9 @@ def _accessors(w: World, unit: Unit, receiver: Value, names: tuple[str, ...]) ->
 
 def _in_scope(w: World, unit: Unit, scope: int, name: str) -> tuple[Symbol, ...]:
     """Unlike other names, a nearer one hides nothing: it may be for another type."""
-    key = extension_space(name)
-    found = list(scopes.in_table(w, unit, "", key, scopes.Want.ANY))
-    if w.publishers(shared_key(extension_space(""), name)):
+    key = extension_namespace(name)
+    found = list(scopes.in_stubs(w, unit, "", key, scopes.Want.ANY))
+    if w.publishers(shared_key(extension_namespace(""), name)):
         found = [*scopes.at_every_level(w, unit, scope, key), *found]
     symbols = dict.fromkeys(each.symbol for each in found if type(each) is Ref)
     return tuple(each for each in symbols if each.unit is unit or not each.flags & Flag.PRIVATE)
@@ -69,7 +69,7 @@ def _with_extensions(w: World, found: Values, receiver: Value, candidates: list[
     extensions: list[Value] = []
     for symbol in candidates:
         fits = overloads.takes(w, receiver, calls.own_parameter_type(w, symbol, 0))
-        if fits or (fits is None and not symbol.unit.is_table):
+        if fits or (fits is None and not symbol.unit.is_stub):
             bindings: generics.Filled = {}
             if not is_called:
                 generics.unify(w, calls.own_parameter_type(w, symbol, 0), (receiver,), bindings)

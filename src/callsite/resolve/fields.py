@@ -9,8 +9,8 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
     UNKNOWNS,
+    CallerArgument,
     Class,
-    Given,
     Instance,
     Ref,
     Unknown,
@@ -52,21 +52,21 @@ def _with_own_classes(w: World, symbol: Symbol, declared: Values) -> Values:
 
 
 def _is_ours(value: Value) -> bool:
-    return type(value) is Instance and not value.cls.unit.is_table
+    return type(value) is Instance and not value.cls.unit.is_stub
 
 
 def _holds_functions(value: Value) -> bool:
-    if type(value) is Instance and value.cls.unit.is_table:
+    if type(value) is Instance and value.cls.unit.is_stub:
         return any(_holds_functions(inner) for argument in value.arguments for inner in argument)
     return type(value) is Ref
 
 
 def _kept(values: Values) -> Values:
-    if any(value.has_holes for value in values):
+    if any(value.has_free_variables for value in values):
         kept: generics.Filled = {
-            hole: (Given(hole.function, hole.position, kept=True),)
-            for hole in generics.holes(values)
-            if type(hole) is Given
+            free: (CallerArgument(free.function, free.position, kept=True),)
+            for free in generics.free_variables(values)
+            if type(free) is CallerArgument
         }
         values = generics.substitute(values, kept)
     return values
@@ -97,7 +97,7 @@ def assigned_or_declared(w: World, assigned: Values, declared: Values) -> Values
 
 
 def _only_names(w: World, value: Value, declared: Instance) -> bool:
-    is_plain = type(value) is Instance and (value.cls is declared.cls or value.cls.unit.is_table)
+    is_plain = type(value) is Instance and (value.cls is declared.cls or value.cls.unit.is_stub)
     return is_plain and hierarchy.distance(w, value, declared) is not None
 
 
@@ -114,7 +114,7 @@ def read(w: World, found: Ref) -> Values:
     is_class_attribute = is_attribute and not symbol.flags & Flag.ON_INSTANCE
     if is_attribute and symbol.definition.type is None:
         values = _with_overrides(w, symbol, receiver, values)
-    if any(value.has_holes for value in values):
+    if any(value.has_free_variables for value in values):
         values = generics.substitute(values, calls.bindings_of(found))
     if is_class_attribute and rules.descriptor_member:
         return merge([_through_descriptor(w, symbol.unit, value, receiver) for value in values])
@@ -122,19 +122,23 @@ def read(w: World, found: Ref) -> Values:
 
 
 def _with_overrides(w: World, field: Symbol, receiver: Value, values: Values) -> Values:
-    """A class's methods run on instances of its heirs, which may set an attribute to something else."""
+    """A class's methods run on instances of its subclasses, which may set an attribute to something else."""
     instance = receiver.instance if type(receiver) is Class else receiver
     if type(instance) is not Instance or not instance.is_self:
         return values
-    if all(type(value) is Instance and value.cls.unit.is_table and not value.arguments for value in values):
+    if all(type(value) is Instance and value.cls.unit.is_stub and not value.arguments for value in values):
         return values  # a number or a string stays one
     return w.memo.get((instance.cls, field), _overriding, w, instance.cls, field)
 
 
 def _overriding(w: World, cls: Symbol, field: Symbol) -> Values:
     groups = [evaluation.held_by(w, field)]
-    for heir in hierarchy.heirs(w, cls):
-        found = members.declared(w, heir.cls, field.name, scopes.Want.VALUE, False) if type(heir) is Instance else ()
+    for subclass in hierarchy.subclasses(w, cls):
+        found = (
+            members.declared(w, subclass.cls, field.name, scopes.Want.VALUE, False)
+            if type(subclass) is Instance
+            else ()
+        )
         others = [each.symbol for each in found if type(each) is Ref and each.symbol is not field]
         groups += [evaluation.held_by(w, other) if other.kind in DATA_KINDS else (other.ref,) for other in others]
     return merge(groups)

@@ -1,4 +1,4 @@
-"""Holes in values (type variables, parameters, `Self`): finding them, inferring them, and filling them."""
+"""Free variables in values (type variables, parameters, `Self`): finding them, inferring them, and filling them."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from callsite.resolve.values import (
     UNKNOWN,
     UNKNOWNS,
     Bindings,
+    CallerArgument,
     Class,
-    Given,
     Instance,
     Ref,
     TypeVariable,
@@ -29,10 +29,10 @@ MAX_UNIFIED_DEPTH = 4
 Filled = dict[Value, Values]
 
 
-def holes(values: Values) -> Iterator[Value]:
-    """The holes that can be seen. A function or an anonymous class may hide more, and is yielded itself."""
+def free_variables(values: Values) -> Iterator[Value]:
+    """The free variables that can be seen. A function or an anonymous class may hide more, and is yielded itself."""
     for value in values:
-        if not value.has_holes:
+        if not value.has_free_variables:
             continue
         if type(value) is Instance:
             if value.is_self:
@@ -41,9 +41,9 @@ def holes(values: Values) -> Iterator[Value]:
             if value.cls.is_nested:
                 yield value
             for argument in value.arguments:
-                yield from holes(argument)
+                yield from free_variables(argument)
         elif type(value) is Class:
-            yield from holes((value.instance,))
+            yield from free_variables((value.instance,))
         else:
             yield value
 
@@ -51,10 +51,10 @@ def holes(values: Values) -> Iterator[Value]:
 def substitute(values: Values, filled: Filled) -> Values:
     if filled:
         for value in values:
-            if value.has_holes:
+            if value.has_free_variables:
                 if len(values) == 1:
                     return _substituted(value, filled)
-                return merge([_substituted(each, filled) if each.has_holes else (each,) for each in values])
+                return merge([_substituted(each, filled) if each.has_free_variables else (each,) for each in values])
     return values
 
 
@@ -82,7 +82,7 @@ def _substituted(value: Value, filled: Filled) -> Values:
 
 def _closed_over(bindings: Bindings, filled: Filled) -> Bindings:
     if bindings:
-        return tuple([(hole, substitute(values, filled)) for hole, values in bindings])
+        return tuple([(free, substitute(values, filled)) for free, values in bindings])
     return tuple(filled.items())
 
 
@@ -146,9 +146,9 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
         return any([_unify_shape(w, shape, bound, filled, depth) for bound in upper_bound(w, value)])  # noqa: C419
     if is_vague(value):
         if type(shape) is Instance:
-            for hole in holes((shape,)):
-                if type(hole) is TypeVariable:
-                    filled[hole] = merge([filled.get(hole, ()), evaluation.vague(value)])
+            for free in free_variables((shape,)):
+                if type(free) is TypeVariable:
+                    filled[free] = merge([filled.get(free, ()), evaluation.vague(value)])
         return False
     if type(shape) is Class:
         instances = evaluation.instances(w, (value,), ()) if type(value) is not Instance else ()
@@ -161,9 +161,9 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
             for inner, actual in zip(*pairs, strict=False):
                 unify(w, inner, actual, filled, depth)
             return True
-        if shape.has_holes and shape.cls.kind == Kind.INTERFACE and not shape.cls.unit.is_table:
+        if shape.has_free_variables and shape.cls.kind == Kind.INTERFACE and not shape.cls.unit.is_stub:
             _unify_members(w, shape, value, filled, depth)
-    if not shape.has_holes:
+    if not shape.has_free_variables:
         return False
     wanted = calls.signatures(w, (shape,))
     if wanted and type(value) is Class:
@@ -187,9 +187,9 @@ def _unify_members(w: World, shape: Instance, value: Instance, filled: Filled, d
 
 def _unify_signatures(w: World, wanted: Ref, given: Ref, filled: Filled, depth: int) -> None:
     result = calls.declared_result(w, wanted)
-    if any(value.has_holes for value in result):
+    if any(value.has_free_variables for value in result):
         returned = calls.declared_result(w, given)
-        unify(w, result, tuple(UNKNOWN if type(each) is Given else each for each in returned), filled, depth)
+        unify(w, result, tuple(UNKNOWN if type(each) is CallerArgument else each for each in returned), filled, depth)
     learned: Filled = {}
     for position, parameter in enumerate(calls.passed_parameters(given)):
         if parameter.type is not None:

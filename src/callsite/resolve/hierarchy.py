@@ -1,21 +1,21 @@
-"""Classes, their ancestors in the order of lookup, and their heirs."""
+"""Classes, their ancestors in the order of lookup, and their subclasses."""
 
 from __future__ import annotations
 
 from callsite.facts.definitions import Kind
-from callsite.facts.files import extension_space, heir_space, shared_key
+from callsite.facts.files import extension_namespace, shared_key, subclass_namespace
 from callsite.resolve import evaluation, generics, scopes
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, TypeVariable, Unknown, Value, Values
 
-MAX_HEIRS = 40
+MAX_SUBCLASSES = 40
 
 
 def extensions(w: World, cls: Symbol, name: str, *, of_type: str | None = None) -> list[Symbol]:
     """What is published for a class from outside it: members of this name, or for `*` the extensions with bases."""
-    key = shared_key(extension_space(of_type or cls.name), name)
+    key = shared_key(extension_namespace(of_type or cls.name), name)
     found = w.published(key, cls.unit.language.family)
-    if cls.unit.is_table:
+    if cls.unit.is_stub:
         found += map(cls.unit.symbol, cls.unit.published.get(key, ()))
     return [each for each in found if of_type or cls in extended(w, each if name == "*" else each.parent)]
 
@@ -42,8 +42,8 @@ def type_parameters(w: World, cls: Symbol) -> Values:
 
 def _implied_parameters(w: World, cls: Symbol) -> Values:
     """A class that lists none is generic in the variables of its bases, the last base's first."""
-    holes = [hole for base in reversed(bases(w, cls)) for hole in generics.holes((base,))]
-    return tuple(dict.fromkeys(hole for hole in holes if type(hole) is TypeVariable))
+    free_variables = [free for base in reversed(bases(w, cls)) for free in generics.free_variables((base,))]
+    return tuple(dict.fromkeys(free for free in free_variables if type(free) is TypeVariable))
 
 
 def own_instance(w: World, cls: Symbol, *, is_self: bool = False) -> Instance:
@@ -147,18 +147,18 @@ def root(w: World, cls: Symbol) -> Symbol | None:
     return scopes.standard_class(w, cls.unit, cls.unit.rules.root_class)
 
 
-def heirs(w: World, cls: Symbol) -> Values:
+def subclasses(w: World, cls: Symbol) -> Values:
     """An instance of each class that inherits from this one. An unknown among them means that there are more."""
-    return w.memo.get((cls, "heirs"), _heirs, w, cls)
+    return w.memo.get((cls, "subclasses"), _subclasses, w, cls)
 
 
-def _heirs(w: World, cls: Symbol) -> Values:
+def _subclasses(w: World, cls: Symbol) -> Values:
     found, family = [cls], cls.unit.language.family
     for base in found:
-        key = shared_key(heir_space(base.name), "*")
-        if len(w.publishers(key)) > MAX_HEIRS or len(found) > MAX_HEIRS:
-            return (*map(Instance, found[1:MAX_HEIRS]), UNKNOWN)
-        for heir in w.published(key, family):
-            if heir.is_class and heir not in found and base in map(identity, bases(w, heir)):
-                found.append(heir)
+        key = shared_key(subclass_namespace(base.name), "*")
+        if len(w.publishers(key)) > MAX_SUBCLASSES or len(found) > MAX_SUBCLASSES:
+            return (*map(Instance, found[1:MAX_SUBCLASSES]), UNKNOWN)
+        for subclass in w.published(key, family):
+            if subclass.is_class and subclass not in found and base in map(identity, bases(w, subclass)):
+                found.append(subclass)
     return tuple(map(Instance, found[1:]))

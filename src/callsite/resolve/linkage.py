@@ -13,10 +13,10 @@ from callsite.resolve.values import Module, Outside, Values
 _PROTOTYPE = Flag.DECLARATION | Flag.EXPORTED
 
 
-def visible(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
+def visible(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
     """What the file and its includes declare, with the bodies of their prototypes. A library's namesake is among the
     answers where another build, or another program, would mean that."""
-    key = shared_key(space, name)
+    key = shared_key(namespace, name)
     paths = w.publishers(key)
     if not paths:
         return ()
@@ -33,7 +33,7 @@ def visible(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
         chosen = [symbol for symbol in found if is_header and symbol.unit.definitions[0].flags & Flag.HEADER]
         is_sure = bool(chosen) and not all(symbol.flags & Flag.CONDITIONAL for symbol in chosen)
         chosen += [symbol for symbol in found if symbol.flags & Flag.EXPORTED and symbol not in chosen]
-        is_sure |= bool(space) or all(symbol.is_class for symbol in chosen)
+        is_sure |= bool(namespace) or all(symbol.is_class for symbol in chosen)
     values = scopes.follow(w, _unhidden(chosen, want), want)
     return values if is_sure or not values else (*values, Outside(name))
 

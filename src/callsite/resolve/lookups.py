@@ -54,7 +54,7 @@ def of_file_name(file_name: str) -> int:
     return _lookup(f"n{file_name}")
 
 
-def of_offer(key: str) -> int:
+def of_summary(key: str) -> int:
     return _lookup(f"o{key}")
 
 

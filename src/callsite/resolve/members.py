@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.language import Rules
-from callsite.resolve import calls, evaluation, generics, hierarchy, offers, overloads, scopes, traits
+from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries, traits
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -12,8 +12,8 @@ from callsite.resolve.values import (
     UNKNOWN,
     UNKNOWNS,
     UNRESOLVED,
+    CallerArgument,
     Class,
-    Given,
     Instance,
     Module,
     Outside,
@@ -48,8 +48,8 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Outside:
         found = traits.lent(w, unit, owner, name) if unit.rules.trait_impls and want == scopes.Want.CALLEE else ()
         return found or scopes.of_outside(w, unit, owner, name, want) or (_of_outside(unit, owner, name),)
-    if type(owner) is Given:
-        return of_values(w, unit, offers.given(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
+    if type(owner) is CallerArgument:
+        return of_values(w, unit, summaries.given(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
     if type(owner) is Class:
         return _of_class(w, unit, owner, name, want)
     if type(owner) is Super:
@@ -113,7 +113,7 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
     if found := scopes.of_namespace(w, symbol, name, want):
         return found
     if not symbol.is_function:
-        return (Outside(f"{symbol.outside_name}.{name}"),) if symbol.unit.is_table else (MISSING,)
+        return (Outside(f"{symbol.outside_name}.{name}"),) if symbol.unit.is_stub else (MISSING,)
     if unit.rules.keys_are_members and (own := w.own_members(symbol, name)):
         return scopes.follow(w, own, want)
     if name in unit.rules.forwarders or name in unit.rules.binders:
@@ -135,20 +135,22 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
         found = _from_anywhere(w, instance, name)
     if not found:
         return _undeclared(w, unit, instance, receiver, name, want)
-    if not cls.unit.is_table and not cls.unit.rules.static_types and _is_standard(found[0]):
+    if not cls.unit.is_stub and not cls.unit.rules.static_types and _is_standard(found[0]):
         # No call of a standard member can be followed to its overrides, so they are named here.
-        found = merge([found, *(declared(w, heir.cls, name, want, False) for heir in _known_heirs(w, cls))])
+        found = merge(
+            [found, *(declared(w, subclass.cls, name, want, False) for subclass in _known_subclasses(w, cls))]
+        )
     if len(found) == 1 and type(only := found[0]) is Ref and not only.bindings and not instance.outer:
         return (Ref(only.symbol, receiver),)
     return tuple([reached(w, each, instance, receiver) for each in found])
 
 
 def _is_standard(found: Value) -> bool:
-    return type(found) is Ref and found.symbol.unit.is_table
+    return type(found) is Ref and found.symbol.unit.is_stub
 
 
-def _known_heirs(w: World, cls: Symbol) -> list[Instance]:
-    return [heir for heir in hierarchy.heirs(w, cls) if type(heir) is Instance]
+def _known_subclasses(w: World, cls: Symbol) -> list[Instance]:
+    return [subclass for subclass in hierarchy.subclasses(w, cls) if type(subclass) is Instance]
 
 
 def reached(w: World, found: Value, instance: Instance, receiver: Value) -> Value:
@@ -156,7 +158,7 @@ def reached(w: World, found: Value, instance: Instance, receiver: Value) -> Valu
     if type(found) is not Ref:
         return found
     own = generics.instance_bindings(w, instance)
-    bindings = tuple([(hole, generics.substitute(values, own)) for hole, values in found.bindings])
+    bindings = tuple([(free, generics.substitute(values, own)) for free, values in found.bindings])
     return Ref(found.symbol, receiver, bindings + instance.outer)
 
 
@@ -233,7 +235,7 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
     if rules.forwarding_member and receiver is instance:
         if declared(w, cls, rules.forwarding_member, scopes.Want.CALLEE, False):
             return w.memo.get((instance, name, want), _forwarded, w, unit, instance, name, want) or (MISSING,)
-    if not rules.static_types and not cls.unit.is_table and (found := _in_heirs(w, instance, receiver, name, want)):
+    if not rules.static_types and not cls.unit.is_stub and (found := _in_subclasses(w, instance, receiver, name, want)):
         return found
     line = hierarchy.lineage(w, instance)
     for ancestor in line[1:]:
@@ -264,22 +266,22 @@ def _is_typed(rules: Rules) -> bool:
 
 
 def _in_library(line: Values, name: str, root: Symbol | None) -> Values:
-    """The member, as a library's class among these ancestors would have it. Tables list only what has a type."""
+    """The member, as a library's class among these ancestors would have it. Stubs list only what has a type."""
     is_typed = any(type(each) is Instance and _is_typed(each.cls.unit.rules) for each in line[:1])
     for ancestor in line:
         carries = not is_typed or calls.may_be_ours((ancestor,))
         if type(ancestor) is Outside:
             return (Outside(f"{ancestor.name}.{name}", MAX_OUTSIDE_STEPS, carries=carries),)
-        if type(ancestor) is Instance and ancestor.cls.unit.is_table and ancestor.cls is not root:
+        if type(ancestor) is Instance and ancestor.cls.unit.is_stub and ancestor.cls is not root:
             if not ancestor.cls.flags & Flag.ABSTRACT:
                 return (Outside(f"{ancestor.cls.outside_name}.{name}", MAX_OUTSIDE_STEPS, carries=carries),)
     return ()
 
 
-def _in_heirs(w: World, instance: Instance, receiver: Value, name: str, want: int) -> Values:
+def _in_subclasses(w: World, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     """A base or a mixin may use what only the classes built on it have. Others, that we cannot see, may too."""
     is_static = receiver is not instance and instance.cls.unit.rules.separate_statics
-    found = merge([declared(w, heir.cls, name, want, is_static) for heir in _known_heirs(w, instance.cls)])
+    found = merge([declared(w, subclass.cls, name, want, is_static) for subclass in _known_subclasses(w, instance.cls)])
     return (*_received_by(found, receiver), UNKNOWN) if found else ()
 
 
@@ -293,17 +295,17 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
     line, root = hierarchy.ancestors(w, cls)[skipped:], hierarchy.root(w, cls)
     if UNKNOWN in line:
         return UNKNOWNS
-    if cls.unit.rules.linearized_bases and (found := _next_in_heirs(w, cls, name, want)):
+    if cls.unit.rules.linearized_bases and (found := _next_in_subclasses(w, cls, name, want)):
         return (*_received_by(found, instance), UNKNOWN)
     return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
 
 
-def _next_in_heirs(w: World, cls: Symbol, name: str, want: int) -> Values:
+def _next_in_subclasses(w: World, cls: Symbol, name: str, want: int) -> Values:
     """What a mixin's `super` reaches in the classes that it is mixed into."""
     found: list[Values] = []
-    for heir in _known_heirs(w, cls):
-        if (steps := hierarchy.distance(w, heir, Instance(cls))) is not None:
-            found.append(declared(w, heir.cls, name, want, False, steps + 1))
+    for subclass in _known_subclasses(w, cls):
+        if (steps := hierarchy.distance(w, subclass, Instance(cls))) is not None:
+            found.append(declared(w, subclass.cls, name, want, False, steps + 1))
     return merge(found)
 
 

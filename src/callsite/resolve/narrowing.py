@@ -19,7 +19,7 @@ def by_predicate(w: World, unit: Unit, expr: x.Guard) -> Values:
     if not called or called[0].definition.proves is None:
         return values
     proved = evaluation.evaluate(w, called[0].unit, called[0].definition.proves)
-    unknown = {hole: UNKNOWNS for hole in generics.holes(proved) if type(hole) is TypeVariable}
+    unknown = {free: UNKNOWNS for free in generics.free_variables(proved) if type(free) is TypeVariable}
     return _narrowed(w, values, generics.substitute(proved, dict(unknown.items())), expr.holds)
 
 

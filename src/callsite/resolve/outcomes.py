@@ -9,7 +9,7 @@ from msgspec import Struct
 from callsite.facts.locating import InFile
 from callsite.resolve import hierarchy
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import FROM_CALLERS, UNKNOWN, Given, Instance, Ref, Unknown, Value
+from callsite.resolve.values import FROM_CALLERS, UNKNOWN, CallerArgument, Instance, Ref, Unknown, Value
 from callsite.schema.vocabulary import OpenReason, RelationKind
 
 OutsideName: TypeAlias = str
@@ -57,7 +57,7 @@ class Candidates:
         """Whether what callers pass may add targets."""
 
     def add(self, symbol: Symbol, kind: RelationKind) -> None:
-        if symbol.unit.is_table:
+        if symbol.unit.is_stub:
             self.targets[symbol.outside_name] = kind
         elif symbol.definition.is_symbol:
             self.targets[symbol] = kind
@@ -67,9 +67,9 @@ class Candidates:
     def add_reached(self, w: World, found: Ref, kind: RelationKind) -> None:
         """A standard class's member goes by the name of the class that it was used on: `dict.get`."""
         symbol, receiver = found.symbol, found.receiver
-        if symbol.unit.is_table and type(receiver) is Instance:
-            for each in (receiver,) if receiver.cls.unit.is_table else hierarchy.ancestors(w, receiver.cls):
-                if type(each) is Instance and each.cls.unit.is_table:
+        if symbol.unit.is_stub and type(receiver) is Instance:
+            for each in (receiver,) if receiver.cls.unit.is_stub else hierarchy.ancestors(w, receiver.cls):
+                if type(each) is Instance and each.cls.unit.is_stub:
                     if each is receiver or hierarchy.as_ancestor(w, each, symbol.parent):
                         self.targets[f"{each.cls.outside_name}.{symbol.name}"] = kind
                         return
@@ -77,7 +77,7 @@ class Candidates:
 
     def suspect(self, value: Value, usual_reason: OpenReason = UNKNOWN.reason) -> None:
         """Takes note of a value that leaves the site open. `usual_reason` is for one with no reason of its own."""
-        if type(value) is Given or value is FROM_CALLERS:
+        if type(value) is CallerArgument or value is FROM_CALLERS:
             self.doubt, self.needs_late_pass = FROM_CALLERS.reason, True
         elif self.doubt is None:
             self.doubt = value.reason if type(value) is Unknown and value is not UNKNOWN else usual_reason

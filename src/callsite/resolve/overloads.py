@@ -162,7 +162,7 @@ def _fit(w: World, value: Value, wanted: Value) -> int:
     if any(type(each) is Instance and each.cls.flags & Flag.CONVERTS for each in (value, wanted)):
         return _CONVERTED
     if type(value) is not Instance:
-        is_ours = type(wanted) is Instance and not wanted.cls.unit.is_table and wanted.cls.unit.rules.overloading
+        is_ours = type(wanted) is Instance and not wanted.cls.unit.is_stub and wanted.cls.unit.rules.overloading
         return _NO if is_ours or _is_final(wanted) else _UNSURE
     return _unrelated_fit(w, value, wanted)
 
@@ -183,7 +183,7 @@ def _arguments_fit(w: World, value: Instance, wanted: Instance) -> int:
 
 def _is_final(value: Value) -> bool:
     """Whether it is a primitive: the classes that widen are all that can stand for each other."""
-    if type(value) is not Instance or not value.cls.unit.is_table:
+    if type(value) is not Instance or not value.cls.unit.is_stub:
         return False
     return value.cls.name in value.cls.unit.rules.widenings
 
@@ -194,10 +194,10 @@ def _unrelated_fit(w: World, value: Instance, wanted: Value) -> int:
         return 0 if calls.signatures(w, (value,)) else _NO
     if type(wanted) is Instance:
         other = wanted.cls
-        if cls.unit.is_table and other.name in rules.widenings.get(cls.name, ()):
+        if cls.unit.is_stub and other.name in rules.widenings.get(cls.name, ()):
             # Of two types that both take it, the one that widens further is the nearer.
             return _LOOSE - 1 - min(len(rules.widenings.get(other.name, ())), _WIDENED - 1)
-        if not other.unit.is_table and other.unit.rules.overloading:
+        if not other.unit.is_stub and other.unit.rules.overloading:
             return _NO if UNKNOWN not in hierarchy.ancestors(w, cls) else _UNSURE
         if _is_final(wanted) or (_is_final(value) and other.kind != Kind.INTERFACE):
             return _NO
@@ -206,7 +206,7 @@ def _unrelated_fit(w: World, value: Instance, wanted: Value) -> int:
             return _UNSURE if is_shape or not hierarchy.is_fully_known(w, cls) else _NO
     if _is_final(value) and type(wanted) is Outside:
         return _UNSURE
-    return _NO if hierarchy.is_fully_known(w, cls) and not (cls.unit.is_table and type(wanted) is Outside) else _UNSURE
+    return _NO if hierarchy.is_fully_known(w, cls) and not (cls.unit.is_stub and type(wanted) is Outside) else _UNSURE
 
 
 def _function_fit(w: World, function: Ref, wanted: Value) -> int:
@@ -214,7 +214,7 @@ def _function_fit(w: World, function: Ref, wanted: Value) -> int:
         return _UNSURE
     shapes = calls.signatures(w, (wanted,))
     if not shapes:
-        is_shape = type(wanted) is Instance and wanted.cls.kind == Kind.INTERFACE and wanted.cls.unit.is_table
+        is_shape = type(wanted) is Instance and wanted.cls.kind == Kind.INTERFACE and wanted.cls.unit.is_stub
         return _UNSURE if is_shape and not function.symbol.unit.rules.overloading else _NO
     if not function.symbol.unit.rules.overloading or not function.symbol.is_nested:
         return 0

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind, Passing
 from callsite.facts.files import PROTOCOL_METHODS, shared_key
-from callsite.resolve import calls, evaluation, hierarchy, members, offers, overloads, scopes
-from callsite.resolve.project import Offer
+from callsite.resolve import calls, evaluation, hierarchy, members, overloads, scopes, summaries
+from callsite.resolve.project import Summary
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Ref, Values
 
@@ -60,7 +60,7 @@ def most_general(w: World, methods: list[Symbol]) -> list[Symbol]:
     families: dict[Symbol, list[Symbol]] = {}
     for member in methods:
         chain = [member]
-        while above := [each for each in overridden(w, chain[-1]) if not each.unit.is_table and each not in chain]:
+        while above := [each for each in overridden(w, chain[-1]) if not each.unit.is_stub and each not in chain]:
             chain.append(above[0])
         families.setdefault(chain[-1], []).append(member)
     return [top if len(family) > 1 else family[0] for top, family in families.items()]
@@ -96,24 +96,24 @@ def joined(w: World, cls: Symbol) -> Iterator[tuple[Symbol, Symbol]]:
     for ancestor in line:
         for name in w.member_names(ancestor.cls):
             earlier, nearest[name] = nearest.get(name), ancestor
-            if earlier is None or earlier.cls.unit.is_table or hierarchy.distance(w, earlier, ancestor) is not None:
+            if earlier is None or earlier.cls.unit.is_stub or hierarchy.distance(w, earlier, ancestor) is not None:
                 continue
             for member in filter(_can_override, w.own_members(earlier.cls, name)):
                 others = w.own_members(ancestor.cls, name)
                 yield from ((member, other) for other in others if _matches(w, member, other.ref))
 
 
-def method_offers(w: World, symbol: Symbol) -> Iterator[Offer]:
+def method_summaries(w: World, symbol: Symbol) -> Iterator[Summary]:
     """Tell interfaces that a class has a method of some name. `symbol` is that method, or a class that embeds it."""
     if symbol.is_class:
         for ancestor in hierarchy.ancestors(w, symbol)[1:]:
-            if type(ancestor) is Instance and not ancestor.cls.unit.is_table:
-                yield f"embeds {offers.address(ancestor.cls)}", offers.address(symbol)
+            if type(ancestor) is Instance and not ancestor.cls.unit.is_stub:
+                yield f"embeds {summaries.address(ancestor.cls)}", summaries.address(symbol)
         return
     owner = symbol.parent
     for cls in hierarchy.extended(w, owner) if owner.kind == Kind.EXTENSION else [owner]:
-        if cls.is_class and cls.definition.is_symbol and not cls.unit.is_table:
-            yield f"has {symbol.name}", offers.address(cls)
+        if cls.is_class and cls.definition.is_symbol and not cls.unit.is_stub:
+            yield f"has {symbol.name}", summaries.address(cls)
 
 
 def protocols_met(w: World, cls: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]]]]:
@@ -130,7 +130,7 @@ def protocols_met(w: World, cls: Symbol) -> Iterator[tuple[Symbol, list[tuple[Sy
         wanted = {
             name: each
             for owner in reversed(line)
-            for name in (() if owner.unit.is_table else w.member_names(owner))
+            for name in (() if owner.unit.is_stub else w.member_names(owner))
             for each in w.own_members(owner, name)
             if each.kind == Kind.METHOD and not each.flags & Flag.CONSTRUCTOR
         }
@@ -154,9 +154,9 @@ def implementers(w: World, interface: Symbol) -> Iterator[tuple[Symbol, list[tup
     wanted = [
         each for cls in line for name in w.member_names(cls) for each in w.own_members(cls, name) if each.is_function
     ]
-    addresses = {address for method in wanted for address in w.offered(f"has {method.name}")}
-    addresses.update([outer for address in sorted(addresses) for outer in w.offered(f"embeds {address}")])
-    for cls in filter(None, (offers.at_address(w, address) for address in sorted(addresses))):
+    addresses = {address for method in wanted for address in w.summarised(f"has {method.name}")}
+    addresses.update([outer for address in sorted(addresses) for outer in w.summarised(f"embeds {address}")])
+    for cls in filter(None, (summaries.at_address(w, address) for address in sorted(addresses))):
         w.memo.spent = 0
         pairs: list[tuple[Symbol, Symbol]] = []
         for method in wanted if cls.kind == Kind.CLASS else ():

@@ -9,7 +9,7 @@ from callsite.facts.files import Interface
 from callsite.facts.locating import Reader
 from callsite.facts.rows import OpenRow, OutsideRow, RelationRow, ResolvedSymbolRow
 
-Offer = tuple[str, str]
+Summary = tuple[str, str]
 """A key and a value, both opaque: something that a file tells the whole program, such as an argument that it passes."""
 
 
@@ -22,8 +22,8 @@ class Project(Reader, Protocol):
     def publishers(self, key: str) -> Sequence[str]:
         """The sorted paths of the files with this key in `Interface.published`."""
 
-    def offered(self, key: str) -> Sequence[str]:
-        """The distinct values of all files' `Resolved.offers` of this key, sorted. Only the late pass asks."""
+    def summarised(self, key: str) -> Sequence[str]:
+        """The distinct values of all files' `Resolved.summaries` of this key, sorted. Only the late pass asks."""
 
 
 class Resolved:
@@ -37,6 +37,6 @@ class Resolved:
         """The outside names that `relations` point at."""
         self.lookups = b""
         """Everything that the result depends on beyond the file, as `resolve.lookups` packs it."""
-        self.offers: list[Offer] = []
+        self.summaries: list[Summary] = []
         self.deferred = b""
         """What is left for the late pass, opaque. Empty if there is nothing."""

@@ -12,7 +12,7 @@ from callsite.facts.packing import pack, unpack
 from callsite.resolve import site_rows, symbol_rows
 from callsite.resolve.emitter import Emitter, KnownOutside
 from callsite.resolve.project import Project, Resolved
-from callsite.resolve.units import Tables, World, lowered_table
+from callsite.resolve.units import Stubs, World, lowered_stub
 
 MAX_REMEMBERED = 600_000
 """Past this many results the caches start anew, which bounds memory and changes no answer."""
@@ -21,8 +21,8 @@ MAX_REMEMBERED = 600_000
 class Resolver:
     """It caches what it infers, so one should serve many files, of one state of the project."""
 
-    def __init__(self, project: Project, load: Callable[[str], Language], tables: Tables = lowered_table) -> None:
-        self._project, self._load, self._tables = project, load, tables
+    def __init__(self, project: Project, load: Callable[[str], Language], stubs: Stubs = lowered_stub) -> None:
+        self._project, self._load, self._stubs = project, load, stubs
         self._worlds: dict[bool, World] = {}
         self._outside: KnownOutside = {}
 
@@ -39,7 +39,7 @@ class Resolver:
         return resolved
 
     def resolve_late(self, path: str, deferred: bytes) -> Resolved:
-        """The pass that needs the whole program's offers. It only adds relations."""
+        """The pass that needs the whole program's summaries. It only adds relations."""
         interfaces: list[Placement]
         sites, interfaces, line_starts = unpack(deferred) if deferred else ([], [], [])
         out = self._open(path, line_starts, is_late=True)
@@ -54,7 +54,7 @@ class Resolver:
     def _open(self, path: str, line_starts: list[int], *, is_late: bool) -> Emitter | None:
         world = self._worlds.get(is_late)
         if world is None or len(world.memo) > MAX_REMEMBERED:
-            world = self._worlds[is_late] = World(self._project, self._load, self._tables, is_late=is_late)
+            world = self._worlds[is_late] = World(self._project, self._load, self._stubs, is_late=is_late)
         world.memo.take_lookups()
         unit = world.unit(path)
         return None if unit is None else Emitter(world, unit, line_starts, self._outside)

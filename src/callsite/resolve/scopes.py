@@ -1,4 +1,4 @@
-"""What a name binds to: lexical scopes, imports, modules and spaces.
+"""What a name binds to: lexical scopes, imports, modules and namespaces.
 
 The answers are `Ref`s to definitions, or values that no definition stands behind: modules, outside names, unknowns.
 """
@@ -9,8 +9,8 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, FUNCTION_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.expressions import Want as Want
-from callsite.facts.files import EVERYWHERE, extension_space, shared_key
-from callsite.facts.locating import Elsewhere, InFile, InSpace, Location
+from callsite.facts.files import EVERYWHERE, extension_namespace, shared_key
+from callsite.facts.locating import Elsewhere, InFile, InNamespace, Location
 from callsite.resolve import evaluation, extension_functions, hierarchy, linkage, members
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -137,14 +137,14 @@ def _declared(w: World, unit: Unit, index: int, name: str, want: int, doubts: li
         if scope.kind == Kind.MODULE:
             break
         scope = scope.parent
-    if rules.global_space is not None and (found := _published(w, unit, rules.global_space, name, want)):
+    if rules.global_namespace is not None and (found := _published(w, unit, rules.global_namespace, name, want)):
         return found
     for shared in _everywhere(w, unit):
         if found := _through_wildcards(w, shared, name, want, doubts):
             return found
-    if found := in_table(w, unit, "", name, want):
+    if found := in_stubs(w, unit, "", name, want):
         return found
-    return (Module(InSpace(name), unit),) if rules.space_separator and _is_space(w, unit, name) else ()
+    return (Module(InNamespace(name), unit),) if rules.namespace_separator and _is_namespace(w, unit, name) else ()
 
 
 def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
@@ -154,13 +154,13 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
         return found
     if len(doubts) == 1 or (doubts and not rules.undefined_is_outside):
         return (doubts[0],) if len(doubts) == 1 else (UNDEFINED,)
-    if unit.is_table or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
+    if unit.is_stub or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
         return (Outside(name),)
     return (UNDEFINED,)
 
 
 def _everywhere(w: World, unit: Unit) -> tuple[Symbol, ...]:
-    if unit.is_table or not unit.rules.extension_functions:
+    if unit.is_stub or not unit.rules.extension_functions:
         return ()
     family = unit.language.family
     return w.memo.get((family, EVERYWHERE), lambda: tuple(w.published(shared_key(EVERYWHERE, "*"), family)))
@@ -183,7 +183,7 @@ def _in_container(w: World, scope: Symbol, name: str, want: int, doubts: list[Va
         own = w.own_members(scope, name)
         found = follow(w, own, want, among_namesakes=True)
         rules = scope.unit.rules
-        # A prototype's body, further overloads and a class's other parts are in the files that share its space.
+        # A prototype's body, further overloads and a class's other parts are in the files that share its namespace.
         is_part = own and (rules.overloading or rules.merged_declarations or own[0].flags & Flag.DECLARATION)
         if is_part and (key := _key_of(own[0])) is not None:
             found = merge([_published(w, scope.unit, key, name, want), found])
@@ -203,7 +203,7 @@ def _in_container(w: World, scope: Symbol, name: str, want: int, doubts: list[Va
 
 
 def _key_of(symbol: Symbol) -> str | None:
-    """The space in which a definition is published under its own name."""
+    """The namespace in which a definition is published under its own name."""
     index, suffix = symbol.definition.index, shared_key("", symbol.name)
     published = symbol.unit.published
     return next(
@@ -221,20 +221,20 @@ def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: li
     groups: list[Values] = []
     for source in w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope):
         found: Values = ()
-        if type(source) is Module and type(source.location) is InSpace:
-            found = _published(w, unit, source.location.name, name, want) or in_table(
+        if type(source) is Module and type(source.location) is InNamespace:
+            found = _published(w, unit, source.location.name, name, want) or in_stubs(
                 w, unit, _dotted(unit, source.location.name), name, want
             )
-            if not found and source.location.name and unit.rules.relative_spaces:
-                inner = source.location.name + unit.rules.space_separator + name
-                found = (Module(InSpace(inner), unit),) if _is_space(w, unit, inner) else ()
+            if not found and source.location.name and unit.rules.relative_namespaces:
+                inner = source.location.name + unit.rules.namespace_separator + name
+                found = (Module(InNamespace(inner), unit),) if _is_namespace(w, unit, inner) else ()
             if found and not (unit.rules.overloading and want == Want.CALLEE):
                 return found
         elif type(source) is Module:
             if type(source.location) is InFile and (other := w.unit(source.location.path)) is not None:
                 found = w.memo.get((other, name, want, True), _in_file, w, other, name, want, True)
         elif type(source) is Outside:
-            found = in_table(w, unit, source.name, name, want)
+            found = in_stubs(w, unit, source.name, name, want)
             doubts.append(Outside(f"{source.name}.{name}", source.steps + 1))
         elif type(source) is Unknown:
             doubts.append(source)
@@ -256,7 +256,7 @@ def standard(w: World, unit: Unit, name: str, want: int = Want.TYPE) -> Values:
 
 def _standard(w: World, unit: Unit, dotted: str, want: int) -> Values:
     module, _, name = dotted.rpartition(".")
-    return in_table(w, unit, module, name, want) or (Outside(dotted),)
+    return in_stubs(w, unit, module, name, want) or (Outside(dotted),)
 
 
 def standard_class(w: World, unit: Unit, name: str | None) -> Symbol | None:
@@ -264,16 +264,16 @@ def standard_class(w: World, unit: Unit, name: str | None) -> Symbol | None:
     return found[0].symbol if found and type(found[0]) is Ref and found[0].symbol.is_class else None
 
 
-def in_table(w: World, unit: Unit, module: str, name: str, want: int) -> Values:
-    table = w.table(unit.language, module)
-    return follow(w, w.own_members(table.symbol(0), name), want, among_namesakes=True) if table else ()
+def in_stubs(w: World, unit: Unit, module: str, name: str, want: int) -> Values:
+    stub = w.stub(unit.language, module)
+    return follow(w, w.own_members(stub.symbol(0), name), want, among_namesakes=True) if stub else ()
 
 
 def of_outside(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
-    """A member of a library's module or class, if its table has one or the project adds one."""
+    """A member of a library's module or class, if its stub has one or the project adds one."""
     rules = unit.rules
     if owner.is_instance and rules.keys_are_members:
-        key = shared_key(extension_space(owner.name.rpartition(".")[2]), name)
+        key = shared_key(extension_namespace(owner.name.rpartition(".")[2]), name)
         added = w.published(key, unit.language.family)
         return tuple(each.ref for each in added if not hierarchy.extended(w, each.parent))
     if owner.is_instance:
@@ -281,12 +281,12 @@ def of_outside(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Va
     if name == rules.default_export and not owner.steps:
         return (owner,)
     if owner.name in rules.global_objects:
-        return _published(w, unit, rules.global_space or "", name, want)
-    return in_table(w, unit, owner.name, name, want)
+        return _published(w, unit, rules.global_namespace or "", name, want)
+    return in_stubs(w, unit, owner.name, name, want)
 
 
 def module(w: World, unit: Unit, specifier: str) -> Values:
-    if unit.is_table:
+    if unit.is_stub:
         return (Outside(specifier),)
     return w.memo.get((unit.language, unit.folder, specifier), _locate, w, unit, specifier)
 
@@ -307,8 +307,8 @@ def of_module(w: World, owner: Module, name: str, want: int) -> Values:
 
 def _of_module(w: World, owner: Module, name: str, want: int) -> Values:
     location, importer = owner.location, owner.importer
-    if isinstance(location, InSpace):
-        return _of_space(w, importer, location.name, name, want)
+    if isinstance(location, InNamespace):
+        return _of_published_namespace(w, importer, location.name, name, want)
     unit = w.unit(location.path) if isinstance(location, InFile) else None
     found = w.memo.get((unit, name, want, False), _in_file, w, unit, name, want, False) if unit else ()
     if found and not any(type(value) in (Unknown, Outside) for value in found):
@@ -345,35 +345,35 @@ def of_namespace(w: World, namespace: Symbol, name: str, want: int) -> Values:
     return w.memo.get((namespace, name, want), _through_wildcards, w, namespace, name, want, [])
 
 
-def _of_space(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
-    if found := _published(w, unit, space, name, want):
+def _of_published_namespace(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
+    if found := _published(w, unit, namespace, name, want):
         return found
-    separator = unit.rules.space_separator
+    separator = unit.rules.namespace_separator
     if not separator:
         return (UNRESOLVED,)
-    inner = f"{space}{separator}{name}" if space else name
-    if _is_space(w, unit, inner):
-        return (Module(InSpace(inner), unit),)
-    return in_table(w, unit, _dotted(unit, space), name, want) or (Outside(_dotted(unit, inner)),)
+    inner = f"{namespace}{separator}{name}" if namespace else name
+    if _is_namespace(w, unit, inner):
+        return (Module(InNamespace(inner), unit),)
+    return in_stubs(w, unit, _dotted(unit, namespace), name, want) or (Outside(_dotted(unit, inner)),)
 
 
-def _published(w: World, unit: Unit, space: str, name: str, want: int) -> Values:
-    if unit.is_table:
+def _published(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
+    if unit.is_stub:
         return ()
     if unit.rules.textual_includes:
-        return linkage.visible(w, unit, space, name, want)
-    found = follow(w, w.published(shared_key(space, name), unit.language.family), want, among_namesakes=True)
+        return linkage.visible(w, unit, namespace, name, want)
+    found = follow(w, w.published(shared_key(namespace, name), unit.language.family), want, among_namesakes=True)
     if len(found) > 1 and all(type(each) is Ref and each.symbol.unit.rules.merged_declarations for each in found):
         return found[:1] if _are_parts(found) else found
     return found
 
 
-def _is_space(w: World, unit: Unit, name: str) -> bool:
-    return not unit.is_table and bool(w.publishers(shared_key(name, "")))
+def _is_namespace(w: World, unit: Unit, name: str) -> bool:
+    return not unit.is_stub and bool(w.publishers(shared_key(name, "")))
 
 
-def _dotted(unit: Unit, space: str) -> str:
-    return space.replace(unit.rules.space_separator or ".", ".")
+def _dotted(unit: Unit, namespace: str) -> str:
+    return namespace.replace(unit.rules.namespace_separator or ".", ".")
 
 
 def provider(w: World, function: Symbol, name: str) -> Values:

@@ -12,7 +12,7 @@ from callsite.facts.definitions import CLASS_KINDS
 from callsite.facts.expressions import Expr
 from callsite.facts.files import Site, Use
 from callsite.facts.rows import CallDetail, OpenRow, RelationRow, span_of
-from callsite.resolve import hierarchy, offers, overriding
+from callsite.resolve import hierarchy, overriding, summaries
 from callsite.resolve.binding import CALLS, KIND_OF_USE, REFERENCES, BoundCall, BoundName, bind_call, bind_name
 from callsite.resolve.calls import Arguments
 from callsite.resolve.emitter import Emitter
@@ -59,7 +59,7 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
         if call is not None and type(bound) is BoundCall:
             detail = _call_detail(call, bound)
             if bound.runs and call.arguments:
-                _offer(out, bound, call)
+                _summarise(out, bound, call)
             if bound.needs_late_pass:
                 deferred.append((site, [out.id_of(target) for target in bound.binding.targets]))
         elif site.extension is not None:
@@ -158,14 +158,14 @@ def _bound_call(out: Emitter, site: Site, call: x.Invocation) -> BoundCall:
         return BoundCall(Open({}, OpenReason.TOO_COMPLEX), holds_here_only=True)
 
 
-def _offer(out: Emitter, bound: BoundCall, call: x.Invocation) -> None:
+def _summarise(out: Emitter, bound: BoundCall, call: x.Invocation) -> None:
     out.w.memo.spent = 0
     arguments = Arguments(out.w, out.unit, call)
     try:
         for function in bound.runs:
-            out.resolved.offers += offers.of_call(out.w, function, arguments)
+            out.resolved.summaries += summaries.of_call(out.w, function, arguments)
     except LIMITS:
-        return  # a parameter is never taken to be given only what is offered
+        return  # a parameter is never taken to be given only what is summarised
 
 
 def _extended_id(out: Emitter, extension: int) -> int | None:

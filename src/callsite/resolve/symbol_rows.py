@@ -67,7 +67,7 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
     else:
         pairs = [(symbol, other) for other in overriding.overridden(w, symbol)]
     if rules.structural_interfaces and symbol.kind in (Kind.METHOD, Kind.CLASS):
-        out.resolved.offers += overriding.method_offers(w, symbol)
+        out.resolved.summaries += overriding.method_summaries(w, symbol)
     protocols = list(overriding.protocols_met(w, symbol)) if symbol.is_class and rules.protocols else []
     for member, other in pairs:
         _add_override(out, member, other, out.span(placement))
@@ -81,5 +81,5 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
 
 def _add_override(out: Emitter, member: Symbol, other: Symbol, span: Span) -> None:
     if member.is_in_graph and other.definition.is_symbol:
-        target = other.outside_name if other.unit.is_table else other
+        target = other.outside_name if other.unit.is_stub else other
         out.relate(RelationKind.OVERRIDES, member.id, target, member.name, span, Resolution.EXACT)

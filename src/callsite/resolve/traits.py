@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.files import TRAIT_MEMBERS, heir_space, shared_key
+from callsite.facts.files import TRAIT_MEMBERS, shared_key, subclass_namespace
 from callsite.resolve import evaluation, generics, hierarchy
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWN, Class, Instance, Outside, Ref, TypeVariable, Value, Values
@@ -18,7 +18,7 @@ def lent(w: World, unit: Unit, receiver: Value, name: str) -> Values:
     """What a member that the receiver's own class lacks may be. With an unknown, if it may be a library's too."""
     subject = receiver.instance if type(receiver) is Class else receiver
     found: dict[Value, None] = {}
-    for declared in () if unit.is_table else w.published(shared_key(TRAIT_MEMBERS, name), unit.language.family):
+    for declared in () if unit.is_stub else w.published(shared_key(TRAIT_MEMBERS, name), unit.language.family):
         for impl in w.memo.get((declared.parent, "impls"), _impls, w, declared.parent):
             applies = _applies(w, impl, subject)
             if applies is not False:
@@ -31,10 +31,10 @@ def lent(w: World, unit: Unit, receiver: Value, name: str) -> Values:
 
 def _impls(w: World, trait: Symbol) -> tuple[Symbol, ...]:
     """Those for a type parameter or a library's type. The others are found through their class."""
-    heirs = w.published(shared_key(heir_space(trait.name), "*"), trait.unit.language.family)
+    subclasses = w.published(shared_key(subclass_namespace(trait.name), "*"), trait.unit.language.family)
     return tuple(
         impl
-        for impl in heirs
+        for impl in subclasses
         if impl.kind == Kind.EXTENSION
         and not hierarchy.extended(w, impl)
         and trait in map(hierarchy.identity, evaluation.evaluate(w, impl.unit, impl.definition.bases[0]))
@@ -54,8 +54,8 @@ def _applies(w: World, impl: Symbol, subject: Value) -> bool | None:
     bounds = generics.upper_bound(w, target) if target.symbol.definition.bound else ()
     root = hierarchy.root(w, impl)
     unmet = [b for b in bounds if hierarchy.identity(b) is not root and hierarchy.distance(w, subject, b) is None]
-    if type(subject) is Instance and not subject.cls.unit.is_table:
-        return not any(type(bound) is Instance and not bound.cls.unit.is_table for bound in unmet)
-    if any(type(bound) is Instance and not bound.cls.unit.is_table for bound in unmet) and not is_nameless:
+    if type(subject) is Instance and not subject.cls.unit.is_stub:
+        return not any(type(bound) is Instance and not bound.cls.unit.is_stub for bound in unmet)
+    if any(type(bound) is Instance and not bound.cls.unit.is_stub for bound in unmet) and not is_nameless:
         return False
     return None if unmet else True

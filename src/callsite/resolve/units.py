@@ -50,27 +50,27 @@ class Symbol:
     @property
     def is_in_graph(self) -> bool:
         """Whether it is an object of the project's graph."""
-        return self.definition.is_symbol and not self.unit.is_table
+        return self.definition.is_symbol and not self.unit.is_stub
 
     @property
     def outside_name(self) -> str:
-        """For a definition in a table of standard types."""
-        return f"{self.unit.table_prefix}{self.definition.qualified_name}"
+        """For a definition in a stub of standard types."""
+        return f"{self.unit.stub_prefix}{self.definition.qualified_name}"
 
     def __repr__(self) -> str:
         return f"{self.unit.path}#{self.definition.key}"
 
 
 class Unit:
-    """A file of the project, or a table of standard types."""
+    """A file of the project, or a stub of standard types."""
 
-    def __init__(self, interface: Interface, language: Language, table_prefix: str | None = None) -> None:
+    def __init__(self, interface: Interface, language: Language, stub_prefix: str | None = None) -> None:
         self.path, self.definitions, self.slots = interface.path, interface.definitions, interface.slots
         self.published = interface.published
         self.language, self.rules = language, language.rules
         self.folder = self.path.rpartition("/")[0]
-        self.table_prefix = table_prefix
-        self.is_table = table_prefix is not None
+        self.stub_prefix = stub_prefix
+        self.is_stub = stub_prefix is not None
         self.instances: dict[tuple[object, ...], Instance] = {}
         self.type_variables: dict[Symbol, TypeVariable] = {}
         self._symbols: list[Symbol | None] = [None] * len(self.definitions)
@@ -88,11 +88,11 @@ class Unit:
         return self._by_key.get(key)
 
 
-Tables = Callable[[Language, str], Interface | None]
+Stubs = Callable[[Language, str], Interface | None]
 
 
 @cache
-def lowered_table(language: Language, module: str) -> Interface | None:
+def lowered_stub(language: Language, module: str) -> Interface | None:
     source = language.standard(module)
     return None if source is None else language.lower(language.standard_path, source).interface
 
@@ -101,14 +101,14 @@ class World:
     """All that inference can read. It is the locators' `Reader` too, and records each question in the memo."""
 
     def __init__(
-        self, project: Project, load: Callable[[str], Language], tables: Tables = lowered_table, *, is_late: bool
+        self, project: Project, load: Callable[[str], Language], stubs: Stubs = lowered_stub, *, is_late: bool
     ) -> None:
         self.memo = Memo()
         self.is_late = is_late
-        """Whether parameters may take what their callers offer."""
-        self._project, self._load, self._lowered_table = project, load, tables
+        """Whether parameters may take what their callers pass."""
+        self._project, self._load, self._lowered_stub = project, load, stubs
         self._units: dict[str, Unit | None] = {}
-        self._tables: dict[tuple[object, str], Unit | None] = {}
+        self._stubs: dict[tuple[object, str], Unit | None] = {}
         self._publishers: dict[str, Sequence[str]] = {}
 
     def unit(self, path: str) -> Unit | None:
@@ -121,26 +121,26 @@ class World:
             self._units[path] = Unit(interface, self._load(interface.language)) if interface else None
         return self._units[path]
 
-    def table(self, language: Language, module: str) -> Unit | None:
+    def stub(self, language: Language, module: str) -> Unit | None:
         module = "" if f"{module}." == language.standard_prefix else module
         key = language.standard, module
-        if key not in self._tables:
-            interface = self._lowered_table(language, module)
+        if key not in self._stubs:
+            interface = self._lowered_stub(language, module)
             prefix = f"{module}." if module else language.standard_prefix
-            self._tables[key] = Unit(interface, self._load(interface.language), prefix) if interface else None
-            if interface is None and language.borrows_tables:
-                self._tables[key] = self.table(self._load(language.borrows_tables), module)
-        return self._tables[key]
+            self._stubs[key] = Unit(interface, self._load(interface.language), prefix) if interface else None
+            if interface is None and language.borrows_stubs:
+                self._stubs[key] = self.stub(self._load(language.borrows_stubs), module)
+        return self._stubs[key]
 
     def own_members(self, owner: Symbol, name: str) -> list[Symbol]:
         unit, definition = owner.unit, owner.definition
-        if not unit.is_table:
+        if not unit.is_stub:
             self.memo.current.lookups.append(lookups.within(owner.lookup or owner.start_lookup(), name))
         indexes = definition.members and definition.members.get(name)
         return [unit.symbol(index) for index in indexes] if indexes else []
 
     def member_names(self, owner: Symbol) -> list[str]:
-        if not owner.unit.is_table:
+        if not owner.unit.is_stub:
             self.memo.current.lookups.append(
                 lookups.of_member(owner.unit.path, owner.definition.key, lookups.ANY_MEMBER)
             )
@@ -162,9 +162,9 @@ class World:
         units = [unit for path in self.publishers(key) if (unit := self._open(path))]
         return [unit.symbol(index) for unit in units if unit.language.family == family for index in unit.published[key]]
 
-    def offered(self, key: str) -> Sequence[str]:
-        self.memo.current.lookups.append(lookups.of_offer(key))
-        return self._project.offered(key)
+    def summarised(self, key: str) -> Sequence[str]:
+        self.memo.current.lookups.append(lookups.of_summary(key))
+        return self._project.summarised(key)
 
     def is_file(self, path: str) -> bool:
         self.memo.current.lookups.append(lookups.of_path(path))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from callsite.facts.locating import InFile, InFolder, InSpace
+from callsite.facts.locating import InFile, InFolder, InNamespace
 from callsite.schema.vocabulary import OpenReason
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ class Value:
     """Values are immutable. The commonest kinds are made only once each, so that they compare by identity."""
 
     __slots__ = ()
-    has_holes = False
+    has_free_variables = False
     """Whether it mentions a type variable, a parameter or `Self`, which a call or a receiver may fill."""
     nesting = 0
 
@@ -43,7 +43,7 @@ class Composite(Value):
 
 Values = tuple[Value, ...]
 Bindings = tuple[tuple[Value, Values], ...]
-"""What holes stand for."""
+"""What free variables stand for."""
 
 
 def _nesting(groups: Iterable[Values]) -> int:
@@ -67,7 +67,7 @@ UNKNOWNS: Values = (UNKNOWN,)
 
 
 class Instance(Value):
-    __slots__ = ("arguments", "cls", "has_holes", "is_self", "items", "nesting", "outer")
+    __slots__ = ("arguments", "cls", "has_free_variables", "is_self", "items", "nesting", "outer")
     cls: Symbol
     arguments: tuple[Values, ...]
     items: tuple[Values, ...] | None
@@ -90,10 +90,12 @@ class Instance(Value):
         if self is None:
             self = cls.unit.instances[key] = object.__new__(kind)
             self.cls, self.arguments, self.items, self.outer, self.is_self = key
-            self.has_holes = is_self or cls.is_nested
+            self.has_free_variables = is_self or cls.is_nested
             self.nesting = 0
             if arguments or outer:
-                self.has_holes = self.has_holes or any(value.has_holes for values in arguments for value in values)
+                self.has_free_variables = self.has_free_variables or any(
+                    value.has_free_variables for values in arguments for value in values
+                )
                 self.nesting = _nesting((*arguments, *(values for _, values in outer)))
         return self
 
@@ -101,11 +103,11 @@ class Instance(Value):
 class Class(Composite):
     """The class of `instance`. Unless it `is_named`, it may be any subclass."""
 
-    __slots__ = ("has_holes", "instance", "is_named", "nesting")
+    __slots__ = ("has_free_variables", "instance", "is_named", "nesting")
 
     def __init__(self, instance: Value, *, is_named: bool = False) -> None:
         self.instance, self.is_named = instance, is_named
-        self.has_holes, self.nesting = instance.has_holes, instance.nesting
+        self.has_free_variables, self.nesting = instance.has_free_variables, instance.nesting
 
     def parts(self) -> tuple[Any, ...]:
         return self.instance, self.is_named
@@ -114,15 +116,19 @@ class Class(Composite):
 class Ref(Composite):
     """A definition, as it was reached. For a function, a namespace or a type alias, this is also its value."""
 
-    __slots__ = ("bindings", "given", "has_holes", "nesting", "receiver", "symbol")
+    __slots__ = ("bindings", "given", "has_free_variables", "nesting", "receiver", "symbol")
 
     def __init__(
-        self, symbol: Symbol, receiver: Value | None = None, bindings: Bindings = (), given: Given | None = None
+        self,
+        symbol: Symbol,
+        receiver: Value | None = None,
+        bindings: Bindings = (),
+        given: CallerArgument | None = None,
     ) -> None:
         self.symbol, self.receiver, self.bindings = symbol, receiver, bindings
         self.given = given
         """For a function type: the parameter that is declared with it."""
-        self.has_holes = symbol.is_nested
+        self.has_free_variables = symbol.is_nested
         self.nesting = _nesting(values for _, values in bindings) if bindings else 0
 
     def parts(self) -> tuple[Any, ...]:
@@ -132,7 +138,7 @@ class Ref(Composite):
 class Module(Composite):
     __slots__ = ("importer", "location")
 
-    def __init__(self, location: InFile | InFolder | InSpace, importer: Unit) -> None:
+    def __init__(self, location: InFile | InFolder | InNamespace, importer: Unit) -> None:
         self.location, self.importer = location, importer
 
     def parts(self) -> tuple[Any, ...]:
@@ -141,7 +147,7 @@ class Module(Composite):
 
 
 class Outside(Composite):
-    """Something of a library that has no table: a name in it, an instance of one of its classes, or their member."""
+    """Something of a library that has no stub: a name in it, an instance of one of its classes, or their member."""
 
     __slots__ = ("carries", "is_instance", "name", "steps")
 
@@ -158,7 +164,7 @@ class Outside(Composite):
 
 class TypeVariable(Value):
     __slots__ = ("symbol",)
-    has_holes = True
+    has_free_variables = True
     symbol: Symbol
 
     def __new__(cls, symbol: Symbol) -> TypeVariable:
@@ -169,14 +175,14 @@ class TypeVariable(Value):
         return self
 
 
-class Given(Composite):
+class CallerArgument(Composite):
     """Whatever callers pass for a parameter. One that was `kept` in a field may come from an earlier call."""
 
-    __slots__ = ("function", "has_holes", "kept", "position")
+    __slots__ = ("function", "has_free_variables", "kept", "position")
 
     def __init__(self, function: Symbol, position: int, *, kept: bool = False) -> None:
         self.function, self.position, self.kept = function, position, kept
-        self.has_holes = not kept
+        self.has_free_variables = not kept
 
     def parts(self) -> tuple[Any, ...]:
         return self.function, self.position, self.kept
@@ -195,7 +201,7 @@ class Super(Composite):
 
 
 RECEIVER = Value()
-"""The hole that every `is_self` instance stands for."""
+"""The free variable that every `is_self` instance stands for."""
 
 
 def merge(groups: list[Values]) -> Values:
@@ -212,4 +218,4 @@ def merge(groups: list[Values]) -> Values:
 
 
 def is_vague(value: Value) -> bool:
-    return type(value) is Unknown or type(value) is Given
+    return type(value) is Unknown or type(value) is CallerArgument

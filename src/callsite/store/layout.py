@@ -105,8 +105,8 @@ LOOKUPS = Table("file_lookups", Column("file_id", int), Column("lookups", bytes)
 DEFERRED = Table("file_deferred", Column("file_id", int), Column("deferred", bytes), key=["file_id"])
 LATE_LOOKUPS = Table("file_late_lookups", Column("file_id", int), Column("lookups", bytes), key=["file_id"])
 LATE_FAILURE = Table("file_late_failure", Column("path", str), Column("cause", str), key=["path"])
-OFFER = Table(
-    "offer",
+SUMMARY = Table(
+    "summary",
     Column("key", str),
     Column("value", str),
     Column("file_id", int),
@@ -128,7 +128,7 @@ STATE = Table("state", Column("name", str), Column("value", object), key=["name"
 
 TABLES = (
     SNAPSHOT, OBJECT, RELATION, OPEN_SITE, STRING, FILE, FACTS, MANIFEST, PUBLICATION, LOOKUPS, DEFERRED,
-    LATE_LOOKUPS, LATE_FAILURE, OFFER, TOUCH, STRATUM, STATE,
+    LATE_LOOKUPS, LATE_FAILURE, SUMMARY, TOUCH, STRATUM, STATE,
 )  # fmt: skip
 
 

@@ -50,12 +50,12 @@ def save_source_memory(db: sqlite3.Connection, memory: bytes) -> None:
     db.executemany("REPLACE INTO state VALUES (?, ?)", [("memory", memory), ("memory_sum", zlib.crc32(memory))])
 
 
-def standard_table(db: sqlite3.Connection, name: str) -> bytes | None:
+def standard_stub(db: sqlite3.Connection, name: str) -> bytes | None:
     row = db.execute("SELECT value FROM state WHERE name = ?", (f"table {name}",)).fetchone()
     return bytes(row[0]) if row else None
 
 
-def save_standard_table(db: sqlite3.Connection, name: str, interface: bytes) -> None:
+def save_standard_stub(db: sqlite3.Connection, name: str, interface: bytes) -> None:
     db.execute("REPLACE INTO state VALUES (?, ?)", (f"table {name}", interface))
 
 

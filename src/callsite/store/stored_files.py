@@ -57,8 +57,8 @@ class StoredFiles:
     def published_by(self, file_id: int) -> list[str]:
         return self._column("SELECT key FROM publication WHERE file_id = ?", file_id)
 
-    def offered(self, key: str) -> list[str]:
-        return self._column("SELECT DISTINCT value FROM offer WHERE key = ? ORDER BY value", key)
+    def summarised(self, key: str) -> list[str]:
+        return self._column("SELECT DISTINCT value FROM summary WHERE key = ? ORDER BY value", key)
 
     def path_of(self, file_id: int) -> str:
         return str(self._column("SELECT path FROM source_file WHERE id = ?", file_id)[0])
@@ -75,8 +75,8 @@ class StoredFiles:
     def all_publications(self) -> Iterator[tuple[str, str]]:
         return self._db.execute(_OF_FILE.format("key, path", "publication") + " ORDER BY key, path")
 
-    def all_offers(self) -> Iterator[tuple[str, str]]:
-        return self._db.execute("SELECT DISTINCT key, value FROM offer ORDER BY key, value")
+    def all_summaries(self) -> Iterator[tuple[str, str]]:
+        return self._db.execute("SELECT DISTINCT key, value FROM summary ORDER BY key, value")
 
     def _of_file(self, table: str, column: str, path: str) -> bytes | None:
         return next(iter(self._column(_OF_FILE.format(column, table) + " WHERE path = ?", path)), None)

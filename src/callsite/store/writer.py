@@ -53,7 +53,7 @@ class SiteRows(NamedTuple):
     outside: list[Values]
     symbols: list[Values]
     lookups: bytes
-    offers: list[tuple[str, str]]
+    summaries: list[tuple[str, str]]
     deferred: bytes
     unread: str | None
 
@@ -110,16 +110,20 @@ class Writer:
         if sites.deferred:
             self._db.execute(layout.DEFERRED.insert(), (file_id, sites.deferred))
 
-    def replace_offers(self, file_id: int, offers: Iterable[tuple[str, str]], is_first: bool) -> set[str]:
+    def replace_summaries(self, file_id: int, summaries: Iterable[tuple[str, str]], is_first: bool) -> set[str]:
         """Gives the keys whose set of values changed. In a first build nobody needs to know."""
-        new = set(offers)
-        query = "SELECT key, value FROM offer WHERE file_id = ?"
+        new = set(summaries)
+        query = "SELECT key, value FROM summary WHERE file_id = ?"
         old = set() if is_first else set(self._db.execute(query, (file_id,)))
-        gone = [(*offer, file_id) for offer in old - new]
-        self._db.executemany("DELETE FROM offer WHERE key = ? AND value = ? AND file_id = ?", gone)
-        held = "SELECT 1 FROM offer WHERE key = ? AND value = ?"
-        keys = set() if is_first else {offer[0] for offer in old ^ new if not self._db.execute(held, offer).fetchone()}
-        self._db.executemany(layout.OFFER.insert(), [(*offer, file_id) for offer in new - old])
+        gone = [(*summary, file_id) for summary in old - new]
+        self._db.executemany("DELETE FROM summary WHERE key = ? AND value = ? AND file_id = ?", gone)
+        held = "SELECT 1 FROM summary WHERE key = ? AND value = ?"
+        keys = (
+            set()
+            if is_first
+            else {summary[0] for summary in old ^ new if not self._db.execute(held, summary).fetchone()}
+        )
+        self._db.executemany(layout.SUMMARY.insert(), [(*summary, file_id) for summary in new - old])
         return keys
 
     def set_unread(self, file: SourceFile, unread: str | None) -> None:
@@ -127,7 +131,7 @@ class Writer:
         self._db.execute("UPDATE code_object SET unread = ? WHERE id = ?", (unread, object_id(file_key(file.path))))
 
     def drop_file(self, file: SourceFile) -> None:
-        """Drops the file with the rows of all strata in it, but for its offers, which `replace_offers` compares."""
+        """Drops the file with the rows of all strata in it, but for its summaries, which `replace_summaries` compares."""
         self.drop_relations("file_id = ?", file.id)
         self._db.execute("DELETE FROM code_object WHERE path = ?", (file.path,))
         self._db.execute("DELETE FROM source_file WHERE id = ?", (file.id,))

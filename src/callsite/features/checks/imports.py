@@ -10,7 +10,7 @@ from typing import Protocol
 
 from callsite.facts import expressions as x
 from callsite.facts.files import ANY_NAME, FileFacts, Use
-from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location, Reader
+from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Location, Reader
 from callsite.facts.rows import position
 from callsite.languages.catalogue import language_of, load
 from callsite.schema.flags import Flag
@@ -92,7 +92,7 @@ class ImportJudge:
         if location is None or isinstance(location, Elsewhere):
             is_missing = self._is_own(path, specifier) and not self._may_be_built(path, specifier, probe.missed)
             return f'there is no module "{specifier}" in the project' if is_missing else None
-        if name is None or isinstance(location, InSpace):
+        if name is None or isinstance(location, InNamespace):
             return None
         # A folder that is no package may go on in another distribution.
         is_lacking = specifier[0] == "." if isinstance(location, InFolder) else self._lacks(location.path, name, set())
@@ -119,7 +119,7 @@ class ImportJudge:
         if language_of(path) == "go":
             manifests = " ".join(self._project.text(manifest) or "" for manifest in self._project.named("go.mod"))
             modules = [word for word in manifests.split() if f"{specifier}/".startswith(f"{word}/")]
-            return bool(modules) and isinstance(self._locate(path, max(modules, key=len)), InSpace)
+            return bool(modules) and isinstance(self._locate(path, max(modules, key=len)), InNamespace)
         # A bundler's settings may define an alias. Ours is the right reading if it serves another import.
         sources = [expr.owner if type(expr) is x.Member else expr for expr in self._imports(path).values()]
         alike = [

@@ -93,7 +93,7 @@ class Arguments:
     def instances(self, origins: list[Origin]) -> list[Symbol]:
         """The classes of the project that one argument may be an instance of."""
         values = [value for origin in origins if origin.named is None for value in self._tracer.values(origin)]
-        return [value.cls for value in values if type(value) is Instance and not value.cls.unit.is_table]
+        return [value.cls for value in values if type(value) is Instance and not value.cls.unit.is_stub]
 
     def _wrapped(self, unit: Unit, call: x.Invocation, depth: int) -> list[Symbol]:
         """What `login_required(view)`, `View.as_view()`, `handler.bind(this)` or `Handler(db)` leads to."""

@@ -94,7 +94,7 @@ def _object(program: Program, path: str, reference: str) -> list[int]:
     found: Values = scopes.module(program.world, unit, module.strip())
     for name in attributes.strip().split("."):
         named = members.of_values(program.world, unit, found, name, scopes.Want.VALUE)
-        symbols = [each.symbol for each in named if type(each) is Ref and not each.symbol.unit.is_table]
+        symbols = [each.symbol for each in named if type(each) is Ref and not each.symbol.unit.is_stub]
         found = evaluation.values_of(program.world, named)
     for symbol in symbols:
         program.depend_on(symbol)

@@ -55,7 +55,7 @@ def symbol_of(value: Value | None) -> Symbol | None:
     """The function or class of the project that a value is."""
     if type(value) is Class and type(value.instance) is Instance:
         value = value.instance.cls.ref
-    if type(value) is Ref and (value.symbol.is_function or value.symbol.is_class) and not value.symbol.unit.is_table:
+    if type(value) is Ref and (value.symbol.is_function or value.symbol.is_class) and not value.symbol.unit.is_stub:
         return value.symbol
     return None
 
@@ -150,7 +150,7 @@ class Tracer:
             unit = self._w.unit(value.location.path)
             if unit is not None and unit.definitions[0].value is not None:
                 value = unit.symbol(0).ref
-        if type(value) is not Ref or value.symbol.unit.is_table:
+        if type(value) is not Ref or value.symbol.unit.is_stub:
             yield origin
             return
         symbol, definition = value.symbol, value.symbol.definition

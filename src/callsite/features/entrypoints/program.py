@@ -21,7 +21,7 @@ MAX_CALLERS = 100
 
 
 def lookup_of_callers(target: int) -> int:
-    return lookups.of_offer(f"callers {target}")
+    return lookups.of_summary(f"callers {target}")
 
 
 class FileCalls:

@@ -140,7 +140,7 @@ class Reader:
 
     def _ancestors(self, cls: Symbol) -> list[Symbol]:
         ancestors = hierarchy.ancestors(self._w, cls)
-        return [each.cls for each in ancestors if type(each) is Instance and not each.cls.unit.is_table]
+        return [each.cls for each in ancestors if type(each) is Instance and not each.cls.unit.is_stub]
 
 
 def _is_folder(node: str) -> bool:

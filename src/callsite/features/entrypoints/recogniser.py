@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from callsite.facts.language import Language
-from callsite.facts.locating import InFile, InFolder, InSpace
+from callsite.facts.locating import InFile, InFolder, InNamespace
 from callsite.features.entrypoints.patterns import Attribute, Framework, Pattern
 from callsite.resolve import hierarchy, members, scopes
 from callsite.resolve.units import Symbol, World
@@ -21,7 +21,7 @@ class Rule(NamedTuple):
 def is_in_project(w: World, language: Language, framework: Framework) -> bool:
     """Whether the framework's own source is here, as it is in its repository."""
     locator = language.locator
-    return any(type(locator.locate(module, "", w)) in (InFile, InFolder, InSpace) for module in framework.modules)
+    return any(type(locator.locate(module, "", w)) in (InFile, InFolder, InNamespace) for module in framework.modules)
 
 
 class Recogniser:
@@ -93,7 +93,7 @@ class Recogniser:
         if type(value) is not Ref:
             return False
         symbol = value.symbol
-        if symbol.unit.is_table:
+        if symbol.unit.is_stub:
             return framework.has(symbol.outside_name, name)
         return name != "." and any(self._exports(module, name, symbol) for module in framework.modules)
 

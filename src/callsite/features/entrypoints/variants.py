@@ -60,7 +60,7 @@ def _enums_in(program: Program, owner: Symbol, depth: int) -> Iterator[Symbol]:
 def _classes(values: Values) -> Iterator[Symbol]:
     """Through `Option` and `Box`."""
     for value in values:
-        if type(value) is Instance and value.cls.unit.is_table:
+        if type(value) is Instance and value.cls.unit.is_stub:
             yield from (cls for argument in value.arguments for cls in _classes(argument))
         elif type(value) is Instance:
             yield value.cls

@@ -6,7 +6,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.c.locator import IncludeLocator
 from callsite.languages.c.rules import RULES
-from callsite.languages.tables import table_reader
+from callsite.languages.stubs import stub_reader
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -15,7 +15,7 @@ def _lower(path: str, text: str) -> FileFacts:
     return lower_module(path, text)
 
 
-_standard = table_reader(__file__, ".hpp.txt", always="built-in")
+_standard = stub_reader(__file__, ".hpp.txt", always="built-in")
 
 LANGUAGES = {
     name: Language(
@@ -25,7 +25,7 @@ LANGUAGES = {
         locator=IncludeLocator(),
         lower=_lower,
         standard=_standard,
-        standard_path="<table>.hpp",
+        standard_path="<stub>.hpp",
     )
     for name, rules in RULES.items()
 }

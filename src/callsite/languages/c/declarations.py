@@ -64,7 +64,7 @@ def _variable(b: Lowering, node: Node, name: Node, found: Declarator) -> None:
     if b.owner.kind == Kind.CLASS:
         kind, flags = Kind.FIELD, Flag.EXPORTED | Flag.PRIVATE | (Flag.STATIC if has_word(b, node, "static") else 0)
     else:
-        is_declaration = found.value is None and has_word(b, node, "extern") and not b.is_table
+        is_declaration = found.value is None and has_word(b, node, "extern") and not b.is_stub
         kind, flags = Kind.VARIABLE, linkage(b, node, b.text(token)) | (Flag.DECLARATION if is_declaration else 0)
     made = b.symbol(kind, b.text(token), node, token, flags)
     b.introduce(made)
@@ -124,7 +124,7 @@ def _tagged(b: Lowering, node: Node, given_name: Node | None = None, span: Node 
         if qualifiers:
             b.add_member(b.owner, made)
             b.publish_beside_qualifier(b.owner, made.name, made)
-        elif not (arguments and b.space == "std"):  # a library's template stays its own when it is specialised
+        elif not (arguments and b.namespace == "std"):  # a library's template stays its own when it is specialised
             b.introduce(made, in_namespace=not b.is_cpp)
         (_enumerators if is_enum else _members)(b, made, node)
     return Typed(Defined(made.index), ())

@@ -67,7 +67,7 @@ def function(b: Lowering, node: Node, found: Declarator) -> None:
         owner, name = b.owner, spelling(b, token)
         is_method = owner.kind in (Kind.CLASS, Kind.EXTENSION) and not is_friend
         flags = _method_flags(b, node, found.function, name) if is_method else linkage(b, node, name)
-        is_prototype = node.type != "function_definition" and not flags & Flag.ABSTRACT and not b.is_table
+        is_prototype = node.type != "function_definition" and not flags & Flag.ABSTRACT and not b.is_stub
         made = b.symbol(Kind.METHOD if is_method else Kind.FUNCTION, name, node, token, flags)
         made.flags |= Flag.DECLARATION if is_prototype else 0
         b.adopt_template(made)
@@ -90,8 +90,8 @@ def function(b: Lowering, node: Node, found: Declarator) -> None:
 
 def linkage(b: Lowering, node: Node, name: str) -> int:
     if has_word(b, node, "static"):
-        b.internal.add((b.space, name))
-    return 0 if (b.space, name) in b.internal else b.linkage
+        b.internal.add((b.namespace, name))
+    return 0 if (b.namespace, name) in b.internal else b.linkage
 
 
 def _method_flags(b: Lowering, node: Node, signature: Node, name: str) -> int:
@@ -152,20 +152,20 @@ def _initializer(b: Lowering, node: Node) -> None:
 @contextmanager
 def inside(b: Lowering, qualifiers: list[Node | None]) -> Iterator[None]:
     """Enter what qualifies a definition's name. Only other files can tell its namespaces from its classes."""
-    outer, space, depth = b.receiver, b.space, 0
+    outer, namespace, depth = b.receiver, b.namespace, 0
     named: Expr | None = None
     for part in qualifiers:
         named = qualifier(b, named, part)
         if part is None:
-            space = ""
+            namespace = ""
             continue
         _, token, arguments = path_of(part)
-        space = f"{space}::{b.text(token)}".removeprefix("::")
+        namespace = f"{namespace}::{b.text(token)}".removeprefix("::")
         extended: Expr = Typed(named, ())
         if arguments and type(named) is ClassOf and type(named.instance) is Typed:
             extended = named.instance
         extension = _extend(b, b.text(token), extended)
-        extension.wildcards, depth = (Namespace(space),), depth + 1
+        extension.wildcards, depth = (Namespace(namespace),), depth + 1
         if arguments and b.templates:
             extension.type_parameters = b.templates.pop(0)
     try:

@@ -32,14 +32,14 @@ _SPECIFIERS = frozenset({"storage_class_specifier", "virtual", "explicit_functio
 class Lowering(Builder):
     def __init__(self, path: str, language: str, text: str) -> None:
         super().__init__(path, language, text, RULES[language], GRAMMARS[language])
-        self.is_table, self.is_cpp = path.startswith("<"), language == "cpp"
+        self.is_stub, self.is_cpp = path.startswith("<"), language == "cpp"
         self.bare = b""
         """The code that was parsed, without comments and the content of literals."""
-        self.space = ""
+        self.namespace = ""
         self.linkage = Flag.EXPORTED
         """Zero in an unnamed namespace."""
         self.internal: set[tuple[str, str]] = set()
-        """The spaces and names of what was declared `static`, which later declarations need not repeat."""
+        """The namespaces and names of what was declared `static`, which later declarations need not repeat."""
         self.namespaces: dict[str, Definition] = {}
         self.receiver: Expr = ANYTHING
         self.templates: list[tuple[int, ...]] = []
@@ -89,10 +89,10 @@ class Lowering(Builder):
         """Make a declaration visible in its block, its class, or else its namespace."""
         if self.in_function:
             self.bind_local(definition)
-        elif self.is_table or (self.owner.kind in CLASS_KINDS and not in_namespace):
+        elif self.is_stub or (self.owner.kind in CLASS_KINDS and not in_namespace):
             self.add_member(self.owner, definition)
         else:
-            self.publish(self.space, definition.name, definition)
+            self.publish(self.namespace, definition.name, definition)
 
     def return_to(self, definition: Definition) -> None:
         """Leave whatever a broken tree left unfinished inside a definition."""

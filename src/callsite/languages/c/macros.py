@@ -34,10 +34,10 @@ def lower_directives(b: Lowering, directives: list[Directive]) -> None:
             is_default = directives[at - 1].keyword.startswith("if") and found[1] in directives[at - 1].rest
             _define(b, directive, found, is_conditional=directive.depth > bool(guard) + is_default)
         elif keyword.startswith(("if", "elif", "undef", "include")):
-            b.scan(directive.rest_start, re.sub(rb"__has_\w+\s*\(.*?\)", _spaces, directive.rest), is_sure=True)
+            b.scan(directive.rest_start, re.sub(rb"__has_\w+\s*\(.*?\)", _namespaces, directive.rest), is_sure=True)
 
 
-def _spaces(found: re.Match[bytes]) -> bytes:
+def _namespaces(found: re.Match[bytes]) -> bytes:
     return b" " * len(found[0])
 
 

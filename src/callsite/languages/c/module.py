@@ -31,7 +31,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     b.bare, b.headers = bytes(source.bare), decorations.headers
     unparsed = [(*each, True) for each in decorations.removed] + [(*each, False) for each in source.dropped]
     b.unparsed = sorted(unparsed, reverse=True)
-    b.module.wildcards = () if b.is_table else (Namespace(""),)
+    b.module.wildcards = () if b.is_stub else (Namespace(""),)
     b.module.flags = 0 if path.lower().endswith(_COMPILED) else Flag.HEADER
     lower_directives(b, source.directives)
     _guess_namespaces(b, decorations.removed)
@@ -43,13 +43,13 @@ def lower_module(path: str, text: str) -> FileFacts:
     b.lower_file(b.grammar.parse(bytes(source.code)), lower)
     b.catch_up(len(b.source))
     b.sites = [site for site in b.sites if site.name]  # the grammar makes up a name where it misses one
-    if b.is_table:
+    if b.is_stub:
         _define_primitives(b)
     return b.finish()
 
 
 def _define_primitives(b: Lowering) -> None:
-    """A table cannot declare them, since their names are keywords. They have no members but those that it lists."""
+    """A stub cannot declare them, since their names are keywords. They have no members but those that it lists."""
     if pointer := b.member_of(b.module, POINTER, (Kind.CLASS,)):
         pointer.flags |= Flag.ABSTRACT
         for name in sorted({"void", *b.rules.widenings} - {POINTER}):
@@ -85,27 +85,27 @@ def _parts(node: Node) -> list[Node]:
 @on("namespace_definition")
 def _namespace(b: Lowering, node: Node) -> None:
     """What is in an unnamed or an inline one belongs to the namespace around it."""
-    written, outer = node.child_by_field_name("name"), (b.space, b.linkage)
+    written, outer = node.child_by_field_name("name"), (b.namespace, b.linkage)
     names = [] if written is None else [b.text(part) for part in _parts(written)]
     if node.children[0].type == "inline" and names:
-        _alias(b, names.pop(), Namespace(b.space))
+        _alias(b, names.pop(), Namespace(b.namespace))
     b.linkage = 0 if written is None else b.linkage
     for name in names:
-        b.space = f"{b.space}::{name}".removeprefix("::")
-        b.enter(b.namespaces.get(b.space) or _open(b, name))
+        b.namespace = f"{b.namespace}::{name}".removeprefix("::")
+        b.enter(b.namespaces.get(b.namespace) or _open(b, name))
     lower_each(b, field(node, "body"))
     for _ in names:
         b.leave()
-    b.space, b.linkage = outer
+    b.namespace, b.linkage = outer
 
 
 def _open(b: Lowering, name: str) -> Definition:
-    made = b.namespaces[b.space] = b.define(Kind.NAMESPACE, name)
-    if b.is_table:
+    made = b.namespaces[b.namespace] = b.define(Kind.NAMESPACE, name)
+    if b.is_stub:
         b.add_member(b.owner, made)
     else:
-        made.wildcards = (Namespace(b.space),)
-        b.publish_space(b.space)
+        made.wildcards = (Namespace(b.namespace),)
+        b.publish_namespace(b.namespace)
     return made
 
 
@@ -138,6 +138,6 @@ def _using(b: Lowering, node: Node) -> None:
 def _namespaces_named(b: Lowering, qualifiers: list[Node | None], name: str) -> tuple[Expr, ...]:
     """Each that a `using namespace` may mean. Looking its name up would lead through the directive itself."""
     written = "::".join([*(b.text(part) for part in qualifiers if part is not None), name])
-    around = b.space.split("::") if b.space and None not in qualifiers else []
-    spaces = ["::".join([*around[:depth], written]) for depth in range(len(around), -1, -1)]
-    return tuple(Namespace(space) for space in spaces)
+    around = b.namespace.split("::") if b.namespace and None not in qualifiers else []
+    namespaces = ["::".join([*around[:depth], written]) for depth in range(len(around), -1, -1)]
+    return tuple(Namespace(namespace) for namespace in namespaces)

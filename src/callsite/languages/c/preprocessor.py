@@ -35,7 +35,7 @@ class Directive(NamedTuple):
     start: int
     end: int
     rest: bytes
-    """What follows the keyword, up to `end`, with spaces in place of comments and line ends."""
+    """What follows the keyword, up to `end`, with namespaces in place of comments and line ends."""
     depth: int = 0
     """How many conditions it is inside."""
 
@@ -45,7 +45,7 @@ class Directive(NamedTuple):
 
 
 class Source:
-    """A file as the grammar will see it. Whatever is taken out leaves spaces."""
+    """A file as the grammar will see it. Whatever is taken out leaves namespaces."""
 
     def __init__(self, source: bytes) -> None:
         self.code = bytearray(source)

@@ -17,8 +17,8 @@ _C = Rules(
 _CPP = replace(
     _C,
     implicit_receiver=True,
-    space_separator="::",
-    relative_spaces=True,
+    namespace_separator="::",
+    relative_namespaces=True,
     open_types=True,
     out_of_line_members=True,
     overloading=True,

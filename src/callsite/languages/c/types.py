@@ -52,7 +52,7 @@ def path_of(node: Node) -> Path:
 
 
 def spelling(b: Lowering, token: Node) -> str:
-    """A name as it is looked up: an operator's has no spaces, unless it is a word."""
+    """A name as it is looked up: an operator's has no namespaces, unless it is a word."""
     text = b.text(token)
     if not token.child_count:
         return text

@@ -13,7 +13,7 @@ from callsite.languages.class_based import CONSTRUCTOR, child, children, instanc
 from callsite.languages.csharp.calls import call
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.members import attributes, declared, parameters, written_parameters
-from callsite.languages.csharp.rules import TABLE_PATH
+from callsite.languages.csharp.rules import STUB_PATH
 from callsite.languages.csharp.types import arity, token_of, type_of, type_parameters, with_arity
 
 _KINDS = {
@@ -28,8 +28,8 @@ _KINDS = {
 def _enter_type(b: Lowering, kind: str, node: Node) -> Definition:
     made = declared(b, kind, node, part(node, "name"), node.child_by_field_name("body"))
     key = with_arity(made.name, arity(node))
-    if b.enclosing_class() is None and b.path != TABLE_PATH:
-        b.publish(b.space, key, made)  # and no member of the file, since other parts of it may be elsewhere
+    if b.enclosing_class() is None and b.path != STUB_PATH:
+        b.publish(b.namespace, key, made)  # and no member of the file, since other parts of it may be elsewhere
     else:
         b.add_member(b.owner, made, key)
     b.enter(made)
@@ -53,17 +53,19 @@ def _class(b: Lowering, node: Node) -> None:
         b.share_part(made, Name(with_arity(made.name, arity(node)), b.scope.container))
 
 
-def _bases(b: Lowering, heir: Definition, node: Node | None) -> None:
+def _bases(b: Lowering, subclass: Definition, node: Node | None) -> None:
     def base(written: Node, position: int) -> tuple[Expr, str]:
         name = b.spelling(token_of(written))
         # Only the first can be a class, and only its name says whether it is.
         is_interface = position > 0 or (name[:1] == "I" and name[1:2].isupper())
-        return type_of(b, written, Use.IMPLEMENTS if is_interface and heir.kind == Kind.CLASS else Use.EXTENDS), name
+        return type_of(
+            b, written, Use.IMPLEMENTS if is_interface and subclass.kind == Kind.CLASS else Use.EXTENDS
+        ), name
 
     for position, each in enumerate(children(node)):
         if each.type != "argument_list":
             b.inherit(
-                heir,
+                subclass,
                 partial(
                     base,
                     each.child_by_field_name("type") or each if each.type.startswith("primary") else each,
@@ -71,7 +73,7 @@ def _bases(b: Lowering, heir: Definition, node: Node | None) -> None:
                 ),
             )
         if (arguments := each if each.type == "argument_list" else child(each, "argument_list")) is not None:
-            call(b, each, None, Member(Super(heir.index), CONSTRUCTOR), arguments)
+            call(b, each, None, Member(Super(subclass.index), CONSTRUCTOR), arguments)
 
 
 def _primary_constructor(b: Lowering, cls: Definition, node: Node, *, is_record: bool) -> None:

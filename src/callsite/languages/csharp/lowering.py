@@ -17,7 +17,7 @@ GRAMMAR = Grammar("tree_sitter_c_sharp", on)
 class Lowering(ClassBuilder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "csharp", text, RULES, GRAMMAR)
-        self.space = ""
+        self.namespace = ""
         self.local_functions: dict[int, Definition] = {}
         """By the offset of their statements."""
         self.tested: Expr = ANYTHING

@@ -112,7 +112,7 @@ def _method(b: Lowering, node: Node) -> None:
     first = child(part(node, "parameters"), "parameter")
     if first is not None and any(b.text(each) == "this" for each in children(first, "modifier")):
         made.flags = made.flags & ~Flag.STATIC | Flag.RECEIVER
-        b.add_extension(made, b.owner, b.space)
+        b.add_extension(made, b.owner, b.namespace)
         made.flags |= Flag.CONDITIONAL if is_conditional(b.source, node.start_byte) else 0
 
 

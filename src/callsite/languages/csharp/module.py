@@ -33,15 +33,15 @@ def lower_module(path: str, text: str) -> FileFacts:
 @on("namespace_declaration", "file_scoped_namespace_declaration")
 def _namespace(b: Lowering, node: Node) -> None:
     """`namespace A.B` is `B` inside `A`: its own names hide those that it imports, and both hide those of `A`."""
-    outer, name = b.space, part(node, "name")
+    outer, name = b.namespace, part(node, "name")
     names = [each.strip().removeprefix("@") for each in b.text(name).split(".")]
     for each in names:
-        b.space = f"{b.space}.{each}" if b.space else each
-        b.container(b.space, Namespace(b.space))
+        b.namespace = f"{b.namespace}.{each}" if b.namespace else each
+        b.container(b.namespace, Namespace(b.namespace))
     body = node.child_by_field_name("body")
     b.lower_members(body or node, lambda member: member == name or b.lower(member))
     if body is not None:
-        b.space = outer
+        b.namespace = outer
         for _ in names:
             b.leave()
 
@@ -57,9 +57,9 @@ def _using(b: Lowering, node: Node) -> None:
         given = type_arguments(b, written)
         # What a directive names is looked up past the directives beside it.
         around = b.define(Kind.NAMESPACE, "", parent=b.definitions[b.owner.parent])
-        around.wildcards = (Namespace(b.space),)
+        around.wildcards = (Namespace(b.namespace),)
         inside, b.scope.container = b.scope.container, around.index
-        target = class_named(b, written, None) if b.space else _from_root(b, written)
+        target = class_named(b, written, None) if b.namespace else _from_root(b, written)
         b.scope.container = inside
         b.import_site(target, token_of(written), node, b.text(written), alias and b.spelling(alias))
         if alias is None:

@@ -20,14 +20,14 @@ _WIDER = {
     "Span": "ReadOnlySpan",
 }
 
-TABLE_PATH = "<table>.cs"
+STUB_PATH = "<stub>.cs"
 
 RULES = Rules(
     implicit_receiver=True,
     separate_types=True,
     undefined_is_outside=True,
-    space_separator=".",
-    relative_spaces=True,
+    namespace_separator=".",
+    relative_namespaces=True,
     constructor_name="<init>",
     tuple_class="ValueTuple",
     extension_functions=True,

@@ -6,7 +6,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.go.locator import GoLocator
 from callsite.languages.go.rules import RULES
-from callsite.languages.tables import table_reader
+from callsite.languages.stubs import stub_reader
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -22,8 +22,8 @@ LANGUAGES = {
         rules=RULES,
         locator=GoLocator(),
         lower=_lower,
-        standard=table_reader(__file__, ".go.txt", always="builtin"),
-        standard_path="<table>.go",
+        standard=stub_reader(__file__, ".go.txt", always="builtin"),
+        standard_path="<stub>.go",
         standard_prefix="builtin.",
     )
 }

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location, Reader
+from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Location, Reader
 from callsite.languages.folders import join, upwards
 
 NAME_OF = "name of "
-"""Before an import path: the space that holds just that package's own name, which the path need not spell."""
+"""Before an import path: the namespace that holds just that package's own name, which the path need not spell."""
 
 _MODULE = re.compile(r'^\s*module\s*\(?\s*["`]?([^\s"`)]+)', re.MULTILINE)
 _REPLACE = re.compile(r'^\s*(?:replace\s+)?"?([^\s"]+)"?(?:\s+v\S+)?\s*=>\s*"?(\.[^\s"]*)', re.MULTILINE)
@@ -38,7 +38,7 @@ def package_space(folder: str) -> str:
     return f"go:{folder}"
 
 
-def name_space(folder: str) -> str:
+def name_namespace(folder: str) -> str:
     return f"go-name:{folder}"
 
 
@@ -47,9 +47,9 @@ class GoLocator:
         path = specifier.removeprefix(NAME_OF)
         found = _folder_of(path, folder, reader)
         if path != specifier:
-            return InSpace(name_space("/" if found is None else found))
+            return InNamespace(name_namespace("/" if found is None else found))
         if found is not None:
-            return InSpace(package_space(found))
+            return InNamespace(package_space(found))
         # With no go.mod, nothing says what the repository calls itself, so a path with a host may be its own.
         is_standard = "." not in path.partition("/")[0]
         return Elsewhere(path) if is_standard or (reader.named("go.mod") and path[0] != ".") else None

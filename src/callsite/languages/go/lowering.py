@@ -19,9 +19,9 @@ GRAMMAR = Grammar("tree_sitter_go", on)
 class Lowering(Builder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "go", text, RULES, GRAMMAR)
-        self.is_table = path.startswith("<")
-        self.space: str | None = None
-        """Where the package's names are published. A table of standard types has none."""
+        self.is_stub = path.startswith("<")
+        self.namespace: str | None = None
+        """Where the package's names are published. A stub of standard types has none."""
         self.imported: dict[str, Expr] = {}
         self.extensions: dict[str, Definition] = {}
         """The methods of each receiver, by the receiver's type as it is written."""
@@ -33,8 +33,8 @@ class Lowering(Builder):
         if definition.name == "_":
             return
         self.bind(definition)
-        if self.owner is self.module and self.space is not None:
-            self.publish(self.space, definition.name, definition)
+        if self.owner is self.module and self.namespace is not None:
+            self.publish(self.namespace, definition.name, definition)
 
     def is_local(self, name: str) -> bool:
         return self.scope.find(name) is not None

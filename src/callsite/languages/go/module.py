@@ -11,7 +11,7 @@ from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Module, Namespace
 from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.go import definitions, statements  # noqa: F401  (they register their handlers)
-from callsite.languages.go.locator import NAME_OF, name_space, package_space
+from callsite.languages.go.locator import NAME_OF, name_namespace, package_space
 from callsite.languages.go.lowering import GRAMMAR, Lowering, on
 from callsite.languages.syntax import field
 
@@ -21,30 +21,30 @@ _NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text if text.endswith("\n") else f"{text}\n")  # the grammar wants each declaration ended
     b.lower_file(GRAMMAR.parse(b.source))
-    for definition in b.definitions if b.is_table else ():
+    for definition in b.definitions if b.is_stub else ():
         definition.flags |= Flag.ABSTRACT  # its types have no methods but those that it lists
     return b.finish()
 
 
 @on("package_clause")
 def _package(b: Lowering, node: Node) -> None:
-    if b.is_table:
+    if b.is_stub:
         return
     folder, name = posixpath.dirname(b.path), b.text(node.children[-1])
-    b.space = package_space(folder)
+    b.namespace = package_space(folder)
     if _NEVER_BUILT.search(b.source, 0, node.start_byte):
         # A generator that lies among a package's files is a program of its own.
-        b.space, shared = f"{b.space}//{b.path}", None if name == "main" else b.space
+        b.namespace, shared = f"{b.namespace}//{b.path}", None if name == "main" else b.namespace
         b.module.wildcards += (Namespace(shared),) if shared else ()
     elif name == "main" or (name.endswith("_test") and b.path.endswith("_test.go")):
-        b.space += f"//{name}"  # no import reaches it
+        b.namespace += f"//{name}"  # no import reaches it
     elif not b.path.endswith("_test.go"):
         alias = b.define(Kind.ALIAS, name)
-        alias.target = Namespace(b.space)
-        b.publish(name_space(folder), name, alias)
-        b.publish_space(b.space)
-        b.publish(b.space, "*", b.module)
-    b.module.wildcards += (Namespace(b.space),)
+        alias.target = Namespace(b.namespace)
+        b.publish(name_namespace(folder), name, alias)
+        b.publish_namespace(b.namespace)
+        b.publish(b.namespace, "*", b.module)
+    b.module.wildcards += (Namespace(b.namespace),)
 
 
 @on("import_spec")

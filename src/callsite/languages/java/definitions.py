@@ -114,7 +114,7 @@ def _class(b: Lowering, node: Node) -> None:
     b.leave()
 
 
-def _bases(b: Lowering, heir: Definition, node: Node) -> None:
+def _bases(b: Lowering, subclass: Definition, node: Node) -> None:
     def base(written: Node, use: int) -> tuple[Expr, str]:
         return type_of(b, written, use), b.text(last_token(written))
 
@@ -124,7 +124,7 @@ def _bases(b: Lowering, heir: Definition, node: Node) -> None:
             continue
         use = Use.IMPLEMENTS if clause.type == "super_interfaces" else Use.EXTENDS
         for written in children(child(clause, "type_list") or clause):
-            b.inherit(heir, partial(base, written, use))
+            b.inherit(subclass, partial(base, written, use))
 
 
 def _components(b: Lowering, record: Definition, node: Node | None) -> list[Definition]:

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import Expr
 from callsite.languages.class_based import ClassBuilder
-from callsite.languages.java.rules import RULES, TABLE_PATH
+from callsite.languages.java.rules import RULES, STUB_PATH
 from callsite.languages.syntax import Grammar, Handlers
 
 on = Handlers()
@@ -24,5 +24,5 @@ class Lowering(ClassBuilder):
         """The values of the innermost `switch`."""
 
     def spelling(self, name: Node) -> str:
-        # A table declares `int` and arrays as classes, under names that the grammar accepts.
-        return self.text(name).removeprefix("$") if self.path == TABLE_PATH else self.text(name)
+        # A stub declares `int` and arrays as classes, under names that the grammar accepts.
+        return self.text(name).removeprefix("$") if self.path == STUB_PATH else self.text(name)

@@ -28,7 +28,7 @@ def _tokens(node: Node) -> list[Node]:
 @on("package_declaration")
 def _package(b: Lowering, node: Node) -> None:
     b.package = ".".join(map(b.text, _tokens(children(node, *_NAMES)[0])))
-    b.publish_space(b.package)
+    b.publish_namespace(b.package)
     b.lower_all(children(node, "annotation", "marker_annotation"))
 
 

@@ -2,7 +2,7 @@
 
 from callsite.facts.language import Rules
 
-TABLE_PATH = "<table>.java"
+STUB_PATH = "<stub>.java"
 TEST_ANNOTATIONS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
 
 _WIDER = {
@@ -31,7 +31,7 @@ RULES = Rules(
     methods_only_callees=True,
     constructor_name="<init>",
     undefined_is_outside=True,
-    space_separator=".",
+    namespace_separator=".",
     overloading=True,
     static_types=True,
     root_class="Object",

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
-from callsite.languages.kotlin.rules import RULES, TABLE_PATH
-from callsite.languages.spaces import SpaceLocator
-from callsite.languages.tables import table_reader
+from callsite.languages.kotlin.rules import RULES, STUB_PATH
+from callsite.languages.namespaces import SpaceLocator
+from callsite.languages.stubs import stub_reader
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -22,9 +22,9 @@ LANGUAGES = {
         rules=RULES,
         locator=SpaceLocator(".", packages_are_lowercase=True),
         lower=_lower,
-        standard=table_reader(__file__, ".kt", always="kotlin"),
-        standard_path=TABLE_PATH,
+        standard=stub_reader(__file__, ".kt", always="kotlin"),
+        standard_path=STUB_PATH,
         standard_prefix="kotlin.",
-        borrows_tables="java",
+        borrows_stubs="java",
     )
 }

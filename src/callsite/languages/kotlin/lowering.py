@@ -9,9 +9,9 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import ANYTHING, Call, Expr, Extended, First, LambdaReceiver, Local, Member, Name
-from callsite.facts.files import extension_space
+from callsite.facts.files import extension_namespace
 from callsite.languages.class_based import ClassBuilder
-from callsite.languages.kotlin.rules import RULES, TABLE_PATH
+from callsite.languages.kotlin.rules import RULES, STUB_PATH
 from callsite.languages.locals import Variable
 from callsite.languages.syntax import Grammar, Handlers
 
@@ -22,7 +22,7 @@ GRAMMAR = Grammar("tree_sitter_kotlin", on)
 class Lowering(ClassBuilder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "kotlin", text, RULES, GRAMMAR)
-        self.is_table = path == TABLE_PATH
+        self.is_stub = path == STUB_PATH
         self.package = ""
         self.facade = self.module
         """The class through which Java sees the file's top level."""
@@ -95,11 +95,11 @@ class Lowering(ClassBuilder):
         return Call(self.extended(owner, name), arguments, (), ())
 
     def imported(self, target: Member, alias: str | None) -> Expr:
-        name, extension = alias or target.name, Member(target.owner, extension_space(target.name))
+        name, extension = alias or target.name, Member(target.owner, extension_namespace(target.name))
         self.imports.add(name)
-        made = self.alias(extension_space(name), extension, self.module)
+        made = self.alias(extension_namespace(name), extension, self.module)
         if alias is not None:
-            self.publish(extension_space(""), name, made)
+            self.publish(extension_namespace(""), name, made)
         return self.first_of(target, extension)
 
     def enter_inside(self, made: Definition) -> None:

@@ -36,7 +36,7 @@ def lower_module(path: str, text: str) -> FileFacts:
 @on("package_header")
 def _package(b: Lowering, node: Node) -> None:
     b.package = ".".join(map(b.spelling, children(child(node, "qualified_identifier"))))
-    b.publish_space(b.package)
+    b.publish_namespace(b.package)
 
 
 @on("import")

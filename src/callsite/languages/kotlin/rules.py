@@ -2,7 +2,7 @@
 
 from callsite.facts.language import Rules
 
-TABLE_PATH = "<table>.kt"
+STUB_PATH = "<stub>.kt"
 COMPANION = "<companion>"
 """The static member that holds a class's companion object."""
 
@@ -11,7 +11,7 @@ RULES = Rules(
     separate_types=True,
     separate_methods=True,
     undefined_is_outside=True,
-    space_separator=".",
+    namespace_separator=".",
     extension_functions=True,
     overloading=True,
     static_types=True,

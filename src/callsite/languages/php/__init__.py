@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
-from callsite.languages.php.rules import RULES, TABLE_PATH
-from callsite.languages.spaces import SpaceLocator
-from callsite.languages.tables import table_reader
+from callsite.languages.namespaces import SpaceLocator
+from callsite.languages.php.rules import RULES, STUB_PATH
+from callsite.languages.stubs import stub_reader
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -22,7 +22,7 @@ LANGUAGES = {
         rules=RULES,
         locator=SpaceLocator("\\"),
         lower=_lower,
-        standard=table_reader(__file__, ".php", always="core"),
-        standard_path=TABLE_PATH,
+        standard=stub_reader(__file__, ".php", always="core"),
+        standard_path=STUB_PATH,
     )
 }

@@ -62,11 +62,11 @@ def _inside(b: Lowering, cls: Definition, node: Node) -> None:
     b.leave()
 
 
-def _add_base(b: Lowering, heir: Definition, written: Node, use: int, docblock: Docblock) -> Expr:
+def _add_base(b: Lowering, subclass: Definition, written: Node, use: int, docblock: Docblock) -> Expr:
     cls = class_named(b, written, use)
     documented = docblock.types("extends", "implements", "use", "template-extends", "template-implements")
     base = next((each for each, _ in documented if have_one_class(each, instance(cls))), instance(cls))
-    b.add_base(heir, base, b.full_name(b.text(written)).rpartition("\\")[2])
+    b.add_base(subclass, base, b.full_name(b.text(written)).rpartition("\\")[2])
     return cls
 
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition
 from callsite.facts.expressions import ANYTHING, Expr, Member, Name, Namespace
 from callsite.languages.class_based import ClassBuilder
-from callsite.languages.php.rules import RULES, TABLE_PATH
+from callsite.languages.php.rules import RULES, STUB_PATH
 from callsite.languages.syntax import Grammar, Handlers
 from callsite.schema.keys import ANONYMOUS
 
@@ -18,7 +18,7 @@ GRAMMAR = Grammar("tree_sitter_php", on, "language_php")
 class Lowering(ClassBuilder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "php", text, RULES, GRAMMAR)
-        self.space = ""
+        self.namespace = ""
         self.used_names: dict[tuple[str, str], str] = {}
         """The full names that `use` gives, by kind (`class`, `function` or `const`) and short name."""
         self.parents: dict[int, Expr] = {}
@@ -28,23 +28,25 @@ class Lowering(ClassBuilder):
         """What the function that is being lowered yields."""
 
     def spelling(self, name: Node) -> str:
-        # A table declares `array` and `string` as classes, under names that the grammar accepts.
+        # A stub declares `array` and `string` as classes, under names that the grammar accepts.
         return (
-            self.text(name).removeprefix("_") if self.path == TABLE_PATH and self.owner.index == 0 else self.text(name)
+            self.text(name).removeprefix("_") if self.path == STUB_PATH and self.owner.index == 0 else self.text(name)
         )
 
     def full_name(self, written: str, kind: str = "class") -> str:
         if written.startswith("\\"):
             return written[1:]
         first, separator, rest = written.partition("\\")
-        start = self.space if first == "namespace" else self.used_names.get(("class" if rest else kind, first.lower()))
+        start = (
+            self.namespace if first == "namespace" else self.used_names.get(("class" if rest else kind, first.lower()))
+        )
         if start is None:
-            start = f"{self.space}\\{first}"
+            start = f"{self.namespace}\\{first}"
         return f"{start}{separator}{rest}".lstrip("\\")
 
     def in_space(self, full_name: str) -> Expr:
-        space, _, name = full_name.rpartition("\\")
-        return Member(Namespace(space), name)
+        namespace, _, name = full_name.rpartition("\\")
+        return Member(Namespace(namespace), name)
 
     def global_name(self, written: str, kind: str) -> Expr:
         """A function or a constant. A bare name that this namespace lacks is looked for outside all namespaces."""
@@ -54,8 +56,8 @@ class Lowering(ClassBuilder):
 
     def publish_global(self, made: Definition) -> None:
         """Classes, functions and constants belong to the namespace, wherever in the file they are declared."""
-        self.publish(self.space, made.name, made)
-        if self.path == TABLE_PATH:
+        self.publish(self.namespace, made.name, made)
+        if self.path == STUB_PATH:
             self.add_member(self.module, made)
 
     def variable(self, name: str) -> Expr:

@@ -28,8 +28,8 @@ def _namespace(b: Lowering, node: Node) -> None:
     if b.owner.index:
         b.leave()
     name = node.child_by_field_name("name")
-    b.space, b.used_names = "" if name is None else b.text(name), {}
-    b.container(b.space, Namespace(b.space))
+    b.namespace, b.used_names = "" if name is None else b.text(name), {}
+    b.container(b.namespace, Namespace(b.namespace))
     b.lower_members(node.child_by_field_name("body"))
 
 

@@ -2,15 +2,15 @@
 
 from callsite.facts.language import Rules
 
-TABLE_PATH = "<table>.php"
+STUB_PATH = "<stub>.php"
 
 RULES = Rules(
     separate_types=True,
     separate_methods=True,
     methods_only_callees=True,
     undefined_is_outside=True,
-    space_separator="\\",
-    global_space="",
+    namespace_separator="\\",
+    global_namespace="",
     call_member="__invoke",
     constructor_name="__construct",
     indexing="offsetGet",

@@ -6,7 +6,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.python.locator import PythonLocator
 from callsite.languages.python.rules import RULES
-from callsite.languages.tables import table_reader
+from callsite.languages.stubs import stub_reader
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -22,7 +22,7 @@ LANGUAGES = {
         rules=RULES,
         locator=PythonLocator(),
         lower=_lower,
-        standard=table_reader(__file__, ".pyi", always="builtins"),
+        standard=stub_reader(__file__, ".pyi", always="builtins"),
         standard_path="table.pyi",
         standard_prefix="builtins.",
     )

@@ -275,13 +275,13 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     return made
 
 
-def _base(b: Lowering, heir: Definition, node: Node) -> None:
+def _base(b: Lowering, subclass: Definition, node: Node) -> None:
     if node.type == "keyword_argument":
         b.lower(node)
         if b.text(node.children[0]) == "metaclass":
-            heir.flags |= Flag.ABSTRACT if last_name(b, node.children[-1]) == "ABCMeta" else Flag.OPEN
+            subclass.flags |= Flag.ABSTRACT if last_name(b, node.children[-1]) == "ABCMeta" else Flag.OPEN
     elif node.type in ("identifier", "attribute", "subscript"):
         name = last_name(b, node.child(0) if node.type == "subscript" else node)
-        b.add_base(heir, annotation(b, node, Use.EXTENDS), name)
+        b.add_base(subclass, annotation(b, node, Use.EXTENDS), name)
     else:
-        b.add_base(heir, Typed(b.lower(node), ()), "")
+        b.add_base(subclass, Typed(b.lower(node), ()), "")

@@ -126,23 +126,23 @@ class _Namespaces:
                     return True
         return _OWN_NAME.match(_text(key)) is not None
 
-    def _written(self, space: Node, *, is_own: bool) -> Iterator[str]:
+    def _written(self, namespace: Node, *, is_own: bool) -> Iterator[str]:
         """What is stored in a namespace. One that is surely this module's may also be filled by whoever is given it."""
-        if (space.id, is_own) in self._followed:
+        if (namespace.id, is_own) in self._followed:
             return
-        self._followed.add((space.id, is_own))
-        user = _parent(space)
+        self._followed.add((namespace.id, is_own))
+        user = _parent(namespace)
         if user.type == "attribute":
             yield from self._written_by_attribute(user, is_own)
         elif user.type == "subscript" and _is_assigned(user):
             yield _spelled(_literal(user.child_by_field_name("subscript")))
         elif user.type == "argument_list":
-            yield from self._written_by_call(_parent(user), space, is_own)
+            yield from self._written_by_call(_parent(user), namespace, is_own)
         elif user.type in _TRANSPARENT:
             yield from self._written(user, is_own=is_own)
-        elif user.type == "augmented_assignment" and user.child_by_field_name("left") == space:
+        elif user.type == "augmented_assignment" and user.child_by_field_name("left") == namespace:
             yield ANY_NAME
-        elif (variable := _variable_given(space)) is not None:
+        elif (variable := _variable_given(namespace)) is not None:
             for mention in self._uses(variable):
                 yield from self._written(mention, is_own=is_own)
         elif is_own and user.type not in _READERS:
@@ -159,10 +159,10 @@ class _Namespaces:
         elif name in ("update", "__ior__", *_SETTERS):
             yield ANY_NAME
 
-    def _written_by_call(self, call: Node, space: Node, is_own: bool) -> Iterator[str]:
+    def _written_by_call(self, call: Node, namespace: Node, is_own: bool) -> Iterator[str]:
         function, arguments = _text(call.child_by_field_name("function")).rpartition(".")[2], _arguments(call)
         if function == "setattr":
-            if len(arguments) > 1 and arguments[0] == space:
+            if len(arguments) > 1 and arguments[0] == namespace:
                 yield _spelled(_literal(arguments[1]))
         elif function in ("vars", "cast"):
             yield from self._written(call, is_own=is_own)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.ruby.locator import RubyLocator
-from callsite.languages.ruby.rules import RULES, TABLE_PATH
-from callsite.languages.tables import table_reader
+from callsite.languages.ruby.rules import RULES, STUB_PATH
+from callsite.languages.stubs import stub_reader
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -22,7 +22,7 @@ LANGUAGES = {
         rules=RULES,
         locator=RubyLocator("::"),
         lower=_lower,
-        standard=table_reader(__file__, ".rb", always="core"),
-        standard_path=TABLE_PATH,
+        standard=stub_reader(__file__, ".rb", always="core"),
+        standard_path=STUB_PATH,
     )
 }

@@ -1,4 +1,4 @@
-"""Ruby's classes and modules. Each `class` is one part of a whole, whose constants live in a space of its full name."""
+"""Ruby's classes and modules. Each `class` is one part of a whole, whose full name is a namespace of constants."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _CORE = frozenset({
     "Object", "String", "Symbol", "Integer", "Float", "Array", "Hash", "Set", "Range", "Regexp", "Proc", "Enumerable",
     "Comparable", "Struct",
 })  # fmt: skip
-"""The classes of the table. A file that names one of them adds to it."""
+"""The classes of the stub. A file that names one of them adds to it."""
 _MAKERS = frozenset({("Struct", "new"), ("Data", "define"), ("Class", "new"), ("Module", "new")})
 
 
@@ -34,15 +34,15 @@ def makes_class(b: Lowering, node: Node) -> bool:
 
 
 def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body: Node | None) -> None:
-    space, token = place_of(b, name), last_token(name)
+    namespace, token = place_of(b, name), last_token(name)
     made = b.symbol(Kind.CLASS, node, token, Flag.EXPORTED, body)
-    whole: Expr = Member(Namespace(space), made.name)
-    if b.is_table:
+    whole: Expr = Member(Namespace(namespace), made.name)
+    if b.is_stub:
         b.add_member(b.module, made)
-    elif not space and made.name in _CORE:
+    elif not namespace and made.name in _CORE:
         whole = Standard(made.name)
     else:
-        b.publish(space, made.name, made)
+        b.publish(namespace, made.name, made)
     outer = b.nesting, b.type_variables
     b.enter_closed(made)
     b.type_variables = {}
@@ -50,12 +50,12 @@ def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body:
     with b.within(Context(b.receiver_in(made, is_static=True), made, on_class=True)):
         if parent is not None:
             _add_superclass(b, made, parent)
-        _open_space(b, made, f"{space}::{made.name}".removeprefix("::"))
+        _open_space(b, made, f"{namespace}::{made.name}".removeprefix("::"))
         declare_attributes(b, body)
         b.lower_members(body)
     b.leave()
     b.nesting, b.type_variables = outer
-    if b.is_table:
+    if b.is_stub:
         made.bases += () if made.name == "Object" else (OBJECT,)
         return
     b.share_part(made, whole)
@@ -65,9 +65,9 @@ def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body:
 
 def _open_space(b: Lowering, cls: Definition, full_name: str) -> None:
     """A constant is looked for in the classes that are open, then in the ancestors of the innermost."""
-    if not b.is_table:
+    if not b.is_stub:
         b.nesting = (full_name, *b.nesting)
-        b.publish_space(full_name)
+        b.publish_namespace(full_name)
         cls.wildcards = (Namespace(full_name),)
         scope = b.define(Kind.NAMESPACE, f"<{full_name}>", parent=b.module)
         scope.wildcards = (*[Namespace(each) for each in b.nesting], Super(cls.index))

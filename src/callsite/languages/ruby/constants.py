@@ -1,4 +1,4 @@
-"""Ruby's constants, class variables and globals: the names that live in spaces."""
+"""Ruby's constants, class variables and globals: the names that live in namespaces."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def constant(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
 
 
 def place_of(b: Lowering, name: Node) -> str:
-    """The space in which `C` or `A::B::C` is defined. Unless `A` is open here, it is taken to be in what is."""
+    """The namespace in which `C` or `A::B::C` is defined. Unless `A` is open here, it is taken to be in what is."""
     if name.type != "scope_resolution":
         return b.nesting[0] if b.nesting and name.type != "global_variable" else ""
     scope = name.child_by_field_name("scope")
@@ -47,12 +47,12 @@ def place_of(b: Lowering, name: Node) -> str:
 
 
 def assign_constant(b: Lowering, statement: Node, name: Node, value: Expr) -> None:
-    space, token = place_of(b, name), last_token(name)
-    made = b.constants.get((space, b.text(token)))
+    namespace, token = place_of(b, name), last_token(name)
+    made = b.constants.get((namespace, b.text(token)))
     if made is None:
-        kind, flags = (Kind.FIELD, Flag.STATIC) if space else (Kind.VARIABLE, 0)
-        parent = (b.context.cls if space else None) or b.module
-        made = b.constants[space, b.text(token)] = b.define(
+        kind, flags = (Kind.FIELD, Flag.STATIC) if namespace else (Kind.VARIABLE, 0)
+        parent = (b.context.cls if namespace else None) or b.module
+        made = b.constants[namespace, b.text(token)] = b.define(
             kind,
             b.text(token),
             statement,
@@ -61,7 +61,7 @@ def assign_constant(b: Lowering, statement: Node, name: Node, value: Expr) -> No
             parent=parent,
             signature=b.header(statement),
         )
-        b.publish(space, made.name, made)
+        b.publish(namespace, made.name, made)
     elif name is token:
         constant(b, name, Use.WRITE)
     b.add_value(made, value)

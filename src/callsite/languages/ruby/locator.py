@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from callsite.facts.locating import Elsewhere, InFile, Location, Reader
-from callsite.languages.spaces import SpaceLocator
+from callsite.languages.namespaces import SpaceLocator
 
 _LOAD_PATH = frozenset({"", "lib", "test", "spec", "app", "src"})
 

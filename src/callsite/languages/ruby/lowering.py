@@ -12,7 +12,7 @@ from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, ClassOf, Expr, Local, Self, have_one_class, standard, union
 from callsite.facts.files import Site
 from callsite.languages.class_based import ClassBuilder
-from callsite.languages.ruby.rules import RULES, TABLE_PATH
+from callsite.languages.ruby.rules import RULES, STUB_PATH
 from callsite.languages.syntax import Grammar, Handlers
 
 on = Handlers()
@@ -42,7 +42,7 @@ class Context:
 class Lowering(ClassBuilder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "ruby", text, RULES, GRAMMAR)
-        self.is_table = path == TABLE_PATH
+        self.is_stub = path == STUB_PATH
         self.context = Context()
         self.nesting: tuple[str, ...] = ()
         """The full names of the classes and modules that are open here, innermost first."""

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Item, standard, union
-from callsite.facts.files import extension_space
+from callsite.facts.files import extension_namespace
 from callsite.languages.class_based import child, children, part
 from callsite.languages.ruby.lowering import Context, Lowering, on
 from callsite.languages.ruby.signatures import Signature, method_signature
@@ -39,7 +39,7 @@ def _method(b: Lowering, node: Node) -> Expr:
     )  # fmt: skip
     b.add_member(cls or b.module, made, b.text(name))
     if cls is None:
-        b.publish(extension_space("Object"), made.name, made)
+        b.publish(extension_namespace("Object"), made.name, made)
     elif made.name == "method_missing":
         cls.flags |= Flag.OPEN
     type_variables = dict(b.type_variables)

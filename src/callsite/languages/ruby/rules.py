@@ -2,7 +2,7 @@
 
 from callsite.facts.language import Rules
 
-TABLE_PATH = "<table>.rb"
+STUB_PATH = "<stub>.rb"
 EXTENDED_BY = "<extended>"
 """The static member that holds the modules which a class `extend`s."""
 
@@ -11,9 +11,9 @@ RULES = Rules(
     methods_only_callees=True,
     separate_statics=True,
     undefined_is_outside=True,
-    space_separator="::",
-    relative_spaces=True,
-    global_space="",
+    namespace_separator="::",
+    relative_namespaces=True,
+    global_namespace="",
     linearized_bases=True,
     open_types=True,
     merged_declarations=True,

@@ -1,4 +1,4 @@
-"""RBS signatures in comments, such as `#: [R] (Integer) { (E) -> R } -> Array[R]`. The table is written in them."""
+"""RBS signatures in comments, such as `#: [R] (Integer) { (E) -> R } -> Array[R]`. The stub is written in them."""
 
 from __future__ import annotations
 

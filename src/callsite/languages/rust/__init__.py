@@ -6,7 +6,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.rust.locator import RustLocator
 from callsite.languages.rust.rules import RULES
-from callsite.languages.tables import table_reader
+from callsite.languages.stubs import stub_reader
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -22,7 +22,7 @@ LANGUAGES = {
         rules=RULES,
         locator=RustLocator(),
         lower=_lower,
-        standard=table_reader(__file__, ".rs.txt", always="prelude"),
-        standard_path="<table>.rs",
+        standard=stub_reader(__file__, ".rs.txt", always="prelude"),
+        standard_path="<stub>.rs",
     )
 }

@@ -15,7 +15,7 @@ from callsite.languages.rust.patterns import VIEW
 from callsite.languages.rust.types import all_of, generics, last_token, type_of
 from callsite.languages.syntax import field, operands
 
-# The tables give these traits a type parameter in place of this associated type.
+# The stubs give these traits a type parameter in place of this associated type.
 _AS_ARGUMENT = {"Iterator": "Item", "IntoIterator": "Item", "Future": "Output"}
 _DERIVED_WITHOUT_IMPORT = {"Debug": "fmt", "Hash": "hash"}
 _MEMBER_OWNERS = (Kind.INTERFACE, Kind.EXTENSION)
@@ -162,7 +162,7 @@ def _variant(b: Lowering, enum: Definition, node: Node) -> None:
 
 @on("trait_item")
 def _trait(b: Lowering, node: Node) -> None:
-    is_complete = b.is_table and attribute_value(b, "partial") is None
+    is_complete = b.is_stub and attribute_value(b, "partial") is None
     made = _add(b, b.item(Kind.INTERFACE, node, Flag.ABSTRACT if is_complete else 0))
     outer, b.self_type = b.self_type, Self(made.index)
     b.enter(made)

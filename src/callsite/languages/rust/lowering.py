@@ -27,7 +27,7 @@ class CurrentModule(NamedTuple):
     """The names of the `mod` blocks around it, each followed by a slash."""
 
 
-def place_space(stem: str, *, if_crate_root: bool = False) -> str:
+def place_namespace(stem: str, *, if_crate_root: bool = False) -> str:
     """Where a `mod` declaration tells the file at `stem` what `super` and `crate` mean there.
 
     A file does not know if it is a crate's root, whose modules lie beside it, so that reading is a second choice.
@@ -42,7 +42,7 @@ def visibility(item: Node) -> int:
 class Lowering(Builder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "rust", text, RULES, GRAMMAR)
-        self.is_table = path.startswith("<")
+        self.is_stub = path.startswith("<")
         self.crate = self._told("crate", Defined(0))
         self.here = CurrentModule(Defined(0), self._told("super"), "")
         self.self_type: Expr = ANYTHING
@@ -61,7 +61,7 @@ class Lowering(Builder):
         if posixpath.basename(self.path) == "lib.rs" and otherwise:
             return otherwise[0]
         stem = self.path.removesuffix(".rs").removesuffix("/mod")
-        told = [Member(Namespace(place_space(stem, if_crate_root=second)), name) for second in (False, True)]
+        told = [Member(Namespace(place_namespace(stem, if_crate_root=second)), name) for second in (False, True)]
         return First((*told, *otherwise))
 
     @property

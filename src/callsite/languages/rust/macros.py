@@ -43,7 +43,7 @@ def crate_space(b: Lowering) -> str:
 
 def macro_named(b: Lowering, name: str) -> tuple[Expr, ...]:
     """Where to look for a macro that is neither in scope nor imported."""
-    return tuple(Member(Namespace(space), f"{name}!") for space in (crate_space(b), _EXPORTED))
+    return tuple(Member(Namespace(namespace), f"{name}!") for namespace in (crate_space(b), _EXPORTED))
 
 
 @on("macro_definition")
@@ -51,7 +51,7 @@ def _definition(b: Lowering, node: Node) -> None:
     is_exported = attribute_value(b, "macro_export") is not None
     made = b.item(Kind.MACRO, node, Flag.EXPORTED if is_exported else 0, node.children[2])
     b.add_member(b.holder, made, f"{made.name}!")
-    if not b.in_function and not b.is_table:
+    if not b.in_function and not b.is_stub:
         b.publish(crate_space(b), f"{made.name}!", made)
         if is_exported:
             b.publish(_EXPORTED, f"{made.name}!", made)

@@ -13,7 +13,7 @@ from callsite.languages.folders import join
 from callsite.languages.rust import items  # noqa: F401  (it registers its handlers)
 from callsite.languages.rust.attributes import attribute_value, lower_each, lower_one
 from callsite.languages.rust.locator import CRATE
-from callsite.languages.rust.lowering import GRAMMAR, CurrentModule, Lowering, on, place_space, visibility
+from callsite.languages.rust.lowering import GRAMMAR, CurrentModule, Lowering, on, place_namespace, visibility
 from callsite.languages.rust.macros import macro_named
 from callsite.languages.rust.types import crate_or_name, prefix
 from callsite.languages.syntax import field, operands
@@ -69,7 +69,7 @@ def _file_module(b: Lowering, node: Node) -> None:
         told = b.define(Kind.ALIAS, word)
         told.target = meaning
         for is_second, each in enumerate(stems):
-            b.publish(place_space(join(folder, each), if_crate_root=bool(is_second)), word, told)
+            b.publish(place_namespace(join(folder, each), if_crate_root=bool(is_second)), word, told)
 
 
 @on("extern_crate_declaration")

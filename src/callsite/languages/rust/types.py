@@ -141,7 +141,7 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
 
 
 def type_arguments(b: Lowering, node: Node) -> tuple[Expr, ...]:
-    """`Item = T` counts as an argument, as the tables declare associated types as parameters."""
+    """`Item = T` counts as an argument, as the stubs declare associated types as parameters."""
     return tuple(type_of(b, argument) for argument in operands(node) if argument.type != "lifetime")
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
-from callsite.languages.tables import table_reader
+from callsite.languages.stubs import stub_reader
 from callsite.languages.typescript.locator import NodeLocator
-from callsite.languages.typescript.rules import RULES, TABLE_PATH, UNCHECKED_RULES
+from callsite.languages.typescript.rules import RULES, STUB_PATH, UNCHECKED_RULES
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -16,11 +16,11 @@ def _lower(path: str, text: str) -> FileFacts:
 
 
 _LOCATOR = NodeLocator()
-_STANDARD = table_reader(__file__, ".d.ts", always="globals")
+_STANDARD = stub_reader(__file__, ".d.ts", always="globals")
 
 LANGUAGES = {
     name: Language(
-        name, "javascript", UNCHECKED_RULES if name == "javascript" else RULES, _LOCATOR, _lower, _STANDARD, TABLE_PATH
+        name, "javascript", UNCHECKED_RULES if name == "javascript" else RULES, _LOCATOR, _lower, _STANDARD, STUB_PATH
     )
     for name in ("typescript", "javascript", "vue", "svelte")
 }

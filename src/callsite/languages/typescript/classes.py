@@ -65,17 +65,17 @@ def lower_class(b: Lowering, made: Definition, node: Node) -> None:
     b.leave()
 
 
-def _heritage(b: Lowering, heir: Definition, node: Node, tags: list[Tag]) -> None:
+def _heritage(b: Lowering, subclass: Definition, node: Node, tags: list[Tag]) -> None:
     for clause in operands(node):
         if clause.type == "implements_clause":
             for each in operands(clause):
-                b.add_base(heir, reference(b, each, Use.IMPLEMENTS), last_name(b, each))
+                b.add_base(subclass, reference(b, each, Use.IMPLEMENTS), last_name(b, each))
             continue
         written = part(clause, "value") if clause.type == "extends_clause" else clause
         arguments = type_arguments(b, clause.child_by_field_name("type_arguments"))
         if (described := tag_type(b, tagged(tags, "extends"))) is not None and type(described) is Typed:
             arguments = described.arguments
-        b.add_base(heir, Typed(base_named(b, written), arguments), last_name(b, written))
+        b.add_base(subclass, Typed(base_named(b, written), arguments), last_name(b, written))
 
 
 def lower_members(b: Lowering, owner: Definition, body: Node) -> None:

@@ -10,7 +10,7 @@ from callsite.facts.files import Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.classes import lower_members
 from callsite.languages.typescript.lowering import NUMBER, Lowering, has_token, key_of, on, part
-from callsite.languages.typescript.rules import GLOBALS, TABLE_PATH
+from callsite.languages.typescript.rules import GLOBALS, STUB_PATH
 from callsite.languages.typescript.statements import lower_statements
 from callsite.languages.typescript.types import last_name, reference, type_parameters
 
@@ -39,7 +39,7 @@ def _augmented(b: Lowering, name: str) -> Expr | None:
         return Member(Module(b.owner.name[1:-1]), name)
     if b.owner.name in _LIBRARY_NAMESPACES:
         return Standard(f"{b.owner.name}.{name}")
-    is_global = b.owner.name == GLOBALS or not (b.owner.index or b.is_module or b.path == TABLE_PATH)
+    is_global = b.owner.name == GLOBALS or not (b.owner.index or b.is_module or b.path == STUB_PATH)
     return Standard(name) if is_global and name in _STANDARD_TYPES else None
 
 
@@ -170,7 +170,7 @@ def _ambient(b: Lowering, node: Node) -> None:
 
 
 def _declare_global(b: Lowering, body: Node | None) -> None:
-    space = b.define(Kind.NAMESPACE, GLOBALS)
-    _inside(b, space, body)
-    for member in _members(b, space):
+    namespace = b.define(Kind.NAMESPACE, GLOBALS)
+    _inside(b, namespace, body)
+    for member in _members(b, namespace):
         b.publish(GLOBALS, member.name, member)

@@ -193,7 +193,7 @@ class Lowering(Builder):
     def prototyped(self) -> frozenset[bytes]:
         """The names that the file gives a prototype or a base."""
         found = _PROTOTYPED.findall(self.source) if b".prototype" in self.source or b"inherits(" in self.source else []
-        return frozenset(own or heir for own, heir in found)
+        return frozenset(own or subclass for own, subclass in found)
 
     def holder_named(self, name: str) -> Holder | None:
         scope: Scope | None = self.scope

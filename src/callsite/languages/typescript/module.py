@@ -16,7 +16,7 @@ from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, 
 from callsite.languages.typescript.objects import settle_keys
 from callsite.languages.typescript.parsing import parse_leniently
 from callsite.languages.typescript.prototypes import hoist_constructors
-from callsite.languages.typescript.rules import GLOBALS, TABLE_PATH
+from callsite.languages.typescript.rules import GLOBALS, STUB_PATH
 from callsite.languages.typescript.typedefs import lower_typedefs
 
 _GRAMMARS = {"ts": TYPESCRIPT, "mts": TYPESCRIPT, "cts": TYPESCRIPT, "tsx": TSX}
@@ -63,7 +63,7 @@ def _parse(dialect: str, code: bytes) -> tuple[Grammar, Node]:
 
 def _settle_top_level(b: Lowering) -> None:
     """A script's declarations are global, and a declaration file exports all of its own."""
-    is_script = not (b.is_module or b.is_commonjs or b.path == TABLE_PATH)
+    is_script = not (b.is_module or b.is_commonjs or b.path == STUB_PATH)
     for name, indexes in ((b.globals and b.globals.members) or {}).items():
         is_declared = is_script and name in (b.module.members or ())
         for index in () if is_declared else indexes:

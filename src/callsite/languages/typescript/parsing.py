@@ -53,7 +53,7 @@ def parse_leniently(grammar: Grammar, source: bytes) -> Node:
 
 
 def blank(text: bytes) -> bytes:
-    """As many spaces, on as many lines."""
+    """As many namespaces, on as many lines."""
     return _VISIBLE.sub(b" ", text)
 
 

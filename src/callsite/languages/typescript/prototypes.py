@@ -82,27 +82,27 @@ def _global_holder(b: Lowering, name: str) -> Holder | None:
     return Holder(b.globals)
 
 
-def inherit(b: Lowering, heir: Definition, written: Node) -> None:
+def inherit(b: Lowering, subclass: Definition, written: Node) -> None:
     """`written` is the base, or its prototype."""
     if written.type == "member_expression" and b.text(written.children[-1]) == "prototype":
         written = written.children[0]
-    outer, b.enclosing = b.enclosing, heir.index if heir.is_symbol else b.enclosing
+    outer, b.enclosing = b.enclosing, subclass.index if subclass.is_symbol else b.enclosing
     base = base_named(b, written)
     b.enclosing = outer
-    b.add_base(heir, Typed(base, ()), b.text(written).rpartition(".")[2])
+    b.add_base(subclass, Typed(base, ()), b.text(written).rpartition(".")[2])
 
 
-def set_prototype(b: Lowering, heir: Definition, value: Node) -> None:
+def set_prototype(b: Lowering, subclass: Definition, value: Node) -> None:
     """`Heir.prototype = value`."""
     given = operands(value.children[-1]) if value.type == "call_expression" else []
     if value.type == "object":
-        add_entries(b, Holder(heir), value, as_symbols=True)
+        add_entries(b, Holder(subclass), value, as_symbols=True)
     elif given and b.text(value.children[0]) == "Object.create":
-        inherit(b, heir, given[0])
+        inherit(b, subclass, given[0])
         for rest in given[1:]:
             b.lower(rest)
     else:
-        heir.bases += (b.lower(value),)
+        subclass.bases += (b.lower(value),)
 
 
 def _link(b: Lowering, arguments: list[Node]) -> Expr | None:

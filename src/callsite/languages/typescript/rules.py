@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from callsite.facts.language import Rules
 
 GLOBALS = "globalThis"
-TABLE_PATH = "<table>.d.ts"
+STUB_PATH = "<stub>.d.ts"
 ANY_MEMBER = "[string]"
 ITERATOR = "[Symbol.iterator]"
 
@@ -15,7 +15,7 @@ RULES = Rules(
     separate_statics=True,
     explicit_exports=True,
     undefined_is_outside=True,
-    global_space=GLOBALS,
+    global_namespace=GLOBALS,
     open_types=True,
     static_types=True,
     call_constructs=True,

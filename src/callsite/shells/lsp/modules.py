@@ -16,7 +16,7 @@ from lsprotocol import types
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import Interface, Use, shared_key
-from callsite.facts.locating import Elsewhere, InFile, InFolder, InSpace, Location
+from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Location
 from callsite.graph.nodes import Node, family_at
 from callsite.index.project import StoredProject
 from callsite.languages import catalogue
@@ -33,11 +33,11 @@ class Module(NamedTuple):
 
 
 class _Mention(NamedTuple):
-    """Offsets into a statement, and the specifier or the space that is written up to there."""
+    """Offsets into a statement, and the specifier or the namespace that is written up to there."""
 
     start: int
     end: int
-    names: str | InSpace
+    names: str | InNamespace
 
 
 def module_at(request: Request, document: types.TextDocumentIdentifier, position: types.Position) -> Module | None:
@@ -71,21 +71,23 @@ def _mentions(expression: Expr, statement: str, file: Interface, project: Stored
     if type(expression) is x.Module:
         yield from _of_specifier(expression.specifier.removesuffix(TYPES_ONLY), statement)
     elif type(expression) is x.Namespace:
-        yield from _of_space(expression.name or ".".join(members), statement)
+        yield from _of_published_namespace(expression.name or ".".join(members), statement)
     elif type(expression) is x.Name:
         # A directive inside a namespace, as C# has them, starts from the nearest namespace that has its first name.
         first = expression.name
         for seen in file.definitions[expression.scope].wildcards:
             if type(seen) is x.Namespace:
-                yield from _of_space(".".join([first, *members]), statement, _prefix(seen.name, first, project))
+                yield from _of_published_namespace(
+                    ".".join([first, *members]), statement, _prefix(seen.name, first, project)
+                )
 
 
-def _prefix(space: str, name: str, project: StoredProject) -> str:
-    """What completes a name that is written inside a space."""
-    while space:
-        if any(project.publishers(key) for key in (shared_key(f"{space}.{name}", ""), shared_key(space, name))):
-            return f"{space}."
-        space = space.rpartition(".")[0]
+def _prefix(namespace: str, name: str, project: StoredProject) -> str:
+    """What completes a name that is written inside a namespace."""
+    while namespace:
+        if any(project.publishers(key) for key in (shared_key(f"{namespace}.{name}", ""), shared_key(namespace, name))):
+            return f"{namespace}."
+        namespace = namespace.rpartition(".")[0]
     return ""
 
 
@@ -99,22 +101,22 @@ def _of_specifier(specifier: str, statement: str) -> Iterator[_Mention]:
             yield _Mention(dotted.start() + part.start(), dotted.start() + part.end(), specifier[: part.end()])
 
 
-def _of_space(name: str, statement: str, prefix: str = "") -> Iterator[_Mention]:
+def _of_published_namespace(name: str, statement: str, prefix: str = "") -> Iterator[_Mention]:
     end = 0
     for part in re.finditer(r"\w+", name):
         written = re.compile(rf"\b{part[0]}\b").search(statement, end)
         if written is None:
             return
         end = written.end()
-        yield _Mention(*written.span(), InSpace(prefix + name[: part.end()]))
+        yield _Mention(*written.span(), InNamespace(prefix + name[: part.end()]))
 
 
 def _module(
-    request: Request, project: StoredProject, spot: Spot, span: types.Range, names: str | InSpace, language: str
+    request: Request, project: StoredProject, spot: Spot, span: types.Range, names: str | InNamespace, language: str
 ) -> Module | None:
     reads = request.session.reads
     location: Location | None
-    if isinstance(names, InSpace):
+    if isinstance(names, InNamespace):
         name, location = names.name, names
     else:
         name, location = names, catalogue.load(language).locator.locate(names, posixpath.dirname(spot.path), project)
@@ -128,7 +130,7 @@ def _module(
         case InFolder():
             held = reads.files(location.path)
             paths = _of_family([file.path for file in held if file.folder == location.path], spot.path)
-        case InSpace():
+        case InNamespace():
             paths = _of_family(list(project.publishers(shared_key(location.name, "*"))), spot.path)
     files = sorted((node for node in reads.objects_in(paths) if node.is_place), key=lambda node: node.order)
     return Module(span, name, files) if files else None

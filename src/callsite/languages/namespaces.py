@@ -1,4 +1,4 @@
-"""The locator of languages whose names live in spaces, whatever files declare them. It finds only included files."""
+"""The locator of languages whose names live in namespaces, whichever files declare them. It finds only includes."""
 
 from __future__ import annotations
 

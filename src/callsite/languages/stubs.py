@@ -1,4 +1,4 @@
-"""Reads a language's tables of standard types, which are files in its `standard` folder."""
+"""Reads a language's stubs of standard types, which are files in its `standard` folder."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import cache
 
 
-def table_reader(language_file: str, suffix: str, *, always: str) -> Callable[[str], str | None]:
-    """A `Language.standard`. A module's table bears its name, with `.` for `/` and `::`; `always` needs no import."""
+def stub_reader(language_file: str, suffix: str, *, always: str) -> Callable[[str], str | None]:
+    """A `Language.standard`. A module's stub bears its name, with `.` for `/` and `::`; `always` needs no import."""
     folder = os.path.join(os.path.dirname(language_file), "standard")
 
     @cache
@@ -19,7 +19,7 @@ def table_reader(language_file: str, suffix: str, *, always: str) -> Callable[[s
         name = (module.replace("/", ".").replace("::", ".") or always) + suffix
         if name not in file_names():
             return None
-        with open(os.path.join(folder, name), encoding="utf-8") as table:
-            return table.read()
+        with open(os.path.join(folder, name), encoding="utf-8") as stub:
+            return stub.read()
 
     return read

@@ -1,4 +1,4 @@
-"""What callers pass: offered by each file in the first pass, and taken up by parameters in the late one."""
+"""What callers pass: summarised by each file in the first pass, and taken up by parameters in the late one."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from msgspec import Struct, json
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Passing
 from callsite.resolve import calls, evaluation, hierarchy, members, scopes
-from callsite.resolve.project import Offer
+from callsite.resolve.project import Summary
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import UNKNOWN, Class, Given, Instance, Ref, Value, Values
+from callsite.resolve.values import UNKNOWN, CallerArgument, Class, Instance, Ref, Value, Values
 
 if TYPE_CHECKING:
     from callsite.resolve.calls import Arguments
 
-MAX_OFFERED = 40
+MAX_SUMMARISED = 40
 """A parameter that is given more different things than this says nothing about any one call."""
 _PLAIN_KINDS = frozenset({x.Literal, x.Unknown, x.Spread})
 
@@ -63,7 +63,7 @@ def at_address(w: World, text: str) -> Symbol | None:
     return w.symbol_at(path, key)
 
 
-def of_call(w: World, function: Ref, arguments: Arguments) -> Iterator[Offer]:
+def of_call(w: World, function: Ref, arguments: Arguments) -> Iterator[Summary]:
     """What one call gives to the parameters whose types do not already say it."""
     symbol = function.symbol
     parameters = symbol.definition.parameters
@@ -90,53 +90,53 @@ def _described(value: Value) -> Iterator[_Argument]:
     """Only what can lead back into the project is worth telling."""
     if type(value) is Ref and value.given is not None:
         value = value.given
-    if type(value) is Given:
+    if type(value) is CallerArgument:
         yield _PassedParameter(value.position, address(value.function))
     elif type(value) is Ref:
         if value.symbol.is_function and value.symbol.is_in_graph:
             yield _PassedFunction(address(value.symbol))
     elif type(value) is Class:
-        if type(value.instance) is Instance and not value.instance.cls.unit.is_table:
+        if type(value.instance) is Instance and not value.instance.cls.unit.is_stub:
             yield _PassedClass(address(value.instance.cls))
-    elif type(value) is Instance and not value.cls.unit.is_table:
+    elif type(value) is Instance and not value.cls.unit.is_stub:
         yield _PassedInstance(address(value.cls))
     elif type(value) is Instance and len(value.arguments) == 1 and value.items is None and value.nesting == 1:
         for held in value.arguments[0]:
             yield from (_PassedContainer(value.cls.outside_name, element) for element in _described(held))
 
 
-def given(w: World, parameter: Given) -> Values:
+def given(w: World, parameter: CallerArgument) -> Values:
     """What a parameter is given by the callers that we can see. There may be others."""
     return (*w.memo.get((parameter.function, "given", parameter.position), _given, w, parameter), UNKNOWN)
 
 
-def _given(w: World, parameter: Given) -> Values:
+def _given(w: World, parameter: CallerArgument) -> Values:
     # Parameters pass values on to each other in cycles, which a plain search gets through in one go.
-    pending, found = [Given(parameter.function, parameter.position)], dict[Value, None]()
+    pending, found = [CallerArgument(parameter.function, parameter.position)], dict[Value, None]()
     for current in pending:
-        if len(pending) > MAX_OFFERED:
+        if len(pending) > MAX_SUMMARISED:
             break
-        for value in w.memo.get((current.function, "offered", current.position), _offered, w, current):
-            if type(value) is not Given:
+        for value in w.memo.get((current.function, "summarised", current.position), _summarised, w, current):
+            if type(value) is not CallerArgument:
                 found[value] = None
-            elif (source := Given(value.function, value.position)) not in pending:
+            elif (source := CallerArgument(value.function, value.position)) not in pending:
                 pending.append(source)
-    return tuple(value for value in found if value is not UNKNOWN)[:MAX_OFFERED]
+    return tuple(value for value in found if value is not UNKNOWN)[:MAX_SUMMARISED]
 
 
-def _offered(w: World, parameter: Given) -> Values:
+def _summarised(w: World, parameter: CallerArgument) -> Values:
     function, position = parameter.function, parameter.position
     if position >= len(function.definition.parameters):
         return ()
-    texts = w.offered(f"{position} {address(function)}")
-    groups = [_read(w, function, _decoder().decode(text)) for text in texts] if len(texts) <= MAX_OFFERED else []
+    texts = w.summarised(f"{position} {address(function)}")
+    groups = [_read(w, function, _decoder().decode(text)) for text in texts] if len(texts) <= MAX_SUMMARISED else []
     if (default := function.definition.parameters[position].default) is not None:
         groups.append(evaluation.evaluate(w, function.unit, default))
     if function.parent.is_class and not function.flags & Flag.CONSTRUCTOR:
         # A call of the method that it overrides may run this one.
         for found in members.declared(w, function.parent, function.name, scopes.Want.CALLEE, False, 1):
-            if type(found) is Ref and found.symbol.is_function and not found.symbol.unit.is_table:
-                groups.append((Given(found.symbol, position),))
+            if type(found) is Ref and found.symbol.is_function and not found.symbol.unit.is_stub:
+                groups.append((CallerArgument(found.symbol, position),))
     return tuple(value for group in groups for value in group)
 
 
@@ -155,7 +155,7 @@ def _read(w: World, function: Symbol, passed: _Argument) -> Values:
         return ()
     match passed:
         case _PassedParameter():
-            return (Given(symbol, passed.position, kept=True),)
+            return (CallerArgument(symbol, passed.position, kept=True),)
         case _PassedFunction():
             return (Ref(symbol, hierarchy.own_instance(w, symbol.parent) if symbol.parent.is_class else None),)
         case _PassedClass():
