@@ -47,13 +47,19 @@ def reaches(confidence: str | None, floor: str) -> bool:
     return confidence is not None and _RANKS[confidence] <= _RANKS[floor]
 
 
+def _ids_in(joined: str) -> tuple[int, ...]:
+    from callsite.schema.keys import id_from_text  # it loads `hashlib`, which most queries do without
+
+    return tuple(map(id_from_text, joined.split("\t")))
+
+
 class Node:
     """An object. `path` is empty for what lies outside the project, and a line is 0 where there is none."""
 
     __slots__ = (
-        "column", "docstring", "end_line", "flags", "id", "key", "kind", "language", "line", "name",
-        "note_status", "note_type", "package", "parent", "path", "qualified_name", "signature", "start_line", "summary",
-        "symbol_kind",
+        "ancestors", "column", "docstring", "end_line", "flags", "id", "key", "kind", "language", "line", "name",
+        "note_status", "note_type", "owner", "package", "parent", "path", "qualified_name", "signature", "start_line",
+        "summary", "symbol_kind",
     )  # fmt: skip
 
     def __init__(
@@ -78,6 +84,8 @@ class Node:
         summary: str | None = None,
         note_type: str | None = None,
         note_status: str | None = None,
+        owner: int | None = None,
+        ancestor_ids: str | None = None,
     ) -> None:
         self.id = id
         self.key = key
@@ -99,6 +107,10 @@ class Node:
         self.summary = summary
         self.note_type = note_type
         self.note_status = note_status
+        self.owner = parent if owner is None else owner
+        """What it is a member of. That is its parent, unless it is written outside its class."""
+        self.ancestors = _ids_in(ancestor_ids) if ancestor_ids else ()
+        """A class's ancestors in the project, in the order in which members are looked up."""
 
     def __repr__(self) -> str:
         return f"Node({self.key!r})"
@@ -184,7 +196,7 @@ class Edge:
 
     __slots__ = (
         "bound_by", "column", "confidence", "field", "is_model_made", "is_type_only", "kind", "line", "name", "order",
-        "path", "reason", "resolution", "source", "static_resolution", "target", "weight", "workloads",
+        "path", "reason", "receiver", "resolution", "source", "static_resolution", "target", "weight", "workloads",
     )  # fmt: skip
 
     def __init__(
@@ -207,6 +219,7 @@ class Edge:
         order: int | None = None,
         field: str | None = None,
         is_model_made: int | None = None,
+        receiver: str | None = None,
     ) -> None:
         self.kind = kind
         self.source = source
@@ -227,6 +240,8 @@ class Edge:
         self.order = order
         self.field = field
         self.is_model_made = is_model_made
+        self.receiver = receiver
+        """What the member is reached through: a word of `Receiver`. None if it is no member, or nothing is known."""
 
     def __repr__(self) -> str:
         return f"Edge({self.kind} {self.name} at {self.path}:{self.line}:{self.column})"

@@ -57,6 +57,10 @@ class Reads(ABC):
     def children(self, ids: Collection[int]) -> list[Node]: ...
 
     @abstractmethod
+    def members_elsewhere(self, ids: Collection[int]) -> list[Node]:
+        """The members of these classes that are not their children: a Go method, or one in a Rust `impl`."""
+
+    @abstractmethod
     def files(self, folder: str) -> list[Node]:
         """The code files and documents under a folder, at any depth. The root is the empty text."""
 

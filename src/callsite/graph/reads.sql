@@ -5,13 +5,14 @@
 SELECT id, key, object_kind, name, coalesce(qualified_name, iif(object_kind IN ('file', 'document'), path, name)),
        coalesce(path, ''), symbol_kind, language, parent_id, coalesce(flags, 0) | iif(is_test, ?test_flag, 0),
        coalesce(name_line, 0), coalesce(name_column, 0), coalesce(start_line, name_line, 0),
-       coalesce(end_line, name_line, 0), signature, docstring, package, summary, note_type, note_status
+       coalesce(end_line, name_line, 0), signature, docstring, package, summary, note_type, note_status,
+       owner_id, ancestor_ids
 FROM objects
 
 -- name: relations
 SELECT relation_kind, in_id, out_id, coalesce(name, ''), coalesce(path, ''), coalesce(line, 0), coalesce(column, 0),
        resolution, confidence, NULL, bound_by, static_resolution, weight, workloads, is_type_only, "order", field,
-       is_model_made
+       is_model_made, receiver
 FROM (SELECT * FROM relations WHERE relation_kind IN (?kinds))
 
 -- name: open_sites
@@ -29,6 +30,8 @@ WHERE path IS NULL AND symbol_kind = 'outside' AND object_kind IN (?*)
 WHERE path IN (?*)
 -- name: by_parent
 WHERE parent_id IN (?*)
+-- name: by_owner
+WHERE owner_id IN (?*)
 -- name: by_source
 WHERE in_id IN (?*)
 -- name: by_target

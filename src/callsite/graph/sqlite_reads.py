@@ -66,6 +66,9 @@ class SqliteReads(Reads):
     def children(self, ids: Collection[int]) -> list[Node]:
         return self._objects("by_parent", ids)
 
+    def members_elsewhere(self, ids: Collection[int]) -> list[Node]:
+        return self._objects("by_owner", ids)
+
     def files(self, folder: str) -> list[Node]:
         if folder not in self._files:
             rows = self._connect().execute(_nodes() + _sql("files_between"), _range(folder))

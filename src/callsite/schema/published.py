@@ -44,7 +44,7 @@ class Published(NamedTuple):
 
 
 SNAPSHOT = Published("code_index_snapshot", CodeIndexSnapshot)
-OBJECT = Published("code_object", CodeObject, ("name", "path", "objectKind", "parentId"))
+OBJECT = Published("code_object", CodeObject, ("name", "path", "objectKind", "parentId", "ownerId"))
 RELATION = Published("code_relation", CodeRelation, ("name",), is_relation=True)
 OPEN_SITE = Published("code_open_site", CodeOpenSite, ("name", "in"))
 STRING = Published("code_string", CodeString)

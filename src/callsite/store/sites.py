@@ -30,6 +30,12 @@ class Symbol(NamedTuple):
     name_column: int
     start_line: int
     end_line: int
+    owner_id: int | None
+
+    @property
+    def owner(self) -> int:
+        """What it is a member of. That is its parent, unless it is written outside its class."""
+        return self.parent_id if self.owner_id is None else self.owner_id
 
 
 @dataclass(slots=True)

@@ -67,6 +67,9 @@ class JoinedReads(Reads):
     def children(self, ids: Collection[int]) -> list[Node]:
         return self._gathered((member, member.reads.children(own)) for member, own in self._by_id(ids))
 
+    def members_elsewhere(self, ids: Collection[int]) -> list[Node]:
+        return self._gathered((member, member.reads.members_elsewhere(own)) for member, own in self._by_id(ids))
+
     def files(self, folder: str) -> list[Node]:
         return self._gathered((member, member.reads.files(inner)) for member, inner in self._under(folder))
 
@@ -196,6 +199,8 @@ class JoinedReads(Reads):
                 own.path and f"{member.name}/{own.path}",
             )
             node.parent = None if own.parent is None else self._id(member, own.parent)
+            node.owner = None if own.owner is None else self._id(member, own.owner)
+            node.ancestors = tuple(self._id(member, ancestor) for ancestor in own.ancestors)
             node.qualified_name = node.path if own.kind in FILE_KINDS else own.qualified_name
         return self._nodes[id]
 

@@ -14,7 +14,7 @@ from callsite.features.search.query import passes
 from callsite.graph.nodes import FILE_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads, is_storable
 from callsite.schema.flags import Flag
-from callsite.schema.keys import id_text
+from callsite.schema.keys import id_from_text, id_text
 from callsite.schema.published import OBJECT, OPEN_SITE, RELATION, SEARCH_TERM, SEARCH_TEXT, SNAPSHOT, STRING, TEXT
 from callsite.schema.records import CodeIndexSnapshot
 from callsite.schema.refusals import Refusal
@@ -62,6 +62,9 @@ class PublishedReads(Reads):
 
     def children(self, ids: Collection[int]) -> list[Node]:
         return self._made(self._indexed(OBJECT.name, "parentId", self._records(ids)))
+
+    def members_elsewhere(self, ids: Collection[int]) -> list[Node]:
+        return self._made(self._indexed(OBJECT.name, "ownerId", self._records(ids)))
 
     def files(self, folder: str) -> list[Node]:
         return self._made(row for row in self._files if not folder or row["path"].startswith(folder + "/"))
@@ -165,19 +168,20 @@ class PublishedReads(Reads):
 
 
 def _id(record: Any) -> int:
-    return int.from_bytes(bytes.fromhex(record.id[1]), signed=True)
+    return id_from_text(record.id[1])
 
 
 def _node(row: Row) -> Node:
     get: Any = row.get
     kind, line = row["objectKind"], get("nameLine", 0)
     qualified_name = get("qualifiedName", row["path" if kind in FILE_KINDS else "name"])
+    flags = get("flags", 0) | (Flag.TEST if get("isTest") else 0)
     return Node(
         _id(row["id"]), row["key"], kind, row["name"], qualified_name,
         get("path", ""), get("symbolKind"), get("language"), _id(row["parentId"]) if get("parentId") else None,
-        get("flags", 0) | Flag.TEST * get("isTest", False), line, get("nameColumn", 0), get("startLine", line),
+        flags, line, get("nameColumn", 0), get("startLine", line),
         get("endLine", line), get("signature"), get("docstring"), get("package"), get("summary"), get("noteType"),
-        get("noteStatus"),
+        get("noteStatus"), _id(row["ownerId"]) if get("ownerId") else None, "\t".join(get("ancestorIds", ())),
     )  # fmt: skip
 
 
@@ -187,5 +191,5 @@ def _edge(row: Row) -> Edge:
         row["relationKind"], _id(row["in"]), _id(row["out"]) if "out" in row else 0, get("name", ""), get("path", ""),
         get("line", 0), get("column", 0), get("resolution"), get("confidence"), get("reason"), get("boundBy"),
         get("staticResolution"), get("weight"), "\t".join(get("workloads", ())) or None, get("isTypeOnly"),
-        get("order"), get("field"), get("isModelMade"),
+        get("order"), get("field"), get("isModelMade"), get("receiver"),
     )  # fmt: skip

@@ -70,7 +70,7 @@ def _relation(
     rows = [row for row, relation in bound.items() if relation.out_id == callee.id]
     if not rows and callee.flags & Flag.CONSTRUCTOR:  # all that some recorders see of a construction
         made = [row for row, relation in bound.items() if relation.relation_kind == RelationKind.INSTANTIATES]
-        rows = [row for row in made if bound[row].out_id == callee.parent_id or len(made) == 1]
+        rows = [row for row in made if bound[row].out_id == callee.owner or len(made) == 1]
     if rows:
         static = bound[rows[0]]
         yield rows[0], static._replace(resolution=Resolution.TRACE_CONFIRMED, static_resolution=static.resolution)
@@ -94,4 +94,6 @@ def _relation(
             call.column,
             *span,
         )
+    if callee.name != form.name:
+        form = form._replace(receiver=None)  # what ran was held by the member that the site names
     yield None, form._replace(relation_kind=kind, out_id=callee.id, resolution=Resolution.DYNAMIC, bound_by="trace")
