@@ -11,32 +11,32 @@ LENGTH = Table("text_length", Column("path", str), Column("length", int), key=["
 told = []
 
 
-def mark(refresh):
-    told.append(("marks", refresh.is_first, sorted(refresh.changed), sorted(refresh.removed)))
-    refresh.db.executemany("DELETE FROM text_length WHERE path = ?", [(path,) for path in refresh.removed])
-    texts = {path: refresh.text(path) for path in refresh.resolved if path.endswith(".py")}
-    refresh.clear(texts)
+def mark(updater):
+    told.append(("marks", updater.is_first, sorted(updater.changed), sorted(updater.removed)))
+    updater.db.executemany("DELETE FROM text_length WHERE path = ?", [(path,) for path in updater.removed])
+    texts = {path: updater.text(path) for path in updater.resolved if path.endswith(".py")}
+    updater.clear(texts)
     for path, text in texts.items():
-        ((_, length),) = refresh.map(len, [(text,)])
-        refresh.db.execute(LENGTH.insert(verb="REPLACE"), (path, length))
-        refresh.annotate(object_id(file_key(path)), flow_covered=True)
-        hidden = refresh.db.execute("SELECT row FROM open_sites WHERE path = ?", (path,)).fetchall()
-        refresh.hide_open_sites(row for (row,) in hidden)
+        ((_, length),) = updater.map(len, [(text,)])
+        updater.db.execute(LENGTH.insert(verb="REPLACE"), (path, length))
+        updater.annotate(object_id(file_key(path)), flow_covered=True)
+        hidden = updater.db.execute("SELECT row FROM open_sites WHERE path = ?", (path,)).fetchall()
+        updater.hide_open_sites(row for (row,) in hidden)
         if "# reads " in text:
             name = text.split("# reads ")[1].strip()
             resource = CodeObject(f"resource:{name}", ObjectKind.RESOURCE, name, resource_kind=ResourceKind.ENV)
             ends = (object_id(file_key(path)), resource.id)
-            refresh.add(
+            updater.add(
                 [resource, CodeRelation(RelationKind.READS_FROM, *ends, Resolution.EXACT, Confidence.EXACT, path)]
             )
 
 
-def tally(refresh):
-    told.append(("tally", sorted(refresh.resolved)))
+def tally(updater):
+    told.append(("tally", sorted(updater.resolved)))
 
 
-def mode(surroundings):
-    return surroundings.settings.section("marks").text("mode", "on").replace("off", "") or None
+def mode(context):
+    return context.settings.section("marks").text("mode", "on").replace("off", "") or None
 
 
 STRATA = Strata(

@@ -4,7 +4,7 @@ import pytest
 from index import sample_strata
 
 from callsite.api.table import WIRING
-from callsite.index.refresh import Refresh
+from callsite.index.updater import StratumUpdater
 
 RESOURCES = "SELECT name FROM objects WHERE object_kind = 'resource' ORDER BY name"
 
@@ -59,8 +59,10 @@ def test_a_stratum_that_fails_changes_nothing(tree, monkeypatch):
 
 def test_a_file_that_changes_and_changes_back_around_a_stratum_is_read_again(tree, monkeypatch):
     tree.write({"a.py": "# reads HOME"})
-    read = Refresh.text
+    read = StratumUpdater.text
     with monkeypatch.context() as patch:
-        patch.setattr(Refresh, "text", lambda self, path: tree.write({path: "# reads PATH"}) and read(self, path))
+        patch.setattr(
+            StratumUpdater, "text", lambda self, path: tree.write({path: "# reads PATH"}) and read(self, path)
+        )
         tree.rows("SELECT 1", strata=["marks"])
     assert tree.write({"a.py": "# reads HOME"}).rows(RESOURCES, strata=["marks"]) == [("HOME",)]

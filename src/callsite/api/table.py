@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from callsite.graph.reads import Node, Reads
     from callsite.graph.results import Section
     from callsite.index.changes import Changes
-    from callsite.index.refresh import Refresh
+    from callsite.index.updater import StratumUpdater
     from callsite.operations.declaration import Operation
     from callsite.operations.session import Session
     from callsite.refactor.planner import Rename
@@ -242,10 +242,10 @@ def _unused() -> Operation:
 # Strata
 
 
-def _update_late(refresh: Refresh) -> None:
+def _update_late(updater: StratumUpdater) -> None:
     from callsite.index.late import update
 
-    update(refresh)
+    update(updater)
 
 
 def _entries_stratum() -> Stratum:
@@ -254,10 +254,10 @@ def _entries_stratum() -> Stratum:
     return STRATUM
 
 
-def _update_entries(refresh: Refresh) -> None:
+def _update_entries(updater: StratumUpdater) -> None:
     from callsite.features.entrypoints.indexer import update
 
-    update(refresh)
+    update(updater)
 
 
 def _flow_stratum() -> Stratum:
@@ -266,10 +266,10 @@ def _flow_stratum() -> Stratum:
     return STRATUM
 
 
-def _update_flow(refresh: Refresh) -> None:
+def _update_flow(updater: StratumUpdater) -> None:
     from callsite.features.flow.indexer import update
 
-    update(refresh)
+    update(updater)
 
 
 def _flow_forms_stratum() -> Stratum:
@@ -278,10 +278,10 @@ def _flow_forms_stratum() -> Stratum:
     return STRATUM
 
 
-def _update_flow_forms(refresh: Refresh) -> None:
+def _update_flow_forms(updater: StratumUpdater) -> None:
     from callsite.features.flow.forms import update
 
-    update(refresh)
+    update(updater)
 
 
 def _frontends_stratum() -> Stratum:
@@ -290,10 +290,10 @@ def _frontends_stratum() -> Stratum:
     return STRATUM
 
 
-def _update_frontends(refresh: Refresh) -> None:
+def _update_frontends(updater: StratumUpdater) -> None:
     from callsite.features.compilers.overlay import update
 
-    update(refresh)
+    update(updater)
 
 
 def _notes_stratum() -> Stratum:
@@ -302,10 +302,10 @@ def _notes_stratum() -> Stratum:
     return STRATUM
 
 
-def _update_notes(refresh: Refresh) -> None:
+def _update_notes(updater: StratumUpdater) -> None:
     from callsite.features.notes.indexer import update
 
-    update(refresh)
+    update(updater)
 
 
 def _search_stratum() -> Stratum:
@@ -326,10 +326,10 @@ def _structure_stratum() -> Stratum:
     return STRATUM
 
 
-def _update_structure(refresh: Refresh) -> None:
+def _update_structure(updater: StratumUpdater) -> None:
     from callsite.features.structure.indexer import update
 
-    update(refresh)
+    update(updater)
 
 
 def _traces_stratum() -> Stratum:
@@ -338,10 +338,10 @@ def _traces_stratum() -> Stratum:
     return STRATUM
 
 
-def _update_traces(refresh: Refresh) -> None:
+def _update_traces(updater: StratumUpdater) -> None:
     from callsite.features.traces.overlay import update
 
-    update(refresh)
+    update(updater)
 
 
 # Sections

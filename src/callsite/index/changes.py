@@ -8,7 +8,7 @@ from typing import Protocol
 
 
 class Changes(Protocol):
-    """The part of a `Refresh` that an imported snapshot can give too."""
+    """The part of a `StratumUpdater` that an imported snapshot can give too."""
 
     @property
     def db(self) -> Connection: ...

@@ -9,8 +9,8 @@ import os
 import sqlite3
 import time
 
+from callsite.index.access import IndexAccess, IndexSetup, home_of
 from callsite.index.progress import SyncReport
-from callsite.index.visit import IndexSetup, Visit, home_of
 from callsite.schema.refusals import Refusal
 from callsite.store import database, state
 from callsite.workspace.options import CAPTURES, IndexOptions
@@ -33,15 +33,15 @@ class Index(IndexSetup):
     """Whether it was made here from files, and so has the facts and the side tables of every stratum."""
 
     def captures(self) -> frozenset[str]:
-        return Visit(self).surroundings().captures
+        return IndexAccess(self).stratum_context().captures
 
     def path(self) -> str:
         """The index file, whether or not it has been built."""
-        return Visit(self).location
+        return IndexAccess(self).location
 
     def lock(self) -> database.WriterLock:
         """Keeps every other writer out, for a `with` block. The thread that holds it may still sync."""
-        return Visit(self).lock()
+        return IndexAccess(self).lock()
 
     def open(self, strata: Iterable[str] = (), sync: bool | None = None) -> sqlite3.Connection:
         """A connection in a read transaction, with these strata up to date. The caller closes it.
@@ -50,21 +50,21 @@ class Index(IndexSetup):
         index that is not there yet is built in any case.
         """
         names = list(strata)
-        return self._mending(lambda visit: _open(visit, names, sync))
+        return self._with_repair(lambda access: _open(access, names, sync))
 
-    def connect(self, strata: Iterable[str] = (), sync: bool | None = None) -> _Closing:
+    def connect(self, strata: Iterable[str] = (), sync: bool | None = None) -> _ScopedConnection:
         """`open`, for a `with` block."""
-        return _Closing(self.open(strata, sync))
+        return _ScopedConnection(self.open(strata, sync))
 
     def read(self, ask: Callable[[sqlite3.Connection], T], strata: Iterable[str] = (), sync: bool | None = None) -> T:
         """Answers from one connection. If that meets damage, the index is rebuilt and asked again."""
         names = list(strata)
 
-        def answer(visit: Visit) -> T:
-            with _Closing(_open(visit, names, sync)) as db:
+        def answer(access: IndexAccess) -> T:
+            with _ScopedConnection(_open(access, names, sync)) as db:
                 return ask(db)
 
-        return self._mending(answer)
+        return self._with_repair(answer)
 
     def update(
         self, *, full: bool = False, capture: Sequence[str] | None = None, strata: Iterable[str] = ()
@@ -74,15 +74,15 @@ class Index(IndexSetup):
             raise Refusal("invalid_argument", f"cannot capture {min(unknown)!r}. Choose from: {', '.join(CAPTURES)}")
         names, began = list(strata), time.perf_counter()
 
-        def run(visit: Visit) -> SyncReport:
+        def run(access: IndexAccess) -> SyncReport:
             for name in () if capture is None else CAPTURES:
-                visit.home.set_capture(name, name in (capture or ()))
-            with _Closing(_open(visit, names, sync=True, full=full)) as db:
-                visit.report.files = state.file_count(db)
-            visit.report.seconds = time.perf_counter() - began
-            return visit.report
+                access.home.set_capture(name, name in (capture or ()))
+            with _ScopedConnection(_open(access, names, sync=True, full=full)) as db:
+                access.report.files = state.file_count(db)
+            access.report.seconds = time.perf_counter() - began
+            return access.report
 
-        return self._mending(run)
+        return self._with_repair(run)
 
     def synced_text(self, db: sqlite3.Connection) -> Callable[[str], str | None]:
         """Gives each file's text as that connection's rows know it, and refuses a file that has changed since."""
@@ -90,7 +90,7 @@ class Index(IndexSetup):
         from callsite.workspace.source import content_hash
         from callsite.workspace.text import Unreadable, decode
 
-        source, files = Visit(self).source, StoredFiles(db)
+        source, files = IndexAccess(self).source, StoredFiles(db)
 
         def text_of(path: str) -> str | None:
             file = files.file(path)
@@ -111,9 +111,9 @@ class Index(IndexSetup):
 
     def discard(self) -> None:
         """Deletes the index file, for a caller that has met damage in it. The next read builds it again."""
-        visit = Visit(self)
-        with visit.lock():
-            database.remove(visit.location)
+        access = IndexAccess(self)
+        with access.lock():
+            database.remove(access.location)
 
     def clean(self) -> list[str]:
         """Deletes the indexes of all branches and versions, and gives their paths."""
@@ -131,31 +131,31 @@ class Index(IndexSetup):
             raise Refusal("io_error", f"cannot delete {error.filename}: {error.strerror}") from None
         return removed
 
-    def _mending(self, act: Callable[[Visit], T]) -> T:
+    def _with_repair(self, act: Callable[[IndexAccess], T]) -> T:
         for attempts_left in reversed(range(_ATTEMPTS)):
-            visit = Visit(self)
+            access = IndexAccess(self)
             try:
-                return act(visit)
+                return act(access)
             except Exception as error:
-                was_deleted = isinstance(error, (sqlite3.Error, OSError)) and not os.path.exists(visit.lock_file)
+                was_deleted = isinstance(error, (sqlite3.Error, OSError)) and not os.path.exists(access.lock_file)
                 if database.is_damage(error):
-                    visit.discard_if_unchanged()
+                    access.discard_if_unchanged()
                 elif not (was_deleted and attempts_left):
-                    if refusal := database.as_refusal(error, visit.location):
+                    if refusal := database.as_refusal(error, access.location):
                         raise refusal from None
                     raise
         raise Refusal(
-            "io_error", f"the index in {visit.home.folder} is damaged as soon as it is built. Check the disk."
+            "io_error", f"the index in {access.home.folder} is damaged as soon as it is built. Check the disk."
         )
 
 
-def _open(visit: Visit, names: list[str], sync: bool | None, full: bool = False) -> sqlite3.Connection:
-    strata = visit.index.strata.in_order(names)
-    syncs = visit.is_due() if sync is None else sync
-    db = None if full else visit.connect()
+def _open(access: IndexAccess, names: list[str], sync: bool | None, full: bool = False) -> sqlite3.Connection:
+    strata = access.index.strata.in_order(names)
+    syncs = access.is_due() if sync is None else sync
+    db = None if full else access.connect()
     try:
-        if db and not (syncs and visit.scan(db)) and not any(visit.stale(db, strata)):
-            return visit.mark_checked(db, syncs)
+        if db and not (syncs and access.scan(db)) and not any(access.stale(db, strata)):
+            return access.mark_checked(db, syncs)
     except BaseException:
         if db:
             db.close()
@@ -165,11 +165,11 @@ def _open(visit: Visit, names: list[str], sync: bool | None, full: bool = False)
     from callsite.index.writer import bring_up_to_date
 
     # The read begins under the lock, so that it sees this sync with its strata, and no part of the next.
-    with visit.lock():
-        return visit.mark_checked(bring_up_to_date(visit, strata, syncs=syncs, full=full), syncs)
+    with access.lock():
+        return access.mark_checked(bring_up_to_date(access, strata, syncs=syncs, full=full), syncs)
 
 
-class _Closing:
+class _ScopedConnection:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 

@@ -6,10 +6,10 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 
 from callsite.facts.files import Interface, shared_key
-from callsite.index.lowering import Lowering, is_minified
+from callsite.index.lower_job import LowerJob, is_minified
 from callsite.index.progress import Progress, SyncReport
 from callsite.index.project import folders_above
-from callsite.index.resolving import resolve_files
+from callsite.index.resolve_job import resolve_files
 from callsite.languages import catalogue
 from callsite.resolve import lookups
 from callsite.resolve.changes import changed_lookups
@@ -59,7 +59,7 @@ class Sync:
             self._note_layout(known, paths)
         for path in sorted(known - paths):
             self._remove(path)
-        for (file, text), facts in self._executor.run(Lowering(), batched(self._read(scan))):
+        for (file, text), facts in self._executor.run(LowerJob(), batched(self._read(scan))):
             self._add_lowered(file, text, facts)
         if self._is_first or self._report.changed or self._report.removed:
             self._resolve()

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from callsite.index.access import IndexAccess
 from callsite.index.door import Index
 from callsite.index.pipeline import Sync
 from callsite.index.progress import SyncReport, silence
-from callsite.index.visit import Visit
 from callsite.store import state
 from callsite.store.drafts import copy_index, new_index
 from callsite.workers.executor import Item, tuned_for_bulk_work
@@ -24,19 +24,19 @@ Map = Callable[[Callable[..., Any], Iterable[tuple[Any, Item]]], Iterator[tuple[
 
 
 def build_remotely(run: Map, indexes: Sequence[Index]) -> Iterator[SyncReport]:
-    for visit, (data, report) in run(_build, map(_task, indexes)):
-        with TemporaryDirectory() as folder, visit.lock():
+    for access, (data, report) in run(_build, map(_task, indexes)):
+        with TemporaryDirectory() as folder, access.lock():
             with open(built := os.path.join(folder, "built.db"), "wb") as file:
                 file.write(data)
-            copy_index(built, visit.location, *visit.identity())
+            copy_index(built, access.location, *access.identity())
         yield report
 
 
-def _task(index: Index) -> tuple[Visit, Item]:
-    visit = Visit(index)
-    scan = visit.source.scan(None)
+def _task(index: Index) -> tuple[IndexAccess, Item]:
+    access = IndexAccess(index)
+    scan = access.source.scan(None)
     assert scan
-    return visit, (pickle.dumps((scan, _Carried(visit.source, scan.suspects))),)
+    return access, (pickle.dumps((scan, _Carried(access.source, scan.suspects))),)
 
 
 def _build(packed: bytes) -> tuple[bytes, SyncReport]:

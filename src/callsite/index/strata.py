@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
 
     from callsite.index.changes import Changes
-    from callsite.index.refresh import Refresh
     from callsite.index.stratum import Stratum
+    from callsite.index.updater import StratumUpdater
 
 
 class WiredStratum:
@@ -19,7 +19,7 @@ class WiredStratum:
     def __init__(
         self,
         declaration: Callable[[], Stratum],
-        update: Callable[[Refresh], None],
+        update: Callable[[StratumUpdater], None],
         *,
         restore: Callable[[Changes], None] | None = None,
     ) -> None:

@@ -17,7 +17,7 @@ CALL_GRAPH = ("late", "frontends", "traces")
 """The strata that are laid over the resolver's relations, lowest first. Whoever reads calls names them all."""
 
 
-class Surroundings:
+class StratumContext:
     """What a stratum may depend on besides the files that count."""
 
     def __init__(self, root: str, settings: Settings, captures: frozenset[str]) -> None:
@@ -33,7 +33,7 @@ class Stratum:
         *,
         needs: Sequence[str] = (),
         tables: Sequence[Table] = (),
-        inputs: Callable[[Surroundings], str | None] | None = None,
+        inputs: Callable[[StratumContext], str | None] | None = None,
         annotates: Sequence[str] = (),
     ) -> None:
         self.needs = needs
@@ -44,12 +44,12 @@ class Stratum:
         """The fields that it sets on objects which it does not own."""
         self._inputs = inputs
 
-    def inputs(self, surroundings: Surroundings) -> str | None:
+    def inputs(self, context: StratumContext) -> str | None:
         """A cheap digest of all else that it depends on, such as its settings or the stamps of a folder.
 
         When that changes, the stratum starts again from nothing. None turns it off: no rows, and no import.
         """
-        return self._inputs(surroundings) if self._inputs else ""
+        return self._inputs(context) if self._inputs else ""
 
 
 def needs_of(name: str, stratum: Stratum) -> list[str]:

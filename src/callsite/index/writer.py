@@ -13,24 +13,24 @@ from callsite.workers.processes import Processes
 from callsite.workspace.source import Scan
 
 if TYPE_CHECKING:
+    from callsite.index.access import IndexAccess
     from callsite.index.stratum import Stratum
-    from callsite.index.visit import Visit
 
 
-def bring_up_to_date(visit: Visit, strata: dict[str, Stratum], *, syncs: bool, full: bool) -> sqlite3.Connection:
+def bring_up_to_date(access: IndexAccess, strata: dict[str, Stratum], *, syncs: bool, full: bool) -> sqlite3.Connection:
     """Gives a connection in a read transaction. The caller holds the writer's lock."""
     db = None
     try:
         with tuned_for_bulk_work():
-            if full or not os.path.exists(visit.location):
-                syncs = _create(visit, full)
-            if (db := visit.connect()) is None:
+            if full or not os.path.exists(access.location):
+                syncs = _create(access, full)
+            if (db := access.connect()) is None:
                 raise Damaged
-            if syncs and (scan := visit.scan(db)):
-                _sync(visit, db, scan, is_first=False)
+            if syncs and (scan := access.scan(db)):
+                _sync(access, db, scan, is_first=False)
                 _commit(db)
-            for name, inputs in visit.stale(db, strata):
-                _refresh(visit, db, name, strata[name], inputs)
+            for name, inputs in access.stale(db, strata):
+                _update_stratum(access, db, name, strata[name], inputs)
                 _commit(db)
         state.check_is_index(db)
     except BaseException:
@@ -38,44 +38,48 @@ def bring_up_to_date(visit: Visit, strata: dict[str, Stratum], *, syncs: bool, f
             db.close()
         raise
     finally:
-        visit.index.progress("", 0, 0)
+        access.index.progress("", 0, 0)
     return db
 
 
-def _create(visit: Visit, full: bool) -> bool:
+def _create(access: IndexAccess, full: bool) -> bool:
     """Whether the new file still needs a sync: a new branch starts as a copy of the index that was used last."""
     from callsite.store.drafts import copy_index, new_index
 
-    sibling = None if full else visit.home.newest_index()
-    is_copy = sibling is not None and copy_index(sibling, visit.location, *visit.identity())
+    sibling = None if full else access.home.newest_index()
+    is_copy = sibling is not None and copy_index(sibling, access.location, *access.identity())
     if not is_copy:
-        scan = visit.source.scan(None)
+        scan = access.source.scan(None)
         assert scan
-        with new_index(visit.location, *visit.identity()) as db:
-            _sync(visit, db, scan, is_first=True)
-    visit.home.sweep(visit.location)
+        with new_index(access.location, *access.identity()) as db:
+            _sync(access, db, scan, is_first=True)
+    access.home.sweep(access.location)
     return is_copy
 
 
-def _sync(visit: Visit, db: sqlite3.Connection, scan: Scan, *, is_first: bool) -> None:
+def _sync(access: IndexAccess, db: sqlite3.Connection, scan: Scan, *, is_first: bool) -> None:
     if is_first or scan.suspects or scan.paths is not None:
         from callsite.index.pipeline import Sync
 
-        visit.report = Sync(db, visit.source, _executor(visit), visit.index.progress, is_first=is_first).run(scan)
+        access.report = Sync(db, access.source, _executor(access), access.index.progress, is_first=is_first).run(scan)
     state.save_source_memory(db, scan.memory)
 
 
-def _refresh(visit: Visit, db: sqlite3.Connection, name: str, stratum: Stratum, inputs: str | None) -> None:
-    from callsite.index.refresh import Refresh
+def _update_stratum(
+    access: IndexAccess, db: sqlite3.Connection, name: str, stratum: Stratum, inputs: str | None
+) -> None:
+    from callsite.index.updater import StratumUpdater
 
-    strata = visit.index.strata
+    strata = access.index.strata
     beneath = strata.in_order([name]).keys() - {name}
-    refresh = Refresh(db, name, beneath, visit.surroundings(), visit.source, _executor(visit), visit.index.progress)
-    refresh.run(stratum, strata[name].update, inputs)
+    updater = StratumUpdater(
+        db, name, beneath, access.stratum_context(), access.source, _executor(access), access.index.progress
+    )
+    updater.run(stratum, strata[name].update, inputs)
 
 
-def _executor(visit: Visit) -> Executor:
-    return visit.index.executor or Processes()
+def _executor(access: IndexAccess) -> Executor:
+    return access.index.executor or Processes()
 
 
 def _commit(db: sqlite3.Connection) -> None:

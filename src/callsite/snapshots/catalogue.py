@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from callsite.index.access import IndexAccess as Visit
 from callsite.index.door import Index
-from callsite.index.visit import Visit
 from callsite.store import database, state
 from callsite.store.archives import Archive, Archives
 from callsite.store.home import COMMIT_MARK

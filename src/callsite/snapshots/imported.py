@@ -7,10 +7,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
+from callsite.index.access import IndexAccess as Visit
 from callsite.index.door import Index
-from callsite.index.lowering import neighbourhood
+from callsite.index.lower_job import neighbourhood
 from callsite.index.progress import SyncReport
-from callsite.index.visit import Visit
 from callsite.schema.records import CodeIndexSnapshot
 from callsite.schema.refusals import Refusal
 from callsite.snapshots.export_files import Line, read_export

@@ -7,8 +7,8 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from callsite.index.access import IndexAccess as Visit
 from callsite.index.door import Index
-from callsite.index.visit import Visit
 from callsite.schema.interchange import to_json
 from callsite.schema.records import CodeIndexSnapshot, CodeText
 from callsite.schema.refusals import Refusal

@@ -17,7 +17,7 @@ from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Res
 from callsite.store.sites import Site, Symbol, content_hashes, sites_in, symbols_in
 
 if TYPE_CHECKING:
-    from callsite.index.refresh import Refresh
+    from callsite.index.updater import StratumUpdater as Refresh
 
 
 def update(refresh: Refresh) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from callsite.index.stratum import Stratum, Surroundings
-from callsite.index.visit import home_of
+from callsite.index.access import home_of
+from callsite.index.stratum import Stratum, StratumContext
 from callsite.schema.tables import Column, Table
 from callsite.workspace.options import IndexOptions
 from callsite.workspace.settings import Settings
@@ -19,9 +19,9 @@ def findings_file(root: str, settings: Settings) -> str:
     return home_of(root, IndexOptions(settings)).index_file("frontends").removesuffix(".db") + ".findings"
 
 
-def _stamp(surroundings: Surroundings) -> str | None:
+def _stamp(context: StratumContext) -> str | None:
     try:
-        status = os.lstat(findings_file(surroundings.root, surroundings.settings))
+        status = os.lstat(findings_file(context.root, context.settings))
     except OSError:
         return None
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"

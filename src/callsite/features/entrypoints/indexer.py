@@ -20,7 +20,7 @@ from callsite.languages import catalogue
 from callsite.resolve import lookups
 
 if TYPE_CHECKING:
-    from callsite.index.refresh import Refresh
+    from callsite.index.updater import StratumUpdater as Refresh
 
 MAX_LISTED_PATHS = 500
 """Past this many changed files, it is quicker to look for calls in all files."""

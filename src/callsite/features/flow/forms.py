@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from callsite.features.flow.rows import FlowRows
-from callsite.index.refresh import Refresh
+from callsite.index.updater import StratumUpdater
 from callsite.languages.flow_lowering import lower_flow, lowering_of
 from callsite.workers.executor import Failure, Item
 
 
-def update(refresh: Refresh) -> None:
-    rows, changed = FlowRows(refresh.db), sorted(refresh.changed)
-    rows.drop_forms([*changed, *refresh.removed])
+def update(updater: StratumUpdater) -> None:
+    rows, changed = FlowRows(updater.db), sorted(updater.changed)
+    rows.drop_forms([*changed, *updater.removed])
 
     def texts() -> Iterator[Item]:
         for done, path in enumerate(changed):
-            refresh.progress("lowering flows", done, len(changed))
-            file = refresh.files.file(path)
+            updater.progress("lowering flows", done, len(changed))
+            file = updater.files.file(path)
             if file and file.language and not file.is_skipped and lowering_of(file.language):
-                if (text := refresh.text(path)) is not None:
+                if (text := updater.text(path)) is not None:
                     yield file.language, path, text
 
-    for (_, path, _), result in refresh.map(lowered, texts()):
+    for (_, path, _), result in updater.map(lowered, texts()):
         rows.add_form(path, *((None, f"lowering failed: {result.reason}") if isinstance(result, Failure) else result))
 
 

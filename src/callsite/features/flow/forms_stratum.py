@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.index.stratum import Stratum, Surroundings
+from callsite.index.stratum import Stratum, StratumContext
 from callsite.schema.tables import Column, Table
 
 FORMS = Table(
@@ -15,8 +15,8 @@ FORMS = Table(
 """A row for each code file that was parsed. `gap` says why the form leaves out all or part of it."""
 
 
-def _inputs(surroundings: Surroundings) -> str | None:
-    return "" if "io" in surroundings.captures else None
+def _inputs(context: StratumContext) -> str | None:
+    return "" if "io" in context.captures else None
 
 
 STRATUM = Stratum(tables=[FORMS], inputs=_inputs)

@@ -21,7 +21,7 @@ from callsite.features.flow.analysis.registry import Registry, read_additions
 from callsite.features.flow.analysis.search import search
 from callsite.features.flow.rows import FlowRows
 from callsite.index.progress import Progress
-from callsite.index.refresh import Refresh
+from callsite.index.updater import StratumUpdater
 from callsite.languages.catalogue import family_of, language_of
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation, FlowKind, ResourceKind
@@ -34,19 +34,19 @@ Form = tuple[int, str, bool, bytes]
 """A file's id, its path, whether it is a test, and its flow form."""
 
 
-def update(refresh: Refresh) -> None:
-    rows = FlowRows(refresh.db)
-    families = {_family_at(path) for path in refresh.resolved | refresh.removed}
-    refresh.clear([path for path in rows.paths_with_flows() if _family_at(path) in families])
+def update(updater: StratumUpdater) -> None:
+    rows = FlowRows(updater.db)
+    families = {_family_at(path) for path in updater.resolved | updater.removed}
+    updater.clear([path for path in rows.paths_with_flows() if _family_at(path) in families])
     for family in families:
         rows.replace_reaches(family, ())
-    additions = read_additions(refresh.settings.section("flow"))
+    additions = read_additions(updater.settings.section("flow"))
     failed_before = rows.failed_analyses()
     failed = {path: cause for path, cause in failed_before.items() if _family_at(path) not in families}
     for family, forms in _forms_by_family(rows, families):
         paths = [path for _, path, _, _ in forms]
         try:
-            records, reaches = _analysed(rows, link(load(rows, forms), Registry(family, additions)), refresh.progress)
+            records, reaches = _analysed(rows, link(load(rows, forms), Registry(family, additions)), updater.progress)
         except (Refusal, Damaged, zlib.error, sqlite3.Error, OSError):
             raise  # the settings, the index or the disk are at fault, and the caller knows what to do for each
         except Exception as error:
@@ -55,12 +55,12 @@ def update(refresh: Refresh) -> None:
             failed.update(dict.fromkeys(paths, _cause(error)))
         else:
             rows.replace_reaches(family, reaches)
-            refresh.add([*records.resources.values(), *records.relations.values()])
+            updater.add([*records.resources.values(), *records.relations.values()])
     rows.replace_failed_analyses(failed)
-    concerned = refresh.resolved | (failed.keys() ^ failed_before.keys())
+    concerned = updater.resolved | (failed.keys() ^ failed_before.keys())
     for path, _, gap in rows.coverage():
         if path in concerned:
-            refresh.annotate(object_id(file_key(path)), flow_covered=gap is None)
+            updater.annotate(object_id(file_key(path)), flow_covered=gap is None)
 
 
 def _cause(error: Exception) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.index.stratum import Stratum, Surroundings
+from callsite.index.stratum import Stratum, StratumContext
 from callsite.schema.tables import Column, Table
 
 REACHES = Table(
@@ -14,8 +14,8 @@ FAILURES = Table("flow_failure", Column("path", str), Column("cause", str), key=
 """The files of each family of languages whose analysis failed. They count as not covered."""
 
 
-def _inputs(surroundings: Surroundings) -> str | None:
-    return repr(surroundings.settings.section("flow")) if "io" in surroundings.captures else None
+def _inputs(context: StratumContext) -> str | None:
+    return repr(context.settings.section("flow")) if "io" in context.captures else None
 
 
 STRATUM = Stratum(

@@ -24,32 +24,32 @@ from callsite.schema.tables import Table
 from callsite.workspace.source import ABSENT
 
 if TYPE_CHECKING:
-    from callsite.index.refresh import Refresh
+    from callsite.index.updater import StratumUpdater
 
 
-def update(refresh: Refresh) -> None:
-    _Update(refresh).run()
+def update(updater: StratumUpdater) -> None:
+    _Update(updater).run()
 
 
 class _Update:
-    def __init__(self, refresh: Refresh) -> None:
-        self._refresh = refresh
-        self._db = refresh.db
-        self._settings = NoteSettings(refresh.settings)
+    def __init__(self, updater: StratumUpdater) -> None:
+        self._updater = updater
+        self._db = updater.db
+        self._settings = NoteSettings(updater.settings)
         self._reader = PageReader(self._settings)
-        self._enrichments = Enrichments(refresh.root)
-        self._targets = Targets(lambda: refresh.db, self._settings)
+        self._enrichments = Enrichments(updater.root)
+        self._targets = Targets(lambda: updater.db, self._settings)
         self._answers: dict[Question, Answer] = {}
         self._dropped: set[str] = set()
         """The questions of the links that were removed, which perhaps no other link asks."""
 
     def run(self) -> None:
-        refresh = self._refresh
-        self._forget(filter(is_document, refresh.removed))
+        updater = self._updater
+        self._forget(filter(is_document, updater.removed))
         # Every page is declared before any link is answered, since links point both ways.
-        pages = self._declared(set(filter(is_document, refresh.changed)))
+        pages = self._declared(set(filter(is_document, updater.changed)))
         stale = {path for question in self._changed_answers() for (path,) in self._rows("paths_asking", question)}
-        refresh.clear(stale)
+        updater.clear(stale)
         for page in pages + self._declared(stale):
             self._link(page)
         self._drop([question for question in self._dropped if not self._rows("is_asked", question)])
@@ -62,7 +62,7 @@ class _Update:
             self._db.executemany(table.insert(), rows)
 
     def _forget(self, paths: Iterable[str]) -> None:
-        for path in () if self._refresh.is_first else paths:
+        for path in () if self._updater.is_first else paths:
             self._dropped.update(question for (question,) in self._rows("questions_in", path))
             for table in (NAMES, ANCHORS, LINKS, VALUES, PROBLEMS):
                 self._db.execute(statement("forget_in").replace("?table", table.name), [path])
@@ -78,9 +78,9 @@ class _Update:
         pages = [page for page in map(self._read, sorted(paths)) if page]
         for page in pages:
             path, key = page.path, self._settings.key_of(page.path)
-            self._refresh.add(objects_of(page, key))
+            self._updater.add(objects_of(page, key))
             if page.summary:
-                self._refresh.annotate(object_id(key), summary=page.summary, is_model_made=True)
+                self._updater.annotate(object_id(key), summary=page.summary, is_model_made=True)
             names = dict.fromkeys(map(folded, page.aliases), "alias")
             if is_markdown(path):
                 names[folded(stem(path))] = "note" if page.is_note else "document"
@@ -95,7 +95,7 @@ class _Update:
         enrichment = self._enrichments.get(self._rows("content_hash", path)[0][0])
         if not (enrichment or is_markdown(path)):
             return None
-        text = self._refresh.text(path)
+        text = self._updater.text(path)
         if text is None and self._rows("unread", path)[0][0] in ABSENT:
             return None
         page = self._reader.read(path, text or "")
@@ -110,9 +110,9 @@ class _Update:
         if not self._rows("has_answers"):
             return []
         lookups = set()
-        for path in self._refresh.resolved | self._refresh.removed:
+        for path in self._updater.resolved | self._updater.removed:
             lookups.update(lookups_of_path(path))
-        for path in self._refresh.changed:
+        for path in self._updater.changed:
             names = self._db.execute(statement("names_in"), {"path": path})
             lookups.update(name_lookup(name) for (name,) in names)
         questions = sorted({question for lookup in lookups for (question,) in self._rows("relying_on", lookup)})
@@ -136,4 +136,4 @@ class _Update:
             (page.path, *page.position(to.start), to.question.to_text(), to.written, to.ref) for to in page.pointers
         ]
         self._insert(LINKS, list(links))
-        self._refresh.add(relations_of(page, self._settings.key_of(page.path), self._answer))
+        self._updater.add(relations_of(page, self._settings.key_of(page.path), self._answer))

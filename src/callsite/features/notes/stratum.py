@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from callsite.index.stratum import CALL_GRAPH, Stratum, Surroundings
+from callsite.index.stratum import CALL_GRAPH, Stratum, StratumContext
 from callsite.schema.tables import Column, Table
 from callsite.workspace.root import OWN_FOLDER
 
@@ -52,15 +52,15 @@ VALUES = Table(
 PROBLEMS = Table("note_problem", *_PLACE, Column("message", str), indexes=["path"])
 
 
-def _inputs(surroundings: Surroundings) -> str:
-    section = surroundings.settings.section("notes")
+def _inputs(context: StratumContext) -> str:
+    section = context.settings.section("notes")
     installed = []
     if policies := section.tables("links"):
         from callsite.features.notes.parsers import parser_named
 
         installed = [bool(parser_named(policy.text("parser", "wiki"))) for policy in policies]
     try:
-        status = os.lstat(os.path.join(surroundings.root, ENRICHMENTS_FILE))
+        status = os.lstat(os.path.join(context.root, ENRICHMENTS_FILE))
     except OSError:
         return f"{section!r} {installed}"
     return f"{section!r} {installed} {status.st_ino} {status.st_size} {status.st_mtime_ns}"

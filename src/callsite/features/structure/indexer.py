@@ -17,21 +17,21 @@ from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Res
 from callsite.workspace.text import SourceText
 
 if TYPE_CHECKING:
-    from callsite.index.refresh import Refresh
+    from callsite.index.updater import StratumUpdater
 
 SUMMARY_STEPS = 4
 
 Row = CodeObject | CodeRelation
 
 
-def update(refresh: Refresh) -> None:
-    refresh.db.executemany(_sql("forget_links"), [(path,) for path in refresh.resolved | refresh.removed])
-    refresh.db.executemany(_sql("add_links"), [(path,) for path in refresh.resolved])
-    _write_differences(refresh, [*_cluster_rows(refresh), *_process_rows(refresh)])
+def update(updater: StratumUpdater) -> None:
+    updater.db.executemany(_sql("forget_links"), [(path,) for path in updater.resolved | updater.removed])
+    updater.db.executemany(_sql("add_links"), [(path,) for path in updater.resolved])
+    _write_differences(updater, [*_cluster_rows(updater), *_process_rows(updater)])
 
 
-def _cluster_rows(refresh: Refresh) -> Iterator[Row]:
-    for files in _communities(refresh):
+def _cluster_rows(updater: StratumUpdater) -> Iterator[Row]:
+    for files in _communities(updater):
         name = name_of(files)
         cluster = CodeObject(f"cluster:{files[0]}", ObjectKind.CLUSTER, name, name, summary=f"{len(files)} files")
         yield cluster
@@ -40,20 +40,20 @@ def _cluster_rows(refresh: Refresh) -> Iterator[Row]:
             yield CodeRelation(RelationKind.MEMBER_OF, *ends, Resolution.EXACT, Confidence.EXACT, path, order=order)
 
 
-def _communities(refresh: Refresh) -> list[list[str]]:
-    links = refresh.db.execute(_sql("links")).fetchall()
+def _communities(updater: StratumUpdater) -> list[list[str]]:
+    links = updater.db.execute(_sql("links")).fetchall()
     digest = sha256(repr(links).encode()).hexdigest()
-    if kept := refresh.db.execute(_sql("communities"), [digest]).fetchone():
+    if kept := updater.db.execute(_sql("communities"), [digest]).fetchone():
         return list(json.loads(kept[0]))
     found = communities(links)
-    refresh.db.execute(_sql("forget_communities"))
-    refresh.db.execute(_sql("add_communities"), [digest, json.dumps(found)])
+    updater.db.execute(_sql("forget_communities"))
+    updater.db.execute(_sql("add_communities"), [digest, json.dumps(found)])
     return found
 
 
-def _process_rows(refresh: Refresh) -> Iterator[Row]:
-    refresh.db.execute(_sql("forget_steps"))
-    for found in processes(_reads(refresh)):
+def _process_rows(updater: StratumUpdater) -> Iterator[Row]:
+    updater.db.execute(_sql("forget_steps"))
+    for found in processes(_reads(updater)):
         steps = list(found.steps())
         names = [step.reached.qualified_name for depth, step in steps if depth <= 2]
         summary = ", ".join(names[:SUMMARY_STEPS] + ["…"] * (len(steps) > min(len(names), SUMMARY_STEPS)))
@@ -72,21 +72,21 @@ def _process_rows(refresh: Refresh) -> Iterator[Row]:
                 path=edge.path or None, line=edge.line or None, column=edge.column or None, order=order,
             )  # fmt: skip
         depths = [(process.id, order, depth) for order, (depth, _) in enumerate(steps, 1)]
-        refresh.db.executemany(_sql("add_step"), depths)
+        updater.db.executemany(_sql("add_step"), depths)
 
 
-def _reads(refresh: Refresh) -> SqliteReads:
-    return SqliteReads(lambda path: SourceText(refresh.text(path) or ""), lambda *_: refresh.db)
+def _reads(updater: StratumUpdater) -> SqliteReads:
+    return SqliteReads(lambda path: SourceText(updater.text(path) or ""), lambda *_: updater.db)
 
 
-def _write_differences(refresh: Refresh, rows: list[Row]) -> None:
+def _write_differences(updater: StratumUpdater, rows: list[Row]) -> None:
     """Replaces the rows of just those files where they are not the stored ones."""
-    objects, memberships = refresh.db.execute(_sql("objects")), refresh.db.execute(_sql("memberships"))
+    objects, memberships = updater.db.execute(_sql("objects")), updater.db.execute(_sql("memberships"))
     stored: set[Row] = {CodeObject(key, kind, name, name, summary=summary) for key, kind, name, summary in objects}
     stored.update(CodeRelation(*row)._replace(order=order) for *row, order in memberships)
     paths = {row.path for row in stored ^ set(rows)}
-    refresh.clear(paths)
-    refresh.add(row for row in rows if row.path in paths)
+    updater.clear(paths)
+    updater.add(row for row in rows if row.path in paths)
 
 
 def _sql(name: str) -> str:

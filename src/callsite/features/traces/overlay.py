@@ -16,7 +16,7 @@ from callsite.schema.vocabulary import Confidence, RelationKind, Resolution
 from callsite.store.sites import Site, Symbol
 
 if TYPE_CHECKING:
-    from callsite.index.refresh import Refresh
+    from callsite.index.updater import StratumUpdater as Refresh
 
 
 def update(refresh: Refresh) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from callsite.index.stratum import Stratum, Surroundings
+from callsite.index.stratum import Stratum, StratumContext
 from callsite.schema.tables import Column, Table
 
 TRACES_FOLDER = os.path.join(".callsite", "traces")
@@ -19,9 +19,9 @@ CALLS = Table(
 )
 
 
-def _stamps(surroundings: Surroundings) -> str | None:
+def _stamps(context: StratumContext) -> str | None:
     try:
-        with os.scandir(os.path.join(surroundings.root, TRACES_FOLDER)) as entries:
+        with os.scandir(os.path.join(context.root, TRACES_FOLDER)) as entries:
             found = [(entry.name, entry.stat(follow_symlinks=False)) for entry in entries]
     except OSError:
         return None

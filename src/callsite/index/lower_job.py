@@ -16,7 +16,7 @@ MAX_MEAN_LINE_LENGTH = 1000
 _MIN_MINIFIED_LENGTH = 10_000
 
 
-class Lowering:
+class LowerJob:
     cpu_seconds = MAX_PARSE_SECONDS
 
     def __call__(self, file: SourceFile, text: str) -> FactRows:

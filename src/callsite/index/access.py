@@ -8,7 +8,7 @@ import time
 from zlib import crc32
 
 from callsite.index.progress import SyncReport, silence
-from callsite.index.stratum import Surroundings, needs_of
+from callsite.index.stratum import StratumContext, needs_of
 from callsite.store import database, state
 from callsite.store.home import COMMIT_MARK, Home
 from callsite.workspace.options import CAPTURES, IndexOptions
@@ -64,7 +64,7 @@ def home_of(root: str, options: IndexOptions) -> Home:
     return inside or Home.outside(user_folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache"), root)
 
 
-class Visit:
+class IndexAccess:
     """One call on an index, under the settings and on the branch of that moment."""
 
     def __init__(self, index: IndexSetup) -> None:
@@ -80,8 +80,8 @@ class Visit:
         self._opened_file: tuple[int, int] | None = None
         self._last_scan: tuple[bytes | None, Scan | None] | None = None
 
-    def surroundings(self) -> Surroundings:
-        return Surroundings(self.index.root, self._settings, self._options.captures | self.home.captures(CAPTURES))
+    def stratum_context(self) -> StratumContext:
+        return StratumContext(self.index.root, self._settings, self._options.captures | self.home.captures(CAPTURES))
 
     def identity(self) -> tuple[str, str | None]:
         """The id of the snapshot, and the commit that it is of."""
@@ -121,9 +121,9 @@ class Visit:
         """Each stale stratum with its inputs. One that is updated meanwhile makes those that need it stale."""
         if not strata:
             return
-        surroundings, synced = self.surroundings(), state.synced_generation(db)
+        context, synced = self.stratum_context(), state.synced_generation(db)
         for name, stratum in strata.items():
-            inputs, last = stratum.inputs(surroundings), state.strata(db)
+            inputs, last = stratum.inputs(context), state.strata(db)
             beneath = [synced, *(last[need][0] for need in needs_of(name, stratum) if need in last)]
             if name not in last or last[name][1] != inputs or (inputs is not None and last[name][0] < max(beneath)):
                 yield name, inputs

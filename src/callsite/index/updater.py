@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from callsite.index.progress import Progress
-from callsite.index.stratum import CALL_GRAPH, Stratum, Surroundings
+from callsite.index.stratum import CALL_GRAPH, Stratum, StratumContext
 from callsite.schema.records import CodeObject, CodeRelation
 from callsite.store import layout, state
 from callsite.store.layers import Layer
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MAX_STEP_SECONDS = 10
 
 
-class Refresh:
+class StratumUpdater:
     """The sync has already dropped the stratum's objects and relations in the files that changed or were removed.
 
     Its side tables, which it keys by path, and its rows in other files are its own to bring up to date.
@@ -34,15 +34,15 @@ class Refresh:
         db: sqlite3.Connection,
         name: str,
         beneath: Collection[str],
-        surroundings: Surroundings,
+        context: StratumContext,
         source: Source,
         executor: Executor,
         progress: Progress,
     ) -> None:
         self.db = db
-        self.root = surroundings.root
-        self.settings = surroundings.settings
-        self.captures = surroundings.captures
+        self.root = context.root
+        self.settings = context.settings
+        self.captures = context.captures
         self.executor = executor
         self.progress = progress
         self.files = StoredFiles(db)
@@ -60,7 +60,7 @@ class Refresh:
         # An overlay reads the rows beneath it, so those above it are lifted with its own. They then lay them again.
         self._lifted = CALL_GRAPH[CALL_GRAPH.index(name) :] if name in CALL_GRAPH else (name,)
 
-    def run(self, stratum: Stratum, update: Callable[[Refresh], None], inputs: str | None) -> None:
+    def run(self, stratum: Stratum, update: Callable[[StratumUpdater], None], inputs: str | None) -> None:
         self._since, last_inputs = state.strata(self.db).get(self._name, (0, None))
         self.is_first = inputs is None or inputs != last_inputs
         if self.is_first:

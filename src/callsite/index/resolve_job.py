@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from callsite.facts.files import Body, Interface
 from callsite.facts.language import Language
-from callsite.index.lowering import neighbourhood
+from callsite.index.lower_job import neighbourhood
 from callsite.index.project import CopiedProject, StoredProject
 from callsite.languages import catalogue
 from callsite.resolve.project import Project, Resolved
@@ -40,9 +40,9 @@ def resolve_files(
         return
     stored = StoredProject(db)
     if len(files) > MAX_FILES_IN_PROCESS:
-        job = Resolving(CopiedProject(stored.files, with_summaries=late), lowered_stub, late)
+        job = ResolveJob(CopiedProject(stored.files, with_summaries=late), lowered_stub, late)
     else:
-        job, executor = Resolving(stored, partial(_kept_stub, db), late), InProcess()
+        job, executor = ResolveJob(stored, partial(_kept_stub, db), late), InProcess()
     packed = stored.files.deferred if late else stored.files.body
     for (file, _), rows in executor.run(job, batched((file, packed(file.path)) for file in files)):
         if rows is None:
@@ -60,7 +60,7 @@ def _kept_stub(db: sqlite3.Connection, language: Language, module: str) -> Inter
     return interface
 
 
-class Resolving:
+class ResolveJob:
     cpu_seconds = MAX_RESOLVE_SECONDS
 
     def __init__(self, project: Project, stubs: Stubs, late: bool) -> None:
