@@ -17,7 +17,7 @@ from callsite.store import state
 from callsite.store.row_encoding import SourceFile
 from callsite.store.stored_files import StoredFiles
 from callsite.store.writer import FactRows, Writer
-from callsite.workers.executor import Executor, Failure, Item, batched
+from callsite.workers.executor import Executor, Failure, batched
 from callsite.workspace.source import ABSENT_SUBMODULE, Scan, Source, content_hash
 from callsite.workspace.text import Unreadable, decode
 
@@ -88,7 +88,7 @@ class Sync:
             self._changed_lookups.add(lookups.of_text(file.path))
         self._writer.drop_file(file)
 
-    def _read(self, scan: Scan) -> Iterator[Item]:
+    def _read(self, scan: Scan) -> Iterator[tuple[SourceFile, str]]:
         """Stores each changed file that needs no parser, and yields the others."""
         unsettled = set(filter(self._stored.file, state.take_touched(self._db, state.UNSETTLED)))
         suspects = sorted(unsettled.union(scan.suspects))
@@ -105,7 +105,7 @@ class Sync:
             if text is not None and catalogue.is_manifest(path):
                 self._writer.add_manifest(file.id, text)
                 self._changed_lookups.add(lookups.of_text(path))
-            if file.language and not file.is_skipped:
+            if text is not None and file.language and not file.is_skipped:
                 _load_before_forking(file.language)
                 yield file, text
             else:
@@ -126,7 +126,8 @@ class Sync:
             reason = str(unreadable)
             if reason in ABSENT_SUBMODULE:
                 language = SUBMODULE
-        self._last_id += not old
+        if old is None:
+            self._last_id += 1
         file_id = old.id if old else self._last_id
         return SourceFile(file_id, path, language, digest, catalogue.is_test_path(path), bool(reason), reason), text
 

@@ -6,7 +6,6 @@ import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from callsite.index.access import IndexAccess
 from callsite.index.door import Index
@@ -14,13 +13,16 @@ from callsite.index.pipeline import Sync
 from callsite.index.progress import SyncReport, silence
 from callsite.store import state
 from callsite.store.drafts import copy_index, new_index
-from callsite.workers.executor import Item, tuned_for_bulk_work
+from callsite.workers.executor import tuned_for_bulk_work
 from callsite.workers.processes import Processes
 from callsite.workspace.source import Scan, Source
 from callsite.workspace.text import Unreadable
 
-Map = Callable[[Callable[..., Any], Iterable[tuple[Any, Item]]], Iterator[tuple[Any, Any]]]
-"""See `workers.cluster.Cluster.map`."""
+Task = tuple[IndexAccess, tuple[bytes]]
+"""The index to build, and the argument of its build: the pickled files."""
+Built = tuple[bytes, SyncReport]
+Map = Callable[[Callable[[bytes], Built], Iterable[Task]], Iterator[tuple[IndexAccess, Built]]]
+"""`workers.cluster.Cluster.map`, with the types that a remote build uses."""
 
 
 def build_remotely(run: Map, indexes: Sequence[Index]) -> Iterator[SyncReport]:
@@ -32,14 +34,14 @@ def build_remotely(run: Map, indexes: Sequence[Index]) -> Iterator[SyncReport]:
         yield report
 
 
-def _task(index: Index) -> tuple[IndexAccess, Item]:
+def _task(index: Index) -> Task:
     access = IndexAccess(index)
     scan = access.source.scan(None)
     assert scan
     return access, (pickle.dumps((scan, _Carried(access.source, scan.suspects))),)
 
 
-def _build(packed: bytes) -> tuple[bytes, SyncReport]:
+def _build(packed: bytes) -> Built:
     scan: Scan
     scan, source = pickle.loads(packed)
     with TemporaryDirectory() as folder, tuned_for_bulk_work():

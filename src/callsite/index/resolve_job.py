@@ -73,8 +73,10 @@ class ResolveJob:
         self._resolver: Resolver | None = None
         self._served = 0
 
-    def __call__(self, file: SourceFile, packed: bytes) -> SiteRows | None:
-        """None if the stored facts are damaged."""
+    def __call__(self, file: SourceFile, packed: bytes | None) -> SiteRows | None:
+        """Returns the rows of the file's sites, or None if its stored facts are damaged."""
+        if packed is None:
+            raise ValueError("the file has no stored facts")
         if self._served == FILES_PER_RESOLVER:
             self._resolver, self._served = None, 0
             gc.unfreeze()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from callsite.index.progress import Progress
 from callsite.index.stratum import CALL_GRAPH, Stratum, StratumContext
@@ -13,7 +13,7 @@ from callsite.schema.records import CodeObject, CodeRelation
 from callsite.store import layout, state
 from callsite.store.layers import Layer
 from callsite.store.stored_files import StoredFiles
-from callsite.workers.executor import Call, Executor, Item, batched
+from callsite.workers.executor import Arguments, Call, Executor, Failure, Result, batched
 from callsite.workspace.source import Source, content_hash
 from callsite.workspace.text import Unreadable, decode
 
@@ -115,7 +115,9 @@ class StratumUpdater:
 
         return StoredProject(self.db)
 
-    def map(self, function: Callable[..., Any], items: Iterable[Item]) -> Iterator[tuple[Item, Any]]:
+    def map(
+        self, function: Callable[[*Arguments], Result], items: Iterable[tuple[*Arguments]]
+    ) -> Iterator[tuple[tuple[*Arguments], Result | Failure]]:
         """Calls a module's function on each item's values, in workers. Gives each item with its result or `Failure`."""
         return self.executor.run(Call(function, MAX_STEP_SECONDS), batched(items))
 

@@ -14,10 +14,10 @@ from hashlib import sha256
 from importlib.metadata import distributions
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from callsite.schema.refusals import Refusal, missing_extra
-from callsite.workers.executor import Item, Job, batched
+from callsite.workers.executor import Arguments, Failure, Job, Result, batched
 from callsite.workers.processes import Lane, default_workers
 
 try:
@@ -33,7 +33,9 @@ _TASKS_AHEAD = 3
 _LOOPBACK = "127.0.0.1"
 _SETTINGS = {"distributed.admin.large-graph-warning-threshold": "100 GB"}
 
-_lanes: dict[int, tuple[str, Lane]] = {}
+Label = TypeVar("Label")
+
+_lanes: dict[int, tuple[str, Lane[*tuple[Any, ...], Any]]] = {}
 """On a worker: for each of its threads, the job that it last ran and the process that has it loaded."""
 
 
@@ -51,7 +53,9 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    def run(self, job: Job, batches: Iterable[Sequence[Item]]) -> Iterator[tuple[Item, Any]]:
+    def run(
+        self, job: Job[*Arguments, Result], batches: Iterable[Sequence[tuple[*Arguments]]]
+    ) -> Iterator[tuple[tuple[*Arguments], Result | Failure]]:
         larger = batched(chain.from_iterable(batches), BATCH_ITEMS)
         if (first := next(larger, None)) is None:
             return
@@ -62,9 +66,11 @@ class Cluster:
             yield from zip(batch, pickle.loads(results), strict=True)
         self._client.run(_release, packed.key + "-lane", on_error="ignore")
 
-    def map(self, function: Callable[..., Any], tasks: Iterable[tuple[Any, Item]]) -> Iterator[tuple[Any, Any]]:
+    def map(
+        self, function: Callable[[*Arguments], Result], tasks: Iterable[tuple[Label, tuple[*Arguments]]]
+    ) -> Iterator[tuple[Label, Result]]:
         """Each task's label with the result of its arguments, in order. Only a few are drawn ahead of that."""
-        started: deque[tuple[Any, Any]] = deque()
+        started: deque[tuple[Label, Any]] = deque()
         width = 0
         for label, arguments in tasks:
             client = self._connected()
@@ -75,7 +81,7 @@ class Cluster:
         while started:
             yield self._finished(*started.popleft())
 
-    def _finished(self, label: Any, future: Any) -> tuple[Any, Any]:
+    def _finished(self, label: Label, future: Any) -> tuple[Label, Any]:
         try:
             while True:
                 try:
@@ -129,7 +135,7 @@ def code_digest() -> str:
     return digest.hexdigest()
 
 
-def _checked_call(digest: str, function: Callable[..., Any], *arguments: Any) -> Any:
+def _checked_call(digest: str, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
     if digest != code_digest():
         raise Refusal("command_failed", "a Dask worker has another callsite, grammar or Python. Install the same ones")
     return function(*arguments)
@@ -138,10 +144,11 @@ def _checked_call(digest: str, function: Callable[..., Any], *arguments: Any) ->
 def _run_batch(name: str, job: bytes, batch: bytes) -> bytes:
     """The job runs in a process of its own, so a parser that crashes costs one file and not the worker."""
     thread = threading.get_ident()
-    last = _lanes.pop(thread, None)
-    if last and last[0] != name:
-        last[1].close()
-    lane = last[1] if last and last[0] == name else Lane(pickle.loads(job))
+    last_name, lane = _lanes.pop(thread, (None, None))
+    if lane and last_name != name:
+        lane.close()
+    if lane is None or last_name != name:
+        lane = Lane(pickle.loads(job))
     results = [result for _, result in lane.run(pickle.loads(batch))]
     _lanes[thread] = name, lane
     return pickle.dumps(results, pickle.HIGHEST_PROTOCOL)
@@ -150,4 +157,5 @@ def _run_batch(name: str, job: bytes, batch: bytes) -> bytes:
 def _release(name: str) -> None:
     for thread, (last, _) in list(_lanes.items()):
         if last == name and (held := _lanes.pop(thread, None)):
-            held[1].close()
+            _, lane = held
+            lane.close()

@@ -6,12 +6,16 @@ import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, Protocol
+from typing import Generic, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
 RECURSION_LIMIT = 5000
 BATCH_ITEMS = 24
 
-Item = tuple[Any, ...]
+Arguments = TypeVarTuple("Arguments")
+"""The types of a job's parameters. An item is one tuple of arguments for them."""
+Result = TypeVar("Result")
+Result_co = TypeVar("Result_co", covariant=True)
+T = TypeVar("T")
 
 
 class Failure(NamedTuple):
@@ -20,39 +24,44 @@ class Failure(NamedTuple):
     reason: str
 
 
-class Job(Protocol):
+class Job(Protocol[*Arguments, Result_co]):
     """A picklable function of one item. It may cache between items, but no result depends on that."""
 
     @property
     def cpu_seconds(self) -> float:
-        """An item that takes longer has stalled."""
+        """The CPU time after which an item counts as stalled."""
 
-    def __call__(self, *item: Any) -> Any: ...
+    def __call__(self, *item: *Arguments) -> Result_co: ...
 
 
-class Call(NamedTuple):
-    """The job of calling a module's function."""
+class Call(Generic[*Arguments, Result]):
+    """A job that calls a module-level function."""
 
-    function: Callable[..., Any]
-    cpu_seconds: float
+    def __init__(self, function: Callable[[*Arguments], Result], cpu_seconds: float) -> None:
+        self.function = function
+        self.cpu_seconds = cpu_seconds
 
-    def __call__(self, *item: Any) -> Any:
+    def __call__(self, *item: *Arguments) -> Result:
         return self.function(*item)
 
 
 class Executor(Protocol):
-    def run(self, job: Job, batches: Iterable[Sequence[Item]]) -> Iterator[tuple[Item, Any]]:
+    def run(
+        self, job: Job[*Arguments, Result], batches: Iterable[Sequence[tuple[*Arguments]]]
+    ) -> Iterator[tuple[tuple[*Arguments], Result | Failure]]:
         """Each item with its result or its `Failure`. Batches are drawn as needed, and only on the caller's thread."""
 
 
 class InProcess:
     """Runs a job here. It serves for a little pure Python, which can neither crash nor stall."""
 
-    def run(self, job: Job, batches: Iterable[Sequence[Item]]) -> Iterator[tuple[Item, Any]]:
+    def run(
+        self, job: Job[*Arguments, Result], batches: Iterable[Sequence[tuple[*Arguments]]]
+    ) -> Iterator[tuple[tuple[*Arguments], Result | Failure]]:
         return ((item, attempt(job, item)) for batch in batches for item in batch)
 
 
-def attempt(job: Job, item: Item) -> Any:
+def attempt(job: Job[*Arguments, Result], item: tuple[*Arguments]) -> Result | Failure:
     try:
         return job(*item)
     except RecursionError:
@@ -63,7 +72,7 @@ def attempt(job: Job, item: Item) -> Any:
         return Failure(f"{type(error).__name__}: {error!s:.200}".encode(errors="replace").decode())
 
 
-def batched(items: Iterable[Item], size: int = BATCH_ITEMS) -> Iterator[list[Item]]:
+def batched(items: Iterable[T], size: int = BATCH_ITEMS) -> Iterator[list[T]]:
     batch = []
     for item in items:
         batch.append(item)

@@ -7,10 +7,10 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Generic
 
 from callsite.schema.refusals import Refusal
-from callsite.workers.executor import Failure, Item, Job
+from callsite.workers.executor import Arguments, Failure, Job, Result
 from callsite.workers.worker import STALLED, ForkedWorker, SpawnedWorker, Worker
 
 MAX_WORKERS = 8
@@ -28,10 +28,12 @@ class Processes:
     def __init__(self, workers: int | None = None) -> None:
         self._workers = workers or default_workers()
 
-    def run(self, job: Job, batches: Iterable[Sequence[Item]]) -> Iterator[tuple[Item, Any]]:
+    def run(
+        self, job: Job[*Arguments, Result], batches: Iterable[Sequence[tuple[*Arguments]]]
+    ) -> Iterator[tuple[tuple[*Arguments], Result | Failure]]:
         remaining = iter(batches)
         first = list(islice(remaining, self._workers))
-        lanes: list[Lane] = []
+        lanes: list[Lane[*Arguments, Result]] = []
         try:
             lanes.extend(Lane(job) for _ in first)
             if len(lanes) > 1:
@@ -46,20 +48,22 @@ class Processes:
                 lane.close()
 
 
-def _side_by_side(lanes: list[Lane], batches: Iterator[Sequence[Item]]) -> Iterator[tuple[Item, Any]]:
+def _side_by_side(
+    lanes: list[Lane[*Arguments, Result]], batches: Iterator[Sequence[tuple[*Arguments]]]
+) -> Iterator[tuple[tuple[*Arguments], Result | Failure]]:
     """Gives the results in the order of the batches. A thread waits on each worker, as Windows cannot poll pipes."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     free = list(lanes)
 
-    def run(batch: Sequence[Item]) -> list[tuple[Item, Any]]:
+    def run(batch: Sequence[tuple[*Arguments]]) -> list[tuple[tuple[*Arguments], Result | Failure]]:
         lane = free.pop()
         try:
             return lane.run(batch)
         finally:
             free.append(lane)
 
-    started: deque[Future[list[tuple[Item, Any]]]] = deque()
+    started: deque[Future[list[tuple[tuple[*Arguments], Result | Failure]]]] = deque()
     with ThreadPoolExecutor(len(lanes)) as threads:
         try:
             for batch in batches:
@@ -74,16 +78,16 @@ def _side_by_side(lanes: list[Lane], batches: Iterator[Sequence[Item]]) -> Itera
             raise
 
 
-class Lane:
+class Lane(Generic[*Arguments, Result]):
     """One worker, and those that take its place when it dies."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job[*Arguments, Result]) -> None:
         self._job = job
         self._is_abandoned = False
         self._worker: Worker | None = _start(job)
 
-    def run(self, batch: Sequence[Item]) -> list[tuple[Item, Any]]:
-        results: list[Any] = []
+    def run(self, batch: Sequence[tuple[*Arguments]]) -> list[tuple[tuple[*Arguments], Result | Failure]]:
+        results: list[Result | Failure] = []
         suspect = -1
         while len(results) < len(batch) and not self._is_abandoned:
             worker = self._worker = self._worker or _start(self._job)
@@ -118,7 +122,7 @@ class Lane:
             self._worker.close()
 
 
-def _start(job: Job) -> Worker:
+def _start(job: Job[*Arguments, Result]) -> Worker:
     try:
         if ForkedWorker.is_safe():
             return ForkedWorker(job)

@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
-from callsite.workers.executor import Item, Job, attempt, tuned_for_bulk_work
+from callsite.workers.executor import Arguments, Job, Result, attempt, tuned_for_bulk_work
 
 STALLED = 86
 """The exit status of a worker whose item took too long."""
@@ -29,12 +29,12 @@ class Worker:
         self._requests = requests
         self._replies = replies
 
-    def send(self, message: Job | list[Item] | None) -> None:
+    def send(self, message: Job[*Arguments, Result] | list[tuple[*Arguments]] | None) -> None:
         pickle.dump(message, self._requests, pickle.HIGHEST_PROTOCOL)
         self._requests.flush()
 
-    def results(self, batch: Sequence[Item]) -> Iterator[Any]:
-        """Ends early if the worker dies."""
+    def results(self, batch: Sequence[tuple[object, ...]]) -> Iterator[Any]:
+        """Yields the unpickled result of each item, and ends early if the worker dies."""
         try:
             self.send(list(batch))
             for _ in batch:
@@ -63,7 +63,7 @@ class Worker:
 class ForkedWorker(Worker):
     """Starts in a millisecond, with the job and all that the parent has imported."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job[*Arguments, Result]) -> None:
         (from_parent, to_child), (from_child, to_parent) = os.pipe(), os.pipe()
         parent = os.getpid()
         self._pid = os.fork()
@@ -129,7 +129,7 @@ def main() -> None:
     _serve(os.dup(0), os.dup(1), os.getppid(), None)
 
 
-def _serve(requests_descriptor: int, replies_descriptor: int, parent: int, job: Job | None) -> None:
+def _serve(requests_descriptor: int, replies_descriptor: int, parent: int, job: Job[*Arguments, Result] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     _keep_only(requests_descriptor, replies_descriptor)
     watch = _Watch(parent)

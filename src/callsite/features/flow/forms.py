@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from callsite.features.flow.rows import FlowRows
 from callsite.index.updater import StratumUpdater
 from callsite.languages.flow_lowering import lower_flow, lowering_of
-from callsite.workers.executor import Failure, Item
+from callsite.workers.executor import Failure
 
 
 def update(updater: StratumUpdater) -> None:
     rows, changed = FlowRows(updater.db), sorted(updater.changed)
     rows.drop_forms([*changed, *updater.removed])
 
-    def texts() -> Iterator[Item]:
+    def texts() -> Iterator[tuple[str, str, str]]:
         for done, path in enumerate(changed):
             updater.progress("lowering flows", done, len(changed))
             file = updater.files.file(path)
@@ -23,7 +23,10 @@ def update(updater: StratumUpdater) -> None:
                     yield file.language, path, text
 
     for (_, path, _), result in updater.map(lowered, texts()):
-        rows.add_form(path, *((None, f"lowering failed: {result.reason}") if isinstance(result, Failure) else result))
+        if isinstance(result, Failure):
+            rows.add_form(path, None, f"lowering failed: {result.reason}")
+        else:
+            rows.add_form(path, *result)
 
 
 def lowered(language: str, path: str, text: str) -> tuple[bytes, str | None]:
