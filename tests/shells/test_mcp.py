@@ -10,8 +10,10 @@ import threading
 import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
 
-from callsite.shells.mcp.tools import MAX_ANSWER_CHARS, MAX_TOOL_LIST_CHARS
+from callsite.api.registry import all_operations
+from callsite.shells.mcp.tools import MAX_ANSWER_CHARS, MAX_TOOL_LIST_CHARS, WARNINGS_FIELD
 from callsite.shells.mcp.writes import WriteGate
+from callsite.shells.reference.surface import result_fields
 
 FILES = {
     "lib.py": "class A:\n    def send(self): ...\nclass B:\n    def send(self): ...\n",
@@ -230,3 +232,25 @@ def test_a_given_root_wins_even_if_it_is_the_current_folder(projects):
             assert "own.py" in await shown(server)
 
     asyncio.run(talk())
+
+
+def test_a_json_answer_carries_its_warnings_beside_its_own_fields(tree):
+    tree.write({"core/lib.py": FILES["lib.py"], "web/app.py": FILES["app.py"]}).commit()
+    question = {"symbol": "A.send", "json": True}
+
+    async def talk():
+        async with client(tree) as server:
+            whole = await server.call_tool("callees", question)
+            tree.git("sparse-checkout", "set", "core")
+            return whole, await server.call_tool("callees", question)
+
+    whole, sparse = asyncio.run(talk())
+    assert "warnings" not in whole.structured_content
+    assert json.loads(sparse.content[0].text) == sparse.structured_content
+    (warning,) = sparse.structured_content.pop("warnings")
+    assert "not checked out: web/" in warning
+    assert sparse.structured_content == json.loads(tree.run("callees", "A.send", "--json").out)
+
+
+def test_no_result_has_a_field_that_the_warnings_would_replace():
+    assert not [operation.name for operation in all_operations() if WARNINGS_FIELD in result_fields(operation)]

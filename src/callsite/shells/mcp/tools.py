@@ -16,6 +16,7 @@ MAX_TOOL_LIST_CHARS = 10_000
 MAX_ANSWER_CHARS = 8_000
 MAX_RAISED_CHARS = 100_000
 """The cap on an answer for which the agent raised a limit itself."""
+WARNINGS_FIELD = "warnings"
 _RAISES = ("limit", "budget", "full")
 _ENDING_LINES = 6
 _JSON = "json"
@@ -115,12 +116,20 @@ def answer(
         result = session.run(operation, {**operation.mcp_defaults, **_by_python_name(operation, arguments)})
     except Refusal as refusal:
         text = _within([*map(harmless, refusal_text(refusal))], MAX_ANSWER_CHARS)
-        return Answer(text, True, refusal.to_json() if wants_data else None)
+        return Answer(text, True, _with_warnings(refusal.to_json(), warnings) if wants_data else None)
     if wants_data:
-        return Answer(json.dumps(result, ensure_ascii=False, separators=(",", ":")), data=result)
+        data = _with_warnings(result, warnings)
+        return Answer(json.dumps(data, ensure_ascii=False, separators=(",", ":")), data=data)
     lines = [*(f"warning: {warning}" for warning in warnings), *rendered(operation.text, result)]
     chars = MAX_RAISED_CHARS if any(arguments.get(name) for name in _RAISES) else MAX_ANSWER_CHARS
     return Answer(_within("\n".join(map(harmless, lines)).split("\n"), chars))
+
+
+def _with_warnings(data: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
+    """Adds the warnings as a field, since a host may show an agent the structured content and nothing else."""
+    if not warnings:
+        return data
+    return {**data, WARNINGS_FIELD: [harmless(warning) for warning in warnings]}
 
 
 def _by_python_name(operation: Operation, arguments: Mapping[str, Any]) -> dict[str, Any]:
