@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import callsite
-from callsite import Graph
+from callsite import Graph, Refusal
 from callsite.api.registry import all_operations
 from callsite.api.table import WIRING
 from callsite.shells.cli.commands import COMMANDS
@@ -62,3 +62,21 @@ def test_each_operation_is_a_real_method_with_its_own_signature():
         method = inspect.signature(getattr(Graph, operation.function.__name__))
         assert list(method.parameters.values())[1:] == list(function.parameters.values())[1:]
         assert method.return_annotation == function.return_annotation
+
+
+def test_a_missing_or_unknown_argument_of_any_method_is_a_refusal(tmp_path):
+    graph = Graph(tmp_path)
+    for operation in all_operations():
+        method = getattr(graph, operation.function.__name__)
+        with pytest.raises(Refusal, match="takes no 'colour'") as unknown:
+            method(colour="red")
+        assert unknown.value.code == "invalid_argument"
+        if required := [parameter.public_name for parameter in operation.parameters if parameter.required]:
+            with pytest.raises(Refusal, match=f"needs {required[0]}") as missing:
+                method()
+            assert missing.value.code == "invalid_argument"
+
+
+def test_too_many_positional_arguments_are_a_type_error(tmp_path):
+    with pytest.raises(TypeError):
+        Graph(tmp_path).callers("send", "exact")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
+from callsite.api.arguments import refuses_bad_arguments
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -38,12 +40,14 @@ class Methods(ABC):
     @abstractmethod
     def _run(self, operation: TypedOperation[..., R], /, **arguments: object) -> R: ...
 
+    @refuses_bad_arguments
     def ask(self, question: str, *, semantic: bool = False) -> Asked:
         """Answer a question in plain words: find the symbol that it means, run the fitting command, and print both."""
         from callsite.features.ask.ask import ask
 
         return self._run(ask, question=question, semantic=semantic)
 
+    @refuses_bad_arguments
     def callees(
         self,
         symbol: str,
@@ -57,6 +61,7 @@ class Methods(ABC):
 
         return self._run(callees, symbol=symbol, confidence=confidence, limit=limit, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def callers(
         self,
         symbol: str,
@@ -74,6 +79,7 @@ class Methods(ABC):
 
         return self._run(callers, symbol=symbol, confidence=confidence, limit=limit, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def check(self, *, rule: Sequence[str] = (), since: str | None = None) -> Checked:
         """Find dangling refs, broken links, imports and calls that cannot work, and what the settings forbid.
 
@@ -83,12 +89,14 @@ class Methods(ABC):
 
         return self._run(check, rule=rule, since=since)
 
+    @refuses_bad_arguments
     def clean(self) -> Cleaned:
         """Delete the indexes of all branches. Notes, traces, imported snapshots and settings stay, `--capture` too."""
         from callsite.admin.clean import clean
 
         return self._run(clean)
 
+    @refuses_bad_arguments
     def clusters(self, within: str | None = None, *, limit: int | None = None) -> Clusters:
         """List the groups of files that lean on each other more than on the rest, and what each group uses.
 
@@ -98,12 +106,14 @@ class Methods(ABC):
 
         return self._run(clusters, within=within, limit=limit)
 
+    @refuses_bad_arguments
     def db_path(self) -> Location:
         """Print where this branch's index is, without building it."""
         from callsite.admin.db_path import db_path
 
         return self._run(db_path)
 
+    @refuses_bad_arguments
     def deps(
         self,
         symbol: str,
@@ -125,6 +135,7 @@ class Methods(ABC):
             no_tests=no_tests,
         )
 
+    @refuses_bad_arguments
     def diff(
         self,
         before: str,
@@ -138,6 +149,7 @@ class Methods(ABC):
 
         return self._run(diff, before=before, after=after, limit=limit, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def export(self, *, whole: bool = False) -> Iterator[dict[str, Any]]:
         """Print the whole graph, one record a line and in a stable order: the snapshot, its objects and its
         relations.
@@ -146,6 +158,7 @@ class Methods(ABC):
 
         return self._run(export, whole=whole)
 
+    @refuses_bad_arguments
     def flow(self, source: str, sink: str, *, limit: int = 10) -> Flow:
         """Tell whether a value can get from a source to a sink.
 
@@ -156,6 +169,7 @@ class Methods(ABC):
 
         return self._run(flow, source=source, sink=sink, limit=limit)
 
+    @refuses_bad_arguments
     def impact(
         self,
         symbol: str | None = None,
@@ -188,6 +202,7 @@ class Methods(ABC):
             no_tests=no_tests,
         )
 
+    @refuses_bad_arguments
     def implementors(
         self,
         symbol: str,
@@ -201,12 +216,14 @@ class Methods(ABC):
 
         return self._run(implementors, symbol=symbol, confidence=confidence, limit=limit, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def import_(self, file: str, *, name: str | None = None) -> Import:
         """Load an exported graph as a snapshot, which questions then take with --at. The tree's own index stays."""
         from callsite.admin.import_ import import_
 
         return self._run(import_, file=file, name=name)
 
+    @refuses_bad_arguments
     def index(
         self,
         *,
@@ -234,6 +251,7 @@ class Methods(ABC):
             scheduler=scheduler,
         )
 
+    @refuses_bad_arguments
     def node_create(
         self,
         type: str,
@@ -252,12 +270,14 @@ class Methods(ABC):
 
         return self._run(node_create, type=type, name=name, field=field, attach=attach, body=body)
 
+    @refuses_bad_arguments
     def node_delete(self, name: str) -> Deleted:
         """Delete a note, and list the links that it leaves without a target."""
         from callsite.features.notes.operations.delete import node_delete
 
         return self._run(node_delete, name=name)
 
+    @refuses_bad_arguments
     def node_list(self, *, type: str | None = None, where: Sequence[str] = (), limit: int = 200) -> NoteList:
         """List notes, by type and by the values of their fields.
 
@@ -267,12 +287,14 @@ class Methods(ABC):
 
         return self._run(node_list, type=type, where=where, limit=limit)
 
+    @refuses_bad_arguments
     def node_show(self, name: str) -> Note:
         """Show a note: its fields, where its refs point, its body, and what links to it."""
         from callsite.features.notes.operations.show import node_show
 
         return self._run(node_show, name=name)
 
+    @refuses_bad_arguments
     def node_update(
         self,
         name: str,
@@ -289,12 +311,14 @@ class Methods(ABC):
 
         return self._run(node_update, name=name, field=field, attach=attach, body=body)
 
+    @refuses_bad_arguments
     def overview(self, place: str = ".", *, budget: int = 1500, no_tests: bool = False) -> Overview:
         """Map the repository or a folder, ranked by the graph, or outline a file."""
         from callsite.queries.outlines.overview import overview
 
         return self._run(overview, place=place, budget=budget, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def path(
         self,
         start: str,
@@ -310,6 +334,7 @@ class Methods(ABC):
 
         return self._run(path, start=start, end=end, depth=depth, confidence=confidence, limit=limit, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def processes(self, within: str | None = None, *, limit: int = 40) -> Processes:
         """List what each command, route and tool runs first, the longest chain of calls first.
 
@@ -320,6 +345,7 @@ class Methods(ABC):
 
         return self._run(processes, within=within, limit=limit)
 
+    @refuses_bad_arguments
     def publish(self, url: str, *, name: str | None = None) -> Publication:
         """Write the snapshot, with its source text, to a SurrealDB store. Questions then read it there with --store.
 
@@ -330,6 +356,7 @@ class Methods(ABC):
 
         return self._run(publish, url=url, name=name)
 
+    @refuses_bad_arguments
     def record(
         self,
         command: Sequence[str] = (),
@@ -348,6 +375,7 @@ class Methods(ABC):
 
         return self._run(record, command=command, name=name, import_=import_, list=list, delete=delete)
 
+    @refuses_bad_arguments
     def refs(
         self,
         symbol: str,
@@ -364,6 +392,7 @@ class Methods(ABC):
 
         return self._run(refs, symbol=symbol, confidence=confidence, limit=limit, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def rename(self, symbol: str, new_name: str, *, dry_run: bool = False, allow_uncertain: bool = False) -> Renamed:
         """Rename a function, method, class or variable everywhere, or change nothing.
 
@@ -374,6 +403,7 @@ class Methods(ABC):
 
         return self._run(rename, symbol=symbol, new_name=new_name, dry_run=dry_run, allow_uncertain=allow_uncertain)
 
+    @refuses_bad_arguments
     def resources(self, pattern: str = "*", *, limit: int = 50, no_tests: bool = False) -> Resources:
         """List the environment variables, files, endpoints, databases, sockets and streams, with their readers and
         writers.
@@ -384,6 +414,7 @@ class Methods(ABC):
 
         return self._run(resources, pattern=pattern, limit=limit, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def search(
         self,
         text: str,
@@ -409,6 +440,7 @@ class Methods(ABC):
             semantic=semantic,
         )
 
+    @refuses_bad_arguments
     def show(self, symbols: Sequence[str], *, context: bool = False, budget: int = 1800, full: bool = False) -> Showing:
         """Show the source of symbols, with their overrides and their callers.
 
@@ -419,24 +451,28 @@ class Methods(ABC):
 
         return self._run(show, symbols=symbols, context=context, budget=budget, full=full)
 
+    @refuses_bad_arguments
     def snapshots(self, *, prune: bool = False, keep: int = 1, delete: Sequence[str] = ()) -> Snapshots:
         """List or prune the snapshots of commits and the imported ones, or with --store the published ones."""
         from callsite.admin.snapshots import snapshots
 
         return self._run(snapshots, prune=prune, keep=keep, delete=delete)
 
+    @refuses_bad_arguments
     def sql(self, statement: str | None = None, *, limit: int = 100, seconds: float = 5) -> Rows:
         """Run one read-only SQL statement over the graph's views."""
         from callsite.queries.sql.sql import sql
 
         return self._run(sql, statement=statement, limit=limit, seconds=seconds)
 
+    @refuses_bad_arguments
     def status(self) -> Status:
         """Show what the index holds, how many sites are resolved, and each file that was skipped, with the reason."""
         from callsite.admin.status import status
 
         return self._run(status)
 
+    @refuses_bad_arguments
     def trace(
         self,
         symbol: str,
@@ -454,6 +490,7 @@ class Methods(ABC):
 
         return self._run(trace, symbol=symbol, depth=depth, confidence=confidence, limit=limit, no_tests=no_tests)
 
+    @refuses_bad_arguments
     def unused(self, within: str = ".", *, public: bool = False, limit: int | None = None) -> Unused:
         """List the symbols that nothing can reach.
 

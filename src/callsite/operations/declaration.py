@@ -10,7 +10,7 @@ from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Callable, Collection, Mapping, Sequence
     from typing import Any, Generic, ParamSpec, TypeVar
 
     from callsite.text.lines import Renderer
@@ -154,14 +154,20 @@ class Operation:
     def summary(self) -> str:
         return self.description.partition("\n")[0]
 
+    def check_names(self, given: Collection[str]) -> None:
+        """Refuses a call that gives an unknown argument, or leaves out a required one."""
+        known = [parameter.name for parameter in self.parameters]
+        for name in given:
+            if name not in known:
+                raise Refusal("invalid_argument", f"{self.command} takes no {name!r}. It takes: {', '.join(known)}")
+        for parameter in self.parameters:
+            if parameter.required and parameter.name not in given:
+                raise Refusal("invalid_argument", f"{self.command} needs {parameter.public_name}")
+
     def checked(self, arguments: Mapping[str, object]) -> dict[str, object]:
-        """Every argument by name, with the defaults filled in."""
-        known = {parameter.name: parameter for parameter in self.parameters}
-        for name in arguments.keys() - known.keys():
-            raise Refusal("invalid_argument", f"{self.command} takes no {name!r}. It takes: {', '.join(known)}")
-        for name in (name for name, parameter in known.items() if parameter.required and name not in arguments):
-            raise Refusal("invalid_argument", f"{self.command} needs {known[name].public_name}")
-        return {name: parameter.checked(arguments.get(name)) for name, parameter in known.items()}
+        """Validates the arguments, and returns all of them by name, with the defaults filled in."""
+        self.check_names(arguments)
+        return {parameter.name: parameter.checked(arguments.get(parameter.name)) for parameter in self.parameters}
 
 
 if TYPE_CHECKING:

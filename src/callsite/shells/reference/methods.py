@@ -22,6 +22,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
+from callsite.api.arguments import refuses_bad_arguments
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
 {imports}
@@ -66,6 +68,7 @@ def _method(operation: Operation) -> Iterator[str]:
     parameters = ["self", *positional]
     if keywords:
         parameters += ["*", *keywords]
+    yield "    @refuses_bad_arguments"
     yield from _listed(f"    def {function.__name__}(", parameters, f") -> {function.__annotations__['return']}:")
     yield _docstring(operation.description)
     yield f"        from {function.__module__} import {function.__name__}\n"
