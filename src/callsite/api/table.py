@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from callsite.operations.declaration import Operation
     from callsite.operations.session import Session
     from callsite.refactor.planner import Rename
+    from callsite.text.diagrams import Diagrams
     from callsite.text.lines import Renderer
 
 
@@ -401,13 +402,35 @@ def _follow_rename_in_notes(session: Session, rename: Rename) -> None:
     follow(session, rename)
 
 
+# Diagrams
+
+
+def _query_diagrams() -> Diagrams:
+    from callsite.formats.diagrams import DIAGRAMS
+
+    return DIAGRAMS
+
+
+def _changes_diagrams() -> Diagrams:
+    from callsite.features.changes.diagrams import DIAGRAMS
+
+    return DIAGRAMS
+
+
+def _structure_diagrams() -> Diagrams:
+    from callsite.features.structure.diagrams import DIAGRAMS
+
+    return DIAGRAMS
+
+
 # Formats
 
 
 def _dot() -> Mapping[str, Renderer]:
-    from callsite.formats.dot import RENDERERS
+    from callsite.formats.dot import digraph
+    from callsite.text.diagrams import drawn_with
 
-    return RENDERERS
+    return drawn_with(digraph, WIRING.all_diagrams())
 
 
 def _graphml() -> Mapping[str, Renderer]:
@@ -417,9 +440,10 @@ def _graphml() -> Mapping[str, Renderer]:
 
 
 def _mermaid() -> Mapping[str, Renderer]:
-    from callsite.formats.mermaid import RENDERERS
+    from callsite.formats.mermaid import flowchart
+    from callsite.text.diagrams import drawn_with
 
-    return RENDERERS
+    return drawn_with(flowchart, WIRING.all_diagrams())
 
 
 # Backends
@@ -496,6 +520,7 @@ WIRING = Wiring(
     selector_prefixes={"command": _select_command, "note": _select_note, "route": _select_route},
     rename_planners=[_plan_note_rename],
     rename_followers=[_follow_rename_in_notes],
+    diagrams=[_query_diagrams, _changes_diagrams, _structure_diagrams],
     formats={"dot": _dot, "graphml": _graphml, "mermaid": _mermaid},
     backends={"store": _open_store, "workspace": _open_workspace},
 )

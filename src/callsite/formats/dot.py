@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from callsite.formats.diagrams import Diagram, caption, drawn_with, is_sure
+from callsite.text.diagrams import Diagram, caption, is_sure
 from callsite.text.lines import harmless, place
 
 _STYLES = {"overload": "dashed", "heuristic": "dotted"}
 
 
-def _digraph(diagram: Diagram) -> Iterator[str]:
+def digraph(diagram: Diagram) -> Iterator[str]:
     yield 'digraph callsite {\n  rankdir=LR\n  node [shape=box, style=rounded, fontname="sans-serif"]'
     if diagram.remarks:
         yield f"  label={_quoted('; '.join(diagram.remarks))}"
@@ -29,6 +29,3 @@ def _digraph(diagram: Diagram) -> Iterator[str]:
 def _quoted(text: str) -> str:
     plain = harmless(" ".join(text.split()))
     return '"' + plain.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
-
-
-RENDERERS = drawn_with(_digraph)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from callsite.formats.diagrams import Diagram, caption, drawn_with, is_sure
+from callsite.text.diagrams import Diagram, caption, is_sure
 from callsite.text.lines import harmless
 
 
@@ -26,6 +26,3 @@ def _quoted(text: str) -> str:
     """Mermaid reads HTML, Markdown and directives inside quotes, so all but plain characters become its entities."""
     plain = harmless(" ".join(text.split())) or " "
     return '"' + re.sub(r"[^\w .,/()×…-]|(?<![^\W_])_|_(?![^\W_])", lambda found: f"#{ord(found[0])};", plain) + '"'
-
-
-RENDERERS = drawn_with(flowchart)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from callsite.index.strata import Strata
     from callsite.operations.declaration import Operation
     from callsite.operations.session import Session
+    from callsite.text.diagrams import Diagrams
     from callsite.text.lines import Renderer
 
     Operations = Mapping[str, Callable[[], Operation]]
@@ -44,6 +45,7 @@ class Wiring:
         selector_prefixes: Mapping[str, Callable[[Reads, str], list[Node]]],
         rename_planners: Sequence[Callable[[Session, list[Node], str], Any]],
         rename_followers: Sequence[Callable[[Session, Any], None]],
+        diagrams: Sequence[Callable[[], Diagrams]],
         formats: Mapping[str, Callable[[], Mapping[str, Renderer]]],
         backends: Mapping[str, Callable[[Session], Reads]],
     ) -> None:
@@ -57,7 +59,12 @@ class Wiring:
         """Each gives the `Rename` of a kind of object that is no symbol, or None to leave the selection to others."""
         self.rename_followers = rename_followers
         """Each adds its own edits and moves to the plan of a `Rename`."""
+        self.diagrams = diagrams
+        """Each imports the diagrams of some operations, which Mermaid, Graphviz and the page can then draw."""
         self.formats = formats
         """For each `--format` that serves several operations, its renderers by the operation's name."""
         self.backends = backends
         """What opens the reads when a scope argument, such as `store`, names something other than a local index."""
+
+    def all_diagrams(self) -> Diagrams:
+        return {name: diagram_of for load in self.diagrams for name, diagram_of in load().items()}

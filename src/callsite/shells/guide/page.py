@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from callsite.formats.diagrams import DIAGRAMS
+from callsite.api.table import WIRING
 from callsite.formats.mermaid import flowchart
 from callsite.schema.refusals import Refusal
 from callsite.text.lines import counted
@@ -131,7 +131,8 @@ class Guide:
 
 
 def _drawn(operation: str, answer: Mapping[str, Any]) -> str:
-    return fenced("\n".join(flowchart(DIAGRAMS[operation](answer))), "mermaid")
+    diagram = WIRING.all_diagrams()[operation](answer)
+    return fenced("\n".join(flowchart(diagram)), "mermaid")
 
 
 def _cut(answer: Mapping[str, Any], command: str) -> str:

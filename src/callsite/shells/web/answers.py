@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from callsite.api.registry import all_operations
-from callsite.formats.diagrams import DIAGRAMS
 from callsite.operations.declaration import Operation, Parameter
 from callsite.operations.session import Session
 from callsite.schema.refusals import Refusal
@@ -34,9 +33,10 @@ def answer(session: Session, name: str, query: Query) -> dict[str, Any]:
     for unknown in query.keys() - parameters.keys():
         raise Refusal("invalid_argument", f"{name} takes no {unknown!r}. It takes: {', '.join(parameters)}")
     result = session.run(operation, {parameters[key].name: _value(parameters[key], query[key]) for key in query})
-    if name not in DIAGRAMS:
+    diagram_of = session.wiring.all_diagrams().get(name)
+    if diagram_of is None:
         return {"result": result}
-    drawn = DIAGRAMS[name](result)
+    drawn = diagram_of(result)
     return {
         "result": result,
         "diagram": {"boxes": [*drawn.boxes.values()], "arrows": drawn.arrows, "remarks": drawn.remarks},
