@@ -59,6 +59,23 @@ class Site(Struct, gc=False):
         return expr if self.use == Use.CALL and (type(expr) is Call or type(expr) is New) else None
 
 
+class Decorator(Struct, gc=False):
+    """A decorator, an annotation or an attribute that is written on a symbol."""
+
+    written: str
+    """Its name as it is written, without arguments or white space: `app.route`."""
+    name_start: int
+    """The offset of the last token of that name. The call site there, if there is one, says what it resolves to."""
+    keywords: tuple[str, ...] = ()
+    """The keywords of its arguments, except those that are given a literal false."""
+    imported: Expr | None = None
+    """What it names, in a language where an attribute is no site."""
+
+
+NOWHERE: Final = -1
+"""The offset of a parameter that is not written, such as Kotlin's `it`."""
+
+
 class Placement(Struct, gc=False):
     """Where a symbol is written, and what is written there. Offsets count as those of a `Site` do."""
 
@@ -69,6 +86,11 @@ class Placement(Struct, gc=False):
     end: int
     signature: str | None
     docstring: str | None
+    parameter_starts: tuple[int, ...] = ()
+    """For each of the definition's parameters, the offset of its name or pattern, or `NOWHERE`. It is empty if
+    they are all written elsewhere, as those of a record's compact constructor are."""
+    decorators: tuple[Decorator, ...] = ()
+    """They are in the order in which they are written."""
 
 
 Text = tuple[int, str]

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Container
 from itertools import accumulate
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -27,7 +28,9 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import (
+    NOWHERE,
     Body,
+    Decorator,
     FileFacts,
     ImportDetail,
     Interface,
@@ -41,12 +44,13 @@ from callsite.facts.files import (
 )
 from callsite.facts.language import Rules
 from callsite.languages.locals import Locals, Loop, Scope, State
-from callsite.languages.syntax import Grammar, encode, first_error
+from callsite.languages.syntax import Grammar, encode, first_error, operands
 from callsite.schema.keys import ANONYMOUS, local_key
 
 MAX_SIGNATURE = 400
 MAX_DOCSTRING = 2000
 MAX_TEXT = 300
+MAX_DECORATOR = 200
 _CODE_KINDS = FUNCTION_KINDS | {Kind.PROPERTY}
 _ENCLOSING_KINDS = _CODE_KINDS | CLASS_KINDS
 
@@ -69,7 +73,7 @@ class Builder(Locals):
         self.file_docstring: str | None = None
         self._handlers = grammar.handlers
         self._ascii = self.source.decode() if self.source.isascii() else None
-        self._placements: list[Placement] = []
+        self._placements: dict[int, Placement] = {}
         self._texts: list[Text] = []
         self._published: dict[str, tuple[int, ...]] = {}
         self._ordinals: dict[tuple[str, str], int] = {}
@@ -148,8 +152,8 @@ class Builder(Locals):
             while parent.index and not parent.is_symbol:
                 parent = self.definitions[parent.parent]
             name_start, docstring = (name_node or node).start_byte, docstring and docstring[:MAX_DOCSTRING]
-            self._placements.append(
-                Placement(made.index, parent.index, name_start, node.start_byte, node.end_byte, signature, docstring)
+            self._placements[made.index] = Placement(
+                made.index, parent.index, name_start, node.start_byte, node.end_byte, signature, docstring
             )
         return made
 
@@ -209,10 +213,38 @@ class Builder(Locals):
         self.bind_local(parameter)
         return parameter
 
-    def add_parameter(self, parameter: Parameter) -> Expr:
+    def add_parameter(self, parameter: Parameter, name_start: int = NOWHERE) -> Expr:
         """Give the owner a parameter. Returns its value, to `declare` or take apart."""
-        self.owner.parameters += (parameter,)
-        return ParameterValue(self.owner.index, len(self.owner.parameters) - 1)
+        owner = self.owner
+        owner.parameters += (parameter,)
+        if owner.is_symbol:
+            self._placements[owner.index].parameter_starts += (name_start,)
+        return ParameterValue(owner.index, len(owner.parameters) - 1)
+
+    def mark_decorator(self, symbol: Definition, name: Node, token: Node, arguments: Node | None = None) -> None:
+        """Say that a decorator is written on a symbol. `token` is the last of its `name`. Nothing is lowered."""
+        written = "".join(self.text(name).split())[:MAX_DECORATOR]
+        self.add_decorator(symbol, Decorator(written, token.start_byte, self._keywords(arguments)))
+
+    def _keywords(self, arguments: Node | None) -> tuple[str, ...]:
+        if arguments is None:
+            return ()
+        keywords = []
+        for argument in operands(arguments):
+            parts = argument.children
+            is_keyword = len(parts) > 2 and parts[1].type in ("=", ":") and self.text(parts[0]).isidentifier()
+            if is_keyword and self.text(parts[-1]).lower() != "false":
+                keywords.append(self.text(parts[0]))
+        return tuple(keywords)
+
+    def add_decorator(self, symbol: Definition, decorator: Decorator) -> None:
+        if symbol.is_symbol:
+            placement = self._placements[symbol.index]
+            placement.decorators = tuple(sorted((*placement.decorators, decorator), key=attrgetter("name_start")))
+
+    @property
+    def placements(self) -> list[Placement]:
+        return list(self._placements.values())
 
     def add_value(self, definition: Definition, value: Expr) -> None:
         """One more value that a variable is assigned, or that a function returns."""
@@ -335,7 +367,7 @@ class Builder(Locals):
         text = self._ascii or self.source.decode()
         line_starts = list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
         docstring = self.file_docstring and self.file_docstring[:MAX_DOCSTRING]
-        body = Body(sites, self._placements, self._texts, line_starts, self.unread, docstring)
+        body = Body(sites, self.placements, self._texts, line_starts, self.unread, docstring)
         if self._ascii is None:
             _count_in_code_points(body, self.source)
         return FileFacts(Interface(self.path, self.language, self.definitions, self.slots, self._published), body)
@@ -350,4 +382,8 @@ def _count_in_code_points(body: Body, source: bytes) -> None:
     spans: list[Site | Placement] = [*body.sites, *body.placements]
     for span in spans:
         span.name_start, span.start, span.end = at(span.name_start), at(span.start), at(span.end)
+    for placement in body.placements:
+        placement.parameter_starts = tuple(map(at, placement.parameter_starts))
+        for decorator in placement.decorators:
+            decorator.name_start = at(decorator.name_start)
     body.texts = [(at(offset), text) for offset, text in body.texts]

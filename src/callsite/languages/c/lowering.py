@@ -72,7 +72,7 @@ class Lowering(Builder):
         """Make a symbol of a definition that the grammar did not see."""
         made.is_symbol = True
         signature, docstring = signature[:MAX_SIGNATURE], docstring and docstring[:MAX_DOCSTRING]
-        self._placements.append(Placement(made.index, 0, name_at, start, end, signature, docstring))
+        self._placements[made.index] = Placement(made.index, 0, name_at, start, end, signature, docstring)
 
     def publish_beside_qualifier(self, extension: Definition, name: str, made: Definition) -> None:
         """What qualifies a definition's name may as well be a namespace, so it is published there too."""

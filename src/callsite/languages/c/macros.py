@@ -13,6 +13,7 @@ from callsite.languages.fragments import parse_fragment
 from callsite.languages.syntax import operands
 
 _INCLUDED = re.compile(rb'"[^"]+(?=")|<[^>]+(?=>)')
+_PARAMETER = re.compile(rb"[^,\s][^,]*")
 _HEADER = re.compile(rb"([A-Za-z_][\w$]*)(?:\(([^)]*)\))?")
 _PASTE = re.compile(rb'("(?:[^"\\]|\\.)*")|(?<=\w)(\s*##\s*)(?=\w)|##|#\s*\w+')
 _HAS_NAME = re.compile(rb"(?<![\w.])[A-Za-z_]")
@@ -66,9 +67,11 @@ def _define(b: Lowering, directive: Directive, header: re.Match[bytes], *, is_co
     b.publish("", made.name, made)
     made.value = ANYTHING
     b.enter(made)
-    for written in (header[2] or b"").decode(errors="replace").replace(" ", "").split(",") if header[2] else ():
-        name = written.strip().removesuffix("...") or "__VA_ARGS__"
-        value = b.add_parameter(Parameter(name, Passing.REST if "..." in written else Passing.POSITION, None, None))
+    for found in _PARAMETER.finditer(header[2] or b""):
+        written = found[0].decode(errors="replace").replace(" ", "").strip()
+        name = written.removesuffix("...") or "__VA_ARGS__"
+        parameter = Parameter(name, Passing.REST if "..." in written else Passing.POSITION, None, None)
+        value = b.add_parameter(parameter, start + header.start(2) + found.start())
         for key in (name, b.type_key(name)):
             b.declare(key, value, fixed=True)
     _body(b, made, start + header.end(), directive.rest[header.end() :])

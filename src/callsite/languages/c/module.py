@@ -9,6 +9,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Expr, Namespace
 from callsite.facts.files import FileFacts, ImportDetail, Use
+from callsite.languages.c.attributes import attribute_lists, mark_attributes
 from callsite.languages.c.declarations import lower_each
 from callsite.languages.c.decorations import Decorations
 from callsite.languages.c.lowering import Lowering, on
@@ -26,6 +27,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     source = Source(encode(text))
     is_cpp = source.looks_like_cpp() if path.lower().endswith(".h") else not path.endswith(".c")
     source.choose_branches(is_cpp=is_cpp)
+    attributes = list(attribute_lists(source.bare))
     decorations = Decorations(source).remove()
     b = Lowering(path, "cpp" if is_cpp else "c", text)
     b.bare, b.headers = bytes(source.bare), decorations.headers
@@ -42,6 +44,7 @@ def lower_module(path: str, text: str) -> FileFacts:
 
     b.lower_file(b.grammar.parse(bytes(source.code)), lower)
     b.catch_up(len(b.source))
+    mark_attributes(b, attributes, b.bare)
     b.sites = [site for site in b.sites if site.name]  # the grammar makes up a name where it misses one
     if b.is_stub:
         _define_primitives(b)

@@ -35,7 +35,7 @@ class Directive(NamedTuple):
     start: int
     end: int
     rest: bytes
-    """What follows the keyword, up to `end`, with namespaces in place of comments and line ends."""
+    """What follows the keyword, up to `end`, with spaces in place of comments and line ends."""
     depth: int = 0
     """How many conditions it is inside."""
 

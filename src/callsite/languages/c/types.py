@@ -184,20 +184,21 @@ def parameters(b: Lowering, function: Definition, node: Node) -> None:
     for written in field(node, "parameters").children[1:-1]:
         kind = written.type
         if kind in ("...", "variadic_parameter"):
-            b.add_parameter(Parameter("...", Passing.REST, ANYTHING, None))
+            b.add_parameter(Parameter("...", Passing.REST, ANYTHING, None), written.start_byte)
         elif kind == "identifier":  # a type that the grammar took for a name of the old style
-            b.add_parameter(Parameter("_", Passing.POSITION, type_of(b, written), None))
+            b.add_parameter(Parameter("_", Passing.POSITION, type_of(b, written), None), written.start_byte)
         elif kind.endswith("parameter_declaration") and b.text(written) != "void":
             base = type_of(b, field(written, "type"))
             found = declarator(b, written.child_by_field_name("declarator"), base)
             default = written.child_by_field_name("default_value")
             b.lower(default)
-            value = b.add_parameter(Parameter(
+            parameter = Parameter(
                 "_" if found.name is None else b.text(found.name),
                 Passing.REST if kind.startswith("variadic") else Passing.POSITION,
                 None if base is INFERRED else typed(b, found),
                 None if default is None else ANYTHING,
-            ))  # fmt: skip
+            )
+            value = b.add_parameter(parameter, (found.name or written).start_byte)
             if found.name is not None:
                 b.declare_local(found.name, value)
         elif written.is_error:

@@ -12,7 +12,7 @@ from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
 from callsite.languages.csharp.calls import call
 from callsite.languages.csharp.lowering import Lowering, on
-from callsite.languages.csharp.members import attributes, declared, parameters, written_parameters
+from callsite.languages.csharp.members import attributes, declared, mark_attributes, parameters, written_parameters
 from callsite.languages.csharp.rules import STUB_PATH
 from callsite.languages.csharp.types import arity, token_of, type_of, type_parameters, with_arity
 
@@ -83,6 +83,7 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node, *, is_record:
         if is_record:
             made = b.symbol(Kind.PROPERTY, span, token, Flag.EXPORTED)
             made.type = value
+            mark_attributes(b, made, span)
             b.add_member(cls, made)
         elif value is not None:
             b.declare(parameter.name, value, fixed=True)
@@ -93,6 +94,7 @@ def _enum_member(b: Lowering, node: Node) -> None:
     made = b.symbol(Kind.FIELD, node, part(node, "name"), Flag.STATIC | Flag.EXPORTED)
     made.type = instance_of(b.owner)
     b.add_member(b.owner, made)
+    mark_attributes(b, made, node)
     attributes(b, node)
     b.lower(node.child_by_field_name("value"))
 

@@ -46,7 +46,17 @@ def declared(b: Lowering, kind: str, node: Node, name: Node, body: Node | None) 
                 flags |= Flag.TEST
     if flags & Flag.EXPORTED:
         flags &= ~Flag.PRIVATE  # `private protected`
-    return b.symbol(kind, node, name, flags, body, start=start)
+    made = b.symbol(kind, node, name, flags, body, start=start)
+    if start is not None:
+        mark_attributes(b, made, node)
+    return made
+
+
+def mark_attributes(b: Lowering, made: Definition, node: Node) -> None:
+    for group in children(node, "attribute_list"):
+        for attribute in children(group, "attribute"):
+            name = part(attribute, "name")
+            b.mark_decorator(made, name, token_of(name), child(attribute, "attribute_argument_list"))
 
 
 def attributes(b: Lowering, node: Node) -> None:
@@ -67,8 +77,8 @@ def written_parameters(b: Lowering, node: Node) -> Iterator[tuple[Node, Node, Pa
 
 
 def parameters(b: Lowering, node: Node) -> None:
-    for _, _, parameter, wanted in written_parameters(b, node):
-        value = b.add_parameter(parameter)
+    for _, token, parameter, wanted in written_parameters(b, node):
+        value = b.add_parameter(parameter, token.start_byte)
         # Only as a `PARAMETER` can it be followed back to what its callers give.
         b.declare(parameter.name, value if wanted is None or parameter.passing != Passing.REST else wanted, fixed=True)
 
@@ -217,7 +227,7 @@ def _lambda(b: Lowering, node: Node) -> Expr:
         parameters(b, written)
     else:
         name = b.spelling(written)
-        b.declare(name, b.add_parameter(Parameter(name, Passing.POSITION, None, None)), fixed=True)
+        b.declare(name, b.add_parameter(Parameter(name, Passing.POSITION, None, None), written.start_byte), fixed=True)
     _body(b, body)
     b.leave()
     if any(b.text(each) == "async" for each in children(node, "modifier")):

@@ -103,8 +103,9 @@ def signature(b: Lowering, function: Definition, node: Node) -> list[tuple[str, 
     for group in operands(field(node, "parameters")):
         declared = type_of(b, group.children[-1])
         is_rest = group.type == "variadic_parameter_declaration"
-        for name in _names(b, group):
-            value = b.add_parameter(Parameter(name, Passing.REST if is_rest else Passing.POSITION, declared, None))
+        for name, start in _names(b, group):
+            parameter = Parameter(name, Passing.REST if is_rest else Passing.POSITION, declared, None)
+            value = b.add_parameter(parameter, start)
             variables.append((name, standard("_slice", declared) if is_rest else value))
     result = node.child_by_field_name("result")
     results: list[Expr] = []
@@ -113,15 +114,17 @@ def signature(b: Lowering, function: Definition, node: Node) -> list[tuple[str, 
     elif result is not None:
         for group in operands(result):
             declared = type_of(b, group.children[-1])
-            for name in _names(b, group):
+            for name, _ in _names(b, group):
                 results.append(declared)
                 variables.append((name, declared))
     function.type = results[0] if len(results) == 1 else Tuple(tuple(results))
     return variables
 
 
-def _names(b: Lowering, group: Node) -> list[str]:
-    return [b.text(name) for name in group.children_by_field_name("name")] or ["_"]
+def _names(b: Lowering, group: Node) -> list[tuple[str, int]]:
+    """Each name in a group, with its offset. A parameter that has only a type is named `_`."""
+    names = [(b.text(name), name.start_byte) for name in group.children_by_field_name("name")]
+    return names or [("_", group.start_byte)]
 
 
 def members(b: Lowering, owner: Definition, node: Node) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from tree_sitter import Node
@@ -66,6 +66,16 @@ def _modifiers(b: Lowering, node: Node) -> _Modifiers:
     return found
 
 
+def _declared(
+    b: Lowering, kind: str, node: Node, name: Node, flags: int, body: Node | None, marks: _Modifiers
+) -> Definition:
+    made = b.symbol(kind, node, name, flags, body, start=marks.start)
+    for annotation in marks.annotations:
+        written = part(annotation, "name")
+        b.mark_decorator(made, written, last_token(written), annotation.child_by_field_name("arguments"))
+    return made
+
+
 @on("annotation", "marker_annotation")
 def _annotation(b: Lowering, node: Node) -> Expr:
     """An annotation is a construction, whose elements are keyword arguments."""
@@ -91,7 +101,7 @@ def _elements(b: Lowering, node: Node) -> Expr:
 @on(*_KINDS)
 def _class(b: Lowering, node: Node) -> None:
     modifiers, body = _modifiers(b, node), node.child_by_field_name("body")
-    made = b.symbol(_KINDS[node.type], node, part(node, "name"), modifiers.flags, body, start=modifiers.start)
+    made = _declared(b, _KINDS[node.type], node, part(node, "name"), modifiers.flags, body, modifiers)
     b.bind(made)
     if made.parent == 0:
         b.publish(b.package, made.name, made)
@@ -131,7 +141,7 @@ def _components(b: Lowering, record: Definition, node: Node | None) -> list[Defi
     made = []
     for each in children(node):
         name, _, declared = _parameter(b, each)
-        component = b.symbol(Kind.FIELD, each, name, Flag.EXPORTED)
+        component = _declared(b, Kind.FIELD, each, name, Flag.EXPORTED, None, replace(_modifiers(b, each), start=None))
         component.type = array_of(declared) if each.type == "spread_parameter" else declared
         b.add_member(record, component)
         b.shadow_locals(component)
@@ -156,7 +166,7 @@ def anonymous_class(b: Lowering, node: Node, body: Node, base: Expr, token: Node
 def _enum_constant(b: Lowering, node: Node) -> None:
     enum, body, name = b.owner, node.child_by_field_name("body"), part(node, "name")
     modifiers = _modifiers(b, node)
-    constant = b.symbol(Kind.FIELD, node, name, Flag.STATIC | Flag.EXPORTED, body, start=modifiers.start)
+    constant = _declared(b, Kind.FIELD, node, name, Flag.STATIC | Flag.EXPORTED, body, modifiers)
     constant.type = instance_of(enum)
     b.add_member(enum, constant)
     b.lower_all(modifiers.annotations)
@@ -179,7 +189,7 @@ def _fields(b: Lowering, node: Node) -> None:
     declared = b.lower(part(node, "type"))
     for declarator in node.children_by_field_name("declarator"):
         value = declarator.child_by_field_name("value")
-        made = b.symbol(Kind.FIELD, node, part(declarator, "name"), flags, value, start=modifiers.start)
+        made = _declared(b, Kind.FIELD, node, part(declarator, "name"), flags, value, modifiers)
         made.type = with_dimensions(declared, declarator)
         b.add_member(b.owner, made)
         b.shadow_locals(made)
@@ -197,7 +207,7 @@ def _method(b: Lowering, node: Node) -> None:
         body is None and b.owner.kind == Kind.INTERFACE and child(node.children[0], "default", "static") is None
     )
     flags = modifiers.flags | (Flag.ABSTRACT if is_abstract else 0)
-    made = b.symbol(Kind.METHOD, node, part(node, "name"), flags, body, start=modifiers.start)
+    made = _declared(b, Kind.METHOD, node, part(node, "name"), flags, body, modifiers)
     b.add_member(b.owner, made)
     b.enter(made)
     type_parameters(b, node)
@@ -208,7 +218,7 @@ def _method(b: Lowering, node: Node) -> None:
 @on("constructor_declaration", "compact_constructor_declaration")
 def _constructor(b: Lowering, node: Node) -> None:
     cls, modifiers, body, name = b.owner, _modifiers(b, node), part(node, "body"), part(node, "name")
-    made = b.symbol(Kind.METHOD, node, name, modifiers.flags | Flag.CONSTRUCTOR, body, start=modifiers.start)
+    made = _declared(b, Kind.METHOD, node, name, modifiers.flags | Flag.CONSTRUCTOR, body, modifiers)
     b.site(Use.TYPE, Defined(cls.index), name, name)
     b.enter(made)
     type_parameters(b, node)
@@ -249,7 +259,8 @@ def parameters(b: Lowering, node: Node | None) -> None:
     for each in children(node, "formal_parameter", "spread_parameter"):
         token, passing, declared = _parameter(b, each)
         name = b.text(token)
-        value = b.add_parameter(Parameter(name, passing, None if declared is ANYTHING else declared, None))
+        parameter = Parameter(name, passing, None if declared is ANYTHING else declared, None)
+        value = b.add_parameter(parameter, token.start_byte)
         if declared is not ANYTHING:
             value = array_of(declared) if passing == Passing.REST else declared
         b.declare(name, value, fixed=True)

@@ -109,8 +109,9 @@ def _lambda(b: Lowering, node: Node) -> Expr:
     if written.type == "formal_parameters":
         parameters(b, written)
     else:
-        for name in map(b.text, children(written) or [written]):
-            b.declare(name, b.add_parameter(Parameter(name, Passing.POSITION, None, None)), fixed=True)
+        for token in children(written) or [written]:
+            parameter = Parameter(b.text(token), Passing.POSITION, None, None)
+            b.declare(parameter.name, b.add_parameter(parameter, token.start_byte), fixed=True)
     value = b.lower(body)
     if body.type != "block":
         b.give_back(value)

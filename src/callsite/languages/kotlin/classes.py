@@ -12,7 +12,15 @@ from callsite.facts.expressions import NOTHING, ClassOf, Defined, Expr, Member, 
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
 from callsite.languages.kotlin.calls import call
-from callsite.languages.kotlin.functions import declared, inside, make_visible, modifiers, name_of, parameters
+from callsite.languages.kotlin.functions import (
+    declared,
+    inside,
+    make_visible,
+    mark_annotations,
+    modifiers,
+    name_of,
+    parameters,
+)
 from callsite.languages.kotlin.lowering import Lowering, on
 from callsite.languages.kotlin.properties import add_accessors, initializing
 from callsite.languages.kotlin.rules import COMPANION
@@ -38,6 +46,7 @@ def _companion(b: Lowering, node: Node) -> None:
         Kind.CLASS, "Companion" if name is None else b.spelling(name), node, name or child(node, "companion"),
         flags=Flag.EXPORTED, signature=b.header(node, child(node, *_BODIES)),
     )  # fmt: skip
+    mark_annotations(b, made, node)
     b.add_member(cls, made)
     _hold(b, cls, COMPANION, made)
     receivers, b.receivers = b.receivers, b.receivers[:-1]  # it has no instance of its class

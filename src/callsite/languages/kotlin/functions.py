@@ -33,7 +33,16 @@ def declared(b: Lowering, kind: str, node: Node, name: Node, body: Node | None, 
     written = child(node, "modifiers")
     annotations = children(written, "annotation")
     start = annotations[-1].next_sibling or written.next_sibling if written and annotations else None
-    return b.symbol(kind, node, name, flags, body, start=start)
+    made = b.symbol(kind, node, name, flags, body, start=start)
+    mark_annotations(b, made, node)
+    return made
+
+
+def mark_annotations(b: Lowering, made: Definition, node: Node) -> None:
+    for annotation in children(child(node, "modifiers"), "annotation"):
+        for each in children(annotation, "user_type", "constructor_invocation"):
+            name = each if each.type == "user_type" else each.children[0]
+            b.mark_decorator(made, name, last_token(name), child(each, "value_arguments"))
 
 
 def make_visible(b: Lowering, made: Definition, owner: Definition) -> None:
@@ -92,7 +101,7 @@ def inside(b: Lowering, made: Definition, node: Node) -> None:
     b.lower(child(node, "modifiers"))
     with b.receiving(made.name, add_receiver(b, node)):
         for each, parameter, value in parameters(b, child(node, "function_value_parameters")):
-            b.add_parameter(parameter)
+            b.add_parameter(parameter, name_of(each).start_byte)
             b.declare_local(parameter.name, value, is_callable=is_function_type(b, each))
         colon = child(node, ":")
         if colon is not None and (result := colon.next_named_sibling) is not None and result.type in TYPES:
@@ -153,7 +162,7 @@ def _lambda(b: Lowering, node: Node) -> Expr:
     b.label = ""
     b.labelled.append((label or "{}", made))
     for each in children(written):
-        declare_variables(b, each, b.add_parameter(Parameter("", Passing.POSITION, None, None)))
+        declare_variables(b, each, b.add_parameter(Parameter("", Passing.POSITION, None, None), each.start_byte))
     if child(node, "->") is None and label not in _WITHOUT_IT:
         b.declare_local("it", b.add_parameter(Parameter("it", Passing.POSITION, None, NOTHING)), is_callable=True)
     with b.receiving(label, LambdaReceiver(made.index)):

@@ -12,9 +12,10 @@ from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Namespace
 from callsite.facts.files import FileFacts
 from callsite.languages.class_based import child, children
+from callsite.languages.detached import Declarations
 from callsite.languages.kotlin import calls, classes, expressions, properties, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.kotlin.lowering import Lowering, on
-from callsite.languages.kotlin.parsing import parse
+from callsite.languages.kotlin.parsing import Parsed, parse
 
 _JVM_NAME = re.compile(r'@file:\s*(?:kotlin\.jvm\.)?JvmName\("(\w+)"\)')
 
@@ -24,13 +25,25 @@ def lower_module(path: str, text: str) -> FileFacts:
     b.condition = partial(statements.condition, b)
     stem, named = posixpath.basename(path).rpartition(".")[0], _JVM_NAME.search(text)
     b.facade = b.define(Kind.CLASS, named[1] if named else f"{stem[:1].upper()}{stem[1:]}Kt")
-    root, annotations = parse(b.source)
-    b.lower_file(root)
-    b.lower_all(annotations)
+    parsed = parse(b.source)
+    b.lower_file(parsed.root)
+    if parsed.annotations:
+        _lower_detached_annotations(b, parsed)
     b.module.wildcards = (Namespace(b.package), *b.module.wildcards)
     if b.facade.members:
         b.publish(b.package, b.facade.name, b.facade)
     return b.finish()
+
+
+def _lower_detached_annotations(b: Lowering, parsed: Parsed) -> None:
+    b.lower_all(parsed.annotations)
+    declarations = Declarations(b, parsed.code)
+    for annotation in parsed.annotations:
+        symbol = declarations.led_by(annotation.end_byte)
+        if symbol is not None:
+            name = annotation.children[0] if annotation.type == "call_expression" else annotation
+            token = name.children[-1] if name.child_count else name
+            b.mark_decorator(symbol, name, token, child(annotation, "value_arguments"))
 
 
 @on("package_header")

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -35,14 +36,23 @@ _REPAIRS: list[tuple[re.Pattern[bytes], Callable[[re.Match[bytes]], bytes]]] = [
 ]
 
 
-def parse(source: bytes) -> tuple[Node, list[Node]]:
-    """The tree, and the annotations that had to be taken out of it, each as a call or a name."""
+class Parsed(NamedTuple):
+    root: Node
+    code: bytes
+    """The source as it was respelled for the grammar."""
+    annotations: list[Node]
+    """Those that had to be taken out of the tree, each as a call or a name."""
+
+
+def parse(source: bytes) -> Parsed:
     root, respelled = _parse(source)
     taken = bytearray(b" " * len(source))
     for mark in _ANNOTATION.finditer(source) if respelled != source else ():
         if respelled[mark.start()] != source[mark.start()] and b":" not in mark[0].partition(b"(")[0]:
             taken[mark.start() : mark.end()] = b";" + mark[0][1:]
-    return root, [] if taken.isspace() else GRAMMAR.parse(bytes(taken.replace(b";", b"\n", 1))).named_children
+    if taken.isspace():
+        return Parsed(root, respelled, [])
+    return Parsed(root, respelled, GRAMMAR.parse(bytes(taken.replace(b";", b"\n", 1))).named_children)
 
 
 def _parse(source: bytes) -> tuple[Node, bytes]:

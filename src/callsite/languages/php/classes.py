@@ -11,7 +11,7 @@ from callsite.facts.expressions import ANYTHING, Expr, Member, Want, Wanted, hav
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children, instance_of, part
 from callsite.languages.php.docblocks import Docblock, refined
-from callsite.languages.php.functions import declared
+from callsite.languages.php.functions import declared, mark_attributes
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import NAMES, class_named, instance
 
@@ -34,6 +34,7 @@ def _class(b: Lowering, node: Node) -> None:
 
 def anonymous_class(b: Lowering, node: Node) -> Expr:
     made = b.anonymous(Kind.CLASS, node, node.child_by_field_name("body"))
+    mark_attributes(b, made, node)
     _inside(b, made, node)
     return instance_of(made)
 

@@ -9,6 +9,7 @@ from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, standar
 from callsite.languages.class_based import child, children, part
 from callsite.languages.php.docblocks import Docblock, refined
 from callsite.languages.php.lowering import Lowering, on
+from callsite.languages.php.types import last_token
 
 _FLAGS = {"static": Flag.STATIC, "private": Flag.PRIVATE, "abstract": Flag.ABSTRACT}
 
@@ -20,7 +21,16 @@ def declared(b: Lowering, kind: str, node: Node, name: Node, body: Node | None, 
             flags |= _FLAGS.get(b.text(each).lower(), 0)
     attributes = node.child_by_field_name("attributes")
     flags |= 0 if flags & Flag.PRIVATE else Flag.EXPORTED
-    return b.symbol(kind, node, name, flags, body, start=attributes and attributes.next_sibling)
+    made = b.symbol(kind, node, name, flags, body, start=attributes and attributes.next_sibling)
+    mark_attributes(b, made, node)
+    return made
+
+
+def mark_attributes(b: Lowering, made: Definition, node: Node) -> None:
+    for group in children(node.child_by_field_name("attributes"), "attribute_group"):
+        for attribute in children(group, "attribute"):
+            name = attribute.children[0]
+            b.mark_decorator(made, name, last_token(name), child(attribute, "arguments"))
 
 
 @on("function_definition")
@@ -55,6 +65,7 @@ def _is_test(b: Lowering, cls: Definition, method: Definition, node: Node) -> bo
 @on("anonymous_function", "arrow_function")
 def _closure(b: Lowering, node: Node) -> Expr:
     made = b.anonymous(Kind.FUNCTION, node, node.child_by_field_name("body"))
+    mark_attributes(b, made, node)
     _inside(b, made, node)
     return Defined(made.index)
 
@@ -104,7 +115,8 @@ def _parameter(b: Lowering, node: Node, docblock: Docblock) -> None:
     default, is_rest = node.child_by_field_name("default_value"), node.type == "variadic_parameter"
     passing = Passing.REST if is_rest else Passing.EITHER
     value = b.add_parameter(
-        Parameter(name, passing, None if wanted in (ANYTHING, NOTHING) else wanted, default and b.lower(default))
+        Parameter(name, passing, None if wanted in (ANYTHING, NOTHING) else wanted, default and b.lower(default)),
+        token.start_byte,
     )
     b.declare(f"${name}", standard("array", value) if is_rest else value)
     if node.type == "property_promotion_parameter":

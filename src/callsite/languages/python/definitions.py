@@ -48,10 +48,18 @@ def _decorated(b: Lowering, node: Node) -> None:
     for decorator, name in zip(decorators, names, strict=True):
         function, token = callee(b, decorator)
         b.call(decorator, token, function, (Defined(made.index),))
+        _mark(b, made, decorator)
         if name not in _FLAGS and name not in _MANAGERS and not _is_property(name):
             made.decorators += (function,)
     b.enclosing = outer_symbol
     b.bind(made)
+
+
+def _mark(b: Lowering, made: Definition, decorator: Node) -> None:
+    name, arguments = decorator, None
+    while name.type in ("call", "parenthesized_expression") and (parts := operands(name)):
+        name, arguments = parts[0], name.child_by_field_name("arguments")
+    b.mark_decorator(made, name, name.children[-1] if name.type == "attribute" else name, arguments)
 
 
 @on("function_definition")
@@ -206,7 +214,7 @@ def _declare_parameter(
 ) -> None:
     node, passing, declared, default = written
     name = b.text(node)
-    value = b.add_parameter(Parameter(name, passing, declared, default))
+    value = b.add_parameter(Parameter(name, passing, declared, default), node.start_byte)
     if b.receiver is not None and name == b.receiver[0]:
         b.receiver = None
     if passing >= Passing.REST:

@@ -78,7 +78,7 @@ class Lowering(ClassBuilder):
         """A member that a symbol, a string or an instance variable names."""
         made = self.define(kind, self.spelling(name), node, name, flags=flags, parent=cls, signature=self.header(node))
         if name.type in _SIGILS:
-            self._placements[-1].name_start += 1
+            self._placements[made.index].name_start += 1
         self.add_member(cls, made)
         return made
 

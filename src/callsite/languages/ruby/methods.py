@@ -93,7 +93,8 @@ def _parameters(b: Lowering, node: Node | None, signature: Signature) -> str | N
         written = each.child_by_field_name("value")
         default = None if written is None else b.once(b.lower(written))
         wanted = signature.keywords.get(name) if passing == Passing.KEYWORD else next(positional, None)
-        value = b.add_parameter(Parameter(name, passing, None if wanted is ANYTHING else wanted, default))
+        parameter = Parameter(name, passing, None if wanted is ANYTHING else wanted, default)
+        value = b.add_parameter(parameter, (token or each).start_byte)
         if passing == Passing.REST:
             value = standard("Array", value)
         elif passing == Passing.KEYWORD_REST:

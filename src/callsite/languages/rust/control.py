@@ -142,7 +142,8 @@ def _closure(b: Lowering, node: Node) -> Expr:
         if written.type == "parameter":
             parameter(b, written)
         elif written.type != "," and not written.is_extra:
-            bind(b, written, b.add_parameter(Parameter(b.text(written), Passing.POSITION, None, None)))
+            untyped = Parameter(b.text(written), Passing.POSITION, None, None)
+            bind(b, written, b.add_parameter(untyped, written.start_byte))
     closure.type = None if result is None else type_of(b, result)
     value = b.lower(body)
     closure.value = union([value, *b.returns]) if result is None else None
@@ -154,4 +155,4 @@ def _closure(b: Lowering, node: Node) -> Expr:
 def parameter(b: Lowering, node: Node) -> None:
     pattern = field(node, "pattern")
     declared = type_of(b, node.child_by_field_name("type"))
-    bind(b, pattern, b.add_parameter(Parameter(b.text(pattern), Passing.POSITION, declared, None)))
+    bind(b, pattern, b.add_parameter(Parameter(b.text(pattern), Passing.POSITION, declared, None), pattern.start_byte))

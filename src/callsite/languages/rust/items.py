@@ -7,7 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Self, Standard, Typed, standard
 from callsite.facts.files import TRAIT_MEMBERS, Use
-from callsite.languages.rust.attributes import attribute_calls, attribute_value, lower_each
+from callsite.languages.rust.attributes import attribute_calls, attribute_value, decorators_in, lower_each
 from callsite.languages.rust.control import parameter
 from callsite.languages.rust.expressions import UNIT
 from callsite.languages.rust.lowering import Lowering, on
@@ -45,7 +45,7 @@ def _function(b: Lowering, node: Node) -> None:
     generics(b, node)
     for written in operands(field(node, "parameters")):
         if written.type == "self_parameter":
-            b.add_parameter(Parameter("self", Passing.POSITION, None, None))
+            b.add_parameter(Parameter("self", Passing.POSITION, None, None), written.children[-1].start_byte)
             b.declare("self", b.self_type, fixed=True)
         elif written.type == "parameter":
             parameter(b, written)
@@ -116,7 +116,9 @@ def _fields(b: Lowering, owner: Definition, body: Node) -> None:
             declared.append((str(position), type_of(b, written)))
             b.hidden_field(owner, *declared[-1])
     for part in operands(body):
-        if part.type == "field_declaration":
+        if part.type == "attribute_item" and body.type == "field_declaration_list":
+            b.decorators += decorators_in(b, part)
+        elif part.type == "field_declaration":
             made = b.item(Kind.FIELD, part, Flag.PRIVATE)
             made.type = type_of(b, part.child_by_field_name("type"))
             b.add_member(owner, made)

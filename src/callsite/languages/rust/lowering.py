@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Defined, Expr, First, Member, Namespace
+from callsite.facts.files import Decorator
 from callsite.languages.builder import Builder
 from callsite.languages.locals import Variable
 from callsite.languages.rust.rules import RULES
@@ -48,6 +49,8 @@ class Lowering(Builder):
         self.self_type: Expr = ANYTHING
         self.attributes: list[Node] = []
         """Those of the item being lowered."""
+        self.decorators: list[Decorator] = []
+        """What those attributes say, until the item's symbol takes it."""
         self.test_flag = 0
         self.elided: Expr = ANYTHING
         """What `_` stands for in the type being lowered."""
@@ -77,12 +80,16 @@ class Lowering(Builder):
         token = node.child_by_field_name("name")
         if token is None:
             raise LookupError("name")
-        return self.define(
+        made = self.define(
             kind, self.identifier(token), node, token,
             flags=flags | self.test_flag | visibility(node),
             signature=self.header(node, body or node.child_by_field_name("body")),
             docstring=comment_above(node, "attribute_item"),
         )  # fmt: skip
+        for decorator in self.decorators:
+            self.add_decorator(made, decorator)
+        self.decorators = []
+        return made
 
     def hidden_field(self, owner: Definition, name: str, declared: Expr) -> None:
         made = self.define(Kind.FIELD, name, parent=owner)

@@ -157,7 +157,20 @@ def _new(b: Lowering, node: Node) -> Expr:
     return b.call(node, token, function, _arguments(b, node.child_by_field_name("arguments")), (), written, new=True)
 
 
-def decorate(b: Lowering, decorators: Iterable[Node], decorated: Definition) -> None:
+def decorate(b: Lowering, decorators: list[Node], decorated: Definition) -> None:
+    call_decorators(b, decorators, decorated)
+    mark_decorators(b, decorators, decorated)
+
+
+def mark_decorators(b: Lowering, decorators: list[Node], decorated: Definition) -> None:
+    for decorator in decorators:
+        name = operands(decorator)[0]
+        while name.type in ("call_expression", "parenthesized_expression"):
+            name = operands(name)[0]
+        b.mark_decorator(decorated, name, name.child_by_field_name("property") or name)
+
+
+def call_decorators(b: Lowering, decorators: list[Node], decorated: Definition) -> None:
     """A decorator belongs to what it decorates: that is what breaks if it changes."""
     outer = b.enclosing
     for decorator in decorators:

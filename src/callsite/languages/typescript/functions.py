@@ -19,7 +19,7 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.languages.syntax import operands
-from callsite.languages.typescript.calls import decorate
+from callsite.languages.typescript.calls import call_decorators, mark_decorators
 from callsite.languages.typescript.jsdoc import Tag, add_templates, commented_type, tag_type, tagged, tags_before
 from callsite.languages.typescript.lowering import BOOLEAN, FUNCTION_NODES, Frame, Holder, Lowering, on, on_type
 from callsite.languages.typescript.patterns import destructure
@@ -148,10 +148,11 @@ def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
         pattern = pattern.children[-1]
         is_of_one = tag is not None and tag.braces is not None and b.source.startswith(b"...", tag.braces[0])
         each = declared if declared is None or is_of_one else _element(declared)
-        b.add_parameter(Parameter(_parameter_name(b, pattern), Passing.REST, each, None))
+        b.add_parameter(Parameter(_parameter_name(b, pattern), Passing.REST, each, None), pattern.start_byte)
         value = declared if declared is not None and not is_of_one else standard("Array", each or ANYTHING)
     else:
-        value = b.add_parameter(Parameter(_parameter_name(b, pattern), Passing.POSITION, declared, default))
+        parameter = Parameter(_parameter_name(b, pattern), Passing.POSITION, declared, default)
+        value = b.add_parameter(parameter, pattern.start_byte)
     is_fixed = b.is_typed and declared is not None and declared != ANYTHING
     if pattern.type == "identifier":
         b.declare(b.text(pattern), value, fixed=is_fixed)
@@ -171,12 +172,14 @@ def _parameter_name(b: Lowering, pattern: Node) -> str:
 
 def _marked_parameter(b: Lowering, node: Node, name: Node, declared: Expr | None, default: Expr | None) -> None:
     """A parameter's decorators, and the field that `private` or `readonly` makes of it."""
-    decorate(b, node.children_by_field_name("decorator"), b.owner)
+    decorators = node.children_by_field_name("decorator")
+    call_decorators(b, decorators, b.owner)
     marks = {b.text(child) for child in node.children if child.type in _FIELD_MARKS}
     if marks and b.frame.holder is not None:
         owner = b.frame.holder.definition
         field = b.symbol(Kind.FIELD, b.text(name), node, name, parent=owner, flags=Flag.PRIVATE * ("private" in marks))
         field.type = declared
+        mark_decorators(b, decorators, field)
         if declared is None:
             b.add_value(field, default or ANYTHING)
         b.add_member(owner, field)
