@@ -131,7 +131,7 @@ class Writer:
         self._db.execute("UPDATE code_object SET unread = ? WHERE id = ?", (unread, object_id(file_key(file.path))))
 
     def drop_file(self, file: SourceFile) -> None:
-        """Drops the file with the rows of all strata in it, but for its summaries, which `replace_summaries` compares."""
+        """Drops the file and its rows in all strata, except its summaries, which `replace_summaries` compares."""
         self.drop_relations("file_id = ?", file.id)
         self._db.execute("DELETE FROM code_object WHERE path = ?", (file.path,))
         self._db.execute("DELETE FROM source_file WHERE id = ?", (file.id,))
