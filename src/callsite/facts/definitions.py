@@ -57,6 +57,8 @@ class Parameter(Struct, frozen=True, gc=False):
     """As it is declared. For a parameter that takes the rest, it is the type of one argument."""
     default: Expr | None
     """A parameter is optional if it has one."""
+    may_be_void: bool = False
+    """Whether its type is written with the option `void`, which lets a call leave it out."""
 
 
 CALLED: Final = "()"

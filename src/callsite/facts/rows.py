@@ -9,9 +9,10 @@ from bisect import bisect_right
 
 from msgspec import Struct
 
-from callsite.facts.definitions import FUNCTION_KINDS, Definition, Flag, Passing
-from callsite.facts.files import FileFacts, ImportDetail
+from callsite.facts.definitions import FUNCTION_KINDS, Definition, Flag, Parameter, Passing
+from callsite.facts.files import NOWHERE, FileFacts, ImportDetail, Placement
 from callsite.schema.keys import file_key, object_id, symbol_key
+from callsite.schema.signatures import UNWRITTEN
 from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, RelationKind, Resolution
 
 
@@ -35,6 +36,8 @@ class SymbolRow(Struct, gc=False):
     span: Span
     signature: str | None
     docstring: str | None
+    parameter_places: list[str]
+    written_decorators: list[str]
 
     @property
     def parameters(self) -> str | None:
@@ -52,6 +55,8 @@ class ResolvedSymbolRow(Struct, gc=False):
     id: int
     owner_id: int | None
     ancestor_ids: tuple[int, ...]
+    decorators: tuple[str, ...]
+    parameter_types: tuple[str, ...]
 
 
 class CallDetail(Struct, frozen=True, gc=False):
@@ -77,6 +82,8 @@ class RelationRow(Struct, gc=False):
     call: CallDetail | None = None
     imported: ImportDetail | None = None
     names_a_type: bool = False
+    filled_parameters: tuple[str, ...] = ()
+    constructor_id: int | None = None
 
 
 class OpenRow(Struct, gc=False):
@@ -102,12 +109,16 @@ class OutsideRow(Struct, frozen=True, gc=False):
 _MARKS = {Passing.REST: "*", Passing.KEYWORD_REST: "**"}
 
 
+def passed_parameters(function: Definition) -> tuple[Parameter, ...]:
+    """Its parameters without the receiver, which are those that a record lists."""
+    return function.parameters[1:] if function.flags & Flag.RECEIVER else function.parameters
+
+
 def parameter_list(function: Definition) -> str:
     """What a caller may pass, written as Python does it and without the receiver: `a,/,b=,*,c,**rest`."""
-    parameters = function.parameters[1:] if function.flags & Flag.RECEIVER else function.parameters
     parts: list[str] = []
     previous = Passing.EITHER
-    for parameter in parameters:
+    for parameter in passed_parameters(function):
         if previous == Passing.POSITION and parameter.passing != Passing.POSITION:
             parts.append("/")
         if parameter.passing == Passing.KEYWORD and previous not in (Passing.KEYWORD, Passing.REST):
@@ -143,5 +154,22 @@ def symbol_rows(facts: FileFacts) -> list[SymbolRow]:
         symbol = definitions[placed.definition]
         own_id = ids[placed.definition] = object_id(symbol_key(path, symbol.key))
         span = span_of(line_starts, placed.name_start, placed.start, placed.end)
-        rows.append(SymbolRow(own_id, ids[placed.enclosing], symbol, span, placed.signature, placed.docstring))
+        places = _parameter_places(symbol, placed, span.line, line_starts) if placed.parameter_starts else []
+        written = [" ".join((each.written, *each.keywords)) for each in placed.decorators]
+        parent_id = ids[placed.enclosing]
+        rows.append(SymbolRow(own_id, parent_id, symbol, span, placed.signature, placed.docstring, places, written))
     return rows
+
+
+def _parameter_places(function: Definition, placed: Placement, name_line: int, line_starts: list[int]) -> list[str]:
+    if function.kind not in FUNCTION_KINDS:
+        return []
+    starts = placed.parameter_starts[1:] if function.flags & Flag.RECEIVER else placed.parameter_starts
+    places = []
+    for start in starts:
+        if start == NOWHERE:
+            places.append(UNWRITTEN)
+        else:
+            line, column = position(line_starts, start)
+            places.append(str(column) if line == name_line else f"{line}:{column}")
+    return places

@@ -7,10 +7,10 @@ import re
 from callsite.facts.files import Placement, Site
 from callsite.facts.rows import OutsideRow, RelationRow, Span, span_of
 from callsite.resolve import lookups
-from callsite.resolve.outcomes import Target
+from callsite.resolve.outcomes import Binding, Target
 from callsite.resolve.project import Resolved
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.schema.keys import file_key, object_id, outside_key
+from callsite.schema.keys import file_key, object_id, outside_key, symbol_key
 from callsite.schema.vocabulary import Confidence, RelationKind, Resolution
 
 _ARITY = re.compile(r"`\d+")
@@ -24,6 +24,8 @@ class Emitter:
     def __init__(self, w: World, unit: Unit, line_starts: list[int], known_outside: KnownOutside) -> None:
         self.w, self.unit, self.line_starts = w, unit, line_starts
         self.resolved = Resolved()
+        self.calls: dict[int, Binding] = {}
+        """What each call site is bound to, by the offset of its token."""
         self._known_outside = known_outside
         self._outside: dict[str, OutsideRow] = {}
 
@@ -51,6 +53,12 @@ class Emitter:
         if isinstance(target, str):
             return (self._outside.get(target) or self._outside_row(target)).id
         return object_id(file_key(target.path))
+
+    def name_of(self, target: Symbol | str) -> str:
+        """A symbol's key, or an outside name as its object has it."""
+        if isinstance(target, Symbol):
+            return symbol_key(target.unit.path, target.definition.key)
+        return _ARITY.sub("", target)
 
     def confidence_in(self, target: Target) -> Confidence:
         is_own = type(target) is Symbol and target.unit is self.unit and not self.w.is_late

@@ -16,6 +16,7 @@ from callsite.resolve import hierarchy, overriding, summaries
 from callsite.resolve.binding import CALLS, KIND_OF_USE, REFERENCES, BoundCall, BoundName, bind_call, bind_name
 from callsite.resolve.calls import Arguments
 from callsite.resolve.emitter import Emitter
+from callsite.resolve.filled_parameters import Callee, callee_of, describe_arguments
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Binding, Exact, Open, Overloaded
 from callsite.resolve.units import Symbol
@@ -33,6 +34,7 @@ class _Edge(Struct, gc=False):
     target: int
     resolution: Resolution
     confidence: Confidence
+    callee: Callee | None = None
 
 
 class _Outcome(Struct):
@@ -58,6 +60,7 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
         detail = None
         if call is not None and type(bound) is BoundCall:
             detail = _call_detail(call, bound)
+            out.calls[site.name_start] = bound.binding
             if bound.runs and call.arguments:
                 _summarise(out, bound, call)
             if bound.needs_late_pass:
@@ -72,6 +75,8 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
                 row.names_a_type = site.use == Use.TYPE
             else:
                 row.call, row.imported = detail, site.imported
+                if edge.callee is not None and call is not None and detail is not None:
+                    describe_arguments(out, row, edge.callee, call, detail)
             relations.append(row)
         if outcome.reason is not None:
             kind = RelationKind.INSTANTIATES if type(site.expr) is x.New else KIND_OF_USE[site.use]
@@ -98,6 +103,8 @@ def add_late_targets(out: Emitter, site: Site, known: list[int]) -> None:
         if target.id not in known:
             row = out.relate(found.get(target, CALLS), source, target, site.name, span, Resolution.OVERLOAD)
             row.call = _call_detail(call, bound)
+            if (callee := callee_of(out, call, bound, target)) is not None:
+                describe_arguments(out, row, callee, call, row.call)
 
 
 def _outcome(out: Emitter, site: Site, call: x.Invocation | None, known: dict[Hashable, _Outcome]) -> _Outcome:
@@ -112,7 +119,9 @@ def _outcome(out: Emitter, site: Site, call: x.Invocation | None, known: dict[Ha
             _Edge(kind, out.id_of(target), resolution, out.confidence_in(target))
             for target, kind in bound.binding.targets.items()
         ]
-        if type(bound) is BoundCall and bound.carriers:
+        if call is not None and type(bound) is BoundCall:
+            for edge, target in zip(edges, bound.binding.targets, strict=True):
+                edge.callee = callee_of(out, call, bound, target)
             resolution = Resolution.EXACT if len(bound.carriers) == 1 else Resolution.OVERLOAD
             edges += [_Edge(REFERENCES, each.id, resolution, out.confidence_in(each)) for each in bound.carriers]
         is_on_itself = bound.receiver is Receiver.SELF or bound.receiver is Receiver.SUPER

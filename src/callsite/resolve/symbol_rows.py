@@ -1,26 +1,30 @@
-"""The rows that follow from a file's symbols: their owners and ancestors, and what they override and implement."""
+"""The rows that follow from a file's symbols: their owners, ancestors, decorators, parameters' types and overrides."""
 
 from __future__ import annotations
 
 from callsite.facts.definitions import Kind
-from callsite.facts.files import Placement
+from callsite.facts.files import Decorator, Placement, Site, Use
 from callsite.facts.rows import ResolvedSymbolRow, Span
 from callsite.resolve import hierarchy, overriding
+from callsite.resolve.binding import bind_name
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
+from callsite.resolve.outcomes import Binding, Exact
+from callsite.resolve.parameter_types import ParameterTypes
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance
+from callsite.schema.signatures import UNRESOLVED
 from callsite.schema.vocabulary import RelationKind, Resolution
 
 
 def add_symbols(out: Emitter, placements: list[Placement]) -> list[Placement]:
     """Returns the interfaces that the late pass must match with the classes that fit them."""
     interfaces = []
+    types = ParameterTypes(out.w, out.unit)
     for placement in placements:
         symbol = out.unit.symbol(placement.definition)
+        _add_resolved_fields(out, symbol, placement, types)
         try:
-            out.w.memo.spent = 0
-            _add_place_in_hierarchy(out, symbol)
             out.w.memo.spent = 0
             _add_overrides(out, symbol, placement)
         except LIMITS:
@@ -44,15 +48,47 @@ def add_implementers(out: Emitter, placement: Placement) -> None:
             _add_override(out, method, wanted, span)
 
 
-def _add_place_in_hierarchy(out: Emitter, symbol: Symbol) -> None:
-    owner_id = None
-    if symbol.parent.definition.extended is not None:
-        owner = hierarchy.owner(out.w, symbol)
-        if owner is not None and owner is not symbol.parent and owner.is_in_graph:
-            owner_id = owner.id
-    ancestor_ids = _ancestor_ids(out.w, symbol) if symbol.is_class else ()
-    if owner_id is not None or ancestor_ids:
-        out.resolved.symbols.append(ResolvedSymbolRow(symbol.id, owner_id, ancestor_ids))
+def _add_resolved_fields(out: Emitter, symbol: Symbol, placement: Placement, types: ParameterTypes) -> None:
+    decorators = tuple([_decorator_name(out, each, placement) for each in placement.decorators])
+    out.w.memo.spent = 0
+    try:
+        owner_id = _owner_id(out.w, symbol) if symbol.parent.definition.extended is not None else None
+        ancestor_ids = _ancestor_ids(out.w, symbol) if symbol.is_class else ()
+    except LIMITS:
+        owner_id, ancestor_ids = None, ()
+    out.w.memo.spent = 0
+    try:
+        parameter_types = types.of(symbol.definition) if symbol.is_function else ()
+    except LIMITS:
+        parameter_types = ()
+    if owner_id is not None or ancestor_ids or decorators or parameter_types:
+        out.resolved.symbols.append(ResolvedSymbolRow(symbol.id, owner_id, ancestor_ids, decorators, parameter_types))
+
+
+def _owner_id(w: World, symbol: Symbol) -> int | None:
+    owner = hierarchy.owner(w, symbol)
+    return owner.id if owner is not None and owner is not symbol.parent and owner.is_in_graph else None
+
+
+def _decorator_name(out: Emitter, decorator: Decorator, placement: Placement) -> str:
+    binding = _decorator_binding(out, decorator, placement)
+    if type(binding) is Exact and len(binding.targets) == 1:
+        (target,) = binding.targets
+        if isinstance(target, (Symbol, str)):
+            return out.name_of(target)
+    return UNRESOLVED + decorator.written
+
+
+def _decorator_binding(out: Emitter, decorator: Decorator, placement: Placement) -> Binding | None:
+    start = decorator.name_start
+    if decorator.imported is None:
+        return out.calls.get(start)
+    site = Site(Use.IMPORT, decorator.imported, placement.definition, decorator.written, start, start, start)
+    out.w.memo.spent = 0
+    try:
+        return bind_name(out.w, out.unit, site).binding
+    except LIMITS:
+        return None
 
 
 def _ancestor_ids(w: World, cls: Symbol) -> tuple[int, ...]:

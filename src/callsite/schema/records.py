@@ -109,6 +109,18 @@ class CodeObject(NamedTuple):
     ancestor_ids: Annotated[
         tuple[str, ...] | None, About("The ids of its ancestors in the project, in the order of lookup.", Ob.SYMBOL)
     ] = None
+    decorators: Annotated[
+        tuple[str, ...] | None, About("What its decorators, annotations or attributes resolve to.", Ob.SYMBOL)
+    ] = None
+    written_decorators: Annotated[
+        tuple[str, ...] | None, About("The same as they are written, each with its keywords.", Ob.SYMBOL)
+    ] = None
+    parameter_places: Annotated[
+        tuple[str, ...] | None, About("Where each of its `parameters` is written.", Ob.SYMBOL)
+    ] = None
+    parameter_types: Annotated[
+        tuple[str, ...] | None, About("What the declared type of each of its `parameters` names.", Ob.SYMBOL)
+    ] = None
 
     @property
     def id(self) -> int:
@@ -150,6 +162,10 @@ class CodeRelation(NamedTuple):
     label: Annotated[str | None, About("The text that the link shows.", *_LINKS)] = None
     is_model_made: Annotated[bool | None, About("Whether a model made it.", *_LINKS)] = None
     receiver: Annotated[Receiver | None, About("What a member is reached through.", *_CALLS, Re.REFERENCES)] = None
+    filled_parameters: Annotated[
+        tuple[str, ...] | None, About("The parameter that each argument fills, unless they go in order.", *_CALLS)
+    ] = None
+    constructor_id: Annotated[int | None, About("The constructor that takes a class's arguments.", *_CALLS)] = None
 
 
 class CodeOpenSite(NamedTuple):

@@ -41,10 +41,10 @@ class SourceFile(NamedTuple):
 SYMBOL_COLUMNS = (
     "id", "parent_id", "key", "symbol_kind", "name", "qualified_name",
     "name_line", "name_column", "start_line", "start_column", "end_line", "end_column",
-    "signature", "docstring", "parameters", "flags", "is_test",
+    "signature", "docstring", "parameters", "flags", "is_test", "parameter_places", "written_decorators",
     "object_kind", "path", "language", "neighbourhood",
 )  # fmt: skip
-SYMBOL_BLANK = ("key", "signature", "docstring")
+SYMBOL_BLANK = ("key", "signature", "docstring", "parameter_places")
 """Parameters are NULL for what is not a function, and empty for one that takes nothing."""
 
 
@@ -58,16 +58,19 @@ def symbol(row: SymbolRow, file: SourceFile, language: str, neighbourhood: int) 
         row.id, row.parent_id, key, definition.kind, definition.name, qualified_name,
         span.line, span.column, span.start_line, span.start_column, span.end_line, span.end_column,
         row.signature or "", storable(row.docstring or ""), row.parameters, row.flags, is_test,
+        LIST_SEPARATOR.join(row.parameter_places), LIST_SEPARATOR.join(row.written_decorators),
         "symbol", file.path, language, neighbourhood,
     )  # fmt: skip
 
 
-RESOLVED_SYMBOL_COLUMNS = ("owner_id", "ancestor_ids")
+RESOLVED_SYMBOL_COLUMNS = ("owner_id", "ancestor_ids", "decorators", "parameter_types")
 
 
 def resolved_symbol(row: ResolvedSymbolRow) -> Values:
     """The symbol's id comes last."""
-    return row.owner_id, LIST_SEPARATOR.join(map(id_text, row.ancestor_ids)) or None, row.id
+    ancestors = LIST_SEPARATOR.join(map(id_text, row.ancestor_ids))
+    decorators, types = LIST_SEPARATOR.join(row.decorators), LIST_SEPARATOR.join(row.parameter_types)
+    return row.owner_id, ancestors or None, decorators or None, types or None, row.id
 
 
 OUTSIDE_COLUMNS = ("id", "key", "object_kind", "symbol_kind", "name", "qualified_name", "language", "package")
@@ -81,8 +84,9 @@ def outside(row: OutsideRow) -> Values:
 _PLAIN = (*_SITE, "out_id", "resolution", "confidence", "receiver")
 _TYPE = (*_PLAIN, "is_type_only")
 _CALL = (*_PLAIN, "arg_count", "kwarg_names", "has_spread", "passes_receiver")
+_MATCHED_CALL = (*_CALL, "filled_parameters", "constructor_id")
 _IMPORT = (*_PLAIN, "imported_name", "alias", "is_type_only", "is_export")
-RELATION_BLANK = ("receiver", "alias")
+RELATION_BLANK = ("receiver", "alias", "filled_parameters", "constructor_id")
 
 
 def relations(rows: Iterable[RelationRow], file_id: int) -> dict[tuple[str, ...], list[Values]]:
@@ -90,6 +94,7 @@ def relations(rows: Iterable[RelationRow], file_id: int) -> dict[tuple[str, ...]
     plain: list[Values] = []
     types: list[Values] = []
     calls: list[Values] = []
+    matched_calls: list[Values] = []
     imports: list[Values] = []
     for row in rows:
         span = row.span
@@ -100,14 +105,18 @@ def relations(rows: Iterable[RelationRow], file_id: int) -> dict[tuple[str, ...]
         )  # fmt: skip
         if (call := row.call) is not None:
             keywords = LIST_SEPARATOR.join(call.keywords)
-            calls.append((*values, call.argument_count, keywords, int(call.has_spread), int(call.passes_receiver)))
+            called = (*values, call.argument_count, keywords, int(call.has_spread), int(call.passes_receiver))
+            if row.filled_parameters or row.constructor_id is not None:
+                matched_calls.append((*called, LIST_SEPARATOR.join(row.filled_parameters), row.constructor_id or ""))
+            else:
+                calls.append(called)
         elif (taken := row.imported) is not None:
             imports.append((*values, taken.name, taken.alias or "", int(taken.is_type_only), int(taken.is_export)))
         elif row.names_a_type:
             types.append((*values, 1))
         else:
             plain.append(values)
-    return {_PLAIN: plain, _TYPE: types, _CALL: calls, _IMPORT: imports}
+    return {_PLAIN: plain, _TYPE: types, _CALL: calls, _MATCHED_CALL: matched_calls, _IMPORT: imports}
 
 
 OPEN_SITE_BLANK = ("arg_count", "kwarg_names")

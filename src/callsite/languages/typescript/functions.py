@@ -151,7 +151,7 @@ def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
         b.add_parameter(Parameter(_parameter_name(b, pattern), Passing.REST, each, None), pattern.start_byte)
         value = declared if declared is not None and not is_of_one else standard("Array", each or ANYTHING)
     else:
-        parameter = Parameter(_parameter_name(b, pattern), Passing.POSITION, declared, default)
+        parameter = Parameter(_parameter_name(b, pattern), Passing.POSITION, declared, default, _admits_void(b, node))
         value = b.add_parameter(parameter, pattern.start_byte)
     is_fixed = b.is_typed and declared is not None and declared != ANYTHING
     if pattern.type == "identifier":
@@ -160,6 +160,19 @@ def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
         destructure(b, pattern, value, lambda name, item: b.declare(b.text(name), item))
     if pattern.start_byte > node.start_byte and kind.endswith("_parameter"):
         _marked_parameter(b, node, pattern, declared, default)
+
+
+def _admits_void(b: Lowering, parameter: Node) -> bool:
+    if b.source.find(b"void", parameter.start_byte, parameter.end_byte) < 0:
+        return False
+    pending = parameter.children_by_field_name("type")
+    while pending:
+        written = pending.pop()
+        if written.type in ("type_annotation", "union_type", "parenthesized_type"):
+            pending += operands(written)
+        elif b.text(written) == "void":
+            return True
+    return False
 
 
 def _element(array: Expr) -> Expr:

@@ -1,0 +1,12 @@
+"""The words in the fields of records that describe decorators, parameters and arguments."""
+
+UNRESOLVED = "?"
+"""In `decorators`, it comes before a name as it is written. In `filled_parameters`, no parameter is known."""
+RECEIVER = "receiver"
+"""In `filled_parameters`, the argument is the receiver."""
+UNWRITTEN = "-"
+"""In `parameter_places`, the language implies the parameter."""
+VOID = "void"
+"""In `parameter_types`, the type is `void` or has it as an option, so a call may leave the argument out."""
+TYPE_VARIABLE = "variable"
+"""In `parameter_types`, the type is a type variable or has one as an option."""
