@@ -1,5 +1,7 @@
 """Decorators, parameters and the arguments that fill them are in the records."""
 
+import json
+
 import pytest
 
 
@@ -75,6 +77,16 @@ def test_a_parameter_says_whether_its_type_may_be_void(tree):
     assert found["f"]["parameterTypes"] == ["variable", "void", "", "", f"void {found['V']['id']}"]
 
 
+def test_a_type_that_is_taken_from_a_value_names_that_value(tree):
+    tree.write(
+        {
+            "a.ts": "function make() {}\nconst one = {}\nfunction f(a: ReturnType<typeof make>, b: { c: typeof one }) {}\n"
+        }
+    )
+    found = symbols(tree)
+    assert found["f"]["parameterTypes"] == [found["make"]["id"], found["one"]["id"]]
+
+
 def test_a_call_says_which_parameter_each_argument_fills_unless_they_go_in_order(tree):
     tree.write({
         "lib.py": "def f(a, b=0, *rest, key=0, **more): ...\nclass Base:\n    def __init__(self, a, b=0): ...\n"
@@ -97,3 +109,14 @@ def test_each_overload_has_its_own_match(tree):
         'fun main() {\n  f(a = 1, b = 2)\n  f(a = "", b = "") { }\n  A(y = 1, x = 2)\n}\n'
     })  # fmt: skip
     assert filled(tree) == {5: "0 1", 6: "1 0 2", 7: "1 0"}
+
+
+def test_a_trace_keeps_the_match_of_a_target_that_it_confirms_and_lends_it_to_no_other(tree, tmp_path):
+    tree.write({"a.py": "def f(a, b): ...\ndef g(b, a): ...\nf(b=1, a=2)\n"})
+    calls = [
+        {"caller": {"path": "a.py", "line": 3, "column": 1}, "callee": {"path": "a.py", "line": n}} for n in (1, 2)
+    ]
+    (file := tmp_path / "calls.jsonl").write_text("\n".join(map(json.dumps, calls)))
+    assert tree.run("record", "--import", str(file)).status == 0
+    found = tree.rows("SELECT resolution, filled_parameters FROM relations WHERE relation_kind = 'calls'")
+    assert dict(found) == {"trace_confirmed": "1\t0", "dynamic": None}

@@ -16,6 +16,8 @@ from callsite.resolve.values import Class, Instance, Ref, TypeVariable, Value
 from callsite.schema.keys import id_text
 from callsite.schema.signatures import TYPE_VARIABLE, VOID
 
+_VALUE_NAMES = frozenset({x.Name, x.Member, x.Local})
+
 
 class _NamedType(Struct, frozen=True):
     ids: tuple[str, ...]
@@ -48,13 +50,18 @@ class ParameterTypes:
     def _add_ids(self, words: list[str], declared: Expr | None) -> None:
         if type(declared) is x.Typed:
             words += self._named(declared.name).ids
+        elif declared is not None and type(declared) in _VALUE_NAMES:  # `typeof name`
+            named = scopes.named(self._w, self._unit, declared, scopes.Want.VALUE)
+            words += [id_text(each.symbol.id) for each in named if type(each) is Ref and each.symbol.is_in_graph]
         for part in self._parts(declared):
             self._add_ids(words, part)
 
     def _parts(self, declared: Expr | None) -> Iterable[Expr | None]:
         """The types that a type is written with."""
         if type(declared) is x.Typed:
-            return (*declared.arguments, declared.name)
+            return (*declared.arguments, declared.name) if type(declared.name) is x.Defined else declared.arguments
+        if type(declared) is x.Call or type(declared) is x.New:
+            return (declared.callee,)
         if type(declared) is x.Union:
             return declared.options
         if type(declared) is x.Tuple:

@@ -68,6 +68,13 @@ class Site:
     def targets(self) -> set[int]:
         return {relation.out_id for relation in self.bound.values()}
 
+    def form_for(self, target: int) -> CodeRelation:
+        """The form of a relation to a target, with the parameters that it fills if the resolver found it too."""
+        for own in self.bound.values():
+            if own.out_id == target:
+                return self.form._replace(filled_parameters=own.filled_parameters, constructor_id=own.constructor_id)
+        return self.form
+
 
 def symbols_in(db: sqlite3.Connection, path: str) -> list[Symbol]:
     query = f"SELECT {', '.join(Symbol._fields)} FROM objects WHERE path = ? AND object_kind = 'symbol'"
@@ -80,7 +87,9 @@ def sites_in(db: sqlite3.Connection, path: str) -> list[Site]:
 
     def site_of(form: CodeRelation) -> Site:
         key = (form.line, form.column, form.relation_kind in CALL_KINDS, form.end_line, form.end_column)
-        return sites.get(key) or sites.setdefault(key, Site(form))
+        if key not in sites:
+            sites[key] = Site(form._replace(filled_parameters=None, constructor_id=None))
+        return sites[key]
 
     for row, relation in _rows(db, "relations", CodeRelation._fields, path):
         if relation.resolution != Resolution.DYNAMIC and relation.name:
@@ -102,7 +111,8 @@ def _rows(db: sqlite3.Connection, view: str, names: tuple[str, ...], path: str) 
     for row, *values in db.execute(query, (path,)):
         fields: dict[str, Any] = {"out_id": 0, "resolution": Resolution.EXACT, "confidence": Confidence.EXACT}
         fields.update(zip(names, values, strict=True))
-        if fields["kwarg_names"] is not None:
-            fields["kwarg_names"] = tuple(fields["kwarg_names"].split("\t")) if fields["kwarg_names"] else ()
+        for name in ("kwarg_names", "filled_parameters"):
+            if (joined := fields.get(name)) is not None:
+                fields[name] = tuple(joined.split("\t")) if joined else ()
         found.append((row, CodeRelation(**fields)))
     return found

@@ -109,5 +109,5 @@ class _Overlay:
     def _replace(self, site: Site, kind: RelationKind, target: int, tool: str) -> None:
         self._refresh.hide_relations(list(site.bound))
         self._refresh.hide_open_sites(site.open_rows)
-        sure = site.form._replace(resolution=Resolution.EXACT, confidence=Confidence.EXACT, bound_by=tool)
+        sure = site.form_for(target)._replace(resolution=Resolution.EXACT, confidence=Confidence.EXACT, bound_by=tool)
         self._refresh.add([sure._replace(relation_kind=kind, out_id=target)])

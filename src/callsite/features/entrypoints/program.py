@@ -47,9 +47,9 @@ class FileCalls:
         return self.unit.path, site.name, *token, *start, *end
 
     def decorated_by(self, site: Site) -> Symbol | None:
-        """A decorator or an annotation belongs to its symbol, and stands before that symbol's name."""
-        is_before = site.use == Use.CALL and site.name_start < self._names_at.get(site.enclosing, 0)
-        return self.unit.symbol(site.enclosing) if is_before else None
+        """The symbol that the site is a decorator or an annotation of, if it is one."""
+        definition = self._decorated.get(site.name_start)
+        return None if definition is None or site.use != Use.CALL else self.unit.symbol(definition)
 
     def name_of(self, symbol: Symbol) -> Place:
         placement = next(each for each in self._body.placements if each.definition == symbol.definition.index)
@@ -63,15 +63,20 @@ class FileCalls:
         return self._decorators.get(symbol.definition.index, [])
 
     @cached_property
-    def _names_at(self) -> dict[int, int]:
-        return {placement.definition: placement.name_start for placement in self._body.placements}
+    def _decorated(self) -> dict[int, int]:
+        """The definition that each decorator is written on, by the offset of the decorator's token."""
+        return {
+            decorator.name_start: placement.definition
+            for placement in self._body.placements
+            for decorator in placement.decorators
+        }
 
     @cached_property
     def _decorators(self) -> dict[int, list[Site]]:
         found: dict[int, list[Site]] = {}
-        for sites in self._sites.values():
-            for site in filter(self.decorated_by, sites):
-                found.setdefault(site.enclosing, []).append(site)
+        for start, definition in self._decorated.items():
+            calls = [site for site in self._sites.get(start, ()) if site.use == Use.CALL]
+            found.setdefault(definition, []).extend(calls)
         return found
 
 
