@@ -12,4 +12,12 @@ MAX_CANDIDATES = 50
 
 
 def candidates(nodes: Iterable[Node]) -> list[dict[str, object]]:
-    return [dict(node.described()) for node in list(nodes)[:MAX_CANDIDATES]]
+    listed = list(nodes)
+    keys = {node.key for node in listed}
+    rows = []
+    for node in listed[:MAX_CANDIDATES]:
+        row = dict(node.described())
+        if f"{node.key}~2" in keys:  # the short selector would name both
+            row["selector"] = f"{node.key}~1"
+        rows.append(row)
+    return rows

@@ -1,10 +1,11 @@
-"""Inheritance as queries follow it: which members override which, which class runs which constructor."""
+"""Inheritance and dispatch for every reader of the graph, from the owners, ancestors and receivers that are stored."""
 
 from __future__ import annotations
 
 import re
 
 from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, DEFAULT_FLOOR, reaches
+from callsite.schema.vocabulary import Receiver
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from callsite.graph.reads import Edge, Node, Reads
 
 OVERRIDES = ("overrides",)
-_ON_SELF = r"(?<![\w.)\]])(?:self|this|cls)(?:\??\.|->)$"
-_ON_SUPER = r"(?<![\w.])(?:super(?:\([^()]*\))?\.|base\.|parent::)$"
 # A Go type meets these by having their methods, and the index does not hold their declarations.
 _GO_INTERFACES = (
     r"(builtin\.error|io\.\w+er|io/fs\.\w+|fmt\.\w+er|sort\.Interface|context\.Context|net\.(Conn|Listener|Addr)"
@@ -39,15 +38,15 @@ class Hierarchy:
         self._steps: dict[bool, dict[int, list[int]]] = {True: {}, False: {}}
 
     def above(self, ids: Iterable[int]) -> list[int]:
-        """What these derive from, nearest first and without themselves."""
+        """Returns what these derive from, nearest first and without themselves."""
         return self._closure(list(ids), upward=True)
 
     def below(self, ids: Iterable[int]) -> list[int]:
-        """What derives from these, nearest first and without themselves."""
+        """Returns what derives from these, nearest first and without themselves."""
         return self._closure(list(ids), upward=False)
 
     def next_to(self, ids: Iterable[int], *, upward: bool) -> list[int]:
-        """One step, with bases in the order in which they are written."""
+        """Takes one step up or down. Bases come in the order in which they are written."""
         known, wanted = self._steps[upward], list(ids)
         if missing := {id for id in wanted if id not in known}:
             known.update((id, []) for id in missing)
@@ -57,12 +56,90 @@ class Hierarchy:
                     known[edge.source if upward else edge.target].append(edge.target if upward else edge.source)
         return list(dict.fromkeys(other for id in wanted for other in known[id]))
 
+    def whole(self, ids: Iterable[int]) -> list[int]:
+        """Returns these, and whatever else counts as the same thing."""
+        return list(ids)
+
     def _closure(self, start: list[int], *, upward: bool) -> list[int]:
-        seen, found, level = set(start), list[int](), start
-        while level := [id for id in self.next_to(level, upward=upward) if id not in seen]:
+        level = self.whole(start)
+        seen, found = set(level), list[int]()
+        while level := [id for id in self.whole(self.next_to(level, upward=upward)) if id not in seen]:
             seen.update(level)
             found += level
         return found
+
+
+class Classes(Hierarchy):
+    """The hierarchy of classes.
+
+    A partial or reopened class has a symbol for each part. Its main part owns all its members, and any part may name
+    its bases.
+    """
+
+    def __init__(self, reads: Reads, *, only_sure: bool = False) -> None:
+        super().__init__(reads, BASE_RELATIONS, only_sure=only_sure)
+        self._superclasses = Hierarchy(reads, ("extends",))
+        self._parts: dict[int, list[int]] = {}
+
+    def whole(self, ids: Iterable[int]) -> list[int]:
+        """Returns all the parts of these classes, each class's main part first."""
+        wanted = list(ids)
+        if missing := {id for id in wanted if id not in self._parts}:
+            pairs = self._reads.part_pairs(missing)
+            pairs |= self._reads.part_pairs({main for main, _ in pairs} - missing)
+            by_main: dict[int, list[int]] = {}
+            for main, part in sorted(pairs):
+                by_main.setdefault(main, [main]).append(part)
+            self._parts.update((id, [id]) for id in missing)
+            self._parts.update((id, parts) for parts in by_main.values() for id in parts)
+        return list(dict.fromkeys(part for id in wanted for part in self._parts[id]))
+
+    def main_part(self, id: int) -> int:
+        return self.whole([id])[0]
+
+    def above(self, ids: Iterable[int]) -> list[int]:
+        # The ancestors also hold the bases of a part that has no members, by which it would be known as a part.
+        start = list(ids)
+        stored = [ancestor for node in self._reads.objects(start).values() for ancestor in node.ancestors]
+        found = super().above(start)
+        if unreached := [id for id in stored if id not in found and id not in start]:
+            found += [*self.whole(unreached), *super().above(unreached)]
+        return list(dict.fromkeys(found))
+
+    def kin(self, ids: Iterable[int]) -> set[int]:
+        """Returns every class that an instance of one of these may also be an instance of."""
+        own = self.whole(ids)
+        below = [*own, *self.below(own)]
+        return {*below, *self.above(below)}
+
+    def lookup_order(self, id: int) -> list[int]:
+        """Returns a class's ancestors in the order in which members are looked up. Outside ones come last."""
+        node, above = self._reads.object(id), self.above([id])
+        order = list(node.ancestors) if node else []
+        if self._has_others(above, order) and self._has_others(self._superclasses.above([id]), order):
+            order = self._as_written(id)
+        return list(dict.fromkeys([*order, *above]))
+
+    def _has_others(self, bases: list[int], known: list[int]) -> bool:
+        return any(not base.is_outside for base in self._reads.objects(set(bases) - set(known)).values())
+
+    def _as_written(self, id: int) -> list[int]:
+        """Orders the bases of a class depth first, with a shared base after all that derive from it.
+
+        It is for a class with a superclass that the resolver did not see: one in another repository, or one that a
+        compiler bound.
+        """
+        order: dict[int, None] = {}
+        unvisited = set(self.above([id]))
+        stack = [(base, False) for base in self.next_to([id], upward=True)]
+        while stack:
+            base, finished = stack.pop()
+            if finished:
+                order[base] = None
+            elif base in unvisited:
+                unvisited.remove(base)
+                stack += [(base, True), *((above, False) for above in self.next_to([base], upward=True))]
+        return list(reversed(order))
 
 
 class Dispatch:
@@ -71,9 +148,9 @@ class Dispatch:
     def __init__(self, reads: Reads) -> None:
         self.reads = reads
         self.members = Hierarchy(reads, OVERRIDES)
-        self.classes = Hierarchy(reads, BASE_RELATIONS)
-        self._kin: dict[int, tuple[set[int], set[int]]] = {}
-        self._owners: dict[tuple[str, str], Node | None] = {}
+        self.classes = Classes(reads)
+        self._relatives_of: dict[int, tuple[set[int], set[int]]] = {}
+        self._is_blanket: dict[int, bool] = {}
         self._outside: dict[str, list[Node]] = {}
 
     def look_above(self, members: Sequence[Node]) -> None:
@@ -85,7 +162,7 @@ class Dispatch:
                 self._outside[node.name].append(node)
 
     def overridden(self, member: Node) -> list[Node]:
-        """What it overrides, and the members of that name which sites use on its class's outside bases."""
+        """Returns what a member overrides, and its namesakes that sites use on its class's outside bases."""
         self.look_above([member])
         found = list(self.reads.objects(self.members.above([member.id])).values())
         namesakes = [node for node in self._outside.get(member.name, ()) if node.family == member.family]
@@ -95,94 +172,92 @@ class Dispatch:
         return list(dict.fromkeys(found))
 
     def is_on_itself(self, edge: Edge) -> bool:
-        return re.search(_ON_SELF, self._before(edge)) is not None
-
-    def _before(self, edge: Edge) -> str:
-        return self.reads.line(edge.path, edge.line)[: edge.column - 1][-80:]
+        return self.reads.receiver_of(edge) == Receiver.SELF
 
     def may_run(self, edge: Edge, override: Node) -> bool:
         """Whether a site bound to a member that `override` overrides can end in it.
 
-        Any receiver may, except two whose class the text gives away: `self` in a class that shares no subclass with
-        the override's, and `super`, which goes sideways under multiple inheritance but never down.
+        Any receiver may, except two whose class is known: `self` in a class that shares no subclass with the
+        override's, and `super`, which goes sideways under multiple inheritance but never down.
         """
-        on_super = re.search(_ON_SUPER, self._before(edge)) or edge.name == "super"
-        if not (on_super or self.is_on_itself(edge)):
+        receiver = self.reads.receiver_of(edge)
+        if receiver not in (Receiver.SELF, Receiver.SUPER):
             return True
-        caller, target = self.reads.named_enclosers([edge.source]).get(edge.source), self.reads.object(edge.target)
-        home, owner = caller and self.class_of(caller), self.class_of(override)
+        home, owner, target = self._class_around(edge.source), self.class_of(override), self.reads.object(edge.target)
         if home is None or owner is None or target is None:
             return True
-        if not target.is_outside and target.parent not in (home.id, *self.classes.above([home.id])):
-            return True
+        if not target.is_outside and self.reads.owner_of(target) not in (home, *self.classes.above([home])):
+            return True  # a mixin uses what another base of its subclasses declares
         line, kin = self._relatives(owner.id)
-        return home.id in kin and not (on_super and home.id in line)
+        if receiver == Receiver.SUPER:
+            return home in kin and home not in line
+        return home in kin or self._has_unnamed_implementors(home)
 
     def class_of(self, member: Node) -> Node | None:
-        parent = self.reads.object(member.parent)
-        if member.symbol_kind == "method" and parent and parent.is_place:
-            return self._class_beside(member)
-        return parent if parent and parent.symbol_kind in CLASS_KINDS else None
+        return class_of(self.reads, member)
 
-    def _class_beside(self, method: Node) -> Node | None:
-        """In Go and Rust a method is written outside its type."""
-        key = method.folder, method.qualified_name.rpartition(".")[0]
-        if key not in self._owners:
-            named = (node for node in self.reads.objects_named([key[1]]) if node.symbol_kind in CLASS_KINDS)
-            beside = [node for node in named if (node.folder, node.qualified_name) == key]
-            self._owners[key] = beside[0] if len(beside) == 1 and not beside[0].is_outside else None
-        return self._owners[key]
+    def _class_around(self, id: int) -> int | None:
+        """Returns the class whose code an object is a part of."""
+        node = self.reads.object(id)
+        while node is not None and node.symbol_kind not in CLASS_KINDS:
+            node = self.class_of(node) or self.reads.object(node.parent)
+        return self.classes.main_part(node.id) if node else None
+
+    def _has_unnamed_implementors(self, interface: int) -> bool:
+        """Whether a file implements it for a type that is no class of the graph, such as a type variable."""
+        if interface not in self._is_blanket:
+            node = self.reads.object(interface)
+            below = self.classes.below([interface]) if node and node.symbol_kind == "interface" else []
+            self._is_blanket[interface] = any(each.is_place for each in self.reads.objects(below).values())
+        return self._is_blanket[interface]
 
     def _relatives(self, owner: int) -> tuple[set[int], set[int]]:
-        """A class's own line, up and down; and every class that one of its instances may also be."""
-        if owner not in self._kin:
-            below = [owner, *self.classes.below([owner])]
-            self._kin[owner] = {*below, *self.classes.above([owner])}, {*below, *self.classes.above(below)}
-        return self._kin[owner]
+        """Returns a class with its ancestors and subclasses, and then its kin."""
+        if owner not in self._relatives_of:
+            line = {owner, *self.classes.below([owner]), *self.classes.above([owner])}
+            self._relatives_of[owner] = line, self.classes.kin([owner])
+        return self._relatives_of[owner]
 
     def constructors(self, classes: Iterable[int]) -> dict[int, list[Node]]:
-        """What constructing each class runs: its own constructors, and of other names the nearest inherited ones."""
-        lines = {id: [id, *self.lookup_order(id)] for id in classes}
+        """Returns what constructing each class runs: of each name, its own constructors or the nearest inherited."""
+        wanted = list(classes)
+        self.classes.above(wanted)  # one read for each level, not for each class
+        lines = {id: [self.classes.main_part(id), *self.classes.lookup_order(id)] for id in wanted}
+        owners = {id for line in lines.values() for id in line}
         owned: dict[int | None, list[Node]] = {}
-        for member in self.reads.children({id for line in lines.values() for id in line}):
+        for member in {*self.reads.children(owners), *self.reads.members_elsewhere(owners)}:
             if member.is_constructor:
-                owned.setdefault(member.parent, []).append(member)
+                owned.setdefault(self.reads.owner_of(member), []).append(member)
         names = {id: node.name for id, node in self.reads.objects(filter(None, owned)).items()}
-        found: dict[int, list[Node]] = {}
-        for id, line in lines.items():
-            chosen: dict[str, list[Node]] = {}
-            for owner in line:
-                members = owned.get(owner, ())
-                for name in {member.name for member in members}:
-                    # Where constructors are named for their class, a nearer one hides the rest all the same.
-                    chosen.setdefault("" if name == names[owner] else name, [m for m in members if m.name == name])
-            found[id] = sorted((member for members in chosen.values() for member in members), key=lambda m: m.order)
-        return found
+        return {id: _nearest_constructors(line, owned, names) for id, line in lines.items()}
 
     def constructed_by(self, constructors: Sequence[Node]) -> list[Node]:
-        """The classes whose construction runs one of these."""
-        owners = [node.parent for node in constructors if node.parent is not None]
+        """Returns the classes whose construction runs one of these."""
+        owners = [owner for node in constructors if (owner := self.reads.owner_of(node)) is not None]
         running = self.constructors([*owners, *self.classes.below(owners)])
         ids = [id for id, members in running.items() if any(member in constructors for member in members)]
         return list(self.reads.objects(ids).values())
 
-    def lookup_order(self, id: int) -> list[int]:
-        """A class's bases, depth first, with a shared base after all that derive from it."""
-        order: dict[int, None] = {}
-        known = set(self.classes.above([id]))
-        stack = [(base, False) for base in self.classes.next_to([id], upward=True)]
-        while stack:
-            base, finished = stack.pop()
-            if finished:
-                order[base] = None
-            elif base in known:
-                known.remove(base)
-                stack += [(base, True), *((above, False) for above in self.classes.next_to([base], upward=True))]
-        return list(reversed(order))
+
+def _nearest_constructors(line: list[int], owned: dict[int | None, list[Node]], names: dict[int, str]) -> list[Node]:
+    chosen: dict[str, list[Node]] = {}
+    for owner in line:
+        members = owned.get(owner, ())
+        for name in {member.name for member in members}:
+            # Where constructors are named for their class, a nearer one hides the rest all the same.
+            role = "" if name == names[owner] else name
+            chosen.setdefault(role, [member for member in members if member.name == name])
+    return sorted((member for members in chosen.values() for member in members), key=lambda member: member.order)
+
+
+def class_of(reads: Reads, member: Node) -> Node | None:
+    """Returns the class that a member belongs to, wherever the member is written."""
+    owner = reads.object(reads.owner_of(member))
+    return owner if owner and owner.symbol_kind in CLASS_KINDS else None
 
 
 def family(reads: Reads, nodes: Iterable[Node]) -> list[Node]:
-    """These members, and all that are tied to them by overriding in either direction, outside ones included."""
+    """Returns these members, and all that are tied to them by overriding in either direction, outside ones included."""
     members = Hierarchy(reads, OVERRIDES, only_sure=True)
     found = {node.id: node for node in nodes}
     level = list(found.values())
@@ -196,11 +271,10 @@ def family(reads: Reads, nodes: Iterable[Node]) -> list[Node]:
 
 
 def members_of(reads: Reads, owner: Node) -> list[Node]:
-    """A class's members, with the methods that are written beside it, as in Go and Rust, if it holds none."""
-    members = reads.children([owner.id])
-    if owner.symbol_kind in CLASS_KINDS and not any(member.symbol_kind == "method" for member in members):
-        beside = [file for file in reads.files(owner.folder) if file.folder == owner.folder]
-        for node in reads.children([file.id for file in beside if file.family == owner.family]):
-            if node.qualified_name == f"{owner.qualified_name}.{node.name}":
-                members.append(node)
+    """Returns what a symbol holds and, for a class, the members that are written elsewhere. Its own file is first."""
+    if owner.symbol_kind in CLASS_KINDS:
+        parts = Classes(reads).whole([owner.id])
+        members = {*reads.children(parts), *reads.members_elsewhere(parts)}
+    else:
+        members = set(reads.children([owner.id]))
     return sorted(members, key=lambda node: (node.path != owner.path, node.order))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from callsite.graph.hierarchy import Dispatch
+from callsite.graph.hierarchy import Classes, class_of
 from callsite.graph.nodes import CLASS_KINDS, DEFAULT_FLOOR, FILE_KINDS, USE_RELATIONS, folder_node, reaches
 from callsite.schema.flags import Flag
 
@@ -23,22 +23,47 @@ _DECLARED_NAME = r"""\s*(?:package|namespace|module|"?name"?\s*[:=])\s*["']?([\w
 
 def things(nodes: Iterable[Node]) -> list[list[Node]]:
     """Groups the nodes that a user thinks of as one. Each group has its main definition first."""
-    groups: dict[tuple[str, str], list[Node]] = {}
+    by_name: dict[tuple[str, str], list[Node]] = {}
     for node in sorted(set(nodes), key=lambda node: node.order):
         in_file = node.kind == "symbol" and not node.is_outside
-        groups.setdefault((node.path, node.qualified_name) if in_file else ("", node.key), []).append(node)
-    bodies: dict[tuple[str | None, str], list[list[Node]]] = {}
-    for group in groups.values():
+        by_name.setdefault((node.path, node.qualified_name) if in_file else ("", node.key), []).append(node)
+    groups = [group for namesakes in by_name.values() for group in _split_by_owner(namesakes)]
+    return [sorted(group, key=_bodies_first) for group in _with_declarations(groups)]
+
+
+def _bodies_first(node: Node) -> int:
+    return node.flags & (Flag.DECLARATION | Flag.SETTER)
+
+
+def _split_by_owner(namesakes: list[Node]) -> list[list[Node]]:
+    """One file can add a member of one name to two classes of one name."""
+    if len({node.owner for node in namesakes if node.is_written_elsewhere}) < 2:
+        return [namesakes]
+    by_owner: dict[int | None, list[Node]] = {}
+    for node in namesakes:
+        by_owner.setdefault(node.owner, []).append(node)
+    return list(by_owner.values())
+
+
+def _with_declarations(groups: list[list[Node]]) -> list[list[Node]]:
+    """Joins each group of mere declarations to its bodies, if only one group has them."""
+    of_owner: dict[tuple[int | None, str], list[list[Node]]] = {}
+    of_name: dict[tuple[str | None, str], list[list[Node]]] = {}
+    for group in groups:
         if not _only_declares(group):
-            bodies.setdefault((group[0].family, group[0].qualified_name), []).append(group)
+            first = group[0]
+            of_name.setdefault((first.family, first.qualified_name), []).append(group)
+            if first.is_written_elsewhere:
+                of_owner.setdefault((first.owner, first.name), []).append(group)
     found = []
-    for group in groups.values():
-        homes = bodies.get((group[0].family, group[0].qualified_name), []) if _only_declares(group) else []
-        if len(homes) == 1:
+    for group in groups:
+        first = group[0]
+        homes = of_owner.get((first.owner, first.name)) or of_name.get((first.family, first.qualified_name), [])
+        if _only_declares(group) and len(homes) == 1:
             homes[0] += group
         else:
             found.append(group)
-    return [sorted(group, key=lambda node: node.flags & (Flag.DECLARATION | Flag.SETTER)) for group in found]
+    return found
 
 
 def _only_declares(group: list[Node]) -> bool:
@@ -58,25 +83,50 @@ def by_name(reads: Reads, text: str) -> list[Node]:
 
 
 def _readings(reads: Reads, text: str, parts: list[str]) -> Iterator[list[Node]]:
+    """Yields the nodes of each way to read a name, the likeliest way first."""
     nodes = reads.objects_named({parts[-1], text, text.rpartition(".")[2]})
-    outside = [node for node in nodes if node.is_outside]
+    outside = [(node, parts_of(node.qualified_name)) for node in nodes if node.is_outside]
     symbols = [node for node in nodes if node.kind == "symbol" and not node.is_outside and node.name == parts[-1]]
     if len(parts) == 1:
         yield symbols
     else:
-        yield [node for node in symbols if parts in (parts_of(node.qualified_name), _full_name(node))]
-        yield [node for node in outside if parts_of(node.qualified_name) == parts]
-        yield [node for node in symbols if _full_name(node)[-len(parts) :] == parts]
-        yield [node for node in symbols if _exported_as(node, parts, _module_parts(node.path))]
-        yield _inherited(reads, parts)
+        yield from _dotted_readings(reads, parts, symbols, [node for node, name in outside if name == parts])
     yield module_files(reads, text, whole=True)
-    yield [node for node in outside if parts_of(node.qualified_name) == parts]
-    yield [node for node in outside if len(parts) > 1 and parts_of(node.qualified_name)[-len(parts) :] == parts]
-    yield [node for node in outside if _in_order(parts, parts_of(node.qualified_name))]
-    yield [node for node in symbols if _exported_as(node, parts, _package_parts(reads, node.path))]
+    yield from _outside_readings(parts, outside)
+    addresses = {node: address_of(reads, node) for node in symbols}
+    yield [node for node, (path, name) in addresses.items() if _exported_as(name, parts, _package_parts(reads, path))]
     yield [node for node in nodes if node.kind not in ("symbol", "root", *FILE_KINDS) and node.name == text]
     yield module_files(reads, text)
     yield _aliased(reads, parts)
+
+
+def _dotted_readings(reads: Reads, parts: list[str], symbols: list[Node], outside: list[Node]) -> Iterator[list[Node]]:
+    addresses = {node: address_of(reads, node) for node in symbols}
+    full_names = {node: parts_of(f"{module_name(path)}.{name}") for node, (path, name) in addresses.items()}
+    yield [
+        node
+        for node, (_, name) in addresses.items()
+        if parts in (parts_of(node.qualified_name), parts_of(name), full_names[node])
+    ]
+    yield outside
+    yield [node for node, full_name in full_names.items() if full_name[-len(parts) :] == parts]
+    yield [node for node, (path, name) in addresses.items() if _exported_as(name, parts, _module_parts(path))]
+    yield _inherited(reads, parts)
+
+
+def _outside_readings(parts: list[str], outside: list[tuple[Node, list[str]]]) -> Iterator[list[Node]]:
+    yield [node for node, name in outside if name == parts]
+    if len(parts) > 1:
+        yield [node for node, name in outside if name[-len(parts) :] == parts]
+    yield [node for node, name in outside if _in_order(parts, name)]
+
+
+def address_of(reads: Reads, symbol: Node) -> tuple[str, str]:
+    """Returns the file and the qualified name by which code reaches a symbol. A member goes by those of its class."""
+    owner = class_of(reads, symbol) if symbol.is_written_elsewhere else None
+    if owner is None:
+        return symbol.path, symbol.qualified_name
+    return owner.path, f"{owner.qualified_name}.{symbol.name}"
 
 
 def _likeliest(nodes: list[Node]) -> list[Node]:
@@ -97,18 +147,14 @@ def module_name(path: str) -> str:
     return ".".join(module[module[:1] == ["src"] :])
 
 
-def _full_name(node: Node) -> list[str]:
-    return parts_of(f"{module_name(node.path)}.{node.qualified_name}")
-
-
 def _in_order(parts: Sequence[str], among: Sequence[str]) -> bool:
     rest = iter(among)
     return all(part in rest for part in parts)
 
 
-def _exported_as(node: Node, parts: list[str], packages: list[str]) -> bool:
+def _exported_as(qualified_name: str, parts: list[str], packages: list[str]) -> bool:
     """Whether the name is the symbol's own after some of the packages that hold it, as a re-export would give."""
-    own = parts_of(node.qualified_name)
+    own = parts_of(qualified_name)
     return parts[-len(own) :] == own and _in_order(parts[: -len(own)], packages)
 
 
@@ -127,14 +173,17 @@ def _package_parts(reads: Reads, path: str) -> list[str]:
 
 
 def _inherited(reads: Reads, parts: list[str]) -> list[Node]:
-    """`Flask.route`, which a base of `Flask` defines."""
+    """Finds a member through a class that has it, such as `Flask.route`, which a base of `Flask` defines."""
     owners = [node for node in by_name(reads, ".".join(parts[:-1])) if node.symbol_kind in CLASS_KINDS]
-    members = [node for node in reads.objects_named([parts[-1]]) if node.kind == "symbol"] if owners else []
-    dispatch, found = Dispatch(reads), []
+    if not owners:
+        return []
+    members = [node for node in reads.objects_named([parts[-1]]) if node.kind == "symbol"]
+    classes, found = Classes(reads), []
     for owner in owners:
-        for base in reads.objects([owner.id, *dispatch.lookup_order(owner.id)]).values():
-            name = f"{base.qualified_name}.{parts[-1]}"
-            if own := [node for node in members if node.parent == base.id or node.key == f"{base.key}.{parts[-1]}"]:
+        for base in reads.objects([classes.main_part(owner.id), *classes.lookup_order(owner.id)]).values():
+            key = f"{base.key}.{parts[-1]}"
+            if own := [node for node in members if reads.owner_of(node) == base.id or node.key == key]:
+                name = f"{base.qualified_name}.{parts[-1]}"
                 found += [node for node in own if node.qualified_name == name] or own
                 break
     return found

@@ -159,6 +159,11 @@ class Node:
         return self.name == ANONYMOUS
 
     @property
+    def is_written_elsewhere(self) -> bool:
+        """Whether it is a member of a class that is not its parent, as a Go method is."""
+        return self.owner != self.parent
+
+    @property
     def is_constructor(self) -> bool:
         return bool(self.flags & Flag.CONSTRUCTOR)
 

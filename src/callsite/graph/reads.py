@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
-from callsite.graph.nodes import Edge, Node
+from callsite.graph.nodes import CLASS_KINDS, Edge, Node
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,6 +107,25 @@ class Reads(ABC):
     def outside_named(self, names: Collection[str]) -> list[Node]:
         return [node for node in self.objects_named(names) if node.is_outside]
 
+    def owner_of(self, member: Node) -> int | None:
+        """What a symbol is a member of. Unlike `Node.owner`, it is also right for a snapshot of version 0.1.0."""
+        return member.owner
+
+    def receiver_of(self, edge: Edge) -> str | None:
+        """The kind of a site's receiver. Unlike `Edge.receiver`, it is also right for a snapshot of version 0.1.0."""
+        return edge.receiver
+
+    def children_owned_elsewhere(self, ids: Collection[int]) -> list[Node]:
+        """The symbols that are written in these, and are members of another class."""
+        return [node for node in self.children(ids) if node.is_written_elsewhere]
+
+    def part_pairs(self, ids: Collection[int]) -> set[tuple[int, int]]:
+        """The main part and a further part of each partial or reopened class, where one of the two is among these."""
+        members = self.members_elsewhere(ids) + self.children_owned_elsewhere(ids)
+        pairs = {(node.owner, node.parent) for node in members if node.owner and node.parent}
+        holders = self.objects({parent for _, parent in pairs})
+        return {(main, part) for main, part in pairs if holders[part].symbol_kind in CLASS_KINDS}
+
     def prepare(self, *strata: str) -> None:  # noqa: B027 (a store that is read as it was published has nothing to do)
         """Asks for derived rows. Reads do so themselves, but it is cheaper before the first of them."""
 
@@ -143,7 +162,9 @@ class Reads(ABC):
             return text[start:]
         left = max(start, min(column - MAX_SOURCE_CHARS // 3, len(text) - MAX_SOURCE_CHARS))
         right = left + MAX_SOURCE_CHARS
-        return "…" * (left > start) + text[left:right] + "…" * (right < len(text))
+        opening = "…" if left > start else ""
+        closing = "…" if right < len(text) else ""
+        return opening + text[left:right] + closing
 
     def named_enclosers(self, ids: Iterable[int]) -> dict[int, Node]:
         """Each object, or for an anonymous one the nearest around it that has a name."""

@@ -32,6 +32,8 @@ WHERE path IN (?*)
 WHERE parent_id IN (?*)
 -- name: by_owner
 WHERE owner_id IN (?*)
+-- name: by_parent_with_owner
+WHERE parent_id IN (?*) AND +owner_id IS NOT NULL
 -- name: by_source
 WHERE in_id IN (?*)
 -- name: by_target

@@ -1,21 +1,23 @@
 """Turns what a user types into one thing in the graph, or refuses with what they may have meant.
 
-A thing is one or more nodes: overload signatures, a property's setter and conditional twins go together.
+A thing is one or more nodes: overload signatures, a property's setter, conditional twins and the parts of a partial
+class go together.
 """
 
 from __future__ import annotations
 
 import re
 
-from callsite.graph.names import by_name, module_files, things
-from callsite.graph.nodes import FILE_KINDS, USE_RELATIONS, folder_node
+from callsite.graph.hierarchy import Classes
+from callsite.graph.names import address_of, by_name, module_files, things
+from callsite.graph.nodes import CLASS_KINDS, FILE_KINDS, USE_RELATIONS, folder_node
 from callsite.schema.flags import Flag
 from callsite.schema.refusals import Refusal
 from callsite.schema.vocabulary import ObjectKind, SymbolKind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from callsite.graph.reads import Node, Reads
+    from callsite.graph.reads import Edge, Node, Reads
 
 MAX_SELECTOR_CHARS = 4096
 _POSITION = r"(.+?):(\d{1,9})(?:-\d+)?(?::(\d{1,9}))?:?"
@@ -27,7 +29,7 @@ def select(reads: Reads, text: str) -> list[Node]:
     text = text.strip()
     if not 0 < len(text) <= MAX_SELECTOR_CHARS:
         raise Refusal("invalid_argument", f"a selector has 1 to {MAX_SELECTOR_CHARS} characters, such as Client.get")
-    found = things(_matching(reads, text) or _matching(reads, _retyped(text)))
+    found = _with_parts(reads, things(_matching(reads, text) or _matching(reads, _retyped(text))))
     if not found:
         from callsite.graph.suggestions import unknown
 
@@ -36,7 +38,7 @@ def select(reads: Reads, text: str) -> list[Node]:
         from callsite.graph.candidates import MAX_CANDIDATES, candidates
 
         mains = [thing[0] for thing in found]
-        shown = f" (the first {MAX_CANDIDATES} are listed)" * (len(mains) > MAX_CANDIDATES)
+        shown = f" (the first {MAX_CANDIDATES} are listed)" if len(mains) > MAX_CANDIDATES else ""
         noun = "symbols" if all(node.kind == "symbol" for node in mains) else "things"
         raise Refusal(
             "ambiguous_selector", f'"{text}" names {len(mains)} {noun}{shown}. Choose one:', candidates(mains)
@@ -44,8 +46,25 @@ def select(reads: Reads, text: str) -> list[Node]:
     return found[0]
 
 
+def _with_parts(reads: Reads, found: list[list[Node]]) -> list[list[Node]]:
+    """Makes one thing of the parts of a class. The main part is first, unless only other parts were named."""
+    classes = Classes(reads)
+    classes.whole(thing[0].id for thing in found if thing[0].symbol_kind in CLASS_KINDS)
+    by_main: dict[int, list[Node]] = {}
+    for thing in found:
+        first = thing[0]
+        main = classes.main_part(first.id) if first.symbol_kind in CLASS_KINDS else first.id
+        others = by_main.get(main, [])
+        by_main[main] = thing + others if first.id == main else others + thing
+    for main, thing in by_main.items():
+        if thing[0].symbol_kind in CLASS_KINDS:
+            parts = reads.objects(classes.whole([main])).values()
+            thing += sorted(set(parts) - set(thing), key=lambda node: node.order)
+    return list(by_main.values())
+
+
 def _retyped(text: str) -> str:
-    """Without what comes along when a name is copied from prose or code."""
+    """Strips what comes along when a name is copied from prose or code."""
     if not text.isascii():
         from unicodedata import normalize
 
@@ -61,11 +80,16 @@ def _matching(reads: Reads, text: str) -> list[Node]:
         path, line, column = position.groups()
         if files := _files(reads, path):
             return _at(reads, files, int(line), int(column)) if column else _defined_at(reads, files, int(line))
-    if "/" in text or "." in text or "\\" in text:
-        if found := _in_file(reads, text):
-            return found
-        if found := [file for file in _files(reads, text) if "/" in text or file.name == text]:
-            return found
+    return _by_path(reads, text) or _by_name_or_folder(reads, text)
+
+
+def _by_path(reads: Reads, text: str) -> list[Node]:
+    if not any(mark in text for mark in "/.\\"):
+        return []
+    return _in_file(reads, text) or [file for file in _files(reads, text) if "/" in text or file.name == text]
+
+
+def _by_name_or_folder(reads: Reads, text: str) -> list[Node]:
     named = by_name(reads, text)
     if any(node.kind == "symbol" and node.path for node in named) and "/" not in text:
         return named
@@ -74,7 +98,7 @@ def _matching(reads: Reads, text: str) -> list[Node]:
 
 
 def _prefixed(reads: Reads, prefix: str, text: str) -> list[Node] | None:
-    """None if the prefix is not one."""
+    """Returns None if `prefix` is not a prefix of selectors."""
     match prefix:
         case "symbol":
             return _in_file(reads, text) if "#" in text else by_name(reads, text)
@@ -132,9 +156,18 @@ def _in_file(reads: Reads, text: str) -> list[Node]:
     for mark in re.finditer("#|::?", text):
         if files := _files(reads, text[: mark.start()]):
             inside = [node for node in reads.objects_in([file.path for file in files]) if not node.is_place]
-            if found := _named_among(inside, text[mark.end() :]):
+            name = text[mark.end() :]
+            if found := _named_among(inside, name) or _members_named(reads, inside, name):
                 return found
     return []
+
+
+def _members_named(reads: Reads, inside: list[Node], text: str) -> list[Node]:
+    """Finds a member by the file of its class, though the member is written in another."""
+    classes = Classes(reads).whole(node.id for node in inside if node.symbol_kind in CLASS_KINDS)
+    members = reads.children(classes) + reads.members_elsewhere(classes)
+    dotted = text.replace("::", ".")
+    return _named_among(members, text) or [node for node in members if address_of(reads, node)[1] == dotted]
 
 
 def _named_among(nodes: list[Node], text: str) -> list[Node]:
@@ -142,7 +175,7 @@ def _named_among(nodes: list[Node], text: str) -> list[Node]:
         text, kind, ordinal = suffixed.groups()
         nodes = [node for node in nodes if node.symbol_kind == kind]
         if ordinal:
-            ending = f"#{text}:{kind}" + f"~{ordinal}" * (ordinal != "1")
+            ending = f"#{text}:{kind}" if ordinal == "1" else f"#{text}:{kind}~{ordinal}"
             return _with_twins([node for node in nodes if node.key.endswith(ending)], nodes)
     dotted = text.replace("::", ".")
     exact = [node for node in nodes if node.qualified_name in (text, dotted)]
@@ -160,14 +193,19 @@ def _defined_at(reads: Reads, files: list[Node], line: int) -> list[Node]:
     if here := [node for node in symbols if node.line == line and not node.is_anonymous]:
         ids = {node.id for node in here}
         return _with_bodies(reads, _with_twins([node for node in here if node.parent not in ids], symbols))
-    around = [node for node in symbols if node.start_line <= line <= node.end_line]
-    around = [node for node in around if node.line == line or not node.is_anonymous]
-    if around:
-        return _with_twins([max(around, key=lambda node: (node.start_line, -node.end_line))], symbols)
+    if innermost := _innermost(symbols, line):
+        return _with_twins([innermost], symbols)
     lines = reads.lines(files[0].path)
     if lines is not None and not 0 < line <= len(lines):
         raise Refusal("unknown_selector", f"{files[0].path} has no line {line}")
     return files
+
+
+def _innermost(symbols: list[Node], line: int) -> Node | None:
+    """Returns the smallest symbol around a line. An anonymous one counts only on its first line."""
+    around = [node for node in symbols if node.start_line <= line <= node.end_line]
+    around = [node for node in around if node.line == line or not node.is_anonymous]
+    return max(around, key=lambda node: (node.start_line, -node.end_line), default=None)
 
 
 def _at(reads: Reads, files: list[Node], line: int, column: int) -> list[Node]:
@@ -187,14 +225,17 @@ def _at(reads: Reads, files: list[Node], line: int, column: int) -> list[Node]:
         # A call through a variable also has the variable's values as targets, but the token names the variable.
         named = [node for node in targets if node.name == edges[0].name] or targets
         return _with_twins(named, reads.objects_named({node.name for node in named}))
-    for site in reads.open_from(around):
-        if covers(site.line, site.column, site.name):
-            from callsite.graph.candidates import candidates
-
-            namesakes = [thing[0] for thing in things(by_name(reads, site.name))]
-            message = f'"{site.name}" at {path}:{line}:{column} is undecided: {site.reason}'
-            raise Refusal("unknown_selector", message + ". It may be:" * bool(namesakes), candidates(namesakes))
+    if site := next((site for site in reads.open_from(around) if covers(site.line, site.column, site.name)), None):
+        raise _undecided(reads, site, f"{path}:{line}:{column}")
     raise Refusal("unknown_selector", f"no name of the graph is at {path}:{line}:{column}. Try {path}:{line}")
+
+
+def _undecided(reads: Reads, site: Edge, position: str) -> Refusal:
+    from callsite.graph.candidates import candidates
+
+    namesakes = [thing[0] for thing in things(by_name(reads, site.name))]
+    message = f'"{site.name}" at {position} is undecided: {site.reason}'
+    return Refusal("unknown_selector", f"{message}. It may be:" if namesakes else message, candidates(namesakes))
 
 
 def _with_twins(chosen: list[Node], nodes: list[Node]) -> list[Node]:
@@ -202,6 +243,8 @@ def _with_twins(chosen: list[Node], nodes: list[Node]) -> list[Node]:
 
     def twins(one: Node, other: Node) -> bool:
         if (one.path, one.qualified_name) != (other.path, other.qualified_name) or one.is_anonymous:
+            return False
+        if one.is_written_elsewhere and other.is_written_elsewhere and one.owner != other.owner:
             return False
         halves = (one.flags | other.flags) & (Flag.DECLARATION | Flag.SETTER)
         return bool(halves) or one.signature == other.signature or one.symbol_kind not in ("function", "method")

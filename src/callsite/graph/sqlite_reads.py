@@ -69,6 +69,9 @@ class SqliteReads(Reads):
     def members_elsewhere(self, ids: Collection[int]) -> list[Node]:
         return self._objects("by_owner", ids)
 
+    def children_owned_elsewhere(self, ids: Collection[int]) -> list[Node]:
+        return self._objects("by_parent_with_owner", ids)
+
     def files(self, folder: str) -> list[Node]:
         if folder not in self._files:
             rows = self._connect().execute(_nodes() + _sql("files_between"), _range(folder))

@@ -6,6 +6,7 @@ import re
 from difflib import get_close_matches
 
 from callsite.graph.candidates import MAX_CANDIDATES, candidates
+from callsite.graph.hierarchy import members_of
 from callsite.graph.names import by_name, parts_of, things
 from callsite.graph.nodes import CLASS_KINDS, Node
 from callsite.graph.reads import Reads
@@ -35,8 +36,9 @@ def unknown(reads: Reads, text: str) -> Refusal:
             for site in sites[:MAX_CANDIDATES]
         ]
         return Refusal("unknown_selector", message, rows)
-    classes = [node.id for node in by_name(reads, ".".join(owner)) if node.symbol_kind in CLASS_KINDS]
-    near = _like(name, reads.children(classes)) + _similar(reads, _close(name, reads.names()))
+    classes = [node for node in by_name(reads, ".".join(owner)) if node.symbol_kind in CLASS_KINDS]
+    members = [member for node in classes for member in members_of(reads, node)]
+    near = _like(name, members) + _similar(reads, _close(name, reads.names()))
     if absent := absent_files(reads):
         left_out = absent[0]["path"] + (f" and {len(absent) - 1} more" if len(absent) > 1 else "")
         return _refusal(f'nothing that was read is named "{text}". Not checked out: {left_out}', near)

@@ -219,6 +219,10 @@ class Session:
         for name, open_backend in self.wiring.backends.items():
             if name in self.scope:
                 return open_backend(self)
+        if not self.index.is_derived and state.lacks_hierarchy(self.connection):
+            from callsite.graph.released import ReleasedImport
+
+            return ReleasedImport(self._text_of, self._connect)
         from callsite.graph.sqlite_reads import SqliteReads
 
         return SqliteReads(self._text_of, self._connect)

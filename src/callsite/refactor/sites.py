@@ -61,7 +61,7 @@ class Sorter:
         self._open = {(path, line, column): reason for path, line, column, reason in db.execute(query, (self._old,))}
         self._defined = {(node.path, node.line, node.column): node for node in subject.namesakes}
         self._has_rivals = any(
-            node.id not in subject.ids and (subject.owner(node) is not None) == subject.is_member
+            node.id not in subject.ids and subject.counts_as_member(node) == subject.is_member
             for node in subject.namesakes
         )
         self._found = Findings()

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 from callsite.facts.definitions import Flag
-from callsite.graph.hierarchy import OVERRIDES, Hierarchy, family
-from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, Node
+from callsite.graph.hierarchy import OVERRIDES, Classes, Hierarchy, class_of, family
+from callsite.graph.nodes import CLASS_KINDS, FUNCTION_KINDS, Node
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import load
 from callsite.refactor.dialects import DIALECTS
@@ -24,7 +24,7 @@ class Subject:
         self.name = first.name
         self.dialect = DIALECTS[first.family or ""]
         self.rules = load(first.language or "").rules
-        self.classes = Hierarchy(reads, BASE_RELATIONS, only_sure=self.rules.protocols)
+        self.classes = Classes(reads, only_sure=self.rules.protocols)
         self.overrides = Hierarchy(reads, OVERRIDES, only_sure=True)
         self._objects_in = cache(lambda path: reads.objects_in([path]))
         self.namesakes = self.named(self.name)
@@ -35,7 +35,11 @@ class Subject:
 
     @property
     def is_member(self) -> bool:
-        return self.first.symbol_kind in ("method", "property", "field") or self.owner(self.first) is not None
+        return self.counts_as_member(self.first)
+
+    def counts_as_member(self, symbol: Node) -> bool:
+        """Whether a symbol belongs to a class, or to something that is none, such as an object literal."""
+        return symbol.symbol_kind in ("method", "property", "field") or self.owner(symbol) is not None
 
     @cached_property
     def is_local(self) -> bool:
@@ -57,7 +61,7 @@ class Subject:
     @cached_property
     def kin(self) -> set[int]:
         """Every class that an object which has it may also be, outside ones included."""
-        return self._kin_of(owner.id for owner in self.owners)
+        return self.classes.kin(owner.id for owner in self.owners)
 
     def named(self, name: str) -> list[Node]:
         """The project's symbols of a name, in languages that can see this one."""
@@ -70,20 +74,14 @@ class Subject:
 
     def owner(self, symbol: Node) -> Node | None:
         """The class that a member belongs to, wherever the member is written."""
-        parent = self.reads.object(symbol.parent)
-        if parent is not None and parent.symbol_kind in CLASS_KINDS:
-            return parent
-        if symbol.symbol_kind != "method" or (
-            parent is not None and parent.kind == "symbol" and parent.symbol_kind != "namespace"
-        ):
-            return None
-        types = [
-            one for one in self.named(symbol.qualified_name.split(".")[-2:][0]) if one.symbol_kind not in FUNCTION_KINDS
-        ]
-        return max(types, key=lambda one: len(posixpath.commonprefix([one.path, symbol.path])), default=None)
+        return class_of(self.reads, symbol)
 
     def is_beside(self, one: Node, other: Node) -> bool:
         """Whether two symbols are declared in the same scope, which may span files."""
+        owner, other_owner = self.owner(one), self.owner(other)
+        if owner and other_owner and (one.is_written_elsewhere or other.is_written_elsewhere):
+            # Two classes of one name in one scope are variants for different builds.
+            return owner == other_owner or (owner.name == other_owner.name and self.is_beside(owner, other_owner))
         if one.qualified_name.rpartition(".")[0] != other.qualified_name.rpartition(".")[0]:
             return False
         if one.path == other.path:
@@ -92,15 +90,14 @@ class Subject:
             return True
         if self.dialect.folder_is_scope:
             return posixpath.dirname(one.path) == posixpath.dirname(other.path)
-        owners = self.owner(one), self.owner(other)
-        return (owners[0] is not None and owners[0] == owners[1]) or bool(self._spaces(one) & self._spaces(other))
+        return bool(self._namespaces(one) & self._namespaces(other))
 
     def _parents_are_twins(self, one: Node, other: Node) -> bool:
-        """As two conditional definitions of a class are, and two overloads of a function with locals are not."""
+        """Whether two parents are one scope. Conditional definitions of a class are, and overloads are not."""
         parents = self.reads.objects(filter(None, (one.parent, other.parent))).values()
         return not any(parent.symbol_kind in FUNCTION_KINDS or parent.is_anonymous for parent in parents)
 
-    def _spaces(self, symbol: Node) -> set[str]:
+    def _namespaces(self, symbol: Node) -> set[str]:
         """The namespaces that a symbol, or the outermost one around it, is published in."""
         interface = self.project.interface(symbol.path)
         is_static = self.rules.textual_includes and symbol.symbol_kind in ("function", "variable")
@@ -137,13 +134,13 @@ class Subject:
         owner = self.owner(symbol)
         # Where members are found by name at run time, a namesake anywhere in an object's line hides or is hidden.
         by_name = self.dialect.is_duck_typed or self.rules.overloading
-        kin = self._kin_of([owner.id]) if owner and by_name and not symbol.flags & Flag.PRIVATE else set()
+        kin = self.classes.kin([owner.id]) if owner and by_name and not symbol.flags & Flag.PRIVATE else set()
         for other in self.namesakes:
             if other.is_constructor and not symbol.is_constructor:
-                if other.qualified_name == f"{symbol.qualified_name}.{self.name}" and self.owner(other) == symbol:
+                if self.owner(other) == symbol:
                     yield other
             elif self._can_merge(symbol, other) and (
-                self.is_beside(symbol, other) or (other.parent in kin and not other.flags & Flag.PRIVATE)
+                self.is_beside(symbol, other) or (other.owner in kin and not other.flags & Flag.PRIVATE)
             ):
                 yield other
 
@@ -154,11 +151,6 @@ class Subject:
         return (
             self.dialect.merges_kinds or len(kinds) == 1 or kinds <= FUNCTION_KINDS or kinds <= CLASS_KINDS | {"type"}
         )
-
-    def _kin_of(self, classes: Iterable[int]) -> set[int]:
-        ids = list(classes)
-        below = [*ids, *self.classes.below(ids)]
-        return {*below, *self.classes.above(below)}
 
 
 def _stem(path: str) -> str:

@@ -66,6 +66,11 @@ class CodeIndexSnapshot(NamedTuple):
     revision: Annotated[str | None, About("The commit, if the snapshot was read from one.")] = None
     published_at: Annotated[str | None, About("When it became its repository's latest, in a shared store.")] = None
 
+    @property
+    def has_hierarchy(self) -> bool:
+        """Whether its records hold owners, ancestors and receivers. Those of version 0.1.0 do not, nor count them."""
+        return "receivers" in self.counts
+
 
 class CodeObject(NamedTuple):
     """A node."""

@@ -20,7 +20,7 @@ from callsite.schema.records import (
     SnapshotStatus,
 )
 from callsite.store.layout import LIST_SEPARATOR
-from callsite.store.state import snapshot_id
+from callsite.store.state import lacks_hierarchy, snapshot_id
 
 TextOf = Callable[[str], str | None]
 
@@ -35,7 +35,8 @@ def records(db: sqlite3.Connection, text_of: TextOf | None = None, *, guesses: b
     With `text_of` the export is whole: it goes on with all else that answers are made of. `guesses` are the heuristic
     relations that follow from the open sites.
     """
-    yield snapshot(db, is_whole=text_of is not None)
+    head = snapshot(db, is_whole=text_of is not None)
+    yield head._replace(counts=head.counts | _receiver_count(db))
     yield from _selected(db, CodeObject, "objects", "key")
     views = _RELATION_SOURCES if guesses else _RELATION_SOURCES[:-1]
     sources = (
@@ -48,6 +49,14 @@ def records(db: sqlite3.Connection, text_of: TextOf | None = None, *, guesses: b
         for (path,) in db.execute("SELECT path FROM objects WHERE object_kind IN ('file', 'document') ORDER BY path"):
             if (text := text_of(path)) is not None:
                 yield CodeText(path, text)
+
+
+def _receiver_count(db: sqlite3.Connection) -> dict[str, int]:
+    """Records that come from version 0.1.0 have no such count, and readers know them by that."""
+    columns = {column[0] for column in db.execute("SELECT * FROM relations LIMIT 0").description}
+    if "receiver" not in columns or lacks_hierarchy(db):
+        return {}
+    return {"receivers": db.execute("SELECT count(receiver) FROM relations").fetchone()[0]}
 
 
 def json_records(db: sqlite3.Connection, text_of: TextOf | None = None) -> Iterator[Json]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable
@@ -9,18 +10,20 @@ from collections.abc import Callable
 from callsite.schema.records import CodeIndexSnapshot, CodeObject, CodeOpenSite, CodeRelation, CodeString, Record
 from callsite.schema.refusals import Refusal
 from callsite.schema.vocabulary import ObjectKind, RelationKind, Resolution
-from callsite.store import layout
+from callsite.store import layout, state
 from callsite.store.layers import Layer
 from callsite.store.row_encoding import SourceFile
 
 WITHOUT_OPEN_SITES = "imported without its undecided sites (export --whole keeps them)"
+_ID = "[0-9a-f]{16}"
 _FROM_PARENTS = (RelationKind.CONTAINS, RelationKind.DEFINES)
 _IS_GUESSED = "SELECT 1 FROM guesses WHERE in_id = ? AND out_id = ? AND line = ? AND column = ? AND relation_kind = ?"
 _LOOSE_ENDS = """
     SELECT 1 FROM code_relation
     WHERE in_id NOT IN (SELECT id FROM code_object) OR out_id NOT IN (SELECT id FROM code_object)
     UNION ALL SELECT 1 FROM open_site WHERE in_id NOT IN (SELECT id FROM code_object)
-    UNION ALL SELECT 1 FROM code_object WHERE parent_id NOT IN (SELECT id FROM code_object)"""
+    UNION ALL SELECT 1 FROM code_object WHERE parent_id NOT IN (SELECT id FROM code_object)
+    UNION ALL SELECT 1 FROM code_object WHERE owner_id NOT IN (SELECT id FROM code_object)"""
 _COUNT_ROOTED = """
     WITH RECURSIVE rooted(id) AS (SELECT id FROM code_object WHERE parent_id IS NULL
                                   UNION ALL SELECT o.id FROM code_object o JOIN rooted ON o.parent_id = rooted.id)
@@ -42,6 +45,8 @@ class Loader:
         self._heuristic: list[CodeRelation] = []
         self._counts: Counter[str] = Counter()
         db.execute(layout.KEPT_TEXT.create())
+        if not snapshot.has_hierarchy:
+            state.save_lack_of_hierarchy(db)
 
     def add(self, record: Record) -> None:
         if isinstance(record, CodeIndexSnapshot):
@@ -95,6 +100,8 @@ class Loader:
 
     def _add_object(self, record: CodeObject) -> None:
         self._counts["objects"] += 1
+        if not all(re.fullmatch(_ID, ancestor) for ancestor in record.ancestor_ids or ()):
+            raise _broken(f"an ancestor of {record.key} is no id")
         near = None
         if record.object_kind in (ObjectKind.FILE, ObjectKind.DOCUMENT):
             self._add_file(record)

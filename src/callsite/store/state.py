@@ -106,6 +106,15 @@ def snapshot_origin(db: sqlite3.Connection) -> tuple[str | None, str]:
     return revision, indexed_at
 
 
+def lacks_hierarchy(db: sqlite3.Connection) -> bool:
+    """Whether it was imported from records that hold no owners, ancestors or receivers."""
+    return db.execute("SELECT 1 FROM state WHERE name = 'lacks_hierarchy'").fetchone() is not None
+
+
+def save_lack_of_hierarchy(db: sqlite3.Connection) -> None:
+    db.execute("REPLACE INTO state VALUES ('lacks_hierarchy', 1)")
+
+
 def kept_text(db: sqlite3.Connection, path: str) -> str | None:
     row = db.execute("SELECT text FROM kept_text WHERE path = ?", (path,)).fetchone()
     return str(row[0]) if row else None

@@ -78,7 +78,8 @@ class Joins:
             base, level, seen = bases[first.target], {first.source}, set()
             while level:
                 seen |= level
-                methods = [node for node in reads.children(level) if node.symbol_kind in ("method", "property")]
+                members = reads.children(level) + reads.members_elsewhere(level)
+                methods = [node for node in members if node.symbol_kind in ("method", "property")]
                 known = {edge.source for edge in reads.relations_from([node.id for node in methods], ["overrides"])}
                 for method in (node for node in methods if node.id not in known and not node.is_constructor):
                     for target in self._named(user, base.family or "", f"{base.qualified_name}.{method.name}"):

@@ -70,6 +70,9 @@ class JoinedReads(Reads):
     def members_elsewhere(self, ids: Collection[int]) -> list[Node]:
         return self._gathered((member, member.reads.members_elsewhere(own)) for member, own in self._by_id(ids))
 
+    def children_owned_elsewhere(self, ids: Collection[int]) -> list[Node]:
+        return self._gathered((member, member.reads.children_owned_elsewhere(own)) for member, own in self._by_id(ids))
+
     def files(self, folder: str) -> list[Node]:
         return self._gathered((member, member.reads.files(inner)) for member, inner in self._under(folder))
 
@@ -93,8 +96,9 @@ class JoinedReads(Reads):
             for user, outside in (user for id in own for user in users.get(id, ())):
                 asked.setdefault(user, set()).add(outside.id)
         found = [edge for one, own in asked.items() for edge in self._edges(one, one.reads.relations_to(own, kinds))]
-        for member in self._members.values() if "overrides" in kinds else ():
-            found += (self._edge(member, *one) for one in self._joins.overrides(member))
+        if "overrides" in kinds:
+            for member in self._members.values():
+                found += (self._edge(member, *one) for one in self._joins.overrides(member))
         wanted = set(ids)
         return [edge for edge in found if edge.target in wanted]
 

@@ -13,6 +13,7 @@ from callsite.backends.surreal.connection import RecordID, Store
 from callsite.features.search.query import passes
 from callsite.graph.nodes import FILE_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads, is_storable
+from callsite.graph.released import ReleasedReads
 from callsite.schema.flags import Flag
 from callsite.schema.keys import id_from_text, id_text
 from callsite.schema.published import OBJECT, OPEN_SITE, RELATION, SEARCH_TERM, SEARCH_TEXT, SNAPSHOT, STRING, TEXT
@@ -32,7 +33,9 @@ Row = dict[str, Any]
 def open_published(url: str, name: str | None, default_repository: str) -> Reads:
     with ExitStack() as exits:
         store = exits.enter_context(Store(url))
-        return PublishedReads(store, catalogue.chosen(store, name, default_repository), exits.pop_all())
+        snapshot = catalogue.chosen(store, name, default_repository)
+        reads_type = PublishedReads if snapshot.has_hierarchy else _ReleasedPublication
+        return reads_type(store, snapshot, exits.pop_all())
 
 
 class PublishedReads(Reads):
@@ -165,6 +168,10 @@ class PublishedReads(Reads):
         if len(rows) > MAX_ROWS:
             raise Refusal("limit_exceeded", f"one read of a store gives at most {MAX_ROWS} rows. Narrow the question")
         return rows
+
+
+class _ReleasedPublication(ReleasedReads, PublishedReads):
+    """A snapshot that version 0.1.0 published."""
 
 
 def _id(record: Any) -> int:

@@ -89,7 +89,7 @@ class Diff:
         return [node for node in self._after.objects(bases).values() if not node.is_outside]
 
     def _owners(self, change: Change) -> list[Node]:
-        owner = self._after.object(change.node.parent)
+        owner = self._after.object(change.node.owner)
         return [owner] if owner and owner.kind == "symbol" else []
 
 

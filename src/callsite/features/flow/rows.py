@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from callsite.schema.tables import codes
 from callsite.schema.vocabulary import Confidence
@@ -15,8 +15,28 @@ from callsite.schema.vocabulary import Confidence
 Rows = Iterator[tuple[Any, ...]]
 _WEAKEST = codes(Confidence)[Confidence.IMPORT_RESOLVED]
 _SPAN = "start_line, start_column, end_line, end_column"
-_SYMBOL = """id, coalesce(symbol_kind, object_kind), name, coalesce(qualified_name, name), path, parent_id, flags,
-             name_line, name_column, start_line, start_column, end_line, end_column"""
+_SYMBOL = """id, coalesce(symbol_kind, object_kind), name, coalesce(qualified_name, name), path, parent_id, owner_id,
+             ancestor_ids, flags, name_line, name_column, start_line, start_column, end_line, end_column"""
+
+
+class SymbolRow(NamedTuple):
+    """An object as value flow reads it. A file and an outside name have no position."""
+
+    id: int
+    kind: str
+    name: str
+    qualified_name: str
+    path: str | None
+    parent_id: int
+    owner_id: int | None
+    ancestor_ids: str | None
+    flags: int | None
+    name_line: int | None
+    name_column: int
+    start_line: int
+    start_column: int
+    end_line: int
+    end_column: int
 
 
 class FlowRows:
@@ -62,16 +82,18 @@ class FlowRows:
                WHERE form IS NOT NULL ORDER BY path"""
         )
 
-    def symbols(self, path: str) -> Rows:
+    def symbols(self, path: str) -> list[SymbolRow]:
         """The file's own object first, and then its symbols in the order of the text."""
-        return self._db.execute(
+        rows = self._db.execute(
             f"""SELECT {_SYMBOL} FROM code_object WHERE path = ? AND +stratum IS NULL
                 ORDER BY name_line, name_column, id""",
             (path,),
         )
+        return list(map(SymbolRow._make, rows))
 
-    def symbol(self, symbol_id: int) -> tuple[Any, ...] | None:
-        return next(self._db.execute(f"SELECT {_SYMBOL} FROM code_object WHERE id = ?", (symbol_id,)), None)
+    def symbol(self, symbol_id: int) -> SymbolRow | None:
+        row = self._db.execute(f"SELECT {_SYMBOL} FROM code_object WHERE id = ?", (symbol_id,)).fetchone()
+        return SymbolRow._make(row) if row else None
 
     def relations(self, file_id: int) -> Rows:
         """Kind, start, target, line, column, whether it is a guess, and whether the receiver is an argument."""
@@ -94,7 +116,10 @@ class FlowRows:
                 ORDER BY end_line, end_column, start_line DESC, start_column DESC""",
             {"path": path},
         )
-        return {row[:2]: row[2:] for row in rows}
+        return {
+            (line, column): (start_line, start_column, end_line, end_column)
+            for line, column, start_line, start_column, end_line, end_column in rows
+        }
 
     def paths_with_flows(self) -> list[str]:
         query = "SELECT path FROM source_file WHERE id IN (SELECT file_id FROM code_relation WHERE stratum = 'flow')"

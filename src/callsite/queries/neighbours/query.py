@@ -53,23 +53,25 @@ def implementors(
     while level:
         depth += 1
         edges = stepper.incoming([StandIn(node, node) for node in level], (*BASE_RELATIONS, "overrides"))
-        heirs = reads.objects({edge.source for edge, _ in edges})
+        subtypes = reads.objects({edge.source for edge, _ in edges})
+        stepper.dispatch.classes.whole(subtypes)  # one read for the level
         level = []
         for edge, base in sorted(edges, key=lambda pair: (pair[1].origin.order, pair[0].site)):
-            if (heir := heirs.get(edge.source)) and heir not in seen:
-                seen.add(heir)
-                level.append(heir)
+            if (subtype := subtypes.get(edge.source)) and subtype not in seen:
+                parts = reads.objects(stepper.dispatch.classes.whole([subtype.id])).values()
+                seen.update(parts)
+                level += parts
                 row: Implementor = {
-                    **heir.described(),
+                    **subtype.described(),
                     "parent": base.origin.selector,
                     "depth": depth,
                     "relationKind": edge.kind,
                     "resolution": edge.resolution or "",
                     "confidence": edge.confidence or "",
                 }
-                found.append((heir, row))
+                found.append((subtype, row))
     found.sort(key=lambda pair: (pair[0].is_test, pair[1]["depth"], pair[0].order))
-    rows = [row for heir, row in found if not (no_tests and heir.is_test)]
+    rows = [row for subtype, row in found if not (no_tests and subtype.is_test)]
     undecided = in_order(reads, stepper.undecided.values(), no_tests=no_tests)
     return {
         "symbol": subject[0].described(),

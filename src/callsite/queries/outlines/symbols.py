@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.graph.hierarchy import Dispatch, members_of
+from callsite.graph.hierarchy import Classes, members_of
 from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, DEFAULT_FLOOR, FUNCTION_KINDS
 from callsite.graph.outline import outlined
 from callsite.graph.steps import Stepper
@@ -30,9 +30,10 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
     used = uses(reads, subject, calls_only=calls_only, floor=DEFAULT_FLOOR, limit=None)
     source = source_of(reads, subject, chars=chars * 2 // 3 if context else chars, full=full)
     left = chars - sum(len(line["text"]) + NUMBER_CHARS for line in source)
-    classes, ids = Dispatch(reads).classes, [node.id for node in subject]
+    classes, ids = Classes(reads), [node.id for node in subject]
     bases, derived = (reads.objects(classes.next_to(ids, upward=upward)).values() for upward in (True, False))
-    beside = members_of(reads, main) if main.symbol_kind in CLASS_KINDS and main.family in ("go", "rust") else []
+    in_source = {node.id for node in subject if node.path == main.path}
+    beside = members_of(reads, main) if main.symbol_kind in CLASS_KINDS else []
     return {
         **main.described(),
         "startLine": main.start_line or None,
@@ -42,7 +43,7 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
         "source": source,
         "bases": used["overrides"] + [node.described() for node in bases],
         "derived": used["overridden_by"] + [node.described() for node in sorted(derived, key=lambda node: node.order)],
-        "methods": [node.described() for node in beside if node.parent != main.id],
+        "methods": [node.described() for node in beside if node.parent not in in_source],
         "uses": sorted(used["results"], key=lambda site: site["relationKind"] == "imports")[:MAX_USES],
         "uses_total": used["total"],
         "undecided": used["undecided"][:MAX_USES],

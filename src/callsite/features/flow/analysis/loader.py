@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Protocol
 
+from callsite.facts.definitions import Kind
 from callsite.facts.flow import FlowForm, place
 from callsite.features.flow.analysis.program import OUTSIDE, Program, Symbol, Unit
+from callsite.features.flow.rows import SymbolRow
+from callsite.schema.keys import id_from_text
 from callsite.schema.tables import codes
 from callsite.schema.vocabulary import RelationKind
 
@@ -19,8 +22,8 @@ _IMPORTS, _EXTENDS, _IMPLEMENTS, _OVERRIDES = (
 class Graph(Protocol):
     """The rows of `flow.rows.FlowRows`."""
 
-    def symbols(self, path: str) -> Iterable[Row]: ...
-    def symbol(self, symbol_id: int) -> Row | None: ...
+    def symbols(self, path: str) -> list[SymbolRow]: ...
+    def symbol(self, symbol_id: int) -> SymbolRow | None: ...
     def relations(self, file_id: int) -> Iterable[Row]: ...
     def open_sites(self, file_id: int) -> Iterable[Row]: ...
 
@@ -29,32 +32,49 @@ def load(graph: Graph, files: Iterable[tuple[int, str, bool, bytes]]) -> Program
     """`files` has the id, the path, whether it is a test, and the form of each."""
     symbols: dict[int, Symbol] = {}
     units: dict[int, Unit] = {}
+    rows: list[SymbolRow] = []
     for file_id, path, is_test, form in files:
-        rows = list(graph.symbols(path))
-        own = [_symbol(row) for row in rows]
-        symbols.update((symbol.id, symbol) for symbol in own)
-        unit = units[file_id] = Unit(path, own[0], FlowForm.from_bytes(form), bool(is_test))
-        for row, symbol in zip(rows[1:], own[1:], strict=True):
-            symbol.parent = symbols.get(row[5])
+        own = graph.symbols(path)
+        rows += own
+        file, *inside = map(_symbol, own)
+        symbols.update((symbol.id, symbol) for symbol in (file, *inside))
+        unit = units[file_id] = Unit(path, file, FlowForm.from_bytes(form), bool(is_test))
+        for symbol in inside:
             unit.sites.setdefault(symbol.at, []).append(symbol)
+    for row in rows:
+        _place_in_hierarchy(row, symbols)
     for file_id, unit in units.items():
         _add_sites(graph, file_id, unit, symbols)
     return Program(list(units.values()), symbols)
 
 
-def _symbol(row: Row) -> Symbol:
-    symbol_id, kind, name, qualified_name, path, _, flags, line, column, start, start_column, end, end_column = row
-    if line is None:
-        return Symbol(symbol_id, kind, name, qualified_name, path)
-    places = place(line, column), place(start, start_column), place(end, end_column)
-    return Symbol(symbol_id, kind, name, qualified_name, path, *places, flags or 0)
+def _symbol(row: SymbolRow) -> Symbol:
+    symbol = Symbol(row.id, row.kind, row.name, row.qualified_name, row.path)
+    if row.name_line is not None:
+        symbol.at = place(row.name_line, row.name_column)
+        symbol.start = place(row.start_line, row.start_column)
+        symbol.end = place(row.end_line, row.end_column)
+        symbol.flags = row.flags or 0
+    return symbol
+
+
+def _place_in_hierarchy(row: SymbolRow, symbols: dict[int, Symbol]) -> None:
+    """A class in a file that has no flow form is not among the symbols, and is left out."""
+    symbol = symbols[row.id]
+    if row.kind == Kind.METHOD and row.owner_id is not None and row.owner_id in symbols:
+        symbol.parent = symbols[row.owner_id]
+    else:
+        symbol.parent = symbols.get(row.parent_id)
+    if row.ancestor_ids:
+        ids = map(id_from_text, row.ancestor_ids.split("\t"))
+        symbol.ancestors = [symbols[id] for id in ids if id in symbols]
 
 
 def _add_sites(graph: Graph, file_id: int, unit: Unit, symbols: dict[int, Symbol]) -> None:
     sites = unit.sites
     for kind, start_id, target_id, line, column, is_guess, passes_receiver in graph.relations(file_id):
         at, target = place(line or 0, column or 0), symbols.get(target_id)
-        if target is None and (row := graph.symbol(target_id)) and row[1] == OUTSIDE:
+        if target is None and (row := graph.symbol(target_id)) and row.kind == OUTSIDE:
             target = symbols[target_id] = _symbol(row)
         if target is None or is_guess:
             # A target with no form is code that is not followed.

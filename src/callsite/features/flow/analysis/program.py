@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
@@ -31,6 +30,8 @@ class Symbol:
     end: int = 0
     flags: int = 0
     parent: Symbol | None = None
+    """For a method, its class, wherever the method is written."""
+    ancestors: list[Symbol] = field(default_factory=list)
     bases: list[Symbol] = field(default_factory=list)
     heirs: list[Symbol] = field(default_factory=list)
     overriders: list[Symbol] = field(default_factory=list)
@@ -131,15 +132,9 @@ class Program:
             self._add(unit, spans)
 
     def _place_members(self, symbols: Sequence[Symbol]) -> None:
-        classes: dict[str, list[Symbol]] = {}
         for symbol in filter(is_class, symbols):
-            classes.setdefault(symbol.name, []).append(symbol)
             _name_clan(symbol, symbol.id)
         for symbol in symbols:
-            if symbol.kind == Kind.METHOD and symbol.parent and not is_class(symbol.parent):
-                # It is declared apart from its type, as in Go and Rust.
-                owners = classes.get(symbol.qualified_name.rpartition(".")[0].rpartition(".")[2], ())
-                symbol.parent = max(owners, key=lambda owner: _nearness(owner, symbol), default=symbol.parent)
             if symbol.parent:
                 symbol.parent.members.setdefault(symbol.name, []).append(symbol)
 
@@ -172,12 +167,8 @@ class Program:
             return
         if named is None or named.kind not in (*FUNCTION_KINDS, Kind.PROPERTY):
             named = spans.get((unit.path, routine.start)) or spans.get((unit.path, -routine.end))
-        if named and named.function is None:
-            named.function = function
-            function.name = function.name or named.name
-        if named and (named.function is function or named.at == routine.at or named.kind == Kind.PROPERTY):
-            function.symbol = named
-            function.owner = named.parent if named.parent and is_class(named.parent) else None
+        if named:
+            _join(function, named)
         if function.owner and routine.role & Role.CONSTRUCTOR:
             self._constructors.setdefault(function.owner, []).append(function)
         if function.owner or function.receiver:
@@ -190,11 +181,9 @@ class Program:
         return Place(function.unit.path, at) if function and at else None
 
     def lineage(self, owner: Symbol) -> list[Symbol]:
-        """A class and its bases, each before those that it inherits from."""
+        """A class, its ancestors in the order of lookup, and then its outside bases and the interfaces it fits."""
         if owner not in self._lineages:
-            self._lineages[owner] = [owner]
-            inherited = [each for base in owner.bases for each in self.lineage(base) if each is not owner]
-            self._lineages[owner] = [owner, *reversed(dict.fromkeys(reversed(inherited)))]
+            self._lineages[owner] = descendants([owner, *owner.ancestors], "bases")
         return self._lineages[owner]
 
     def members(self, owner: Symbol, name: str, *, with_heirs: bool = False) -> list[Symbol]:
@@ -220,12 +209,22 @@ class Program:
         return [each for each in self.lineage(owner) if each.kind == OUTSIDE]
 
 
+def _join(function: Function, symbol: Symbol) -> None:
+    """Ties a routine to the symbol that is written at its place."""
+    if symbol.function is None:
+        symbol.function = function
+        function.name = function.name or symbol.name
+    if symbol.function is function or symbol.at == function.routine.at or symbol.kind == Kind.PROPERTY:
+        function.symbol = symbol
+        function.owner = symbol.parent if symbol.parent and is_class(symbol.parent) else None
+
+
 def is_class(symbol: Symbol) -> bool:
     return symbol.kind in CLASS_KINDS or symbol.kind == Kind.TYPE
 
 
 def descendants(symbols: Iterable[Symbol], link: str) -> list[Symbol]:
-    """The symbols, and all that `heirs` or `overriders` leads to from them."""
+    """The symbols, and all that `bases`, `heirs` or `overriders` leads to from them."""
     found = list(symbols)
     seen = set(found)
     for symbol in found:
@@ -243,12 +242,3 @@ def _name_clan(first: Symbol, clan: int) -> None:
         if not symbol.clan and symbol.kind != OUTSIDE:
             symbol.clan = clan
             pending += symbol.bases + symbol.heirs
-
-
-def _nearness(owner: Symbol, member: Symbol) -> tuple[bool, bool, int]:
-    here, there = member.path or "", owner.path or ""
-    return (
-        here == there,
-        posixpath.dirname(here) == posixpath.dirname(there),
-        len(posixpath.commonprefix([here, there])),
-    )
