@@ -80,7 +80,8 @@ def test_a_parameter_says_whether_its_type_may_be_void(tree):
 def test_a_type_that_is_taken_from_a_value_names_that_value(tree):
     tree.write(
         {
-            "a.ts": "function make() {}\nconst one = {}\nfunction f(a: ReturnType<typeof make>, b: { c: typeof one }) {}\n"
+            "a.ts": "function make() {}\nconst one = {}\n"
+            "function f(a: ReturnType<typeof make>, b: { c: typeof one }) {}\n"
         }
     )
     found = symbols(tree)
