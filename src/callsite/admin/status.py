@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from callsite.admin.results import Status
+    from callsite.admin.results import Skipped, Status
     from callsite.operations.session import Session
 
 _UNFINISHED = (
@@ -32,20 +32,23 @@ def _text(answer: Status) -> Iterator[str]:
         ["sites", f"{sites}: {shares}" if sites else ""],
         ["captures", ", ".join(answer["captures"])],
     ]
-    yield from table((row for row in rows if row[1]), indent="")
-    binary = [file for file in answer["unread"] if file["reason"] == "binary" and not file["language"]]
+    yield from table(([label, value] for label, value in rows if value), indent="")
+    yield from _unread_text(answer["unread"])
+
+
+def _is_plain_binary(file: Skipped) -> bool:
+    """Whether the file is binary, and its name does not suggest that it is code."""
+    return file["reason"] == "binary" and not file["language"]
+
+
+def _unread_text(unread: list[Skipped]) -> Iterator[str]:
+    binary = [file for file in unread if _is_plain_binary(file)]
+    listed = [file for file in unread if file["reason"] != NOT_CHECKED_OUT and not _is_plain_binary(file)]
     for skipped, title in (True, "skipped"), (False, "read in part"):
-        files = [
-            file
-            for file in answer["unread"]
-            if file["skipped"] == skipped
-            and file["reason"] != NOT_CHECKED_OUT
-            and (file["language"] or file["reason"] != "binary")
-        ]
-        if files:
+        if files := [file for file in listed if file["skipped"] == skipped]:
             yield f"{counted(len(files), 'file')} {title}"
             yield from table([file["path"], file["reason"]] for file in files)
-    if absent := [file["path"] for file in answer["unread"] if file["reason"] == NOT_CHECKED_OUT]:
+    if absent := [file["path"] for file in unread if file["reason"] == NOT_CHECKED_OUT]:
         yield f"{counted(len(absent), 'file')} not checked out: {joined(absent)}"
     if binary:
         yield f"{counted(len(binary), 'binary file')} skipped (--json lists them)"

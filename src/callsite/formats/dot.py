@@ -16,7 +16,9 @@ def digraph(diagram: Diagram) -> Iterator[str]:
         yield f"  label={_quoted('; '.join(diagram.remarks))}"
     names = {id: f"n{number}" for number, id in enumerate(diagram.boxes)}
     for id, box in diagram.boxes.items():
-        look = ", penwidth=2.5" * box["subject"] + ", color=gray, fontcolor=gray40" * (box["kind"] == "outside")
+        look = ", penwidth=2.5" if box["subject"] else ""
+        if box["kind"] == "outside":
+            look += ", color=gray, fontcolor=gray40"
         yield f"  {names[id]} [label={_quoted(box['label'])}, tooltip={_quoted(id)}{look}]"
     for arrow in diagram.arrows:
         texts = {"label": caption(arrow), "tooltip": " ".join(map(place, arrow["sites"]))}

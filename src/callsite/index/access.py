@@ -123,9 +123,14 @@ class IndexAccess:
             return
         context, synced = self.stratum_context(), state.synced_generation(db)
         for name, stratum in strata.items():
-            inputs, last = stratum.inputs(context), state.strata(db)
-            beneath = [synced, *(last[need][0] for need in needs_of(name, stratum) if need in last)]
-            if name not in last or last[name][1] != inputs or (inputs is not None and last[name][0] < max(beneath)):
+            inputs, updates = stratum.inputs(context), state.strata(db)
+            if name not in updates:
+                yield name, inputs
+                continue
+            generations = {other: generation for other, (generation, _) in updates.items()}
+            newest_beneath = max([synced, *(generations.get(need, synced) for need in needs_of(name, stratum))])
+            generation, last_inputs = updates[name]
+            if last_inputs != inputs or (inputs is not None and generation < newest_beneath):
                 yield name, inputs
 
     def discard_if_unchanged(self) -> None:

@@ -75,8 +75,9 @@ class Index(IndexSetup):
         names, began = list(strata), time.perf_counter()
 
         def run(access: IndexAccess) -> SyncReport:
-            for name in () if capture is None else CAPTURES:
-                access.home.set_capture(name, name in (capture or ()))
+            if capture is not None:
+                for name in CAPTURES:
+                    access.home.set_capture(name, name in capture)
             with _ScopedConnection(_open(access, names, sync=True, full=full)) as db:
                 access.report.files = state.file_count(db)
             access.report.seconds = time.perf_counter() - began

@@ -60,12 +60,13 @@ class Archives:
     def all(self, warn: Callable[[str], None]) -> Iterator[Archive]:
         """One that cannot be read is named in a warning, and left as it is."""
         for folder in (os.path.join(*self._in_tree), os.path.join(*self._elsewhere)):
-            for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else []:
-                if name.endswith(_SUFFIX) and self._is_users(location := os.path.join(folder, name)):
-                    try:
-                        yield _read_header(location)
-                    except Refusal as refusal:
-                        warn(refusal.message)
+            if os.path.isdir(folder):
+                for name in sorted(os.listdir(folder)):
+                    if name.endswith(_SUFFIX) and self._is_users(location := os.path.join(folder, name)):
+                        try:
+                            yield _read_header(location)
+                        except Refusal as refusal:
+                            warn(refusal.message)
 
     def new(self, name: str, snapshot: CodeIndexSnapshot) -> Archive:
         """What an import of that name will be, once it is written."""

@@ -86,8 +86,11 @@ class Home:
             counts[mark] = counts.get(mark, 0) + 1
             if path.endswith(".draft") and time.time() - changed < MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS:
                 continue  # another process may be building it
-            strangers += not is_ours
-            limit = MAX_UNUSED_SECONDS if is_ours else MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS * (strangers == 1)
+            if is_ours:
+                limit = MAX_UNUSED_SECONDS
+            else:
+                strangers += 1
+                limit = MAX_UNUSED_SECONDS_OF_OTHER_VERSIONS if strangers == 1 else 0
             if counts[mark] > MAX_KEPT_INDEXES or time.time() - changed >= limit:
                 try:
                     remove(path)

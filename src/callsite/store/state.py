@@ -74,7 +74,8 @@ def next_generation(db: sqlite3.Connection) -> int:
 
 def strata(db: sqlite3.Connection) -> dict[str, tuple[int, str | None]]:
     """The generation and the inputs at which each stratum was last updated."""
-    return {row[0]: (row[1], row[2]) for row in db.execute("SELECT name, generation, inputs FROM stratum")}
+    rows = db.execute("SELECT name, generation, inputs FROM stratum")
+    return {name: (generation, inputs) for name, generation, inputs in rows}
 
 
 def save_stratum(db: sqlite3.Connection, name: str, generation: int, inputs: str | None) -> None:

@@ -64,7 +64,8 @@ class StoredFiles:
         return str(self._column("SELECT path FROM source_file WHERE id = ?", file_id)[0])
 
     def lookups(self, late: bool) -> Iterator[tuple[int, bytes]]:
-        return self._db.execute(f"SELECT file_id, lookups FROM file_{'late_' * late}lookups")
+        table = "file_late_lookups" if late else "file_lookups"
+        return self._db.execute(f"SELECT file_id, lookups FROM {table}")
 
     def all_interfaces(self) -> Iterator[tuple[str, bytes]]:
         return self._db.execute(_OF_FILE.format("path, interface", "file_facts"))

@@ -75,7 +75,17 @@ def folded(rows: Sequence[Row], chars: float = FOLDED_CHARS) -> str:
         short = [f"{path} ({len(lines)} lines)" for path, lines in by_path.items()]
         listed = [min(pair, key=len) for pair in zip(listed, short, strict=True)]
     kept = within(listed, chars, lambda entry: len(entry) + 2)
-    return "  ".join(kept + [f"and {counted(len(listed) - len(kept), 'more file')}"] * (len(kept) < len(listed)))
+    if len(kept) < len(listed):
+        kept = [*kept, f"and {counted(len(listed) - len(kept), 'more file')}"]
+    return "  ".join(kept)
+
+
+def _folded_line(rows: Sequence[Row], label: str, chars: int, total: int) -> Iterator[str]:
+    """Yields one line that sums up the rows, if there are any, and says how to see them if it had to cut."""
+    if rows:
+        text = folded(rows, chars)
+        hint = "" if text == folded(rows, float("inf")) else f" (--limit {total} lists all)"
+        yield f"  {len(rows)} {label}: {text}{hint}"
 
 
 def site_list(
@@ -92,11 +102,8 @@ def site_list(
     shown = {(row["path"], row["line"]) for row in lines}
     rest = [row for row in rows if (row["path"], row["line"]) not in shown]
     in_tests = "more in tests" if any(row["test"] for row in lines) else "in tests"
-    for label, part in ("more", [r for r in rest if not r["test"]]), (in_tests, [r for r in rest if r["test"]]):
-        if part:
-            text = folded(part, FOLDED_CHARS * (1 if part[0]["test"] else 2))
-            is_whole = text == folded(part, float("inf"))
-            yield f"  {len(part)} {label}: {text}" + f" (--limit {total} lists all)" * (not is_whole)
+    yield from _folded_line([row for row in rest if not row["test"]], "more", 2 * FOLDED_CHARS, total)
+    yield from _folded_line([row for row in rest if row["test"]], in_tests, FOLDED_CHARS, total)
     if total > len(rows):
         yield f"  {total - len(rows)} not listed (--limit {total} lists all)"
 
@@ -117,7 +124,7 @@ def undecided_list(
         return
     reasons = {row["reason"] for row in rows}
     shared = len(reasons) == 1
-    yield f"{total} {title}" + f" ({''.join(reasons)})" * shared
+    yield f"{total} {title} ({''.join(reasons)})" if shared else f"{total} {title}"
 
     def cells(row: OpenSite) -> list[str]:
         return [row["source"], "" if shared else f"[{row['reason']}]"]

@@ -211,7 +211,7 @@ def _add_by_walking(listing: Listing) -> None:
             ignores = [(folder, _ignore_globs(location + _IGNORE_FILE)), *ignores]
         for entry in entries:
             is_folder = entry.is_dir(follow_symlinks=False)
-            path = folder + entry.name + "/" * is_folder
+            path = f"{folder}{entry.name}/" if is_folder else folder + entry.name
             if entry.name in _NOT_SOURCE or _is_ignored(path, ignores):
                 continue
             if is_folder:

@@ -54,7 +54,10 @@ def candidates(reads: Reads, topic: str, operation: str, closeness: Closeness | 
     said = next((_OF_KIND[word] for word in topic.lower().split() if word in _OF_KIND), None)
     suited = _SUITED.get(operation) or said or (*CLASS_KINDS, *FUNCTION_KINDS)
     for node in scores:
-        scores[node] *= (1 if node.symbol_kind in suited else 0.5) * (0.3 if node.is_test else 1)
+        if node.symbol_kind not in suited:
+            scores[node] *= 0.5
+        if node.is_test:
+            scores[node] *= 0.3
     finalists = sorted(scores, key=lambda node: (-scores[node], node.order))[:_FINALISTS]
     users = _users(reads, finalists)
     # What much code uses is what people ask about.
@@ -69,9 +72,14 @@ def _spelled(reads: Reads, topic: str) -> list[Node]:
     if not named:
         return []
     main = next((found for found in named if not found[0].is_place), named[0])
-    named = [found for found in named if found is main or not found[0].is_outside]
+    return _narrowed(main, [found for found in named if found is main or not found[0].is_outside])
+
+
+def _narrowed(main: list[Node], named: list[list[Node]]) -> list[Node]:
+    """Prefers the members of `main` that are named too, and then the nodes of `main` that lie in something named."""
+    owners = {node.id for node in main if not node.is_place}
     around = [node for found in named if found is not main for node in found]
-    members = [node for found in named for node in found if node.parent in {one.id for one in main if not one.is_place}]
+    members = [node for found in named for node in found if node.parent in owners]
     return members or [node for node in main if any(_holds(place, node) for place in around)] or main
 
 
@@ -106,8 +114,9 @@ def _holds(place: Node, node: Node) -> bool:
 def _described(reads: Reads, terms: Sequence[str], near: Mapping[int, float]) -> dict[Node, float]:
     matches = reads.matches(terms, False, (None, None, None), MAX_MATCHES) if terms else []
     best: dict[int, dict[str, float]] = defaultdict(dict)
+    top_score = next((score for *_, score in matches), 1.0)
     for id, matched, _, score in matches:
-        best[id][matched] = max(best[id].get(matched, 0), score * _OF_TEXT.get(matched, 0) / matches[0][3])
+        best[id][matched] = max(best[id].get(matched, 0), score * _OF_TEXT.get(matched, 0) / top_score)
     nodes = [node for node in reads.objects({*best, *near}).values() if node.kind == "symbol" and node.path]
     asked = {stem for stems in stems_of(terms) for stem in stems}
     names = stems_of([split(node.name) for node in nodes])

@@ -57,13 +57,12 @@ def compared(
     changes += [part for change in changes for part in _parts(after if change.new else before, change)]
     changes = sorted((one for one in changes if not (no_tests and one.node.is_test)), key=lambda one: one.node.order)
     old, new = (_dependencies(reads, touched, no_tests) for reads in (before, after))
-    dependencies = [
-        ChangedDependency(
-            change="added" if key in new else "removed", path=key[0], line=(new if key in new else old)[key].line,
-            name=key[2], outside=key[1],
-        )
-        for key in sorted(old.keys() ^ new.keys())
-    ]  # fmt: skip
+    dependencies = []
+    for key in sorted(old.keys() ^ new.keys()):
+        path, is_outside, name = key
+        change = "added" if key in new else "removed"
+        site = new[key] if key in new else old[key]
+        dependencies.append(ChangedDependency(change=change, path=path, line=site.line, name=name, outside=is_outside))
     return {
         "before": names[0],
         "after": names[1],

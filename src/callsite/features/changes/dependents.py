@@ -38,10 +38,10 @@ class Diff:
         """The sites whose name is gone, and the calls that a new signature does not take."""
         sites = [one.site.doubted(_loss(one)) for one in self._rebound if one.is_lost]
         signed = [node for change in self._changes if change.how != "body" for node in change.new]
-        signed += (owner for change in self._changes if not change.new for owner in self._heirs(change))
+        signed += (owner for change in self._changes if not change.new for owner in self._replacements(change))
         classes = self._dispatch.constructed_by([node for node in signed if node.is_constructor])
         ids = {node.id for node in (*signed, *classes) if node.kind == "symbol"}
-        faults = {(path, line, column): fault for path, line, column, fault in (misfits(ids) if ids else ())}
+        faults = {(path, line, column): fault for path, line, column, fault in misfits(ids)} if ids else {}
         calls = {edge.site: edge for edge in self._after.relations_to(ids if faults else (), CALL_RELATIONS)}
         sites += (edge.doubted(faults[site]) for site, edge in calls.items() if site in faults)
         return open_rows(self._after, in_order(self._after, sites))
@@ -53,14 +53,19 @@ class Diff:
         # A symbol with a change of its own is listed for that, and not as a part of what holds it.
         roots |= {node: change.node for change in changes for node in (*change.old, *change.new)}
         walker = Walker(stepper, place, roots, no_tests)
-        start = [node for change in changes for node in self._subjects(change)]
-        first = stepper.dependents([node for node in start if not node.is_place], DEPENDING)
-        first += stepper.dependents([node for node in start if node.is_place], USE_RELATIONS)
+        signed = [node for change in changes if change.how == "signature" for node in change.new]
+        first = [*self._steps_to_users(stepper, changes), *self._steps_to_rebound_sites()]
+        return spread(walker, first, overriding(stepper, signed), depth, limit)
+
+    def _steps_to_users(self, stepper: Stepper, changes: list[Change]) -> list[Step]:
+        subjects = [node for change in changes for node in self._subjects(change)]
+        steps = stepper.dependents([node for node in subjects if not node.is_place], DEPENDING)
+        return steps + stepper.dependents([node for node in subjects if node.is_place], USE_RELATIONS)
+
+    def _steps_to_rebound_sites(self) -> list[Step]:
         sources = self._after.objects(one.site.source for one in self._rebound)
         moved = [one for one in self._rebound if not one.is_lost and one.site.resolution and one.site.source in sources]
-        first += (Step(one.change.node, sources[one.site.source], one.site) for one in moved)
-        signed = [node for change in changes if change.how == "signature" for node in change.new]
-        return spread(walker, first, overriding(stepper, signed), depth, limit)
+        return [Step(one.change.node, sources[one.site.source], one.site) for one in moved]
 
     def affected(self) -> list[Node]:
         """What a test must reach to notice any of the changes."""
@@ -75,13 +80,13 @@ class Diff:
     def _subjects(self, change: Change) -> list[Node]:
         """The objects of today whose users feel the change."""
         if change.how == "removed":
-            return self._heirs(change)
+            return self._replacements(change)
         if change.how == "imports":
             return []
         is_whole = change.how != "body" or change.node.symbol_kind not in CLASS_KINDS
         return whole(self._after, change.new) if is_whole else list(change.new)
 
-    def _heirs(self, change: Change) -> list[Node]:
+    def _replacements(self, change: Change) -> list[Node]:
         """What runs in place of a member that was removed."""
         if change.node.is_constructor:
             return self._owners(change)

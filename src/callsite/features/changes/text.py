@@ -117,7 +117,9 @@ def _edit(old: str | None, new: str | None) -> str:
     same = min(len(was), len(now)) - 1
     start = next((at for at in range(same) if was[at] != now[at]), same)
     end = next((at for at in range(same - start) if was[-1 - at] != now[-1 - at]), same - start)
-    pieces = (["…"] * (start > 0) + one[start : len(one) - end] + ["…"] * (end > 0) for one in (was, now))
+    before = ["…"] if start > 0 else []
+    after = ["…"] if end > 0 else []
+    pieces = (before + parts[start : len(parts) - end] + after for parts in (was, now))
     return ": " + "  =>  ".join(", ".join(piece)[:MAX_SIGNATURE_CHARS] for piece in pieces)
 
 

@@ -69,11 +69,12 @@ class Matcher:
         definitions: list[tuple[str, Token]] = []
         for occurrence in document.occurrences():
             line = lines[occurrence.line] if occurrence.line < len(lines) else ""
-            start, end = (code_points(line, at, document.encoding) for at in (occurrence.start, occurrence.end))
+            offsets = occurrence.start, occurrence.end
+            start, end = (code_points(line, at, document.encoding) for at in offsets)
             if source.mark and occurrence.line == 0 and not _is_whole(line, start, end):  # some indexers count the mark
-                start, end = (code_points("\ufeff" + line, at, document.encoding) - 1 for at in occurrence[1:3])
+                start, end = (code_points("\ufeff" + line, at, document.encoding) - 1 for at in offsets)
             token = (occurrence.line + 1, start + 1, line[start:end])
-            if is_newer and not self._is_spelled(occurrence.symbol, token[2]):
+            if is_newer and not self._is_spelled(occurrence.symbol, line[start:end]):
                 self.stale.append(path)
                 return None
             if _is_whole(line, start, end):

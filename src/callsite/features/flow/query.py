@@ -47,7 +47,9 @@ def sources_for(pattern: str, known: Sequence[str], *, has_failed: bool) -> tupl
     same_kind = [name for name in known if resources.kind_of(name) == resources.kind_of(pattern)]
     near = dict.fromkeys([*nameless, *get_close_matches(pattern, same_kind, MAX_CANDIDATES, 0)])
     message = f"no code reads or writes {pattern} by that name. `callsite resources` lists all."
-    raise Refusal("not_found", message + " The nearest:" * bool(near), [{"selector": name} for name in near])
+    if near:
+        message += " The nearest:"
+    raise Refusal("not_found", message, [{"selector": name} for name in near])
 
 
 def answer(

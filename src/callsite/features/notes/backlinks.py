@@ -30,8 +30,13 @@ def backlinks(reads: Reads, subjects: Sequence[Node], *, around: bool = False) -
         if edge.source in parts or (edge.target in wholes and not edge.field):
             continue
         source = nodes[edge.source]
-        text = _way(edge, source) + f" {nodes[edge.target].qualified_name}" * (edge.target not in own)
-        text += " (said by a model)" if edge.is_model_made else " (by name)" if edge.resolution == "heuristic" else ""
+        text = _way(edge, source)
+        if edge.target not in own:
+            text += f" {nodes[edge.target].qualified_name}"
+        if edge.is_model_made:
+            text += " (said by a model)"
+        elif edge.resolution == "heuristic":
+            text += " (by name)"
         row: SectionRow = {"selector": source.key, "path": edge.path, "line": edge.line, "text": text}
         rows.setdefault((edge.path, edge.field, edge.target), row)
     return list(rows.values())

@@ -39,7 +39,9 @@ def spelled(value: Value, *, quoted: bool = False) -> str:
 def edited(path: str, source: SourceText, fields: Mapping[str, Written], body: str | None) -> bytes:
     """The note's new bytes, in its own encoding and with its own line ends."""
     front = read_front_matter(source.text)
-    head = source.text[: front.body] or "---\n---\n" * bool(fields)
+    head = source.text[: front.body]
+    if fields and not head:
+        head = "---\n---\n"
     for name, value in fields.items():
         head = _with_field(head, name, value)
     _verify(path, front, head, fields)

@@ -62,10 +62,11 @@ class _Update:
             self._db.executemany(table.insert(), rows)
 
     def _forget(self, paths: Iterable[str]) -> None:
-        for path in () if self._updater.is_first else paths:
-            self._dropped.update(question for (question,) in self._rows("questions_in", path))
-            for table in (NAMES, ANCHORS, LINKS, VALUES, PROBLEMS):
-                self._db.execute(statement("forget_in").replace("?table", table.name), [path])
+        if not self._updater.is_first:
+            for path in paths:
+                self._dropped.update(question for (question,) in self._rows("questions_in", path))
+                for table in (NAMES, ANCHORS, LINKS, VALUES, PROBLEMS):
+                    self._db.execute(statement("forget_in").replace("?table", table.name), [path])
 
     def _drop(self, questions: list[str]) -> None:
         for table in (ANSWERS, RELIANCE):

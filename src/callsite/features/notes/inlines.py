@@ -30,7 +30,9 @@ class Inlines:
         self.links: list[Link] = []
         pieces, at = [], 0
         for block in blocks:
-            pieces += [HIDDEN * (block.start - at - 1), "\n" * (block.start > at), self._prose_of(text, block)]
+            if block.start > at:
+                pieces += [HIDDEN * (block.start - at - 1), "\n"]
+            pieces.append(self._prose_of(text, block))
             at = block.end
         self.prose = "".join(pieces)
         """The text with all but its prose hidden."""

@@ -48,7 +48,8 @@ class Notebook:
             )
         if not found:
             near = self._similar(name)
-            raise Refusal("not_found", f'no note is named "{name}"' + ". Did you mean:" * bool(near), near)
+            hint = ". Did you mean:" if near else ""
+            raise Refusal("not_found", f'no note is named "{name}"{hint}', near)
         return found[0]
 
     def source(self, path: str) -> SourceText:
@@ -101,7 +102,7 @@ class Notebook:
     def _similar(self, name: str) -> list[dict[str, object]]:
         from difflib import get_close_matches
 
-        notes = {folded(row[1]): Target(row[0], "note", row[3]) for row in self.rows("notes", None)}
+        notes = {folded(title): Target(key, "note", path) for key, title, _, path in self.rows("notes", None)}
         return self.described([notes[match] for match in get_close_matches(folded(name), notes)])
 
     def listed(self, path: str, note_type: str | None) -> Listed:

@@ -109,7 +109,9 @@ class PageReader:
         blocks = prose_blocks(text, page.body)
         inlines = Inlines(text, blocks)
         page.headings = _headings(page, blocks)
-        page.anchors = inlines.anchors() + ["*"] * bool(_GENERATED_ANCHORS.search(text))
+        page.anchors = inlines.anchors()
+        if _GENERATED_ANCHORS.search(text):
+            page.anchors = [*page.anchors, "*"]
         page.pointers += self._parsed(page, text, inlines.prose, None)
         page.pointers += filter(None, (_relative_link(page, link) for link in inlines.links))
         page.pointers += filter(None, (_code_span(page, link) for link in inlines.code_spans))
@@ -121,7 +123,8 @@ class PageReader:
         page.body = front.body
         if front.error:
             page.is_unreadable = True
-            page.problems.append((front.error[0], f"the front matter cannot be read: {front.error[1]}"))
+            where, problem = front.error
+            page.problems.append((where, f"the front matter cannot be read: {problem}"))
         page.problems += [(at, "this value needs quotes around it to be valid YAML") for at in front.unquoted]
         entries: dict[str, Entry] = {}
         for entry in front.entries:
@@ -174,15 +177,16 @@ class PageReader:
         pointers = []
         for policy in self._settings.policies_for(page.type, field):
             parser = self._parsers[policy.parser]
-            for link in parser(prose) if parser else ():
-                start, end = unwrapped(text, *link.target)
-                written, heading = text[start:end], text[slice(*link.heading)].strip()
-                if written or heading:
-                    kinds, ref = (policy.ref.targets, policy.ref.name) if policy.ref else ((), None)
-                    question = Question(Syntax.PARSED, _from_root(page.path, written), heading, kinds)
-                    label = text[slice(*link.label)].strip() or None
-                    spelling = text[start : max(end, link.heading[1])].rstrip()
-                    pointers.append(Pointer(question, spelling, start, link.whole, ref, label))
+            if parser:
+                for link in parser(prose):
+                    start, end = unwrapped(text, *link.target)
+                    written, heading = text[start:end], text[slice(*link.heading)].strip()
+                    if written or heading:
+                        kinds, ref = (policy.ref.targets, policy.ref.name) if policy.ref else ((), None)
+                        question = Question(Syntax.PARSED, _from_root(page.path, written), heading, kinds)
+                        label = text[slice(*link.label)].strip() or None
+                        spelling = text[start : max(end, link.heading[1])].rstrip()
+                        pointers.append(Pointer(question, spelling, start, link.whole, ref, label))
         return pointers
 
 

@@ -60,7 +60,8 @@ def _namesakes(book: Notebook, renamed: Sequence[Node], new_name: str) -> _Conce
             return f"{target.path}#{target.qualified_name}" if is_note or name == new_name else None
         if syntax == Syntax.PARSED and not is_note:
             return None  # it finds a page before any symbol
-        return book.settings.key_of(target.path) + f"#{inner}" * bool(inner)
+        key = book.settings.key_of(target.path)
+        return f"{key}#{inner}" if inner else key
 
     return _Concern([key for name, key in book.rows("names_asked") if folded(name) == folded(new_name)], respell)
 

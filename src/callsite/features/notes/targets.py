@@ -26,6 +26,14 @@ _FOLDER_MODULES = ("__init__", "index", "mod")
 _PAGE_ENDINGS = (".md", "/index.md", "/README.md")
 
 
+class _PageName(NamedTuple):
+    """A page that goes by some name. `kind` is `note`, `document`, or `alias` for a note's other name."""
+
+    path: str
+    kind: str
+    note_type: str | None
+
+
 class Target(NamedTuple):
     key: str
     kind: str
@@ -121,24 +129,26 @@ class Targets:
         """The notes or the documents of this name or path, or else the notes that have it as an alias."""
         wanted = folded(without_suffix(name.replace("\\", "/").lstrip("/")))
         rows = self._pages_named(wanted.rpartition("/")[2])
-        paths = {row: "/" + folded(without_suffix(row[0])) for row in rows if row[1] == kind}
+        paths = {row: "/" + folded(without_suffix(row.path)) for row in rows if row.kind == kind}
         exact = [f"/{wanted}", f"/{folded(self._settings.prefix)}{wanted}"] if "/" in wanted else []
         rows = [row for row, path in paths.items() if path in exact]
         rows = rows or [row for row, path in paths.items() if path.endswith("/" + wanted)]
         if not rows and kind == "note":
-            rows = [row for row in self._pages_named(folded(name)) if row[1] == "alias"]
+            rows = [row for row in self._pages_named(folded(name)) if row.kind == "alias"]
         return [Target(self._settings.key_of(path), kind, path, note_type) for path, _, note_type in rows]
 
-    def _pages_named(self, name: str) -> list[tuple[str, str, str | None]]:
-        rows = self._rows("pages_named", name)
-        self.lookups.update([name_lookup(name), *(path_lookup(row[0]) for row in rows)])
+    def _pages_named(self, name: str) -> list[_PageName]:
+        rows = list(map(_PageName._make, self._rows("pages_named", name)))
+        self.lookups.update([name_lookup(name), *(path_lookup(row.path) for row in rows)])
         return rows
 
     def _at_path(self, path: str) -> list[Target]:
         self.lookups.add(path_lookup(path))
         if self._settings.is_note(path):
-            rows = self._rows("pages_named", folded(stem(path)))
-            return [Target(self._settings.key_of(path), "note", path, row[2]) for row in rows if row[0] == path]
+            rows = map(_PageName._make, self._rows("pages_named", folded(stem(path))))
+            return [
+                Target(self._settings.key_of(path), "note", path, row.note_type) for row in rows if row.path == path
+            ]
         return [Target(file_key(path), kind, path) for (kind,) in self._rows("file_kind", object_id(file_key(path)))]
 
     def _files(self, name: str, inner: str) -> list[Target]:
@@ -231,7 +241,7 @@ class Targets:
         if heading.startswith("^") or re.fullmatch(r"top|L\d+(-L\d+)?", heading):
             return ""
         spellings = (folded(heading), loose_anchor(heading.removeprefix("user-content-")), "*")
-        return next((str(row[0]) for spelling in spellings for row in self._rows("anchor", path, spelling)), None)
+        return next((str(key) for spelling in spellings for (key,) in self._rows("anchor", path, spelling)), None)
 
 
 def _fits(target: Target, kinds: tuple[str, ...]) -> bool:

@@ -52,12 +52,15 @@ def deleted_text(answer: Deleted) -> Iterator[str]:
 def _summary(note: Listed) -> str:
     values = {name: " ".join(_value(value).split()) for name, value in note["fields"].items()}
     values |= {name: ",".join(ref["name"] for ref in refs) for name, refs in note["refs"].items()}
-    return "  ".join(
-        f"{name}={text[:MAX_VALUE_CHARS]}{'…' * (len(text) > MAX_VALUE_CHARS)}" for name, text in values.items()
-    )
+    return "  ".join(f"{name}={_shortened(text)}" for name, text in values.items())
+
+
+def _shortened(text: str) -> str:
+    return text[:MAX_VALUE_CHARS] + "…" if len(text) > MAX_VALUE_CHARS else text
 
 
 def _backlinks(title: str, rows: Sequence[SectionRow]) -> Iterator[str]:
     if rows:
-        yield f"{title} ({len(rows)}{f', the first {MAX_BACKLINKS}' * (len(rows) > MAX_BACKLINKS)})"
+        cut = f", the first {MAX_BACKLINKS}" if len(rows) > MAX_BACKLINKS else ""
+        yield f"{title} ({len(rows)}{cut})"
         yield from table((place(row), row["text"]) for row in rows[:MAX_BACKLINKS])

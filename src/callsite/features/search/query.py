@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from callsite.features.search.results import Hit, Hits
     from callsite.graph.reads import Filter, Match, Node, Reads
 
+    _Candidates = dict[tuple[str, str, int], "_Candidate"]
+    """By path, qualified name and line, so that the overloads of a function make one hit."""
+
 MAX_TERMS = 32
 MAX_MATCHES = 1000
 PASSAGE_LINES = 12
@@ -28,6 +31,22 @@ FILLER = frozenset({
     "a", "an", "the", "of", "to", "in", "is", "are", "for", "and", "or", "that", "which", "what", "where", "how",
     "do", "does", "with", "by", "on", "it",
 })  # fmt: skip
+
+
+class _Candidate:
+    """A possible hit. `matched` names the text that held the words, and `line` is where, or 0 for the node itself."""
+
+    def __init__(self, node: Node, score: float, matched: str, line: int) -> None:
+        self.node = node
+        self.score = score
+        self.matched = matched
+        self.line = line
+
+    def beats(self, other: _Candidate) -> bool:
+        return (self.score, -self.node.line) > (other.score, -other.node.line)
+
+    def rank(self) -> tuple[object, ...]:
+        return -round(self.score, 6), self.node.order, self.line
 
 
 def search(
@@ -53,22 +72,11 @@ def search(
         matches = reads.matches([term for term in terms if term not in FILLER] or terms, False, among, most)
     best = max((score for *_, score in matches), default=1.0)
     matches += ((node.id, "name", 0, best) for node in _named(reads, text, among))
-    nodes = reads.objects({id for id, *_ in matches})
     words = words_of(text)
-    scored: dict[tuple[str, str, int], tuple[float, Node, Match]] = {}
-    for match in matches:
-        if (node := nodes.get(match[0])) and not (no_tests and node.is_test):
-            score = match[3] / best * _weight(node, match[1], words)
-            key = node.path, node.qualified_name, 0 if match[2] == node.line else match[2]
-            if key not in scored or (score, -node.line) > (scored[key][0], -scored[key][1].line):
-                scored[key] = score, node, match
-    for id, node in reads.objects(near).items():
-        if passes(node, "meaning", among) and not (no_tests and node.is_test):
-            key = node.path, node.qualified_name, 0
-            score, _, match = scored.get(key, (0.0, node, (id, "meaning", 0, 0.0)))
-            scored[key] = score + _MEANING_WEIGHT * near[id] * (_TEST_WEIGHT if node.is_test else 1), node, match
-    ranked = sorted(scored.values(), key=lambda row: (-round(row[0], 6), row[1].order, row[2][2]))
-    hits = [_hit(reads, score, node, match, words) for score, node, match in ranked[:limit]]
+    candidates = _best_at_each_place(reads, matches, best, words, no_tests)
+    _add_meanings(candidates, reads, near, among, no_tests)
+    ranked = sorted(candidates.values(), key=_Candidate.rank)
+    hits = [_hit(reads, candidate, words) for candidate in ranked[:limit]]
     return {
         "text": text,
         "results": hits,
@@ -76,6 +84,38 @@ def search(
         "truncated": len(ranked) > limit,
         "partial": partial and bool(hits) and not near,
     }
+
+
+def _best_at_each_place(
+    reads: Reads, matches: list[Match], best_score: float, words: list[str], no_tests: bool
+) -> _Candidates:
+    nodes = reads.objects({id for id, *_ in matches})
+    candidates: _Candidates = {}
+    for id, matched, line, score in matches:
+        node = nodes.get(id)
+        if node is None or (no_tests and node.is_test):
+            continue
+        candidate = _Candidate(node, score / best_score * _weight(node, matched, words), matched, line)
+        key = node.path, node.qualified_name, 0 if line == node.line else line
+        if key not in candidates or candidate.beats(candidates[key]):
+            candidates[key] = candidate
+    return candidates
+
+
+def _add_meanings(
+    candidates: _Candidates, reads: Reads, near: Mapping[int, float], among: Filter, no_tests: bool
+) -> None:
+    """Raises the score of each symbol that is close in meaning, and adds those that no word matched."""
+    for id, node in reads.objects(near).items():
+        if passes(node, "meaning", among) and not (no_tests and node.is_test):
+            key = node.path, node.qualified_name, 0
+            candidate = candidates.setdefault(key, _Candidate(node, 0.0, "meaning", 0))
+            candidate.node = node
+            candidate.score += _MEANING_WEIGHT * near[id] * _test_weight(node)
+
+
+def _test_weight(node: Node) -> float:
+    return _TEST_WEIGHT if node.is_test else 1
 
 
 def _glob(path: str) -> str:
@@ -112,12 +152,15 @@ def _weight(node: Node, matched: str, words: list[str]) -> float:
             weight *= 1.5 if node.is_place else 3
         elif own:
             weight *= 1 + len(set(own) & set(words)) / len(own) / 2
-        weight *= _DATA_WEIGHT if node.symbol_kind in DATA_KINDS else _OUTSIDE_WEIGHT if node.is_outside else 1
-    return weight * (_TEST_WEIGHT if node.is_test else 1)
+        if node.symbol_kind in DATA_KINDS:
+            weight *= _DATA_WEIGHT
+        elif node.is_outside:
+            weight *= _OUTSIDE_WEIGHT
+    return weight * _test_weight(node)
 
 
-def _hit(reads: Reads, score: float, node: Node, match: Match, words: list[str]) -> Hit:
-    _, matched, line, _ = match
+def _hit(reads: Reads, candidate: _Candidate, words: list[str]) -> Hit:
+    node, matched, line = candidate.node, candidate.matched, candidate.line
     if matched == "text":
         line = _best_line(reads, node.path, range(line, line + PASSAGE_LINES), words)
     if line:
@@ -134,7 +177,7 @@ def _hit(reads: Reads, score: float, node: Node, match: Match, words: list[str])
         "matched": matched,
         "language": node.language,
         "source": source,
-        "score": round(score, 3),
+        "score": round(candidate.score, 3),
     }
 
 

@@ -20,7 +20,8 @@ def stems_of(texts: Sequence[str]) -> list[list[str]]:
         db.execute(f"CREATE VIRTUAL TABLE search_text USING fts5(body, {TOKENIZER})")
         db.executemany("INSERT INTO search_text (rowid, body) VALUES (?, ?)", enumerate(texts))
         db.execute(statement("open_places"))
-        for stem, text, _, _ in sorted(db.execute(statement("places")), key=lambda row: row[3]):
+        places = [(offset, text, stem) for stem, text, _, offset in db.execute(statement("places"))]
+        for _, text, stem in sorted(places):
             stems[text].append(stem)
     finally:
         db.close()

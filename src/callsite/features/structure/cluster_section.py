@@ -25,5 +25,5 @@ def section(session: Session, operation: str, subjects: list[Node]) -> Section:
         }
         for one in found[:MAX_ROWS]
     ]
-    cut = f" ({len(rows)} of {len(found)}; clusters lists all)" * (len(rows) < len(found))
+    cut = f" ({len(rows)} of {len(found)}; clusters lists all)" if len(rows) < len(found) else ""
     return {"name": "clusters", "title": "Clusters" + cut, "rows": rows}

@@ -56,7 +56,10 @@ def _process_rows(updater: StratumUpdater) -> Iterator[Row]:
     for found in processes(_reads(updater)):
         steps = list(found.steps())
         names = [step.reached.qualified_name for depth, step in steps if depth <= 2]
-        summary = ", ".join(names[:SUMMARY_STEPS] + ["…"] * (len(steps) > min(len(names), SUMMARY_STEPS)))
+        shown = names[:SUMMARY_STEPS]
+        if len(steps) > len(shown):
+            shown.append("…")
+        summary = ", ".join(shown)
         name = f"{found.entry.kind} {found.entry.qualified_name}"
         process = CodeObject(f"process:{found.entry.key}", ObjectKind.PROCESS, name, name, summary=summary)
         yield process

@@ -18,5 +18,5 @@ def section(session: Session, operation: str, subjects: list[Node]) -> Section:
     rows: list[SectionRow] = [
         {"selector": one.key, "path": None, "line": None, "text": one.summary or ""} for one in found[:MAX_ROWS]
     ]
-    cut = f" ({len(rows)} of {len(found)}; processes lists all)" * (len(rows) < len(found))
+    cut = f" ({len(rows)} of {len(found)}; processes lists all)" if len(rows) < len(found) else ""
     return {"name": "processes", "title": "Processes" + cut, "rows": rows}

@@ -28,9 +28,11 @@ class Placer:
         constructions = set()
         pairs = [(sighting, self._symbol(sighting.callee)) for sighting in sightings]
         # A construction is also seen as the start of its constructor. That is one call, so classes go first.
-        for sighting, callee in sorted(pairs, key=lambda pair: not pair[1] or pair[1].symbol_kind not in CLASS_KINDS):
+        of_classes = [(sighting, callee) for sighting, callee in pairs if callee and callee.symbol_kind in CLASS_KINDS]
+        others = [(sighting, callee) for sighting, callee in pairs if callee and callee.symbol_kind not in CLASS_KINDS]
+        for sighting, callee in of_classes + others:
             file = self._file(sighting.caller.path)
-            if file is None or callee is None or sighting.caller.line > len(file.lines):
+            if file is None or sighting.caller.line > len(file.lines):
                 continue
             if callee.symbol_kind in CLASS_KINDS:
                 constructions.add((sighting.caller, sighting.end))
@@ -46,8 +48,7 @@ class Placer:
             caller = self._symbol(sighting.caller)
             if caller is None and sighting.caller.name not in _NAMELESS:
                 return None
-            within = [site for site in file.sites if site.form.in_id == (caller.id if caller else file.encloser(0))]
-            sites = _naming(within, callee)
+            sites = _naming(_sites_in(file, caller), callee)
             if len(sites) > 1 and any(callee.id in site.targets for site in sites):
                 return None  # the graph has the call, and the sighting cannot say at which of its sites it ran
             line, column = (caller.name_line, caller.name_column) if caller else (1, 1)
@@ -60,6 +61,10 @@ class Placer:
         name = ""
         if len(sites) == 1 or (sites and sighting.site_is_known):
             (line, column), name = sites[0].token, sites[0].form.name or ""
+        return self._anchored(file, line, column, name, callee)
+
+    def _anchored(self, file: TracedFile, line: int, column: int, name: str, callee: Symbol) -> Call:
+        """Makes the call at a position, with both ends tied to their functions. Column 0 means the line's start."""
         owner = file.owner(line)
         column = column or len(file.lines[line - 1]) - len(file.lines[line - 1].lstrip()) + 1
         home = self._file(callee.path)
@@ -94,17 +99,7 @@ class Placer:
         file = self._file(place.path)
         symbols: Sequence[Symbol] = list(file.symbols.values()) if file else ()
         here = [one for one in symbols if one.start_line <= place.line <= one.name_line]
-        if place.name in _NAMELESS:
-            nameless = [one for one in here if one.name == ANONYMOUS]
-            found = nameless or ([] if place.name == "" and (place.line, place.column) == (1, 1) else here)
-            found = [one for one in found if one.name_line == place.line] if place.name else found
-        else:
-            written = place.name.replace(".<locals>", "").rpartition(" ")[2]  # V8 writes `get size`
-            last = written.rpartition(".")[2]
-            named = [one for one in symbols if one.name == last and not one.flags & Flag.DECLARATION]
-            # A compiler may have moved the lines, and a constructor goes by the name of its class.
-            found = [one for one in named if one in here] or [one for one in named if one.qualified_name == written]
-            found = found or named or [one for one in here if one.name == ANONYMOUS]
+        found = _nameless_functions(place, here) if place.name in _NAMELESS else _named_functions(place, symbols, here)
         if len(found) > 1 and place.column:
             found = [one for one in found if (one.name_line, one.name_column) <= (place.line, place.column)][-1:]
         return found[0] if len(found) == 1 else None
@@ -115,6 +110,33 @@ def _sites_by_line(file: TracedFile) -> dict[int, list[Site]]:
     for site in file.sites:
         found[site.token[0]].append(site)
     return found
+
+
+def _sites_in(file: TracedFile, caller: Symbol | None) -> list[Site]:
+    """Returns the sites in a function, or those at the file's top level if there is none."""
+    encloser = caller.id if caller else file.encloser(0)
+    return [site for site in file.sites if site.form.in_id == encloser]
+
+
+def _nameless_functions(place: Place, here: list[Symbol]) -> list[Symbol]:
+    """Returns what a frame without a name may be, among the symbols that start `here`."""
+    found = [one for one in here if one.name == ANONYMOUS]
+    is_top_level = place.name == "" and (place.line, place.column) == (1, 1)
+    if not found and not is_top_level:
+        found = here
+    if place.name:
+        return [one for one in found if one.name_line == place.line]
+    return found
+
+
+def _named_functions(place: Place, symbols: Sequence[Symbol], here: list[Symbol]) -> list[Symbol]:
+    """Returns what a frame with a name may be, preferring the symbols that start `here`."""
+    written = place.name.replace(".<locals>", "").rpartition(" ")[2]  # V8 writes `get size`
+    last = written.rpartition(".")[2]
+    named = [one for one in symbols if one.name == last and not one.flags & Flag.DECLARATION]
+    # A compiler may have moved the lines, and a constructor goes by the name of its class.
+    found = [one for one in named if one in here] or [one for one in named if one.qualified_name == written]
+    return found or named or [one for one in here if one.name == ANONYMOUS]
 
 
 def _naming(sites: Sequence[Site], callee: Symbol) -> list[Site]:

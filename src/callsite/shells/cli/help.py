@@ -34,7 +34,7 @@ def usage(operation: Operation) -> str:
 def term(parameter: Parameter) -> str:
     """How a parameter is written on the command line."""
     if parameter.positional:
-        return parameter.metavar + "..." * parameter.many
+        return f"{parameter.metavar}..." if parameter.many else parameter.metavar
     return parameter.flag if parameter.type is bool else f"{parameter.flag} {parameter.metavar}"
 
 

@@ -36,7 +36,9 @@ class Guide:
 
     def text(self) -> str:
         languages = ", ".join(one["name"] for one in self._overview["languages"])
-        head = [MARK, f"# The architecture of {plain(self._name)}", *[f"Written in {languages}."] * bool(languages)]
+        head = [MARK, f"# The architecture of {plain(self._name)}"]
+        if languages:
+            head.append(f"Written in {languages}.")
         return (
             "\n\n".join([*head, *self._clusters(), *self._processes(), *self._resources(), *self._decisions()]) + "\n"
         )
@@ -102,7 +104,7 @@ class Guide:
         yield _table(["resource", "read by", "written by"], rows) if rows else "Nothing was found."
 
     def _sites(self, sites: list[Any], total: int) -> str:
-        more = [f"{total - len(sites)} more"] * (total > len(sites))
+        more = [f"{total - len(sites)} more"] if total > len(sites) else []
         return ", ".join([*dict.fromkeys(self._link(site["enclosing"], site) for site in sites), *more])
 
     def _decisions(self) -> Iterator[str]:
@@ -137,7 +139,9 @@ def _drawn(operation: str, answer: Mapping[str, Any]) -> str:
 
 def _cut(answer: Mapping[str, Any], command: str) -> str:
     shown, total = len(answer["results"]), int(answer["total"])
-    return f" These are {shown} of {total}; {code(f'callsite {command}')} lists the rest." * (shown < total)
+    if shown >= total:
+        return ""
+    return f" These are {shown} of {total}; {code(f'callsite {command}')} lists the rest."
 
 
 def _table(head: list[str], rows: list[list[str]]) -> str:

@@ -51,12 +51,15 @@ def _described(request: Request, node: Node) -> Iterator[str]:
         return
     shown = show(request.session, [selector_of(node)])["results"][0]
     uses = [counted(shown["uses_total"], "call" if node.symbol_kind in FUNCTION_KINDS else "use")]
-    uses += [f"{shown['undecided_total']} undecided"] * bool(shown["undecided_total"])
+    if shown["undecided_total"]:
+        uses.append(f"{shown['undecided_total']} undecided")
     heading = f"{code(node.qualified_name)}, {node.sort} at {plain(place(shown))}"
     yield " · ".join([heading, *(uses if node.kind == "symbol" else ())])
     prose = node.docstring if node.kind in ("symbol", "file") else "\n".join(line["text"] for line in shown["source"])
     if lines := (prose or "").strip().splitlines():
-        yield fenced("\n".join(lines[:MAX_PROSE_LINES] + ["…"] * (len(lines) > MAX_PROSE_LINES)), "text")
+        if len(lines) > MAX_PROSE_LINES:
+            lines = [*lines[:MAX_PROSE_LINES], "…"]
+        yield fenced("\n".join(lines), "text")
     for section in shown["sections"]:
         yield f"**{plain(section['title'])}**"
         yield "\n".join(f"- {plain(row['text'])} ({plain(place(row))})" for row in section["rows"][:MAX_SECTION_ROWS])

@@ -63,14 +63,13 @@ class Request(NamedTuple):
         sites = reads.relations_from(around, USE_RELATIONS if is_code else LINK_RELATIONS) + reads.open_from(around)
         names = [(node.column, node.name) for node in nodes if node.kind == "symbol" and node.line == spot.line]
         names += sorted((site.column, site.name) for site in sites if site.line == spot.line)
-        for column in (spot.column, spot.column - 1):
-            for start, name in names:
-                if start <= column < start + len(name) and name != "<anonymous>":
-                    here = Spot(spot.path, spot.line, start)
-                    found = [site for site in sites if site.site == here]
-                    targets = self._named_at(here) if is_code else list(reads.objects(s.target for s in found).values())
-                    return Cursor(here, name, found, targets)
-        return None
+        if (token := _name_at(names, spot.column)) is None:
+            return None
+        start, name = token
+        here = Spot(spot.path, spot.line, start)
+        found = [site for site in sites if site.site == here]
+        targets = self._named_at(here) if is_code else list(reads.objects(site.target for site in found).values())
+        return Cursor(here, name, found, targets)
 
     def _named_at(self, spot: Spot) -> list[Node]:
         try:
@@ -96,3 +95,12 @@ class Request(NamedTuple):
 def selector_of(node: Node) -> str:
     """By position where it has one, since overloads share a name."""
     return Spot(node.path, node.line, node.column).selector if node.column and node.kind == "symbol" else node.key
+
+
+def _name_at(names: list[tuple[int, str]], cursor: int) -> tuple[int, str] | None:
+    """Returns the name, with its first column, that the cursor's column is in or else just after."""
+    for column in (cursor, cursor - 1):
+        for start, name in names:
+            if start <= column < start + len(name) and name != "<anonymous>":
+                return start, name
+    return None

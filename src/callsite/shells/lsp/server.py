@@ -214,7 +214,7 @@ def _findings(request: Request, _: None) -> tuple[dict[str, str], dict[str, list
 
 def _text(refusal: Refusal) -> str:
     lines = list(map(harmless, refusal_text(refusal)))
-    cut = [f"  and {len(lines) - MAX_REFUSAL_LINES} more"] * (len(lines) > MAX_REFUSAL_LINES)
+    cut = [f"  and {len(lines) - MAX_REFUSAL_LINES} more"] if len(lines) > MAX_REFUSAL_LINES else []
     return "\n".join(lines[:MAX_REFUSAL_LINES] + cut).removeprefix("error: ")
 
 

@@ -48,7 +48,8 @@ def _entry(command: Operation) -> Iterator[str]:
         notes.append(f"Python: `Graph.{command.function.__name__}`.")
     if command.mcp:
         tool, _, action = command.name.partition("_") if len(command.words) > 1 else (command.name, "", "")
-        notes.append(f"MCP tool: `{tool}`{f', with the action `{action}`' * bool(action)}.")
+        with_action = f", with the action `{action}`" if action else ""
+        notes.append(f"MCP tool: `{tool}`{with_action}.")
     if notes:
         yield "\n" + " ".join(notes)
 

@@ -20,7 +20,8 @@ class _Member(NamedTuple):
 
 def with_member(text: str, keys: Sequence[str], value: object) -> str:
     """Leaves a member that is already there as it is. Raises `ValueError` for what is not an object of JSON."""
-    text = text if _tokens(text) else text + "\n" * bool(text.strip()) + "{}\n"
+    if not _tokens(text):
+        text += "\n{}\n" if text.strip() else "{}\n"
     opening = _checked(text)
     for depth, key in enumerate(keys):
         members = _members(text, opening)
@@ -99,7 +100,8 @@ def _inserted(text: str, opening: int, depth: int, key: str, value: object, *, i
     rest = text[opening + 1 :]
     if is_only and rest.lstrip().startswith("}"):
         rest = "\n" + step * depth + rest.lstrip()
-    return text[: opening + 1] + member + "," * (not is_only) + rest
+    comma = "" if is_only else ","
+    return text[: opening + 1] + member + comma + rest
 
 
 def _on_one_line(array: re.Match[str]) -> str:

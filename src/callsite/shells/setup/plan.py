@@ -134,7 +134,10 @@ def _instructions(text: str, front_matter: str, remove: bool) -> str:
 
 
 def _after(text: str, part: str) -> str:
-    return text + "\n" * bool(text) + "\n" * bool(text and not text.endswith("\n")) + part
+    """Appends the part to the text, with a blank line between them."""
+    if not text:
+        return part
+    return text.removesuffix("\n") + "\n\n" + part
 
 
 def _without(text: str, start: int, end: int) -> str:

@@ -44,28 +44,39 @@ class Calls:
             if call.is_first(thing) and not self._invoker.run_hooks(call.again(call.callee), thing, "call"):
                 self.open(call)
         elif kind == things.METHOD:
-            if call.is_first(thing) and call.depth < MAX_CALL_DEPTH:
-                again = call.again(thing.subject)
-                again.name, again.style, again.depth = thing.detail, Style.METHOD, call.depth + 1
-                self.deferred.append(again)
+            self._call_bound_method(call, thing)
         elif kind == things.PARTIAL:
-            if call.depth >= MAX_CALL_DEPTH:
-                self._linked.lose(thing, "it is wrapped too deeply")
-                self.open(call)
-            elif call.is_first(thing):
-                self.on_callee(call.after(thing.subject), thing.detail)
+            self._call_partial(call, thing)
         elif kind == things.SETTLER:
-            for argument in call.arguments if call.is_first(thing) else ():
-                self._network.edge(argument, thing.subject)
-                self._network.edge(argument, thing.subject, None, THROWN_IN, OPAQUE)
+            self._call_settler(call, thing)
         elif kind == things.PLAIN and not call.style & Style.METHOD:
-            self._libraries.apply(call, call.name, CARRIES, None, on_value=False)
-            self._network.edge(call.callee, call.result, None, None, BLURS)
+            self._call_plain_value(call)
+
+    def _call_bound_method(self, call: Call, method: Thing) -> None:
+        if call.is_first(method) and call.depth < MAX_CALL_DEPTH:
+            again = call.again(method.subject)
+            again.name, again.style, again.depth = method.detail, Style.METHOD, call.depth + 1
+            self.deferred.append(again)
+
+    def _call_partial(self, call: Call, partial: Thing) -> None:
+        if call.depth >= MAX_CALL_DEPTH:
+            self._linked.lose(partial, "it is wrapped too deeply")
+            self.open(call)
+        elif call.is_first(partial):
+            self.on_callee(call.after(partial.subject), partial.detail)
+
+    def _call_settler(self, call: Call, settler: Thing) -> None:
+        if call.is_first(settler):
             for argument in call.arguments:
-                # It may be a function that a library made around one of the project's.
-                self._network.edge(
-                    argument, call.callee, None, None, BLURS | MUTATES | GUESSED, "a library may keep it"
-                )
+                self._network.edge(argument, settler.subject)
+                self._network.edge(argument, settler.subject, None, THROWN_IN, OPAQUE)
+
+    def _call_plain_value(self, call: Call) -> None:
+        self._libraries.apply(call, call.name, CARRIES, None, on_value=False)
+        self._network.edge(call.callee, call.result, None, None, BLURS)
+        for argument in call.arguments:
+            # It may be a function that a library made around one of the project's.
+            self._network.edge(argument, call.callee, None, None, BLURS | MUTATES | GUESSED, "a library may keep it")
 
     def _run(self, call: Call, thing: Thing) -> None:
         function: Function = thing.subject
@@ -99,8 +110,9 @@ class Calls:
                 for argument in call.arguments:
                     reason = f"it enters `{name}`, and what that does with it is not described"
                     self._linked.stop(argument, Stop(Doubt(call.place, reason)))
-        for argument in call.arguments if bases else ():
-            self._libraries.may_call_methods(call, owner, argument)
+        if bases:
+            for argument in call.arguments:
+                self._libraries.may_call_methods(call, owner, argument)
         return bool(bases)
 
     def run_method(self, call: Call, function: Function, cause: Thing | None, *, through_class: bool) -> None:
@@ -163,9 +175,10 @@ class Calls:
     def guess_hooks(self, names: Sequence[str], arguments: Sequence[int]) -> None:
         """The receiver is not known, so the arguments may reach any method of these names."""
         for name in names:
-            for argument in arguments if name in self._program.methods else ():
-                reason = f"it may be given to a `{name}` of the project"
-                self._network.edge(argument, self._linked.inputs_named(name), None, None, BLURS | GUESSED, reason)
+            if name in self._program.methods:
+                for argument in arguments:
+                    reason = f"it may be given to a `{name}` of the project"
+                    self._network.edge(argument, self._linked.inputs_named(name), None, None, BLURS | GUESSED, reason)
 
     def settle_plain(self) -> None:
         """Links the methods that can only be the language's own, so that their callbacks have a caller."""

@@ -168,8 +168,9 @@ class Handles:
             self._network.edge(data, use.blend)
         if use.has_callback:
             self._network.edge(data, use.offered)
-        for node in use.arguments if "outputs" in use.shape else ():
-            self._network.edge(data, node, None, None, MUTATES)
+        if "outputs" in use.shape:
+            for node in use.arguments:
+                self._network.edge(data, node, None, None, MUTATES)
         kind = resources.kind_of(use.resource or "") if use.rule.reads == OWN else use.rule.reads
         positions = use.call.positions(use.rule.named_by)
         if positions and kind == "ENV":
@@ -210,6 +211,10 @@ class Handles:
         argument = use.call.arguments[positions[0]]
         if texts := self._linked.texts(argument):
             return list(dict.fromkeys(resources.named(kind, text) for text in texts))
+        return self._named_by_handles(argument, kind)
+
+    def _named_by_handles(self, argument: int, kind: str) -> list[str]:
+        """Returns the resources of the handles in an argument, and the unnamed one if it may hold anything else."""
         found = self._network.things[argument] or []
         names = [thing.detail for thing in found if is_handle(thing) and resources.kind_of(thing.detail) == kind]
         origins = self._linked.origins(argument) or [0]
@@ -226,9 +231,12 @@ class Handles:
         origins = self._linked.origins(node) or []
         function = self._linked.program.function_of[node]
         is_parameter = function and len(origins) == 1 and any(origins[0] == each[2] for each in function.parameters)
-        if not (by_caller and function and is_parameter) or function.is_root:
+        if not (by_caller and function and is_parameter):
             yield None, None
-        for invocation in function.invocations if by_caller and function and is_parameter else ():
+            return
+        if function.is_root:
+            yield None, None
+        for invocation in function.invocations:
             position, is_whole = invocation.arguments.get(origins[0], (0, False))
             names = self._linked.texts(invocation.call.arguments[position]) if is_whole else None
             yield from [(name, invocation) for name in names] if names else [(None, invocation)]

@@ -165,37 +165,29 @@ class Invoker:
         return FOREIGN_ONLY if function.owner and not function.role & Role.CLASS_RECEIVER else 0
 
     def _bindings(self, call: Call, parameters: list[Parameter], passing: int) -> Iterator[Binding]:
+        if passing == LOOSELY:
+            yield from _loose_bindings(call, parameters)
+            return
         positional = [node for _, how, node in parameters if how in (Passing.EITHER, Passing.POSITION)]
         rest = next((node for _, how, node in parameters if how == Passing.REST), 0)
-        if passing == LOOSELY:
-            for position in range(len(call.arguments)):
-                for _, how, node in parameters:
-                    take = ANY_ITEM if call.label(position) in (SPREAD, KEYWORD_SPREAD) else None
-                    yield position, take, node, ANY_ITEM if how in (Passing.REST, Passing.KEYWORD_REST) else None
-            return
         spreads = self._policy.results_spread and len(call.arguments) == 1 and self._is_result(call.arguments[0])
         filled, is_placed = 0, True
         for position in range(len(call.arguments)):
             label = SPREAD if spreads and len(positional) > 1 else call.label(position)
             if label == SPREAD:
-                for offset, node in enumerate(positional[filled:]):
-                    yield position, flow.item(offset) if is_placed else ANY_ITEM, node, None
-                key = None if is_placed and filled == len(positional) else ANY_ITEM
-                yield position, key, rest, key
+                takes_all = is_placed and filled == len(positional)
+                yield from _spread_bindings(position, positional[filled:], rest, is_placed, takes_all)
                 is_placed = False
             elif label:
                 yield from _keyword_bindings(position, label, parameters)
             elif not is_placed:
                 yield from ((position, None, node, None) for node in positional[filled:])
                 yield position, None, rest, ANY_ITEM
+            elif filled < len(positional):
+                yield position, None, positional[filled], None
+                filled += 1
             else:
-                is_extra = filled >= len(positional)
-                yield (
-                    position,
-                    None,
-                    rest if is_extra else positional[filled],
-                    flow.item(filled - len(positional)) if is_extra else None,
-                )
+                yield position, None, rest, flow.item(filled - len(positional))
                 filled += 1
 
     def _is_result(self, node: int) -> bool:
@@ -272,6 +264,24 @@ class Invoker:
 
 def _takes(function: Function, count: int) -> bool:
     return len(function.parameters) == count or any(how == Passing.REST for _, how, _ in function.parameters)
+
+
+def _loose_bindings(call: Call, parameters: list[Parameter]) -> Iterator[Binding]:
+    """Binds every argument to every parameter, for a call whose order of arguments is not known."""
+    for position in range(len(call.arguments)):
+        take = ANY_ITEM if call.label(position) in (SPREAD, KEYWORD_SPREAD) else None
+        for _, how, node in parameters:
+            yield position, take, node, ANY_ITEM if how in (Passing.REST, Passing.KEYWORD_REST) else None
+
+
+def _spread_bindings(
+    position: int, unfilled: list[int], rest: int, is_placed: bool, rest_takes_all: bool
+) -> Iterator[Binding]:
+    """Binds the items of a spread argument. Their positions are known only if it `is_placed`."""
+    for offset, node in enumerate(unfilled):
+        yield position, flow.item(offset) if is_placed else ANY_ITEM, node, None
+    key = None if rest_takes_all else ANY_ITEM
+    yield position, key, rest, key
 
 
 def _keyword_bindings(position: int, label: str, parameters: list[Parameter]) -> Iterator[Binding]:

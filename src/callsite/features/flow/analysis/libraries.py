@@ -113,8 +113,9 @@ class Libraries:
         if site.name == "/" and handle.subject == PATH:
             self._network.add(site.result, self.handles.handle(PATH, "FILE"))
         elif site.name == TEST_OPERATOR:
-            for name in self._linked.texts(site.arguments[0]) or () if handle.subject == ENVIRONMENT else ():
-                self.handles.later(site, item(name), 0, 0, writes=False)
+            if handle.subject == ENVIRONMENT:
+                for name in self._linked.texts(site.arguments[0]) or ():
+                    self.handles.later(site, item(name), 0, 0, writes=False)
         elif self.handles.is_readable(handle):
             self.handles.consume(handle, site.caller, site.at, "", site.result)
 
@@ -152,7 +153,8 @@ class Libraries:
         is_fresh = self._linked.tag(self._linked.sole_origin(use.receiver)) == CALL
         for node in use.inputs:
             if node != use.receiver or is_fresh:
-                self._network.edge(node, use.result, None, None, BLURS | WHOLE_ONLY * (node == use.receiver))
+                bits = BLURS | WHOLE_ONLY if node == use.receiver else BLURS
+                self._network.edge(node, use.result, None, None, bits)
         made = self._network.make.of(things.OUTSIDE, _package(use.name), "")
         self._network.add(use.result, made)
         self._linked.shared[use.result] = doubt._replace(reason=f"it is stored in what `{use.name}` made")
@@ -161,26 +163,37 @@ class Libraries:
         core, shape = thing.core, use.shape
         is_used = bool(shape & _BLENDING or use.rule.writes or use.rule.reads or use.rule.channel)
         if "opaque" in shape:
-            self._linked.lose(core, f"it is given to `{use.name}`, and what that does with it is not described")
-            if self.handles.is_readable(core):
-                self._consume(use, core)
-            if core.kind in (things.CLASS, things.MODULE):
-                self._linked.expose_variables(core.subject, use.blend)
+            self._give_to_opaque(use, core)
             return
         if is_handle(core):
-            is_own = use.resource == core.detail and use.receiver and self._network.may_be(use.receiver, core)
-            if self.handles.is_readable(core) and not is_own and (is_used or (shape & _ITERATING and core is thing)):
-                self._consume(use, core)
+            if is_used or (shape & _ITERATING and core is thing):
+                self._consume_unless_own(use, core)
         elif self._is_callable(core):
             if is_used or "serves" in shape or (shape & _FEEDING and core is thing and not use.callbacks):
                 self._call_back(use, core)
         if core.kind in (*things.INSTANCES, things.CLASS, things.MODULE):
             self._look_into(use, core, is_used, core is thing)
         if "carries" in shape and not (is_handle(core) and core.subject == ENVIRONMENT):
-            is_function = core.kind in things.FUNCTIONS
-            self._network.add(use.result, self._network.make.of(things.LOOSE, core.subject) if is_function else core)
-            if core is not thing:
-                self._network.add(use.result, self._network.make.held(ANY_ITEM, core))
+            self._carry_to_result(use, thing)
+
+    def _give_to_opaque(self, use: Use, core: Thing) -> None:
+        self._linked.lose(core, f"it is given to `{use.name}`, and what that does with it is not described")
+        if self.handles.is_readable(core):
+            self._consume(use, core)
+        if core.kind in (things.CLASS, things.MODULE):
+            self._linked.expose_variables(core.subject, use.blend)
+
+    def _consume_unless_own(self, use: Use, handle: Thing) -> None:
+        is_own = use.resource == handle.detail and use.receiver and self._network.may_be(use.receiver, handle)
+        if self.handles.is_readable(handle) and not is_own:
+            self._consume(use, handle)
+
+    def _carry_to_result(self, use: Use, thing: Thing) -> None:
+        core = thing.core
+        is_function = core.kind in things.FUNCTIONS
+        self._network.add(use.result, self._network.make.of(things.LOOSE, core.subject) if is_function else core)
+        if core is not thing:
+            self._network.add(use.result, self._network.make.held(ANY_ITEM, core))
 
     def _is_callable(self, thing: Thing) -> bool:
         """Whether a library that is given it is taken to call it."""
@@ -273,7 +286,10 @@ class Libraries:
         """Calls a function with a server's handles. One with two parameters to spare takes an error first."""
         function, use.has_callback = handler.subject, True
         nodes = []
-        for written in ("",) * (len(function.parameters) == len(use.rule.hands) + 2) + use.rule.hands:
+        handed = use.rule.hands
+        if len(function.parameters) == len(handed) + 2:
+            handed = ("", *handed)
+        for written in handed:
             name, _, kind = written.partition(" ")
             nodes.append(use.node())
             if kind == OWN:

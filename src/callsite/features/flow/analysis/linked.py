@@ -169,8 +169,9 @@ class Linked:
         if owner not in self._inputs_of:
             self._inputs_of[owner] = self.node(None)
             for method in self._methods_below(owner):
-                for _, _, parameter in () if method.role & flow.Role.CONSTRUCTOR else method.parameters:
-                    self.network.edge(self._inputs_of[owner], parameter, None, None, BLURS)
+                if not method.role & flow.Role.CONSTRUCTOR:
+                    for _, _, parameter in method.parameters:
+                        self.network.edge(self._inputs_of[owner], parameter, None, None, BLURS)
         return self._inputs_of[owner]
 
     def _methods_below(self, owner: Symbol) -> list[Function]:
@@ -214,8 +215,9 @@ class Linked:
             self.lose_function(thing.subject, reason)
         elif thing.kind in (things.CLASS, *things.INSTANCES):
             self.exposed.setdefault(thing.subject, reason)
-            for constructor in self.program.constructors(thing.subject) if thing.kind == things.CLASS else ():
-                self.lose_function(constructor, reason)
+            if thing.kind == things.CLASS:
+                for constructor in self.program.constructors(thing.subject):
+                    self.lose_function(constructor, reason)
         elif thing.kind == things.MODULE:
             for members in thing.subject.members.values():
                 for member in members:

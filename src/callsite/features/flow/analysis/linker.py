@@ -178,11 +178,14 @@ class _Linker:
             operator if operator in self.linked.registry.protocols else "operator" if operator.strip("+") else "text"
         )
         if core.kind in things.INSTANCES:
-            for holder in site.arguments if protocol in self.linked.hooks or "text" in self.linked.hooks else ():
-                if self._network.may_be(holder, thing):
-                    others = [other for other in site.arguments if other != holder and protocol != flow.TEXT_OPERATOR]
-                    result = 0 if operator == flow.TEST_OPERATOR else site.result
-                    self._invoker.run_hooks(site.on_behalf(result, holder, others[:1]), core, protocol)
+            if protocol in self.linked.hooks or "text" in self.linked.hooks:
+                for holder in site.arguments:
+                    if self._network.may_be(holder, thing):
+                        others = [
+                            other for other in site.arguments if other != holder and protocol != flow.TEXT_OPERATOR
+                        ]
+                        result = 0 if operator == flow.TEST_OPERATOR else site.result
+                        self._invoker.run_hooks(site.on_behalf(result, holder, others[:1]), core, protocol)
         elif core.kind == things.FOREIGN and protocol != flow.TEXT_OPERATOR:
             self._calls.guess_hooks(self.linked.hooks.get(protocol, ()), site.arguments)
         elif is_handle(core):

@@ -97,21 +97,26 @@ class Members:
     def _class_around(self, function: Function | None) -> Symbol | None:
         return (function.owner or self._class_around(function.parent)) if function else None
 
+    def _classes_after(self, owner: Symbol) -> list[Symbol]:
+        """Returns the classes that `super` may mean. With several bases, that may be a sibling in a subclass."""
+        later = []
+        for subclass in descendants([owner], "heirs"):
+            lineage = self._program.lineage(subclass)
+            if len(subclass.bases) > 1 or subclass is owner:
+                later += lineage[lineage.index(owner) + 1 :]
+        return later
+
     def _call_super(self, use: Member, owner: Symbol) -> None:
         call, program = use.site, self._program
-        # With several bases, the next class may be a sibling that only an heir has.
-        later = [
-            each
-            for heir in descendants([owner], "heirs")
-            for each in program.lineage(heir)[program.lineage(heir).index(owner) + 1 :]
-            if len(heir.bases) > 1 or heir is owner
-        ]
         found = [target.function for target in self._names.targets(call) if target.function and target.function.owner]
-        if not call.name:
-            found = found or program.constructors(owner, past=True)
-        for each in later if call.name else ():
-            if call.name in each.members and (not found or each not in program.lineage(owner)):
-                found += [function for member in each.members[call.name] for function in program.functions_of(member)]
+        if call.name:
+            for each in self._classes_after(owner):
+                if call.name in each.members and (not found or each not in program.lineage(owner)):
+                    found += [
+                        function for member in each.members[call.name] for function in program.functions_of(member)
+                    ]
+        elif not found:
+            found = program.constructors(owner, past=True)
         for function in dict.fromkeys(found):
             self._calls.run_method(call, function, None, through_class=False)
         if not found:
@@ -219,6 +224,24 @@ class Members:
 
     # By its owner
 
+    def _on_held(self, use: Member, held: Thing) -> None:
+        if use.is_called and use.is_bound:
+            return
+        is_plain_method = use.is_called and self._registry.plain_method(use.site.name)
+        if keys_match(use.key, held.detail) and not (is_plain_method and held.detail == ANY_ITEM):
+            self._network.add(self._callee(use), held.subject)
+        elif is_plain_method:
+            self._libraries.call_plainly(use.site)
+
+    def _on_plain(self, use: Member, thing: Thing) -> None:
+        site = use.site
+        if not use.is_called:
+            self._network.add(use.node, thing)
+            if site.name:
+                self._linked.fields.offer_things(site.name, 0, use.node)
+        elif not site.style & Style.IMPLICIT:
+            self._libraries.call_plainly(site)
+
     def _on_owner(self, use: Member, thing: Thing) -> None:
         kind, site = thing.kind, use.site
         if use.is_called and self._registry.policy.functions_have_methods and self._stands_for_interface(use, thing):
@@ -227,13 +250,7 @@ class Members:
                 call.style = Style.IMPLICIT
                 self._calls.on_callee(call, thing)
         elif kind == things.HELD:
-            if keys_match(use.key, thing.detail) and not (use.is_called and use.is_bound):
-                is_any_member = use.is_called and thing.detail == ANY_ITEM and self._registry.plain_method(site.name)
-                if not is_any_member:
-                    self._network.add(self._callee(use), thing.subject)
-                    return
-            if use.is_called and not use.is_bound and self._registry.plain_method(site.name):
-                self._libraries.call_plainly(site)
+            self._on_held(use, thing)
         elif kind == things.FOREIGN:
             self._on_foreign(use)
         elif kind in things.OWNERS:
@@ -243,11 +260,7 @@ class Members:
         elif use.is_bound:
             return
         elif kind == things.PLAIN:
-            if not use.is_called:
-                self._network.add(use.node, thing)
-                self._linked.fields.offer_things(site.name, 0, use.node) if site.name else None
-            elif not site.style & Style.IMPLICIT:
-                self._libraries.call_plainly(site)
+            self._on_plain(use, thing)
         elif site.name in self._registry.policy.forwarders and use.is_called:
             self._forward(site, thing)
         elif site.name and not use.is_called:

@@ -153,13 +153,15 @@ class Network:
             for node, thing in arrivals:
                 spread[node] += 1
                 edges, watching = out[node], watchers[node]
-                for edge in edges[:] if edges else ():
-                    if edge[2] is None and edge[3] is None and not edge[4]:
-                        add(edge[1], thing)
-                    elif not edge[4] & _NO_THINGS:
-                        self._pass(edge, thing)
-                for watcher, subject in watching[:] if watching else ():
-                    watcher(subject, thing)
+                if edges:
+                    for edge in edges[:]:
+                        if edge[2] is None and edge[3] is None and not edge[4]:
+                            add(edge[1], thing)
+                        elif not edge[4] & _NO_THINGS:
+                            self._pass(edge, thing)
+                if watching:
+                    for watcher, subject in watching[:]:
+                        watcher(subject, thing)
 
     def _pass(self, edge: Edge, thing: Thing) -> None:
         _, target, take, put, bits, _ = edge

@@ -44,8 +44,9 @@ class Ends:
         for symbol in self._symbols:
             for call, guess in self._calls(symbol):
                 yield Seed(call.result, call.place, guess)
-            for function in () if is_class(symbol) else self._program.functions_of(symbol):
-                yield Seed(function.returned, Place(function.unit.path, function.routine.at))
+            if not is_class(symbol):
+                for function in self._program.functions_of(symbol):
+                    yield Seed(function.returned, Place(function.unit.path, function.routine.at))
             for node in self._held(symbol):
                 yield Seed(node, self._program.place(node) or Place(symbol.path or "", symbol.at))
 

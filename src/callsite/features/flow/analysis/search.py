@@ -116,8 +116,18 @@ class _Search:
             self._seen.add(key)
             self._queue.append(fact)
 
+    def _follow_edges(self, fact: Fact) -> None:
+        ignored = THINGS_ONLY | (GUESSED if self._doubts else 0)
+        if fact.backwards or fact.depth:
+            for edge in self._network.into[fact.node] or ():
+                if not edge[4] & (ignored | ENTERS):
+                    self._backwards(fact, edge)
+        for edge in self._network.out[fact.node] or ():
+            if not edge[4] & (ignored | LEAVES):
+                self._forwards(fact, edge)
+
     def _drain(self) -> None:
-        queue, out, into, doubts = self._queue, self._network.out, self._network.into, self._doubts
+        queue, doubts = self._queue, self._doubts
         while queue:
             if len(self._seen) > (MAX_FACTS_IN_DOUBT if doubts else MAX_FACTS) or (self._is_guessing and doubts):
                 return
@@ -125,14 +135,7 @@ class _Search:
             node = fact.node
             if node in self._stops:
                 self._arrive(fact)
-            ignored = THINGS_ONLY | (GUESSED if doubts else 0)
-            if fact.backwards or fact.depth:
-                for edge in into[node] or ():
-                    if not edge[4] & (ignored | ENTERS):
-                        self._backwards(fact, edge)
-            for edge in out[node] or ():
-                if not edge[4] & (ignored | LEAVES):
-                    self._forwards(fact, edge)
+            self._follow_edges(fact)
             function = self._program.function_of[node]
             is_input = fact.backwards and self._linked.tag(node) == flow.INPUT
             if function and (is_input or node in (function.returned, function.raised)):

@@ -29,6 +29,15 @@ ECHO = "<echo"
 _TAKE_CALLBACKS = frozenset({"each", "maps", "folds", "continues", "rescues", "settles", "calls"})
 
 
+def _callback_slots(rule: Rule) -> Slots:
+    """Returns the arguments that the described function calls."""
+    if rule.calls:
+        return rule.calls
+    if "continues" in rule.shape:
+        return (0, 1)
+    return (0,) if rule.shape & _TAKE_CALLBACKS else ()
+
+
 class Use:
     """One call, taken to be of one library function."""
 
@@ -36,10 +45,7 @@ class Use:
         self.linked, self.call, self.name, self.rule, self.resource = linked, call, name, rule, resource
         self.edge, self.result, self.shape = linked.network.edge, call.result, rule.shape
         self.receiver = call.receiver if on_value else 0
-        slots: Slots = rule.calls or (
-            (0, 1) if "continues" in rule.shape else (0,) if rule.shape & _TAKE_CALLBACKS else ()
-        )
-        self.callbacks = [call.arguments[position] for position in call.positions(slots)]
+        self.callbacks = [call.arguments[position] for position in call.positions(_callback_slots(rule))]
         self.filled = [call.arguments[position] for position in call.positions(rule.fills)]
         self.arguments = list(call.arguments)
         for position, label in enumerate(call.labels):
@@ -113,8 +119,9 @@ def _carries(use: Use) -> None:
     _parses(use)
     for node in use.inputs:
         use.edge(node, use.result, None, None, BLURS | SHARES)
-    for node in use.rest if use.receiver else ():
-        use.edge(node, use.receiver, None, None, BLURS | MUTATES)
+    if use.receiver:
+        for node in use.rest:
+            use.edge(node, use.receiver, None, None, BLURS | MUTATES)
 
 
 def _blends(use: Use) -> None:

@@ -53,9 +53,10 @@ class Stores:
         site = use.site
         if target.kind == OUTSIDE and target.qualified_name in self._registry.channels:
             self._libraries.handles.redirect(target.qualified_name, use.node)
-        for function in self._program.functions_of(target) if target.parent else ():
-            if function.role & Role.SETTER and site.is_first(function):
-                self._invoker.invoke(site.on_behalf(0, site.receiver, [use.node]), function)
+        if target.parent:
+            for function in self._program.functions_of(target):
+                if function.role & Role.SETTER and site.is_first(function):
+                    self._invoker.invoke(site.on_behalf(0, site.receiver, [use.node]), function)
         if target.parent and is_class(target.parent):
             use.clan = target.parent.clan
         if is_static or not use.clan:

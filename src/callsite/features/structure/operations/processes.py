@@ -20,7 +20,7 @@ def _text(answer: Processes) -> Iterator[str]:
     if answer["total"] == len(found) == 1:
         yield f"{found[0]['name']}  {place(found[0]['entry'])}"
         for step in found[0]["steps"]:
-            doubt = "  [one of several]" * (step["site"]["resolution"] == "overload")
+            doubt = "  [one of several]" if step["site"]["resolution"] == "overload" else ""
             yield f"{'  ' * step['depth']}{step['qualifiedName']}  {place(step)}{doubt}"
         return
     yield counted(answer["total"], "process", "processes")
