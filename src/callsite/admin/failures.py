@@ -21,7 +21,7 @@ _STAGES = {
 
 
 def summarised(files: Iterable[FailedFile]) -> list[Failed]:
-    """One entry for each stage. Errors of one type count as one cause, whatever their messages say."""
+    """Sums up the failed files in one entry for each stage. Errors of one type count as one cause."""
     stages: dict[str, dict[str, list[FailedFile]]] = {}
     for file in files:
         stages.setdefault(file.stage, {}).setdefault(file.cause.partition(":")[0], []).append(file)

@@ -10,7 +10,7 @@ from callsite.operations.session import Session
 
 
 class Import(TypedDict):
-    """`whole` says that the export had its undecided sites and its source text."""
+    """The answer of `import`. `whole` says that the export had its undecided sites and its source text."""
 
     name: str
     revision: str | None

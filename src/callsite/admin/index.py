@@ -116,7 +116,7 @@ def _failed(index: Index) -> list[FailedFile]:
 
 
 def _update(index: Index, full: bool, captures: list[str] | None) -> SyncReport:
-    """Strata wait for their first reader, but for value flow, which is asked for here."""
+    """Syncs the index. Value flow is the only stratum that is updated now: the others wait for their first reader."""
     has_flow = captures or index.captures()
     return index.update(full=full, capture=captures, strata=(*CALL_GRAPH, "flow") if has_flow else ())
 
@@ -136,7 +136,10 @@ def _indexes(session: Session) -> list[Index]:
 def _on_cluster(
     indexes: list[Index], scheduler: str | None, full: bool, captures: list[str] | None
 ) -> list[SyncReport]:
-    """One repository goes in batches of files. Of several, each that has no index yet goes whole."""
+    """Indexes on a Dask cluster. One repository is sent in batches of files.
+
+    Of several repositories, each that has no index yet is sent whole.
+    """
     from callsite.index.remote_builds import build_remotely
     from callsite.workers.cluster import Cluster
 

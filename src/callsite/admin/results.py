@@ -31,11 +31,11 @@ class Indexed(TypedDict):
     frontends: list[Consulted]
     enriched: int
     failures: list[Failed]
-    """Of the whole index, whichever sync met them."""
+    """The failures in the whole index, whichever sync met them."""
 
 
 class Skipped(TypedDict):
-    """A file that was `skipped`, or else read in part."""
+    """A file that was not read whole. It was either `skipped`, or read in part."""
 
     path: str
     language: str | None
@@ -44,7 +44,7 @@ class Skipped(TypedDict):
 
 
 class Status(TypedDict):
-    """`sites` counts those that are `bound`, `outside` and `open`."""
+    """The answer of `status`. `sites` counts the sites that are `bound`, `outside` and `open`."""
 
     root: str
     index: str

@@ -17,7 +17,7 @@ MIN_PREFIX_CHARS = 4
 
 
 class Snapshot(TypedDict):
-    """`kind` is `commit`, `imported`, `published` or `unfinished`. `name` is what `--at` takes."""
+    """One listed snapshot. `kind` is `commit`, `imported`, `published` or `unfinished`. `name` is what `--at` takes."""
 
     name: str
     kind: str
@@ -103,7 +103,10 @@ def _local(session: Session) -> list[Removable]:
 
 
 def _pruned(found: list[Removable], keep: int | None, names: Sequence[str]) -> Snapshots:
-    """`found` has the newest first. Every name is checked before anything is deleted."""
+    """Deletes the named snapshots and those past `keep`.
+
+    `found` has the newest first. All names are checked before anything is deleted.
+    """
     doomed = {_named([row["name"] for row, _ in found], name) for name in names}
     answer: Snapshots = {"results": [], "removed": []}
     seen: Counter[str | None] = Counter()

@@ -99,7 +99,7 @@ def _begin(root: str, changes: Sequence[Change]) -> None:
 
 
 def _seal(root: str) -> list[int]:
-    """What no clone or archive can reproduce: a repository must not be able to ship a journal that rewrites files."""
+    """Returns a stamp that no clone or archive can reproduce, so that a repository cannot ship a working journal."""
     status = os.stat(inside(root, f"{JOURNAL}/.gitignore"))
     return [status.st_ino, status.st_mtime_ns]
 
@@ -114,7 +114,7 @@ def _make(root: str, change: Change) -> None:
 
 
 def _undo(root: str) -> list[str]:
-    """Returns the files that someone has edited since, which are left alone."""
+    """Undoes the journal's changes, and returns the files that it left alone because someone has edited them since."""
     manifest = json.loads(Destination(root, _MANIFEST).content() or b"")
     if manifest["version"] != FORMAT_VERSION or manifest["seal"] != _seal(root):
         raise ValueError("it was written elsewhere, or by a newer callsite")
@@ -135,7 +135,7 @@ def _undo(root: str) -> list[str]:
 
 
 def _put_back(old: Destination, new: Destination, before: bytes, after_hash: str) -> bool:
-    """Whether the file is as it was before the change. It is not, if someone has edited it since."""
+    """Restores one file, and returns whether it could. A file that someone has edited since is left alone."""
     old.remove_partial()
     if new.location != old.location and os.path.exists(new.location):
         if not os.path.exists(old.location) or os.path.samefile(old.location, new.location):

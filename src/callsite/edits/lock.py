@@ -10,6 +10,6 @@ _FOLDER = f"{OWN_FOLDER}/locks"
 
 
 def edit_lock(root: str) -> WriterLock:
-    """For a `with` block. It is taken before the lock of any index, never after."""
+    """Returns the tree's edit lock, for a `with` block. Take it before the lock of any index, never after."""
     keep_out_of_git(root, _FOLDER)
     return WriterLock(Destination(root, f"{_FOLDER}/edit.lock").location)

@@ -19,7 +19,10 @@ def readable_diff(root: str, changes: Sequence[Change]) -> str:
 
 
 def exact_patch(root: str, changes: Sequence[Change]) -> bytes:
-    """It is the readable diff in UTF-8, unless a file has another encoding or a lone CR for its line ends."""
+    """Returns a patch of the files' own bytes.
+
+    It equals the readable diff in UTF-8, unless a file has another encoding or a lone CR for its line ends.
+    """
     lines = _diff(root, changes, lambda data: data.decode(errors="surrogateescape"))
     return "".join(lines).encode(errors="surrogateescape")
 
@@ -48,7 +51,7 @@ def _diff(root: str, changes: Sequence[Change], as_text: Callable[[bytes], str])
 
 
 def _header_name(path: str) -> str:
-    """A tab marks the end of a name that has spaces."""
+    """Writes a path for a diff's header, where a tab marks the end of a name that has spaces."""
     return _quoted(path) + ("\t" if " " in path else "")
 
 

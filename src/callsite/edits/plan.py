@@ -44,7 +44,7 @@ class Plan:
         return sorted(self._edits.values())
 
     def source(self, path: str) -> SourceText:
-        """Raises `Unreadable`."""
+        """Returns the file's text as the plan first read it. Raises `Unreadable`."""
         if path not in self._read:
             self._read[path] = decode(read_bytes(inside(self.root, path)))
         return self._read[path]
@@ -53,11 +53,11 @@ class Plan:
         return self.source(path).data
 
     def add(self, edit: Edit) -> None:
-        """Its `old` must be what the file has there. It replaces an earlier edit at the same place."""
+        """Adds an edit, in place of an earlier one at the same position. Its `old` must be what the file has there."""
         self._edits[edit.path, edit.line, edit.column] = edit
 
     def move(self, path: str, new_path: str) -> None:
-        """Edits still name the file by its old path."""
+        """Plans to move a file. Edits still name the file by its old path."""
         old, new = inside(self.root, path), inside(self.root, new_path)
         if new_path in self.moves.values() or (os.path.lexists(new) and not os.path.samefile(old, new)):
             raise Refusal("name_collision", f"{path} would have to become {new_path}, which exists")

@@ -37,7 +37,7 @@ def _keys() -> Iterator[str]:
 
 
 def _text(value: object) -> str:
-    """GraphML has no lists or maps, so they are JSON. XML cannot hold control characters, so they are replaced."""
+    """Writes a value as XML text. Lists and maps become JSON, and control characters are replaced."""
     if not isinstance(value, str):
         import json
 

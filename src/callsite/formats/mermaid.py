@@ -23,6 +23,6 @@ def flowchart(diagram: Diagram) -> Iterator[str]:
 
 
 def _quoted(text: str) -> str:
-    """Mermaid reads HTML, Markdown and directives inside quotes, so all but plain characters become its entities."""
+    """Quotes a label. Mermaid reads HTML, Markdown and directives in quotes, so special characters become entities."""
     plain = harmless(" ".join(text.split())) or " "
     return '"' + re.sub(r"[^\w .,/()×…-]|(?<![^\W_])_|_(?![^\W_])", lambda found: f"#{ord(found[0])};", plain) + '"'

@@ -1,4 +1,4 @@
-"""One call on an index: where its file is at that moment, what changed, and which strata are stale."""
+"""One access to an index: where its file is at that moment, what changed, and which strata are stale."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def home_of(root: str, options: IndexOptions) -> Home:
 
 
 class IndexAccess:
-    """One call on an index, under the settings and on the branch of that moment."""
+    """One access to an index, under the settings and on the branch of that moment."""
 
     def __init__(self, index: IndexSetup) -> None:
         self.index = index
@@ -78,7 +78,8 @@ class IndexAccess:
         self.source = index.source or WorkingTree(index.root, self._options.include, self._options.exclude)
         self.report = SyncReport()
         self._opened_file: tuple[int, int] | None = None
-        self._last_scan: tuple[bytes | None, Scan | None] | None = None
+        self._scans: dict[bytes | None, Scan | None] = {}
+        """The last scan, by the source's memory that it started from."""
 
     def stratum_context(self) -> StratumContext:
         return StratumContext(self.index.root, self._settings, self._options.captures | self.home.captures(CAPTURES))
@@ -111,14 +112,14 @@ class IndexAccess:
         return db
 
     def scan(self, db: sqlite3.Connection) -> Scan | None:
-        """What changed. It is looked for again only if another process has synced meanwhile."""
+        """Returns what changed in the source. It scans again only if another process has synced meanwhile."""
         memory = state.source_memory(db)
-        if self._last_scan is None or self._last_scan[0] != memory:
-            self._last_scan = memory, self.source.scan(memory)
-        return self._last_scan[1]
+        if memory not in self._scans:
+            self._scans = {memory: self.source.scan(memory)}
+        return self._scans[memory]
 
     def stale(self, db: sqlite3.Connection, strata: dict[str, Stratum]) -> Iterator[tuple[str, str | None]]:
-        """Each stale stratum with its inputs. One that is updated meanwhile makes those that need it stale."""
+        """Yields each stale stratum with its inputs. Updating one between two yields makes those that need it stale."""
         if not strata:
             return
         context, synced = self.stratum_context(), state.synced_generation(db)
@@ -134,7 +135,7 @@ class IndexAccess:
                 yield name, inputs
 
     def discard_if_unchanged(self) -> None:
-        """Another process may have met the same damage, and rebuilt the index already."""
+        """Deletes the damaged index file, unless another process has rebuilt it since it was opened."""
         with self.lock():
             if self._opened_file == self._file_stamp():
                 database.remove(self.location)
@@ -147,7 +148,7 @@ class IndexAccess:
         return status.st_ino, status.st_mtime_ns
 
     def is_due(self) -> bool:
-        """The lock file's time is that of the last check, which is kept only where the settings give an interval."""
+        """Whether the settings' interval has passed since the last check, whose time is that of the lock file."""
         if not self._options.interval:
             return True
         try:

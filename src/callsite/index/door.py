@@ -1,4 +1,4 @@
-"""A tree's index, kept fresh: the door through which everything above reads and updates it.
+"""A tree's index, kept fresh. Every layer above reads and updates it through `Index`.
 
 On an unchanged tree a read imports no parser, starts no process and takes no lock.
 """
@@ -27,7 +27,10 @@ _ATTEMPTS = 3
 
 
 class Index(IndexSetup):
-    """It keeps nothing open, and looks at the settings and the branch anew on each call. Threads may share one."""
+    """The index of one tree.
+
+    It keeps nothing open, and looks at the settings and the branch anew on each call. Threads may share one.
+    """
 
     is_derived = True
     """Whether it was made here from files, and so has the facts and the side tables of every stratum."""
@@ -53,7 +56,7 @@ class Index(IndexSetup):
         return self._with_repair(lambda access: _open(access, names, sync))
 
     def connect(self, strata: Iterable[str] = (), sync: bool | None = None) -> _ScopedConnection:
-        """`open`, for a `with` block."""
+        """Opens a connection as `open` does, and closes it at the end of a `with` block."""
         return _ScopedConnection(self.open(strata, sync))
 
     def read(self, ask: Callable[[sqlite3.Connection], T], strata: Iterable[str] = (), sync: bool | None = None) -> T:

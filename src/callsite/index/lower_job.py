@@ -40,7 +40,7 @@ def is_minified(path: str, text: str) -> bool:
 
 
 def neighbourhood(file: SourceFile) -> int:
-    """A file's family of languages and its folder, which bound the names that an open site is matched with."""
+    """Hashes a file's language family and its folder, which limit the names that an open site is matched with."""
     family, folder = catalogue.family_of(file.language or ""), file.path.rpartition("/")[0]
     return (crc32(family.encode()) & 0x7FFF) << 32 | crc32(folder.encode())
 

@@ -24,11 +24,11 @@ from callsite.workspace.text import Unreadable, decode
 NOT_PARSED = "no parser for its language"
 NOT_RESOLVED = "resolving failed"
 SUBMODULE = "submodule"
-"""In place of a language: a submodule whose files are unknown may hold code in any."""
+"""The language of a submodule whose files are unknown, and which may hold code in any language."""
 
 
 class Sync:
-    """Runs inside the caller's transaction. In a first build there is nothing to delete, and nobody to tell."""
+    """One sync, inside the caller's transaction. A first build skips deleting old rows and recording what changed."""
 
     def __init__(
         self, db: sqlite3.Connection, source: Source, executor: Executor, progress: Progress, *, is_first: bool
@@ -207,7 +207,7 @@ class Sync:
 
 
 def _load_before_forking(language: str) -> None:
-    """Workers then inherit the language's code, which this process would import for the resolver in any case."""
+    """Imports a language's code, so that workers inherit it. The resolver would import it here in any case."""
     try:
         catalogue.load(language)
     except ImportError:

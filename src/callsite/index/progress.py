@@ -1,4 +1,4 @@
-"""Telling how a sync is going, and what it did."""
+"""Reports how a sync is going, and what it did."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def terminal_progress() -> Progress | None:
 
 
 class _Bar:
-    """Appears only when a sync is slow enough to be waited for, and leaves no trace."""
+    """A progress bar. It appears only when a sync is slow enough to be waited for, and is erased at the end."""
 
     def __init__(self) -> None:
         self._next_draw = time.monotonic() + _QUIET_SECONDS

@@ -10,7 +10,7 @@ from callsite.store.stored_files import StoredFiles
 
 
 class StoredProject:
-    """Reads only what is asked for, so that a one-file sync costs the same in a project of any size."""
+    """A project that reads from the index on demand, so that a one-file sync costs the same at any size."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.files = StoredFiles(db)
@@ -43,7 +43,7 @@ class StoredProject:
 
 
 class CopiedProject:
-    """Needs no disk. Interfaces stay packed until they are asked for."""
+    """A project in memory, for a worker. Interfaces stay packed until they are asked for."""
 
     def __init__(self, files: StoredFiles, with_summaries: bool) -> None:
         paths = files.paths()

@@ -53,7 +53,7 @@ def _build(packed: bytes) -> Built:
 
 
 class _Carried(Source):
-    """Each file's bytes, or why it could not be read."""
+    """A source that can be sent to another machine. It holds each file's bytes, or why it could not be read."""
 
     def __init__(self, source: Source, paths: Sequence[str]) -> None:
         self._files: dict[str, bytes | str] = {}

@@ -35,7 +35,7 @@ FILES_PER_RESOLVER = 1000
 def resolve_files(
     db: sqlite3.Connection, files: Sequence[SourceFile], executor: Executor, *, late: bool
 ) -> Iterator[tuple[SourceFile, SiteRows | Failure]]:
-    """The files must be in the order of their paths, so that a batch shares what it looks up."""
+    """Yields each file with the rows of its sites. Give them in path order, so that a batch shares its lookups."""
     if not files:
         return
     stored = StoredProject(db)
@@ -51,7 +51,10 @@ def resolve_files(
 
 
 def _kept_stub(db: sqlite3.Connection, language: Language, module: str) -> Interface | None:
-    """A small sync would otherwise spend a third of its time on loading a parser to lower the same stubs again."""
+    """Returns a standard stub, lowered once and then kept in the index.
+
+    A small sync would otherwise spend a third of its time on loading a parser to lower the same stubs again.
+    """
     name = f"{language.name} {module}"
     if data := state.standard_stub(db, name):
         return Interface.from_bytes(data)
@@ -81,7 +84,7 @@ class ResolveJob:
             self._resolver, self._served = None, 0
             gc.unfreeze()
             gc.collect()
-        # A resolver that raised may be in mid-thought, so it is kept only when it returns.
+        # A resolver that raised may be in an unfinished state, so it is kept only when it returns.
         resolver, self._resolver = (
             self._resolver or self._make_resolver(self._project, catalogue.load, self._stubs),
             None,

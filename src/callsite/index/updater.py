@@ -24,9 +24,10 @@ MAX_STEP_SECONDS = 10
 
 
 class StratumUpdater:
-    """The sync has already dropped the stratum's objects and relations in the files that changed or were removed.
+    """What a stratum's `update` is given: the files that changed, and the means to rewrite its rows.
 
-    Its side tables, which it keys by path, and its rows in other files are its own to bring up to date.
+    The sync has already dropped the stratum's objects and relations in the files that changed or were removed. The
+    stratum must itself update its side tables, which it keys by path, and its rows in other files.
     """
 
     def __init__(
@@ -48,7 +49,7 @@ class StratumUpdater:
         self.files = StoredFiles(db)
         self.layer = Layer(db, name)
         self.is_first = False
-        """It starts from nothing: it has no rows, and every file counts as changed."""
+        """Whether the stratum starts from nothing: it has no rows, and every file counts as changed."""
         self._name = name
         self._beneath = beneath
         self._source = source
@@ -95,7 +96,7 @@ class StratumUpdater:
         return {path for path in state.touched(self.db, causes, self._since) if self._file_id(path)}
 
     def text(self, path: str) -> str | None:
-        """None for a file that does not count, or has no text."""
+        """Returns a file's text, or None if the file does not count or has no text."""
         file = self.files.file(path)
         if file is None or file.content_hash is None:
             return None
@@ -122,14 +123,20 @@ class StratumUpdater:
         return self.executor.run(Call(function, MAX_STEP_SECONDS), batched(items))
 
     def clear(self, paths: Iterable[str | None]) -> None:
-        """Drops its rows in these files, and shows what it hid there. None stands for its rows with no path."""
+        """Drops the stratum's rows in these files, and shows again what it hid there.
+
+        None means its rows with no path.
+        """
         for path in paths:
             if (not self.is_first or path in self._added) and (path is None or self._file_id(path)):
                 self.layer.clear(self._lifted, path, self._file_id(path))
             self._rewritten.add(path)
 
     def add(self, records: Iterable[CodeObject | CodeRelation]) -> None:
-        """A resource or an outside symbol has no path and no owner. It stays for as long as a relation touches it."""
+        """Adds objects and relations to the stratum.
+
+        A resource or an outside symbol has no path and no owner. It stays for as long as a relation touches it.
+        """
         for record in records:
             if isinstance(record, CodeObject):
                 self.layer.add_object(record)

@@ -43,7 +43,10 @@ def bring_up_to_date(access: IndexAccess, strata: dict[str, Stratum], *, syncs: 
 
 
 def _create(access: IndexAccess, full: bool) -> bool:
-    """Whether the new file still needs a sync: a new branch starts as a copy of the index that was used last."""
+    """Creates the index file, and returns whether it still needs a sync.
+
+    It does if it is a copy: a new branch starts as a copy of the index that was used last.
+    """
     from callsite.store.drafts import copy_index, new_index
 
     sibling = None if full else access.home.newest_index()

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Sections:
-    """Made before the first read, so that the strata which the sections need are brought up to date in one go."""
+    """The sections of one answer. Create it before the first read, so that their strata are updated in one go."""
 
     def __init__(self, session: Session, operation: str) -> None:
         self._session = session

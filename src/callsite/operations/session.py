@@ -101,7 +101,10 @@ class Session:
             raise Refusal("command_failed", "the request was cancelled. Nothing was changed")
 
     def answer(self, ask: Callable[[], Any], *, writes: bool = False) -> Any:
-        """What `ask` makes of this session. If the index turns out to be damaged, it is rebuilt and asked once more."""
+        """Calls `ask`, and returns its result.
+
+        If the index turns out to be damaged, it is rebuilt and asked once more.
+        """
         self._await_edits()
         try:
             return self._attempt(ask)
@@ -123,7 +126,7 @@ class Session:
             return locks.pop_all()
 
     def _await_edits(self) -> None:
-        """No answer is given from files that an edit has half written, whether that edit is alive or was killed."""
+        """Waits for a live edit, or undoes a killed one, so that no answer comes from half-written files."""
         if os.path.lexists(os.path.join(self.root, OWN_FOLDER, "journal")):
             from callsite.edits.journal import recover
 
@@ -152,7 +155,7 @@ class Session:
                 db.close()
 
     def _explained(self, error: Exception) -> Exception:
-        """A refusal for what is the disk's fault or another process's. Anything else is ours, and stays as it is."""
+        """Turns an error of the disk or of another process into a refusal. Any other error is returned as it is."""
         if database.is_damage(error):
             self.index.discard()
             return _Discarded("io_error", "the index was damaged, and has been deleted. Run the command again")
@@ -163,7 +166,7 @@ class Session:
 
     @property
     def index(self) -> Index:
-        """That of the working tree, or of what `at` names as this answer begins."""
+        """The index of the working tree, or of the snapshot that `at` names as this answer begins."""
         if self._index is None and "at" in self.scope and "store" not in self.scope:
             from callsite.snapshots.catalogue import snapshot_at
 
@@ -250,7 +253,7 @@ class Session:
         return select(self.reads, selector)
 
     def warn_of_absent_code(self) -> None:
-        """For an answer that has no list of unread files, and would pass for whole without one."""
+        """Warns of code that is not checked out. An answer with no list of unread files would else pass for whole."""
         from callsite.graph.unread import absent_files
         from callsite.text.parts import joined
 

@@ -52,7 +52,7 @@ class Wiring:
         self.operations = operations
         self.strata = strata
         self.sections = sections
-        """In the order in which they are shown."""
+        """The sections, in the order in which they are shown."""
         self.selector_prefixes = selector_prefixes
         """Each answers `PREFIX:text`. A kind of object needs none: `tool:run` is by default the tools named `run`."""
         self.rename_planners = rename_planners

@@ -39,7 +39,10 @@ class Field(NamedTuple):
 
     @property
     def is_id(self) -> bool:
-        """An object's id is an integer in Python and SQLite, and sixteen hexadecimal digits in JSON."""
+        """Whether the field holds an object's id.
+
+        That is an integer in Python and SQLite, and sixteen hexadecimal digits in JSON.
+        """
         return self.name.endswith("_id")
 
 

@@ -20,7 +20,7 @@ _PROJECT = "callsite"
 
 
 def advice(extra: str) -> str:
-    """The end of a sentence: `run: COMMAND`."""
+    """Says how to add an extra, as the end of a sentence: `run: COMMAND`."""
     try:
         installed = distribution(_PROJECT)
     except PackageNotFoundError:
@@ -41,7 +41,10 @@ def _from_a_clone(installer: list[str], extra: str) -> str:
 
 
 def _installer(installed: Distribution | None) -> list[str]:
-    """It names the interpreter, since the user's shell may have another environment active. uv's have no pip."""
+    """Returns the command that installs a package here.
+
+    It names the interpreter, since the user's shell may have another environment active. uv's environments have no pip.
+    """
     if installed and (installed.read_text("INSTALLER") or "").strip() == "uv":
         return ["uv", "pip", "install", "--python", sys.executable]
     return [sys.executable, "-m", "pip", "install"]
@@ -58,7 +61,7 @@ def _requirements(installed: Distribution, extra: str) -> list[str]:
 
 
 def _uv_tool_command(installed: Distribution, extra: str) -> list[str] | None:
-    """`uv tool install` from the same source, with the extras chosen before. None where it would lose something."""
+    """Returns `uv tool install` with the same source and the earlier extras, or None if that would lose something."""
     try:
         requested = tomllib.loads(Path(sys.prefix, "uv-receipt.toml").read_text("utf-8"))["tool"]["requirements"]
     except (OSError, ValueError, KeyError):

@@ -33,7 +33,7 @@ def object_id(key: str) -> int:
 
 
 def id_text(object_id: int) -> str:
-    """An id as JSON has it, and as a list of ids does."""
+    """Writes an id in hexadecimal, as JSON and lists of ids have it."""
     return object_id.to_bytes(ID_BYTES, signed=True).hex()
 
 

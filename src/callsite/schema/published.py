@@ -52,13 +52,16 @@ TEXT = Published("code_text", CodeText)
 SEARCH_TEXT = Published("search_text", SearchText)
 SEARCH_TERM = Published("search_term", SearchTerm)
 ROW_TABLES = (OBJECT, RELATION, OPEN_SITE, STRING, TEXT, SEARCH_TEXT, SEARCH_TERM)
-"""Each comes after those that it points at."""
+"""The tables of rows, each after those that it points at."""
 
 _TYPES = {int: "int", bool: "bool", str: "string", bytes: "bytes", tuple: "array<string>", dict: "object"}
 
 
 def definitions(tables: Iterable[Published] = (SNAPSHOT, *ROW_TABLES)) -> Iterator[str]:
-    """Statements for SurrealDB 2 and 3. Each field's is overwritten, since its vocabulary or its kinds may grow."""
+    """Yields the statements that define the tables in SurrealDB 2 and 3.
+
+    Each field's definition is overwritten, since its vocabulary or its kinds may grow.
+    """
     for table in tables:
         shape = f"RELATION IN {OBJECT.name} OUT {OBJECT.name} ENFORCED" if table.is_relation else "NORMAL"
         built_in = ("id", "in", "out") if table.is_relation else ("id",)

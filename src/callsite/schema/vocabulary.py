@@ -60,7 +60,7 @@ class Receiver(StrEnum):
     SELF = "self"
     """The instance or the class that the enclosing method runs on, whether or not it is written."""
     SUPER = "super"
-    """The same, with members looked up past the enclosing class."""
+    """The instance or the class of `SELF`, with members looked up past the enclosing class."""
     CLASS = "class"
     """A class that is named."""
     VALUE = "value"

@@ -58,7 +58,7 @@ class Archives:
         return _read_header(max(found, key=os.path.getmtime)) if found else None
 
     def all(self, warn: Callable[[str], None]) -> Iterator[Archive]:
-        """One that cannot be read is named in a warning, and left as it is."""
+        """Yields every archive. One that cannot be read is named in a warning, and left as it is."""
         for folder in (os.path.join(*self._in_tree), os.path.join(*self._elsewhere)):
             if os.path.isdir(folder):
                 for name in sorted(os.listdir(folder)):
@@ -69,7 +69,7 @@ class Archives:
                             warn(refusal.message)
 
     def new(self, name: str, snapshot: CodeIndexSnapshot) -> Archive:
-        """What an import of that name will be, once it is written."""
+        """Describes the archive that an import of this name will be, without writing it."""
         location = os.path.join(*self._writable_place(), _file_name(name))
         files = snapshot.counts.get("files", 0)
         return Archive(location, name, os.urandom(8).hex(), snapshot.revision, snapshot.indexed_at, files)

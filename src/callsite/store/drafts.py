@@ -36,7 +36,7 @@ def new_index(location: str, snapshot_id: str, revision: str | None = None) -> I
 
 
 def copy_index(original: str, location: str, snapshot_id: str, revision: str | None) -> bool:
-    """The copy is another snapshot. False if the original is damaged or gone."""
+    """Copies an index as another snapshot. Returns False if the original is damaged or gone."""
     try:
         with closing(connect(original)) as source, _draft(location) as db:
             check_is_index(source)
@@ -69,7 +69,7 @@ def _draft(location: str) -> Iterator[sqlite3.Connection]:
 
 
 def _overwrite(location: str, draft: sqlite3.Connection) -> bool:
-    """Readers may have a sound index open, so it is overwritten in one transaction, and not replaced."""
+    """Overwrites a sound index in one transaction, since readers may have it open. Returns False if there is none."""
     if not os.path.exists(location):
         return False
     try:

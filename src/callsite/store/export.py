@@ -88,7 +88,7 @@ def snapshot(db: sqlite3.Connection, *, is_whole: bool = False) -> CodeIndexSnap
 
 
 def _columns(db: sqlite3.Connection, source: str, fields: Sequence[str], defaults: Mapping[str, str]) -> str:
-    """A view may lack some fields, and so may a file that an earlier release wrote."""
+    """Lists the columns to select. A view may lack some fields, and so may a file that an earlier release wrote."""
     present = {column[0] for column in db.execute(f"SELECT * FROM {source} LIMIT 0").description}
     return ", ".join(f'"{name}"' if name in present else f'{defaults.get(name, "NULL")} AS "{name}"' for name in fields)
 

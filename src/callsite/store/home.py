@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 MAX_KEPT_INDEXES = 8
-"""Of branches, and as many again of commits."""
+"""How many indexes of branches are kept. As many again are kept of commits."""
 COMMIT_MARK, IMPORT_MARK = "@", "="
 """What the file names of snapshots start with. A branch's starts with a letter, a digit or a dash."""
 _SOLE_COPY_MARK = "+"
@@ -28,7 +28,7 @@ _MAX_LABEL_LENGTH = 40
 
 
 class Home:
-    """An index file is named `<label>.<edition>.db`.
+    """The folder of a tree's indexes. An index file is named `<label>.<edition>.db`.
 
     The edition is made from the extractor's version and from the stamp of a file that we made in this folder. A clone
     or an archive cannot set that stamp, so an index that a repository ships has another name, and is never opened.
@@ -40,7 +40,7 @@ class Home:
 
     @classmethod
     def inside(cls, own_folder: str) -> Home | None:
-        """None if the tree cannot be written, or has something other than a folder there."""
+        """Returns the home inside a tree, or None if the tree cannot be written or has something else in its place."""
         folder = os.path.join(own_folder, "index")
         nearest = os.path.dirname(own_folder)
         for step in (own_folder, folder):
@@ -52,14 +52,14 @@ class Home:
 
     @classmethod
     def outside(cls, base: str, root: str) -> Home:
-        """The tree's own folder among those of all trees."""
+        """Returns a tree's home within a folder that holds the homes of all trees."""
         return cls(os.path.join(os.path.abspath(base), _slug(os.path.basename(root), root)))
 
     def index_file(self, label: str, mark: str = "") -> str:
         return os.path.join(self.folder, f"{mark}{_slug(label, label)}.{self._sealed()}.db")
 
     def index_files(self, *marks: str) -> list[str]:
-        """Those of this version with one of these marks, the newest first."""
+        """Returns this version's index files that have one of these marks, the newest first."""
         ours = [(changed, path) for path, changed in self._indexes() if path.endswith(f".{self._sealed()}.db")]
         return [path for _, path in sorted(ours, reverse=True) if _mark_of(path) in marks]
 
@@ -74,7 +74,7 @@ class Home:
         return [path for _, path in sorted(files)]
 
     def newest_index(self) -> str | None:
-        """What a new index starts as a copy of. An imported one has no facts to sync from."""
+        """Returns the index to copy for a new one. Imported ones are left out, as they have no facts to sync from."""
         return next(iter(self.index_files("", COMMIT_MARK)), None)
 
     def sweep(self, in_use: str) -> None:
@@ -99,7 +99,10 @@ class Home:
                     continue  # Windows keeps a file that is open, and the next sweep will do
 
     def captures(self, known: Iterable[str]) -> frozenset[str]:
-        """They are marked beside the indexes, so that they hold across branches, versions and rebuilds."""
+        """Returns the captures that are on.
+
+        They are marked beside the indexes, so they outlast branches and rebuilds.
+        """
         return frozenset(name for name in known if os.path.lexists(self._capture_mark(name)))
 
     def set_capture(self, name: str, is_on: bool) -> None:
@@ -176,7 +179,7 @@ def _mark_of(location: str) -> str:
 
 
 def _create(location: str, content: bytes) -> None:
-    """Leaves a file or a link that is already there alone."""
+    """Creates a file, unless a file or a link is already there."""
     try:
         with open(location, "xb") as file:
             file.write(content)

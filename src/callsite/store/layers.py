@@ -23,7 +23,7 @@ class Layer:
         self.writer = Writer(db, name)
 
     def reset(self, tables: Sequence[Table], annotated: Sequence[str]) -> None:
-        """Leaves the stratum's side tables empty, and the other objects without its annotations."""
+        """Empties the stratum's side tables, and removes its annotations from other objects."""
         for table in tables:
             self._db.execute(f"DROP TABLE IF EXISTS {table.name}")
             for statement in (table.create(), *table.create_indexes()):

@@ -23,7 +23,7 @@ UNSETTLED = ":unsettled"
 
 
 def check_is_index(db: sqlite3.Connection) -> None:
-    """The first read of every transaction, and so the one that fixes what it sees."""
+    """Checks that the file is an index. As the first read of a transaction, it also fixes what that sees."""
     try:
         snapshot_id(db)
     except TypeError:
@@ -102,7 +102,7 @@ def snapshot_id(db: sqlite3.Connection) -> str:
 
 
 def snapshot_origin(db: sqlite3.Connection) -> tuple[str | None, str]:
-    """Its commit, and when it last changed."""
+    """Returns the snapshot's commit, and when the snapshot last changed."""
     revision, indexed_at = db.execute("SELECT revision, indexed_at FROM code_index_snapshot").fetchone()
     return revision, indexed_at
 

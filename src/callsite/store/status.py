@@ -26,7 +26,7 @@ class UnreadFile(NamedTuple):
     language: str | None
     reason: str
     is_skipped: bool
-    """Otherwise it was read in part."""
+    """Whether the file was skipped whole. Otherwise it was read in part."""
 
 
 class FailedFile(NamedTuple):
@@ -58,7 +58,7 @@ def read_status(db: sqlite3.Connection) -> Status:
 
 
 def failed_files(db: sqlite3.Connection) -> list[FailedFile]:
-    """Where callsite's own work raised, crashed or stalled, as opposed to a file that it chose to skip."""
+    """Returns the files on which callsite raised, crashed or stalled, as opposed to those that it chose to skip."""
     query = """SELECT path, unread FROM files
                WHERE unread LIKE 'parsing failed: %' OR unread LIKE 'resolving failed: %' ORDER BY path"""
     failed = []

@@ -13,7 +13,10 @@ _known: list[str] = []
 
 
 def extractor_version() -> str:
-    """Taken once, since a process goes on with the code that it has loaded. It reads no file's content."""
+    """Returns a digest of callsite's code and grammars, without reading any file's content.
+
+    It is computed once, since a process goes on with the code that it has loaded.
+    """
     if not _known:
         marks = [sys.version, *sorted(_code_stamps(_PACKAGE, WRITE_NO_ROWS)), *sorted(_parser_releases())]
         _known.append(f"{crc32(os.fsencode(' '.join(marks))):08x}")

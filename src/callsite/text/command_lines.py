@@ -11,7 +11,7 @@ def command_line(words: Iterable[str]) -> str:
 
 
 def shell_word(word: str) -> str:
-    """Plain quotes would hold a line end as it is, so such a word is written as `$'…'`, with its bytes in octal."""
+    """Quotes a word for a shell. One with a line end or the like is written as `$'…'`, with its bytes in octal."""
     if word.isprintable():
         return shlex.quote(word)
     return "$'" + "".join(map(_escaped, word)) + "'"

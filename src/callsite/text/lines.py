@@ -30,7 +30,7 @@ def rendered(renderer: Renderer | None, result: object) -> Iterable[str]:
 
 
 def harmless(line: str) -> str:
-    """One row, whatever it holds. Every shell passes each row of an answer, a warning or a refusal through this."""
+    """Escapes control characters, so that a line stays one row. Every shell passes each row it shows through this."""
     return line if line.isprintable() else line.translate(_VISIBLE)
 
 

@@ -8,7 +8,7 @@ from callsite.text.lines import harmless
 
 
 def plain(text: str) -> str:
-    """On one line, and fit for a table's cell."""
+    """Escapes a text for Markdown, on one line and fit for a table's cell."""
     return re.sub(r"[\\`*\[\]<>|&~$#!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", harmless(" ".join(text.split())))
 
 

@@ -36,20 +36,20 @@ def heading(symbol: Described, *notes: str) -> str:
 
 
 def tag(site: Site) -> str:
-    """What a reader must know before trusting the row."""
+    """Returns the marks on a row that a reader must see before trusting it."""
     notes = [_VERBS.get(site["relationKind"]), site["through"] and f"through {site['through']}"]
     notes.append(_TAGS.get(site["resolution"]))
     return f"[{', '.join(filter(None, notes))}]" if any(notes) else ""
 
 
 def shared_tag(sites: Sequence[Site]) -> str:
-    """The tag of several rows that all have the same, which their title gives once."""
+    """Returns the tag that several rows all have, if any, so that their title can give it once."""
     tags = set(map(tag, sites))
     return f" {tags.pop()}".rstrip() if len(tags) == 1 and len(sites) > 1 else ""
 
 
 def within(items: Iterable[Item], chars: float, cost: Callable[[Item], int]) -> list[Item]:
-    """The first items that fit, and always one."""
+    """Returns the first items that fit a budget, and always at least one."""
     kept: list[Item] = []
     for item in items:
         chars -= cost(item)
@@ -66,7 +66,7 @@ def joined(names: Sequence[str], chars: float = NAMES_CHARS, gap: str = ", ", to
 
 
 def folded(rows: Sequence[Row], chars: float = FOLDED_CHARS) -> str:
-    """`a.py:1,5  b.py:7`, or where that is too long, the count of each file."""
+    """Lists rows by file, as in `a.py:1,5 b.py:7`. Where that is too long, it gives only the count for each file."""
     by_path: dict[str, dict[int, None]] = {}
     for row in rows:
         by_path.setdefault(row["path"], {})[row["line"]] = None
@@ -163,7 +163,10 @@ def section_list(sections: Sequence[Section]) -> Iterator[str]:
 
 
 def located(rows: Sequence[Described], beside: Described, chars: float = NAMES_CHARS) -> str:
-    """Names with their places. A path is given where it changes, and a namesake member by its owner alone."""
+    """Lists names with their places.
+
+    A path is given only where it changes, and a member that is a namesake of the subject only by its owner.
+    """
     names = []
     home, member = beside["path"], "." + beside["qualifiedName"].partition(".")[2]
     for row in rows:

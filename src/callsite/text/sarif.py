@@ -37,7 +37,7 @@ def sarif_log(
     notices: Sequence[str] = (),
     properties: Mapping[str, object] | None = None,
 ) -> str:
-    """`prefix` leads from the top of the repository to the root. `notices` say what the results leave out."""
+    """Writes the log. `prefix` leads from the repository's top to the root, and `notices` say what is left out."""
     kept = results[:MAX_SARIF_RESULTS]
     if len(results) > len(kept):
         cut = f"{len(results) - len(kept)} results are left out: code scanning takes at most {MAX_SARIF_RESULTS}."
@@ -70,7 +70,10 @@ def _rule(rule: SarifRule) -> dict[str, object]:
 
 
 def _fingerprints(results: Sequence[Result], prefix: str) -> Iterator[str]:
-    """They hold no line number, so they outlive a shift of lines. Results that are alike are counted from the top."""
+    """Gives each result a fingerprint without a line number, so that it outlives a shift of lines.
+
+    Results that are alike are numbered from the top.
+    """
     digests = []
     for result in results:
         source = "".join((result["source"] or "").split())

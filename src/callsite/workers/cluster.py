@@ -40,7 +40,7 @@ _lanes: dict[int, tuple[str, Lane[*tuple[Any, ...], Any]]] = {}
 
 
 class Cluster:
-    """For a `with` block. It connects, or starts a cluster on this machine, when there is work."""
+    """An executor on Dask, for a `with` block. It connects, or starts a local cluster, when it first has work."""
 
     def __init__(self, scheduler: str | None = None) -> None:
         self._scheduler = scheduler
@@ -69,7 +69,10 @@ class Cluster:
     def map(
         self, function: Callable[[*Arguments], Result], tasks: Iterable[tuple[Label, tuple[*Arguments]]]
     ) -> Iterator[tuple[Label, Result]]:
-        """Each task's label with the result of its arguments, in order. Only a few are drawn ahead of that."""
+        """Calls a function on each task's arguments, and yields the labels with the results, in order.
+
+        Only a few tasks are drawn ahead of the results.
+        """
         started: deque[tuple[Label, Any]] = deque()
         width = 0
         for label, arguments in tasks:
@@ -125,7 +128,7 @@ def _local_cluster() -> Any:
 
 @cache
 def code_digest() -> str:
-    """Equal on two machines only if they make the same rows of the same files."""
+    """Returns a digest that is equal on two machines only if they make the same rows of the same files."""
     package = Path(__file__).parents[1]
     files = sorted(path for path in package.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     parsers = sorted({f"{one.name} {one.version}" for one in distributions() if one.name.startswith("tree")})
@@ -142,7 +145,7 @@ def _checked_call(digest: str, function: Callable[[*Arguments], Result], *argume
 
 
 def _run_batch(name: str, job: bytes, batch: bytes) -> bytes:
-    """The job runs in a process of its own, so a parser that crashes costs one file and not the worker."""
+    """Runs a batch in a process of its own, so that a parser which crashes costs one file and not the Dask worker."""
     thread = threading.get_ident()
     last_name, lane = _lanes.pop(thread, (None, None))
     if lane and last_name != name:

@@ -49,7 +49,7 @@ class Executor(Protocol):
     def run(
         self, job: Job[*Arguments, Result], batches: Iterable[Sequence[tuple[*Arguments]]]
     ) -> Iterator[tuple[tuple[*Arguments], Result | Failure]]:
-        """Each item with its result or its `Failure`. Batches are drawn as needed, and only on the caller's thread."""
+        """Yields each item with its result or `Failure`. Batches are drawn as needed, on the caller's thread."""
 
 
 class InProcess:
@@ -85,7 +85,10 @@ def batched(items: Iterable[T], size: int = BATCH_ITEMS) -> Iterator[list[T]]:
 
 @contextmanager
 def tuned_for_bulk_work() -> Iterator[None]:
-    """Facts are millions of small tuples with no garbage among them, which the collector would walk many times."""
+    """Turns the garbage collector off for a `with` block, and raises the recursion limit.
+
+    Facts are millions of small objects with no garbage among them, which the collector would walk many times.
+    """
     was_collecting = gc.isenabled()
     gc.disable()
     # The limit is never lowered again, since another thread may be deep in its own sync.

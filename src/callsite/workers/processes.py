@@ -79,7 +79,7 @@ def _side_by_side(
 
 
 class Lane(Generic[*Arguments, Result]):
-    """One worker, and those that take its place when it dies."""
+    """Runs batches in one worker, and starts another when that dies."""
 
     def __init__(self, job: Job[*Arguments, Result]) -> None:
         self._job = job

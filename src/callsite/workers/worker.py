@@ -23,7 +23,10 @@ _inherited: list[object] = []
 
 
 class Worker:
-    """The parent's end. A job is sent once; then each batch is answered item by item, so a death names its item."""
+    """The parent's handle on a worker process.
+
+    A job is sent once. Each batch is then answered item by item, so the parent knows on which item a worker died.
+    """
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests = requests
@@ -61,7 +64,7 @@ class Worker:
 
 
 class ForkedWorker(Worker):
-    """Starts in a millisecond, with the job and all that the parent has imported."""
+    """A forked worker. It starts in a millisecond, with the job and all that the parent has imported."""
 
     def __init__(self, job: Job[*Arguments, Result]) -> None:
         (from_parent, to_child), (from_child, to_parent) = os.pipe(), os.pipe()
@@ -79,7 +82,10 @@ class ForkedWorker(Worker):
 
     @staticmethod
     def is_safe() -> bool:
-        """Another thread may hold a lock that the child would wait on for ever, and macOS hides such threads."""
+        """Whether forking is safe.
+
+        Another thread may hold a lock that the child needs, and macOS hides such threads.
+        """
         return sys.platform == "linux" and len(sys._current_frames()) == 1
 
     def kill(self) -> None:
@@ -151,7 +157,7 @@ def _serve(requests_descriptor: int, replies_descriptor: int, parent: int, job: 
 
 
 def _keep_only(*descriptors: int) -> None:
-    """The parent's stdout may carry a protocol, and its other pipes must close when it closes them."""
+    """Closes all other descriptors. The parent's stdout may carry a protocol, and its pipes must close with it."""
     null = os.open(os.devnull, os.O_RDWR)
     for standard in {0, 1, 2} - set(descriptors):
         os.dup2(null, standard)

@@ -15,7 +15,10 @@ NOT_FETCHED = "not fetched by this partial clone"
 
 
 class Baseline(Revision):
-    """What is not checked out is unread here too. A file that git converts is read from the tree, if it is unedited."""
+    """A commit as a source to compare the working tree with.
+
+    What is not checked out is unread here too. A file that git converts is read from the tree, if it is unedited.
+    """
 
     def __init__(
         self, root: str, revision: str, include: Sequence[str], exclude: Sequence[str], is_needed: Callable[[str], bool]

@@ -23,11 +23,11 @@ _SECOND_NS = 10**9
 
 class Converted(NamedTuple):
     unedited: dict[str, str]
-    """Each with a stamp of the file that this was found of."""
+    """The files that still stand for their blobs, each with its stamp when that was found."""
     filtered: list[str]
-    """Those that cannot be compared with their blobs exactly, short of running their filters."""
+    """The files that cannot be compared with their blobs exactly without running their filters."""
     edited: list[str]
-    """The others, which surely differ."""
+    """The files that surely differ from their blobs."""
 
 
 def compare_converted(folder: str, blobs: Mapping[str, str]) -> Converted:
@@ -68,7 +68,7 @@ def _conversions(folder: str, paths: Sequence[str]) -> tuple[dict[str, str], lis
 
 
 def _regular_files(folder: str, paths: Sequence[str]) -> Iterator[tuple[str, os.stat_result]]:
-    """Those with no link on the way."""
+    """Finds which of the paths are regular files, with no link on the way to them."""
     top = os.path.realpath(folder)
     for path in paths:
         location = os.path.normpath(os.path.join(top, path))
@@ -89,7 +89,7 @@ def _hashing_to(folder: str, paths: Sequence[str], blobs: Mapping[str, str]) -> 
 
 
 def _stamp(status: os.stat_result) -> tuple[int, int, int]:
-    """As git's index keeps it."""
+    """Returns a file's times and size as git's index keeps them."""
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size % 2**32
 
 

@@ -75,7 +75,7 @@ def is_partial_clone(folder: str) -> bool:
 
 
 def _program() -> str:
-    """Git's full path: Windows would look in the current folder first, and that may be the repository."""
+    """Returns git's full path. Windows would look in the current folder first, and that may be the repository."""
     for folder in os.get_exec_path():
         location = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
         if os.path.isabs(folder) and os.path.isfile(location) and os.access(location, os.X_OK):

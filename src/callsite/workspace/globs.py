@@ -35,7 +35,7 @@ class _Glob(NamedTuple):
 
 
 class Globs:
-    """Paths are relative to the folder of the globs, and that of a folder ends in `/`."""
+    """A list of globs. Paths are relative to the folder of the globs, and a folder's path ends in `/`."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._globs = [glob for line in lines if (glob := _parsed(line))][::-1]
@@ -81,6 +81,6 @@ def _segment(name: str) -> _Segment:
 
 
 def _respelled(found: re.Match[str]) -> str:
-    """`fnmatch` has no backslash, and negates a set with `!` alone."""
+    """Rewrites an escape or a negation for `fnmatch`, which has no backslash, and negates a set only with `!`."""
     char = found[1]
     return "[!" if char is None else f"[{char}]" if char in "*?[" else char

@@ -22,7 +22,7 @@ _MARKS_OF_NOT_SOURCE = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
 
 
 class Listing:
-    """Folders are paths from the root that end in `/`, and the root is the empty one."""
+    """The files that count, and what to watch. A folder's path ends in `/`, and the root's is empty."""
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -47,7 +47,7 @@ class Listing:
 
 
 class Selection:
-    """What `include` matches, and `exclude` does not."""
+    """Selects the paths that `include` matches and `exclude` does not."""
 
     def __init__(self, include: Sequence[str], exclude: Sequence[str]) -> None:
         self._include = include
@@ -57,14 +57,14 @@ class Selection:
         return self._included.covers(path) and not self._excluded.covers(path)
 
     def has_submodule(self, path: str) -> bool:
-        """For one whose files are unknown: whether `include` names it, a part of it, or files anywhere."""
+        """Whether a submodule whose files are unknown counts: `include` names it, a part of it, or files anywhere."""
         any_file = f"{path}/*"
         may_match = any(glob.lstrip("/").startswith(("*", f"{path}/")) for glob in self._include)
         return (may_match or self._included.covers(any_file)) and not self._excluded.covers(any_file)
 
 
 def list_tree(root: str, include: Sequence[str], exclude: Sequence[str]) -> Listing:
-    """What git counts, or else what a walk finds; then only what `include` matches, and `exclude` does not."""
+    """Lists the files that git counts, or else those that a walk finds, and applies `include` and `exclude`."""
     listing = Listing(root)
     if not _add_repository(listing, ""):
         _add_by_walking(listing)
@@ -168,7 +168,7 @@ def _fold(path: str) -> str:
 
 
 def _folders_above(path: str) -> Iterator[str]:
-    """For a nested repository, which git names with a last `/`, the folders above that."""
+    """Yields the folders above a path. A nested repository, which git names with a final `/`, is not above itself."""
     end = path.rfind("/", 0, -1)
     while end > 0:
         yield path[: end + 1]
@@ -176,7 +176,7 @@ def _folders_above(path: str) -> Iterator[str]:
 
 
 def _not_ignored(top: str, folders: list[str]) -> list[str]:
-    """Of folders with no file that counts, those where a new one would."""
+    """Returns those of the folders in which a new file would count, though none does now."""
     if not folders:
         return []
     asked = b"".join(os.fsencode(f"./{folder[:-1]}") + b"\0" for folder in folders)
@@ -221,13 +221,13 @@ def _add_by_walking(listing: Listing) -> None:
 
 
 def _is_ignored(path: str, ignores: list[tuple[str, Globs]]) -> bool:
-    """The innermost `.gitignore` that speaks of a path decides."""
+    """Whether a path is ignored. The innermost `.gitignore` that matches it decides."""
     verdicts = (globs.verdict(path[len(folder) :]) for folder, globs in ignores)
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 def _ignore_globs(location: str) -> Globs:
-    """Like git, it passes over a file that cannot be read."""
+    """Reads the globs of an ignore file. Like git, it passes over a file that cannot be read."""
     try:
         return Globs(decode(read_bytes(location)).text.split("\n")[:MAX_GLOBS])
     except Unreadable:

@@ -40,7 +40,10 @@ def _regular_file(folder: str, name: str) -> str:
 
 
 def _head_in(location: str) -> str | None:
-    """None if the table has no HEAD, and empty if that is detached. Refs are sorted, so it is in the first block."""
+    """Returns the target of HEAD in one table: None if it has no HEAD, and empty if HEAD is detached.
+
+    Refs are sorted, so HEAD is in the first block.
+    """
     with open(location, "rb") as file:
         header = file.read(max(_HEADER_BYTES.values()) + 4)
         version = header[4]

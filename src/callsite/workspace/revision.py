@@ -40,7 +40,7 @@ def commit_of(root: str, revision: str) -> str:
 
 
 class Revision(Source):
-    """The files of a submodule are those of the commit that is recorded for it."""
+    """A commit as a source. The files of a submodule are those of the commit that is recorded for it."""
 
     def __init__(self, root: str, revision: str, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
         self.commit = commit_of(root, revision)
@@ -96,7 +96,7 @@ class Revision(Source):
         return self._selection.has_submodule(path) if mode == SUBMODULE_MODE else self._selection.has_file(path)
 
     def _version(self, path: str) -> str:
-        """Differs whenever `read` gives something else."""
+        """Returns a version of a file that differs whenever `read` would give something else."""
         return self._unread.get(path) or self._entries[path].object_id
 
     def _needs_blob(self, path: str) -> bool:
@@ -109,7 +109,10 @@ class Revision(Source):
         return locate(self._root, repository)
 
     def _add_commit(self, repository: str, commit: str) -> None:
-        """Asks for no blob, not even for its size: a partial clone would try to fetch it."""
+        """Lists a commit's files.
+
+        It asks for no blob, not even its size, since a partial clone would try to fetch it.
+        """
         folder = self._folder(repository)
         listed = run_git(folder, "ls-tree", "-r", "-z", commit)
         missing = run_git(folder, "rev-list", "--quiet", "--objects", "--missing=print", f"{commit}^{{tree}}")
@@ -137,7 +140,10 @@ class Revision(Source):
             del self._entries[path]
 
     def _is_checked_out(self, submodule: str) -> bool:
-        """A link, or a path that a hostile commit spells with `..`, must not lead to another repository."""
+        """Whether a submodule is on disk.
+
+        A link, or a `..` in a hostile commit, must not lead to another repository.
+        """
         folder = self._folder(submodule)
         is_inside = os.path.realpath(folder) == os.path.join(os.path.realpath(self._root), *submodule.split("/"))
         return is_inside and os.path.lexists(os.path.join(folder, ".git"))

@@ -27,7 +27,7 @@ class NoRoundTrip(Exception):
 
 
 class _Replacement(NamedTuple):
-    """The offsets are in the text with the file's own line ends."""
+    """A span and its new text. The offsets are in the text with the file's own line ends."""
 
     start: int
     end: int
@@ -72,7 +72,10 @@ def _original_offset(source: SourceText, offset: int) -> int:
 
 
 def _spliced(source: SourceText, replacements: Sequence[_Replacement]) -> bytes:
-    """Old bytes are copied and never encoded again, since a code page may have two spellings for one character."""
+    """Applies replacements to the bytes.
+
+    Old bytes are copied and never encoded again, since a code page may have two spellings for one character.
+    """
     if source.is_guessed and not all(replacement.new.isascii() for replacement in replacements):
         raise CannotHold
     codec = _CODEC_AFTER_MARK.get(source.mark, source.encoding)

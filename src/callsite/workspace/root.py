@@ -50,7 +50,7 @@ def is_linked_worktree(folder: str) -> bool:
 
 
 def branch_of(root: str) -> str | None:
-    """None outside git, and when HEAD is detached."""
+    """Returns the current branch, or None outside git and when HEAD is detached."""
     worktree = worktree_of(root)
     if worktree is None:
         return None

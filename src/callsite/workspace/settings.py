@@ -33,7 +33,7 @@ class Section:
         return iter(self.values)
 
     def __repr__(self) -> str:
-        """Differs when the values do, so it serves in a stratum's `inputs`."""
+        """Shows the values, so that a stratum can use it in its `inputs`."""
         return repr(self.values)
 
     def invalid(self, key: str, problem: str) -> Refusal:
@@ -105,10 +105,10 @@ class Settings:
 
     def __init__(self, root: str) -> None:
         self.repository = load_section(os.path.join(root, SETTINGS_FILE), SETTINGS_FILE)
-        """Untrusted: nothing here may start a program, reach an address or name a path outside the root."""
+        """The repository's untrusted settings, which start no program, reach no address and name no outside path."""
         user_file = os.path.join(user_folder("XDG_CONFIG_HOME", "APPDATA", ".config"), "config.toml")
         self.user = load_section(os.path.realpath(user_file), user_file)
-        """The user's own, and so trusted."""
+        """The user's own settings, which are trusted."""
 
     def section(self, name: str) -> Section:
         """A table of `callsite.toml`, which is empty if the file or the table is not there."""

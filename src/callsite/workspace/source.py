@@ -27,14 +27,17 @@ class Scan:
 
 
 class Source:
-    """Paths are relative to the root, with `/`."""
+    """The files that a sync reads. Paths are relative to the root, with `/`."""
 
     def scan(self, memory: bytes | None) -> Scan | None:
-        """None if nothing changed. `memory` is None at first, and may be that of another kind of source."""
+        """Returns what may have changed, or None if nothing did.
+
+        `memory` is None at first, and may come from another kind of source.
+        """
         raise NotImplementedError
 
     def read(self, path: str) -> bytes:
-        """Raises `text.Unreadable`."""
+        """Returns a file's bytes. Raises `text.Unreadable`."""
         raise NotImplementedError
 
 

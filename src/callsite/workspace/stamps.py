@@ -69,7 +69,7 @@ def entries_of(folder: str) -> list[os.DirEntry[str]]:
 
 
 def names_stamp(entries: Iterable[os.DirEntry[str]]) -> int:
-    """Differs when an entry came or went. An editor that saves by renaming changes a folder, but not this."""
+    """Hashes a folder's names. An editor that saves by renaming changes the folder's own stamp, but not this."""
     marked = (f"{entry.name}/" if entry.is_dir(follow_symlinks=False) else entry.name for entry in entries)
     names = os.fsencode("\0".join(marked))
     return (len(names) + 1) << 32 | crc32(names)

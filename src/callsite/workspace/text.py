@@ -33,15 +33,15 @@ class Unreadable(Exception):
 
 
 class SourceText:
-    """A file's text, and what `rewriting` needs to change it in the form that it was saved in."""
+    """A file's text, and what `workspace.rewrites` needs to change it in the form that it was saved in."""
 
     def __init__(
         self, original: str, data: bytes | None = None, encoding: str = "utf-8", *, is_guessed: bool = False
     ) -> None:
         self.original = original
-        """With the file's own line ends."""
+        """The text with the file's own line ends."""
         self.text = original.replace("\r\n", "\n").replace("\r", "\n") if "\r" in original else original
-        """With `\\n` line ends. Every position in the graph is a position in this."""
+        """The text with `\\n` line ends. Every position in the graph is a position in this."""
         self.data = original.encode() if data is None else data
         self.encoding = encoding
         self.is_guessed = is_guessed
@@ -99,7 +99,10 @@ def too_large(start: bytes) -> Unreadable:
 
 
 def decode(data: bytes) -> SourceText:
-    """Raises `Unreadable`. Only a file that is not UTF-8 loads chardet, whose import takes longer than a query."""
+    """Turns a file's bytes into text, or raises `Unreadable`.
+
+    Only a file that is not UTF-8 loads chardet, whose import takes longer than a query.
+    """
     if _is_binary(data):
         raise Unreadable(BINARY)
     content = data.removeprefix(codecs.BOM_UTF8)

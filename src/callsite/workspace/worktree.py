@@ -113,7 +113,7 @@ class _Stamps:
         absent: dict[str, str],
     ) -> None:
         self.terms = terms
-        """What the lists were made under. With other globs or in another locale, they say nothing."""
+        """The globs and the locale under which the lists were made. Under others the lists are not valid."""
         self.files = files
         self.file_stamps = file_stamps
         self.folders = folders
@@ -122,7 +122,7 @@ class _Stamps:
         self.rules = rules
         self.rule_stamps = rule_stamps
         self.absent = absent
-        """Those of the files that are not checked out, each with the reason."""
+        """The files that are not checked out, each with the reason."""
 
     def is_settled_like(self, old: _Stamps) -> bool:
         is_same = self.file_stamps == old.file_stamps and self.folder_stamps == old.folder_stamps

@@ -48,7 +48,7 @@ _BY_NAME = {one.name: one for one in _ASKABLE}
 
 
 class Asked(TypedDict):
-    """`answer` is that of `command`. `alternatives` are the other symbols that the words may mean."""
+    """The answer of `ask`. `answer` is what `command` gave, and `alternatives` are other symbols that may be meant."""
 
     question: str
     operation: str
@@ -101,7 +101,7 @@ def ask(session: Session, question: str, *, semantic: bool = False) -> Asked:
 
 
 def _meant(session: Session, intent: Intent, topic: str, semantic: bool) -> list[Described]:
-    """Nothing stands for the whole repository, where the operation takes that."""
+    """Returns what the words may mean. An empty result means the whole repository, if the operation takes that."""
     found = candidates(session.reads, topic, intent.operation, partial(closeness, session) if semantic else None)
     if intent.operation in ("overview", "unused"):
         return [node.described() for node in found[:1] if node.is_place]

@@ -69,7 +69,10 @@ EXAMPLES = (
 
 
 class Intent(NamedTuple):
-    """`operation` is a command's name, or `tests`. `topics` are the words for each of its selectors."""
+    """What a question asks.
+
+    `operation` is a command's name or `tests`, and `topics` are the words for its selectors.
+    """
 
     operation: str
     topics: list[str]

@@ -41,7 +41,7 @@ Closeness = Callable[[str], Mapping[int, float]]
 
 
 def candidates(reads: Reads, topic: str, operation: str, closeness: Closeness | None) -> list[Node]:
-    """The likeliest first."""
+    """Returns the nodes that the words may mean, the likeliest first."""
     terms = [term for term in terms_of(topic) if term not in _EMPTY][:MAX_TERMS]
     spelled = _spelled(reads, topic)
     # A library's name among other words is a part of a description.
@@ -67,7 +67,7 @@ def candidates(reads: Reads, topic: str, operation: str, closeness: Closeness | 
 
 
 def _spelled(reads: Reads, topic: str) -> list[Node]:
-    """What the words name outright. A file or a class that is named beside it narrows the choice."""
+    """Returns the nodes that the words name outright. A file or a class that is named too narrows the choice."""
     named = [found for text in _names_in(topic) if (found := _selected(reads, text))]
     if not named:
         return []
@@ -84,7 +84,7 @@ def _narrowed(main: list[Node], named: list[list[Node]]) -> list[Node]:
 
 
 def _names_in(topic: str) -> Iterator[str]:
-    """What looks like code, and a word that is the only other one to mean anything."""
+    """Finds the words that may be names: those that look like code, and a plain word if no other means anything."""
     yield from (next(filter(None, groups)).rstrip(".:") for groups in re.findall(_CODE, topic))
     words = [word for word in re.sub(_CODE, "", topic).split() if word.lower() not in _EMPTY]
     if len(words) == 1:

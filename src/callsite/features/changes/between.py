@@ -26,9 +26,10 @@ class ChangedDependency(TypedDict):
 
 
 class Comparison(TypedDict):
-    """`after` is None for the working tree. `other_files` differ too, but are not code that the index reads.
+    """The answer of `diff`. `after` is None for the working tree.
 
-    `unread` is the code that is not checked out. `filtered` are under a git filter, which is never run.
+    `other_files` differ too, but are not code that the index reads. `unread` is the code that is not checked out.
+    `filtered` are under a git filter, which is never run.
     """
 
     before: str
@@ -86,7 +87,7 @@ def _parts(reads: Reads, change: Change) -> Iterator[Change]:
 
 
 def _dependencies(reads: Reads, paths: Collection[str], no_tests: bool) -> dict[tuple[str, bool, str], Edge]:
-    """The first site, by the file, whether what it uses is outside, and the name of that."""
+    """Returns the first site of each dependency, keyed by the file, whether the target is outside, and its name."""
     users = [node.id for node in reads.objects_in(paths) if not (no_tests and node.is_test)]
     edges = [edge for edge in reads.relations_from(users, USE_RELATIONS) if reaches(edge.confidence, DEFAULT_FLOOR)]
     targets = reads.objects({edge.target for edge in edges})

@@ -68,7 +68,7 @@ class Diff:
         return [Step(one.change.node, sources[one.site.source], one.site) for one in moved]
 
     def affected(self) -> list[Node]:
-        """What a test must reach to notice any of the changes."""
+        """Returns the objects that a test must reach to notice any of the changes."""
         nodes = [node for change in self._changes for node in self._subjects(change)]
         nodes += self._after.objects(one.site.source for one in self._rebound).values()
         for change in self._changes:
@@ -78,7 +78,7 @@ class Diff:
         return list(dict.fromkeys(nodes))
 
     def _subjects(self, change: Change) -> list[Node]:
-        """The objects of today whose users feel the change."""
+        """Returns the objects of the later snapshot whose users are affected by the change."""
         if change.how == "removed":
             return self._replacements(change)
         if change.how == "imports":
@@ -87,7 +87,7 @@ class Diff:
         return whole(self._after, change.new) if is_whole else list(change.new)
 
     def _replacements(self, change: Change) -> list[Node]:
-        """What runs in place of a member that was removed."""
+        """Returns the members that run in place of one that was removed."""
         if change.node.is_constructor:
             return self._owners(change)
         bases = Dispatch(self._before).members.above(node.id for node in change.old)

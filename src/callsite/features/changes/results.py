@@ -21,9 +21,10 @@ class Changed(Described):
 
 
 class Difference(TypedDict):
-    """`broken` are the sites that no longer fit. `other_files` changed too, but are not code that the index reads.
+    """What a diff changed. `broken` are the sites that no longer fit.
 
-    `filtered` are under a git filter, which is never run, so they may differ more or less than `changes` says.
+    `other_files` changed too, but are not code that the index reads. `filtered` are under a git filter, which is never
+    run, so they may differ more or less than `changes` says.
     """
 
     revision: str
@@ -35,7 +36,10 @@ class Difference(TypedDict):
 
 
 class Impact(Walk):
-    """For a diff, `symbol` is the folder or file that was compared, and a first step's `parent` is a change."""
+    """The answer of `impact`.
+
+    For a diff, `symbol` is the folder or file that was compared, and a first step's `parent` is a change.
+    """
 
     diff: Difference | None
     tests: TestSelection | None

@@ -26,13 +26,13 @@ _NOT_FOUND = (OpenReason.UNDEFINED_NAME, OpenReason.UNRESOLVED_IMPORT, OpenReaso
 
 
 class Change(NamedTuple):
-    """A symbol, or a file for its top level. What is written inside a function counts as a part of it."""
+    """A change to a symbol, or to a file's top level. What is written inside a function counts as a part of it."""
 
     how: How
     old: Sequence[Node]
     new: Sequence[Node]
     names: Collection[str] = ()
-    """Those that may mean something else now."""
+    """The names that may mean something else now."""
 
     @property
     def node(self) -> Node:
@@ -87,7 +87,7 @@ class _Version:
         self.lines = reads.lines(path) if self.file else None
         self.is_code = bool(self.file and self.file.is_parsed and self.lines is not None)
         self.is_unread = self.file is not None and self.lines is None
-        """It is there, so its symbols must not be taken for gone."""
+        """Whether the file exists but was not read, so that its symbols must not count as removed."""
         self._code = dict(_code_lines(self.lines or (), language_of(path)))
         self._inside: dict[int | None, list[Node]] = defaultdict(list)
         for node in nodes:
@@ -99,7 +99,7 @@ class _Version:
         return {thing[0].qualified_name: thing for thing in things(nodes)}
 
     def own_text(self, thing: Sequence[Node]) -> list[str]:
-        """Its lines of code, less those of its members."""
+        """Returns a node's lines of code, without the lines of its members."""
         numbers = {number for node in thing for number in range(node.start_line, node.end_line + 1)}
         for member in (node for nodes in self.members(thing).values() for node in nodes):
             numbers.difference_update(range(member.start_line, member.end_line + 1))
@@ -157,7 +157,7 @@ def _signatures(thing: Sequence[Node]) -> list[str]:
 
 
 def _parted(lines: list[str]) -> tuple[list[str], list[str]]:
-    """The lines of import statements, and the rest."""
+    """Splits a file's lines into those of import statements and the rest."""
     imports, code, depth = [], [], 0
     for line in lines:
         if depth > 0 or re.match(_IMPORT, line):

@@ -110,7 +110,7 @@ def _changed(row: Changed) -> str:
 
 
 def _edit(old: str | None, new: str | None) -> str:
-    """`: …, timeout) => …, timeout, retries=3)`: the two signatures, from about where they part to where they meet."""
+    """Shows the part in which two signatures differ, as in `: …, timeout)  =>  …, timeout, retries=3)`."""
     if old is None or new is None or old == new:
         return ""
     was, now = old.split(", "), new.split(", ")

@@ -12,13 +12,13 @@ from callsite.workspace.destination import Destination
 
 
 class Verdict(NamedTuple):
-    """What the token at one place names."""
+    """A compiler's answer for one token: the symbol that it names."""
 
     line: int
     column: int
     length: int
     target_path: str
-    """Empty for a name outside the project."""
+    """The target's file, which is empty for a name outside the project."""
     target: str
     """A symbol's key, or an outside name with its dots."""
     package: str = ""
@@ -30,7 +30,7 @@ class FileVerdicts(NamedTuple):
     path: str
     tool: str
     hashes: dict[str, str]
-    """Of this file and of its targets' files, when the frontend read them."""
+    """The hashes of this file and of its targets' files, when the frontend read them."""
     verdicts: list[Verdict]
 
     def to_json(self) -> str:
@@ -45,7 +45,7 @@ class FileVerdicts(NamedTuple):
 
 
 def load(location: str) -> list[FileVerdicts]:
-    """They can be found again, so a damaged file counts as an empty one."""
+    """Reads the kept findings. A damaged file counts as an empty one, since they can be found again."""
     try:
         with open(location, "rb") as file:
             return list(map(FileVerdicts.from_json, file))

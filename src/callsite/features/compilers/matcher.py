@@ -1,4 +1,4 @@
-"""Turns a SCIP index into verdicts on our own symbols. Whatever does not fit the files as they are is silence."""
+"""Turns a SCIP index into verdicts on our own symbols. What does not fit the files as they are gives no verdict."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Token = tuple[int, int, str]
 
 
 class Matcher:
-    """One index, against one state of the graph."""
+    """Matches one SCIP index against one state of the graph."""
 
     def __init__(self, db: sqlite3.Connection, root: str, index: Index, written_ns: int) -> None:
         self._db = db
@@ -58,7 +58,10 @@ class Matcher:
                 yield symbol.package
 
     def _read(self, path: str, document: Document) -> dict[Token, list[str]] | None:
-        """The symbols at each token, and notes what the file declares. None if the file is not the one indexed."""
+        """Returns the symbols at each token, and records what the file declares.
+
+        Returns None if the file is not the one that was indexed.
+        """
         try:
             source = read_source(self._root, path)
             is_newer = os.stat(os.path.join(self._root, path)).st_mtime_ns > self._written_ns
@@ -136,7 +139,7 @@ def _one_of(declared: set[Symbol | None]) -> Symbol | None:
 
 
 def _is_whole(line: str, start: int, end: int) -> bool:
-    """Whether a range is all of one name."""
+    """Whether a range covers exactly one whole name."""
     text = line[start:end].lstrip("#$@").replace("$", "_").rstrip("?!")
     neighbours = line[max(0, start - 1) : start] + line[end : end + 1]
     return len(line) >= end and text.isidentifier() and not any(one.isalnum() or one == "_" for one in neighbours)

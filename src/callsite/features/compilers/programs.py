@@ -103,7 +103,10 @@ class Frontend:
 
 
 def _find(name: str) -> str | None:
-    """Beside callsite, or on PATH. Never by a relative entry of PATH, which would let a repository supply it."""
+    """Looks for a program beside callsite, and on PATH.
+
+    Relative entries of PATH are skipped, since they would let a repository supply the program.
+    """
     folders = [sysconfig.get_path("scripts"), *os.get_exec_path()]
     found = (shutil.which(os.path.join(folder, name)) for folder in folders if os.path.isabs(folder))
     return next(filter(None, found), None)
@@ -139,7 +142,7 @@ def _import_roots(job: Job) -> list[str]:
 
 
 def _scip_typescript(job: Job) -> Iterator[Index]:
-    """The project's own configurations first, then a generated one for the files that they leave out."""
+    """Indexes with the project's own configurations, and then with a generated one for the files they leave out."""
     command = ("index", "--cwd", job.root, "--no-progress-bar")
     left = set(job.sources)
     if own := [job.root / path for path in job.files if Path(path).name in ("tsconfig.json", "jsconfig.json")]:

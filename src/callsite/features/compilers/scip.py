@@ -63,7 +63,7 @@ class Document:
     _message: Any
 
     def occurrences(self) -> Iterator[Occurrence]:
-        """Those within one line, as every name is."""
+        """Yields the occurrences that lie within one line, as every name does."""
         for found in self._message.occurrences:
             if found.HasField("single_line_range"):
                 typed = found.single_line_range
@@ -116,7 +116,7 @@ def code_points(line: str, units: int, encoding: str) -> int:
 
 
 def parse_symbol(symbol: str) -> Symbol | None:
-    """None for a symbol that is local to its document, or malformed."""
+    """Parses a SCIP symbol. Returns None for one that is local to its document, or malformed."""
     parts = None if symbol.startswith("local ") else _SYMBOL.fullmatch(symbol)
     found = list(_DESCRIPTOR.finditer(parts[5])) if parts else []
     if not parts or not found:

@@ -15,7 +15,10 @@ RELIANCE = Table("frontend_reliance", Column("target", str), Column("path", str)
 
 
 def findings_file(root: str, settings: Settings) -> str:
-    """It is named as the indexes beside it are, so that one which a repository ships is never read."""
+    """Returns the path of the findings.
+
+    It is named like an index, so that one which a repository ships is never read.
+    """
     return home_of(root, IndexOptions(settings)).index_file("frontends").removesuffix(".db") + ".findings"
 
 

@@ -92,7 +92,7 @@ def _analysed(rows: FlowRows, linked: Linked, progress: Progress) -> tuple[_Reco
 def linked_families(
     rows: FlowRows, settings: Settings, families: Collection[str] | None = None
 ) -> Iterator[tuple[str, Linked]]:
-    """A family whose analysis has failed is left out, as its files are not covered."""
+    """Links each family of languages. One whose analysis has failed is left out, as its files are not covered."""
     additions = read_additions(settings.section("flow"))
     failed = set(map(_family_at, rows.failed_analyses()))
     for family, forms in _forms_by_family(rows, families):
@@ -130,7 +130,7 @@ class _Records:
         return self.resources[name].id
 
     def cross(self, invocation: Invocation, parameter: int) -> None:
-        """A source's value enters a call by a parameter or, with none, is its result."""
+        """Records that a source's value enters a call by a parameter or, with no parameter, is the call's result."""
         call = invocation.call
         caller, callee = call.caller.enclosing_symbol.id, invocation.function.enclosing_symbol.id
         if invocation.function.symbol is None:

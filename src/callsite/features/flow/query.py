@@ -55,7 +55,7 @@ def sources_for(pattern: str, known: Sequence[str], *, has_failed: bool) -> tupl
 def answer(
     reads: Reads, source: str, sink: str, question: Question, files: Sequence[tuple[str, str]], limit: int, prefix: str
 ) -> Flow:
-    """`files` are those outside coverage, each with the reason."""
+    """Builds the answer of `flow`. `files` are the files outside coverage, each with the reason."""
 
     def step(place: Step) -> FlowStep:
         path, line, column = place
@@ -103,7 +103,10 @@ def _is_test(steps: Sequence[Step]) -> bool:
 def listing(
     reads: Reads, pattern: str, accesses: Sequence[tuple[Any, ...]], files: Sequence[tuple[str, str]], limit: int
 ) -> Resources:
-    """A resource that no literal names is listed with any of its kind that is asked for, since it may be that one."""
+    """Builds the answer of `resources`.
+
+    A resource that no literal names is listed with any of its kind that is asked for, since it may be that one.
+    """
     found: dict[str, Resource] = {}
     for name, writes, path, line, column, enclosing, is_test in accesses:
         if resources.matches(pattern, name) or resources.may_match(pattern, name):

@@ -38,7 +38,7 @@ def end_of(session: Session, selector: str) -> list[Node]:
 def searched_reaches(
     session: Session, rows: FlowRows, sources: Sequence[Node], sinks: Sequence[Node]
 ) -> Callable[[str], list[Reach]]:
-    """Only resources are searched ahead of time, so the families of these symbols are linked again."""
+    """Searches from symbols. Only resources are searched ahead of time, so their families are linked again."""
     from callsite.features.flow.analysis.reaches import Ends, reach_of
     from callsite.features.flow.analysis.search import search
     from callsite.features.flow.indexer import linked_families

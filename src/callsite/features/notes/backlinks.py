@@ -15,10 +15,9 @@ MAX_STATUS_CHARS = 30
 
 
 def backlinks(reads: Reads, subjects: Sequence[Node], *, around: bool = False) -> list[SectionRow]:
-    """One row for each note or document and each way that it points, refs first.
+    """Returns a row for each note or document and each way in which it points at the subjects, refs first.
 
-    Links to the subjects' parts count. With `around`, so do refs to their class or file: what governs the whole
-    governs the part.
+    Links to the subjects' members count. With `around`, so do refs to their class or file.
     """
     own = {node.id for node in subjects}
     parts = {node.id for subject in subjects for node in reads.contents(subject)}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 MAX_NESTING = 32
 _CODE_INDENT = 4
 _QUOTE = 0
-"""Among the open containers, each of which is otherwise a list item's width."""
+"""Marks a block quote in the list of open containers. Any other entry is a list item's width."""
 
 _MARKUP = frozenset(" \t>-+*_=#`~<!?0123456789")
 _ITEM = re.compile(r"([-+*]|\d{1,9}[.)])( +|$)")

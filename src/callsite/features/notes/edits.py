@@ -14,7 +14,7 @@ from callsite.workspace.rewrites import CannotHold, NoRoundTrip, with_text
 from callsite.workspace.text import SourceText
 
 Written = Value | list[str] | None
-"""None removes the field."""
+"""A field's new value. None removes the field."""
 
 _NOT_TEXT = re.compile(r"(?i)true|false|yes|no|on|off|null|y|n|[\d_.:+ -]+|0[xob]\w+|[\d_.]+e[-+]?\d+|\d{4}-\d\d?-\d.*")
 """What another YAML reader would take for a boolean, a number or a date."""
@@ -25,7 +25,7 @@ class Verbatim(str):
 
 
 def spelled(value: Value, *, quoted: bool = False) -> str:
-    """A scalar on one line."""
+    """Writes a value as a YAML scalar on one line."""
     if isinstance(value, Verbatim):
         return value
     if not isinstance(value, str):
@@ -105,7 +105,10 @@ def _is_printable(text: str) -> bool:
 
 
 def _verify(path: str, before: FrontMatter, head: str, fields: Mapping[str, Written]) -> None:
-    """YAML has forms in which lines cannot be replaced, such as `{a: b}` and anchors. They are left to the user."""
+    """Refuses an edit that did not give the intended fields.
+
+    YAML has forms in which lines cannot be replaced, such as `{a: b}` and anchors. They are left to the user.
+    """
 
     def content(front: FrontMatter) -> dict[str, list[str]]:
         return {folded(entry.key.text): [item.text for item in entry.items] for entry in front.entries}

@@ -45,7 +45,10 @@ class Enrichment(NamedTuple):
         return cls(_summary(said), sections, references)
 
     def add_to(self, page: Page) -> None:
-        """What the page already says stands. A line that it does not have is a model's mistake."""
+        """Adds a provider's answer to a page, and overrides nothing that the page says.
+
+        A line number that the page does not have is taken for the model's mistake.
+        """
         page.summary = self.summary
         headings = {heading.line: heading for heading in page.headings}
         for section in (section for section in self.sections if section["line"] <= len(page.line_starts)):
@@ -90,7 +93,7 @@ class Enrichments:
 
     @cached_property
     def kept(self) -> dict[str, dict[str, Any]]:
-        """By content hash: the provider's answer, and under `provider` a hash of its command."""
+        """Returns the kept answers by content hash. Each has a hash of the provider's command under `provider`."""
         if os.path.realpath(self._location) != self._location or not os.path.isfile(self._location):
             return {}
         try:

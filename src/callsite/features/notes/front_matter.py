@@ -86,7 +86,7 @@ def read_front_matter(text: str) -> FrontMatter:
 
 
 def _read_leniently(text: str, failed: FrontMatter) -> FrontMatter:
-    """One value that lacks its quotes must not cost a note all of its fields."""
+    """Reads YAML in which values lack their quotes, so that one such value does not cost a note all its fields."""
     spans = dict(found.span(1) for found in _NEEDS_QUOTES.finditer(text, failed.start, failed.end))
     masked = list(text[: failed.end])
     for start, end in spans.items():
@@ -104,7 +104,10 @@ def _read_leniently(text: str, failed: FrontMatter) -> FrontMatter:
 
 
 def simple_entries(text: str, start: int, end: int) -> list[Entry] | None:
-    """None unless every line is a comment, a one-line entry, or an item of a list."""
+    """Reads the entries without a YAML parser.
+
+    Returns None unless every line is a comment, a one-line entry, or an item of a list.
+    """
     entries: list[Entry] = []
     list_indent: str | None = None
     while start < end:
@@ -155,7 +158,7 @@ def yaml_entries(text: str, found: FrontMatter) -> FrontMatter:
 
 
 def _with_spaces(yaml: str) -> str:
-    """Editors put tabs and no-break spaces where YAML wants a space. Swapping them moves no position."""
+    """Replaces the tabs and no-break spaces that editors put where YAML wants a space. No position moves."""
     return re.sub(r"(?m)^\t+(?=-[ \t])|(?<=[:-])[\t\xa0]+|\t+$", lambda found: " " * len(found[0]), yaml)
 
 

@@ -40,7 +40,7 @@ class Inlines:
             self.links += map(_link, self._links_in(block))
 
     def anchors(self) -> list[str]:
-        """Those that HTML or an attribute list declares."""
+        """Returns the anchors that HTML or an attribute list declares."""
         return [found[1] or found[2] for found in _ANCHOR.finditer(self.prose)]
 
     def _prose_of(self, text: str, block: Block) -> str:

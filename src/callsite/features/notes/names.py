@@ -35,7 +35,7 @@ def slug(title: str) -> str:
 
 
 def loose_anchor(anchor: str) -> str:
-    """What the anchors that different site generators give one heading have in common."""
+    """Reduces a heading or an anchor to a form on which different site generators agree."""
     return "".join(filter(str.isalnum, normalize("NFKD", anchor.casefold())))
 
 

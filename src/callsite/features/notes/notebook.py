@@ -69,7 +69,7 @@ class Notebook:
         return found
 
     def target(self, path: str, field: Field, text: str) -> tuple[Target, str]:
-        """What a ref in the note at `path` would point at, and how the note spells it. Refuses all but one target."""
+        """Resolves a ref in the note at `path`, and says how to spell it there. Refuses it unless it has one target."""
         question = ref_question(path, field, text)
         found = self.targets.candidates(question)
         if not found and not self.targets.candidates(question._replace(kinds=())):
@@ -88,7 +88,7 @@ class Notebook:
         raise Refusal("invalid_field", f'{field.name} must point at a {wanted}, and "{text}" is none', others)
 
     def _as_selector(self, field: Field, text: str) -> str:
-        """A command also takes `path:line` and the like, which would not stay true in a file."""
+        """Turns `path:line` and the like, which a command takes, into a selector that stays true in a file."""
         try:
             return select(self.reads, text)[0].selector
         except Refusal as refusal:
@@ -149,7 +149,10 @@ class Notebook:
         return notes
 
     def _paths_where(self, fields: set[Field], text: str) -> dict[Field, set[str]]:
-        """Types may give one name to unlike fields. A value is refused only if none of them can hold it."""
+        """Returns, for each of these fields, the paths of the notes that have the value in it.
+
+        Several types may have a field of one name. A value is refused only if none of those fields can hold it.
+        """
         paths: dict[Field, set[str]] = {field: set() for field in fields}
         refusals = []
         for field in sorted(fields):

@@ -50,7 +50,7 @@ class Heading(NamedTuple):
 
 
 class Pointer(NamedTuple):
-    """A link of any syntax, where it is written."""
+    """A link of any syntax, with the place where it is written."""
 
     question: Question
     written: str
@@ -63,7 +63,7 @@ class Pointer(NamedTuple):
     within: tuple[Scalar, int] | None = None
     """In the front matter: the scalar that holds it, and where in that scalar's text it starts."""
     is_among_commas: bool = False
-    """Whether a comma in it would part it in two."""
+    """Whether the link is in a list that commas separate, so that a comma in it would split it."""
     is_model_made: bool = False
 
 
@@ -81,7 +81,7 @@ class Page:
         """Whether its one problem is with the front matter as a whole."""
         self.headings: list[Heading] = []
         self.anchors: list[str] = []
-        """Those that are not a heading's. `*` stands for any, where a site generator adds its own."""
+        """The anchors that are not a heading's. `*` stands for any, where a site generator adds its own."""
         self.pointers: list[Pointer] = []
         self.summary: str | None = None
         self.body = 0
@@ -144,7 +144,7 @@ class PageReader:
                     self._read_field(page, note_type.fields[name], entry)
 
     def _type_of(self, page: Page, entry: Entry | None) -> NoteType | None:
-        """The one that it names, or else the one that its folder is named for."""
+        """Returns the type that a note names, or else the type that its folder is named for."""
         types = self._settings.types
         if entry is None or not entry.items:
             folder = folded(posixpath.basename(posixpath.dirname(page.path)))
@@ -209,7 +209,7 @@ def _headings(page: Page, blocks: list[Block]) -> list[Heading]:
 
 
 def _from_root(path: str, written: str) -> str:
-    """A target that is given from its own file's place, as a selector that means the same anywhere."""
+    """Turns a target that is relative to its own file into a selector that means the same anywhere."""
     if written and not written.startswith(("./", "../")):
         return written
     return "file:" + (posixpath.normpath(posixpath.join(posixpath.dirname(path), written)) if written else path)

@@ -6,7 +6,7 @@ from callsite.facts.links import Parser, find_parser
 
 
 def parser_named(name: str) -> Parser | None:
-    """None if it is not installed."""
+    """Returns the link parser of this name, or None if it is not installed."""
     if name != "wiki":
         return find_parser(name)
     # The installed packages' metadata is slow to read, and a source tree has none.

@@ -1,4 +1,4 @@
-"""`note:NAME`, in any case."""
+"""The selector `note:NAME`, which finds a note by its name in upper or lower case."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a link asks for, and what it gets."""
+"""The types of a link's question (which target it asks for) and of the answer to it."""
 
 from __future__ import annotations
 

@@ -44,12 +44,15 @@ def follow_rename(book: Notebook, plan: Plan, renamed: Sequence[Node], new_name:
 
 
 def left_in_prose(book: Notebook, renamed: Sequence[Node]) -> list[tuple[str, int, int]]:
-    """The code spans that seem to name what is renamed. A changelog's should keep the old name, so none is edited."""
+    """Returns the code spans that seem to name what is renamed.
+
+    None is edited, since one in a changelog should keep the old name.
+    """
     return sorted({row for node in renamed for row in book.rows("code_spans_naming", node.key)})
 
 
 def _namesakes(book: Notebook, renamed: Sequence[Node], new_name: str) -> _Concern:
-    """Links that go by the new name already must say more, or they would become ambiguous or be captured."""
+    """Qualifies the links that already use the new name, which would otherwise become ambiguous or be captured."""
     own, is_note = {node.id for node in renamed}, renamed[0].kind == "note"
 
     def respell(pointer: Pointer, target: Node) -> str | None:
@@ -129,7 +132,10 @@ def _moved(book: Notebook, path: str, new_path: str) -> _Concern:
 
 
 def _respell(book: Notebook, plan: Plan, concerns: Sequence[_Concern]) -> None:
-    """One link may have several concerns, as `Foo.java#Foo` has, and one scalar several links."""
+    """Adds the edits for the concerns.
+
+    One link may have several concerns, as `Foo.java#Foo` has, and one scalar may hold several links.
+    """
     asked: dict[str, dict[Question, str]] = {}
     respellings: dict[str, list[Respelling]] = {}
     for keys, respell in concerns:

@@ -22,7 +22,7 @@ def section_key(path: str, anchor: str) -> str:
 
 
 def objects_of(page: Page, key: str) -> Iterator[CodeObject]:
-    """The note, if the page is one, and its sections. `key` is the page's own."""
+    """Makes the objects of a page: the note, if it is one, and its sections. `key` is the page's own key."""
     last_line = len(page.line_starts)
     if page.is_note:
         status = next((str(value) for field, (value, _) in page.values.items() if field.name == "status"), None)
@@ -65,7 +65,7 @@ def anchors_of(page: Page) -> dict[str, str]:
 
 
 def relations_of(page: Page, key: str, answer: Callable[[Question], Answer]) -> Iterator[CodeRelation]:
-    """A note's links start at the note, and a document's at the section that holds them."""
+    """Makes the relations of a page's links. They start at the note or, in a document, at the enclosing section."""
     heading_lines = [] if page.is_note else [heading.line for heading in page.headings]
     orders: Counter[str | None] = Counter()
     for pointer in page.pointers:

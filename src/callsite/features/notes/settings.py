@@ -37,7 +37,7 @@ class Field(NamedTuple):
 class NoteType(NamedTuple):
     name: str
     fields: dict[str, Field]
-    """By folded name."""
+    """The type's fields, by folded name."""
 
 
 class Policy(NamedTuple):
@@ -45,11 +45,11 @@ class Policy(NamedTuple):
 
     parser: str
     type: str | None = None
-    """None for all notes and documents."""
+    """The note type that it applies to, or None for all notes and documents."""
     field: str | None = None
-    """None for the body."""
+    """The field that it reads, or None for the body."""
     ref: Field | None = None
-    """None for `mentions`."""
+    """The ref field whose relation its links make, or None for `mentions`."""
 
 
 class NoteSettings:
@@ -62,7 +62,7 @@ class NoteSettings:
         declared = section.table("types")
         known = {*map(folded, _DEFAULT_TYPES), *map(folded, declared)}
         self.types = _types(Section(_DEFAULT_TYPES, SETTINGS_FILE), known) | _types(declared, known)
-        """By folded name. A declared type replaces the default of its name."""
+        """The note types, by folded name. A declared type replaces the default of its name."""
         self._wiki_links = section.flag("wiki_links", True)
         policies = [self._policy(table) for table in section.tables("links")]
         self.policies = [policy for policy in policies if self._wiki_links or policy.parser != WIKI]
@@ -71,7 +71,11 @@ class NoteSettings:
         return path.startswith(self.prefix) and is_markdown(path)
 
     def key_of(self, path: str) -> str:
-        """A note's key has its path from the notes' folder, which for most is just its name. Any other is a file's."""
+        """Returns the key of the page at a path.
+
+        A note's key has its path from the notes' folder, which for most is just its name. Any other page has a file's
+        key.
+        """
         if not self.is_note(path):
             return file_key(path)
         return "note:" + path.removeprefix(self.prefix).removesuffix(".md")
@@ -80,7 +84,7 @@ class NoteSettings:
         return ", ".join(sorted(found.name for found in self.types.values()))
 
     def policies_for(self, type_name: str | None, field: str | None) -> list[Policy]:
-        """One for each parser that reads this text: the last that is declared for it, or the default."""
+        """Returns one policy for each parser that reads this text: the last that is declared for it, or the default."""
         chosen = {WIKI: Policy(WIKI)} if self._wiki_links else {}
         for policy in self.policies:
             if policy.type in (None, type_name) and policy.field == field:

@@ -51,12 +51,12 @@ def path_lookup(path: str) -> str:
 
 
 def lookups_of_path(path: str) -> list[str]:
-    """What a file may answer by being there, whatever is in it."""
+    """Returns the lookups whose answers may change when a file comes or goes, whatever is in it."""
     return [path_lookup(path), *map(name_lookup, [path.rpartition("/")[2], *_module_parts(path)[-1:]])]
 
 
 class Targets:
-    """Answers from the rows as they are when it is made."""
+    """Finds the targets of links, in the rows as they are when it is created."""
 
     def __init__(self, connect: Callable[[], Connection], settings: NoteSettings) -> None:
         self._connect = connect
@@ -81,7 +81,10 @@ class Targets:
         return Answer(Outcome.FOUND, key, confidence)
 
     def candidates(self, question: Question) -> list[Target]:
-        """What the link may mean, by the first reading that gives anything of a kind that it allows."""
+        """Returns what a link may mean.
+
+        Its readings are tried in order, until one finds a target of an allowed kind.
+        """
         readings = self._readings(question)
         fitting = ([target for target in reading if _fits(target, question.kinds)] for reading in readings)
         return list(dict.fromkeys(next(filter(None, fitting), ())))
@@ -198,7 +201,7 @@ class Targets:
         return parent is not None and parent.symbol_kind in FUNCTION_KINDS
 
     def _inherited(self, parts: list[str], members: list[Node]) -> list[Node]:
-        """`Flask.route`, which a base of `Flask` defines."""
+        """Finds a member that is named through a subclass, as in `Flask.route`, which a base of `Flask` defines."""
         level = [node for node in self._symbol_nodes(parts[:-1]) if node.symbol_kind in CLASS_KINDS]
         seen = set(level)
         while level:
@@ -236,7 +239,10 @@ class Targets:
         return files
 
     def _section(self, path: str, heading: str) -> str | None:
-        """A section's key, or the empty text for an anchor that is none's."""
+        """Returns the key of the section with this anchor.
+
+        The key is empty for an anchor that belongs to no section, and None if there is no such anchor.
+        """
         heading = heading.rpartition("#")[2].strip() or heading
         if heading.startswith("^") or re.fullmatch(r"top|L\d+(-L\d+)?", heading):
             return ""

@@ -20,7 +20,7 @@ _LARGEST_INTEGER = 2**63 - 1
 
 
 def scalar_value(field: Field, text: str) -> Value:
-    """Raises `ValueError`, whose message names the field and says what it takes."""
+    """Converts a text to the field's type. Raises `ValueError`, whose message says what the field takes."""
     written = text.strip()
     value: Value | None
     match field.type:

@@ -98,7 +98,7 @@ def _content(location: str) -> bytes:
 
 
 def free_path(book: Notebook, folder: str, name: str, own: str | None = None) -> str:
-    """Where a note of this name goes. Refuses a name that a note other than the one at `own` has."""
+    """Returns the path for a note of this name. Refuses the name if a note other than the one at `own` has it."""
     path = posixpath.join(folder, checked_name(name) + ".md")
     if taken := [note for note in book.named(checked_name(name)) if note.path != own]:
         raise Refusal("already_exists", f'a note named "{name}" exists already', book.described(taken))

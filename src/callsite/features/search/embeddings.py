@@ -81,7 +81,10 @@ class _Model:
         self._network = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
 
     def vector(self, text: str) -> bytes:
-        """One text at a time: a quantised model scales by the whole batch, so a vector would depend on the others."""
+        """Embeds one text.
+
+        Texts are not batched: a quantised model scales by the batch, so vectors would affect each other.
+        """
         ids = numpy.array(
             [self._tokenizer.encode(text.encode(errors="replace").decode()).ids[:MAX_TOKENS]], numpy.int64
         )
@@ -104,7 +107,7 @@ def _model(folder: str) -> _Model:
 
 
 def _downloaded(name: str) -> str:
-    """The network is used only the first time."""
+    """Returns the path of one of the model's files. It uses the network only the first time."""
     try:
         return str(hf_hub_download(MODEL, name, local_files_only=True))
     except FileNotFoundError:

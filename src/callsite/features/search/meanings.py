@@ -18,7 +18,7 @@ _KINDS = ("function", "method", "class", "interface", "enum", "type", "property"
 
 
 def closeness(session: Session, text: str) -> dict[int, float]:
-    """By id: 1 for the closest, down to 0 for the last that is given."""
+    """Scores symbols by id for how close they are in meaning: 1 for the closest, down to 0 for the last one given."""
     from callsite.features.search.embeddings import similarities
 
     symbols = session.reads.objects_of_kind("symbol")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from callsite.graph.reads import Filter, Match, Node, Reads
 
     _Candidates = dict[tuple[str, str, int], "_Candidate"]
-    """By path, qualified name and line, so that the overloads of a function make one hit."""
+    """The candidates by path, qualified name and line, so that the overloads of a function make one hit."""
 
 MAX_TERMS = 32
 MAX_MATCHES = 1000
@@ -60,7 +60,7 @@ def search(
     no_tests: bool,
     near: Mapping[int, float],
 ) -> Hits:
-    """`near` gives the symbols that are closest in meaning, each with how close, from 0 to 1."""
+    """Ranks the matches of a text. `near` gives the symbols that are closest in meaning, with scores from 0 to 1."""
     terms = terms_of(text)
     if len(terms) > MAX_TERMS:
         raise Refusal("limit_exceeded", f"a search has at most {MAX_TERMS} different words, not {len(terms)}")
@@ -119,7 +119,7 @@ def _test_weight(node: Node) -> float:
 
 
 def _glob(path: str) -> str:
-    """A plain path stands for itself and all under it. `*` also matches a slash."""
+    """Turns `--path` into a glob. A plain path stands for itself and all under it, and `*` also matches a slash."""
     path = path.replace("\\", "/").removeprefix("./").rstrip("/")
     if "*" in path or "?" in path:
         return path.replace("**/", "*")
@@ -127,7 +127,10 @@ def _glob(path: str) -> str:
 
 
 def _named(reads: Reads, text: str, among: Filter) -> list[Node]:
-    """What has exactly this name, which covers outside names and those without a letter, such as `$`."""
+    """Returns the nodes of exactly this name.
+
+    Full text misses outside names, and those without a letter, such as `$`.
+    """
     parts = parts_of(text.strip())
     return [
         node

@@ -8,7 +8,7 @@ from callsite.graph.results import Described
 
 
 class Hit(Described):
-    """`matched` is which text held the words, and `line` where."""
+    """One result of `search`. `matched` says which text held the words, and `line` says where."""
 
     matched: str
     language: str | None
@@ -17,7 +17,7 @@ class Hit(Described):
 
 
 class Hits(TypedDict):
-    """`partial` says that nothing held every word, so these hold some of them."""
+    """The answer of `search`. `partial` says that nothing held every word, so the results hold only some of them."""
 
     text: str
     results: list[Hit]

@@ -55,7 +55,7 @@ def communities(links: Sequence[Link]) -> list[list[str]]:
 
 
 def name_of(files: Sequence[str]) -> str:
-    """`shop: orders/, cart, prices`: where most of the files are, and the folders and files there that count most."""
+    """Names a cluster for the folder of most of its files, and its main parts, as in `shop: orders/, cart, prices`."""
     home = _home(files)
     groups: dict[str, list[str]] = {}
     for path in (path for path in files if path.startswith(home)):
@@ -67,7 +67,7 @@ def name_of(files: Sequence[str]) -> str:
 
 
 def _home(files: Sequence[str]) -> str:
-    """With its final slash. The root is the empty text."""
+    """Returns the deepest folder that holds most of the files, with its final slash. The root is the empty string."""
     folders = Counter(path[:end] for path in files for end, char in enumerate(path, 1) if char == "/")
     return max((folder for folder, count in folders.items() if count >= FOLDER_SHARE * len(files)), key=len, default="")
 

@@ -83,7 +83,7 @@ def _reads(updater: StratumUpdater) -> SqliteReads:
 
 
 def _write_differences(updater: StratumUpdater, rows: list[Row]) -> None:
-    """Replaces the rows of just those files where they are not the stored ones."""
+    """Replaces the stored rows of only those files whose rows have changed."""
     objects, memberships = updater.db.execute(_sql("objects")), updater.db.execute(_sql("memberships"))
     stored: set[Row] = {CodeObject(key, kind, name, name, summary=summary) for key, kind, name, summary in objects}
     stored.update(CodeRelation(*row)._replace(order=order) for *row, order in memberships)

@@ -15,7 +15,10 @@ MEMBERSHIP = ("member_of",)
 
 
 def clusters_of(reads: Reads, subjects: Sequence[Node] = ()) -> list[Cluster]:
-    """All, or those that the subjects are or lie in; those with most of their files first."""
+    """Returns the clusters that are or hold the subjects, those with most of their files first.
+
+    With no subjects, it returns all clusters.
+    """
     nodes = sorted(reads.objects_of_kind("cluster"), key=lambda node: node.key)
     found: dict[int, Cluster] = {node.id: {"selector": node.key, "name": node.name, "files": []} for node in nodes}
     for edge in sorted(reads.relations_to(found, MEMBERSHIP), key=lambda edge: edge.order or 0):
@@ -29,7 +32,7 @@ def clusters_of(reads: Reads, subjects: Sequence[Node] = ()) -> list[Cluster]:
 
 
 def processes_of(reads: Reads, subjects: Sequence[Node] = ()) -> list[Node]:
-    """All, or those that the subjects are or take part in, the longest first."""
+    """Returns the processes that are or include the subjects, the longest first. With no subjects, it returns all."""
     found = reads.objects_of_kind("process")
     if found and subjects and not any(node.kind == "dir" and not node.path for node in subjects):
         ids = {node.id for node in whole(reads, subjects)}

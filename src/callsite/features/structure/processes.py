@@ -16,7 +16,7 @@ MAX_OVERRIDES = 4
 
 
 class Process:
-    """Grows breadth first, so that the cap on its size cuts the deepest steps."""
+    """The functions that an entry point runs. It grows breadth first, so the cap on its size cuts the deepest steps."""
 
     def __init__(self, entry: Node) -> None:
         self.entry = entry
@@ -37,14 +37,14 @@ class Process:
                     self.frontier.append(step.reached)
 
     def steps(self, origin: Node | None = None, depth: int = 1) -> Iterator[tuple[int, Step]]:
-        """Each with its depth, and followed by what it runs."""
+        """Yields each step with its depth, followed by the steps that it runs."""
         for step in self._taken.get(origin or self.entry, ()):
             yield depth, step
             yield from self.steps(step.reached, depth + 1)
 
 
 def processes(reads: Reads) -> list[Process]:
-    """All advance together, so that what they share is read once, and in batches."""
+    """Builds the process of each entry point. They grow together, so that what they share is read once, in batches."""
     entries = [node for kind in ENTRY_KINDS for node in reads.objects_of_kind(kind) if not node.is_test]
     found = [Process(entry) for entry in sorted(entries, key=lambda node: node.key)]
     stepper = Stepper(reads)

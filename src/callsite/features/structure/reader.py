@@ -16,14 +16,17 @@ if TYPE_CHECKING:
 
 
 class Structure:
-    """Of one answer. The connection has the `structure` stratum up to date."""
+    """Reads the structure for one answer. The connection must have the `structure` stratum up to date."""
 
     def __init__(self, db: Connection, reads: Reads) -> None:
         self._db = db
         self._reads = reads
 
     def links(self, homes: Mapping[str, str]) -> list[Link]:
-        """Between the homes of the files that have one, the strongest first."""
+        """Sums the links between files into links between their `homes`, the strongest first.
+
+        Other files are left out.
+        """
         sums: dict[tuple[str, str], int] = {}
         for path, target, symbols in self._rows("links"):
             if path in homes and target in homes and homes[path] != homes[target]:

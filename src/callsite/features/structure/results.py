@@ -8,7 +8,7 @@ from callsite.graph.results import Described
 
 
 class Cluster(TypedDict):
-    """`files` are the most central first."""
+    """A group of files that use each other. `files` has the most central first."""
 
     selector: str
     name: str
@@ -16,7 +16,7 @@ class Cluster(TypedDict):
 
 
 class Link(TypedDict):
-    """From the user to the used, by selector. `symbols` adds up, file by file, how many it uses."""
+    """A dependency of `source` on `target`, both selectors. `symbols` sums, file by file, how many symbols it uses."""
 
     source: str
     target: str
@@ -24,7 +24,7 @@ class Link(TypedDict):
 
 
 class Clusters(TypedDict):
-    """The links are between the clusters or, where one was asked for and `inside` is true, between its files."""
+    """The answer of `clusters`. The links join clusters or, if one was asked for and `inside` is true, its files."""
 
     results: list[Cluster]
     links: list[Link]
@@ -43,7 +43,7 @@ class StepSite(TypedDict):
 
 
 class ProcessStep(Described):
-    """What `parent`, a selector, runs by way of `site`."""
+    """A function in a process. `parent` is the selector of the step that runs it, and `site` is where."""
 
     parent: str
     depth: int

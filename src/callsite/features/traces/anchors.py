@@ -63,7 +63,7 @@ class TracedFile:
         return (not anchor.symbol or anchor.symbol in self.symbols) and self.anchor(anchor.symbol) == anchor
 
     def offset(self, key: str, line: int) -> int:
-        """A line's place among those of its owner."""
+        """Returns a line's index among the lines of its owner."""
         return bisect_left(self._body(key)[0], line)
 
     def line(self, key: str, offset: int) -> int | None:
@@ -74,7 +74,11 @@ class TracedFile:
         return symbol.key[len(f"symbol:{self.path}#") :]
 
     def _body(self, key: str) -> tuple[list[int], Anchor]:
-        """A function's lines are all that it spans. Those of a class or a file leave out the functions in it."""
+        """Returns the lines that belong to an owner, and its anchor.
+
+        A function has all the lines that it spans. A class or a file has its lines without those of the functions in
+        it.
+        """
         if key not in self._bodies:
             symbol = self.symbols.get(key)
             first, last = (symbol.start_line, symbol.end_line) if symbol else (1, len(self.lines))

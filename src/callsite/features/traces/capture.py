@@ -1,4 +1,4 @@
-"""From a run, or another tool's file, to a trace that is kept."""
+"""Turns a recorded run, or another tool's file, into a trace that is kept."""
 
 from __future__ import annotations
 

@@ -51,7 +51,7 @@ class Trace(NamedTuple):
 
 
 def parse_call(text: str) -> tuple[Call, int]:
-    """Raises `ValueError` for what `Call.to_record` did not write. Fields of later releases are ignored."""
+    """Reads a record that `Call.to_record` wrote, or raises `ValueError`. Fields of later releases are ignored."""
     try:
         record = json.loads(text)
         caller, callee = (Anchor(*(record[end][name] for name in Anchor._fields)) for end in ("caller", "callee"))
@@ -72,7 +72,7 @@ def checked_name(workload: str) -> str:
 
 
 def write_trace(root: str, workload: str, calls: Mapping[Call, int]) -> Trace:
-    """Replaces any trace of the same workload."""
+    """Writes a trace, in place of any trace of the same workload."""
     recorded_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     header = {"format": FORMAT, "version": FORMAT_VERSION, "workload": workload, "recordedAt": recorded_at}
     records = [header, *(call.to_record(min(calls[call], MAX_NUMBER)) for call in sorted(calls))]
@@ -98,7 +98,7 @@ def delete_trace(root: str, workload: str) -> list[Trace]:
 
 
 def read_traces(root: str) -> Iterator[Trace]:
-    """A file that cannot be used is given with its problem, and stops no other."""
+    """Reads every trace. A file that cannot be used is given with its problem, and stops no other."""
     try:
         with os.scandir(inside(root, TRACES_FOLDER)) as entries:
             files = sorted(e.path for e in entries if e.name.endswith(".jsonl") and e.is_file(follow_symlinks=False))

@@ -56,13 +56,16 @@ def run_recorded(
         for file in folder.glob("*.calls"):
             for call, count in _counted_calls(file):
                 counts[call] += count
-    sightings = [_sighting(call, count, lines_of) for call, count in counts.items() if count and call[1][0]]
+    sightings = [_sighting(call, count, lines_of) for call, count in counts.items() if count and _has_line(call)]
     return 128 - status if status < 0 else status, sightings
 
 
 @contextmanager
 def _signals_left_to(process: subprocess.Popen[bytes]) -> Iterator[None]:
-    """Stopping a recorded server is the usual way to end its recording, so we outlive it and keep the trace."""
+    """Leaves SIGINT and SIGTERM to the command, for a `with` block.
+
+    Stopping a recorded server is the usual way to end its recording, so we outlive it and keep the trace.
+    """
     handlers: dict[int, Any] = {}
     if threading.current_thread() is threading.main_thread():
         handlers = {
@@ -85,6 +88,11 @@ def _counted_calls(file: Path) -> Iterator[tuple[tuple[Any, ...], int]]:
             except (EOFError, ValueError):  # the end, which a kill may have cut short
                 return
             yield call[1:], counts[call[0]]
+
+
+def _has_line(call: tuple[Any, ...]) -> bool:
+    _, (line, *_), *_ = call
+    return bool(line)
 
 
 def _sighting(call: tuple[Any, ...], count: int, lines_of: Callable[[str], Sequence[str]]) -> Sighting:

@@ -23,7 +23,7 @@ class Placer:
         self._sites = cache(_sites_by_line)
 
     def calls(self, sightings: Iterable[Sighting]) -> Counter[Call]:
-        """Those whose two ends are both in the graph."""
+        """Counts the calls of the sightings whose two ends are both in the graph."""
         calls: Counter[Call] = Counter()
         constructions = set()
         pairs = [(sighting, self._symbol(sighting.callee)) for sighting in sightings]
@@ -81,7 +81,10 @@ class Placer:
         return _naming(calls, callee) or (calls if column else only_open)
 
     def _ending(self, file: TracedFile, sighting: Sighting, end: tuple[int, int], callee: Symbol) -> list[Site]:
-        """The site of an expression. Where a call starts is not reliable, since a method's starts at its name."""
+        """Finds the site of an expression by its end.
+
+        Its start is not reliable, since a method call starts at its name.
+        """
         start = (sighting.caller.line, sighting.caller.column)
         by_line = self._sites(file)
         within = [site for line in range(start[0], end[0] + 1) for site in by_line.get(line, ())]
@@ -140,7 +143,7 @@ def _named_functions(place: Place, symbols: Sequence[Symbol], here: list[Symbol]
 
 
 def _naming(sites: Sequence[Site], callee: Symbol) -> list[Site]:
-    """Those that are bound to the callee, or else those that spell its name. Calls, if there are any."""
+    """Returns the sites that are bound to the callee, or else those that spell its name. Calls are preferred."""
     targets = {callee.id, callee.parent_id} if callee.flags & Flag.CONSTRUCTOR else {callee.id}
     found = [site for site in sites if site.targets & targets] or [s for s in sites if s.form.name == callee.name]
     return [site for site in found if site.is_call] or found

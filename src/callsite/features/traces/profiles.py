@@ -79,7 +79,7 @@ def _from_root(path: str, root: str) -> str:
 
 
 def _cpu_profile(profile: dict[str, Any], root: str) -> Iterator[Sighting]:
-    """A profile samples stacks: it has no sites, and its counts are samples."""
+    """Reads a V8 profile. It samples stacks, so it has no sites, and its counts are samples."""
     nodes = {node["id"]: node for node in profile["nodes"]}
     parents = {child: node["id"] for node in nodes.values() for child in node.get("children", ())}
     parents |= {node["id"]: node["parent"] for node in nodes.values() if "parent" in node}

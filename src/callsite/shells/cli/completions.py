@@ -50,7 +50,7 @@ def _values(operation: Operation, flag: Parameter) -> Iterable[str]:
 
 
 def _names(root: str | None, current: str) -> list[str]:
-    """From the index as it is: a key press must not start one being built."""
+    """Completes a symbol's name from the index as it is, since a key press must not start a build."""
     session = Session(root, wiring=WIRING, no_sync=True)
     if not os.path.exists(session.index.path()):
         return []

@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def script() -> int:
-    """`main`, for a process of its own. Most of its objects last until it ends, and collecting them is wasted time."""
+    """Runs `main` in a process of its own, and rarely collects garbage: most of its objects last until it ends."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = main()
     gc.freeze()
@@ -54,7 +54,7 @@ def script() -> int:
 
 
 def _write_any_text() -> None:
-    """Output is UTF-8 whatever the locale says, except on a terminal, which shows what it can."""
+    """Makes the output UTF-8 whatever the locale says, except on a terminal, which shows what it can."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             encoding = stream.encoding if stream.isatty() else "utf-8"
@@ -62,7 +62,7 @@ def _write_any_text() -> None:
 
 
 def _write_exact_bytes() -> None:
-    """A format such as a patch holds a file's own line ends and, as surrogates, its bytes that are not UTF-8."""
+    """Makes the output keep line ends, and write surrogates as the bytes that they stand for, as a patch needs."""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
 
@@ -113,7 +113,7 @@ def _answer(words: list[str]) -> int:
 
 
 def _chosen_renderer(operation: Operation, as_json: bool, name: str | None) -> Renderer | None:
-    """None for the text form."""
+    """Returns the renderer that the flags ask for, or None for the text form."""
     if name in (None, "text", "json"):
         return _json if as_json or name == "json" else None
     found = renderer(operation, name or "")

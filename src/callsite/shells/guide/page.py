@@ -26,7 +26,10 @@ Ask = Callable[..., Any]
 
 
 class Guide:
-    """`to_root` is the way from the guide's folder to the repository's."""
+    """Writes the architecture guide.
+
+    `to_root` is the relative path from the guide's folder to the repository's root.
+    """
 
     def __init__(self, ask: Ask, name: str, to_root: str) -> None:
         self._ask = ask

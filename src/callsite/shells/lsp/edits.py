@@ -1,4 +1,4 @@
-"""What helps to change the text: a rename's plan as a workspace edit, link targets, and findings."""
+"""The requests that help to edit: rename, completion of link targets, and diagnostics."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def prepare_rename(request: Request, params: types.PrepareRenameParams) -> types
 
 
 def rename(request: Request, params: types.RenameParams) -> types.WorkspaceEdit:
-    """The editor applies the edit, so that it reaches unsaved buffers and can be undone."""
+    """Plans a rename as a workspace edit. The editor applies it, so it reaches unsaved buffers and can be undone."""
     if (cursor := request.cursor(params.text_document, params.position)) is None:
         raise Refusal("unknown_selector", "no name of the graph is here. Local variables and parameters are not in it")
     renaming = planned(request.session, cursor.selector, params.new_name)
@@ -84,7 +84,7 @@ def completion(request: Request, params: types.CompletionParams) -> types.Comple
 
 
 def _targets(request: Request, typed: str, path: str) -> dict[str, Node]:
-    """By how each is written in a link: notes, documents and symbols, or after a `#` the headings of a page."""
+    """Returns what a link may point at, by spelling: notes, documents and symbols, or after `#` a page's headings."""
     reads = request.session.reads
     notes = sorted(reads.objects_of_kind("note"), key=lambda node: node.order)
     documents = sorted((node for node in reads.files("") if is_markdown(node.path)), key=lambda node: node.order)

@@ -83,7 +83,7 @@ def _mentions(expression: Expr, statement: str, file: Interface, project: Stored
 
 
 def _prefix(namespace: str, name: str, project: StoredProject) -> str:
-    """What completes a name that is written inside a namespace."""
+    """Returns the enclosing namespace in which a name is found, with a final dot, or else the empty string."""
     while namespace:
         if any(project.publishers(key) for key in (shared_key(f"{namespace}.{name}", ""), shared_key(namespace, name))):
             return f"{namespace}."
@@ -92,7 +92,10 @@ def _prefix(namespace: str, name: str, project: StoredProject) -> str:
 
 
 def _of_specifier(specifier: str, statement: str) -> Iterator[_Mention]:
-    """A quoted one is one name. Each part of a dotted one names a module, and so do its leading dots."""
+    """Finds where a statement spells a specifier.
+
+    A quoted specifier is one name. Each part of a dotted one names a module, and so do its leading dots.
+    """
     if quoted := re.search(rf"""["'`]({re.escape(specifier)})["'`]""", statement):
         yield _Mention(*quoted.span(1), specifier)
     elif dotted := re.search(rf"(?<![\w.]){re.escape(specifier)}(?!\w)", statement):

@@ -110,7 +110,7 @@ def _targets(request: Request, params: Any) -> list[Node]:
 
 
 def _subjects(request: Request, item: types.CallHierarchyItem | types.TypeHierarchyItem) -> list[str]:
-    """An item holds a key and no position, so it outlives edits above it."""
+    """Returns the selectors of a hierarchy item. An item holds a key and no position, so it outlives edits above it."""
     return [selector_of(node) for node in request.nodes(str(item.data), item.selection_range.start.line + 1)]
 
 

@@ -1,4 +1,4 @@
-"""Between the editor's URIs and positions, and the graph's paths, lines and columns."""
+"""Converts between the editor's URIs and positions, and the graph's paths, lines and columns."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _WORD = re.compile(r"[\w$#]+")
 
 
 class Spot(NamedTuple):
-    """As the graph counts: from 1, and in code points."""
+    """A position as the graph counts it: from 1, and in code points."""
 
     path: str
     line: int
@@ -31,13 +31,13 @@ class Spot(NamedTuple):
 
 
 class Addresses(NamedTuple):
-    """`spelled_root` is the root as the editor writes it, which may be through a link."""
+    """Converts between URIs and paths. `spelled_root` is the root as the editor writes it, perhaps through a link."""
 
     root: str
     spelled_root: str
 
     def path(self, uri: str) -> str | None:
-        """None for what is no file under the root."""
+        """Returns a URI's path from the root, or None if it is not a file under the root."""
         location = to_fs_path(uri)
         if location is None or "\0" in location:
             return None
@@ -50,7 +50,7 @@ class Addresses(NamedTuple):
 
 
 class Places:
-    """Of one answer. `open_uris` are the editor's own spellings for the files that it has open."""
+    """Converts positions for one answer. `open_uris` are the editor's own spellings for the files that it has open."""
 
     def __init__(self, addresses: Addresses, open_uris: Mapping[str, str], encoding: str, reads: Reads) -> None:
         self.path = addresses.path
@@ -74,7 +74,10 @@ class Places:
         return types.Position(max(line, 1) - 1, len(before.encode(self._codec)) // self._unit)
 
     def token(self, path: str, line: int, column: int, name: str | None = None) -> types.Range:
-        """The range of a name that is written there. With no name: of the word there, or else the rest of the line."""
+        """Returns the range of a name at a position.
+
+        With no name, it is that of the word there, or the rest of the line.
+        """
         text, start = self._reads.line(path, line), max(column, 1) - 1
         if name is None or not text.startswith(name, start):
             word = _WORD.match(text, start)
@@ -91,7 +94,7 @@ class Places:
         return types.Location(self.uri(node.path), types.Range(start, start))
 
     def extent(self, node: Node) -> types.Range:
-        """The whole lines that it is written on, which always hold its name."""
+        """Returns the range of the whole lines of a node, which always hold its name."""
         last = max(node.end_line, node.line)
         end = self.position(node.path, last, len(self._reads.line(node.path, last)) + 1)
         return types.Range(self.position(node.path, min(node.start_line, node.line), 1), end)

@@ -29,7 +29,7 @@ class Cursor(NamedTuple):
 
     @property
     def selector(self) -> str:
-        """A link in a document is no token that a selector can name."""
+        """A selector for the name under the cursor. A link in a document has no token that a selector could name."""
         is_link = any(site.kind in LINK_RELATIONS for site in self.sites)
         return self.targets[0].key if is_link else self.spot.selector
 
@@ -38,7 +38,7 @@ class Request(NamedTuple):
     session: Session
     places: Places
     versions: Mapping[str, int | None]
-    """Of the open buffers, by path."""
+    """The versions of the open buffers, by path."""
     updates: Mapping[str, int]
     """How many times the editor has sent each file's text."""
     unseen: UnseenEdits
@@ -82,7 +82,7 @@ class Request(NamedTuple):
             raise
 
     def nodes(self, selector: str, line: int | None = None) -> list[Node]:
-        """The one that a row names, or none if it is gone. `line` tells overloads apart."""
+        """Returns the node that a row names, or nothing if it is gone. `line` tells overloads apart."""
         try:
             found = self.session.select(selector)
         except Refusal as refusal:
@@ -93,7 +93,7 @@ class Request(NamedTuple):
 
 
 def selector_of(node: Node) -> str:
-    """By position where it has one, since overloads share a name."""
+    """Returns a selector for a node. It goes by position where there is one, since overloads share a name."""
     return Spot(node.path, node.line, node.column).selector if node.column and node.kind == "symbol" else node.key
 
 

@@ -68,7 +68,7 @@ def workspace_symbols(request: Request, params: types.WorkspaceSymbolParams) -> 
 
 
 def symbols_like(request: Request, text: str) -> list[Node]:
-    """The project's symbols whose names hold the words or the letters, the best first. Any, for an empty text."""
+    """Returns the project's symbols whose names hold the words or letters, the best first. An empty text fits all."""
     hits = search(request.session, text, kind="symbol", limit=2 * MAX_FOUND)["results"] if text.strip() else []
     named = [hit for hit in hits if hit["matched"] == "name" and hit["path"]][:MAX_FOUND]
     found = [node for hit in named for node in request.nodes(hit["selector"], hit["line"])]
@@ -78,7 +78,7 @@ def symbols_like(request: Request, text: str) -> list[Node]:
 
 
 def _spelled_with(reads: Reads, letters: str) -> Iterator[Node]:
-    """Names that start with the letters come first, and short names before long ones."""
+    """Finds the names that hold these letters. Those that start with them come first, and short before long."""
     names = [name for name in reads.names() if letters in name.casefold() and name.strip() and name != ANONYMOUS]
     for name in sorted(names, key=lambda name: (not name.casefold().startswith(letters), len(name), name)):
         nodes = [node for node in reads.objects_named([name]) if node.kind == "symbol" and node.path]

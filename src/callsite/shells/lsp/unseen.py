@@ -86,7 +86,7 @@ class UnseenEdits:
         return any(self._stamp(path) == edit.stamp for path in edit.paths)
 
     def _stamp(self, path: str) -> Stamp | None:
-        """Any save changes it, even of the same text."""
+        """Returns a stamp of the file that changes with any save, even of the same text."""
         try:
             status = os.stat(locate(self._root, path))
         except OSError:

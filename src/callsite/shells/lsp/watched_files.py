@@ -10,12 +10,12 @@ from callsite.shells.lsp.places import Addresses
 from callsite.workspace.root import OWN_FOLDER
 
 _EVERYTHING = "**/*"
-"""An editor reports a deleted folder and not its files, so no list of suffixes would do."""
+"""The pattern to watch. An editor reports a deleted folder and not its files, so no list of suffixes would do."""
 _SETTINGS = ("callsite.toml", ".gitignore")
 
 
 def registration(client: types.ClientCapabilities, addresses: Addresses) -> types.RegistrationParams | None:
-    """None if the editor cannot watch files."""
+    """Returns the request that makes the editor watch files, or None if it cannot."""
     watching = client.workspace.did_change_watched_files if client.workspace else None
     if watching is None or not watching.dynamic_registration:
         return None
@@ -27,7 +27,10 @@ def registration(client: types.ClientCapabilities, addresses: Addresses) -> type
 
 
 def matters(event: types.FileEvent, addresses: Addresses) -> bool:
-    """Not so for the index, which each check may write, nor for a growing log, which would put the check off."""
+    """Whether a change to this file can change a finding.
+
+    The index does not count, since each check may write it. Nor does a growing log, which would put the check off.
+    """
     path = addresses.path(event.uri)
     if path is None:
         return False

@@ -72,14 +72,17 @@ class Roots:
         return sorted(dict.fromkeys(trees), key=lambda tree: tree != self._started_in) or [self._started_in]
 
     def _tree_of(self, folder: str) -> str:
-        """A server that was started in one repository of a folder that holds many stays in it."""
+        """Chooses the tree to serve for a folder.
+
+        A server that started in a repository inside that folder stays there.
+        """
         if Path(self._started_in).is_relative_to(folder) and worktree_of(self._started_in) == self._started_in:
             return self._started_in
         return worktree_of(folder) or folder
 
 
 def _folder(uri: str) -> str | None:
-    """None for what is no folder of this machine."""
+    """Returns the folder of a root's URI, or None if it is not a folder of this machine."""
     parts = urlsplit(uri)
     location = url2pathname(parts.path)
     return os.path.realpath(location) if parts.netloc in ("", "localhost") and os.path.isdir(location) else None

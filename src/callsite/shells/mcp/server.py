@@ -155,13 +155,13 @@ async def _serve(session: Session, gate: WriteGate, is_root_fixed: bool) -> None
 
 
 def _leave_with_host(gate: WriteGate) -> NoReturn:
-    """Another process may have inherited our input, and then the host's death does not close it."""
+    """Exits when the host is gone. Our input may stay open then, if another process has inherited it."""
     while not gate.host_is_gone:
         time.sleep(PARENT_POLL_SECONDS)
     _leave(gate)
 
 
 def _leave(gate: WriteGate) -> NoReturn:
-    """Does not wait for a sync that is under way: it is one transaction, and its workers end when we do."""
+    """Exits without waiting for a sync that is under way: it is one transaction, and its workers end when we do."""
     gate.close()
     os._exit(0)

@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Commands that share a first word are one tool, whose `action` is the second, so each argument is listed once."""
+    """One tool for the commands that share a first word. Its `action` is the second word. Arguments are listed once."""
 
     name: str
     actions: dict[str, Operation]
@@ -53,7 +53,7 @@ class Group(NamedTuple):
 
 
 def tools(scope: Iterable[str] = ()) -> dict[str, Operation | Group]:
-    """Those that work under these scope arguments."""
+    """Returns the tools that work under these scope arguments, by name."""
     found: dict[str, Operation | Group] = {}
     groups: dict[str, Group] = {}
     for operation in (operation for operation in all_operations() if operation.mcp and {*scope} <= {*operation.scope}):
@@ -140,7 +140,7 @@ def _by_python_name(operation: Operation, arguments: Mapping[str, Any]) -> dict[
 
 
 def _within(lines: list[str], chars: int) -> str:
-    """Cuts from the middle, because an answer's last lines say what it could not see."""
+    """Joins the lines, and cuts the middle if they are too long. An answer's last lines say what it could not see."""
     text = "\n".join(lines)
     if len(text) <= chars:
         return text

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 
 class WriteGate:
-    """A write either does not begin, or runs to its end before the server does."""
+    """Ensures that a write either does not begin, or ends before the server does."""
 
     def __init__(self, host: int) -> None:
         self._host = host

@@ -97,7 +97,7 @@ def _listed(opening: str, items: Sequence[str], closing: str) -> Iterator[str]:
 
 
 def _docstring(description: str) -> str:
-    """It is indented further than in the operation's own module, so its prose is wrapped anew."""
+    """Writes a method's docstring. It is indented further than the operation's, so its prose is wrapped anew."""
     indent = " " * 8
     escaped = description.replace("\\", "\\\\")
     if "\n" not in escaped and len(line := f'{indent}"""{escaped}"""') <= MAX_LINE_CHARS:

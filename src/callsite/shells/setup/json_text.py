@@ -15,11 +15,11 @@ class _Member(NamedTuple):
     value: int
     end: int
     comma: int | None
-    """The one after it, or for a last member that has none, the one before."""
+    """The offset of the comma after the member or, for a last member that has none, of the one before it."""
 
 
 def with_member(text: str, keys: Sequence[str], value: object) -> str:
-    """Leaves a member that is already there as it is. Raises `ValueError` for what is not an object of JSON."""
+    """Adds a member, unless it is already there. Raises `ValueError` if the text is not a JSON object."""
     if not _tokens(text):
         text += "\n{}\n" if text.strip() else "{}\n"
     opening = _checked(text)
@@ -34,7 +34,7 @@ def with_member(text: str, keys: Sequence[str], value: object) -> str:
 
 
 def without_member(text: str, keys: Sequence[str]) -> str:
-    """Also takes away the objects that this leaves empty. Nothing is left of a file that held nothing else."""
+    """Removes a member, and the objects that this leaves empty. Nothing is left of a file that held nothing else."""
     if not _tokens(text):
         return text
     opening = _checked(text)
@@ -61,7 +61,7 @@ def _tokens(text: str, start: int = 0) -> list[re.Match[str]]:
 
 
 def _checked(text: str) -> int:
-    """Where the document starts."""
+    """Checks that the text is a JSON object, and returns the offset where it starts."""
     tokens = _tokens(text)
     plain = list(re.sub(r"[^\n]", " ", text))
     for token, following in zip(tokens, [*(token[0] for token in tokens[1:]), ""], strict=True):
@@ -92,7 +92,7 @@ def _members(text: str, opening: int) -> dict[str, _Member]:
 
 
 def _inserted(text: str, opening: int, depth: int, key: str, value: object, *, is_only: bool) -> str:
-    """As the first member, where no comma has to be put after somebody else's."""
+    """Inserts a member as the first of its object, so that no comma has to be added to the user's lines."""
     indented = re.search(r'^([ \t]+)"', text, re.MULTILINE)
     step = indented[1] if indented else "  "
     written = re.sub(r"\[[^][]*\]", _on_one_line, json.dumps(value, indent=step, ensure_ascii=False))

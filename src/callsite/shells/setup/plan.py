@@ -37,7 +37,7 @@ Grep is still the tool for a regular expression, a comment or a local variable.
 
 
 class Edit(NamedTuple):
-    """No text stands for no file."""
+    """A change to one of an agent's files. A text of None means that there is no file."""
 
     path: str
     file: Destination
@@ -59,7 +59,10 @@ class Edit(NamedTuple):
 
 
 def command() -> list[str]:
-    """By its name where that will be found, since the settings are often committed."""
+    """Returns the command that starts callsite.
+
+    It is the bare name if that will be found, since the settings are often committed.
+    """
     return [SERVER] if shutil.which(SERVER) else [sys.executable, "-P", "-m", SERVER]
 
 
@@ -141,5 +144,7 @@ def _after(text: str, part: str) -> str:
 
 
 def _without(text: str, start: int, end: int) -> str:
-    """Takes the blank line before the part too."""
-    return text[: start - text.endswith("\n\n", 0, start)] + text[end:]
+    """Removes a part from the text, with the blank line before it."""
+    if text.endswith("\n\n", 0, start):
+        start -= 1
+    return text[:start] + text[end:]

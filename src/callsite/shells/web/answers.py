@@ -22,7 +22,7 @@ def offered() -> dict[str, Operation]:
 
 
 def answer(session: Session, name: str, query: Query) -> dict[str, Any]:
-    """`result` is what `--json` prints. An answer that is a graph also comes as a `diagram`."""
+    """Answers one request. `result` is what `--json` prints, and an answer that is a graph also has a `diagram`."""
     if name == "about":
         return {"result": {"name": os.path.basename(session.root), "scope": session.scope}}
     if name == "source":

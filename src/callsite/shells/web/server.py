@@ -42,7 +42,7 @@ class Server(ThreadingHTTPServer):
         return f"http://{LOOPBACK}:{self.server_address[1]}/"
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A browser drops a request whenever the user has typed on."""
+        """Prints nothing for a failed request, since a browser drops one whenever the user types on."""
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -112,9 +112,8 @@ class Members:
         if call.name:
             for each in self._classes_after(owner):
                 if call.name in each.members and (not found or each not in program.lineage(owner)):
-                    found += [
-                        function for member in each.members[call.name] for function in program.functions_of(member)
-                    ]
+                    for member in each.members[call.name]:
+                        found += program.functions_of(member)
         elif not found:
             found = program.constructors(owner, past=True)
         for function in dict.fromkeys(found):

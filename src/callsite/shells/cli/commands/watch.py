@@ -16,7 +16,7 @@ from callsite.workspace.root import OWN_FOLDER
 QUIET_MS = 100
 """A burst of changes, such as a checkout, has ended when there has been none for this long."""
 RECHECK_SECONDS = 30
-"""Not every file system reports changes."""
+"""How often to sync in any case, since not every file system reports changes."""
 
 
 class Synced(TypedDict):
