@@ -15,7 +15,7 @@ BROKEN = """
 import os, sys
 from callsite.shells.cli import main
 from callsite.features.flow import forms as flow_forms, indexer as flows
-from callsite.index import lowering, resolving
+from callsite.index import lower_job, resolve_job
 
 def fail(path):
     if path == "a.py":
@@ -30,8 +30,8 @@ def failing(function, path_of):
 sys.exit(main(sys.argv[1:]))
 """
 STAGES = {
-    "parsing": "lowering._symbols = failing(lowering._symbols, lambda file, _: file.path)",
-    "resolving": "resolving._rows = failing(resolving._rows, lambda file, *_: file.path)",
+    "parsing": "lower_job._symbols = failing(lower_job._symbols, lambda file, _: file.path)",
+    "resolving": "resolve_job._rows = failing(resolve_job._rows, lambda file, *_: file.path)",
     "lowering": "flow_forms.lower_flow = failing(flow_forms.lower_flow, lambda _, path, text: path)",
 }
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the fault")

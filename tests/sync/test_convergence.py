@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from callsite.index import resolving
+from callsite.index import resolve_job
 
 PROJECT = {
     "pkg/__init__.py": "from pkg.base import *\n",
@@ -109,8 +109,8 @@ def test_an_outside_name_goes_with_its_last_use(tree):
 
 def test_workers_resolve_as_this_process_does(tree, monkeypatch):
     here = tree.write(PROJECT | {f"use{n}.py": "from app import *\nmake().run()\n" for n in range(30)}).records()
-    monkeypatch.setattr(resolving, "MAX_FILES_IN_PROCESS", 0)
-    monkeypatch.setattr(resolving, "FILES_PER_RESOLVER", 7)
+    monkeypatch.setattr(resolve_job, "MAX_FILES_IN_PROCESS", 0)
+    monkeypatch.setattr(resolve_job, "FILES_PER_RESOLVER", 7)
     tree.index.update(full=True)
     assert tree.records() == here
 
