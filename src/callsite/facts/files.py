@@ -112,7 +112,7 @@ def extension_namespace(type_name: str) -> str:
 
 
 TRAIT_MEMBERS: Final = "+"
-"""The namespace where traits publish their members, under `Rules.trait_impls`."""
+"""The namespace where traits publish their members, under `Rules.blanket_traits`."""
 
 
 PROTOCOL_METHODS: Final = "<protocols>"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from enum import Enum
 from types import MappingProxyType
 
 from msgspec import Struct
@@ -11,8 +12,34 @@ from callsite.facts.files import FileFacts
 from callsite.facts.locating import Locator
 
 
+class BaseOrder(Enum):
+    """The order in which a class's ancestors are searched for a member."""
+
+    CLASSES_FIRST = "depth first, with classes before interfaces however they are listed"
+    LINEARIZED = "C3"
+    BREADTH_FIRST = "the shallowest first, as with embedded fields"
+
+
+class FieldsAndMethods(Enum):
+    """How a field and a method of one name are told apart."""
+
+    SHARED = "they cannot have one name"
+    PREFERRED = "a call prefers the method and a read the field, but either takes the other"
+    SEPARATE = "a call never names a field, nor a read a method"
+
+
+class OverloadChoice(Enum):
+    """How a call chooses among several functions of its name."""
+
+    FIRST_FITTING = "declared signatures are tried in order"
+    MOST_SPECIFIC = "the one that the arguments fit best"
+
+
 class Rules(Struct, eq=False):
-    """Everything in which languages differ for the resolver."""
+    """Everything in which languages differ for the resolver.
+
+    Each policy has one meaning, and none stands in for another, so a language may mix them freely.
+    """
 
     # Names
     hoisting: bool = False
@@ -21,14 +48,11 @@ class Rules(Struct, eq=False):
     """A bare name can be a member of an enclosing class."""
     separate_types: bool = False
     """A type and a value can share a name."""
-    separate_methods: bool = False
-    """A field and a method can share a name."""
-    methods_only_callees: bool = False
-    """Under `separate_methods`: a call never names a field, nor a read a method."""
+    fields_and_methods: FieldsAndMethods = FieldsAndMethods.SHARED
     interfaces_add_no_overloads: bool = False
     """A class's methods of a name are all that it has: an interface's others are implemented apart."""
     paths_name_functions: bool = False
-    """Under `methods_only_callees`: a read still names a function that is reached through no instance."""
+    """A read can name a function by its path, and never through an instance."""
     separate_statics: bool = False
     """A static member is not reached through an instance, nor an instance's through the class."""
     explicit_exports: bool = False
@@ -45,14 +69,19 @@ class Rules(Struct, eq=False):
     """A namespace inside one that is visible can be named by its last part."""
     global_namespace: str | None = None
     """A namespace that every file sees without an import."""
+    global_imports: bool = False
+    """One file's import can hold in every file."""
+    modules_are_types: bool = False
+    """A module's name is in the namespace of types, so a call never means the module."""
     textual_includes: bool = False
     """A file sees what it and its includes publish. The `EXPORTED` names of other files are reached by linking."""
 
     # Classes
-    linearized_bases: bool = False
-    """Bases are searched in C3 order, and not depth first."""
-    shallowest_member: bool = False
-    """Bases are searched breadth first, as embedded fields are."""
+    base_order: BaseOrder = BaseOrder.CLASSES_FIRST
+    cooperative_super: bool = False
+    """`super` goes on in the order of the instance's own class, which may be a subclass with other bases."""
+    root_comes_last: bool = False
+    """The root class's members count only after those of bases that we cannot see."""
     bases_override: bool = True
     """A member overrides its namesake in a base. False where bases only lend their members."""
     open_types: bool = False
@@ -60,10 +89,11 @@ class Rules(Struct, eq=False):
     out_of_line_members: bool = False
     """An extension holds the bodies of members that its class declares."""
     extension_functions: bool = False
-    """A call of an `EXTENDED` may mean a function whose first parameter takes the receiver."""
-    trait_impls: bool = False
-    """Traits add members to any type, a library's too. A type's own member hides theirs, arguments tell theirs apart,
-    and what is read from an instance without being called is a field."""
+    """A call of an `Extended` may mean a function whose first parameter takes the receiver."""
+    blanket_traits: bool = False
+    """A trait can lend its members to a library's type, or to every type that meets a bound."""
+    inherent_members_first: bool = False
+    """A type's own member hides those of its name that it has from traits."""
     merged_declarations: bool = False
     """Classes of one name in one namespace are parts of one class."""
     protocols: bool = False
@@ -71,7 +101,10 @@ class Rules(Struct, eq=False):
     structural_interfaces: bool = False
     """A class implements each interface whose methods it has."""
     overloading: bool = False
-    """Functions of one name are told apart by their arguments."""
+    """Functions of one name that differ in their parameters are distinct, and hide and override only their likes."""
+    overload_choice: OverloadChoice = OverloadChoice.FIRST_FITTING
+    nominal_types: bool = False
+    """A value has a type only if its class names it, and not by its shape."""
     static_types: bool = False
     """A compiler checks the program, so a member that a type lacks is not there."""
     call_constructs: bool = False
@@ -80,8 +113,12 @@ class Rules(Struct, eq=False):
     """The standard class that every class inherits from."""
     transparent_classes: frozenset[str] = frozenset()
     """Standard classes that pass a member which they lack on to their first type argument, such as smart pointers."""
-    pointer_class: str | None = None
-    """The standard class of pointers. A language that has one does not erase type arguments."""
+    reified_generics: bool = False
+    """Type arguments are not erased, so overloads can differ in them alone."""
+    implicit_type_parameters: bool = False
+    """A class that lists no type parameters is generic in the type variables of its bases."""
+    subscripted_classes: bool = False
+    """A generic class takes its type arguments as a subscript, also where it stands as a value."""
     widenings: Mapping[str, frozenset[str]] = MappingProxyType({})
     """For a standard class, the others whose parameters accept it."""
 
@@ -116,7 +153,9 @@ class Rules(Struct, eq=False):
     functional_interfaces: bool = False
     """A lambda can stand for an interface that has one abstract method."""
     keys_are_members: bool = False
-    """A subscript reads a member: the one that a `LITERAL` key names, or else any."""
+    """A subscript reads a member: the one that a `Literal` key names, or else any."""
+    expando_members: bool = False
+    """An assignment can add a member to a function, or to a library's class."""
 
     # The world outside
     global_objects: frozenset[str] = frozenset()
@@ -125,6 +164,8 @@ class Rules(Struct, eq=False):
     """A library hands back a type of the project only if it was given one."""
     interface_modules: frozenset[str] = frozenset()
     """Outside modules whose classes are interfaces that a class of the project can meet without naming them."""
+    outside_types_may_be_functions: bool = False
+    """A library's type may be a function type, so a call of its instance may run a function of the project."""
     provider_file: str | None = None
     """The file, in a test's folder or above, whose `PROVIDER`s fill the test's parameters."""
 

@@ -14,6 +14,7 @@ from callsite.facts.locating import InFile, InNamespace
 from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries
 from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
 from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
+from callsite.resolve.strategies import providers
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -102,7 +103,7 @@ def bind_name(w: World, unit: Unit, site: Site) -> BoundName:
     candidates, want = Candidates(), _WANT_OF_USE.get(use, scopes.Want.TYPE)
     named: Values | None
     if type(expr) is x.Provided:
-        named = scopes.provider(w, unit.symbol(expr.function), expr.name)
+        named = providers.nearest(w, unit.symbol(expr.function), expr.name)
     elif use == Use.IMPORT:
         named = scopes.named(w, unit, expr, want)
     else:
@@ -274,27 +275,37 @@ def _call_values(w: World, candidates: CallCandidates, values: Values, arguments
     for value in overloads.choose(w, values, arguments) if len(values) > 1 else values:
         if type(value) is Ref and value.symbol.is_function:
             _call_function(w, candidates, value, values, arguments)
-            # An extension that only some builds have stands in for what a library gives to the others.
-            candidates.may_lack_some |= bool(value.symbol.flags & Flag.CONDITIONAL) and value.symbol.kind != Kind.MACRO
         elif type(value) is Class:
             _construct(w, candidates, value, arguments)
         elif type(value) is Outside:
-            name = f"{value.name}.{arguments.unit.rules.call_member}" if value.is_instance else value.name
-            candidates.targets[name] = INSTANTIATES if arguments.is_new else CALLS
-            if value.is_instance and arguments.unit.rules.interface_modules:  # its type may be a function type
-                candidates.suspect(value, _UNKNOWN_VALUE)
-        elif type(value) is Ref and value.symbol.kind == Kind.TYPE:
-            candidates.add(value.symbol, REFERENCES)
-        elif type(value) is Module and len(values) > 1 and arguments.unit.rules.separate_types:
-            continue  # a module may share a function's name
-        elif type(value) is Module:
+            _call_outside(candidates, value, arguments)
+        else:
+            _call_other(w, candidates, value, arguments, has_namesakes=len(values) > 1)
+
+
+def _call_outside(candidates: CallCandidates, value: Outside, arguments: calls.Arguments) -> None:
+    rules = arguments.unit.rules
+    name = f"{value.name}.{rules.call_member}" if value.is_instance else value.name
+    candidates.targets[name] = INSTANTIATES if arguments.is_new else CALLS
+    if value.is_instance and rules.outside_types_may_be_functions:
+        candidates.suspect(value, _UNKNOWN_VALUE)
+
+
+def _call_other(
+    w: World, candidates: CallCandidates, value: Value, arguments: calls.Arguments, *, has_namesakes: bool
+) -> None:
+    """A call of what is neither a function nor a class. A module or a namespace may only share a function's name."""
+    if type(value) is Ref and value.symbol.kind == Kind.TYPE:
+        candidates.add(value.symbol, REFERENCES)
+    elif type(value) is Module:
+        if not (has_namesakes and arguments.unit.rules.separate_types):
             _call_values(w, candidates, calls.called_module(w, value), arguments)
-        elif type(value) is CallerArgument and w.is_late:
-            _call_values(w, candidates, summaries.given(w, value), arguments)
-        elif functions := calls.signatures(w, (value,)):
-            _call_values(w, candidates, tuple(functions), arguments)
-        elif not (type(value) is Ref and len(values) > 1):  # a namespace may share a function's name
-            candidates.suspect(value, _UNKNOWN_VALUE)
+    elif type(value) is CallerArgument and w.is_late:
+        _call_values(w, candidates, summaries.passed_by_callers(w, value), arguments)
+    elif functions := calls.signatures(w, (value,)):
+        _call_values(w, candidates, tuple(functions), arguments)
+    elif not (type(value) is Ref and has_namesakes):
+        candidates.suspect(value, _UNKNOWN_VALUE)
 
 
 def _call_function(
@@ -303,14 +314,18 @@ def _call_function(
     is_written = function.symbol.definition.is_symbol or function.symbol.flags & Flag.IMPLIED
     if not is_written or (function.symbol.unit.is_stub and function.symbol.is_nested):
         # All that is known is a function type.
-        if function.given is not None and w.is_late:
+        if function.parameter is not None and w.is_late:
             known = tuple(
-                each for each in summaries.given(w, function.given) if type(each) is not Ref or not each.given
+                each
+                for each in summaries.passed_by_callers(w, function.parameter)
+                if type(each) is not Ref or not each.parameter
             )
             _call_values(w, candidates, known, arguments)
         else:
-            candidates.suspect(function.given or UNKNOWN, _UNKNOWN_VALUE)
+            candidates.suspect(function.parameter or UNKNOWN, _UNKNOWN_VALUE)
         return
+    if function.symbol.flags & Flag.CONDITIONAL and function.symbol.kind != Kind.MACRO:
+        candidates.may_lack_some = True  # it stands in for what a library gives to the other builds
     for body in overloads.bodies(w, function, namesakes):
         symbol = body.symbol
         candidates.add_reached(w, body, INSTANTIATES if arguments.is_new else CALLS)

@@ -1,4 +1,4 @@
-"""What a call returns, and what it wants of its arguments."""
+"""What a call returns."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InFile
-from callsite.resolve import evaluation, generics, hierarchy, members, overloads, scopes, summaries
-from callsite.resolve.generics import Filled
+from callsite.resolve import evaluation, generics, hierarchy, inference, members, overloads, scopes, spelling, summaries
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     RECEIVER,
@@ -15,11 +14,11 @@ from callsite.resolve.values import (
     UNKNOWNS,
     CallerArgument,
     Class,
+    Filled,
     Instance,
     Module,
     Outside,
     Ref,
-    Super,
     TypeVariable,
     Value,
     Values,
@@ -226,12 +225,12 @@ def _result(w: World, value: Value, arguments: Arguments) -> Values:
     if type(value) is Outside:
         made = _outside_result(value, arguments)
         return (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
-    if type(value) is Module and arguments.unit.rules.trait_impls:
+    if type(value) is Module and arguments.unit.rules.modules_are_types:
         return ()  # it only shares the name of the function that is called
     if type(value) is Module:
         return result(w, called_module(w, value), arguments)
     if type(value) is CallerArgument and w.is_late:
-        return result(w, summaries.given(w, value), arguments)
+        return result(w, summaries.passed_by_callers(w, value), arguments)
     if is_vague(value):
         return evaluation.vague(value)
     functions = signatures(w, (value,))
@@ -255,7 +254,7 @@ def _called_module(w: World, module: Module) -> Values:
 def _outside_result(called: Outside, arguments: Arguments) -> Value:
     rules, name = arguments.unit.rules, called.name
     last = name.rpartition(".")[2]
-    constructs = arguments.is_new or (rules.call_constructs and last[:1].isupper() and not last.isupper())
+    constructs = arguments.is_new or (rules.call_constructs and spelling.suggests_a_class(last))
     if not rules.outside_results_stay_outside:
         return Outside(name, is_instance=True) if constructs and not called.is_instance else UNKNOWN
     given = [arguments[position] for position in range(len(arguments.exprs))]
@@ -292,7 +291,7 @@ def _returned(w: World, function: Ref, arguments: Arguments) -> Values:
     free_variables = [free for free in generics.free_variables(values) if free is not RECEIVER]
     filled = bindings_of(function)
     if any(free not in filled for free in free_variables):
-        filled = _inferred(w, function, arguments, free_variables, filled)
+        filled = inference.for_call(w, function, arguments, free_variables, filled)
     return generics.substitute(values, filled)
 
 
@@ -309,7 +308,7 @@ def _constructed(w: World, instance: Value, arguments: Arguments) -> Values:
         )
     filled: Filled = {}
     for constructor in constructors_for(w, cls, arguments)[:1]:
-        _learn(w, constructor, arguments, filled, len(arguments.exprs))
+        inference.learn(w, constructor, arguments, filled, len(arguments.exprs))
     return (Instance(cls, tuple(filled.get(each) or generics.fallback(w, each, filled) for each in variables)),)
 
 
@@ -320,114 +319,3 @@ def constructors_for(w: World, cls: Symbol, arguments: Arguments) -> list[Ref]:
         Ref(each.symbol, receiver, each.bindings) for each in members.constructors(w, cls) if type(each) is Ref
     )
     return [each for each in (overloads.choose(w, found, arguments) if len(found) > 1 else found) if type(each) is Ref]
-
-
-def _inferred(
-    w: World,
-    function: Ref,
-    arguments: Arguments,
-    free_variables: list[Value],
-    known: Filled,
-    lambdas_before: int | None = None,
-) -> Filled:
-    """`known`, with the free variables that this call fills."""
-    symbol = function.symbol
-    own: list[Value] = [TypeVariable(symbol.unit.symbol(index)) for index in symbol.definition.type_parameters]
-    filled = {free: values for free, values in known.items() if free not in own}
-    for variable, expr in zip(own, arguments.type_arguments, strict=False):
-        filled[variable] = evaluation.evaluate(w, arguments.unit, expr)
-    # A language that declares its type variables at the top of a module leaves them to whichever function uses them.
-    of_module = [
-        free for free in free_variables if type(free) is TypeVariable and free.symbol.parent.kind == Kind.MODULE
-    ]
-    hides = any(type(free) in (Ref, Instance) for free in free_variables)
-    learned: Filled = {}
-    if any(free not in filled for free in (*own, *of_module)) or (hides and not symbol.unit.rules.static_types):
-        _learn(w, function, arguments, learned, len(arguments.exprs) if lambdas_before is None else lambdas_before)
-    for variable, values in learned.items():
-        if variable not in filled and (variable in own or not own):
-            filled[variable] = _within_bound(w, variable, values)
-    for variable in (*own, *of_module):
-        if variable not in filled:
-            filled[variable] = generics.fallback(w, variable, filled)
-    for free in free_variables:
-        if type(free) is CallerArgument and free.function is symbol:
-            filled[free] = _passed(w, function, arguments, free.position)
-    return filled
-
-
-def _within_bound(w: World, variable: Value, values: Values) -> Values:
-    if type(variable) is TypeVariable and UNKNOWN in values and variable.symbol.definition.bound is not None:
-        return generics.fallback(w, variable, {})
-    return values
-
-
-def _learn(w: World, function: Ref, arguments: Arguments, learned: Filled, lambdas_before: int) -> None:
-    """Infer type variables from the arguments. A lambda's types come from the others, so it counts only after them."""
-    symbol, parameters = function.symbol, function.symbol.definition.parameters
-    if takes_receiver(function) and function.receiver is not None and parameters and parameters[0].type is not None:
-        generics.unify(w, own_parameter_type(w, symbol, 0), (function.receiver,), learned)
-    inherited = dict(function.bindings) if symbol.flags & Flag.CONSTRUCTOR else {}
-    taken = arguments.match(function)
-    if not symbol.unit.rules.static_types and not arguments.is_spread:
-        for omitted, parameter in enumerate(parameters):
-            if parameter.default == x.NOTHING and parameter.type is not None and omitted not in taken:
-                generics.unify(w, own_parameter_type(w, symbol, omitted), (), learned)
-    for position, index in enumerate(taken):
-        if index is None or parameters[index].type is None:
-            continue
-        if position >= lambdas_before and arguments.lambda_at(position) is not None:
-            continue
-        wanted = generics.substitute(own_parameter_type(w, symbol, index), inherited)
-        if any(value.has_free_variables for value in wanted):
-            generics.unify(w, wanted, arguments[position], learned)
-
-
-def _passed(w: World, function: Ref, arguments: Arguments, index: int) -> Values:
-    taken = arguments.match(function)
-    if index in taken:
-        return arguments[taken.index(index)]
-    default = function.symbol.definition.parameters[index].default
-    if default is None or arguments.is_spread:
-        return UNKNOWNS
-    return evaluation.evaluate(w, function.symbol.unit, default)
-
-
-def expected_argument(w: World, unit: Unit, call: x.Invocation, position: int) -> Values:
-    arguments = Arguments(w, unit, call)
-    called = callees(w, unit, callee_of(w, unit, call))
-    groups: list[Values] = []
-    for value in overloads.choose(w, called, arguments) if len(called) > 1 else called:
-        if type(value) is Class and type(value.instance) is Instance:
-            groups += _expected_by_class(w, value.instance.cls, arguments, position)
-        elif type(value) is not Super:
-            groups += [_expected(w, each, arguments, position) for each in signatures(w, (value,))] or [UNKNOWNS]
-    return merge(groups)
-
-
-def _expected_by_class(w: World, cls: Symbol, arguments: Arguments, position: int) -> list[Values]:
-    variables = hierarchy.type_parameters(w, cls)
-    explicit = [evaluation.evaluate(w, arguments.unit, each) for each in arguments.type_arguments]
-    filled: Filled = {each: generics.fallback(w, each, {}) for each in variables} | dict(
-        zip(variables, explicit, strict=False)
-    )
-    constructors = constructors_for(w, cls, arguments)
-    if not constructors and not arguments.is_new and not arguments.unit.rules.call_constructs:
-        return [(Instance(cls),)]  # a conversion
-    return [generics.substitute(_expected(w, each, arguments, position), filled) for each in constructors] or [UNKNOWNS]
-
-
-def _expected(w: World, function: Ref, arguments: Arguments, position: int) -> Values:
-    index = arguments.match(function)[position]
-    if index is None:
-        return UNKNOWNS
-    wanted = own_parameter_type(w, function.symbol, index)
-    free_variables = list(generics.free_variables(wanted))
-    if not free_variables:
-        return wanted
-    written = arguments.lambda_at(position)
-    if written is None:  # an object literal cannot be typed by what is inferred from it
-        arguments = Arguments(w, arguments.unit, x.Call(x.ANYTHING, (), (), arguments.type_arguments))
-    return generics.substitute(
-        wanted, _inferred(w, function, arguments, free_variables, bindings_of(function), position)
-    )

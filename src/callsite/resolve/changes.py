@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import get_args
 
@@ -10,7 +11,7 @@ from msgspec import Struct
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Definition, Parameter
 from callsite.facts.expressions import Expr
-from callsite.facts.files import Interface
+from callsite.facts.files import Interface, shared_key
 from callsite.resolve import lookups
 
 
@@ -35,19 +36,27 @@ def changed_lookups(old: Interface | None, new: Interface | None) -> set[int]:
     path = sides[0].path
     same = _Comparison(old, new).unchanged() if old and new and old.language == new.language else set()
     changed = set() if "" in same else {lookups.of_module(path)}
-    entries = [_entries(side) for side in (old, new)]
-    for entry in entries[0].keys() | entries[1].keys():
-        keys = entries[0].get(entry)
-        if keys != entries[1].get(entry) or (entry[1] != lookups.ANY_MEMBER and not same.issuperset(keys or ())):
-            changed.add(lookups.of_member(path, *entry))
-    shared = [_shared(side) for side in (old, new)]
-    for key in shared[0].keys() | shared[1].keys():
-        if not key.endswith("\t") and (shared[0].get(key) != shared[1].get(key) or not same.issuperset(shared[0][key])):
-            changed.add(lookups.of_shared(key))
-    changed.update(
-        lookups.of_definition(path, each.key) for side in sides for each in side.definitions if each.key not in same
-    )
+    changed.update(lookups.of_member(path, *entry) for entry in _changed_members(old, new, same))
+    changed.update(map(lookups.of_shared, _changed_publications(old, new, same)))
+    for side in sides:
+        changed.update(lookups.of_definition(path, each.key) for each in side.definitions if each.key not in same)
     return changed
+
+
+def _changed_members(old: Interface | None, new: Interface | None, same: set[str]) -> Iterator[tuple[str, str]]:
+    before, after = _entries(old), _entries(new)
+    for owner, name in before.keys() | after.keys():
+        keys = before.get((owner, name))
+        if keys != after.get((owner, name)) or (name != lookups.ANY_MEMBER and not same.issuperset(keys or ())):
+            yield owner, name
+
+
+def _changed_publications(old: Interface | None, new: Interface | None, same: set[str]) -> Iterator[str]:
+    before, after = _shared(old), _shared(new)
+    for key in before.keys() | after.keys():
+        names_a_namespace = key.endswith(shared_key("", ""))
+        if not names_a_namespace and (before.get(key) != after.get(key) or not same.issuperset(before[key])):
+            yield key
 
 
 def _entries(interface: Interface | None) -> dict[tuple[str, str], list[str]]:

@@ -8,7 +8,9 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InNamespace
-from callsite.resolve import calls, extension_functions, fields, generics, hierarchy, members, narrowing, scopes
+from callsite.resolve import calls, fields, generics, hierarchy, inference, members, narrowing, scopes
+from callsite.resolve.memo import MAX_EXPRESSION_NESTING, TooComplex
+from callsite.resolve.strategies import extension_functions, providers
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -42,21 +44,28 @@ def evaluate(w: World, unit: Unit, expr: Expr) -> Values:
     """
     if type(expr) is x.Local:
         return _local(w, unit, expr)
-    if type(expr) is x.Member:
-        return _member(w, unit, expr)
     if type(expr) is x.Name:
         return values_of(w, scopes.in_scope(w, unit, expr.scope, expr.name, scopes.Want.VALUE))
-    if type(expr) is x.Call:
-        return calls.evaluate_call(w, unit, expr)
     if type(expr) is x.Self:
         return _self(w, unit, expr.cls)
     if type(expr) is x.Literal:
         return w.memo.get((unit.language, expr.class_name), _of_standard_class, w, unit, expr.class_name)
-    if type(expr) is x.Typed:
-        return _typed(w, unit, expr)
-    if type(expr) is x.ParameterValue:
-        return _parameter(w, unit, expr)
-    return _stated(w, unit, expr)
+    entry = w.memo.current
+    if entry.nesting >= MAX_EXPRESSION_NESTING:
+        raise TooComplex
+    entry.nesting += 1
+    try:
+        if type(expr) is x.Member:
+            return _member(w, unit, expr)
+        if type(expr) is x.Call:
+            return calls.evaluate_call(w, unit, expr)
+        if type(expr) is x.Typed:
+            return _typed(w, unit, expr)
+        if type(expr) is x.ParameterValue:
+            return _parameter(w, unit, expr)
+        return _stated(w, unit, expr)
+    finally:
+        entry.nesting -= 1
 
 
 def _stated(w: World, unit: Unit, expr: _Stated) -> Values:
@@ -117,7 +126,7 @@ def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
         case x.Tagged():
             return narrowing.by_tag(w, unit, expr)
         case x.Expected():
-            return calls.expected_argument(w, unit, expr.call, expr.position)
+            return inference.expected_argument(w, unit, expr.call, expr.position)
         case x.Super():
             return tuple([Super(value) if type(value) is Instance else UNKNOWN for value in _self(w, unit, expr.cls)])
         case x.Past():
@@ -284,7 +293,7 @@ def _index(w: World, unit: Unit, expr: x.Index) -> Values:
         picked = _picked(w, owner, expr.key)
         if picked is None and unit.rules.keys_are_members:
             picked = _keyed(w, unit, owner, expr.key)
-        elif picked is None and type(owner) is Class and owner.is_named and unit.rules.call_constructs:
+        elif picked is None and type(owner) is Class and owner.is_named and unit.rules.subscripted_classes:
             is_generic = type(owner.instance) is Instance and hierarchy.type_parameters(w, owner.instance.cls)
             if is_generic and not isinstance(expr.key, int):  # `Box[Item]` written as a value
                 given = instances(w, evaluate(w, unit, expr.key), ())
@@ -407,8 +416,8 @@ def _lambda_receiver(w: World, unit: Unit, expr: x.LambdaReceiver) -> Values:
 
 
 def _provided(w: World, unit: Unit, expr: x.Provided) -> Values:
-    providers = scopes.provider(w, unit.symbol(expr.function), expr.name)
-    return merge([held_by(w, each.symbol) for each in providers if type(each) is Ref]) or UNKNOWNS
+    found = providers.nearest(w, unit.symbol(expr.function), expr.name)
+    return merge([held_by(w, each.symbol) for each in found if type(each) is Ref]) or UNKNOWNS
 
 
 _SHALLOW = frozenset({x.Name, x.Self, x.Literal, x.Unknown})

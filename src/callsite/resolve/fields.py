@@ -11,11 +11,13 @@ from callsite.resolve.values import (
     UNKNOWNS,
     CallerArgument,
     Class,
+    Filled,
     Instance,
     Ref,
     Unknown,
     Value,
     Values,
+    is_ours,
     is_vague,
     merge,
 )
@@ -45,14 +47,10 @@ def held_by(w: World, symbol: Symbol) -> Values:
 
 def _with_own_classes(w: World, symbol: Symbol, declared: Values) -> Values:
     """A library's type may be met by a class of the project that does not inherit from it."""
-    if any(map(_is_ours, declared)) or all(map(is_vague, declared)):
+    if any(map(is_ours, declared)) or all(map(is_vague, declared)):
         return declared
     stored = evaluation.evaluate(w, symbol.unit, symbol.definition.value or x.NOTHING)
-    return merge([declared, tuple(filter(_is_ours, stored))])
-
-
-def _is_ours(value: Value) -> bool:
-    return type(value) is Instance and not value.cls.unit.is_stub
+    return merge([declared, tuple(filter(is_ours, stored))])
 
 
 def _holds_functions(value: Value) -> bool:
@@ -63,7 +61,7 @@ def _holds_functions(value: Value) -> bool:
 
 def _kept(values: Values) -> Values:
     if any(value.has_free_variables for value in values):
-        kept: generics.Filled = {
+        kept: Filled = {
             free: (CallerArgument(free.function, free.position, kept=True),)
             for free in generics.free_variables(values)
             if type(free) is CallerArgument
@@ -180,5 +178,5 @@ def _decorated(w: World, function: Symbol) -> Values:
     for decorator in reversed(function.definition.decorators):
         given = calls.Arguments.of(w, unit, replaced or (function.ref,))
         made = calls.result(w, evaluation.evaluate(w, unit, decorator), given)
-        replaced = tuple(filter(_is_ours, made)) or replaced
+        replaced = tuple(filter(is_ours, made)) or replaced
     return replaced

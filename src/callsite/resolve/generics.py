@@ -14,6 +14,7 @@ from callsite.resolve.values import (
     Bindings,
     CallerArgument,
     Class,
+    Filled,
     Instance,
     Ref,
     TypeVariable,
@@ -25,8 +26,6 @@ from callsite.resolve.values import (
 
 MAX_NESTING = 5
 MAX_UNIFIED_DEPTH = 4
-
-Filled = dict[Value, Values]
 
 
 def free_variables(values: Values) -> Iterator[Value]:
@@ -75,7 +74,7 @@ def _substituted(value: Value, filled: Filled) -> Values:
         inner = substitute((value.instance,), filled)
         return tuple([each if is_vague(each) else Class(each, is_named=value.is_named) for each in inner])
     if type(value) is Ref:
-        made = Ref(value.symbol, value.receiver, _closed_over(value.bindings, filled), value.given)
+        made = Ref(value.symbol, value.receiver, _closed_over(value.bindings, filled), value.parameter)
         return (made if made.nesting <= MAX_NESTING else value,)
     return filled.get(value, (value,))
 
@@ -90,7 +89,7 @@ def instance_bindings(w: World, instance: Instance) -> Filled:
     """What an instance's class's type parameters stand for."""
     filled: Filled = dict(instance.outer)
     definition = instance.cls.definition
-    if definition.type_parameters or (definition.bases and not instance.cls.unit.rules.static_types):
+    if definition.type_parameters or (definition.bases and instance.cls.unit.rules.implicit_type_parameters):
         arguments = instance.arguments
         for position, variable in enumerate(hierarchy.type_parameters(w, instance.cls)):
             filled[variable] = arguments[position] if position < len(arguments) else fallback(w, variable, filled)
@@ -154,22 +153,33 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
         instances = evaluation.instances(w, (value,), ()) if type(value) is not Instance else ()
         unify(w, (shape.instance,), instances, filled, depth)
         return bool(instances)
-    if type(shape) is Instance and type(value) is Instance:
-        seen = hierarchy.as_ancestor(w, value, shape.cls)
-        if seen is not None:
-            pairs = (shape.items, seen.items) if shape.items and seen.items else (shape.arguments, seen.arguments)
-            for inner, actual in zip(*pairs, strict=False):
-                unify(w, inner, actual, filled, depth)
-            return True
+    if type(shape) is Instance and type(value) is Instance and _unify_instances(w, shape, value, filled, depth):
+        return True
+    return shape.has_free_variables and _unify_callables(w, shape, value, filled, depth)
+
+
+def _unify_instances(w: World, shape: Instance, value: Instance, filled: Filled, depth: int) -> bool:
+    """Returns whether the value's class derives from the shape's."""
+    seen = hierarchy.as_ancestor(w, value, shape.cls)
+    if seen is None:
         if shape.has_free_variables and shape.cls.kind == Kind.INTERFACE and not shape.cls.unit.is_stub:
             _unify_members(w, shape, value, filled, depth)
-    if not shape.has_free_variables:
         return False
+    pairs = (shape.items, seen.items) if shape.items and seen.items else (shape.arguments, seen.arguments)
+    for inner, actual in zip(*pairs, strict=False):
+        unify(w, inner, actual, filled, depth)
+    return True
+
+
+def _unify_callables(w: World, shape: Value, value: Value, filled: Filled, depth: int) -> bool:
+    """Returns whether both can be called."""
     wanted = calls.signatures(w, (shape,))
-    if wanted and type(value) is Class:
+    if not wanted:
+        return False
+    if type(value) is Class:
         unify(w, calls.declared_result(w, wanted[0]), (value.instance,), filled, depth)
         return True
-    given = calls.signatures(w, (value,)) if wanted else []
+    given = calls.signatures(w, (value,))
     if given:
         _unify_signatures(w, wanted[0], given[-1], filled, depth)
     return bool(given)

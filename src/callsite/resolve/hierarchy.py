@@ -5,19 +5,20 @@ from __future__ import annotations
 from callsite.facts.definitions import Kind
 from callsite.facts.files import extension_namespace, shared_key, subclass_namespace
 from callsite.resolve import evaluation, generics, scopes
+from callsite.resolve.strategies import base_orders
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, TypeVariable, Unknown, Value, Values
+from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, TypeVariable, Unknown, Value, Values, identity
 
 MAX_SUBCLASSES = 40
 
 
-def extensions(w: World, cls: Symbol, name: str, *, of_type: str | None = None) -> list[Symbol]:
+def extensions(w: World, cls: Symbol, name: str) -> list[Symbol]:
     """What is published for a class from outside it: members of this name, or for `*` the extensions with bases."""
-    key = shared_key(extension_namespace(of_type or cls.name), name)
+    key = shared_key(extension_namespace(cls.name), name)
     found = w.published(key, cls.unit.language.family)
     if cls.unit.is_stub:
         found += map(cls.unit.symbol, cls.unit.published.get(key, ()))
-    return [each for each in found if of_type or cls in extended(w, each if name == "*" else each.parent)]
+    return [each for each in found if cls in extended(w, each if name == "*" else each.parent)]
 
 
 def extended(w: World, extension: Symbol) -> list[Symbol]:
@@ -35,7 +36,7 @@ def owner(w: World, member: Symbol) -> Symbol | None:
 
 def type_parameters(w: World, cls: Symbol) -> Values:
     definition = cls.definition
-    if definition.type_parameters or not definition.bases or cls.unit.rules.static_types:
+    if definition.type_parameters or not definition.bases or not cls.unit.rules.implicit_type_parameters:
         return tuple([TypeVariable(cls.unit.symbol(index)) for index in definition.type_parameters])
     return w.memo.get((cls, "parameters"), _implied_parameters, w, cls)
 
@@ -79,40 +80,15 @@ def ancestors(w: World, cls: Symbol) -> Values:
 
 
 def _ancestors(w: World, cls: Symbol) -> Values:
-    rules = cls.unit.rules
     lines = [list(lineage(w, base)) if type(base) is Instance else [base] for base in bases(w, cls)]
     if len(lines) < 2:
         order = lines[0] if lines else []
-    elif rules.linearized_bases:
-        order = _c3(lines)
-    elif rules.shallowest_member:
-        order = [line[depth] for depth in range(max(map(len, lines))) for line in lines if depth < len(line)]
     else:
-        # A class's method comes before an interface's, however the bases are listed.
-        order = sorted((value for line in lines for value in line), key=_is_interface)
+        order = base_orders.merged(lines, cls.unit.rules.base_order)
     distinct: dict[object, Value] = {cls: own_instance(w, cls)}
     for value in order:
         distinct.setdefault(identity(value), value)
     return tuple(distinct.values())
-
-
-def _is_interface(value: Value) -> bool:
-    return type(value) is Instance and value.cls.kind == Kind.INTERFACE
-
-
-def identity(value: Value) -> object:
-    """What is left of a type without its arguments."""
-    return value.cls if type(value) is Instance else value.name if type(value) is Outside else value
-
-
-def _c3(lines: list[list[Value]]) -> list[Value]:
-    order: list[Value] = []
-    while lines := [line for line in lines if line]:
-        tails = {identity(value) for line in lines for value in line[1:]}
-        head = next((line[0] for line in lines if identity(line[0]) not in tails), lines[0][0])
-        order.append(head)
-        lines = [[value for value in line if identity(value) != identity(head)] for line in lines]
-    return order
 
 
 def lineage(w: World, instance: Instance) -> Values:

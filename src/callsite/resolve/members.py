@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.facts.language import Rules
-from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries, traits
+from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries
+from callsite.resolve.strategies import traits
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -23,6 +23,7 @@ from callsite.resolve.values import (
     Unknown,
     Value,
     Values,
+    has_definition,
     merge,
 )
 
@@ -46,10 +47,11 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Module:
         return scopes.of_module(w, owner, name, want)
     if type(owner) is Outside:
-        found = traits.lent(w, unit, owner, name) if unit.rules.trait_impls and want == scopes.Want.CALLEE else ()
+        may_be_lent = unit.rules.blanket_traits and want == scopes.Want.CALLEE
+        found = traits.lent(w, unit, owner, name) if may_be_lent else ()
         return found or scopes.of_outside(w, unit, owner, name, want) or (_of_outside(unit, owner, name),)
     if type(owner) is CallerArgument:
-        return of_values(w, unit, summaries.given(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
+        return of_values(w, unit, summaries.passed_by_callers(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
     if type(owner) is Class:
         return _of_class(w, unit, owner, name, want)
     if type(owner) is Super:
@@ -74,25 +76,30 @@ def _received_by(found: Values, receiver: Value) -> Values:
 
 
 def _of_class(w: World, unit: Unit, owner: Class, name: str, want: int) -> Values:
-    instance = owner.instance
-    if type(instance) is Instance:
-        found = _of_instance(w, unit, instance, owner, name, want)
-        is_own = any(type(each) is Ref for each in found)
-        if want == scopes.Want.VALUE and unit.rules.paths_name_functions:
-            # No path names a field.
-            if not any(type(each) is Ref and each.symbol.flags & Flag.STATIC for each in found):
-                called = _of_class(w, unit, owner, name, scopes.Want.CALLEE)
-                found = called if any(type(each) is Ref for each in called) else found
-        # Where statics are not kept apart, what was found may be the instance's, which the class does not have.
-        if (lender := unit.rules.class_mixins) and name != lender and not (is_own and unit.rules.separate_statics):
-            lent = _lent(w, unit, instance, lender, name, want)
-            found = lent if lent and (type(lent[0]) is Ref or not is_own) else found
-        is_constructor = name == unit.rules.constructor_member and not any(type(each) is Ref for each in found)
-        return (owner,) if is_constructor else found
+    instance, rules = owner.instance, unit.rules
     if type(instance) is TypeVariable:
         classes = tuple(Class(bound) for bound in generics.upper_bound(w, instance))
         return _received_by(of_values(w, unit, classes, name, want), owner)
-    return _of_value(w, unit, instance, name, want)
+    if type(instance) is not Instance:
+        return _of_value(w, unit, instance, name, want)
+    found = _of_instance(w, unit, instance, owner, name, want)
+    is_own = has_definition(found)
+    if want == scopes.Want.VALUE and rules.paths_name_functions:
+        found = _named_by_path(w, unit, owner, name, found)
+    # Where statics are not kept apart, what was found may be the instance's, which the class does not have.
+    if rules.class_mixins and name != rules.class_mixins and not (is_own and rules.separate_statics):
+        lent = _lent(w, unit, instance, rules.class_mixins, name, want)
+        if lent and (type(lent[0]) is Ref or not is_own):
+            found = lent
+    return (owner,) if name == rules.constructor_member and not has_definition(found) else found
+
+
+def _named_by_path(w: World, unit: Unit, owner: Class, name: str, read: Values) -> Values:
+    """A path names a static member or a function, and never an instance's field."""
+    if any(type(each) is Ref and each.symbol.flags & Flag.STATIC for each in read):
+        return read
+    called = _of_class(w, unit, owner, name, scopes.Want.CALLEE)
+    return called if has_definition(called) else read
 
 
 def _lent(w: World, unit: Unit, instance: Instance, lender: str, name: str, want: int) -> Values:
@@ -114,7 +121,7 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
         return found
     if not symbol.is_function:
         return (Outside(f"{symbol.outside_name}.{name}"),) if symbol.unit.is_stub else (MISSING,)
-    if unit.rules.keys_are_members and (own := w.own_members(symbol, name)):
+    if unit.rules.expando_members and (own := w.own_members(symbol, name)):
         return scopes.follow(w, own, want)
     if name in unit.rules.forwarders or name in unit.rules.binders:
         return (Outside(f"{unit.rules.function_class}.{name}", MAX_OUTSIDE_STEPS, carries=True),)
@@ -126,27 +133,26 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
 def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     cls = instance.cls
     found = declared(w, cls, name, want, receiver is not instance and cls.unit.rules.separate_statics)
-    if unit.rules.trait_impls:
-        if want == scopes.Want.VALUE and receiver is instance:
-            found = tuple([each for each in found if type(each) is Ref and not each.symbol.is_function])
-        elif not found and (lent := traits.lent(w, unit, receiver, name)):
-            return lent
-    if not found and unit.rules.open_types and not unit.rules.trait_impls:
-        found = _from_anywhere(w, instance, name)
+    if unit.rules.paths_name_functions and want == scopes.Want.VALUE and receiver is instance:
+        found = tuple([each for each in found if type(each) is Ref and not each.symbol.is_function])
+    elif not found and unit.rules.blanket_traits and (lent := traits.lent(w, unit, receiver, name)):
+        return lent
     if not found:
         return _undeclared(w, unit, instance, receiver, name, want)
-    if not cls.unit.is_stub and not cls.unit.rules.static_types and _is_standard(found[0]):
-        # No call of a standard member can be followed to its overrides, so they are named here.
-        found = merge(
-            [found, *(declared(w, subclass.cls, name, want, False) for subclass in _known_subclasses(w, cls))]
-        )
-    if len(found) == 1 and type(only := found[0]) is Ref and not only.bindings and not instance.outer:
-        return (Ref(only.symbol, receiver),)
+    first = found[0]
+    if type(first) is Ref:
+        if first.symbol.unit.is_stub and not cls.unit.is_stub:
+            found = _with_overrides_of_standard(w, cls, found, name, want)
+        if len(found) == 1 and not first.bindings and not instance.outer:
+            return (Ref(first.symbol, receiver),)
     return tuple([reached(w, each, instance, receiver) for each in found])
 
 
-def _is_standard(found: Value) -> bool:
-    return type(found) is Ref and found.symbol.unit.is_stub
+def _with_overrides_of_standard(w: World, cls: Symbol, found: Values, name: str, want: int) -> Values:
+    """Where types are not checked, no call of a standard member can be followed to its overrides, so they are named."""
+    if cls.unit.rules.static_types:
+        return found
+    return merge([found, *(declared(w, each.cls, name, want, False) for each in _known_subclasses(w, cls))])
 
 
 def _known_subclasses(w: World, cls: Symbol) -> list[Instance]:
@@ -160,14 +166,6 @@ def reached(w: World, found: Value, instance: Instance, receiver: Value) -> Valu
     own = generics.instance_bindings(w, instance)
     bindings = tuple([(free, generics.substitute(values, own)) for free, values in found.bindings])
     return Ref(found.symbol, receiver, bindings + instance.outer)
-
-
-def _from_anywhere(w: World, instance: Instance, name: str) -> Values:
-    """The members that extensions add to every type."""
-    found = hierarchy.extensions(w, instance.cls, name, of_type="*")
-    return tuple(
-        Ref(each, None, tuple(generics.extension_bindings(w, each.parent, instance).items())) for each in found
-    )
 
 
 def declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip: int = 0) -> Values:
@@ -190,7 +188,7 @@ def _declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip
         found.extend(here)
         if found and not (rules.overloading and all(_is_inherited_overload(each) for each in found)):
             return tuple(found)
-    if (root := hierarchy.root(w, cls)) is not None and not rules.linearized_bases:
+    if (root := hierarchy.root(w, cls)) is not None and not rules.root_comes_last:
         common = _in_class(w, Instance(root), name, want, False)
         found += [each for each in common if not (found and (each in found or overloads.is_hidden(w, each, found)))]
     return tuple(found)
@@ -207,16 +205,18 @@ def _in_class(w: World, ancestor: Instance, name: str, want: int, is_static: boo
         symbols += [each for each in hierarchy.extensions(w, cls, name) if each not in symbols]
     if not symbols:
         return list(scopes.of_namespace(w, cls, name, want)) if cls.definition.wildcards else []
-    if cls.unit.rules.trait_impls and len(symbols) > 1:
+    if cls.unit.rules.inherent_members_first and len(symbols) > 1:
         symbols = traits.nearest(scopes.wanted(symbols, want))
     if cls.unit.rules.separate_statics:
         symbols = [s for s in symbols if bool(s.flags & Flag.STATIC) == is_static or (is_static and _is_scope(s))]
+    if not symbols:
+        return []
     found: list[Value] = []
     bindings = tuple(generics.instance_bindings(w, ancestor).items())
-    for symbol in scopes.wanted(symbols, want) if symbols else ():
+    for symbol in scopes.wanted(symbols, want):
         if symbol.kind == Kind.ALIAS:
             found.extend(scopes.follow(w, [symbol], want))
-        elif symbol.parent.kind == Kind.EXTENSION or (symbol.parent is not cls and symbol.parent.definition.extended):
+        elif symbol.parent is not cls and symbol.parent.definition.extended:
             found.append(Ref(symbol, None, tuple(generics.extension_bindings(w, symbol.parent, ancestor).items())))
         else:
             found.append(Ref(symbol, None, bindings) if bindings else symbol.ref)
@@ -230,22 +230,35 @@ def _is_scope(symbol: Symbol) -> bool:
 def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     """A member that no known ancestor has."""
     cls, rules = instance.cls, instance.cls.unit.rules
-    if cls.name in rules.transparent_classes and instance.arguments and receiver is instance:
-        return of_values(w, unit, instance.arguments[0], name, want)
-    if rules.forwarding_member and receiver is instance:
-        if declared(w, cls, rules.forwarding_member, scopes.Want.CALLEE, False):
-            return w.memo.get((instance, name, want), _forwarded, w, unit, instance, name, want) or (MISSING,)
+    if receiver is instance and (found := _passed_on(w, unit, instance, name, want)) is not None:
+        return found
     if not rules.static_types and not cls.unit.is_stub and (found := _in_subclasses(w, instance, receiver, name, want)):
         return found
     line = hierarchy.lineage(w, instance)
     for ancestor in line[1:]:
         if type(ancestor) is Instance and ancestor.cls.name in rules.transparent_classes and ancestor.arguments:
             return of_values(w, unit, ancestor.arguments[0], name, want)
-    root = hierarchy.root(w, cls)
-    is_open = any(type(each) is Instance and each.cls.flags & Flag.OPEN for each in line)
-    if is_open or UNKNOWN in line or (rules.missing_member and declared(w, cls, rules.missing_member, want, False)):
+    if _may_have_any_member(w, cls, line, want):
         return UNKNOWNS
+    root = hierarchy.root(w, cls)
     return _in_library(line, name, root) or _in_root(w, root, name, want, receiver is not instance) or (MISSING,)
+
+
+def _passed_on(w: World, unit: Unit, instance: Instance, name: str, want: int) -> Values | None:
+    """The member of what an instance wraps. None if its class passes nothing on."""
+    cls, rules = instance.cls, instance.cls.unit.rules
+    if cls.name in rules.transparent_classes and instance.arguments:
+        return of_values(w, unit, instance.arguments[0], name, want)
+    if rules.forwarding_member and declared(w, cls, rules.forwarding_member, scopes.Want.CALLEE, False):
+        return w.memo.get((instance, name, want), _forwarded, w, unit, instance, name, want) or (MISSING,)
+    return None
+
+
+def _may_have_any_member(w: World, cls: Symbol, line: Values, want: int) -> bool:
+    if UNKNOWN in line or any(type(each) is Instance and each.cls.flags & Flag.OPEN for each in line):
+        return True
+    catch_all = cls.unit.rules.missing_member
+    return catch_all is not None and bool(declared(w, cls, catch_all, want, False))
 
 
 def _in_root(w: World, root: Symbol | None, name: str, want: int, is_class: bool) -> Values:
@@ -261,13 +274,9 @@ def _forwarded(w: World, unit: Unit, instance: Instance, name: str, want: int) -
     return of_values(w, unit, targets, name, want)
 
 
-def _is_typed(rules: Rules) -> bool:
-    return rules.outside_results_stay_outside or rules.overloading
-
-
 def _in_library(line: Values, name: str, root: Symbol | None) -> Values:
     """The member, as a library's class among these ancestors would have it. Stubs list only what has a type."""
-    is_typed = any(type(each) is Instance and _is_typed(each.cls.unit.rules) for each in line[:1])
+    is_typed = any(type(each) is Instance and each.cls.unit.rules.outside_results_stay_outside for each in line[:1])
     for ancestor in line:
         carries = not is_typed or calls.may_be_ours((ancestor,))
         if type(ancestor) is Outside:
@@ -295,7 +304,7 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
     line, root = hierarchy.ancestors(w, cls)[skipped:], hierarchy.root(w, cls)
     if UNKNOWN in line:
         return UNKNOWNS
-    if cls.unit.rules.linearized_bases and (found := _next_in_subclasses(w, cls, name, want)):
+    if cls.unit.rules.cooperative_super and (found := _next_in_subclasses(w, cls, name, want)):
         return (*_received_by(found, instance), UNKNOWN)
     return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
 

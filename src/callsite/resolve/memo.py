@@ -7,10 +7,16 @@ of the original, is charged its depth and its cost, and is refused if the origin
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
-MAX_DEPTH = 90
-MAX_CYCLE_STEPS = 400
+MAX_DEPTH: Final = 90
+"""How many inferences may wait for each other."""
+MAX_EXPRESSION_NESTING: Final = 64
+"""How deeply one inference may descend into expressions. Every `_NESTING_PER_STEP` levels count towards `MAX_DEPTH`,
+so the two together bound the stack."""
+_NESTING_PER_STEP: Final = 8
+MAX_CYCLE_STEPS: Final = 400
+"""How many results one site may throw away for lying inside a cycle."""
 
 _T = TypeVar("_T")
 _NO_KEYS: frozenset[Hashable] = frozenset()
@@ -21,11 +27,13 @@ class TooComplex(Exception):
 
 
 LIMITS = (TooComplex, RecursionError)
-"""What ends the inference of one site, and leaves it open."""
+"""What ends the inference of one site, and leaves it open. The second is for a caller whose stack is deep already."""
 
 
 class Entry:
-    __slots__ = ("cost", "cycle", "depth", "height", "lookups", "needs", "reaches", "value")
+    """One inference, with all that is needed to replay it."""
+
+    __slots__ = ("cost", "cycle", "depth", "height", "lookups", "needs", "nesting", "reaches", "value")
 
     def __init__(self, depth: int) -> None:
         self.value: Any = None
@@ -34,10 +42,13 @@ class Entry:
         self.depth = self.reaches = depth
         """`reaches` is the depth of the outermost unfinished entry that this one came back to."""
         self.height = 0
+        """How much deeper than itself it went."""
+        self.nesting = 0
+        """How far into expressions it is at this moment."""
         self.cost = 0
         """How many results were thrown away on the way, for lying inside a cycle."""
         self.cycle = _NO_KEYS
-        """Their keys."""
+        """The keys of those results."""
 
 
 class Memo:
@@ -54,19 +65,20 @@ class Memo:
     def get(self, key: Hashable, compute: Callable[..., tuple[_T, ...]], *arguments: Any) -> tuple[_T, ...]:
         """The result of `compute(*arguments)`. Inside its own computation, that is empty."""
         outer = self.current
+        step = 1 + outer.nesting // _NESTING_PER_STEP
         entry = self._done.get(key)
         if entry is not None and not (entry.cycle and (key in self._open or not entry.cycle.isdisjoint(self._open))):
             outer.needs.append(entry)
             self.spent += entry.cost
-            if outer.depth + entry.height >= MAX_DEPTH or self.spent > MAX_CYCLE_STEPS:
+            if outer.depth + step + entry.height > MAX_DEPTH or self.spent > MAX_CYCLE_STEPS:
                 raise TooComplex
         elif (unfinished := self._open.get(key)) is not None:
             outer.reaches = min(outer.reaches, unfinished.depth)
             return ()
         else:
-            if outer.depth >= MAX_DEPTH:
+            if outer.depth + step > MAX_DEPTH:
                 raise TooComplex
-            self._open[key] = self.current = entry = Entry(outer.depth + 1)
+            self._open[key] = self.current = entry = Entry(outer.depth + step)
             outer.needs.append(entry)
             spent = self.spent
             try:
@@ -78,18 +90,22 @@ class Memo:
             if entry.reaches == entry.depth:
                 self._done[key] = entry
             else:
-                outer.reaches = min(outer.reaches, entry.reaches)
-                entry.cycle |= {key}
-                self.spent += 1
-                if self.spent > MAX_CYCLE_STEPS:
-                    raise TooComplex
+                self._throw_away(key, entry, outer)
         if outer.depth:
-            if entry.height >= outer.height:
-                outer.height = entry.height + 1
+            if entry.height + step > outer.height:
+                outer.height = entry.height + step
             if entry.cycle:
                 outer.cycle |= entry.cycle
         value: tuple[_T, ...] = entry.value
         return value
+
+    def _throw_away(self, key: Hashable, entry: Entry, outer: Entry) -> None:
+        """A result that came back to an unfinished one holds only while that one is open."""
+        outer.reaches = min(outer.reaches, entry.reaches)
+        entry.cycle |= {key}
+        self.spent += 1
+        if self.spent > MAX_CYCLE_STEPS:
+            raise TooComplex
 
     def take_lookups(self) -> set[int]:
         """Every lookup made, or replayed, since this was last called."""

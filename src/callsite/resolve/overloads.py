@@ -5,9 +5,22 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from callsite.facts.definitions import Flag, Kind, Passing
-from callsite.resolve import calls, extension_functions, generics, hierarchy
-from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import UNKNOWN, Class, Instance, Outside, Ref, TypeVariable, Value, Values, is_vague
+from callsite.facts.language import OverloadChoice
+from callsite.resolve import calls, generics, hierarchy
+from callsite.resolve.strategies import extension_functions
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    UNKNOWN,
+    Class,
+    Instance,
+    Outside,
+    Ref,
+    TypeVariable,
+    Value,
+    Values,
+    identity,
+    is_vague,
+)
 
 if TYPE_CHECKING:
     from callsite.resolve.calls import Arguments
@@ -29,21 +42,25 @@ def choose(w: World, called: Values, arguments: Arguments) -> Values:
         called = extension_functions.choose(w, called, arguments)
     for value in called:
         if type(value) is Ref and value.symbol.is_function:
-            rules = value.symbol.unit.rules
-            owner = value.receiver if rules.overloading or rules.trait_impls else (value.receiver, value.symbol.parent)
-            sets.setdefault((owner, value.symbol.name), []).append(value)
+            # Signatures that are tried in order belong to one body. The most specific is chosen across classes.
+            declarer = None if _chooses_by_fit(value.symbol.unit) else value.symbol.parent
+            sets.setdefault((value.receiver, declarer, value.symbol.name), []).append(value)
         else:
             chosen.append(value)
     for functions in sets.values():
-        rules = arguments.unit.rules
-        if len(functions) > 1 and (
-            functions[0].symbol.unit.rules.overloading or rules.overloading or rules.trait_impls
-        ):
-            functions = _most_specific(w, functions, arguments)
-        elif len(functions) > 1 and (declared := [f for f in functions if f.symbol.flags & Flag.DECLARATION]):
-            functions = _first_fitting(w, declared, arguments)
-        chosen += functions
+        chosen += _chosen(w, functions, arguments) if len(functions) > 1 else functions
     return tuple(chosen)
+
+
+def _chooses_by_fit(unit: Unit) -> bool:
+    return unit.rules.overload_choice is OverloadChoice.MOST_SPECIFIC
+
+
+def _chosen(w: World, functions: list[Ref], arguments: Arguments) -> list[Ref]:
+    if _chooses_by_fit(functions[0].symbol.unit) or _chooses_by_fit(arguments.unit):
+        return _most_specific(w, functions, arguments)
+    signatures = [function for function in functions if function.symbol.flags & Flag.DECLARATION]
+    return _first_fitting(w, signatures, arguments) if signatures else functions
 
 
 def _first_fitting(w: World, functions: list[Ref], arguments: Arguments) -> list[Ref]:
@@ -133,7 +150,7 @@ def _fits(w: World, function: Ref, arguments: Arguments) -> list[int]:
             each = [min(_fit(w, value, option) for option in wanted) for value in given]
             fits.append(each[0] if len(set(each)) == 1 else min(max(each), _UNSURE))
         else:
-            fits.append(_LOOSE if symbol.unit.rules.overloading else _UNSURE)  # null
+            fits.append(_LOOSE if symbol.unit.rules.nominal_types else _UNSURE)  # null
     if symbol.unit.rules.extension_functions:
         receiver = function.receiver if calls.takes_receiver(function) else None
         wanted = calls.own_parameter_type(w, symbol, 0) if receiver else ()
@@ -143,32 +160,44 @@ def _fits(w: World, function: Ref, arguments: Arguments) -> list[int]:
 
 def _fit(w: World, value: Value, wanted: Value) -> int:
     if type(wanted) is TypeVariable:
-        bounds = generics.upper_bound(w, wanted)
-        return max(_LOOSE, min(_fit(w, value, bound) for bound in bounds))
+        return max(_LOOSE, min(_fit(w, value, bound) for bound in generics.upper_bound(w, wanted)))
     if is_vague(wanted) or (type(wanted) is Instance and wanted.cls is hierarchy.root(w, wanted.cls)):
         return _LOOSE + 1
     if type(value) is TypeVariable:
         return min(_fit(w, bound, wanted) for bound in generics.upper_bound(w, value))
     if type(value) is Ref and value.symbol.is_function:
         return _function_fit(w, value, wanted)
-    if is_vague(value) or (type(value) is Outside and (not value.is_instance or value.name.endswith(")"))):
+    if _has_no_known_type(value):
         return _UNSURE
     if type(value) is Class or type(wanted) is Class:
         return 0 if type(value) is type(wanted) else _UNSURE
+    return _instance_fit(w, value, wanted)
+
+
+def _has_no_known_type(value: Value) -> bool:
+    """A library's variable, or the result of its function, may be of any type."""
+    return is_vague(value) or (type(value) is Outside and (not value.is_instance or value.name.endswith(")")))
+
+
+def _instance_fit(w: World, value: Value, wanted: Value) -> int:
     if type(value) is Instance and type(wanted) is Instance and value.cls is wanted.cls and _is_reified(value):
         return _arguments_fit(w, value, wanted)
     if (steps := hierarchy.distance(w, value, wanted)) is not None:
         return min(steps, _WIDENED - 1)
     if any(type(each) is Instance and each.cls.flags & Flag.CONVERTS for each in (value, wanted)):
         return _CONVERTED
-    if type(value) is not Instance:
-        is_ours = type(wanted) is Instance and not wanted.cls.unit.is_stub and wanted.cls.unit.rules.overloading
-        return _NO if is_ours or _is_final(wanted) else _UNSURE
-    return _unrelated_fit(w, value, wanted)
+    if type(value) is Instance:
+        return _unrelated_fit(w, value, wanted)
+    return _NO if _must_be_named(wanted) or _is_final(wanted) else _UNSURE
+
+
+def _must_be_named(wanted: Value) -> bool:
+    """Whether it is a type of the project that only the classes which name it have."""
+    return type(wanted) is Instance and not wanted.cls.unit.is_stub and wanted.cls.unit.rules.nominal_types
 
 
 def _is_reified(value: Instance) -> bool:
-    return bool(value.arguments) and value.cls.unit.rules.pointer_class is not None
+    return bool(value.arguments) and value.cls.unit.rules.reified_generics
 
 
 def _arguments_fit(w: World, value: Instance, wanted: Instance) -> int:
@@ -189,24 +218,28 @@ def _is_final(value: Value) -> bool:
 
 
 def _unrelated_fit(w: World, value: Instance, wanted: Value) -> int:
-    cls, rules = value.cls, value.cls.unit.rules
+    """How well an instance fits a type that is not among its known ancestors."""
+    cls = value.cls
     if type(wanted) is Ref:
         return 0 if calls.signatures(w, (value,)) else _NO
-    if type(wanted) is Instance:
-        other = wanted.cls
-        if cls.unit.is_stub and other.name in rules.widenings.get(cls.name, ()):
-            # Of two types that both take it, the one that widens further is the nearer.
-            return _LOOSE - 1 - min(len(rules.widenings.get(other.name, ())), _WIDENED - 1)
-        if not other.unit.is_stub and other.unit.rules.overloading:
-            return _NO if UNKNOWN not in hierarchy.ancestors(w, cls) else _UNSURE
-        if _is_final(wanted) or (_is_final(value) and other.kind != Kind.INTERFACE):
-            return _NO
-        if not rules.overloading:  # a structural type may be met without being named
-            is_shape = other.kind == Kind.INTERFACE or other.flags & Flag.ABSTRACT
-            return _UNSURE if is_shape or not hierarchy.is_fully_known(w, cls) else _NO
-    if _is_final(value) and type(wanted) is Outside:
+    if type(wanted) is Instance and (fit := _unrelated_class_fit(w, value, wanted)) is not None:
+        return fit
+    if type(wanted) is Outside and cls.unit.is_stub:
         return _UNSURE
-    return _NO if hierarchy.is_fully_known(w, cls) and not (cls.unit.is_stub and type(wanted) is Outside) else _UNSURE
+    return _NO if hierarchy.is_fully_known(w, cls) else _UNSURE
+
+
+def _unrelated_class_fit(w: World, value: Instance, wanted: Instance) -> int | None:
+    cls, other, rules = value.cls, wanted.cls, value.cls.unit.rules
+    if cls.unit.is_stub and other.name in rules.widenings.get(cls.name, ()):
+        # Of two types that both take it, the one that widens further is the nearer.
+        return _LOOSE - 1 - min(len(rules.widenings.get(other.name, ())), _WIDENED - 1)
+    if _must_be_named(wanted):
+        return _UNSURE if UNKNOWN in hierarchy.ancestors(w, cls) else _NO
+    if _is_final(wanted) or (_is_final(value) and other.kind != Kind.INTERFACE):
+        return _NO
+    is_shape = other.kind == Kind.INTERFACE or other.flags & Flag.ABSTRACT
+    return _UNSURE if is_shape and not rules.nominal_types else None
 
 
 def _function_fit(w: World, function: Ref, wanted: Value) -> int:
@@ -215,8 +248,8 @@ def _function_fit(w: World, function: Ref, wanted: Value) -> int:
     shapes = calls.signatures(w, (wanted,))
     if not shapes:
         is_shape = type(wanted) is Instance and wanted.cls.kind == Kind.INTERFACE and wanted.cls.unit.is_stub
-        return _UNSURE if is_shape and not function.symbol.unit.rules.overloading else _NO
-    if not function.symbol.unit.rules.overloading or not function.symbol.is_nested:
+        return _UNSURE if is_shape and not function.symbol.unit.rules.nominal_types else _NO
+    if not function.symbol.unit.rules.nominal_types or not function.symbol.is_nested:
         return 0
     taken = calls.passed_parameters(function)
     least = sum(parameter.default is None and parameter.passing < Passing.REST for parameter in taken)
@@ -235,7 +268,7 @@ def same_type(w: World, one: Values, other: Values) -> bool:
 
 
 def _erased(value: Value) -> object:
-    return Ref if type(value) is Ref else hierarchy.identity(value)
+    return Ref if type(value) is Ref else identity(value)
 
 
 def same_signature(w: World, one: Ref, other: Ref) -> bool:

@@ -1,13 +1,12 @@
-"""Which members override which, and which classes meet an interface without naming it."""
+"""Which members override which."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from callsite.facts.definitions import DATA_KINDS, Flag, Kind, Passing
-from callsite.facts.files import PROTOCOL_METHODS, shared_key
-from callsite.resolve import calls, evaluation, hierarchy, members, overloads, scopes, summaries
-from callsite.resolve.project import Summary
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind
+from callsite.facts.language import FieldsAndMethods
+from callsite.resolve import evaluation, hierarchy, members, overloads, scopes
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Ref, Values
 
@@ -24,23 +23,32 @@ def overridden(w: World, member: Symbol) -> list[Symbol]:
     if not _can_override(member) or not (owner.is_class or owner.kind == Kind.EXTENSION):
         return []
     rules = owner.unit.rules
-    is_static = bool(member.flags & Flag.STATIC) and rules.separate_statics
     if rules.overloading and member.flags & Flag.STATIC:
         return []
-    want = scopes.Want.CALLEE if member.is_function else scopes.Want.VALUE
     name = member.name + rules.setter_suffix if member.flags & Flag.SETTER else member.name
-    found: dict[Symbol, None] = {}
-    if rules.methods_only_callees and not member.is_function:  # a field overrides what its implied getter does
-        for getter in w.own_members(owner, name):
+    found: list[Symbol] = []
+    if rules.fields_and_methods is FieldsAndMethods.SEPARATE and not member.is_function:
+        for getter in w.own_members(owner, name):  # a field overrides what its implied getter does
             if getter.flags & Flag.IMPLIED and getter.is_function:
-                found |= dict.fromkeys(overridden(w, getter))
+                found += overridden(w, getter)
     for base in _bases_of(w, owner):
         if type(base) is Instance:
-            inherited = members.declared(w, base.cls, name, want, is_static)
-            for each in _overridable_bodies(w, member, inherited) if rules.out_of_line_members else inherited:
-                if type(each) is Ref and _matches(w, member, members.reached(w, each, base, base)):
-                    found[_written(each.symbol)] = None
-    return [symbol for symbol in found if symbol is not member]
+            found += _overridden_in(w, base, member, name)
+    return [symbol for symbol in dict.fromkeys(found) if symbol is not member] if found else found
+
+
+def _overridden_in(w: World, base: Instance, member: Symbol, name: str) -> list[Symbol]:
+    rules = member.unit.rules
+    is_static = bool(member.flags & Flag.STATIC) and rules.separate_statics
+    want = scopes.Want.CALLEE if member.is_function else scopes.Want.VALUE
+    inherited = members.declared(w, base.cls, name, want, is_static)
+    if rules.out_of_line_members:
+        inherited = _overridable_bodies(w, member, inherited)
+    return [
+        _written(each.symbol)
+        for each in inherited
+        if type(each) is Ref and _matches(w, member, members.reached(w, each, base, base))
+    ]
 
 
 def _written(member: Symbol) -> Symbol:
@@ -101,88 +109,3 @@ def joined(w: World, cls: Symbol) -> Iterator[tuple[Symbol, Symbol]]:
             for member in filter(_can_override, w.own_members(earlier.cls, name)):
                 others = w.own_members(ancestor.cls, name)
                 yield from ((member, other) for other in others if _matches(w, member, other.ref))
-
-
-def method_summaries(w: World, symbol: Symbol) -> Iterator[Summary]:
-    """Tell interfaces that a class has a method of some name. `symbol` is that method, or a class that embeds it."""
-    if symbol.is_class:
-        for ancestor in hierarchy.ancestors(w, symbol)[1:]:
-            if type(ancestor) is Instance and not ancestor.cls.unit.is_stub:
-                yield f"embeds {summaries.address(ancestor.cls)}", summaries.address(symbol)
-        return
-    owner = symbol.parent
-    for cls in hierarchy.extended(w, owner) if owner.kind == Kind.EXTENSION else [owner]:
-        if cls.is_class and cls.definition.is_symbol and not cls.unit.is_stub:
-            yield f"has {symbol.name}", summaries.address(cls)
-
-
-def protocols_met(w: World, cls: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]]]]:
-    """Each protocol whose methods a class has without deriving from it, with the class's own method for each."""
-    family = cls.unit.language.family
-    names = cls.definition.members or ()
-    near = dict.fromkeys(
-        one.parent for name in names for one in w.published(shared_key(PROTOCOL_METHODS, name), family)
-    )
-    for protocol in near:
-        if cls in near or hierarchy.as_ancestor(w, Instance(cls), protocol):
-            continue
-        line = [each.cls for each in hierarchy.ancestors(w, protocol) if type(each) is Instance]
-        wanted = {
-            name: each
-            for owner in reversed(line)
-            for name in (() if owner.unit.is_stub else w.member_names(owner))
-            for each in w.own_members(owner, name)
-            if each.kind == Kind.METHOD and not each.flags & Flag.CONSTRUCTOR
-        }
-        had = {name: members.declared(w, cls, name, scopes.Want.CALLEE, False) for name in wanted}
-        pairs = [(found[0].symbol, wanted[name]) for name, found in had.items() if found and type(found[0]) is Ref]
-        if len(pairs) == len(wanted) and all(_may_stand_for(own, other) for own, other in pairs):
-            yield protocol, [(own, other) for own, other in pairs if own.parent is cls and other.parent is protocol]
-
-
-def _may_stand_for(own: Symbol, wanted: Symbol) -> bool:
-    mine, theirs = own.definition.parameters, wanted.definition.parameters
-    is_open = any(each.passing in (Passing.REST, Passing.KEYWORD_REST) for each in (*mine, *theirs))
-    required = sum(each.default is None for each in mine)
-    return not own.is_function or is_open or required <= len(theirs) <= len(mine)
-
-
-def implementers(w: World, interface: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]], bool]]:
-    """Each class that has all of an interface's methods, with its method for each, and whether that is sure: either
-    may embed a library's type, whose methods we cannot list."""
-    line = [each.cls for each in hierarchy.ancestors(w, interface) if type(each) is Instance]
-    wanted = [
-        each for cls in line for name in w.member_names(cls) for each in w.own_members(cls, name) if each.is_function
-    ]
-    addresses = {address for method in wanted for address in w.summarised(f"has {method.name}")}
-    addresses.update([outer for address in sorted(addresses) for outer in w.summarised(f"embeds {address}")])
-    for cls in filter(None, (summaries.at_address(w, address) for address in sorted(addresses))):
-        w.memo.spent = 0
-        pairs: list[tuple[Symbol, Symbol]] = []
-        for method in wanted if cls.kind == Kind.CLASS else ():
-            found = members.of_values(w, cls.unit, (Instance(cls),), method.name, scopes.Want.CALLEE)
-            own = [each for each in found if type(each) is Ref and each.symbol.is_function]
-            if own and _same_shape(w, own[0], method.ref):
-                pairs.append((own[0].symbol, method))
-            elif own or hierarchy.is_fully_known(w, cls) or not method.flags & Flag.EXPORTED:
-                break
-        else:
-            if pairs:
-                yield cls, pairs, len(pairs) == len(wanted) and hierarchy.is_fully_known(w, interface)
-
-
-def _same_shape(w: World, one: Ref, other: Ref) -> bool:
-    mine, theirs = one.symbol, other.symbol
-    if not theirs.flags & Flag.EXPORTED and mine.unit.folder != theirs.unit.folder:
-        return False
-    results = [_results(calls.declared_result(w, each)) for each in (one, other)]
-    return (
-        overloads.same_signature(w, one, other)
-        and len(results[0]) == len(results[1])
-        and all(overloads.same_type(w, a, b) for a, b in zip(*results, strict=True))
-    )
-
-
-def _results(values: Values) -> tuple[Values, ...]:
-    whole = values[0] if values else None
-    return whole.items if type(whole) is Instance and whole.items is not None else (values,)

@@ -10,15 +10,16 @@ from callsite.facts.definitions import DATA_KINDS, FUNCTION_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.expressions import Want as Want
 from callsite.facts.files import EVERYWHERE, extension_namespace, shared_key
+from callsite.facts.language import FieldsAndMethods
 from callsite.facts.locating import Elsewhere, InFile, InNamespace, Location
-from callsite.resolve import evaluation, extension_functions, hierarchy, linkage, members
+from callsite.resolve import evaluation, hierarchy, members, spelling
+from callsite.resolve.strategies import extension_functions, linkage
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
     UNDEFINED,
     UNRESOLVED,
     Class,
-    Instance,
     Module,
     Outside,
     Ref,
@@ -102,26 +103,34 @@ def follow(w: World, symbols: list[Symbol], want: int, *, among_namesakes: bool 
 
 
 def wanted(symbols: list[Symbol], want: int) -> list[Symbol]:
-    """Those of several namesakes that fit where the name stands."""
+    """Keeps those of several namesakes that fit where the name stands."""
     rules = symbols[0].unit.rules
     if want == Want.ANY:
         return symbols
     if rules.separate_types:
         if want == Want.TYPE:
-            return [s for s in symbols if s.kind not in _ONLY_VALUES and s.kind != Kind.NAMESPACE] or [
-                s for s in symbols if s.kind == Kind.NAMESPACE or (s.kind == Kind.FIELD and s.parent.kind == Kind.ENUM)
-            ]
+            return _types_among(symbols)
         symbols = [symbol for symbol in symbols if symbol.kind not in _ONLY_TYPES] or symbols
-    if rules.separate_methods:
-        fitting = [s for s in symbols if (s.kind not in DATA_KINDS if want == Want.CALLEE else not s.is_function)]
-        if not fitting and rules.paths_name_functions and want != Want.CALLEE:
+    if rules.fields_and_methods is FieldsAndMethods.SHARED:
+        return symbols
+    if want == Want.CALLEE:
+        fitting = [symbol for symbol in symbols if symbol.kind not in DATA_KINDS]
+    else:
+        fitting = [symbol for symbol in symbols if not symbol.is_function]
+        if not fitting and rules.paths_name_functions:
             return [symbol for symbol in symbols if symbol.kind == Kind.FUNCTION]
-        return fitting if fitting or rules.methods_only_callees else symbols
-    return symbols
+    return fitting if fitting or rules.fields_and_methods is FieldsAndMethods.SEPARATE else symbols
+
+
+def _types_among(symbols: list[Symbol]) -> list[Symbol]:
+    """Where none is a type, a namespace or an enum's member may stand in a type's name."""
+    if types := [symbol for symbol in symbols if symbol.kind not in _ONLY_VALUES and symbol.kind != Kind.NAMESPACE]:
+        return types
+    return [s for s in symbols if s.kind == Kind.NAMESPACE or (s.kind == Kind.FIELD and s.parent.kind == Kind.ENUM)]
 
 
 def in_scope(w: World, unit: Unit, scope: int, name: str, want: int) -> Values:
-    if not (unit.rules.separate_types or unit.rules.separate_methods or unit.rules.overloading):
+    if not unit.names_depend_on_want:
         want = Want.VALUE
     return w.memo.get((unit, scope, name, want), _in_scope, w, unit, scope, name, want)
 
@@ -160,7 +169,7 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
 
 
 def _everywhere(w: World, unit: Unit) -> tuple[Symbol, ...]:
-    if unit.is_stub or not unit.rules.extension_functions:
+    if unit.is_stub or not unit.rules.global_imports:
         return ()
     family = unit.language.family
     return w.memo.get((family, EVERYWHERE), lambda: tuple(w.published(shared_key(EVERYWHERE, "*"), family)))
@@ -179,30 +188,38 @@ def at_every_level(w: World, unit: Unit, index: int, name: str) -> Values:
 
 
 def _in_container(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
-    if scope.kind in (Kind.MODULE, Kind.NAMESPACE):
+    if scope.kind == Kind.MODULE or scope.kind == Kind.NAMESPACE:
         own = w.own_members(scope, name)
-        found = follow(w, own, want, among_namesakes=True)
-        rules = scope.unit.rules
-        # A prototype's body, further overloads and a class's other parts are in the files that share its namespace.
-        is_part = own and (rules.overloading or rules.merged_declarations or own[0].flags & Flag.DECLARATION)
-        if is_part and (key := _key_of(own[0])) is not None:
-            found = merge([_published(w, scope.unit, key, name, want), found])
-            return found[:1] if rules.merged_declarations and _are_parts(found) else found
+        return _with_other_parts(w, own, name, want) if own else ()
+    if scope.unit.rules.implicit_receiver and (scope.is_class or scope.kind == Kind.EXTENSION):
+        return _on_implicit_receiver(w, scope, name, want, doubts)
+    return ()
+
+
+def _with_other_parts(w: World, own: list[Symbol], name: str, want: int) -> Values:
+    """A prototype's body, further overloads and a class's other parts are in the files that share its namespace."""
+    found = follow(w, own, want, among_namesakes=True)
+    unit = own[0].unit
+    may_be_a_part = unit.rules.overloading or unit.rules.merged_declarations or own[0].flags & Flag.DECLARATION
+    if not may_be_a_part or (namespace := _namespace_of(own[0])) is None:
         return found
-    if not scope.unit.rules.implicit_receiver or not (scope.is_class or scope.kind == Kind.EXTENSION):
-        return ()
-    receivers = evaluation.evaluate(w, scope.unit, x.Self(scope.definition.index))
-    if scope.flags & Flag.STATIC and scope.kind == Kind.EXTENSION:
+    found = merge([_published(w, unit, namespace, name, want), found])
+    return found[:1] if unit.rules.merged_declarations and _are_parts(found) else found
+
+
+def _on_implicit_receiver(w: World, cls: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
+    receivers = evaluation.evaluate(w, cls.unit, x.Self(cls.definition.index))
+    if cls.flags & Flag.STATIC and cls.kind == Kind.EXTENSION:
         receivers = tuple(Class(receiver) for receiver in receivers)
-    found = members.of_values(w, scope.unit, receivers, name, want)
+    found = members.of_values(w, cls.unit, receivers, name, want)
     if all(type(value) is Ref for value in found):
         return found
-    if want == Want.CALLEE or (want == Want.VALUE and not name[:1].isupper()):
+    if want == Want.CALLEE or (want == Want.VALUE and not spelling.suggests_a_type_or_constant(name)):
         doubts.extend(value for value in found if value is not MISSING)
     return ()
 
 
-def _key_of(symbol: Symbol) -> str | None:
+def _namespace_of(symbol: Symbol) -> str | None:
     """The namespace in which a definition is published under its own name."""
     index, suffix = symbol.definition.index, shared_key("", symbol.name)
     published = symbol.unit.published
@@ -220,30 +237,38 @@ def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: li
     unit = scope.unit
     groups: list[Values] = []
     for source in w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope):
-        found: Values = ()
         if type(source) is Module and type(source.location) is InNamespace:
-            found = _published(w, unit, source.location.name, name, want) or in_stubs(
-                w, unit, _dotted(unit, source.location.name), name, want
-            )
-            if not found and source.location.name and unit.rules.relative_namespaces:
-                inner = source.location.name + unit.rules.namespace_separator + name
-                found = (Module(InNamespace(inner), unit),) if _is_namespace(w, unit, inner) else ()
+            found = _from_namespace(w, unit, source.location.name, name, want)
             if found and not (unit.rules.overloading and want == Want.CALLEE):
                 return found
-        elif type(source) is Module:
-            if type(source.location) is InFile and (other := w.unit(source.location.path)) is not None:
-                found = w.memo.get((other, name, want, True), _in_file, w, other, name, want, True)
-        elif type(source) is Outside:
-            found = in_stubs(w, unit, source.name, name, want)
-            doubts.append(Outside(f"{source.name}.{name}", source.steps + 1))
-        elif type(source) is Unknown:
-            doubts.append(source)
-        elif type(source) is Ref and source.symbol.kind in (Kind.MODULE, Kind.NAMESPACE):
-            found = of_namespace(w, source.symbol, name, want)
         else:
-            found = tuple(each for each in members.of_values(w, unit, (source,), name, want) if type(each) is Ref)
+            found = _from_source(w, unit, source, name, want, doubts)
         groups.append(found)
     return merge(groups)
+
+
+def _from_namespace(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
+    found = _published(w, unit, namespace, name, want) or in_stubs(w, unit, _dotted(unit, namespace), name, want)
+    if not found and namespace and unit.rules.relative_namespaces:
+        inner = namespace + unit.rules.namespace_separator + name
+        if _is_namespace(w, unit, inner):
+            return (Module(InNamespace(inner), unit),)
+    return found
+
+
+def _from_source(w: World, unit: Unit, source: Value, name: str, want: int, doubts: list[Value]) -> Values:
+    if type(source) is Module:
+        other = w.unit(source.location.path) if type(source.location) is InFile else None
+        return () if other is None else w.memo.get((other, name, want, True), _in_file, w, other, name, want, True)
+    if type(source) is Outside:
+        doubts.append(Outside(f"{source.name}.{name}", source.steps + 1))
+        return in_stubs(w, unit, source.name, name, want)
+    if type(source) is Unknown:
+        doubts.append(source)
+        return ()
+    if type(source) is Ref and source.symbol.kind in (Kind.MODULE, Kind.NAMESPACE):
+        return of_namespace(w, source.symbol, name, want)
+    return tuple(each for each in members.of_values(w, unit, (source,), name, want) if type(each) is Ref)
 
 
 def _wildcard_sources(w: World, scope: Symbol) -> Values:
@@ -272,7 +297,7 @@ def in_stubs(w: World, unit: Unit, module: str, name: str, want: int) -> Values:
 def of_outside(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
     """A member of a library's module or class, if its stub has one or the project adds one."""
     rules = unit.rules
-    if owner.is_instance and rules.keys_are_members:
+    if owner.is_instance and rules.expando_members:
         key = shared_key(extension_namespace(owner.name.rpartition(".")[2]), name)
         added = w.published(key, unit.language.family)
         return tuple(each.ref for each in added if not hierarchy.extended(w, each.parent))
@@ -374,24 +399,3 @@ def _is_namespace(w: World, unit: Unit, name: str) -> bool:
 
 def _dotted(unit: Unit, namespace: str) -> str:
     return namespace.replace(unit.rules.namespace_separator or ".", ".")
-
-
-def provider(w: World, function: Symbol, name: str) -> Values:
-    """The nearest provider of a name, for a parameter of this function. It may be its namesake's override."""
-
-    def providers(found: Values) -> Values:
-        refs = (each for each in found if type(each) is Ref and each.symbol is not function)
-        return tuple(ref for ref in refs if ref.symbol.flags & Flag.PROVIDER)
-
-    unit = function.unit
-    if function.parent.is_class:
-        if found := providers(members.of_values(w, unit, (Instance(function.parent),), name, Want.VALUE)):
-            return found
-    if found := providers(in_scope(w, unit, 0, name, Want.VALUE)):
-        return found
-    folders = unit.folder.split("/") if unit.folder else []
-    for depth in range(len(folders), -1, -1):
-        other = w.unit("/".join([*folders[:depth], unit.rules.provider_file or ""]))
-        if other is not None and (found := providers(in_scope(w, other, 0, name, Want.VALUE))):
-            return found
-    return ()

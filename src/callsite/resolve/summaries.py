@@ -88,8 +88,8 @@ def of_call(w: World, function: Ref, arguments: Arguments) -> Iterator[Summary]:
 
 def _described(value: Value) -> Iterator[_Argument]:
     """Only what can lead back into the project is worth telling."""
-    if type(value) is Ref and value.given is not None:
-        value = value.given
+    if type(value) is Ref and value.parameter is not None:
+        value = value.parameter
     if type(value) is CallerArgument:
         yield _PassedParameter(value.position, address(value.function))
     elif type(value) is Ref:
@@ -105,7 +105,7 @@ def _described(value: Value) -> Iterator[_Argument]:
             yield from (_PassedContainer(value.cls.outside_name, element) for element in _described(held))
 
 
-def given(w: World, parameter: CallerArgument) -> Values:
+def passed_by_callers(w: World, parameter: CallerArgument) -> Values:
     """What a parameter is given by the callers that we can see. There may be others."""
     return (*w.memo.get((parameter.function, "given", parameter.position), _given, w, parameter), UNKNOWN)
 

@@ -11,6 +11,7 @@ from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Binding, Exact
 from callsite.resolve.parameter_types import ParameterTypes
+from callsite.resolve.strategies import protocols, structural_interfaces
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance
 from callsite.schema.signatures import UNRESOLVED
@@ -37,7 +38,7 @@ def add_symbols(out: Emitter, placements: list[Placement]) -> list[Placement]:
 def add_implementers(out: Emitter, placement: Placement) -> None:
     interface, span = out.unit.symbol(placement.definition), out.span(placement)
     try:
-        found = list(overriding.implementers(out.w, interface))
+        found = list(structural_interfaces.implementers(out.w, interface))
     except LIMITS:
         return
     for cls, _, is_sure in found:
@@ -103,12 +104,12 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
     else:
         pairs = [(symbol, other) for other in overriding.overridden(w, symbol)]
     if rules.structural_interfaces and symbol.kind in (Kind.METHOD, Kind.CLASS):
-        out.resolved.summaries += overriding.method_summaries(w, symbol)
-    protocols = list(overriding.protocols_met(w, symbol)) if symbol.is_class and rules.protocols else []
+        out.resolved.summaries += structural_interfaces.summarise(w, symbol)
+    met = list(protocols.met_by(w, symbol)) if symbol.is_class and rules.protocols else []
     for member, other in pairs:
         _add_override(out, member, other, out.span(placement))
     # Types are not compared, so the class may only seem to fit.
-    for protocol, methods in protocols:
+    for protocol, methods in met:
         span = out.span(placement)
         out.relate(RelationKind.IMPLEMENTS, symbol.id, protocol, symbol.name, span, Resolution.OVERLOAD)
         for own, wanted in methods:

@@ -7,7 +7,7 @@ from functools import cache
 
 from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, Kind
 from callsite.facts.files import Interface
-from callsite.facts.language import Language
+from callsite.facts.language import FieldsAndMethods, Language
 from callsite.resolve import lookups
 from callsite.resolve.memo import Memo
 from callsite.resolve.project import Project
@@ -68,6 +68,12 @@ class Unit:
         self.path, self.definitions, self.slots = interface.path, interface.definitions, interface.slots
         self.published = interface.published
         self.language, self.rules = language, language.rules
+        self.names_depend_on_want = (
+            self.rules.separate_types
+            or self.rules.overloading
+            or self.rules.fields_and_methods is not FieldsAndMethods.SHARED
+        )
+        """Whether a name can bind differently as a type, as a callee and as a value."""
         self.folder = self.path.rpartition("/")[0]
         self.stub_prefix = stub_prefix
         self.is_stub = stub_prefix is not None

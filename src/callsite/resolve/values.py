@@ -42,6 +42,8 @@ class Composite(Value):
 
 
 Values = tuple[Value, ...]
+Filled = dict[Value, Values]
+"""What free variables stand for, while that is being worked out."""
 Bindings = tuple[tuple[Value, Values], ...]
 """What free variables stand for."""
 
@@ -116,23 +118,23 @@ class Class(Composite):
 class Ref(Composite):
     """A definition, as it was reached. For a function, a namespace or a type alias, this is also its value."""
 
-    __slots__ = ("bindings", "given", "has_free_variables", "nesting", "receiver", "symbol")
+    __slots__ = ("bindings", "has_free_variables", "nesting", "parameter", "receiver", "symbol")
 
     def __init__(
         self,
         symbol: Symbol,
         receiver: Value | None = None,
         bindings: Bindings = (),
-        given: CallerArgument | None = None,
+        parameter: CallerArgument | None = None,
     ) -> None:
         self.symbol, self.receiver, self.bindings = symbol, receiver, bindings
-        self.given = given
+        self.parameter = parameter
         """For a function type: the parameter that is declared with it."""
         self.has_free_variables = symbol.is_nested
         self.nesting = _nesting(values for _, values in bindings) if bindings else 0
 
     def parts(self) -> tuple[Any, ...]:
-        return self.symbol, self.receiver, self.bindings, self.given
+        return self.symbol, self.receiver, self.bindings, self.parameter
 
 
 class Module(Composite):
@@ -219,3 +221,19 @@ def merge(groups: list[Values]) -> Values:
 
 def is_vague(value: Value) -> bool:
     return type(value) is Unknown or type(value) is CallerArgument
+
+
+def identity(value: Value) -> object:
+    """What is left of a type without its arguments."""
+    if type(value) is Instance:
+        return value.cls
+    return value.name if type(value) is Outside else value
+
+
+def has_definition(values: Values) -> bool:
+    return Ref in map(type, values)
+
+
+def is_ours(value: Value) -> bool:
+    """Whether it is an instance of a class of the project."""
+    return type(value) is Instance and not value.cls.unit.is_stub

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from callsite.facts.language import Rules
+from callsite.facts.language import OverloadChoice, Rules
 
 POINTER = "_pointer"
 _NUMBERS = frozenset({"bool", "char", "short", "int", "long", "unsigned", "size_t", "float", "double"})
@@ -22,9 +22,11 @@ _CPP = replace(
     open_types=True,
     out_of_line_members=True,
     overloading=True,
+    overload_choice=OverloadChoice.MOST_SPECIFIC,
+    nominal_types=True,
     call_constructs=True,
     root_class="void",
-    pointer_class=POINTER,
+    reified_generics=True,
     transparent_classes=frozenset({POINTER}),
     widenings={number: _NUMBERS - {number} for number in _NUMBERS} | {POINTER: frozenset({"bool"})},
     call_member="operator()",

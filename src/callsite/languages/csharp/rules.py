@@ -1,6 +1,6 @@
 """C#'s policies."""
 
-from callsite.facts.language import Rules
+from callsite.facts.language import OverloadChoice, Rules
 
 _REAL = "Single Double Decimal"
 _WIDER = {
@@ -35,6 +35,9 @@ RULES = Rules(
     open_types=True,
     merged_declarations=True,
     overloading=True,
+    overload_choice=OverloadChoice.MOST_SPECIFIC,
+    nominal_types=True,
+    global_imports=True,
     static_types=True,
     root_class="Object",
     widenings={name: frozenset(wider.split()) for name, wider in _WIDER.items()},

@@ -1,9 +1,9 @@
 """Go's policies."""
 
-from callsite.facts.language import Rules
+from callsite.facts.language import BaseOrder, Rules
 
 RULES = Rules(
-    shallowest_member=True,
+    base_order=BaseOrder.BREADTH_FIRST,
     bases_override=False,
     open_types=True,
     structural_interfaces=True,

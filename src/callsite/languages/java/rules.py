@@ -1,6 +1,6 @@
 """Java's policies."""
 
-from callsite.facts.language import Rules
+from callsite.facts.language import FieldsAndMethods, OverloadChoice, Rules
 
 STUB_PATH = "<stub>.java"
 TEST_ANNOTATIONS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
@@ -27,12 +27,13 @@ _WIDER = {
 RULES = Rules(
     implicit_receiver=True,
     separate_types=True,
-    separate_methods=True,
-    methods_only_callees=True,
+    fields_and_methods=FieldsAndMethods.SEPARATE,
     constructor_name="<init>",
     undefined_is_outside=True,
     namespace_separator=".",
     overloading=True,
+    overload_choice=OverloadChoice.MOST_SPECIFIC,
+    nominal_types=True,
     static_types=True,
     root_class="Object",
     widenings={name: frozenset(wider.split()) for name, wider in _WIDER.items()},

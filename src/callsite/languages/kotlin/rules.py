@@ -1,6 +1,6 @@
 """Kotlin's policies. Its standard types are Java's, so that overloads can be told apart across the two."""
 
-from callsite.facts.language import Rules
+from callsite.facts.language import FieldsAndMethods, OverloadChoice, Rules
 
 STUB_PATH = "<stub>.kt"
 COMPANION = "<companion>"
@@ -9,11 +9,13 @@ COMPANION = "<companion>"
 RULES = Rules(
     implicit_receiver=True,
     separate_types=True,
-    separate_methods=True,
+    fields_and_methods=FieldsAndMethods.PREFERRED,
     undefined_is_outside=True,
     namespace_separator=".",
     extension_functions=True,
     overloading=True,
+    overload_choice=OverloadChoice.MOST_SPECIFIC,
+    nominal_types=True,
     static_types=True,
     call_constructs=True,
     root_class="java.lang.Object",

@@ -1,13 +1,12 @@
 """PHP's policies."""
 
-from callsite.facts.language import Rules
+from callsite.facts.language import FieldsAndMethods, Rules
 
 STUB_PATH = "<stub>.php"
 
 RULES = Rules(
     separate_types=True,
-    separate_methods=True,
-    methods_only_callees=True,
+    fields_and_methods=FieldsAndMethods.SEPARATE,
     undefined_is_outside=True,
     namespace_separator="\\",
     global_namespace="",

@@ -1,12 +1,16 @@
 """Python's policies."""
 
-from callsite.facts.language import Rules
+from callsite.facts.language import BaseOrder, Rules
 
 RULES = Rules(
     protocols=True,
     hoisting=True,
     wildcards_export=True,
-    linearized_bases=True,
+    base_order=BaseOrder.LINEARIZED,
+    cooperative_super=True,
+    root_comes_last=True,
+    implicit_type_parameters=True,
+    subscripted_classes=True,
     call_constructs=True,
     root_class="object",
     widenings={"int": frozenset({"float"}), "bool": frozenset({"int", "float"})},
@@ -19,5 +23,6 @@ RULES = Rules(
     awaitables=frozenset({"Awaitable", "Coroutine", "Future", "Task"}),
     tuple_class="tuple",
     interface_modules=frozenset({"typing", "typing_extensions", "collections.abc", "_typeshed"}),
+    outside_types_may_be_functions=True,
     provider_file="conftest.py",
 )

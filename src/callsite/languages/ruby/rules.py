@@ -1,20 +1,21 @@
 """Ruby's policies."""
 
-from callsite.facts.language import Rules
+from callsite.facts.language import BaseOrder, FieldsAndMethods, Rules
 
 STUB_PATH = "<stub>.rb"
 EXTENDED_BY = "<extended>"
 """The static member that holds the modules which a class `extend`s."""
 
 RULES = Rules(
-    separate_methods=True,
-    methods_only_callees=True,
+    fields_and_methods=FieldsAndMethods.SEPARATE,
     separate_statics=True,
     undefined_is_outside=True,
     namespace_separator="::",
     relative_namespaces=True,
     global_namespace="",
-    linearized_bases=True,
+    base_order=BaseOrder.LINEARIZED,
+    cooperative_super=True,
+    root_comes_last=True,
     open_types=True,
     merged_declarations=True,
     root_class="Object",

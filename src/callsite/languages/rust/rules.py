@@ -1,15 +1,17 @@
 """Rust's policies."""
 
-from callsite.facts.language import Rules
+from callsite.facts.language import FieldsAndMethods, OverloadChoice, Rules
 
 RULES = Rules(
     separate_types=True,
-    separate_methods=True,
+    fields_and_methods=FieldsAndMethods.SEPARATE,
     wildcards_export=True,
     open_types=True,
-    methods_only_callees=True,
     paths_name_functions=True,
-    trait_impls=True,
+    blanket_traits=True,
+    inherent_members_first=True,
+    overload_choice=OverloadChoice.MOST_SPECIFIC,
+    modules_are_types=True,
     static_types=True,
     call_constructs=True,
     root_class="Blanket",

@@ -31,6 +31,7 @@ RULES = Rules(
     forwarders=frozenset({"call", "apply"}),
     binders=frozenset({"bind"}),
     keys_are_members=True,
+    expando_members=True,
     global_objects=frozenset({"globalThis", "window", "global", "self"}),
     outside_results_stay_outside=True,
 )

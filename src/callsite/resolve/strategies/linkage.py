@@ -6,7 +6,7 @@ from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Want
 from callsite.facts.files import shared_key
 from callsite.facts.locating import InFile
-from callsite.resolve import scopes
+from callsite.resolve import scopes, spelling
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Module, Outside, Values
 
@@ -22,20 +22,36 @@ def visible(w: World, unit: Unit, namespace: str, name: str, want: int) -> Value
         return ()
     included = _included(w, unit) if list(paths) != [unit.path] else paths
     seen = _fitting(_published(w, unit, key, [path for path in paths if path in included]), want)
-    is_complete = bool(seen) and not any(symbol.flags & _PROTOTYPE == _PROTOTYPE for symbol in seen)
+    is_complete = bool(seen) and not any(map(_is_prototype, seen))
     others = [] if is_complete else [path for path in paths if path not in included]
-    found = _fitting(_published(w, unit, key, others), want)
+    unseen = _fitting(_published(w, unit, key, others), want)
     if seen:
-        chosen = seen + _bodies(w, seen, found)
-        is_sure = len(chosen) > 1 or name.isupper() or not chosen[0].flags & Flag.CONDITIONAL
+        chosen = seen + _bodies(w, seen, unseen)
+        is_sure = len(chosen) > 1 or spelling.suggests_a_macro(name) or not chosen[0].flags & Flag.CONDITIONAL
     else:
-        is_header = bool(unit.definitions[0].flags & Flag.HEADER)
-        chosen = [symbol for symbol in found if is_header and symbol.unit.definitions[0].flags & Flag.HEADER]
-        is_sure = bool(chosen) and not all(symbol.flags & Flag.CONDITIONAL for symbol in chosen)
-        chosen += [symbol for symbol in found if symbol.flags & Flag.EXPORTED and symbol not in chosen]
-        is_sure |= bool(namespace) or all(symbol.is_class for symbol in chosen)
+        chosen, is_sure = _undeclared(unit, unseen)
+        is_sure = is_sure or bool(namespace)
     values = scopes.follow(w, _unhidden(chosen, want), want)
     return values if is_sure or not values else (*values, Outside(name))
+
+
+def _is_prototype(symbol: Symbol) -> bool:
+    return symbol.flags & _PROTOTYPE == _PROTOTYPE
+
+
+def _is_header(unit: Unit) -> bool:
+    return bool(unit.definitions[0].flags & Flag.HEADER)
+
+
+def _undeclared(unit: Unit, unseen: list[Symbol]) -> tuple[list[Symbol], bool]:
+    """What a name may mean that no include declares, and whether it is sure to be one of those.
+
+    A header sees what its includers have included before it, and the linker reaches whatever is exported.
+    """
+    chosen = [symbol for symbol in unseen if _is_header(unit) and _is_header(symbol.unit)]
+    is_in_every_build = any(not symbol.flags & Flag.CONDITIONAL for symbol in chosen)
+    chosen += [symbol for symbol in unseen if symbol.flags & Flag.EXPORTED and symbol not in chosen]
+    return chosen, is_in_every_build or all(symbol.is_class for symbol in chosen)
 
 
 def _published(w: World, asker: Unit, key: str, paths: list[str]) -> list[Symbol]:
@@ -60,8 +76,8 @@ def _unhidden(symbols: list[Symbol], want: int) -> list[Symbol]:
 
 
 def _bodies(w: World, seen: list[Symbol], unseen: list[Symbol]) -> list[Symbol]:
-    """Those that the linker may give to the prototypes. A body's own file nearly always includes its prototype."""
-    headers = {symbol.unit.path for symbol in seen if symbol.flags & _PROTOTYPE == _PROTOTYPE}
+    """The bodies that the linker may give to the prototypes. A body's own file nearly always includes its prototype."""
+    headers = {symbol.unit.path for symbol in seen if _is_prototype(symbol)}
     bodies = [symbol for symbol in unseen if symbol.flags & _PROTOTYPE == Flag.EXPORTED]
     if len(bodies) < 2:
         return bodies

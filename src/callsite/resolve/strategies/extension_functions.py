@@ -7,7 +7,7 @@ from callsite.facts.expressions import Extended
 from callsite.facts.files import extension_namespace, shared_key
 from callsite.resolve import calls, evaluation, generics, members, overloads, scopes
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import MISSING, Class, Outside, Ref, Value, Values, is_vague, merge
+from callsite.resolve.values import MISSING, Class, Filled, Outside, Ref, Value, Values, is_vague, merge
 
 
 def named(w: World, unit: Unit, expr: Extended, want: int) -> Values:
@@ -70,7 +70,7 @@ def _with_extensions(w: World, found: Values, receiver: Value, candidates: list[
     for symbol in candidates:
         fits = overloads.takes(w, receiver, calls.own_parameter_type(w, symbol, 0))
         if fits or (fits is None and not symbol.unit.is_stub):
-            bindings: generics.Filled = {}
+            bindings: Filled = {}
             if not is_called:
                 generics.unify(w, calls.own_parameter_type(w, symbol, 0), (receiver,), bindings)
             extensions.append(Ref(symbol, receiver, tuple(bindings.items())))

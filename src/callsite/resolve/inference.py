@@ -1,0 +1,144 @@
+"""What a call's arguments say of type variables, and which type a call expects of each argument."""
+
+from __future__ import annotations
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Flag, Kind
+from callsite.resolve import calls, evaluation, generics, hierarchy, overloads
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    UNKNOWN,
+    UNKNOWNS,
+    CallerArgument,
+    Class,
+    Filled,
+    Instance,
+    Ref,
+    Super,
+    TypeVariable,
+    Value,
+    Values,
+    merge,
+)
+
+
+def for_call(
+    w: World,
+    function: Ref,
+    arguments: calls.Arguments,
+    free: list[Value],
+    known: Filled,
+    lambdas_before: int | None = None,
+) -> Filled:
+    """`known`, with what this call says of the `free` variables. Only the lambdas before a position have a say."""
+    symbol = function.symbol
+    own: list[Value] = [TypeVariable(symbol.unit.symbol(index)) for index in symbol.definition.type_parameters]
+    filled = {variable: values for variable, values in known.items() if variable not in own}
+    for variable, expr in zip(own, arguments.type_arguments, strict=False):
+        filled[variable] = evaluation.evaluate(w, arguments.unit, expr)
+    wanted = [*own, *filter(_is_module_level, free)]
+    if any(variable not in filled for variable in wanted) or _may_hide_variables(symbol, free):
+        learned: Filled = {}
+        learn(w, function, arguments, learned, len(arguments.exprs) if lambdas_before is None else lambdas_before)
+        for variable, values in learned.items():
+            if variable not in filled and (variable in own or not own):
+                filled[variable] = _within_bound(w, variable, values)
+    for variable in wanted:
+        if variable not in filled:
+            filled[variable] = generics.fallback(w, variable, filled)
+    for variable in free:
+        if type(variable) is CallerArgument and variable.function is symbol:
+            filled[variable] = _passed(w, function, arguments, variable.position)
+    return filled
+
+
+def _is_module_level(variable: Value) -> bool:
+    """A type variable that is declared at the top of a module belongs to whichever function uses it."""
+    return type(variable) is TypeVariable and variable.symbol.parent.kind == Kind.MODULE
+
+
+def _may_hide_variables(function: Symbol, free: list[Value]) -> bool:
+    """Where types are not checked, a closure or a local class in a result may use variables that it does not list."""
+    return not function.unit.rules.static_types and any(type(each) in (Ref, Instance) for each in free)
+
+
+def _within_bound(w: World, variable: Value, values: Values) -> Values:
+    if type(variable) is TypeVariable and UNKNOWN in values and variable.symbol.definition.bound is not None:
+        return generics.fallback(w, variable, {})
+    return values
+
+
+def learn(w: World, function: Ref, arguments: calls.Arguments, learned: Filled, lambdas_before: int) -> None:
+    """Infer type variables from the arguments. A lambda's types come from the others, so it counts only after them."""
+    symbol, parameters = function.symbol, function.symbol.definition.parameters
+    if (
+        calls.takes_receiver(function)
+        and function.receiver is not None
+        and parameters
+        and parameters[0].type is not None
+    ):
+        generics.unify(w, calls.own_parameter_type(w, symbol, 0), (function.receiver,), learned)
+    inherited = dict(function.bindings) if symbol.flags & Flag.CONSTRUCTOR else {}
+    taken = arguments.match(function)
+    if not symbol.unit.rules.static_types and not arguments.is_spread:
+        for omitted, parameter in enumerate(parameters):
+            if parameter.default == x.NOTHING and parameter.type is not None and omitted not in taken:
+                generics.unify(w, calls.own_parameter_type(w, symbol, omitted), (), learned)
+    for position, index in enumerate(taken):
+        if index is None or parameters[index].type is None:
+            continue
+        if position >= lambdas_before and arguments.lambda_at(position) is not None:
+            continue
+        wanted = generics.substitute(calls.own_parameter_type(w, symbol, index), inherited)
+        if any(value.has_free_variables for value in wanted):
+            generics.unify(w, wanted, arguments[position], learned)
+
+
+def _passed(w: World, function: Ref, arguments: calls.Arguments, index: int) -> Values:
+    taken = arguments.match(function)
+    if index in taken:
+        return arguments[taken.index(index)]
+    default = function.symbol.definition.parameters[index].default
+    if default is None or arguments.is_spread:
+        return UNKNOWNS
+    return evaluation.evaluate(w, function.symbol.unit, default)
+
+
+def expected_argument(w: World, unit: Unit, call: x.Invocation, position: int) -> Values:
+    arguments = calls.Arguments(w, unit, call)
+    called = calls.callees(w, unit, calls.callee_of(w, unit, call))
+    groups: list[Values] = []
+    for value in overloads.choose(w, called, arguments) if len(called) > 1 else called:
+        if type(value) is Class and type(value.instance) is Instance:
+            groups += _expected_by_class(w, value.instance.cls, arguments, position)
+        elif type(value) is not Super:
+            groups += [_expected(w, each, arguments, position) for each in calls.signatures(w, (value,))] or [UNKNOWNS]
+    return merge(groups)
+
+
+def _expected_by_class(w: World, cls: Symbol, arguments: calls.Arguments, position: int) -> list[Values]:
+    variables = hierarchy.type_parameters(w, cls)
+    explicit = [evaluation.evaluate(w, arguments.unit, each) for each in arguments.type_arguments]
+    filled: Filled = {each: generics.fallback(w, each, {}) for each in variables} | dict(
+        zip(variables, explicit, strict=False)
+    )
+    constructors = calls.constructors_for(w, cls, arguments)
+    if not constructors and not arguments.is_new and not arguments.unit.rules.call_constructs:
+        return [(Instance(cls),)]  # a conversion
+    return [generics.substitute(_expected(w, each, arguments, position), filled) for each in constructors] or [UNKNOWNS]
+
+
+def _expected(w: World, function: Ref, arguments: calls.Arguments, position: int) -> Values:
+    index = arguments.match(function)[position]
+    if index is None:
+        return UNKNOWNS
+    wanted = calls.own_parameter_type(w, function.symbol, index)
+    free_variables = list(generics.free_variables(wanted))
+    if not free_variables:
+        return wanted
+    written = arguments.lambda_at(position)
+    if written is None:  # an object literal cannot be typed by what is inferred from it
+        arguments = calls.Arguments(w, arguments.unit, x.Call(x.ANYTHING, (), (), arguments.type_arguments))
+    return generics.substitute(
+        wanted, for_call(w, function, arguments, free_variables, calls.bindings_of(function), position)
+    )

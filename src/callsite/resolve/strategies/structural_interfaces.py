@@ -1,0 +1,87 @@
+"""Interfaces that a class implements by having their methods.
+
+In the first pass each class summarises which methods it has. In the late pass each interface looks for its classes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import Want
+from callsite.resolve import calls, hierarchy, members, overloads, summaries
+from callsite.resolve.project import Summary
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import Instance, Ref, Values
+
+
+class Implementer(NamedTuple):
+    cls: Symbol
+    methods: list[tuple[Symbol, Symbol]]
+    """Its method for each of the interface's."""
+    is_sure: bool
+    """It is not sure if either embeds a library's type, whose methods we cannot list."""
+
+
+def summarise(w: World, symbol: Symbol) -> Iterator[Summary]:
+    """Tells interfaces that a class has a method of some name. `symbol` is that method, or a class that embeds it."""
+    if symbol.is_class:
+        for ancestor in hierarchy.ancestors(w, symbol)[1:]:
+            if type(ancestor) is Instance and not ancestor.cls.unit.is_stub:
+                yield f"embeds {summaries.address(ancestor.cls)}", summaries.address(symbol)
+        return
+    owner = symbol.parent
+    for cls in hierarchy.extended(w, owner) if owner.kind == Kind.EXTENSION else [owner]:
+        if cls.is_class and cls.is_in_graph:
+            yield f"has {symbol.name}", summaries.address(cls)
+
+
+def implementers(w: World, interface: Symbol) -> Iterator[Implementer]:
+    wanted = _methods(w, interface)
+    addresses = {address for method in wanted for address in w.summarised(f"has {method.name}")}
+    addresses.update([outer for address in sorted(addresses) for outer in w.summarised(f"embeds {address}")])
+    for address in sorted(addresses):
+        cls = summaries.at_address(w, address)
+        w.memo.spent = 0
+        if cls is not None and cls.kind == Kind.CLASS and (pairs := _matched_methods(w, cls, wanted)):
+            yield Implementer(cls, pairs, len(pairs) == len(wanted) and hierarchy.is_fully_known(w, interface))
+
+
+def _methods(w: World, interface: Symbol) -> list[Symbol]:
+    methods = []
+    for ancestor in hierarchy.ancestors(w, interface):
+        if type(ancestor) is Instance:
+            for name in w.member_names(ancestor.cls):
+                methods += [each for each in w.own_members(ancestor.cls, name) if each.is_function]
+    return methods
+
+
+def _matched_methods(w: World, cls: Symbol, wanted: list[Symbol]) -> list[tuple[Symbol, Symbol]]:
+    """The class's method for each that it is known to have. Empty if it is known to lack one."""
+    pairs = []
+    for method in wanted:
+        found = members.of_values(w, cls.unit, (Instance(cls),), method.name, Want.CALLEE)
+        own = [each for each in found if type(each) is Ref and each.symbol.is_function]
+        if own and _same_shape(w, own[0], method.ref):
+            pairs.append((own[0].symbol, method))
+        elif own or hierarchy.is_fully_known(w, cls) or not method.flags & Flag.EXPORTED:
+            return []
+    return pairs
+
+
+def _same_shape(w: World, one: Ref, other: Ref) -> bool:
+    mine, theirs = one.symbol, other.symbol
+    if not theirs.flags & Flag.EXPORTED and mine.unit.folder != theirs.unit.folder:
+        return False
+    my_results, their_results = _results(calls.declared_result(w, one)), _results(calls.declared_result(w, other))
+    return (
+        overloads.same_signature(w, one, other)
+        and len(my_results) == len(their_results)
+        and all(overloads.same_type(w, a, b) for a, b in zip(my_results, their_results, strict=True))
+    )
+
+
+def _results(values: Values) -> tuple[Values, ...]:
+    whole = values[0] if values else None
+    return whole.items if type(whole) is Instance and whole.items is not None else (values,)
