@@ -14,6 +14,6 @@ def test_the_graph_says_what_the_page_expects_and_no_more(tree, page):
         pytest.fail("\n".join(found), pytrace=False)
 
 
-@pytest.mark.parametrize("name", sorted(catalogue._PARSED))
+@pytest.mark.parametrize("name", sorted(catalogue.PARSED))
 def test_a_language_can_see_its_table_of_standard_types(name):
     assert lowered_stub(catalogue.load(name), "").definitions[0].members

@@ -37,7 +37,7 @@ def folder_of(language):
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_each_policy_is_named_by_a_page(folder):
     """Languages of one folder share their policies, so one page serves them all."""
-    names = [name for name in catalogue._PARSED if folder_of(name) == folder]
+    names = [name for name in catalogue.PARSED if folder_of(name) == folder]
     rules = [catalogue.load(name).rules for name in names]
     chosen = {policy for one in rules for policy, default in DEFAULTS.items() if getattr(one, policy) != default}
     assert chosen == {policy for page in PAGES if page.language in names for policy in page.policies}

@@ -122,7 +122,7 @@ def test_the_manual_attaches_the_server_to_every_file_type():
     neovim = set(re.findall(r'"(\w+)"', re.search(r"filetypes = \{(.*?)\}", manual, re.DOTALL)[1]))
     languages = tomllib.loads(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])["language"]
     helix = {language["name"] for language in languages if "callsite" in language["language-servers"]}
-    parsed = {suffix: name for suffix, name in catalogue._SUFFIXES.items() if catalogue.is_parsed(name)}
+    parsed = {suffix: language.name for language in catalogue.declarations() for suffix in language.suffixes}
     wanted = parsed | {".md": "markdown"}
     assert neovim == set((wanted | {".tsx": "typescriptreact", ".jsx": "javascriptreact", ".cs": "cs"}).values())
     assert helix == set((wanted | {".tsx": "tsx", ".jsx": "jsx", ".cs": "c-sharp"}).values())

@@ -79,7 +79,7 @@ def editor(make_tree):
 
 
 def test_every_language_has_a_case():
-    assert {catalogue.language_of(path) for path, *_ in CASES} == set(catalogue._PARSED)
+    assert {catalogue.language_of(path) for path, *_ in CASES} == set(catalogue.PARSED)
 
 
 @pytest.mark.parametrize(("path", "marked", "token", "files"), CASES)

@@ -138,7 +138,7 @@ def write(tree, files):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize("language", catalogue._PARSED)
+@pytest.mark.parametrize("language", catalogue.PARSED)
 def test_after_random_edits_of_a_page_the_synced_graph_equals_a_fresh_one(make_tree, language, seed):
     rng = random.Random(f"{language} {seed}")
     for page in rng.choices(pages_of(language), k=PAGES_PER_SEED):

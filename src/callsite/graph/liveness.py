@@ -6,6 +6,7 @@ import re
 
 from callsite.graph.hierarchy import Dispatch
 from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, HANDLER_RELATIONS, family_at
+from callsite.languages.catalogue import conventions_at
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -18,18 +19,6 @@ MIN_FIXED_CHARS = 3
 """A built name with fewer characters of its own would match nearly anything."""
 MAX_PLACES = 3
 HOLES = ("\ufffc", "%s", "{}")
-_RUN_BY_THE_LANGUAGE = r"__\w+__|\[Symbol\.\w+\]|~\w+|operator\W.*"
-_STARTS_A_PROGRAM = ("main", "init", "Main")
-# Where an interface is met by having its methods, nothing says that these are meant for one.
-_CALLED_BY_LIBRARIES = {
-    "python": "read read1 readinto readline readlines write writelines close flush seek tell fileno isatty readable "
-    "writable seekable keys",
-    "javascript": "toString toJSON valueOf then next handleEvent",
-    "go": "String GoString Format Error Unwrap Is As ServeHTTP RoundTrip Read Write WriteString WriteTo ReadFrom Close "
-    "Seek Flush Header WriteHeader Hijack Len Less Swap Push Pop Scan Value Set Open Readdir Stat Deadline Done Err "
-    "MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalXML UnmarshalXML MarshalYAML UnmarshalYAML "
-    "MarshalBinary UnmarshalBinary",
-}
 _DECORATOR = r"\s*(?:@|#\[|\[)([\w.:]+)"
 # These change how a member is reached or typed, and hand it to nothing.
 _INERT_DECORATORS = frozenset({
@@ -37,21 +26,6 @@ _INERT_DECORATORS = frozenset({
     "contextmanager", "setter", "getter", "asynccontextmanager", "deleter", "dataclass", "final", "overload", "wraps",
     "total_ordering", "inline", "derive", "must_use", "allow", "cfg", "doc", "SuppressWarnings", "Deprecated",
 })  # fmt: skip
-# These call no method of a subclass that they do not declare to be special.
-_INERT_BASES = frozenset({
-    "object", "Object", "Generic", "Protocol", "ABC", "Exception", "BaseException", "NamedTuple", "TypedDict",
-})  # fmt: skip
-_EXPORTING_BY_DEFAULT = ("python",)
-"""Where every name is exported unless it is marked, so that an application's names look like a library's."""
-_RELEASE_MARKS = (
-    "pyproject.toml",
-    "setup.py",
-    "py.typed",
-    "package.json",
-    "Cargo.toml",
-    "composer.json",
-    "__version__",
-)
 _PRIVATE_PATH = r"(^|/)(_(?!_)[^/]*|internal)(/|$)"
 
 
@@ -70,44 +44,54 @@ class Liveness:
     def __init__(self, reads: Reads) -> None:
         self.reads = reads
         self.dispatch = Dispatch(reads)
-        self._unseen_bases: dict[int, list[str]] = {}
+        self._bases: dict[int, tuple[list[str], list[str]]] = {}
         self._exposed: dict[int, bool] = {}
-        self._packages: set[str] | None = None
+        self._packages: dict[str | None, tuple[str, ...]] = {}
 
     def hidden_users(self, node: Node) -> Iterator[str]:
-        """What the symbol's own declaration says about who else may call it."""
+        """Yields what the symbol's own declaration says about who else may call it."""
         owner = self.dispatch.class_of(node)
-        overridden = self.reads.objects(self.dispatch.members.above([node.id])).values()
-        outside = [base.qualified_name for base in overridden if base.is_outside]
-        if node.is_constructor:
-            pass
-        elif re.fullmatch(_RUN_BY_THE_LANGUAGE, node.name):
-            yield "is special to the language, which uses it without naming it"
-        elif outside:
-            yield f"overrides {outside[0]}, outside the project"
-        elif owner and not node.flags & Flag.PRIVATE and (bases := self.unseen_bases(owner)):
-            yield f"may override a member of {bases[0]}, outside the project"
-        elif node.symbol_kind == "method" and node.name in _CALLED_BY_LIBRARIES.get(node.family or "", "").split():
-            yield "has a name that libraries call on whatever they are given"
-        if node.name in _STARTS_A_PROGRAM and node.symbol_kind in FUNCTION_KINDS:
+        conventions = node.conventions
+        if not node.is_constructor and (reason := self._outside_caller(node, owner)):
+            yield reason
+        if node.name in conventions.entry_functions and node.symbol_kind in FUNCTION_KINDS:
             yield "has a name that starts a program"
-        holder = self.reads.object(node.parent) if node.symbol_kind == "method" and owner is None else None
-        if holder and node.family == "javascript":
+        is_loose_method = node.symbol_kind == "method" and owner is None
+        if is_loose_method and conventions.has_object_literals and self.reads.object(node.parent):
             yield "belongs to an object literal, which may be passed on or indexed"
         if node.flags & Flag.PROVIDER:
             yield "is given by name to the parameters that ask for it"
         yield from (f"is handed to @{name}" for name in self._decorators(node))
 
-    def unseen_bases(self, owner: Node) -> list[str]:
-        """The bases of a class, or of one that derives from it, whose members the index does not know."""
-        if owner.id not in self._unseen_bases:
+    def _outside_caller(self, node: Node, owner: Node | None) -> str | None:
+        """Returns the best reason to think that the language or a library calls the symbol."""
+        conventions = node.conventions
+        if conventions.is_special(node.name):
+            return "is special to the language, which uses it without naming it"
+        for overridden in self.reads.objects(self.dispatch.members.above([node.id])).values():
+            if overridden.is_outside:
+                return f"overrides {overridden.qualified_name}, outside the project"
+        if owner and not node.flags & Flag.PRIVATE:
+            outside, not_found = self._unseen_bases(owner)
+            if bases := [base for base in outside if conventions.base_may_use(base, node.name)] + not_found:
+                return f"may override a member of {bases[0]}, outside the project"
+        if node.symbol_kind == "method" and not conventions.protocols_are_declared:
+            if conventions.is_implicit_method(node.name) or conventions.is_protocol_method(node.name):
+                return "has a name that libraries call on whatever they are given"
+        return None
+
+    def _unseen_bases(self, owner: Node) -> tuple[list[str], list[str]]:
+        """Returns the names of the outside bases of a class and its subclasses, and of the bases not found."""
+        if owner.id not in self._bases:
             classes = self.dispatch.classes
             line = [owner.id, *classes.below([owner.id])]
             bases = self.reads.objects(classes.above(line)).values()
-            names = [base.qualified_name for base in bases if base.is_outside and base.name not in _INERT_BASES]
             open_sites = self.reads.open_from([*line, *(base.id for base in bases)])
-            self._unseen_bases[owner.id] = names + [site.name for site in open_sites if site.kind in BASE_RELATIONS]
-        return self._unseen_bases[owner.id]
+            self._bases[owner.id] = (
+                [base.qualified_name for base in bases if base.is_outside],
+                [site.name for site in open_sites if site.kind in BASE_RELATIONS],
+            )
+        return self._bases[owner.id]
 
     def _decorators(self, node: Node) -> Iterator[str]:
         for line in range(node.start_line, node.line + 1):
@@ -137,7 +121,7 @@ class Liveness:
         """Whether an export can be had from outside: from its own file, or through one that takes it up."""
         if node.id not in self._exposed:
             is_open = not re.search(_PRIVATE_PATH, node.path)
-            if node.family in _EXPORTING_BY_DEFAULT:
+            if node.conventions.exports_by_default:
                 is_open = is_open and (_is_package_file(node.path) or self._is_released(node))
             imports = [] if is_open else self.reads.relations_to([node.id, file.id], ["imports"])
             self._exposed[node.id] = is_open or any(
@@ -147,18 +131,18 @@ class Liveness:
         return self._exposed[node.id]
 
     def _passes_on(self, node: Node, edge: Edge) -> bool:
-        return node.family not in _EXPORTING_BY_DEFAULT or _is_package_file(edge.path)
+        return not node.conventions.exports_by_default or _is_package_file(edge.path)
 
     def _is_released(self, node: Node) -> bool:
         """Whether it lies in a package for others to install: under a manifest, or under a module with a version."""
-        if self._packages is None:
-            marks = self.reads.objects_named(_RELEASE_MARKS)
-            self._packages = {(mark.path.rpartition("/")[0] + "/").lstrip("/") for mark in marks if mark.path}
-        return node.path.startswith(tuple(self._packages))
+        if node.family not in self._packages:
+            marks = self.reads.objects_named(node.conventions.release_marks)
+            self._packages[node.family] = tuple({f"{mark.folder}/".lstrip("/") for mark in marks if mark.path})
+        return node.path.startswith(self._packages[node.family])
 
 
 def _is_package_file(path: str) -> bool:
-    return path.rpartition("/")[2].startswith("__init__.")
+    return path.rpartition("/")[2].partition(".")[0] in conventions_at(path).folder_modules
 
 
 class Spellings:
@@ -177,7 +161,8 @@ class Spellings:
                 self._whole.setdefault(name, []).append((path, line))
                 if not name.endswith("_") or name.endswith("__"):
                     continue
-            start, end = name.partition(HOLES[0])[0], name.rpartition(HOLES[0])[2] * (HOLES[0] in name)
+            start, *rest = name.split(HOLES[0])
+            end = rest[-1] if rest else ""
             if len((start + end).strip("_")) >= MIN_FIXED_CHARS - 1 and len(start + end) >= MIN_FIXED_CHARS:
                 self._built.setdefault((start, end), []).append((path, line))
 
@@ -185,7 +170,7 @@ class Spellings:
         return [name for name, places in self._whole.items() if any(place[0] == path for place in places)]
 
     def paths_with(self, name: str) -> set[str]:
-        """The files with a string that is this name, which may be dotted."""
+        """Returns the files with a string that is this name, which may be dotted."""
         return self._paths.get(name, set())
 
     def reasons(self, node: Node) -> Iterator[str]:

@@ -6,6 +6,7 @@ import re
 
 from callsite.graph.hierarchy import Classes, class_of
 from callsite.graph.nodes import CLASS_KINDS, DEFAULT_FLOOR, FILE_KINDS, USE_RELATIONS, folder_node, reaches
+from callsite.languages.catalogue import conventions_at
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -16,9 +17,7 @@ if TYPE_CHECKING:
 
 MAX_NAME_PARTS = 16
 _HEADER_LINES = 80
-_FOLDER_MODULES = ("__init__", "index", "mod", "lib")
-_MANIFESTS = ("package.json", "Cargo.toml", "go.mod")
-_DECLARED_NAME = r"""\s*(?:package|namespace|module|"?name"?\s*[:=])\s*["']?([\w.@/\\-]+)"""
+_DECLARED_NAME = r"\s*(?:package|namespace|module)\s+([\w.\\]+)"
 
 
 def things(nodes: Iterable[Node]) -> list[list[Node]]:
@@ -138,7 +137,7 @@ def _likeliest(nodes: list[Node]) -> list[Node]:
 def _module_parts(path: str) -> list[str]:
     *folders, name = path.split("/")
     stem = name.partition(".")[0]
-    return folders if stem in _FOLDER_MODULES else [*folders, stem]
+    return folders if stem in conventions_at(path).folder_modules else [*folders, stem]
 
 
 def module_name(path: str) -> str:
@@ -160,15 +159,16 @@ def _exported_as(qualified_name: str, parts: list[str], packages: list[str]) -> 
 
 def _package_parts(reads: Reads, path: str) -> list[str]:
     """The names that a file goes by but that its path does not show: in its package clause, or in a manifest."""
-    folders = path.split("/")[:-1]
-    manifests = ["/".join([*folders[:depth], name]) for depth in range(len(folders) + 1) for name in _MANIFESTS]
-    known = {node.path for node in reads.objects_named(_MANIFESTS)}
+    conventions, names = conventions_at(path), []
+    manifests = reads.objects_named([conventions.naming_manifest]) if conventions.naming_manifest else []
+    for manifest in sorted(manifests, key=lambda node: len(node.path)):
+        if manifest.is_place and path.startswith(f"{manifest.folder}/".lstrip("/")):
+            names.append(conventions.package_name("\n".join(reads.lines(manifest.path) or ())))
+    header = (reads.lines(path) or ())[:_HEADER_LINES]
+    names.append(next((found[1] for line in header if (found := re.match(_DECLARED_NAME, line))), None))
     parts = []
-    for file in [*(manifest for manifest in manifests if manifest in known), path]:
-        lines = (reads.lines(file) or ())[:_HEADER_LINES]
-        if declared := next(filter(None, (re.match(_DECLARED_NAME, line) for line in lines)), None):
-            name = declared[1].lstrip("@")
-            parts += parts_of(name) + parts_of(name.replace("-", "_"))
+    for name in filter(None, names):
+        parts += parts_of(name.lstrip("@")) + parts_of(name.lstrip("@").replace("-", "_"))
     return parts + _module_parts(path)
 
 
@@ -207,7 +207,7 @@ def module_files(reads: Reads, name: str, *, whole: bool = False) -> list[Node]:
     files = [file for file in reads.files("") if file.kind == "file"] if parts else []
     modules = [(file, _module_parts(file.path)) for file in files if parts[-1] in file.path]
     if found := [file for file, module in modules if parts in (module, module[module[:1] == ["src"] :])]:
-        return [file for file in found if not file.path.endswith((".pyi", ".d.ts"))] or found
+        return [file for file in found if not file.path.endswith(file.conventions.declaration_suffixes)] or found
     if whole:
         return []
     found = [file for file, module in modules if module[-len(parts) :] == parts]

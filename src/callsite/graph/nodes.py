@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from callsite.languages.catalogue import family_of, is_parsed, language_of
+from callsite.languages.catalogue import conventions_of, family_of, is_parsed, language_of
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.graph.results import Described
+    from callsite.languages.conventions import Conventions
 
 ANONYMOUS = "<anonymous>"
 FOLDER = "dir"
@@ -23,10 +24,6 @@ HANDLER_RELATIONS = ("handles_command", "handles_route", "handles_tool")
 USE_RELATIONS = (*CALL_RELATIONS, "references", "imports", *BASE_RELATIONS)
 """The relations that a name written in code makes."""
 
-_LANGUAGE_PACKAGES = frozenset({
-    None, "", "builtins", "typing", "builtin", "java.lang", "globalThis", "Array", "ReadonlyArray", "Boolean", "Error",
-    "Function", "Map", "Math", "Number", "Object", "Promise", "RegExp", "Set", "String", "Symbol", "WeakMap", "WeakSet",
-})  # fmt: skip
 _RANKS = {"exact": 0, "import_resolved": 1, "same_module": 2, "fuzzy_name": 3}
 DEFAULT_FLOOR = "import_resolved"
 
@@ -138,6 +135,10 @@ class Node:
         return self.key.split(":")[1] if self.is_outside else self.language and family_of(self.language)
 
     @property
+    def conventions(self) -> Conventions:
+        return conventions_of(self.family if self.is_outside else self.language)
+
+    @property
     def folder(self) -> str:
         return self.path.rpartition("/")[0]
 
@@ -152,7 +153,7 @@ class Node:
     @property
     def is_builtin(self) -> bool:
         """Whether it is part of the language itself, as `len` and `list.append` are."""
-        return self.is_outside and self.package in _LANGUAGE_PACKAGES
+        return self.is_outside and (not self.package or self.package in self.conventions.builtin_packages)
 
     @property
     def is_anonymous(self) -> bool:

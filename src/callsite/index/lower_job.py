@@ -34,7 +34,7 @@ class LowerJob:
 
 
 def is_minified(path: str, text: str) -> bool:
-    if path.endswith((".min.js", ".min.mjs", ".min.cjs")):
+    if path.endswith(catalogue.conventions_at(path).minified_suffixes):
         return True
     return len(text) > max(_MIN_MINIFIED_LENGTH, MAX_MEAN_LINE_LENGTH * (text.count("\n") + 1))
 

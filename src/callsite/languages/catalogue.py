@@ -1,31 +1,34 @@
-"""Which language a file is in, told from its path. It imports no parser, so the query path may use it."""
+"""Which languages there are, and which one a file is in. A declaration is loaded when it is first needed."""
 
 from __future__ import annotations
 
 import re
+from functools import cache
 from importlib import import_module
+
+from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from callsite.facts.language import Language
 
-# Language: its folder, its family (the languages that can name each other's symbols), and its suffixes.
-_PARSED = {
-    "python": ("python", "python", ".py .pyi .pyw"),
-    "typescript": ("typescript", "javascript", ".ts .tsx .mts .cts"),
-    "javascript": ("typescript", "javascript", ".js .jsx .mjs .cjs"),
-    "vue": ("typescript", "javascript", ".vue"),
-    "svelte": ("typescript", "javascript", ".svelte"),
-    "go": ("go", "go", ".go"),
-    "java": ("java", "jvm", ".java"),
-    "kotlin": ("kotlin", "jvm", ".kt .kts"),
-    "rust": ("rust", "rust", ".rs"),
-    "c": ("c", "c", ".c .h"),
-    "cpp": ("c", "c", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl"),
-    "csharp": ("csharp", "csharp", ".cs"),
-    "ruby": ("ruby", "ruby", ".rb .rake .gemspec"),
-    "php": ("php", "php", ".php"),
+# Each folder, with the languages that its `conventions.py` declares.
+FOLDERS = {
+    "python": ("python",),
+    "typescript": ("typescript", "javascript", "vue", "svelte"),
+    "go": ("go",),
+    "java": ("java",),
+    "kotlin": ("kotlin",),
+    "rust": ("rust",),
+    "c": ("c", "cpp"),
+    "csharp": ("csharp",),
+    "ruby": ("ruby",),
+    "php": ("php",),
 }
+PARSED = {language: folder for folder, languages in FOLDERS.items() for language in languages}
+"""The folder of each language that callsite parses."""
 _UNPARSED = {
     "assembly": ".asm .s", "astro": ".astro", "batch": ".bat .cmd", "clojure": ".clj .cljs .cljc", "crystal": ".cr",
     "cuda": ".cu .cuh", "cython": ".pyx .pxd", "d": ".d", "dart": ".dart", "elixir": ".ex .exs", "elm": ".elm",
@@ -35,39 +38,62 @@ _UNPARSED = {
     "r": ".r", "scala": ".scala .sc", "shell": ".sh .bash .zsh .fish", "solidity": ".sol", "swift": ".swift",
     "tcl": ".tcl", "visual-basic": ".vb", "zig": ".zig",
 }  # fmt: skip
-_SUFFIXES = {suffix: name for name, (_, _, suffixes) in _PARSED.items() for suffix in suffixes.split()} | {
-    suffix: name for name, suffixes in _UNPARSED.items() for suffix in suffixes.split()
-}
-_MANIFESTS = frozenset({
-    "pyproject.toml", "setup.cfg", "package.json", "pnpm-workspace.yaml", "go.mod", "go.work", "Cargo.toml",
-    "compile_commands.json", "composer.json",
-})  # fmt: skip
 _TEST_PATH = (
-    r"(^|/)(tests?|__tests__|specs?|testdata|e2e|[\w.]+\.Tests?)/"
-    r"|(^|/)(test_[^/]*|conftest\.py|tests\.(py|rs))$"
-    r"|[._](test|spec|unittest)\.\w+$"
-    r"|[a-z]Tests?\.(java|kt|cs|php)$"
+    r"(^|/)(tests?|__tests__|specs?|testdata|e2e|[\w.]+\.Tests?)/|(^|/)test_[^/]*$|[._](test|spec|unittest)\.\w+$"
 )
+
+_DEFAULTS = Conventions()
+_loaded: dict[str, Conventions] = {}
+_by_suffix = {suffix: language for language, suffixes in _UNPARSED.items() for suffix in suffixes.split()}
+
+
+def _declaration(language: str) -> Conventions:
+    if language not in _loaded:
+        declared: tuple[Conventions, ...] = import_module(f"callsite.languages.{PARSED[language]}.conventions").DECLARED
+        for conventions in declared:
+            _by_suffix.update(dict.fromkeys(conventions.suffixes, conventions.name))
+            _loaded[conventions.name] = conventions
+    return _loaded[language]
+
+
+def declarations() -> Iterator[Conventions]:
+    """Yields the conventions of every parsed language, and loads each only when it is reached."""
+    return map(_declaration, PARSED)
+
+
+@cache
+def conventions_of(language: str | None) -> Conventions:
+    """Returns those of a language. A family has those of its first language, and anything else the defaults."""
+    if language is None or language in _UNPARSED:
+        return _DEFAULTS
+    if language in PARSED:
+        return _declaration(language)
+    return next((conventions for conventions in declarations() if conventions.family == language), _DEFAULTS)
+
+
+def conventions_at(path: str) -> Conventions:
+    return conventions_of(language_of(path))
 
 
 def language_of(path: str) -> str | None:
-    """None for a file that is not code."""
-    return _SUFFIXES.get(path[path.rfind(".") :].lower())
+    """Returns None for a file that is not code."""
+    suffix = path[path.rfind(".") :].lower()
+    if suffix not in _by_suffix and len(_loaded) < len(PARSED):
+        return next((conventions.name for conventions in declarations() if suffix in conventions.suffixes), None)
+    return _by_suffix.get(suffix)
 
 
 def is_parsed(language: str) -> bool:
-    return language in _PARSED
+    return language in PARSED
 
 
 def family_of(language: str) -> str:
-    return _PARSED[language][1] if language in _PARSED else language
+    return _declaration(language).family if language in PARSED else language
 
 
 def is_manifest(path: str) -> bool:
     """Whether a locator may read this file."""
-    name = path.rpartition("/")[2]
-    is_config = name.endswith(".json") and ("tsconfig" in path or "jsconfig" in name or "typescript-config" in path)
-    return name in _MANIFESTS or is_config
+    return any(conventions.is_manifest(path) for conventions in declarations())
 
 
 def shapes_the_graph(path: str) -> bool:
@@ -76,10 +102,12 @@ def shapes_the_graph(path: str) -> bool:
 
 
 def is_test_path(path: str) -> bool:
-    return re.search(_TEST_PATH, path) is not None
+    if re.search(_TEST_PATH, path):
+        return True
+    return re.fullmatch(conventions_at(path).test_file, path.rpartition("/")[2], re.DOTALL) is not None
 
 
+@cache
 def load(language: str) -> Language:
-    """A parsed language's lowering, policies and locator. Its grammar is loaded only when it lowers a file."""
-    found: Language = import_module(f"callsite.languages.{_PARSED[language][0]}").LANGUAGES[language]
-    return found
+    """Returns a parsed language's lowering, policies and locator. Its grammar is loaded only when it lowers a file."""
+    return _declaration(language).load()

@@ -1,4 +1,4 @@
-"""What the flow lowerings of all languages share: the walk over a tree, and the choice of a lowering for a file."""
+"""What the flow lowerings of all languages share: the walk over a tree, and its limits."""
 
 from __future__ import annotations
 
@@ -11,29 +11,20 @@ from tree_sitter import Language, Node, Parser
 
 from callsite.facts import flow
 from callsite.facts.flow import ANY_ITEM, CLEAN, FlowForm
+from callsite.languages.catalogue import conventions_of
 from callsite.languages.flow_builder import Builder, Locals
 
 MAX_OPERATIONS = 400_000
 MAX_TEXT_BYTES = 500
 """A longer string names no resource."""
 
-_FOLDERS = {
-    "python": "python", "typescript": "typescript", "javascript": "typescript", "go": "go", "java": "java",
-    "rust": "rust",
-}  # fmt: skip
-
 
 class _TooLarge(Exception):
     pass
 
 
-def lowering_of(language: str) -> type[Lowering] | None:
-    """None for a language that value flow does not cover."""
-    return import_module(f"callsite.languages.{_FOLDERS[language]}.flow").LOWERING if language in _FOLDERS else None
-
-
 def lower_flow(language: str, path: str, text: str) -> FlowForm:
-    lowering = lowering_of(language)
+    lowering = conventions_of(language).flow_lowering()
     assert lowering
     source = text.encode("utf-8", "replace").replace(b"\0", b" ")
     root = lowering.parse(path, source)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from callsite.languages.catalogue import language_of
+from callsite.languages.catalogue import conventions_of, is_parsed, language_of
 from callsite.languages.syntax import Grammar, Handlers, encode
 
 
@@ -45,16 +45,6 @@ class Token(NamedTuple):
     """The offsets of the whole string or comment. For a word of code, those of its function, or else the file's."""
 
 
-_GRAMMARS = {
-    "typescript": ("tree_sitter_typescript", "language_typescript"),
-    "tsx": ("tree_sitter_typescript", "language_tsx"),
-    "csharp": ("tree_sitter_c_sharp", "language"),
-    "php": ("tree_sitter_php", "language_php"),
-    **{
-        name: (f"tree_sitter_{name}", "language")
-        for name in ("python", "javascript", "go", "java", "kotlin", "rust", "c", "cpp", "ruby")
-    },
-}
 _STRING = re.compile("string|heredoc|nowdoc|simple_symbol|delimited_symbol|bare_symbol|regex|char_literal")
 _WORD = re.compile("identifier|^name$|^constant$|symbol$|variable$|_name$|^word$")
 _FUNCTION = re.compile(
@@ -64,21 +54,18 @@ _BINDER = re.compile("parameter|pattern|declarator|^variable_declaration$|except
 _BINDING_FIELDS = frozenset({"name", "left", "pattern", "declarator", "alias", "parameter", "parameters"})
 _USES = re.compile("binary|operator|call|invocation|scoped|qualified|jsx|generic|template|attribute|annotation|export")
 _GROUPS = frozenset({"expression_list", "left_assignment_list", "variable_name", "tuple", "list"})
+_INERT_LEAVES = frozenset({"statement_identifier", "label_name", "package_identifier", "system_lib_string"})
 _IMPORTS = re.compile("^(import|package|use_declaration|using_directive|namespace_use|namespace_name|future_import)")
 
 
 def classify(path: str, text: str, offsets: Sequence[int], length: int) -> list[Token]:
     """The tokens of this length at these offsets, which count code points and must be sorted."""
-    language = "tsx" if path.endswith(".tsx") else "cpp" if path.endswith(".h") else language_of(path)
-    source = code = encode(text)
-    if language in ("vue", "svelte"):
-        from callsite.languages.typescript.components import scripts_of
-
-        code, dialect = scripts_of(source)
-        language = {"js": "javascript", "ts": "typescript"}.get(dialect, dialect)
-    if language not in _GRAMMARS or not offsets:
+    language = language_of(path) or ""
+    if not is_parsed(language) or not offsets:
         return [Token(Role.UNKNOWN, 0, len(text))] * len(offsets)
-    root = _grammar(language).parse(code)
+    source = encode(text)
+    code, grammar = conventions_of(language).code_in(path, source)
+    root = _grammar(*grammar).parse(code)
 
     @cache
     def offset_of(byte: int) -> int:
@@ -96,8 +83,7 @@ def classify(path: str, text: str, offsets: Sequence[int], length: int) -> list[
 
 
 @cache
-def _grammar(language: str) -> Grammar:
-    module, entry = _GRAMMARS[language]
+def _grammar(module: str, entry: str) -> Grammar:
     return Grammar(module, Handlers(), entry)
 
 
@@ -108,29 +94,33 @@ def _ancestors(node: Node | None) -> Iterator[Node]:
 
 
 def _role(leaf: Node, source: bytes, start: int, end: int) -> tuple[Role, Node | None]:
+    """Returns a word's role, and the comment, the string or the function that it is in."""
     line = list(_ancestors(leaf))
     if any("comment" in node.type for node in line[:3]) or leaf.type in ("jsx_text", "text", "shebang"):
         return Role.COMMENT, leaf
     if _STRING.search(leaf.type):
         string = line[1] if _STRING.search(line[1].type) and "concatenated" not in line[1].type else leaf
-        holder = string.parent
-        if holder is not None and holder.type == "expression_statement":
-            return Role.COMMENT, string
-        is_path = holder is not None and holder.type.startswith(("import", "export_statement", "preproc_include"))
-        return Role.INERT if is_path else Role.STRING, string
-    function = next((node for node in line[2:] if _FUNCTION.search(node.type)), None)
-    if len(line) > 1 and _FUNCTION.search(line[1].type) and line[1].child_by_field_name("name") != leaf:
-        function = line[1]
-    if not leaf.is_named or leaf.type in (
-        "statement_identifier",
-        "label_name",
-        "package_identifier",
-        "system_lib_string",
-    ):
+        return _string_role(string), string
+    function = _function_around(line)
+    if not leaf.is_named or leaf.type in _INERT_LEAVES:
         return Role.INERT, function
     if not _WORD.search(leaf.type) or any(node.is_error for node in line):
         return Role.UNKNOWN, function
     return _code_role(line, source[max(0, start - 200) : start].rstrip(), source[end : end + 20].lstrip()), function
+
+
+def _string_role(string: Node) -> Role:
+    holder = string.parent.type if string.parent else ""
+    if holder == "expression_statement":
+        return Role.COMMENT
+    return Role.INERT if holder.startswith(("import", "export_statement", "preproc_include")) else Role.STRING
+
+
+def _function_around(line: list[Node]) -> Node | None:
+    """`line` is a word and its ancestors. A function's own name lies outside that function."""
+    if len(line) > 1 and _FUNCTION.search(line[1].type) and line[1].child_by_field_name("name") != line[0]:
+        return line[1]
+    return next((node for node in line[2:] if _FUNCTION.search(node.type)), None)
 
 
 def _code_role(line: list[Node], before: bytes, after: bytes) -> Role:
@@ -141,19 +131,41 @@ def _code_role(line: list[Node], before: bytes, after: bytes) -> Role:
         return Role.SHORTHAND
     if parent.type in ("global_statement", "nonlocal_statement"):
         return Role.OUTER
-    importing = next((node.type for node in line[1:6] if _IMPORTS.match(node.type)), "")
-    if importing.startswith("package") or (importing and after.startswith((b".", b"::", b"\\", b"import"))):
+    if _is_in_module_path(line, after):
         return Role.INERT
-    is_after_comment = (previous := leaf.prev_sibling) is not None and "comment" in previous.type
-    if previous is not None and not is_after_comment and re.search(rb"((?<!\.)\.|::|\\|[\w)\]?]->)$", before):
+    if _is_member(leaf, parent, before):
         return Role.MEMBER
-    if parent.type in ("navigation_suffix", "field_expression", "selector_expression") and previous is not None:
-        return Role.MEMBER
-    is_labelled = "argument" in parent.type or parent.type in ("pair", "jsx_attribute", "element_value_pair")
-    if leaf.type == "hash_key_symbol" or (is_labelled and previous is None and re.match(rb"[=:](?![=:])", after)):
+    if _is_key(leaf, parent, after):
         return Role.KEY
-    node, parent = (parent, line[2]) if parent.type in _GROUPS and len(line) > 2 else (leaf, parent)
+    return Role.BINDING if _is_binding(line) else Role.NAME
+
+
+def _is_in_module_path(line: list[Node], after: bytes) -> bool:
+    importing = next((node.type for node in line[1:6] if _IMPORTS.match(node.type)), None)
+    if importing is None:
+        return False
+    return importing.startswith("package") or after.startswith((b".", b"::", b"\\", b"import"))
+
+
+def _is_member(leaf: Node, parent: Node, before: bytes) -> bool:
+    previous = leaf.prev_sibling
+    if previous is None:
+        return False
+    if "comment" not in previous.type and re.search(rb"((?<!\.)\.|::|\\|[\w)\]?]->)$", before):
+        return True
+    return parent.type in ("navigation_suffix", "field_expression", "selector_expression")
+
+
+def _is_key(leaf: Node, parent: Node, after: bytes) -> bool:
+    if leaf.type == "hash_key_symbol":
+        return True
+    is_labelled = "argument" in parent.type or parent.type in ("pair", "jsx_attribute", "element_value_pair")
+    return is_labelled and leaf.prev_sibling is None and re.match(rb"[=:](?![=:])", after) is not None
+
+
+def _is_binding(line: list[Node]) -> bool:
+    node, parent = line[1:3] if line[1].type in _GROUPS and len(line) > 2 else line[:2]
     field = next((parent.field_name_for_child(at) for at, child in enumerate(parent.children) if child == node), None)
     if field in ("value", "type", "right", "default_value", "function") or _USES.search(parent.type):
-        return Role.BINDING if field == "alias" else Role.NAME
-    return Role.BINDING if field in _BINDING_FIELDS or _BINDER.search(parent.type) else Role.NAME
+        return field == "alias"
+    return field in _BINDING_FIELDS or _BINDER.search(parent.type) is not None

@@ -21,14 +21,15 @@ _RECEIVER_PASSED = re.compile(r"(?<!def )\b\w+\((?:[^()\n]*[ =])?(self|this)[,)]
 
 
 def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
-    if subject.is_member and subject.name in subject.dialect.protocol.split():
-        for heir in subject.heirs:
-            for file, offset in escapes(subject.reads, files, heir):
-                yield Doubt(*file.place(offset), f'a {heir.name} is handed on, and libraries look for "{subject.name}"')
+    if subject.is_member and subject.conventions.is_protocol_method(subject.name):
+        for subclass in subject.heirs:
+            for file, offset in escapes(subject.reads, files, subclass):
+                reason = f'a {subclass.name} is handed on, and libraries look for "{subject.name}"'
+                yield Doubt(*file.place(offset), reason)
 
 
 def escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator[Escape]:
-    """Where what a class or a factory makes is put to any use but reading a member of it."""
+    """Yields the places where an object that a class or a factory makes is used other than to read a member."""
     for edge in reads.relations_to([maker.id], (*CALL_RELATIONS, "references")):
         file = files[edge.path]
         offset = file.offset(edge.line, edge.column)

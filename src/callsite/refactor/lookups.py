@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from callsite.graph.nodes import CLASS_KINDS, USE_RELATIONS
+from callsite.graph.nodes import CLASS_KINDS, USE_RELATIONS, Node
 from callsite.languages.tokens import Role
 from callsite.refactor.strings import MIN_FRAGMENT
 from callsite.refactor.subject import Subject
@@ -18,10 +18,6 @@ MAX_CONTEXT = 1000
 
 _LITERAL = re.compile(r"""("[^"]*"|'[^']*'|`[^`$]*`|:\w+[?!]?)\s*([,)\]]|$)""")
 _BUILT = re.compile(r"""\s*(?:[\w.()]+\s*\+\s*)?[(\[{]?[a-z:]?(["'`])(.*?)\1""")
-_SAME_MEMBERS = re.compile(r"^(?:vars|type)\((.+)\)$|^(.+)\.(?:__dict__|__class__|class|prototype)$")
-_OWN_MODULE = re.compile(r"(globals|locals|vars)\(\)|(module\.)?exports|globalThis|window")
-_RECEIVERS = frozenset({"self", "this", "$this", "cls", "static", "getClass()", "GetType()", "super()"})
-_FORWARDERS = re.compile(r"__(get|set|del)attr(ibute)?__|method_missing|__call")
 
 
 class Lookup(NamedTuple):
@@ -46,18 +42,19 @@ class Lookup(NamedTuple):
         return bool(built and len(re.sub(r"[$#]?\{.*?\}|%[sv]", "", built[2]).strip("_")) >= MIN_FRAGMENT)
 
     def can_spell(self, name: str) -> bool:
-        """False if it is built with a fixed start that the name lacks."""
+        """Whether the lookup's name can be this one. It cannot if it is built with a fixed start that this lacks."""
         start = re.match(r"""(?:f["']|`)(\w+)\$?\{|["'](\w+)(?:%s|["']\s*\+)""", self.name)
         return not start or name.startswith(start[1] or start[2])
 
     @property
     def is_forwarding(self) -> bool:
-        """A proxy passes on a name that some site has spelled."""
+        """Whether it is in a proxy, which passes on a name that some site has spelled."""
         functions = re.findall(r"\b(?:def|function) (\w+)\((.*)", self.above)
         variable = re.match(r"\$?\w+(?=\s*[,)(])", self.name)
-        return bool(
-            functions and variable and _FORWARDERS.fullmatch(functions[-1][0]) and variable[0] in functions[-1][1]
-        )
+        if not functions or not variable:
+            return False
+        name, parameters = functions[-1]
+        return re.fullmatch(self.file.conventions.forwarding_methods, name) is not None and variable[0] in parameters
 
     @property
     def is_called(self) -> bool:
@@ -69,15 +66,15 @@ class Lookup(NamedTuple):
 
 
 def find_lookups(db: sqlite3.Connection, subject: Subject, files: Files) -> dict[Lookup, bool]:
-    """The lookups by a name that could be any, on what may have the symbol. For each, whether it is known to."""
-    pattern, found = re.compile(subject.dialect.lookup), {}
+    """Returns the lookups of any name on objects that may have the symbol, and whether each surely has it."""
+    pattern, found = re.compile(subject.conventions.lookup), {}
     for file in files.of_family(subject.first.family):
         for match in pattern.finditer(file.text):
             groups = match.groupdict()
             owner = groups.get("owner") or groups.get("whole") or "self"
             lookup = Lookup(file, match.start(), owner, file.line_around(match.end())[1])
             # Where a lookup is written as a subscript, most are of lists and tables.
-            is_subscript = subject.first.family == "javascript" and owner != "this" and not lookup.is_called
+            is_subscript = subject.conventions.looks_up_by_subscript and owner != "this" and not lookup.is_called
             if _LITERAL.match(lookup.name) or is_subscript or lookup.is_patterned or lookup.is_forwarding:
                 continue
             if lookup.can_spell(subject.name) and (holds := _holds(db, subject, files, lookup)) is not False:
@@ -103,34 +100,43 @@ def reaching(subject: Subject, lookups: dict[Lookup, bool]) -> Iterator[Doubt]:
 def _holds(db: sqlite3.Connection, subject: Subject, files: Files, lookup: Lookup) -> bool | None:
     """Whether the object that is looked in has the symbol. None if that is not known."""
     file, line = lookup.file, lookup.file.place(lookup.offset)[1]
-    owner = _SAME_MEMBERS.sub(r"\1\2", lookup.owner)
-    if _OWN_MODULE.fullmatch(owner) or owner.endswith("modules[__name__]"):
+    conventions, owner = file.conventions, lookup.owner
+    if wrapped := re.fullmatch(conventions.same_members, owner):
+        owner = "".join(filter(None, wrapped.groups()))
+    if re.fullmatch(conventions.own_module, owner):
         return not subject.is_member and bool(file.offsets(subject.name))
-    holders = subject.kin | {symbol.parent for symbol in subject.symbols if subject.is_member}
-    if owner in _RECEIVERS:
-        return any(one.id in holders for one in subject.around(file.path, line))
+    if owner in conventions.receivers:
+        return any(one.id in _holders(subject) for one in subject.around(file.path, line))
 
     last = (re.findall(r"\w+", owner) or [""])[-1]
     rows = db.execute("SELECT out_id FROM relations WHERE path = ? AND line = ? AND name = ?", (file.path, line, last))
     targets = list(subject.reads.objects(id for (id,) in rows).values())
-    if any(target.is_place for target in targets):
-        return not subject.is_member and any(files[one.path].offsets(subject.name) for one in targets if one.is_place)
-    if any(
-        target.id in holders or (target.name == _root_name(subject) and target.path == subject.first.path)
-        for target in targets
-    ):
-        return True
-    classes = "|".join(re.escape(heir.name) for heir in subject.heirs) or "$^"
-    declarations = "\n".join([lookup.above, *(target.signature or "" for target in targets)])
-    if re.search(rf"\b{last}\s*[:=][^\n,=]*\b({classes})\b|\b({classes}) {last}\b", declarations):
-        return True
-    if not subject.is_member and re.search(
-        rf"\b{last}\s*=.*(import_module|__import__|modules\[|require\()", lookup.above
-    ):
+    if modules := [target for target in targets if target.is_place]:
+        return not subject.is_member and any(files[module.path].offsets(subject.name) for module in modules)
+    if any(_is_holder(subject, target) for target in targets) or _is_declared_a_holder(subject, lookup, last, targets):
         return True
     return False if any(target.symbol_kind in CLASS_KINDS or target.is_outside for target in targets) else None
 
 
+def _holders(subject: Subject) -> set[int | None]:
+    """Returns the ids of the classes and literals that have the symbol as a member."""
+    return {*subject.kin, *(symbol.parent for symbol in subject.symbols if subject.is_member)}
+
+
+def _is_holder(subject: Subject, target: Node) -> bool:
+    return target.id in _holders(subject) or (target.name == _root_name(subject) and target.path == subject.first.path)
+
+
+def _is_declared_a_holder(subject: Subject, lookup: Lookup, variable: str, targets: list[Node]) -> bool:
+    """Whether the text gives a variable one of the symbol's classes as its type, or a module that is loaded by name."""
+    classes = "|".join(re.escape(subclass.name) for subclass in subject.heirs) or "$^"
+    declarations = "\n".join([lookup.above, *(target.signature or "" for target in targets)])
+    if re.search(rf"\b{variable}\s*[:=][^\n,=]*\b({classes})\b|\b({classes}) {variable}\b", declarations):
+        return True
+    loaders = lookup.file.conventions.module_loaders
+    return not subject.is_member and re.search(rf"\b{variable}\s*=.*({loaders})", lookup.above) is not None
+
+
 def _root_name(subject: Subject) -> str | None:
-    """The variable that holds the literal which it is a member of."""
+    """Returns the name of the variable that holds the literal which the symbol is a member of."""
     return subject.first.qualified_name.partition(".")[0] if subject.is_member else None

@@ -14,7 +14,8 @@ from callsite.graph.reads import Reads
 from callsite.index.project import StoredProject
 from callsite.languages.catalogue import is_parsed
 from callsite.languages.tokens import Role
-from callsite.refactor import conventions, escapes, lookups, stand_ins, strings
+from callsite.refactor import escapes, lookups, outside_users, stand_ins, strings
+from callsite.refactor.new_names import check_name
 from callsite.refactor.rehearsal import Rehearsal, Shift
 from callsite.refactor.sites import Findings, Sorter
 from callsite.refactor.subject import Subject
@@ -52,7 +53,7 @@ def plan_rename(db: sqlite3.Connection, reads: Reads, root: str, chosen: Sequenc
     """Refuses what is certainly wrong. What is only doubtful is left in the result, for the caller to decide on."""
     project, files = StoredProject(db), Files(db, root)
     subject = Subject(reads, project, chosen)
-    subject.dialect.check(subject.name, new)
+    check_name(subject.conventions, subject.name, new)
     found = Sorter(db, subject, new).sort(files)
     _check_meaning(subject, files, found, new)
     _refuse_any("name_collision", f'"{new}" is taken:', _collisions(subject, files, found, new), reads)
@@ -113,24 +114,23 @@ def _refuse_any(code: Code, message: str, doubts: Iterable[Doubt], reads: Reads)
 def _check_meaning(subject: Subject, files: Files, found: Findings, new: str) -> None:
     """In some languages the form of a name says who can see it."""
     old, first = subject.name, subject.first
-    if subject.dialect.case_is_meaning and old[0].isupper() != new[0].isupper():
-        if not subject.dialect.folder_is_scope:
+    if subject.conventions.case_is_meaning and old[0].isupper() != new[0].isupper():
+        if not subject.conventions.folder_is_scope:
             raise Refusal("invalid_name", f'"{old}" and "{new}" must both start with a capital, or neither')
         if old[0].isupper() and len({_package(files[path]) for path, _, _ in found.edits}) > 1:
             raise Refusal("invalid_name", f'other packages use "{old}", and could not see "{new}"')
-    if first.family == "python" and new.startswith("__") and not old.startswith("__"):
+    mangled = subject.conventions.mangled_prefix
+    if mangled and new.startswith(mangled) and not old.startswith(mangled):
         owner = subject.owner(first)
         homes = (
             owner and path == owner.path and owner.start_line <= line <= owner.end_line for path, line, _ in found.edits
         )
         if not all(homes):
-            raise Refusal(
-                "invalid_name", f'Python would mangle "{new}" inside classes, and not all uses are in its own'
-            )
+            raise Refusal("invalid_name", f'"{new}" would be mangled inside classes, and not all uses are in its own')
 
 
-def _package(file: File) -> tuple[str, ...]:
-    return posixpath.dirname(file.path), *re.findall(r"(?m)^package (\w+)", file.text)[:1]
+def _package(file: File) -> tuple[str, str | None]:
+    return posixpath.dirname(file.path), file.conventions.declared_package(file.text)
 
 
 def _collisions(subject: Subject, files: Files, found: Findings, new: str) -> Iterator[Doubt]:
@@ -140,9 +140,9 @@ def _collisions(subject: Subject, files: Files, found: Findings, new: str) -> It
         if is_inherited or any(subject.is_beside(symbol, other) for symbol in subject.symbols):
             yield Doubt(other.path, other.line, other.column, f"{other.qualified_name} has the name already")
     yield from _local_collisions(subject, files, found, new)
-    if subject.dialect.folder_is_scope and not subject.is_member:
+    if subject.conventions.folder_is_scope and not subject.is_member:
         # A file's imports are in a scope of their own, and still may not repeat a name of the package.
-        imported = re.compile(rf'(?m)^(?:import)?\s+(?:{new} "|"(?:.*/)?{new}"$)')
+        imported = re.compile(subject.conventions.import_binding(new))
         for file in files.of_family(subject.first.family):
             if _package(file) == _package(files[subject.first.path]) and (match := imported.search(file.text)):
                 yield Doubt(*file.place(match.end() - 1), "an import of this package has the name already")
@@ -155,17 +155,19 @@ def _local_collisions(subject: Subject, files: Files, found: Findings, new: str)
     for path in {path for path, _, _ in found.edits}:
         edited = [word for word in files[path].words(subject.name) if word.place in found.edits and word.is_in_function]
         scopes = [word.token for word in edited if word.place in binding or word.role == Role.BINDING]
-        for word in files[path].words(new) if scopes else ():
+        if not scopes:
+            continue
+        for word in files[path].words(new):
             if word.role in (Role.NAME, Role.BINDING) and any(start <= word.offset < end for _, start, end in scopes):
                 yield word.doubt("this function has the name already")
 
 
 def _unseen_uses(db: sqlite3.Connection, subject: Subject, files: Files, found: Findings, new: str) -> Iterator[Doubt]:
-    """The ways to reach the symbol that are no site."""
+    """Yields the ways to reach the symbol that are no site."""
     by_value = {} if subject.is_local else lookups.find_lookups(db, subject, files)
     yield from strings.in_prose(subject, found.prose, looks_up=bool(by_value))
     yield from strings.in_unread_files(subject, files)
-    yield from conventions.doubts(subject, files, new)
+    yield from outside_users.doubts(subject, files, new)
     if not subject.is_local:
         yield from _absent_files(subject, files)
         yield from strings.built_names(db, subject, files)
@@ -219,11 +221,12 @@ def _check_unchanged(db: sqlite3.Connection, plan: Plan, files: Files, path: str
 
 
 def _moves(subject: Subject, files: Files, new: str) -> Iterator[tuple[str, str]]:
-    """Java finds a class by its file's name, and so do PHP's autoloaders."""
-    suffix = subject.dialect.class_names_file
-    is_loaded_by_name = suffix == ".java" or any(posixpath.basename(file.path) == "composer.json" for file in files)
+    """Yields the files that must move, in a language that finds a class by its file's name."""
+    suffix, manifest = subject.conventions.class_names_file, subject.conventions.class_loader_manifest
+    if not suffix or (manifest and all(posixpath.basename(file.path) != manifest for file in files)):
+        return
     for symbol in subject.symbols:
         folder, name = posixpath.split(symbol.path)
         is_outermost = symbol.symbol_kind in CLASS_KINDS and subject.owner(symbol) is None
-        if suffix and is_loaded_by_name and is_outermost and name == subject.name + suffix:
+        if is_outermost and name == subject.name + suffix:
             yield symbol.path, posixpath.join(folder, new + suffix)

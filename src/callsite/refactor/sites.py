@@ -145,7 +145,7 @@ class Sorter:
             is_standard = outside.qualified_name.partition(".")[0] in sys.stdlib_module_names or not outside.package
             is_coined = re.search(r"._.|[a-z][A-Z]", self._old) and not is_standard
             is_suspect = _STAND_INS.search(outside.qualified_name) or is_coined
-            return self._subject.dialect.is_duck_typed and word.role == Role.MEMBER and bool(is_suspect)
+            return self._subject.conventions.is_duck_typed and word.role == Role.MEMBER and bool(is_suspect)
         homes = {part for symbol in self._subject.symbols for part in symbol.path.rpartition(".")[0].split("/")}
         return bool(_STAND_INS.search(outside.qualified_name) or homes & set(outside.qualified_name.split(".")[:1]))
 
@@ -177,7 +177,7 @@ class Sorter:
             if not self._subject.is_member and (is_home or any(_encloses(word, one) for one in edited)):
                 self._edit(word)
         elif word.role == Role.KEY:
-            is_literal = self._subject.first.family == "javascript" and self._subject.is_member
+            is_literal = self._subject.conventions.has_object_literals and self._subject.is_member
             if is_literal or _STAND_INS.search(before):
                 self._doubt(word, "a key that may stand in for it", edit=False)
         elif word.role == Role.NAME:
@@ -188,7 +188,7 @@ class Sorter:
             could_name_it = (
                 not self._subject.is_member
                 or self._subject.rules.implicit_receiver
-                or not self._subject.dialect.is_duck_typed
+                or not self._subject.conventions.is_duck_typed
             )
             if not is_local and could_name_it:
                 self._doubt(word, "a use that the graph does not hold", edit=False)

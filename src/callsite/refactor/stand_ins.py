@@ -17,7 +17,7 @@ MAX_CALL_CHARS = 1000
 
 
 def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
-    if not (subject.is_member and subject.dialect.is_duck_typed):
+    if not (subject.is_member and subject.conventions.is_duck_typed):
         return
     reads = subject.reads
     literals = (reads.object(symbol.parent) for symbol in subject.symbols if subject.owner(symbol) is None)

@@ -24,12 +24,10 @@ PROSE_FILE = re.compile(
 _FILE_NAME = re.compile(r"\.(py|[cm]?[jt]sx?|json|txt|html|md|go|rs|rb|h|c|ya?ml|toml)$")
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sv]|\$?\{[\w.!:]*\}")
 _SENTENCE = re.compile(r"[A-Za-z]+ [a-z]+ [a-z]+")
-_DIRECTIVE = re.compile(r"^\s*(>>>|\.\.\.) |//(go:|export )|# type:|@(type|typedef|extends|dataProvider|depends)\b")
 
 # What stands before a string on its line.
 _OUTPUT = re.compile(r"\b([pP]rint\w*!?|WriteLine|puts|echo|\w*Error|\w*Exception|(console|log\w*)\.\w+)[( ]\s*$")
 _VALUE = re.compile(r"(\breturn|=>|[=!]=|\btoBe\()\s*$")
-_EVALUATES = re.compile(r"\b(eval|exec|timeit|Function|setTimeout|python\w*|executable|Template\w*|\w+_string)\b")
 _AFFIX = re.compile(r"(?i)((starts?|ends?)_?with\??|(has|remove)(pre|suf)fix)\([^()]*\(?$|(pre|suf)fix\w*\s*[=:][^=]*$")
 # What stands after one.
 _JOINS = re.compile(r"""\S*?["'`]\s*(\+|\.concat\(|\. ?\$)""")
@@ -45,8 +43,10 @@ def in_prose(subject: Subject, words: Sequence[Word], *, looks_up: bool) -> Iter
 
 def _in_comment(word: Word) -> str | None:
     before, _ = word.file.line_around(word.offset)
-    is_rustdoc = word.file.family == "rust" and before.lstrip().startswith(("///", "//!"))
-    if _DIRECTIVE.search(before) or (is_rustdoc and word.file.text.count("```", 0, word.offset) % 2):
+    conventions = word.file.conventions
+    is_documentation = before.lstrip().startswith(conventions.example_comments)
+    is_example = is_documentation and word.file.text.count("```", 0, word.offset) % 2
+    if is_example or re.search(conventions.tool_comment, before):
         return "a comment or an example that a tool runs"
     return None
 
@@ -56,20 +56,28 @@ def _in_string(subject: Subject, word: Word, looks_up: bool) -> str | None:
     content = re.sub(r"""^[A-Za-z@$]{0,2}#*["'`]+|^:["']?|["'`]+#*$""", "", text[start:end])
     before, after = word.file.line_around(start)
     if content == subject.name:
-        is_data = subject.is_local or _OUTPUT.search(before) or (_VALUE.search(before) and not looks_up)
-        is_compared_to_names = re.search(r"__(qual)?name__|\.name\b", before + after)
-        return None if is_data and not is_compared_to_names else "a string that is its name"
+        return None if _is_mere_data(subject, before, after, looks_up) else "a string that is its name"
     if re.fullmatch(r"[\w.:#@/\\$-]+", content) and re.search(rf"[.:#@\\]{name}(?![\w-])|^{name}(\.|::|[#@])", content):
         return None if _FILE_NAME.search(content) or subject.is_local else "a dotted name in a string"
+    return _in_longer_string(subject, word, content, before)
 
-    near = text[max(start, word.offset - MAX_CONTEXT) : min(end, word.offset + len(subject.name) + MAX_CONTEXT)]
-    is_template = re.search(rf"\{{[{{%][^}}]*\b{name}\b|\{{(\w*\.)+{name}\b|\bimport [\w, ]*\b{name}\b", near)
-    is_captured = word.file.family == "rust" and not subject.is_member and re.search(rf"\{{{name}[:}}]", near)
-    is_use = re.search(rf"\b{name}\(|\w\.{name}\b", near)
-    if is_template or is_captured or _EVALUATES.search(before):
+
+def _is_mere_data(subject: Subject, before: str, after: str, looks_up: bool) -> bool:
+    """Whether a string that equals the name is only printed, returned or compared, and not to a symbol's name."""
+    if re.search(r"__(qual)?name__|\.name\b", before + after):
+        return False
+    return bool(subject.is_local or _OUTPUT.search(before) or (_VALUE.search(before) and not looks_up))
+
+
+def _in_longer_string(subject: Subject, word: Word, content: str, before: str) -> str | None:
+    token, name = word.token, re.escape(subject.name)
+    start = max(token.start, word.offset - MAX_CONTEXT)
+    near = word.file.text[start : min(token.end, word.offset + len(subject.name) + MAX_CONTEXT)]
+    if _is_evaluated(subject, word, near, before):
         return "code or a template in a string"
     if _OUTPUT.search(before):
         return None
+    is_use = re.search(rf"\b{name}\(|\w\.{name}\b", near)
     if is_use and not _SENTENCE.search(content):
         return "code or a template in a string"
     is_distinct = is_use or re.search(r"_|.[A-Z]", subject.name) or subject.first.symbol_kind in CLASS_KINDS
@@ -78,8 +86,16 @@ def _in_string(subject: Subject, word: Word, looks_up: bool) -> str | None:
     return "a test may expect its name in a message" if is_expected else None
 
 
+def _is_evaluated(subject: Subject, word: Word, near: str, before: str) -> bool:
+    """Whether the string is a template that has the name in a placeholder, or is run as code."""
+    conventions, name = word.file.conventions, re.escape(subject.name)
+    is_template = re.search(rf"\{{[{{%][^}}]*\b{name}\b|\{{(\w*\.)+{name}\b|\bimport [\w, ]*\b{name}\b", near)
+    is_captured = conventions.strings_capture_names and not subject.is_member and re.search(rf"\{{{name}[:}}]", near)
+    return bool(is_template or is_captured or re.search(rf"\b({conventions.evaluators})\b", before))
+
+
 def built_names(db: sqlite3.Connection, subject: Subject, files: Files) -> Iterator[Doubt]:
-    """Strings that are a pattern which the name fits, or an end of it that something is joined to."""
+    """Yields the strings that are a pattern which the name fits, or one end of it that something is joined to."""
     name = subject.name
     for path, line, column, text in db.execute(
         "SELECT path, line, column, text FROM strings WHERE text NOT LIKE '% %'"
@@ -104,7 +120,7 @@ def _is_affix(name: str, part: str, before: str, after: str) -> bool:
 
 
 def in_unread_files(subject: Subject, files: Files) -> Iterator[Doubt]:
-    """Code whose sites the graph lacks, and settings and templates that seem to point at the name."""
+    """Yields the code whose sites the graph lacks, and the settings and templates that seem to point at the name."""
     name = re.escape(subject.name)
     pointer = re.compile(
         rf"""(\w[.:#@]|::){name}(?![\w-])|\{{[{{%][^}}\n]*\b{name}\b|=["']{name}["'(]|\b{name}\((?!s\))"""
@@ -119,29 +135,8 @@ def in_unread_files(subject: Subject, files: Files) -> Iterator[Doubt]:
 
 
 def other_spellings(subject: Subject, files: Files) -> Iterator[Doubt]:
-    """Words that a language takes to be the name, though they are not spelled as it is."""
-    first, name = subject.first, re.escape(subject.name)
-    candidates = files.of_family(first.family)
-    if first.family == "python":  # mangled
-        pattern = rf"\b_[A-Z]\w*{name}\b" if name.startswith("__") else rf"\b_{name}__\w"
-    elif subject.dialect.ignores_case:
-        pattern = rf"(?<![\w$])(?!{name}\b)(?i:{name})(?=\(|::)"
-    elif first.family == "c" and len(name) > MIN_FRAGMENT:  # pasted together by a macro
-        cuts = range(MIN_FRAGMENT, len(subject.name))
-        starts, ends = ("|".join(parts) for parts in zip(*((name[:cut], name[-cut:]) for cut in cuts), strict=True))
-        pattern = rf"\b({starts})\s*##|##\s*({ends})\b"
-    elif first.family == "jvm" and (accessor := _accessor_pattern(first.language, name)):
-        pattern, candidates = accessor, [file for file in candidates if file.language != first.language]
-    else:
-        return
-    for file in candidates:
-        for found in re.finditer(pattern, file.text):
-            yield Doubt(*file.place(found.start()), "another spelling of its name")
-
-
-def _accessor_pattern(language: str | None, name: str) -> str | None:
-    """Kotlin sees Java's accessors as properties, and Java sees Kotlin's properties as accessors."""
-    if language == "kotlin":
-        return rf"\b[gs]et{name[0].upper()}{name[1:]}\("
-    bean = re.fullmatch("[gs]et([A-Z])(.*)", name)
-    return rf"\.{bean[1].lower()}{bean[2]}\b(?!\()" if bean else None
+    """Yields the words that a language takes to be the name, though they are not spelled as it is."""
+    for file in files.of_family(subject.first.family):
+        if pattern := subject.conventions.other_spellings(subject.name, file.conventions.name):
+            for found in re.finditer(pattern, file.text):
+                yield Doubt(*file.place(found.start()), "another spelling of its name")

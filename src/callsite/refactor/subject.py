@@ -11,7 +11,6 @@ from callsite.graph.hierarchy import OVERRIDES, Classes, Hierarchy, class_of, fa
 from callsite.graph.nodes import CLASS_KINDS, FUNCTION_KINDS, Node
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import load
-from callsite.refactor.dialects import DIALECTS
 from callsite.resolve.project import Project
 from callsite.schema.refusals import Refusal
 
@@ -22,7 +21,7 @@ class Subject:
         self.project = project
         self.first = first = self._renamable(chosen[0])
         self.name = first.name
-        self.dialect = DIALECTS[first.family or ""]
+        self.conventions = first.conventions
         self.rules = load(first.language or "").rules
         self.classes = Classes(reads, only_sure=self.rules.protocols)
         self.overrides = Hierarchy(reads, OVERRIDES, only_sure=True)
@@ -88,7 +87,7 @@ class Subject:
             return one.parent == other.parent or self._parents_are_twins(one, other)
         if _stem(one.path) == _stem(other.path):  # a stub, a declaration file or a header
             return True
-        if self.dialect.folder_is_scope:
+        if self.conventions.folder_is_scope:
             return posixpath.dirname(one.path) == posixpath.dirname(other.path)
         return bool(self._namespaces(one) & self._namespaces(other))
 
@@ -133,7 +132,7 @@ class Subject:
     def _tied_to(self, symbol: Node) -> Iterator[Node]:
         owner = self.owner(symbol)
         # Where members are found by name at run time, a namesake anywhere in an object's line hides or is hidden.
-        by_name = self.dialect.is_duck_typed or self.rules.overloading
+        by_name = self.conventions.is_duck_typed or self.rules.overloading
         kin = self.classes.kin([owner.id]) if owner and by_name and not symbol.flags & Flag.PRIVATE else set()
         for other in self.namesakes:
             if other.is_constructor and not symbol.is_constructor:
@@ -149,7 +148,10 @@ class Subject:
             return False
         kinds = {one.symbol_kind, other.symbol_kind}
         return (
-            self.dialect.merges_kinds or len(kinds) == 1 or kinds <= FUNCTION_KINDS or kinds <= CLASS_KINDS | {"type"}
+            self.conventions.merges_kinds
+            or len(kinds) == 1
+            or kinds <= FUNCTION_KINDS
+            or kinds <= CLASS_KINDS | {"type"}
         )
 
 

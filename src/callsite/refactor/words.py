@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from callsite.graph.nodes import Node
-from callsite.languages.catalogue import family_of
+from callsite.languages.catalogue import conventions_of, family_of
 from callsite.languages.tokens import Role, Token, classify
 from callsite.workspace.text import BINARY, LINK, Unreadable, read_source
 
@@ -56,13 +56,14 @@ class File:
         self.path = path
         self.language = language
         self.family = language and family_of(language)
+        self.conventions = conventions_of(language)
         self.unread = unread
         self.is_skipped = is_skipped
         self._words: dict[str, list[Word]] = {}
 
     @cached_property
     def text(self) -> str:
-        """Empty if it cannot be read."""
+        """The file's text, which is empty if it cannot be read."""
         try:
             return read_source(self._root, self.path).text
         except Unreadable:
@@ -80,20 +81,19 @@ class File:
         return self._line_starts[line - 1] + column - 1 if line <= len(self._line_starts) else len(self.text)
 
     def line_around(self, offset: int) -> tuple[str, str]:
-        """The text of a line before an offset, and from it on."""
+        """Returns the text of a line before an offset, and from it on."""
         line = self.place(offset)[1]
         return self.text[self.offset(line) : offset], self.text[offset : self.offset(line + 1)].rstrip("\n")
 
     def head_of(self, symbol: Node) -> str:
-        """What stands before a symbol's name: its decorators and modifiers."""
+        """Returns what stands before a symbol's name: its decorators and modifiers."""
         return self.text[self.offset(symbol.start_line) : self.offset(symbol.line, symbol.column)]
 
     def offsets(self, word: str, flags: int = 0) -> list[int]:
         if not flags and word not in self.text:
             return []
-        joins = r"[\w$#]" if self.family == "javascript" else r"[\w$]" if self.family == "php" else r"\w"
-        ends = r"(?!\w|[?!](?!=))" if self.family == "ruby" else rf"(?!{joins})"
-        return [found.start() for found in re.finditer(rf"(?<!{joins}){re.escape(word)}{ends}", self.text, flags)]
+        pattern = self.conventions.word_start + re.escape(word) + self.conventions.word_end
+        return [found.start() for found in re.finditer(pattern, self.text, flags)]
 
     def words(self, word: str) -> list[Word]:
         if word not in self._words:
@@ -108,7 +108,7 @@ class File:
         return classify("" if self.is_skipped else self.path, self.text, offsets, length)
 
     def may_hold(self, word: str) -> bool:
-        """Also for a file that is too large to read, or cannot be opened."""
+        """Whether the file may have the word, even if it is too large to read or cannot be opened."""
         if self.text or not self.is_skipped:
             return bool(self.offsets(word))
         if self.unread == LINK or (self.unread == BINARY and self.language is None):
@@ -137,5 +137,5 @@ class Files:
         return iter(self._files.values())
 
     def of_family(self, family: str | None) -> list[File]:
-        """Those that the graph has the sites of."""
+        """Returns a family's files whose sites are in the graph."""
         return [file for file in self if file.family == family and not file.is_skipped]

@@ -12,14 +12,12 @@ from callsite.graph.names import things
 from callsite.graph.nodes import DATA_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.outline import signature_of
 from callsite.graph.reads import Reads
-from callsite.languages.catalogue import language_of
+from callsite.languages.catalogue import conventions_of, language_of
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import OpenReason
 
 How = Literal["removed", "signature", "body", "imports", "added"]
 _BODIES = (*FUNCTION_KINDS, "property")
-_HASH_COMMENTS = ("python", "ruby")
-_LONG_QUOTES = r"""\"{3}|'{3}|`"""
 # An import that is there for its effect alone, as `import "./polyfill"` is, counts as code.
 _IMPORT = r"""\s*(from\s+\S+\s+import\b|import\s+[^"'\s]|export\s+(type\s+)?[{*]|(pub\s+)?use\s|using\s[\w. =]+;)"""
 _NOT_FOUND = (OpenReason.UNDEFINED_NAME, OpenReason.UNRESOLVED_IMPORT, OpenReason.MISSING_MEMBER)
@@ -109,7 +107,8 @@ class _Version:
 
 def _code_lines(lines: Sequence[str], language: str | None) -> Iterator[tuple[int, str]]:
     """The lines that are neither blank nor only a comment. Inside a long string, every line counts."""
-    comment = r"#" if language in _HASH_COMMENTS else r"//(?!go:)|/\*((?!\*/).)*(\*/)?$"
+    conventions = conventions_of(language)
+    comment, long_quotes = conventions.comment_line, "|".join(conventions.long_quotes)
     quote, in_block = None, False
     for number, line in enumerate(lines, 1):
         text = line.strip()
@@ -117,8 +116,8 @@ def _code_lines(lines: Sequence[str], language: str | None) -> Iterator[tuple[in
             in_block = (in_block or text.startswith("/*")) and "*/" not in text
             continue
         yield number, line.rstrip()
-        for mark in re.findall(_LONG_QUOTES, line):
-            if quote in (None, mark) and (mark != "`" or language not in _HASH_COMMENTS):
+        for mark in re.findall(long_quotes, line):
+            if quote in (None, mark):
                 quote = None if quote else mark
 
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from callsite.features.checks.catalogue import CheckSettings, Rule, all_rules
 from callsite.features.checks.functions import Functions, Tree
+from callsite.features.checks.languages import language_lists
+from callsite.languages.catalogue import conventions_at
 from callsite.schema.flags import Flag
 from callsite.workspace.globs import Globs
 
 _IGNORE = re.compile(r"callsite: ?ignore(?:\[([\w, -]*)\])?")
-_TYPE_CHECKER_IGNORE = re.compile(r"type: ?ignore|(?:pyright|ty|pyrefly): ?ignore|@ts-(?:ignore|expect-error)")
 _TYPE_CHECKED_RULES = ("call-does-not-fit", "unresolved-import")
 _COMMENT_STARTS = ("#", "//", "/*", "<!--", "{/*")
 
@@ -36,7 +37,7 @@ def findings(tree: Tree, settings: CheckSettings) -> list[Found]:
 
 
 def misfit_calls(db: Connection, lines: Callable[[str], Sequence[str]], target_ids: Iterable[int]) -> list[Found]:
-    """What `call-does-not-fit` finds among the calls of these functions, methods and classes alone."""
+    """Returns what `call-does-not-fit` finds among the calls of these functions, methods and classes alone."""
     tree = Tree(db, lines, lambda _: False)
     Functions(tree, {}).register()
     is_wanted = f"r.out_id IN ({', '.join(str(int(target)) for target in target_ids)})"
@@ -44,19 +45,19 @@ def misfit_calls(db: Connection, lines: Callable[[str], Sequence[str]], target_i
 
 
 def _run(tree: Tree, rule: Rule, is_wanted: str = "1") -> Iterator[Found]:
-    sql = Template(rule.sql).safe_substitute(vars(Flag), is_wanted=is_wanted)
+    sql = Template(rule.sql).safe_substitute(vars(Flag), **language_lists(), is_wanted=is_wanted)
     for path, line, column, message in tree.db.execute(f"SELECT path, line, column, message FROM ({sql})").fetchall():
         above, source = ["", "", *tree.lines(path)[max(line - 2, 0) : line]][-2:]
-        if not _is_excused(rule.name, above, source):
+        if not _is_excused(rule.name, path, above, source):
             yield Found(path, line, column, rule.name, message, source.strip())
 
 
-def _is_excused(rule: str, above: str, source: str) -> bool:
-    """By a comment on the line, or alone on the line above."""
+def _is_excused(rule: str, path: str, above: str, source: str) -> bool:
+    """Whether a comment on the line, or alone on the line above, says to pass over the finding."""
     comments = source + (above if above.lstrip().startswith(_COMMENT_STARTS) else "")
     if any(not names or rule in re.split("[, ]+", names) for names in _IGNORE.findall(comments)):
         return True
-    return rule in _TYPE_CHECKED_RULES and _TYPE_CHECKER_IGNORE.search(comments) is not None
+    return rule in _TYPE_CHECKED_RULES and re.search(conventions_at(path).type_checker_ignore, comments) is not None
 
 
 def only_new(now: list[Found], before: list[Found], exists: Callable[[str], bool]) -> list[Found]:

@@ -15,7 +15,7 @@ from callsite.features.checks.imports import ImportJudge
 from callsite.features.checks.signatures import misfit
 from callsite.features.notes.names import is_markdown
 from callsite.index.project import StoredProject
-from callsite.languages.catalogue import language_of
+from callsite.languages.catalogue import conventions_at, conventions_of, language_of
 from callsite.store.layout import LIST_SEPARATOR
 from callsite.workspace.globs import Globs
 from callsite.workspace.source import ABSENT
@@ -52,6 +52,8 @@ class Functions:
             "may_be_served": self._may_be_served,
             "import_problem": lambda *site: self._imports.problem(*site),
             "cycles": lambda loads: json.dumps(cycles(json.loads(loads))),
+            "is_declaration": lambda path: path.endswith(conventions_at(path).declaration_suffixes),
+            "is_root_method": lambda language, name: name in conventions_of(language).root_methods,
             "is_rewrapped": self._is_rewrapped,
             "as_called": _as_called,
             "misfit": cache(_misfit_of_all),
@@ -94,21 +96,22 @@ def _is_within(names: str, dotted: str, package: str | None) -> bool:
 
 
 def _as_called(language: str, parameters: str | None, signature: str | None, owner_signature: str | None) -> str | None:
-    """TypeScript lets a call leave out a parameter whose type is `void`, as a type parameter may be."""
-    if language != "typescript" or not parameters or not signature:
+    """Marks the parameters that a call may leave out because their type is `void`, as a type parameter may be."""
+    if not conventions_of(language).void_is_optional or not parameters or not signature:
         return parameters
     heads = f"{signature.partition('(')[0]} {owner_signature or ''}"
     maybe_void = "|".join(["void", *re.findall(r"[<,]\s*(?:(?:const|in|out) +)*(\w+)", heads)])
     omissible = re.findall(rf"([\w$]+)\s*:\s*(?:[^,()=]*\|\s*)?(?:{maybe_void})\s*[,)|]", signature)
-    return ",".join(part + "=" * (part in omissible) for part in parameters.split(","))
+    return ",".join(f"{part}=" if part in omissible else part for part in parameters.split(","))
 
 
 def _misfit_of_all(lists: str, language: str, count: int, keywords: str | None, has_receiver: int | None) -> str | None:
-    """None if any of the parameter lists fits, or is not known."""
+    """Returns what is wrong with a call, or None if any of the parameter lists fits or is not known."""
     named = keywords.split(LIST_SEPARATOR) if keywords else []
     positional, signatures = count - len(named) - bool(has_receiver), json.loads(lists)
-    # In Go, one argument may be a call with several results. In Python, a receiver may be passed by keyword.
-    if positional < 0 or None in signatures or (language == "go" and count == 1 and "," in lists):
+    may_spread = conventions_of(language).results_spread and count == 1 and "," in lists
+    # A count below zero is of a call that passes its receiver by keyword.
+    if positional < 0 or None in signatures or may_spread:
         return None
     problems = [misfit(parameters, positional, named) for parameters in sorted(signatures)]
     return None if None in problems else problems[0]

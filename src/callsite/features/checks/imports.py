@@ -5,14 +5,15 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Protocol
 
 from callsite.facts import expressions as x
 from callsite.facts.files import ANY_NAME, FileFacts, Use
 from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Location, Reader
 from callsite.facts.rows import position
-from callsite.languages.catalogue import language_of, load
+from callsite.languages.catalogue import conventions_at, language_of, load
+from callsite.languages.projects import Importer
 from callsite.schema.flags import Flag
 
 _GUARD = re.compile(r"\s*(try|except|if|elif|else|with|\}? ?catch)\b")
@@ -21,11 +22,6 @@ _BUILT_MODULE = re.compile(
     r"|(^|[./])_*version_*$|_pb2?\b|_pb2_|[._](gen|generated)$|[?!$+]"
 )
 _SOURCE_OR_BUILT = re.compile(r"\.[./]*/(lib|pkg)(?=/|$)")
-_NATIVE_SUFFIXES = (".pyx", ".pyd", ".so", ".node", ".c", ".cc", ".cpp", ".rs")
-_ALIASES = ("@/", "~/")
-_USES_EXPORTS = re.compile(r"(?!\s*(//|\*( |$))).*\bexports ?[.\[,)=]")
-"""A line of CommonJS that reaches the object of the module's exports, and is no comment."""
-_LISTS_ITS_MEMBERS = ("python", "typescript", "javascript")
 
 
 class Project(Reader, Protocol):
@@ -47,7 +43,8 @@ class _Probe:
         return self._noted(path, self._project.is_folder(path))
 
     def _noted(self, path: str, is_there: bool) -> bool:
-        self.missed += [path] * (not is_there)
+        if not is_there:
+            self.missed.append(path)
         return is_there
 
 
@@ -61,12 +58,12 @@ class ImportJudge:
     ) -> None:
         self._project = project
         self._facts = cache(project.facts)
-        self._has_native_code = any(path.endswith(_NATIVE_SUFFIXES) for path in paths)
+        self._suffixes = {posixpath.splitext(path)[1] for path in paths}
         self._lines = lines
         self._exists = exists
 
     def problem(self, path: str, line: int, column: int) -> str | None:
-        """What is surely wrong with the import whose name is here."""
+        """Returns what is surely wrong with the import whose name is here."""
         match self._imports(path).get((line, column)):
             case x.Module(specifier=specifier):
                 problem = self._problem(path, specifier, None)
@@ -111,31 +108,25 @@ class ImportJudge:
         """Whether a module that was not found could be nowhere but in the project."""
         if specifier.startswith("."):
             return True
-        if language_of(path) == "python":
-            parent = self._locate(path, specifier.rpartition(".")[0]) if "." in specifier else Elsewhere(specifier)
-            if parent is None:
-                return self._is_own(path, specifier.rpartition(".")[0])
-            return isinstance(parent, InFile) and "__init__" in parent.path and not self._is_dynamic(parent.path)
-        if language_of(path) == "go":
-            manifests = " ".join(self._project.text(manifest) or "" for manifest in self._project.named("go.mod"))
-            modules = [word for word in manifests.split() if f"{specifier}/".startswith(f"{word}/")]
-            return bool(modules) and isinstance(self._locate(path, max(modules, key=len)), InNamespace)
-        # A bundler's settings may define an alias. Ours is the right reading if it serves another import.
+        importer = Importer(
+            self._project, partial(self._specifiers, path), partial(self._locate, path), self._is_dynamic
+        )
+        return conventions_at(path).is_own_module(specifier, importer)
+
+    def _specifiers(self, path: str) -> list[str]:
         sources = [expr.owner if type(expr) is x.Member else expr for expr in self._imports(path).values()]
-        alike = [
-            module.specifier for module in sources if type(module) is x.Module and module.specifier[:2] == specifier[:2]
-        ]
-        return specifier.startswith(_ALIASES) and any(isinstance(self._locate(path, one), InFile) for one in alike)
+        return [source.specifier for source in sources if type(source) is x.Module]
 
     def _may_be_built(self, path: str, name: str, missed: list[str]) -> bool:
         """A module that a build makes, or that git ignores, is there without being read."""
-        if _BUILT_MODULE.search(name) or (self._has_native_code and re.search(r"(^|\.)_\w+(\.|$)", name)):
+        native = conventions_at(path).native_suffixes
+        if _BUILT_MODULE.search(name) or (self._suffixes.intersection(native) and re.search(r"(^|\.)_\w+(\.|$)", name)):
             return True
         if folder := _SOURCE_OR_BUILT.match(name):
             if not self._project.is_folder(posixpath.normpath(posixpath.join(posixpath.dirname(path), folder[0]))):
                 return True
         stems = {posixpath.splitext(one)[0] for one in missed if language_of(one)}
-        return any(map(self._is_unread, [*missed, *(stem + suffix for stem in stems for suffix in _NATIVE_SUFFIXES)]))
+        return any(map(self._is_unread, [*missed, *(stem + suffix for stem in stems for suffix in native)]))
 
     def _is_unread(self, path: str) -> bool:
         # Deleting a package leaves its folder behind, with compiled files in it.
@@ -166,12 +157,12 @@ class ImportJudge:
         facts = self._facts(path)
         if facts is None or facts.body.unread or facts.interface.definitions[0].value is not None:
             return True
-        language = facts.interface.language
-        if language not in _LISTS_ITS_MEMBERS or ".d." in posixpath.basename(path):
+        conventions = conventions_at(path)
+        if not conventions.lists_module_members or ".d." in posixpath.basename(path):
             return True
-        if language == "python":
-            return ANY_NAME in facts.body.made_names
-        return any(map(_USES_EXPORTS.match, self._lines(path)))
+        if ANY_NAME in facts.body.made_names:
+            return True
+        return any(re.match(conventions.dynamic_export, line) for line in self._lines(path))
 
 
 def _is_guarded(lines: Sequence[str], line: int) -> bool:

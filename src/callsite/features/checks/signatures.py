@@ -15,7 +15,7 @@ class _Parameters(NamedTuple):
 
 
 def misfit(parameters: str, positional: int, keywords: Sequence[str] = ()) -> str | None:
-    """What is wrong, as words to follow the target's name, or None if the call fits."""
+    """Returns what is wrong, as words to follow the target's name, or None if the call fits."""
     takes = _parsed(parameters)
     filled = takes.positional[:positional]
     for keyword in keywords:
@@ -24,7 +24,8 @@ def misfit(parameters: str, positional: int, keywords: Sequence[str] = ()) -> st
         if keyword in takes.by_keyword and keyword in filled:
             return f"is given {keyword} twice"
     if positional > len(takes.positional) and not takes.takes_more:
-        return f"takes at most {len(takes.positional)} positional argument{'s' * (len(filled) != 1)}, not {positional}"
+        noun = "argument" if len(filled) == 1 else "arguments"
+        return f"takes at most {len(takes.positional)} positional {noun}, not {positional}"
     given = {*filled, *takes.by_keyword.intersection(keywords)}
     missing = [name.partition("#")[0] or "an argument" for name in takes.required if name not in given]
     return f"is not given {', '.join(missing)}" if missing else None
@@ -46,7 +47,9 @@ def _parsed(parameters: str) -> _Parameters:
             # Go's parameters may all be `_`, or have no names.
             name = f"{name}#{number}" if name in positional or not name else name
             by_keyword.add(name)
-            positional += [name] * (not is_past_star)
-            required += [name] * (not part.endswith("="))
+            if not is_past_star:
+                positional.append(name)
+            if not part.endswith("="):
+                required.append(name)
     takes_more = any(part.startswith("*") and part.lstrip("*") and not part.startswith("**") for part in parts)
     return _Parameters(positional, by_keyword, required, takes_more, any(part.startswith("**") for part in parts))

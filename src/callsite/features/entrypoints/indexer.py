@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 from callsite.features.entrypoints import statements
 from callsite.features.entrypoints.composition import Record, compose
 from callsite.features.entrypoints.frameworks import frameworks_of
-from callsite.features.entrypoints.manifests import MANIFESTS, read_manifest
+from callsite.features.entrypoints.manifests import installs_commands, read_manifest
 from callsite.features.entrypoints.patterns import Framework
 from callsite.features.entrypoints.program import Program, changed_lookups
 from callsite.features.entrypoints.reader import Reader
@@ -71,7 +70,7 @@ def _read(
     program: Program, calls: StoredCalls, used: dict[str, dict[Framework, list[int]]], paths: Collection[str]
 ) -> Iterator[tuple[str, list[statements.Statement]]]:
     for path in sorted(paths):
-        if posixpath.basename(path) in MANIFESTS and not catalogue.is_test_path(path):
+        if installs_commands(path) and not catalogue.is_test_path(path):
             yield path, read_manifest(program, path)
     listed = paths if len(paths) <= MAX_LISTED_PATHS else None
     for family, frameworks in used.items():

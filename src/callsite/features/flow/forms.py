@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from callsite.features.flow.rows import FlowRows
 from callsite.index.updater import StratumUpdater
-from callsite.languages.flow_lowering import lower_flow, lowering_of
+from callsite.languages.catalogue import conventions_of
+from callsite.languages.flow_lowering import lower_flow
 from callsite.workers.executor import Failure
 
 
@@ -18,7 +19,7 @@ def update(updater: StratumUpdater) -> None:
         for done, path in enumerate(changed):
             updater.progress("lowering flows", done, len(changed))
             file = updater.files.file(path)
-            if file and file.language and not file.is_skipped and lowering_of(file.language):
+            if file and file.language and not file.is_skipped and conventions_of(file.language).flow_lowering():
                 if (text := updater.text(path)) is not None:
                     yield file.language, path, text
 

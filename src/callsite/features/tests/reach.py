@@ -15,18 +15,12 @@ from callsite.graph.liveness import Liveness, Spellings
 from callsite.graph.names import module_name
 from callsite.graph.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, family_at, folder_node
 from callsite.graph.reads import Reads
-from callsite.languages.catalogue import is_test_path
+from callsite.languages.catalogue import conventions_at, is_test_path
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import OpenReason
 
 _RUNNING = tuple(kind for kind in USE_RELATIONS if kind != "imports")
-_ONLY_TESTED_FOR = r"(?:\b(?:isinstance|issubclass)\([^,()]*,[\w\s.,(|]*|\binstanceof\s+[\w.]*|^\s*except\b[\w\s.,(]*)$"
-_LOADED_BY_IMPORT = ("python", "javascript")
-_LOADED_WITH_FOLDER = ("__init__.py", "conftest.py")
-_MADE_BY_DECLARING = ("go", "c", "rust")
-"""Where naming a type can make a value of it, as `var buffer Buffer` does."""
 _UNTYPED = (OpenReason.UNTYPED_RECEIVER, OpenReason.PARAMETER, OpenReason.UNKNOWN_VALUE)
-_HOOKS = ("pytest_", "setup_", "teardown_", "setUp", "tearDown", "TestMain")
 _EVERY_TEST = Node(0, "", "root", "", "")
 
 
@@ -52,13 +46,13 @@ class Reach:
             level = list(found - seen)
             seen |= found
 
-    def tests(self, starts: Sequence[Sequence[Node]], *, narrow: bool) -> set[int]:
-        """Which of these tests, each given as the objects that its runner calls, reach one of the targets."""
+    def tests(self, starts: Sequence[Sequence[int]], *, narrow: bool) -> set[int]:
+        """Returns the positions of the tests that reach a target. Each is given as the ids of what its runner calls."""
         bits: dict[int, int] = defaultdict(int)
         bits[_EVERY_TEST.id] = (1 << len(starts)) - 1
-        for position, nodes in enumerate(starts):
-            for node in nodes:
-                bits[node.id] |= 1 << position
+        for position, ids in enumerate(starts):
+            for id in ids:
+                bits[id] |= 1 << position
         _spread(bits, self._by_input(narrow))
         reached = 0
         for target in self._targets:
@@ -66,7 +60,7 @@ class Reach:
         return {position for position in range(len(starts)) if reached >> position & 1}
 
     def _by_input(self, narrow: bool) -> dict[int, list[tuple[int, int]]]:
-        """For each object: what it leads to, and the other object that a test must reach as well."""
+        """Returns, for each object, what it leads to and the other object that a test must reach as well."""
         leads = defaultdict(list)
         for source, rules in self._rules.items():
             for node, gate in rules:
@@ -79,7 +73,7 @@ class Reach:
         return leads
 
     def _ways_into(self, nodes: list[Node]) -> Iterator[tuple[Node, Node, Node | None]]:
-        """Each node with what leads to it, and the class that must have been constructed for that."""
+        """Yields each node with what leads to it, and the class that must have been constructed for that."""
         self._reads.objects({node.parent for node in nodes if node.parent is not None})
         symbols = []
         for node in nodes:
@@ -92,7 +86,7 @@ class Reach:
         yield from ((node, source, None) for node, source in self._loaders([n for n in nodes if n.is_place]))
 
     def _maker(self, node: Node) -> Node | None:
-        """What a closure or a local class is written in. Whoever ends up calling it got it from there."""
+        """Returns the function that a closure or a local class is written in, since every caller got it from there."""
         parent = self._reads.object(node.parent)
         is_local = parent and parent.symbol_kind in ("function", "method", "property")
         return parent if is_local or node.is_anonymous else None
@@ -132,10 +126,10 @@ class Reach:
             return False  # it counts where it is handed over
         if not edge.target and node.symbol_kind == "function" and self._is_likelier_a_method(edge):
             return False
-        if node.symbol_kind not in CLASS_KINDS or edge.kind != "references" or node.family in _MADE_BY_DECLARING:
+        if node.symbol_kind not in CLASS_KINDS or edge.kind != "references" or node.conventions.declaring_makes_value:
             return True
         before = self._reads.line(edge.path, edge.line)[: edge.column - 1][-200:]
-        return not (edge.is_type_only or re.search(_ONLY_TESTED_FOR, before))
+        return not (edge.is_type_only or re.search(conventions_at(edge.path).type_test, before))
 
     def _is_likelier_a_method(self, site: Edge) -> bool:
         """In `thing.get()`, a receiver of unknown type is hardly a module, if methods have that name too."""
@@ -147,7 +141,7 @@ class Reach:
         return self._method_names[site.name]
 
     def _users(self, edge: Edge, source: Node) -> list[Node]:
-        """What a module's variable holds counts for those who read it. A call is made on loading all the same."""
+        """Returns who uses a site. At the top level that is the variable which holds it, and for a call the file."""
         if not source.is_place:
             return [source]
         if not edge.is_call and self._reads.line(edge.path, edge.line)[: edge.column - 1].endswith(("'", '"')):
@@ -155,31 +149,38 @@ class Reach:
         if source.id not in self._variables:
             self._variables[source.id] = [n for n in self._reads.children([source.id]) if n.symbol_kind == "variable"]
         holders = [node for node in self._variables[source.id] if node.start_line <= edge.line <= node.end_line]
-        return holders + [source] * (edge.kind == "calls" or not holders)
+        return [*holders, source] if edge.kind == "calls" or not holders else holders
 
     def _unseen_users(self, node: Node) -> Iterator[Node]:
-        """What stands for the language, a framework or a string, which use a symbol with no site."""
+        """Yields the objects that stand for a symbol's users with no site: the language, a framework or a string."""
         owner = self._dispatch.class_of(node)
         home = owner or self._reads.object(node.parent) or self._files[node.path]
         if node.flags & Flag.SETTER:
             yield from (twin for twin in self._reads.children([home.id]) if twin.name == node.name)
         if node.flags & Flag.PROVIDER:
-            yield from (self._files[path] for path in self._spellings.paths_with(node.name) if is_test_path(path))
-            if any("autouse" in self._reads.line(node.path, line) for line in range(node.start_line, node.line)):
-                yield home
-        elif not home.is_place:
+            yield from self._users_of_provider(node, home)
+        elif home.is_place:
+            yield from self._users_of_top_level(node, home)
+        else:
             is_unseen = node.is_constructor or node.is_test or owner is None
             if is_unseen or any(self._spellings.reasons(node)) or any(self._liveness.hidden_users(node)):
                 yield home
-        elif node.name == "__getattr__" and node not in self._targets:
-            # A module's own runs for the names that the module lacks, and it has to spell those to tell them apart.
+
+    def _users_of_provider(self, node: Node, home: Node) -> Iterator[Node]:
+        yield from (self._files[path] for path in self._spellings.paths_with(node.name) if is_test_path(path))
+        if any("autouse" in self._reads.line(node.path, line) for line in range(node.start_line, node.line)):
+            yield home
+
+    def _users_of_top_level(self, node: Node, file: Node) -> Iterator[Node]:
+        if node.name == node.conventions.module_fallback and node not in self._targets:
+            # It runs for the names that the module lacks, and has to spell those to tell them apart.
             sites = self._reads.open_named(self._spellings.names_in(node.path))
             yield from self._reads.objects(site.source for site in sites if site.reason not in _UNTYPED).values()
         elif not (node.is_test and node.name.startswith("test")):
             yield from self._namers(f"{module_name(node.path)}.{node.name}")
             is_hidden = any(self._liveness.hidden_users(node)) and not self._is_lone_command(node)
-            if node.name.startswith(_HOOKS) or is_hidden:
-                yield home
+            if node.name.startswith(node.conventions.test_hooks) or is_hidden:
+                yield file
 
     def _is_lone_command(self, node: Node) -> bool:
         """A command that no group of the project takes in is run only by those who name it."""
@@ -192,28 +193,40 @@ class Reach:
         return not any(site.line < node.line for site in self._reads.open_from([node.id]))
 
     def _namers(self, dotted: str) -> Iterator[Node]:
-        """What has a dotted name in a string. Outside tests it is a setting, which may be in force for any of them."""
-        for path in self._spellings.paths_with(dotted) if "." in dotted else ():
+        """Yields the test files that have this name in a string. Elsewhere it is a setting, which concerns all."""
+        if "." not in dotted:
+            return
+        for path in self._spellings.paths_with(dotted):
             yield self._files[path] if self._files[path].is_test else _EVERY_TEST
 
     def _loaders(self, places: list[Node]) -> Iterator[tuple[Node, Node]]:
-        """What makes a file's top level run."""
+        """Yields each file or folder with what makes its top level run."""
         files = {node.path: node for node in places if node.kind != FOLDER}
         held = {node.id: node for node in self._reads.objects_in(files)}
         for edge in self._reads.relations_to(held, ["imports"]):
             if not edge.is_type_only and edge.path in self._files:
                 yield files[held[edge.target].path], self._files[edge.path]
         for file in files.values():
-            if file.name in _LOADED_WITH_FOLDER or (file.language == "go" and not file.is_test):
+            if _is_loaded_with_folder(file):
                 yield file, folder_node(file.path.rpartition("/")[0])
             yield from ((file, namer) for namer in self._namers(module_name(file.path)))
         for node in held.values():
-            if node.family not in _LOADED_BY_IMPORT and node.parent == files[node.path].id:
+            if not node.conventions.runs_on_import and node.parent == files[node.path].id:
                 yield files[node.path], node
-        for folder in (node for node in places if node.kind == FOLDER):
-            for file in self._reads.files(folder.path):
-                if file.language == "python" or (file.language == "go" and file.folder == folder.path):
-                    yield folder, file
+        for folder in places:
+            if folder.kind == FOLDER:
+                yield from ((folder, file) for file in self._reads.files(folder.path) if _loads_folder(file, folder))
+
+
+def _is_loaded_with_folder(file: Node) -> bool:
+    conventions = file.conventions
+    return file.name in conventions.folder_files or (conventions.folder_is_scope and not file.is_test)
+
+
+def _loads_folder(file: Node, folder: Node) -> bool:
+    """Whether loading a file runs what is loaded with a folder that it lies under."""
+    conventions = file.conventions
+    return conventions.runs_enclosing_folders or (conventions.folder_is_scope and file.folder == folder.path)
 
 
 def _spread(bits: dict[int, int], leads: Mapping[int, list[tuple[int, int]]]) -> None:

@@ -33,10 +33,7 @@ def unused(reads: Reads, place: Node, *, public: bool, limit: int | None) -> Unu
     with_public = _reached(exported, leads, live)
     asked = {node.id for node in reads.contents(place)}
     dead = _outermost(nodes, asked - (live if public else with_public))
-    users = defaultdict(set)
-    for source, targets in leads.items():
-        for target in targets & dead.keys() if source in dead else ():
-            users[target].add(nodes[source].qualified_name)
+    users = _users(dead, leads)
     rows: list[UnusedSymbol] = [
         {
             **node.described(),
@@ -56,8 +53,17 @@ def unused(reads: Reads, place: Node, *, public: bool, limit: int | None) -> Unu
     }
 
 
+def _users(dead: dict[int, Node], leads: dict[int, set[int]]) -> dict[int, set[str]]:
+    """Returns, for each dead symbol, the names of the dead symbols that use it."""
+    users = defaultdict(set)
+    for source in dead.values():
+        for target in leads.get(source.id, set()) & dead.keys():
+            users[target].add(source.qualified_name)
+    return users
+
+
 def _leads(reads: Reads, nodes: dict[int, Node]) -> dict[int, set[int]]:
-    """For each object, what is in use if it is."""
+    """Returns, for each object, the others that are in use if it is."""
     leads: dict[int, set[int]] = defaultdict(set)
     for edge in reads.relations_from(nodes, (*USE_RELATIONS, "overrides")):
         leads[edge.source].add(edge.target)
@@ -79,7 +85,7 @@ def _leads(reads: Reads, nodes: dict[int, Node]) -> dict[int, set[int]]:
 
 def _comes_with_its_parent(node: Node) -> bool:
     # Fields are read by serialisers, templates and debuggers without a trace in the code.
-    is_special = node.name.startswith("__") and node.name.endswith("__")
+    is_special = node.conventions.is_special(node.name)
     return node.is_anonymous or node.is_constructor or is_special or node.symbol_kind == "field" or node.name == "_"
 
 
@@ -103,7 +109,7 @@ def _maybe_used(reads: Reads, liveness: Liveness, files: list[Node], nodes: list
 
 
 def _unresolved_files(reads: Reads, files: list[Node]) -> list[str]:
-    """The files that can use a symbol without a site: unread code, templates and settings."""
+    """Returns the files that can use a symbol without a site: unread code, templates and settings."""
     data = [file.path for file in files if file.kind == "document" and not file.path.lower().endswith(_PROSE)]
     return [path for path, _ in reads.unread()] + [path for path in data if not is_generated(path)]
 

@@ -317,6 +317,3 @@ def _names(declaration: Node) -> list[Node]:
 def _share(name: str) -> int:
     """By convention, a later result is an error or a flag if it is named so."""
     return Share.NONE if name == "ok" else Share.DOUBTFUL if "err" in name.lower() else Share.FULL
-
-
-LOWERING = GoLowering

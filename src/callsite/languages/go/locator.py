@@ -5,33 +5,14 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
 
 from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Location, Reader
 from callsite.languages.folders import join, upwards
+from callsite.languages.go.manifests import read_manifest
+from callsite.languages.projects import Importer
 
 NAME_OF = "name of "
 """Before an import path: the namespace that holds just that package's own name, which the path need not spell."""
-
-_MODULE = re.compile(r'^\s*module\s*\(?\s*["`]?([^\s"`)]+)', re.MULTILINE)
-_REPLACE = re.compile(r'^\s*(?:replace\s+)?"?([^\s"]+)"?(?:\s+v\S+)?\s*=>\s*"?(\.[^\s"]*)', re.MULTILINE)
-_USE = re.compile(r'^\s*(?:use\s+)?"?([^\s"()]+)"?\s*$', re.MULTILINE)
-
-
-class _Manifest(NamedTuple):
-    """A `go.mod` or a `go.work`. Folders are relative to it."""
-
-    module: str | None
-    replaced: list[tuple[str, str]]
-    used: list[str]
-
-
-@lru_cache(maxsize=1024)
-def _read_manifest(text: str) -> _Manifest:
-    text = re.sub(r"//.*", "", text)
-    module = _MODULE.search(text)
-    return _Manifest(module[1] if module else None, _REPLACE.findall(text), _USE.findall(text))
 
 
 def package_space(folder: str) -> str:
@@ -61,6 +42,14 @@ class GoLocator:
         return re.split(r"(?<!/)\.(?!v\d)(?=[^/]*$)", outside_name)[0]
 
 
+def is_in_own_module(specifier: str, importer: Importer) -> bool:
+    """Whether the longest module path that starts the specifier, of all that a go.mod mentions, is the project's."""
+    reader = importer.reader
+    mentioned = [name for path in reader.named("go.mod") for name in read_manifest(reader.text(path) or "").words]
+    modules = [name for name in mentioned if f"{specifier}/".startswith(f"{name}/")]
+    return bool(modules) and isinstance(importer.locate(max(modules, key=len)), InNamespace)
+
+
 def _folder_of(path: str, importer: str, reader: Reader) -> str | None:
     return next((found for found in _candidates(path, importer, reader) if not found or reader.is_folder(found)), None)
 
@@ -80,14 +69,14 @@ def _candidates(path: str, importer: str, reader: Reader) -> Iterator[str]:
 
 def _modules(importer: str, reader: Reader) -> Iterator[tuple[str, str]]:
     """The repository's modules and their folders. Of two with one name, the one that the importer means is first."""
-    manifests = {path: _read_manifest(reader.text(path) or "") for path in reader.named("go.mod")}
+    manifests = {path: read_manifest(reader.text(path) or "") for path in reader.named("go.mod")}
     for above in upwards(importer):
         if (own := manifests.get(join(above, "go.mod"))) and own.module:
             yield own.module, above
     for file_name in ("go.work", "go.mod"):
         near = (above for above in upwards(importer) if join(above, file_name) in reader.named(file_name))
         if (root := next(near, None)) is not None:
-            manifest = _read_manifest(reader.text(join(root, file_name)) or "")
+            manifest = read_manifest(reader.text(join(root, file_name)) or "")
             yield from ((name, join(root, target)) for name, target in manifest.replaced)
             for used in manifest.used:
                 if (member := manifests.get(join(root, f"{used}/go.mod"))) and member.module:

@@ -453,6 +453,3 @@ def _last_name(written: Node) -> Node:
     while inner := parts(written):
         written = inner[0] if written.type == "generic_type" else inner[-1]
     return written
-
-
-LOWERING = JavaLowering

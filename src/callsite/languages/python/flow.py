@@ -508,6 +508,3 @@ class PythonLowering(Lowering):
         self._home = outer
         self._decorate(decorators or [], value)
         self._set(name, value)
-
-
-LOWERING = PythonLowering

@@ -5,21 +5,10 @@ from __future__ import annotations
 import posixpath
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any
 
 from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
-
-_SETTINGS_OF_ROOTS = (
-    "tool.setuptools.packages.find.where",
-    "tool.setuptools.package-dir.",
-    "tool.poetry.packages.from",
-    "tool.maturin.python-source",
-    "tool.pdm.build.package-dir",
-    "tool.uv.build-backend.module-root",
-    "tool.pytest.ini_options.pythonpath",
-    "tool.pytest.pythonpath",
-)
+from callsite.languages.projects import Importer
+from callsite.languages.python.manifests import source_roots
 
 
 class PythonLocator:
@@ -113,30 +102,16 @@ def _distribution_roots(reader: Reader) -> Iterator[str]:
 
 def _declared_roots(folder: str, reader: Reader) -> Iterator[str]:
     settings = reader.text(posixpath.join(folder, "pyproject.toml"))
-    for relative in (*_roots_in(settings or ""), "src", "lib"):
+    for relative in (*source_roots(settings or ""), "src", "lib"):
         root = posixpath.normpath(posixpath.join(folder, relative))
         if reader.is_folder(root) and (relative != "lib" or _package(root, reader) is None):
             yield root
 
 
-@lru_cache(maxsize=256)
-def _roots_in(pyproject: str) -> tuple[str, ...]:
-    if not any(word in pyproject for word in ("where", "-dir", "from", "-source", "-root", "pythonpath")):
-        return ()
-    import tomllib
-
-    try:
-        settings = tomllib.loads(pyproject)
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return ()
-    return tuple(root for setting in _SETTINGS_OF_ROOTS for root in _strings_at(settings, setting.split(".")))
-
-
-def _strings_at(value: Any, keys: list[str]) -> Iterator[str]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _strings_at(item, keys)
-    elif keys and isinstance(value, dict):
-        yield from _strings_at(value.get(keys[0]), keys[1:])
-    elif not keys and isinstance(value, str):
-        yield value
+def is_in_own_package(specifier: str, importer: Importer) -> bool:
+    """Whether the nearest module above this one that exists is a package of the project, with no hidden members."""
+    while specifier := specifier.rpartition(".")[0]:
+        parent = importer.locate(specifier)
+        if parent is not None:
+            return isinstance(parent, InFile) and "__init__" in parent.path and not importer.is_dynamic(parent.path)
+    return False

@@ -398,6 +398,3 @@ def _last_name(path: Node) -> Node:
     while inner := path.child_by_field_name("name") or path.child_by_field_name("type"):
         path = inner
     return path
-
-
-LOWERING = RustLowering

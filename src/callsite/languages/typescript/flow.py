@@ -458,6 +458,3 @@ def _positions(array: Node) -> list[tuple[int, Node]]:
         elif child.is_named and not child.is_extra:
             found.append((position, child))
     return found
-
-
-LOWERING = ScriptLowering

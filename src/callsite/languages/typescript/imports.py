@@ -8,7 +8,7 @@ from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Expr, Member, Module
 from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import operands
-from callsite.languages.typescript.locator import TYPES_ONLY
+from callsite.languages.typescript.conventions import TYPES_ONLY
 from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on, part
 from callsite.languages.typescript.packages import built_in
 

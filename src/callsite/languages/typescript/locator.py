@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
+from callsite.languages.projects import Importer
 from callsite.languages.typescript import packages, tsconfig
+from callsite.languages.typescript.conventions import TYPES_ONLY
+from callsite.languages.typescript.manifests import strings
 from callsite.languages.typescript.tsconfig import join, split_package
 
-TYPES_ONLY = "?types"
-"""Ends the specifier of an import that wants a JavaScript file's declarations, where it has any, and not its code."""
-
+_COMMON_ALIASES = ("@/", "~/")
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte", ".json")
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _BUILT_SUFFIX = re.compile(r"(\.(d|esm?|cjs|umd|min|esm-bundler))*\.[cm]?[jt]sx?$")
@@ -53,6 +54,14 @@ class NodeLocator:
         return scope + slash + rest.partition(".")[0]
 
 
+def is_under_known_alias(specifier: str, importer: Importer) -> bool:
+    """A bundler's settings may define an alias. Ours is the right reading if it serves another import of the file."""
+    if not specifier.startswith(_COMMON_ALIASES):
+        return False
+    alike = [other for other in importer.specifiers() if other[:2] == specifier[:2]]
+    return any(isinstance(importer.locate(other), InFile) for other in alike)
+
+
 def _file(path: str, reader: Reader) -> InFile | None:
     stem, dot, suffix = path.rpartition(".")
     sources = _SOURCES.get(dot + suffix, ())
@@ -85,7 +94,7 @@ def _relative(specifier: str, folder: str, reader: Reader) -> InFile | None:
         return found
     for options in tsconfig.configs_for(folder, reader):
         listed, home = options.get("rootDirs", ((), ""))
-        roots = [join(home, each) + "/" for each in tsconfig.strings(listed)]
+        roots = [join(home, each) + "/" for each in strings(listed)]
         inside = [path.removeprefix(root) for root in roots if path.startswith(root)]
         if found := _first((root + rest for rest in inside for root in roots), reader):
             return found

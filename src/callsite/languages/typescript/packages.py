@@ -9,15 +9,8 @@ from functools import lru_cache
 from typing import Any
 
 from callsite.facts.locating import Reader
-from callsite.languages.typescript.tsconfig import (
-    ancestors,
-    best_match,
-    join,
-    packages_named,
-    parse_json,
-    strings,
-    table,
-)
+from callsite.languages.typescript.manifests import parse_json, strings, table
+from callsite.languages.typescript.tsconfig import ancestors, best_match, join, packages_named
 
 _BUILT_IN = frozenset({
     "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto", "dgram",

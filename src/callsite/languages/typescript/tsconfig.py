@@ -2,40 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import posixpath
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from callsite.facts.locating import Reader
+from callsite.languages.typescript.manifests import package_name, parse_json, strings, table
 
 MAX_EXTENDS = 12
-_NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
 
 Options = dict[str, tuple[Any, str]]
 """Each compiler option, with the folder of the file that sets it."""
-
-
-@lru_cache(maxsize=1024)
-def parse_json(text: str | None) -> dict[str, Any]:
-    """JSON with comments and trailing commas. What is not an object reads as an empty one."""
-    try:
-        found = json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text or "")))
-    except (ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
-
-
-def table(settings: dict[str, Any], key: str) -> dict[str, Any]:
-    found = settings.get(key)
-    return found if isinstance(found, dict) else {}
-
-
-def strings(value: object) -> list[str]:
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
 
 
 def join(folder: str, *parts: str) -> str:
@@ -108,7 +85,7 @@ def split_package(specifier: str) -> tuple[str, str]:
 def packages_named(name: str, reader: Reader) -> list[str]:
     """The folders of the project's packages of this name."""
     manifests = reader.named("package.json")
-    return [posixpath.dirname(path) for path in manifests if parse_json(reader.text(path)).get("name") == name]
+    return [posixpath.dirname(path) for path in manifests if package_name(reader.text(path)) == name]
 
 
 def folder_option(options: Options, key: str) -> str | None:

@@ -25,7 +25,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import operands
-from callsite.languages.typescript.locator import TYPES_ONLY
+from callsite.languages.typescript.conventions import TYPES_ONLY
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type, part
 
 MAX_LITERALS = 8

@@ -20,7 +20,6 @@ from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Lo
 from callsite.graph.nodes import Node, family_at
 from callsite.index.project import StoredProject
 from callsite.languages import catalogue
-from callsite.languages.typescript.locator import TYPES_ONLY
 from callsite.shells.lsp.places import Spot
 from callsite.shells.lsp.request import Request
 
@@ -69,7 +68,8 @@ def _mentions(expression: Expr, statement: str, file: Interface, project: Stored
         else:
             expression = expression.name if type(expression) is x.Wanted else expression.options[0]
     if type(expression) is x.Module:
-        yield from _of_specifier(expression.specifier.removesuffix(TYPES_ONLY), statement)
+        written = catalogue.conventions_of(file.language).written_specifier(expression.specifier)
+        yield from _of_specifier(written, statement)
     elif type(expression) is x.Namespace:
         yield from _of_published_namespace(expression.name or ".".join(members), statement)
     elif type(expression) is x.Name:

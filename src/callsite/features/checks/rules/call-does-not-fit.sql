@@ -9,9 +9,9 @@ calls AS MATERIALIZED (
     AND r.arg_count IS NOT NULL AND r.has_spread IS NOT 1
     -- A call through a variable may go through a partial application, and a frontend does not say how it is bound.
     AND r.name = target.name AND r.bound_by IS NULL
-    AND target.path IS NOT NULL AND target.language IN ('python', 'typescript', 'go', 'java', 'rust')
+    AND target.path IS NOT NULL AND target.language IN ($CHECKS_ARGUMENTS)
     AND $is_wanted
-    AND NOT (target.language = 'rust' AND r.passes_receiver IS 1)
+    AND (r.passes_receiver IS NOT 1 OR target.language IN ($CHECKS_PASSED_RECEIVER))
     AND target.symbol_kind IN ('function', 'method', 'class')
 ),
 -- A class is called through its own constructor, or else that of its only base.
@@ -38,23 +38,23 @@ bodies(target, id) AS (
   WHERE r.relation_kind = 'overrides' AND NOT o.flags & $CONSTRUCTOR
 ),
 ancestors(target, id) AS (
-  SELECT c.out_id, o.parent_id FROM calls c CROSS JOIN objects o ON o.id = c.out_id WHERE c.language = 'java'
+  SELECT c.out_id, o.parent_id FROM calls c CROSS JOIN objects o ON o.id = c.out_id WHERE c.language IN ($INHERITS_OVERLOADS)
   UNION
   SELECT a.target, base.out_id FROM ancestors a CROSS JOIN relations base ON base.in_id = a.id
   WHERE base.relation_kind IN ('extends', 'implements')
 ),
 unknown AS MATERIALIZED (
-  -- In Java a library's class, `Object` or an annotation processor may have an overload that fits.
+  -- A library's class, the root class or an annotation processor may have an overload that fits.
   SELECT target FROM ancestors a CROSS JOIN objects o ON o.id = a.id WHERE o.path IS NULL
   UNION
   SELECT c.out_id FROM calls c CROSS JOIN objects o ON o.id = c.out_id
-  WHERE c.language = 'java' AND (o.name IN ('toString', 'equals', 'hashCode', 'clone', 'wait', 'notify', 'getClass')
-                                 OR (o.symbol_kind = 'class' AND o.start_line < o.name_line))
+  WHERE c.language IN ($INHERITS_OVERLOADS)
+    AND (is_root_method(c.language, o.name) OR (o.symbol_kind = 'class' AND o.start_line < o.name_line))
   UNION
-  -- In Python a decorator or a metaclass can change what is taken.
+  -- A decorator or a metaclass can change what is taken.
   SELECT target FROM (SELECT * FROM makers UNION ALL SELECT * FROM bodies) part
     CROSS JOIN objects o ON o.id = part.id
-  WHERE o.language = 'python'
+  WHERE o.language IN ($DECORATORS_REWRAP)
     AND (o.signature LIKE 'class %metaclass%' OR (o.start_line < o.name_line AND is_rewrapped(o.path, o.start_line, o.name_line)))
 ),
 signatures AS MATERIALIZED (

@@ -9,14 +9,14 @@ WITH loads AS (
     -- An import under a condition is the usual way to break a cycle.
     AND r.start_column = 1
     -- So is one that waits until the module has defined all that it has.
-    AND (importer.language != 'python'
+    AND (importer.language NOT IN ($IMPORTS_RUN_IN_PLACE)
          OR r.line < coalesce((SELECT max(start_line) FROM objects WHERE parent_id = importer.id), r.line + 1))
     -- Declarations are never loaded.
-    AND r.path NOT LIKE '%.pyi' AND r.path NOT LIKE '%.d.ts' AND r.path NOT LIKE '%.d._ts'
+    AND NOT is_declaration(r.path)
     -- Elsewhere a compiler either forbids a cycle or makes it harmless.
-    AND importer.object_kind = 'file' AND importer.language IN ('python', 'javascript', 'typescript')
-    -- TypeScript erases an import that only types use.
-    AND (importer.language != 'typescript' OR target.symbol_kind IN ('function', 'variable') OR EXISTS (
+    AND importer.object_kind = 'file' AND importer.language IN ($IMPORT_ORDER_MATTERS)
+    -- A compiler may erase an import that only types use.
+    AND (importer.language NOT IN ($ERASES_TYPE_IMPORTS) OR target.symbol_kind IN ('function', 'variable') OR EXISTS (
       SELECT 1 FROM relations used
       WHERE used.out_id = r.out_id AND +used.path = r.path AND used.relation_kind IN ('calls', 'instantiates', 'extends')
         AND target.symbol_kind = 'class'))

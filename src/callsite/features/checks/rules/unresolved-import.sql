@@ -2,11 +2,12 @@
 -- help: Import the module or the name from where it is now, or restore it.
 WITH suspects AS (
   SELECT path, line, column, start_line FROM open_sites
-  WHERE relation_kind = 'imports' AND language IN ('python', 'javascript', 'typescript', 'vue', 'svelte', 'go')
+  WHERE relation_kind = 'imports' AND language IN ($CHECKS_IMPORTS)
   UNION ALL
-  -- To Go's locator, a package that has no folder is a library.
+  -- To some locators, a package that has no folder is a library.
   SELECT r.path, r.line, r.column, r.line FROM objects target CROSS JOIN relations r ON r.out_id = target.id
-  WHERE target.path IS NULL AND target.language = 'go' AND target.qualified_name LIKE '%/%' AND r.relation_kind = 'imports'
+  WHERE target.path IS NULL AND target.language IN ($MISSING_PACKAGE_IS_OUTSIDE)
+    AND target.qualified_name LIKE '%/%' AND r.relation_kind = 'imports'
 ),
 judged AS MATERIALIZED (SELECT *, import_problem(path, line, column) AS message FROM suspects)
 -- A missing module is one finding, however many names are taken from it.

@@ -170,7 +170,11 @@ class Invoker:
             return
         positional = [node for _, how, node in parameters if how in (Passing.EITHER, Passing.POSITION)]
         rest = next((node for _, how, node in parameters if how == Passing.REST), 0)
-        spreads = self._policy.results_spread and len(call.arguments) == 1 and self._is_result(call.arguments[0])
+        spreads = (
+            self._linked.registry.conventions.results_spread
+            and len(call.arguments) == 1
+            and self._is_result(call.arguments[0])
+        )
         filled, is_placed = 0, True
         for position in range(len(call.arguments)):
             label = SPREAD if spreads and len(positional) > 1 else call.label(position)

@@ -91,7 +91,7 @@ class Libraries:
             if (
                 not site.name
                 and self.handles.is_readable(owner)
-                and not (key != ANY_ITEM and self._registry.policy.results_spread)
+                and not (key != ANY_ITEM and self._registry.conventions.results_spread)
             ):
                 self.handles.consume(owner, site.caller, site.at, site.name, node)
             else:
@@ -237,9 +237,8 @@ class Libraries:
 
     def may_call_methods(self, call: Call, owner: Symbol, given: int) -> None:
         """A library's class may call the methods that a class of the project adds to it, with anything it is given."""
-        inert = self._registry.policy.inert_bases
         bases = [base.qualified_name for base in self._program.outside_bases(owner)]
-        if callers := [base for base in bases if self._registry.spelled(base) not in inert]:
+        if callers := [base for base in bases if not self._registry.is_harmless_base(base)]:
             reason = f"`{callers[0]}` may pass it to a method of `{owner.name}`"
             self._network.edge(given, self._linked.inputs_of(owner), None, None, BLURS | GUESSED, reason)
 

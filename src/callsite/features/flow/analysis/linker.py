@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from callsite.facts import flow
 from callsite.facts.definitions import Kind
 from callsite.facts.flow import ANY_ITEM, Operation, Role, Share, Style
@@ -239,25 +237,33 @@ class _Linker:
 
     def _find_roots(self) -> None:
         """A function that only tests call, or nothing, is there for callers that we cannot see."""
-        is_hook = re.compile(self._policy.hooks).fullmatch
         for function in self._program.functions:
             callers = [each.call.caller for each in function.invocations if not each.call.caller.is_within(function)]
-            owner, symbol = function.owner, function.symbol
-            if function.role & (Role.CONSTRUCTOR | Role.INITIALIZER):
-                pass
-            elif (owner or function.receiver) and is_hook(function.name):
-                self.linked.lose_function(function, f"the language or its library calls `{function.name}` by itself")
-            elif owner and symbol and (symbol.overrides_outside or (not callers and self._is_framework(function))):
-                self.linked.lose_function(function, f"a library that `{owner.name}` builds on may call it")
-            elif owner and not callers and owner in self.linked.exposed:
-                self.linked.lose_function(function, self.linked.exposed[owner])
+            if reason := self._unseen_caller(function, has_callers=bool(callers)):
+                self.linked.lose_function(function, reason)
             if function.parent and all(caller.unit.is_test and not function.unit.is_test for caller in callers):
                 self.linked.root(function)
+
+    def _unseen_caller(self, function: Function, *, has_callers: bool) -> str | None:
+        """Returns why code outside the project may call a method, if it may."""
+        owner, symbol, registry = function.owner, function.symbol, self.linked.registry
+        if function.role & (Role.CONSTRUCTOR | Role.INITIALIZER):
+            return None
+        if (owner or function.receiver) and registry.is_called_implicitly(function.name):
+            return f"the language or its library calls `{function.name}` by itself"
+        if not owner:
+            return None
+        if symbol and (symbol.overrides_outside or (not has_callers and self._is_framework(function))):
+            return f"a library that `{owner.name}` builds on may call it"
+        if not has_callers or registry.conventions.is_protocol_method(function.name):
+            return self.linked.exposed.get(owner)
+        return None
 
     def _is_framework(self, method: Function) -> bool:
         owner, registry = method.owner, self.linked.registry
         bases = self._program.outside_bases(owner) if owner else []
-        return any(registry.spelled(base.qualified_name) not in registry.policy.inert_bases for base in bases)
+        may_use = registry.conventions.base_may_use
+        return any(may_use(registry.spelled(base.qualified_name), method.name) for base in bases)
 
     def _grow(self) -> None:
         """`a += b` changes `a` for all who have it if it is a list, and for none if it is a string."""

@@ -6,10 +6,11 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from callsite.features.flow.analysis import resources
+from callsite.languages.catalogue import conventions_of
 from callsite.workspace.settings import Section
 
 OWN = "OWN"
@@ -23,7 +24,7 @@ Slots = tuple[int | str, ...]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
-    """What calling a name does. `registries/README.md` explains each field."""
+    """What calling a name does. `registry.md` explains each field."""
 
     shape: frozenset[str] = frozenset()
     reads: str = ""
@@ -66,8 +67,6 @@ class Policy:
     """Printing an instance does not show its fields, unless it is a record."""
     operators_keep_items: bool = False
     """An operator can join two containers."""
-    results_spread: bool = False
-    """A function's several results can be another's several arguments."""
     overloads_by_count: bool = False
     """A class may have several constructors, of which only those run that take as many arguments."""
     fields_have_accessors: bool = False
@@ -82,10 +81,8 @@ class Policy:
     """A class that comes through a wildcard import is named without its package."""
     global_prefix: str = ""
     """What precedes the outside names that need no import."""
-    hooks: str = "(?!)"
-    """A pattern for the methods that the language or its library calls, with no call in the source."""
-    inert_bases: tuple[str, ...] = ()
-    """The outside classes that call no method of the classes which inherit from them."""
+    followed_methods: tuple[str, ...] = ()
+    """The special methods whose every call the analysis follows. The rest may have callers that it cannot see."""
     forwarders: tuple[str, ...] = ()
     """The methods of a function that call it."""
 
@@ -94,10 +91,11 @@ class Registry:
     """The rules for one family of languages, by dotted name. A name with no rule takes that of its longest prefix."""
 
     def __init__(self, family: str, additions: dict[str, Rule]) -> None:
-        data = tomllib.loads(
-            files("callsite.features.flow.analysis").joinpath(f"registries/{family}.toml").read_text("utf-8")
-        )
-        lists = {key: _expand(data["policy"].get(key, "")) for key in ("inert_bases", "forwarders", "callable_types")}
+        self.conventions = conventions_of(family)
+        assert self.conventions.flow_registry
+        data = tomllib.loads(Path(self.conventions.flow_registry).read_text("utf-8"))
+        listed = ("followed_methods", "forwarders", "callable_types")
+        lists = {key: _expand(data["policy"].get(key, "")) for key in listed}
         self.policy = Policy(**_tuples(data["policy"] | lists))
         self.protocols: dict[str, list[str]] = {name: _expand(text) for name, text in data["protocols"].items()}
         """For each operator, or other thing that is done to a value, the methods that it may run."""
@@ -123,6 +121,15 @@ class Registry:
         self._prefixes = {prefix for name in known for prefix in _prefixes(name)}
         split = (name.rpartition(".") for name in sorted(self._prefixes) if self.policy.classes_may_be_bare)
         self._packages = {name: package for package, _, name in split if name[:1].isupper() and package.islower()}
+
+    def is_called_implicitly(self, method: str) -> bool:
+        """Whether the language or its library may call a method of this name where the analysis sees no call."""
+        if method in self.policy.followed_methods:
+            return False
+        return self.conventions.is_special(method) or self.conventions.is_implicit_method(method)
+
+    def is_harmless_base(self, base: str) -> bool:
+        return self.conventions.members_of_harmless(self.spelled(base)) is not None
 
     def exact(self, name: str) -> Rule | None:
         return self._rules.get(name)

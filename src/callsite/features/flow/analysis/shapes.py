@@ -1,4 +1,4 @@
-"""How a library call moves values between its inputs, its result and its callbacks. `registries/README.md` lists the
+"""How a library call moves values between its inputs, its result and its callbacks. `registry.md` lists the
 words of a shape; each is one function here."""
 
 from __future__ import annotations

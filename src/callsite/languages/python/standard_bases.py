@@ -24,7 +24,7 @@ print(*words)
 
 
 def may_use(base: str, name: str) -> bool | None:
-    """None if `base`, a dotted name, is not such a class."""
+    """Whether a base may use a member. Returns None if the dotted name is no class of the standard library."""
     words = _words(base)
     if words is None:
         return None
@@ -33,7 +33,7 @@ def may_use(base: str, name: str) -> bool | None:
 
 @cache
 def _words(base: str) -> frozenset[str] | None:
-    """Its members, and the attributes and the starts of strings in its modules, such as `visit_`."""
+    """Returns a class's members, and the attributes and the starts of strings in its modules, such as `visit_`."""
     package = base.partition(".")[0]
     if package not in sys.stdlib_module_names or package in _ACT_WHEN_IMPORTED or "__" in base:
         return None

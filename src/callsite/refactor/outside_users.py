@@ -7,19 +7,12 @@ from collections.abc import Iterator
 
 from callsite.facts.definitions import Flag
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, HANDLER_RELATIONS, Node
-from callsite.refactor import standard_bases
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, Files
 
-_TEST_NAME = re.compile("test|Test|Benchmark|Fuzz")
 _DECORATOR = re.compile(r"^\s*@([\w.]+)", re.MULTILINE)
 _LANGUAGE_DECORATORS = re.compile(r"\w*property|[gs]etter|deleter|\w+method|overload|\w*contextmanager|fixture")
 _PUBLISHING_MARKS = re.compile(r'\b(no_mangle|wasm_bindgen|pyfunction|DllImport|native|Bean)\b|extern "C"')
-_EXCEPTION = re.compile(r"(builtins\.|java\.lang\.|System\.)?\w*(Error|Exception|Warning)")
-_EXCEPTION_MEMBERS = frozenset({
-    "args", "add_note", "with_traceback", "errno", "strerror", "filename", "message", "name", "stack", "cause",
-    "getMessage", "getLocalizedMessage", "getCause", "initCause", "fillInStackTrace", "printStackTrace", "Message",
-})  # fmt: skip
 
 
 def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
@@ -41,14 +34,21 @@ def _at(symbol: Node, reason: str) -> Doubt:
 
 
 def _hooks(subject: Subject, new: str) -> Iterator[Doubt]:
-    first, names = subject.first, (subject.name, new)
-    prefixes = [_TEST_NAME.match(name) for name in names]
-    if all(prefixes) or all(name.endswith(("Test", "Tests")) for name in names):
+    first, conventions, names = subject.first, subject.conventions, (subject.name, new)
+    are_tests = [name.startswith(conventions.test_prefixes) for name in names]
+    if all(are_tests) or all(name.endswith(("Test", "Tests")) for name in names):
         return  # a test that stays one
-    hooks = subject.dialect.member_hooks if subject.is_member else subject.dialect.hooks
-    for name, prefix in zip(names, prefixes, strict=True):
-        if (prefix and first.is_test) or re.fullmatch(hooks, name):
+    for name, is_test_name in zip(names, are_tests, strict=True):
+        if (is_test_name and first.is_test) or _is_looked_for(subject, name):
             yield _at(first, f'a runtime or a framework looks for the name "{name}"')
+
+
+def _is_looked_for(subject: Subject, name: str) -> bool:
+    conventions = subject.conventions
+    if not subject.is_member:
+        return re.fullmatch(conventions.module_hooks, name) is not None
+    is_called = conventions.is_implicit_method(name) and not conventions.protocols_are_declared
+    return is_called or re.fullmatch(conventions.member_hooks, name) is not None
 
 
 def _published(subject: Subject, symbol: Node, files: Files) -> Iterator[Doubt]:
@@ -59,10 +59,12 @@ def _published(subject: Subject, symbol: Node, files: Files) -> Iterator[Doubt]:
     edges = [*reads.relations_to([symbol.id], HANDLER_RELATIONS), *reads.relations_from([symbol.id], HANDLER_RELATIONS)]
     if marks.strip().startswith(("@", "#[", "[")) and any(edge.kind != "handles_route" for edge in edges):
         yield _at(symbol, "a command or a tool may be named after it")
-    plain = subject.dialect.plain_decorators
-    for written in _DECORATOR.findall(marks) if plain is not None else ():
+    plain = subject.conventions.plain_decorators
+    if plain is None:
+        return
+    for written in _DECORATOR.findall(marks):
         name = written.rpartition(".")[2]
-        if name not in (plain or "").split() and not _LANGUAGE_DECORATORS.fullmatch(name):
+        if name not in plain.split() and not _LANGUAGE_DECORATORS.fullmatch(name):
             calls = reads.relations_from([symbol.id], CALL_RELATIONS)
             targets = reads.objects(edge.target for edge in calls if edge.name == name and edge.line < symbol.line)
             if not targets or any(_may_read_names(target, files) for target in targets.values()):
@@ -70,7 +72,7 @@ def _published(subject: Subject, symbol: Node, files: Files) -> Iterator[Doubt]:
 
 
 def _may_read_names(decorator: Node, files: Files) -> bool:
-    """Its whole file counts, since a decorator often leaves the registering to another function."""
+    """Whether a decorator may read names. Its whole file counts, since it may leave that to another function."""
     return decorator.is_outside or re.search(r"(?<=\.)__(qual)?name__", files[decorator.path].text) is not None
 
 
@@ -78,24 +80,24 @@ def _may_override_unseen(subject: Subject, files: Files) -> bool:
     first, rules, file = subject.first, subject.rules, files[subject.first.path]
     if not rules.bases_override or all(symbol.flags & Flag.PRIVATE for symbol in subject.symbols):
         return False
-    if (first.flags & Flag.STATIC and rules.static_types) or (first.is_test and _TEST_NAME.match(first.name)):
+    if (first.flags & Flag.STATIC and rules.static_types) or (
+        first.is_test and first.name.startswith(subject.conventions.test_prefixes)
+    ):
         return False
-    if subject.dialect.overriding_marks:
+    in_an_interface = any(owner.symbol_kind == "interface" for owner in subject.owners)
+    if marks := subject.conventions.overriding_marks:
         heads = (files[symbol.path].head_of(symbol) for symbol in subject.symbols)
-        in_an_interface = any(owner.symbol_kind == "interface" for owner in subject.owners)
-        marks = "override" if first.language == "kotlin" else subject.dialect.overriding_marks
         return in_an_interface or any(re.search(marks, head) for head in heads)
-    if first.language == "rust":  # a trait's members are those in its own `impl` block
-        blocks = re.findall(r"(?m)^\s*(?:unsafe )?impl\b[^{]*", file.text[: file.offset(first.line)])
-        in_a_trait = any(owner.symbol_kind == "interface" for owner in subject.owners)
-        return bool(blocks) and re.search(r"\sfor\s", blocks[-1]) is not None and not in_a_trait
+    if block_head := subject.conventions.implementation_block:
+        blocks = list(re.finditer(block_head, file.text[: file.offset(first.line)]))
+        return bool(blocks and blocks[-1]["interface"]) and not in_an_interface
     return True
 
 
 def _outside_bases(subject: Subject, new: str) -> Iterator[Doubt]:
     """What a library's class calls on itself is not in the graph, so any member may override one of its own."""
     reads, reason = subject.reads, "may override a member of {}, which is outside the project"
-    if subject.first.language == "rust":
+    if subject.conventions.implementation_block:
         yield _at(subject.first, reason.format("its trait"))
         return
     for edge in reads.open_from(subject.kin):
@@ -111,8 +113,8 @@ def _outside_bases(subject: Subject, new: str) -> Iterator[Doubt]:
 
 def _may_use(subject: Subject, base: Node, name: str) -> bool:
     """Whether an outside base may have a member of this name, or look for one."""
-    if _EXCEPTION.fullmatch(base.qualified_name):
-        return name in _EXCEPTION_MEMBERS
-    if base.name in subject.dialect.plain_bases.split():
-        return False
-    return base.family != "python" or standard_bases.may_use(base.qualified_name, name) is not False
+    conventions = subject.conventions
+    members = conventions.members_of_harmless(base.qualified_name)
+    if members is not None:
+        return name in members
+    return not conventions.standard_base_lacks(base.qualified_name, name)

@@ -1,0 +1,72 @@
+"""The conventions of C and C++."""
+
+from __future__ import annotations
+
+import re
+
+from callsite.languages.conventions import Conventions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.facts.language import Language
+
+
+_MIN_PASTED_CHARS = 2
+"""A shorter piece of a name would fit nearly any."""
+
+
+class _Family(Conventions):
+    """What both share. A header may serve both, so a name must be good in either."""
+
+    family = "c"
+
+    keywords = (
+        "auto break case char const continue default do double else enum extern float for goto if inline int long "
+        "register restrict return short signed sizeof static struct switch typedef union unsigned void volatile while "
+        "bool true false NULL asm typeof alignas alignof and and_eq bitand bitor catch class compl concept const_cast "
+        "consteval constexpr constinit co_await co_return co_yield decltype delete dynamic_cast explicit export "
+        "friend mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
+        "reinterpret_cast requires static_assert static_cast template this thread_local throw try typeid typename "
+        "using virtual wchar_t xor xor_eq"
+    )
+
+    special_names = r"~\w+|operator\W.*"
+    fixed_names = "main"
+    module_hooks = "PyInit_.*|Java_.*|w?(Win|Dll)Main"
+    protocol_methods = "begin end swap get"
+
+    declaring_makes_value = True
+
+    manifests = ("compile_commands.json",)
+
+    def load(self) -> Language:
+        from callsite.languages.c.language import language
+
+        return language(self)
+
+    def other_spellings(self, name: str, language: str) -> str | None:
+        """A macro can paste a name together."""
+        cuts = range(_MIN_PASTED_CHARS, len(name))
+        if not cuts:
+            return None
+        starts = "|".join(re.escape(name[:cut]) for cut in cuts)
+        ends = "|".join(re.escape(name[-cut:]) for cut in cuts)
+        return rf"\b({starts})\s*##|##\s*({ends})\b"
+
+
+class Cpp(_Family):
+    name = "cpp"
+    suffixes = (".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl")
+    grammar = ("tree_sitter_cpp", "language")
+
+
+class C(_Family):
+    name = "c"
+    suffixes = (".c", ".h")
+    grammar = ("tree_sitter_c", "language")
+
+    def code_in(self, path: str, source: bytes) -> tuple[bytes, tuple[str, str]]:
+        return source, Cpp.grammar if path.endswith(".h") else self.grammar
+
+
+DECLARED = (C(), Cpp())

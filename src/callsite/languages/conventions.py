@@ -1,0 +1,297 @@
+"""What callsite knows of a language besides how to resolve it. Each language's folder declares one subclass.
+
+Queries read these declarations. So neither this module nor a declaration imports anything heavy as it loads: a method
+that needs a parser, `facts` or a manifest's reader imports it when it is called.
+"""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping, Sequence
+
+    from callsite.facts.language import Language
+    from callsite.languages.flow_lowering import Lowering
+    from callsite.languages.projects import Command, Importer, Package
+    from callsite.languages.suites import Lines, Runner, Symbol, Test
+
+NOTHING = "(?!)"
+"""The pattern that matches no text."""
+OWNER = r"(?P<owner>[\w.$]+(?:\([\w.]*\)|\[__name__\])?)"
+"""The part of a `lookup` pattern for the object that is looked in."""
+
+
+class Conventions:
+    """The defaults, for a language that has no such convention.
+
+    A field that holds "words" separates them by spaces. One that holds "a pattern" for names matches a whole name.
+    """
+
+    # Files
+
+    name: str
+    family: str
+    """Languages of one family can name each other's symbols."""
+    suffixes: tuple[str, ...]
+    declaration_suffixes: tuple[str, ...] = ()
+    """The endings of files that only declare types, and are never loaded."""
+    minified_suffixes: tuple[str, ...] = ()
+    folder_modules: tuple[str, ...] = ()
+    """The stems of the files that are the module of their folder."""
+    grammar: tuple[str, str]
+    """The module of its tree-sitter grammar, and the function in it that gives the grammar."""
+
+    def load(self) -> Language:
+        """Returns its lowering, policies, locator and stubs. Use `catalogue.load`, which keeps the result."""
+        raise NotImplementedError
+
+    def code_in(self, path: str, source: bytes) -> tuple[bytes, tuple[str, str]]:
+        """Returns a file's code, with any markup around it blanked, and the grammar that reads it."""
+        return source, self.grammar
+
+    # Value flow
+
+    flow_registry: str | None = None
+    """The path of the file that says what the family's libraries do with values."""
+
+    def flow_lowering(self) -> type[Lowering] | None:
+        """Returns None if value flow does not cover the language."""
+        return None
+
+    # Names
+
+    keywords: str
+    """The words that cannot be a name."""
+    name_marks: str = NOTHING
+    """A pattern for the characters that a name may have besides those of an identifier."""
+    word_start: str = r"(?<!\w)"
+    """A pattern that holds where a name starts, and not inside a longer one."""
+    word_end: str = r"(?!\w)"
+    """A pattern that holds where a name ends, and not inside a longer one."""
+    ignores_case: bool = False
+    case_is_meaning: bool = False
+    """Whether a capital changes what a name is, or who can see it."""
+    mangled_prefix: str | None = None
+    """A name that starts so is rewritten inside a class, so that only that class can use it."""
+    merges_kinds: bool = False
+    """Whether all that a scope declares under one name is one thing to its users, whatever the kinds."""
+    folder_is_scope: bool = False
+    """Whether the files of a folder share their top-level names."""
+    class_names_file: str | None = None
+    """The suffix of the files that must be named for their class."""
+    class_loader_manifest: str | None = None
+    """If set, files must be named for their class only in a project that has this manifest."""
+    exports_by_default: bool = False
+    """Whether every name is exported unless it is marked, so that an application's names look like a library's."""
+
+    def other_spellings(self, name: str, language: str) -> str | None:
+        """Returns a pattern for the words that mean this name in the files of `language`, though spelled otherwise."""
+        return None
+
+    def declared_package(self, text: str) -> str | None:
+        """Returns the package that a file says it is in, where one folder can hold several."""
+        return None
+
+    def import_binding(self, name: str) -> str:
+        """Returns a pattern for an import that binds this name without spelling it as an identifier."""
+        return NOTHING
+
+    # What is used with no site in the project
+
+    special_names: str = NOTHING
+    """A pattern for the functions and members that the language's own syntax uses, such as operators."""
+    fixed_names: str = NOTHING
+    """A pattern for further names that have a meaning to the language, and can be neither given up nor taken."""
+    entry_functions: tuple[str, ...] = ("main",)
+    """The functions that start a program."""
+    module_hooks: str = NOTHING
+    """A pattern for the names that a launcher, a test runner or a common framework looks for in a module."""
+    member_hooks: str = NOTHING
+    """A pattern for the names that a launcher, a test runner or a metaclass looks for in a class."""
+    module_fallback: str | None = None
+    """The function of a module that runs for the names which the module lacks."""
+    implicit_methods: str = NOTHING
+    """A pattern for the methods that the language or a common library may call on any object."""
+    protocol_methods: str = ""
+    """Words for the members that a library uses on an object which is handed to it as a stream, a mapping or such."""
+    protocols_are_declared: bool = False
+    """Whether a library calls those methods only on a class that declares their interface."""
+    harmless_bases: Mapping[str, str] = {}
+    """For a pattern of outside bases' qualified names, words for all other members that their code or users reach."""
+    builtin_packages: tuple[str, ...] = ()
+    """The outside packages that are part of the language itself."""
+    common_interfaces: str = NOTHING
+    """A pattern for the members of standard interfaces that a type meets just by having their methods."""
+    plain_decorators: str | None = None
+    """Words for the decorators that do not publish the name of what they decorate. None if no decorator does."""
+
+    def is_special(self, name: str) -> bool:
+        return re.fullmatch(self.special_names, name) is not None
+
+    def is_implicit_method(self, name: str) -> bool:
+        return re.fullmatch(self.implicit_methods, name) is not None
+
+    def is_protocol_method(self, name: str) -> bool:
+        return name in self.protocol_methods.split()
+
+    def members_of_harmless(self, base: str) -> Sequence[str] | None:
+        """Returns the members that a harmless base brings, by its qualified name. None for any other base."""
+        for pattern, members in self.harmless_bases.items():
+            if re.fullmatch(pattern, base):
+                return members.split()
+        return None
+
+    def base_may_use(self, base: str, member: str) -> bool:
+        """Whether an outside base may call a subclass's member of this name, or be overridden by it."""
+        members = self.members_of_harmless(base)
+        return members is None or member in members
+
+    def standard_base_lacks(self, base: str, member: str) -> bool:
+        """Whether the standard library's own source proves that a base has no use for a member. It may be slow."""
+        return False
+
+    # Classes and objects
+
+    is_duck_typed: bool = False
+    """Whether an object can stand in for one of an unrelated class."""
+    has_object_literals: bool = False
+    """Whether the keys of a literal are members of the object that it makes."""
+    declaring_makes_value: bool = False
+    """Whether naming a type can make a value of it, as `var buffer Buffer` does."""
+    overriding_marks: str | None = None
+    """A pattern for what must stand before the name of a member that overrides a library's."""
+    implementation_block: str | None = None
+    """A pattern for the head of a block of methods, where these implement only the `interface` that it names."""
+    type_test: str = NOTHING
+    """A pattern for the end of the text before a class that a value is only tested against."""
+
+    # Names as values, in strings and in comments
+
+    lookup: str = NOTHING
+    """A pattern for getting a member by a name that is a value. Its groups are the `owner` and the `name`'s start."""
+    looks_up_by_subscript: bool = False
+    """Whether such a lookup is written just as indexing a list is."""
+    receivers: tuple[str, ...] = ("self", "this")
+    """The expressions for a method's own object or class."""
+    same_members: str = NOTHING
+    """A pattern for an expression that has the members of another, which its one matching group holds."""
+    own_module: str = NOTHING
+    """A pattern for the expressions that give the names of the module which they are written in."""
+    module_loaders: str = NOTHING
+    """A pattern for the calls that give a module at run time."""
+    forwarding_methods: str = NOTHING
+    """A pattern for the methods that are handed the name of a member which the object lacks."""
+    evaluators: str = r"eval|exec|Template\w*|\w+_string"
+    """A pattern for the names of functions that run a string as code."""
+    strings_capture_names: bool = False
+    """Whether `"{name}"` can read a variable although the grammar takes it for plain text."""
+    comment_line: str = r"//|/\*((?!\*/).)*(\*/)?$"
+    """A pattern for the start of a line that is only a comment, and that no compiler acts on."""
+    long_quotes: tuple[str, ...] = ('"""', "'''", "`")
+    """The marks around strings that can span lines."""
+    tool_comment: str = NOTHING
+    """A pattern for the start of a comment or an example whose names a tool reads."""
+    example_comments: tuple[str, ...] = ()
+    """The starts of the comments whose fenced blocks are compiled as tests."""
+    type_checker_ignore: str = NOTHING
+    """A pattern for the comment that tells a type checker to pass over a line."""
+
+    # Calls, as `check` judges them
+
+    checks_arguments: bool = False
+    """Whether a call that does not fit its target's stored parameters is an error."""
+    checks_passed_receiver: bool = True
+    """Whether that holds for a method that is called through its class, with the receiver as an argument."""
+    inherits_overloads: bool = False
+    """Whether a base, or generated code, can add overloads to those that a class declares."""
+    root_methods: tuple[str, ...] = ()
+    """The methods that every class inherits and may overload."""
+    decorators_rewrap: bool = False
+    """Whether a decorator or a metaclass can change the arguments that a function or a class takes."""
+    void_is_optional: bool = False
+    """Whether a call may leave out a parameter whose type is `void`."""
+    results_spread: bool = False
+    """Whether one call's several results can be another's several arguments."""
+
+    # Modules
+
+    runs_on_import: bool = False
+    """Whether a file's top level runs when it is imported, and not when one of its symbols is used."""
+    runs_enclosing_folders: bool = False
+    """Whether loading a file first runs the `folder_files` of every folder above it."""
+    folder_files: tuple[str, ...] = ()
+    """The names of the files that are loaded for any file in their folder."""
+    import_order_matters: bool = False
+    """Whether a cycle of imports compiles, and can then fail as it loads."""
+    imports_run_in_place: bool = False
+    """Whether an import runs at its own line, and not before the rest of its file."""
+    erases_type_imports: bool = False
+    """Whether the compiler drops an import that only types use."""
+    checks_imports: bool = False
+    """Whether `is_own_module` and the locator can prove that an import fails."""
+    missing_package_is_outside: bool = False
+    """Whether the locator takes a package of the project that has no folder for a library."""
+    lists_module_members: bool = False
+    """Whether a file's facts show all that can be imported from it."""
+    dynamic_export: str = NOTHING
+    """A pattern for a line that may export names which the facts do not show."""
+    native_suffixes: tuple[str, ...] = ()
+    """The suffixes of compiled modules that can be imported, and of their sources."""
+
+    def is_own_module(self, specifier: str, importer: Importer) -> bool:
+        """Whether a module that was not found, and is not named by a relative path, could only be the project's."""
+        return False
+
+    def written_specifier(self, specifier: str) -> str:
+        """Returns an import's specifier without the marks that the lowering adds for the locator."""
+        return specifier
+
+    # Manifests
+
+    manifests: tuple[str, ...] = ()
+    """The names of the files whose text the index keeps, for the locator and for entry points."""
+    release_marks: tuple[str, ...] = ()
+    """The names of the files and variables which show that their folder is a package for others to install."""
+    naming_manifest: str | None = None
+    """The manifest whose `package_name` can stand before the names of the modules below it."""
+    package_manifests: tuple[str, ...] = ()
+    """The manifests that `offered_packages` reads."""
+    command_manifests: tuple[str, ...] = ()
+    """The manifests that `installed_commands` reads."""
+
+    def is_manifest(self, path: str) -> bool:
+        return path.rpartition("/")[2] in self.manifests
+
+    def package_name(self, manifest: str) -> str | None:
+        """Returns the name that the text of the `naming_manifest` declares."""
+        return None
+
+    def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
+        """Returns what other repositories can import. `sources` gives the files under a folder that are no tests."""
+        return ()
+
+    def installed_commands(self, file_name: str, text: str) -> Iterable[Command]:
+        return ()
+
+    # Tests
+
+    test_file: str = NOTHING
+    """A pattern for the names of its test files, besides the names and folders that all languages use."""
+    test_prefixes: tuple[str, ...] = ("test", "Test")
+    """The starts of the names that a runner takes for tests."""
+    test_hooks: tuple[str, ...] = ("setUp", "tearDown")
+    """The starts of the names of the top-level functions that a runner calls around tests."""
+    tests_are_in_sources: bool = False
+    """Whether tests are written in the files that they test."""
+
+    def tests_in(self, file: Symbol, symbols: Sequence[Symbol], lines: Lines) -> Iterable[Test]:
+        """Returns a file's tests, in the units that their runner can be told to run."""
+        from callsite.languages.suites import whole_file
+
+        return whole_file(file, symbols)
+
+    def test_runner(self, path: str, lines: Lines) -> Runner | None:
+        """Returns what runs the tests of a file, if that is known."""
+        return None

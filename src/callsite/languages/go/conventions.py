@@ -1,0 +1,116 @@
+"""The conventions of Go."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from callsite.languages.conventions import OWNER, Conventions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from callsite.facts.language import Language
+    from callsite.languages.flow_lowering import Lowering
+    from callsite.languages.projects import Importer, Package
+    from callsite.languages.suites import Lines, Runner, Symbol, Test
+
+
+class Go(Conventions):
+    name = family = "go"
+    suffixes = (".go",)
+    grammar = ("tree_sitter_go", "language")
+    flow_registry = os.path.join(os.path.dirname(__file__), "flow.toml")
+
+    keywords = (
+        "break case chan const continue default defer else fallthrough for func go goto if import interface map "
+        "package range return select struct switch type var _"
+    )
+    case_is_meaning = True
+    folder_is_scope = True
+
+    fixed_names = "init|main"
+    entry_functions = ("main", "init")
+    module_hooks = "Example.*"
+    implicit_methods = (
+        r"String|GoString|Format|LogValue|Error|Unwrap|Is|As|ServeHTTP|(Unm|M)arshal\w+|Scan|Value|Read|Write"
+    )
+    protocol_methods = (
+        "Close Seek ReadAt WriteAt ReadFrom WriteTo WriteString ReadByte WriteByte ReadRune Len Less Swap Push Pop Set "
+        "Header WriteHeader Flush Hijack CloseNotify RoundTrip Deadline Done Err Lock Unlock Open Stat Readdir ReadDir "
+        "Timeout Temporary Accept Addr Network Handle Enabled Name Size Mode ModTime IsDir Sys Sum Reset BlockSize"
+    )
+    # An embedded struct never calls a method of the type around it.
+    harmless_bases = {r"sync\.(Mutex|RWMutex|WaitGroup|Once)": ""}
+    builtin_packages = ("builtin",)
+    common_interfaces = (
+        r"(builtin\.error|io\.\w+er|io/fs\.\w+|fmt\.\w+er|sort\.Interface|context\.Context|net\.(Conn|Listener|Addr)"
+        r"|net/http\.(Handler|ResponseWriter|RoundTripper|Flusher|Hijacker|File|FileSystem)"
+        r"|encoding[\w/]*\.\w*arshaler)\.\w+"
+    )
+
+    declaring_makes_value = True
+
+    lookup = rf"{OWNER}\.MethodByName\(\s*(?P<name>)"
+    comment_line = r"//(?!go:)|/\*((?!\*/).)*(\*/)?$"
+    tool_comment = "//(go:|export )"
+
+    checks_arguments = True
+    results_spread = True
+
+    checks_imports = True
+    missing_package_is_outside = True
+
+    manifests = ("go.mod", "go.work")
+    naming_manifest = "go.mod"
+    package_manifests = ("go.mod",)
+
+    test_prefixes = ("test", "Test", "Benchmark", "Fuzz")
+    test_hooks = ("TestMain",)
+
+    def load(self) -> Language:
+        from callsite.languages.go.language import language
+
+        return language(self)
+
+    def flow_lowering(self) -> type[Lowering] | None:
+        from callsite.languages.go.flow import GoLowering
+
+        return GoLowering
+
+    def declared_package(self, text: str) -> str | None:
+        found = re.search(r"(?m)^package (\w+)", text)
+        return found[1] if found else None
+
+    def import_binding(self, name: str) -> str:
+        return rf'(?m)^(?:import)?\s+(?:{name} "|"(?:.*/)?{name}"$)'
+
+    def is_own_module(self, specifier: str, importer: Importer) -> bool:
+        from callsite.languages.go.locator import is_in_own_module
+
+        return is_in_own_module(specifier, importer)
+
+    def package_name(self, manifest: str) -> str | None:
+        from callsite.languages.go.manifests import read_manifest
+
+        return read_manifest(manifest).module
+
+    def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
+        from callsite.languages.projects import Package
+
+        module = self.package_name(text)
+        return [Package(module, path.rpartition("/")[0])] if module else []
+
+    def tests_in(self, file: Symbol, symbols: Sequence[Symbol], lines: Lines) -> Iterable[Test]:
+        from callsite.languages.go.suites import tests_in
+
+        return tests_in(file, symbols)
+
+    def test_runner(self, path: str, lines: Lines) -> Runner | None:
+        from callsite.languages.go.suites import runner_of
+
+        return runner_of(path, lines)
+
+
+DECLARED = (Go(),)

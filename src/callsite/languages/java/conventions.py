@@ -1,0 +1,79 @@
+"""The conventions of Java, and what Kotlin shares with it."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from callsite.languages.conventions import OWNER, Conventions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.facts.language import Language
+    from callsite.languages.flow_lowering import Lowering
+
+
+class Jvm(Conventions):
+    """What the family shares. Its languages use each other's names, so a name must be good in all of them."""
+
+    family = "jvm"
+    flow_registry = os.path.join(os.path.dirname(__file__), "flow.toml")
+
+    keywords = (
+        "abstract assert boolean break byte case catch char class const continue default do double else enum extends "
+        "false final finally float for fun goto if implements import in instanceof int interface is long native new "
+        "null object package private protected public return short static strictfp super switch synchronized this "
+        "throw throws transient true try typealias val var void volatile when while yield _"
+    )
+    name_marks = r"\$"
+    class_names_file = ".java"
+
+    module_hooks = "main|.*Tests?"
+    member_hooks = "main|serialVersionUID|wait|notify|notifyAll|getClass"
+    implicit_methods = "toString|equals|hashCode|compareTo|clone|finalize|(read|write)(Object|Resolve|Replace)"
+    harmless_bases = {
+        r"(java\.lang\.|kotlin\.)?(Object|Any|Cloneable|Record|Enum)": "",
+        r"(java\.io\.)?Serializable": "readObjectNoData",
+        r"(java\.lang|kotlin)\.(\w*Exception|\w*Error|Throwable)|java\.io\.IOException": "message cause getMessage "
+        "getLocalizedMessage getCause initCause fillInStackTrace printStackTrace getStackTrace setStackTrace",
+    }
+    builtin_packages = ("java.lang",)
+
+    lookup = rf"{OWNER}\.get(?:Declared)?Method\(\s*(?P<name>)"
+    receivers = ("this", "getClass()")
+    same_members = r"(.+)\.class"
+
+    test_file = r".*[a-z]Tests?\.(java|kt)"
+
+
+class Java(Jvm):
+    name = "java"
+    suffixes = (".java",)
+    grammar = ("tree_sitter_java", "language")
+
+    overriding_marks = "public|protected"
+    type_test = r"\binstanceof\s+[\w.]*$"
+
+    checks_arguments = True
+    inherits_overloads = True
+    root_methods = ("toString", "equals", "hashCode", "clone", "wait", "notify", "getClass")
+
+    def load(self) -> Language:
+        from callsite.languages.java.language import language
+
+        return language(self)
+
+    def flow_lowering(self) -> type[Lowering] | None:
+        from callsite.languages.java.flow import JavaLowering
+
+        return JavaLowering
+
+    def other_spellings(self, name: str, language: str) -> str | None:
+        """Kotlin sees an accessor as a property."""
+        accessor = re.fullmatch("[gs]et([A-Z])(.*)", name)
+        if accessor is None or language == self.name:
+            return None
+        return rf"\.{accessor[1].lower()}{re.escape(accessor[2])}\b(?!\()"
+
+
+DECLARED = (Java(),)

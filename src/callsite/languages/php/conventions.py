@@ -1,0 +1,64 @@
+"""The conventions of PHP."""
+
+from __future__ import annotations
+
+import re
+
+from callsite.languages.conventions import OWNER, Conventions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.facts.language import Language
+
+
+class Php(Conventions):
+    name = family = "php"
+    suffixes = (".php",)
+    grammar = ("tree_sitter_php", "language_php")
+
+    keywords = (
+        "abstract and array as break callable case catch class clone const continue declare default do echo else "
+        "elseif empty eval exit extends false final finally fn for foreach function global goto if implements include "
+        "instanceof insteadof interface isset list match namespace new null or parent print private protected public "
+        "readonly require return self static switch throw trait true try unset use var while xor yield"
+    )
+    word_start = r"(?<![\w$])"
+    word_end = r"(?![\w$])"
+    ignores_case = True
+    class_names_file = ".php"
+    class_loader_manifest = "composer.json"
+
+    special_names = r"__\w+"
+    module_hooks = ".*Test"
+    member_hooks = "setUp.*|tearDown.*"
+    harmless_bases = {
+        "(Runtime|Logic|InvalidArgument|UnexpectedValue|Domain|Length|Range|OutOfRange|OutOfBounds|Overflow|Underflow"
+        "|BadFunctionCall|BadMethodCall)?Exception|(Type|Value)?Error": "message code file line getMessage getCode "
+        "getFile getLine getPrevious getTrace getTraceAsString",
+    }
+    builtin_packages = ("Error",)
+
+    is_duck_typed = True
+    type_test = r"\binstanceof\s+[\w.]*$"
+
+    lookup = rf"{OWNER}(?:->|::)(?P<name>)(?=\{{|\$\w+\()"
+    receivers = ("$this", "self", "static")
+    forwarding_methods = "__call"
+    tool_comment = r"@(type|extends|dataProvider|depends)\b"
+
+    manifests = release_marks = ("composer.json",)
+
+    test_file = r".*[a-z]Tests?\.php"
+
+    def load(self) -> Language:
+        from callsite.languages.php.language import language
+
+        return language(self)
+
+    def other_spellings(self, name: str, language: str) -> str | None:
+        """Functions and classes are found in any case."""
+        escaped = re.escape(name)
+        return rf"(?<![\w$])(?!{escaped}\b)(?i:{escaped})(?=\(|::)"
+
+
+DECLARED = (Php(),)

@@ -1,0 +1,150 @@
+"""The conventions of Python."""
+
+from __future__ import annotations
+
+import builtins
+import keyword
+import os
+import re
+
+from callsite.languages.conventions import OWNER, Conventions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from callsite.facts.language import Language
+    from callsite.languages.flow_lowering import Lowering
+    from callsite.languages.projects import Command, Importer, Package
+    from callsite.languages.suites import Lines, Runner, Symbol, Test
+
+
+class Python(Conventions):
+    name = family = "python"
+    suffixes = (".py", ".pyi", ".pyw")
+    declaration_suffixes = (".pyi",)
+    folder_modules = ("__init__",)
+    grammar = ("tree_sitter_python", "language")
+    flow_registry = os.path.join(os.path.dirname(__file__), "flow.toml")
+
+    keywords = " ".join(keyword.kwlist)
+    mangled_prefix = "__"
+    merges_kinds = True
+    exports_by_default = True
+
+    special_names = r"__\w+__"
+    module_hooks = (
+        r"pytest_\w+|pytestmark|pytest_plugins|(set[uU]p|tear[dD]own)_?([mM]odule|function)|load_tests"
+        r"|urlpatterns|handler[45]\d\d|application|app_name|Command|Migration|lambda_handler|collect_ignore"
+    )
+    member_hooks = r"pytest_\w+|(set[uU]p|tear[dD]own)(_method|_class|Class)?|Meta|Config"
+    module_fallback = "__getattr__"
+    implicit_methods = r"_[^_]\w*[^_]_|process_(view|exception|template_response)"
+    protocol_methods = (
+        "read read1 readinto readline readlines readable write writelines writable seek seekable tell truncate flush "
+        "close closed fileno isatty encoding buffer keys items throw send filter format emit find_spec create_module "
+        "exec_module fit predict transform _asdict"
+    )
+    harmless_bases = {
+        r"builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol|NamedTuple|TypedDict)": "",
+        r"enum\.(Enum|IntEnum|StrEnum|Flag|IntFlag)": "name value",
+    }
+    builtin_packages = ("builtins", "typing")
+    plain_decorators = (
+        "wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable unique "
+        "singledispatch singledispatchmethod no_type_check route get post put patch delete websocket errorhandler "
+        "before_request after_request parametrize skip skipif xfail usefixtures filterwarnings asyncio anyio define "
+        "frozen atomic login_required receiver pass_context pass_obj"
+    )
+
+    is_duck_typed = True
+    type_test = r"(?:\b(?:isinstance|issubclass)\([^,()]*,[\w\s.,(|]*|^\s*except\b[\w\s.,(]*)$"
+
+    lookup = (
+        rf"\b(?:(?:get|has|set|del)attr\(\s*{OWNER}\s*,"
+        r"|(?P<whole>(?:globals|locals|vars)\([\w.]*\)|[\w.]+\.__dict__)(?:\[|\.get\())\s*(?P<name>)"
+    )
+    receivers = ("self", "cls", "super()")
+    same_members = r"(?:vars|type)\((.+)\)|(.+)\.(?:__dict__|__class__)"
+    own_module = r"(globals|locals|vars)\(\)|.*modules\[__name__\]"
+    module_loaders = r"import_module|__import__|modules\["
+    forwarding_methods = r"__(get|set|del)attr(ibute)?__"
+    evaluators = rf"{Conventions.evaluators}|timeit|python\w*|executable"
+    comment_line = "#"
+    long_quotes = ('"""', "'''")
+    tool_comment = r"^\s*(>>>|\.\.\.) |# type:"
+    type_checker_ignore = r"(?:type|pyright|ty|pyrefly): ?ignore"
+
+    checks_arguments = True
+    decorators_rewrap = True
+
+    runs_on_import = True
+    runs_enclosing_folders = True
+    folder_files = ("__init__.py", "conftest.py")
+    import_order_matters = True
+    imports_run_in_place = True
+    checks_imports = True
+    lists_module_members = True
+    native_suffixes = (".pyx", ".pyd", ".so", ".c", ".cc", ".cpp", ".rs")
+
+    manifests = command_manifests = ("pyproject.toml", "setup.cfg")
+    release_marks = ("pyproject.toml", "setup.py", "py.typed", "__version__")
+    package_manifests = ("pyproject.toml", "setup.py", "setup.cfg", "METADATA")
+
+    test_file = r"conftest\.py|tests\.py"
+    test_hooks = ("pytest_", "setup_", "teardown_", "setUp", "tearDown")
+
+    def load(self) -> Language:
+        from callsite.languages.python.language import language
+
+        return language(self)
+
+    def flow_lowering(self) -> type[Lowering] | None:
+        from callsite.languages.python.flow import PythonLowering
+
+        return PythonLowering
+
+    def other_spellings(self, name: str, language: str) -> str | None:
+        """A private name is mangled with that of its class."""
+        escaped = re.escape(name)
+        return rf"\b_[A-Z]\w*{escaped}\b" if name.startswith("__") else rf"\b_{escaped}__\w"
+
+    def members_of_harmless(self, base: str) -> Sequence[str] | None:
+        """The built-in containers and exceptions are harmless too, and the interpreter knows their members."""
+        built_in = vars(builtins).get(base.removeprefix("builtins.")) if base.startswith("builtins.") else None
+        if isinstance(built_in, type) and issubclass(built_in, (BaseException, dict, list, set, tuple, str, int)):
+            return dir(built_in)
+        return super().members_of_harmless(base)
+
+    def standard_base_lacks(self, base: str, member: str) -> bool:
+        from callsite.languages.python.standard_bases import may_use
+
+        return may_use(base, member) is False
+
+    def is_own_module(self, specifier: str, importer: Importer) -> bool:
+        from callsite.languages.python.locator import is_in_own_package
+
+        return is_in_own_package(specifier, importer)
+
+    def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
+        from callsite.languages.python.manifests import offered_packages
+
+        return offered_packages(path, text, sources)
+
+    def installed_commands(self, file_name: str, text: str) -> Iterable[Command]:
+        from callsite.languages.python.manifests import installed_commands
+
+        return installed_commands(file_name, text)
+
+    def tests_in(self, file: Symbol, symbols: Sequence[Symbol], lines: Lines) -> Iterable[Test]:
+        from callsite.languages.python.suites import tests_in
+
+        return tests_in(file, symbols)
+
+    def test_runner(self, path: str, lines: Lines) -> Runner | None:
+        from callsite.languages.python.suites import PYTEST
+
+        return PYTEST
+
+
+DECLARED = (Python(),)

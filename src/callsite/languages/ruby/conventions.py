@@ -1,0 +1,56 @@
+"""The conventions of Ruby."""
+
+from __future__ import annotations
+
+from callsite.languages.conventions import OWNER, Conventions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.facts.language import Language
+
+
+class Ruby(Conventions):
+    name = family = "ruby"
+    suffixes = (".rb", ".rake", ".gemspec")
+    grammar = ("tree_sitter_ruby", "language")
+
+    keywords = (
+        "BEGIN END alias and begin break case class def do else elsif end ensure false for if in module next nil not "
+        "or redo rescue retry return self super then true undef unless until when while yield"
+    )
+    name_marks = "[?!]$"
+    word_end = r"(?!\w|[?!](?!=))"
+    case_is_meaning = True
+
+    special_names = r"method_missing|respond_to_missing\?"
+    fixed_names = "initialize"
+    member_hooks = "setup|teardown"
+    implicit_methods = (
+        "to_(s|str|a|ary|h|hash|i|proc|json)|inspect|hash|eql[?]|each|coerce|included|extended|inherited|prepended"
+    )
+    protocol_methods = "read write close flush puts succ call"
+    harmless_bases = {
+        "Object": "",
+        "Comparable": "<=> == < <= > >= between? clamp",
+        "Enumerable": "each size",
+        "Exception|(Standard|Runtime|Argument|Type|Range|Index|NotImplemented|IO)Error": "message full_message "
+        "detailed_message backtrace backtrace_locations set_backtrace cause exception",
+    }
+    builtin_packages = ("Array", "Math", "Object", "Set", "String", "Symbol")
+
+    is_duck_typed = True
+
+    lookup = rf"(?:{OWNER}\.|(?<![\w.]))(?:(?:public_|__)?send(?:__)?|const_get|method)[( ]\s*(?P<name>)"
+    receivers = ("self",)
+    same_members = r"(.+)\.class"
+    forwarding_methods = "method_missing"
+    comment_line = "#"
+    long_quotes = ('"""', "'''")
+
+    def load(self) -> Language:
+        from callsite.languages.ruby.language import language
+
+        return language(self)
+
+
+DECLARED = (Ruby(),)

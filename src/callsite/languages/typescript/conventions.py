@@ -1,0 +1,191 @@
+"""The conventions of TypeScript and JavaScript, and of the Vue and Svelte components that hold them."""
+
+from __future__ import annotations
+
+import os
+
+from callsite.languages.conventions import OWNER, Conventions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from callsite.facts.language import Language
+    from callsite.languages.flow_lowering import Lowering
+    from callsite.languages.projects import Command, Importer, Package
+    from callsite.languages.suites import Lines, Runner, Symbol, Test
+
+
+TYPES_ONLY = "?types"
+"""Ends the specifier of an import that wants a JavaScript file's declarations, where it has any, and not its code."""
+
+_GRAMMARS = {
+    "js": ("tree_sitter_javascript", "language"),
+    "ts": ("tree_sitter_typescript", "language_typescript"),
+    "tsx": ("tree_sitter_typescript", "language_tsx"),
+}
+
+
+class _Script(Conventions):
+    """What all four languages share."""
+
+    family = "javascript"
+    declaration_suffixes = (".d.ts", ".d.mts", ".d.cts")
+    minified_suffixes = (".min.js", ".min.mjs", ".min.cjs")
+    folder_modules = ("index", "mod")
+    flow_registry = os.path.join(os.path.dirname(__file__), "flow.toml")
+
+    keywords = (
+        "arguments await break case catch class const continue debugger default delete do else enum eval export "
+        "extends false finally for function if implements import in instanceof interface let new null package private "
+        "protected public return static super switch this throw true try typeof undefined var void while with yield"
+    )
+    name_marks = r"^#|\$"
+    word_start = r"(?<![\w$#])"
+    word_end = r"(?![\w$#])"
+    merges_kinds = True
+
+    special_names = r"\[Symbol\.\w+\]"
+    fixed_names = "constructor|prototype|__proto__"
+    module_hooks = (
+        "get(ServerSideProps|StaticProps|StaticPaths)|generate(Metadata|StaticParams)|GET|POST|PUT|PATCH|DELETE"
+    )
+    implicit_methods = r"toString|toJSON|valueOf|then|next|return|throw|ng[A-Z].*|\[.*"
+    protocol_methods = "handleEvent write read close abort start pull cancel transform flush length"
+    harmless_bases = {
+        "Object": "hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString",
+        "(Aggregate|Eval|Range|Reference|Syntax|Type|URI)?Error": "message name stack cause errors",
+        "Map": "clear delete entries forEach get has keys set size values",
+        "Set": "add clear delete difference entries forEach has intersection isDisjointFrom isSubsetOf isSupersetOf "
+        "keys size symmetricDifference union values",
+        "Array": "at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap "
+        "forEach from includes indexOf join keys lastIndexOf length map of pop push reduce reduceRight reverse shift "
+        "slice some sort splice toLocaleString toReversed toSorted toSpliced unshift values with",
+    }
+    builtin_packages = (
+        "globalThis", "Array", "ReadonlyArray", "Boolean", "Error", "Function", "Map", "Math", "Number", "Object",
+        "Promise", "RegExp", "Set", "String", "Symbol", "WeakMap", "WeakSet",
+    )  # fmt: skip
+
+    is_duck_typed = True
+    has_object_literals = True
+    type_test = r"\binstanceof\s+[\w.]*$"
+
+    lookup = rf"(?:{OWNER}|\({OWNER.replace('owner', 'whole')} as [^()]+\))(?:\?\.)?\[\s*(?P<name>)(?![\]\d])"
+    looks_up_by_subscript = True
+    same_members = r"(.+)\.prototype"
+    own_module = r"(module\.)?exports|globalThis|window"
+    module_loaders = r"require\("
+    evaluators = f"{Conventions.evaluators}|Function|setTimeout"
+    tool_comment = r"@(type|typedef|extends)\b"
+    type_checker_ignore = "@ts-(?:ignore|expect-error)"
+
+    runs_on_import = True
+    checks_imports = True
+    dynamic_export = r"(?!\s*(//|\*( |$))).*\bexports ?[.\[,)=]"
+    native_suffixes = (".node", ".so", ".c", ".cc", ".cpp", ".rs")
+
+    manifests = ("package.json", "pnpm-workspace.yaml")
+    release_marks = package_manifests = ("package.json",)
+    naming_manifest = "package.json"
+
+    def load(self) -> Language:
+        from callsite.languages.typescript.language import language
+
+        return language(self)
+
+    def is_own_module(self, specifier: str, importer: Importer) -> bool:
+        from callsite.languages.typescript.locator import is_under_known_alias
+
+        return is_under_known_alias(specifier, importer)
+
+    def written_specifier(self, specifier: str) -> str:
+        return specifier.removesuffix(TYPES_ONLY)
+
+    def is_manifest(self, path: str) -> bool:
+        name = path.rpartition("/")[2]
+        is_config = name.endswith(".json") and ("tsconfig" in path or "jsconfig" in name or "typescript-config" in path)
+        return is_config or name in self.manifests
+
+    def package_name(self, manifest: str) -> str | None:
+        from callsite.languages.typescript.manifests import package_name
+
+        return package_name(manifest)
+
+    def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
+        from callsite.languages.typescript.manifests import offered_packages
+
+        return offered_packages(path, text)
+
+    def installed_commands(self, file_name: str, text: str) -> Iterable[Command]:
+        from callsite.languages.typescript.manifests import installed_commands
+
+        return installed_commands(text)
+
+    def tests_in(self, file: Symbol, symbols: Sequence[Symbol], lines: Lines) -> Iterable[Test]:
+        from callsite.languages.typescript.suites import tests_in
+
+        return tests_in(file, lines)
+
+    def test_runner(self, path: str, lines: Lines) -> Runner | None:
+        from callsite.languages.typescript.suites import runner_of
+
+        return runner_of(path, lines)
+
+
+class _Module(_Script):
+    """A file that holds nothing but code."""
+
+    import_order_matters = True
+    lists_module_members = True
+
+    def flow_lowering(self) -> type[Lowering] | None:
+        from callsite.languages.typescript.flow import ScriptLowering
+
+        return ScriptLowering
+
+
+class JavaScript(_Module):
+    name = "javascript"
+    suffixes = (".js", ".jsx", ".mjs", ".cjs")
+    grammar = _GRAMMARS["js"]
+
+    command_manifests = ("package.json",)
+
+
+class TypeScript(_Module):
+    name = "typescript"
+    suffixes = (".ts", ".tsx", ".mts", ".cts")
+    grammar = _GRAMMARS["ts"]
+
+    checks_arguments = True
+    void_is_optional = True
+    erases_type_imports = True
+
+    def code_in(self, path: str, source: bytes) -> tuple[bytes, tuple[str, str]]:
+        return source, _GRAMMARS["tsx"] if path.endswith(".tsx") else self.grammar
+
+
+class _Component(_Script):
+    """A file of markup, with its code in script blocks."""
+
+    grammar = _GRAMMARS["js"]
+
+    def code_in(self, path: str, source: bytes) -> tuple[bytes, tuple[str, str]]:
+        from callsite.languages.typescript.components import scripts_of
+
+        code, dialect = scripts_of(source)
+        return code, _GRAMMARS[dialect]
+
+
+class Vue(_Component):
+    name = "vue"
+    suffixes = (".vue",)
+
+
+class Svelte(_Component):
+    name = "svelte"
+    suffixes = (".svelte",)
+
+
+DECLARED = (TypeScript(), JavaScript(), Vue(), Svelte())
