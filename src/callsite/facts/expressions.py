@@ -329,6 +329,16 @@ class Declared(Expression, frozen=True):
     value: Expr
 
 
+@final
+class IfBinds(Expression, frozen=True):
+    """`then`, if `name` binds to an outside name with one of these endings, and else `otherwise`."""
+
+    name: Expr
+    endings: tuple[str, ...]
+    then: Expr
+    otherwise: Expr
+
+
 Invocation: TypeAlias = Call | New
 Reference: TypeAlias = (
     Name | Member | Defined | Standard | Module | Namespace | First | FirstDefined | Wanted | Extended
@@ -336,7 +346,7 @@ Reference: TypeAlias = (
 Stated: TypeAlias = Unknown | Local | Typed | Literal | Union | Tuple | Written
 Operation: TypeAlias = Call | New | Spread | Item | Index | Element | Await | ClassOf | Operator
 Contextual: TypeAlias = Self | Super | Past | ParameterValue | Provided | LambdaReceiver | Expected
-Refinement: TypeAlias = Narrow | Guard | Tagged | Declared
+Refinement: TypeAlias = Narrow | Guard | Tagged | Declared | IfBinds
 Expr: TypeAlias = Reference | Stated | Operation | Contextual | Refinement
 
 TRAILING: Final = "{}"

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Container
 from itertools import accumulate
 from operator import attrgetter
+from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -44,12 +45,14 @@ from callsite.facts.files import (
 )
 from callsite.facts.language import Rules
 from callsite.languages.locals import Locals, Loop, Scope, State
-from callsite.languages.syntax import Grammar, encode, first_error, operands
+from callsite.languages.syntax import Grammar, encode, first_error, is_nested_deeper, operands
 from callsite.schema.keys import ANONYMOUS, local_key
 
 MAX_SIGNATURE = 400
 MAX_DOCSTRING = 2000
 MAX_TEXT = 300
+MAX_SYNTAX_DEPTH = 800
+"""A statement or a definition whose syntax tree is deeper is not lowered. This bounds the stack."""
 MAX_DECORATOR = 200
 _CODE_KINDS = FUNCTION_KINDS | {Kind.PROPERTY}
 _ENCLOSING_KINDS = _CODE_KINDS | CLASS_KINDS
@@ -57,6 +60,9 @@ _ENCLOSING_KINDS = _CODE_KINDS | CLASS_KINDS
 
 class Builder(Locals):
     """Definitions, sites and locals of one file. A language subclasses it for the state that its own walk needs."""
+
+    CHAINS: ClassVar[frozenset[str]] = frozenset()
+    """The kinds of node that the language's lowering follows in a loop where one is the first child of the next."""
 
     def __init__(self, path: str, language: str, text: str, rules: Rules, grammar: Grammar) -> None:
         super().__init__(rules)
@@ -99,6 +105,9 @@ class Builder(Locals):
         if root.has_error:
             self.unread = f"syntax error at line {first_error(root).start_point[0] + 1}"
         for node in root.named_children:
+            if is_nested_deeper(node, MAX_SYNTAX_DEPTH, self.CHAINS):
+                self.unread = f"nested too deeply at line {node.start_point[0] + 1}"
+                continue
             here = self.owner, self.enclosing, self.scope, self.state, len(self._outer), len(self.sites)
             try:
                 (lower or self.lower)(node)
@@ -249,6 +258,9 @@ class Builder(Locals):
     def add_value(self, definition: Definition, value: Expr) -> None:
         """One more value that a variable is assigned, or that a function returns."""
         self._values.setdefault(definition.index, []).append(value)
+
+    def assigned_so_far(self, definition: Definition) -> list[Expr]:
+        return self._values.get(definition.index, [])
 
     def add_base(self, subclass: Definition, base: Expr, base_name: str) -> None:
         """`base` is a `TYPE`, and `base_name` the last part of its name."""

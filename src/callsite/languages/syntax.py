@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cached_property
 from importlib import import_module
 from importlib.machinery import PathFinder
@@ -77,6 +77,24 @@ def field(node: Node, name: str) -> Node:
     if found is None:
         raise LookupError(name)
     return found
+
+
+def is_nested_deeper(top: Node, limit: int, chains: Container[str]) -> bool:
+    """Whether a path down from a node is longer than the limit. A chain such as `a + b + c` is one step.
+
+    Only the few subtrees that are large enough to hold such a path are walked.
+    """
+    pending = [(top, limit)] if top.descendant_count > limit else []
+    while pending:
+        node, steps_left = pending.pop()
+        if steps_left <= 0:
+            return True
+        chain = node.type if node.type in chains else None
+        for position, child in enumerate(node.named_children):
+            if child.descendant_count >= steps_left:
+                continues_chain = position == 0 and chain is not None and child.type == chain
+                pending.append((child, steps_left if continues_chain else steps_left - 1))
+    return False
 
 
 def first_error(root: Node) -> Node:

@@ -125,6 +125,8 @@ def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
             return narrowing.by_predicate(w, unit, expr)
         case x.Tagged():
             return narrowing.by_tag(w, unit, expr)
+        case x.IfBinds():
+            return evaluate(w, unit, expr.then if _binds_as_asked(w, unit, expr) else expr.otherwise)
         case x.Expected():
             return inference.expected_argument(w, unit, expr.call, expr.position)
         case x.Super():
@@ -413,6 +415,15 @@ def _lambda_receiver(w: World, unit: Unit, expr: x.LambdaReceiver) -> Values:
         for shape in shapes
         if (receiver := shape.symbol.definition.receiver) is not None
     ])  # fmt: skip
+
+
+def _binds_as_asked(w: World, unit: Unit, expr: x.IfBinds) -> bool:
+    for found in scopes.named(w, unit, expr.name, scopes.Want.VALUE):
+        if type(found) is Outside and found.name.endswith(expr.endings):
+            return True
+        if type(found) is Ref and found.symbol.unit.is_stub and found.symbol.outside_name.endswith(expr.endings):
+            return True
+    return False
 
 
 def _provided(w: World, unit: Unit, expr: x.Provided) -> Values:

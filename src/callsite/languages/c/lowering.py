@@ -30,6 +30,8 @@ _SPECIFIERS = frozenset({"storage_class_specifier", "virtual", "explicit_functio
 
 
 class Lowering(Builder):
+    CHAINS = frozenset({"binary_expression"})
+
     def __init__(self, path: str, language: str, text: str) -> None:
         super().__init__(path, language, text, RULES[language], GRAMMARS[language])
         self.is_stub, self.is_cpp = path.startswith("<"), language == "cpp"

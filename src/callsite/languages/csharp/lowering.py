@@ -15,6 +15,8 @@ GRAMMAR = Grammar("tree_sitter_c_sharp", on)
 
 
 class Lowering(ClassBuilder):
+    CHAINS = frozenset({"binary_expression"})
+
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "csharp", text, RULES, GRAMMAR)
         self.namespace = ""

@@ -17,6 +17,8 @@ GRAMMAR = Grammar("tree_sitter_go", on)
 
 
 class Lowering(Builder):
+    CHAINS = frozenset({"binary_expression"})
+
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "go", text, RULES, GRAMMAR)
         self.is_stub = path.startswith("<")

@@ -14,6 +14,8 @@ GRAMMAR = Grammar("tree_sitter_java", on)
 
 
 class Lowering(ClassBuilder):
+    CHAINS = frozenset({"binary_expression"})
+
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "java", text, RULES, GRAMMAR)
         self.package = ""

@@ -16,6 +16,8 @@ GRAMMAR = Grammar("tree_sitter_php", on, "language_php")
 
 
 class Lowering(ClassBuilder):
+    CHAINS = frozenset({"binary_expression"})
+
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "php", text, RULES, GRAMMAR)
         self.namespace = ""

@@ -7,7 +7,8 @@ from tree_sitter import Node, Parser, Range
 from callsite.facts.definitions import CLASS_KINDS, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, NOTHING, ClassOf, Defined, Expr, Self, Tuple, Typed, standard, union
 from callsite.facts.files import Use
-from callsite.languages.python.lowering import Lowering, last_name
+from callsite.languages.python.lowering import Lowering
+from callsite.languages.python.special_forms import bound
 from callsite.languages.syntax import operands
 
 _WRAPPERS = frozenset({"Optional", "Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "InitVar"})
@@ -52,37 +53,47 @@ def _named(b: Lowering, node: Node, use: int) -> Expr:
 
 
 def _plain(b: Lowering, node: Node, use: int) -> Expr:
-    named, name = _named(b, node, use), last_name(b, node)
-    if use == Use.TYPE and name in _UNINFORMATIVE and not b.member_of(b.module, name, CLASS_KINDS):
-        return ANYTHING
-    if name in ("NoReturn", "Never"):
-        return NOTHING
-    if name == "Self":
+    named, found = _named(b, node, use), bound(b, node)
+    ordinary = Typed(named, ())
+    if use == Use.TYPE and found.form in _UNINFORMATIVE:
+        return found.either(named, ANYTHING, ordinary)
+    if found.form in ("NoReturn", "Never"):
+        return found.either(named, NOTHING, ordinary)
+    if found.form == "Self":
         owner = b.owner
         while owner.index and owner.kind not in CLASS_KINDS:
             owner = b.definitions[owner.parent]
-        return Self(owner.index) if owner.index else ANYTHING
-    return Typed(named, ())
+        return found.either(named, Self(owner.index) if owner.index else ANYTHING, ordinary)
+    return ordinary
 
 
 def _applied(b: Lowering, head: Node, arguments: list[Node], use: int) -> Expr:
-    named, name = _named(b, head, use), last_name(b, head)
-    if name == "Literal":
+    named, found = _named(b, head, use), bound(b, head)
+    special = _with_values(b, found.form, arguments)
+    if special is not None:
+        return found.either(named, special, Typed(named, ()))
+    types = tuple(annotation(b, argument) for argument in arguments)
+    if found.form == "Union" or found.form in _WRAPPERS or found.form in GUARDS:
+        special = union(types)
+    elif found.form in ("type", "Type"):
+        special = ClassOf(union(types))
+    elif found.form in ("tuple", "Tuple") and use == Use.TYPE:
+        special = standard("tuple", types[0]) if arguments and arguments[-1].type == "ellipsis" else Tuple(types)
+    ordinary = Typed(named, types)
+    return ordinary if special is None else found.either(named, special, ordinary)
+
+
+def _with_values(b: Lowering, form: str, arguments: list[Node]) -> Expr | None:
+    """The forms whose arguments are not all types."""
+    if form == "Literal":
         return union([b.lower(argument) for argument in arguments])
-    if name == "Annotated" and arguments:
+    if form == "Annotated" and arguments:
         for extra in arguments[1:]:
             b.lower(extra)
         return annotation(b, arguments[0])
-    if name == "Callable" and len(arguments) == 2:
+    if form == "Callable" and len(arguments) == 2:
         return _callable(b, *arguments)
-    types = tuple(annotation(b, argument) for argument in arguments)
-    if name == "Union" or name in _WRAPPERS or name in GUARDS:
-        return union(types)
-    if name in ("type", "Type"):
-        return ClassOf(union(types))
-    if name in ("tuple", "Tuple") and use == Use.TYPE:
-        return standard("tuple", types[0]) if arguments and arguments[-1].type == "ellipsis" else Tuple(types)
-    return Typed(named, types)
+    return None
 
 
 def _callable(b: Lowering, parameters: Node, result: Node) -> Expr:

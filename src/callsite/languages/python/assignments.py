@@ -12,6 +12,7 @@ from callsite.languages.python.calls import callee, grow
 from callsite.languages.python.definitions import type_parameters
 from callsite.languages.python.expressions import operate
 from callsite.languages.python.lowering import Lowering, last_name, on
+from callsite.languages.python.special_forms import bound
 from callsite.languages.python.targets import bind_target
 from callsite.languages.syntax import operands
 
@@ -25,16 +26,16 @@ _CONTAINERS = frozenset({
 def _assignment(b: Lowering, node: Node) -> Expr:
     left, right, written = node.children[0], node.child_by_field_name("right"), node.child_by_field_name("type")
     if right is not None and not b.in_function and left.type == "identifier":
-        if right.type == "call" and last_name(b, right) in ("TypeVar", "ParamSpec", "TypeVarTuple"):
+        if right.type == "call" and bound(b, right).form in ("TypeVar", "ParamSpec", "TypeVarTuple"):
             return _type_variable(b, left, right)
-        if last_name(b, written.child(0)) == "TypeAlias" if written else not b.owner.index and _is_type(b, right):
+        if _is_alias(b, written, right):
             annotation(b, written)
             return _alias(b, node, left, None, right)
         if b.text(left) == "__all__":
             _list_exports(b, right)
-    declared = annotation(b, written) if written is not None else None
-    if written is not None and last_name(b, written.child(0)) in ("Final", "ClassVar"):
-        declared = None
+        elif right.type in ("identifier", "attribute"):
+            b.renamed.add(b.text(left))
+    declared = _declared_type(b, written)
     value = b.lower(right) if right is not None else NOTHING
     if declared is not None:
         b.expect(value, declared)
@@ -42,6 +43,20 @@ def _assignment(b: Lowering, node: Node) -> Expr:
         grow(b, left.children[0], standard("dict", ANYTHING, value))
     bind_target(b, left, value, node, declared)
     return value
+
+
+def _is_alias(b: Lowering, annotated: Node | None, right: Node) -> bool:
+    if annotated is not None:
+        return bound(b, annotated.child(0)).form == "TypeAlias"
+    return b.owner is b.module and _is_type(b, right)
+
+
+def _declared_type(b: Lowering, annotated: Node | None) -> Expr | None:
+    """A bare `Final` or `ClassVar` leaves the type to be inferred."""
+    if annotated is None:
+        return None
+    declared = annotation(b, annotated)
+    return None if bound(b, annotated.child(0)).form in ("Final", "ClassVar") else declared
 
 
 @on("augmented_assignment")
@@ -82,7 +97,7 @@ def _alias(b: Lowering, node: Node, name: Node, parameters: Node | None, right: 
 
 def _is_type(b: Lowering, node: Node) -> bool:
     if node.type == "subscript":
-        name = last_name(b, node.child(0))
+        name = bound(b, node.child(0)).form
         return name in ALIAS_FORMS or name in _CONTAINERS
     if node.type == "binary_operator" and node.children[1].type == "|":
         sides = operands(node)

@@ -22,10 +22,12 @@ from callsite.facts.expressions import (
 from callsite.facts.files import HOLE
 from callsite.languages.python.annotations import annotation
 from callsite.languages.python.lowering import Lowering, on
+from callsite.languages.python.special_forms import Bound, Origin, bound
 from callsite.languages.syntax import operands
 
 _GROWERS = {"append": "list", "insert": "list", "extend": "list", "add": "set"}
-_CASTS = frozenset({"cast", "typing.cast", "t.cast", "tp.cast", "_t.cast", "typing_extensions.cast"})
+_SPECIAL = frozenset({"cast", "super", "type", "getattr"})
+_TYPING = ("typing", "typing_extensions")
 
 
 def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
@@ -64,18 +66,28 @@ def _call(b: Lowering, node: Node) -> Expr:
     parts = node.children
     function, name_node = callee(b, parts[0])
     name = b.text(name_node) if name_node is not None else ""
-    if name == "cast" and len(given := operands(parts[-1])) == 2 and b.text(parts[0]) in _CASTS:
-        wanted = annotation(b, given[0])
-        b.call(node, name_node, function, (ANYTHING, b.lower(given[1])))
-        return wanted
+    if name in _SPECIAL or (name in b.renamed and type(function) is not Member):
+        return _special_call(b, node, function, name_node)
     arguments, keywords = _arguments(b, parts[-1])
     result = b.call(node, name_node, function, arguments, keywords)
-    if type(function) is not Member:
-        return _built_in(b, name, arguments) or result
-    if name in _GROWERS and arguments:
+    if name in _GROWERS and arguments and type(function) is Member:
         added = Element(arguments[-1]) if name == "extend" else arguments[-1]
         grow(b, parts[0].children[0], standard(_GROWERS[name], added))
     return result
+
+
+def _special_call(b: Lowering, node: Node, function: Expr, name_node: Node | None) -> Expr:
+    called, written = bound(b, node), node.children[-1]
+    if called == Bound("cast", Origin.STANDARD) and len(given := operands(written)) == 2:
+        wanted = annotation(b, given[0])
+        b.call(node, name_node, function, (ANYTHING, b.lower(given[1])))
+        return wanted
+    arguments, keywords = _arguments(b, written)
+    result = b.call(node, name_node, function, arguments, keywords)
+    if called.form == "cast" and len(arguments) == 2:
+        return called.either(function, Typed(arguments[0], ()), result, modules=_TYPING)
+    special = _built_in(b, called.form, arguments)
+    return result if special is None else called.either(function, special, result, modules=("builtins",))
 
 
 def grow(b: Lowering, container: Node, more: Expr) -> None:

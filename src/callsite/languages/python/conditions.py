@@ -6,8 +6,10 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import Call, ClassOf, Expr, Literal, Member, Tuple, Typed, union
 from callsite.languages.python.lowering import Lowering, on
+from callsite.languages.python.special_forms import Origin, bound
 from callsite.languages.syntax import operands
 
+_CLASS_TESTS = ("isinstance", "issubclass")
 BOOL: Expr = Literal("bool", None)
 
 Fact = tuple[Expr, Expr, bool]
@@ -48,9 +50,10 @@ def _condition(b: Lowering, node: Node) -> tuple[Expr, Told]:
     if kind != "call" or type(value) is not Call or not value.arguments:
         return value, ([], [])
     name, arguments = b.text(node.children[0]), value.arguments
-    if name in ("isinstance", "issubclass") and len(arguments) == 2:
+    called = bound(b, node) if name.endswith(_CLASS_TESTS) or name in b.renamed else None
+    if called is not None and called.origin is Origin.STANDARD and called.name in _CLASS_TESTS and len(arguments) == 2:
         wanted = instances_of(arguments[1])
-        about = wanted if name == "isinstance" else ClassOf(wanted)
+        about = wanted if called.name == "isinstance" else ClassOf(wanted)
     elif name.rpartition(".")[2].lstrip("_").startswith("is"):
         about = value
     else:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
@@ -14,6 +12,7 @@ from callsite.languages.python.annotations import GUARDS, annotation
 from callsite.languages.python.calls import callee
 from callsite.languages.python.conditions import BOOL
 from callsite.languages.python.lowering import Lowering, last_name, on
+from callsite.languages.python.special_forms import Bound, bound
 from callsite.languages.syntax import operands
 from callsite.schema.keys import ANONYMOUS
 
@@ -30,18 +29,17 @@ _FLAGS = {
 }
 _CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _MANAGERS = {"contextmanager": "ContextManager", "asynccontextmanager": "AsyncContextManager"}
+_STANDARD_DECORATORS = frozenset({"staticmethod", "classmethod", "overload", "abstractmethod", *_MANAGERS})
 _PASSING = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
 
 _Written = tuple[Node, int, Expr | None, Expr | None]
-
-_PROTOCOL = re.compile(r"(\w+\.)?Protocol\b")
 
 
 @on("decorated_definition")
 def _decorated(b: Lowering, node: Node) -> None:
     *marks, inner = operands(node)
     decorators = [part for mark in marks if mark.type == "decorator" for part in operands(mark)[:1]]
-    names = [last_name(b, decorator) for decorator in decorators]
+    names = [_decorator_name(b, decorator) for decorator in decorators]
     made = (_class if inner.type == "class_definition" else _function)(b, inner, node, names)
     # A decorator belongs to what it decorates: who breaks if it changes is that function, not its whole module.
     outer_symbol, b.enclosing = b.enclosing, made.index
@@ -53,6 +51,19 @@ def _decorated(b: Lowering, node: Node) -> None:
             made.decorators += (function,)
     b.enclosing = outer_symbol
     b.bind(made)
+
+
+def _decorator_name(b: Lowering, decorator: Node) -> str:
+    """A file's own `staticmethod` is not the built-in. Its own `cached_property` or `fixture` does as others do."""
+    found = bound(b, decorator)
+    return found.form if found.name in _STANDARD_DECORATORS else found.name
+
+
+def _head(b: Lowering, written: Node) -> Bound:
+    """What a type's name stands for, without its arguments."""
+    while written.type in ("type", "subscript", "generic_type") and written.child_count:
+        written = written.children[0]
+    return bound(b, written)
 
 
 def _mark(b: Lowering, made: Definition, decorator: Node) -> None:
@@ -120,7 +131,7 @@ def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Def
     inferred, yields = _inside(b, function, owner, written, node.child_by_field_name("body"), marks)
     if generic is not None:
         b.leave()
-    if result is not None and b.text(result).partition("[")[0].rpartition(".")[2] in GUARDS:
+    if result is not None and _head(b, result).form in GUARDS:
         function.flags |= Flag.PREDICATE
         function.type, function.proves = BOOL, function.type
     else:
@@ -273,7 +284,7 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     b.lower(node.child_by_field_name("body"))
     b.settle_fields(made)
     b.leave()
-    if bases is not None and any(_PROTOCOL.match(b.text(base)) for base in operands(bases)):
+    if bases is not None and any(_head(b, base).form == "Protocol" for base in operands(bases)):
         for name, indexes in (made.members or {}).items():
             if b.definitions[indexes[0]].kind == Kind.METHOD and not name.startswith("__"):
                 b.publish(PROTOCOL_METHODS, name, b.definitions[indexes[0]])
@@ -287,7 +298,7 @@ def _base(b: Lowering, subclass: Definition, node: Node) -> None:
     if node.type == "keyword_argument":
         b.lower(node)
         if b.text(node.children[0]) == "metaclass":
-            subclass.flags |= Flag.ABSTRACT if last_name(b, node.children[-1]) == "ABCMeta" else Flag.OPEN
+            subclass.flags |= Flag.ABSTRACT if bound(b, node.children[-1]).form == "ABCMeta" else Flag.OPEN
     elif node.type in ("identifier", "attribute", "subscript"):
         name = last_name(b, node.child(0) if node.type == "subscript" else node)
         b.add_base(subclass, annotation(b, node, Use.EXTENDS), name)

@@ -6,7 +6,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.conventions import Conventions
 from callsite.languages.python.locator import PythonLocator
-from callsite.languages.python.rules import RULES
+from callsite.languages.python.rules import RULES, STUB_PATH
 from callsite.languages.stubs import stub_reader
 
 
@@ -24,6 +24,6 @@ def language(conventions: Conventions) -> Language:
         locator=PythonLocator(),
         lower=_lower,
         standard=stub_reader(__file__, ".pyi", always="builtins"),
-        standard_path="table.pyi",
+        standard_path=STUB_PATH,
         standard_prefix="builtins.",
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
@@ -19,8 +21,14 @@ FieldWrite = tuple[Node, Node, Expr, Expr | None, int]
 
 
 class Lowering(Builder):
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, parse: Callable[[bytes], Node]) -> None:
         super().__init__(path, "python", text, RULES, GRAMMAR)
+        self.root = parse(self.source)
+        self.module_scope = self.scope
+        self.module_level_names: frozenset[str] | None = None
+        """All that the module defines, once `special_forms` has had to look."""
+        self.renamed: set[str] = set()
+        """The names that an import or a plain assignment has given to something with another name."""
         self.receiver: tuple[str, Definition] | None = None
         """The name of the enclosing method's receiver, and its class."""
         self.yields: list[Expr] = []
@@ -97,7 +105,7 @@ class Lowering(Builder):
     def settle_growth(self) -> None:
         for owner, name, more in self.growth:
             member = self.member_of(owner, name, (Kind.FIELD, Kind.VARIABLE))
-            if member is not None and any(have_one_class(value, more) for value in self._values.get(member.index, ())):
+            if member is not None and any(have_one_class(value, more) for value in self.assigned_so_far(member)):
                 self.add_value(member, more)
 
     def _first_line(self, statement: Node) -> str:
@@ -106,7 +114,7 @@ class Lowering(Builder):
 
 
 def last_name(b: Lowering, node: Node | None) -> str:
-    """`c` for `c`, `a.b.c` and `a.b.c(...)`: how the standard library's special forms are recognised."""
+    """`c` for `c`, `a.b.c` and `a.b.c(...)`, as it is spelled."""
     if node is not None and node.type == "call":
         node = node.children[0]
     if node is not None and node.type == "attribute":

@@ -11,13 +11,14 @@ from callsite.languages.python import assignments, definitions, statements  # no
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.made_names import made_names
 from callsite.languages.python.parsing import parse
+from callsite.languages.python.special_forms import bound
 from callsite.languages.syntax import operands
 
 
 def lower_module(path: str, text: str) -> FileFacts:
-    b = Lowering(path, text)
-    b.lower_file(root := parse(b.source))
-    b.file_docstring = definitions.docstring_of(b, root)
+    b = Lowering(path, text, parse)
+    b.lower_file(b.root)
+    b.file_docstring = definitions.docstring_of(b, b.root)
     b.settle_growth()
     for name, indexes in (b.module.members or {}).items():
         is_public = not name.startswith("_") and (b.listed is None or b.lists_more)
@@ -25,7 +26,7 @@ def lower_module(path: str, text: str) -> FileFacts:
             for index in indexes:
                 b.definitions[index].flags |= Flag.EXPORTED
     facts = b.finish()
-    facts.body.made_names = made_names(path, b.source, root)
+    facts.body.made_names = made_names(path, b.source, b.root)
     return facts
 
 
@@ -43,12 +44,19 @@ def _spelled(b: Lowering, dotted: Node) -> str:
 def _is_type_only(b: Lowering, statement: Node) -> bool:
     branch = statement.parent.parent if statement.start_point[1] and statement.parent else None
     condition = branch.child_by_field_name("condition") if branch and branch.type == "if_statement" else None
-    return condition is not None and b.text(condition).endswith("TYPE_CHECKING")
+    return condition is not None and _asks_for_type_checking(b, condition)
+
+
+def _asks_for_type_checking(b: Lowering, condition: Node) -> bool:
+    """A module may define the constant itself, and type checkers then go by its name."""
+    return b.text(condition).endswith("TYPE_CHECKING") or bound(b, condition).form == "TYPE_CHECKING"
 
 
 def _bind(b: Lowering, name: str, target: Expr) -> None:
     alias = b.define(Kind.ALIAS, name)
     alias.target = target
+    if type(target) is Member and target.name != name:
+        b.renamed.add(name)
     if b.outer_names.get(name):
         b.add_member(b.module, alias)
     else:

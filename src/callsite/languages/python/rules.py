@@ -2,6 +2,8 @@
 
 from callsite.facts.language import BaseOrder, Rules
 
+STUB_PATH = "<stub>.pyi"
+
 RULES = Rules(
     protocols=True,
     hoisting=True,
