@@ -120,6 +120,18 @@ class Classes(Hierarchy):
             order = self._as_written(id)
         return list(dict.fromkeys([*order, *above]))
 
+    def looked_up(self, id: int, namesakes: Sequence[Node]) -> list[Node]:
+        """Returns the members among some of one name that a class has: its own, or those of its nearest ancestor."""
+        for base in self._reads.objects([self.main_part(id), *self.lookup_order(id)]).values():
+            own = [
+                node
+                for node in namesakes
+                if self._reads.owner_of(node) == base.id or node.key == f"{base.key}.{node.name}"
+            ]
+            if own:
+                return own
+        return []
+
     def _has_others(self, bases: list[int], known: list[int]) -> bool:
         return any(not base.is_outside for base in self._reads.objects(set(bases) - set(known)).values())
 

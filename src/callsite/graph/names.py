@@ -178,15 +178,8 @@ def _inherited(reads: Reads, parts: list[str]) -> list[Node]:
     if not owners:
         return []
     members = [node for node in reads.objects_named([parts[-1]]) if node.kind == "symbol"]
-    classes, found = Classes(reads), []
-    for owner in owners:
-        for base in reads.objects([classes.main_part(owner.id), *classes.lookup_order(owner.id)]).values():
-            key = f"{base.key}.{parts[-1]}"
-            if own := [node for node in members if reads.owner_of(node) == base.id or node.key == key]:
-                name = f"{base.qualified_name}.{parts[-1]}"
-                found += [node for node in own if node.qualified_name == name] or own
-                break
-    return found
+    classes = Classes(reads)
+    return [member for owner in owners for member in classes.looked_up(owner.id, members)]
 
 
 def _aliased(reads: Reads, parts: list[str]) -> list[Node]:

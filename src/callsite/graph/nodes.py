@@ -35,7 +35,7 @@ def family_at(path: str) -> str | None:
 
 
 def rank_of(confidence: str | None) -> int:
-    """0 for the surest."""
+    """Ranks a confidence, with 0 for the surest."""
     return _RANKS.get(confidence or "", len(_RANKS))
 
 
@@ -241,7 +241,7 @@ class Edge:
         self.static_resolution = static_resolution
         self.weight = weight
         self.workloads = workloads
-        """Joined by tabs."""
+        """The names of the workloads that ran it, joined by tabs."""
         self.is_type_only = is_type_only
         self.order = order
         self.field = field

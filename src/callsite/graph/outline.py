@@ -33,7 +33,7 @@ def signature_of(node: Node, most: int = MAX_SIGNATURE_CHARS) -> str:
 
 
 def _untyped(signature: str) -> str:
-    """Without the parameters' annotations and defaults, since their names say more in less room."""
+    """Drops the parameters' annotations and defaults, since their names say more in less room."""
     kept: list[str] = []
     depth, skipping = 0, False
     for token in re.findall(r"""[-=]>|::|"[^"]*"|'[^']*'|.""", signature):

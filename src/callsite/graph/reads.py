@@ -27,7 +27,7 @@ MAX_SOURCE_CHARS = 140
 
 
 class Reads(ABC):
-    """One is made for each answer, so what it remembers cannot go stale."""
+    """The reads of one store. One is made for each answer, so what it remembers cannot go stale."""
 
     def __init__(self) -> None:
         self.selector_prefixes: Mapping[str, Callable[[Reads, str], list[Node]]] = {}
@@ -40,7 +40,7 @@ class Reads(ABC):
 
     @abstractmethod
     def fetch_lines(self, path: str) -> Sequence[str] | None:
-        """None if the text cannot be had."""
+        """Returns the lines of a file, or None if its text cannot be had."""
 
     @abstractmethod
     def objects_named(self, names: Collection[str]) -> list[Node]:
@@ -86,7 +86,7 @@ class Reads(ABC):
 
     @abstractmethod
     def usage(self, folder: str) -> list[tuple[int, str, int]]:
-        """For each object under a folder and each other file that surely uses it: id, that file, and its sites."""
+        """Returns (id, path, count of sites) for each object under a folder and each other file that uses it."""
 
     @abstractmethod
     def unread(self) -> list[tuple[str, str]]:
@@ -167,7 +167,7 @@ class Reads(ABC):
         return opening + text[left:right] + closing
 
     def named_enclosers(self, ids: Iterable[int]) -> dict[int, Node]:
-        """Each object, or for an anonymous one the nearest around it that has a name."""
+        """Maps each id to its object or, if that is anonymous, to the nearest named one around it."""
         found = self.objects(ids)
         nameless = {id: node.parent for id, node in found.items() if node.is_anonymous and node.parent is not None}
         if nameless:
@@ -176,7 +176,7 @@ class Reads(ABC):
         return found
 
     def contents(self, place: Node) -> list[Node]:
-        """All that a file, a folder or a symbol holds, at any depth, and itself if it is stored."""
+        """Returns all that a file, a folder or a symbol holds, at any depth, and itself if it is stored."""
         if place.is_place:
             return self.objects_in([file.path for file in self.files_of(place)])
         found, level = [place], [place]

@@ -221,13 +221,19 @@ def _at(reads: Reads, files: list[Node], line: int, column: int) -> list[Node]:
         return _with_bodies(reads, _with_twins(defined[:1], nodes))
     around = [node.id for node in nodes if node.is_place or node.start_line <= line <= node.end_line]
     edges = [edge for edge in reads.relations_from(around, USE_RELATIONS) if covers(edge.line, edge.column, edge.name)]
-    if targets := list(reads.objects(edge.target for edge in edges if edge.resolution != "heuristic").values()):
-        # A call through a variable also has the variable's values as targets, but the token names the variable.
-        named = [node for node in targets if node.name == edges[0].name] or targets
-        return _with_twins(named, reads.objects_named({node.name for node in named}))
+    if named := _named_by(reads, edges):
+        return named
     if site := next((site for site in reads.open_from(around) if covers(site.line, site.column, site.name)), None):
         raise _undecided(reads, site, f"{path}:{line}:{column}")
     raise Refusal("unknown_selector", f"no name of the graph is at {path}:{line}:{column}. Try {path}:{line}")
+
+
+def _named_by(reads: Reads, edges: list[Edge]) -> list[Node]:
+    """Returns what a token names, given the relations that it makes."""
+    targets = list(reads.objects(edge.target for edge in edges if edge.resolution != "heuristic").values())
+    # A call through a variable also has the variable's values as targets, but the token names the variable.
+    named = [node for node in targets if node.name == edges[0].name] or targets
+    return _with_twins(named, reads.objects_named({node.name for node in named}))
 
 
 def _undecided(reads: Reads, site: Edge, position: str) -> Refusal:

@@ -101,7 +101,11 @@ def _call_source(reads: Reads, edge: Edge) -> str:
     depth = 1
     for line in (reads.lines(edge.path) or ())[edge.line : edge.line + MAX_SOURCE_CHARS]:
         more = line.strip()
-        text = text.removesuffix(",") + more if more.startswith(")") else text + " " * (text[-1] != "(") + more
+        if more.startswith(")"):
+            text = text.removesuffix(",")
+        elif not text.endswith("("):
+            text += " "
+        text += more
         depth += more.count("(") - more.count(")")
         if len(text) > MAX_SOURCE_CHARS:
             return text[:MAX_SOURCE_CHARS] + "…"

@@ -28,7 +28,7 @@ ENTRY_KINDS = ("command", "route", "tool")
 
 
 class Step:
-    """From `origin` to `reached` by way of a site. `through` is the overridden member that the site names."""
+    """A site leads from `origin` to `reached`. `through` is the overridden member that the site names."""
 
     __slots__ = ("edge", "origin", "reached", "through")
 
@@ -68,6 +68,13 @@ def running_kinds(node: Node) -> tuple[str, ...]:
 
 def _is_in_decorator(edge: Edge, function: Node) -> bool:
     return function.symbol_kind in FUNCTION_KINDS and edge.source == function.id and edge.line < function.line
+
+
+def _may_run_code(step: Step) -> bool:
+    """Whether a step may lead to code that runs. In a decorator, only a call into the project counts."""
+    if _is_in_decorator(step.edge, step.origin):
+        return step.edge.is_call and not step.reached.is_outside
+    return step.edge.is_call or step.reached.symbol_kind in (*FUNCTION_KINDS, "property")
 
 
 class Stepper:
@@ -159,7 +166,7 @@ class Stepper:
         return steps + self._handled(nodes, from_entry=False)
 
     def _handled(self, nodes: Sequence[Node], *, from_entry: bool) -> list[Step]:
-        """Between entry points and their handlers."""
+        """Returns the steps between entry points and their handlers."""
         origins = {node.id: node for node in nodes if (node.kind in ENTRY_KINDS) == from_entry}
         edges = self.reads.relations_from(origins, HANDLER_RELATIONS) + self.reads.relations_to(
             origins, HANDLER_RELATIONS
@@ -215,13 +222,8 @@ class Stepper:
     def runs(self, nodes: Sequence[Node], *, every_callback: bool = False) -> list[Step]:
         """What these may run next: their calls, the properties that they read, and the functions that they pass on."""
         owners = self.bodies(node for node in nodes if node.kind not in ENTRY_KINDS)
-        steps = [
-            step
-            for step in self.outgoing(owners, (*CALL_RELATIONS, "references"))
-            if (step.edge.is_call or step.reached.symbol_kind in (*FUNCTION_KINDS, "property"))
-            and owners.get(step.reached.id) != step.origin
-            and not (_is_in_decorator(step.edge, step.origin) and (step.reached.is_outside or not step.edge.is_call))
-        ]
+        steps = self.outgoing(owners, (*CALL_RELATIONS, "references"))
+        steps = [step for step in steps if _may_run_code(step) and owners.get(step.reached.id) != step.origin]
         steps = steps if every_callback else self._without_others_callbacks(steps)
         constructors = self.dispatch.constructors(
             {step.reached.id for step in steps if step.edge.kind == "instantiates"}

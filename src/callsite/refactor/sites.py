@@ -28,8 +28,21 @@ class Row(NamedTuple):
     kind: str
     target: int
     resolution: str
-    """As it was before any trace."""
+    """The resolution that it had before any trace."""
     stratum: str | None
+
+
+class Evidence(NamedTuple):
+    """What the graph says of one site."""
+
+    ours: list[Row]
+    """The static relations to the symbols that are renamed."""
+    others: list[Node]
+    """The other symbols that the name may stand for."""
+    reason: str | None
+    """Why the name is undecided, if it is."""
+    is_traced: bool
+    """Whether any relation leads to a renamed symbol, even one that only a trace saw."""
 
 
 @dataclass(slots=True)
@@ -50,13 +63,14 @@ class Sorter:
         self._subject = subject
         self._old, self._new = subject.name, new
         self._rows: dict[Place, list[Row]] = defaultdict(list)
-        for path, line, column, *row in db.execute(
+        for path, line, column, *fields in db.execute(
             "SELECT path, line, column, relation_kind, out_id, coalesce(static_resolution, resolution), stratum "
             "FROM relations WHERE name = ?",
             (self._old,),
         ):
-            if row[0] in USE_RELATIONS:
-                self._rows[path, line, column].append(Row(*row))
+            row = Row(*fields)
+            if row.kind in USE_RELATIONS:
+                self._rows[path, line, column].append(row)
         query = "SELECT path, line, column, reason FROM open_sites WHERE name = ?"
         self._open = {(path, line, column): reason for path, line, column, reason in db.execute(query, (self._old,))}
         self._defined = {(node.path, node.line, node.column): node for node in subject.namesakes}
@@ -97,7 +111,7 @@ class Sorter:
             )
 
     def _sort_known(self, word: Word) -> bool:
-        """False if the word is neither a site nor a definition."""
+        """Sorts a word that is a site or a definition, and returns whether it is one."""
         place, ids = word.place, self._subject.ids
         rows, defined = self._rows.get(place, []), self._defined.get(place)
         is_ours = any(row.target in ids for row in rows)
@@ -108,34 +122,46 @@ class Sorter:
         return bool(defined or rows or place in self._open)
 
     def _sort_site(self, word: Word, rows: list[Row]) -> None:
+        evidence = self._evidence(word, rows)
+        if evidence.ours:
+            self._sort_ours(word, evidence)
+        else:
+            self._sort_not_ours(word, evidence)
+
+    def _evidence(self, word: Word, rows: list[Row]) -> Evidence:
         ids, reason = self._subject.ids, self._open.get(word.place)
+        targets = self._subject.reads.objects(row.target for row in rows)
         static = [row for row in rows if row.resolution != "dynamic"]
-        targets = self._subject.reads.objects(row.target for row in static)
-        # A variable's name is the variable's, whatever calling it runs.
-        variables = [
-            row for row in static if row.kind == "references" and targets[row.target].symbol_kind in DATA_KINDS
-        ]
-        if variables and any(row.kind != "references" for row in static):
-            static, rows, reason = variables, variables, None if reason in _OF_A_VARIABLE else reason
+        variables = _called_variables(static, targets)
+        if variables:  # a variable's name is the variable's, whatever calling it runs
+            static = rows = variables
         ours = [row for row in static if row.target in ids]
         others = [targets[row.target] for row in static if row.target not in ids]
-        is_bare = word.role in _BARE
-        if is_bare or (reason in _OF_A_VARIABLE and any(row.stratum != "late" for row in static)):
-            # Scope says what the name is, even where it cannot say what calling it runs.
+        if variables and reason in _OF_A_VARIABLE:
+            reason = None
+        if _is_bound_by_scope(word, reason, static):
             reason = None if reason in _OF_A_VARIABLE else reason
             others = [node for node in others if node.name == self._old or not ours]
-        if ours and others:
-            self._doubt(word, f"may also be {others[0].qualified_name}", edit=False)
-        elif ours and not is_bare and (reason or all(row.stratum == "late" for row in ours)):
-            self._doubt(word, reason or OpenReason.PARAMETER.value, edit=True)
-        elif ours and any(row.resolution == "heuristic" for row in ours):
+        return Evidence(ours, others, reason, is_traced=any(row.target in ids for row in rows))
+
+    def _sort_ours(self, word: Word, evidence: Evidence) -> None:
+        ours = evidence.ours
+        if evidence.others:
+            self._doubt(word, f"may also be {evidence.others[0].qualified_name}", edit=False)
+        elif word.role not in _BARE and (evidence.reason or all(row.stratum == "late" for row in ours)):
+            self._doubt(word, evidence.reason or OpenReason.PARAMETER.value, edit=True)
+        elif any(row.resolution == "heuristic" for row in ours):
             self._doubt(word, "matched by name only", edit=True)
-        elif ours:
+        else:
             self._edit(word, self._spelled(word, ours))
-        elif not is_bare and any(row.target in ids for row in rows):
+
+    def _sort_not_ours(self, word: Word, evidence: Evidence) -> None:
+        others, is_bare = evidence.others, word.role in _BARE
+        could_name_it = not is_bare or not self._subject.is_member or self._subject.rules.implicit_receiver
+        if evidence.is_traced and not is_bare:
             self._doubt(word, "seen only in a trace", edit=not others)
-        elif reason and (not is_bare or not self._subject.is_member or self._subject.rules.implicit_receiver):
-            self._doubt(word, reason, edit=not self._has_rivals and not others)
+        elif evidence.reason and could_name_it:
+            self._doubt(word, evidence.reason, edit=not self._has_rivals and not others)
         elif outside := next((node for node in others if node.is_outside and self._may_stand_for(node, word)), None):
             self._doubt(word, f"taken to be {outside.qualified_name}, which may stand for it", edit=False)
 
@@ -166,36 +192,41 @@ class Sorter:
     def _sort_unknown(self, word: Word, words: list[Word]) -> None:
         """A word that the graph has no row for must be text, a local, or something else that names no symbol."""
         before, _ = word.file.line_around(word.offset)
-        edited = [one for one in words if one.place in self._found.edits]
         repeated = re.search(rf"{re.escape(self._old)}\s+as\s+$", before)
         if repeated and word.file.place(word.offset - len(repeated[0])) in self._found.edits:
             self._edit(word)  # `import name as name` is how Python exports again, and no alias
         elif word.role in (Role.COMMENT, Role.STRING):
             self._found.prose.append(word)
         elif word.role == Role.OUTER:
-            is_home = any(symbol.path == word.file.path for symbol in self._subject.symbols) and "global" in before
-            if not self._subject.is_member and (is_home or any(_encloses(word, one) for one in edited)):
+            if self._declares_it_outer(word, words, before):
                 self._edit(word)
         elif word.role == Role.KEY:
             is_literal = self._subject.conventions.has_object_literals and self._subject.is_member
             if is_literal or _STAND_INS.search(before):
                 self._doubt(word, "a key that may stand in for it", edit=False)
-        elif word.role == Role.NAME:
-            binders = (Role.BINDING, Role.SHORTHAND_PATTERN)
-            is_local = any(
-                one.role in binders and _encloses(one, word) for one in words if one.place not in self._found.edits
-            )
-            could_name_it = (
-                not self._subject.is_member
-                or self._subject.rules.implicit_receiver
-                or not self._subject.conventions.is_duck_typed
-            )
-            if not is_local and could_name_it:
-                self._doubt(word, "a use that the graph does not hold", edit=False)
-        elif word.role in (Role.MEMBER, Role.UNKNOWN) or (
-            word.role == Role.SHORTHAND_PATTERN and self._subject.is_member
-        ):
+        elif self._may_be_unrecorded_use(word, words):
             self._doubt(word, "a use that the graph does not hold", edit=False)
+
+    def _declares_it_outer(self, word: Word, words: list[Word], before: str) -> bool:
+        """Whether a word in a `global` or `nonlocal` statement names the subject."""
+        if self._subject.is_member:
+            return False
+        is_home = any(symbol.path == word.file.path for symbol in self._subject.symbols)
+        edited = [one for one in words if one.place in self._found.edits]
+        return (is_home and "global" in before) or any(_encloses(word, one) for one in edited)
+
+    def _may_be_unrecorded_use(self, word: Word, words: list[Word]) -> bool:
+        subject = self._subject
+        if word.role == Role.SHORTHAND_PATTERN:
+            return subject.is_member
+        if word.role != Role.NAME:
+            return word.role in (Role.MEMBER, Role.UNKNOWN)
+        binders = [one for one in words if one.role in (Role.BINDING, Role.SHORTHAND_PATTERN)]
+        is_local = any(_encloses(one, word) for one in binders if one.place not in self._found.edits)
+        could_name_it = (
+            not subject.is_member or subject.rules.implicit_receiver or not subject.conventions.is_duck_typed
+        )
+        return could_name_it and not is_local
 
     def _edit(self, word: Word, text: str | None = None) -> None:
         self._found.edits[word.place] = Edit(*word.place, self._old, text or self._new)
@@ -207,6 +238,18 @@ class Sorter:
             self._found.weak[word.place] = word.doubt(reason)
         else:
             self._found.left.append(word.doubt(reason))
+
+
+def _called_variables(rows: list[Row], targets: dict[int, Node]) -> list[Row]:
+    """Returns a site's references to variables, if the site does more than refer to them."""
+    if all(row.kind == "references" for row in rows):
+        return []
+    return [row for row in rows if row.kind == "references" and targets[row.target].symbol_kind in DATA_KINDS]
+
+
+def _is_bound_by_scope(word: Word, reason: str | None, rows: list[Row]) -> bool:
+    """Whether scope says what the name is, even where it cannot say what calling it runs."""
+    return word.role in _BARE or (reason in _OF_A_VARIABLE and any(row.stratum != "late" for row in rows))
 
 
 def _encloses(outer: Word, inner: Word) -> bool:

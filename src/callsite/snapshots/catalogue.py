@@ -28,7 +28,7 @@ class Kept(NamedTuple):
 
 
 def commit_index(tree: Index, revision: str) -> Index:
-    """It starts as a copy of the newest index, so only the files that differ from that are parsed."""
+    """A commit's index starts as a copy of the newest one, so only the files that differ are parsed."""
     options = IndexOptions(tree.settings())
     source = Revision(tree.root, revision, options.include, options.exclude)
     return Index(

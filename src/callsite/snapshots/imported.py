@@ -25,7 +25,7 @@ from callsite.workspace.text import Unreadable
 
 
 class Imported(Index):
-    """It is read as it was loaded, and quotes the source text that came with it."""
+    """The index of an imported snapshot. It is never synced, and quotes the source text that came with it."""
 
     is_derived = False
 

@@ -30,7 +30,7 @@ class Loaded(NamedTuple):
 
 
 def import_file(tree: Index, location: str, name: str | None) -> Loaded:
-    """By default the snapshot is named for its commit, or else for the file."""
+    """Imports an export. By default the snapshot is named for its commit, or else for the file."""
     lines = read_export(location)
     snapshot = snapshot_of(lines, location)
     name = name or snapshot.revision or os.path.basename(location).partition(".")[0]
@@ -58,7 +58,7 @@ def _likeliest_source(tree: Index, revision: str | None) -> Source:
 
 
 def _borrowed_texts(loader: Loader, source: Source) -> Iterator[CodeText]:
-    """Only from files that count here and are the very ones exported, since an export could name any path."""
+    """Yields the text of the local files that match the export by hash. Only indexed paths are read."""
     scan = source.scan(None)
     for path in sorted(loader.files.keys() & (scan.paths or () if scan else ())):
         try:

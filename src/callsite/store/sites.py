@@ -82,7 +82,7 @@ def symbols_in(db: sqlite3.Connection, path: str) -> list[Symbol]:
 
 
 def sites_in(db: sqlite3.Connection, path: str) -> list[Site]:
-    """In the order of the text. What only a trace saw is left out."""
+    """Returns a file's sites in the order of the text. What only a trace saw is left out."""
     sites: dict[tuple[Any, ...], Site] = {}
 
     def site_of(form: CodeRelation) -> Site:
@@ -100,7 +100,7 @@ def sites_in(db: sqlite3.Connection, path: str) -> list[Site]:
 
 
 def content_hashes(db: sqlite3.Connection) -> dict[str, str]:
-    """Of the code files that were read."""
+    """Returns the hash of each code file that was read, by its path."""
     return dict(db.execute("SELECT path, content_hash FROM files WHERE language IS NOT NULL AND NOT is_skipped"))
 
 

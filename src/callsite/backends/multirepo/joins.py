@@ -54,7 +54,7 @@ class Joins:
         return self._named(user, outside.family or "", outside.qualified_name)
 
     def users(self, provider: Member) -> dict[int, list[Located]]:
-        """For the id of each object of a repository, the outside names of the others that stand for it."""
+        """Maps the id of each object of a repository to the other repositories' outside names for it."""
         if provider not in self._users:
             found = self._users[provider] = {}
             packages = [package for member, package in self._providers.values() if member is provider]

@@ -28,7 +28,7 @@ class JoinedReads(Reads):
         self._joins = Joins(members, warn)
         self._close = close
         self._homes: dict[int, Member | None] = {}
-        """Of every id that was given out. None stands for all."""
+        """The repository of every id that was given out. An outside name has None, since all share it."""
 
     def close(self) -> None:
         self._close()
@@ -179,7 +179,7 @@ class JoinedReads(Reads):
         return id
 
     def _gathered(self, found: Iterable[tuple[Member, Iterable[Node]]]) -> list[Node]:
-        """Without the outside names that are joined, whose targets stand for them."""
+        """Maps the repositories' nodes, and leaves out each outside name that is joined to a target."""
         nodes = (
             self._node(Located(member, node))
             for member, own in found

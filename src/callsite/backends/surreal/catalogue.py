@@ -18,7 +18,7 @@ _DELETE_BATCH = 2000
 
 
 def published(store: Store) -> list[CodeIndexSnapshot]:
-    """The newest first. A newer format is refused, and fields that a later release added to this one are left out."""
+    """Lists the snapshots, newest first. It refuses a newer format, and skips fields that a later release added."""
     if not store.has_table(SNAPSHOT.name):
         return []
     known = {field.json_name for field in fields_of(CodeIndexSnapshot)}
@@ -32,7 +32,7 @@ def published(store: Store) -> list[CodeIndexSnapshot]:
 
 
 def chosen(store: Store, name: str | None, default_repository: str) -> CodeIndexSnapshot:
-    """The latest that is ready among those which `REPOSITORY`, `REPOSITORY@COMMIT`, a commit or an id names."""
+    """Returns the latest ready snapshot that `REPOSITORY`, `REPOSITORY@COMMIT`, a commit or an id names."""
     ready = [one for one in published(store) if one.status == SnapshotStatus.READY]
     if name is None:
         fitting = [one for one in ready if one.repository == default_repository] or ready
@@ -65,7 +65,7 @@ def is_abandoned(store: Store, snapshot: CodeIndexSnapshot) -> bool:
 
 
 def delete(store: Store, snapshot: str) -> None:
-    """It is hidden from readers first, so an interrupted deletion leaves only what the next prune takes."""
+    """Hides a snapshot and then deletes it, so that an interruption leaves only what the next prune takes."""
     record = RecordID(SNAPSHOT.name, snapshot)
     store.ask("UPDATE $record SET status = $status RETURN NONE", record=record, status=SnapshotStatus.BUILDING.value)
     for table in reversed(ROW_TABLES):

@@ -26,7 +26,7 @@ _LOCK_FILE = "callsite.lock"
 
 
 class Store:
-    """For a `with` block. Handles on one embedded store miss each other's writes, so its users take turns."""
+    """A connection, as a context manager. Handles on an embedded store miss each other's writes, so they take turns."""
 
     def __init__(self, url: str, *, create: bool = False) -> None:
         self.is_embedded = url.startswith(EMBEDDED)

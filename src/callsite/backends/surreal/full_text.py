@@ -23,7 +23,7 @@ from callsite.schema.published import SearchTerm, SearchText
 
 _PLACE = struct.Struct("<IIBI")
 _WEIGHTS = (6.0, 1.0, 2.0)
-"""Of the columns, as in the statement `matches`."""
+"""The weight of each column, as in the statement `matches`."""
 _CONTEXT = TEXTS.searched.index("context")
 _K1, _B, _LEAST_IDF = 1.2, 0.75, 1e-6
 
@@ -83,7 +83,7 @@ def scores(fetch: Fetch, terms: Sequence[str], every: bool, texts: int, words: i
 
 
 def _phrase(fetch: Fetch, stems: list[str], is_prefix: bool) -> list[Place]:
-    """Where these stems stand in a row."""
+    """Finds the places where these stems follow each other."""
     found: list[Place] = []
     for position, stem in enumerate(stems):
         postings = fetch(stem, is_prefix and position == len(stems) - 1)

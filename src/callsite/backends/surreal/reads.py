@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 BATCH = 500
 MAX_ROWS = 1_000_000
-"""Of one read."""
+"""The most rows that one read may return."""
 
 Row = dict[str, Any]
 

@@ -86,19 +86,11 @@ class _Overlay:
             return  # the compiler names the variable, and says nothing of what it holds
         if site.is_call and not (target.symbol_kind in CLASS_KINDS and site.targets == {target.id}):
             kind = RelationKind.INSTANTIATES if target.symbol_kind in CLASS_KINDS else RelationKind.CALLS
-        overloads = load(language_of(target.path) or "").rules.overloading
-        twins = [
-            one
-            for one in symbols
-            if one.qualified_name == target.qualified_name and one.symbol_kind == target.symbol_kind
-        ]
-        if not overloads:  # then an index has one symbol for a function, its signatures and its conditional twins
-            bodies = [one for one in twins if not one.flags & (Flag.DECLARATION | Flag.SETTER)] or twins
-            if len(bodies) > 1:
-                return
-            target = bodies[0]
-        if self._improves(site, target, {twin.id for twin in twins}):
-            self._replace(site, kind, target.id, found.tool)
+        name = target.qualified_name, target.symbol_kind
+        twins = [one for one in symbols if (one.qualified_name, one.symbol_kind) == name]
+        meant = _meant(target, twins)
+        if meant and self._improves(site, meant, {twin.id for twin in twins}):
+            self._replace(site, kind, meant.id, found.tool)
 
     def _improves(self, site: Site, target: Symbol, twins: set[int]) -> bool:
         if site.targets == {target.id} and not site.open_rows:
@@ -111,3 +103,14 @@ class _Overlay:
         self._refresh.hide_open_sites(site.open_rows)
         sure = site.form_for(target)._replace(resolution=Resolution.EXACT, confidence=Confidence.EXACT, bound_by=tool)
         self._refresh.add([sure._replace(relation_kind=kind, out_id=target)])
+
+
+def _meant(target: Symbol, twins: list[Symbol]) -> Symbol | None:
+    """Returns the one of several namesakes that a compiler means, or None if its index cannot tell.
+
+    In a language without overloading, an index has one symbol for a function, its signatures and its conditional twins.
+    """
+    if load(language_of(target.path) or "").rules.overloading:
+        return target
+    bodies = [one for one in twins if not one.flags & (Flag.DECLARATION | Flag.SETTER)] or twins
+    return bodies[0] if len(bodies) == 1 else None

@@ -12,8 +12,9 @@ from callsite.features.notes.names import is_markdown, loose_anchor, stem, witho
 from callsite.features.notes.questions import Answer, Outcome, Question, Syntax
 from callsite.features.notes.settings import NoteSettings
 from callsite.features.notes.sql import statement
+from callsite.graph.hierarchy import Classes
 from callsite.graph.names import MAX_NAME_PARTS, parts_of, things
-from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, FILE_KINDS, FUNCTION_KINDS, Node
+from callsite.graph.nodes import CLASS_KINDS, FILE_KINDS, FUNCTION_KINDS, Node
 from callsite.graph.sqlite_reads import SqliteReads
 from callsite.graph.words import folded
 from callsite.schema.keys import file_key, object_id
@@ -202,17 +203,11 @@ class Targets:
 
     def _inherited(self, parts: list[str], members: list[Node]) -> list[Node]:
         """Finds a member that is named through a subclass, as in `Flask.route`, which a base of `Flask` defines."""
-        level = [node for node in self._symbol_nodes(parts[:-1]) if node.symbol_kind in CLASS_KINDS]
-        seen = set(level)
-        while level:
-            self.lookups.update(path_lookup(node.path) for node in level)
-            ids = {node.id for node in level}
-            if found := [member for member in members if member.parent in ids]:
-                return found
-            bases = self._reads.objects(edge.target for edge in self._reads.relations_from(ids, BASE_RELATIONS))
-            level = [base for base in bases.values() if base not in seen]
-            seen.update(level)
-        return []
+        owners = [node.id for node in self._symbol_nodes(parts[:-1]) if node.symbol_kind in CLASS_KINDS]
+        classes = Classes(self._reads)
+        consulted = self._reads.objects([*classes.whole(owners), *classes.above(owners)])
+        self.lookups.update(path_lookup(node.path) for node in consulted.values())
+        return [member for owner in owners for member in classes.looked_up(owner, members)]
 
     def _symbols_named(self, parts: list[str]) -> list[Node]:
         nodes = self._nodes(parts[-1]) if 0 < len(parts) <= MAX_NAME_PARTS else []

@@ -61,19 +61,24 @@ def _lay(refresh: Refresh, file: TracedFile, stored: list[tuple[str, str]], file
     )
 
 
-def _relation(
-    file: TracedFile, line: int, call: Call, sites: list[Site], callee: Symbol
-) -> Iterator[tuple[int | None, CodeRelation]]:
-    """The static row that a call confirms, if there is one, and the row to show."""
-    calls = [site for site in sites if site.is_call]
-    bound = {row: relation for site in calls for row, relation in site.bound.items()}
+def _confirmed_row(bound: dict[int, CodeRelation], callee: Symbol) -> int | None:
+    """Returns the row of the static relation that leads to what ran."""
     rows = [row for row, relation in bound.items() if relation.out_id == callee.id]
     if not rows and callee.flags & Flag.CONSTRUCTOR:  # all that some recorders see of a construction
         made = [row for row, relation in bound.items() if relation.relation_kind == RelationKind.INSTANTIATES]
         rows = [row for row in made if bound[row].out_id == callee.owner or len(made) == 1]
-    if rows:
-        static = bound[rows[0]]
-        yield rows[0], static._replace(resolution=Resolution.TRACE_CONFIRMED, static_resolution=static.resolution)
+    return rows[0] if rows else None
+
+
+def _relation(
+    file: TracedFile, line: int, call: Call, sites: list[Site], callee: Symbol
+) -> Iterator[tuple[int | None, CodeRelation]]:
+    """Yields the static row that a call confirms, if there is one, with the relation to show."""
+    calls = [site for site in sites if site.is_call]
+    bound = {row: relation for site in calls for row, relation in site.bound.items()}
+    if (row := _confirmed_row(bound, callee)) is not None:
+        static = bound[row]
+        yield row, static._replace(resolution=Resolution.TRACE_CONFIRMED, static_resolution=static.resolution)
         return
     if not calls and any(callee.id in site.targets for site in sites):
         return  # reading a property, which the graph has as a reference

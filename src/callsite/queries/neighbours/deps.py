@@ -23,7 +23,7 @@ def _text(answer: Dependencies) -> Iterator[str]:
     for way, title in ("out", "Depends on"), ("in", "Used by"):
         if answer["direction"] in (way, "both"):
             rows = [row for row in answer["results"] if row["direction"] == way]
-            yield f"{title} {len(rows)}" + " (with the count of sites)" * bool(rows)
+            yield f"{title} {len(rows)} (with the count of sites)" if rows else f"{title} 0"
             yield from _way(rows, unbounded=answer["limit"] is not None)
     if answer["total"] > len(answer["results"]):
         yield f"{answer['total'] - len(answer['results'])} not listed (--limit {answer['total']} lists all)"
@@ -48,7 +48,9 @@ def _way(rows: list[Dependency], *, unbounded: bool) -> Iterator[str]:
 
 def _cells(row: Dependency) -> list[str]:
     names = parts.within(row["names"], NAMES_CHARS, lambda name: len(name) + 2)
-    return [row["name"], str(row["sites"]), ", ".join(names + ["…"] * (len(names) < len(row["names"])))]
+    if len(names) < len(row["names"]):
+        names = [*names, "…"]
+    return [row["name"], str(row["sites"]), ", ".join(names)]
 
 
 @operation(

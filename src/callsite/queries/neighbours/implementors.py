@@ -34,7 +34,8 @@ def _text(answer: Implementors) -> Iterator[str]:
 
 def _cells(row: Implementor) -> list[str]:
     via = f"via {row['parent'].partition('#')[2]}" if row["depth"] > 1 else ""
-    return [place(row), row["qualifiedName"], via, "[guess by name]" * (row["resolution"] == "heuristic")]
+    tag = "[guess by name]" if row["resolution"] == "heuristic" else ""
+    return [place(row), row["qualifiedName"], via, tag]
 
 
 @operation("implementors", text=_text, scope=ANYWHERE)

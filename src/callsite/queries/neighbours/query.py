@@ -96,16 +96,9 @@ def dependencies(
     for way, found in edges.items():
         for edge in sorted(found, key=lambda edge: (edge.site, edge.target)):
             other, target = nodes.get(edge.target if way == "out" else edge.source), nodes.get(edge.target)
-            if (
-                other is None
-                or target is None
-                or other.id in inside
-                or other.is_builtin
-                or (no_tests and other.is_test)
-            ):
+            if other is None or target is None or other.id in inside:
                 continue
-            # A helper does not depend on the callbacks that it is given.
-            if edge.is_callback_to(target):
+            if not _is_dependency(edge, other, target, no_tests=no_tests):
                 continue
             if reaches(edge.confidence, floor):
                 groups.setdefault((way, _home(main, other), other.is_outside), []).append((edge, other, target))
@@ -124,15 +117,26 @@ def dependencies(
     }
 
 
+def _is_dependency(edge: Edge, other: Node, target: Node, *, no_tests: bool) -> bool:
+    if other.is_builtin or (no_tests and other.is_test):
+        return False
+    # A helper does not depend on the callbacks that it is given.
+    return not edge.is_callback_to(target)
+
+
 def _home(subject: Node, other: Node) -> str:
-    """An outside name's package; else the file, or beside a folder, the largest folder that does not hold that one."""
+    """Names the group of a dependency: an outside name's package, or else its file.
+
+    When the subject is a folder, it is the largest folder that holds the dependency and not the subject.
+    """
     if other.is_outside:
         return other.package or other.qualified_name.partition(".")[0]
     if subject.kind != FOLDER:
         return other.path
     own, parts = subject.path.split("/"), other.path.split("/")
     shared = next((at for at, (one, two) in enumerate(zip(own, parts, strict=False)) if one != two), len(parts))
-    return "/".join(parts[: shared + 1]) + "/" * (shared + 1 < len(parts))
+    home = "/".join(parts[: shared + 1])
+    return f"{home}/" if shared + 1 < len(parts) else home
 
 
 def _dependency(direction: str, name: str, uses: list[tuple[Edge, Node, Node]]) -> Dependency:

@@ -37,6 +37,11 @@ def source_of(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool) 
         del texts[number]
     if len(texts) > MAX_UNFOLDED_LINES and main.symbol_kind not in _BODIES:
         texts = _outline(reads, parts, lines) or texts
+    return _folded(numbers, texts, chars)
+
+
+def _folded(numbers: list[int], texts: dict[int, str], chars: int) -> list[SourceLine]:
+    """Makes a row of each line in `texts` while they fit. Any other line counts as folded into the row before it."""
     rows: list[SourceLine] = []
     for number in numbers:
         if number in texts and (chars > 0 or not rows):
@@ -58,7 +63,9 @@ def _docstring_tail(node: Node, lines: Sequence[str]) -> range:
     start = (node.docstring or "").strip().partition("\n")[0]
     inside = [number for number in _span(node, lines) if number >= node.line]
     first = next((number for number in inside if start and start in lines[number - 1]), 0)
-    quotes = re.search(r"""\"{3}|'{3}""", lines[first - 2] * (first > 1) + lines[first - 1]) if first else None
+    if not first:
+        return range(0)
+    quotes = re.search(r"""\"{3}|'{3}""", "".join(lines[max(first - 2, 0) : first]))
     if quotes is None or lines[first - 1].rstrip().endswith(quotes[0]):
         return range(0)
     last = next((number for number in inside if number > first and quotes[0] in lines[number - 1]), 0)
@@ -69,15 +76,17 @@ def _docstring_tail(node: Node, lines: Sequence[str]) -> range:
 
 
 def _outline(reads: Reads, owners: Sequence[Node], lines: Sequence[str]) -> dict[int, str]:
-    """One line for each member, outside functions. Nothing, if there are no members."""
+    """Returns one line for each member outside functions, or nothing if there are no members."""
     members, level = [], list(owners)
     while level := [node for node in reads.children([owner.id for owner in level]) if not node.is_anonymous]:
         members += level
         level = [node for node in level if node.symbol_kind not in _BODIES]
     bodies = [node for node in members if node.symbol_kind in _BODIES and not node.is_constructor]
     members = [node for node in members if not any(body.line < node.line <= body.end_line for body in bodies)]
+    if not members:
+        return {}
     texts: dict[int, str] = {}
-    for node in [*members, *owners] if members else ():
+    for node in [*members, *owners]:
         if 0 < node.line <= len(lines) and not node.is_place:
             text = lines[node.line - 1].rstrip()
             indent = text[: len(text) - len(text.lstrip())]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from callsite.graph.reads import Node, Reads
-    from callsite.graph.results import Described, Outlined
+    from callsite.graph.results import Described, Outlined, Share
     from callsite.queries.outlines.results import Folder, Module, Overview
 
 MAX_FOLDERS = 16
@@ -61,22 +61,15 @@ def overview(reads: Reads, place: Node, *, chars: int, no_tests: bool) -> Overvi
     usage = Usage(reads, place.path)
     folders = _folders(place.path, code) if is_folder else []
     chars -= sum(len(folder["path"]) + 2 * _ROW_CHARS for folder in folders)
-    paths = {file.path for file in code if place.is_test or not file.is_test}
-    entries = sorted(
-        (node for kind in ENTRY_KINDS for node in reads.objects_of_kind(kind)), key=lambda node: node.order
-    )
-    entries = [node for node in entries if node.path in paths or not (place.path or node.is_test)]
+    entries = _entries_in(reads, place, code)
     listed = _entry_points(entries, int(chars * _ENTRY_SHARE))
     chars -= sum(len(entry["selector"]) + _ROW_CHARS for entry in listed)
     modules, cut = _map(reads, code, usage, chars) if is_folder else _outline(reads, files[0], place, usage, chars)
-    languages = Counter(file.language or "" for file in code)
     return {
         "symbol": place.described(),
         "files": len(code),
         "lines": sum(file.end_line for file in code),
-        "languages": [
-            {"name": name, "count": languages[name]} for name in sorted(languages, key=lambda n: (-languages[n], n))
-        ],
+        "languages": _languages(code),
         "folders": folders,
         "entry_points": listed,
         "entry_points_total": len(entries),
@@ -85,6 +78,19 @@ def overview(reads: Reads, place: Node, *, chars: int, no_tests: bool) -> Overvi
         "truncated": cut > 0 or len(listed) < len(entries),
         "sections": [],
     }
+
+
+def _languages(files: list[Node]) -> list[Share]:
+    counts = Counter(file.language or "" for file in files)
+    return [{"name": name, "count": counts[name]} for name in sorted(counts, key=lambda name: (-counts[name], name))]
+
+
+def _entries_in(reads: Reads, place: Node, files: list[Node]) -> list[Node]:
+    """Returns the entry points that these files declare. The root has all that are not in tests."""
+    paths = {file.path for file in files if place.is_test or not file.is_test}
+    entries = [node for kind in ENTRY_KINDS for node in reads.objects_of_kind(kind)]
+    entries.sort(key=lambda node: node.order)
+    return [node for node in entries if node.path in paths or not (place.path or node.is_test)]
 
 
 def _entry_points(entries: list[Node], chars: int) -> list[Described]:
@@ -103,7 +109,7 @@ def _folders(root: str, files: list[Node]) -> list[Folder]:
     production = sum(file.end_line for file in files if not file.is_test)
     while closed := groups.keys() - opened:
         largest = max(sorted(closed), key=lambda path: sum(f.end_line for f in groups[path] if not f.is_test))
-        if 2 * sum(file.end_line for file in groups[largest] if not file.is_test) <= production:
+        if sum(file.end_line for file in groups[largest] if not file.is_test) <= production / 2:
             break
         opened.add(largest)
         groups |= _by_folder(largest, groups.pop(largest))
@@ -128,18 +134,10 @@ def _by_folder(prefix: str, files: Iterable[Node]) -> dict[str, list[Node]]:
 
 
 def _map(reads: Reads, files: list[Node], usage: Usage, chars: int) -> tuple[list[Module], int]:
-    """Takes modules and symbols by score while they fit. Each further symbol of one module counts for less."""
+    """Takes modules and symbols by score while they fit."""
     wanted = {file.path: file for file in files if not file.is_test} or {file.path: file for file in files}
-    inside: dict[str, list[Node]] = {}
-    for node in usage.nodes.values():
-        if node.path in wanted and node.symbol_kind in (*CLASS_KINDS, *FUNCTION_KINDS) and not node.is_anonymous:
-            inside.setdefault(node.path, []).append(node)
-    ranked = [(usage.score(file) / 4 + log(file.end_line + 1) / 100, file) for file in wanted.values()]
-    for nodes in inside.values():
-        nodes.sort(key=lambda node: (-usage.score(node), node.order))
-        ranked += ((usage.score(node) / (1 + rank / 2), node) for rank, node in enumerate(nodes))
     chosen: dict[Node, None] = {}
-    for _, node in sorted(ranked, key=lambda pair: (-pair[0], pair[1].order)):
+    for node in _by_score(wanted, usage):
         needed = [one for one in dict.fromkeys([wanted[node.path], reads.object(node.parent), node]) if one]
         needed = [one for one in needed if one not in chosen and one.path]
         if (cost := sum(map(_cost, needed))) <= chars:
@@ -154,8 +152,21 @@ def _map(reads: Reads, files: list[Node], usage: Usage, chars: int) -> tuple[lis
     return modules, len(wanted) - len(modules)
 
 
+def _by_score(files: dict[str, Node], usage: Usage) -> list[Node]:
+    """Ranks the files and their used symbols together. Each further symbol of one file counts for less."""
+    inside: dict[str, list[Node]] = {}
+    for node in usage.nodes.values():
+        if node.path in files and node.symbol_kind in (*CLASS_KINDS, *FUNCTION_KINDS) and not node.is_anonymous:
+            inside.setdefault(node.path, []).append(node)
+    ranked = [(usage.score(file) / 4 + log(file.end_line + 1) / 100, file) for file in files.values()]
+    for nodes in inside.values():
+        nodes.sort(key=lambda node: (-usage.score(node), node.order))
+        ranked += ((usage.score(node) / (1 + rank / 2), node) for rank, node in enumerate(nodes))
+    return [node for _, node in sorted(ranked, key=lambda pair: (-pair[0], pair[1].order))]
+
+
 def _outline(reads: Reads, file: Node, place: Node, usage: Usage, chars: int) -> tuple[list[Module], int]:
-    """All that the file or class defines outside functions. Past the budget, the least used members go first."""
+    """Lists what a file or class defines outside functions. Past the budget, the least used members go first."""
     levels, level = [], [place]
     while level := [node for node in reads.children([owner.id for owner in level]) if _is_outlined(node)]:
         levels.append(sorted(level, key=lambda node: (-usage.score(node), node.name.startswith("_"), node.order)))

@@ -63,12 +63,9 @@ def _context(reads: Reads, subject: Sequence[Node], sites: list[Site], chars: in
     }
     types = [outlined(node) for node in used.values() if node.symbol_kind in (*CLASS_KINDS, "type")]
     callees = [outlined(node) for node in used.values() if node.symbol_kind in (*FUNCTION_KINDS, "property")]
-    callers = [site for site in sites if not site["test"] and site["relationKind"] != "imports"]
-    tests = [site for site in sites if site["test"] and site["relationKind"] != "imports"]
-    if not tests:
-        reached = impact(reads, subject, depth=3, floor=DEFAULT_FLOOR, limit=None, no_tests=False)["results"]
-        tests = [row["site"] for row in reached if row["test"]]
-    tests = list({site["enclosingSelector"]: site for site in reversed(tests)}.values())[::-1]
+    sites = [site for site in sites if site["relationKind"] != "imports"]
+    callers = [site for site in sites if not site["test"]]
+    tests = _tests(reads, subject, sites)
     costs = [[_site_cost(site) for site in rows] for rows in (callers, tests)]
     costs += [[_outline_cost(row) for row in rows] for rows in (callees, types)]
     kept = _in_turns(costs, chars)
@@ -79,6 +76,15 @@ def _context(reads: Reads, subject: Sequence[Node], sites: list[Site], chars: in
         "types": types[: kept[3]],
         "cut": sum(map(len, costs)) - sum(kept),
     }
+
+
+def _tests(reads: Reads, subject: Sequence[Node], sites: list[Site]) -> list[Site]:
+    """Returns one site for each test that uses the subject or, if none does, for each that reaches it."""
+    tests = [site for site in sites if site["test"]]
+    if not tests:
+        reached = impact(reads, subject, depth=3, floor=DEFAULT_FLOOR, limit=None, no_tests=False)["results"]
+        tests = [row["site"] for row in reached if row["test"]]
+    return list({site["enclosingSelector"]: site for site in reversed(tests)}.values())[::-1]
 
 
 def _site_cost(site: Site) -> int:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from callsite.graph.results import Outlined, Site
-    from callsite.queries.outlines.results import Context, Module, Overview, Showing, Shown, SourceLine
+    from callsite.queries.outlines.results import Context, Folder, Module, Overview, Showing, Shown, SourceLine
 
 LINE_CHARS = 360
 METHODS_CHARS = 1500
@@ -41,15 +41,16 @@ def _shown(shown: Shown) -> Iterator[str]:
     if shown["bases"]:
         yield f"{'Overrides' if is_member else 'Bases:'} {parts.located(shown['bases'], shown, LINE_CHARS)}"
     if derived := shown["derived"]:
-        title = counted(len(derived), *(["override"] if is_member else ["direct subtype"]))
+        title = counted(len(derived), "override" if is_member else "direct subtype")
         yield f"{title}: {parts.located(derived, shown, LINE_CHARS)}"
     if methods := shown["methods"]:
         yield f"{counted(len(methods), 'method')}: {parts.located(methods, shown, METHODS_CHARS)}"
     noun = "call" if shown["kind"] in ("function", "method", "macro") else "use"
     users = "" if shown["context"] else _users(shown["uses"], shown["path"], shown["uses_total"])
-    yield counted(shown["uses_total"], noun) + f": {users}" * bool(users)
+    total = counted(shown["uses_total"], noun)
+    yield f"{total}: {users}" if users else total
     if undecided := shown["undecided"]:
-        more = " …" * (shown["undecided_total"] > len(undecided))
+        more = " …" if shown["undecided_total"] > len(undecided) else ""
         yield f"{shown['undecided_total']} undecided: {parts.folded(undecided, LINE_CHARS)}{more}"
     yield from parts.may_be_live(shown["may_be_live"])
     if shown["context"]:
@@ -63,7 +64,8 @@ def _source(rows: Sequence[SourceLine]) -> Iterator[str]:
     for row in rows:
         # In an outline nearly every line has a fold, and the numbers tell as much.
         is_marked = row["folded"] > 0 and (folds <= MAX_MARKED_FOLDS or row is rows[-1])
-        yield f"{row['line']} {row['text'][indent:]}".rstrip() + f"  … {counted(row['folded'], 'line')}" * is_marked
+        text = f"{row['line']} {row['text'][indent:]}".rstrip()
+        yield f"{text}  … {counted(row['folded'], 'line')}" if is_marked else text
     if folds > MAX_MARKED_FOLDS:
         yield "Folded to an outline (--full shows all)"
     elif rows and rows[-1]["folded"]:
@@ -76,10 +78,12 @@ def _users(sites: Sequence[Site], home: str | None, total: int) -> str:
         lines.setdefault((site["enclosing"], site["path"]), {})[site["line"]] = None
     names = []
     for (name, path), numbers in sorted(lines.items(), key=lambda item: item[0][1] != home):
-        names.append(f"{name} {path * (path != home)}:{','.join(map(str, numbers))}")
+        file = "" if path == home else path
+        names.append(f"{name} {file}:{','.join(map(str, numbers))}")
         home = path
     kept = parts.within(names, LINE_CHARS, len)
-    return ", ".join(kept) + ", …" * (len(kept) < len(names) or total > len(sites))
+    more = ", …" if len(kept) < len(names) or total > len(sites) else ""
+    return ", ".join(kept) + more
 
 
 def _context(context: Context) -> Iterator[str]:
@@ -104,11 +108,9 @@ def overview_text(answer: Overview) -> Iterator[str]:
     if is_folder:
         languages = ", ".join(f"{share['name']} {share['count']}" for share in answer["languages"])
         size = f"{counted(answer['files'], 'code file')}, {counted(answer['lines'], 'line')}"
-        yield f"{answer['symbol']['qualifiedName']}  {size}" + f" ({languages})" * bool(languages)
-    yield from table(
-        [folder["path"], counted(folder["files"], "file"), counted(folder["lines"], "line"), "tests" * folder["test"]]
-        for folder in answer["folders"]
-    )
+        heading = f"{answer['symbol']['qualifiedName']}  {size}"
+        yield f"{heading} ({languages})" if languages else heading
+    yield from table(map(_folder_cells, answer["folders"]))
     if entries := answer["entry_points"]:
         names = [entry["selector"] for entry in entries]
         yield "Entry points: " + parts.joined(names, float("inf"), total=answer["entry_points_total"])
@@ -121,10 +123,15 @@ def overview_text(answer: Overview) -> Iterator[str]:
     yield from parts.section_list(answer["sections"])
 
 
+def _folder_cells(folder: Folder) -> list[str]:
+    tag = "tests" if folder["test"] else ""
+    return [folder["path"], counted(folder["files"], "file"), counted(folder["lines"], "line"), tag]
+
+
 def _module(module: Module) -> Iterator[str]:
-    users = f"({module['users']})" * bool(module["users"])
+    users = f"({module['users']})" if module["users"] else ""
     yield "  ".join(filter(None, [module["path"], counted(module["lines"], "line"), users, module["summary"]]))
     for row in module["symbols"]:
-        users = f"({row['users']})" * bool(row["users"])
+        users = f"({row['users']})" if row["users"] else ""
         cells = [row["signature"], users, row["summary"]]
         yield f"{'  ' * (row['depth'] + 1)}{row['line']} " + "  ".join(filter(None, cells))

@@ -83,7 +83,7 @@ def _mistake(error: Exception) -> Refusal:
 
 
 def _plain(value: Value | bytes) -> Value:
-    """As JSON can hold it."""
+    """Converts a value to one that JSON can hold."""
     if isinstance(value, bytes):
         return value.hex()
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value

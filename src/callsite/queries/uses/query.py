@@ -27,17 +27,12 @@ def uses(
     main = subject[0]
     stepper = Stepper(reads, floor)
     stand_ins = _contents(reads, main) if main.is_place else stepper.stand_ins(subject)
-    found = _one_per_site(stepper.incoming(stand_ins, USE_RELATIONS))
-    open_sites = dict(stepper.undecided)
-    if main.is_place:
-        inside = {stand_in.target.path for stand_in in stand_ins}
-        found = {site: edge for site, edge in found.items() if edge.path not in inside}
-        open_sites = {site: edge for site, edge in open_sites.items() if edge.path not in inside}
-    kinds = USE_RELATIONS if not calls_only else CALL_RELATIONS if main.is_place else running_kinds(main)
+    found, open_sites = _sites(stepper, main, stand_ins)
+    kinds = _wanted_kinds(main, calls_only=calls_only)
     through = {one.target.id: one.target for one in stand_ins if one.through and one.target not in subject}
     wanted = [edge for edge in found.values() if edge.kind in kinds]
     results = in_order(reads, wanted, no_tests=no_tests)
-    tests = {edge.source for edge in results if (source := reads.object(edge.source)) and source.is_test}
+    tests = _test_sources(reads, results)
     results.sort(key=lambda edge: (edge.source in tests, edge.target in through))
     names = _names(stand_ins) if main.kind == "symbol" else []
     others = _others(reads, main, names, found.keys() | open_sites.keys())
@@ -46,9 +41,9 @@ def uses(
         others = {site: edge for site, edge in others.items() if site not in open_sites}
     open_wanted = [edge for edge in open_sites.values() if edge.kind in kinds]
     undecided = in_order(reads, open_wanted, no_tests=no_tests)
-    passed = [edge for edge in found.values() if edge.kind == "references" and edge.kind not in kinds]
-    passed = in_order(reads, passed, no_tests=no_tests) if main.symbol_kind in FUNCTION_KINDS else []
+    passed = in_order(reads, _passed_on(main, found.values(), kinds), no_tests=no_tests)
     accounted = {site[:2] for site in (*found, *open_sites, *others)} | {(node.path, node.line) for node in subject}
+    is_only_in_tests = all(edge.source in tests for edge in results)
     return {
         "symbol": main.described(),
         "names": names,
@@ -64,9 +59,36 @@ def uses(
         "others": len(others),
         "others_by_target": _shares(reads, main, others.values()),
         "unread": unread_files(reads, main.family, names, accounted),
-        "may_be_live": [] if any(edge.source not in tests for edge in results) else _reasons(reads, subject),
+        "may_be_live": _reasons(reads, subject) if is_only_in_tests else [],
         "sections": [],
     }
+
+
+def _sites(stepper: Stepper, main: Node, stand_ins: list[StandIn]) -> tuple[dict[Position, Edge], dict[Position, Edge]]:
+    """Returns the bound sites and the undecided ones. A file or a folder is used only from outside itself."""
+    found = _one_per_site(stepper.incoming(stand_ins, USE_RELATIONS))
+    inside = {stand_in.target.path for stand_in in stand_ins} if main.is_place else set()
+    return (
+        {site: edge for site, edge in found.items() if edge.path not in inside},
+        {site: edge for site, edge in stepper.undecided.items() if edge.path not in inside},
+    )
+
+
+def _wanted_kinds(main: Node, *, calls_only: bool) -> tuple[str, ...]:
+    if not calls_only:
+        return USE_RELATIONS
+    return CALL_RELATIONS if main.is_place else running_kinds(main)
+
+
+def _test_sources(reads: Reads, edges: list[Edge]) -> set[int]:
+    return {id for id, source in reads.objects({edge.source for edge in edges}).items() if source.is_test}
+
+
+def _passed_on(main: Node, edges: Collection[Edge], kinds: tuple[str, ...]) -> list[Edge]:
+    """Returns the sites that name a function and do not call it, where only calls were asked for."""
+    if main.symbol_kind not in FUNCTION_KINDS or "references" in kinds:
+        return []
+    return [edge for edge in edges if edge.kind == "references"]
 
 
 def _contents(reads: Reads, place: Node) -> list[StandIn]:

@@ -45,7 +45,9 @@ class Walker:
             if reached not in self.start and reached.selector not in self.found:
                 parent = origin if origin.selector in self.found else self.start.get(step.origin, self.main)
                 self.found[reached.selector] = self.depth, Step(parent, reached, step.edge, step.through)
-            for node in (step.reached, reached) if step not in last else ():
+            if step in last:
+                continue
+            for node in (step.reached, reached):
                 if node not in self.visited and goes_on(node):
                     self.visited.add(node)
                     self.level.append(node)

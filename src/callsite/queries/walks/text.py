@@ -64,7 +64,7 @@ def fitting(
 
 
 def nested(rows: Sequence[Reached], line: Callable[[Reached], str], root: str | None = None) -> Iterator[str]:
-    """Each row under the one that led to it. With a `root`, only those that came from there."""
+    """Prints each row under the one that led to it. Given a `root`, it prints only those that came from there."""
     selectors = {root, *(row["selector"] for row in rows)}
     under: dict[str | None, list[Reached]] = {}
     for row in sorted(rows, key=lambda row: (row["site"]["path"], row["site"]["line"], row["site"]["column"])):

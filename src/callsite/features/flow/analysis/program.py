@@ -53,7 +53,7 @@ class Unit:
     form: FlowForm
     is_test: bool
     sites: dict[int, list[Symbol]] = field(default_factory=dict)
-    """By place. A symbol's own name counts as a site of it."""
+    """The targets of each site, by its place. A symbol's own name counts as a site of it."""
     open_sites: set[int] = field(default_factory=set)
     passing_receiver: set[int] = field(default_factory=set)
     imports: dict[int, list[Symbol]] = field(default_factory=dict)
@@ -175,7 +175,7 @@ class Program:
             self.methods.setdefault(function.name, []).append(function)
 
     def place(self, node: int) -> Place | None:
-        """None for a join, and for a node that no operation makes."""
+        """Returns where a node is written. A join has no place, nor has a node that no operation makes."""
         function = self.function_of[node]
         at = self.operations[node][2] if node < len(self.operations) else 0
         return Place(function.unit.path, at) if function and at else None
@@ -197,7 +197,7 @@ class Program:
         return self._members_below[owner, name]
 
     def functions_of(self, symbol: Symbol) -> list[Function]:
-        """Its body. A property has its getter and its setter, and a declaration has the bodies of its name."""
+        """Returns a symbol's bodies: a property's getter and setter, or for a declaration those of its name."""
         if symbol.function and symbol.kind != Kind.PROPERTY and not symbol.function.role & (Role.GETTER | Role.SETTER):
             return [symbol.function]
         return [each for each in self.methods.get(symbol.name, ()) if each.owner and each.owner is symbol.parent]
