@@ -265,6 +265,24 @@ def test_a_base_in_another_repository_has_its_place_in_the_order_of_lookup(tree)
     assert places(ask("callers", "Local.__init__")["results"]) == ["app/main.py:7"]
 
 
+def test_a_trace_keeps_the_receiver_of_a_member_and_gives_none_to_what_the_member_held(tree):
+    tree.write({
+        "a.py": """
+            def helper(): ...
+            class Job:
+                def run(self): ...
+                def start(self):
+                    self.run()
+            """,
+    })  # fmt: skip
+    caller = {"path": "a.py", "line": 5, "column": 14}
+    calls = [{"caller": caller, "callee": {"path": "a.py", "line": line}} for line in (1, 3)]
+    (file := tree.root.parent / "calls.jsonl").write_text("\n".join(map(json.dumps, calls)))
+    assert tree.run("record", "--import", str(file)).status == 0
+    traced = tree.rows("SELECT resolution, receiver FROM relations WHERE weight IS NOT NULL ORDER BY 1")
+    assert traced == [("dynamic", None), ("trace_confirmed", "self")]
+
+
 def test_a_released_snapshot_still_shows_the_methods_of_a_go_type(ask_released):
     assert places(shown(ask_released, "one.Crate")["methods"]) == ["one/pack.go:3"]
 

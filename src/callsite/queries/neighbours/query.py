@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.graph.hierarchy import members_of
+from callsite.graph.hierarchy import Classes
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, FOLDER, USE_RELATIONS, reaches
 from callsite.graph.sites import cap, in_order, listing, open_rows, site_rows
 from callsite.graph.steps import StandIn, Stepper
@@ -19,10 +19,17 @@ MAX_NAMES = 6
 
 def whole(reads: Reads, subject: Sequence[Node]) -> list[Node]:
     """The subject and all that is written in it, or for a class, belongs to it."""
-    found = [node for part in subject for node in reads.contents(part)]
-    for owner in (part for part in subject if part.symbol_kind in CLASS_KINDS):
-        beside = (member for member in members_of(reads, owner) if member.parent != owner.id)
-        found += (node for member in beside for node in reads.contents(member))
+    classes = [node.id for node in subject if node.symbol_kind in CLASS_KINDS]
+    found = [node for place in subject if place.is_place for node in reads.contents(place)]
+    level = [node for node in subject if not node.is_place]
+    if classes:
+        parts = Classes(reads).whole(classes)
+        level += [*reads.objects(parts).values(), *reads.members_elsewhere(parts)]
+    seen: set[Node] = set()
+    while level := [node for node in dict.fromkeys(level) if node not in seen]:
+        seen.update(level)
+        found += level
+        level = reads.children([node.id for node in level])
     return list(dict.fromkeys(found))
 
 

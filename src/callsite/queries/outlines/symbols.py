@@ -32,8 +32,6 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
     left = chars - sum(len(line["text"]) + NUMBER_CHARS for line in source)
     classes, ids = Classes(reads), [node.id for node in subject]
     bases, derived = (reads.objects(classes.next_to(ids, upward=upward)).values() for upward in (True, False))
-    in_source = {node.id for node in subject if node.path == main.path}
-    beside = members_of(reads, main) if main.symbol_kind in CLASS_KINDS else []
     return {
         **main.described(),
         "startLine": main.start_line or None,
@@ -43,7 +41,7 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
         "source": source,
         "bases": used["overrides"] + [node.described() for node in bases],
         "derived": used["overridden_by"] + [node.described() for node in sorted(derived, key=lambda node: node.order)],
-        "methods": [node.described() for node in beside if node.parent not in in_source],
+        "methods": [node.described() for node in _members_out_of_sight(reads, subject)],
         "uses": sorted(used["results"], key=lambda site: site["relationKind"] == "imports")[:MAX_USES],
         "uses_total": used["total"],
         "undecided": used["undecided"][:MAX_USES],
@@ -52,6 +50,16 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
         "context": _context(reads, subject, used["results"], left) if context else None,
         "sections": [],
     }
+
+
+def _members_out_of_sight(reads: Reads, subject: Sequence[Node]) -> list[Node]:
+    """Returns the members of a class that its source does not hold, nested classes aside."""
+    main = subject[0]
+    if main.symbol_kind not in CLASS_KINDS:
+        return []
+    in_source = {node.id for node in subject if node.path == main.path}
+    members = members_of(reads, main)
+    return [node for node in members if node.parent not in in_source and node.symbol_kind not in CLASS_KINDS]
 
 
 def _context(reads: Reads, subject: Sequence[Node], sites: list[Site], chars: int) -> Context:
