@@ -22,9 +22,9 @@ _RECEIVER_PASSED = re.compile(r"(?<!def )\b\w+\((?:[^()\n]*[ =])?(self|this)[,)]
 
 def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
     if subject.is_member and subject.conventions.is_protocol_method(subject.name):
-        for subclass in subject.heirs:
-            for file, offset in escapes(subject.reads, files, subclass):
-                reason = f'a {subclass.name} is handed on, and libraries look for "{subject.name}"'
+        for holder in subject.holders:
+            for file, offset in escapes(subject.reads, files, holder):
+                reason = f'a {holder.name} is handed on, and libraries look for "{subject.name}"'
                 yield Doubt(*file.place(offset), reason)
 
 

@@ -120,7 +120,8 @@ def _holds(db: sqlite3.Connection, subject: Subject, files: Files, lookup: Looku
 
 def _holders(subject: Subject) -> set[int | None]:
     """Returns the ids of the classes and literals that have the symbol as a member."""
-    return {*subject.kin, *(symbol.parent for symbol in subject.symbols if subject.is_member)}
+    parents = [symbol.parent for symbol in subject.symbols if subject.is_member]
+    return {*subject.kin, *parents, *(variable.id for variable in subject.literal_variables)}
 
 
 def _is_holder(subject: Subject, target: Node) -> bool:
@@ -129,7 +130,7 @@ def _is_holder(subject: Subject, target: Node) -> bool:
 
 def _is_declared_a_holder(subject: Subject, lookup: Lookup, variable: str, targets: list[Node]) -> bool:
     """Whether the text gives a variable one of the symbol's classes as its type, or a module that is loaded by name."""
-    classes = "|".join(re.escape(subclass.name) for subclass in subject.heirs) or "$^"
+    classes = "|".join(re.escape(holder.name) for holder in subject.holders) or "$^"
     declarations = "\n".join([lookup.above, *(target.signature or "" for target in targets)])
     if re.search(rf"\b{variable}\s*[:=][^\n,=]*\b({classes})\b|\b({classes}) {variable}\b", declarations):
         return True

@@ -21,9 +21,9 @@ def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
         return
     reads = subject.reads
     literals = (reads.object(symbol.parent) for symbol in subject.symbols if subject.owner(symbol) is None)
-    ours = [*subject.heirs, *filter(None, literals)]
+    ours = [*subject.holders, *filter(None, literals)]
     for other in subject.namesakes:
-        rival = reads.object(other.parent)
+        rival = reads.object(other.owner)
         is_member = other.symbol_kind in ("method", "property", "field") and not other.flags & Flag.PRIVATE
         if rival is None or not is_member or other.id in subject.ids:
             continue
@@ -70,7 +70,7 @@ def _fits(subject: Subject, files: Files, given: Node, wanted: Node) -> bool:
 
 def _members(subject: Subject, owner: Node, *, methods_only: bool = False) -> set[str]:
     """Its public ones, with those that it inherits."""
-    found = subject.reads.children([owner.id, *subject.classes.above([owner.id])])
+    found = subject.reads.children([*subject.classes.whole([owner.id]), *subject.classes.above([owner.id])])
     public = (one for one in found if not (one.is_constructor or one.flags & Flag.PRIVATE or one.name.endswith("__")))
     return {
         one.name for one in public if not (methods_only and one.symbol_kind == "field" and one.name != subject.name)

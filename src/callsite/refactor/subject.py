@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from callsite.facts.definitions import Flag
 from callsite.graph.hierarchy import OVERRIDES, Classes, Hierarchy, class_of, family
-from callsite.graph.nodes import CLASS_KINDS, FUNCTION_KINDS, Node
+from callsite.graph.nodes import CLASS_KINDS, DATA_KINDS, FUNCTION_KINDS, Node
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import load
 from callsite.resolve.project import Project
@@ -53,9 +53,21 @@ class Subject:
         return list(dict.fromkeys(filter(None, found)))
 
     @cached_property
-    def heirs(self) -> list[Node]:
-        """The classes that have it, by declaration or inheritance."""
-        return [*self.owners, *self.reads.objects(self.classes.below(owner.id for owner in self.owners)).values()]
+    def literal_variables(self) -> list[Node]:
+        """The variables that hold an object literal of which it is a method. A literal has no class to own it."""
+        found: list[Node] = []
+        for method in self.symbols:
+            if method.symbol_kind == "method" and self.owner(method) is None:
+                name = method.qualified_name.rpartition(".")[0].rpartition(".")[2]
+                variables = [node for node in self.named(name) if node.symbol_kind in DATA_KINDS]
+                found += [node for node in variables if node.path == method.path] or variables
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def holders(self) -> list[Node]:
+        """The classes that have it, by declaration or inheritance, and the variables that hold a literal with it."""
+        parts = self.classes.whole(owner.id for owner in self.owners)
+        return [*self.reads.objects([*parts, *self.classes.below(parts)]).values(), *self.literal_variables]
 
     @cached_property
     def kin(self) -> set[int]:

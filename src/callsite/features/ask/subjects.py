@@ -79,7 +79,7 @@ def _narrowed(main: list[Node], named: list[list[Node]]) -> list[Node]:
     """Prefers the members of `main` that are named too, and then the nodes of `main` that lie in something named."""
     owners = {node.id for node in main if not node.is_place}
     around = [node for found in named if found is not main for node in found]
-    members = [node for found in named for node in found if node.parent in owners]
+    members = [node for found in named for node in found if node.owner in owners]
     return members or [node for node in main if any(_holds(place, node) for place in around)] or main
 
 

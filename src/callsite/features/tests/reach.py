@@ -11,6 +11,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from callsite.graph.hierarchy import members_of
 from callsite.graph.liveness import Liveness, Spellings
 from callsite.graph.names import module_name
 from callsite.graph.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, family_at, folder_node
@@ -156,7 +157,7 @@ class Reach:
         owner = self._dispatch.class_of(node)
         home = owner or self._reads.object(node.parent) or self._files[node.path]
         if node.flags & Flag.SETTER:
-            yield from (twin for twin in self._reads.children([home.id]) if twin.name == node.name)
+            yield from (twin for twin in members_of(self._reads, home) if twin.name == node.name)
         if node.flags & Flag.PROVIDER:
             yield from self._users_of_provider(node, home)
         elif home.is_place:
