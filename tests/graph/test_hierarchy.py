@@ -245,6 +245,18 @@ def test_a_trait_that_every_type_gets_may_call_any_implementation(tree):
     assert places(tree.json("callers", "Jar.keep")["results"]) == ["src/lib.rs:2"]
 
 
+def test_a_call_on_self_goes_sideways_to_another_base_of_a_subclass(tree):
+    source = """
+        namespace shop {
+        struct Job { virtual void run() {} };
+        struct Timed : virtual Job { void tick() { run(); } };
+        struct Print : virtual Job { void run() override {} };
+        struct Both : Timed, Print {};
+        }
+        """
+    assert places(tree.write({"jobs.cpp": source}).json("callers", "Print.run")["results"]) == ["jobs.cpp:3"]
+
+
 def test_a_base_in_another_repository_has_its_place_in_the_order_of_lookup(tree):
     tree.write({
         "callsite-workspace.toml": '[repositories]\nlib = "lib"\napp = "app"\n',

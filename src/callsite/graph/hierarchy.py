@@ -162,7 +162,7 @@ class Dispatch:
         self.members = Hierarchy(reads, OVERRIDES)
         self.classes = Classes(reads)
         self._relatives_of: dict[int, tuple[set[int], set[int]]] = {}
-        self._is_blanket: dict[int, bool] = {}
+        self._unnamed: dict[int, bool] = {}
         self._outside: dict[str, list[Node]] = {}
 
     def look_above(self, members: Sequence[Node]) -> None:
@@ -203,7 +203,7 @@ class Dispatch:
         line, kin = self._relatives(owner.id)
         if receiver == Receiver.SUPER:
             return home in kin and home not in line
-        return home in kin or self._has_unnamed_implementors(home)
+        return home in kin or self._has_unnamed_subtypes(home)
 
     def class_of(self, member: Node) -> Node | None:
         return class_of(self.reads, member)
@@ -215,13 +215,12 @@ class Dispatch:
             node = self.class_of(node) or self.reads.object(node.parent)
         return self.classes.main_part(node.id) if node else None
 
-    def _has_unnamed_implementors(self, interface: int) -> bool:
-        """Whether a file implements it for a type that is no class of the graph, such as a type variable."""
-        if interface not in self._is_blanket:
-            node = self.reads.object(interface)
-            below = self.classes.below([interface]) if node and node.symbol_kind == "interface" else []
-            self._is_blanket[interface] = any(each.is_place for each in self.reads.objects(below).values())
-        return self._is_blanket[interface]
+    def _has_unnamed_subtypes(self, id: int) -> bool:
+        """Whether a file, and no class, is what derives from it. A blanket `impl` for a type variable is stored so."""
+        if id not in self._unnamed:
+            below = self.reads.objects(self.classes.below([id]))
+            self._unnamed[id] = any(node.is_place for node in below.values())
+        return self._unnamed[id]
 
     def _relatives(self, owner: int) -> tuple[set[int], set[int]]:
         """Returns a class with its ancestors and subclasses, and then its kin."""
