@@ -22,7 +22,7 @@ MAX_LINES_LISTED = 20
 def unread_files(
     reads: Reads, family: str | None, names: Sequence[str], accounted: Collection[tuple[str, int]] = ()
 ) -> list[Unread]:
-    """Every unread file. One is `relevant` unless it is known not to hold the names on a line beyond those accounted.
+    """Returns every unread file. One is `relevant` unless the names are known to be only on its accounted lines.
 
     A file in a language that we parse can only name the symbols of its own family. One in any other language might
     name anything.
@@ -47,7 +47,7 @@ def unread_files(
 
 
 def absent_files(*snapshots: Reads) -> list[Unread]:
-    """The code that is not checked out. Nothing is known of it, so it may depend on anything."""
+    """Returns the code that is not checked out. Nothing is known of it, so it may depend on anything."""
     found = {path: reason for reads in snapshots for path, reason in reads.unread() if reason in ABSENT}
     return [{"path": path, "reason": found[path], "relevant": True, "lines": []} for path in sorted(found)]
 

@@ -107,11 +107,11 @@ class Lowering(Builder):
             return self.last(node)
 
     def maybe(self, node: Node | None) -> int:
-        """An expression that is not always evaluated."""
+        """Lowers an expression that is not always evaluated."""
         return self.either([partial(self.value, node)], exhaustive=False)
 
     def choice(self, node: Node) -> int:
-        """An `if`, or a conditional expression, in the grammars that name their parts alike."""
+        """Lowers an `if` or a conditional expression, in the grammars that name their parts alike."""
         with self.block():
             self.field(node, "initializer")
             self.field(node, "condition")
@@ -121,14 +121,14 @@ class Lowering(Builder):
         return self.read(self.text(node), self.at(node))
 
     def literal(self, node: Node, start: int, end: int) -> int:
-        """The string that stands between two offsets. Nothing that has an escape in it is taken at its word."""
+        """Lowers the string between two offsets. One that has an escape in it is not taken at its word."""
         content = self._source[start:end]
         if len(content) > MAX_TEXT_BYTES or b"\\" in content:
             return self.emit(flow.TEXT, 0, None)
         return self.emit(flow.TEXT, 0, content.decode("utf-8", "replace"))
 
     def key(self, node: Node | None) -> tuple[str, int]:
-        """The key that an index picks, and the index's value unless it is a literal."""
+        """Returns the key that an index picks, and the index's value unless it is a literal."""
         if node is not None and self._source[node.start_byte : node.end_byte].isdigit():
             return flow.item(self.text(node).lstrip("0") or "0"), CLEAN
         value = self.value(node)
@@ -137,7 +137,7 @@ class Lowering(Builder):
         return (flow.item(operation[3]), CLEAN) if is_literal else (ANY_ITEM, value)
 
     def sequence(self, items: Iterable[tuple[int, bool]]) -> int:
-        """A list or a tuple, from each item's value and whether it is spread. Places are known up to a spread."""
+        """Builds a list or a tuple from each item's value and whether it is spread. Places are known up to a spread."""
         parts: list[tuple[str | None, str | None, int]] = []
         placed = True
         for position, (value, is_spread) in enumerate(items):
@@ -149,13 +149,13 @@ class Lowering(Builder):
         return self.build([(ANY_ITEM, ANY_ITEM, owner)])
 
     def iterated(self, at: int, items: int, start: str, step: str) -> int:
-        """What a loop takes from a container, or from an object of the project with methods of these names."""
+        """Returns what a loop takes from a container, or from an object that has methods of these names."""
         implicit = flow.Style.METHOD | flow.Style.IMPLICIT
         iterator = self.join([items, self.call(at, implicit, start, items)])
         return self.join([self.load(at, iterator, ANY_ITEM), self.call(at, implicit, step, iterator)])
 
     def operators(self, node: Node, combine: Callable[[Node, str, int], int]) -> int:
-        """A chain of binary operators, which can be far longer than the stack is deep."""
+        """Lowers a chain of binary operators, which can be far longer than the stack is deep."""
         chain = [node]
         while (left := chain[-1].child_by_field_name("left")) is not None and left.type == node.type:
             chain.append(left)
@@ -176,7 +176,7 @@ class Lowering(Builder):
         return CLEAN if is_test else self.derive(self.at(node), operands, operator)
 
     def labelled(self, label: str, statement: Node | None) -> int:
-        """A statement that `break` can name. If it is a loop, it takes the label for `continue`."""
+        """Lowers a statement that `break` can name. If it is a loop, it takes the label for `continue`."""
         with self.breakable(label, takes_bare_break=False) as leaving:
             is_loop = statement is not None and any(word in statement.type for word in ("for", "while", "do_"))
             self._label = label if is_loop else None
@@ -184,7 +184,7 @@ class Lowering(Builder):
         return self.join([value, *leaving.values])
 
     def cases(self, cases: Iterable[tuple[Callable[[], object], Callable[[], object]]], *, has_default: bool) -> None:
-        """A `switch`: the test and the body of each case. A body that does not leave runs on into the next."""
+        """Lowers a `switch` from each case's test and body. A body that does not leave runs on into the next."""
         with self.breakable() as leaving:
             untested = self.fork()
             falling: list[Locals] = []
@@ -249,7 +249,7 @@ class Lowering(Builder):
 
 
 def parts(node: Node | None) -> list[Node]:
-    """A node's named children, without comments."""
+    """Returns a node's named children, without comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 

@@ -59,7 +59,7 @@ _IMPORTS = re.compile("^(import|package|use_declaration|using_directive|namespac
 
 
 def classify(path: str, text: str, offsets: Sequence[int], length: int) -> list[Token]:
-    """The tokens of this length at these offsets, which count code points and must be sorted."""
+    """Returns the tokens of this length at these offsets, which count code points and must be sorted."""
     language = language_of(path) or ""
     if not is_parsed(language) or not offsets:
         return [Token(Role.UNKNOWN, 0, len(text))] * len(offsets)
@@ -117,7 +117,7 @@ def _string_role(string: Node) -> Role:
 
 
 def _function_around(line: list[Node]) -> Node | None:
-    """`line` is a word and its ancestors. A function's own name lies outside that function."""
+    """Returns the function that holds a word, given the word and its ancestors. A function's name lies outside it."""
     if len(line) > 1 and _FUNCTION.search(line[1].type) and line[1].child_by_field_name("name") != line[0]:
         return line[1]
     return next((node for node in line[2:] if _FUNCTION.search(node.type)), None)

@@ -52,7 +52,7 @@ def _is_looked_for(subject: Subject, name: str) -> bool:
 
 
 def _published(subject: Subject, symbol: Node, files: Files) -> Iterator[Doubt]:
-    """A decorator or an attribute can make a name part of an interface."""
+    """Yields the decorators and attributes that may make the symbol's name part of an interface."""
     marks, reads = files[symbol.path].head_of(symbol), subject.reads
     if found := _PUBLISHING_MARKS.search(marks):
         yield _at(symbol, f"{found[0]} publishes its name")
@@ -95,7 +95,7 @@ def _may_override_unseen(subject: Subject, files: Files) -> bool:
 
 
 def _outside_bases(subject: Subject, new: str) -> Iterator[Doubt]:
-    """What a library's class calls on itself is not in the graph, so any member may override one of its own."""
+    """Yields the bases whose members the symbol may override. The graph lacks what a library's class calls itself."""
     reads, reason = subject.reads, "may override a member of {}, which is outside the project"
     if subject.conventions.implementation_block:
         yield _at(subject.first, reason.format("its trait"))

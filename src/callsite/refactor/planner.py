@@ -112,7 +112,7 @@ def _refuse_any(code: Code, message: str, doubts: Iterable[Doubt], reads: Reads)
 
 
 def _check_meaning(subject: Subject, files: Files, found: Findings, new: str) -> None:
-    """In some languages the form of a name says who can see it."""
+    """Refuses a new name whose form would change who can see the symbol."""
     old, first = subject.name, subject.first
     if subject.conventions.case_is_meaning and old[0].isupper() != new[0].isupper():
         if not subject.conventions.folder_is_scope:
@@ -149,7 +149,7 @@ def _collisions(subject: Subject, files: Files, found: Findings, new: str) -> It
 
 
 def _local_collisions(subject: Subject, files: Files, found: Findings, new: str) -> Iterator[Doubt]:
-    """Locals are not in the graph, so a function that declares the symbol must not have the new name at all."""
+    """Yields the new name's uses in functions that declare the symbol. Locals are not in the graph, so all count."""
     binding = {edge.site for edge in subject.reads.relations_named([subject.name], ("imports",))}
     binding |= {(symbol.path, symbol.line, symbol.column) for symbol in subject.symbols if not subject.is_member}
     for path in {path for path, _, _ in found.edits}:
@@ -178,7 +178,7 @@ def _unseen_uses(db: sqlite3.Connection, subject: Subject, files: Files, found: 
 
 
 def _absent_files(subject: Subject, files: Files) -> Iterator[Doubt]:
-    """What is not checked out can be neither searched nor edited. Settings and templates may name a symbol too."""
+    """Yields the files that are not checked out and may name the symbol. They can be neither searched nor edited."""
     for file in files:
         if file.unread not in ABSENT or strings.PROSE_FILE.search(file.path):
             continue
@@ -210,7 +210,7 @@ def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Fin
 
 
 def _check_unchanged(db: sqlite3.Connection, plan: Plan, files: Files, path: str) -> None:
-    """The graph, the text that was searched and the bytes that will be edited must all be one state of the file."""
+    """Refuses unless the graph, the searched text and the bytes to edit are all of one state of the file."""
     try:
         source = plan.source(path)
     except Unreadable:

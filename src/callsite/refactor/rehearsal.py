@@ -39,7 +39,7 @@ class Shift:
             self._lines[edit.path, edit.line].append(edit)
 
     def back(self, path: str, line: int, column: int) -> Place:
-        """All of a replacement comes from where the old text began."""
+        """Returns where a place was before the edits. All of a replacement comes from where the old text began."""
         for edit in self._lines.get((path, line), ()):
             if column >= edit.column + len(edit.new):
                 column -= len(edit.new) - len(edit.old)
@@ -63,7 +63,7 @@ class Rehearsal:
         self.before = _bindings(project, self._facts, Shift(()), {})
 
     def _narrowed(self, facts: FileFacts) -> FileFacts:
-        """A site of any other name can change its meaning only if one of these does."""
+        """Keeps only the sites of these names, since any other can change its meaning only if one of these does."""
         sites = [site for site in facts.body.sites if site.name in self._names]
         return FileFacts(facts.interface, replace(facts.body, sites=sites))
 
@@ -95,7 +95,7 @@ class Rehearsal:
         return self._narrowed(catalogue.load(self._files[path].language or "").lower(path, text))
 
     def _collisions(self, before: FileFacts, after: FileFacts) -> Iterator[Doubt]:
-        """Scopes that had the new name, as a definition or an import, and now have more of it."""
+        """Finds the scopes that had the new name, as a definition or an import, and now have more of it."""
         path, new = before.interface.path, self._new
         for was, now in zip(before.interface.definitions, after.interface.definitions, strict=False):
             had = (was.members or {}).get(new, ())
@@ -106,14 +106,14 @@ class Rehearsal:
 
 
 def _differ(before: Binding | None, after: Binding | None) -> bool:
-    """A shorthand's key is a site that may be open. Once it is spelled out it is a declaration, which is no change."""
+    """Whether a site binds otherwise. A shorthand's open key that becomes a declaration once spelled out does not."""
     if before and after and after < before:
         return any(target != OpenReason.UNTYPED_RECEIVER for _, target in before - after)
     return before != after
 
 
 def _former_ids(before: FileFacts, after: FileFacts, shift: Shift) -> dict[int, int]:
-    """A symbol's id follows from its name, so each is matched to what it was by where its name stands."""
+    """Maps new ids to old ones. An id follows from a name, so symbols are matched by where their names stand."""
     path = before.interface.path
     was: dict[Place, list[int]] = defaultdict(list)
     for row in symbol_rows(before):

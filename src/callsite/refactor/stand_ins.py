@@ -41,7 +41,7 @@ def _may_be_swapped(subject: Subject, files: Files, own: Node, rival: Node, name
 
 
 def _imitates(subject: Subject, double: Node, member: set[int], original: Node) -> bool:
-    """A double is often put in place where no declaration shows it, as by patching. Two of three signs give it away."""
+    """Whether a class looks like a test double, which no declaration may show. Two of three signs give it away."""
     own, copied = _members(subject, double, methods_only=True), _members(subject, original)
     is_alike = 2 * len(own & copied) > len(own)
     is_for_tests = is_test_path(double.path) and not is_test_path(original.path)
@@ -69,7 +69,7 @@ def _fits(subject: Subject, files: Files, given: Node, wanted: Node) -> bool:
 
 
 def _members(subject: Subject, owner: Node, *, methods_only: bool = False) -> set[str]:
-    """Its public ones, with those that it inherits."""
+    """Returns a class's public members, with those that it inherits."""
     found = subject.reads.children([*subject.classes.whole([owner.id]), *subject.classes.above([owner.id])])
     public = (one for one in found if not (one.is_constructor or one.flags & Flag.PRIVATE or one.name.endswith("__")))
     return {
@@ -83,7 +83,7 @@ def _required(subject: Subject, files: Files, shape: Node) -> set[str]:
 
 
 def _expectations(subject: Subject, file: File, offset: int) -> Iterator[str]:
-    """The declarations that say which type is wanted at a place: an annotation, a parameter's, or a result's."""
+    """Yields the declarations that say which type is wanted at a place: an annotation, a parameter's, or a result's."""
     before, after = file.line_around(offset)
     yield from re.findall(r"(?::|cast\()([^=(]*)[=,]", before) + re.findall(r"\b(?:as|satisfies) (.*)", after)
     opening = _opening_of_call(file.text, offset)
@@ -107,7 +107,7 @@ def _expectations(subject: Subject, file: File, offset: int) -> Iterator[str]:
 
 
 def _parameter(function: Node, arguments: list[str]) -> str:
-    """The declaration of the parameter that takes the last of the arguments."""
+    """Returns the declaration of the parameter that takes the last of the arguments."""
     parameters = _split((function.signature or "").partition("(")[2])[bool(function.flags & Flag.RECEIVER) :]
     if keyword := re.match(r"\s*(\w+)\s*=(?![=>])", arguments[-1]):
         return next((one for one in parameters if re.match(rf"\s*{keyword[1]}\b", one)), "")
@@ -115,7 +115,7 @@ def _parameter(function: Node, arguments: list[str]) -> str:
 
 
 def _split(text: str) -> list[str]:
-    """The items of a list, up to its closing bracket."""
+    """Returns the items of a list, up to its closing bracket."""
     items, depth = [""], 0
     for part in re.findall(r"=>|->| [<>]=? |.", text, re.DOTALL):
         depth += (part in ("(", "[", "{", "<")) - (part in (")", "]", "}", ">"))
@@ -129,7 +129,7 @@ def _split(text: str) -> list[str]:
 
 
 def _opening_of_call(text: str, offset: int) -> int | None:
-    """The nearest parenthesis that is still open at an offset."""
+    """Returns the nearest parenthesis that is still open at an offset."""
     depth = 0
     for at in range(offset - 1, max(-1, offset - MAX_CALL_CHARS), -1):
         depth += (text[at] == ")") - (text[at] == "(")

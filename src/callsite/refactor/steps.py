@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def planned(session: Session, selector: str, new_name: str, *, allow_uncertain: bool = False) -> Rename:
-    """Writes nothing."""
+    """Plans a rename, and writes nothing."""
     session.need("entries", "notes")  # now, since a stratum that is asked for later takes a new connection
     session.refresh()
     chosen = session.select(selector)

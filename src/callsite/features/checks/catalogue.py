@@ -24,7 +24,7 @@ class Rule(NamedTuple):
 
     @property
     def help(self) -> str:
-        """What to do about a finding: the lines that start with `-- help:`, or else the description."""
+        """Says what to do about a finding: the lines that start with `-- help:`, or else the description."""
         lines = [line.removeprefix(_HELP) for line in self.sql.splitlines() if line.startswith(_HELP)]
         return " ".join(lines) or self.description
 

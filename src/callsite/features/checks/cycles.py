@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 
 def cycles(loads: Sequence[tuple[str, str, int, int]]) -> list[tuple[str, int, int, str]]:
-    """For each tangle of modules, its shortest cycle through the first of them: where that starts, and its text."""
+    """Returns the start and the text of one cycle for each tangle of modules: the shortest through its first module."""
     if not loads:
         return []
     import networkx

@@ -61,7 +61,7 @@ def _is_excused(rule: str, path: str, above: str, source: str) -> bool:
 
 
 def only_new(now: list[Found], before: list[Found], exists: Callable[[str], bool]) -> list[Found]:
-    """Each earlier finding accounts for one of today's, wherever its line has moved, and in a file that was moved."""
+    """Returns today's findings less the earlier ones, which are matched even where a line or a file has moved."""
     likenesses: list[Callable[[Found], object]] = [
         lambda found: (found.rule, found.path, found.message, found.source),
         lambda found: (found.rule, found.path, found.message),

@@ -118,7 +118,7 @@ class ImportJudge:
         return [source.specifier for source in sources if type(source) is x.Module]
 
     def _may_be_built(self, path: str, name: str, missed: list[str]) -> bool:
-        """A module that a build makes, or that git ignores, is there without being read."""
+        """Whether a build may make the module, or git ignores it, so that it is there without being read."""
         native = conventions_at(path).native_suffixes
         if _BUILT_MODULE.search(name) or (self._suffixes.intersection(native) and re.search(r"(^|\.)_\w+(\.|$)", name)):
             return True

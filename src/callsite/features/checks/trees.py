@@ -26,7 +26,7 @@ from callsite.workspace.source import ABSENT, ABSENT_SUBMODULE
 
 
 def checked(session: Session, settings: CheckSettings, since: str | None) -> tuple[list[Found], int, list[str]]:
-    """The findings, how many more the earlier commit already had, and what could not be checked."""
+    """Returns the findings, how many more the earlier commit already had, and what could not be checked."""
     undecided: list[str] = []
     commit = None if since is None else start_of(session.root, since)
     for policy in NoteSettings(session.settings).policies:
@@ -75,7 +75,7 @@ def _existence(session: Session) -> Callable[[str], bool]:
 
 
 def _flows(session: Session, ban: dict[str, Any], undecided: list[str]) -> list[dict[str, Any]]:
-    """Where each path from the source ends and, under `strict`, what keeps the question open.
+    """Returns where each path from the source ends and, under `strict`, what keeps the question open.
 
     Without `strict`, an open question is added to `undecided`.
     """

@@ -24,7 +24,7 @@ class Arguments:
         self._keywords = dict(zip(call.keywords, self._all[len(self._positional) :], strict=True))
 
     def given(self, place: Arg | None) -> list[list[Origin]]:
-        """The origins of each argument in this place."""
+        """Returns the origins of each argument in this place."""
         if place is None:
             return []
         written = [self._keywords[keyword] for keyword in place.keywords if keyword in self._keywords]
@@ -52,7 +52,7 @@ class Arguments:
         return is_literal or (len(self._all) > 1 and not any(origin.call for origin in origins))
 
     def names(self, place: Arg | str | None) -> list[str]:
-        """One for each item of a list. A function or an object of options in a name's place is no name."""
+        """Returns a name for each item of a list. A function or an object of options in a name's place is no name."""
         if isinstance(place, str):
             return [place]
         tracer = self._tracer
@@ -79,7 +79,7 @@ class Arguments:
         return ANY_METHOD if HOLE in text or not text else text.upper()
 
     def handlers(self, origins: list[Origin], depth: int = MAX_WRAPPERS) -> dict[Symbol, bool]:
-        """The functions and classes that one argument may be, and for each whether it is named and not wrapped."""
+        """Returns the functions and classes that an argument may be, and whether each is named and not wrapped."""
         tracer = self._tracer
         found: dict[Symbol, bool] = {}
         origins = tracer.items(origins)
@@ -91,12 +91,12 @@ class Arguments:
         return {symbol: is_named for symbol, is_named in found.items() if symbol.definition.is_symbol}
 
     def instances(self, origins: list[Origin]) -> list[Symbol]:
-        """The classes of the project that one argument may be an instance of."""
+        """Returns the classes of the project that one argument may be an instance of."""
         values = [value for origin in origins if origin.named is None for value in self._tracer.values(origin)]
         return [value.cls for value in values if type(value) is Instance and not value.cls.unit.is_stub]
 
     def _wrapped(self, unit: Unit, call: x.Invocation, depth: int) -> list[Symbol]:
-        """What `login_required(view)`, `View.as_view()`, `handler.bind(this)` or `Handler(db)` leads to."""
+        """Finds what `login_required(view)`, `View.as_view()`, `handler.bind(this)` or `Handler(db)` leads to."""
         tracer, callee = self._tracer, call.callee
         inner = [each for expr in call.arguments for each in self.handlers(tracer.origins(unit, expr), depth)]
         if functions := [symbol for symbol in inner if symbol.is_function or type(callee) is not x.Member]:

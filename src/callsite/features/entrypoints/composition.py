@@ -74,7 +74,7 @@ class _Tree:
         return loose[0] if len(loose) == 1 and link.node in self._parents else link.parent
 
     def parts(self, node: str, depth: int = MAX_NESTING) -> list[Parts]:
-        """Each way down to a node, as the names along it."""
+        """Returns each way down to a node, as the names along it."""
         if node not in self._known:
             self._known[node] = []  # a way that comes round to the node again is none
             names = self._names.get(node, [""])
@@ -93,14 +93,16 @@ class _Tree:
 
 
 def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
-    """The rows of each file."""
+    """Returns the rows of each file."""
     tree = _Tree(statements)
     objects: dict[Entry, CodeObject] = {}
     handlers: defaultdict[Entry, list[Handled]] = defaultdict(list)
     for declared in sorted(tree.declared.values(), key=lambda each: (each.place[0], each.place[2:], each.node)):
         handled = tree.handled.get(declared.node, [])
         for parts in tree.parts(declared.node):
-            for made in _objects(declared, parts) if handled or set(parts[-1:]) != {HOLE} else ():
+            if not handled and set(parts[-1:]) == {HOLE}:
+                continue  # neither its name nor its handler is known
+            for made in _objects(declared, parts):
                 entry = Entry(declared.kind, made.qualified_name or "", declared.place[0])
                 objects.setdefault(entry, made)
                 handlers[entry] += handled
@@ -142,7 +144,7 @@ def _route(parts: Parts, trailing_slash: bool) -> str:
 
 
 def _with_keys(objects: dict[Entry, CodeObject]) -> Iterator[tuple[Entry, CodeObject]]:
-    """A name that several files declare takes each one's path, but in a manifest: that is what the shell runs."""
+    """Gives each entry its key. A name that several files declare takes each one's path, except in a manifest."""
     everywhere = Counter(entry[:2] for entry in objects)
     in_manifests = Counter(entry[:2] for entry, made in objects.items() if made.language is None)
     for entry, made in objects.items():

@@ -49,7 +49,7 @@ def update(refresh: Refresh) -> None:
 
 
 def _used_frameworks(program: Program, calls: StoredCalls) -> dict[str, dict[Framework, list[int]]]:
-    """By family, with the ids of the outside names that their patterns have."""
+    """Returns each family's frameworks that are in use, with the ids of the outside names in their patterns."""
     used: defaultdict[str, dict[Framework, list[int]]] = defaultdict(dict)
     for family, language in {catalogue.family_of(each): each for each in calls.languages()}.items():
         for framework in frameworks_of(family):

@@ -82,14 +82,14 @@ class Matcher:
         return [match for site in sites for match in self.matches(Origin(symbol.unit, site.expr), symbol)]
 
     def mounted(self, match: Match) -> list[str]:
-        """The nodes that a call puts inside its own."""
+        """Returns the nodes that a call puts inside its own."""
         pattern = match.rule.pattern
         items = [item for origins in match.arguments.given(pattern.mounts) for item in self.tracer.items(origins)]
         found = [node.id for item in items for node in self._nodes_of(item)]
         return found + [path for item in items if pattern.only_wraps for path in self._modules(item)]
 
     def _modules(self, origin: Origin) -> Iterator[str]:
-        """A module that is mounted, itself or by its name, stands for the loose nodes in it."""
+        """Finds the modules that are mounted, themselves or by name. Each stands for the loose nodes in it."""
         values: tuple[Value | None, ...] = (origin.named,)
         if type(origin.expr) is x.Literal and origin.expr.text and HOLE not in origin.expr.text:
             values = scopes.module(self._program.world, origin.unit, origin.expr.text)
@@ -147,7 +147,7 @@ class Matcher:
         return found
 
     def _typed(self, origin: Origin) -> list[Node]:
-        """A node that we did not see being made, such as a parameter that is declared to be a router."""
+        """Finds the nodes that we did not see being made, such as a parameter that is declared to be a router."""
         found = []
         for value in self.tracer.values(origin):
             if type(value) is Instance or (type(value) is Outside and value.is_instance):

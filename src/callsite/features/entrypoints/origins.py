@@ -38,7 +38,7 @@ class Origin(NamedTuple):
 
     @property
     def call(self) -> x.Invocation | None:
-        """The expression, if it is a call that makes something."""
+        """Returns the expression, if it is a call that makes something."""
         return self.expr if isinstance(self.expr, (x.Call, x.New)) and not _summands(self.expr) else None
 
 
@@ -47,12 +47,12 @@ def address(symbol: Symbol) -> str:
 
 
 def result_of(function: Symbol) -> str:
-    """The holder of what a function returns."""
+    """Returns the node that holds what a function returns."""
     return address(function) + RESULT
 
 
 def symbol_of(value: Value | None) -> Symbol | None:
-    """The function or class of the project that a value is."""
+    """Returns the function or class of the project that a value is."""
     if type(value) is Class and type(value.instance) is Instance:
         value = value.instance.cls.ref
     if type(value) is Ref and (value.symbol.is_function or value.symbol.is_class) and not value.symbol.unit.is_stub:
@@ -73,7 +73,7 @@ class Tracer:
         return list(self._follow(unit, expr, holder, set()))
 
     def items(self, origins: list[Origin], depth: int = 3) -> list[Origin]:
-        """With each list or tuple replaced by what it holds."""
+        """Returns the origins with each list or tuple replaced by what it holds."""
         found = []
         for origin in origins:
             inner = _contents(origin.expr) if depth else ()
@@ -82,7 +82,7 @@ class Tracer:
         return found
 
     def key(self, origins: list[Origin], name: str) -> list[Origin]:
-        """What an object literal has under a key."""
+        """Returns what an object literal has under a key."""
         found = []
         for origin in origins:
             if type(origin.expr) is x.Typed and type(origin.expr.name) is x.Defined:
@@ -91,7 +91,7 @@ class Tracer:
         return found
 
     def text(self, origins: list[Origin], depth: int = 8) -> str:
-        """The one string that these are, with a `HOLE` for what is not known."""
+        """Returns the one string that these origins are, with a `HOLE` for what is not known."""
         texts = {self._text(origin, depth - 1) for origin in origins} if depth else set()
         return texts.pop() if len(texts) == 1 else HOLE
 
@@ -106,7 +106,7 @@ class Tracer:
         return calls.callees(self._w, unit, call.callee)
 
     def values(self, origin: Origin) -> Values:
-        """What the resolver makes of it."""
+        """Returns the values that the resolver gives an origin."""
         return evaluation.evaluate(self._w, origin.unit, origin.expr)
 
     def _follow(self, unit: Unit, expr: Expr, holder: str, seen: set[object]) -> Iterator[Origin]:
@@ -161,7 +161,7 @@ class Tracer:
             yield from self._assigned(symbol.unit, definition.value, definition.type, address(symbol), seen)
 
     def _passed(self, function: Symbol, parameter: x.ParameterValue, seen: set[object]) -> Iterator[Origin]:
-        """What callers give a parameter. With none in sight, it is an origin itself, and may have a type."""
+        """Yields what callers give a parameter. With no caller in sight, it is an origin itself."""
         position = parameter.position
         if not _is_new((function, position), seen):
             return
@@ -180,7 +180,7 @@ class Tracer:
         yield from found or [Origin(function.unit, parameter, f"{address(function)}({position})")]
 
     def _returned(self, unit: Unit, call: x.Call, seen: set[object]) -> Iterator[Origin]:
-        """What a call returns, if it calls a function of the project."""
+        """Gives the origins of a call's result, if it calls a function of the project."""
         for callee in self.callees(unit, call):
             function = symbol_of(callee)
             if function and function.is_function and not self._is_framework(function) and _is_new(function, seen):
@@ -190,7 +190,7 @@ class Tracer:
 
 
 def _alternatives(expr: Expr) -> tuple[Expr, ...] | None:
-    """The expressions whose value this one has, unchanged. None if it makes a value of its own."""
+    """Returns the expressions whose value this one has, unchanged, or None if it makes a value of its own."""
     if type(expr) is x.Union:
         return expr.options
     if isinstance(expr, _PASSED_THROUGH):
@@ -199,7 +199,7 @@ def _alternatives(expr: Expr) -> tuple[Expr, ...] | None:
 
 
 def _summands(expr: Expr) -> tuple[Expr, ...]:
-    """The parts of `a + b`, in a language where that calls a method."""
+    """Returns the parts of `a + b`, in a language where that calls a method."""
     if type(expr) is x.Call and type(expr.callee) is x.Member and expr.callee.name == "__add__":
         return expr.callee.owner, *expr.arguments
     return ()

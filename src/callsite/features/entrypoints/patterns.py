@@ -80,7 +80,7 @@ def as_written(text: str) -> str:
 
 
 def first_word(text: str) -> str:
-    """The name in a line of usage, such as `clone <source> [folder]`."""
+    """Returns the name in a line of usage, such as `clone <source> [folder]`."""
     return text.strip().partition(" ")[0]
 
 
@@ -110,7 +110,7 @@ class Framework:
     """The traits that make an entry point of each variant of an enum."""
 
     def library_names(self) -> set[str]:
-        """Those that it takes from its modules."""
+        """Returns the names that the framework's patterns take from its modules."""
         called = (name for pattern in self.patterns if pattern.on is None for name in pattern.calls.split())
         return {*called, *self.derives, *(each.name for each in self.attributes if each.on is None)}
 

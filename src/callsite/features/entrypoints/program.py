@@ -47,7 +47,7 @@ class FileCalls:
         return self.unit.path, site.name, *token, *start, *end
 
     def decorated_by(self, site: Site) -> Symbol | None:
-        """The symbol that the site is a decorator or an annotation of, if it is one."""
+        """Returns the symbol that the site is a decorator or an annotation of, if it is one."""
         definition = self._decorated.get(site.name_start)
         return None if definition is None or site.use != Use.CALL else self.unit.symbol(definition)
 
@@ -64,7 +64,7 @@ class FileCalls:
 
     @cached_property
     def _decorated(self) -> dict[int, int]:
-        """The definition that each decorator is written on, by the offset of the decorator's token."""
+        """Maps the offset of each decorator's token to the definition that it is written on."""
         return {
             decorator.name_start: placement.definition
             for placement in self._body.placements
@@ -88,7 +88,7 @@ class Program:
         self._callers: dict[int, list[tuple[str, int, int]]] = {}
 
     def depend_on(self, symbol: Symbol) -> None:
-        """The resolver's lookups ignore the text of strings, so a file whose expressions are read counts whole."""
+        """Records a dependency on a symbol's whole file, since the resolver's lookups ignore the text of strings."""
         self.world.unit(symbol.unit.path)
 
     def file(self, path: str) -> FileCalls | None:
@@ -107,7 +107,9 @@ class Program:
             self._callers[target.id] = sorted(self._calls.uses(target.id))
         positions = self._callers[target.id]
         files = {path: self.world.unit(path) for path, _, _ in positions}
-        for path, line, column in positions if len(positions) <= MAX_CALLERS else ():
+        if len(positions) > MAX_CALLERS:
+            return
+        for path, line, column in positions:
             if files[path] and (file := self.file(path)):
                 yield from ((file, site) for site in file.at(line, column) if not file.is_in_test(site))
 
@@ -116,7 +118,7 @@ class Program:
 
 
 def changed_lookups(paths: Iterable[str], called: Iterable[int]) -> set[int]:
-    """What may have another answer, now that these files have changed and call these targets."""
+    """Returns the lookups that may have another answer, now that these files have changed and call these targets."""
     changed = set(map(lookup_of_callers, called))
     for path in paths:
         changed |= {lookups.of_module(path), lookups.of_path(path), lookups.of_text(path)}

@@ -33,7 +33,8 @@ class Reader:
                 found = [] if file.is_in_test(site) else list(self._site(file, site))
             except (TooComplex, RecursionError):
                 continue  # the site declares nothing that we can tell
-            said += found and found + self._matcher.said
+            if found:
+                said += found + self._matcher.said
         return [statement for _, statement in dict.fromkeys((type(each), each) for each in said)]
 
     def _site(self, file: FileCalls, site: Site) -> Iterator[Statement]:
@@ -50,39 +51,30 @@ class Reader:
                     yield from read_variants(self._program, self._matcher.tracer, framework, file, site)
 
     def _call(self, match: Match, file: FileCalls, site: Site, decorated: Symbol | None) -> Iterator[Statement]:
-        framework, pattern = match.rule
+        pattern = match.rule.pattern
         children = self._matcher.mounted(match)
         given = [] if children else match.arguments.given(pattern.handler)
         handlers = {decorated: True} if decorated else self._handlers(match, given)
         names = self._names(match, next(iter(handlers), None), decorated)
         if names is None or (pattern.needs_handler and not (given or decorated or children)):
             return
-        if not (children and pattern.declares and not pattern.makes):  # a leaf's name is no prefix of what it mounts
-            yield from (Named(node.id, name) for node in match.subjects for name in names)
+        yield from _named(match, names, has_children=bool(children))
         yield from self._mounts(match, children)
-        is_method = decorated is not None and decorated.parent.is_class and not match.receivers
+        method = _method_of_group(match, decorated)
         if decorated is None:
-            # A router that nothing mounts is taken to be what its function returns, or what its module stands for.
-            enclosing = file.unit.symbol(site.enclosing)
-            parent = result_of(enclosing) if enclosing.is_function else file.unit.path
-            yield from (Loose(node.id, parent) for node in match.receivers or match.subjects if not _is_folder(node.id))
-        elif is_method and not any(name.startswith(framework.rooted) for name in names):
-            yield from (Loose(node.id, self._class_node(decorated.parent)) for node in match.subjects)
-        if children or not (pattern.declares or handlers):
-            return
-        place, methods = file.place(site), match.arguments.methods(pattern, site.name)
-        fill = framework.placeholders
-        filled = fill(decorated.parent.name, decorated.name) if fill and decorated and is_method else {}
-        for node in match.subjects:
-            yield Declared(
-                node.id, framework.kind.value, framework.name, file.unit.language.name, place, methods,
-                framework.trailing_slash, not pattern.declares, tuple(filled.items()),
-            )  # fmt: skip
-            for handler, is_exact in handlers.items():
-                yield Handled(node.id, handler.id, is_exact, handler.unit is file.unit, place)
+            yield from _unmounted(match, file, site)
+        elif method:
+            yield from self._in_class(match, method, names)
+        if not children and (pattern.declares or handlers):
+            yield from _declarations(match, file, site, handlers, method)
+
+    def _in_class(self, match: Match, method: Symbol, names: list[str]) -> Iterator[Loose]:
+        """Puts a method's nodes in the node of its class, unless one of its names starts from the root."""
+        if not any(name.startswith(match.rule.framework.rooted) for name in names):
+            yield from (Loose(node.id, self._class_node(method.parent)) for node in match.subjects)
 
     def _names(self, match: Match, handler: Symbol | None, decorated: Symbol | None) -> list[str] | None:
-        """None if another decorator declares in this one's place."""
+        """Returns the names that a match gives, or None if another decorator declares in this one's place."""
         framework, pattern = match.rule
         names = match.names()
         if decorated is not None and any(each.lends_name for each in framework.patterns):
@@ -115,7 +107,9 @@ class Reader:
         return found
 
     def _view_methods(self, match: Match, view: Symbol) -> Iterator[Symbol]:
-        for name in match.rule.framework.view_methods if view.is_class else ():
+        if not view.is_class:
+            return
+        for name in match.rule.framework.view_methods:
             for ancestor in self._ancestors(view):
                 self._program.depend_on(ancestor)
             for value in members.declared(self._w, view, name, scopes.Want.CALLEE, False):
@@ -124,7 +118,7 @@ class Reader:
                     yield method
 
     def _group(self, match: Match, cls: Symbol) -> Iterator[Statement]:
-        """A decorated class holds its methods' nodes."""
+        """Makes a decorated class the node that holds its methods' nodes."""
         framework, node = match.rule.framework, address(cls)
         yield from (Named(node, name) for name in match.names())
         if match.rule.pattern.silences:
@@ -135,12 +129,47 @@ class Reader:
             yield Loose(node, node := folder_node(framework.name, folder))
 
     def _class_node(self, cls: Symbol) -> str:
-        """A class with no decorator of its own has that of its nearest ancestor."""
+        """Returns a class's node. One with no decorator of its own has that of its nearest decorated ancestor."""
         return address(next((each for each in self._ancestors(cls) if self._matcher.decorators(each)), cls))
 
     def _ancestors(self, cls: Symbol) -> list[Symbol]:
         ancestors = hierarchy.ancestors(self._w, cls)
         return [each.cls for each in ancestors if type(each) is Instance and not each.cls.unit.is_stub]
+
+
+def _named(match: Match, names: list[str], *, has_children: bool) -> Iterator[Named]:
+    pattern = match.rule.pattern
+    is_leaf = pattern.declares and not pattern.makes
+    if not (is_leaf and has_children):  # a leaf's name is no prefix of what it mounts
+        yield from (Named(node.id, name) for node in match.subjects for name in names)
+
+
+def _method_of_group(match: Match, decorated: Symbol | None) -> Symbol | None:
+    """Returns the decorated symbol if it is a method, and its decorator names no router to take its class's place."""
+    return decorated if decorated is not None and decorated.parent.is_class and not match.receivers else None
+
+
+def _unmounted(match: Match, file: FileCalls, site: Site) -> Iterator[Loose]:
+    """Takes a router that nothing mounts to be what its function returns, or what its module stands for."""
+    enclosing = file.unit.symbol(site.enclosing)
+    parent = result_of(enclosing) if enclosing.is_function else file.unit.path
+    yield from (Loose(node.id, parent) for node in match.receivers or match.subjects if not _is_folder(node.id))
+
+
+def _declarations(
+    match: Match, file: FileCalls, site: Site, handlers: dict[Symbol, bool], method: Symbol | None
+) -> Iterator[Statement]:
+    framework, pattern = match.rule
+    place, methods = file.place(site), match.arguments.methods(pattern, site.name)
+    fill = framework.placeholders
+    filled = fill(method.parent.name, method.name) if fill and method else {}
+    for node in match.subjects:
+        yield Declared(
+            node.id, framework.kind.value, framework.name, file.unit.language.name, place, methods,
+            framework.trailing_slash, not pattern.declares, tuple(filled.items()),
+        )  # fmt: skip
+        for handler, is_exact in handlers.items():
+            yield Handled(node.id, handler.id, is_exact, handler.unit is file.unit, place)
 
 
 def _is_folder(node: str) -> bool:

@@ -56,7 +56,7 @@ class Recogniser:
         return None
 
     def rule(self, value: Value) -> Rule | None:
-        """For a function or a class that is called, or an instance of that class."""
+        """Returns the rule for a function or a class that is called, or for an instance of that class."""
         for candidate in self._with_ancestors(value):
             for last in (_last_name(candidate), "."):
                 for name, rule in self._rules.get((None, last), ()):
@@ -65,7 +65,7 @@ class Recogniser:
         return None
 
     def deriver(self, value: Value) -> Framework | None:
-        """The framework whose trait this is."""
+        """Returns the framework whose trait this is."""
         fits = (each for each in self._frameworks for name in each.derives if self._is_named(value, each, name))
         return next(fits, None)
 

@@ -34,13 +34,13 @@ class StoredCalls:
         return [language for (language,) in self._db.execute(query)]
 
     def outside_names(self, family: str, last_parts: Collection[str]) -> dict[int, str]:
-        """The dotted names that end in one of these, by id."""
+        """Returns the dotted names that end in one of these, by id."""
         query = f"""SELECT id, qualified_name FROM code_object o WHERE name {_AMONG} AND instr(key, ?) = 1
                     AND EXISTS (SELECT 1 FROM code_relation WHERE out_id = o.id AND +stratum IS NULL)"""
         return dict(self._db.execute(query, (json.dumps(list(last_parts)), f"outside:{family}:")))
 
     def uses(self, target: int) -> set[Position]:
-        """Of any kind."""
+        """Returns the positions of a target's uses, of any kind."""
         return self._positions(_USES, "s.out_id", [target], None)
 
     def to(self, targets: Collection[int], paths: Collection[str] | None = None) -> set[Position]:

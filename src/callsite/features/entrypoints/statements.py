@@ -67,7 +67,7 @@ _TYPES = (Declared, Named, Inside, Loose, Silenced, Handled)
 
 
 def pack(statements: list[Statement]) -> bytes:
-    """Equal lists give equal bytes, which later versions of `marshal` do not promise."""
+    """Returns equal bytes for equal lists, which later versions of `marshal` do not promise."""
     return marshal.dumps([(_TYPES.index(type(each)), *each) for each in statements], 2) if statements else b""
 
 

@@ -24,7 +24,9 @@ def read_variants(
     program: Program, tracer: Tracer, framework: Framework, file: FileCalls, derived: Site
 ) -> Iterator[Statement]:
     enum = file.unit.symbol(derived.enclosing)
-    for variant in _parts(enum) if enum.kind == Kind.ENUM else ():
+    if enum.kind != Kind.ENUM:
+        return
+    for variant in _parts(enum):
         node, settings = address(variant), _settings(variant)
         yield Inside(node, address(enum))
         yield from (Inside(address(inner), node) for inner in _enums_in(program, variant, 2))
@@ -35,7 +37,7 @@ def read_variants(
 
 
 def _parts(owner: Symbol) -> list[Symbol]:
-    """An enum's variants, or a struct's fields."""
+    """Returns an enum's variants, or a struct's fields."""
     members = (owner.unit.symbol(index) for indexes in (owner.definition.members or {}).values() for index in indexes)
     return [member for member in members if not member.is_function]
 
@@ -50,15 +52,17 @@ def _settings(variant: Symbol) -> dict[str, str | None]:
 
 
 def _enums_in(program: Program, owner: Symbol, depth: int) -> Iterator[Symbol]:
-    """Those that a variant holds, itself or in a struct of arguments."""
+    """Yields the enums that a variant holds, itself or in a struct of arguments."""
     program.depend_on(owner)
-    for field in _parts(owner) if depth else ():
+    if depth == 0:
+        return
+    for field in _parts(owner):
         for cls in _classes(evaluation.held_by(program.world, field)):
             yield from [cls] if cls.kind == Kind.ENUM else _enums_in(program, cls, depth - 1)
 
 
 def _classes(values: Values) -> Iterator[Symbol]:
-    """Through `Option` and `Box`."""
+    """Yields the classes of these values, looking through `Option` and `Box`."""
     for value in values:
         if type(value) is Instance and value.cls.unit.is_stub:
             yield from (cls for argument in value.arguments for cls in _classes(argument))
@@ -67,7 +71,7 @@ def _classes(values: Values) -> Iterator[Symbol]:
 
 
 def _handlers(program: Program, tracer: Tracer, variant: Symbol) -> Iterator[Handled]:
-    """What each arm for the variant calls. If none calls anything of the project, the functions that hold the arms."""
+    """Finds what each arm for the variant calls, or the arms' own functions if none calls into the project."""
     arms = [(file, site) for file, site in program.uses_of(variant) if site.use in (Use.READ, Use.TYPE)]
     found = [
         (function, file, site)

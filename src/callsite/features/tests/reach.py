@@ -133,7 +133,7 @@ class Reach:
         return not (edge.is_type_only or re.search(conventions_at(edge.path).type_test, before))
 
     def _is_likelier_a_method(self, site: Edge) -> bool:
-        """In `thing.get()`, a receiver of unknown type is hardly a module, if methods have that name too."""
+        """Whether a site such as `thing.get()`, whose receiver has no known type, has a name that methods have."""
         if site.reason not in _UNTYPED or not self._reads.line(site.path, site.line)[: site.column - 1].endswith("."):
             return False
         if site.name not in self._method_names:
@@ -184,7 +184,7 @@ class Reach:
                 yield file
 
     def _is_lone_command(self, node: Node) -> bool:
-        """A command that no group of the project takes in is run only by those who name it."""
+        """Whether it is a command that no group of the project takes in, so that only those who name it run it."""
         if not self._reads.relations_from([node.id], ["handles_command"]):
             return False
         for edge in self._reads.relations_from([node.id], _RUNNING):

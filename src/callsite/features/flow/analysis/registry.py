@@ -152,11 +152,11 @@ class Registry:
         return "()" in name or any(prefix in self.values for prefix in _prefixes(name.rpartition(".")[0]))
 
     def plain_method(self, name: str) -> Rule | None:
-        """The rule for a method that the language's own values have."""
+        """Returns the rule for a method that the language's own values have."""
         return self._rules.get(f"{VALUE}.{name}")
 
     def spelled(self, name: str) -> str:
-        """An outside name as the registry has it: without the marks that only say where it is from."""
+        """Returns an outside name as the registry has it: without the marks that only say where it is from."""
         if package := self._packages.get(name.partition(".")[0]):
             return f"{package}.{name}"
         return _DECORATIONS.sub("", name).replace("::", ".")
@@ -167,7 +167,7 @@ _BRACES = re.compile(r"\{([^{}]*)\}")
 
 
 def read_additions(section: Section) -> dict[str, Rule]:
-    """The rules in the `flow` table of the settings, by the name that each is for."""
+    """Returns the rules in the `flow` table of the settings, by the name that each is for."""
     section.only("sources", "sinks", "sanitizers", "libraries")
     rules = dict.fromkeys(section.texts("libraries"), CARRIES) | dict.fromkeys(section.texts("sanitizers"), SANITIZER)
     for key in ("sources", "sinks"):
@@ -195,7 +195,7 @@ def _addition(entry: Section) -> tuple[str, Rule]:
 
 
 def _below(rule: Rule, name: str) -> Rule:
-    """The rule of a handle or of a module holds for its members, but that of a function does not."""
+    """Returns the rule for a name below another. A handle's or a module's holds for its members, a function's not."""
     if (
         name.startswith("<")
         or rule.shape & {"carries", "opaque", "reflects"}
@@ -216,14 +216,14 @@ def _tuples(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _prefixes(name: str) -> Iterator[str]:
-    """The name, and each shorter one that it lies below."""
+    """Yields the name, and each shorter one that it lies below."""
     while name:
         yield name
         name = name[: max(name.rfind("."), 0)]
 
 
 def _expand(names: str) -> list[str]:
-    """The names in a text, in which `a.{b c}`, or `a.{b,c}`, stands for `a.b a.c`."""
+    """Returns the names in a text, in which `a.{b c}`, or `a.{b,c}`, stands for `a.b a.c`."""
     pending = _BRACES.sub(lambda found: ",".join(found[0].split()), names).split()
     expanded = []
     while pending:
