@@ -14,17 +14,16 @@ if TYPE_CHECKING:
     from callsite.graph.reads import Edge, Node, Reads
 
 OVERRIDES = ("overrides",)
-# A Go type meets these by having their methods, and the index does not hold their declarations.
-_GO_INTERFACES = (
-    r"(builtin\.error|io\.\w+er|io/fs\.\w+|fmt\.\w+er|sort\.Interface|context\.Context|net\.(Conn|Listener|Addr)"
-    r"|net/http\.(Handler|ResponseWriter|RoundTripper|Flusher|Hijacker|File|FileSystem)|encoding[\w/]*\.\w*arshaler)\.\w+"
-)
 
 
 def is_common(member: Node) -> bool:
     """Whether it is a member of a type that the language itself uses everywhere."""
-    is_go_interface = member.family == "go" and re.fullmatch(_GO_INTERFACES, member.qualified_name) is not None
-    return member.is_builtin or (member.is_outside and is_go_interface)
+    return member.is_builtin or _is_of_common_interface(member)
+
+
+def _is_of_common_interface(member: Node) -> bool:
+    """Whether it belongs to a standard interface that a type meets just by having its methods."""
+    return member.is_outside and re.fullmatch(member.conventions.common_interfaces, member.qualified_name) is not None
 
 
 class Hierarchy:
@@ -180,7 +179,7 @@ class Dispatch:
         namesakes = [node for node in self._outside.get(member.name, ()) if node.family == member.family]
         if namesakes and member.symbol_kind == "method" and (owner := self.class_of(member)):
             keys = {f"{base.key}.{member.name}" for base in self.reads.objects(self.classes.above([owner.id])).values()}
-            found += (node for node in namesakes if node.key in keys or (node.family == "go" and is_common(node)))
+            found += (node for node in namesakes if node.key in keys or _is_of_common_interface(node))
         return list(dict.fromkeys(found))
 
     def is_on_itself(self, edge: Edge) -> bool:

@@ -47,7 +47,7 @@ def _imitates(subject: Subject, double: Node, member: set[int], original: Node) 
     is_for_tests = is_test_path(double.path) and not is_test_path(original.path)
     is_never_named = not subject.reads.relations_to(member, USE_RELATIONS)
     is_ever_made = double.is_anonymous or subject.reads.relations_to([double.id], USE_RELATIONS)
-    return bool(is_ever_made) and is_alike + is_for_tests + is_never_named >= 2
+    return bool(is_ever_made) and [is_alike, is_for_tests, is_never_named].count(True) >= 2
 
 
 def _fits(subject: Subject, files: Files, given: Node, wanted: Node) -> bool:
