@@ -170,6 +170,19 @@ def test_a_derived_trait_keeps_only_its_own_methods_alive(tree):
     assert unused(tree.write({"main.rs": source})) == {"Cup.spare"}
 
 
+def test_a_type_or_a_constant_that_a_trait_requires_is_not_unused(tree):
+    source = """
+        trait Brew { type Drink; const HEAT: u8; }
+        #[derive(Debug)]
+        struct Pot;
+        impl Brew for Pot { type Drink = u8; const HEAT: u8 = 90; }
+        impl Pot { fn spare() {} }
+        fn serve<T: Brew>(_pot: T, _drink: T::Drink) -> u8 { T::HEAT }
+        fn main() { serve(Pot, 1); }
+    """
+    assert unused(tree.write({"main.rs": source})) == {"Pot.spare"}
+
+
 def test_one_languages_conventions_do_not_hold_for_another(tree):
     files = {
         "shop/index.py": "def init(): ...\n",

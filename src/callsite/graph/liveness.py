@@ -59,9 +59,17 @@ class Liveness:
         is_loose_method = node.symbol_kind == "method" and owner is None
         if is_loose_method and conventions.has_object_literals and self.reads.object(node.parent):
             yield "belongs to an object literal, which may be passed on or indexed"
+        if owner and conventions.implementation_block and self._is_associated_item(node, owner):
+            yield "is required by an interface that its type implements"
         if node.flags & Flag.PROVIDER:
             yield "is given by name to the parameters that ask for it"
         yield from (f"is handed to @{name}" for name in self._decorators(node))
+
+    def _is_associated_item(self, node: Node, owner: Node) -> bool:
+        """Whether it is a type or a constant that an interface declares. Only methods have `overrides` relations."""
+        if node.symbol_kind in FUNCTION_KINDS:
+            return False
+        return any(member.name == node.name for member in self.reads.children(self.dispatch.classes.above([owner.id])))
 
     def _outside_caller(self, node: Node, owner: Node | None) -> str | None:
         """Returns the best reason to think that the language or a library calls the symbol."""
