@@ -112,10 +112,10 @@ def test_the_declarations_load_no_parser_and_no_facts():
     [("a.py", "def brew(): ...\nbrew()\n", "python"), ("a.rs", "fn brew() {}\nfn main() { brew() }\n", "rust")],
 )
 def test_a_query_loads_only_the_language_that_it_concerns(tree, path, text, folder):
-    tree.write({path: text, "README.md": "Brews.\n", "other.go": "package other\n"}).run("callers", "brew")
+    tree.write({path: text, "README.md": "Brews.\n", "other.go": "package other\n"}).run("callers", "a.brew")
     script = "import sys; from callsite.shells.cli import main; main(sys.argv[1:])"
-    modules_after(script, "callers", "brew", "--root", str(tree.root))  # settles stamps too young to trust
-    modules = modules_after(script, "callers", "brew", "--root", str(tree.root))
+    modules_after(script, "callers", "a.brew", "--root", str(tree.root))  # settles stamps too young to trust
+    modules = modules_after(script, "callers", "a.brew", "--root", str(tree.root))
     assert {name for name in catalogue.FOLDERS if f"callsite.languages.{name}" in modules} == {folder}
 
 

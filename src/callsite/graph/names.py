@@ -6,7 +6,6 @@ import re
 
 from callsite.graph.hierarchy import Classes, class_of
 from callsite.graph.nodes import CLASS_KINDS, DEFAULT_FLOOR, FILE_KINDS, USE_RELATIONS, folder_node, reaches
-from callsite.languages.catalogue import conventions_at
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
     from callsite.graph.reads import Node, Reads
+    from callsite.languages.conventions import Conventions
 
 MAX_NAME_PARTS = 16
 _HEADER_LINES = 80
@@ -93,7 +93,11 @@ def _readings(reads: Reads, text: str, parts: list[str]) -> Iterator[list[Node]]
     yield module_files(reads, text, whole=True)
     yield from _outside_readings(parts, outside)
     addresses = {node: address_of(reads, node) for node in symbols}
-    yield [node for node, (path, name) in addresses.items() if _exported_as(name, parts, _package_parts(reads, path))]
+    yield [
+        node
+        for node, (path, name) in addresses.items()
+        if _exported_as(name, parts, _package_parts(reads, path, node.conventions))
+    ]
     yield [node for node in nodes if node.kind not in ("symbol", "root", *FILE_KINDS) and node.name == text]
     yield module_files(reads, text)
     yield _aliased(reads, parts)
@@ -101,7 +105,9 @@ def _readings(reads: Reads, text: str, parts: list[str]) -> Iterator[list[Node]]
 
 def _dotted_readings(reads: Reads, parts: list[str], symbols: list[Node], outside: list[Node]) -> Iterator[list[Node]]:
     addresses = {node: address_of(reads, node) for node in symbols}
-    full_names = {node: parts_of(f"{module_name(path)}.{name}") for node, (path, name) in addresses.items()}
+    full_names = {
+        node: parts_of(f"{module_name(path, node.conventions)}.{name}") for node, (path, name) in addresses.items()
+    }
     yield [
         node
         for node, (_, name) in addresses.items()
@@ -109,7 +115,11 @@ def _dotted_readings(reads: Reads, parts: list[str], symbols: list[Node], outsid
     ]
     yield outside
     yield [node for node, full_name in full_names.items() if full_name[-len(parts) :] == parts]
-    yield [node for node, (path, name) in addresses.items() if _exported_as(name, parts, _module_parts(path))]
+    yield [
+        node
+        for node, (path, name) in addresses.items()
+        if _exported_as(name, parts, _module_parts(path, node.conventions))
+    ]
     yield _inherited(reads, parts)
 
 
@@ -134,15 +144,15 @@ def _likeliest(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if "<anonymous>" not in node.qualified_name] or nodes
 
 
-def _module_parts(path: str) -> list[str]:
+def _module_parts(path: str, conventions: Conventions) -> list[str]:
     *folders, name = path.split("/")
     stem = name.partition(".")[0]
-    return folders if stem in conventions_at(path).folder_modules else [*folders, stem]
+    return folders if stem in conventions.folder_modules else [*folders, stem]
 
 
-def module_name(path: str) -> str:
+def module_name(path: str, conventions: Conventions) -> str:
     """The dotted name that a file most likely goes by."""
-    module = _module_parts(path)
+    module = _module_parts(path, conventions)
     return ".".join(module[module[:1] == ["src"] :])
 
 
@@ -157,9 +167,9 @@ def _exported_as(qualified_name: str, parts: list[str], packages: list[str]) -> 
     return parts[-len(own) :] == own and _in_order(parts[: -len(own)], packages)
 
 
-def _package_parts(reads: Reads, path: str) -> list[str]:
+def _package_parts(reads: Reads, path: str, conventions: Conventions) -> list[str]:
     """The names that a file goes by but that its path does not show: in its package clause, or in a manifest."""
-    conventions, names = conventions_at(path), []
+    names = []
     manifests = reads.objects_named([conventions.naming_manifest]) if conventions.naming_manifest else []
     for manifest in sorted(manifests, key=lambda node: len(node.path)):
         if manifest.is_place and path.startswith(f"{manifest.folder}/".lstrip("/")):
@@ -169,7 +179,7 @@ def _package_parts(reads: Reads, path: str) -> list[str]:
     parts = []
     for name in filter(None, names):
         parts += parts_of(name.lstrip("@")) + parts_of(name.lstrip("@").replace("-", "_"))
-    return parts + _module_parts(path)
+    return parts + _module_parts(path, conventions)
 
 
 def _inherited(reads: Reads, parts: list[str]) -> list[Node]:
@@ -198,7 +208,7 @@ def module_files(reads: Reads, name: str, *, whole: bool = False) -> list[Node]:
     """The file that a dotted name imports, or the folder where a package has no file of its own."""
     parts = parts_of(name)
     files = [file for file in reads.files("") if file.kind == "file"] if parts else []
-    modules = [(file, _module_parts(file.path)) for file in files if parts[-1] in file.path]
+    modules = [(file, _module_parts(file.path, file.conventions)) for file in files if parts[-1] in file.path]
     if found := [file for file, module in modules if parts in (module, module[module[:1] == ["src"] :])]:
         return [file for file in found if not file.path.endswith(file.conventions.declaration_suffixes)] or found
     if whole:

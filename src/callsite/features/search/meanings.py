@@ -29,5 +29,5 @@ def closeness(session: Session, text: str) -> dict[int, float]:
 
 
 def _text_of(node: Node) -> str:
-    module = module_name(node.path).rpartition(".")[2]
+    module = module_name(node.path, node.conventions).rpartition(".")[2]
     return f"{' '.join(words_of(node.qualified_name))} ({' '.join(words_of(module))}). {summary_of(node)}"

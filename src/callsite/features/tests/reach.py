@@ -178,7 +178,7 @@ class Reach:
             sites = self._reads.open_named(self._spellings.names_in(node.path))
             yield from self._reads.objects(site.source for site in sites if site.reason not in _UNTYPED).values()
         elif not (node.is_test and node.name.startswith("test")):
-            yield from self._namers(f"{module_name(node.path)}.{node.name}")
+            yield from self._namers(f"{module_name(node.path, node.conventions)}.{node.name}")
             is_hidden = any(self._liveness.hidden_users(node)) and not self._is_lone_command(node)
             if node.name.startswith(node.conventions.test_hooks) or is_hidden:
                 yield file
@@ -210,7 +210,7 @@ class Reach:
         for file in files.values():
             if _is_loaded_with_folder(file):
                 yield file, folder_node(file.path.rpartition("/")[0])
-            yield from ((file, namer) for namer in self._namers(module_name(file.path)))
+            yield from ((file, namer) for namer in self._namers(module_name(file.path, file.conventions)))
         for node in held.values():
             if not node.conventions.runs_on_import and node.parent == files[node.path].id:
                 yield files[node.path], node
