@@ -9,7 +9,7 @@ from callsite.languages import catalogue
 MARKED = {
     "a.py": (
         "# é\n@app.route(\n  '/', strict=False, name='x')\n@(plain)\ndef view(): ...\n@a.b().c\nclass Page: ...\n",
-        {"view": ["app.route name", "plain"], "Page": ["a.b().c"]},
+        {"view": ["app.route name", "(plain)"], "Page": ["a.b().c"]},
     ),
     "a.ts": (
         "@Top() export @ns.Inner class A {\n  @Input() a = 1\n  @Get('/')\n  m(@Body() b) {}\n"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from callsite.graph.decorators import decorators_of
 from callsite.graph.hierarchy import Dispatch
 from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, HANDLER_RELATIONS, family_at
 from callsite.languages.catalogue import conventions_at
@@ -19,13 +20,6 @@ MIN_FIXED_CHARS = 3
 """A built name with fewer characters of its own would match nearly anything."""
 MAX_PLACES = 3
 HOLES = ("\ufffc", "%s", "{}")
-_DECORATOR = r"\s*(?:@|#\[|\[)([\w.:]+)"
-# These change how a member is reached or typed, and hand it to nothing.
-_INERT_DECORATORS = frozenset({
-    "property", "staticmethod", "classmethod", "abstractmethod", "cached_property", "cache", "lru_cache",
-    "contextmanager", "setter", "getter", "asynccontextmanager", "deleter", "dataclass", "final", "overload", "wraps",
-    "total_ordering", "inline", "derive", "must_use", "allow", "cfg", "doc", "SuppressWarnings", "Deprecated",
-})  # fmt: skip
 _PRIVATE_PATH = r"(^|/)(_(?!_)[^/]*|internal)(/|$)"
 
 
@@ -59,11 +53,13 @@ class Liveness:
         is_loose_method = node.symbol_kind == "method" and owner is None
         if is_loose_method and conventions.has_object_literals and self.reads.object(node.parent):
             yield "belongs to an object literal, which may be passed on or indexed"
-        if owner and conventions.implementation_block and self._is_associated_item(node, owner):
+        if owner and conventions.implements_in_blocks and self._is_associated_item(node, owner):
             yield "is required by an interface that its type implements"
         if node.flags & Flag.PROVIDER:
             yield "is given by name to the parameters that ask for it"
-        yield from (f"is handed to @{name}" for name in self._decorators(node))
+        for decorator in decorators_of(self.reads, node):
+            if not (decorator.is_among(conventions.inert_decorators) or decorator.makes_property(node)):
+                yield f"is handed to @{decorator.written}"
 
     def _is_associated_item(self, node: Node, owner: Node) -> bool:
         """Whether it is a type or a constant that an interface declares. Only methods have `overrides` relations."""
@@ -100,12 +96,6 @@ class Liveness:
                 [site.name for site in open_sites if site.kind in BASE_RELATIONS],
             )
         return self._bases[owner.id]
-
-    def _decorators(self, node: Node) -> Iterator[str]:
-        for line in range(node.start_line, node.line + 1):
-            written = re.match(_DECORATOR, self.reads.line(node.path, line))
-            if written and written[1].rpartition(".")[2] not in _INERT_DECORATORS:
-                yield written[1]
 
     def entry_points(self, nodes: Sequence[Node]) -> Iterator[str]:
         ids = {node.id for node in nodes}

@@ -54,9 +54,9 @@ class Node:
     """An object. `path` is empty for what lies outside the project, and a line is 0 where there is none."""
 
     __slots__ = (
-        "ancestors", "column", "docstring", "end_line", "flags", "id", "key", "kind", "language", "line", "name",
-        "note_status", "note_type", "owner", "package", "parent", "path", "qualified_name", "signature", "start_line",
-        "summary", "symbol_kind",
+        "ancestors", "column", "decorators", "docstring", "end_line", "flags", "id", "key", "kind", "language", "line",
+        "name", "note_status", "note_type", "owner", "package", "parameter_types", "parent", "path", "qualified_name",
+        "signature", "start_line", "summary", "symbol_kind", "written_decorators",
     )  # fmt: skip
 
     def __init__(
@@ -83,6 +83,9 @@ class Node:
         note_status: str | None = None,
         owner: int | None = None,
         ancestor_ids: str | None = None,
+        decorators: str | None = None,
+        written_decorators: str | None = None,
+        parameter_types: str | None = None,
     ) -> None:
         self.id = id
         self.key = key
@@ -108,6 +111,11 @@ class Node:
         """What it is a member of. That is its parent, unless it is written outside its class."""
         self.ancestors = _ids_in(ancestor_ids) if ancestor_ids else ()
         """A class's ancestors in the project, in the order in which members are looked up."""
+        self.decorators = decorators
+        self.written_decorators = written_decorators
+        """Both are joined by tabs. Read them with `decorators_of`."""
+        self.parameter_types = parameter_types
+        """Joined by tabs. Its ids are those of the symbol's own repository."""
 
     def __repr__(self) -> str:
         return f"Node({self.key!r})"
@@ -201,8 +209,9 @@ class Edge:
     """A relation, or an open site. An open site has a `reason`, and no target, resolution or confidence."""
 
     __slots__ = (
-        "bound_by", "column", "confidence", "field", "is_model_made", "is_type_only", "kind", "line", "name", "order",
-        "path", "reason", "receiver", "resolution", "source", "static_resolution", "target", "weight", "workloads",
+        "bound_by", "column", "confidence", "constructor", "field", "filled_parameters", "is_model_made",
+        "is_type_only", "kind", "line", "name", "order", "path", "reason", "receiver", "resolution", "source",
+        "static_resolution", "target", "weight", "workloads",
     )  # fmt: skip
 
     def __init__(
@@ -226,6 +235,8 @@ class Edge:
         field: str | None = None,
         is_model_made: int | None = None,
         receiver: str | None = None,
+        filled_parameters: str | None = None,
+        constructor: int | None = None,
     ) -> None:
         self.kind = kind
         self.source = source
@@ -248,6 +259,10 @@ class Edge:
         self.is_model_made = is_model_made
         self.receiver = receiver
         """What the member is reached through: a word of `Receiver`. None if it is no member, or nothing is known."""
+        self.filled_parameters = filled_parameters
+        """Joined by tabs. None if the arguments go in order, or if a frontend or a trace bound the call."""
+        self.constructor = constructor
+        """What takes the arguments, if the target is a class."""
 
     def __repr__(self) -> str:
         return f"Edge({self.kind} {self.name} at {self.path}:{self.line}:{self.column})"

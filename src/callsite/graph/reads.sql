@@ -6,13 +6,13 @@ SELECT id, key, object_kind, name, coalesce(qualified_name, iif(object_kind IN (
        coalesce(path, ''), symbol_kind, language, parent_id, coalesce(flags, 0) | iif(is_test, ?test_flag, 0),
        coalesce(name_line, 0), coalesce(name_column, 0), coalesce(start_line, name_line, 0),
        coalesce(end_line, name_line, 0), signature, docstring, package, summary, note_type, note_status,
-       owner_id, ancestor_ids
+       owner_id, ancestor_ids, decorators, written_decorators, parameter_types
 FROM objects
 
 -- name: relations
 SELECT relation_kind, in_id, out_id, coalesce(name, ''), coalesce(path, ''), coalesce(line, 0), coalesce(column, 0),
        resolution, confidence, NULL, bound_by, static_resolution, weight, workloads, is_type_only, "order", field,
-       is_model_made, receiver
+       is_model_made, receiver, filled_parameters, constructor_id
 FROM (SELECT * FROM relations WHERE relation_kind IN (?kinds))
 
 -- name: open_sites

@@ -1,6 +1,6 @@
-"""Reads the snapshots that version 0.1.0 exported or published, whose records have no owners and no receivers.
+"""Reads the snapshots that version 0.1.0 exported or published, whose records have no owners, receivers or decorators.
 
-They cannot be resolved again, so both are recovered here from names and source lines, as that version did. Nothing
+They cannot be resolved again, so these are recovered here from names and source lines, as that version did. Nothing
 else guesses them. Their ancestors need no recovery: `Classes.lookup_order` places the bases that a record omits.
 """
 
@@ -10,14 +10,41 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
-from callsite.graph.nodes import CLASS_KINDS, Edge, Node
+from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, Edge, Node
 from callsite.graph.reads import Reads
 from callsite.graph.sqlite_reads import SqliteReads
+from callsite.schema.signatures import UNRESOLVED
 from callsite.schema.vocabulary import Receiver
 
 _ON_SELF = r"(?<![\w.)\]])(?:self|this|cls)(?:\??\.|->)$"
 _ON_SUPER = r"(?<![\w.])(?:super(?:\([^()]*\))?\.|base\.|parent::)$"
 _MAX_RECEIVER_CHARS = 80
+_DECORATOR = r"(?m)(?:@|#\[|^\s*\[|__attribute__\(\()([\w.:\\]+|\(\S+\))"
+
+
+def decorators_in_source(reads: Reads, symbol: Node) -> list[tuple[str, str]]:
+    """Returns the resolved and the written form of what looks like a decorator. Each has every keyword in sight."""
+    first = symbol.start_line
+    while (
+        reads.line(symbol.path, first - 1).lstrip().startswith(("#[", "__attribute__"))
+    ):  # these lie outside the symbol's span
+        first -= 1
+    above = [reads.line(symbol.path, line) for line in range(first, symbol.line)]
+    head = "\n".join([*above, reads.line(symbol.path, symbol.line)[: symbol.column - 1]])
+    names, keywords = re.findall(_DECORATOR, head), re.findall(r"(\w+)\s*=", head)
+    if above and not head.strip():  # the snapshot does not have the file's text
+        names = ["..."]
+    return [(_resolved(reads, symbol, name), " ".join([name, *keywords])) for name in names]
+
+
+def _resolved(reads: Reads, symbol: Node, written: str) -> str:
+    calls = reads.relations_from([symbol.id], CALL_RELATIONS)
+    token = written.rpartition(".")[2]
+    targets = reads.objects(call.target for call in calls if call.name == token and call.line <= symbol.line)
+    if len(targets) != 1:
+        return UNRESOLVED + written
+    (target,) = targets.values()
+    return target.qualified_name if target.is_outside else target.key
 
 
 class ReleasedReads(Reads):

@@ -126,6 +126,10 @@ class Conventions:
     """A pattern for the members of standard interfaces that a type meets just by having their methods."""
     plain_decorators: str | None = None
     """Words for the decorators that do not publish the name of what they decorate. None if no decorator does."""
+    inert_decorators: str = ""
+    """Words for the decorators that change how a symbol is reached, typed or compiled, and hand it to nothing."""
+    publishing_decorators: str = ""
+    """Words for the decorators that make a symbol's name part of an interface to other code."""
 
     def is_special(self, name: str) -> bool:
         return re.fullmatch(self.special_names, name) is not None
@@ -162,8 +166,8 @@ class Conventions:
     """Whether naming a type can make a value of it, as `var buffer Buffer` does."""
     overriding_marks: str | None = None
     """A pattern for what must stand before the name of a member that overrides a library's."""
-    implementation_block: str | None = None
-    """A pattern for the head of a block of methods, where these implement only the `interface` that it names."""
+    implements_in_blocks: bool = False
+    """Whether a method implements only the interface that its block names. Any other method has `Flag.PRIVATE`."""
     type_test: str = NOTHING
     """A pattern for the end of the text before a class that a value is only tested against."""
 
@@ -210,6 +214,8 @@ class Conventions:
     """The methods that every class inherits and may overload."""
     decorators_rewrap: bool = False
     """Whether a decorator or a metaclass can change the arguments that a function or a class takes."""
+    transparent_decorators: str = ""
+    """Words for the decorators that leave those arguments as they are."""
     void_is_optional: bool = False
     """Whether a call may leave out a parameter whose type is `void`."""
     results_spread: bool = False

@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterator
 
 from callsite.facts.definitions import Flag
-from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, HANDLER_RELATIONS, Node
+from callsite.graph.decorators import Decorator, decorators_of
+from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, HANDLER_RELATIONS, Node
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, Files
 
-_DECORATOR = re.compile(r"^\s*@([\w.]+)", re.MULTILINE)
-_LANGUAGE_DECORATORS = re.compile(r"\w*property|[gs]etter|deleter|\w+method|overload|\w*contextmanager|fixture")
-_PUBLISHING_MARKS = re.compile(r'\b(no_mangle|wasm_bindgen|pyfunction|DllImport|native|Bean)\b|extern "C"')
+_PUBLISHING_MODIFIERS = re.compile(r'\bnative\b|extern "C"')
 
 
 def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
@@ -53,31 +52,31 @@ def _is_looked_for(subject: Subject, name: str) -> bool:
 
 def _published(subject: Subject, symbol: Node, files: Files) -> Iterator[Doubt]:
     """Yields the decorators and attributes that may make the symbol's name part of an interface."""
-    marks, reads = files[symbol.path].head_of(symbol), subject.reads
-    if found := _PUBLISHING_MARKS.search(marks):
+    reads, conventions = subject.reads, subject.conventions
+    decorators = decorators_of(reads, symbol)
+    if found := _PUBLISHING_MODIFIERS.search(files[symbol.path].head_of(symbol)):
         yield _at(symbol, f"{found[0]} publishes its name")
     edges = [*reads.relations_to([symbol.id], HANDLER_RELATIONS), *reads.relations_from([symbol.id], HANDLER_RELATIONS)]
-    if marks.strip().startswith(("@", "#[", "[")) and any(edge.kind != "handles_route" for edge in edges):
+    if decorators and any(edge.kind != "handles_route" for edge in edges):
         yield _at(symbol, "a command or a tool may be named after it")
-    plain = subject.conventions.plain_decorators
-    if plain is None:
-        return
-    for written in _DECORATOR.findall(marks):
-        name = written.rpartition(".")[2]
-        if name not in plain.split() and not _LANGUAGE_DECORATORS.fullmatch(name):
-            calls = reads.relations_from([symbol.id], CALL_RELATIONS)
-            targets = reads.objects(edge.target for edge in calls if edge.name == name and edge.line < symbol.line)
-            if not targets or any(_may_read_names(target, files) for target in targets.values()):
-                yield _at(symbol, f"@{written} may register it under its name")
+    for decorator in decorators:
+        if {decorator.name, decorator.written_name} & set(conventions.publishing_decorators.split()):
+            yield _at(symbol, f"{decorator.written_name} publishes its name")
+        elif _may_register(decorator, symbol, conventions.plain_decorators, files):
+            yield _at(symbol, f"@{decorator.written} may register it under its name")
 
 
-def _may_read_names(decorator: Node, files: Files) -> bool:
-    """Whether a decorator may read names. Its whole file counts, since it may leave that to another function."""
-    return decorator.is_outside or re.search(r"(?<=\.)__(qual)?name__", files[decorator.path].text) is not None
+def _may_register(decorator: Decorator, symbol: Node, plain: str | None, files: Files) -> bool:
+    """Whether a decorator may read the name. Its whole file counts, since it may leave that to another function."""
+    if plain is None or decorator.is_among(plain) or decorator.makes_property(symbol):
+        return False
+    if symbol.flags & Flag.PROVIDER and decorator.written_name == "fixture":
+        return False  # the parameters that ask for it are sites, and are renamed with it
+    return decorator.path is None or re.search(r"(?<=\.)__(qual)?name__", files[decorator.path].text) is not None
 
 
 def _may_override_unseen(subject: Subject, files: Files) -> bool:
-    first, rules, file = subject.first, subject.rules, files[subject.first.path]
+    first, rules = subject.first, subject.rules
     if not rules.bases_override or all(symbol.flags & Flag.PRIVATE for symbol in subject.symbols):
         return False
     if (first.flags & Flag.STATIC and rules.static_types) or (
@@ -88,16 +87,15 @@ def _may_override_unseen(subject: Subject, files: Files) -> bool:
     if marks := subject.conventions.overriding_marks:
         heads = (files[symbol.path].head_of(symbol) for symbol in subject.symbols)
         return in_an_interface or any(re.search(marks, head) for head in heads)
-    if block_head := subject.conventions.implementation_block:
-        blocks = list(re.finditer(block_head, file.text[: file.offset(first.line)]))
-        return bool(blocks and blocks[-1]["interface"]) and not in_an_interface
+    if subject.conventions.implements_in_blocks:
+        return not in_an_interface
     return True
 
 
 def _outside_bases(subject: Subject, new: str) -> Iterator[Doubt]:
     """Yields the bases whose members the symbol may override. The graph lacks what a library's class calls itself."""
     reads, reason = subject.reads, "may override a member of {}, which is outside the project"
-    if subject.conventions.implementation_block:
+    if subject.conventions.implements_in_blocks:
         yield _at(subject.first, reason.format("its trait"))
         return
     for edge in reads.open_from(subject.kin):

@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterator
 
 from callsite.facts.definitions import Flag
-from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, USE_RELATIONS, Node
+from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
+from callsite.graph.reads import Reads
 from callsite.languages.catalogue import is_test_path
 from callsite.refactor.escapes import Escape, escapes
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, File, Files
+from callsite.schema.keys import id_from_text
+from callsite.schema.signatures import RECEIVER, TYPE_VARIABLE, UNRESOLVED, VOID
 
 MAX_CALL_CHARS = 1000
 """How far before an argument the name of its call may be."""
@@ -95,23 +98,43 @@ def _expectations(subject: Subject, file: File, offset: int) -> Iterator[str]:
         yield from ((one.signature or "").rpartition(")")[2] for one in around)
         return
     calls = reads.relations_from([one.id for one in around], CALL_RELATIONS)
-    called = [edge.target for edge in calls if file.offset(edge.line, edge.column) + len(edge.name) == opening]
-    arguments = _split(file.text[opening + 1 : offset])
-    for callee in reads.objects(called).values():
-        members = reads.children([callee.id]) if callee.symbol_kind in CLASS_KINDS else [callee]
-        functions = [one for one in members if one.is_constructor or one == callee]
-        for function in functions:
-            yield _parameter(function, arguments)
-        if not functions:  # the constructor is generated from the fields
-            yield " ".join(one.signature or "" for one in members if one.symbol_kind == "field")
+    argument = len(_split(file.text[opening + 1 : offset])) - 1
+    for call in calls:
+        if file.offset(call.line, call.column) + len(call.name) == opening:
+            yield from _parameter_types(reads, call, argument)
 
 
-def _parameter(function: Node, arguments: list[str]) -> str:
-    """Returns the declaration of the parameter that takes the last of the arguments."""
-    parameters = _split((function.signature or "").partition("(")[2])[bool(function.flags & Flag.RECEIVER) :]
-    if keyword := re.match(r"\s*(\w+)\s*=(?![=>])", arguments[-1]):
-        return next((one for one in parameters if re.match(rf"\s*{keyword[1]}\b", one)), "")
-    return "".join(parameters[: len(arguments)][-1:])
+def _parameter_types(reads: Reads, call: Edge, argument: int) -> Iterator[str]:
+    """Yields the names in the type of the parameter that an argument fills, or of each one that it may fill."""
+    callee = reads.object(call.constructor or call.target)
+    if callee is None or callee.is_outside:
+        return
+    takers, index = [callee], _filled_parameter(call, argument)
+    if callee.symbol_kind in CLASS_KINDS:
+        members = reads.children([callee.id])
+        fields = [one for one in members if one.symbol_kind == "field"]
+        # Without a constructor, one is generated from the fields.
+        takers, index = [one for one in members if one.is_constructor] or fields, None
+    for taker in takers:
+        if taker.symbol_kind not in FUNCTION_KINDS:
+            yield taker.signature or ""
+        elif taker.parameter_types:
+            types = taker.parameter_types.split("\t")
+            if index is not None:
+                types = types[index : index + 1]
+            for words in types:
+                ids = [id_from_text(word) for word in words.split() if word not in (VOID, TYPE_VARIABLE)]
+                yield " ".join(one.name for one in reads.objects(ids).values())
+
+
+def _filled_parameter(call: Edge, argument: int) -> int | None:
+    """Returns the index of the parameter that takes an argument, counted as written, or None if it is not known."""
+    if call.filled_parameters is None:
+        return None if call.bound_by else argument
+    filled = call.filled_parameters.split("\t")
+    if UNRESOLVED in filled or argument >= len(filled) or filled[argument] == RECEIVER:
+        return None
+    return int(filled[argument])
 
 
 def _split(text: str) -> list[str]:

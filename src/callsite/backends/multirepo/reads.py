@@ -228,4 +228,5 @@ class JoinedReads(Reads):
         edge = copy(own)
         edge.source, edge.path = self._id(member, own.source), own.path and f"{member.name}/{own.path}"
         edge.target = self._node(target).id if target else 0
+        edge.constructor = None if own.constructor is None else self._id(member, own.constructor)
         return edge

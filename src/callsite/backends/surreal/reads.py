@@ -178,6 +178,10 @@ def _id(record: Any) -> int:
     return id_from_text(record.id[1])
 
 
+def _joined(items: list[str] | None) -> str | None:
+    return None if items is None else "\t".join(items)
+
+
 def _node(row: Row) -> Node:
     get: Any = row.get
     kind, line = row["objectKind"], get("nameLine", 0)
@@ -189,6 +193,7 @@ def _node(row: Row) -> Node:
         flags, line, get("nameColumn", 0), get("startLine", line),
         get("endLine", line), get("signature"), get("docstring"), get("package"), get("summary"), get("noteType"),
         get("noteStatus"), _id(row["ownerId"]) if get("ownerId") else None, "\t".join(get("ancestorIds", ())),
+        _joined(get("decorators")), _joined(get("writtenDecorators")), _joined(get("parameterTypes")),
     )  # fmt: skip
 
 
@@ -198,5 +203,6 @@ def _edge(row: Row) -> Edge:
         row["relationKind"], _id(row["in"]), _id(row["out"]) if "out" in row else 0, get("name", ""), get("path", ""),
         get("line", 0), get("column", 0), get("resolution"), get("confidence"), get("reason"), get("boundBy"),
         get("staticResolution"), get("weight"), "\t".join(get("workloads", ())) or None, get("isTypeOnly"),
-        get("order"), get("field"), get("isModelMade"), get("receiver"),
+        get("order"), get("field"), get("isModelMade"), get("receiver"), _joined(get("filledParameters")),
+        _id(row["constructorId"]) if get("constructorId") else None,
     )  # fmt: skip

@@ -14,13 +14,14 @@ from callsite.features.checks.cycles import cycles
 from callsite.features.checks.imports import ImportJudge
 from callsite.features.checks.signatures import misfit
 from callsite.features.notes.names import is_markdown
+from callsite.graph.decorators import Decorator
 from callsite.index.project import StoredProject
 from callsite.languages.catalogue import conventions_at, conventions_of, language_of
+from callsite.schema.signatures import TYPE_VARIABLE, VOID
 from callsite.store.layout import LIST_SEPARATOR
 from callsite.workspace.globs import Globs
 from callsite.workspace.source import ABSENT
 
-_KEEPS_SIGNATURE = re.compile(r"\s*@(\w+\.)*(staticmethod|classmethod|abstractmethod|overload|override|final)\s*(#.*)?")
 _PAGE_SUFFIXES = ("", ".html", ".htm")
 
 
@@ -54,7 +55,7 @@ class Functions:
             "cycles": lambda loads: json.dumps(cycles(json.loads(loads))),
             "is_declaration": lambda path: path.endswith(conventions_at(path).declaration_suffixes),
             "is_root_method": lambda language, name: name in conventions_of(language).root_methods,
-            "is_rewrapped": self._is_rewrapped,
+            "is_rewrapped": _is_rewrapped,
             "as_called": _as_called,
             "misfit": cache(_misfit_of_all),
         }
@@ -85,9 +86,13 @@ class Functions:
             return False
         return suffix in _PAGE_SUFFIXES or not suffix[1:2].isalpha() or posixpath.basename(path) in self._file_names
 
-    def _is_rewrapped(self, path: str, start_line: int, name_line: int) -> bool:
-        lines = self._tree.lines(path)[start_line - 1 : name_line - 1]
-        return not lines or not all(map(_KEEPS_SIGNATURE.fullmatch, lines))
+
+def _is_rewrapped(language: str, decorators: str | None) -> bool:
+    """Whether its decorators may make a symbol take other arguments than it declares."""
+    if decorators is None:
+        return False
+    transparent = conventions_of(language).transparent_decorators
+    return not all(Decorator(each, "").is_among(transparent) for each in decorators.split(LIST_SEPARATOR))
 
 
 def _is_within(names: str, dotted: str, package: str | None) -> bool:
@@ -95,14 +100,17 @@ def _is_within(names: str, dotted: str, package: str | None) -> bool:
     return any(name == package or re.match(rf"{re.escape(name)}($|[./:])", dotted) for name in json.loads(names))
 
 
-def _as_called(language: str, parameters: str | None, signature: str | None, owner_signature: str | None) -> str | None:
-    """Marks the parameters that a call may leave out because their type is `void`, as a type parameter may be."""
-    if not conventions_of(language).void_is_optional or not parameters or not signature:
+def _as_called(language: str, parameters: str | None, types: str | None) -> str | None:
+    """Marks the parameters that a call may leave out because their type is `void`, as a type variable may be."""
+    if not conventions_of(language).void_is_optional or not parameters or not types:
         return parameters
-    heads = f"{signature.partition('(')[0]} {owner_signature or ''}"
-    maybe_void = "|".join(["void", *re.findall(r"[<,]\s*(?:(?:const|in|out) +)*(\w+)", heads)])
-    omissible = re.findall(rf"([\w$]+)\s*:\s*(?:[^,()=]*\|\s*)?(?:{maybe_void})\s*[,)|]", signature)
-    return ",".join(f"{part}=" if part in omissible else part for part in parameters.split(","))
+    words = (each.split() for each in types.split(LIST_SEPARATOR))
+    parts = []
+    for part in parameters.split(","):
+        is_omissible = part != "/" and not {VOID, TYPE_VARIABLE}.isdisjoint(next(words, ()))
+        is_required = not part.startswith("*") and not part.endswith("=")
+        parts.append(f"{part}=" if is_omissible and is_required else part)
+    return ",".join(parts)
 
 
 def _misfit_of_all(lists: str, language: str, count: int, keywords: str | None, has_receiver: int | None) -> str | None:

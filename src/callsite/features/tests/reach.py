@@ -11,6 +11,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from callsite.graph.decorators import decorators_of
 from callsite.graph.hierarchy import members_of
 from callsite.graph.liveness import Liveness, Spellings
 from callsite.graph.names import module_name
@@ -169,7 +170,7 @@ class Reach:
 
     def _users_of_provider(self, node: Node, home: Node) -> Iterator[Node]:
         yield from (self._files[path] for path in self._spellings.paths_with(node.name) if is_test_path(path))
-        if any("autouse" in self._reads.line(node.path, line) for line in range(node.start_line, node.line)):
+        if any("autouse" in decorator.keywords for decorator in decorators_of(self._reads, node)):
             yield home
 
     def _users_of_top_level(self, node: Node, file: Node) -> Iterator[Node]:
@@ -187,9 +188,10 @@ class Reach:
         """Whether it is a command that no group of the project takes in, so that only those who name it run it."""
         if not self._reads.relations_from([node.id], ["handles_command"]):
             return False
+        first_names = {decorator.written.partition(".")[0] for decorator in decorators_of(self._reads, node)}
         for edge in self._reads.relations_from([node.id], _RUNNING):
-            is_first_name = self._reads.line(edge.path, edge.line)[: edge.column - 1].strip() == "@"
-            if is_first_name and edge.line < node.line and (target := self._reads.object(edge.target)) and target.path:
+            is_first_name = edge.name in first_names and edge.line < node.line
+            if is_first_name and (target := self._reads.object(edge.target)) and target.path:
                 return False
         return not any(site.line < node.line for site in self._reads.open_from([node.id]))
 

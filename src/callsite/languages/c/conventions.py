@@ -31,6 +31,10 @@ class _Family(Conventions):
     )
 
     special_names = r"~\w+|operator\W.*"
+    inert_decorators = (
+        "nodiscard warn_unused_result noreturn maybe_unused unused deprecated always_inline noinline cold hot pure "
+        "const malloc nonnull nothrow format packed aligned no_unique_address"
+    )
     fixed_names = "main"
     module_hooks = "PyInit_.*|Java_.*|w?(Win|Dll)Main"
     protocol_methods = "begin end swap get"

@@ -25,6 +25,7 @@ class CSharp(Conventions):
     special_names = r"~\w+|operator\W.*"
     entry_functions = ("Main",)
     module_hooks = ".*Controller"
+    publishing_decorators = "DllImport DllImportAttribute"
     member_hooks = "Main"
     implicit_methods = (
         "ToString|Equals|GetHashCode|GetEnumerator|MoveNext|Current|GetAwaiter|Deconstruct|Dispose(Async)?"

@@ -31,6 +31,8 @@ class Jvm(Conventions):
     module_hooks = "main|.*Tests?"
     member_hooks = "main|serialVersionUID|wait|notify|notifyAll|getClass"
     implicit_methods = "toString|equals|hashCode|compareTo|clone|finalize|(read|write)(Object|Resolve|Replace)"
+    inert_decorators = "SuppressWarnings Deprecated"
+    publishing_decorators = "Bean"
     harmless_bases = {
         r"(java\.lang\.|kotlin\.)?(Object|Any|Cloneable|Record|Enum)": "",
         r"(java\.io\.)?Serializable": "readObjectNoData",

@@ -54,7 +54,12 @@ class Python(Conventions):
         "wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable unique "
         "singledispatch singledispatchmethod no_type_check route get post put patch delete websocket errorhandler "
         "before_request after_request parametrize skip skipif xfail usefixtures filterwarnings asyncio anyio define "
-        "frozen atomic login_required receiver pass_context pass_obj"
+        "frozen atomic login_required receiver pass_context pass_obj getter setter deleter staticmethod classmethod "
+        "abstractmethod abstractclassmethod abstractstaticmethod overload contextmanager asynccontextmanager"
+    )
+    inert_decorators = (
+        "property staticmethod classmethod abstractmethod cached_property cache lru_cache contextmanager setter getter "
+        "asynccontextmanager deleter dataclass final overload wraps total_ordering"
     )
 
     is_duck_typed = True
@@ -77,6 +82,7 @@ class Python(Conventions):
 
     checks_arguments = True
     decorators_rewrap = True
+    transparent_decorators = "staticmethod classmethod abstractmethod overload override final"
 
     runs_on_import = True
     runs_enclosing_folders = True

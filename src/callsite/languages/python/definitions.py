@@ -68,8 +68,10 @@ def _head(b: Lowering, written: Node) -> Bound:
 
 def _mark(b: Lowering, made: Definition, decorator: Node) -> None:
     name, arguments = decorator, None
-    while name.type in ("call", "parenthesized_expression") and (parts := operands(name)):
-        name, arguments = parts[0], name.child_by_field_name("arguments")
+    while name.type == "parenthesized_expression" and [part.type for part in operands(name)] == ["call"]:
+        name = operands(name)[0]
+    while name.type == "call":
+        name, arguments = name.children[0], name.children[-1]
     b.mark_decorator(made, name, name.children[-1] if name.type == "attribute" else name, arguments)
 
 

@@ -46,7 +46,13 @@ class Rust(Conventions):
     }
 
     declaring_makes_value = True
-    implementation_block = r"(?m)^\s*(?:unsafe )?impl\b(?P<interface>[^{]*\sfor\s)?"
+    implements_in_blocks = True
+
+    inert_decorators = (
+        "inline cold track_caller target_feature derive repr non_exhaustive must_use deprecated allow warn deny forbid "
+        "expect cfg doc skip path macro_use macro_export test bench rstest test_case ignore should_panic"
+    )
+    publishing_decorators = "no_mangle wasm_bindgen pyfunction"
 
     strings_capture_names = True
     example_comments = ("///", "//!")

@@ -49,17 +49,17 @@ unknown AS MATERIALIZED (
   UNION
   SELECT c.out_id FROM calls c CROSS JOIN objects o ON o.id = c.out_id
   WHERE c.language IN ($INHERITS_OVERLOADS)
-    AND (is_root_method(c.language, o.name) OR (o.symbol_kind = 'class' AND o.start_line < o.name_line))
+    AND (is_root_method(c.language, o.name) OR (o.symbol_kind = 'class' AND o.decorators IS NOT NULL))
   UNION
   -- A decorator or a metaclass can change what is taken.
   SELECT target FROM (SELECT * FROM makers UNION ALL SELECT * FROM bodies) part
     CROSS JOIN objects o ON o.id = part.id
   WHERE o.language IN ($DECORATORS_REWRAP)
-    AND (o.signature LIKE 'class %metaclass%' OR (o.start_line < o.name_line AND is_rewrapped(o.path, o.start_line, o.name_line)))
+    AND (o.signature LIKE 'class %metaclass%' OR is_rewrapped(o.language, o.decorators))
 ),
 signatures AS MATERIALIZED (
-  SELECT b.target, json_group_array(as_called(o.language, o.parameters, o.signature, owner.signature)) AS lists
-  FROM bodies b CROSS JOIN objects o ON o.id = b.id JOIN objects owner ON owner.id = o.parent_id
+  SELECT b.target, json_group_array(as_called(o.language, o.parameters, o.parameter_types)) AS lists
+  FROM bodies b CROSS JOIN objects o ON o.id = b.id
   WHERE b.target NOT IN unknown
   GROUP BY b.target
 ),
