@@ -18,7 +18,7 @@ _TAGGED = frozenset({"struct_specifier", "class_specifier", "union_specifier", "
 
 
 def lower_each(b: Lowering, holder: Node) -> None:
-    """The declarations of a class or a namespace, with the macros that stood among them."""
+    """Lower the declarations of a class or a namespace, and the macros that stood among them."""
     for node in holder.named_children:
         b.catch_up(node.start_byte)
         b.lower(node)
@@ -131,7 +131,7 @@ def _tagged(b: Lowering, node: Node, given_name: Node | None = None, span: Node 
 
 
 def _first_declared(b: Lowering, node: Node) -> str:
-    """What stands for a type that has no name, in the names of its members."""
+    """The name of the first variable of an unnamed type, which qualifies the names of the type's members."""
     part = node.parent and node.parent.child_by_field_name("declarator")
     while part is not None and part.type not in NAMES:
         part = part.child_by_field_name("declarator")
@@ -140,7 +140,9 @@ def _first_declared(b: Lowering, node: Node) -> str:
 
 def _members(b: Lowering, made: Definition, node: Node) -> None:
     for clause in node.children:
-        for base in operands(clause) if clause.type == "base_class_clause" else ():
+        if clause.type != "base_class_clause":
+            continue
+        for base in operands(clause):
             if base.type in NAMES:
                 b.add_base(made, type_of(b, base, Use.EXTENDS), b.text(path_of(base).token))
     outer, waiting = b.receiver, b.templates
@@ -203,7 +205,7 @@ def _template_parameter(b: Lowering, node: Node) -> Definition:
 
 @on("friend_declaration")
 def _friend(b: Lowering, node: Node) -> None:
-    """Only a friend with a body is a new thing. The others name what is declared elsewhere."""
+    """Lower a friend. Only one with a body is a definition: the others refer to what is declared elsewhere."""
     named = operands(node)[-1]
     if named.type == "declaration":
         b.lower(named.child_by_field_name("type"))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from callsite.languages.c.outline import PRIMITIVES, TAGS, TYPE_OPERATORS, Part, closing, read_parts
-from callsite.languages.c.preprocessor import Source
+from callsite.languages.c.preprocessor import Removed, Source
 
 _OPENERS = TAGS | frozenset(
     b"template namespace using typedef static extern virtual explicit friend static_assert".split()
@@ -19,21 +19,22 @@ _HEAD_ENDS = frozenset({b"=", b":", b",", b"->", b"[", b"{", b"requires", b"try"
 _INDIRECTIONS = frozenset({b"*", b"&", b"^"})
 _NO_TYPE = re.compile(rb"API|EXPORT|IMPORT|CALL|EXTERN|INLINE|DECL|ATTR|CONST|STATIC|PUBLIC|FUNC|NO|FAR|BEGIN|END|^__")
 _BARE_NAMES = re.compile(rb"\(\s*\w+(\s*,\s*\w+)*\s*\)")
+_POINTER_TO_ARRAY = re.compile(rb"\([\w\s:]*[*&^]\s*\w*\)\s*\[")
 _THREE_WORDS = re.compile(rb"\w[\s*&]+\w+[\s*&]+\w|[A-Z_]{2}\s+[\w*]|\)\s*\w")
 
 
 class Decorations:
-    """`remove` blanks them in the source, and lists them."""
+    """Finds the macros in a file's declarations. `remove` blanks them in the source and lists them."""
 
     def __init__(self, source: Source) -> None:
         self._source, self._bare = source, source.bare
         self._classes: list[bytes | None] = []
         """For each open scope, its name if it is a class."""
         self._resume_at = 0
-        self.removed: list[tuple[int, bytes]] = []
-        """The offset and the bare code of each macro, with its arguments."""
-        self.headers: dict[int, tuple[int, bytes]] = {}
-        """The same for a macro that stands for a function's header, `TEST(a, b) {`, by the offset of that brace."""
+        self.removed: list[Removed] = []
+        """The macros that were taken out, with their arguments."""
+        self.headers: dict[int, Removed] = {}
+        """The macros that stand for a function's header, as in `TEST(a, b) {`, by the offset of that brace."""
 
     def remove(self) -> Decorations:
         bare, position = self._bare, 0
@@ -63,11 +64,11 @@ class Decorations:
         for at, part in enumerate(parts):
             if part.is_name:
                 end = parts[at + 1].end if _has_arguments(parts, at) else part.end
-                self.removed.append((part.start, bytes(self._bare[part.start : end])))
+                self.removed.append(Removed(part.start, bytes(self._bare[part.start : end]), is_macro=True))
                 self._source.blank(part.start, end)
 
     def _is_label(self, parts: list[Part], colon: Part) -> bool:
-        """`public:`, or Qt's `public slots:` and `signals:`."""
+        """Whether the colon ends a label: `public:`, or Qt's `public slots:` and `signals:`. Its macros are removed."""
         words = [part.text for part in parts]
         if _ACCESS.intersection(words[-2:]) and not TAGS.intersection(words):
             self._remove_all([part for part in parts if part.text not in _ACCESS])
@@ -79,7 +80,8 @@ class Decorations:
         return False
 
     def _without_lead(self, parts: list[Part]) -> list[Part]:
-        """Nothing but macros can come before `static` or `class`. Templates' headers are passed over too."""
+        """The parts from a keyword such as `static` or `class` on. Only macros and templates' headers can precede
+        one."""
         for at, part in enumerate(parts):
             if part.text in _OPENERS:
                 self._remove_all(parts[:at])
@@ -91,19 +93,17 @@ class Decorations:
         return parts
 
     def _is_old_style(self, parts: list[Part], group: int) -> bool:
-        """`f(a, b) int a;`: the types of the parameters follow their names."""
+        """Whether the types of the parameters follow their names, as in `f(a, b) int a;`."""
         names = re.findall(rb"\w+", self._bare[parts[group].start : parts[group].end])
         later = [part.text for part in parts[group + 1 :]]
         is_function = group > 1 and not parts[group - 1].is_macro_like and len(later) > 1
         return is_function and any(name in later[1:] for name in names)
 
     def _opens_scope(self, parts: list[Part]) -> bool:
+        """Whether a brace after these parts opens a namespace, an `extern "C"` block or a class."""
         words = [part.text for part in parts]
-        if (
-            b"namespace" in words[:-1]
-            or words[-1:] == [b"namespace"]
-            or (words[-2:-1] == [b"extern"] and words[-1][:1] == b'"')
-        ):
+        is_linkage = words[-2:-1] == [b"extern"] and words[-1][:1] == b'"'
+        if is_linkage or b"namespace" in words:
             at = words.index(b"namespace") if b"namespace" in words else len(words) - 2
             self._remove_all(parts[:at] + parts[at + 2 :])
             self._classes.append(None)
@@ -111,19 +111,25 @@ class Decorations:
         tag = next((at for at, word in enumerate(words) if word in TAGS), None)
         if tag is None or b"=" in words:
             return False
-        tag += words[tag : tag + 2] in ([b"enum", b"class"], [b"enum", b"struct"])
-        head = parts[tag + 1 : words.index(b":", tag) if b":" in words[tag:] else None]
-        names = [at for at, part in enumerate(head) if part.is_name and not _has_arguments(head, at)]
-        name = next((at for at in names if not head[at].is_macro_like), names[-1] if names else None)
+        return self._opens_class(parts, words, tag)
+
+    def _opens_class(self, parts: list[Part], words: list[bytes], tag: int) -> bool:
+        """Whether the keyword at `tag` starts a class. The head of an enum loses its macros too, but opens no scope."""
+        if words[tag : tag + 2] in ([b"enum", b"class"], [b"enum", b"struct"]):
+            tag += 1
+        end = words.index(b":", tag) if b":" in words[tag:] else len(parts)
+        head = parts[tag + 1 : end]
+        name = _class_name(head)
         others = [part for at, part in enumerate(head) if at != name]
         if not all(part.is_macro_like or part.text in (b"(", b"final", b"alignas") for part in others):
             return False
         if name is not None and head[-1].text == b"(":  # a function that returns one
             return False
         self._remove_all(parts[:tag] + others)
-        if b"enum" not in words:
-            self._classes.append(b"" if name is None else head[name].text.rpartition(b"::")[2])
-        return b"enum" not in words
+        if b"enum" in words:
+            return False
+        self._classes.append(b"" if name is None else head[name].text.rpartition(b"::")[2])
+        return True
 
     def _declaration(self, parts: list[Part], stop: Part) -> None:
         parts = self._without_lead(parts)
@@ -167,32 +173,54 @@ class Decorations:
         return name.startswith(b"~") or [name] in (owners[-1:], self._classes[-1:])
 
     def _name(self, head: list[Part]) -> int | None:
-        """Where the declared name is, or the brackets around it. None if there is only a macro."""
-        typed = [at for at, part in enumerate(head) if part.is_name or part.text in PRIMITIVES]
-        if not typed:
+        """The position of the declared name, or of the brackets around it. None if there is only a macro."""
+        words = [at for at, part in enumerate(head) if part.is_name or part.text in PRIMITIVES]
+        if not words:
             return None
-        called = [at for at in typed if _has_arguments(head, at)]
+        called = [at for at in words if _has_arguments(head, at)]
+        if (bracketed := self._bracketed_name(head, called)) is not None:
+            return bracketed
+        # The first word is the type, but for a constructor and its like.
+        names = [
+            at for at in words if head[at].is_name and (at > words[0] or (at in called and self._is_special(head[at])))
+        ]
+        if names:
+            return self._likeliest_name(head, names, words, called)
+        return len(head) if head[-1].text in _INDIRECTIONS else None
+
+    def _bracketed_name(self, head: list[Part], called: list[int]) -> int | None:
+        """The position of the brackets around the name in `int (*f)(int)`, `int *(*f)(int)` or `int (*a)[3]`."""
         for at in called:
-            if _has_arguments(head, at + 1) or re.match(
-                rb"\([\w\s:]*[*&^]\s*\w*\)\s*\[", self._bare[head[at + 1].start :][:80]
-            ):
-                return at + 1 + _has_arguments(head, at + 2)
+            group = head[at + 1]
+            if _has_arguments(head, at + 1) or _POINTER_TO_ARRAY.match(self._bare, group.start, group.start + 80):
+                return at + 2 if _has_arguments(head, at + 2) else at + 1
         for at, part in enumerate(head[:-2]):
             if part.text in _INDIRECTIONS and _has_arguments(head, at) and _has_arguments(head, at + 1):
                 return at + 1
-        names = [
-            at for at in typed if head[at].is_name and (at > typed[0] or (at in called and self._is_special(head[at])))
-        ]
+        return None
+
+    def _likeliest_name(self, head: list[Part], names: list[int], words: list[int], called: list[int]) -> int | None:
+        """Choose the declared one of `names`, preferring one that does not look like a macro.
+
+        Each list holds positions in `head`: `words` of the names and primitive types, and `called` of those among them
+        that brackets follow.
+        """
         plain = [at for at in names if not head[at].is_macro_like or self._is_special(head[at])]
-        if functions := [at for at in plain if at in called]:
-            return functions[0]
-        if plain and any(not head[at].is_macro_like for at in typed if at < plain[-1]):
+        for at in plain:
+            if at in called:
+                return at
+        if plain and any(not head[at].is_macro_like for at in words if at < plain[-1]):
             return plain[-1]
         function = next((at for at in names if at in called), None)
-        if function is not None and (not plain or plain[-1] < function):
-            is_typed = any(at < function and at not in called for at in typed)
-            return function if is_typed or self._bare.find(b"\n", head[0].start, head[function].start) < 0 else None
-        return names[-1] if names else len(head) if head[-1].text in _INDIRECTIONS else None
+        if function is None or (plain and plain[-1] >= function):
+            return names[-1]
+        return function if self._has_result_type(head, function, words, called) else None
+
+    def _has_result_type(self, head: list[Part], function: int, words: list[int], called: list[int]) -> bool:
+        """Whether a type precedes the name. A macro with arguments counts as one only on the same line."""
+        if any(at < function and at not in called for at in words):
+            return True
+        return self._bare.find(b"\n", head[0].start, head[function].start) < 0
 
     def _tidy(self, head: list[Part], name: int) -> None:
         before = head[:name]
@@ -210,7 +238,7 @@ class Decorations:
             self._remove_all(head[name + 2 :])
 
     def _start_body_after(self, names: Part) -> None:
-        """The grammar reads few definitions of the old style, so their parameters are made locals of the body."""
+        """Make the parameters of an old-style definition locals of its body, since the grammar reads few of them."""
         brace, position = self._bare.find(b"{", names.end), names.end
         if brace < 0 or not self._bare[position : position + 1].isspace():
             return
@@ -260,6 +288,12 @@ class Decorations:
 
 def _has_arguments(parts: list[Part], at: int) -> bool:
     return at + 1 < len(parts) and parts[at + 1].text == b"("
+
+
+def _class_name(head: list[Part]) -> int | None:
+    """The position of a class's name: the first name that does not look like a macro, or else the last."""
+    names = [at for at, part in enumerate(head) if part.is_name and not _has_arguments(head, at)]
+    return next((at for at in names if not head[at].is_macro_like), names[-1] if names else None)
 
 
 def _wraps_parameters(head: list[Part]) -> bool:

@@ -192,7 +192,7 @@ def _offset(b: Lowering, node: Node) -> Expr:
 
 
 def _member(b: Lowering, node: Node) -> tuple[Expr, Node | None, Node | None]:
-    """`owner.name<arguments>`, with the token that names it and those arguments."""
+    """Lower `owner.name<arguments>`. Returns the member, the token of its name and its template arguments."""
     owner, sign = b.lower(node.children[0]), field(node, "operator").type
     qualifiers, token, written = path_of(node.children[-1])
     name = spelling(b, token)

@@ -26,6 +26,7 @@ from callsite.facts.expressions import (
 from callsite.facts.files import Use
 from callsite.languages.c.expressions import arguments_of
 from callsite.languages.c.lowering import Lowering, has_word, on
+from callsite.languages.c.preprocessor import Removed
 from callsite.languages.c.types import (
     INFERRED,
     Declarator,
@@ -117,7 +118,9 @@ def _converts(b: Lowering, node: Node, made: Definition) -> bool:
 
 
 def _inside_function(b: Lowering, node: Node, made: Definition) -> None:
-    for part in node.children if node.type == "function_definition" else ():
+    if node.type != "function_definition":
+        return
+    for part in node.children:
         if part.type in ("declaration", "field_initializer_list"):
             b.lower(part)
         elif part.type in ("compound_statement", "try_statement"):
@@ -137,7 +140,7 @@ def body(b: Lowering, made: Definition, node: Node) -> None:
 
 @on("field_initializer")
 def _initializer(b: Lowering, node: Node) -> None:
-    """`name(arguments)` after a constructor's colon, where a parameter of that name does not hide the field."""
+    """Lower `name(arguments)` after a constructor's colon. A parameter of that name does not hide the field."""
     path, arguments = path_of(node.children[0]), arguments_of(b, operands(node)[-1])
     name = b.text(path.token)
     owner = b.definitions[b.owner.parent]
@@ -184,8 +187,9 @@ def _extend(b: Lowering, name: str, extended: Expr) -> Definition:
 
 
 def macro_function(b: Lowering, code: Node) -> None:
-    """A body whose header a macro writes: `TEST(Suite, Name) {`. It is named by the macro's arguments."""
-    start, header = b.headers.get(code.start_byte, (code.start_byte, b""))
+    """Lower a body whose header is a macro, as in `TEST(Suite, Name) {`. The macro's arguments name it."""
+    removed = b.headers.get(code.start_byte, Removed(code.start_byte, b"", is_macro=True))
+    start, header = removed.start, removed.code
     written = " ".join(b.source[start : start + len(header)].decode(errors="replace").split())
     macro, _, arguments = (each.strip() for each in written.removesuffix(")").partition("("))
     words = re.findall(r"\w+", arguments)

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec import Struct
+
 from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
 from callsite.languages.folders import join, upwards
 
@@ -20,9 +22,18 @@ _SYSTEM_HEADER = re.compile(
 )
 
 
+class _Compiled(Struct):
+    """What a compilation database says of the files in one folder."""
+
+    source: str
+    """The path of one of them."""
+    searched: list[str]
+    """The folders that their commands search for headers."""
+
+
 class IncludeLocator:
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
-        """`specifier` starts with the quote or the angle bracket that it was written with."""
+        """Find an included file. `specifier` starts with the quote or the angle bracket that it was written with."""
         is_quoted, name = specifier[0] == '"', specifier[1:].replace("\\", "/")
         if is_quoted and reader.is_file(beside := join(folder, name)):
             return InFile(beside)
@@ -54,37 +65,40 @@ def _remoteness(searched: str, includer: str) -> tuple[int, int]:
 
 
 def _searched_folders(folder: str, reader: Reader) -> Iterator[str]:
-    """Those of the commands that compile files in this folder, or else of the nearest folder above that has any."""
+    """The include folders of the commands that compile this folder, or the nearest compiled folder above it."""
     for database in reader.named("compile_commands.json"):
         commands = _commands(reader.text(database) or "")
-        root = next((found for source, _ in commands.values() if (found := _root_of(source, reader))), None)
+        root = next((found for each in commands.values() if (found := _root_of(each.source, reader))), None)
         near = next((path for above in upwards(folder) if (path := f"{root}{above}".rstrip("/")) in commands), None)
         if root is not None:
             lists = [commands[near]] if near is not None else commands.values()
-            searched = dict.fromkeys(f"{each}/" for _, folders in lists for each in folders)
+            searched = dict.fromkeys(f"{each}/" for command in lists for each in command.searched)
             yield from (each.removeprefix(root) for each in searched if each.startswith(root))
 
 
 def _root_of(source: str, reader: Reader) -> str | None:
-    """What the paths in a database have in place of the repository's root. It may have been written anywhere."""
+    """The prefix that stands for the repository's root in a compilation database, which any machine may have
+    written."""
     cuts = (at + 1 for at, letter in enumerate(source) if letter == "/")
     return next((source[:cut] for cut in cuts if reader.is_file(source[cut:])), None)
 
 
 @lru_cache(maxsize=8)
-def _commands(text: str) -> dict[str, tuple[str, list[str]]]:
-    """For each folder with compiled files: one of them, and the folders that their commands search."""
+def _commands(text: str) -> dict[str, _Compiled]:
+    """Read a `compile_commands.json`, by the folder of the compiled files."""
     try:
         entries = json.loads(text)
     except (ValueError, RecursionError):
         return {}
-    commands: dict[str, tuple[str, list[str]]] = {}
-    for entry in entries if isinstance(entries, list) else ():
+    commands: dict[str, _Compiled] = {}
+    if not isinstance(entries, list):
+        return commands
+    for entry in entries:
         if isinstance(entry, dict):
             base, words = str(entry.get("directory", "")), entry.get("arguments")
             command = " ".join(f'"{word}"' for word in words) if isinstance(words, list) else str(entry.get("command"))
             source = _absolute(base, str(entry.get("file", "")))
-            folders = commands.setdefault(posixpath.dirname(source), (source, []))[1]
+            folders = commands.setdefault(posixpath.dirname(source), _Compiled(source, [])).searched
             searched = (_absolute(base, "".join(spellings)) for spellings in _FLAG.findall(command))
             folders += [each for each in searched if each not in folders]
     return commands

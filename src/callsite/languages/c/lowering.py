@@ -12,6 +12,7 @@ from callsite.facts.expressions import ANYTHING, Call, Expr, First, Member, Name
 from callsite.facts.files import Placement, Site, Use
 from callsite.languages.builder import MAX_DOCSTRING, MAX_SIGNATURE, Builder
 from callsite.languages.c.outline import KEYWORDS, is_macro_like
+from callsite.languages.c.preprocessor import Removed
 from callsite.languages.c.rules import POINTER, RULES
 from callsite.languages.syntax import Grammar, Handlers, comment_above
 
@@ -39,7 +40,7 @@ class Lowering(Builder):
         """The code that was parsed, without comments and the content of literals."""
         self.namespace = ""
         self.linkage = Flag.EXPORTED
-        """Zero in an unnamed namespace."""
+        """The flag that declarations get here, which is none in an unnamed namespace."""
         self.internal: set[tuple[str, str]] = set()
         """The namespaces and names of what was declared `static`, which later declarations need not repeat."""
         self.namespaces: dict[str, Definition] = {}
@@ -48,17 +49,17 @@ class Lowering(Builder):
         """The parameters of the `template` headers that wait for their declaration."""
         self.in_macro = False
         self.returns: list[Expr] = []
-        self.headers: dict[int, tuple[int, bytes]] = {}
-        self.unparsed: list[tuple[int, bytes, bool]] = []
-        """What was taken out before parsing and is still to be read, last first: offset, code, and if it is a macro."""
+        self.headers: dict[int, Removed] = {}
+        self.unparsed: list[Removed] = []
+        """What was taken out before parsing and is still to be read, last first."""
         self.declared_at: set[int] = set()
 
     def pointer(self, target: Expr) -> Expr:
-        """C has no overloads and no smart pointers, so there a pointer can be lowered as what it points to."""
+        """The type of a pointer to `target`. C has no overloads or smart pointers, so there it is `target` itself."""
         return standard(POINTER, target) if self.is_cpp else target
 
     def symbol(self, kind: str, name: str, node: Node, token: Node | None, flags: int = 0) -> Definition:
-        """A definition with its place. What a macro's body declares exists only where that is expanded."""
+        """Define a symbol. In a macro's body it gets no place, since it exists only where the macro is expanded."""
         self.declared_at.add((token or node).start_byte)
         if self.in_macro:
             return self.define(kind, name, flags=flags)
@@ -77,7 +78,7 @@ class Lowering(Builder):
         self._placements[made.index] = Placement(made.index, 0, name_at, start, end, signature, docstring)
 
     def publish_beside_qualifier(self, extension: Definition, name: str, made: Definition) -> None:
-        """What qualifies a definition's name may as well be a namespace, so it is published there too."""
+        """Publish `A::name` in the namespace `A` too, since one file cannot tell whether `A` is a class."""
         match extension.wildcards:
             case (Namespace(name=namespace), *_):
                 self.publish(namespace, name, made)
@@ -112,8 +113,8 @@ class Lowering(Builder):
         self.declare(self.text(token), value, fixed=True)
 
     def value_named(self, name: str) -> Expr:
-        """A name that nothing declares is a library's if it looks like a constant. Otherwise it is more often a word
-        that a macro gives a meaning to, and so stays open."""
+        """The value of a bare name. If nothing declares it, an upper-case name is taken for a library's constant, and
+        any other stays open, since a macro may give it a meaning."""
         value = self.name(name)
         return First((value, ANYTHING)) if type(value) is Name and not name.isupper() else value
 
@@ -121,12 +122,13 @@ class Lowering(Builder):
 
     def catch_up(self, offset: int) -> None:
         """Record the names in what was taken out before this offset, in the present scope."""
-        while self.unparsed and self.unparsed[-1][0] < offset:
-            start, code, is_macro = self.unparsed.pop()
-            self.scan(start, code, is_sure=is_macro)
+        while self.unparsed and self.unparsed[-1].start < offset:
+            removed = self.unparsed.pop()
+            self.scan(removed.start, removed.code, is_sure=removed.is_macro)
 
     def scan(self, offset: int, code: bytes, *, is_sure: bool) -> None:
-        """Each name is a site. Unless it `is_sure` that none is declared or hidden there, each is left open."""
+        """Record each name in unparsed code as a site. The sites stay open unless `is_sure` says that the code declares
+        and hides no name."""
         if code.startswith((b"__attribute", b"__declspec")):
             return
         for found in _NAME.finditer(code):

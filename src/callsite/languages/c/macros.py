@@ -35,10 +35,10 @@ def lower_directives(b: Lowering, directives: list[Directive]) -> None:
             is_default = directives[at - 1].keyword.startswith("if") and found[1] in directives[at - 1].rest
             _define(b, directive, found, is_conditional=directive.depth > bool(guard) + is_default)
         elif keyword.startswith(("if", "elif", "undef", "include")):
-            b.scan(directive.rest_start, re.sub(rb"__has_\w+\s*\(.*?\)", _namespaces, directive.rest), is_sure=True)
+            b.scan(directive.rest_start, re.sub(rb"__has_\w+\s*\(.*?\)", _as_spaces, directive.rest), is_sure=True)
 
 
-def _namespaces(found: re.Match[bytes]) -> bytes:
+def _as_spaces(found: re.Match[bytes]) -> bytes:
     return b" " * len(found[0])
 
 
@@ -87,7 +87,7 @@ def _comment(b: Lowering, directive: Directive) -> str | None:
 
 
 def _body(b: Lowering, macro: Definition, start: int, code: bytes) -> None:
-    """It is parsed as statements, which it nearly always is, or an expression is."""
+    """Lower a macro's body as statements or an expression. If it is neither, its names become open sites."""
     if not _HAS_NAME.search(code) and len(code) > 40:
         return
     code = _PASTE.sub(_as_one_token, code) if b"#" in code else code
@@ -113,6 +113,6 @@ def _body(b: Lowering, macro: Definition, start: int, code: bytes) -> None:
 
 
 def _as_one_token(found: re.Match[bytes]) -> bytes:
-    """`a ## b` becomes one name, and `#a` a string."""
+    """Rewrite `a ## b` as one name and `#a` as a string, of the same length."""
     size = len(found[0])
     return found[1] or (b"_" * size if found[2] else b"  " if found[0] == b"##" else b'"' + b" " * (size - 2) + b'"')

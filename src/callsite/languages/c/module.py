@@ -14,7 +14,7 @@ from callsite.languages.c.declarations import lower_each
 from callsite.languages.c.decorations import Decorations
 from callsite.languages.c.lowering import Lowering, on
 from callsite.languages.c.macros import lower_directives
-from callsite.languages.c.preprocessor import Source
+from callsite.languages.c.preprocessor import Removed, Source
 from callsite.languages.c.rules import POINTER
 from callsite.languages.c.types import named_by, path_of, qualifier
 from callsite.languages.syntax import encode, field, operands
@@ -31,8 +31,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     decorations = Decorations(source).remove()
     b = Lowering(path, "cpp" if is_cpp else "c", text)
     b.bare, b.headers = bytes(source.bare), decorations.headers
-    unparsed = [(*each, True) for each in decorations.removed] + [(*each, False) for each in source.dropped]
-    b.unparsed = sorted(unparsed, reverse=True)
+    b.unparsed = sorted(decorations.removed + source.dropped, reverse=True)
     b.module.wildcards = () if b.is_stub else (Namespace(""),)
     b.module.flags = 0 if path.lower().endswith(_COMPILED) else Flag.HEADER
     lower_directives(b, source.directives)
@@ -52,16 +51,16 @@ def lower_module(path: str, text: str) -> FileFacts:
 
 
 def _define_primitives(b: Lowering) -> None:
-    """A stub cannot declare them, since their names are keywords. They have no members but those that it lists."""
+    """Define the primitive types in the stub, which cannot declare them since their names are keywords."""
     if pointer := b.member_of(b.module, POINTER, (Kind.CLASS,)):
         pointer.flags |= Flag.ABSTRACT
         for name in sorted({"void", *b.rules.widenings} - {POINTER}):
             b.add_member(b.module, b.define(Kind.CLASS, name, flags=Flag.ABSTRACT))
 
 
-def _guess_namespaces(b: Lowering, macros: list[tuple[int, bytes]]) -> None:
-    """What follows `FMT_BEGIN_NAMESPACE` is global to us, and is `fmt::` to its users."""
-    opened = {found[1].decode().lower() for _, code in macros if (found := _OPENS_NAMESPACE.fullmatch(code))}
+def _guess_namespaces(b: Lowering, macros: list[Removed]) -> None:
+    """Make `fmt` an alias of the global namespace after `FMT_BEGIN_NAMESPACE`, a macro that is not expanded."""
+    opened = {found[1].decode().lower() for macro in macros if (found := _OPENS_NAMESPACE.fullmatch(macro.code))}
     for name in sorted(opened):
         _alias(b, name, Namespace(""))
 
@@ -87,7 +86,7 @@ def _parts(node: Node) -> list[Node]:
 
 @on("namespace_definition")
 def _namespace(b: Lowering, node: Node) -> None:
-    """What is in an unnamed or an inline one belongs to the namespace around it."""
+    """Lower a namespace. The members of an unnamed or an inline one belong to the namespace around it."""
     written, outer = node.child_by_field_name("name"), (b.namespace, b.linkage)
     names = [] if written is None else [b.text(part) for part in _parts(written)]
     if node.children[0].type == "inline" and names:
@@ -139,7 +138,7 @@ def _using(b: Lowering, node: Node) -> None:
 
 
 def _namespaces_named(b: Lowering, qualifiers: list[Node | None], name: str) -> tuple[Expr, ...]:
-    """Each that a `using namespace` may mean. Looking its name up would lead through the directive itself."""
+    """The namespaces that a `using namespace` may mean. A lookup of its name would lead through itself."""
     written = "::".join([*(b.text(part) for part in qualifiers if part is not None), name])
     around = b.namespace.split("::") if b.namespace and None not in qualifiers else []
     namespaces = ["::".join([*around[:depth], written]) for depth in range(len(around), -1, -1)]

@@ -25,7 +25,7 @@ class Part(NamedTuple):
     """A word with its qualifiers and template arguments, a whole group in brackets, or a sign."""
 
     text: bytes
-    """A group's is its opening bracket."""
+    """The word or the sign, or the opening bracket of a group."""
     start: int
     end: int
 

@@ -44,16 +44,26 @@ class Directive(NamedTuple):
         return self.end - len(self.rest)
 
 
+class Removed(NamedTuple):
+    """Code that was taken out before parsing, and whose names are read without a tree."""
+
+    start: int
+    code: bytes
+    """The code without its comments and the content of its literals."""
+    is_macro: bool
+    """Whether it is a macro with its arguments. Otherwise it is a branch of an `#if`."""
+
+
 class Source:
-    """A file as the grammar will see it. Whatever is taken out leaves namespaces."""
+    """A file as the grammar will see it. Whatever is taken out leaves spaces."""
 
     def __init__(self, source: bytes) -> None:
         self.code = bytearray(source)
         self.bare = bytearray(source)
         """The code without its comments and the content of its literals."""
         self.directives: list[Directive] = []
-        self.dropped: list[tuple[int, bytes]] = []
-        """The offset and the bare code of each branch that was left out, though a build may take it."""
+        self.dropped: list[Removed] = []
+        """The branches that were left out, though a build may take them."""
         depth = 0
         for found in _LEXEME.finditer(source):
             start, end = found.span()
@@ -73,11 +83,12 @@ class Source:
         self.code[start:end] = self.bare[start:end] = self.code[start:end].translate(_SPACES)
 
     def looks_like_cpp(self) -> bool:
-        """What a header has only for C++ compilers does not count, if it says that it is C."""
+        """Whether a header is C++. If it has `extern "C"`, its branches for C++ compilers do not count."""
         bare = self.bare.copy()
-        for branches in self._conditions() if re.search(rb'extern\s*"', bare) else ():
-            if _FOR_CPP.match(branches[0].rest) and branches[0].keyword != "ifndef":
-                bare[branches[0].end : branches[1].start] = b" " * (branches[1].start - branches[0].end)
+        if re.search(rb'extern\s*"', bare):
+            for opening, following, *_ in self._conditions():
+                if _FOR_CPP.match(opening.rest) and opening.keyword != "ifndef":
+                    bare[opening.end : following.start] = b" " * (following.start - opening.end)
         includes = (each.rest for each in self.directives if each.keyword == "include" and each.depth < 2)
         return bool(_CPP_SYNTAX.search(bare)) or any(re.match(rb"<\w+>", name) for name in includes)
 
@@ -114,12 +125,12 @@ class Source:
             self.directives = [each for each in self.directives if not any(a <= each.start < b for a, b in never)]
 
     def _drop(self, start: int, end: int) -> None:
-        self.dropped.append((start, bytes(self.bare[start:end])))
+        self.dropped.append(Removed(start, bytes(self.bare[start:end]), is_macro=False))
         self.blank(start, end)
 
 
 def _is_whole(code: bytearray) -> bool:
-    """Whether other code of its kind could follow it."""
+    """Whether a branch is balanced and complete, so that the next branch can be parsed after it."""
     is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
     continues = code.lstrip().startswith((b"else", b":"))
     return is_balanced and bytes(code.rstrip()[-1:]) in (b"", b";", b"}", b",") and not continues

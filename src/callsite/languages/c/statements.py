@@ -106,7 +106,7 @@ def _construction(b: Lowering, declaration: Node, part: Node) -> tuple[Expr, ...
 
 
 def _reparsed_arguments(b: Lowering, node: Node) -> tuple[Expr, ...]:
-    """The grammar reads `T x(a, b)` as a function's declaration, which in a body it hardly ever is."""
+    """Lower the arguments of a local `T x(a, b)`, which the grammar mistakes for a function's declaration."""
     code = b.source[node.start_byte : node.end_byte].replace(b"\\\n", b"  ")
     root = parse_fragment(b.grammar, b"0,f", code, b";", node.start_byte)
     found = root and root.descendant_for_byte_range(node.start_byte, node.end_byte)
@@ -114,7 +114,7 @@ def _reparsed_arguments(b: Lowering, node: Node) -> tuple[Expr, ...]:
 
 
 def _mention(b: Lowering, found: Declarator) -> None:
-    """A declaration in a block of something that is defined outside it."""
+    """Record a local declaration of an outside function or variable as a read of its name."""
     if found.name is not None:
         b.read(found.name)
 

@@ -32,7 +32,7 @@ _NUMBERS = {
 
 
 class Path(NamedTuple):
-    """`a::B<C>::d<E>`."""
+    """A name with its qualifiers and template arguments, such as `a::B<C>::d<E>`."""
 
     qualifiers: list[Node | None]
     """None stands for the global namespace."""
@@ -52,7 +52,7 @@ def path_of(node: Node) -> Path:
 
 
 def spelling(b: Lowering, token: Node) -> str:
-    """A name as it is looked up: an operator's has no namespaces, unless it is a word."""
+    """The name under which a token is looked up. An operator's name has no spaces, unless it is a word."""
     text = b.text(token)
     if not token.child_count:
         return text
@@ -98,7 +98,7 @@ def type_arguments(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
 
 @on("type_identifier", "template_type", "dependent_type", "primitive_type", "sized_type_specifier", "type_descriptor")
 def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
-    """A value of the type. `use` is that of the site of its name, or None to leave that site to the caller."""
+    """Lower a type to a value of it. The site of its name gets `use`, or is left to the caller if that is None."""
     if node is None:
         return ANYTHING
     kind = node.type
@@ -118,7 +118,7 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
 
 
 def _primitive(b: Lowering, node: Node) -> Expr:
-    """Numbers are told apart only as far as overloads commonly do it."""
+    """Lower a primitive type. Numbers are told apart only as far as overloads commonly do it."""
     name = _NUMBERS.get(" ".join(b.text(node).split()))
     return ANYTHING if name is None else standard(name)
 
