@@ -6,10 +6,11 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Expr, Index, Item, Member, Tuple, method_result, standard, union
 from callsite.facts.files import Use
-from callsite.languages.class_based import children, part
+from callsite.languages.class_based import children
 from callsite.languages.ruby.classes import define_class, makes_class
 from callsite.languages.ruby.constants import assign_constant
 from callsite.languages.ruby.lowering import Lowering, on
+from callsite.languages.syntax import field
 
 _CONSTANTS = ("constant", "scope_resolution")
 
@@ -40,7 +41,7 @@ def _several(b: Lowering, node: Node) -> Expr:
 
 @on("operator_assignment")
 def _operator_assignment(b: Lowering, node: Node) -> Expr:
-    left, operator = node.children[0], part(node, "operator").type
+    left, operator = node.children[0], field(node, "operator").type
     if left.type in ("call", "element_reference"):  # whose receiver must be lowered just once
         held, value = b.once(b.lower(left)), b.once(b.lower(node.children[-1]))
         if left.type == "element_reference" and operator == "||=":
@@ -73,7 +74,7 @@ def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
     elif kind in (*_CONSTANTS, "class_variable", "global_variable"):
         assign_constant(b, statement, target, value)
     elif kind == "call":
-        token = part(target, "method")
+        token = field(target, "method")
         b.call(statement, token, b.member(b.lower(target.children[0]), f"{b.text(token)}="), (value,))
     elif kind == "element_reference":
         b.lower(target)

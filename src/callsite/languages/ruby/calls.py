@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Flag, Kind, Parameter, Passing
+from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
@@ -12,6 +12,7 @@ from callsite.facts.expressions import (
     ClassOf,
     Defined,
     Expr,
+    Invocation,
     Member,
     Spread,
     Super,
@@ -24,10 +25,12 @@ from callsite.languages.class_based import children, instance_of
 from callsite.languages.ruby.lowering import Context, Lowering, name_token, on
 from callsite.languages.ruby.macros import MACROS, refer_to_callbacks, refer_to_method
 from callsite.languages.ruby.methods import block, unsure_receiver
+from callsite.languages.ruby.special_forms import calls_own_method
 from callsite.schema.keys import ANONYMOUS
 
 _SENDS = frozenset({"send", "public_send", "__send__", "try"})
 _REFLECTS = frozenset({"method", "respond_to?", "public_method"})
+_CORE_METHODS = _REFLECTS | {"class", "freeze", "dup", "clone", "push", "unshift", "raise", "fail", "lambda", "proc"}
 _RUNS_ON_RECEIVER = frozenset({"instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval"})
 _GIVES_ONE = frozenset({
     "each", "map", "flat_map", "collect", "select", "filter", "filter_map", "reject", "find", "detect", "any?", "all?",
@@ -36,6 +39,7 @@ _GIVES_ONE = frozenset({
 _DEFINES = frozenset({"define_method", "let", "let!", "subject", "subject!", "scope"})
 _GROUPS = frozenset({"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"})
 _TESTS = frozenset({"it", "specify", "example", "scenario", "test"})
+_SPECIAL_FORMS = frozenset(MACROS) | _SENDS | _CORE_METHODS | _DEFINES
 
 
 @on("identifier")
@@ -45,7 +49,7 @@ def _name(b: Lowering, node: Node) -> Expr:
         return b.name(name)
     if name == "described_class" and b.context.is_example_group:
         return b.context.described
-    if name in MACROS:
+    if name in MACROS and not calls_own_method(b, node, name):
         MACROS[name](b, node, name, [])
     return b.call(node, node, Member(b.context.receiver, name), ())
 
@@ -56,32 +60,47 @@ def _call(b: Lowering, node: Node) -> Expr:
     given, body = children(node.child_by_field_name("arguments")), node.child_by_field_name("block")
     name = "call" if token is None else b.text(token)
     receiver = b.context.receiver if written is None else b.lower(written)
-    first = name_token(given[0]) if given else None
-    if written is None and b.context.method is None:
-        refer_to_callbacks(b, name, given)
-    if written is None and name in MACROS and MACROS[name](b, node, name, given):
-        return ANYTHING
-    if name in _SENDS and first is not None:
-        result = b.call(node, None, b.member(receiver, b.spelling(first)), *_arguments(b, given[1:]))
-        b.named_site(Use.CALL, result, first, node)
+    # The name of the special form that the call is, unless the file's own method hides that.
+    form = "" if name in _SPECIAL_FORMS and calls_own_method(b, node, name) else name
+    if written is None:
+        if b.context.method is None:
+            refer_to_callbacks(b, form, given)
+        if form in MACROS and MACROS[form](b, node, form, given):
+            return ANYTHING
+    if form in _SENDS and given and (sent := name_token(given[0])) is not None:
+        result = b.call(node, None, b.member(receiver, b.spelling(sent)), *_arguments(b, given[1:]))
+        b.named_site(Use.CALL, result, sent, node)
         b.lower(body)
         return result
     callee = _super(b) if name == "super" and written is None else b.member(receiver, name)
     values, keywords = _arguments(b, given)
-    if body is not None and (taken := _block(b, node, name, receiver, values[0] if values else NOTHING)) is not None:
+    if body is not None and (taken := _block(b, node, form, receiver, values[0] if values else NOTHING)) is not None:
         values, keywords = (*values, taken), (*keywords, TRAILING)
     result = b.call(node, token, callee, values, keywords)
-    if written is None and name in ("raise", "fail"):
+    return _core_result(b, node, form, receiver, result) if form in _CORE_METHODS else result
+
+
+def _core_result(b: Lowering, node: Node, name: str, receiver: Expr, call: Invocation) -> Expr:
+    """The value of a call of one of `_CORE_METHODS`, whose effects no signature can describe."""
+    written = node.child_by_field_name("receiver")
+    if name == "class":
+        return ClassOf(receiver)
+    if name in ("freeze", "dup", "clone"):
+        return receiver
+    if name in _REFLECTS:
+        given = children(node.child_by_field_name("arguments"))
+        if given and (token := name_token(given[0])) is not None:
+            method = refer_to_method(b, receiver, token)
+            return NOTHING if name.endswith("?") else method
+    elif written is not None:
+        if name in ("push", "unshift") and call.arguments:
+            b.grow(written, standard("Array", call.arguments[0]))
+    elif name in ("raise", "fail"):
         b.stop()
         return NOTHING
-    if name in _REFLECTS and first is not None:
-        method = refer_to_method(b, receiver, first)
-        return NOTHING if name.endswith("?") else method
-    if name in ("lambda", "proc") and written is None and body is not None:
-        return values[-1]
-    if name in ("push", "unshift") and written is not None and values:
-        b.grow(written, standard("Array", values[0]))
-    return ClassOf(receiver) if name == "class" else receiver if name in ("freeze", "dup", "clone") else result
+    elif name in ("lambda", "proc") and node.child_by_field_name("block") is not None:
+        return call.arguments[-1]
+    return call
 
 
 def _arguments(b: Lowering, given: list[Node]) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
@@ -122,28 +141,45 @@ def _block_argument(b: Lowering, node: Node) -> Expr:
 
 
 def _block(b: Lowering, call: Node, name: str, receiver: Expr, subject: Expr) -> Expr | None:
-    """None for a block that is a definition, and no argument."""
+    """Lower a call's block, and return it as an argument. Returns None if it defines a method or a group of tests."""
     node, context, cls = call.children[-1], b.context, b.context.cls
     written = call.child_by_field_name("receiver")
     if name in _GROUPS and context.method is None and (written is None or b.text(written) == "RSpec"):
         _example_group(b, node, subject)
         return None
     if name in _DEFINES and written is None and cls is not None:
-        given = children(call.child_by_field_name("arguments"))
-        token = name_token(given[0]) if given else call.children[0] if name.startswith("subject") else None
-        is_static = context.is_static or name == "scope"
-        made = token and b.named_symbol(Kind.METHOD, call, token, Flag.STATIC if is_static else 0, cls)
-        cls.flags |= Flag.OPEN if token is None else 0
-        block(b, node, b.receiver_in(cls, is_static=is_static), made=made)
+        _define_method(b, call, name, cls)
         return None
     if name in _RUNS_ON_RECEIVER or (name == "new" and written is not None and b.text(written) in ("Class", "Module")):
-        own = receiver is context.receiver and name.startswith(("class", "module"))
-        with b.within(Context(ANYTHING, cls if own else b.singleton_of(ANYTHING), method=context.method)):
-            return block(b, node, ANYTHING if name == "new" else b.once(receiver))
+        return _evaluated_block(b, node, name, receiver)
     value = block(b, node, unsure_receiver(b), is_given_one=name in _GIVES_ONE)
     if name in _TESTS and written is None and cls is not None and cls.flags & Flag.TEST:
         b.definitions[value.definition].flags |= Flag.TEST
     return value
+
+
+def _define_method(b: Lowering, call: Node, name: str, cls: Definition) -> None:
+    """Lower the block of `define_method`, `let` or their like as a method. A computed name leaves the class open."""
+    token = None
+    if given := children(call.child_by_field_name("arguments")):
+        token = name_token(given[0])
+    elif name.startswith("subject"):
+        token = call.children[0]
+    is_static = b.context.is_static or name == "scope"
+    made = None
+    if token is None:
+        cls.flags |= Flag.OPEN
+    else:
+        made = b.named_symbol(Kind.METHOD, call, token, Flag.STATIC if is_static else 0, cls)
+    block(b, call.children[-1], b.receiver_in(cls, is_static=is_static), made=made)
+
+
+def _evaluated_block(b: Lowering, node: Node, name: str, receiver: Expr) -> Expr:
+    """Lower the block of `instance_eval`, `Class.new` or their like, in which `self` is another object."""
+    reopens_class = receiver is b.context.receiver and name.startswith(("class", "module"))
+    cls = b.context.cls if reopens_class else b.singleton_of(ANYTHING)
+    with b.within(Context(ANYTHING, cls, method=b.context.method)):
+        return block(b, node, ANYTHING if name == "new" else b.once(receiver))
 
 
 def _example_group(b: Lowering, node: Node, subject: Expr) -> None:
@@ -171,7 +207,7 @@ def _super(b: Lowering) -> Expr:
 
 @on("super")
 def _bare_super(b: Lowering, node: Node) -> Expr:
-    """It passes the method's own arguments on."""
+    """Lower a `super` without brackets, which passes the method's own arguments on."""
     method = b.context.method
     names = (
         [each.name for each in method.parameters if each.passing == Passing.POSITION and each.name] if method else []

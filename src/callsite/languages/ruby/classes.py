@@ -7,11 +7,12 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Call, Expr, Member, Namespace, Standard, Super, Typed
 from callsite.facts.files import Use
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.ruby.constants import constant, last_token, place_of
 from callsite.languages.ruby.lowering import OBJECT, Context, Lowering, on
 from callsite.languages.ruby.macros import add_attribute, declare_attributes, extend_with
 from callsite.languages.ruby.signatures import class_signature
+from callsite.languages.syntax import field
 
 _CORE = frozenset({
     "Object", "String", "Symbol", "Integer", "Float", "Array", "Hash", "Set", "Range", "Regexp", "Proc", "Enumerable",
@@ -24,11 +25,11 @@ _MAKERS = frozenset({("Struct", "new"), ("Data", "define"), ("Class", "new"), ("
 @on("class", "module")
 def _class(b: Lowering, node: Node) -> None:
     written = child(node, "superclass")
-    define_class(b, node, part(node, "name"), written and written.children[-1], node.child_by_field_name("body"))
+    define_class(b, node, field(node, "name"), written and written.children[-1], node.child_by_field_name("body"))
 
 
 def makes_class(b: Lowering, node: Node) -> bool:
-    """Whether it is `Struct.new(...)` or its like."""
+    """Whether a call makes a class, as `Struct.new(...)` does."""
     receiver, method = node.child_by_field_name("receiver"), node.child_by_field_name("method")
     return receiver is not None and method is not None and (b.text(receiver), b.text(method)) in _MAKERS
 
@@ -50,7 +51,7 @@ def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body:
     with b.within(Context(b.receiver_in(made, is_static=True), made, on_class=True)):
         if parent is not None:
             _add_superclass(b, made, parent)
-        _open_space(b, made, f"{namespace}::{made.name}".removeprefix("::"))
+        _open_namespace(b, made, f"{namespace}::{made.name}".removeprefix("::"))
         declare_attributes(b, body)
         b.lower_members(body)
     b.leave()
@@ -63,8 +64,8 @@ def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body:
         extend_with(b, b.context.cls, Typed(whole, ()))
 
 
-def _open_space(b: Lowering, cls: Definition, full_name: str) -> None:
-    """A constant is looked for in the classes that are open, then in the ancestors of the innermost."""
+def _open_namespace(b: Lowering, cls: Definition, full_name: str) -> None:
+    """Make constants be looked up in the classes that are open, then in the ancestors of the innermost."""
     if not b.is_stub:
         b.nesting = (full_name, *b.nesting)
         b.publish_namespace(full_name)
@@ -79,7 +80,7 @@ def _add_superclass(b: Lowering, cls: Definition, node: Node) -> None:
         given = children(node.child_by_field_name("arguments"))
         for name in (each for each in given if each.type == "simple_symbol"):
             add_attribute(b, node, name, reads=True, writes=True)
-        maker = part(node, "receiver")
+        maker = field(node, "receiver")
         node = given[0] if b.text(maker) == "Class" and given else maker
         if b.text(node) in ("Class", "Module"):
             return
@@ -95,7 +96,7 @@ def _add_superclass(b: Lowering, cls: Definition, node: Node) -> None:
 
 @on("singleton_class")
 def _singleton_class(b: Lowering, node: Node) -> None:
-    value, body, cls = part(node, "value"), node.child_by_field_name("body"), b.context.cls
+    value, body, cls = field(node, "value"), node.child_by_field_name("body"), b.context.cls
     if cls is not None and b.context.on_class and b.text(value) in ("self", cls.name):
         context = Context(b.context.receiver, cls, is_static=True, on_class=True)
     else:

@@ -26,7 +26,8 @@ def constant(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
 
 
 def place_of(b: Lowering, name: Node) -> str:
-    """The namespace in which `C` or `A::B::C` is defined. Unless `A` is open here, it is taken to be in what is."""
+    """The namespace that `C` or `A::B::C` is defined in. An `A` that is not open here is taken to be in the innermost
+    open one."""
     if name.type != "scope_resolution":
         return b.nesting[0] if b.nesting and name.type != "global_variable" else ""
     scope = name.child_by_field_name("scope")

@@ -5,8 +5,9 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Literal, Spread, Tuple, method_result, standard, union
-from callsite.languages.class_based import children, part
+from callsite.languages.class_based import children
 from callsite.languages.ruby.lowering import Lowering, on
+from callsite.languages.syntax import field
 
 MAX_TUPLE = 4
 _COMPARISONS = frozenset({"==", "!=", "===", "<", ">", "<=", ">=", "=~", "!~", "<=>"})
@@ -57,7 +58,7 @@ def _hash(b: Lowering, node: Node) -> Expr:
 
 @on("binary")
 def _binary(b: Lowering, node: Node) -> Expr:
-    left, operator, right = node.children[0], part(node, "operator").type, node.children[-1]
+    left, operator, right = node.children[0], field(node, "operator").type, node.children[-1]
     if operator in ("&&", "and"):
         return b.choose(b.test(left), right, None)
     first = b.once(b.lower(left))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -18,6 +20,7 @@ from callsite.languages.syntax import Grammar, Handlers
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_ruby", on)
 OBJECT = standard("Object")
+_DEF = re.compile(rb"def\s+(?:\w+\.)?(\w+[?!]?)")
 _SIGILS = ("simple_symbol", "instance_variable")
 
 
@@ -47,13 +50,18 @@ class Lowering(ClassBuilder):
         self.nesting: tuple[str, ...] = ()
         """The full names of the classes and modules that are open here, innermost first."""
         self.constants: dict[tuple[str, str], Definition] = {}
-        """Those that this file assigns, by space and name."""
+        """The constants that this file assigns, by namespace and name."""
         self.attributes: set[int] = set()
         """The offsets of the tokens that have been made attributes."""
         self.type_variables: dict[str, Expr] = {}
         self.signatures: dict[int, str] = {}
         """The `#:` comments, by the line that follows each."""
         self.module.extended = OBJECT  # a method at the top of a file is one of `Object`
+
+    @cached_property
+    def method_names(self) -> frozenset[str]:
+        """The names that follow a `def` anywhere in the file's text."""
+        return frozenset(name.decode() for name in _DEF.findall(self.source))
 
     @contextmanager
     def within(self, context: Context) -> Iterator[None]:
@@ -69,7 +77,7 @@ class Lowering(ClassBuilder):
         self.scope.parent = None
 
     def spelling(self, name: Node) -> str:
-        """`:size`, `@size` and `size=` all spell `size`."""
+        """The name that a token stands for: `:size`, `@size` and `size=` all spell `size`."""
         if name.type == "setter":
             return self.text(name.children[0])
         return self.text(name)[name.type in _SIGILS :]
@@ -96,7 +104,7 @@ class Lowering(ClassBuilder):
         return self.named_symbol(Kind.FIELD, node, name, Flag.ON_INSTANCE | static, cls)
 
     def grow(self, container: Node, grown: Expr) -> None:
-        """A variable that holds a literal array or hash is given another element, so it may also be `grown`."""
+        """Record that a variable which holds a literal array or hash gets another element, and so may be `grown`."""
         name, cls = self.spelling(container), self.context.cls
         if container.type == "identifier" and (variable := self.scope.find(name)) is not None:
             if _is_literal(self.slots, variable.assigned[0], grown):

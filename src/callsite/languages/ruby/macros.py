@@ -25,14 +25,15 @@ from callsite.languages.ruby.constants import constant, last_token
 from callsite.languages.ruby.lowering import OBJECT, Lowering, name_token, on
 from callsite.languages.ruby.rules import EXTENDED_BY
 from callsite.languages.ruby.signatures import declared_type
+from callsite.languages.ruby.special_forms import calls_own_method
 
 Macro = Callable[[Lowering, Node, str, list[Node]], bool]
-"""Given a call, its name and its arguments. Returns whether it has lowered them."""
+"""A macro takes a call, its name and its arguments, and returns whether it has lowered the arguments."""
 MACROS: dict[str, Macro] = {}
 
-_ATTRIBUTES = {
-    "attr": (True, False), "attr_reader": (True, False), "attr_writer": (False, True), "attr_accessor": (True, True),
-}  # fmt: skip
+_READERS = frozenset({"attr", "attr_reader", "attr_accessor"})
+_WRITERS = frozenset({"attr_writer", "attr_accessor"})
+_ATTRIBUTES = _READERS | _WRITERS
 _CALLBACK_PREFIXES = ("before_", "after_", "around_", "skip_before_", "prepend_before_")
 _CALLBACKS = frozenset({"validate", "helper_method", "rescue_from", "validates", "memoize"})
 
@@ -109,20 +110,22 @@ def _visibility(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bo
 
 
 def declare_attributes(b: Lowering, body: Node | None) -> None:
-    """Before the rest of a body, so that an attribute is defined by its `attr_reader`, wherever that stands."""
+    """Define a body's attributes first, so that each is defined at its `attr_reader`, wherever that stands."""
     for node in children(body, "call"):
-        _attributes(b, node, b.text(node.children[0]), children(node.child_by_field_name("arguments")))
+        name = b.text(node.children[0])
+        if name in _ATTRIBUTES and not calls_own_method(b, node, name):
+            _attributes(b, node, name, children(node.child_by_field_name("arguments")))
 
 
 @_macro(*_ATTRIBUTES)
 def _attributes(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
-    for token in _names(arguments) if name in _ATTRIBUTES else ():
-        add_attribute(b, node, token, reads=_ATTRIBUTES[name][0], writes=_ATTRIBUTES[name][1])
+    for token in _names(arguments):
+        add_attribute(b, node, token, reads=name in _READERS, writes=name in _WRITERS)
     return False
 
 
 def add_attribute(b: Lowering, node: Node, token: Node, *, reads: bool, writes: bool) -> None:
-    """The instance variable is the symbol, and calls of its reader and its writer point at it."""
+    """Define an attribute. Its symbol is the instance variable, at which calls of its reader and writer point."""
     cls, is_static = b.context.cls, b.context.is_static
     if cls is None or token.start_byte in b.attributes:
         return
@@ -165,7 +168,7 @@ def _rename(b: Lowering, new: Node, old: Node) -> None:
 
 @_macro("delegate", "def_delegator", "def_delegators")
 def _delegate(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
-    """A delegated method is another name for the one that it calls."""
+    """Define each delegated method as an alias of the method that it calls."""
     options, tokens = _options(b, arguments), _names(arguments)
     holder = options.get("to") if name == "delegate" else tokens.pop(0) if tokens else None
     if holder is None or holder.type != "simple_symbol" or "prefix" in options:
@@ -187,7 +190,7 @@ def _options(b: Lowering, arguments: list[Node]) -> dict[str, Node]:
 
 
 def refer_to_callbacks(b: Lowering, name: str, arguments: list[Node]) -> None:
-    """The methods that Rails and its like are given by name, as in `before_save :tidy, if: :changed?`."""
+    """Record the methods that Rails and its like are given by name, as in `before_save :tidy, if: :changed?`."""
     if name in _CALLBACKS or name.startswith(_CALLBACK_PREFIXES):
         options = _options(b, arguments)
         named = [options[key] for key in ("if", "unless", "with") if key in options]

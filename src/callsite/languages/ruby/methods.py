@@ -9,10 +9,10 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Item, standard, union
 from callsite.facts.files import extension_namespace
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.ruby.lowering import Context, Lowering, on
 from callsite.languages.ruby.signatures import Signature, method_signature
-from callsite.languages.syntax import comment_above
+from callsite.languages.syntax import comment_above, field
 
 BLOCK = "&"
 """The last parameter of every method, since any call can pass a block."""
@@ -26,7 +26,7 @@ _PASSING = {
 
 @on("method", "singleton_method")
 def _method(b: Lowering, node: Node) -> Expr:
-    name, body, outer = part(node, "name"), node.child_by_field_name("body"), b.context
+    name, body, outer = field(node, "name"), node.child_by_field_name("body"), b.context
     cls, is_static = outer.cls, outer.is_static
     if (owner := node.child_by_field_name("object")) is not None:
         is_static = cls is not None and outer.on_class and b.text(owner) in ("self", cls.name)
@@ -62,7 +62,7 @@ def _method(b: Lowering, node: Node) -> Expr:
 
 
 def _commented(node: Node) -> Node:
-    """The comment above the first statement of a body is no part of that body."""
+    """The node that a method's comment precedes. For the first statement of a body, that is the body."""
     parent = node.parent
     return parent if parent is not None and parent.type == "body_statement" and not node.prev_named_sibling else node
 
@@ -82,7 +82,7 @@ def _block_type(b: Lowering) -> Expr:
 
 
 def _parameters(b: Lowering, node: Node | None, signature: Signature) -> str | None:
-    """Returns the name of the block parameter."""
+    """Give the owner its parameters, and return the name of its block parameter."""
     block, positional = None, iter(signature.positional)
     for each in _written(b, node):
         token = each if each.type == "identifier" else each.child_by_field_name("name")
@@ -124,10 +124,11 @@ def _bind(b: Lowering, node: Node, value: Expr) -> None:
 def block(
     b: Lowering, node: Node, receiver: Expr | None = None, *, is_given_one: bool = False, made: Definition | None = None
 ) -> Defined:
-    """A block, in which `self` may be another `receiver`. One that is given one value takes it apart."""
+    """Lower a block, in which `self` may be another `receiver`. If it `is_given_one` value, several parameters
+    destructure that."""
     body, written = node.child_by_field_name("body"), child(node, "block_parameters", "lambda_parameters")
     if node.type == "lambda":
-        body = part(node, "body").child_by_field_name("body")
+        body = field(node, "body").child_by_field_name("body")
     made = made or b.anonymous(Kind.FUNCTION, node, body)
     b.enter(made)
     with b.within(b.context if receiver is None else replace(b.context, receiver=receiver)):
@@ -150,7 +151,7 @@ def _lambda(b: Lowering, node: Node) -> Expr:
 
 
 def unsure_receiver(b: Lowering) -> Expr | None:
-    """A block in a class body runs on the class, or is kept to be run on an instance."""
+    """The `self` of a block in a class body, which may run on the class or on an instance. None elsewhere."""
     context = b.context
     if context.cls is None or context.method is not None or b.owner is not context.cls:
         return None

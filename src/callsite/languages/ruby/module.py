@@ -26,4 +26,4 @@ def lower_module(path: str, text: str) -> FileFacts:
 
 @on("comment", "uninterpreted", "undef")
 def _nothing(b: Lowering, node: Node) -> None:
-    """They name nothing."""
+    """Skip a node that holds no names."""

@@ -32,7 +32,7 @@ class Signature:
 
 
 def method_signature(b: Lowering, line: int) -> Signature:
-    """That of the method which starts on a line, and is the owner."""
+    """The signature in the comment above the method that starts on `line`. That method must be the owner."""
     if line in b.signatures:
         try:
             text = TypeText(b.signatures[line])
@@ -60,7 +60,9 @@ def declared_type(b: Lowering, line: int) -> Expr | None:
 
 
 def _type_parameters(b: Lowering, text: TypeText) -> None:
-    for name in text.until("]", text.take) if text.skip("[") else ():
+    if not text.skip("["):
+        return
+    for name in text.until("]", text.take):
         made = b.define(Kind.TYPE_PARAMETER, name)
         b.owner.type_parameters += (made.index,)
         b.type_variables[name] = Typed(Defined(made.index), ())

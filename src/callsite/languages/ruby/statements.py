@@ -5,10 +5,11 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, NOTHING, Call, Element, Expr, Member, Tuple, Typed, union
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.locals import State
 from callsite.languages.ruby.assignments import assign
 from callsite.languages.ruby.lowering import Lowering, on
+from callsite.languages.syntax import field
 
 _TYPE_TESTS = ("is_a?", "kind_of?", "instance_of?")
 _CLAUSES = ("rescue", "else", "ensure")
@@ -19,7 +20,7 @@ def condition(b: Lowering, node: Node) -> State | None:
         return b.test(node.named_children[0])
     if node.type == "unary" and node.children[0].type in ("!", "not"):
         return b.test_not(node.children[-1])
-    if node.type == "binary" and (operator := part(node, "operator").type) in ("&&", "and", "||", "or"):
+    if node.type == "binary" and (operator := field(node, "operator").type) in ("&&", "and", "||", "or"):
         return (b.test_and if operator in ("&&", "and") else b.test_or)(node.children[0], node.children[-1])
     if node.type == "call" and node.child_count == 4 and b.text(node.children[2]) in _TYPE_TESTS:
         call = b.lower(node)
@@ -72,7 +73,7 @@ def _rescue_modifier(b: Lowering, node: Node) -> Expr:
 
 @on("if", "elsif", "unless", "conditional", "if_modifier", "unless_modifier")
 def _if(b: Lowering, node: Node) -> Expr:
-    tested = part(node, "condition")
+    tested = field(node, "condition")
     fails = b.test_not(tested) if node.type.startswith("unless") else b.test(tested)
     then = node.child_by_field_name("consequence") or node.child_by_field_name("body")
     return b.choose(fails, then, node.child_by_field_name("alternative"))
@@ -121,7 +122,7 @@ def _match(b: Lowering, node: Node) -> None:
 @on("while", "until", "while_modifier", "until_modifier")
 def _while(b: Lowering, node: Node) -> None:
     def turn() -> None:
-        b.lower(part(node, "condition"))
+        b.lower(field(node, "condition"))
         b.loops[-1].breaks.append(b.fork())
         b.lower(node.child_by_field_name("body"))
 
@@ -130,7 +131,7 @@ def _while(b: Lowering, node: Node) -> None:
 
 @on("for")
 def _for(b: Lowering, node: Node) -> None:
-    assign(b, node, part(node, "pattern"), b.slot(Element(b.lower(part(node, "value").children[-1]))))
+    assign(b, node, field(node, "pattern"), b.slot(Element(b.lower(field(node, "value").children[-1]))))
     b.repeat(lambda: b.lower(node.child_by_field_name("body")))
 
 
