@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import ANYTHING, Call, ClassOf, Defined, Expr, Member, Self, Spread, class_name_in
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.php.classes import anonymous_class
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import NAMES, class_named, class_spelled, instance, last_token
+from callsite.languages.syntax import field
 
 
 def _call(b: Lowering, node: Node, token: Node | None, callee: Expr, *, new: bool = False) -> Expr:
@@ -39,16 +42,43 @@ def _function_call(b: Lowering, node: Node) -> Expr:
     if name in ("isset", "empty"):
         b.lower_all(given)
         return ANYTHING
-    if name == "assert" and given:
+    if name == "assert" and given and _is_builtin(b, node, name):
         b.test(given[0])
         return ANYTHING
     result = _call(b, node, last_token(function), b.global_name(name, "function"))
     second = result.arguments[1] if type(result) is Call and len(result.arguments) > 1 else None
     if name == "define" and second is not None and given[0].named_child_count == 1:
-        _define(b, node, given[0].named_children[0], second)
+        if _is_builtin(b, node, name):
+            _define(b, node, given[0].named_children[0], second)
     elif name in ("it", "test") and type(second) is Defined:  # Pest
         b.definitions[second.definition].flags |= Flag.TEST
     return result
+
+
+def _is_builtin(b: Lowering, call: Node, name: str) -> bool:
+    """Whether a bare name is PHP's own function, and not one that the file imports or defines in this namespace."""
+    if (imported := b.used_names.get(("function", name))) is not None:
+        return imported == name
+    if not b.namespace or not re.search(rb"function[\s&]+" + name.encode() + rb"\s*\(", b.source):
+        return True
+    root = call
+    while root.parent is not None:
+        root = root.parent
+    return name not in _functions_in_namespace(b, root)
+
+
+def _functions_in_namespace(b: Lowering, root: Node) -> set[str]:
+    """The names of the functions that the file defines in the current namespace, above or below this point."""
+    functions, namespace = [], ""
+    for statement in root.named_children:
+        if statement.type == "namespace_definition":
+            written = statement.child_by_field_name("name")
+            namespace = "" if written is None else b.text(written)
+            if namespace == b.namespace:
+                functions += children(statement.child_by_field_name("body"), "function_definition")
+        elif statement.type == "function_definition" and namespace == b.namespace:
+            functions.append(statement)
+    return {b.text(field(function, "name")) for function in functions}
 
 
 def _define(b: Lowering, node: Node, token: Node, value: Expr) -> None:
@@ -59,7 +89,7 @@ def _define(b: Lowering, node: Node, token: Node, value: Expr) -> None:
 
 
 def _method_call(b: Lowering, node: Node, owner: Expr) -> Expr:
-    name = part(node, "name")
+    name = field(node, "name")
     if name.type == "name":
         return _call(b, node, name, b.member(owner, b.text(name)))
     b.lower(name)

@@ -9,11 +9,12 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Expr, Member, Want, Wanted, have_one_class, standard
 from callsite.facts.files import Use
-from callsite.languages.class_based import child, children, instance_of, part
+from callsite.languages.class_based import child, children, instance_of
 from callsite.languages.php.docblocks import Docblock, refined
 from callsite.languages.php.functions import declared, mark_attributes
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import NAMES, class_named, instance
+from callsite.languages.syntax import field
 
 _KINDS = {
     "class_declaration": Kind.CLASS,
@@ -25,7 +26,7 @@ _KINDS = {
 
 @on(*_KINDS)
 def _class(b: Lowering, node: Node) -> None:
-    made = declared(b, _KINDS[node.type], node, part(node, "name"), node.child_by_field_name("body"))
+    made = declared(b, _KINDS[node.type], node, field(node, "name"), node.child_by_field_name("body"))
     b.publish_global(made)
     if node.type == "trait_declaration":
         b.traits.add(made.index)
@@ -40,7 +41,7 @@ def anonymous_class(b: Lowering, node: Node) -> Expr:
 
 
 def _inside(b: Lowering, cls: Definition, node: Node) -> None:
-    docblock, body = Docblock(b, node), part(node, "body")
+    docblock, body = Docblock(b, node), field(node, "body")
     b.enter(cls)
     docblock.add_templates()
     b.lower(node.child_by_field_name("attributes"))
@@ -66,7 +67,7 @@ def _inside(b: Lowering, cls: Definition, node: Node) -> None:
 def _add_base(b: Lowering, subclass: Definition, written: Node, use: int, docblock: Docblock) -> Expr:
     cls = class_named(b, written, use)
     documented = docblock.types("extends", "implements", "use", "template-extends", "template-implements")
-    base = next((each for each, _ in documented if have_one_class(each, instance(cls))), instance(cls))
+    base = next((tag.type for tag in documented if have_one_class(tag.type, instance(cls))), instance(cls))
     b.add_base(subclass, base, b.full_name(b.text(written)).rpartition("\\")[2])
     return cls
 
@@ -89,7 +90,7 @@ def _use_traits(b: Lowering, cls: Definition, node: Node) -> None:
 
 
 def _add_documented_members(b: Lowering, cls: Definition, docblock: Docblock) -> None:
-    """`@property` and `@method` type what magic methods answer for. They are no symbols, so nothing points at them."""
+    """Add the magic members that `@property` and `@method` describe. They have types, but are no symbols."""
 
     def add(kind: str, name: str, wanted: Expr) -> None:
         if name and b.member_of(cls, name, (kind,)) is None:
@@ -97,8 +98,8 @@ def _add_documented_members(b: Lowering, cls: Definition, docblock: Docblock) ->
             made.type = wanted
             b.add_member(cls, made)
 
-    for wanted, name in docblock.types("property", "property-read"):
-        add(Kind.FIELD, name, wanted)
+    for tag in docblock.types("property", "property-read"):
+        add(Kind.FIELD, tag.variable, tag.type)
     for text in docblock.texts("method"):
         result, rest = docblock.parse(re.sub(r"^static\s+(?!\w+\()", "", text))
         if result is not None and (called := re.match(r"\s+(\w+)\(", rest)):
@@ -112,7 +113,7 @@ def _properties(b: Lowering, node: Node) -> None:
     wanted = written and b.lower(written)
     for each in children(node, "property_element"):
         value = each.child_by_field_name("default_value")
-        made = declared(b, Kind.FIELD, node, part(each, "name").children[-1], value, Flag.ON_INSTANCE)
+        made = declared(b, Kind.FIELD, node, field(each, "name").children[-1], value, Flag.ON_INSTANCE)
         made.type = refined(wanted, docblock.type_of("var", made.name))
         if made.type is ANYTHING:
             made.type = None
@@ -137,7 +138,7 @@ def _constants(b: Lowering, node: Node) -> None:
 
 @on("enum_case")
 def _case(b: Lowering, node: Node) -> None:
-    made = declared(b, Kind.FIELD, node, part(node, "name"), None, Flag.STATIC)
+    made = declared(b, Kind.FIELD, node, field(node, "name"), None, Flag.STATIC)
     made.type = instance_of(b.owner)
     b.add_member(b.owner, made)
     b.lower(node.child_by_field_name("value"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.definitions import Parameter, Passing
@@ -31,8 +32,16 @@ _LISTS = frozenset({"array", "list", "iterable", "non-empty-array", "non-empty-l
 _KEYED = frozenset({"Traversable", "Iterator", "IteratorAggregate", "Generator", "ArrayAccess", "ArrayIterator"})
 
 
+class TypedTag(Struct):
+    """A tag that gives a type, such as `@param Type $name`."""
+
+    type: Expr
+    variable: str
+    """The name after the type, without its `$`. It is empty if there is none."""
+
+
 class Docblock:
-    """The tags of the `/** */` comment before a node. Those of a static analyser come first: they say more."""
+    """The tags of the `/** */` comment before a node. PHPStan's and Psalm's come first, as they are more precise."""
 
     def __init__(self, b: Lowering, node: Node) -> None:
         self._b = b
@@ -44,19 +53,19 @@ class Docblock:
     def texts(self, *names: str) -> list[str]:
         return [tag["text"] for tag in self._tags if tag["tag"] in names]
 
-    def types(self, *names: str) -> Iterator[tuple[Expr, str]]:
-        """For each tag of these names, its type and the variable that follows it, if one does."""
+    def types(self, *names: str) -> Iterator[TypedTag]:
+        """The tags of these names whose types can be read."""
         for text in self.texts(*names):
             if swapped := re.match(r"(\$(?!this)\w+)\s+(.*)", text):  # `@var $name Type`
                 text = f"{swapped[2].strip().partition(' ')[0]} {swapped[1]}"
             declared, rest = self.parse(text)
             variable = re.match(r"[\s&.]*\$(\w+)", rest)
             if declared is not None:
-                yield declared, variable[1] if variable else ""
+                yield TypedTag(declared, variable[1] if variable else "")
 
     def type_of(self, tag: str, variable: str = "") -> Expr | None:
         fits = (variable,) if tag == "param" else (variable, "")
-        return next((each for each, name in self.types(tag) if name in fits or tag == "return"), None)
+        return next((each.type for each in self.types(tag) if each.variable in fits or tag == "return"), None)
 
     def parse(self, text: str) -> tuple[Expr | None, str]:
         """The type that a text starts with, and the text after it."""
@@ -70,12 +79,13 @@ class Docblock:
         """Give the owner its type parameters."""
         for text in self.texts("template", "template-covariant"):
             if found := re.match(r"(\w+)(?:\s+(?:of|as)\s+(.*))?", text):
-                bound = self.parse(found[2] or "")[0]
+                bound, _ = self.parse(found[2] or "")
                 self._b.add_type_parameter(found[1]).bound = None if bound is ANYTHING else bound
 
 
 def refined(written: Expr | None, documented: Expr | None) -> Expr | None:
-    """A declared type, or the docblock's where that says more. Only the first is checked, so it wins a dispute."""
+    """The declared type, or the docblock's if that is more precise. PHP checks only the first, so it wins a
+    conflict."""
     if written is None or documented is None or written is ANYTHING:
         return written if documented is None else documented
     if type(written) is Union:
@@ -132,7 +142,7 @@ def _simple(b: Lowering, text: TypeText) -> Expr:
 
 
 def _conditional(b: Lowering, text: TypeText) -> Expr:
-    """After `(`: a type, or `$subject is Type ? A : B`."""
+    """Read what follows a `(`: a type, or `$subject is Type ? A : B`."""
     if text.peek(1) == "is":
         while text.take() != "?":
             pass
@@ -164,7 +174,7 @@ def _parameter(b: Lowering, text: TypeText) -> Parameter:
 
 
 def _shape(b: Lowering, text: TypeText) -> Expr:
-    """`array{A, B}` is a tuple. Where the keys are named, any element may be any of the types."""
+    """Read an array shape. `array{A, B}` is a tuple, and with named keys any element may be any of the types."""
     keys = []
 
     def item() -> Expr:

@@ -7,10 +7,11 @@ from tree_sitter import Node
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr, Index, Item, Tuple, standard, union
 from callsite.facts.files import Use
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.php.calls import callable_array
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import SCALAR, STRING, class_named, last_token
+from callsite.languages.syntax import field
 
 MAX_TUPLE = 4
 _MEMBERS = ("member_access_expression", "nullsafe_member_access_expression", "scoped_property_access_expression")
@@ -61,7 +62,7 @@ def _assignment(b: Lowering, node: Node) -> Expr:
 
 @on("augmented_assignment_expression")
 def _augmented(b: Lowering, node: Node) -> Expr:
-    target, operator, value = node.children[0], part(node, "operator").type, b.once(b.lower(node.children[-1]))
+    target, operator, value = node.children[0], field(node, "operator").type, b.once(b.lower(node.children[-1]))
     if operator != "??=":
         return _member(b, target, Use.WRITE) if target.type in _MEMBERS else b.lower(target)
     if target.type == "variable_name":
@@ -70,14 +71,14 @@ def _augmented(b: Lowering, node: Node) -> Expr:
 
 
 def assign(b: Lowering, target: Node, value: Expr) -> Expr:
-    """Returns what else the target may hold."""
+    """Assign a value to a target, and return what else the target may hold."""
     kind = target.type
     if kind == "variable_name":
         b.set_local(b.text(target), value)
         return NOTHING
     if kind in _MEMBERS:
-        if (field := _own_property(b, target)) is not None and field.type is None:
-            b.add_value(field, value)
+        if (member := _own_property(b, target)) is not None and member.type is None:
+            b.add_value(member, value)
         return _member(b, target, Use.WRITE)
     if kind == "subscript_expression":
         return _store_element(b, target, value)
@@ -113,7 +114,8 @@ def _take_apart(b: Lowering, node: Node, value: Expr) -> None:
 
 
 def _own_property(b: Lowering, node: Node) -> Definition | None:
-    """The property of the enclosing class that is assigned. Where no parent could declare it, assigning does."""
+    """The property of the enclosing class that is assigned. If no parent could declare it, the assignment defines
+    it."""
     cls, token = b.enclosing_class(), node.children[-1]
     if cls is None or b.text(node.children[0]) not in ("$this", "self", "static"):
         return None
@@ -137,12 +139,12 @@ def _array(b: Lowering, node: Node) -> Expr:
 
 @on("binary_expression")
 def _binary(b: Lowering, node: Node) -> Expr:
-    operator = part(node, "operator").type.lower()
+    operator = field(node, "operator").type.lower()
     if operator in ("&&", "||", "and", "or", "instanceof"):
         b.join([b.test(node)])
         return SCALAR
     operands = []
-    while node.type == "binary_expression" and part(node, "operator").type.lower() == operator:
+    while node.type == "binary_expression" and field(node, "operator").type.lower() == operator:
         operands.append(node.children[-1])
         node = node.children[0]
     values = b.lower_all([node, *reversed(operands)])
@@ -164,7 +166,7 @@ def _wrapped(b: Lowering, node: Node) -> Expr:
 
 @on("cast_expression")
 def _cast(b: Lowering, node: Node) -> Expr:
-    wanted, value = b.lower(part(node, "type")), b.lower(node.children[-1])
+    wanted, value = b.lower(field(node, "type")), b.lower(node.children[-1])
     return union([value, wanted]) if wanted == standard("array") else wanted
 
 

@@ -6,16 +6,17 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, standard
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.php.docblocks import Docblock, refined
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import last_token
+from callsite.languages.syntax import field
 
 _FLAGS = {"static": Flag.STATIC, "private": Flag.PRIVATE, "abstract": Flag.ABSTRACT}
 
 
 def declared(b: Lowering, kind: str, node: Node, name: Node, body: Node | None, flags: int = 0) -> Definition:
-    """A symbol, marked as its modifiers say."""
+    """Define a symbol, with the flags of its modifiers and with its attributes."""
     for each in node.named_children:
         if each.type.endswith("_modifier"):
             flags |= _FLAGS.get(b.text(each).lower(), 0)
@@ -35,7 +36,7 @@ def mark_attributes(b: Lowering, made: Definition, node: Node) -> None:
 
 @on("function_definition")
 def _function(b: Lowering, node: Node) -> None:
-    made = declared(b, Kind.FUNCTION, node, part(node, "name"), node.child_by_field_name("body"))
+    made = declared(b, Kind.FUNCTION, node, field(node, "name"), node.child_by_field_name("body"))
     b.publish_global(made)
     _inside(b, made, node)
 
@@ -43,7 +44,7 @@ def _function(b: Lowering, node: Node) -> None:
 @on("method_declaration")
 def _method(b: Lowering, node: Node) -> None:
     cls, body = b.owner, node.child_by_field_name("body")
-    made = declared(b, Kind.METHOD, node, part(node, "name"), body, Flag.ABSTRACT if body is None else 0)
+    made = declared(b, Kind.METHOD, node, field(node, "name"), body, Flag.ABSTRACT if body is None else 0)
     if made.name == b.rules.constructor_name:
         made.flags |= Flag.CONSTRUCTOR
     elif made.name in ("__call", "__callStatic", "__get"):
@@ -78,7 +79,7 @@ def _inside(b: Lowering, made: Definition, node: Node) -> None:
     b.lower(node.child_by_field_name("attributes"))
     for name, value in captured.items():
         b.declare(name, value)
-    for each in children(part(node, "parameters")):
+    for each in children(field(node, "parameters")):
         _parameter(b, each, docblock)
     written, body = node.child_by_field_name("return_type"), node.child_by_field_name("body")
     made.type = refined(written and b.lower(written), docblock.type_of("return"))
@@ -95,7 +96,7 @@ def _inside(b: Lowering, made: Definition, node: Node) -> None:
 
 
 def _captured(b: Lowering, node: Node) -> dict[str, Expr]:
-    """What a closure takes from around it. One that it takes by reference may change on either side."""
+    """The variables in a closure's `use`, with their values. One that is taken by reference may hold anything."""
     captured = {}
     for each in children(child(node, "anonymous_function_use_clause")):
         name = b.text(each).lstrip("& ")
@@ -107,7 +108,7 @@ def _captured(b: Lowering, node: Node) -> dict[str, Expr]:
 
 def _parameter(b: Lowering, node: Node, docblock: Docblock) -> None:
     b.lower(node.child_by_field_name("attributes"))
-    variable = part(node, "name")
+    variable = field(node, "name")
     token = (variable.children[-1] if variable.type == "by_ref" else variable).children[-1]
     name, written = b.text(token), node.child_by_field_name("type")
     documented = docblock.type_of("param", name) or Docblock(b, node).type_of("var", name)
@@ -121,10 +122,10 @@ def _parameter(b: Lowering, node: Node, docblock: Docblock) -> None:
     b.declare(f"${name}", standard("array", value) if is_rest else value)
     if node.type == "property_promotion_parameter":
         constructor, b.owner = b.owner, b.definitions[b.owner.parent]
-        field = declared(b, Kind.FIELD, node, token, None)
-        field.type = wanted
-        b.add_value(field, value)
-        b.add_member(b.owner, field)
+        member = declared(b, Kind.FIELD, node, token, None)
+        member.type = wanted
+        b.add_value(member, value)
+        b.add_member(b.owner, member)
         b.owner = constructor
 
 

@@ -46,18 +46,18 @@ class Lowering(ClassBuilder):
             start = f"{self.namespace}\\{first}"
         return f"{start}{separator}{rest}".lstrip("\\")
 
-    def in_space(self, full_name: str) -> Expr:
+    def in_namespace(self, full_name: str) -> Expr:
         namespace, _, name = full_name.rpartition("\\")
         return Member(Namespace(namespace), name)
 
     def global_name(self, written: str, kind: str) -> Expr:
-        """A function or a constant. A bare name that this namespace lacks is looked for outside all namespaces."""
+        """The function or constant of this name. A bare name that this namespace lacks is looked up globally."""
         if "\\" in written or (kind, written.lower()) in self.used_names:
-            return self.in_space(self.full_name(written, kind))
+            return self.in_namespace(self.full_name(written, kind))
         return Name(written, self.scope.container)
 
     def publish_global(self, made: Definition) -> None:
-        """Classes, functions and constants belong to the namespace, wherever in the file they are declared."""
+        """Publish a class, a function or a constant in the namespace, however deeply it is nested in the file."""
         self.publish(self.namespace, made.name, made)
         if self.path == STUB_PATH:
             self.add_member(self.module, made)

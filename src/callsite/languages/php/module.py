@@ -43,7 +43,7 @@ def _use(b: Lowering, node: Node) -> None:
         full_name = (b.text(written) if prefix is None else f"{b.text(prefix)}\\{b.text(written)}").lstrip("\\")
         token = last_token(written)
         b.used_names[kind, b.text(alias or token).lower()] = full_name
-        target = Wanted(b.in_space(full_name), _WANTS[kind])
+        target = Wanted(b.in_namespace(full_name), _WANTS[kind])
         b.import_site(target, token, node, full_name, alias and b.text(alias))
 
 
@@ -64,10 +64,10 @@ def _include(b: Lowering, node: Node) -> Expr:
 
 
 def _folder(b: Lowering, node: Node) -> str | None:
-    """The folder that an expression names, from this file's."""
+    """The folder that an expression such as `__DIR__` names, relative to this file's folder."""
     return {"__DIR__": ".", "dirname(__FILE__)": ".", "dirname(__DIR__)": ".."}.get("".join(b.text(node).split()))
 
 
 @on("comment", "text", "text_interpolation", "declare_directive", "goto_statement", "named_label_statement")
 def _nothing(b: Lowering, node: Node) -> None:
-    """They name nothing."""
+    """Skip a node that holds no names."""

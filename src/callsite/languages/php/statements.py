@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.locals import State
 from callsite.languages.php.docblocks import Docblock
 from callsite.languages.php.expressions import assign
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import class_named, instance
+from callsite.languages.syntax import field
 
 
 def condition(b: Lowering, node: Node) -> State | None:
-    """`ClassBuilder.test` for the conditions that tell types apart, and None for the rest."""
+    """Lower a condition that narrows types, and return the state where it fails. Returns None for any other."""
     if node.type == "parenthesized_expression":
         return b.test(children(node)[0])
     operator = (
@@ -45,9 +46,10 @@ def _statement(b: Lowering, node: Node) -> None:
 def _retype(b: Lowering, node: Node, assigned: str = "") -> None:
     """Apply the `@var` comment before a statement."""
     if node.prev_named_sibling is not None and node.prev_named_sibling.type == "comment":
-        for wanted, name in Docblock(b, node).types("var"):
-            if (name or assigned) not in ("", "this"):
-                b.set_local(f"${name or assigned}", wanted)
+        for tag in Docblock(b, node).types("var"):
+            name = tag.variable or assigned
+            if name not in ("", "this"):
+                b.set_local(f"${name}", tag.type)
 
 
 @on("compound_statement", "colon_block")
@@ -105,7 +107,7 @@ def _switch(b: Lowering, node: Node) -> None:
     def cases() -> None:
         before = b.fork()
         b.stop()
-        for case in children(part(node, "body")):
+        for case in children(field(node, "body")):
             falling = b.resume(before.copy())
             value = case.child_by_field_name("value")
             b.test(value)
@@ -113,7 +115,7 @@ def _switch(b: Lowering, node: Node) -> None:
             b.lower_all([each for each in children(case) if each != value])
         b.jump(leaves=True)
 
-    b.lower(part(node, "condition"))
+    b.lower(field(node, "condition"))
     b.repeat(cases)  # a loop that runs once, which is what `break` leaves
 
 
@@ -125,16 +127,16 @@ def _match(b: Lowering, node: Node) -> Expr:
             b.test(tests[0])
         else:
             b.lower_all(tests)
-        return b.lower(part(written, "return_expression"))
+        return b.lower(field(written, "return_expression"))
 
-    b.lower(part(node, "condition"))
-    return b.any_of(children(part(node, "body")), arm)
+    b.lower(field(node, "condition"))
+    return b.any_of(children(field(node, "body")), arm)
 
 
 @on("try_statement")
 def _try(b: Lowering, node: Node) -> None:
     before = b.fork()
-    b.attempt(lambda: b.lower(part(node, "body")), children(node, "catch_clause"))
+    b.attempt(lambda: b.lower(field(node, "body")), children(node, "catch_clause"))
     if (final := child(node, "finally_clause")) is not None:
         b.join([before])
         b.lower(final)
@@ -142,10 +144,10 @@ def _try(b: Lowering, node: Node) -> None:
 
 @on("catch_clause")
 def _catch(b: Lowering, node: Node) -> None:
-    caught = b.lower(part(node, "type"))
+    caught = b.lower(field(node, "type"))
     if (name := node.child_by_field_name("name")) is not None:
         b.set_local(b.text(name), caught)
-    b.lower(part(node, "body"))
+    b.lower(field(node, "body"))
 
 
 @on("return_statement")

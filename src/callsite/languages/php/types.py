@@ -43,7 +43,7 @@ def is_relative(written: str) -> bool:
 def class_spelled(b: Lowering, written: str) -> Expr:
     """The class that a name stands for here."""
     if not is_relative(written):
-        return Wanted(b.in_space(b.full_name(written)), Want.TYPE)
+        return Wanted(b.in_namespace(b.full_name(written)), Want.TYPE)
     cls = b.enclosing_class()
     if cls is None:
         return ANYTHING
@@ -54,7 +54,7 @@ def class_spelled(b: Lowering, written: str) -> Expr:
 
 
 def class_named(b: Lowering, node: Node, use: int = Use.TYPE) -> Expr:
-    """What stands where a class is wanted: its name, or a value that is the class or an instance of it."""
+    """Lower what stands where a class is wanted: its name, or a value that is the class or an instance of it."""
     if node.type not in NAMES:
         return b.lower(node)
     written = b.text(node)
