@@ -7,6 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import CLASS_KINDS, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Index, Literal, Member, Typed, Union, union
 from callsite.facts.files import Use
+from callsite.languages.syntax import field
 from callsite.languages.typescript.calls import owner_of
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.expressions import as_written, is_constant_key
@@ -15,13 +16,13 @@ from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import (
     FUNCTION_NODES,
     NUMBER,
+    ExportedName,
     FieldWrite,
     Holder,
     Lowering,
     instance,
     key_of,
     on,
-    part,
     unwrapped,
 )
 from callsite.languages.typescript.objects import add_assigned, add_entries
@@ -32,7 +33,7 @@ from callsite.schema.keys import ANONYMOUS
 
 @on("assignment_expression")
 def _assignment(b: Lowering, node: Node) -> Expr:
-    left, right = unwrapped(part(node, "left")), node.children[-1]
+    left, right = unwrapped(field(node, "left")), node.children[-1]
     kind = left.type
     if node.children[0].type == "using":  # the TypeScript grammar has no declaration for it
         value = b.lower(right)
@@ -65,7 +66,7 @@ def _replace_exports(b: Lowering, right: Node, node: Node) -> Expr:
             made = define_constructor(b, token, right, right, node)
             lower_constructor(b, made, right, node)
         else:
-            made = b.symbol(Kind.FUNCTION, name, right, token, body=part(right, "body"), span=node)
+            made = b.symbol(Kind.FUNCTION, name, right, token, body=field(right, "body"), span=node)
             lower_function(b, made, right, None, node)
         value: Expr = Defined(made.index)
     else:
@@ -75,11 +76,11 @@ def _replace_exports(b: Lowering, right: Node, node: Node) -> Expr:
 
 
 def export_whole(b: Lowering, written: Node, value: Expr) -> None:
-    """`module.exports = written`, or `export = written`."""
+    """Make a value the whole of what the module exports, as `module.exports = value` and `export = value` do."""
     if value != b.itself:
         b.add_value(b.module, value)
     if written.type == "identifier" and b.scope.find(b.text(written)) is None:
-        b.exported_names.append((b.text(written), ""))
+        b.exported_names.append(ExportedName(b.text(written), ""))
     elif type(value) is Defined:
         b.definitions[value.definition].flags |= Flag.EXPORTED
 
@@ -100,10 +101,10 @@ def _define_member(b: Lowering, left: Node, right: Node, node: Node) -> Expr | N
     if name == "constructor" or (b.is_typed and container.index and not is_known and container.kind != Kind.FUNCTION):
         return None
     if is_known and (b.is_typed or right.type not in FUNCTION_NODES):
-        if (field := b.member_of(container, name, (Kind.FIELD,))) is None:
+        if (member := b.member_of(container, name, (Kind.FIELD,))) is None:
             return None
         value = b.lower(right)
-        b.add_value(field, value)
+        b.add_value(member, value)
         assign_to(b, left, value, node)
         return value
     if not container.index and _is_placeholder(b, right):
@@ -113,7 +114,7 @@ def _define_member(b: Lowering, left: Node, right: Node, node: Node) -> Expr | N
 
 
 def _is_placeholder(b: Lowering, value: Node) -> bool:
-    """`exports.a = exports.b = void 0`, which compilers write before the real values."""
+    """Whether it is the value in `exports.a = exports.b = void 0`, which compilers write before the real ones."""
     return b.source.endswith(b"void 0", value.start_byte, value.end_byte) and value.type != "ternary_expression"
 
 
@@ -126,27 +127,28 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
         b.assign(target, value)
     elif kind == "member_expression":
         _assign_member(b, target, target.children[-1], value, statement)
-    elif kind == "subscript_expression" and (key := part(target, "index")).type == "string":
+    elif kind == "subscript_expression" and (key := field(target, "index")).type == "string":
         _assign_member(b, target, key_of(b, key)[1], value, statement)
     else:
         member = b.lower(target)
         b.expect(value, member)
         if type(member) is Index and type(member.key) is Literal and target.children[0].type == "this":
-            if is_constant_key(b, part(target, "index")):
+            if is_constant_key(b, field(target, "index")):
                 _assign_keyed(b, member.key.text or "", value)
         if kind == "subscript_expression" and (holder := holder_of(b, target.children[0])) is not None:
-            holder.definition.flags |= Flag.OPEN * (holder.definition.kind == Kind.CLASS)
+            if holder.definition.kind == Kind.CLASS:
+                holder.definition.flags |= Flag.OPEN
 
 
 def _assign_keyed(b: Lowering, name: str, value: Expr) -> None:
-    """`this[kState] = value`, where no declaration gives the field a type."""
+    """Record `this[kState] = value` in JavaScript, where no declaration gives the field a type."""
     holder = b.frame.holder
     if holder is not None and holder.definition.kind == Kind.CLASS and not b.is_typed:
-        field = b.member_of(holder.definition, name, (Kind.FIELD,))
-        if field is None:
-            field = b.define(Kind.FIELD, name, parent=holder.definition, flags=Flag.ON_INSTANCE)
-            b.add_member(holder.definition, field)
-        b.add_value(field, value)
+        member = b.member_of(holder.definition, name, (Kind.FIELD,))
+        if member is None:
+            member = b.define(Kind.FIELD, name, parent=holder.definition, flags=Flag.ON_INSTANCE)
+            b.add_member(holder.definition, member)
+        b.add_value(member, value)
 
 
 def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statement: Node) -> None:
@@ -164,8 +166,9 @@ def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statemen
 
 def settle_fields(b: Lowering) -> None:
     """Give classes what their methods assign on `this`. It waits for the end, so that declared members are known."""
-    for holder, token, statement, value, declared, method in b.field_writes:
-        b.enclosing = method
+    for write in b.field_writes:
+        holder, token, statement, value = write.holder, write.token, write.statement, write.value
+        b.enclosing = write.enclosing
         owner, name = holder.definition, b.text(token)
         members = [b.definitions[index] for index in (owner.members or {}).get(name, ())]
         members = [each for each in members if bool(each.flags & Flag.STATIC) == holder.is_static]
@@ -177,19 +180,19 @@ def settle_fields(b: Lowering) -> None:
             flags = Flag.STATIC if holder.is_static else Flag.ON_INSTANCE
             members = [b.symbol(Kind.FIELD, name, statement, token, flags=flags, parent=owner)]
             b.add_member(owner, members[0])
-        for field in members:
-            if field.kind == Kind.FIELD:
-                field.type = field.type or declared
-                if field.type is None:
-                    b.add_value(field, value)
+        for written in members:
+            if written.kind == Kind.FIELD:
+                written.type = written.type or write.declared
+                if written.type is None:
+                    b.add_value(written, value)
                 else:
-                    b.expect(value, field.type)
+                    b.expect(value, written.type)
     b.enclosing = 0
 
 
 @on("augmented_assignment_expression")
 def _augmented(b: Lowering, node: Node) -> Expr:
-    left, operator = unwrapped(node.children[0]), part(node, "operator").type
+    left, operator = unwrapped(node.children[0]), field(node, "operator").type
     if operator not in ("||=", "??=", "&&="):
         old = b.lower(left)
         b.lower(node.children[-1])

@@ -22,22 +22,23 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import ImportDetail, Use
-from callsite.languages.syntax import operands
-from callsite.languages.typescript.lowering import BOOLEAN, Lowering, key_of, on, part, string_text, unwrapped
+from callsite.languages.syntax import field, operands
+from callsite.languages.typescript.lowering import BOOLEAN, Lowering, key_of, on, string_text, unwrapped
+from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.types import type_arguments
 from callsite.schema.keys import ANONYMOUS
 
 Idiom = Callable[[Lowering, list[Node]], Expr | None]
 """Lowers the arguments of a call that defines something. It returns None, having lowered nothing, for other calls."""
 IDIOMS: dict[str, Idiom] = {}
-"""By the callee's last name."""
+"""The idioms, by the last name of their callee."""
 
 _TESTS = frozenset({"it", "test", "describe", "suite", "bench"})
 _GROWERS = frozenset({"push", "unshift"})
 
 
 def follows(b: Lowering, node: Node, text: bytes) -> bool:
-    """How an idiom checks whose method it is."""
+    """Whether `text` comes just before the node. An idiom checks with it whose method is called."""
     return b.source[max(0, node.start_byte - 80) : node.start_byte].rstrip().endswith(text)
 
 
@@ -61,7 +62,7 @@ def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
     if kind == "super":
         holder = b.frame.holder
         return (ANYTHING if holder is None else Member(Super(holder.definition.index), "constructor")), node
-    if kind == "subscript_expression" and (key := part(node, "index")).type == "string":
+    if kind == "subscript_expression" and (key := field(node, "index")).type == "string":
         name, token = key_of(b, key)
         return b.member(owner_of(b, node.children[0]), name), token
     if kind == "sequence_expression" and node.children[0].type == "number":  # `(0, a.b)()`, as compilers write it
@@ -90,7 +91,9 @@ def required(b: Lowering, node: Node) -> str | None:
     if node.type != "call_expression" or not b.source.startswith(b"require", node.start_byte):
         return None
     given = operands(node.children[-1])
-    return string_text(b, given[0]) if len(given) == 1 and b.text(node.children[0]) == "require" else None
+    if len(given) != 1 or b.text(node.children[0]) != "require" or is_projects_own(b, node, "require"):
+        return None
+    return string_text(b, given[0])
 
 
 def _load(b: Lowering, node: Node, specifier: str) -> Expr:
@@ -105,10 +108,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     target, listed = parts[0], parts[-1]
     kind = target.type
     if kind == "import":
-        specifier = string_text(b, next(iter(operands(listed)), None))
-        if specifier is None:
-            b.lower(listed)
-        return standard("Promise", ANYTHING if specifier is None else _load(b, node, specifier))
+        return _dynamic_import(b, node, listed)
     if kind == "identifier" and (specifier := required(b, node)) is not None:
         b.is_commonjs = True
         return _load(b, node, specifier)
@@ -119,28 +119,52 @@ def _call(b: Lowering, node: Node) -> Expr:
     name = b.text(token) if token is not None else ""
     if type(function) is Module and token is None and kind == "call_expression":
         token = target.children[0]  # `require("./routes")(app)` calls what the module is
-    if name in IDIOMS and listed.type == "arguments" and (made := IDIOMS[name](b, operands(listed))) is not None:
+    if name in IDIOMS and (made := _idiom(b, name, target, listed)) is not None:
         b.call(node, token, function, (ANYTHING,) * len(operands(listed)))
         return made
     written = type_arguments(b, node.child_by_field_name("type_arguments")) if len(parts) > 2 else ()
     arguments = _arguments(b, listed)
     result = b.call(node, token, function, arguments, (), written)
-    if name in _TESTS and kind == "identifier" and len(arguments) > 1:
-        _mark_test(b, arguments[1])
+    if name in _TESTS and kind == "identifier":
+        _mark_test(b, arguments)
     elif name in _GROWERS and kind == "member_expression":
         _grow(b, target.children[0], arguments)
-    elif name == "require" and kind == "identifier":
+    elif name == "require" and kind == "identifier" and not is_projects_own(b, target, name):
         return ANYTHING  # it may load any file of the project
-    return result if prefix is None else Await(result) if prefix == "await_expression" else BOOLEAN
+    return result if prefix is None else _prefixed(prefix, result)
 
 
-def _mark_test(b: Lowering, body: Expr) -> None:
+def _prefixed(prefix: str, operand: Expr) -> Expr:
+    return Await(operand) if prefix == "await_expression" else BOOLEAN
+
+
+def _dynamic_import(b: Lowering, node: Node, arguments: Node) -> Expr:
+    specifier = string_text(b, next(iter(operands(arguments)), None))
+    if specifier is None:
+        b.lower(arguments)
+        return standard("Promise", ANYTHING)
+    return standard("Promise", _load(b, node, specifier))
+
+
+def _idiom(b: Lowering, name: str, target: Node, arguments: Node) -> Expr | None:
+    """The value of a call that is the idiom of this name, or None if it is an ordinary call."""
+    if arguments.type != "arguments":
+        return None
+    if target.type == "member_expression":
+        owner = b.text(target.children[0])
+        if owner in ("Object", "Promise") and is_projects_own(b, target, owner):
+            return None
+    return IDIOMS[name](b, operands(arguments))
+
+
+def _mark_test(b: Lowering, arguments: tuple[Expr, ...]) -> None:
+    body = arguments[1] if len(arguments) > 1 else None
     if type(body) is Defined and b.definitions[body.definition].name == ANONYMOUS:
         b.definitions[body.definition].flags |= Flag.TEST
 
 
 def _grow(b: Lowering, array: Node, added: tuple[Expr, ...]) -> None:
-    """An array that this function made as a literal now holds something more."""
+    """Add to the elements of a local array that this function made as a literal."""
     variable = b.own_variable(b.text(array)) if array.type == "identifier" else None
     if variable is not None and variable in b.state and is_standard(b.slots[variable.assigned[0].slot], "Array"):
         b.store(variable, union([b.state[variable], standard("Array", elements(added))]))
@@ -152,7 +176,7 @@ def elements(items: Iterable[Expr]) -> Expr:
 
 @on("new_expression")
 def _new(b: Lowering, node: Node) -> Expr:
-    function, token = callee(b, part(node, "constructor"))
+    function, token = callee(b, field(node, "constructor"))
     written = type_arguments(b, node.child_by_field_name("type_arguments"))
     return b.call(node, token, function, _arguments(b, node.child_by_field_name("arguments")), (), written, new=True)
 
@@ -171,7 +195,7 @@ def mark_decorators(b: Lowering, decorators: list[Node], decorated: Definition) 
 
 
 def call_decorators(b: Lowering, decorators: list[Node], decorated: Definition) -> None:
-    """A decorator belongs to what it decorates: that is what breaks if it changes."""
+    """Record each decorator as a call by the symbol that it decorates, since that breaks if it changes."""
     outer = b.enclosing
     for decorator in decorators:
         b.enclosing = decorated.index if decorated.is_symbol else outer

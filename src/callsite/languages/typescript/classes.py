@@ -7,10 +7,11 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, Defined, Expr, Typed, is_literal
 from callsite.facts.files import Use
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import decorate
+from callsite.languages.typescript.comments import Tag
 from callsite.languages.typescript.functions import lower_function, receiver
-from callsite.languages.typescript.jsdoc import Tag, add_templates, commented_type, tag_type, tagged, tags_before
+from callsite.languages.typescript.jsdoc import add_templates, commented_type, tag_type, tagged, tags_before
 from callsite.languages.typescript.lowering import (
     FUNCTION_NODES,
     Frame,
@@ -20,7 +21,6 @@ from callsite.languages.typescript.lowering import (
     key_of,
     on,
     on_type,
-    part,
 )
 from callsite.languages.typescript.objects import add_method
 from callsite.languages.typescript.rules import ANY_MEMBER
@@ -35,8 +35,8 @@ _FIELDS = frozenset({"public_field_definition", "field_definition", "property_si
 def _class(b: Lowering, node: Node) -> Expr:
     token = node.child_by_field_name("name")
     name = ANONYMOUS if token is None else b.text(token)
-    flags = Flag.ABSTRACT * (node.type == "abstract_class_declaration")
-    made = b.symbol(Kind.CLASS, name, node, token, body=part(node, "body"), flags=flags)
+    flags = Flag.ABSTRACT if node.type == "abstract_class_declaration" else 0
+    made = b.symbol(Kind.CLASS, name, node, token, body=field(node, "body"), flags=flags)
     if node.type != "class":
         b.bind(made)
         b.holders[b.scope, name] = Holder(made, is_static=True)
@@ -61,7 +61,7 @@ def lower_class(b: Lowering, made: Definition, node: Node) -> None:
     for tag in tags:
         if tag.word == "implements" and tag.braces and b.comments and (named := b.comments.type_node(*tag.braces)):
             b.add_base(made, reference(b, named, Use.IMPLEMENTS), last_name(b, named))
-    lower_members(b, made, part(node, "body"))
+    lower_members(b, made, field(node, "body"))
     b.leave()
 
 
@@ -71,7 +71,7 @@ def _heritage(b: Lowering, subclass: Definition, node: Node, tags: list[Tag]) ->
             for each in operands(clause):
                 b.add_base(subclass, reference(b, each, Use.IMPLEMENTS), last_name(b, each))
             continue
-        written = part(clause, "value") if clause.type == "extends_clause" else clause
+        written = field(clause, "value") if clause.type == "extends_clause" else clause
         arguments = type_arguments(b, clause.child_by_field_name("type_arguments"))
         if (described := tag_type(b, tagged(tags, "extends"))) is not None and type(described) is Typed:
             arguments = described.arguments
@@ -106,14 +106,18 @@ def lower_members(b: Lowering, owner: Definition, body: Node) -> None:
 
 
 def _named_member(b: Lowering, holder: Holder, node: Node, marks: set[str], decorators: list[Node]) -> Definition:
-    key = node.child_by_field_name("name") or part(node, "property")
-    is_private = "private" in marks or key.type == "private_property_identifier"
-    flags = Flag.PRIVATE * is_private | Flag.ABSTRACT * ("abstract" in marks)
+    key = node.child_by_field_name("name") or field(node, "property")
+    flags = 0
+    if "private" in marks or key.type == "private_property_identifier":
+        flags |= Flag.PRIVATE
+    if "abstract" in marks:
+        flags |= Flag.ABSTRACT
     if node.type in _FIELDS:
-        return _field(b, holder, node, key, flags | Flag.STATIC * holder.is_static)
-    if holder.definition.kind == Kind.CLASS:
-        flags |= Flag.CONSTRUCTOR * (b.text(key) == "constructor")
-    flags |= Flag.DECLARATION * (node.type == "method_signature")
+        return _field(b, holder, node, key, flags | Flag.STATIC if holder.is_static else flags)
+    if holder.definition.kind == Kind.CLASS and b.text(key) == "constructor":
+        flags |= Flag.CONSTRUCTOR
+    if node.type == "method_signature":
+        flags |= Flag.DECLARATION
     return add_method(b, holder, node, flags, decorators[0] if decorators else None)
 
 
@@ -152,7 +156,7 @@ def _index_signature(b: Lowering, owner: Definition, node: Node) -> None:
 
 
 def _mapped_key(b: Lowering, clause: Node) -> Expr | None:
-    variable = b.define(Kind.TYPE_PARAMETER, b.text(part(clause, "name")))
+    variable = b.define(Kind.TYPE_PARAMETER, b.text(field(clause, "name")))
     variable.bound = b.declared_type(clause)
     b.bind_local(variable)
     b.declared_type(clause, "alias")
@@ -174,7 +178,7 @@ def _object_type(b: Lowering, node: Node) -> Expr:
 
 
 def _same_members(b: Lowering, node: Node) -> Expr | None:
-    """`T`, for a mapped type such as `{ [K in keyof T]?: T[K] }` that keeps the members of `T` as they are."""
+    """The `T` of a mapped type that keeps its members as they are, such as `{ [K in keyof T]?: T[K] }`."""
     entries = operands(node)
     clause = (
         next((each for each in entries[0].children if each.type == "mapped_type_clause"), None) if entries else None
@@ -183,7 +187,7 @@ def _same_members(b: Lowering, node: Node) -> Expr | None:
     if clause is None or result is None or (looked_up := operands(result)[-1]).type != "lookup_type":
         return None
     source, key = operands(looked_up)
-    if b.text(key) != b.text(part(clause, "name")):
+    if b.text(key) != b.text(field(clause, "name")):
         return None
     b.open_block()
     _mapped_key(b, clause)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.expressions import Expr, Member, Module
@@ -14,6 +15,12 @@ from callsite.languages.typescript.lowering import Lowering, unwrapped
 _INTEROP = frozenset(
     {"__importDefault", "__importStar", "_interopRequireDefault", "_interopRequireWildcard", "__toESM"}
 )
+
+
+class _Imported(Struct):
+    member: Node | None
+    """The name in the module, or None for the whole module."""
+    local: Node
 
 
 def is_exports(b: Lowering, node: Node) -> bool:
@@ -36,18 +43,14 @@ def import_required(b: Lowering, pattern: Node, value: Node, statement: Node) ->
     if specifier is None:
         return False
     source: Expr = Module(specifier) if member is None else Member(Module(specifier), b.text(member))
-    if pattern.type == "identifier":
-        names = [(member, pattern)]
-    elif pattern.type == "object_pattern" and member is None:
-        names = [(e.children[0], e.children[-1]) if e.type == "pair_pattern" else (e, e) for e in operands(pattern)]
-    else:
+    names = _imported_names(pattern, member)
+    if names is None:
         return False
-    if not all("identifier" in each.type for pair in names for each in pair if each is not None):
-        return False
-    if not b.text(statement).startswith("const") and any(b.is_reassigned(b.text(local)) for _, local in names):
+    if not b.text(statement).startswith("const") and any(b.is_reassigned(b.text(each.local)) for each in names):
         return False
     b.is_commonjs = True
-    for token, local in names:
+    for each in names:
+        token, local = each.member, each.local
         name, imported = b.text(local), "*" if token is None else b.text(token)
         target = source if pattern.type == "identifier" else Member(source, imported)
         b.site(
@@ -59,6 +62,23 @@ def import_required(b: Lowering, pattern: Node, value: Node, statement: Node) ->
         )
         bind_import(b, name, target)
     return True
+
+
+def _imported_names(pattern: Node, member: Node | None) -> list[_Imported] | None:
+    """The names that a pattern takes from `require("m")` or `require("m").member`. None if it does more than name."""
+    if pattern.type == "identifier":
+        names = [_Imported(member, pattern)]
+    elif pattern.type == "object_pattern" and member is None:
+        names = [
+            _Imported(entry.children[0], entry.children[-1])
+            if entry.type == "pair_pattern"
+            else _Imported(entry, entry)
+            for entry in operands(pattern)
+        ]
+    else:
+        return None
+    tokens = [token for each in names for token in (each.member, each.local) if token is not None]
+    return names if all("identifier" in token.type for token in tokens) else None
 
 
 def _export_star(b: Lowering, arguments: list[Node]) -> Expr | None:

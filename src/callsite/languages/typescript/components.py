@@ -61,7 +61,8 @@ class _Template:
         self._scratch = bytearray(b.source)
 
     def parse(self, start: int, end: int, *, bracketed: bool = False) -> Node:
-        """One piece. Brackets take the place of the characters around it, so that `{ a: b }` is no block."""
+        """Parse one piece of code. If it is `bracketed`, brackets replace its neighbours, so that `{ a: b }` is no
+        block."""
         margin = int(bracketed and start > 0 and end < len(self._scratch))
         piece = self.b.source[start:end]
         self._scratch[start - margin : end + margin] = b"(" * margin + piece + b")" * margin
@@ -85,7 +86,8 @@ class _Template:
         self.b.unread = self.b.unread or f"template read in part at line {line}"
 
     def declare(self, start: int, end: int, first: Expr = ANYTHING) -> None:
-        """The template's own variables. They last to its end, so one that hides a name of the script is a doubt."""
+        """Declare the template's own variables. They last to its end, so hiding a name of the script marks the file as
+        read in part."""
         text = self.b.source[start:end]
         value = first if b"{" not in text and b"[" not in text else ANYTHING
         for name in (match[0].decode() for match in _NAME.finditer(text)):
@@ -114,8 +116,9 @@ class _Template:
     def vue(self) -> None:
         if other := _OTHER_TEMPLATE.search(self.markup):
             self.give_up(other.start())
-        pieces = [(match["key"] or b"", *match.span(match.lastgroup or 0)) for match in _VUE_CODE.finditer(self.markup)]
-        for key, start, end in sorted(pieces, key=lambda piece: piece[0] != b"v-for"):
+        for piece in sorted(_VUE_CODE.finditer(self.markup), key=lambda piece: piece["key"] != b"v-for"):
+            key = piece["key"] or b""
+            start, end = piece.span(piece.lastgroup or 0)
             if key == b"v-for" and (split := _VUE_LOOP.search(self.markup, start, end)):
                 self.declare(start, split.start(), Element(self.code(split.end(), end)))
             elif key.startswith((b"#", b"v-slot")):
@@ -123,8 +126,9 @@ class _Template:
             elif key != b"ref" or self.markup[start:end].decode() in self.own:
                 self.code(start, end)
         for block in _BLOCK.finditer(self.b.source):
-            for binding in _STYLE_BINDING.finditer(self.b.source, *block.span(3)) if block[1] == b"style" else ():
-                self.code(*binding.span(1))
+            if block[1] == b"style":
+                for binding in _STYLE_BINDING.finditer(self.b.source, *block.span(3)):
+                    self.code(*binding.span(1))
 
     def svelte(self) -> None:
         for start, end in self._braces():
@@ -160,7 +164,7 @@ class _Template:
 
 def lower_template(b: Lowering, *, is_vue: bool) -> None:
     template = _Template(b)
-    if "default" not in b.exports and not any(name == "default" for _, name in b.exported_names):
+    if "default" not in b.exports and not any(each.public == "default" for each in b.exported_names):
         stem = b.path.rpartition("/")[2].rpartition(".")[0]
         b.exports["default"] = [b.define(Kind.FUNCTION, stem, template.parse(0, 0), flags=Flag.EXPORTED)]
     b.open_block()
@@ -175,7 +179,7 @@ def lower_template(b: Lowering, *, is_vue: bool) -> None:
 
 
 def _unless_defined(b: Lowering, site: Site, defined: set[str]) -> Site:
-    """A name that no script defines may be a property, a method or a registered component, so it is left open."""
+    """The site, made open if no script defines its name: that may be a property, a method or a registered component."""
     name, call = site.name, site.call
     named = call.callee if call else site.expr
     if named != b.scope.free.get(name) or name in defined or b.scope.find(name) or name in _GLOBALS:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
@@ -21,7 +22,8 @@ from callsite.facts.expressions import (
     standard,
     union,
 )
-from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, on, part, string_text, unwrapped
+from callsite.languages.syntax import field
+from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, on, string_text, unwrapped
 
 
 class _Tag(NamedTuple):
@@ -31,11 +33,31 @@ class _Tag(NamedTuple):
     tag: str
 
 
-Fact = tuple[Expr, Expr | _Tag, bool]
-"""A subject, a type (or a call that may be a type guard, or the tag in a member), and whether the subject is of it."""
-Told = tuple[list[Fact], list[Fact]]
+class Fact(Struct, frozen=True, gc=False):
+    """That a value is, or is not, of a type."""
 
-_NO_NEWS: Told = ([], [])
+    subject: Expr
+    about: Expr | _Tag
+    """The type, a call that may be a type guard, or the tag in a member."""
+    holds: bool
+
+
+class Outcomes(Struct, frozen=True, gc=False):
+    """The facts that follow from each outcome of a test."""
+
+    if_true: tuple[Fact, ...] = ()
+    if_false: tuple[Fact, ...] = ()
+
+
+class Subject(Struct, frozen=True, gc=False):
+    """What a comparison or a `switch` looks at."""
+
+    value: Expr
+    is_typeof: bool
+    """Whether it looks at the `typeof` of the value."""
+
+
+_NO_FACTS = Outcomes()
 _GUARD_NAME = re.compile(r"_*(is|has|assert|can|check|looks|instanceOf)|.*[a-z]Is[A-Z]")
 _PRIMITIVES = {"string": "String", "number": "Number", "boolean": "Boolean", "symbol": "Symbol"}
 _EQUALITIES = {"===": True, "==": True, "!==": False, "!=": False}
@@ -43,118 +65,125 @@ _COMPARISONS = frozenset({"<", ">", "<=", ">=", "in"})
 _LOGICAL = frozenset({"&&", "||", "??"})
 
 
-def test(b: Lowering, node: Node | None) -> Told:
-    return _NO_NEWS if node is None else _condition(b, node)[1]
+def test(b: Lowering, node: Node | None) -> Outcomes:
+    if node is None:
+        return _NO_FACTS
+    _, outcomes = _condition(b, node)
+    return outcomes
 
 
-def assume(b: Lowering, told: Told, *, holds: bool) -> None:
-    for subject, about, is_so in told[0 if holds else 1]:
+def assume(b: Lowering, outcomes: Outcomes, *, holds: bool) -> None:
+    for fact in outcomes.if_true if holds else outcomes.if_false:
+        about = fact.about
         if isinstance(about, _Tag):
-            b.tag(subject, about.member, about.tag, holds=is_so)
+            b.tag(fact.subject, about.member, about.tag, holds=fact.holds)
         elif type(about) is Call:
-            b.guard(subject, about, holds=is_so)
+            b.guard(fact.subject, about, holds=fact.holds)
         else:
-            b.narrow(subject, about, holds=is_so)
+            b.narrow(fact.subject, about, holds=fact.holds)
 
 
-def _told(subject: Expr, about: Expr | _Tag, *, holds: bool = True) -> Told:
-    return [(subject, about, holds)], [(subject, about, not holds)]
+def _either_way(subject: Expr, about: Expr | _Tag, *, holds: bool = True) -> Outcomes:
+    return Outcomes((Fact(subject, about, holds),), (Fact(subject, about, not holds),))
 
 
-def guarded(b: Lowering, call: Node, value: Expr) -> Told:
-    """What a call tells, if its name suggests a type guard. Its declaration decides whether it is one."""
+def guarded(b: Lowering, call: Node, value: Expr) -> Outcomes:
+    """The outcomes of a call whose name suggests a type guard. Its declaration decides whether it is one."""
     if type(value) is Call and value.arguments and _GUARD_NAME.match(b.text(call.children[0]).rpartition(".")[2]):
-        return _told(value.arguments[0], value)
-    return _NO_NEWS
+        return _either_way(value.arguments[0], value)
+    return _NO_FACTS
 
 
-def _condition(b: Lowering, written: Node) -> tuple[Expr, Told]:
+def _condition(b: Lowering, written: Node) -> tuple[Expr, Outcomes]:
     node = unwrapped(written)
     kind = node.type
     if kind == "binary_expression":
         return _binary(b, node)
     if kind == "unary_expression" and node.children[0].type == "!":
-        if_true, if_false = test(b, node.children[-1])
-        return BOOLEAN, (if_false, if_true)
+        negated = test(b, node.children[-1])
+        return BOOLEAN, Outcomes(negated.if_false, negated.if_true)
     value = b.lower(written)
-    return value, guarded(b, node, value) if kind == "call_expression" else _NO_NEWS
+    return value, guarded(b, node, value) if kind == "call_expression" else _NO_FACTS
 
 
-def _binary(b: Lowering, node: Node) -> tuple[Expr, Told]:
-    parts, operator = node.children, part(node, "operator").type
+def _binary(b: Lowering, node: Node) -> tuple[Expr, Outcomes]:
+    parts, operator = node.children, field(node, "operator").type
     if operator in _LOGICAL:
         return _logical(b, parts[0], operator, parts[-1])
     if operator in _EQUALITIES:
         return BOOLEAN, equality(b, subject_of(b, parts[0]), parts[-1], holds=_EQUALITIES[operator])
     if operator == "instanceof":
-        return BOOLEAN, _told(b.lower(parts[0]), Typed(b.lower(parts[-1]), ()))
+        return BOOLEAN, _either_way(b.lower(parts[0]), Typed(b.lower(parts[-1]), ()))
     rest = [parts[-1]]
-    while operator == "+" and parts[0].type == "binary_expression" and part(parts[0], "operator").type == "+":
+    while operator == "+" and parts[0].type == "binary_expression" and field(parts[0], "operator").type == "+":
         parts = parts[0].children  # a long concatenation is nested too deeply to recurse into
         rest.append(parts[-1])
     values = [b.lower(each) for each in (parts[0], *reversed(rest))]
     if operator == "+":
         is_string = any(is_literal(value, "String") or type(value) is Written for value in values)
-        return joined(STRING, values) if is_string else union([STRING, NUMBER]), _NO_NEWS
-    return BOOLEAN if operator in _COMPARISONS else NUMBER, _NO_NEWS
+        return joined(STRING, values) if is_string else union([STRING, NUMBER]), _NO_FACTS
+    return BOOLEAN if operator in _COMPARISONS else NUMBER, _NO_FACTS
 
 
-def subject_of(b: Lowering, node: Node) -> tuple[Expr, bool]:
-    """What a comparison or a `switch` looks at, and whether it looks at its `typeof`."""
+def subject_of(b: Lowering, node: Node) -> Subject:
+    """Lower the left side of a comparison, or the value of a `switch`."""
     node = unwrapped(node)
     is_typeof = node.type == "unary_expression" and node.children[0].type == "typeof"
-    return b.lower(node.children[-1] if is_typeof else node), is_typeof
+    return Subject(b.lower(node.children[-1] if is_typeof else node), is_typeof)
 
 
-def equality(b: Lowering, subject: tuple[Expr, bool], other: Node, *, holds: bool = True) -> Told:
-    value, is_typeof = subject
+def equality(b: Lowering, subject: Subject, other: Node, *, holds: bool = True) -> Outcomes:
+    value, is_typeof = subject.value, subject.is_typeof
     compared, text = b.lower(other), string_text(b, other)
     if is_typeof and text in _PRIMITIVES:
-        return _told(value, standard(_PRIMITIVES[text]), holds=holds)
+        return _either_way(value, standard(_PRIMITIVES[text]), holds=holds)
     if is_typeof and text == "function":
-        # Being a function says less than whatever else is known, so only the other outcome is news.
-        facts: list[Fact] = [(value, Defined(b.define(Kind.FUNCTION, "<type>").index), False)]
-        return ([], facts) if holds else (facts, [])
+        # Being a function says less than whatever else is known, so only the other outcome narrows.
+        facts = (Fact(value, Defined(b.define(Kind.FUNCTION, "<type>").index), holds=False),)
+        return Outcomes(if_false=facts) if holds else Outcomes(if_true=facts)
     tag = f".{compared.name}" if type(compared) is Member and other.type == "member_expression" else text
     if tag and not is_typeof and type(value) is Member:
-        return _told(value.owner, _Tag(value.name, tag), holds=holds)
-    return _NO_NEWS
+        return _either_way(value.owner, _Tag(value.name, tag), holds=holds)
+    return _NO_FACTS
 
 
-def _logical(b: Lowering, first: Node, operator: str, second: Node) -> tuple[Expr, Told]:
-    left, before_it = _condition(b, first)
+def _logical(b: Lowering, first: Node, operator: str, second: Node) -> tuple[Expr, Outcomes]:
+    left, of_left = _condition(b, first)
     skipped = b.fork()
     if operator != "??":
-        assume(b, before_it, holds=operator == "&&")
-    right, after_it = _condition(b, second)
+        assume(b, of_left, holds=operator == "&&")
+    right, of_right = _condition(b, second)
     b.join([skipped])
     if operator == "&&":
-        return right, (before_it[0] + after_it[0], [])
+        return right, Outcomes(if_true=of_left.if_true + of_right.if_true)
     if b.is_typed and second.type in ("object", "array") and not second.named_child_count:
         right = NOTHING  # `x ?? []` has the type of `x`
     b.expect(right, left)
-    return union([left, right]), ([], before_it[1] + after_it[1]) if operator == "||" else _NO_NEWS
+    return union([left, right]), Outcomes(
+        if_false=of_left.if_false + of_right.if_false
+    ) if operator == "||" else _NO_FACTS
 
 
 @on("binary_expression")
 def _operation(b: Lowering, node: Node) -> Expr:
-    return _binary(b, node)[0]
+    value, _ = _binary(b, node)
+    return value
 
 
 @on("unary_expression", "update_expression")
 def _unary(b: Lowering, node: Node) -> Expr:
-    b.lower(part(node, "argument"))
+    b.lower(field(node, "argument"))
     return {"!": BOOLEAN, "delete": BOOLEAN, "typeof": STRING, "void": NOTHING}.get(node.children[0].type, NUMBER)
 
 
 @on("ternary_expression")
 def _ternary(b: Lowering, node: Node) -> Expr:
-    told = test(b, node.children[0])
+    outcomes = test(b, node.children[0])
     otherwise = b.fork()
-    assume(b, told, holds=True)
-    first = b.lower(part(node, "consequence"))
+    assume(b, outcomes, holds=True)
+    first = b.lower(field(node, "consequence"))
     taken = b.resume(otherwise)
-    assume(b, told, holds=False)
-    second = b.lower(part(node, "alternative"))
+    assume(b, outcomes, holds=False)
+    second = b.lower(field(node, "alternative"))
     b.join([taken])
     return union([first, second])

@@ -7,9 +7,9 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Defined, Expr, Member, Module, Standard, Typed, is_literal
 from callsite.facts.files import Use
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.classes import lower_members
-from callsite.languages.typescript.lowering import NUMBER, Lowering, has_token, key_of, on, part
+from callsite.languages.typescript.lowering import NUMBER, Lowering, has_token, key_of, on
 from callsite.languages.typescript.rules import GLOBALS, STUB_PATH
 from callsite.languages.typescript.statements import lower_statements
 from callsite.languages.typescript.types import last_name, reference, type_parameters
@@ -45,7 +45,7 @@ def _augmented(b: Lowering, name: str) -> Expr | None:
 
 @on("interface_declaration")
 def _interface(b: Lowering, node: Node) -> Expr:
-    token, body = part(node, "name"), part(node, "body")
+    token, body = field(node, "name"), field(node, "body")
     name = b.text(token)
     target = _augmented(b, name)
     made = _earlier(b, token, Kind.INTERFACE, Kind.CLASS) if target is None else None
@@ -63,18 +63,20 @@ def _interface(b: Lowering, node: Node) -> Expr:
     if target is not None:
         made.extended = Typed(target, tuple(Typed(Defined(index), ()) for index in made.type_parameters))
     for clause in node.children:
-        for base in operands(clause) if clause.type == "extends_type_clause" else ():
-            b.add_base(made, reference(b, base, Use.EXTENDS), last_name(b, base))
+        if clause.type == "extends_type_clause":
+            for base in operands(clause):
+                b.add_base(made, reference(b, base, Use.EXTENDS), last_name(b, base))
     lower_members(b, made, body)
-    for member in _members(b, made) if target == Standard("Window") else ():
-        b.publish(GLOBALS, member.name, member)
+    if target == Standard("Window"):
+        for member in _members(b, made):
+            b.publish(GLOBALS, member.name, member)
     b.leave()
     return Defined(made.index)
 
 
 @on("type_alias_declaration")
 def _alias(b: Lowering, node: Node) -> None:
-    token = part(node, "name")
+    token = field(node, "name")
     made = b.symbol(Kind.TYPE, b.text(token), node, token)
     b.bind(made)
     b.enter(made)
@@ -86,7 +88,7 @@ def _alias(b: Lowering, node: Node) -> None:
 
 @on("enum_declaration")
 def _enum(b: Lowering, node: Node) -> None:
-    token, body = part(node, "name"), part(node, "body")
+    token, body = field(node, "name"), field(node, "body")
     made = _earlier(b, token, Kind.ENUM)
     if made is None:
         made = b.symbol(Kind.ENUM, b.text(token), node, token, body=body)
@@ -106,7 +108,7 @@ def _enum(b: Lowering, node: Node) -> None:
 
 @on("internal_module", "module")
 def _namespace(b: Lowering, node: Node) -> None:
-    written, body = part(node, "name"), node.child_by_field_name("body")
+    written, body = field(node, "name"), node.child_by_field_name("body")
     if written.type == "string":
         _inside(b, b.define(Kind.NAMESPACE, f'"{b.text(written)[1:-1]}"'), body)
         return
@@ -121,7 +123,8 @@ def _namespace(b: Lowering, node: Node) -> None:
 
 
 def _nest(b: Lowering, node: Node, tokens: list[Node], body: Node | None) -> None:
-    """`namespace A.B { ... }`. One that follows a class, a function or an enum of its name lends it its members."""
+    """Lower `namespace A.B { ... }`. After a class or an enum of the same name, its members become static members of
+    that."""
     name = b.text(tokens[0])
     host = _earlier(b, tokens[0], Kind.NAMESPACE, Kind.CLASS, Kind.ENUM)
     if host is None:
@@ -139,9 +142,10 @@ def _nest(b: Lowering, node: Node, tokens: list[Node], body: Node | None) -> Non
         b.bound[-1].flags |= Flag.EXPORTED
         b.leave()
         b.bound = bound
-    for member in _members(b, made) if host is not made else ():
-        member.flags |= Flag.STATIC
-        b.add_member(host, member)
+    if host is not made:
+        for member in _members(b, made):
+            member.flags |= Flag.STATIC
+            b.add_member(host, member)
 
 
 def _members(b: Lowering, container: Definition) -> list[Definition]:

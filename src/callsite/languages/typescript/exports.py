@@ -7,10 +7,10 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Defined, Expr, Module, Name, Standard
 from callsite.facts.files import ImportDetail, Use
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.assignments import export_whole
 from callsite.languages.typescript.imports import imported
-from callsite.languages.typescript.lowering import Holder, Lowering, has_token, instance, key_of, on, part
+from callsite.languages.typescript.lowering import ExportedName, Holder, Lowering, has_token, instance, key_of, on
 from callsite.languages.typescript.objects import add_entries, new_object
 
 _INSIDE = "{} (local)"
@@ -24,7 +24,7 @@ def _export(b: Lowering, node: Node) -> None:
     if declaration is not None:
         _declaration(b, node, declaration, is_default=is_default)
     elif is_default:
-        _default(b, node, part(node, "value"))
+        _default(b, node, field(node, "value"))
     elif has_token(node, "="):
         b.is_commonjs = True
         written = operands(node)[-1]
@@ -35,7 +35,7 @@ def _export(b: Lowering, node: Node) -> None:
         _from_module(b, node, b.text(source)[1:-1])
     elif not has_token(node, "namespace"):
         for entry in operands(operands(node)[0]):
-            token, alias = part(entry, "name"), entry.child_by_field_name("alias")
+            token, alias = field(entry, "name"), entry.child_by_field_name("alias")
             _export_name(b, token, key_of(b, alias or token)[0])
 
 
@@ -45,7 +45,7 @@ def _declaration(b: Lowering, node: Node, declaration: Node, *, is_default: bool
     b.lower(declaration)
     for made in b.bound:
         if is_default and not b.owner.index:
-            b.exported_names.append((made.name, "default"))
+            b.exported_names.append(ExportedName(made.name, "default"))
         else:
             made.flags |= Flag.EXPORTED
 
@@ -73,7 +73,7 @@ def _default(b: Lowering, node: Node, written: Node) -> None:
 def _export_name(b: Lowering, token: Node, name: str) -> None:
     value = b.read(token)
     if not b.owner.index:
-        b.exported_names.append((b.text(token), name))
+        b.exported_names.append(ExportedName(b.text(token), name))
     elif name not in (b.owner.members or ()):
         _export_as(b, name, _alias(b, name, Name(b.text(token), b.owner.parent) if name == b.text(token) else value))
 
@@ -96,7 +96,7 @@ def _from_module(b: Lowering, node: Node, specifier: str) -> None:
     clause = operands(node)[0]
     is_type = b.text(node).split(None, 2)[1].startswith("type")
     if clause.type == "export_clause":
-        entries = [(part(e, "name"), e.child_by_field_name("alias"), has_token(e, "type")) for e in operands(clause)]
+        entries = [(field(e, "name"), e.child_by_field_name("alias"), has_token(e, "type")) for e in operands(clause)]
     elif clause.type == "namespace_export":
         entries = [(clause.children[0], clause.children[-1], False)]
     else:
@@ -118,16 +118,12 @@ def settle_exports(b: Lowering) -> dict[str, Expr]:
     members = b.module.members or {}
     b.module.members = members
     own = {name for name, indexes in members.items() if any(b.definitions[at].flags & Flag.EXPORTED for at in indexes)}
-    own |= {local for local, name in b.exported_names if local == name and local in members}
-    for local, name in dict.fromkeys(b.exported_names):
-        for index in members.get(local, ()):
-            b.definitions[index].flags |= Flag.EXPORTED
-        if name and (name != local or local not in members):
-            b.exports.setdefault(name, []).append(_alias(b, name, b.name(local)))
+    own |= {each.local for each in b.exported_names if each.local == each.public and each.local in members}
+    _export_listed_names(b, members)
     if b.is_commonjs and "default" not in b.exports:
         b.exports["default"] = [_alias(b, "default", b.itself)]
     moved: dict[str, Expr] = {}
-    for name in dict.fromkeys([*b.exports, *(local for local, _ in b.exported_names if local not in own)]):
+    for name in dict.fromkeys([*b.exports, *(each.local for each in b.exported_names if each.local not in own)]):
         if name in members:
             members[_INSIDE.format(name)] = members[name] if name in own else members.pop(name)
             moved[name] = Name(_INSIDE.format(name), 0)
@@ -139,9 +135,20 @@ def settle_exports(b: Lowering) -> dict[str, Expr]:
     return moved
 
 
+def _export_listed_names(b: Lowering, members: dict[str, tuple[int, ...]]) -> None:
+    """Mark what `export { local as public }` lists, and define an alias wherever the two names differ."""
+    for each in dict.fromkeys(b.exported_names):
+        for index in members.get(each.local, ()):
+            b.definitions[index].flags |= Flag.EXPORTED
+        if each.public and (each.public != each.local or each.local not in members):
+            b.exports.setdefault(each.public, []).append(_alias(b, each.public, b.name(each.local)))
+
+
 def redirect(b: Lowering, moved: dict[str, Expr]) -> None:
     """Apply what `settle_exports` returned, once the slots of free names are filled."""
-    for at, value in enumerate(b.slots if moved else ()):
+    if not moved:
+        return
+    for at, value in enumerate(b.slots):
         if type(value) is Name and value.name in moved:
             scope = b.definitions[value.scope]
             while scope.index and not (scope.kind == Kind.NAMESPACE and value.name in (scope.members or ())):

@@ -22,11 +22,11 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import HOLE
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import IDIOMS, elements, follows, owner_of
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.jsdoc import commented_type
-from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, Lowering, key_of, on, part
+from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, Lowering, key_of, on
 from callsite.languages.typescript.types import type_arguments
 
 MAX_TUPLE = 8
@@ -84,7 +84,7 @@ def _member(b: Lowering, node: Node) -> Expr:
 
 @on("subscript_expression")
 def _subscript(b: Lowering, node: Node) -> Expr:
-    owner, key = owner_of(b, node.children[0]), part(node, "index")
+    owner, key = owner_of(b, node.children[0]), field(node, "index")
     if key.type == "string" and key.named_child_count == 1:
         return b.read_member(node, owner, key_of(b, key)[1])
     if key.type == "number" and b.text(key).isdecimal():
@@ -126,7 +126,7 @@ def _array(b: Lowering, node: Node) -> Expr:
 
 
 def as_written(b: Lowering, node: Node) -> Expr:
-    """A value that is taken apart or frozen at once, so that a short array is a tuple."""
+    """Lower a value that is destructured or frozen at once, so that a short array literal is a tuple."""
     if node.type != "array" or not 0 < node.named_child_count <= MAX_TUPLE:
         return b.lower(node)
     items = [as_written(b, item) for item in operands(node)]
@@ -134,7 +134,7 @@ def as_written(b: Lowering, node: Node) -> Expr:
 
 
 def _all(b: Lowering, arguments: list[Node]) -> Expr | None:
-    """`Promise.all([a, b])` keeps each result in its place."""
+    """Lower `Promise.all([a, b])`, which keeps each result in its position."""
     if len(arguments) != 1 or arguments[0].type != "array" or not follows(b, arguments[0], b"Promise.all("):
         return None
     given = as_written(b, arguments[0])
@@ -207,4 +207,4 @@ def _yield(b: Lowering, node: Node) -> None:
 
 @on("comment", "statement_identifier", "jsx_text", "hash_bang_line", "empty_statement")
 def _nothing(b: Lowering, node: Node) -> None:
-    """They name nothing."""
+    """Skip a node that holds no names."""

@@ -20,7 +20,8 @@ from callsite.facts.expressions import (
 )
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import call_decorators, mark_decorators
-from callsite.languages.typescript.jsdoc import Tag, add_templates, commented_type, tag_type, tagged, tags_before
+from callsite.languages.typescript.comments import Tag
+from callsite.languages.typescript.jsdoc import add_templates, commented_type, tag_type, tagged, tags_before
 from callsite.languages.typescript.lowering import BOOLEAN, FUNCTION_NODES, Frame, Holder, Lowering, on, on_type
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.types import type_parameters
@@ -140,26 +141,39 @@ def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
     default = NOTHING if kind == "optional_parameter" or (tag and tag.is_optional) else None
     if initial is not None:
         default = b.lower(initial)
-        if declared is not None:
-            b.expect(default, declared)
-        elif b.is_typed and initial.type in ("new_expression", "string", "number"):
-            declared = default
+        declared = _type_with_default(b, declared, initial, default)
     if pattern.type == "rest_pattern":
         pattern = pattern.children[-1]
-        is_of_one = tag is not None and tag.braces is not None and b.source.startswith(b"...", tag.braces[0])
-        each = declared if declared is None or is_of_one else _element(declared)
-        b.add_parameter(Parameter(_parameter_name(b, pattern), Passing.REST, each, None), pattern.start_byte)
-        value = declared if declared is not None and not is_of_one else standard("Array", each or ANYTHING)
+        value = _rest_parameter(b, pattern, declared, tag)
     else:
         parameter = Parameter(_parameter_name(b, pattern), Passing.POSITION, declared, default, _admits_void(b, node))
         value = b.add_parameter(parameter, pattern.start_byte)
-    is_fixed = b.is_typed and declared is not None and declared != ANYTHING
     if pattern.type == "identifier":
+        is_fixed = b.is_typed and declared is not None and declared != ANYTHING
         b.declare(b.text(pattern), value, fixed=is_fixed)
     else:
         destructure(b, pattern, value, lambda name, item: b.declare(b.text(name), item))
     if pattern.start_byte > node.start_byte and kind.endswith("_parameter"):
         _marked_parameter(b, node, pattern, declared, default)
+
+
+def _type_with_default(b: Lowering, declared: Expr | None, initial: Node, default: Expr) -> Expr | None:
+    """The type of a parameter that has a default. Without an annotation, TypeScript infers it from the default."""
+    if declared is not None:
+        b.expect(default, declared)
+        return declared
+    return default if b.is_typed and initial.type in ("new_expression", "string", "number") else None
+
+
+def _rest_parameter(b: Lowering, pattern: Node, declared: Expr | None, tag: Tag | None) -> Expr:
+    """Give the owner `...pattern`, and return its array. JSDoc's `{...T}` is the type of one element."""
+    is_of_one = tag is not None and tag.braces is not None and b.source.startswith(b"...", tag.braces.start)
+    if declared is None or is_of_one:
+        element, array = declared, standard("Array", declared or ANYTHING)
+    else:
+        element, array = _element(declared), declared
+    b.add_parameter(Parameter(_parameter_name(b, pattern), Passing.REST, element, None), pattern.start_byte)
+    return array
 
 
 def _admits_void(b: Lowering, parameter: Node) -> bool:
@@ -184,13 +198,14 @@ def _parameter_name(b: Lowering, pattern: Node) -> str:
 
 
 def _marked_parameter(b: Lowering, node: Node, name: Node, declared: Expr | None, default: Expr | None) -> None:
-    """A parameter's decorators, and the field that `private` or `readonly` makes of it."""
+    """Lower a parameter's decorators, and define the field that `private` or `readonly` makes of it."""
     decorators = node.children_by_field_name("decorator")
     call_decorators(b, decorators, b.owner)
     marks = {b.text(child) for child in node.children if child.type in _FIELD_MARKS}
     if marks and b.frame.holder is not None:
         owner = b.frame.holder.definition
-        field = b.symbol(Kind.FIELD, b.text(name), node, name, parent=owner, flags=Flag.PRIVATE * ("private" in marks))
+        flags = Flag.PRIVATE if "private" in marks else 0
+        field = b.symbol(Kind.FIELD, b.text(name), node, name, parent=owner, flags=flags)
         field.type = declared
         mark_decorators(b, decorators, field)
         if declared is None:
@@ -229,7 +244,7 @@ def _declaration(b: Lowering, node: Node) -> Expr:
 
 
 def lower_constructor(b: Lowering, made: Definition, node: Node, statement: Node | None) -> None:
-    """The function that a prototype-style class is written as."""
+    """Lower the function that a prototype-style class is written as, as the constructor of that class."""
     b.enter(made)
     add_templates(b, tags_before(b, statement or node))
     constructor = b.define(Kind.METHOD, "constructor", flags=Flag.CONSTRUCTOR)

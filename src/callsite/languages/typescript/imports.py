@@ -7,9 +7,9 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Expr, Member, Module
 from callsite.facts.files import ImportDetail, Use
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.conventions import TYPES_ONLY
-from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on, part
+from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on
 from callsite.languages.typescript.packages import built_in
 
 
@@ -21,7 +21,7 @@ def bind_import(b: Lowering, name: str, target: Expr) -> Definition:
 
 
 def imported(specifier: str, name: str) -> Expr:
-    """The default export of one of Node's modules is the module."""
+    """What importing a name from a module gives. The default export of one of Node's modules is the module."""
     module = Module(specifier)
     return module if name == "*" or (name == "default" and built_in(specifier)) else Member(module, name)
 
@@ -29,12 +29,13 @@ def imported(specifier: str, name: str) -> Expr:
 @on("import_statement")
 def import_statement(b: Lowering, node: Node) -> None:
     clause = operands(node)[0]
-    source = part(clause if clause.type == "import_require_clause" else node, "source")
+    source = field(clause if clause.type == "import_require_clause" else node, "source")
     specifier = b.text(source)[1:-1]
     is_type = has_token(node, "type", "typeof") or b.source[node.start_byte - 1 : node.start_byte] == b"@"
 
     def bind(name: str, token: Node, local: Node, is_type_only: bool) -> None:
-        target, alias = imported(specifier + TYPES_ONLY * is_type_only, name), b.text(local)
+        target = imported(specifier + TYPES_ONLY if is_type_only else specifier, name)
+        alias = b.text(local)
         b.site(
             Use.IMPORT, target, token, node, ImportDetail(name, alias if alias != name else None, is_type_only, False)
         )
@@ -44,14 +45,16 @@ def import_statement(b: Lowering, node: Node) -> None:
         b.site(Use.IMPORT, Module(specifier), key_of(b, source)[1], node, ImportDetail("*", None, False, False))
     elif clause.type == "import_require_clause":
         bind("*", clause.children[0], clause.children[0], is_type)
-    for each in operands(clause) if clause.type == "import_clause" else ():
-        if each.type == "identifier":
-            bind("default", each, each, is_type)
-        elif each.type == "namespace_import":
-            bind("*", each.children[-1], each.children[-1], is_type)
-        for entry in operands(each) if each.type == "named_imports" else ():
-            name, token = key_of(b, part(entry, "name"))
-            bind(name, token, entry.child_by_field_name("alias") or token, is_type or has_token(entry, "type"))
+    elif clause.type == "import_clause":
+        for each in operands(clause):
+            if each.type == "identifier":
+                bind("default", each, each, is_type)
+            elif each.type == "namespace_import":
+                bind("*", each.children[-1], each.children[-1], is_type)
+            elif each.type == "named_imports":
+                for entry in operands(each):
+                    name, token = key_of(b, field(entry, "name"))
+                    bind(name, token, entry.child_by_field_name("alias") or token, is_type or has_token(entry, "type"))
 
 
 @on("import_alias")

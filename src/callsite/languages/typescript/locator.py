@@ -55,7 +55,8 @@ class NodeLocator:
 
 
 def is_under_known_alias(specifier: str, importer: Importer) -> bool:
-    """A bundler's settings may define an alias. Ours is the right reading if it serves another import of the file."""
+    """Whether a specifier starts with a common alias, such as `@/`, that another import of the file resolves
+    through."""
     if not specifier.startswith(_COMMON_ALIASES):
         return False
     alike = [other for other in importer.specifiers() if other[:2] == specifier[:2]]
@@ -93,7 +94,7 @@ def _relative(specifier: str, folder: str, reader: Reader) -> InFile | None:
     if found := (_folder if specifier.endswith(("/", ".")) else _module)(path, reader):
         return found
     for options in tsconfig.configs_for(folder, reader):
-        listed, home = options.get("rootDirs", ((), ""))
+        listed, home = options.get("rootDirs", tsconfig.UNSET)
         roots = [join(home, each) + "/" for each in strings(listed)]
         inside = [path.removeprefix(root) for root in roots if path.startswith(root)]
         if found := _first((root + rest for rest in inside for root in roots), reader):
@@ -133,7 +134,7 @@ def _in_package(home: str, rest: str, reader: Reader) -> InFile | None:
 
 
 def _built(home: str, targets: list[str], reader: Reader) -> InFile | None:
-    """The first of a package's targets that is source, or else that has one, or else that is there at all."""
+    """The first of a package's targets that is a source file, else the source of a built one, else a built one."""
     paths = [join("", target) for target in targets]
     written = [join(home, path) for path in paths if path.partition("/")[0] not in ("dist", "build")]
     traced = (source for path in paths for source in _sources(home, path, reader))

@@ -6,8 +6,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.definitions import FUNCTION_KINDS, Definition
@@ -33,14 +34,12 @@ from callsite.languages.builder import Builder
 from callsite.languages.catalogue import language_of
 from callsite.languages.locals import Scope, State
 from callsite.languages.syntax import Grammar, Handlers, comment_above
+from callsite.languages.typescript.comments import Comments
 from callsite.languages.typescript.rules import RULES
-
-if TYPE_CHECKING:
-    from callsite.languages.typescript.jsdoc import Comments
 
 on = Handlers()
 on_type = Handlers()
-"""By `Node.type`: the types in a JavaScript file's comments come from another grammar than its code."""
+"""The handlers of types. They go by `Node.type`, since the types in JSDoc come from another grammar than the code."""
 
 TYPESCRIPT = Grammar("tree_sitter_typescript", on, "language_typescript")
 TSX = Grammar("tree_sitter_typescript", on, "language_tsx")
@@ -86,7 +85,17 @@ class Key(NamedTuple):
     enclosing: int
 
 
+class ExportedName(Struct, frozen=True):
+    """A top-level name that a statement exports."""
+
+    local: str
+    public: str
+    """The name that other files use. It is empty if the value is the whole of `module.exports`."""
+
+
 class FieldWrite(NamedTuple):
+    """An assignment to `this.name`, which defines a field unless the class proves to declare it."""
+
     holder: Holder
     token: Node
     statement: Node
@@ -107,16 +116,18 @@ class Lowering(Builder):
         self.frame = Frame()
         self.comments: Comments | None = None
         self.exports: dict[str, list[Definition]] = {}
-        """By the name that other files use, which this file's own code does not see."""
-        self.exported_names: list[tuple[str, str]] = []
+        """The exports, by the name that other files use, which this file's own code does not see."""
+        self.exported_names: list[ExportedName] = []
         """Top-level names and what they are exported as. They may be defined further down."""
         self.bound: list[Definition] = []
         self.wrappers: dict[int, Node] = {}
-        """By a declaration's id, the `export` or `declare` statement around it."""
+        """The `export` or `declare` statement around a declaration, by the declaration's id."""
         self.holders: dict[tuple[Scope, str], Holder] = {}
         self.hoisted: dict[int, Definition] = {}
         self.globals: Definition | None = None
-        """Holds what the file assigns on `window`."""
+        """The namespace of what the file assigns on `window`."""
+        self.may_declare: dict[str, bool] = {}
+        """For the name of each special form in use, whether the text may hold a declaration of it."""
         self.keys: list[Key] = []
         self.field_writes: list[FieldWrite] = []
         self.contextual: dict[int, list[tuple[str, Expr]]] = {}
@@ -184,7 +195,7 @@ class Lowering(Builder):
         return self.scope.find(name) is None and name not in (self.module.members or ())
 
     def is_reassigned(self, name: str) -> bool:
-        """It errs towards yes: the text of the whole file is searched."""
+        """Whether a name may be assigned more than once. It errs towards yes: the whole file's text is searched."""
         return self._assignments[name.encode()] > 1
 
     @cached_property
@@ -233,7 +244,8 @@ class Lowering(Builder):
 
     def _doc(self, node: Node) -> str | None:
         if (found := self.comment_before(node)) is not None:
-            return _MARGIN.sub("", self.source[found[0] + 3 : found[1] - 2].decode("utf-8", "replace")).strip() or None
+            opening, end = found
+            return _MARGIN.sub("", self.source[opening + 3 : end - 2].decode("utf-8", "replace")).strip() or None
         start = node.start_byte
         line = self.source.rfind(b"\n", max(0, start - 200), start)
         above = self.source[self.source.rfind(b"\n", 0, line) + 1 : start].strip() if line > 0 else b""
@@ -297,11 +309,3 @@ def key_of(b: Lowering, node: Node) -> tuple[str, Node]:
         b.lower(node)
         return "".join(b.text(node).split())[:80], node
     return b.text(node), node
-
-
-def part(node: Node, field_name: str) -> Node:
-    """A child that the grammar promises. Only a broken tree lacks it."""
-    child = node.child_by_field_name(field_name)
-    if child is None:
-        raise LookupError(field_name)
-    return child

@@ -9,9 +9,9 @@ from callsite.facts.files import FileFacts
 from callsite.languages.syntax import Grammar, encode
 from callsite.languages.typescript import declarations, jsx  # noqa: F401  (they register their handlers)
 from callsite.languages.typescript.assignments import settle_fields
+from callsite.languages.typescript.comments import Comments
 from callsite.languages.typescript.components import lower_template, scripts_of
 from callsite.languages.typescript.exports import redirect, settle_exports
-from callsite.languages.typescript.jsdoc import Comments
 from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, Lowering
 from callsite.languages.typescript.objects import settle_keys
 from callsite.languages.typescript.parsing import parse_leniently
@@ -36,7 +36,7 @@ def lower_module(path: str, text: str) -> FileFacts:
         s.type in ("import_statement", "export_statement") for s in statements
     )
     if not b.is_typed and b"/**" in code:
-        b.comments = Comments(b)
+        b.comments = Comments(b.source, TYPESCRIPT)
         lower_typedefs(b, b.comments)
     hoist_constructors(b, statements)
     b.lower_file(root)
@@ -62,11 +62,13 @@ def _parse(dialect: str, code: bytes) -> tuple[Grammar, Node]:
 
 
 def _settle_top_level(b: Lowering) -> None:
-    """A script's declarations are global, and a declaration file exports all of its own."""
+    """Publish a script's declarations as globals, and export all those of a declaration file."""
     is_script = not (b.is_module or b.is_commonjs or b.path == STUB_PATH)
     for name, indexes in ((b.globals and b.globals.members) or {}).items():
         is_declared = is_script and name in (b.module.members or ())
-        for index in () if is_declared else indexes:
+        if is_declared:
+            continue
+        for index in indexes:
             b.publish(GLOBALS, name, b.definitions[index])
     is_listed = b.exported_names or b.is_commonjs
     for name, indexes in (b.module.members or {}).items():

@@ -7,18 +7,18 @@ from tree_sitter import Node
 from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Call, Defined, Expr, Member, Module
 from callsite.facts.files import Site, Use
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import (
     FUNCTION_NODES,
+    ExportedName,
     Holder,
     Key,
     Lowering,
     instance,
     key_of,
     on,
-    part,
     unwrapped,
 )
 from callsite.schema.keys import ANONYMOUS
@@ -28,7 +28,7 @@ MAX_FIELD_SYMBOLS = 200
 
 
 def new_object(b: Lowering, name: str = ANONYMOUS, parent: Definition | None = None) -> Definition:
-    """The class of one object. `name` is what qualifies its members."""
+    """Define the class of one object. `name` qualifies the names of its members."""
     made = b.define(Kind.CLASS, name, parent=parent)
     made.name, made.members = ANONYMOUS, {}
     b.contextual[made.index] = []
@@ -49,7 +49,7 @@ def add_entries(b: Lowering, holder: Holder, node: Node, *, as_symbols: bool) ->
         kind = entry.type
         if kind == "pair":
             name, token = key_of(b, entry.children[0])
-            add_assigned(b, holder, name, token, part(entry, "value"), entry, as_symbol=as_symbols)
+            add_assigned(b, holder, name, token, field(entry, "value"), entry, as_symbol=as_symbols)
         elif kind == "shorthand_property_identifier":
             add_named(b, holder, b.text(entry), entry, b.read(entry), entry, as_symbol=False)
         elif kind == "method_definition":
@@ -66,18 +66,19 @@ def spread_into(b: Lowering, container: Definition, source: Expr) -> None:
         return
     source = b.slot(source)
     for name in list(container.members or ()):
-        if field := b.member_of(container, name, DATA_KINDS):
-            b.add_value(field, Member(source, name))
+        if member := b.member_of(container, name, DATA_KINDS):
+            b.add_value(member, Member(source, name))
     container.bases = (source, *container.bases)
 
 
 def add_method(b: Lowering, holder: Holder, node: Node, flags: int = 0, span: Node | None = None) -> Definition:
-    """A method, an accessor or a signature of one."""
-    written = part(node, "name")
+    """Define a method, an accessor or a signature of one."""
+    written = field(node, "name")
     name, token = key_of(b, written)
     marks = {child.type for child in node.children}
     kind = Kind.PROPERTY if "get" in marks or "set" in marks else _function_kind(holder)
-    flags |= Flag.SETTER * ("set" in marks)
+    if "set" in marks:
+        flags |= Flag.SETTER
     method = _member(b, holder, kind, name, node, token, node.child_by_field_name("body"), span, flags)
     lower_function(b, method, node, holder, span)
     _pass_context(b, holder, name, Defined(method.index))
@@ -92,7 +93,8 @@ def _member(
     b: Lowering, holder: Holder, kind: str, name: str, node: Node, token: Node, body: Node | None,
     span: Node | None = None, flags: int = 0,
 ) -> Definition:  # fmt: skip
-    flags |= Flag.STATIC * (holder.is_static and holder.definition.kind in CLASS_KINDS)
+    if holder.is_static and holder.definition.kind in CLASS_KINDS:
+        flags |= Flag.STATIC
     made = b.symbol(kind, name, node, token, body=body, span=span, flags=flags, parent=holder.definition)
     _attach(b, holder, made)
     return made
@@ -116,7 +118,7 @@ def _pass_context(b: Lowering, holder: Holder, name: str, value: Expr) -> None:
 def add_assigned(
     b: Lowering, holder: Holder, name: str, token: Node, written: Node, statement: Node, *, as_symbol: bool
 ) -> Expr:
-    """The member that `name: written` or `holder.name = written` makes. Returns its value."""
+    """Define the member that `name: written` or `holder.name = written` makes, and return its value."""
     node = unwrapped(written)
     if node.type in FUNCTION_NODES:
         method = _member(b, holder, _function_kind(holder), name, statement, token, node.child_by_field_name("body"))
@@ -140,14 +142,14 @@ def add_assigned(
 def add_named(
     b: Lowering, holder: Holder, name: str, token: Node, value: Expr, statement: Node, *, as_symbol: bool
 ) -> None:
-    """A member whose value has a name of its own. To export it is to give it another."""
+    """Define a member whose value has a name of its own. On `exports`, the member is an alias of that."""
     if holder.definition.index:
         add_field(b, holder, name, token, value, statement, as_symbol=as_symbol)
         return
     source = statement.children[-1] if statement.child_count else statement
     local = b.text(source) if source.type.endswith("identifier") else ""
     if local and b.scope.find(local) is None:
-        b.exported_names.append((local, name))
+        b.exported_names.append(ExportedName(local, name))
     else:
         alias = b.define(Kind.ALIAS, name, parent=b.module)
         alias.target = value
@@ -162,33 +164,36 @@ def add_field(
     owner = holder.definition
     _pass_context(b, holder, name, value)
     if token.type == "computed_property_name":
-        owner.flags |= Flag.OPEN * (owner.kind == Kind.CLASS)
+        if owner.kind == Kind.CLASS:
+            owner.flags |= Flag.OPEN
         as_symbol = False
     known = (
         (b.definitions[at] for at in (owner.members or {}).get(name, ())) if owner.index else b.exports.get(name, ())
     )
-    field = next((each for each in known if each.kind in DATA_KINDS), None)
-    if field is not None:
-        b.site(Use.WRITE, Defined(field.index), token, statement)
-        field.flags &= ~Flag.CONSTANT
+    member = next((each for each in known if each.kind in DATA_KINDS), None)
+    if member is not None:
+        b.site(Use.WRITE, Defined(member.index), token, statement)
+        member.flags &= ~Flag.CONSTANT
     elif as_symbol:
         kind = Kind.FIELD if owner.index else Kind.VARIABLE
-        field = _member(b, holder, kind, name, statement, token, None)
-        field.type = commented_type(b, statement)
-        field.flags |= Flag.CONSTANT * (type(value) is Call)
+        member = _member(b, holder, kind, name, statement, token, None)
+        member.type = commented_type(b, statement)
+        if type(value) is Call:
+            member.flags |= Flag.CONSTANT
     else:
-        field = b.define(Kind.FIELD, name, parent=owner, flags=Flag.STATIC * holder.is_static)
-        _attach(b, holder, field)
+        member = b.define(Kind.FIELD, name, parent=owner, flags=Flag.STATIC if holder.is_static else 0)
+        _attach(b, holder, member)
         b.keys.append(Key(owner, name, token, b.enclosing))
-    b.add_value(field, value)
+    b.add_value(member, value)
 
 
 def settle_keys(b: Lowering) -> None:
-    """Each key that is no symbol is a site: of a member of the expected type, or else open."""
+    """Record each key that is no symbol as a site: of a member of the expected type, or else an open one."""
     read_too = {site.name_start for site in b.sites} if b.keys else set()
-    for literal, name, token, enclosing in b.keys:
+    for key in b.keys:
+        literal, name, token = key.literal, key.name, key.token
         if token.type not in ("number", "computed_property_name"):
             start = token.start_byte
             # One token cannot be renamed as both a variable and a member, so `{ name }` stays open as a member.
             owner = ANYTHING if literal.expected is None or start in read_too else literal.expected
-            b.sites.append(Site(Use.WRITE, Member(owner, name), enclosing, name, start, start, token.end_byte))
+            b.sites.append(Site(Use.WRITE, Member(owner, name), key.enclosing, name, start, start, token.end_byte))

@@ -88,7 +88,7 @@ def mapped(mapping: object, key: str) -> list[str]:
     if not isinstance(mapping, dict) or not any(each.startswith((".", "#")) for each in mapping):
         mapping = {".": mapping}
     match = best_match(mapping, key)
-    return [] if match is None else [each.replace("*", match[1]) for each in _targets(match[0])]
+    return [] if match is None else [each.replace("*", match.star) for each in _targets(match.value)]
 
 
 def _targets(value: object) -> Iterator[str]:

@@ -53,7 +53,7 @@ def parse_leniently(grammar: Grammar, source: bytes) -> Node:
 
 
 def blank(text: bytes) -> bytes:
-    """As many namespaces, on as many lines."""
+    """The text with a space for each byte but line ends."""
     return _VISIBLE.sub(b" ", text)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Element, Expr, Index, Item, standard, union
-from callsite.languages.syntax import operands
-from callsite.languages.typescript.lowering import Lowering, key_of, part
+from callsite.languages.syntax import field, operands
+from callsite.languages.typescript.lowering import Lowering, key_of
 
 Binder = Callable[[Node, Expr], object]
 """Takes a name, or whatever else can be assigned to, and its value."""
@@ -27,9 +27,9 @@ def destructure(b: Lowering, pattern: Node, value: Expr, bind: Binder) -> None:
 
 
 def _or_default(b: Lowering, value: Expr, pattern: Node) -> Expr:
-    default = b.lower(part(pattern, "right"))
+    default = b.lower(field(pattern, "right"))
     b.expect(default, value)
-    is_empty = not part(pattern, "right").named_child_count and part(pattern, "right").type in ("object", "array")
+    is_empty = not field(pattern, "right").named_child_count and field(pattern, "right").type in ("object", "array")
     return value if is_empty else union([value, default])
 
 
@@ -42,7 +42,7 @@ def _object(b: Lowering, pattern: Node, owner: Expr, bind: Binder) -> None:
             token = key_of(b, entry.children[0])[1]
             is_computed = token.type == "computed_property_name"
             value = Index(owner, ANYTHING) if is_computed else b.read_member(entry, owner, token)
-            destructure(b, part(entry, "value"), value, bind)
+            destructure(b, field(entry, "value"), value, bind)
         elif kind == "object_assignment_pattern":
             name = entry.children[0]
             bind(name, _or_default(b, b.read_member(entry, owner, name), entry))

@@ -9,13 +9,14 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Spread, Typed
 from callsite.languages.catalogue import is_test_path
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import IDIOMS, follows
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.functions import lower_function
-from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, key_of, part
+from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, key_of
 from callsite.languages.typescript.objects import add_assigned, add_entries, new_object, spread_into
 from callsite.languages.typescript.rules import GLOBALS
+from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.types import base_named
 from callsite.schema.keys import ANONYMOUS
 
@@ -39,8 +40,10 @@ def define_constructor(b: Lowering, token: Node, node: Node, function: Node, spa
 
 
 def hoist_constructors(b: Lowering, statements: list[Node]) -> None:
-    """Code may fill a prototype above the function that owns it."""
-    for statement in () if b.is_typed else statements:
+    """Define the constructor functions of a block first, since code above one may fill its prototype."""
+    if b.is_typed:
+        return
+    for statement in statements:
         node = statement.child_by_field_name("declaration") if statement.type == "export_statement" else statement
         if node is not None and node.type == "function_declaration":
             token = node.child_by_field_name("name")
@@ -72,7 +75,8 @@ def holder_of(b: Lowering, node: Node) -> Holder | None:
 
 
 def _global_holder(b: Lowering, name: str) -> Holder | None:
-    """`window`, where the file is sure to assign on it. A test's stub or a polyfill in a branch defines no global."""
+    """The holder for `window`, where the file is sure to assign on it. A test's stub or a conditional polyfill has
+    none."""
     if name not in b.rules.global_objects or name == "self" or b.is_typed or not b.is_global(name):
         return None
     is_outermost = not b.owner.index or (b.owner.name == ANONYMOUS and not b.owner.parent)
@@ -83,7 +87,7 @@ def _global_holder(b: Lowering, name: str) -> Holder | None:
 
 
 def inherit(b: Lowering, subclass: Definition, written: Node) -> None:
-    """`written` is the base, or its prototype."""
+    """Add a base to a class. `written` is the base, or its prototype."""
     if written.type == "member_expression" and b.text(written.children[-1]) == "prototype":
         written = written.children[0]
     outer, b.enclosing = b.enclosing, subclass.index if subclass.is_symbol else b.enclosing
@@ -93,11 +97,11 @@ def inherit(b: Lowering, subclass: Definition, written: Node) -> None:
 
 
 def set_prototype(b: Lowering, subclass: Definition, value: Node) -> None:
-    """`Heir.prototype = value`."""
+    """Lower `Subclass.prototype = value`."""
     given = operands(value.children[-1]) if value.type == "call_expression" else []
     if value.type == "object":
         add_entries(b, Holder(subclass), value, as_symbols=True)
-    elif given and b.text(value.children[0]) == "Object.create":
+    elif given and b.text(value.children[0]) == "Object.create" and not is_projects_own(b, value, "Object"):
         inherit(b, subclass, given[0])
         for rest in given[1:]:
             b.lower(rest)
@@ -106,7 +110,7 @@ def set_prototype(b: Lowering, subclass: Definition, value: Node) -> None:
 
 
 def _link(b: Lowering, arguments: list[Node]) -> Expr | None:
-    """`inherits(Heir, Base)`."""
+    """Lower `inherits(Subclass, Base)`."""
     holder = holder_of(b, arguments[0]) if len(arguments) == 2 else None
     if holder is None or not holder.definition.is_symbol or holder.definition.kind != Kind.CLASS:
         return None
@@ -120,7 +124,7 @@ def _set_prototype_of(b: Lowering, arguments: list[Node]) -> Expr | None:
 
 
 def _create(b: Lowering, arguments: list[Node]) -> Expr | None:
-    """`Object.create(base)`."""
+    """Lower `Object.create(base)`."""
     if b.is_typed or len(arguments) != 1 or not follows(b, arguments[0], b"Object.create("):
         return None
     made = new_object(b)
@@ -129,7 +133,7 @@ def _create(b: Lowering, arguments: list[Node]) -> Expr | None:
 
 
 def _assign(b: Lowering, arguments: list[Node]) -> Expr | None:
-    """`Object.assign(holder, ...)`."""
+    """Lower `Object.assign(holder, ...)`."""
     is_builtin = arguments and follows(b, arguments[0], b"Object.assign(")
     holder = holder_of(b, arguments[0]) if is_builtin and not b.is_typed else None
     if holder is None:
@@ -144,7 +148,7 @@ def _assign(b: Lowering, arguments: list[Node]) -> Expr | None:
 
 
 def _define_property(b: Lowering, arguments: list[Node]) -> Expr | None:
-    """`Object.defineProperty(holder, "name", descriptor)`."""
+    """Lower `Object.defineProperty(holder, "name", descriptor)`."""
     if b.is_typed or [each.type for each in arguments[1:]] != ["string", "object"]:
         return None
     holder, (name, token) = holder_of(b, arguments[0]), key_of(b, arguments[1])
@@ -171,11 +175,15 @@ def _accessor(b: Lowering, holder: Holder, role: str, name: str, token: Node, fu
         lower_function(b, getter, function)
         alias = b.define(Kind.ALIAS, name, parent=b.module)
         alias.target = getter.value
-        b.exports.setdefault(name, []).extend([alias] * (role == "get"))
+        exported = b.exports.setdefault(name, [])
+        if role == "get":
+            exported.append(alias)
         return
-    kind, flags = Kind.METHOD if role == "value" else Kind.PROPERTY, Flag.SETTER * (role == "set")
-    flags |= Flag.STATIC * holder.is_static
-    made = b.symbol(kind, name, function, token, body=part(function, "body"), flags=flags, parent=holder.definition)
+    kind = Kind.METHOD if role == "value" else Kind.PROPERTY
+    flags = Flag.SETTER if role == "set" else 0
+    if holder.is_static:
+        flags |= Flag.STATIC
+    made = b.symbol(kind, name, function, token, body=field(function, "body"), flags=flags, parent=holder.definition)
     b.add_member(holder.definition, made)
     lower_function(b, made, function, holder)
 

@@ -36,4 +36,4 @@ RULES = Rules(
     outside_results_stay_outside=True,
 )
 UNCHECKED_RULES = replace(RULES, static_types=False, outside_results_stay_outside=False)
-"""JavaScript's: no compiler holds its values to their types."""
+"""The policies of JavaScript, whose values no compiler holds to their types."""

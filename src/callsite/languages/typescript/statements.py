@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Await, Element, Expr, method_result
 from callsite.languages.locals import State
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.assignments import assign_to
 from callsite.languages.typescript.conditions import assume, equality, guarded, subject_of, test
 from callsite.languages.typescript.expressions import as_written
-from callsite.languages.typescript.lowering import STRING, Lowering, has_token, on, part
+from callsite.languages.typescript.lowering import STRING, Lowering, has_token, on
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import hoist_constructors
 from callsite.languages.typescript.variables import declare_variable
@@ -77,12 +77,12 @@ def _if(b: Lowering, node: Node) -> None:
     ends: list[State] = []
     clause: Node | None = node
     while clause is not None and clause.type == "if_statement":
-        told = test(b, clause.child_by_field_name("condition"))
+        outcomes = test(b, clause.child_by_field_name("condition"))
         otherwise = b.fork()
-        assume(b, told, holds=True)
+        assume(b, outcomes, holds=True)
         b.lower(clause.child_by_field_name("consequence"))
         ends.append(b.resume(otherwise))
-        assume(b, told, holds=False)
+        assume(b, outcomes, holds=False)
         alternative = clause.child_by_field_name("alternative")
         clause = operands(alternative)[0] if alternative is not None else None
     b.lower(clause)
@@ -91,12 +91,12 @@ def _if(b: Lowering, node: Node) -> None:
 
 @on("switch_statement")
 def _switch(b: Lowering, node: Node) -> None:
-    subject = subject_of(b, part(node, "value"))
+    subject = subject_of(b, field(node, "value"))
     b.open_block()
     unmatched, ends = b.fork(), list[State]()
     b.frame.breaks.append(ends)
     b.stop()
-    cases = operands(part(node, "body"))
+    cases = operands(field(node, "body"))
     for case in cases:
         fallen = b.resume(unmatched.copy())
         if (label := case.child_by_field_name("value")) is not None:
@@ -136,17 +136,17 @@ def _do(b: Lowering, node: Node) -> None:
 
 @on("for_in_statement")
 def _for_each(b: Lowering, node: Node) -> None:
-    source, keyword = as_written(b, part(node, "right")), node.child_by_field_name("kind")
-    item: Expr = STRING if part(node, "operator").type == "in" else Element(source)
+    source, keyword = as_written(b, field(node, "right")), node.child_by_field_name("kind")
+    item: Expr = STRING if field(node, "operator").type == "in" else Element(source)
     if has_token(node, "await"):
         item = Await(method_result(method_result(source, "[Symbol.asyncIterator]"), "[element]"))
     b.open_block()
     b.open_loop()
     if keyword is None:
-        destructure(b, part(node, "left"), item, lambda target, value: assign_to(b, target, value, node))
+        destructure(b, field(node, "left"), item, lambda target, value: assign_to(b, target, value, node))
     else:
         destructure(
-            b, part(node, "left"), item, lambda name, value: declare_variable(b, name, value, name, keyword.type)
+            b, field(node, "left"), item, lambda name, value: declare_variable(b, name, value, name, keyword.type)
         )
     _repeat(b, node.child_by_field_name("body"))
     b.close_block()
@@ -156,7 +156,7 @@ def _for_each(b: Lowering, node: Node) -> None:
 def _try(b: Lowering, node: Node) -> None:
     failures = [b.fork()]
     b.open_block()
-    statements = part(node, "body").named_children
+    statements = field(node, "body").named_children
     hoist_constructors(b, statements)
     for statement in statements:  # the handler may start after any of them
         b.lower(statement)

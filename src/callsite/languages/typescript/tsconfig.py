@@ -4,15 +4,30 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from callsite.facts.locating import Reader
 from callsite.languages.typescript.manifests import package_name, parse_json, strings, table
 
 MAX_EXTENDS = 12
 
-Options = dict[str, tuple[Any, str]]
-"""Each compiler option, with the folder of the file that sets it."""
+
+class Option(NamedTuple):
+    """The value of a compiler option, and the folder of the file that sets it."""
+
+    value: Any
+    folder: str
+
+
+class PatternMatch(NamedTuple):
+    """The value of a pattern that matches, and the text that its `*` stands for."""
+
+    value: Any
+    star: str
+
+
+Options = dict[str, Option]
+UNSET = Option(None, "")
 
 
 def join(folder: str, *parts: str) -> str:
@@ -28,14 +43,14 @@ def ancestors(folder: str) -> Iterator[str]:
         yield folder
 
 
-def best_match(patterns: dict[str, Any], specifier: str) -> tuple[Any, str] | None:
-    """The value of the most specific pattern that matches, and what its `*` stands for."""
+def best_match(patterns: dict[str, Any], specifier: str) -> PatternMatch | None:
+    """Match a specifier against the most specific pattern that fits it."""
     if specifier in patterns:
-        return patterns[specifier], ""
+        return PatternMatch(patterns[specifier], "")
     for pattern in sorted(patterns, key=lambda each: (-each.find("*"), -len(each))):
         head, star, tail = pattern.partition("*")
         if star and specifier.startswith(head) and specifier[len(head) :].endswith(tail):
-            return patterns[pattern], specifier[len(head) : len(specifier) - len(tail)]
+            return PatternMatch(patterns[pattern], specifier[len(head) : len(specifier) - len(tail)])
     return None
 
 
@@ -57,12 +72,13 @@ def configs_for(folder: str, reader: Reader) -> list[Options]:
 
 def _options(path: str, home: str, reader: Reader, seen: tuple[str, ...] = ()) -> Options:
     folder, settings = posixpath.dirname(path), parse_json(reader.text(path))
-    options: Options = {"configDir": (".", home)}
-    for base in strings(settings.get("extends"))[:MAX_EXTENDS] if len(seen) < MAX_EXTENDS else ():
-        found = next((each for each in _extended(base, folder, reader) if reader.is_file(each)), None)
-        if found is not None and found not in (*seen, path):
-            options |= _options(found, home, reader, (*seen, path))
-    return options | {key: (value, folder) for key, value in table(settings, "compilerOptions").items()}
+    options: Options = {"configDir": Option(".", home)}
+    if len(seen) < MAX_EXTENDS:
+        for base in strings(settings.get("extends"))[:MAX_EXTENDS]:
+            found = next((each for each in _extended(base, folder, reader) if reader.is_file(each)), None)
+            if found is not None and found not in (*seen, path):
+                options |= _options(found, home, reader, (*seen, path))
+    return options | {key: Option(value, folder) for key, value in table(settings, "compilerOptions").items()}
 
 
 def _extended(base: str, folder: str, reader: Reader) -> Iterator[str]:
@@ -89,23 +105,24 @@ def packages_named(name: str, reader: Reader) -> list[str]:
 
 
 def folder_option(options: Options, key: str) -> str | None:
-    value, folder = options.get(key, (None, ""))
+    value, folder = options.get(key, UNSET)
     return _placed(options, value, folder) if isinstance(value, str) else None
 
 
 def _placed(options: Options, value: str, folder: str) -> str:
     if value.startswith("${configDir}"):
-        return join(options["configDir"][1], "." + value.removeprefix("${configDir}"))
+        return join(options["configDir"].folder, "." + value.removeprefix("${configDir}"))
     return join(folder, value)
 
 
 def aliased(options: Options, specifier: str) -> list[str]:
     """The paths that `paths` gives for a specifier."""
-    patterns, folder = options.get("paths", (None, ""))
+    patterns, folder = options.get("paths", UNSET)
     match = best_match(patterns, specifier) if isinstance(patterns, dict) else None
     if match is None:
         return []
     base = folder_option(options, "baseUrl")
     return [
-        _placed(options, each.replace("*", match[1]), folder if base is None else base) for each in strings(match[0])
+        _placed(options, each.replace("*", match.star), folder if base is None else base)
+        for each in strings(match.value)
     ]

@@ -6,8 +6,9 @@ import re
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import NOTHING, Defined, class_name_in
+from callsite.languages.typescript.comments import Comments, Tag
 from callsite.languages.typescript.imports import import_statement
-from callsite.languages.typescript.jsdoc import Comments, Tag, add_templates, tag_type, tagged
+from callsite.languages.typescript.jsdoc import add_templates, tag_type, tagged
 from callsite.languages.typescript.lowering import Lowering
 
 _DEFINING = re.compile(rb"@(?:typedef|callback|import)\b")
@@ -42,7 +43,7 @@ def _symbol(b: Lowering, comments: Comments, kind: str, tag: Tag) -> Definition 
 
 def _define(b: Lowering, comments: Comments, head: Tag, rest: list[Tag], templates: list[Tag]) -> None:
     properties = [tag for tag in rest if tag.word == "property"]
-    written = b.source[head.braces[0] : head.braces[1]] if head.braces else b""
+    written = b.source[head.braces.start : head.braces.end] if head.braces else b""
     if re.fullmatch(rb"import\([^()]*\)\." + re.escape(head.name.encode()), written) and not templates:
         alias = b.define(Kind.ALIAS, head.name, flags=Flag.EXPORTED)
         alias.target = class_name_in(tag_type(b, head) or NOTHING)

@@ -24,9 +24,10 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import ImportDetail, Use
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.conventions import TYPES_ONLY
-from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type, part
+from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type
+from callsite.languages.typescript.special_forms import is_projects_own
 
 MAX_LITERALS = 8
 _PREDEFINED = {
@@ -34,6 +35,7 @@ _PREDEFINED = {
     "symbol": standard("Symbol"), "unique symbol": standard("Symbol"),
     "void": NOTHING, "never": NOTHING, "undefined": NOTHING, "null": NOTHING,
 }  # fmt: skip
+_SPECIAL_FORMS = frozenset({"Object", "ReturnType", "InstanceType", "Awaited"})
 _LOOSE_IN_COMMENTS = frozenset({"Object", "Function", "function", "_"})
 
 
@@ -83,7 +85,7 @@ def type_parameters(b: Lowering, node: Node) -> None:
     if listed is None:
         return
     written = [each for each in listed.named_children if each.type == "type_parameter"]
-    made = [b.add_type_parameter(b.text(part(each, "name"))) for each in written]
+    made = [b.add_type_parameter(b.text(field(each, "name"))) for each in written]
     for parameter, each in zip(made, written, strict=True):
         parameter.bound, parameter.default = b.declared_type(each, "constraint"), b.declared_type(each, "value")
 
@@ -102,6 +104,8 @@ def _named(b: Lowering, node: Node) -> Expr:
 def _generic(b: Lowering, node: Node) -> Expr:
     found = reference(b, node)
     name, arguments = b.text(node.children[0]), found.arguments
+    if name not in _SPECIAL_FORMS or is_projects_own(b, node, name, is_type=True):
+        return found
     if name == "Object" and len(arguments) == 2:
         return standard("Record", *arguments)
     if len(arguments) != 1:
@@ -210,19 +214,20 @@ def _lookup(b: Lowering, node: Node) -> Expr:
 
 @on_type("conditional_type")
 def _conditional(b: Lowering, node: Node) -> Expr:
-    """Either branch. `T extends F<infer U> ? R : _` is a call of `<U>(_: F<U>) => R` with a `T`."""
-    subject, pattern = b.type_of(part(node, "left")), part(node, "right")
+    """Lower a conditional type to either branch. `T extends F<infer U> ? R : _` calls `<U>(_: F<U>) => R` with a
+    `T`."""
+    subject, pattern = b.type_of(field(node, "left")), field(node, "right")
     if b"infer " in b.source[pattern.start_byte : pattern.end_byte]:
         matcher = b.define(Kind.FUNCTION, "<type>")
         b.enter(matcher)
         b.add_parameter(Parameter("_", Passing.POSITION, b.type_of(pattern), None))
-        matcher.type = b.type_of(part(node, "consequence"))
+        matcher.type = b.type_of(field(node, "consequence"))
         b.leave()
         matched: Expr = Call(Defined(matcher.index), (subject,), (), ())
     else:
         b.type_of(pattern)
-        matched = b.type_of(part(node, "consequence"))
-    return union([matched, b.type_of(part(node, "alternative"))])
+        matched = b.type_of(field(node, "consequence"))
+    return union([matched, b.type_of(field(node, "alternative"))])
 
 
 @on_type("infer_type")
@@ -242,12 +247,12 @@ def _infer(b: Lowering, node: Node) -> Expr:
 def _predicate(b: Lowering, node: Node) -> Expr:
     """The type that a guard proves. Its subject is a parameter, and no site."""
     if node.type == "type_predicate":
-        return b.type_of(part(node, "type"))
+        return b.type_of(field(node, "type"))
     inner = operands(node)[-1]
     return ANYTHING if inner.type in ("identifier", "this") else b.type_of(inner)
 
 
 @on("type_annotation", "type_arguments", "type_identifier", "generic_type")
 def _stray(b: Lowering, node: Node) -> None:
-    """A type where a broken tree has left it."""
+    """Lower a type that a broken tree has left among the expressions."""
     b.type_of(node)

@@ -7,14 +7,14 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Typed, standard, union
 from callsite.facts.files import Use
-from callsite.languages.syntax import operands
+from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import callee
 from callsite.languages.typescript.classes import lower_class
 from callsite.languages.typescript.commonjs import import_required, is_exports
 from callsite.languages.typescript.expressions import as_written
 from callsite.languages.typescript.functions import lower_constructor, lower_function
 from callsite.languages.typescript.jsdoc import commented_type
-from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, on, part, unwrapped
+from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, on, unwrapped
 from callsite.languages.typescript.objects import add_entries, new_object
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor
@@ -56,14 +56,21 @@ def _declarator(b: Lowering, node: Node, statement: Node, keyword: str) -> None:
         value = _as_object(b, pattern, literal, inner, as_symbols=_is_member(b, keyword) and declared is None)
     else:
         value = b.lower(written)
-        if inner.type == written.type == "array" and b.is_typed and b.text(pattern).encode() + b".push(" in b.source:
-            held = value.arguments if type(value) is Typed else ()
-            value = standard("Array", union([*held, ANYTHING]))
+        if inner.type == written.type == "array":
+            value = _with_pushed_elements(b, pattern, value)
         _remember_holder(b, b.text(pattern), inner, value)
     if declared is not None:
         b.expect(value, declared)
     if made is None:
         declare_variable(b, pattern, value, statement, keyword, declared)
+
+
+def _with_pushed_elements(b: Lowering, name: Node, array: Expr) -> Expr:
+    """The value of an array literal, which may hold anything if the file pushes to a variable of its name."""
+    if not b.is_typed or b.text(name).encode() + b".push(" not in b.source:
+        return array
+    held = array.arguments if type(array) is Typed else ()
+    return standard("Array", union([*held, ANYTHING]))
 
 
 def _is_member(b: Lowering, keyword: str) -> bool:
@@ -83,7 +90,8 @@ def declare_variable(
         return
     variable = b.member_of(b.owner, name, (Kind.VARIABLE,))
     if variable is None:
-        flags = Flag.CONSTANT * (keyword == "const" or (value is not None and not b.is_reassigned(name)))
+        is_constant = keyword == "const" or (value is not None and not b.is_reassigned(name))
+        flags = Flag.CONSTANT if is_constant else 0
         variable = b.symbol(Kind.VARIABLE, name, statement, token, flags=flags)
         b.add_member(b.owner, variable)
         b.bound.append(variable)
@@ -113,7 +121,7 @@ def _as_definition(b: Lowering, token: Node, value: Node, statement: Node, keywo
     if is_exported and b.text(value.children[0]) != "exports":
         value = value.children[-1]
     if value.type == "class" and not wrappers:
-        made = b.symbol(Kind.CLASS, name, statement, token, body=part(value, "body"))
+        made = b.symbol(Kind.CLASS, name, statement, token, body=field(value, "body"))
         _bind(b, made, keyword)
         lower_class(b, made, value)
     elif value.type not in FUNCTION_NODES:
@@ -123,7 +131,7 @@ def _as_definition(b: Lowering, token: Node, value: Node, statement: Node, keywo
         _bind(b, made, keyword)
         lower_constructor(b, made, value, statement)
     else:
-        made = b.symbol(Kind.FUNCTION, name, statement, token, body=part(value, "body"))
+        made = b.symbol(Kind.FUNCTION, name, statement, token, body=field(value, "body"))
         _bind(b, made, keyword)
         lower_function(b, made, value, None, statement)
     if is_exported:
@@ -157,7 +165,7 @@ def _as_object(b: Lowering, token: Node, literal: Node, written: Node, *, as_sym
 
 
 def _remember_holder(b: Lowering, name: str, written: Node, value: Expr) -> None:
-    """`const proto = Foo.prototype` and `const api = module.exports = {}` give a holder another name."""
+    """Record another name for a holder, as in `const proto = Foo.prototype` or `const api = module.exports = {}`."""
     holder = None
     if value == b.itself:
         holder = Holder(b.module)
