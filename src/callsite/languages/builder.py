@@ -71,7 +71,7 @@ class Builder(Locals):
         self.module = Definition(0, 0, "", Kind.MODULE, "", members={})
         self.definitions = [self.module]
         self.owner = self.module
-        """The definition whose inside is being lowered."""
+        """The definition whose body is being lowered."""
         self.enclosing = 0
         """The symbol that sites belong to."""
         self.sites: list[Site] = []
@@ -108,16 +108,17 @@ class Builder(Locals):
             if is_nested_deeper(node, MAX_SYNTAX_DEPTH, self.CHAINS):
                 self.unread = f"nested too deeply at line {node.start_point[0] + 1}"
                 continue
-            here = self.owner, self.enclosing, self.scope, self.state, len(self._outer), len(self.sites)
+            here = self.owner, self.enclosing, self.scope, self.state
+            depth, site_count = len(self._outer), len(self.sites)
             try:
                 (lower or self.lower)(node)
             except (RecursionError, LookupError, ValueError) as error:
                 if isinstance(error, RecursionError):
                     self.unread = f"nested too deeply at line {node.start_point[0] + 1}"
-                    del self.sites[here[-1] :]
+                    del self.sites[site_count:]
                 elif not node.has_error:  # only a broken tree may lack the parts that the grammar promises
                     raise
-                self.owner, self.enclosing, self.scope, self.state, depth, _ = here
+                self.owner, self.enclosing, self.scope, self.state = here
                 del self._outer[depth:]
                 self.loops = []
 
@@ -127,7 +128,7 @@ class Builder(Locals):
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def header(self, node: Node, body: Node | None = None) -> str:
-        """A declaration's text up to its body, on one line: its signature."""
+        """Returns a declaration's signature: its text up to its body, on one line."""
         end = min((body.start_byte if body else node.end_byte), node.start_byte + 4 * MAX_SIGNATURE)
         text = " ".join(self.source[node.start_byte : end].decode("utf-8", "replace").split())
         return text.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(" :;{=")[:MAX_SIGNATURE]
@@ -201,7 +202,7 @@ class Builder(Locals):
         return self.owner.kind in _CODE_KINDS
 
     def enter(self, definition: Definition) -> None:
-        """Start on a definition's inside, with a scope of its own, until `leave`."""
+        """Start to lower a definition's body, with a scope of its own, until `leave`."""
         self._outer.append((self.owner, self.enclosing, self.scope, self.state, self.loops))
         kind = definition.kind
         holds_names = kind == Kind.NAMESPACE or (
@@ -256,14 +257,14 @@ class Builder(Locals):
         return list(self._placements.values())
 
     def add_value(self, definition: Definition, value: Expr) -> None:
-        """One more value that a variable is assigned, or that a function returns."""
+        """Record one more value that a variable is assigned, or that a function returns."""
         self._values.setdefault(definition.index, []).append(value)
 
     def assigned_so_far(self, definition: Definition) -> list[Expr]:
         return self._values.get(definition.index, [])
 
     def add_base(self, subclass: Definition, base: Expr, base_name: str) -> None:
-        """`base` is a `TYPE`, and `base_name` the last part of its name."""
+        """Give a class a base. `base` is a `Typed` expression, and `base_name` the last part of the base's name."""
         subclass.bases += (base,)
         self.publish(subclass_namespace(base_name), "*", subclass)
         if subclass.kind == Kind.EXTENSION:
@@ -304,7 +305,7 @@ class Builder(Locals):
         return site
 
     def read(self, node: Node, use: int = Use.READ) -> Expr:
-        """The value of a bare name, which is a site unless it is a plain local."""
+        """Returns the value of a bare name, and records a site unless the name is a plain local."""
         name = self.text(node)
         value = self.name(name) if use in (Use.READ, Use.WRITE) else self.type_name(name)
         if self.may_be_site:
@@ -323,7 +324,7 @@ class Builder(Locals):
             self._outer_writes.append((self.scope, name, value))
 
     def member(self, owner: Expr, name: str) -> Member:
-        """`owner.name`, with no site: a callee, for one."""
+        """Returns `owner.name` and records no site. A callee is built so, since its call is the site."""
         return Member(self.slot(owner) if type(owner) is Call else owner, name)
 
     def read_member(self, span: Node, owner: Expr, name_node: Node, use: int = Use.READ) -> Expr:
@@ -348,7 +349,7 @@ class Builder(Locals):
         *,
         new: bool = False,
     ) -> Invocation:
-        """The result of a call, which is a site if a token names its callee."""
+        """Returns the result of a call, and records a site if a token names its callee."""
         value = (New if new else Call)(callee, arguments, keywords, type_arguments)
         for position, argument in enumerate(arguments):
             if isinstance(argument, (Defined, Typed, Union)):
@@ -358,7 +359,7 @@ class Builder(Locals):
         return value
 
     def string(self, node: Node, content: str, class_name: str) -> Literal:
-        """A string literal, which search can find. Write `HOLE` for each part that is filled in at run time."""
+        """Record a string literal for search. Write `HOLE` for each part that is filled in at run time."""
         content = content[:MAX_TEXT]
         if content:
             self._texts.append((node.start_byte, content))

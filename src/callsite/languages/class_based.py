@@ -49,22 +49,24 @@ def part(node: Node, field: str) -> Node:
 
 
 def child(node: Node | None, *kinds: str) -> Node | None:
-    """The first child of one of these types."""
-    for each in node.children if node is not None else ():
+    """Returns the first child of one of these types."""
+    if node is None:
+        return None
+    for each in node.children:
         if each.type in kinds:
             return each
     return None
 
 
 def children(node: Node | None, *kinds: str) -> list[Node]:
-    """The named children of these types, or with none given, all but comments."""
+    """Returns the named children of these types. With no type given, returns all of them but comments."""
     if node is None:
         return []
     return [each for each in node.named_children if each.type in kinds] if kinds else operands(node)
 
 
 def path_from(start: Expr, names: Iterable[str]) -> Expr:
-    """`start.a.b`, where only the resolver can tell which of the names are namespaces and which are classes."""
+    """Builds `start.a.b`, where only the resolver can tell which of the names are namespaces and which are classes."""
     return reduce(lambda owner, name: Member(owner, name), names, start)
 
 
@@ -76,14 +78,14 @@ class ClassBuilder(Builder):
     """A builder that knows which class it is in, and how control forks."""
 
     condition: Callable[[Node], State | None]
-    """`test`, for the conditions that tell types apart in this language. For the rest it does nothing."""
+    """Lowers a condition that narrows a type in this language, as `test` does. Returns None for any other."""
 
     # Definitions
 
     def symbol(
         self, kind: str, node: Node, name: Node, flags: int = 0, body: Node | None = None, *, start: Node | None = None
     ) -> Definition:
-        """A named symbol, whose signature runs from `start` (after its annotations) to its body."""
+        """Define a named symbol, whose signature runs from `start` (after its annotations) to its body."""
         signature = self.header(node, body) if start is None else self._header_from(start, node, body)
         return self.define(
             kind, self.spelling(name), node, name, flags=flags, signature=signature, docstring=comment_above(node)
@@ -121,7 +123,7 @@ class ClassBuilder(Builder):
         self.site(Use.IMPORT, target, token, statement, ImportDetail(name, alias, False, False))
 
     def dotted_import(self, node: Node, tokens: Sequence[Node], star: Node | None, alias: str | None = None) -> None:
-        """`import a.b.C`, `import a.b.*` or `import a.b.C as D`. The classes on the way are sites too."""
+        """Lower `import a.b.C`, `import a.b.*` or `import a.b.C as D`. The classes in the path are sites too."""
         target = ROOT_SPACE
         for token in tokens:
             target = Member(target, self.spelling(token))
@@ -135,13 +137,13 @@ class ClassBuilder(Builder):
             self.import_site(self.imported(target, alias), tokens[-1], node, target.name, alias)
 
     def imported(self, target: Member, alias: str | None) -> Expr:
-        """All that the import of one name brings in."""
+        """Returns everything that importing one name brings into scope. A language may add to the target."""
         return target
 
     def implied(
         self, cls: Definition, source: Definition, name: str, result: Expr | None, *taken: Expr | None, flags: int = 0
     ) -> Definition:
-        """A method that the compiler writes for `source`, such as a field's getter. Its calls point at `source`."""
+        """Define a method that the compiler generates for `source`, such as a getter. Its calls point at `source`."""
         made = self.define(Kind.METHOD, name, parent=cls, flags=flags | Flag.IMPLIED)
         made.type, made.implied_by = result, source.index
         made.parameters = tuple(Parameter("value", Passing.POSITION, declared, None) for declared in taken)
@@ -154,7 +156,7 @@ class ClassBuilder(Builder):
         return Defined(made.index)
 
     def lower_members(self, body: Node | None, lower: Callable[[Node], object] | None = None) -> None:
-        """A class is often its whole file, so a member that cannot be read must not cost the others."""
+        """Lower a class's members one by one, so that one which cannot be read does not lose the others."""
         if body is not None:
             unread = self.unread if body.has_error else None
             self.lower_file(body, lower)
@@ -171,12 +173,12 @@ class ClassBuilder(Builder):
         return base
 
     def shadow_locals(self, member: Definition) -> None:
-        """A field of a class inside a function hides that function's local of the same name."""
+        """Let a field of a class inside a function hide that function's local of the same name."""
         if self.scope.find(member.name) is not None:
             self.declare(member.name, Defined(member.index)).names_definition = True
 
     def give_back(self, value: Expr, function: Definition | None = None) -> None:
-        """A value that a function (the owner, by default) returns."""
+        """Record a value that a function (the owner, by default) returns."""
         function = function or self.owner
         if function.type is not None:
             self.expect(value, function.type)
@@ -195,7 +197,7 @@ class ClassBuilder(Builder):
             self.publish(namespace, extension_namespace(name), made)
 
     def share_part(self, cls: Definition, whole: Expr) -> None:
-        """A class that other files declare too: each part gives its members and its bases to the `whole`."""
+        """Publish the members and bases of one part of a class that several files declare, for the `whole`."""
         cls.extended = Typed(whole, tuple([Typed(Defined(index), ()) for index in cls.type_parameters]))
         for name, indexes in (cls.members or {}).items():
             for index in indexes:
@@ -226,13 +228,13 @@ class ClassBuilder(Builder):
         return options[0] if len(options) == 1 else FirstDefined(options)
 
     def method_reference(self, span: Node, name: Node, method: Expr) -> Expr:
-        """A method that is named and not called."""
+        """Record the site of a method that is named and not called, and return the method."""
         value = Wanted(method, Want.CALLEE)
         self.site(Use.READ, value, name, span)
         return value
 
     def extended(self, owner: Expr, name: str, *accessors: str) -> Expr:
-        """A member, or an extension function that is in scope here."""
+        """Returns `owner.name`, where the name may be a member or an extension function that is in scope here."""
         return Extended(self.member(owner, name).owner, name, self.scope.container, accessors)
 
     def lower_all(self, nodes: Iterable[Node]) -> tuple[Expr, ...]:
@@ -246,11 +248,11 @@ class ClassBuilder(Builder):
         return values[-1] if values else NOTHING
 
     def once(self, value: Expr) -> Expr:
-        """A value that can be written many times without growing what holds it."""
+        """Put a large value in a slot, so that other expressions can repeat it without growing."""
         return value if isinstance(value, (Local, Literal, Self)) else self.slot(value)
 
     def either(self, *options: Expr) -> Expr:
-        """Any of the values, each kept short, since the elements of a literal nest without bound."""
+        """Returns the union of the values. Large ones go in slots, since the elements of a literal nest freely."""
         return union([self.slot(each) if isinstance(each, (Call, New, Tuple)) else each for each in options])
 
     def set_local(self, name: str, value: Expr) -> None:
@@ -261,7 +263,7 @@ class ClassBuilder(Builder):
             self.declare(name, value)
 
     def template(self, node: Node, pieces: Sequence[Node], class_name: str) -> Expr:
-        """A string literal from its pieces: text, escapes, and expressions that are filled in."""
+        """Lower a string literal from its pieces: text, escapes, and expressions that are filled in."""
         content = []
         for piece in pieces:
             kind = piece.type
@@ -304,7 +306,7 @@ class ClassBuilder(Builder):
         return fails
 
     def choose(self, fails: State, then: Node | None, otherwise: Node | None) -> Expr:
-        """The two branches after a `test`."""
+        """Lower the two branches after a `test`. `fails` is the state that it returned."""
         first = self.lower(then) if then is not None else NOTHING
         after = self.resume(fails)
         second = self.lower(otherwise) if otherwise is not None else NOTHING
@@ -312,7 +314,7 @@ class ClassBuilder(Builder):
         return union([first, second])
 
     def any_of(self, branches: Iterable[Node], lower: Callable[[Node], Expr] | None = None) -> Expr:
-        """Branches of which one or none runs, such as those of a `switch` or the handlers of a `try`."""
+        """Lower branches of which one or none runs, such as those of a `switch` or the handlers of a `try`."""
         before, ends, values = self.fork(), [], []
         for branch in branches:
             values.append((lower or self.lower)(branch))
@@ -321,7 +323,7 @@ class ClassBuilder(Builder):
         return union(values)
 
     def attempt(self, body: Callable[[], Expr], handlers: Sequence[Node]) -> Expr:
-        """A `try`: a handler may start from anywhere in the body."""
+        """Lower a `try`, in which a handler may start from anywhere in the body."""
         before = self.fork()
         value = body()
         if not handlers:

@@ -275,11 +275,12 @@ class Builder:
         self.merge(self.reached() + leaving.continues)
         if step:
             step()
-        for variable, value in frame.locals.items() if frame.is_live else ():
-            if variable in heads:
-                self.widen(heads[variable], value)
-            else:
-                finished.setdefault(variable, value)
+        if frame.is_live:
+            for variable, value in frame.locals.items():
+                if variable in heads:
+                    self.widen(heads[variable], value)
+                else:
+                    finished.setdefault(variable, value)
         frame.loop_start = outer_start
         self.merge([] if endless else [finished])
         if otherwise:
@@ -433,7 +434,9 @@ class Builder:
             self.operations[ever][3].extend(variable.assignments)
         for variable in self._variables:
             others = written.get(variable, []) + (variable.assignments if variable.frame.jumps else [])
-            for copy in variable.assignments if others else ():
+            if not others:
+                continue
+            for copy in variable.assignments:
                 self.operations[copy][3].extend(other for other in others if other != copy)
         shared = [(variable.name, variable.assignments) for variable in self._shared if variable.assignments]
         return FlowForm(self.operations, self.regions, self.routines, shared, self.embedded, gap or self.gap)

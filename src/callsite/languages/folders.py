@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 
 def upwards(folder: str) -> Iterator[str]:
-    """A folder and each one above it."""
+    """Yields a folder and each one above it."""
     yield folder
     while folder:
         folder = folder.rpartition("/")[0]

@@ -8,8 +8,10 @@ from callsite.languages.syntax import Grammar
 
 
 def parse_fragment(grammar: Grammar, before: bytes, code: bytes, after: bytes, offset: int) -> Node | None:
-    """The tree of `code` in a frame, with its nodes at their true offsets. None if the frame would start before the
-    file does. Its nodes have no `text` of their own, and their lines mean nothing."""
+    """Parse `code` between `before` and `after`, so that its nodes have their true offsets in the file.
+
+    Returns None if `before` would start before the file does. The nodes have no `text`, and their lines mean nothing.
+    """
     if offset < len(before):
         return None
     tree = Parser(grammar.language).parse(before + code + after)

@@ -76,7 +76,7 @@ class Locals:
         self._free: list[tuple[Scope, str, int]] = []
 
     def slot(self, value: Expr) -> Local:
-        """A short stand-in for a value that will be used more than once."""
+        """Put a value in a new slot, and return the short expression that stands for it."""
         self.slots.append(value)
         return Local(len(self.slots) - 1)
 
@@ -186,7 +186,7 @@ class Locals:
     # Branches and loops. A language whose locals are all `fixed` needs these only for narrowing.
 
     def fork(self) -> State:
-        """The state here, to `resume` or `join` later."""
+        """Returns a copy of the current state, to `resume` or `join` later."""
         return self.state.copy()
 
     def resume(self, state: State) -> State:
@@ -195,7 +195,7 @@ class Locals:
         return left
 
     def stop(self) -> None:
-        """Control does not get past this point: a return, a throw."""
+        """Mark what follows as unreachable, as after a return or a throw."""
         self.state[_UNREACHABLE] = _NO_SLOT
 
     def join(self, others: Iterable[State]) -> None:
@@ -219,7 +219,7 @@ class Locals:
         self.loops.append(Loop(self.fork()))
 
     def jump(self, *, leaves: bool) -> None:
-        """A `break` if it leaves the loop, else a `continue`."""
+        """Record a `break` if `leaves` is true, and else a `continue`."""
         if self.loops:
             (self.loops[-1].breaks if leaves else self.loops[-1].continues).append(self.fork())
         self.stop()

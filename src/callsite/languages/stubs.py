@@ -8,7 +8,10 @@ from functools import cache
 
 
 def stub_reader(language_file: str, suffix: str, *, always: str) -> Callable[[str], str | None]:
-    """A `Language.standard`. A module's stub bears its name, with `.` for `/` and `::`; `always` needs no import."""
+    """Returns the function that reads a module's stub, for `Language.standard`.
+
+    A stub is named for its module, with `.` for `/` and `::`. `always` names the stub that needs no import.
+    """
     folder = os.path.join(os.path.dirname(language_file), "standard")
 
     @cache

@@ -45,7 +45,7 @@ class Grammar:
 
     @cached_property
     def handlers(self) -> dict[int, Handler]:
-        """By `Node.kind_id`, which is cheaper to read than `Node.type`."""
+        """The handlers by `Node.kind_id`, which is cheaper to read than `Node.type`."""
         by_type, language = self._handlers.by_type, self.language
         named = (kind for kind in range(language.node_kind_count) if language.node_kind_is_named(kind))
         return {kind: by_type[name] for kind in named if (name := language.node_kind_for_id(kind)) in by_type}
@@ -55,7 +55,7 @@ class Grammar:
 
 
 def _compiled_part(package: str) -> ModuleType:
-    """A grammar's package takes 20 ms to import, for the sake of queries that we do not use."""
+    """Import only a grammar's extension module. Its package takes 20 ms, to load queries that we do not use."""
     whole = find_spec(package)
     spec = whole and PathFinder.find_spec(f"{package}._binding", whole.submodule_search_locations or ())
     return module_from_spec(spec) if spec and package not in sys.modules else import_module(package)
@@ -72,7 +72,7 @@ def operands(node: Node) -> list[Node]:
 
 
 def field(node: Node, name: str) -> Node:
-    """A part that the grammar promises. Only a broken tree lacks it, which `Builder.lower_file` allows for."""
+    """Returns a child that the grammar promises. Only a broken tree lacks it, and `Builder.lower_file` expects that."""
     found = node.child_by_field_name(name)
     if found is None:
         raise LookupError(name)

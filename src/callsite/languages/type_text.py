@@ -11,7 +11,10 @@ _TOKEN = re.compile(r"""\s*('[^']*'|"[^"]*"|->|\.\.\.|\*\*|(?:::)?[\w$\\]+(?:(?:
 
 
 class TypeText:
-    """Text that makes no sense raises `ValueError`, which readers take to mean that nothing is declared."""
+    """Reads a type token by token.
+
+    Text that makes no sense raises `ValueError`, which readers take to mean that nothing is declared.
+    """
 
     def __init__(self, text: str) -> None:
         self._text, self._at = text, 0
@@ -43,7 +46,7 @@ class TypeText:
             raise ValueError(f"no {token}")
 
     def until(self, closing: str, item: Callable[[], _T]) -> tuple[_T, ...]:
-        """Items between commas, and the bracket after them."""
+        """Read items between commas, and then the closing bracket."""
         items = []
         while not self.skip(closing):
             items.append(item())

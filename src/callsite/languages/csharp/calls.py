@@ -19,13 +19,14 @@ from callsite.facts.expressions import (
     Wanted,
 )
 from callsite.facts.files import Use
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.types import class_key, class_named, declared_type, token_of, type_arguments, type_of
+from callsite.languages.syntax import field
 
 
 def lower_as(b: Lowering, node: Node, wanted: Expr | None) -> Expr:
-    """An expression where a type is wanted, which `new()`, `{ ... }` and lambdas take theirs from."""
+    """Lower an expression whose context wants a type. `new()`, `{ ... }` and lambdas take their type from it."""
     if wanted is None:
         return b.lower(node)
     if node.type == "implicit_object_creation_expression":
@@ -81,7 +82,7 @@ def _call(b: Lowering, node: Node) -> Expr:
 
 @on("object_creation_expression")
 def _new(b: Lowering, node: Node) -> Expr:
-    written = part(node, "type")
+    written = field(node, "type")
     if written.type.endswith(("identifier", "name")):
         cls = Wanted(class_named(b, written, None), Want.TYPE)
         return _construct(b, node, token_of(written), cls, type_arguments(b, written))
@@ -127,8 +128,8 @@ def _with(b: Lowering, node: Node) -> Expr:
 
 @on("attribute")
 def _attribute(b: Lowering, node: Node) -> None:
-    """An attribute is a construction. Its class may be named with or without `Attribute`."""
-    name, arguments = part(node, "name"), child(node, "attribute_argument_list")
+    """Lower an attribute as a construction. Its class may be named with or without `Attribute`."""
+    name, arguments = field(node, "name"), child(node, "attribute_argument_list")
     token = token_of(name)
     cls = class_named(b, name, None)
     if isinstance(cls, (Name, Member)) and not b.text(token).endswith("Attribute"):
@@ -142,7 +143,7 @@ def _attribute(b: Lowering, node: Node) -> None:
 
 @on("declaration_expression")
 def _declaration(b: Lowering, node: Node) -> Expr:
-    """`out Type name`."""
+    """Declare the local of `out Type name`."""
     wanted = declared_type(b, node.children[0]) or ANYTHING
     b.declare(b.spelling(node.children[-1]), wanted, fixed=True)
     return wanted

@@ -9,12 +9,13 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Defined, Expr, Member, Name, Super, standard
 from callsite.facts.files import Use
-from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
+from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of
 from callsite.languages.csharp.calls import call
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.members import attributes, declared, mark_attributes, parameters, written_parameters
 from callsite.languages.csharp.rules import STUB_PATH
 from callsite.languages.csharp.types import arity, token_of, type_of, type_parameters, with_arity
+from callsite.languages.syntax import field
 
 _KINDS = {
     "class_declaration": Kind.CLASS,
@@ -26,7 +27,7 @@ _KINDS = {
 
 
 def _enter_type(b: Lowering, kind: str, node: Node) -> Definition:
-    made = declared(b, kind, node, part(node, "name"), node.child_by_field_name("body"))
+    made = declared(b, kind, node, field(node, "name"), node.child_by_field_name("body"))
     key = with_arity(made.name, arity(node))
     if b.enclosing_class() is None and b.path != STUB_PATH:
         b.publish(b.namespace, key, made)  # and no member of the file, since other parts of it may be elsewhere
@@ -91,7 +92,7 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node, *, is_record:
 
 @on("enum_member_declaration")
 def _enum_member(b: Lowering, node: Node) -> None:
-    made = b.symbol(Kind.FIELD, node, part(node, "name"), Flag.STATIC | Flag.EXPORTED)
+    made = b.symbol(Kind.FIELD, node, field(node, "name"), Flag.STATIC | Flag.EXPORTED)
     made.type = instance_of(b.owner)
     b.add_member(b.owner, made)
     mark_attributes(b, made, node)
@@ -104,8 +105,8 @@ def _delegate(b: Lowering, node: Node) -> None:
     made = _enter_type(b, Kind.TYPE, node)
     signature = b.define(Kind.FUNCTION, "<type>")
     b.enter(signature)
-    signature.type = type_of(b, part(node, "type"))
-    parameters(b, part(node, "parameters"))
+    signature.type = type_of(b, field(node, "type"))
+    parameters(b, field(node, "parameters"))
     b.leave()
     made.target = Defined(signature.index)
     b.leave()

@@ -21,7 +21,7 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import Use
-from callsite.languages.class_based import child, children, instance_of, part
+from callsite.languages.class_based import child, children, instance_of
 from callsite.languages.csharp.calls import lower_as
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.patterns import take_apart
@@ -33,6 +33,7 @@ from callsite.languages.csharp.types import (
     type_arguments,
     type_of,
 )
+from callsite.languages.syntax import field
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _SUFFIXES = {"l": "Int64", "u": "UInt32", "ul": "UInt64", "lu": "UInt64", "f": "Single", "m": "Decimal"}
@@ -51,7 +52,7 @@ def _name(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
 
 @on("generic_name", "alias_qualified_name", "qualified_name")
 def _generic(b: Lowering, node: Node) -> Expr:
-    """Before a dot it is a class, and anywhere else a method that is not called."""
+    """Lower `Name<T>`, which is a class before a dot, and anywhere else a method that is not called."""
     parent = node.parent
     if node.type == "generic_name" and not (parent and parent.type == "member_access_expression"):
         type_arguments(b, node)
@@ -119,7 +120,7 @@ def _binary(b: Lowering, node: Node) -> Expr:
         node = node.children[0]
     value = b.lower(node)
     for link in reversed(chain):
-        operator, right = part(link, "operator").type, b.lower(link.children[-1])
+        operator, right = field(link, "operator").type, b.lower(link.children[-1])
         if operator in _COMPARISONS:
             value = BOOLEAN
         elif operator == "??":
@@ -138,7 +139,7 @@ def _wrapped(b: Lowering, node: Node) -> Expr:
 
 @on("conditional_expression")
 def _ternary(b: Lowering, node: Node) -> Expr:
-    return union(b.lower_all(part(node, name) for name in ("condition", "consequence", "alternative"))[1:])
+    return union(b.lower_all(field(node, name) for name in ("condition", "consequence", "alternative"))[1:])
 
 
 @on("throw_expression")
@@ -154,7 +155,7 @@ def _await(b: Lowering, node: Node) -> Expr:
 
 @on("cast_expression")
 def _cast(b: Lowering, node: Node) -> Expr:
-    wanted = type_of(b, part(node, "type"))
+    wanted = type_of(b, field(node, "type"))
     lower_as(b, node.children[-1], wanted)
     return wanted
 
@@ -174,7 +175,7 @@ def _of_type(b: Lowering, node: Node) -> Expr:
 
 @on("array_creation_expression", "stackalloc_expression")
 def _new_array(b: Lowering, node: Node) -> Expr:
-    made = type_of(b, part(node, "type"))
+    made = type_of(b, field(node, "type"))
     for each in children(child(node, "initializer_expression")):
         lower_as(b, each, Element(made))
     return made
@@ -197,9 +198,9 @@ def _anonymous_object(b: Lowering, node: Node) -> Expr:
         if each.next_sibling is not None and each.next_sibling.type == "=":
             name = b.spelling(each)
             continue
-        field = b.define(Kind.FIELD, name or b.text(each).rpartition(".")[2][:80], parent=made)
-        field.value, name = b.lower(each), None
-        b.add_member(made, field)
+        member = b.define(Kind.FIELD, name or b.text(each).rpartition(".")[2][:80], parent=made)
+        member.value, name = b.lower(each), None
+        b.add_member(made, member)
     return instance_of(made)
 
 
@@ -217,7 +218,7 @@ def _query(b: Lowering, node: Node) -> Expr:
 
 @on("from_clause", "join_clause", "let_clause", "join_into_clause")
 def _range_variable(b: Lowering, node: Node) -> None:
-    name, written = part(node, "name"), node.child_by_field_name("type")
+    name, written = field(node, "name"), node.child_by_field_name("type")
     operands = [each for each in children(node) if each not in (name, written)]
     value = b.lower(operands[0]) if operands else ANYTHING
     held = type_of(b, written) if written else value if node.type == "let_clause" else Element(value)

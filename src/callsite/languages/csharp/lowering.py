@@ -21,7 +21,7 @@ class Lowering(ClassBuilder):
         super().__init__(path, "csharp", text, RULES, GRAMMAR)
         self.namespace = ""
         self.local_functions: dict[int, Definition] = {}
-        """By the offset of their statements."""
+        """The local functions that are declared so far, by the offset of their statements."""
         self.tested: Expr = ANYTHING
         """What stands before the innermost `?.`, or what the innermost pattern is matched against."""
 

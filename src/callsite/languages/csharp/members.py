@@ -17,11 +17,12 @@ from callsite.facts.expressions import (
     standard,
 )
 from callsite.facts.files import Use
-from callsite.languages.class_based import CONSTRUCTOR, child, children, part
+from callsite.languages.class_based import CONSTRUCTOR, child, children
 from callsite.languages.csharp.calls import call, lower_as
 from callsite.languages.csharp.directives import is_conditional
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.types import declared_type, token_of, type_of, type_parameters
+from callsite.languages.syntax import field
 
 _FLAGS = {
     "static": Flag.STATIC,
@@ -35,14 +36,14 @@ _TESTS = frozenset({"Fact", "Theory", "Test", "TestCase", "TestCaseSource", "Tes
 
 
 def declared(b: Lowering, kind: str, node: Node, name: Node, body: Node | None) -> Definition:
-    """A symbol, marked as its modifiers and attributes say."""
+    """Define a symbol, with the flags that its modifiers and attributes give it."""
     flags, start = Flag.EXPORTED if b.owner.kind == Kind.INTERFACE else 0, None
     for each in node.children:
         if each.type == "modifier":
             flags |= _FLAGS.get(b.text(each), 0)
         elif each.type == "attribute_list":
             start = each.next_sibling
-            if any(b.text(token_of(part(mark, "name"))) in _TESTS for mark in children(each, "attribute")):
+            if any(b.text(token_of(field(mark, "name"))) in _TESTS for mark in children(each, "attribute")):
                 flags |= Flag.TEST
     if flags & Flag.EXPORTED:
         flags &= ~Flag.PRIVATE  # `private protected`
@@ -55,7 +56,7 @@ def declared(b: Lowering, kind: str, node: Node, name: Node, body: Node | None) 
 def mark_attributes(b: Lowering, made: Definition, node: Node) -> None:
     for group in children(node, "attribute_list"):
         for attribute in children(group, "attribute"):
-            name = part(attribute, "name")
+            name = field(attribute, "name")
             b.mark_decorator(made, name, token_of(name), child(attribute, "attribute_argument_list"))
 
 
@@ -64,10 +65,10 @@ def attributes(b: Lowering, node: Node) -> None:
 
 
 def written_parameters(b: Lowering, node: Node) -> Iterator[tuple[Node, Node, Parameter, Expr | None]]:
-    """Each parameter's span and name, what it takes, and its type inside the function."""
+    """Yields each parameter's span and name, its `Parameter`, and its type inside the function."""
     for each in children(node, "parameter"):
         attributes(b, each)
-        name, wanted = part(each, "name"), declared_type(b, each.child_by_field_name("type"))
+        name, wanted = field(each, "name"), declared_type(b, each.child_by_field_name("type"))
         last = each.children[-1]
         default = b.lower(last) if child(each, "=") is not None else None
         yield each, name, Parameter(b.spelling(name), Passing.EITHER, wanted, default), wanted
@@ -98,7 +99,7 @@ def _function(b: Lowering, made: Definition, node: Node) -> None:
     attributes(b, node)
     result = node.child_by_field_name("returns") or node.child_by_field_name("type")
     made.type = NOTHING if result is None else type_of(b, result)
-    parameters(b, part(node, "parameters"))
+    parameters(b, field(node, "parameters"))
     b.lower_all(children(node, "constructor_initializer", "explicit_interface_specifier"))
     _body(b, node.child_by_field_name("body") or node.child_by_field_name("value"))
     _accessors(b, node, made.type)
@@ -106,7 +107,7 @@ def _function(b: Lowering, made: Definition, node: Node) -> None:
 
 
 def _member(b: Lowering, kind: str, node: Node, body: Node | None) -> Definition:
-    made = declared(b, kind, node, part(node, "name"), body)
+    made = declared(b, kind, node, field(node, "name"), body)
     if body is None and kind == Kind.METHOD:
         is_partial = any(b.text(each) == "partial" for each in children(node, "modifier"))
         made.flags |= Flag.DECLARATION if is_partial else Flag.ABSTRACT if b.owner.kind == Kind.INTERFACE else 0
@@ -119,7 +120,7 @@ def _member(b: Lowering, kind: str, node: Node, body: Node | None) -> Definition
 def _method(b: Lowering, node: Node) -> None:
     made = _member(b, Kind.METHOD, node, node.child_by_field_name("body"))
     _function(b, made, node)
-    first = child(part(node, "parameters"), "parameter")
+    first = child(field(node, "parameters"), "parameter")
     if first is not None and any(b.text(each) == "this" for each in children(first, "modifier")):
         made.flags = made.flags & ~Flag.STATIC | Flag.RECEIVER
         b.add_extension(made, b.owner, b.namespace)
@@ -133,7 +134,7 @@ def _interface_named(b: Lowering, node: Node) -> None:
 
 @on("constructor_declaration", "destructor_declaration")
 def _constructor(b: Lowering, node: Node) -> None:
-    name = part(node, "name")
+    name = field(node, "name")
     made = declared(
         b, Kind.METHOD, node, name, child(node, "constructor_initializer") or node.child_by_field_name("body")
     )
@@ -169,7 +170,7 @@ def _property(b: Lowering, node: Node) -> None:
     b.enter(made)
     attributes(b, node)
     b.lower_all(children(node, "explicit_interface_specifier"))
-    made.type = type_of(b, part(node, "type"))
+    made.type = type_of(b, field(node, "type"))
     _accessors(b, node, made.type)
     _body(b, value)
     b.leave()
@@ -179,7 +180,7 @@ def _accessors(b: Lowering, node: Node, held: Expr) -> None:
     for accessor in children(node.child_by_field_name("accessors"), "accessor_declaration"):
         b.open_block()
         attributes(b, accessor)
-        if b.text(part(accessor, "name")) != "get":
+        if b.text(field(accessor, "name")) != "get":
             b.declare("value", held, fixed=True)
         _body(b, accessor.child_by_field_name("body"))
         b.close_block()
@@ -189,10 +190,10 @@ def _accessors(b: Lowering, node: Node, held: Expr) -> None:
 def _fields(b: Lowering, node: Node) -> None:
     attributes(b, node)
     for declaration in children(node, "variable_declaration"):
-        wanted = type_of(b, part(declaration, "type"))
+        wanted = type_of(b, field(declaration, "type"))
         for declarator in children(declaration, "variable_declarator"):
             value = declarator.children[-1] if child(declarator, "=") is not None else None
-            made = declared(b, Kind.FIELD, node, part(declarator, "name"), value)
+            made = declared(b, Kind.FIELD, node, field(declarator, "name"), value)
             made.type = wanted
             b.add_member(b.owner, made)
             if value is not None and is_text(given := lower_as(b, value, wanted)):
@@ -200,7 +201,7 @@ def _fields(b: Lowering, node: Node) -> None:
 
 
 def declare_local_functions(b: Lowering, statements: Iterable[Node]) -> None:
-    """A block can call its functions before it declares them."""
+    """Declare a block's functions first, since it can call them before their declarations."""
     for node in statements:
         if node.type == "local_function_statement" and (name := node.child_by_field_name("name")) is not None:
             made = b.local_functions[node.start_byte] = declared(

@@ -7,12 +7,13 @@ from tree_sitter import Node
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr, Member, Namespace, Typed
 from callsite.facts.files import EVERYWHERE, FileFacts, Use
-from callsite.languages.class_based import ROOT_SPACE, child, children, part
+from callsite.languages.class_based import ROOT_SPACE, child, children
 from callsite.languages.csharp import definitions, expressions, patterns, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.csharp.directives import with_every_branch
 from callsite.languages.csharp.lowering import GRAMMAR, Lowering, on
 from callsite.languages.csharp.members import declare_local_functions
 from callsite.languages.csharp.types import class_key, class_named, token_of, type_arguments, type_of
+from callsite.languages.syntax import field
 
 # The SDK imports these into every file. In a project that turns that off, a name that they would give is not used.
 _IMPLICIT = ("System.Collections.Generic", "System.IO", "System.Linq", "System.Threading.Tasks")
@@ -33,7 +34,7 @@ def lower_module(path: str, text: str) -> FileFacts:
 @on("namespace_declaration", "file_scoped_namespace_declaration")
 def _namespace(b: Lowering, node: Node) -> None:
     """`namespace A.B` is `B` inside `A`: its own names hide those that it imports, and both hide those of `A`."""
-    outer, name = b.namespace, part(node, "name")
+    outer, name = b.namespace, field(node, "name")
     names = [each.strip().removeprefix("@") for each in b.text(name).split(".")]
     for each in names:
         b.namespace = f"{b.namespace}.{each}" if b.namespace else each
@@ -88,4 +89,4 @@ def _from_root(b: Lowering, name: Node) -> Expr:
 @on("comment", "goto_statement", "extern_alias_directive", "preproc_region", "preproc_endregion", "preproc_pragma")
 @on("preproc_define", "preproc_undef", "preproc_line", "preproc_nullable", "preproc_error", "preproc_warning")
 def _nothing(b: Lowering, node: Node) -> None:
-    """They name nothing."""
+    """Skip a node that names nothing."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Element, Expr, Item, union
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.types import BOOLEAN, declared_type, type_of
+from callsite.languages.syntax import field
 
 
 def take_apart(b: Lowering, node: Node, value: Expr, *, declares: bool = False) -> None:
@@ -77,7 +78,7 @@ def _arm(b: Lowering, node: Node) -> Expr:
 
 @on("switch_statement")
 def _switch(b: Lowering, node: Node) -> None:
-    subject = b.once(b.lower(part(node, "value")))
+    subject = b.once(b.lower(field(node, "value")))
     b.open_block()
-    b.lower_against(subject, part(node, "body"))
+    b.lower_against(subject, field(node, "body"))
     b.close_block()

@@ -5,12 +5,13 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Await, Element, Typed
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.csharp.calls import lower_as
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.csharp.members import declare_local_functions
 from callsite.languages.csharp.patterns import take_apart
 from callsite.languages.csharp.types import declared_type, type_of
+from callsite.languages.syntax import field
 
 
 @on("block")
@@ -29,7 +30,7 @@ def _scoped(b: Lowering, node: Node) -> None:
 
 @on("variable_declaration")
 def _locals(b: Lowering, node: Node) -> None:
-    wanted = declared_type(b, part(node, "type"))
+    wanted = declared_type(b, field(node, "type"))
     for declarator in children(node, "variable_declarator"):
         value = lower_as(b, declarator.children[-1], wanted) if child(declarator, "=") is not None else ANYTHING
         take_apart(b, declarator.children[0], wanted or value, declares=True)
@@ -37,16 +38,16 @@ def _locals(b: Lowering, node: Node) -> None:
 
 @on("foreach_statement")
 def _for_each(b: Lowering, node: Node) -> None:
-    wanted, element = declared_type(b, node.child_by_field_name("type")), Element(b.lower(part(node, "right")))
+    wanted, element = declared_type(b, node.child_by_field_name("type")), Element(b.lower(field(node, "right")))
     b.open_block()
-    take_apart(b, part(node, "left"), wanted or b.slot(element), declares=True)
-    b.lower(part(node, "body"))
+    take_apart(b, field(node, "left"), wanted or b.slot(element), declares=True)
+    b.lower(field(node, "body"))
     b.close_block()
 
 
 @on("catch_declaration")
 def _caught(b: Lowering, node: Node) -> None:
-    caught = type_of(b, part(node, "type"))
+    caught = type_of(b, field(node, "type"))
     if (name := node.child_by_field_name("name")) is not None:
         b.declare(b.spelling(name), caught, fixed=True)
 

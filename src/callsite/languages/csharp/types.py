@@ -6,8 +6,9 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Member, Tuple, Typed, standard, union
 from callsite.facts.files import Use
-from callsite.languages.class_based import ROOT_SPACE, child, children, part
+from callsite.languages.class_based import ROOT_SPACE, child, children
 from callsite.languages.csharp.lowering import Lowering, on
+from callsite.languages.syntax import field
 
 _PREDEFINED = {
     "bool": "Boolean", "byte": "Byte", "sbyte": "SByte", "char": "Char", "short": "Int16", "ushort": "UInt16",
@@ -19,7 +20,7 @@ BOOLEAN = standard("Boolean")
 
 
 def with_arity(name: str, count: int) -> str:
-    """`Task` and `Task<T>` are two classes, so a generic one is looked up as the runtime names it."""
+    """Returns a class's name as the runtime spells it, which keeps `Task` and `Task<T>` apart."""
     return f"{name}`{count}" if count else name
 
 
@@ -28,12 +29,12 @@ def array_of(element: Expr) -> Expr:
 
 
 def last_part(node: Node) -> Node:
-    """The `C<D>` of `A.B.C<D>`."""
+    """Returns the `C<D>` of `A.B.C<D>`."""
     return node.children[-1] if node.type in ("qualified_name", "alias_qualified_name") else node
 
 
 def token_of(node: Node) -> Node:
-    """The `C` of `A.B.C<D>`."""
+    """Returns the `C` of `A.B.C<D>`."""
     last = last_part(node)
     return last.children[0] if last.type == "generic_name" else last
 
@@ -77,7 +78,7 @@ def type_of(b: Lowering, node: Node | None, use: int = Use.TYPE) -> Expr:
 
 
 def declared_type(b: Lowering, node: Node | None) -> Expr | None:
-    """None where the type is left to inference."""
+    """Returns the type of a declaration, or None where it is left to inference."""
     while node is not None and node.type in ("ref_type", "scoped_type"):
         node = node.children[-1]
     return None if node is None or b.text(node) == "var" else type_of(b, node)
@@ -97,12 +98,12 @@ def _array(b: Lowering, node: Node) -> Expr:
 
 @on("nullable_type", "pointer_type", "ref_type", "scoped_type")
 def _marked(b: Lowering, node: Node) -> Expr:
-    return type_of(b, part(node, "type"))
+    return type_of(b, field(node, "type"))
 
 
 @on("tuple_type")
 def _tuple(b: Lowering, node: Node) -> Expr:
-    return Tuple(tuple(type_of(b, part(each, "type")) for each in children(node)))
+    return Tuple(tuple(type_of(b, field(each, "type")) for each in children(node)))
 
 
 def arity(node: Node) -> int:
@@ -110,9 +111,11 @@ def arity(node: Node) -> int:
 
 
 def type_parameters(b: Lowering, node: Node) -> None:
-    names = [b.spelling(part(each, "name")) for each in children(child(node, "type_parameter_list"))]
+    names = [b.spelling(field(each, "name")) for each in children(child(node, "type_parameter_list"))]
+    if not names:
+        return
     made = {name: b.add_type_parameter(name) for name in names}
-    for clause in children(node, "type_parameter_constraints_clause") if made else ():
+    for clause in children(node, "type_parameter_constraints_clause"):
         name, *constraints = children(clause)
         bounds = [type_of(b, bound) for each in constraints if (bound := each.child_by_field_name("type")) is not None]
         if bounds and b.text(name) in made:

@@ -50,7 +50,10 @@ def _method(b: Lowering, node: Node) -> None:
 
 
 def _extension(b: Lowering, receiver: Node, token: Node) -> Definition:
-    """Each method names its receiver's type parameters afresh, so those that name them alike share an extension."""
+    """Returns the extension that holds the methods of a receiver's type.
+
+    Each method names the type's parameters afresh, so only the methods that name them alike share an extension.
+    """
     written = b.text(receiver).strip("(*) ")
     if written not in b.extensions:
         extension = b.extensions[written] = b.define(Kind.EXTENSION, b.text(token))
@@ -88,7 +91,7 @@ def _body(b: Lowering, node: Node, variables: list[tuple[str, Expr]]) -> None:
 
 
 def _specs(declaration: Node) -> list[tuple[Node, Node]]:
-    """Each part of a declaration with its span, which includes the keyword unless the parts are in brackets."""
+    """Returns each spec of a declaration with its span, which includes the keyword unless they are in brackets."""
     parts = operands(declaration)
     if parts and parts[0].type == "var_spec_list":
         return [(spec, spec) for spec in operands(parts[0]) if not spec.is_error]

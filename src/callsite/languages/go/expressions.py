@@ -210,11 +210,13 @@ def _apply(b: Lowering, node: Node, function: Node, type_arguments: list[Node], 
 
 
 def _as_value(b: Lowering, node: Node) -> Expr:
-    """An expression that the parser may have taken for a type."""
+    """Lower an expression that the parser may have taken for a type."""
     kind = node.type
     if kind == "type_elem":
         return _as_value(b, node.children[0])
-    return b.read(node) if kind in _NAMES else selector(b, node) if kind in _SELECTORS else b.lower(node)
+    if kind in _NAMES:
+        return b.read(node)
+    return selector(b, node) if kind in _SELECTORS else b.lower(node)
 
 
 def _is_package_level(b: Lowering, node: Node) -> bool:

@@ -12,10 +12,10 @@ from callsite.languages.go.manifests import read_manifest
 from callsite.languages.projects import Importer
 
 NAME_OF = "name of "
-"""Before an import path: the namespace that holds just that package's own name, which the path need not spell."""
+"""The prefix of a specifier that locates a namespace with only the package's name, which its path need not spell."""
 
 
-def package_space(folder: str) -> str:
+def package_namespace(folder: str) -> str:
     return f"go:{folder}"
 
 
@@ -30,7 +30,7 @@ class GoLocator:
         if path != specifier:
             return InNamespace(name_namespace("/" if found is None else found))
         if found is not None:
-            return InNamespace(package_space(found))
+            return InNamespace(package_namespace(found))
         # With no go.mod, nothing says what the repository calls itself, so a path with a host may be its own.
         is_standard = "." not in path.partition("/")[0]
         return Elsewhere(path) if is_standard or (reader.named("go.mod") and path[0] != ".") else None

@@ -11,7 +11,7 @@ from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Module, Namespace
 from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.go import definitions, statements  # noqa: F401  (they register their handlers)
-from callsite.languages.go.locator import NAME_OF, name_namespace, package_space
+from callsite.languages.go.locator import NAME_OF, name_namespace, package_namespace
 from callsite.languages.go.lowering import GRAMMAR, Lowering, on
 from callsite.languages.syntax import field
 
@@ -21,8 +21,9 @@ _NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text if text.endswith("\n") else f"{text}\n")  # the grammar wants each declaration ended
     b.lower_file(GRAMMAR.parse(b.source))
-    for definition in b.definitions if b.is_stub else ():
-        definition.flags |= Flag.ABSTRACT  # its types have no methods but those that it lists
+    if b.is_stub:
+        for definition in b.definitions:
+            definition.flags |= Flag.ABSTRACT  # its types have no methods but those that it lists
     return b.finish()
 
 
@@ -31,11 +32,12 @@ def _package(b: Lowering, node: Node) -> None:
     if b.is_stub:
         return
     folder, name = posixpath.dirname(b.path), b.text(node.children[-1])
-    b.namespace = package_space(folder)
+    b.namespace = package_namespace(folder)
     if _NEVER_BUILT.search(b.source, 0, node.start_byte):
         # A generator that lies among a package's files is a program of its own.
-        b.namespace, shared = f"{b.namespace}//{b.path}", None if name == "main" else b.namespace
-        b.module.wildcards += (Namespace(shared),) if shared else ()
+        if name != "main":
+            b.module.wildcards += (Namespace(b.namespace),)
+        b.namespace += f"//{b.path}"
     elif name == "main" or (name.endswith("_test") and b.path.endswith("_test.go")):
         b.namespace += f"//{name}"  # no import reaches it
     elif not b.path.endswith("_test.go"):
@@ -64,8 +66,11 @@ def _import(b: Lowering, node: Node) -> None:
 
 
 def _usual_name(b: Lowering, path: str, after: int) -> str | None:
-    """The name that an import binds is in the package's source. But it must be used, and is nearly always in the path:
-    `yaml` for `gopkg.in/yaml.v3`, `isatty` for `github.com/mattn/go-isatty`."""
+    """Returns the name that an import binds, if the file uses one that its path suggests.
+
+    Only the package's source states the name. But Go requires it to be used, and it is nearly always in the path:
+    `yaml` for `gopkg.in/yaml.v3`, `isatty` for `github.com/mattn/go-isatty`.
+    """
     parts = path.split("/")
     last = parts[-1]
     if len(parts) == 1 and last.isidentifier():

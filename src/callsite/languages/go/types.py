@@ -21,7 +21,7 @@ _ELEMENTS = frozenset({"type_elem", "type_constraint"})
 @on(*SEQUENCES, "map_type", "channel_type", "function_type", "struct_type", "interface_type", "pointer_type")
 @on("type_identifier", "qualified_type", "generic_type")
 def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
-    """A value of the type. The parser cannot always tell a type from an expression, so this takes either.
+    """Returns a value of the type. The parser cannot always tell a type from an expression, so this takes either.
 
     `use` is that of the site of its name, or None to leave that site to the caller.
     """
@@ -66,7 +66,7 @@ def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
 
 
 def name_token(node: Node) -> Node | None:
-    """`T` in `*p.T[X]`. None for a type that has no name."""
+    """Returns the `T` of `*p.T[X]`, or None for a type that has no name."""
     kind = node.type
     if kind in _NAMES:
         return node
@@ -86,10 +86,12 @@ def function_type(b: Lowering, node: Node, name: str) -> Definition:
 
 
 def type_parameters(b: Lowering, node: Node | None) -> None:
-    """A constraint may name a parameter that follows it, so all are declared first."""
+    """Give the owner its type parameters. All are declared first, since a constraint may name a later one."""
+    if node is None:
+        return
     declared = [
         (group, [b.add_type_parameter(b.text(name)) for name in group.children_by_field_name("name")])
-        for group in (operands(node) if node is not None else ())
+        for group in operands(node)
     ]
     for group, parameters in declared:
         bound = type_of(b, group.children[-1])
@@ -122,13 +124,13 @@ def signature(b: Lowering, function: Definition, node: Node) -> list[tuple[str, 
 
 
 def _names(b: Lowering, group: Node) -> list[tuple[str, int]]:
-    """Each name in a group, with its offset. A parameter that has only a type is named `_`."""
+    """Returns each name in a group, with its offset. A parameter that has only a type is named `_`."""
     names = [(b.text(name), name.start_byte) for name in group.children_by_field_name("name")]
     return names or [("_", group.start_byte)]
 
 
 def members(b: Lowering, owner: Definition, node: Node) -> None:
-    """The fields of a struct, or the methods and embedded types of an interface."""
+    """Define the fields of a struct, or the methods and embedded types of an interface."""
     for part in operands(node.children[-1] if node.type == "struct_type" else node):
         if part.type == "field_declaration":
             _fields(b, owner, part)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
 from functools import partial
 
+from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Tuple, class_name_in, is_text, standard
 from callsite.facts.files import Use
-from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
+from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of
 from callsite.languages.java.lombok import add_generated_members
 from callsite.languages.java.lowering import Lowering, on
 from callsite.languages.java.rules import TEST_ANNOTATIONS
@@ -23,6 +24,7 @@ from callsite.languages.java.types import (
     type_parameters,
     with_dimensions,
 )
+from callsite.languages.syntax import field
 
 _KINDS = {
     "class_declaration": Kind.CLASS,
@@ -40,12 +42,11 @@ _FLAGS = {
 }
 
 
-@dataclass(slots=True)
-class _Modifiers:
+class _Modifiers(Struct):
     flags: int = 0
-    annotations: list[Node] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
-    """Those of the annotations."""
+    annotations: list[Node] = []
+    names: list[str] = []
+    """The simple names of the annotations."""
     start: Node | None = None
     """Where the signature starts, if annotations come before it."""
 
@@ -53,11 +54,13 @@ class _Modifiers:
 def _modifiers(b: Lowering, node: Node) -> _Modifiers:
     found = _Modifiers(Flag.EXPORTED if b.owner.kind == Kind.INTERFACE else 0)
     first = node.children[0]
-    for each in first.children if first.type == "modifiers" else ():
+    if first.type != "modifiers":
+        return found
+    for each in first.children:
         kind = each.type
         if kind in ("annotation", "marker_annotation"):
             found.annotations.append(each)
-            found.names.append(b.text(last_token(part(each, "name"))))
+            found.names.append(b.text(last_token(field(each, "name"))))
             found.start = each.next_sibling or first.next_sibling
         else:
             found.flags |= _FLAGS.get(kind, 0)
@@ -71,23 +74,23 @@ def _declared(
 ) -> Definition:
     made = b.symbol(kind, node, name, flags, body, start=marks.start)
     for annotation in marks.annotations:
-        written = part(annotation, "name")
+        written = field(annotation, "name")
         b.mark_decorator(made, written, last_token(written), annotation.child_by_field_name("arguments"))
     return made
 
 
 @on("annotation", "marker_annotation")
 def _annotation(b: Lowering, node: Node) -> Expr:
-    """An annotation is a construction, whose elements are keyword arguments."""
-    name = part(node, "name")
+    """Lower an annotation as a construction, whose elements are keyword arguments."""
+    name = field(node, "name")
     annotation = class_named(b, name, None)
     positional: list[Expr] = []
     named: dict[str, Expr] = {}
     for argument in children(node.child_by_field_name("arguments")):
         if argument.type == "element_value_pair":
-            key = part(argument, "key")
+            key = field(argument, "key")
             b.method_reference(key, key, b.member(annotation, b.text(key)))
-            named[b.text(key)] = b.lower(part(argument, "value"))
+            named[b.text(key)] = b.lower(field(argument, "value"))
         else:
             positional.append(b.lower(argument))
     return b.call(node, last_token(name), annotation, (*positional, *named.values()), tuple(named), new=True)
@@ -101,7 +104,7 @@ def _elements(b: Lowering, node: Node) -> Expr:
 @on(*_KINDS)
 def _class(b: Lowering, node: Node) -> None:
     modifiers, body = _modifiers(b, node), node.child_by_field_name("body")
-    made = _declared(b, _KINDS[node.type], node, part(node, "name"), modifiers.flags, body, modifiers)
+    made = _declared(b, _KINDS[node.type], node, field(node, "name"), modifiers.flags, body, modifiers)
     b.bind(made)
     if made.parent == 0:
         b.publish(b.package, made.name, made)
@@ -164,7 +167,7 @@ def anonymous_class(b: Lowering, node: Node, body: Node, base: Expr, token: Node
 
 @on("enum_constant")
 def _enum_constant(b: Lowering, node: Node) -> None:
-    enum, body, name = b.owner, node.child_by_field_name("body"), part(node, "name")
+    enum, body, name = b.owner, node.child_by_field_name("body"), field(node, "name")
     modifiers = _modifiers(b, node)
     constant = _declared(b, Kind.FIELD, node, name, Flag.STATIC | Flag.EXPORTED, body, modifiers)
     constant.type = instance_of(enum)
@@ -186,10 +189,10 @@ def _fields(b: Lowering, node: Node) -> None:
     modifiers = _modifiers(b, node)
     flags = modifiers.flags | (Flag.STATIC if b.owner.kind == Kind.INTERFACE else 0)
     b.lower_all(modifiers.annotations)
-    declared = b.lower(part(node, "type"))
+    declared = b.lower(field(node, "type"))
     for declarator in node.children_by_field_name("declarator"):
         value = declarator.child_by_field_name("value")
-        made = _declared(b, Kind.FIELD, node, part(declarator, "name"), flags, value, modifiers)
+        made = _declared(b, Kind.FIELD, node, field(declarator, "name"), flags, value, modifiers)
         made.type = with_dimensions(declared, declarator)
         b.add_member(b.owner, made)
         b.shadow_locals(made)
@@ -207,17 +210,17 @@ def _method(b: Lowering, node: Node) -> None:
         body is None and b.owner.kind == Kind.INTERFACE and child(node.children[0], "default", "static") is None
     )
     flags = modifiers.flags | (Flag.ABSTRACT if is_abstract else 0)
-    made = _declared(b, Kind.METHOD, node, part(node, "name"), flags, body, modifiers)
+    made = _declared(b, Kind.METHOD, node, field(node, "name"), flags, body, modifiers)
     b.add_member(b.owner, made)
     b.enter(made)
     type_parameters(b, node)
-    made.type = with_dimensions(b.lower(part(node, "type")), node)
+    made.type = with_dimensions(b.lower(field(node, "type")), node)
     _inside(b, node, modifiers, body or node.child_by_field_name("value"))
 
 
 @on("constructor_declaration", "compact_constructor_declaration")
 def _constructor(b: Lowering, node: Node) -> None:
-    cls, modifiers, body, name = b.owner, _modifiers(b, node), part(node, "body"), part(node, "name")
+    cls, modifiers, body, name = b.owner, _modifiers(b, node), field(node, "body"), field(node, "name")
     made = _declared(b, Kind.METHOD, node, name, modifiers.flags | Flag.CONSTRUCTOR, body, modifiers)
     b.site(Use.TYPE, Defined(cls.index), name, name)
     b.enter(made)
@@ -249,10 +252,10 @@ def _parameter(b: Lowering, node: Node) -> tuple[Node, int, Expr]:
     b.lower_all(children(node, "modifiers", "annotation", "marker_annotation"))
     if node.type == "spread_parameter":
         written = next(each for each in children(node) if each.type != "modifiers")
-        return part(node.children[-1], "name"), Passing.REST, b.lower(written)
-    written = part(node, "type")
+        return field(node.children[-1], "name"), Passing.REST, b.lower(written)
+    written = field(node, "type")
     declared = ANYTHING if b.text(written) == "var" else with_dimensions(b.lower(written), node)
-    return part(node, "name"), Passing.POSITION, declared
+    return field(node, "name"), Passing.POSITION, declared
 
 
 def parameters(b: Lowering, node: Node | None) -> None:

@@ -24,10 +24,11 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import Use
-from callsite.languages.class_based import CONSTRUCTOR, child, children, part
+from callsite.languages.class_based import CONSTRUCTOR, child, children
 from callsite.languages.java.definitions import anonymous_class, parameters
 from callsite.languages.java.lowering import Lowering, on
 from callsite.languages.java.types import BOOLEAN, STRING, array_of, class_named, last_token, type_arguments, type_of
+from callsite.languages.syntax import field
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _SHIFTS = frozenset({"<<", ">>", ">>>"})
@@ -71,7 +72,7 @@ def _field(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
 @on("method_invocation")
 def _call(b: Lowering, node: Node) -> Expr:
     parts = node.children
-    name, written = part(node, "name"), node.child_by_field_name("object")
+    name, written = field(node, "name"), node.child_by_field_name("object")
     if written is None:  # no local hides a method
         callee: Expr = Name(b.text(name), b.scope.container)
     else:
@@ -82,19 +83,19 @@ def _call(b: Lowering, node: Node) -> Expr:
 
 @on("explicit_constructor_invocation")
 def _constructor_call(b: Lowering, node: Node) -> None:
-    token = part(node, "constructor")
+    token = field(node, "constructor")
     b.lower(node.child_by_field_name("object"))
-    arguments = b.lower_all(part(node, "arguments").named_children)
+    arguments = b.lower_all(field(node, "arguments").named_children)
     b.call(node, token, Member(b.lower(token), CONSTRUCTOR), arguments, (), type_arguments(b, node))
 
 
 @on("object_creation_expression")
 def _new(b: Lowering, node: Node) -> Expr:
-    written, first = part(node, "type"), node.children[0]
+    written, first = field(node, "type"), node.children[0]
     token = last_token(written)
     cls = b.member(b.lower(first), b.text(token)) if first.is_named else class_named(b, written, None)
     given = type_arguments(b, written)
-    made = b.call(node, token, cls, b.lower_all(part(node, "arguments").named_children), (), given, new=True)
+    made = b.call(node, token, cls, b.lower_all(field(node, "arguments").named_children), (), given, new=True)
     body = node.children[-1]
     if body.type != "class_body":
         return made
@@ -156,7 +157,7 @@ def _binary(b: Lowering, node: Node) -> Expr:
         node = node.children[0]
     value = b.lower(node)
     for link in reversed(chain):
-        operator, right = part(link, "operator").type, b.lower(link.children[-1])
+        operator, right = field(link, "operator").type, b.lower(link.children[-1])
         if operator in _COMPARISONS:
             value = BOOLEAN
         elif operator == "+" and (_is_string(value) or _is_string(right)):
@@ -228,7 +229,7 @@ def _element(b: Lowering, node: Node) -> Expr:
 
 @on("array_creation_expression")
 def _new_array(b: Lowering, node: Node) -> Expr:
-    made = b.lower(part(node, "type"))
+    made = b.lower(field(node, "type"))
     for dimensions in node.children_by_field_name("dimensions"):
         b.lower(dimensions)
         made = array_of(made, dimensions if dimensions.type == "dimensions" else None)

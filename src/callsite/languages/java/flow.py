@@ -200,7 +200,8 @@ class JavaLowering(Lowering):
         if target is not None:
             is_super = target.type == "super" or has_token(node, "super")
             receiver = self.on_this(target) if is_super else self.value(target)
-            return self.call(at, Style.METHOD | Style.SUPER * is_super, name, receiver, self._arguments(node))
+            style = Style.METHOD | (Style.SUPER if is_super else 0)
+            return self.call(at, style, name, receiver, self._arguments(node))
         owner = self._declaring(name, "methods")
         is_static = owner.methods[name] if owner else name in self._imported
         if not is_static and (receiver := self._receivers(owner)):
@@ -366,7 +367,7 @@ class JavaLowering(Lowering):
                 value = self.field(declared, "value")
             self.define(self.declare(self.text(name), statics), self.at(name), value)
         if member.type in ("method_declaration", *_CONSTRUCTORS):
-            name, role = _name_of(member), Role.CONSTRUCTOR * (member.type in _CONSTRUCTORS)
+            name, role = _name_of(member), Role.CONSTRUCTOR if member.type in _CONSTRUCTORS else 0
             if member.child_by_field_name("body"):
                 self.routine(
                     self.text(name), self.span(member, name), partial(self._method, member), role, hoisted=True

@@ -46,4 +46,4 @@ def _module(b: Lowering, node: Node) -> None:
 
 @on("line_comment", "block_comment", "break_statement", "continue_statement", "receiver_parameter")
 def _nothing(b: Lowering, node: Node) -> None:
-    """They name nothing."""
+    """Skip a node that names nothing."""

@@ -6,9 +6,10 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Element, Expr, union
 from callsite.facts.files import Use
-from callsite.languages.class_based import children, part
+from callsite.languages.class_based import children
 from callsite.languages.java.lowering import Lowering, on
 from callsite.languages.java.types import with_dimensions
+from callsite.languages.syntax import field
 
 
 @on("block", "constructor_body", "for_statement", "catch_clause", "try_with_resources_statement")
@@ -19,7 +20,7 @@ def _block(b: Lowering, node: Node) -> None:
 @on("if_statement", "while_statement")
 def _conditional(b: Lowering, node: Node) -> None:
     """A pattern's variable outlives the statement only under a negation: `if (!(a instanceof B b)) return;`."""
-    if "!(" in b.text(part(node, "condition")):
+    if "!(" in b.text(field(node, "condition")):
         b.lower_all(node.named_children)
     else:
         b.in_block(node)
@@ -28,7 +29,7 @@ def _conditional(b: Lowering, node: Node) -> None:
 def _declared_type(b: Lowering, node: Node) -> Expr | None:
     if node.children[0].type == "modifiers":
         b.lower(node.children[0])
-    written = part(node, "type")
+    written = field(node, "type")
     is_inferred = b.text(written) in (("var", "val") if b.uses_lombok else ("var",))
     return None if is_inferred else b.lower(written)
 
@@ -37,7 +38,7 @@ def _declare(b: Lowering, declarator: Node, declared: Expr | None, value: Expr) 
     if declared is not None:
         declared = with_dimensions(declared, declarator)
         b.expect(value, declared)
-    b.declare(b.text(part(declarator, "name")), declared or value, fixed=True)
+    b.declare(b.text(field(declarator, "name")), declared or value, fixed=True)
 
 
 @on("local_variable_declaration")
@@ -52,15 +53,15 @@ def _resource(b: Lowering, node: Node) -> None:
     if node.child_count == 1:
         b.lower(node.children[0])
     else:
-        _declare(b, node, _declared_type(b, node), b.lower(part(node, "value")))
+        _declare(b, node, _declared_type(b, node), b.lower(field(node, "value")))
 
 
 @on("enhanced_for_statement")
 def _for_each(b: Lowering, node: Node) -> None:
-    declared, element = _declared_type(b, node), Element(b.lower(part(node, "value")))
+    declared, element = _declared_type(b, node), Element(b.lower(field(node, "value")))
     b.open_block()
     _declare(b, node, declared, element)
-    b.lower(part(node, "body"))
+    b.lower(field(node, "body"))
     b.close_block()
 
 
@@ -88,10 +89,10 @@ def _yield(b: Lowering, node: Node) -> None:
 
 @on("switch_expression")
 def _switch(b: Lowering, node: Node) -> Expr:
-    subject = b.once(b.lower(part(node, "condition")))
+    subject = b.once(b.lower(field(node, "condition")))
     outer, b.yielded = b.yielded, []
     b.open_block()
-    for case in children(part(node, "body")):
+    for case in children(field(node, "body")):
         is_rule = case.type == "switch_rule"
         if is_rule:
             b.open_block()

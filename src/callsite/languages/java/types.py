@@ -27,7 +27,7 @@ def with_dimensions(declared: Expr, declarator: Node) -> Expr:
 
 
 def last_token(node: Node) -> Node:
-    """The `C` of `a.B.C<D>`."""
+    """Returns the `C` of `a.B.C<D>`."""
     while node.child_count:
         node = node.children[0 if node.type == "generic_type" else -1]
     return node
@@ -54,7 +54,7 @@ def class_named(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
 
 
 def type_arguments(b: Lowering, node: Node | None) -> tuple[Expr, ...]:
-    """Those of a generic type or a call."""
+    """Lower the type arguments of a generic type or a call."""
     return b.lower_all(children(child(node, "type_arguments")))
 
 
@@ -97,7 +97,7 @@ def _array(b: Lowering, node: Node) -> Expr:
 
 @on("wildcard")
 def _wildcard(b: Lowering, node: Node) -> Expr:
-    """`? super T` is read as `T`: it is what a lambda of that type is given."""
+    """Lower `? super T` as `T`, which is what a lambda of that type is given."""
     last = node.children[-1]
     return b.lower(last) if last.is_named else ANYTHING
 

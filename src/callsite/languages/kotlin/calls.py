@@ -17,7 +17,7 @@ def call(
     b: Lowering, span: Node, token: Node | None, callee: Expr, parts: list[Node], given: tuple[Expr, ...] = (),
     *, new: bool = False,
 ) -> Expr:  # fmt: skip
-    """`parts` are the nodes that hold the arguments and the trailing lambda."""
+    """Lower a call. `parts` are the nodes that hold the arguments and the trailing lambda."""
     label, b.label = b.label, "" if token is None else b.spelling(token)
     values: list[Expr] = []
     names: list[Node] = []

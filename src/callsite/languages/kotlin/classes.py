@@ -10,7 +10,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import NOTHING, ClassOf, Defined, Expr, Member, Self, Typed, standard
 from callsite.facts.files import Use
-from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of, part
+from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of
 from callsite.languages.kotlin.calls import call
 from callsite.languages.kotlin.functions import (
     declared,
@@ -25,6 +25,7 @@ from callsite.languages.kotlin.lowering import Lowering, on
 from callsite.languages.kotlin.properties import add_accessors, initializing
 from callsite.languages.kotlin.rules import COMPANION
 from callsite.languages.kotlin.types import last_token, type_parameters, user_type, written_type
+from callsite.languages.syntax import field
 
 _BODIES = ("class_body", "enum_class_body")
 
@@ -32,7 +33,7 @@ _BODIES = ("class_body", "enum_class_body")
 @on("class_declaration", "object_declaration")
 def _class(b: Lowering, node: Node) -> None:
     kind = Kind.INTERFACE if child(node, "interface") else Kind.ENUM if "enum" in modifiers(b, node) else Kind.CLASS
-    made = declared(b, kind, node, part(node, "name"), child(node, *_BODIES))
+    made = declared(b, kind, node, field(node, "name"), child(node, *_BODIES))
     make_visible(b, made, b.owner)
     _inside(b, made, node)
     if node.type == "object_declaration":
@@ -62,9 +63,9 @@ def _companion(b: Lowering, node: Node) -> None:
 
 
 def _hold(b: Lowering, cls: Definition, name: str, held: Definition) -> None:
-    field = b.define(Kind.FIELD, name, parent=cls, flags=Flag.STATIC | Flag.IMPLIED)
-    field.type, field.implied_by = instance_of(held), held.index
-    b.add_member(cls, field)
+    holder = b.define(Kind.FIELD, name, parent=cls, flags=Flag.STATIC | Flag.IMPLIED)
+    holder.type, holder.implied_by = instance_of(held), held.index
+    b.add_member(cls, holder)
 
 
 @on("object_literal")
@@ -104,7 +105,7 @@ def _add_enum_members(b: Lowering, cls: Definition) -> None:
 
 
 def _primary_constructor(b: Lowering, cls: Definition, node: Node) -> dict[str, Expr]:
-    """Returns its parameters."""
+    """Define a class's primary constructor and its properties. Returns the value of each parameter, by name."""
     written = child(node, "primary_constructor")
     if written is None:
         return {}
@@ -193,7 +194,7 @@ def _initializer(b: Lowering, node: Node) -> None:
 
 @on("type_alias")
 def _type_alias(b: Lowering, node: Node) -> None:
-    made = declared(b, Kind.TYPE, node, part(node, "type"), None)
+    made = declared(b, Kind.TYPE, node, field(node, "type"), None)
     make_visible(b, made, b.owner)
     b.enter(made)
     type_parameters(b, node)

@@ -8,10 +8,11 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import NOTHING, Expr, Literal, is_literal, standard, union
 from callsite.facts.files import HOLE, Use
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.calls import callable_reference
 from callsite.languages.kotlin.lowering import Lowering, getters, on, setter
 from callsite.languages.kotlin.types import BOOLEAN, written_type
+from callsite.languages.syntax import field
 
 _WORDS = {"null": NOTHING, "true": BOOLEAN, "false": BOOLEAN, "break": NOTHING, "continue": NOTHING, "Unit": NOTHING}
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
@@ -78,9 +79,9 @@ def _written(b: Lowering, node: Node) -> Expr:
 
 @on("unary_expression")
 def _unary(b: Lowering, node: Node) -> Expr:
-    """The grammar reads `!a.b` as `(!a).b`, so an operator must leave its operand's value alone."""
-    operand = part(node, "argument")
-    return _written(b, operand) if part(node, "operator").type in ("++", "--") else b.lower(operand)
+    """Returns the operand's own value, since the grammar reads `!a.b` as `(!a).b`."""
+    operand = field(node, "argument")
+    return _written(b, operand) if field(node, "operator").type in ("++", "--") else b.lower(operand)
 
 
 @on("parenthesized_expression", "annotated_expression", "spread_expression")
@@ -102,7 +103,7 @@ def _labeled(b: Lowering, node: Node) -> Expr:
 
 @on("binary_expression")
 def _binary(b: Lowering, node: Node) -> Expr:
-    operator = part(node, "operator").type
+    operator = field(node, "operator").type
     if operator in ("&&", "||"):
         b.join([b.test(node)])
         return BOOLEAN

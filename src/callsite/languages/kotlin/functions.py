@@ -8,10 +8,11 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, LambdaReceiver, standard
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.java.rules import TEST_ANNOTATIONS
 from callsite.languages.kotlin.lowering import Lowering, on
 from callsite.languages.kotlin.types import TYPES, is_function_type, last_token, type_parameters, written_type
+from callsite.languages.syntax import field
 
 _WITHOUT_IT = frozenset({
     "run", "apply", "with", "lazy", "runCatching", "synchronized", "buildString", "buildList", "withContext", "launch",
@@ -21,14 +22,17 @@ _WITHOUT_IT = frozenset({
 
 
 def modifiers(b: Lowering, node: Node) -> set[str]:
-    """Its keywords, and the names of its annotations."""
+    """Returns a declaration's modifier keywords, and the names of its annotations."""
     written = children(child(node, "modifiers"))
     return {b.text(each).partition("(")[0].rpartition(".")[2].lstrip("@") for each in written}
 
 
 def declared(b: Lowering, kind: str, node: Node, name: Node, body: Node | None, flags: int = 0) -> Definition:
     marks = modifiers(b, node)
-    flags |= Flag.PRIVATE if "private" in marks else 0 if "internal" in marks or b.is_local else Flag.EXPORTED
+    if "private" in marks:
+        flags |= Flag.PRIVATE
+    elif "internal" not in marks and not b.is_local:
+        flags |= Flag.EXPORTED
     flags |= (Flag.ABSTRACT if "abstract" in marks else 0) | (Flag.TEST if marks & TEST_ANNOTATIONS else 0)
     written = child(node, "modifiers")
     annotations = children(written, "annotation")
@@ -62,7 +66,7 @@ def make_visible(b: Lowering, made: Definition, owner: Definition) -> None:
 
 
 def receiver_type(node: Node) -> Node | None:
-    """The `A` of `fun A.name()` or `val A.name`."""
+    """Returns the `A` of `fun A.name()` or `val A.name`."""
     dot = child(node, ".")
     return dot.prev_named_sibling if dot is not None else None
 
@@ -82,7 +86,7 @@ def _function(b: Lowering, node: Node) -> None:
     flags = Flag.RECEIVER if receiver_type(node) is not None else 0
     flags |= Flag.ABSTRACT if body is None and owner.kind == Kind.INTERFACE else 0
     kind = Kind.FUNCTION if owner is b.module or b.is_local else Kind.METHOD
-    made = declared(b, kind, node, part(node, "name"), body, flags)
+    made = declared(b, kind, node, field(node, "name"), body, flags)
     make_visible(b, made, owner)
     inside(b, made, node)
 
@@ -113,7 +117,7 @@ def inside(b: Lowering, made: Definition, node: Node) -> None:
 
 
 def lower_body(b: Lowering, node: Node | None) -> None:
-    """A body after `=` gives the owner its type, if it declares none."""
+    """Lower a function's body. One after `=` gives the owner its type, if it declares none."""
     if node is not None and node.children[0].type == "=":
         b.give_back(b.lower(children(node)[-1]))
     else:
@@ -122,7 +126,7 @@ def lower_body(b: Lowering, node: Node | None) -> None:
 
 
 def parameters(b: Lowering, node: Node | None) -> Iterator[tuple[Node, Parameter, Expr]]:
-    """Each parameter's node, what it takes, and its type inside the function."""
+    """Yields each parameter's node, its `Parameter`, and its type inside the function."""
     for each in children(node, "parameter", "class_parameter", "variable_declaration"):
         before, after = each.prev_named_sibling, each.next_sibling
         marks = before if before is not None and before.type == "parameter_modifiers" else child(each, "modifiers")
@@ -141,7 +145,7 @@ def name_of(node: Node) -> Node:
 
 
 def declare_variables(b: Lowering, node: Node, value: Expr, *, is_callable: bool = False) -> None:
-    """`name`, `name: Type` or `(first, second)`."""
+    """Declare the locals of `name`, `name: Type` or `(first, second)`."""
     if node.type == "multi_variable_declaration":
         value = b.once(value)
         for position, each in enumerate(children(node, "variable_declaration"), 1):

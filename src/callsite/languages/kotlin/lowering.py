@@ -29,7 +29,7 @@ class Lowering(ClassBuilder):
         self.receivers: list[tuple[str, Local]] = []
         """What `this` can be here, outermost first, each with its label."""
         self.label = ""
-        """That of the lambdas which are given to the call that is being lowered."""
+        """The label of the lambdas that are passed to the call being lowered: by default, the name of its callee."""
         self.labelled: list[tuple[str, Definition]] = []
         """The functions that a `return` can leave. A lambda has a label, and a `fun` has none."""
         self.imports: set[str] = set()
@@ -65,7 +65,7 @@ class Lowering(ClassBuilder):
             scope.container = container
 
     def this_at(self, label: str | None) -> Expr:
-        """Whether a lambda has a receiver is not known yet. If it has none, the next one counts."""
+        """Returns `this` or `this@label`. A lambda may prove to have no receiver, and then the next one counts."""
         found = [value for name, value in reversed(self.receivers) if label in (None, name)]
         if len(found) > 1 and type(self.slots[found[0].slot]) is LambdaReceiver:
             return self.stable(First(tuple(map(self.narrowed, found))))
@@ -77,7 +77,7 @@ class Lowering(ClassBuilder):
         return value
 
     def stable(self, value: Expr) -> Expr:
-        """One stand-in for every read of a property, so that a smart cast holds for the later ones."""
+        """Returns the same slot for every read of a property, so that a smart cast holds for the later ones."""
         if value not in self._stand_ins:
             self._stand_ins[value] = self.slot(value)
         return self.narrowed(self._stand_ins[value])

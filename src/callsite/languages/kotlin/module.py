@@ -61,4 +61,4 @@ def _import(b: Lowering, node: Node) -> None:
 
 @on("line_comment", "block_comment", "label", "shebang")
 def _nothing(b: Lowering, node: Node) -> None:
-    """They name nothing."""
+    """Skip a node that names nothing."""

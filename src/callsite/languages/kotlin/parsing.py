@@ -41,13 +41,15 @@ class Parsed(NamedTuple):
     code: bytes
     """The source as it was respelled for the grammar."""
     annotations: list[Node]
-    """Those that had to be taken out of the tree, each as a call or a name."""
+    """The annotations that had to be taken out of the tree, each as a call or a name."""
 
 
 def parse(source: bytes) -> Parsed:
     root, respelled = _parse(source)
+    if respelled == source:
+        return Parsed(root, respelled, [])
     taken = bytearray(b" " * len(source))
-    for mark in _ANNOTATION.finditer(source) if respelled != source else ():
+    for mark in _ANNOTATION.finditer(source):
         if respelled[mark.start()] != source[mark.start()] and b":" not in mark[0].partition(b"(")[0]:
             taken[mark.start() : mark.end()] = b";" + mark[0][1:]
     if taken.isspace():

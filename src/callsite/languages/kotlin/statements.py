@@ -5,10 +5,11 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.expressions import NOTHING, Expr, union
-from callsite.languages.class_based import child, children, part
+from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.functions import declare_variables
 from callsite.languages.kotlin.lowering import Lowering, on
 from callsite.languages.locals import State
+from callsite.languages.syntax import field
 
 
 def condition(b: Lowering, node: Node) -> State | None:
@@ -17,7 +18,7 @@ def condition(b: Lowering, node: Node) -> State | None:
         return b.test(children(node)[0])
     if kind == "unary_expression" and node.children[0].type == "!":
         return b.test_not(node.children[-1])
-    if kind == "binary_expression" and (operator := part(node, "operator").type) in ("&&", "||"):
+    if kind == "binary_expression" and (operator := field(node, "operator").type) in ("&&", "||"):
         return (b.test_and if operator == "&&" else b.test_or)(node.children[0], node.children[-1])
     if kind == "is_expression":
         return _type_test(b, node, b.lower(node.children[0]))
@@ -82,7 +83,7 @@ def _for(b: Lowering, node: Node) -> None:
 
 @on("while_statement", "do_while_statement")
 def _while(b: Lowering, node: Node) -> None:
-    before, tested = b.fork(), part(node, "condition")
+    before, tested = b.fork(), field(node, "condition")
     b.open_block()
     for each in children(node):
         if each == tested:

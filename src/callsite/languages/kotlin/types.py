@@ -15,7 +15,7 @@ BOOLEAN = standard("Boolean")
 
 
 def last_token(node: Node) -> Node:
-    """The `C` of `a.B.C<D>`."""
+    """Returns the `C` of `a.B.C<D>`."""
     return (children(node, "identifier") or [node])[-1]
 
 

@@ -84,7 +84,7 @@ def _applied(b: Lowering, head: Node, arguments: list[Node], use: int) -> Expr:
 
 
 def _with_values(b: Lowering, form: str, arguments: list[Node]) -> Expr | None:
-    """The forms whose arguments are not all types."""
+    """Lower a special form whose arguments are not all types. Returns None for any other form."""
     if form == "Literal":
         return union([b.lower(argument) for argument in arguments])
     if form == "Annotated" and arguments:
@@ -109,7 +109,7 @@ def _callable(b: Lowering, parameters: Node, result: Node) -> Expr:
 
 
 def _quoted(b: Lowering, string: Node) -> Expr:
-    """A forward reference is parsed where it stands, so that its names are sites."""
+    """Lower a forward reference. It is parsed where it stands, so that its names are sites."""
     content = next((child for child in string.children if child.type == "string_content"), None)
     if content is None:
         return ANYTHING

@@ -52,7 +52,7 @@ def _is_alias(b: Lowering, annotated: Node | None, right: Node) -> bool:
 
 
 def _declared_type(b: Lowering, annotated: Node | None) -> Expr | None:
-    """A bare `Final` or `ClassVar` leaves the type to be inferred."""
+    """Returns the annotated type. A bare `Final` or `ClassVar` gives None, and leaves it to be inferred."""
     if annotated is None:
         return None
     declared = annotation(b, annotated)
@@ -122,7 +122,7 @@ def _type_alias(b: Lowering, node: Node) -> None:
 
 
 def _list_exports(b: Lowering, names: Node) -> None:
-    """The strings in `__all__` are sites: they must follow a rename."""
+    """Record the strings in `__all__`. They are sites, since they must follow a rename."""
     if b.listed is None:
         b.listed = set()
     if names.type == "string" and names.child_count == 3:

@@ -21,7 +21,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import HOLE
 from callsite.languages.python.annotations import annotation
-from callsite.languages.python.lowering import Lowering, on
+from callsite.languages.python.lowering import Growth, Lowering, on
 from callsite.languages.python.special_forms import Bound, Origin, bound
 from callsite.languages.syntax import operands
 
@@ -31,7 +31,7 @@ _TYPING = ("typing", "typing_extensions")
 
 
 def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
-    """What is called, and the token that names it."""
+    """Returns what is called, and the token that names it."""
     kind = node.type
     if kind == "identifier":
         return b.value_of(b.text(node)), node
@@ -91,22 +91,22 @@ def _special_call(b: Lowering, node: Node, function: Expr, name_node: Node | Non
 
 
 def grow(b: Lowering, container: Node, more: Expr) -> None:
-    """A container that was made as a literal now holds something more."""
+    """Record that a container which was made as a literal now also holds the elements of `more`."""
     if container.type == "attribute":
-        if b.receiver is not None and b.text(container.children[0]) == b.receiver[0]:
-            b.growth.append((b.receiver[1], b.text(container.children[-1]), more))
+        if b.receiver is not None and b.text(container.children[0]) == b.receiver.name:
+            b.growth.append(Growth(b.receiver.cls, b.text(container.children[-1]), more))
     elif container.type == "identifier":
         variable = b.own_variable(b.text(container))
         if variable is None:
-            b.growth.append((b.module, b.text(container), more))
+            b.growth.append(Growth(b.module, b.text(container), more))
         elif variable in b.state and have_one_class(b.slots[variable.assigned[0].slot], more):
             b.store(variable, union([b.state[variable], more]))
 
 
 def _built_in(b: Lowering, name: str, arguments: tuple[Expr, ...]) -> Expr | None:
-    """The results of the built-in functions that no signature can describe."""
+    """Returns the result of a built-in function that no signature can describe, or None for any other."""
     if name == "super" and b.receiver is not None:
-        owner = b.receiver[1]
+        owner = b.receiver.cls
         if not arguments or arguments[0] == b.value_of(owner.name):
             return Super(owner.index)
         return Past(Super(owner.index), Typed(arguments[0], ()))

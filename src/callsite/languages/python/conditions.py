@@ -1,7 +1,8 @@
-"""Python's tests. Each is lowered once, to what its being true and its being false would tell about types."""
+"""Python's conditions. Each is lowered once, to what its being true or false would say about types."""
 
 from __future__ import annotations
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.expressions import Call, ClassOf, Expr, Literal, Member, Tuple, Typed, union
@@ -12,21 +13,38 @@ from callsite.languages.syntax import operands
 _CLASS_TESTS = ("isinstance", "issubclass")
 BOOL: Expr = Literal("bool", None)
 
-Fact = tuple[Expr, Expr, bool]
-"""A subject, a type (or a call that may be a type guard), and whether the subject is of it."""
-Told = tuple[list[Fact], list[Fact]]
+
+class Narrowing(Struct, frozen=True, gc=False):
+    """What one branch of a condition knows about the type of one expression."""
+
+    subject: Expr
+    tested: Expr
+    """A type, or a call that may be a type guard."""
+    holds: bool
+    """Whether the subject is of that type."""
 
 
-def test(b: Lowering, node: Node | None) -> Told:
-    return ([], []) if node is None else _condition(b, node)[1]
+class Narrowings(Struct, frozen=True, gc=False):
+    """What is known on each side of a condition."""
+
+    if_true: tuple[Narrowing, ...] = ()
+    if_false: tuple[Narrowing, ...] = ()
 
 
-def assume(b: Lowering, told: Told, *, holds: bool) -> None:
-    for subject, about, is_so in told[0 if holds else 1]:
-        if type(about) is Call:
-            b.guard(subject, about, holds=is_so)
+_NO_NARROWINGS = Narrowings()
+
+
+def test(b: Lowering, node: Node | None) -> Narrowings:
+    return _NO_NARROWINGS if node is None else _condition(b, node)[1]
+
+
+def assume(b: Lowering, narrowings: Narrowings, *, holds: bool) -> None:
+    """Go on in the branch where the condition holds, or in the one where it does not."""
+    for each in narrowings.if_true if holds else narrowings.if_false:
+        if type(each.tested) is Call:
+            b.guard(each.subject, each.tested, holds=each.holds)
         else:
-            b.narrow(subject, about, holds=is_so)
+            b.narrow(each.subject, each.tested, holds=each.holds)
 
 
 def instances_of(classes: Expr) -> Expr:
@@ -37,18 +55,18 @@ def instances_of(classes: Expr) -> Expr:
     return Typed(classes, ())
 
 
-def _condition(b: Lowering, node: Node) -> tuple[Expr, Told]:
+def _condition(b: Lowering, node: Node) -> tuple[Expr, Narrowings]:
     kind = node.type
     if kind == "not_operator":
-        if_true, if_false = test(b, node.children[-1])
-        return BOOL, (if_false, if_true)
+        negated = test(b, node.children[-1])
+        return BOOL, Narrowings(negated.if_false, negated.if_true)
     if kind == "parenthesized_expression" and node.named_child_count == 1:
         return _condition(b, node.named_children[0])
     if kind == "boolean_operator":
         return _both(b, node)
     value = b.lower(node)
     if kind != "call" or type(value) is not Call or not value.arguments:
-        return value, ([], [])
+        return value, _NO_NARROWINGS
     name, arguments = b.text(node.children[0]), value.arguments
     called = bound(b, node) if name.endswith(_CLASS_TESTS) or name in b.renamed else None
     if called is not None and called.origin is Origin.STANDARD and called.name in _CLASS_TESTS and len(arguments) == 2:
@@ -57,20 +75,22 @@ def _condition(b: Lowering, node: Node) -> tuple[Expr, Told]:
     elif name.rpartition(".")[2].lstrip("_").startswith("is"):
         about = value
     else:
-        return value, ([], [])
-    return value, ([(arguments[0], about, True)], [(arguments[0], about, False)])
+        return value, _NO_NARROWINGS
+    return value, Narrowings((Narrowing(arguments[0], about, True),), (Narrowing(arguments[0], about, False),))
 
 
-def _both(b: Lowering, node: Node) -> tuple[Expr, Told]:
+def _both(b: Lowering, node: Node) -> tuple[Expr, Narrowings]:
     operator = node.child_by_field_name("operator")
     is_and = operator is not None and operator.type == "and"
     left, first = _condition(b, node.children[0])
-    before = b.fork() if first[0] or first[1] else None
+    before = b.fork() if first.if_true or first.if_false else None
     assume(b, first, holds=is_and)
     right, second = _condition(b, node.children[-1])
     if before is not None:
         b.join([before])
-    return (right, (first[0] + second[0], [])) if is_and else (union([left, right]), ([], first[1] + second[1]))
+    if is_and:
+        return right, Narrowings(if_true=first.if_true + second.if_true)
+    return union([left, right]), Narrowings(if_false=first.if_false + second.if_false)
 
 
 @on("boolean_operator")
@@ -90,12 +110,12 @@ def _conditional(b: Lowering, node: Node) -> Expr:
     parts = operands(node)
     if len(parts) != 3:
         return union([b.lower(part) for part in parts])
-    told = test(b, parts[1])
+    narrowings = test(b, parts[1])
     otherwise = b.fork()
-    assume(b, told, holds=True)
+    assume(b, narrowings, holds=True)
     first = b.lower(parts[0])
     taken = b.resume(otherwise)
-    assume(b, told, holds=False)
+    assume(b, narrowings, holds=False)
     second = b.lower(parts[2])
     b.join([taken])
     return union([first, second])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
@@ -11,7 +12,7 @@ from callsite.languages.catalogue import is_test_path
 from callsite.languages.python.annotations import GUARDS, annotation
 from callsite.languages.python.calls import callee
 from callsite.languages.python.conditions import BOOL
-from callsite.languages.python.lowering import Lowering, last_name, on
+from callsite.languages.python.lowering import Lowering, Receiver, last_name, on
 from callsite.languages.python.special_forms import Bound, bound
 from callsite.languages.syntax import operands
 from callsite.schema.keys import ANONYMOUS
@@ -32,7 +33,14 @@ _MANAGERS = {"contextmanager": "ContextManager", "asynccontextmanager": "AsyncCo
 _STANDARD_DECORATORS = frozenset({"staticmethod", "classmethod", "overload", "abstractmethod", *_MANAGERS})
 _PASSING = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
 
-_Written = tuple[Node, int, Expr | None, Expr | None]
+
+class _WrittenParameter(Struct):
+    """A parameter whose annotation and default are lowered, and whose name is not yet declared."""
+
+    name: Node
+    passing: int
+    declared: Expr | None = None
+    default: Expr | None = None
 
 
 @on("decorated_definition")
@@ -54,7 +62,10 @@ def _decorated(b: Lowering, node: Node) -> None:
 
 
 def _decorator_name(b: Lowering, decorator: Node) -> str:
-    """A file's own `staticmethod` is not the built-in. Its own `cached_property` or `fixture` does as others do."""
+    """Returns the name by which a decorator's effect is known.
+
+    A file's own `staticmethod` has none. Its own `cached_property` or `fixture` is taken to act like a library's.
+    """
     found = bound(b, decorator)
     return found.form if found.name in _STANDARD_DECORATORS else found.name
 
@@ -148,7 +159,9 @@ def _flags_of_name(b: Lowering, name: str, *, is_method: bool) -> int:
         return 0
     if name in _CLASS_METHODS:
         return Flag.STATIC | (Flag.CONSTRUCTOR if name == "__new__" else 0)
-    return Flag.CONSTRUCTOR if name == "__init__" else 0 if name.endswith("__") else Flag.PRIVATE
+    if name == "__init__":
+        return Flag.CONSTRUCTOR
+    return 0 if name.endswith("__") else Flag.PRIVATE
 
 
 def _set_result(function: Definition, inferred: Expr, decorators: list[str], *, is_async: bool, yields: bool) -> None:
@@ -172,32 +185,37 @@ def _set_result(function: Definition, inferred: Expr, decorators: list[str], *, 
         function.type = result
 
 
-def _parameters(b: Lowering, node: Node | None) -> list[_Written]:
-    """Annotations and defaults are evaluated in the scope around the function."""
-    written: list[_Written] = []
+def _parameters(b: Lowering, node: Node | None) -> list[_WrittenParameter]:
+    """Lower the parameters' annotations and defaults, which are evaluated in the scope around the function."""
+    if node is None:
+        return []
+    written: list[_WrittenParameter] = []
     passing: int = Passing.EITHER
-    for part in node.named_children if node is not None else ():
+    for part in node.named_children:
         kind = part.type
         if kind == "identifier":
-            written.append((part, passing, None, None))
+            written.append(_WrittenParameter(part, passing))
         elif kind == "keyword_separator":
             passing = Passing.KEYWORD
         elif kind == "positional_separator":
-            written = [(name, Passing.POSITION, declared, default) for name, _, declared, default in written]
+            for earlier in written:
+                earlier.passing = Passing.POSITION
         elif kind.endswith(("parameter", "splat_pattern")):
             name = part if kind in _PASSING else part.children[0]
             declared, default = part.child_by_field_name("type"), part.child_by_field_name("value")
             own = _PASSING.get(name.type, passing)
             passing = Passing.KEYWORD if own == Passing.REST else passing
-            written.append((
-                name.children[-1] if name.type in _PASSING else name, own,
-                None if declared is None else annotation(b, declared), None if default is None else b.lower(default),
-            ))  # fmt: skip
+            parameter = _WrittenParameter(name.children[-1] if name.type in _PASSING else name, own)
+            if declared is not None:
+                parameter.declared = annotation(b, declared)
+            if default is not None:
+                parameter.default = b.lower(default)
+            written.append(parameter)
     return written
 
 
 def _inside(
-    b: Lowering, function: Definition, owner: Definition | None, written: list[_Written], body: Node | None,
+    b: Lowering, function: Definition, owner: Definition | None, written: list[_WrittenParameter], body: Node | None,
     marks: str | None = None,
 ) -> tuple[Expr, bool]:  # fmt: skip
     """Lower a body. Returns what it returns or yields, and whether it yields.
@@ -207,7 +225,7 @@ def _inside(
     outer = b.receiver, b.yields, b.returns, b.outer_names
     b.yields, b.returns, b.outer_names = [], [], {}
     b.enter(function)
-    if not written or written[0][1] >= Passing.KEYWORD:
+    if not written or written[0].passing >= Passing.KEYWORD:
         function.flags &= ~Flag.RECEIVER
     for parameter in written:
         _declare_parameter(b, function, owner, parameter, marks)
@@ -223,18 +241,18 @@ def _inside(
 
 
 def _declare_parameter(
-    b: Lowering, function: Definition, owner: Definition | None, written: _Written, marks: str | None
+    b: Lowering, function: Definition, owner: Definition | None, written: _WrittenParameter, marks: str | None
 ) -> None:
-    node, passing, declared, default = written
+    node, passing, declared, default = written.name, written.passing, written.declared, written.default
     name = b.text(node)
     value = b.add_parameter(Parameter(name, passing, declared, default), node.start_byte)
-    if b.receiver is not None and name == b.receiver[0]:
+    if b.receiver is not None and name == b.receiver.name:
         b.receiver = None
     if passing >= Passing.REST:
         held, declared = declared or ANYTHING, None
         value = standard("tuple", held) if passing == Passing.REST else standard("dict", standard("str"), held)
     elif owner is not None and function.flags & Flag.RECEIVER and len(function.parameters) == 1:
-        b.receiver, declared = (name, owner), None
+        b.receiver, declared = Receiver(name, owner), None
         value = ClassOf(Self(owner.index)) if function.flags & Flag.STATIC else Self(owner.index)
     elif marks is not None and default is None and not _is_parametrized(name, marks):
         provided = Provided(function.index, name)
@@ -257,7 +275,9 @@ def _lambda(b: Lowering, node: Node) -> Expr:
 
 
 def type_parameters(b: Lowering, node: Node | None) -> None:
-    for part in operands(node) if node is not None else ():
+    if node is None:
+        return
+    for part in operands(node):
         name = part
         while name.type != "identifier" and name.named_child_count:
             name = name.named_children[0]
@@ -277,8 +297,9 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
         b.enter(made)
         type_parameters(b, generic)
     outer_symbol, b.enclosing = b.enclosing, made.index
-    bases = node.child_by_field_name("superclasses")
-    for base in operands(bases) if bases is not None else ():
+    superclasses = node.child_by_field_name("superclasses")
+    bases = [] if superclasses is None else operands(superclasses)
+    for base in bases:
         _base(b, made, base)
     b.enclosing = outer_symbol
     outer_names, b.outer_names = b.outer_names, {}
@@ -286,7 +307,7 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     b.lower(node.child_by_field_name("body"))
     b.settle_fields(made)
     b.leave()
-    if bases is not None and any(_head(b, base).form == "Protocol" for base in operands(bases)):
+    if bases and any(_head(b, base).form == "Protocol" for base in bases):
         for name, indexes in (made.members or {}).items():
             if b.definitions[indexes[0]].kind == Kind.METHOD and not name.startswith("__"):
                 b.publish(PROTOCOL_METHODS, name, b.definitions[indexes[0]])

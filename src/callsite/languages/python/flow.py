@@ -53,7 +53,9 @@ class PythonLowering(Lowering):
         return self.read(name, self.at(node), self._elsewhere.get(name))
 
     def on_global_statement(self, node: Node) -> None:
-        for name in map(self.text, parts(node)) if self._home is not self.top else ():
+        if self._home is self.top:
+            return
+        for name in map(self.text, parts(node)):
             self.declare(name, self.top)
             self._elsewhere[name] = Scope(self.top, self.frame)
 
@@ -175,24 +177,27 @@ class PythonLowering(Lowering):
         while callee.type == "list_splat":
             callee = first(callee) or node
         if callee.type != "attribute":
-            name = self.text(callee) if callee.type == "identifier" else ""
-            if name == "super" and self._receiver:
-                return self.read(self._receiver, 0)
-            target = self.value(callee)
-            arguments, labels = self._arguments(node)
-            if name in ("getattr", "setattr") and len(arguments) > 1 and not any(labels):
-                literal = self.operations[arguments[1]]
-                if literal[0] == flow.TEXT and (literal[3] or "").isidentifier():
-                    return self._reflect(
-                        name, self.at(node.child_by_field_name("arguments") or node), literal[3], arguments
-                    )
-            if name in _SEE_ALL_VARIABLES and (name != "vars" or not arguments):
-                arguments, labels = [*arguments, self.everything()], [*labels, ""]
-            return self.call(self.at(callee), 0, name, target, arguments, labels)
+            return self._call_function(node, callee)
         owner, attribute = callee.child_by_field_name("object"), callee.child_by_field_name("attribute") or callee
         is_super = owner and owner.type == "call" and self.text(owner.child_by_field_name("function")) == "super"
         style = Style.METHOD | (Style.SUPER if is_super else 0)
         return self.call(self.at(attribute), style, self.text(attribute), self.value(owner), *self._arguments(node))
+
+    def _call_function(self, node: Node, callee: Node) -> int:
+        name = self.text(callee) if callee.type == "identifier" else ""
+        if name == "super" and self._receiver:
+            return self.read(self._receiver, 0)
+        target = self.value(callee)
+        arguments, labels = self._arguments(node)
+        if name in ("getattr", "setattr") and len(arguments) > 1 and not any(labels):
+            literal = self.operations[arguments[1]]
+            if literal[0] == flow.TEXT and (literal[3] or "").isidentifier():
+                return self._reflect(
+                    name, self.at(node.child_by_field_name("arguments") or node), literal[3], arguments
+                )
+        if name in _SEE_ALL_VARIABLES and (name != "vars" or not arguments):
+            arguments, labels = [*arguments, self.everything()], [*labels, ""]
+        return self.call(self.at(callee), 0, name, target, arguments, labels)
 
     def _reflect(self, function: str, at: int, attribute: str, arguments: list[int]) -> int:
         if function == "getattr":
@@ -404,17 +409,20 @@ class PythonLowering(Lowering):
                 is_keyword = (first(child) or child).type == "keyword_pattern"
                 self._match(child, value if is_keyword else self.derive(self.at(child), [value]))
         elif kind == "dict_pattern":
-            key = ANY_ITEM
-            for child in inner:
-                if child.type in ("case_pattern", "splat_pattern"):
-                    self._match(child, value if child.type in _STARRED else self.load(self.at(child), value, key))
-                else:
-                    key = self.key(child)[0] if child.type == "string" else ANY_ITEM
+            self._match_entries(inner, value)
         elif kind == "union_pattern":
             self.either(partial(self._match, child, value) for child in inner)
         elif kind != "dotted_name" or len(inner) == 1:
             for child in inner:
                 self._match(child, value)
+
+    def _match_entries(self, keys_and_patterns: list[Node], mapping: int) -> None:
+        key = ANY_ITEM
+        for child in keys_and_patterns:
+            if child.type in ("case_pattern", "splat_pattern"):
+                self._match(child, mapping if child.type in _STARRED else self.load(self.at(child), mapping, key))
+            else:
+                key = self.key(child)[0] if child.type == "string" else ANY_ITEM
 
     # Definitions
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
@@ -16,8 +17,31 @@ from callsite.languages.syntax import Grammar, Handlers
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_python", on)
 
-FieldWrite = tuple[Node, Node, Expr, Expr | None, int]
-"""The name, the statement, the value, its declared type, and the method that assigns it."""
+
+class Receiver(Struct, frozen=True):
+    """A method's `self` or `cls`."""
+
+    name: str
+    cls: Definition
+
+
+class FieldWrite(Struct, frozen=True):
+    """An assignment to an attribute of a method's receiver."""
+
+    name: Node
+    statement: Node
+    value: Expr
+    declared: Expr | None
+    method: int
+
+
+class Growth(Struct, frozen=True):
+    """An addition to a container that a class or the module holds, as by `self.items.append(x)`."""
+
+    owner: Definition
+    name: str
+    added: Expr
+    """A container of the same class, which holds only what is added."""
 
 
 class Lowering(Builder):
@@ -26,11 +50,11 @@ class Lowering(Builder):
         self.root = parse(self.source)
         self.module_scope = self.scope
         self.module_level_names: frozenset[str] | None = None
-        """All that the module defines, once `special_forms` has had to look."""
+        """The names that the top level of the module binds. `special_forms` collects them when it first needs them."""
         self.renamed: set[str] = set()
         """The names that an import or a plain assignment has given to something with another name."""
-        self.receiver: tuple[str, Definition] | None = None
-        """The name of the enclosing method's receiver, and its class."""
+        self.receiver: Receiver | None = None
+        """The receiver of the enclosing method, unless a parameter hides it."""
         self.yields: list[Expr] = []
         self.returns: list[Expr] = []
         self.outer_names: dict[str, bool] = {}
@@ -39,11 +63,10 @@ class Lowering(Builder):
         """The names in `__all__`."""
         self.lists_more = False
         self.field_writes: dict[int, list[FieldWrite]] = {}
-        self.growth: list[tuple[Definition, str, Expr]] = []
-        """A class or the module, the name of a container in it, and a container of what is added to that."""
+        self.growth: list[Growth] = []
 
     def value_of(self, name: str) -> Expr:
-        """A class body sees the members that it has defined so far; the functions inside it do not."""
+        """Returns what a name holds. A class body sees its members so far, and the functions inside it do not."""
         members = self.owner.members
         if members and self.owner.index and name in members and name not in self.scope.variables:
             self.may_be_site = True
@@ -78,7 +101,7 @@ class Lowering(Builder):
     def bind_member(
         self, container: Definition, node: Node, value: Expr, statement: Node, declared: Expr | None, flags: int = 0
     ) -> None:
-        """The first assignment defines a variable or a field, and later ones are sites of it."""
+        """Assign to a variable or a field. The first assignment defines it, and later ones are sites of it."""
         name = self.text(node)
         kind = Kind.FIELD if container.index else Kind.VARIABLE
         member = self.member_of(container, name, (kind,))
@@ -94,19 +117,21 @@ class Lowering(Builder):
     def settle_fields(self, owner: Definition) -> None:
         """Give a class the fields that its methods assign. It waits for the end, so that properties are known."""
         outer = self.enclosing
-        for node, statement, value, declared, method in self.field_writes.pop(owner.index, ()):
-            self.enclosing = method
-            if found := self.member_of(owner, self.text(node), (Kind.PROPERTY,)):
-                self.site(Use.WRITE, Member(Self(owner.index), found.name), node, statement)
+        for write in self.field_writes.pop(owner.index, ()):
+            self.enclosing = write.method
+            if found := self.member_of(owner, self.text(write.name), (Kind.PROPERTY,)):
+                self.site(Use.WRITE, Member(Self(owner.index), found.name), write.name, write.statement)
             else:
-                self.bind_member(owner, node, value, statement, declared, Flag.ON_INSTANCE)
+                self.bind_member(owner, write.name, write.value, write.statement, write.declared, Flag.ON_INSTANCE)
         self.enclosing = outer
 
     def settle_growth(self) -> None:
-        for owner, name, more in self.growth:
-            member = self.member_of(owner, name, (Kind.FIELD, Kind.VARIABLE))
-            if member is not None and any(have_one_class(value, more) for value in self.assigned_so_far(member)):
-                self.add_value(member, more)
+        for growth in self.growth:
+            member = self.member_of(growth.owner, growth.name, (Kind.FIELD, Kind.VARIABLE))
+            if member is not None and any(
+                have_one_class(value, growth.added) for value in self.assigned_so_far(member)
+            ):
+                self.add_value(member, growth.added)
 
     def _first_line(self, statement: Node) -> str:
         start = statement.start_byte
@@ -114,7 +139,7 @@ class Lowering(Builder):
 
 
 def last_name(b: Lowering, node: Node | None) -> str:
-    """`c` for `c`, `a.b.c` and `a.b.c(...)`, as it is spelled."""
+    """Returns `c` for `c`, `a.b.c` and `a.b.c(...)`, as it is spelled."""
     if node is not None and node.type == "call":
         node = node.children[0]
     if node is not None and node.type == "attribute":

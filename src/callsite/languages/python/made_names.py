@@ -34,7 +34,7 @@ _OPENS_THE_MODULE = ("__class__", "__getattr__", "__path__")
 
 
 def made_names(path: str, source: bytes, root: Node) -> tuple[str, ...]:
-    """`ANY_NAME` is among them if one is not spelled out."""
+    """Returns the names that the module may add to itself, with `ANY_NAME` if one of them is not spelled out."""
     namespaces = _Namespaces(path, source, root)
     names: set[str] = set()
     try:
@@ -87,7 +87,7 @@ class _Namespaces:
             yield from self._written(call, is_own=True)
 
     def _through_registry(self, registry: Node) -> Iterator[str]:
-        """Storing a module may replace this one, or give it a submodule."""
+        """Follow a use of `sys.modules`. Storing a module there may replace this one, or give it a submodule."""
         entry = _parent(registry)
         method = _text(entry.child_by_field_name("attribute"))
         if entry.type == "subscript" and entry.child_by_field_name("value") == registry:
@@ -106,7 +106,10 @@ class _Namespaces:
             yield from self._written(entry, is_own=False)
 
     def _may_be_stored_here(self, key: Node) -> bool:
-        """A function that loads other modules by name does not count, unless this module gives it its own name."""
+        """Whether a store under this key of `sys.modules` may be of this module, or of a submodule.
+
+        A function that loads other modules by name does not count, unless this module gives it its own name.
+        """
         if (literal := _literal(key)) is not None:
             return self._stem in literal.split(".")
         scope = self._scope(key)
@@ -127,7 +130,7 @@ class _Namespaces:
         return _OWN_NAME.match(_text(key)) is not None
 
     def _written(self, namespace: Node, *, is_own: bool) -> Iterator[str]:
-        """What is stored in a namespace. One that is surely this module's may also be filled by whoever is given it."""
+        """Yields the names stored in a namespace. If it is surely this module's, whoever is given it may add any."""
         if (namespace.id, is_own) in self._followed:
             return
         self._followed.add((namespace.id, is_own))
@@ -180,7 +183,7 @@ class _Namespaces:
                 yield mention
 
     def named(self, name: str) -> list[Node]:
-        """Each identifier that spells the name."""
+        """Returns each identifier that spells the name."""
         if name not in self._mentions:
             spelling, start = name.encode(), -1
             while (start := self._source.find(spelling, start + 1)) >= 0:
@@ -207,7 +210,7 @@ def _parent(node: Node) -> Node:
 
 
 def _with_owner(name: Node) -> Node:
-    """`sys.modules` for its `modules`, and a bare name for itself."""
+    """Returns the attribute that a name ends, such as `sys.modules`, or the name itself if it is bare."""
     return _parent(name) if _parent(name).child_by_field_name("attribute") == name else name
 
 

@@ -48,7 +48,7 @@ def _is_type_only(b: Lowering, statement: Node) -> bool:
 
 
 def _asks_for_type_checking(b: Lowering, condition: Node) -> bool:
-    """A module may define the constant itself, and type checkers then go by its name."""
+    """Whether a condition is `TYPE_CHECKING`. Type checkers go by that name even if the module defines it."""
     return b.text(condition).endswith("TYPE_CHECKING") or bound(b, condition).form == "TYPE_CHECKING"
 
 
@@ -94,4 +94,4 @@ def _import_from(b: Lowering, node: Node) -> None:
 
 @on("future_import_statement", "comment", "pass_statement")
 def _nothing(b: Lowering, node: Node) -> None:
-    """They name nothing."""
+    """Skip a node that names nothing."""

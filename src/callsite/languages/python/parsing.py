@@ -28,7 +28,7 @@ def parse(source: bytes) -> Node:
 
 
 def _respelled(source: bytes) -> bytes:
-    """With the lines inside brackets joined, and each type parameter's default written as its bound, or part of it."""
+    """Join the lines inside brackets, and write each type parameter's default as its bound, or as part of it."""
     text = bytearray(source)
     lists_types: list[bool] = []
     has_bound = False

@@ -53,10 +53,10 @@ def _outer_names(b: Lowering, node: Node) -> None:
 @on("assert_statement")
 def _assert(b: Lowering, node: Node) -> None:
     condition, *message = operands(node)
-    told = test(b, condition)
+    narrowings = test(b, condition)
     for part in message:
         b.lower(part)
-    assume(b, told, holds=True)
+    assume(b, narrowings, holds=True)
 
 
 @on("if_statement")
@@ -66,12 +66,12 @@ def _if(b: Lowering, node: Node) -> None:
         if clause.type == "else_clause":
             b.lower(clause)
             continue
-        told = test(b, clause.child_by_field_name("condition"))
+        narrowings = test(b, clause.child_by_field_name("condition"))
         otherwise = b.fork()
-        assume(b, told, holds=True)
+        assume(b, narrowings, holds=True)
         b.lower(clause.child_by_field_name("consequence"))
         ends.append(b.resume(otherwise))
-        assume(b, told, holds=False)
+        assume(b, narrowings, holds=False)
     b.join(ends)
 
 
@@ -155,8 +155,10 @@ def _match(b: Lowering, node: Node) -> None:
     subjects = [b.lower(part) for part in node.children_by_field_name("subject")]
     subject = subjects[0] if len(subjects) == 1 else ANYTHING
     body = node.child_by_field_name("body")
+    if body is None:
+        return
     ends: list[State] = []
-    for case in operands(body) if body is not None else ():
+    for case in operands(body):
         otherwise = b.fork()
         is_single = sum(part.type == "case_pattern" for part in case.children) == 1
         for part in operands(case):

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Call, Element, Expr, Item, Typed, standard
 from callsite.facts.files import Use
-from callsite.languages.python.lowering import Lowering
+from callsite.languages.python.lowering import FieldWrite, Lowering
 from callsite.languages.syntax import operands
 
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
@@ -21,9 +21,10 @@ def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, de
         b.bind_name(node, value, statement, declared)
     elif kind == "attribute":
         owner, name = node.children[0], node.children[-1]
-        if b.receiver is not None and b.text(owner) == b.receiver[0]:
-            b.field_writes.setdefault(b.receiver[1].index, []).append((name, statement, value, declared, b.enclosing))
-            b.state.pop(b.member(b.value_of(b.receiver[0]), b.text(name)), None)
+        if b.receiver is not None and b.text(owner) == b.receiver.name:
+            write = FieldWrite(name, statement, value, declared, b.enclosing)
+            b.field_writes.setdefault(b.receiver.cls.index, []).append(write)
+            b.state.pop(b.member(b.value_of(b.receiver.name), b.text(name)), None)
         else:
             b.read_member(node, b.lower(owner), name, Use.WRITE)
     elif kind in _SEQUENCES:

@@ -57,7 +57,7 @@ def decorators_in(b: Lowering, item: Node) -> Iterator[Decorator]:
 
 
 def _applied(b: Lowering, tokens: list[Node]) -> Iterator[Decorator]:
-    """`unsafe(a)` applies `a`, and `cfg_attr(condition, a, b)` applies `a` and `b`."""
+    """Yields the attributes in some tokens: `a` for `unsafe(a)`, and `a` and `b` for `cfg_attr(condition, a, b)`."""
     path = list(takewhile(lambda token: token.type not in ("token_tree", "="), tokens))
     if not path:
         return
@@ -73,7 +73,7 @@ def _applied(b: Lowering, tokens: list[Node]) -> Iterator[Decorator]:
 
 
 def _macro_named(b: Lowering, written: str) -> Expr | None:
-    """An attribute is a macro if it has a path or is imported. The others are built in, or help a derive macro."""
+    """Returns the macro of an attribute that has a path or is imported. Others are built in, or help a derive."""
     first, *rest = written.removeprefix("::").split("::")
     if first in _TOOLS or (not rest and (first in _BUILT_IN or first not in b.imports)):
         return None
@@ -83,13 +83,13 @@ def _macro_named(b: Lowering, written: str) -> Expr | None:
 
 
 def attribute_value(b: Lowering, name: str) -> str | None:
-    """`x` for `#[name = "x"]`, and the empty string for `#[name]`."""
+    """Returns `x` for `#[name = "x"]`, and the empty string for `#[name]`."""
     found = (re.match(rf'#\[\s*{name}\b(?:\s*=\s*"([^"]*)")?', b.text(attribute)) for attribute in b.attributes)
     return next((match[1] or "" for match in found if match), None)
 
 
 def attribute_calls(b: Lowering) -> tuple[Expr, ...]:
-    """`#[command(name = "x", hide)]` as the call `command(name="x", hide=...)`. Nothing resolves these."""
+    """Returns `#[command(name = "x", hide)]` as the call `command(name="x", hide=...)`. Nothing resolves these."""
     calls = []
     for attribute in b.attributes:
         if found := re.fullmatch(r"#\[\s*(\w+)\((.*)\)\s*]", b.text(attribute), re.S):

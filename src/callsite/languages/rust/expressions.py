@@ -47,7 +47,7 @@ def _instantiated(b: Lowering, node: Node) -> Expr:
 
 @on("lifetime", "label", "attribute_item", "inner_attribute_item", "line_comment", "block_comment")
 def _nothing(b: Lowering, node: Node) -> None:
-    """They name no symbol."""
+    """Skip a node that names no symbol."""
 
 
 @on(*_LITERALS)
@@ -104,7 +104,9 @@ def _cast(b: Lowering, node: Node) -> Expr:
 def _binary(b: Lowering, node: Node) -> Expr:
     left, right = b.lower(node.children[0]), b.lower(node.children[-1])
     method = _OPERATORS.get(field(node, "operator").type)
-    return BOOL if method is None else right if type(left) is Literal else method_result(left, method, right)
+    if method is None:
+        return BOOL
+    return right if type(left) is Literal else method_result(left, method, right)
 
 
 @on("range_expression")
@@ -135,7 +137,7 @@ def _array(b: Lowering, node: Node) -> Expr:
 
 
 def first_of(items: tuple[Expr, ...]) -> Expr:
-    """A sequence's items all have one type."""
+    """Returns the type of a sequence's items, which is that of the first."""
     return items[0] if items else ANYTHING
 
 

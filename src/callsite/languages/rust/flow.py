@@ -262,8 +262,9 @@ class RustLowering(Lowering):
             return self.build([(None, THROWN_IN, value)]) if name == "Err" else value
         # By convention, a name in camel case is that of a tuple struct or of a variant.
         is_made = name[:1].isupper() and (len(name) == 1 or not name.isupper()) and b"non_snake" not in self._source
-        labels = [flow.item(position) for position in range(len(given) * is_made)]
-        return self.call(self.at(token), Style.NEW * is_made, name, self.value(callee), self.values(given), labels)
+        labels = [flow.item(position) for position in range(len(given))] if is_made else []
+        style = Style.NEW if is_made else 0
+        return self.call(self.at(token), style, name, self.value(callee), self.values(given), labels)
 
     def _may_convert(self, at: int, function: str, value: int) -> None:
         self.call(at, Style.METHOD | Style.IMPLICIT, function, self.emit(flow.NAME, 0, "<wanted type>", []), [value])

@@ -12,7 +12,7 @@ from callsite.languages.rust.control import parameter
 from callsite.languages.rust.expressions import UNIT
 from callsite.languages.rust.lowering import Lowering, on
 from callsite.languages.rust.patterns import VIEW
-from callsite.languages.rust.types import all_of, generics, last_token, type_of
+from callsite.languages.rust.types import all_of, bounds_of, generics, last_token, type_of
 from callsite.languages.syntax import field, operands
 
 # The stubs give these traits a type parameter in place of this associated type.
@@ -22,7 +22,7 @@ _MEMBER_OWNERS = (Kind.INTERFACE, Kind.EXTENSION)
 
 
 def _add(b: Lowering, item: Definition) -> Definition:
-    """Only a trait's items, and those of an `impl` of one, take part in overriding."""
+    """Add an item to what holds it. Only the items of a trait, or of an `impl` of one, take part in overriding."""
     if b.owner.kind not in _MEMBER_OWNERS:
         b.add_member(b.holder, item)
         return item
@@ -132,7 +132,7 @@ def _own_type(owner: Definition) -> Expr:
 
 
 def _generic_members(b: Lowering, owner: Definition, fields: list[tuple[str, Expr]]) -> None:
-    """Its type arguments are inferred from what it is built of, or from what a pattern takes apart."""
+    """Add the hidden functions that infer a struct's type arguments, from its fields or from a pattern's subject."""
     constructor = b.define(Kind.METHOD, "<new>", flags=Flag.CONSTRUCTOR | Flag.PRIVATE)
     constructor.parameters = tuple(Parameter(name, Passing.EITHER, declared, ANYTHING) for name, declared in fields)
     view = b.define(Kind.METHOD, VIEW, flags=Flag.STATIC | Flag.PRIVATE)
@@ -169,8 +169,7 @@ def _trait(b: Lowering, node: Node) -> None:
     outer, b.self_type = b.self_type, Self(made.index)
     b.enter(made)
     generics(b, node)
-    bounds = node.child_by_field_name("bounds")
-    for bound in operands(bounds) if bounds is not None else ():
+    for bound in bounds_of(node):
         if (token := last_token(bound)).type == "type_identifier":
             b.add_base(made, type_of(b, bound, Use.EXTENDS), b.text(token))
         else:
@@ -209,8 +208,9 @@ def _implement(b: Lowering, extension: Definition, trait: Node, body: Node | Non
     if type(base) is not Typed:
         return
     b.site(Use.IMPLEMENTS, base.name, token, trait).extension = extension.index
-    if associated := _AS_ARGUMENT.get(b.text(token)):
-        for item in operands(body) if body is not None else ():
+    associated = _AS_ARGUMENT.get(b.text(token))
+    if associated and body is not None:
+        for item in operands(body):
             if item.type == "type_item" and b.text(field(item, "name")) == associated:
                 recorded = len(b.sites)
                 base = Typed(base.name, (type_of(b, item.child_by_field_name("type")),))

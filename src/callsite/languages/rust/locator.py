@@ -9,7 +9,7 @@ from callsite.languages.folders import join, upwards
 from callsite.languages.rust.manifests import Table, dependencies, library_name, read_manifest, table
 
 CRATE = "crate "
-"""Before a crate's name. Any other specifier lists, with `|` between them, the files that a module may be in."""
+"""The prefix of a specifier that names a crate. Any other lists the files that a module may be in, joined by `|`."""
 
 _TOOLCHAIN = frozenset({"proc_macro", "test"})
 

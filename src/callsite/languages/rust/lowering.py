@@ -13,7 +13,7 @@ from callsite.facts.files import Decorator
 from callsite.languages.builder import Builder
 from callsite.languages.locals import Variable
 from callsite.languages.rust.rules import RULES
-from callsite.languages.syntax import Grammar, Handlers, comment_above
+from callsite.languages.syntax import Grammar, Handlers, comment_above, field
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_rust", on)
@@ -44,11 +44,11 @@ class Lowering(Builder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "rust", text, RULES, GRAMMAR)
         self.is_stub = path.startswith("<")
-        self.crate = self._told("crate", Defined(0))
-        self.here = CurrentModule(Defined(0), self._told("super"), "")
+        self.crate = self._from_declaring_module("crate", Defined(0))
+        self.here = CurrentModule(Defined(0), self._from_declaring_module("super"), "")
         self.self_type: Expr = ANYTHING
         self.attributes: list[Node] = []
-        """Those of the item being lowered."""
+        """The attributes of the item being lowered."""
         self.decorators: list[Decorator] = []
         """What those attributes say, until the item's symbol takes it."""
         self.test_flag = 0
@@ -60,12 +60,12 @@ class Lowering(Builder):
         """Locals such as `Vec::new()` and `None`, whose type is settled by what is put in them later."""
         self.imports: dict[str, Expr] = {}
 
-    def _told(self, name: str, *otherwise: Expr) -> Expr:
+    def _from_declaring_module(self, name: str, *otherwise: Expr) -> Expr:
         if posixpath.basename(self.path) == "lib.rs" and otherwise:
             return otherwise[0]
         stem = self.path.removesuffix(".rs").removesuffix("/mod")
-        told = [Member(Namespace(place_namespace(stem, if_crate_root=second)), name) for second in (False, True)]
-        return First((*told, *otherwise))
+        declared = [Member(Namespace(place_namespace(stem, if_crate_root=second)), name) for second in (False, True)]
+        return First((*declared, *otherwise))
 
     @property
     def holder(self) -> Definition:
@@ -76,10 +76,8 @@ class Lowering(Builder):
         return self.text(node).removeprefix("r#")
 
     def item(self, kind: str, node: Node, flags: int = 0, body: Node | None = None) -> Definition:
-        """The symbol for a declaration that has a name."""
-        token = node.child_by_field_name("name")
-        if token is None:
-            raise LookupError("name")
+        """Define the symbol for a declaration that has a name."""
+        token = field(node, "name")
         made = self.define(
             kind, self.identifier(token), node, token,
             flags=flags | self.test_flag | visibility(node),

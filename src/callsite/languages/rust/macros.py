@@ -36,14 +36,18 @@ _CAPTURED_CONSTANT = re.compile(rb"(?<!\{)\{([A-Z][A-Z0-9_]*)[:}]")
 _STATIC_REF = re.compile(rb"(?<=\bstatic )ref\b")
 
 
-def crate_space(b: Lowering) -> str:
-    """A macro is visible below its definition, across files. We take it to be so in its whole package."""
-    return f"{_EXPORTED}:{f'/{b.path}'.partition('/src/')[0] if '/src/' in f'/{b.path}' else b.path.rpartition('/')[0]}"
+def crate_namespace(b: Lowering) -> str:
+    """Returns the namespace of the macros of this file's package.
+
+    A macro is visible below its definition, across files. We take it to be so in its whole package.
+    """
+    package, is_in_src, _ = f"/{b.path}".partition("/src/")
+    return f"{_EXPORTED}:{package if is_in_src else b.path.rpartition('/')[0]}"
 
 
 def macro_named(b: Lowering, name: str) -> tuple[Expr, ...]:
     """Where to look for a macro that is neither in scope nor imported."""
-    return tuple(Member(Namespace(namespace), f"{name}!") for namespace in (crate_space(b), _EXPORTED))
+    return tuple(Member(Namespace(namespace), f"{name}!") for namespace in (crate_namespace(b), _EXPORTED))
 
 
 @on("macro_definition")
@@ -52,7 +56,7 @@ def _definition(b: Lowering, node: Node) -> None:
     made = b.item(Kind.MACRO, node, Flag.EXPORTED if is_exported else 0, node.children[2])
     b.add_member(b.holder, made, f"{made.name}!")
     if not b.in_function and not b.is_stub:
-        b.publish(crate_space(b), f"{made.name}!", made)
+        b.publish(crate_namespace(b), f"{made.name}!", made)
         if is_exported:
             b.publish(_EXPORTED, f"{made.name}!", made)
     b.enter(made)
@@ -109,17 +113,19 @@ def _arguments(b: Lowering, name: str, tokens: Node) -> tuple[Expr, ...]:
 
 
 def _match_arm(b: Lowering, tokens: Node) -> bool:
-    """`matches!(value, Pattern if guard)` is lowered as the `match` that it stands for."""
+    """Lower `matches!(value, Pattern if guard)` as the `match` that it stands for. Returns whether it parsed."""
     pieces = list(_split(tokens.children[1:-1], {","}))
     if len(pieces) < 2:
         return False
     start, middle = pieces[0][0].start_byte, pieces[1][0].start_byte
     code = b.source[start : pieces[0][-1].end_byte].ljust(middle - start - 1) + b"{"
     match = _reparse(b"match ", code + b.source[middle : pieces[1][-1].end_byte], b" => 0}", start)
+    if match is None:
+        return False
     b.lower(match)
-    for piece in pieces[2:] if match is not None else ():
+    for piece in pieces[2:]:
         _piece(b, piece)
-    return match is not None
+    return True
 
 
 def _captured_constants(b: Lowering, tokens: Node) -> None:
@@ -134,7 +140,8 @@ def _split(tokens: list[Node], separators: set[str] | frozenset[str]) -> Iterato
     piece: list[Node] = []
     for token in tokens:
         if token.type not in separators:
-            piece += () if token.is_extra else (token,)
+            if not token.is_extra:
+                piece.append(token)
         elif piece:
             yield piece
             piece = []
@@ -148,9 +155,10 @@ def _pieces(b: Lowering, tokens: Node) -> None:
 
 
 def _piece(b: Lowering, piece: list[Node]) -> None:
-    """A part of a macro's own syntax. What follows a label (`key = %value`, `"key": value`) is often code."""
+    """Lower a part of a macro's own syntax. What follows a label (`key = %value`, `"key": value`) is often code."""
     after_label = max((at + 1 for at, token in enumerate(piece[:-1]) if token.type in ("=", ":")), default=0)
-    after_label += piece[after_label].type in ("%", "?") and after_label + 1 < len(piece)
+    if piece[after_label].type in ("%", "?") and after_label + 1 < len(piece):
+        after_label += 1
     start = piece[after_label].start_byte
     array = _reparse(b"[", b.source[start : piece[-1].end_byte], b"];", start)
     _scan(b, piece if array is None else piece[:after_label], is_code=True)
@@ -158,7 +166,7 @@ def _piece(b: Lowering, piece: list[Node]) -> None:
 
 
 def _scan(b: Lowering, tokens: list[Node], *, is_code: bool = False) -> None:
-    """Tokens that cannot be parsed. Each name is an open site, so that no answer leaves it out.
+    """Make an open site of each name in tokens that cannot be parsed, so that no answer leaves it out.
 
     Groups in brackets are parsed again if they are code, and not a template.
     """
@@ -171,7 +179,10 @@ def _scan(b: Lowering, tokens: list[Node], *, is_code: bool = False) -> None:
             _scan(b, token.children)
         if kind != "identifier":
             is_root = kind in ("crate", "metavariable") and b.text(token).endswith("crate")
-            owner = b.crate if is_root else owner if kind == "::" else None
+            if is_root:
+                owner = b.crate
+            elif kind != "::":
+                owner = None
             continue
         following = b.source[token.end_byte : token.end_byte + 1]
         name = b.identifier(token)

@@ -86,7 +86,7 @@ def _use(b: Lowering, node: Node) -> None:
 
 
 def _use_tree(b: Lowering, statement: Node, node: Node, owner: Expr | None, owner_token: Node | None) -> None:
-    """`owner` is what the path before the braces around `node` names."""
+    """Lower one part of a `use`. `owner` is what the path before the braces around `node` names."""
     kind = node.type
     if kind == "use_list":
         for part in operands(node):

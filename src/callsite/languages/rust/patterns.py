@@ -34,7 +34,10 @@ def bind(b: Lowering, pattern: Node, subject: Expr) -> None:
     elif kind == "tuple_pattern":
         parts, whole = _positions(pattern.children[1:]), b.slot(subject)
         for position, part in parts:
-            bind(b, part, ANYTHING if position is None else Item(whole, position) if len(parts) > 1 else whole)
+            if position is None:
+                bind(b, part, ANYTHING)
+            else:
+                bind(b, part, Item(whole, position) if len(parts) > 1 else whole)
     elif kind == "slice_pattern":
         for part in operands(pattern):
             is_rest = part.type == "captured_pattern" and part.children[-1].type == "remaining_field_pattern"
@@ -46,7 +49,7 @@ def bind(b: Lowering, pattern: Node, subject: Expr) -> None:
 
 
 def _positions(children: list[Node]) -> list[tuple[int | None, Node]]:
-    """Each part with its position, which is not known after `..`."""
+    """Returns each part of a pattern with its position, which is not known after `..`."""
     parts = [child for child in children if (child.is_named and not child.is_extra) or child.type == "_"]
     rest = next((at for at, part in enumerate(parts) if part.type == "remaining_field_pattern"), len(parts))
     return [(at if at < rest else None, part) for at, part in enumerate(parts)]

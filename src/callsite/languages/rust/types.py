@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind, Parameter, Passing
+from callsite.facts.definitions import Definition, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
@@ -41,7 +41,7 @@ _SEEN_THROUGH = frozenset({"Iterator", "IntoIterator", "Future", "Into", "AsRef"
 
 
 def last_token(node: Node) -> Node:
-    """`C` in `&a::b::C<D>`."""
+    """Returns the `C` of `&a::b::C<D>`."""
     while True:
         if node.type in GENERIC:
             node = node.children[0]
@@ -52,7 +52,7 @@ def last_token(node: Node) -> Node:
 
 
 def crate_or_name(b: Lowering, name: str, *, is_hidden: bool = False) -> Expr:
-    """The first part of a path. `is_hidden` if the scope's own binding of this name is not the one that is meant."""
+    """Returns what the first part of a path names. With `is_hidden`, the scope's own binding of it is skipped."""
     if name in _STANDARD_CRATES:
         return Standard("std")
     own = () if is_hidden else (b.type_name(name),)
@@ -104,7 +104,7 @@ def path(b: Lowering, node: Node, use: int | None, *, is_type: bool = False) -> 
 
 @on("type_identifier", "scoped_type_identifier", "generic_type")
 def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
-    """A value of the type."""
+    """Returns a value of the type. `use` is as for `path`."""
     if node is None:
         return ANYTHING
     kind = node.type
@@ -116,10 +116,15 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
         if name in ("Self", "_"):
             return b.self_type if name == "Self" else b.elided
         return Typed(path(b, node, use, is_type=True), ())
-    if kind == "primitive_type":
-        return standard(b.text(node))
     if kind in _WRAPPERS or kind == "type_binding":
         return type_of(b, node.children[-1], use)
+    if kind == "primitive_type":
+        return standard(b.text(node))
+    return _compound_type(b, node, kind)
+
+
+def _compound_type(b: Lowering, node: Node, kind: str) -> Expr:
+    """Lower a type that has no name of its own, such as an array, a tuple or a function."""
     if kind == "array_type":
         b.lower(node.child_by_field_name("length"))
         return standard("slice", type_of(b, field(node, "element")))
@@ -133,7 +138,9 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
     if kind == "bracketed_type":
         return type_of(b, operands(node)[0])
     if kind == "qualified_type":  # `<T as Trait>`, where T's own item is the target
-        return (type_of(b, node.children[0]), type_of(b, node.children[-1]))[0]
+        implementer = type_of(b, node.children[0])
+        type_of(b, node.children[-1])
+        return implementer
     if kind == "never_type":
         return NOTHING
     b.lower(node)
@@ -141,7 +148,7 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
 
 
 def type_arguments(b: Lowering, node: Node) -> tuple[Expr, ...]:
-    """`Item = T` counts as an argument, as the stubs declare associated types as parameters."""
+    """Lower type arguments. `Item = T` counts as one, since the stubs declare associated types as parameters."""
     return tuple(type_of(b, argument) for argument in operands(node) if argument.type != "lifetime")
 
 
@@ -162,38 +169,57 @@ def _function_type(b: Lowering, node: Node) -> Expr:
 
 
 def generics(b: Lowering, node: Node) -> None:
-    """Give the owner the type parameters of a declaration, with their bounds from both places."""
+    """Give the owner the type parameters of a declaration, with the bounds of both its brackets and its `where`."""
     written = node.child_by_field_name("type_parameters")
-    declared = [part for part in operands(written) if part.type != "lifetime_parameter"] if written else []
-    named = {b.text(token): part for part in declared if (token := part.child_by_field_name("name"))}
-    bounds = {name: _bounds(part) for name, part in named.items()}
-    parameters = {name: b.add_type_parameter(name) for name in named}
-    others = []
+    named = {} if written is None else _parameters_by_name(b, written)
+    bounds = {name: bounds_of(part) for name, part in named.items()}
+    other_predicates = []
     for clause in node.children:
-        for predicate in operands(clause) if clause.type == "where_clause" else ():
+        if clause.type != "where_clause":
+            continue
+        for predicate in operands(clause):
             if (name := b.text(predicate.children[0])) in bounds:
-                bounds[name] += _bounds(predicate)
+                bounds[name] += bounds_of(predicate)
             else:
-                others.append(predicate)
-    stand_ins = {}
-    for name, own in bounds.items() if node.type.startswith("function") else ():
-        if any(bound.type == "function_type" or b.text(last_token(bound)) in _SEEN_THROUGH for bound in own):
-            stand_ins[name] = b.define(Kind.TYPE, name)
-            b.declare(b.type_key(name), Defined(stand_ins[name].index))
-    for name, parameter in parameters.items():
-        if named[name].type == "const_parameter":
-            b.declare(name, type_of(b, named[name].child_by_field_name("type")), fixed=True)
-        elif bounds[name]:
-            if name in stand_ins:
-                stand_ins[name].target = all_of(b, bounds[name])
-            else:
-                parameter.bound = all_of(b, bounds[name])
-        if (default := named[name].child_by_field_name("default_type")) is not None:
-            parameter.default = type_of(b, default)
-    for predicate in others:
+                other_predicates.append(predicate)
+    if named:
+        _declare_parameters(b, named, bounds, in_function=node.type.startswith("function"))
+    for predicate in other_predicates:
         b.lower(predicate)
 
 
-def _bounds(node: Node) -> list[Node]:
+def _parameters_by_name(b: Lowering, written: Node) -> dict[str, Node]:
+    declared = [part for part in operands(written) if part.type != "lifetime_parameter"]
+    return {b.text(token): part for part in declared if (token := part.child_by_field_name("name"))}
+
+
+def _declare_parameters(
+    b: Lowering, named: dict[str, Node], bounds: dict[str, list[Node]], *, in_function: bool
+) -> None:
+    """Declare every parameter and then lower the bounds, since a bound may name a later parameter."""
+    parameters = {name: b.add_type_parameter(name) for name in named}
+    aliases = _aliases_of_bounds(b, bounds) if in_function else {}
+    for name, parameter in parameters.items():
+        if named[name].type == "const_parameter":
+            b.declare(name, type_of(b, named[name].child_by_field_name("type")), fixed=True)
+        elif name in aliases:
+            aliases[name].target = all_of(b, bounds[name])
+        elif bounds[name]:
+            parameter.bound = all_of(b, bounds[name])
+        if (default := named[name].child_by_field_name("default_type")) is not None:
+            parameter.default = type_of(b, default)
+
+
+def _aliases_of_bounds(b: Lowering, bounds: dict[str, list[Node]]) -> dict[str, Definition]:
+    """Hide each parameter that is lowered as its bound behind a type alias, whose target the caller sets."""
+    aliases = {}
+    for name, own in bounds.items():
+        if any(bound.type == "function_type" or b.text(last_token(bound)) in _SEEN_THROUGH for bound in own):
+            aliases[name] = b.define(Kind.TYPE, name)
+            b.declare(b.type_key(name), Defined(aliases[name].index))
+    return aliases
+
+
+def bounds_of(node: Node) -> list[Node]:
     written = node.child_by_field_name("bounds")
     return [] if written is None else operands(written)
