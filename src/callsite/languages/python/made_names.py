@@ -1,4 +1,4 @@
-"""The names that a module may give itself as it runs, through `globals()`, `sys.modules` or `exec`.
+"""The names that a module may give itself as it runs, through `globals()`, `sys.modules`, a frame or `exec`.
 
 Reading a namespace adds nothing to it, and neither does writing to that of another module or of a function.
 """
@@ -16,6 +16,8 @@ from callsite.languages.syntax import operands
 
 _OWN_NAME = re.compile(r"__(name|package|spec)__")
 _GATEWAYS = ("globals", "locals", "vars", "exec", "modules", "import_module", "__import__", "global_enum")
+_GLOBALS_ATTRIBUTES = ("__globals__", "f_globals")
+_OWN_FRAME = re.compile(r"(\w+\.)?(_getframe\(0?\)|currentframe\(\))")
 _WORD = re.compile(r"\w+")
 _SCOPES = ("function_definition", "class_definition", "lambda")
 _TARGET_LISTS = ("pattern_list", "tuple_pattern", "list_pattern")
@@ -41,6 +43,9 @@ def made_names(path: str, source: bytes, root: Node) -> tuple[str, ...]:
         for gateway in _GATEWAYS:
             for node in namespaces.named(gateway):
                 names.update(namespaces.added_through(node))
+        for attribute in _GLOBALS_ATTRIBUTES:
+            for node in namespaces.named(attribute):
+                names.update(namespaces.added_through_globals(node))
     except RecursionError:
         names.add(ANY_NAME)
     return tuple(sorted(names))
@@ -64,8 +69,8 @@ class _Namespaces:
             if _parent(whole).type == "decorator" or call is not None:
                 yield ANY_NAME
         elif name == "modules":
-            if _text(whole).endswith("sys.modules") or (whole == gateway and self._imports_modules()):
-                yield from self._through_registry(whole)
+            for registry in self._registries(gateway):
+                yield from self._through_registry(registry)
         elif call is None:
             return
         elif name in ("import_module", "__import__"):
@@ -74,8 +79,25 @@ class _Namespaces:
         elif whole == gateway or _text(whole).startswith("builtins."):
             yield from self._through_builtin(name, call)
 
-    def _imports_modules(self) -> bool:
-        return re.search(rb"from +sys +import[^\n]*\bmodules\b", self._source) is not None
+    def added_through_globals(self, name: Node) -> Iterator[str]:
+        """Follow the globals of a function or a frame. Only those of the running frame are surely this module's."""
+        attribute = _with_owner(name)
+        if attribute != name:
+            is_own = _OWN_FRAME.fullmatch(_text(attribute.child_by_field_name("object"))) is not None
+            yield from self._written(attribute, is_own=is_own)
+
+    def _registries(self, name: Node) -> list[Node]:
+        """Returns the expressions that stand for `sys.modules`, given one mention of the name `modules`."""
+        whole = _with_owner(name)
+        if whole != name:
+            owner = _text(whole.child_by_field_name("object"))
+            aliases = [_text(_alias_of(mention)) for mention in self.named("sys")]
+            return [whole] if owner.endswith("sys") or owner in aliases else []
+        alias = _alias_of(name)
+        statement = _parent(_parent(name if alias is None else _parent(name)))
+        if _text(statement.child_by_field_name("module_name")) != "sys":
+            return []
+        return list(self._uses(alias or name))
 
     def _through_builtin(self, name: str, call: Node) -> Iterator[str]:
         arguments, is_top_level = _arguments(call), self._scope(call) == self._root
@@ -212,6 +234,11 @@ def _parent(node: Node) -> Node:
 def _with_owner(name: Node) -> Node:
     """Returns the attribute that a name ends, such as `sys.modules`, or the name itself if it is bare."""
     return _parent(name) if _parent(name).child_by_field_name("attribute") == name else name
+
+
+def _alias_of(name: Node) -> Node | None:
+    """Returns the `b` of an import's `a as b`, given its `a`."""
+    return _parent(_parent(name)).child_by_field_name("alias") if _parent(name).type == "dotted_name" else None
 
 
 def _call_of(function: Node) -> Node | None:
