@@ -339,6 +339,15 @@ class IfBinds(Expression, frozen=True):
     otherwise: Expr
 
 
+@final
+class IfDefined(Expression, frozen=True):
+    """`then`, if `name` binds to a definition of the project, and else `otherwise`."""
+
+    name: Expr
+    then: Expr
+    otherwise: Expr
+
+
 Invocation: TypeAlias = Call | New
 Reference: TypeAlias = (
     Name | Member | Defined | Standard | Module | Namespace | First | FirstDefined | Wanted | Extended
@@ -346,7 +355,7 @@ Reference: TypeAlias = (
 Stated: TypeAlias = Unknown | Local | Typed | Literal | Union | Tuple | Written
 Operation: TypeAlias = Call | New | Spread | Item | Index | Element | Await | ClassOf | Operator
 Contextual: TypeAlias = Self | Super | Past | ParameterValue | Provided | LambdaReceiver | Expected
-Refinement: TypeAlias = Narrow | Guard | Tagged | Declared | IfBinds
+Refinement: TypeAlias = Narrow | Guard | Tagged | Declared | IfBinds | IfDefined
 Expr: TypeAlias = Reference | Stated | Operation | Contextual | Refinement
 
 TRAILING: Final = "{}"

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, reduce
 
 from tree_sitter import Node
 
@@ -40,14 +41,6 @@ CONSTRUCTOR = "<init>"
 ROOT_SPACE: Expr = Namespace("")
 
 
-def part(node: Node, field: str) -> Node:
-    """A child that the grammar promises. Only a broken tree lacks it, and `Builder.lower_file` expects that."""
-    found = node.child_by_field_name(field)
-    if found is None:
-        raise LookupError(field)
-    return found
-
-
 def child(node: Node | None, *kinds: str) -> Node | None:
     """Returns the first child of one of these types."""
     if node is None:
@@ -74,11 +67,33 @@ def instance_of(cls: Definition) -> Expr:
     return Typed(Defined(cls.index), ())
 
 
+def _declarations(root: Node, source: bytes, name: str) -> Iterator[Node]:
+    for found in re.finditer(re.escape(name.encode()), source):
+        token = root.descendant_for_byte_range(*found.span())
+        if token is None or token.byte_range != found.span() or (parent := token.parent) is None:
+            continue
+        if parent.type.endswith("_declaration") and parent.child_by_field_name("name") == token:
+            yield parent
+
+
 class ClassBuilder(Builder):
     """A builder that knows which class it is in, and how control forks."""
 
     condition: Callable[[Node], State | None]
     """Lowers a condition that narrows a type in this language, as `test` does. Returns None for any other."""
+
+    def declarations_named(self, name: str, inside: Node) -> list[Node]:
+        """Returns the declarations of a name anywhere in the file, above or below the node `inside` it."""
+        if name not in self._declarations:
+            root = inside
+            while root.parent is not None:
+                root = root.parent
+            self._declarations[name] = list(_declarations(root, self.source, name))
+        return self._declarations[name]
+
+    @cached_property
+    def _declarations(self) -> dict[str, list[Node]]:
+        return {}
 
     # Definitions
 

@@ -127,6 +127,8 @@ def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
             return narrowing.by_tag(w, unit, expr)
         case x.IfBinds():
             return evaluate(w, unit, expr.then if _binds_as_asked(w, unit, expr) else expr.otherwise)
+        case x.IfDefined():
+            return evaluate(w, unit, chosen_branch(w, unit, expr))
         case x.Expected():
             return inference.expected_argument(w, unit, expr.call, expr.position)
         case x.Super():
@@ -424,6 +426,12 @@ def _binds_as_asked(w: World, unit: Unit, expr: x.IfBinds) -> bool:
         if type(found) is Ref and found.symbol.unit.is_stub and found.symbol.outside_name.endswith(expr.endings):
             return True
     return False
+
+
+def chosen_branch(w: World, unit: Unit, expr: x.IfDefined) -> Expr:
+    found = scopes.named(w, unit, expr.name, scopes.Want.CALLEE)
+    is_defined = any(type(each) is Ref and not each.symbol.unit.is_stub for each in found)
+    return expr.then if is_defined else expr.otherwise
 
 
 def _provided(w: World, unit: Unit, expr: x.Provided) -> Values:

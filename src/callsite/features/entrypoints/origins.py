@@ -119,6 +119,8 @@ class Tracer:
         elif (alternatives := _alternatives(expr)) is not None:
             for alternative in alternatives:
                 yield from self._follow(unit, alternative, holder, seen)
+        elif type(expr) is x.IfDefined:
+            yield from self._follow(unit, evaluation.chosen_branch(self._w, unit, expr), holder, seen)
         elif type(expr) is x.Declared:
             yield from self._assigned(unit, expr.value, expr.type, holder, seen)
         elif isinstance(expr, _NAMES):

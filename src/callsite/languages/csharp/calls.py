@@ -72,12 +72,20 @@ def _call(b: Lowering, node: Node) -> Expr:
     spelled = b.spelling(token)
     if name is not function:
         callee = b.extended(b.tested if kind == "member_binding_expression" else b.lower(function.children[0]), spelled)
-    elif spelled == "nameof":
+    elif spelled == "nameof" and not _is_declared(b, spelled, node):
         b.lower(arguments)
         return Literal("String", b.text(arguments).strip("() \n").rpartition(".")[2])
     else:
         callee = b.name(spelled)
     return call(b, node, token, callee, arguments, type_arguments(b, name))
+
+
+def _is_declared(b: Lowering, name: str, call: Node) -> bool:
+    """Whether a local, or a member of a class around the call, has the name of a contextual keyword."""
+    if b.scope.find(name) is not None:
+        return True
+    bodies = [declaration.parent for declaration in b.declarations_named(name, call)]
+    return any(body is not None and body.start_byte <= call.start_byte < body.end_byte for body in bodies)
 
 
 @on("object_creation_expression")

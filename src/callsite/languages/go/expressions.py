@@ -10,6 +10,7 @@ from callsite.facts.expressions import (
     NOTHING,
     Expr,
     First,
+    IfDefined,
     Index,
     Item,
     Literal,
@@ -155,7 +156,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     children = node.children
     function, arguments = children[0], operands(children[-1])
     name = "" if function.child_count else b.text(function)
-    if name in ("new", "make") and arguments and not b.is_local(name):
+    if name in ("new", "make") and arguments and _is_allocation(b, name, arguments[0]):
         return _allocation(b, node, name, arguments)
     written = node.child_by_field_name("type_arguments") if len(children) > 2 else None
     return _apply(b, node, function, operands(written) if written is not None else [], arguments)
@@ -205,7 +206,7 @@ def _apply(b: Lowering, node: Node, function: Node, type_arguments: list[Node], 
     values = tuple([b.lower(argument) for argument in arguments])
     result = b.call(node, token, callee, values, (), tuple(type_of(b, written) for written in type_arguments))
     if kind in _NAMES and values and b.text(function) in ("append", "min", "max") and not b.is_local(b.text(function)):
-        return values[0]
+        return b.slot(IfDefined(callee, result, values[0]))  # nested calls would double in size at each level
     return result
 
 
@@ -235,14 +236,23 @@ def _may_be_type(b: Lowering, node: Node) -> bool:
     return _is_package_level(b, node) if kind in _NAMES or kind in _SELECTORS else kind.endswith("_type")
 
 
+def _is_allocation(b: Lowering, name: str, first_argument: Node) -> bool:
+    """Whether `new` or `make` may be the built-in that takes a type. Another file of the package may still hide it."""
+    if b.is_local(name) or name in b.function_names:
+        return False
+    variable = b.scope.find(b.text(first_argument)) if first_argument.type in _NAMES else None
+    return variable is None or variable.fixed is None  # only types are declared without being fixed
+
+
 def _allocation(b: Lowering, node: Node, name: str, arguments: list[Node]) -> Expr:
     token = name_token(arguments[0])
     made = type_of(b, arguments[0], None if token else Use.TYPE)
     sizes = tuple([b.lower(argument) for argument in arguments[1:]])
-    b.call(node, node.children[0], b.name(name), (made, *sizes))
+    callee = b.name(name)
+    result = b.call(node, node.children[0], callee, (made, *sizes))
     if token is not None and type(made) is Typed:
         b.site(Use.CALL, New(made.name, (), (), made.arguments), token, node)
-    return made
+    return IfDefined(callee, result, made)
 
 
 @on("composite_literal")

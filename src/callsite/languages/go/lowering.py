@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag
@@ -21,6 +23,7 @@ class Lowering(Builder):
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "go", text, RULES, GRAMMAR)
+        self.root = GRAMMAR.parse(self.source)
         self.is_stub = path.startswith("<")
         self.namespace: str | None = None
         """Where the package's names are published. A stub of standard types has none."""
@@ -37,6 +40,12 @@ class Lowering(Builder):
         self.bind(definition)
         if self.owner is self.module and self.namespace is not None:
             self.publish(self.namespace, definition.name, definition)
+
+    @cached_property
+    def function_names(self) -> frozenset[str]:
+        """The names of the file's functions, which hide built-ins even above their declarations."""
+        functions = [node for node in self.root.named_children if node.type == "function_declaration"]
+        return frozenset(self.text(name) for node in functions for name in node.children_by_field_name("name"))
 
     def is_local(self, name: str) -> bool:
         return self.scope.find(name) is not None

@@ -12,7 +12,7 @@ from callsite.facts.expressions import Module, Namespace
 from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.go import definitions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.go.locator import NAME_OF, name_namespace, package_namespace
-from callsite.languages.go.lowering import GRAMMAR, Lowering, on
+from callsite.languages.go.lowering import Lowering, on
 from callsite.languages.syntax import field
 
 _NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
@@ -20,7 +20,7 @@ _NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
 
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text if text.endswith("\n") else f"{text}\n")  # the grammar wants each declaration ended
-    b.lower_file(GRAMMAR.parse(b.source))
+    b.lower_file(b.root)
     if b.is_stub:
         for definition in b.definitions:
             definition.flags |= Flag.ABSTRACT  # its types have no methods but those that it lists

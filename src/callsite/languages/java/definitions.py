@@ -123,7 +123,7 @@ def _class(b: Lowering, node: Node) -> None:
         if not any(method.kind == Kind.METHOD and not method.parameters for method in methods):
             b.implied(made, component, component.name, component.type, flags=Flag.EXPORTED)
     if b.uses_lombok:
-        add_generated_members(b, made, modifiers.names)
+        add_generated_members(b, made, modifiers.annotations)
     b.leave()
 
 
@@ -196,7 +196,7 @@ def _fields(b: Lowering, node: Node) -> None:
         made.type = with_dimensions(declared, declarator)
         b.add_member(b.owner, made)
         b.shadow_locals(made)
-        b.annotations[made.index] = modifiers.names
+        b.annotations[made.index] = modifiers.annotations
         if value is not None:
             given = b.lower(value)
             b.expect(given, made.type)

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.languages.class_based import instance_of
@@ -13,7 +17,24 @@ _SETTERS = frozenset({"Setter", "Data"})
 _BUILDERS = frozenset({"Builder", "SuperBuilder"})
 
 
-def add_generated_members(b: Lowering, cls: Definition, annotations: list[str]) -> None:
+def is_lomboks(b: Lowering, name: Node) -> bool:
+    """Whether the name of an annotation or a type binds to Lombok's, and not to a namesake such as Spring's `Value`."""
+    written = b.text(name)
+    if "." in written or written in b.imports:
+        return b.imports.get(written, written).startswith("lombok.")
+    package = "lombok.experimental" if written == "SuperBuilder" else "lombok"
+    if package not in b.imported_packages:
+        return False
+    return all(each.type != "annotation_type_declaration" for each in b.declarations_named(written, name))
+
+
+def _lombok_names(b: Lowering, annotations: Iterable[Node]) -> set[str]:
+    names = [name for annotation in annotations for name in annotation.children_by_field_name("name")]
+    return {b.text(name).rpartition(".")[2] for name in names if is_lomboks(b, name)}
+
+
+def add_generated_members(b: Lowering, cls: Definition, annotations: list[Node]) -> None:
+    class_marks = _lombok_names(b, annotations)
     written = dict(cls.members or {})
     members = [b.definitions[index] for indexes in written.values() for index in indexes]
     fields = [each for each in members if each.kind == Kind.FIELD and not each.flags & Flag.STATIC]
@@ -24,7 +45,7 @@ def add_generated_members(b: Lowering, cls: Definition, annotations: list[str]) 
             b.implied(cls, field, name, result, *taken, flags=Flag.EXPORTED)
 
     for field in fields:
-        marks = {*annotations, *b.annotations.get(field.index, ())}
+        marks = class_marks | _lombok_names(b, b.annotations.get(field.index, ()))
         is_flag = field.type == BOOLEAN
         stem = field.name[2:] if is_flag and field.name[:2] == "is" and field.name[2:3].isupper() else field.name
         stem = stem[:1].upper() + stem[1:]
@@ -34,7 +55,7 @@ def add_generated_members(b: Lowering, cls: Definition, annotations: list[str]) 
             add(field, "set" + stem, own, field.type)
         if "With" in marks:
             add(field, "with" + stem, own, field.type)
-    if not _BUILDERS.isdisjoint(annotations) and "builder" not in written:
+    if class_marks & _BUILDERS and "builder" not in written:
         builder = b.define(Kind.CLASS, cls.name + "Builder", flags=Flag.OPEN)
         for field in fields:
             b.implied(builder, field, field.name, instance_of(builder), None)

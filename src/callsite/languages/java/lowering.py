@@ -19,9 +19,13 @@ class Lowering(ClassBuilder):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "java", text, RULES, GRAMMAR)
         self.package = ""
-        self.uses_lombok = "import lombok." in text
-        self.annotations: dict[int, list[str]] = {}
-        """The names of each field's annotations."""
+        self.uses_lombok = "lombok." in text
+        self.imports: dict[str, str] = {}
+        """The whole path of each import of one name, by that name. Only a file that uses Lombok needs it."""
+        self.imported_packages: set[str] = set()
+        """The paths before the `.*` of the other imports."""
+        self.annotations: dict[int, list[Node]] = {}
+        """The annotations of each field, by the index of its definition."""
         self.yielded: list[Expr] = []
         """The values of the innermost `switch`."""
 

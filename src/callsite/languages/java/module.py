@@ -34,7 +34,14 @@ def _package(b: Lowering, node: Node) -> None:
 
 @on("import_declaration")
 def _import(b: Lowering, node: Node) -> None:
-    b.dotted_import(node, _tokens(children(node, *_NAMES)[0]), child(node, "asterisk"))
+    tokens, star = _tokens(children(node, *_NAMES)[0]), child(node, "asterisk")
+    b.dotted_import(node, tokens, star)
+    if b.uses_lombok:
+        path = ".".join(map(b.text, tokens))
+        if star is None:
+            b.imports[b.text(tokens[-1])] = path
+        else:
+            b.imported_packages.add(path)
 
 
 @on("module_declaration")

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from callsite.facts.expressions import ANYTHING, Element, Expr, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import children
+from callsite.languages.java.lombok import is_lomboks
 from callsite.languages.java.lowering import Lowering, on
 from callsite.languages.java.types import with_dimensions
 from callsite.languages.syntax import field
@@ -30,7 +31,8 @@ def _declared_type(b: Lowering, node: Node) -> Expr | None:
     if node.children[0].type == "modifiers":
         b.lower(node.children[0])
     written = field(node, "type")
-    is_inferred = b.text(written) in (("var", "val") if b.uses_lombok else ("var",))
+    name = b.text(written)
+    is_inferred = name == "var" or (name == "val" and is_lomboks(b, written))
     return None if is_inferred else b.lower(written)
 
 

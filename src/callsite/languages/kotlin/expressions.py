@@ -26,7 +26,7 @@ def _accessors(name: str, use: int) -> tuple[str, ...]:
 @on("identifier")
 def _name(b: Lowering, node: Node, use: int = Use.READ, name: str = "") -> Expr:
     name = name or b.spelling(node)
-    if name in _WORDS:
+    if name in _WORDS and not (name == "Unit" and b.has_own_class(name, node)):
         if name in ("break", "continue"):
             b.stop()
         return _WORDS[name]

@@ -157,6 +157,17 @@ def declare_variables(b: Lowering, node: Node, value: Expr, *, is_callable: bool
     b.declare_local(b.spelling(name_of(node)), wanted or value, is_callable=is_callable or is_function_type(b, node))
 
 
+def _may_pass_it(b: Lowering, name: str, use: Node) -> bool:
+    """Whether the file imports a namesake of a standard function, or declares one whose lambda takes an argument."""
+    if name in b.foreign_imports:
+        return True
+    for function in b.declarations_named(name, use):
+        for last in children(child(function, "function_value_parameters"), "parameter")[-1:]:
+            if len(children(child(child(last, "function_type"), "function_type_parameters"))) == 1:
+                return True
+    return False
+
+
 @on("lambda_literal")
 def _lambda(b: Lowering, node: Node) -> Expr:
     written, label = child(node, "lambda_parameters"), b.label
@@ -167,7 +178,7 @@ def _lambda(b: Lowering, node: Node) -> Expr:
     b.labelled.append((label or "{}", made))
     for each in children(written):
         declare_variables(b, each, b.add_parameter(Parameter("", Passing.POSITION, None, None), each.start_byte))
-    if child(node, "->") is None and label not in _WITHOUT_IT:
+    if child(node, "->") is None and (label not in _WITHOUT_IT or _may_pass_it(b, label, node)):
         b.declare_local("it", b.add_parameter(Parameter("it", Passing.POSITION, None, NOTHING)), is_callable=True)
     with b.receiving(label, LambdaReceiver(made.index)):
         values = b.lower_all(statements)

@@ -33,6 +33,8 @@ class Lowering(ClassBuilder):
         self.labelled: list[tuple[str, Definition]] = []
         """The functions that a `return` can leave. A lambda has a label, and a `fun` has none."""
         self.imports: set[str] = set()
+        self.foreign_imports: set[str] = set()
+        """The imported names that do not come from Kotlin's own libraries, and so hide their namesakes there."""
         self.callables: set[Variable] = set()
         """The locals that are declared to hold functions. No other local hides a function of its name."""
         self.initial: dict[str, Expr] = {}
@@ -46,6 +48,13 @@ class Lowering(ClassBuilder):
     def is_local(self) -> bool:
         """Whether a declaration here is in a function or a block, and so no member."""
         return self.in_function or self.scope.function is not self.scope
+
+    def has_own_class(self, name: str, use: Node) -> bool:
+        """Whether the file declares or imports a class that hides a standard one, such as `Unit`."""
+        if self.is_stub:
+            return False
+        declarations = self.declarations_named(name, use)
+        return name in self.foreign_imports or any(each.type != "function_declaration" for each in declarations)
 
     @contextmanager
     def receiving(self, label: str, receiver: Expr | None, *, is_scope: bool = True) -> Iterator[None]:

@@ -57,6 +57,8 @@ def _import(b: Lowering, node: Node) -> None:
     alias = child(node, "identifier")
     if tokens := children(child(node, "qualified_identifier")):
         b.dotted_import(node, tokens, child(node, "*"), alias and b.spelling(alias))
+        if b.text(tokens[0]) not in ("kotlin", "kotlinx"):
+            b.foreign_imports.add(b.spelling(alias or tokens[-1]))
 
 
 @on("line_comment", "block_comment", "label", "shebang")

@@ -41,7 +41,8 @@ def type_arguments(b: Lowering, node: Node) -> tuple[Expr, ...]:
 
 @on("user_type")
 def user_type(b: Lowering, node: Node, use: int = Use.TYPE) -> Expr:
-    if b.text(node) in ("Unit", "Nothing"):
+    name = b.text(node)
+    if name in ("Unit", "Nothing") and not b.has_own_class(name, node):
         return NOTHING
     return Typed(class_named(b, node, use), type_arguments(b, node))
 

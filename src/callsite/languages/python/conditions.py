@@ -11,6 +11,7 @@ from callsite.languages.python.special_forms import Origin, bound
 from callsite.languages.syntax import operands
 
 _CLASS_TESTS = ("isinstance", "issubclass")
+_MAY_BE_BUILT_IN = (Origin.STANDARD, Origin.STANDARD_OR_WILDCARD)
 BOOL: Expr = Literal("bool", None)
 
 
@@ -69,7 +70,7 @@ def _condition(b: Lowering, node: Node) -> tuple[Expr, Narrowings]:
         return value, _NO_NARROWINGS
     name, arguments = b.text(node.children[0]), value.arguments
     called = bound(b, node) if name.endswith(_CLASS_TESTS) or name in b.renamed else None
-    if called is not None and called.origin is Origin.STANDARD and called.name in _CLASS_TESTS and len(arguments) == 2:
+    if called is not None and called.origin in _MAY_BE_BUILT_IN and called.name in _CLASS_TESTS and len(arguments) == 2:
         wanted = instances_of(arguments[1])
         about = wanted if called.name == "isinstance" else ClassOf(wanted)
     elif name.rpartition(".")[2].lstrip("_").startswith("is"):

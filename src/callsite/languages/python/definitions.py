@@ -222,8 +222,10 @@ def _inside(
 
     `marks` is the text of its decorators, for a function whose parameters pytest fills.
     """
-    outer = b.receiver, b.yields, b.returns, b.outer_names
+    outer = b.receiver, b.yields, b.returns, b.outer_names, b.bodies
     b.yields, b.returns, b.outer_names = [], [], {}
+    if body is not None:
+        b.bodies += (body,)
     b.enter(function)
     if not written or written[0].passing >= Passing.KEYWORD:
         function.flags &= ~Flag.RECEIVER
@@ -236,7 +238,7 @@ def _inside(
     if not b.yields and not b.returns and owner is not None:
         result = ANYTHING, False  # a method that returns nothing may be there to be overridden
     b.leave()
-    b.receiver, b.yields, b.returns, b.outer_names = outer
+    b.receiver, b.yields, b.returns, b.outer_names, b.bodies = outer
     return result
 
 

@@ -11,6 +11,7 @@ from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Defined, Expr, Member, Name, Self, have_one_class, union
 from callsite.facts.files import Site, Use
 from callsite.languages.builder import Builder
+from callsite.languages.python.bindings import Bindings
 from callsite.languages.python.rules import RULES
 from callsite.languages.syntax import Grammar, Handlers
 
@@ -49,8 +50,10 @@ class Lowering(Builder):
         super().__init__(path, "python", text, RULES, GRAMMAR)
         self.root = parse(self.source)
         self.module_scope = self.scope
-        self.module_level_names: frozenset[str] | None = None
-        """The names that the top level of the module binds. `special_forms` collects them when it first needs them."""
+        self.bodies: tuple[Node, ...] = ()
+        """The bodies of the functions around this point, outermost first."""
+        self.bindings: dict[int, Bindings] = {}
+        """What the module or a function's body binds, by the id of its node. `special_forms` fills it on demand."""
         self.renamed: set[str] = set()
         """The names that an import or a plain assignment has given to something with another name."""
         self.receiver: Receiver | None = None

@@ -6,35 +6,33 @@ module's export really is, only the resolver can tell, so there the lowering lea
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
-from callsite.facts.expressions import Defined, Expr, IfBinds, Local, Member, Module, Name
+from callsite.facts.expressions import Defined, Expr, IfBinds, IfDefined, Local, Member, Module, Name
+from callsite.languages.python.bindings import Bindings, bindings_in
 from callsite.languages.python.lowering import Lowering
 from callsite.languages.python.rules import STUB_PATH
 
 MAX_ALIAS_STEPS = 8
 _STANDARD_MODULES = frozenset({"builtins", "typing", "typing_extensions", "abc", "contextlib", "collections.abc"})
-_BLOCKS = frozenset({
-    "block", "if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "finally_clause",
-    "with_statement", "decorated_definition", "expression_statement",
-})  # fmt: skip
 
 
 class Origin(Enum):
     STANDARD = auto()
     """A built-in, or an import from the standard library."""
+    STANDARD_OR_WILDCARD = auto()
+    """A built-in, unless a wildcard import of another module brings the name."""
     IMPORTED = auto()
-    """Another module's, which may have it from the standard library."""
+    """An import from another module, which may have it from the standard library."""
     OWN = auto()
 
 
 class Bound(NamedTuple):
-    """What a name stands for."""
+    """What a name stands for, as far as one file can tell."""
 
     name: str
     """The name that it has where it comes from."""
@@ -46,9 +44,11 @@ class Bound(NamedTuple):
         return "" if self.origin is Origin.OWN else self.name
 
     def either(self, written: Expr, special: Expr, ordinary: Expr, *, modules: tuple[str, ...] = ("",)) -> Expr:
-        """The special reading, if what is `written` comes from one of these modules. By default any library will do."""
+        """Choose `special` if what is `written` comes from one of these modules. By default any library will do."""
         if self.origin is Origin.STANDARD:
             return special
+        if self.origin is Origin.STANDARD_OR_WILDCARD:
+            return IfDefined(written, ordinary, special)
         # The stubs make `Type` and `Tuple` aliases of `type` and `tuple`.
         endings = [f"{module}.{name}" for module in modules for name in dict.fromkeys((self.name, self.name.lower()))]
         return IfBinds(written, tuple(endings), special, ordinary)
@@ -72,16 +72,42 @@ def bound(b: Lowering, node: Node | None) -> Bound:
     return _NOTHING_SPECIAL
 
 
-def _of_name(b: Lowering, name: str, steps: int) -> Bound:
+def _of_name(b: Lowering, name: str, steps: int, *, at_top_level: bool = False) -> Bound:
     if b.path == STUB_PATH:
         return Bound(name, Origin.STANDARD)  # the stubs define these themselves
-    values = _values_of(b, name)
+    values = _values_of(b, name, at_top_level=at_top_level)
     if values is None:
-        is_defined_later = b.in_function and name in _module_level_names(b)
-        return Bound(name, Origin.OWN if is_defined_later else Origin.STANDARD)
+        return _of_unbound_name(b, name, at_top_level=at_top_level)
+    if values and _is_redefined(b, name):
+        return Bound(name, Origin.OWN)
     # Of `try: from typing import Self` and its fallback, the import tells.
     found = (_of_value(b, value, steps) for value in values)
     return next((each for each in found if each is not None and each.origin is not Origin.OWN), Bound(name, Origin.OWN))
+
+
+def _of_unbound_name(b: Lowering, name: str, *, at_top_level: bool) -> Bound:
+    """Returns what a name stands for that the file has not bound so far.
+
+    A function runs after the code around it, so a later binding there hides a built-in too. So may a wildcard import.
+    """
+    if b.bodies and not at_top_level:
+        for body in (*reversed(b.bodies[:-1]), b.root):
+            bindings = _bindings_in(b, body)
+            if name in bindings.imported and name not in bindings.redefined:
+                return Bound(bindings.imported[name], Origin.IMPORTED)
+            if name in bindings.own:
+                return Bound(name, Origin.OWN)
+    for module in b.module.wildcards:
+        if type(module) is Module and module.specifier not in _STANDARD_MODULES:
+            return Bound(name, Origin.STANDARD_OR_WILDCARD)
+    return Bound(name, Origin.STANDARD)
+
+
+def _is_redefined(b: Lowering, name: str) -> bool:
+    """Whether the module's own function or class has replaced its import of a name by the time that this code runs."""
+    if not b.bodies and len((b.module.members or {}).get(name, ())) < 2:
+        return False
+    return name in _bindings_in(b, b.root).redefined and b.scope.find(name) is None
 
 
 def _of_value(b: Lowering, value: Expr, steps: int) -> Bound | None:
@@ -91,7 +117,7 @@ def _of_value(b: Lowering, value: Expr, steps: int) -> Bound | None:
         if module:
             return Bound(value.name, Origin.STANDARD if module in _STANDARD_MODULES else Origin.IMPORTED)
     elif steps and (name := _name_read(b, value)):
-        return _of_name(b, name, steps - 1)
+        return _of_name(b, name, steps - 1, at_top_level=not b.owner.members or b.owner is b.module)
     return None
 
 
@@ -108,9 +134,9 @@ def _module_named(b: Lowering, name: str) -> str:
     return next((value.specifier for value in _values_of(b, name) or () if type(value) is Module), "")
 
 
-def _values_of(b: Lowering, name: str) -> list[Expr] | None:
-    """What the file has bound a name to so far, in the nearest scope that has it. None if it has not."""
-    if (variable := b.scope.find(name)) is not None:
+def _values_of(b: Lowering, name: str, *, at_top_level: bool = False) -> list[Expr] | None:
+    """Returns what the file has bound a name to so far, in the nearest scope that has it, or None if it has not."""
+    if not at_top_level and (variable := b.scope.find(name)) is not None:
         held = [b.slots[local.slot] for local in variable.assigned]
         definitions = [b.definitions[value.definition] for value in held if type(value) is Defined]
     else:
@@ -128,22 +154,7 @@ def _stands_for(b: Lowering, definition: Definition) -> list[Expr]:
     return assigned if len(assigned) == 1 else []
 
 
-def _module_level_names(b: Lowering) -> frozenset[str]:
-    """A function's body runs after all of the module has, so a later definition hides a built-in too."""
-    if b.module_level_names is None:
-        b.module_level_names = frozenset(b.text(name) for name in _defined_names(b.root))
-    return b.module_level_names
-
-
-def _defined_names(root: Node) -> Iterator[Node]:
-    pending = root.named_children
-    while pending:
-        node = pending.pop()
-        kind = node.type
-        if kind in _BLOCKS:
-            pending += node.named_children
-        elif kind in ("function_definition", "class_definition", "import_from_statement"):
-            for name in node.children_by_field_name("name"):
-                yield name.child_by_field_name("alias") or name
-        elif kind == "assignment":
-            yield node.children[0]
+def _bindings_in(b: Lowering, body: Node) -> Bindings:
+    if body.id not in b.bindings:
+        b.bindings[body.id] = bindings_in(body, b.text)
+    return b.bindings[body.id]

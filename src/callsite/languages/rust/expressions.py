@@ -10,6 +10,7 @@ from callsite.facts.expressions import (
     ClassOf,
     Element,
     Expr,
+    IfDefined,
     Index,
     Literal,
     Member,
@@ -190,7 +191,9 @@ def _call(b: Lowering, node: Node) -> Expr:
     if kind == "field_expression" and b.incomplete and called in _FILLERS and arguments:
         _fill(b, function.children[0], arguments)
     value = b.call(node, token, callee, arguments, (), given)
-    return arguments[0] if kind in SCOPED and called == "clone" and arguments else value  # `Arc::clone(&shared)`
+    if called == "clone" and kind in SCOPED and len(arguments) == 1:  # `Arc::clone(&shared)`
+        return b.slot(IfDefined(callee, value, arguments[0]))
+    return value
 
 
 def elided_by(callee: Expr) -> Expr:

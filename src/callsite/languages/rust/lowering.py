@@ -59,6 +59,8 @@ class Lowering(Builder):
         self.incomplete: set[Variable] = set()
         """Locals such as `Vec::new()` and `None`, whose type is settled by what is put in them later."""
         self.imports: dict[str, Expr] = {}
+        self.macros: set[str] = set()
+        """The names of the macros that the file has defined so far."""
 
     def _from_declaring_module(self, name: str, *otherwise: Expr) -> Expr:
         if posixpath.basename(self.path) == "lib.rs" and otherwise:

@@ -8,7 +8,19 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import ANYTHING, NOTHING, Call, Expr, First, Member, Name, Namespace, Standard, standard
+from callsite.facts.expressions import (
+    ANYTHING,
+    NOTHING,
+    Call,
+    Expr,
+    First,
+    IfDefined,
+    Member,
+    Name,
+    Namespace,
+    Standard,
+    standard,
+)
 from callsite.facts.files import Site, Use
 from callsite.languages.fragments import parse_fragment
 from callsite.languages.rust.attributes import attribute_value, lower_each
@@ -55,6 +67,7 @@ def _definition(b: Lowering, node: Node) -> None:
     is_exported = attribute_value(b, "macro_export") is not None
     made = b.item(Kind.MACRO, node, Flag.EXPORTED if is_exported else 0, node.children[2])
     b.add_member(b.holder, made, f"{made.name}!")
+    b.macros.add(made.name)
     if not b.in_function and not b.is_stub:
         b.publish(crate_namespace(b), f"{made.name}!", made)
         if is_exported:
@@ -78,11 +91,22 @@ def _invocation(b: Lowering, node: Node) -> Expr:
     else:
         own = (Name(f"{name}!", b.scope.container),)
     others = (Member(Standard("std"), f"{name}!"),) if name in _STANDARD else macro_named(b, name)
-    values = () if name in _QUOTING else _arguments(b, name, tokens)
-    b.site(Use.CALL, Call(First((*own, *others)), (ANYTHING,) * len(values), (), ()), token, node)
-    if name in ("vec", "dbg"):
-        return standard("Vec", first_of(values)) if name == "vec" else first_of(values)
-    return _RESULTS.get(name, ANYTHING)
+    values = () if name in _QUOTING and name not in b.macros else _arguments(b, name, tokens)
+    macro = First((*own, *others))
+    b.site(Use.CALL, Call(macro, (ANYTHING,) * len(values), (), ()), token, node)
+    result = _standard_result(name, values)
+    # A macro that does not return says nothing of a type, so it does no harm to take a namesake for one.
+    if result is ANYTHING or result is NOTHING:
+        return result
+    may_be_own = name in b.macros or name in b.imports or token is not written
+    return IfDefined(macro, ANYTHING, result) if may_be_own else result
+
+
+def _standard_result(name: str, values: tuple[Expr, ...]) -> Expr:
+    """Returns the value of the well-known macro of this name."""
+    if name == "vec":
+        return standard("Vec", first_of(values))
+    return first_of(values) if name == "dbg" else _RESULTS.get(name, ANYTHING)
 
 
 def _reparse(before: bytes, code: bytes, after: bytes, offset: int) -> Node | None:

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Call, Element, Expr, First, Item, Member, Typed, method_result
+from callsite.facts.expressions import (
+    ANYTHING,
+    Call,
+    Element,
+    Expr,
+    First,
+    IfDefined,
+    Item,
+    Member,
+    Typed,
+    method_result,
+)
 from callsite.facts.files import Use
 from callsite.languages.rust.lowering import Lowering
 from callsite.languages.rust.types import SCOPED, last_token, path, type_of
@@ -64,7 +75,7 @@ def _take_apart(b: Lowering, pattern: Node, subject: Expr) -> None:
 
     def part_named(name: str) -> Expr:
         if variant in _UNWRAPPERS and type(whole) is Typed and not written.child_count:
-            return method_result(subject, _UNWRAPPERS[variant])
+            return IfDefined(whole.name, Member(viewed, name), method_result(subject, _UNWRAPPERS[variant]))
         return Member(viewed, name)
 
     if pattern.type == "tuple_struct_pattern":
