@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import starmap
 from typing import Final
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from callsite.facts.definitions import Definition
 from callsite.facts.expressions import Call, DefinitionIndex, Expr, Invocation, New
-from callsite.facts.packing import pack, unpack
+from callsite.facts.packing import as_columns, from_columns, pack, unpack
 
 
 class Use:
@@ -135,13 +133,13 @@ class Interface(Struct, eq=False):
     """The definitions that can be found without knowing this file, by `shared_key`."""
 
     def to_bytes(self) -> bytes:
-        definitions = list(map(astuple, self.definitions))
+        definitions = as_columns(self.definitions)
         return pack((self.path, self.language, definitions, self.slots, self.published))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Interface:
         path, language, definitions, slots, published = unpack(data)
-        return cls(path, language, list(starmap(Definition, definitions)), slots, published)
+        return cls(path, language, from_columns(Definition, definitions), slots, published)
 
 
 class Body(Struct, eq=False):
@@ -160,13 +158,13 @@ class Body(Struct, eq=False):
 
     def to_bytes(self) -> bytes:
         rest = self.unread, self.docstring, self.made_names
-        sites, placements = list(map(astuple, self.sites)), list(map(astuple, self.placements))
+        sites, placements = as_columns(self.sites), as_columns(self.placements)
         return pack((sites, placements, self.texts, self.line_starts, *rest))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Body:
         sites, placements, *rest = unpack(data)
-        return cls(list(starmap(Site, sites)), list(starmap(Placement, placements)), *rest)
+        return cls(from_columns(Site, sites), from_columns(Placement, placements), *rest)
 
 
 class FileFacts(Struct, eq=False):

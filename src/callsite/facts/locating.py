@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, final
 
 from msgspec import Struct
 
@@ -23,24 +23,28 @@ class Reader(Protocol):
         """The paths of all files of this name, sorted."""
 
 
+@final
 class InFile(Struct, frozen=True):
     """A module of the project."""
 
     path: str
 
 
+@final
 class InFolder(Struct, frozen=True):
     """A package that has no file of its own, and whose members are found by `Locator.submodule`."""
 
     path: str
 
 
+@final
 class InNamespace(Struct, frozen=True):
     """A namespace that files publish into."""
 
     name: str
 
 
+@final
 class Elsewhere(Struct, frozen=True):
     """Proved to be outside the project."""
 

@@ -18,6 +18,7 @@ _MIN_MINIFIED_LENGTH = 10_000
 
 class LowerJob:
     cpu_seconds = MAX_PARSE_SECONDS
+    leaves_garbage = True
 
     def __call__(self, file: SourceFile, text: str) -> FactRows:
         assert file.language

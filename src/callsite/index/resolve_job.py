@@ -20,7 +20,7 @@ from callsite.store import row_encoding, state
 from callsite.store.database import Damaged
 from callsite.store.row_encoding import SourceFile
 from callsite.store.writer import SiteRows
-from callsite.workers.executor import Executor, Failure, InProcess, batched
+from callsite.workers.executor import BATCH_ITEMS, Executor, Failure, InProcess, batched
 
 if TYPE_CHECKING:
     from callsite.resolve.resolver import Resolver
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 MAX_RESOLVE_SECONDS = 30
 MAX_FILES_IN_PROCESS = 40
 """For fewer files, copying the project to workers costs more than they save."""
+_MIN_BATCHES, _MAX_BATCH_FILES = 16, 64
+"""Neighbouring files infer the same things, so a longer batch repeats less of another worker's work."""
 FILES_PER_RESOLVER = 1000
 """A resolver's caches only grow, so this bounds a worker's memory."""
 
@@ -44,7 +46,9 @@ def resolve_files(
     else:
         job, executor = ResolveJob(stored, partial(_kept_stub, db), late), InProcess()
     packed = stored.files.deferred if late else stored.files.body
-    for (file, _), rows in executor.run(job, batched((file, packed(file.path)) for file in files)):
+    batch_size = min(max(len(files) // _MIN_BATCHES, BATCH_ITEMS), _MAX_BATCH_FILES)
+    batches = batched(((file, packed(file.path)) for file in files), batch_size)
+    for (file, _), rows in executor.run(job, batches):
         if rows is None:
             raise Damaged
         yield file, rows
@@ -65,6 +69,7 @@ def _kept_stub(db: sqlite3.Connection, language: Language, module: str) -> Inter
 
 class ResolveJob:
     cpu_seconds = MAX_RESOLVE_SECONDS
+    leaves_garbage = False
 
     def __init__(self, project: Project, stubs: Stubs, late: bool) -> None:
         from callsite.resolve.resolver import Resolver  # before any fork, so that workers do not each import it

@@ -85,7 +85,7 @@ def _definitions(unit: Unit, expr: Expr, name: str, hops: int) -> Iterator[Expr 
     """The definitions of this name that a local stands for, and None for each other thing that it may hold."""
     if type(expr) is x.Local and hops:
         yield from _definitions(unit, unit.slots[expr.slot], name, hops - 1)
-    elif isinstance(expr, (x.Narrow, x.Guard, x.Tagged)):
+    elif type(expr) is x.Narrow or type(expr) is x.Guard or type(expr) is x.Tagged:
         yield from _definitions(unit, expr.value, name, hops)
     elif type(expr) is x.Union and hops:
         for option in expr.options:
@@ -95,7 +95,7 @@ def _definitions(unit: Unit, expr: Expr, name: str, hops: int) -> Iterator[Expr 
     elif type(expr) is x.Name:
         yield expr if expr.name == name else None
     else:
-        yield expr if isinstance(expr, (x.Module, x.Namespace, x.Standard)) else None
+        yield expr if type(expr) in (x.Module, x.Namespace, x.Standard) else None
 
 
 def bind_name(w: World, unit: Unit, site: Site) -> BoundName:

@@ -267,7 +267,7 @@ def _outside_result(called: Outside, arguments: Arguments) -> Value:
 
 def _asked_for(w: World, arguments: Arguments) -> Values:
     """A library that is given just a class, as in `container.get(Service)`, may well answer with an instance."""
-    if len(arguments.exprs) != 1 or not isinstance(arguments.exprs[0], (x.Local, x.Name)):
+    if len(arguments.exprs) != 1 or type(arguments.exprs[0]) not in (x.Local, x.Name):
         return ()
     classes = [each.instance for each in arguments[0] if type(each) is Class and each.is_named]
     return tuple(each for each in classes if type(each) is Instance and not each.cls.unit.is_stub)

@@ -13,6 +13,7 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.schema.keys import file_key, object_id, outside_key, symbol_key
 from callsite.schema.vocabulary import Confidence, RelationKind, Resolution
 
+_OWN, _IMPORTED = Confidence.EXACT, Confidence.IMPORT_RESOLVED
 _ARITY = re.compile(r"`\d+")
 """What tells generic classes of one name apart, and is no part of that name."""
 
@@ -62,7 +63,7 @@ class Emitter:
 
     def confidence_in(self, target: Target) -> Confidence:
         is_own = type(target) is Symbol and target.unit is self.unit and not self.w.is_late
-        return Confidence.EXACT if is_own else Confidence.IMPORT_RESOLVED
+        return _OWN if is_own else _IMPORTED
 
     def _outside_row(self, name: str) -> OutsideRow:
         language = self.unit.language

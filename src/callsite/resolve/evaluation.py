@@ -69,78 +69,72 @@ def evaluate(w: World, unit: Unit, expr: Expr) -> Values:
 
 
 def _stated(w: World, unit: Unit, expr: _Stated) -> Values:
-    match expr:
-        case x.Union():
-            return merge([evaluate(w, unit, option) for option in expr.options])
-        case x.Unknown():
-            return UNKNOWNS
-        case x.Tuple():
-            return _tuple_of(w, unit, tuple([evaluate(w, unit, item) for item in expr.items]))
-        case x.Written():
-            return evaluate(w, unit, expr.value)
-        case x.Defined() | x.Standard() | x.First() | x.Wanted():
-            return values_of(w, scopes.named(w, unit, expr, scopes.Want.VALUE))
-        case x.FirstDefined():
-            return evaluate(w, unit, scopes.first_defined(w, unit, expr.options, scopes.Want.VALUE)[0])
-        case x.Extended():
-            return extension_functions.read(w, unit, expr)
-        case x.Module():
-            return scopes.module(w, unit, expr.specifier)
-        case x.Namespace():
-            return (Module(InNamespace(expr.name), unit),)
-        case _:
-            return _operation(w, unit, expr)
+    if type(expr) is x.Union:
+        return merge([evaluate(w, unit, option) for option in expr.options])
+    if type(expr) is x.Unknown:
+        return UNKNOWNS
+    if type(expr) is x.Tuple:
+        return _tuple_of(w, unit, tuple([evaluate(w, unit, item) for item in expr.items]))
+    if type(expr) is x.Written:
+        return evaluate(w, unit, expr.value)
+    if type(expr) is x.Defined or type(expr) is x.Standard or type(expr) is x.First or type(expr) is x.Wanted:
+        return values_of(w, scopes.named(w, unit, expr, scopes.Want.VALUE))
+    if type(expr) is x.FirstDefined:
+        return evaluate(w, unit, scopes.first_defined(w, unit, expr.options, scopes.Want.VALUE)[0])
+    if type(expr) is x.Extended:
+        return extension_functions.read(w, unit, expr)
+    if type(expr) is x.Module:
+        return scopes.module(w, unit, expr.specifier)
+    if type(expr) is x.Namespace:
+        return (Module(InNamespace(expr.name), unit),)
+    return _operation(w, unit, expr)
 
 
 def _operation(w: World, unit: Unit, expr: x.Operation | _Derived) -> Values:
-    match expr:
-        case x.Call() | x.New():
-            return calls.evaluate_call(w, unit, expr)
-        case x.Item():
-            return _item(w, unit, expr)
-        case x.Index():
-            return _index(w, unit, expr)
-        case x.Element():
-            return elements(w, unit, evaluate(w, unit, expr.owner))
-        case x.Spread():
-            return elements(w, unit, evaluate(w, unit, expr.operand))
-        case x.Await():
-            return merge([_awaited(unit, value) for value in evaluate(w, unit, expr.operand)])
-        case x.ClassOf():
-            return merge([_class_of(value) for value in evaluate(w, unit, expr.instance)])
-        case x.Operator():
-            operands = evaluate(w, unit, expr.operand)
-            return merge([_operated(w, unit, operand, expr.name, expr.argument_count) for operand in operands])
-        case _:
-            return _derived(w, unit, expr)
+    if type(expr) is x.Call or type(expr) is x.New:
+        return calls.evaluate_call(w, unit, expr)
+    if type(expr) is x.Item:
+        return _item(w, unit, expr)
+    if type(expr) is x.Index:
+        return _index(w, unit, expr)
+    if type(expr) is x.Element:
+        return elements(w, unit, evaluate(w, unit, expr.owner))
+    if type(expr) is x.Spread:
+        return elements(w, unit, evaluate(w, unit, expr.operand))
+    if type(expr) is x.Await:
+        return merge([_awaited(unit, value) for value in evaluate(w, unit, expr.operand)])
+    if type(expr) is x.ClassOf:
+        return merge([_class_of(value) for value in evaluate(w, unit, expr.instance)])
+    if type(expr) is x.Operator:
+        operands = evaluate(w, unit, expr.operand)
+        return merge([_operated(w, unit, operand, expr.name, expr.argument_count) for operand in operands])
+    return _derived(w, unit, expr)
 
 
 def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
-    match expr:
-        case x.Declared():
-            return fields.assigned_or_declared(w, evaluate(w, unit, expr.value), evaluate(w, unit, expr.type))
-        case x.Narrow():
-            return narrowing.by_type(w, unit, expr)
-        case x.Guard():
-            return narrowing.by_predicate(w, unit, expr)
-        case x.Tagged():
-            return narrowing.by_tag(w, unit, expr)
-        case x.IfBinds():
-            return evaluate(w, unit, expr.then if _binds_as_asked(w, unit, expr) else expr.otherwise)
-        case x.IfDefined():
-            return evaluate(w, unit, chosen_branch(w, unit, expr))
-        case x.Expected():
-            return inference.expected_argument(w, unit, expr.call, expr.position)
-        case x.Super():
-            return tuple([Super(value) if type(value) is Instance else UNKNOWN for value in _self(w, unit, expr.cls)])
-        case x.Past():
-            return _past(w, unit, expr)
-        case x.Provided():
-            return _provided(w, unit, expr)
-        case x.LambdaReceiver():
-            return _lambda_receiver(w, unit, expr)
-        case _:
-            assert_never(expr)
+    if type(expr) is x.Declared:
+        return fields.assigned_or_declared(w, evaluate(w, unit, expr.value), evaluate(w, unit, expr.type))
+    if type(expr) is x.Narrow:
+        return narrowing.by_type(w, unit, expr)
+    if type(expr) is x.Guard:
+        return narrowing.by_predicate(w, unit, expr)
+    if type(expr) is x.Tagged:
+        return narrowing.by_tag(w, unit, expr)
+    if type(expr) is x.IfBinds:
+        return evaluate(w, unit, expr.then if _binds_as_asked(w, unit, expr) else expr.otherwise)
+    if type(expr) is x.IfDefined:
+        return evaluate(w, unit, chosen_branch(w, unit, expr))
+    if type(expr) is x.Expected:
+        return inference.expected_argument(w, unit, expr.call, expr.position)
+    if type(expr) is x.Super:
+        return tuple([Super(value) if type(value) is Instance else UNKNOWN for value in _self(w, unit, expr.cls)])
+    if type(expr) is x.Past:
+        return _past(w, unit, expr)
+    if type(expr) is x.Provided:
+        return _provided(w, unit, expr)
+    if type(expr) is x.LambdaReceiver:
+        return _lambda_receiver(w, unit, expr)
+    assert_never(expr)
 
 
 def vague(value: Value) -> Values:

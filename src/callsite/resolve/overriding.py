@@ -20,14 +20,14 @@ def _can_override(symbol: Symbol) -> bool:
 def overridden(w: World, member: Symbol) -> list[Symbol]:
     """The nearest namesake through each of the bases of a member's class."""
     owner = member.parent
-    if not _can_override(member) or not (owner.is_class or owner.kind == Kind.EXTENSION):
+    if not (owner.is_class or owner.kind == Kind.EXTENSION) or not _can_override(member):
         return []
     rules = owner.unit.rules
     if rules.overloading and member.flags & Flag.STATIC:
         return []
     name = member.name + rules.setter_suffix if member.flags & Flag.SETTER else member.name
     found: list[Symbol] = []
-    if rules.fields_and_methods is FieldsAndMethods.SEPARATE and not member.is_function:
+    if not member.is_function and rules.fields_and_methods is FieldsAndMethods.SEPARATE:
         for getter in w.own_members(owner, name):  # a field overrides what its implied getter does
             if getter.flags & Flag.IMPLIED and getter.is_function:
                 found += overridden(w, getter)

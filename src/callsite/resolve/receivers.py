@@ -10,6 +10,9 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Ref, Value, Values
 from callsite.schema.vocabulary import Receiver
 
+# Reading a member from an enum is slow, and these are read for every site.
+SELF, SUPER, CLASS, VALUE = Receiver.SELF, Receiver.SUPER, Receiver.CLASS, Receiver.VALUE
+
 MAX_LOCAL_HOPS = 8
 """How many locals, each holding the one before, are followed to what a name stands for."""
 
@@ -21,7 +24,7 @@ def receiver_of(w: World, unit: Unit, token: Expr, named: Values, enclosing: int
         if type(found) is Ref and found.receiver is not None:
             own = _receiver(w, unit, token, found, enclosing)
             if kind is not None and own is not kind:
-                return Receiver.VALUE
+                return VALUE
             kind = own
     return kind
 
@@ -31,29 +34,29 @@ def _receiver(w: World, unit: Unit, token: Expr, found: Ref, enclosing: int) -> 
     instance: Value | None = receiver.instance if type(receiver) is Class else receiver
     if type(instance) is Instance and instance.is_self:
         written = _as_written(unit, token)
-        if written is not Receiver.VALUE and instance.cls is _class_around(w, unit.symbol(enclosing)):
+        if written is not VALUE and instance.cls is _class_around(w, unit.symbol(enclosing)):
             # Where bases only lend their members, one that is inherited runs on the embedded value.
             if unit.rules.bases_override or hierarchy.owner(w, found.symbol) is instance.cls:
                 return written
-    return Receiver.CLASS if type(receiver) is Class and receiver.is_named else Receiver.VALUE
+    return CLASS if type(receiver) is Class and receiver.is_named else VALUE
 
 
 def _as_written(unit: Unit, token: Expr) -> Receiver:
     if type(token) is not x.Member and type(token) is not x.Extended:
-        return Receiver.SELF  # a bare name, whose receiver is implicit
+        return SELF  # a bare name, whose receiver is implicit
     owner = token.owner
     for _ in range(MAX_LOCAL_HOPS):
         if type(owner) is x.Self:
-            return Receiver.SELF
+            return SELF
         if type(owner) is x.Local:
             owner = unit.slots[owner.slot]
         elif type(owner) is x.ClassOf:
             owner = owner.instance
         elif type(owner) is x.Super or type(owner) is x.Past:
-            return Receiver.SUPER
+            return SUPER
         else:
             break
-    return Receiver.VALUE
+    return VALUE
 
 
 def _class_around(w: World, symbol: Symbol) -> Symbol | None:
@@ -61,7 +64,8 @@ def _class_around(w: World, symbol: Symbol) -> Symbol | None:
     while symbol.kind != Kind.MODULE:
         if symbol.is_class and symbol.definition.extended is None:
             return symbol
-        if (owner := hierarchy.owner(w, symbol)) is not None:
+        parent = symbol.parent
+        if parent.definition.extended is not None and (owner := hierarchy.owner(w, symbol)) is not None:
             return owner
-        symbol = symbol.parent
+        symbol = parent
     return None

@@ -29,6 +29,7 @@ from callsite.resolve.values import (
     merge,
 )
 
+_SHARED = FieldsAndMethods.SHARED
 _ONLY_TYPES = frozenset({Kind.TYPE, Kind.TYPE_PARAMETER, Kind.INTERFACE})
 _ONLY_VALUES = FUNCTION_KINDS | DATA_KINDS
 
@@ -111,7 +112,7 @@ def wanted(symbols: list[Symbol], want: int) -> list[Symbol]:
         if want == Want.TYPE:
             return _types_among(symbols)
         symbols = [symbol for symbol in symbols if symbol.kind not in _ONLY_TYPES] or symbols
-    if rules.fields_and_methods is FieldsAndMethods.SHARED:
+    if rules.fields_and_methods is _SHARED:
         return symbols
     if want == Want.CALLEE:
         fitting = [symbol for symbol in symbols if symbol.kind not in DATA_KINDS]
@@ -332,9 +333,9 @@ def of_module(w: World, owner: Module, name: str, want: int) -> Values:
 
 def _of_module(w: World, owner: Module, name: str, want: int) -> Values:
     location, importer = owner.location, owner.importer
-    if isinstance(location, InNamespace):
+    if type(location) is InNamespace:
         return _of_published_namespace(w, importer, location.name, name, want)
-    unit = w.unit(location.path) if isinstance(location, InFile) else None
+    unit = w.unit(location.path) if type(location) is InFile else None
     found = w.memo.get((unit, name, want, False), _in_file, w, unit, name, want, False) if unit else ()
     if found and not any(type(value) in (Unknown, Outside) for value in found):
         return found

@@ -11,19 +11,30 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import CLASS_KINDS
 from callsite.facts.expressions import Expr
 from callsite.facts.files import Site, Use
-from callsite.facts.rows import CallDetail, OpenRow, RelationRow, span_of
-from callsite.resolve import hierarchy, overriding, summaries
-from callsite.resolve.binding import CALLS, KIND_OF_USE, REFERENCES, BoundCall, BoundName, bind_call, bind_name
+from callsite.facts.rows import CallDetail, OpenRow, RelationRow, Span, span_of
+from callsite.resolve import hierarchy, overriding, receivers, summaries
+from callsite.resolve.binding import (
+    CALLS,
+    INSTANTIATES,
+    KIND_OF_USE,
+    REFERENCES,
+    BoundCall,
+    BoundName,
+    bind_call,
+    bind_name,
+)
 from callsite.resolve.calls import Arguments
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.filled_parameters import Callee, callee_of, describe_arguments
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Binding, Exact, Open, Overloaded
-from callsite.resolve.units import Symbol
-from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, RelationKind, Resolution
+from callsite.resolve.units import Symbol, Unit
+from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
 
 MAX_LISTED_OVERRIDES = 3
 """More overrides than this, as the targets of one call, are given as the member that they override."""
+
+_EXACT, _OVERLOAD = Resolution.EXACT, Resolution.OVERLOAD
 
 DeferredSite = tuple[Site, list[int]]
 """A call for which the late pass may find more targets, with the ids of those found so far."""
@@ -48,40 +59,64 @@ class _Outcome(Struct):
 
 
 def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
-    unit, relations = out.unit, out.resolved.relations
+    """This is the resolver's innermost loop. A file names the same thing in the same way again and again, so outcomes
+    are kept by their spelling."""
+    unit, line_starts, relations = out.unit, out.line_starts, out.resolved.relations
     known: dict[Hashable, _Outcome] = {}
-    deferred = []
+    deferred: list[DeferredSite] = []
+    enclosing = enclosing_id = lexical_class = -1
     for site in sites:
-        call = site.call
-        outcome = _outcome(out, site, call, known)
+        if site.enclosing != enclosing:
+            enclosing = site.enclosing
+            enclosing_id, lexical_class = unit.symbol(enclosing).id, _lexical_class(unit, enclosing)
+        call = site.call if site.use == Use.CALL else None
+        spelling = _spelling(site.expr if call is None else call.callee, unit.slots)
+        key: Hashable = None if spelling is None else (site.use, type(call) is x.New, site.name, spelling)
+        outcome = known.get(key)
+        if outcome is None or (outcome.within is not None and outcome.within != lexical_class):
+            outcome = _outcome(out, site, call, lexical_class)
+            if key is not None and not outcome.bound.holds_here_only:
+                known[key] = outcome
+        span = span_of(line_starts, site.name_start, site.start, site.end)
         bound = outcome.bound
-        source = unit.symbol(site.enclosing).id
-        span = span_of(out.line_starts, site.name_start, site.start, site.end)
-        detail = None
         if call is not None and type(bound) is BoundCall:
-            detail = _call_detail(call, bound)
-            out.calls[site.name_start] = bound.binding
-            if bound.runs and call.arguments:
-                _summarise(out, bound, call)
+            _add_call(out, site, call, bound, outcome, enclosing_id, span)
             if bound.needs_late_pass:
                 deferred.append((site, [out.id_of(target) for target in bound.binding.targets]))
-        elif site.extension is not None:
-            source = _extended_id(out, site.extension) or source
+            continue
+        source = enclosing_id if site.extension is None else _extended_id(out, site.extension) or enclosing_id
         for edge in outcome.edges:
             row = RelationRow(
                 edge.kind, source, edge.target, site.name, span, edge.resolution, edge.confidence, bound.receiver
             )
-            if edge.kind is REFERENCES:
-                row.names_a_type = site.use == Use.TYPE
-            else:
-                row.call, row.imported = detail, site.imported
-                if edge.callee is not None and call is not None and detail is not None:
-                    describe_arguments(out, row, edge.callee, call, detail)
+            row.imported, row.names_a_type = site.imported, site.use == Use.TYPE
             relations.append(row)
         if outcome.reason is not None:
-            kind = RelationKind.INSTANTIATES if type(site.expr) is x.New else KIND_OF_USE[site.use]
-            out.resolved.open_sites.append(OpenRow(kind, source, site.name, span, outcome.reason, detail))
+            out.resolved.open_sites.append(
+                OpenRow(KIND_OF_USE[site.use], source, site.name, span, outcome.reason, None)
+            )
     return deferred
+
+
+def _add_call(
+    out: Emitter, site: Site, call: x.Invocation, bound: BoundCall, outcome: _Outcome, source: int, span: Span
+) -> None:
+    detail = _call_detail(call, bound)
+    out.calls[site.name_start] = bound.binding
+    if bound.runs and call.arguments:
+        _summarise(out, bound, call)
+    for edge in outcome.edges:
+        row = RelationRow(
+            edge.kind, source, edge.target, site.name, span, edge.resolution, edge.confidence, bound.receiver
+        )
+        if edge.kind is not REFERENCES:
+            row.call = detail
+            if edge.callee is not None:
+                describe_arguments(out, row, edge.callee, call, detail)
+        out.resolved.relations.append(row)
+    if outcome.reason is not None:
+        kind = INSTANTIATES if type(call) is x.New else CALLS
+        out.resolved.open_sites.append(OpenRow(kind, source, site.name, span, outcome.reason, detail))
 
 
 def add_late_targets(out: Emitter, site: Site, known: list[int]) -> None:
@@ -107,48 +142,38 @@ def add_late_targets(out: Emitter, site: Site, known: list[int]) -> None:
                 describe_arguments(out, row, callee, call, row.call)
 
 
-def _outcome(out: Emitter, site: Site, call: x.Invocation | None, known: dict[Hashable, _Outcome]) -> _Outcome:
-    """A file names the same thing in the same way again and again, so outcomes are kept by their spelling."""
-    spelling = _spelling(site.expr if call is None else call.callee, out.unit.slots)
-    key: Hashable = None if spelling is None else (site.use, type(call) is x.New, site.name, spelling)
-    outcome = known.get(key)
-    if outcome is None or (outcome.within is not None and outcome.within != _lexical_class(out, site)):
-        bound = _bound_name(out, site) if call is None else _bound_call(out, site, call)
-        resolution, reason = _graded(bound.binding)
-        edges = [
-            _Edge(kind, out.id_of(target), resolution, out.confidence_in(target))
-            for target, kind in bound.binding.targets.items()
-        ]
-        if call is not None and type(bound) is BoundCall:
-            for edge, target in zip(edges, bound.binding.targets, strict=True):
-                edge.callee = callee_of(out, call, bound, target)
-            resolution = Resolution.EXACT if len(bound.carriers) == 1 else Resolution.OVERLOAD
-            edges += [_Edge(REFERENCES, each.id, resolution, out.confidence_in(each)) for each in bound.carriers]
-        is_on_itself = bound.receiver is Receiver.SELF or bound.receiver is Receiver.SUPER
-        outcome = _Outcome(bound, edges, reason, _lexical_class(out, site) if is_on_itself else None)
-        if key and not bound.holds_here_only:
-            known[key] = outcome
-    return outcome
+def _outcome(out: Emitter, site: Site, call: x.Invocation | None, lexical_class: int) -> _Outcome:
+    bound = _bound_name(out, site) if call is None else _bound_call(out, site, call)
+    resolution, reason = _graded(bound.binding)
+    edges = []
+    for target, kind in bound.binding.targets.items():
+        edge = _Edge(kind, out.id_of(target), resolution, out.confidence_in(target))
+        if call is not None and type(bound) is BoundCall and type(target) is Symbol:
+            edge.callee = callee_of(out, call, bound, target)
+        edges.append(edge)
+    if type(bound) is BoundCall and bound.carriers:
+        resolution = _EXACT if len(bound.carriers) == 1 else _OVERLOAD
+        edges += [_Edge(REFERENCES, each.id, resolution, out.confidence_in(each)) for each in bound.carriers]
+    is_on_itself = bound.receiver is receivers.SELF or bound.receiver is receivers.SUPER
+    return _Outcome(bound, edges, reason, lexical_class if is_on_itself else None)
 
 
-def _lexical_class(out: Emitter, site: Site) -> int:
-    definition = out.unit.definitions[site.enclosing]
+def _lexical_class(unit: Unit, enclosing: int) -> int:
+    definition = unit.definitions[enclosing]
     while definition.index and definition.kind not in CLASS_KINDS and definition.extended is None:
-        definition = out.unit.definitions[definition.parent]
+        definition = unit.definitions[definition.parent]
     return definition.index
 
 
 def _graded(binding: Binding) -> tuple[Resolution, OpenReason | None]:
     """The resolution of a site's relations, and the reason why it is open, if it is."""
-    match binding:
-        case Exact():
-            return Resolution.EXACT, None
-        case Open():
-            return Resolution.OVERLOAD, binding.reason
-        case Overloaded():
-            return Resolution.OVERLOAD, None
-        case _:
-            assert_never(binding)
+    if type(binding) is Exact:
+        return _EXACT, None
+    if type(binding) is Open:
+        return _OVERLOAD, binding.reason
+    if type(binding) is Overloaded:
+        return _OVERLOAD, None
+    assert_never(binding)
 
 
 def _bound_name(out: Emitter, site: Site) -> BoundName:
@@ -168,6 +193,8 @@ def _bound_call(out: Emitter, site: Site, call: x.Invocation) -> BoundCall:
 
 
 def _summarise(out: Emitter, bound: BoundCall, call: x.Invocation) -> None:
+    if summaries.PLAIN_KINDS.issuperset(map(type, call.arguments)):
+        return
     out.w.memo.spent = 0
     arguments = Arguments(out.w, out.unit, call)
     try:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 MAX_SUMMARISED = 40
 """A parameter that is given more different things than this says nothing about any one call."""
-_PLAIN_KINDS = frozenset({x.Literal, x.Unknown, x.Spread})
+PLAIN_KINDS = frozenset({x.Literal, x.Unknown, x.Spread})
+"""The kinds of argument that cannot lead back into the project."""
 
 
 class _Passed(Struct, frozen=True, array_like=True):
@@ -68,11 +69,7 @@ def of_call(w: World, function: Ref, arguments: Arguments) -> Iterator[Summary]:
     symbol = function.symbol
     parameters = symbol.definition.parameters
     for position, index in enumerate(arguments.match(function)):
-        if (
-            index is None
-            or type(arguments.exprs[position]) in _PLAIN_KINDS
-            or parameters[index].passing >= Passing.REST
-        ):
+        if index is None or type(arguments.exprs[position]) in PLAIN_KINDS or parameters[index].passing >= Passing.REST:
             continue
         is_callback = False
         if parameters[index].type is not None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING
 
 from callsite.facts.locating import InFile, InFolder, InNamespace
 from callsite.schema.vocabulary import OpenReason
@@ -28,7 +28,7 @@ class Composite(Value):
 
     __slots__ = ()
 
-    def parts(self) -> tuple[Any, ...]:
+    def parts(self) -> tuple[Hashable, ...]:
         raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
@@ -111,7 +111,7 @@ class Class(Composite):
         self.instance, self.is_named = instance, is_named
         self.has_free_variables, self.nesting = instance.has_free_variables, instance.nesting
 
-    def parts(self) -> tuple[Any, ...]:
+    def parts(self) -> tuple[Hashable, ...]:
         return self.instance, self.is_named
 
 
@@ -133,8 +133,11 @@ class Ref(Composite):
         self.has_free_variables = symbol.is_nested
         self.nesting = _nesting(values for _, values in bindings) if bindings else 0
 
-    def parts(self) -> tuple[Any, ...]:
+    def parts(self) -> tuple[Hashable, ...]:
         return self.symbol, self.receiver, self.bindings, self.parameter
+
+    def __hash__(self) -> int:
+        return hash((self.symbol, self.receiver))  # these are the commonest values, and the rest seldom differs
 
 
 class Module(Composite):
@@ -143,7 +146,7 @@ class Module(Composite):
     def __init__(self, location: InFile | InFolder | InNamespace, importer: Unit) -> None:
         self.location, self.importer = location, importer
 
-    def parts(self) -> tuple[Any, ...]:
+    def parts(self) -> tuple[Hashable, ...]:
         importer = self.importer
         return self.location, importer if importer.rules.textual_includes else importer.language
 
@@ -160,7 +163,7 @@ class Outside(Composite):
         self.carries = carries
         """Whether it was given a type of the project, which it may hand back."""
 
-    def parts(self) -> tuple[Any, ...]:
+    def parts(self) -> tuple[Hashable, ...]:
         return self.name, self.steps, self.is_instance, self.carries
 
 
@@ -186,7 +189,7 @@ class CallerArgument(Composite):
         self.function, self.position, self.kept = function, position, kept
         self.has_free_variables = not kept
 
-    def parts(self) -> tuple[Any, ...]:
+    def parts(self) -> tuple[Hashable, ...]:
         return self.function, self.position, self.kept
 
 
@@ -198,7 +201,7 @@ class Super(Composite):
     def __init__(self, instance: Instance, skipped: int = 1) -> None:
         self.instance, self.skipped = instance, skipped
 
-    def parts(self) -> tuple[Any, ...]:
+    def parts(self) -> tuple[Hashable, ...]:
         return self.instance, self.skipped
 
 

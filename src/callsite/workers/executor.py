@@ -31,11 +31,17 @@ class Job(Protocol[*Arguments, Result_co]):
     def cpu_seconds(self) -> float:
         """The CPU time after which an item counts as stalled."""
 
+    @property
+    def leaves_garbage(self) -> bool:
+        """Whether it leaves cycles behind. Collecting is wasted on a job that keeps nearly all that it makes."""
+
     def __call__(self, *item: *Arguments) -> Result_co: ...
 
 
 class Call(Generic[*Arguments, Result]):
     """A job that calls a module-level function."""
+
+    leaves_garbage = True
 
     def __init__(self, function: Callable[[*Arguments], Result], cpu_seconds: float) -> None:
         self.function = function

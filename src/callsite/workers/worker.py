@@ -153,7 +153,8 @@ def _serve(requests_descriptor: int, replies_descriptor: int, parent: int, job: 
                     watch.deadline = float("inf")
                     replies.write(pickle.dumps(reply, pickle.HIGHEST_PROTOCOL))
                     replies.flush()
-            gc.collect()  # only what came since the last freeze is walked
+            if job is None or job.leaves_garbage or not isinstance(message, list):
+                gc.collect()  # only what came since the last freeze is walked
 
 
 def _keep_only(*descriptors: int) -> None:
