@@ -157,9 +157,10 @@ class Body(Struct, eq=False):
     """What the module may add to its own members as it runs. `ANY_NAME` stands for those that it does not spell."""
 
     def to_bytes(self) -> bytes:
+        """The texts are left out, since they have rows of their own by then."""
         rest = self.unread, self.docstring, self.made_names
         sites, placements = as_columns(self.sites), as_columns(self.placements)
-        return pack((sites, placements, self.texts, self.line_starts, *rest))
+        return pack((sites, placements, [], self.line_starts, *rest))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Body:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import io
 import pickle
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from lz4 import frame
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from callsite.facts.expressions import Expression
+from callsite.schema.refusals import Damaged
 
 _Record = TypeVar("_Record", bound=Struct)
 _REDUCERS: dict[type, Callable[[Any], Any]] = dict.fromkeys(Expression.__subclasses__(), Struct.__reduce__)
@@ -26,11 +27,15 @@ def pack(facts: object) -> bytes:
     pickler = pickle.Pickler(data, pickle.HIGHEST_PROTOCOL)
     pickler.dispatch_table = _REDUCERS
     pickler.dump(facts)
-    return zlib.compress(data.getbuffer(), 1)
+    return cast(bytes, frame.compress(data.getbuffer(), content_checksum=True))
 
 
 def unpack(data: bytes) -> Any:
-    return _FactUnpickler(io.BytesIO(zlib.decompress(data))).load()
+    try:
+        pickled = frame.decompress(data)
+    except RuntimeError as error:
+        raise Damaged from error
+    return _FactUnpickler(io.BytesIO(pickled)).load()
 
 
 def as_columns(records: Iterable[Struct]) -> list[tuple[object, ...]]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import sqlite3
-import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,8 +15,8 @@ from callsite.index.project import CopiedProject, StoredProject
 from callsite.languages import catalogue
 from callsite.resolve.project import Project, Resolved
 from callsite.resolve.units import Stubs, lowered_stub
+from callsite.schema.refusals import Damaged
 from callsite.store import row_encoding, state
-from callsite.store.database import Damaged
 from callsite.store.row_encoding import SourceFile
 from callsite.store.writer import SiteRows
 from callsite.workers.executor import BATCH_ITEMS, Executor, Failure, InProcess, batched
@@ -100,7 +99,7 @@ class ResolveJob:
             else:
                 body = Body.from_bytes(packed)
                 rows = _rows(file, resolver.resolve(file.path, body), body.unread)
-        except (zlib.error, sqlite3.DatabaseError):
+        except (Damaged, sqlite3.DatabaseError):
             return None
         self._resolver = resolver
         self._served += 1

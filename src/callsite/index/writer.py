@@ -6,8 +6,8 @@ import os
 import sqlite3
 from typing import TYPE_CHECKING
 
+from callsite.schema.refusals import Damaged
 from callsite.store import state
-from callsite.store.database import Damaged
 from callsite.workers.executor import Executor, tuned_for_bulk_work
 from callsite.workers.processes import Processes
 from callsite.workspace.source import Scan

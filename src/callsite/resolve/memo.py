@@ -7,7 +7,10 @@ of the original, is charged its depth and its cost, and is refused if the origin
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from itertools import chain
 from typing import Any, Final, TypeVar
+
+from msgspec import Struct
 
 MAX_DEPTH: Final = 90
 """How many inferences may wait for each other."""
@@ -19,7 +22,6 @@ MAX_CYCLE_STEPS: Final = 400
 """How many results one site may throw away for lying inside a cycle."""
 
 _T = TypeVar("_T")
-_NO_KEYS: frozenset[Hashable] = frozenset()
 
 
 class TooComplex(Exception):
@@ -30,32 +32,30 @@ LIMITS = (TooComplex, RecursionError)
 """What ends the inference of one site, and leaves it open. The second is for a caller whose stack is deep already."""
 
 
-class Entry:
+class Entry(Struct, eq=False):
     """One inference, with all that is needed to replay it."""
 
-    __slots__ = ("cost", "cycle", "depth", "height", "lookups", "needs", "nesting", "reaches", "value")
-
-    def __init__(self, depth: int) -> None:
-        self.value: Any = None
-        self.lookups: list[int] = []
-        self.needs: list[Entry] = []
-        self.depth = self.reaches = depth
-        """`reaches` is the depth of the outermost unfinished entry that this one came back to."""
-        self.height = 0
-        """How much deeper than itself it went."""
-        self.nesting = 0
-        """How far into expressions it is at this moment."""
-        self.cost = 0
-        """How many results were thrown away on the way, for lying inside a cycle."""
-        self.cycle = _NO_KEYS
-        """The keys of those results."""
+    depth: int
+    reaches: int
+    """The depth of the outermost unfinished entry that it came back to, or else its own."""
+    lookups: list[int]
+    needs: list[Entry]
+    value: Any = None
+    height: int = 0
+    """How much deeper than itself it went."""
+    nesting: int = 0
+    """How far into expressions it is at this moment."""
+    cost: int = 0
+    """How many results were thrown away on the way, for lying inside a cycle."""
+    cycle: frozenset[Hashable] = frozenset()
+    """The keys of those results."""
 
 
 class Memo:
     def __init__(self) -> None:
         self._done: dict[Hashable, Entry] = {}
         self._open: dict[Hashable, Entry] = {}
-        self.current = Entry(0)
+        self.current = Entry(0, 0, [], [])
         self.spent = 0
         """The cost of the present site. Whoever starts on a site sets it to zero."""
 
@@ -76,9 +76,10 @@ class Memo:
             outer.reaches = min(outer.reaches, unfinished.depth)
             return ()
         else:
-            if outer.depth + step > MAX_DEPTH:
+            depth = outer.depth + step
+            if depth > MAX_DEPTH:
                 raise TooComplex
-            self._open[key] = self.current = entry = Entry(outer.depth + step)
+            self._open[key] = self.current = entry = Entry(depth, depth, [], [])
             outer.needs.append(entry)
             spent = self.spent
             try:
@@ -87,7 +88,7 @@ class Memo:
                 self.current = outer
                 del self._open[key]
             entry.cost = self.spent - spent
-            if entry.reaches == entry.depth:
+            if entry.reaches == depth:
                 self._done[key] = entry
             else:
                 self._throw_away(key, entry, outer)
@@ -109,12 +110,10 @@ class Memo:
 
     def take_lookups(self) -> set[int]:
         """Every lookup made, or replayed, since this was last called."""
-        lookups: set[int] = set()
         seen: set[Entry] = set()
         frontier = {self.current}
         while frontier:
             seen |= frontier
-            lookups.update(*[entry.lookups for entry in frontier])
-            frontier = set[Entry]().union(*[entry.needs for entry in frontier]) - seen
-        self.current = Entry(0)
-        return lookups
+            frontier = set(chain.from_iterable([entry.needs for entry in frontier])) - seen
+        self.current = Entry(0, 0, [], [])
+        return set(chain.from_iterable([entry.lookups for entry in seen]))

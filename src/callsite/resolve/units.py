@@ -74,6 +74,7 @@ class Unit:
             or self.rules.fields_and_methods is not FieldsAndMethods.SHARED
         )
         """Whether a name can bind differently as a type, as a callee and as a value."""
+        self.lookup = lookups.of_module(self.path)
         self.folder = self.path.rpartition("/")[0]
         self.stub_prefix = stub_prefix
         self.is_stub = stub_prefix is not None
@@ -118,8 +119,9 @@ class World:
         self._publishers: dict[str, Sequence[str]] = {}
 
     def unit(self, path: str) -> Unit | None:
-        self.memo.current.lookups.append(lookups.of_module(path))
-        return self._open(path)
+        unit = self._open(path)
+        self.memo.current.lookups.append(lookups.of_module(path) if unit is None else unit.lookup)
+        return unit
 
     def _open(self, path: str) -> Unit | None:
         if path not in self._units:

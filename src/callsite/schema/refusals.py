@@ -38,6 +38,10 @@ if TYPE_CHECKING:
     ]
 
 
+class Damaged(Exception):
+    """The index holds what no sync wrote. It is rebuilt, so no user sees this."""
+
+
 class Refusal(Exception):
     """A question that has no answer as it was put, or a change that was not made.
 

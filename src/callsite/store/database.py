@@ -8,7 +8,7 @@ import time
 import zlib
 from _thread import get_ident
 
-from callsite.schema.refusals import Refusal
+from callsite.schema.refusals import Damaged, Refusal
 
 MAX_WAIT_SECONDS = 1800
 _BUSY_SECONDS = 30
@@ -20,10 +20,6 @@ _DISK_FAULTS = (
 
 _held: set[tuple[int, str]] = set()
 """Each thread of this process that holds a lock, with the lock's file."""
-
-
-class Damaged(Exception):
-    """The index holds what no sync wrote."""
 
 
 def connect(location: str, *, create: bool = False) -> sqlite3.Connection:

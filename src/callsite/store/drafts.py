@@ -12,7 +12,7 @@ from callsite.store import layout
 from callsite.store.database import connect, is_damage, remove
 from callsite.store.state import check_is_index
 
-_FILLING_KIB, _SORTING_KIB = 2**10, 16 * 2**10
+_FILLING_KIB, _SORTING_KIB = 6 * 2**10, 16 * 2**10
 """The page cache. It is small while rows are added, since each worker that is forked then would keep a copy."""
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import sqlite3
 import zlib
 
-from callsite.store.database import Damaged
+from callsite.schema.refusals import Damaged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -25,9 +25,8 @@ from callsite.index.updater import StratumUpdater
 from callsite.languages.catalogue import family_of, language_of
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation, FlowKind, ResourceKind
-from callsite.schema.refusals import Refusal
+from callsite.schema.refusals import Damaged, Refusal
 from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution
-from callsite.store.database import Damaged
 from callsite.workspace.settings import Settings
 
 Form = tuple[int, str, bool, bytes]
