@@ -61,7 +61,7 @@ def test_no_files_import_each_other_in_a_circle(with_types, allowed):
     found = []
     for circle in circles(imports(with_types=with_types)):
         packages = {module.partition(".")[2].partition(".")[0] for module in circle}
-        if packages not in ({"resolve"}, {"languages"}):
+        if packages != {"resolve"}:
             found.append(circle)
     assert sorted(found, key=sorted) == sorted(allowed, key=sorted)
 

@@ -104,6 +104,11 @@ def test_a_call_says_which_parameter_each_argument_fills_unless_they_go_in_order
     assert filled(tree)[7] == "0 1"
 
 
+def test_a_keyword_does_not_fill_a_namesake_that_goes_by_position(tree):
+    tree.write({"a.py": "def f(a, /, *rest, **more): ...\nf(1, a=2, rest=3)\n"})
+    assert filled(tree) == {2: "0 2 2"}
+
+
 def test_each_overload_has_its_own_match(tree):
     tree.write({
         "a.kt": "fun f(a: Int, b: Int) {}\nfun f(b: String, a: String, c: () -> Unit) {}\nclass A(x: Int, y: Int)\n"

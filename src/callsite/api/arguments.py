@@ -27,7 +27,7 @@ def refuses_bad_arguments(method: Callable[P, R]) -> Callable[P, R]:
         assert operation, "each generated method is named after its operation"
         positional = [parameter.name for parameter in operation.parameters if parameter.positional]
         count_without_self = len(values) - 1
-        operation.check_names([*positional[:count_without_self], *keywords])
+        operation.check_names([*positional[:count_without_self], *keywords.keys()])
         return method(*values, **keywords)
 
     return checked

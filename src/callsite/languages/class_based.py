@@ -38,7 +38,7 @@ from callsite.schema.keys import ANONYMOUS
 
 CONSTRUCTOR = "<init>"
 """The member under which constructors are kept, where they bear their class's name or none."""
-ROOT_SPACE: Expr = Namespace("")
+ROOT_NAMESPACE: Expr = Namespace("")
 
 
 def child(node: Node | None, *kinds: str) -> Node | None:
@@ -139,7 +139,7 @@ class ClassBuilder(Builder):
 
     def dotted_import(self, node: Node, tokens: Sequence[Node], star: Node | None, alias: str | None = None) -> None:
         """Lower `import a.b.C`, `import a.b.*` or `import a.b.C as D`. The classes in the path are sites too."""
-        target = ROOT_SPACE
+        target = ROOT_NAMESPACE
         for token in tokens:
             target = Member(target, self.spelling(token))
             if (star is not None or token is not tokens[-1]) and not target.name.islower():

@@ -11,7 +11,6 @@ from tree_sitter import Language, Node, Parser
 
 from callsite.facts import flow
 from callsite.facts.flow import ANY_ITEM, CLEAN, FlowForm
-from callsite.languages.catalogue import conventions_of
 from callsite.languages.flow_builder import Builder, Locals
 
 MAX_OPERATIONS = 400_000
@@ -23,9 +22,7 @@ class _TooLarge(Exception):
     pass
 
 
-def lower_flow(language: str, path: str, text: str) -> FlowForm:
-    lowering = conventions_of(language).flow_lowering()
-    assert lowering
+def lower_flow(lowering: type[Lowering], path: str, text: str) -> FlowForm:
     source = text.encode("utf-8", "replace").replace(b"\0", b" ")
     root = lowering.parse(path, source)
     try:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from callsite.facts.locating import InFile, InFolder, Location, Reader
 
 
-class SpaceLocator(Struct, eq=False):
+class NamespaceLocator(Struct, eq=False):
     separator: str
     packages_are_lowercase: bool = False
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
@@ -77,11 +79,24 @@ class Arguments:
             taken.append(None if passing in (Passing.KEYWORD, Passing.KEYWORD_REST) else index)
             index += passing < Passing.KEYWORD
         for keyword in self.keywords:
-            fits = (
-                at for at, each in enumerate(parameters) if each.name == keyword or each.passing == Passing.KEYWORD_REST
-            )
-            taken.append(len(parameters) - 1 if keyword == x.TRAILING and index < len(parameters) else next(fits, None))
+            if keyword == x.TRAILING and index < len(parameters):
+                taken.append(len(parameters) - 1)
+            else:
+                taken.append(_parameter_for_keyword(parameters, keyword))
         return taken
+
+
+def _parameter_for_keyword(parameters: Sequence[Parameter], keyword: str) -> int | None:
+    """Finds the parameter that takes a keyword argument. `**rest` comes before a namesake that goes by position."""
+    by_position = None
+    for index, parameter in enumerate(parameters):
+        if parameter.passing == Passing.KEYWORD_REST:
+            return index
+        if parameter.name == keyword:
+            if parameter.passing in (Passing.EITHER, Passing.KEYWORD):
+                return index
+            by_position = index
+    return by_position
 
 
 def takes_receiver(function: Ref) -> bool:

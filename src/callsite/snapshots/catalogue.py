@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from callsite.index.access import IndexAccess as Visit
+from callsite.index.access import IndexAccess
 from callsite.index.door import Index
 from callsite.store import database, state
 from callsite.store.archives import Archive, Archives
@@ -68,7 +68,7 @@ def delete(tree: Index, snapshot: Kept) -> None:
 
 
 def _archives(tree: Index, warn: Callable[[str], None]) -> Archives:
-    home = Visit(tree).home
+    home = IndexAccess(tree).home
     if home.sole_copies():
         from callsite.store.released_imports import convert
 
@@ -84,7 +84,7 @@ def _imported(tree: Index, archive: Archive) -> Index:
 
 def _kept_commits(tree: Index) -> Iterator[Kept]:
     """An index that is damaged is deleted."""
-    for location in Visit(tree).home.index_files(COMMIT_MARK):
+    for location in IndexAccess(tree).home.index_files(COMMIT_MARK):
         try:
             with closing(database.connect(location)) as db:
                 state.check_is_index(db)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from callsite.index.access import IndexAccess as Visit
+from callsite.index.access import IndexAccess
 from callsite.index.door import Index
 from callsite.index.lower_job import neighbourhood
 from callsite.index.progress import SyncReport
@@ -39,11 +39,11 @@ class Imported(Index):
         return frozenset()
 
     def open(self, strata: Iterable[str] = (), sync: bool | None = None) -> sqlite3.Connection:
-        visit = Visit(self)
-        if db := visit.connect():
+        access = IndexAccess(self)
+        if db := access.connect():
             return db
-        with visit.lock():
-            while (db := visit.connect()) is None:
+        with access.lock():
+            while (db := access.connect()) is None:
                 lines = read_export(self.archive.location, header_lines=1)
                 with self.loading(snapshot_of(lines, self.archive.location)) as loader:
                     for line in lines:
@@ -53,8 +53,8 @@ class Imported(Index):
     @contextmanager
     def loading(self, snapshot: CodeIndexSnapshot) -> Iterator[Loader]:
         """Gives what takes the other records. The index is built as a draft, so a refusal leaves all as it was."""
-        visit = Visit(self)
-        with visit.lock(), new_index(visit.location, snapshot.id, snapshot.revision) as db:
+        access = IndexAccess(self)
+        with access.lock(), new_index(access.location, snapshot.id, snapshot.revision) as db:
             loader = Loader(db, snapshot, neighbourhood)
             yield loader
             loader.finish()
@@ -62,7 +62,7 @@ class Imported(Index):
                 Layer(db, name).reset(stratum.tables, ())
                 if restore := self.strata[name].restore:
                     restore(_Everything(db, loader.files))
-        visit.home.sweep(visit.location)
+        access.home.sweep(access.location)
 
     def update(
         self, *, full: bool = False, capture: Sequence[str] | None = None, strata: Iterable[str] = ()

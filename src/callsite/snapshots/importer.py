@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from callsite.index.access import IndexAccess as Visit
+from callsite.index.access import IndexAccess
 from callsite.index.door import Index
 from callsite.schema.interchange import to_json
 from callsite.schema.records import CodeIndexSnapshot, CodeText
@@ -52,9 +52,9 @@ def import_file(tree: Index, location: str, name: str | None) -> Loaded:
 
 def _likeliest_source(tree: Index, revision: str | None) -> Source:
     try:
-        return Visit(commit_index(tree, revision) if revision else tree).source
+        return IndexAccess(commit_index(tree, revision) if revision else tree).source
     except Refusal:
-        return Visit(tree).source
+        return IndexAccess(tree).source
 
 
 def _borrowed_texts(loader: Loader, source: Source) -> Iterator[CodeText]:

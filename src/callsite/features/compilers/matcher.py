@@ -122,7 +122,8 @@ class Matcher:
         named = zip(parsed.names, parsed.suffixes, strict=True)
         is_by_file = any(name.endswith((".ts", ".js", ".mts", ".cts")) for name in parsed.names)
         names = [name for name, suffix in named if not (is_by_file and suffix == "/")]
-        dotted = ".".join([parsed.package] * (is_by_file and parsed.package != "typescript") + names)
+        prefix = [parsed.package] if is_by_file and parsed.package != "typescript" else []
+        dotted = ".".join(prefix + names)
         package = names[0].partition(".")[0] if parsed.package.endswith("stdlib") else parsed.package
         return Verdict(line, column, len(text), "", dotted, package, parsed.suffixes[-1] != ".")
 

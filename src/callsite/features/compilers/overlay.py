@@ -17,31 +17,31 @@ from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Res
 from callsite.store.sites import Site, Symbol, content_hashes, sites_in, symbols_in
 
 if TYPE_CHECKING:
-    from callsite.index.updater import StratumUpdater as Refresh
+    from callsite.index.updater import StratumUpdater
 
 
-def update(refresh: Refresh) -> None:
-    db = refresh.db
-    if refresh.is_first:
-        for found in findings.load(findings_file(refresh.root, refresh.settings)):
+def update(updater: StratumUpdater) -> None:
+    db = updater.db
+    if updater.is_first:
+        for found in findings.load(findings_file(updater.root, updater.settings)):
             packed = zlib.compress(found.to_json().encode(), 1)
             db.execute(VERDICTS.insert(verb="REPLACE"), (found.path, packed))
             db.executemany(RELIANCE.insert(verb="REPLACE"), [(target, found.path) for target in found.hashes])
-    paths = set(refresh.resolved)
-    for target in (*refresh.changed, *refresh.removed):
+    paths = set(updater.resolved)
+    for target in (*updater.changed, *updater.removed):
         paths.update(path for (path,) in db.execute("SELECT path FROM frontend_reliance WHERE target = ?", (target,)))
-    overlay = _Overlay(refresh)
+    overlay = _Overlay(updater)
     for path in sorted(paths):
         for (packed,) in db.execute("SELECT verdicts FROM frontend_verdicts WHERE path = ?", (path,)).fetchall():
-            refresh.clear([path])
+            updater.clear([path])
             overlay.lay(FileVerdicts.from_json(zlib.decompress(packed)))
 
 
 class _Overlay:
-    def __init__(self, refresh: Refresh) -> None:
-        self._refresh = refresh
-        self._hashes = content_hashes(refresh.db)
-        self._symbols = cache(lambda path: {symbol.key: symbol for symbol in symbols_in(refresh.db, path)})
+    def __init__(self, updater: StratumUpdater) -> None:
+        self._refresh = updater
+        self._hashes = content_hashes(updater.db)
+        self._symbols = cache(lambda path: {symbol.key: symbol for symbol in symbols_in(updater.db, path)})
 
     def lay(self, found: FileVerdicts) -> None:
         unchanged = {path for path, content_hash in found.hashes.items() if self._hashes.get(path) == content_hash}

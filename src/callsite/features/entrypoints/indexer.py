@@ -19,24 +19,24 @@ from callsite.languages import catalogue
 from callsite.resolve import lookups
 
 if TYPE_CHECKING:
-    from callsite.index.updater import StratumUpdater as Refresh
+    from callsite.index.updater import StratumUpdater
 
 MAX_LISTED_PATHS = 500
 """Past this many changed files, it is quicker to look for calls in all files."""
 
 
-def update(refresh: Refresh) -> None:
-    calls, findings = StoredCalls(refresh.db), StoredFindings(refresh.db)
-    program = Program(refresh.project(), calls)
+def update(updater: StratumUpdater) -> None:
+    calls, findings = StoredCalls(updater.db), StoredFindings(updater.db)
+    program = Program(updater.project(), calls)
     used = _used_frameworks(program, calls)
     names = {f"{family} {framework.name}" for family, frameworks in used.items() for framework in frameworks}
     known = findings.lookups()
-    stale = refresh.resolved | refresh.removed
+    stale = updater.resolved | updater.removed
     if names != findings.frameworks():
         findings.save_frameworks(names)
-        stale |= set(refresh.files.paths())
+        stale |= set(updater.files.paths())
     elif known:
-        changed = changed_lookups(stale, calls.targets_in(refresh.resolved))
+        changed = changed_lookups(stale, calls.targets_in(updater.resolved))
         stale |= {path for path, packed in known.items() if lookups.touches(packed, changed)}
     before = findings.statements()
     findings.drop(stale & known.keys())
@@ -45,7 +45,7 @@ def update(refresh: Refresh) -> None:
         findings.save(path, statements.pack(said), program.take_lookups())
     after = findings.statements()
     if before != after or not stale.isdisjoint(after):
-        _rewrite(refresh, _composed(before), _composed(after))
+        _rewrite(updater, _composed(before), _composed(after))
 
 
 def _used_frameworks(program: Program, calls: StoredCalls) -> dict[str, dict[Framework, list[int]]]:
@@ -91,9 +91,9 @@ def _composed(packed: dict[str, bytes]) -> dict[str, list[Record]]:
     return compose(each for path in sorted(packed) for each in statements.unpack(packed[path]))
 
 
-def _rewrite(refresh: Refresh, before: dict[str, list[Record]], after: dict[str, list[Record]]) -> None:
+def _rewrite(updater: StratumUpdater, before: dict[str, list[Record]], after: dict[str, list[Record]]) -> None:
     """The sync has dropped the rows of the files that changed, so those are written even where they are the same."""
     paths = [path for path in before.keys() | after.keys() if before.get(path) != after.get(path)]
-    paths = sorted({*paths, *(refresh.changed & after.keys())})
-    refresh.clear(paths)
-    refresh.add(record for path in paths for record in after.get(path, ()))
+    paths = sorted({*paths, *(updater.changed & after.keys())})
+    updater.clear(paths)
+    updater.add(record for path in paths for record in after.get(path, ()))

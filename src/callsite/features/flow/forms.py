@@ -31,5 +31,7 @@ def update(updater: StratumUpdater) -> None:
 
 
 def lowered(language: str, path: str, text: str) -> tuple[bytes, str | None]:
-    form = lower_flow(language, path, text)
+    lowering = conventions_of(language).flow_lowering()
+    assert lowering
+    form = lower_flow(lowering, path, text)
     return form.to_bytes(), form.gap

@@ -16,30 +16,30 @@ from callsite.schema.vocabulary import Confidence, RelationKind, Resolution
 from callsite.store.sites import Site, Symbol
 
 if TYPE_CHECKING:
-    from callsite.index.updater import StratumUpdater as Refresh
+    from callsite.index.updater import StratumUpdater
 
 
-def update(refresh: Refresh) -> None:
-    db = refresh.db
-    if refresh.is_first:
-        for trace in read_traces(refresh.root):
+def update(updater: StratumUpdater) -> None:
+    db = updater.db
+    if updater.is_first:
+        for trace in read_traces(updater.root):
             rows = [
                 (call.caller.path, call.callee.path, trace.workload, json.dumps(call.to_record(count)))
                 for call, count in trace.calls.items()
             ]
             db.executemany(CALLS.insert(), rows)
-    paths = set(refresh.resolved)
-    for path in (*refresh.changed, *refresh.removed):
+    paths = set(updater.resolved)
+    for path in (*updater.changed, *updater.removed):
         paths.update(found for (found,) in db.execute("SELECT path FROM traced_call WHERE callee_path = ?", (path,)))
-    file_at = traced_files(db, refresh.text)
+    file_at = traced_files(db, updater.text)
     for path in sorted(paths):
         if stored := db.execute("SELECT workload, call FROM traced_call WHERE path = ?", (path,)).fetchall():
-            refresh.clear([path])
+            updater.clear([path])
             if file := file_at(path):
-                _lay(refresh, file, stored, file_at)
+                _lay(updater, file, stored, file_at)
 
 
-def _lay(refresh: Refresh, file: TracedFile, stored: list[tuple[str, str]], file_at: FileAt) -> None:
+def _lay(updater: StratumUpdater, file: TracedFile, stored: list[tuple[str, str]], file_at: FileAt) -> None:
     sites: dict[tuple[int, int, str | None], list[Site]] = defaultdict(list)
     for site in file.sites:
         sites[*site.token, site.form.name].append(site)
@@ -52,8 +52,8 @@ def _lay(refresh: Refresh, file: TracedFile, stored: list[tuple[str, str]], file
             here = sites.get((line, call.column, call.name), [])
             for found in _relation(file, line, call, here, callee):
                 seen[found][workload] += count
-    refresh.hide_relations([row for row, _ in seen if row is not None])
-    refresh.add(
+    updater.hide_relations([row for row, _ in seen if row is not None])
+    updater.add(
         [
             relation._replace(confidence=Confidence.EXACT, weight=counts.total(), workloads=tuple(sorted(counts)))
             for (_, relation), counts in seen.items()

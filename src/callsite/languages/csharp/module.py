@@ -7,7 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr, Member, Namespace, Typed
 from callsite.facts.files import EVERYWHERE, FileFacts, Use
-from callsite.languages.class_based import ROOT_SPACE, child, children
+from callsite.languages.class_based import ROOT_NAMESPACE, child, children
 from callsite.languages.csharp import definitions, expressions, patterns, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.csharp.directives import with_every_branch
 from callsite.languages.csharp.lowering import GRAMMAR, Lowering, on
@@ -78,7 +78,7 @@ def _using(b: Lowering, node: Node) -> None:
 
 
 def _from_root(b: Lowering, name: Node) -> Expr:
-    owner = ROOT_SPACE
+    owner = ROOT_NAMESPACE
     if name.type == "qualified_name":
         qualifier = name.children[0]
         owner = _from_root(b, qualifier)

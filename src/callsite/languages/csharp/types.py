@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Member, Tuple, Typed, standard, union
 from callsite.facts.files import Use
-from callsite.languages.class_based import ROOT_SPACE, child, children
+from callsite.languages.class_based import ROOT_NAMESPACE, child, children
 from callsite.languages.csharp.lowering import Lowering, on
 from callsite.languages.syntax import field
 
@@ -60,7 +60,7 @@ def class_named(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
         named: Expr = Member(class_named(b, qualifier), key)
         type_arguments(b, qualifier)
     elif kind == "alias_qualified_name":
-        named = Member(ROOT_SPACE, key)
+        named = Member(ROOT_NAMESPACE, key)
     else:
         named = b.type_name(key)
         may_be_site = b.may_be_site

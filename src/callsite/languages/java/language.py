@@ -6,7 +6,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.conventions import Conventions
 from callsite.languages.java.rules import RULES, STUB_PATH
-from callsite.languages.namespaces import SpaceLocator
+from callsite.languages.namespaces import NamespaceLocator
 from callsite.languages.stubs import stub_reader
 
 
@@ -21,7 +21,7 @@ def language(conventions: Conventions) -> Language:
         name=conventions.name,
         family=conventions.family,
         rules=RULES,
-        locator=SpaceLocator(".", packages_are_lowercase=True),
+        locator=NamespaceLocator(".", packages_are_lowercase=True),
         lower=_lower,
         standard=stub_reader(__file__, ".java", always="java.lang"),
         standard_path=STUB_PATH,

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Expr, Name
 from callsite.facts.files import Use
-from callsite.languages.class_based import ROOT_SPACE
+from callsite.languages.class_based import ROOT_NAMESPACE
 from callsite.languages.ruby.lowering import Lowering, on
 
 
@@ -19,7 +19,7 @@ def last_token(node: Node) -> Node:
 def constant(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
     if node.type == "scope_resolution":
         scope = node.child_by_field_name("scope")
-        return b.read_member(node, ROOT_SPACE if scope is None else b.lower(scope), node.children[-1], use)
+        return b.read_member(node, ROOT_NAMESPACE if scope is None else b.lower(scope), node.children[-1], use)
     value = Name(b.text(node), b.scope.container)
     b.site(use, value, node, node)
     return value

@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 
 from callsite.facts.locating import Elsewhere, InFile, Location, Reader
-from callsite.languages.namespaces import SpaceLocator
+from callsite.languages.namespaces import NamespaceLocator
 
 _LOAD_PATH = frozenset({"", "lib", "test", "spec", "app", "src"})
 
 
-class RubyLocator(SpaceLocator):
+class RubyLocator(NamespaceLocator):
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
         file = specifier.removesuffix(".rb") + ".rb"
         if specifier.startswith("."):

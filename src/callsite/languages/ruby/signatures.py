@@ -16,7 +16,7 @@ from callsite.facts.expressions import (
     Typed,
     union,
 )
-from callsite.languages.class_based import ROOT_SPACE, path_from
+from callsite.languages.class_based import ROOT_NAMESPACE, path_from
 from callsite.languages.ruby.lowering import Lowering
 from callsite.languages.type_text import TypeText
 
@@ -126,4 +126,4 @@ def _simple(b: Lowering, text: TypeText) -> Expr:
         raise ValueError(word)
     first, *rest = word.split("::")
     arguments = text.until("]", lambda: _type(b, text)) if text.skip("[") else ()
-    return Typed(path_from(Name(first, b.scope.container) if first else ROOT_SPACE, rest), arguments)
+    return Typed(path_from(Name(first, b.scope.container) if first else ROOT_NAMESPACE, rest), arguments)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from callsite.languages.conventions import OWNER, Conventions
+from callsite.languages.typescript.specifiers import TYPES_ONLY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,9 +16,6 @@ if TYPE_CHECKING:
     from callsite.languages.projects import Command, Importer, Package
     from callsite.languages.suites import Lines, Runner, Symbol, Test
 
-
-TYPES_ONLY = "?types"
-"""Ends the specifier of an import that wants a JavaScript file's declarations, where it has any, and not its code."""
 
 _GRAMMARS = {
     "js": ("tree_sitter_javascript", "language"),

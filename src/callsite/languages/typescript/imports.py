@@ -8,9 +8,9 @@ from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Expr, Member, Module
 from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
-from callsite.languages.typescript.conventions import TYPES_ONLY
 from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on
 from callsite.languages.typescript.packages import built_in
+from callsite.languages.typescript.specifiers import TYPES_ONLY
 
 
 def bind_import(b: Lowering, name: str, target: Expr) -> Definition:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
 from callsite.languages.projects import Importer
 from callsite.languages.typescript import packages, tsconfig
-from callsite.languages.typescript.conventions import TYPES_ONLY
 from callsite.languages.typescript.manifests import strings
+from callsite.languages.typescript.specifiers import TYPES_ONLY
 from callsite.languages.typescript.tsconfig import join, split_package
 
 _COMMON_ALIASES = ("@/", "~/")

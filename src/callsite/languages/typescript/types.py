@@ -25,9 +25,9 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
-from callsite.languages.typescript.conventions import TYPES_ONLY
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type
 from callsite.languages.typescript.special_forms import is_projects_own
+from callsite.languages.typescript.specifiers import TYPES_ONLY
 
 MAX_LITERALS = 8
 _PREDEFINED = {
