@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from callsite.facts.definitions import Flag
+from callsite.graph.hierarchy import Dispatch
 from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import is_test_path
@@ -17,6 +18,8 @@ from callsite.schema.signatures import RECEIVER, TYPE_VARIABLE, UNRESOLVED, VOID
 
 MAX_CALL_CHARS = 1000
 """How far before an argument the name of its call may be."""
+_OWN_PUNCTUATION = re.compile(r"""(["'`])(?:\\.|(?!\1).)*\1|(?:#|//)[^\n]*|/\*.*?\*/|\blambda\b[^:]*""", re.DOTALL)
+"""Strings, comments and a lambda's parameters, whose commas and brackets are not those of the call around them."""
 
 
 def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
@@ -98,33 +101,53 @@ def _expectations(subject: Subject, file: File, offset: int) -> Iterator[str]:
         yield from ((one.signature or "").rpartition(")")[2] for one in around)
         return
     calls = reads.relations_from([one.id for one in around], CALL_RELATIONS)
-    argument = len(_split(file.text[opening + 1 : offset])) - 1
+    argument = _argument_after(file.text[opening + 1 : offset])
     for call in calls:
         if file.offset(call.line, call.column) + len(call.name) == opening:
             yield from _parameter_types(reads, call, argument)
 
 
-def _parameter_types(reads: Reads, call: Edge, argument: int) -> Iterator[str]:
+def _argument_after(written: str) -> int | None:
+    """Returns the index of the argument in which this start of a call's arguments ends, or None if that is in doubt."""
+    if any(re.search(r"[,()\[\]{}<>]", found[0]) for found in _OWN_PUNCTUATION.finditer(written)):
+        return None
+    return len(_split(written)) - 1
+
+
+def _parameter_types(reads: Reads, call: Edge, argument: int | None) -> Iterator[str]:
     """Yields the names in the type of the parameter that an argument fills, or of each one that it may fill."""
-    callee = reads.object(call.constructor or call.target)
+    callee = reads.object(call.target)
     if callee is None or callee.is_outside:
         return
-    takers, index = [callee], _filled_parameter(call, argument)
-    if callee.symbol_kind in CLASS_KINDS:
-        members = reads.children([callee.id])
-        fields = [one for one in members if one.symbol_kind == "field"]
-        # Without a constructor, one is generated from the fields.
-        takers, index = [one for one in members if one.is_constructor] or fields, None
-    for taker in takers:
-        if taker.symbol_kind not in FUNCTION_KINDS:
-            yield taker.signature or ""
-        elif taker.parameter_types:
-            types = taker.parameter_types.split("\t")
-            if index is not None:
-                types = types[index : index + 1]
-            for words in types:
-                ids = [id_from_text(word) for word in words.split() if word not in (VOID, TYPE_VARIABLE)]
-                yield " ".join(one.name for one in reads.objects(ids).values())
+    index = None if argument is None else _filled_parameter(call, argument)
+    if callee.symbol_kind not in CLASS_KINDS:
+        yield from _declared_types(reads, callee, index)
+        return
+    # Every constructor that runs takes the arguments. Without any, one is generated from the fields.
+    members = reads.children([callee.id])
+    if matched := reads.object(call.constructor):
+        yield from _declared_types(reads, matched, index)
+    for constructor in Dispatch(reads).constructors([callee.id])[callee.id]:
+        if matched is None or constructor.name != matched.name:
+            yield from _declared_types(reads, constructor, None)
+    if matched is None and not any(one.is_constructor for one in members):
+        yield from (one.signature or "" for one in members if one.symbol_kind == "field")
+
+
+def _declared_types(reads: Reads, taker: Node, index: int | None) -> Iterator[str]:
+    """Yields the names in the type of one parameter, or of each if there is no index."""
+    if taker.symbol_kind not in FUNCTION_KINDS:
+        yield taker.signature or ""
+    elif not taker.parameter_types:
+        # The parameters may have their types from the variable that holds the function.
+        yield (taker.signature or "").rpartition(")")[0]
+    else:
+        types = taker.parameter_types.split("\t")
+        if index is not None:
+            types = types[index : index + 1]
+        for words in types:
+            ids = [id_from_text(word) for word in words.split() if word not in (VOID, TYPE_VARIABLE)]
+            yield " ".join(one.name for one in reads.objects(ids).values())
 
 
 def _filled_parameter(call: Edge, argument: int) -> int | None:
