@@ -44,6 +44,36 @@ def test_what_is_handed_to_a_decorator_is_not_unused(tree):
     assert unused(tree.write(PROJECT)) == {"_cached", "_plain", "small"}
 
 
+def test_a_property_whose_decorator_may_register_it_is_not_unused(tree):
+    tree.write({
+        "app.py": """
+            from library import remote_property
+
+            FIELDS = []
+
+            def listed_property(getter):
+                FIELDS.append(getter)
+                return property(getter)
+
+            def cached_property(getter):
+                return property(getter)
+
+            class Report:
+                @listed_property
+                def total(self): ...
+
+                @remote_property
+                def state(self): ...
+
+                @cached_property
+                def spare(self): ...
+
+            print([field(Report()) for field in FIELDS], cached_property)
+        """,
+    })  # fmt: skip
+    assert unused(tree) == {"Report.spare"}
+
+
 def test_a_published_snapshot_has_the_decorators(tree):
     url = f"surrealkv://{tree.root.parent}/store"
     assert tree.write(PROJECT).run("publish", url).status == 0
@@ -57,7 +87,7 @@ def test_a_released_snapshot_calls_nothing_unused_that_a_decorator_may_use(tree)
 
 @pytest.mark.parametrize(
     ("arguments", "is_selected"),
-    [("\n    autouse=True,\n", True), ("autouse=False", False), ('name="not_autouse"', False)],
+    [("\n    autouse=True,\n", True), ("**OPTIONS", True), ("autouse=False", False), ('name="not_autouse"', False)],
 )
 def test_only_a_fixture_that_is_automatic_reaches_every_test(tree, arguments, is_selected):
     tree.write({
@@ -68,6 +98,8 @@ def test_only_a_fixture_that_is_automatic_reaches_every_test(tree, arguments, is
     answer = tree.run("impact", "reset", "--tests")
     assert answer.status == 0
     assert ("1 of 1 test can reach it" in answer.out) == is_selected
+    released = tree.run("impact", "reset", "--tests", *as_released(tree))
+    assert "1 of 1 test can reach it" in released.out or not is_selected
 
 
 CALLS = {

@@ -316,3 +316,20 @@ def test_an_export_with_a_broken_owner_or_ancestor_is_refused(project, tree, fie
     next(record for record in records if record.get("name") == "Both").update(fields)
     (file := tree.root.parent / "ci.jsonl").write_text("\n".join(map(json.dumps, records)))
     assert tree.json("import", str(file))["error"]["code"] == "invalid_file"
+
+
+def test_a_released_snapshot_keeps_a_call_on_the_this_of_a_nested_function(tree):
+    tree.write({
+        "a.ts": """
+            class Base { step() {} }
+            class Left extends Base { step() {} }
+            class Right extends Base {
+              run() {
+                function inner(this: Base) { this.step() }
+                inner.call(new Left())
+              }
+            }
+        """,
+    })  # fmt: skip
+    scope = imported(tree, tree, as_released=True)
+    assert "Right.run.inner" in tree.run("callers", "Left.step", *scope).out

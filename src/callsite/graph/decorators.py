@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from callsite.schema.signatures import UNRESOLVED
+from callsite.schema.signatures import ANY_KEYWORDS, UNRESOLVED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +44,9 @@ class Decorator:
     def written_name(self) -> str:
         """The last part of the name that it is written with."""
         return re.split(r"[.:\\]", self.written)[-1]
+
+    def may_be_given(self, keyword: str) -> bool:
+        return keyword in self.keywords or ANY_KEYWORDS in self.keywords
 
     def makes_property(self, symbol: Node) -> bool:
         """Whether it is the decorator for which the lowering took the symbol for a property."""

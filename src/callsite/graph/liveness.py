@@ -57,8 +57,11 @@ class Liveness:
             yield "is required by an interface that its type implements"
         if node.flags & Flag.PROVIDER:
             yield "is given by name to the parameters that ask for it"
+        inert = conventions.inert_decorators
         for decorator in decorators_of(self.reads, node):
-            if not (decorator.is_among(conventions.inert_decorators) or decorator.makes_property(node)):
+            # A project's own `cached_property` is taken to act like the library's. Other kinds may register the method.
+            is_plain_property = decorator.makes_property(node) and decorator.name in inert.split()
+            if not (is_plain_property or decorator.is_among(inert)):
                 yield f"is handed to @{decorator.written}"
 
     def _is_associated_item(self, node: Node, owner: Node) -> bool:

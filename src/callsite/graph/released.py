@@ -13,7 +13,7 @@ from functools import cached_property
 from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, Edge, Node
 from callsite.graph.reads import Reads
 from callsite.graph.sqlite_reads import SqliteReads
-from callsite.schema.signatures import UNRESOLVED
+from callsite.schema.signatures import ANY_KEYWORDS, UNRESOLVED
 from callsite.schema.vocabulary import Receiver
 
 _ON_SELF = r"(?<![\w.)\]])(?:self|this|cls)(?:\??\.|->)$"
@@ -32,6 +32,8 @@ def decorators_in_source(reads: Reads, symbol: Node) -> list[tuple[str, str]]:
     above = [reads.line(symbol.path, line) for line in range(first, symbol.line)]
     head = "\n".join([*above, reads.line(symbol.path, symbol.line)[: symbol.column - 1]])
     names, keywords = re.findall(_DECORATOR, head), re.findall(r"(\w+)\s*=", head)
+    if "**" in head:
+        keywords.append(ANY_KEYWORDS)
     if above and not head.strip():  # the snapshot does not have the file's text
         names = ["..."]
     return [(_resolved(reads, symbol, name), " ".join([name, *keywords])) for name in names]
@@ -51,10 +53,17 @@ class ReleasedReads(Reads):
     """The reads that differ for such a snapshot. A store's own reads supply the rest."""
 
     def receiver_of(self, edge: Edge) -> str | None:
+        if self._may_have_own_receiver(edge):
+            return None
         before = self.line(edge.path, edge.line)[: edge.column - 1][-_MAX_RECEIVER_CHARS:]
         if edge.name == "super" or re.search(_ON_SUPER, before):
             return Receiver.SUPER
         return Receiver.SELF if re.search(_ON_SELF, before) else None
+
+    def _may_have_own_receiver(self, edge: Edge) -> bool:
+        """Whether a member of the project is used in a plain function, whose `this` need not be the method's."""
+        caller, target = self.named_enclosers([edge.source]).get(edge.source), self.object(edge.target)
+        return caller is not None and caller.symbol_kind == "function" and target is not None and not target.is_outside
 
     def owner_of(self, member: Node) -> int | None:
         """A method at the top of a file belongs to the one class of its folder that its qualified name starts with."""

@@ -47,6 +47,7 @@ from callsite.facts.language import Rules
 from callsite.languages.locals import Locals, Loop, Scope, State
 from callsite.languages.syntax import Grammar, encode, first_error, is_nested_deeper, operands
 from callsite.schema.keys import ANONYMOUS, local_key
+from callsite.schema.signatures import ANY_KEYWORDS
 
 MAX_SIGNATURE = 400
 MAX_DOCSTRING = 2000
@@ -245,6 +246,8 @@ class Builder(Locals):
             is_keyword = len(parts) > 2 and parts[1].type in ("=", ":") and self.text(parts[0]).isidentifier()
             if is_keyword and self.text(parts[-1]).lower() != "false":
                 keywords.append(self.text(parts[0]))
+            elif parts and parts[0].type == "**":
+                keywords.append(ANY_KEYWORDS)
         return tuple(keywords)
 
     def add_decorator(self, symbol: Definition, decorator: Decorator) -> None:

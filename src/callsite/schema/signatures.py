@@ -2,6 +2,8 @@
 
 UNRESOLVED = "?"
 """In `decorators`, it comes before a name as it is written. In `filled_parameters`, no parameter is known."""
+ANY_KEYWORDS = "**"
+"""In `written_decorators`, a mapping is spread among the arguments, so any keyword may be given."""
 RECEIVER = "receiver"
 """In `filled_parameters`, the argument is the receiver."""
 UNWRITTEN = "-"

@@ -170,7 +170,7 @@ class Reach:
 
     def _users_of_provider(self, node: Node, home: Node) -> Iterator[Node]:
         yield from (self._files[path] for path in self._spellings.paths_with(node.name) if is_test_path(path))
-        if any("autouse" in decorator.keywords for decorator in decorators_of(self._reads, node)):
+        if any(decorator.may_be_given("autouse") for decorator in decorators_of(self._reads, node)):
             yield home
 
     def _users_of_top_level(self, node: Node, file: Node) -> Iterator[Node]:
