@@ -124,13 +124,14 @@ def _parameter_types(reads: Reads, call: Edge, argument: int | None) -> Iterator
         yield from _declared_types(reads, callee, index)
         return
     # Every constructor that runs takes the arguments. Without any, one is generated from the fields.
-    members = reads.children([callee.id])
+    dispatch = Dispatch(reads)
     if matched := reads.object(call.constructor):
         yield from _declared_types(reads, matched, index)
-    for constructor in Dispatch(reads).constructors([callee.id])[callee.id]:
+    for constructor in dispatch.constructors([callee.id])[callee.id]:
         if matched is None or constructor.name != matched.name:
             yield from _declared_types(reads, constructor, None)
-    if matched is None and not any(one.is_constructor for one in members):
+    if matched is None and not any(one.is_constructor for one in reads.children([callee.id])):
+        members = reads.children([callee.id, *dispatch.classes.above([callee.id])])
         yield from (one.signature or "" for one in members if one.symbol_kind == "field")
 
 
