@@ -135,13 +135,38 @@ def test_a_base_is_harmless_by_its_qualified_name_and_only_for_members_that_it_l
 
         class Table(dict):
             def setdefault(self, key, value): ...
-            def spare(self): ...
 
         print(Echo, Shape, Table)
     """
     tree.write({"a.py": source})
-    assert unused(tree) == {"Shape.area", "Table.spare"}
+    assert unused(tree) == {"Shape.area"}
     assert "asyncio.Protocol" in tree.run("rename", "Echo.data_received", "got", "--dry-run").err
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", "class Er(ValueError):\n  def json(self): ...\nclass Own:\n  def spare(self): ...\nprint(Er, Own)"),
+        ("a.py", "class Er(Exception):\n  def json(self): ...\nclass Own:\n  def spare(self): ...\nprint(Er, Own)"),
+        ("a.py", "class Bag(dict):\n  def json(self): ...\nclass Own:\n  def spare(self): ...\nprint(Bag, Own)"),
+        ("a.rb", "class Er < StandardError\n def json; end\nend\nclass Own\n def spare; end\nend\np Er, Own"),
+        ("a.ts", "class Er extends Error { json() {} }\nclass Own { spare() {} }\nnew Er(); new Own()"),
+        ("a.ts", "class Bag extends Map { json() {} }\nclass Own { spare() {} }\nnew Bag(); new Own()"),
+        ("a.php", "<?php class Er extends Exception { function json() {} } class Own { function spare() {} } new Own;"),
+        (
+            "Own.java",
+            "class Er extends RuntimeException { public void json() {} }\n"
+            "class Own { void spare() {} public static void main(String[] all) { throw new Er(); } }",
+        ),
+        (
+            "Own.cs",
+            "class Er : System.Exception { public void Json() {} }\n"
+            "class Own { void spare() {} static void Main() { throw new Er(); } }",
+        ),
+    ],
+)
+def test_a_method_of_an_exception_or_a_container_may_be_called_by_a_library(tree, path, source):
+    assert unused(tree.write({path: source + "\n"})) == {"Own.spare"}
 
 
 def test_a_method_that_libraries_call_is_one_to_unused_and_to_rename(tree):
@@ -181,6 +206,25 @@ def test_a_type_or_a_constant_that_a_trait_requires_is_not_unused(tree):
         fn main() { serve(Pot, 1); }
     """
     assert unused(tree.write({"main.rs": source})) == {"Pot.spare"}
+
+
+def test_the_items_of_an_outside_trait_are_not_unused_whatever_type_implements_it(tree):
+    source = """
+        use std::ops::Neg;
+        struct It;
+        impl std::ops::Add<It> for u8 { type Output = u8; fn add(self, _it: It) -> u8 { 1 } }
+        impl Neg for Box<It> { type Output = u8; fn neg(self) -> u8 { 1 } }
+        impl library::Pair for (It, u8) { fn first(self) {} }
+        mod inner {
+            impl From<super::It> for u16 { fn from(_it: super::It) -> u16 { 1 } }
+            pub type Spare = u8;
+            pub fn idle() {}
+        }
+        impl It { pub fn spare() {} }
+        fn main() { let _it = It; }
+    """
+    found = unused(tree.write({"main.rs": source}))
+    assert found == {"It.spare", "inner.Spare", "inner.idle"}
 
 
 def test_one_languages_conventions_do_not_hold_for_another(tree):

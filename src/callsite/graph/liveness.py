@@ -53,7 +53,7 @@ class Liveness:
         is_loose_method = node.symbol_kind == "method" and owner is None
         if is_loose_method and conventions.has_object_literals and self.reads.object(node.parent):
             yield "belongs to an object literal, which may be passed on or indexed"
-        if owner and conventions.implements_in_blocks and self._is_associated_item(node, owner):
+        if conventions.implements_in_blocks and self._is_required_by_trait(node):
             yield "is required by an interface that its type implements"
         if node.flags & Flag.PROVIDER:
             yield "is given by name to the parameters that ask for it"
@@ -64,11 +64,19 @@ class Liveness:
             if not (is_plain_property or decorator.is_among(inert)):
                 yield f"is handed to @{decorator.written}"
 
-    def _is_associated_item(self, node: Node, owner: Node) -> bool:
-        """Whether it is a type or a constant that an interface declares. Only methods have `overrides` relations."""
-        if node.symbol_kind in FUNCTION_KINDS:
+    def _is_required_by_trait(self, node: Node) -> bool:
+        """Whether it is an item of a trait's `impl` that no `overrides` relation ties to the trait.
+
+        Types and constants have no such relation, nor have the methods of an outside trait. The block is no symbol and
+        its type may be outside the project, so only the item's qualified name shows that it is in one. The items of a
+        block without a trait are private.
+        """
+        parent = self.reads.object(node.parent)
+        if parent is None or node.kind != "symbol" or node.flags & Flag.PRIVATE:
             return False
-        return any(member.name == node.name for member in self.reads.children(self.dispatch.classes.above([owner.id])))
+        scope = "" if parent.is_place else parent.qualified_name
+        is_in_block = node.qualified_name.rpartition(".")[0] != scope
+        return is_in_block and not self.dispatch.members.above([node.id])
 
     def _outside_caller(self, node: Node, owner: Node | None) -> str | None:
         """Returns the best reason to think that the language or a library calls the symbol."""
@@ -82,6 +90,8 @@ class Liveness:
             outside, not_found = self._unseen_bases(owner)
             if bases := [base for base in outside if conventions.base_may_use(base, node.name)] + not_found:
                 return f"may override a member of {bases[0]}, outside the project"
+            if bases := [base for base in outside if conventions.is_library_held(base)]:
+                return f"belongs to a subclass of {bases[0]}, so a library that catches or receives one may call it"
         if node.symbol_kind == "method" and not conventions.protocols_are_declared:
             if conventions.is_implicit_method(node.name) or conventions.is_protocol_method(node.name):
                 return "has a name that libraries call on whatever they are given"

@@ -120,6 +120,11 @@ class Conventions:
     """Whether a library calls those methods only on a class that declares their interface."""
     harmless_bases: Mapping[str, str] = {}
     """For a pattern of outside bases' qualified names, words for all other members that their code or users reach."""
+    library_held_bases: str = NOTHING
+    """A pattern for the harmless bases whose instances libraries catch or receive: exceptions and containers.
+
+    Such a base calls no unknown member itself, but the library that holds the instance may call any by convention.
+    """
     builtin_packages: tuple[str, ...] = ()
     """The outside packages that are part of the language itself."""
     common_interfaces: str = NOTHING
@@ -151,6 +156,9 @@ class Conventions:
         """Whether an outside base may call a subclass's member of this name, or be overridden by it."""
         members = self.members_of_harmless(base)
         return members is None or member in members
+
+    def is_library_held(self, base: str) -> bool:
+        return re.fullmatch(self.library_held_bases, base) is not None
 
     def standard_base_lacks(self, base: str, member: str) -> bool:
         """Whether the standard library's own source proves that a base has no use for a member. It may be slow."""

@@ -38,6 +38,7 @@ class CSharp(Conventions):
         r"Exception|System\.\w*Exception": "Message StackTrace Source HelpLink Data ParamName GetBaseException "
         "GetObjectData",
     }
+    library_held_bases = r".*Exception"
 
     overriding_marks = r"public|override|\.$"
 

@@ -39,6 +39,7 @@ class Jvm(Conventions):
         r"(java\.lang|kotlin)\.(\w*Exception|\w*Error|Throwable)|java\.io\.IOException": "message cause getMessage "
         "getLocalizedMessage getCause initCause fillInStackTrace printStackTrace getStackTrace setStackTrace",
     }
+    library_held_bases = r".*(Exception|Error|Throwable)"
     builtin_packages = ("java.lang",)
 
     lookup = rf"{OWNER}\.get(?:Declared)?Method\(\s*(?P<name>)"

@@ -36,6 +36,7 @@ class Php(Conventions):
         "|BadFunctionCall|BadMethodCall)?Exception|(Type|Value)?Error": "message code file line getMessage getCode "
         "getFile getLine getPrevious getTrace getTraceAsString",
     }
+    library_held_bases = r".*(Exception|Error)"
     builtin_packages = ("Error",)
 
     is_duck_typed = True

@@ -49,6 +49,7 @@ class Python(Conventions):
         r"builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol|NamedTuple|TypedDict)": "",
         r"enum\.(Enum|IntEnum|StrEnum|Flag|IntFlag)": "name value",
     }
+    library_held_bases = r"builtins\.(?!object$)\w+"
     builtin_packages = ("builtins", "typing")
     plain_decorators = (
         "wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable unique "

@@ -36,6 +36,7 @@ class Ruby(Conventions):
         "Exception|(Standard|Runtime|Argument|Type|Range|Index|NotImplemented|IO)Error": "message full_message "
         "detailed_message backtrace backtrace_locations set_backtrace cause exception",
     }
+    library_held_bases = r"Enumerable|Exception|.*Error"
     builtin_packages = ("Array", "Math", "Object", "Set", "String", "Symbol")
 
     is_duck_typed = True

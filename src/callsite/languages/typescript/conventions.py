@@ -60,6 +60,7 @@ class _Script(Conventions):
         "forEach from includes indexOf join keys lastIndexOf length map of pop push reduce reduceRight reverse shift "
         "slice some sort splice toLocaleString toReversed toSorted toSpliced unshift values with",
     }
+    library_held_bases = r".*Error|Map|Set|Array"
     builtin_packages = (
         "globalThis", "Array", "ReadonlyArray", "Boolean", "Error", "Function", "Map", "Math", "Number", "Object",
         "Promise", "RegExp", "Set", "String", "Symbol", "WeakMap", "WeakSet",
