@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from callsite.facts.definitions import Flag
 from callsite.graph.decorators import Decorator, decorators_of
-from callsite.graph.nodes import BASE_RELATIONS, CLASS_KINDS, HANDLER_RELATIONS, Node
+from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, HANDLER_RELATIONS, Node
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, Files
 
@@ -62,17 +62,44 @@ def _published(subject: Subject, symbol: Node, files: Files) -> Iterator[Doubt]:
     for decorator in decorators:
         if {decorator.name, decorator.written_name} & set(conventions.publishing_decorators.split()):
             yield _at(symbol, f"{decorator.written_name} publishes its name")
-        elif _may_register(decorator, symbol, conventions.plain_decorators, files):
+        elif _may_register(subject, decorator, symbol, files):
             yield _at(symbol, f"@{decorator.written} may register it under its name")
 
 
-def _may_register(decorator: Decorator, symbol: Node, plain: str | None, files: Files) -> bool:
-    """Whether a decorator may read the name. Its whole file counts, since it may leave that to another function."""
+def _may_register(subject: Subject, decorator: Decorator, symbol: Node, files: Files) -> bool:
+    """Whether a decorator may read the name. Whole files count, since it may leave that to another function."""
+    plain = subject.conventions.plain_decorators
     if plain is None or decorator.is_among(plain) or decorator.makes_property(symbol):
         return False
     if symbol.flags & Flag.PROVIDER and decorator.written_name == "fixture":
         return False  # the parameters that ask for it are sites, and are renamed with it
-    return decorator.path is None or re.search(r"(?<=\.)__(qual)?name__", files[decorator.path].text) is not None
+    if decorator.path is None:
+        return True
+    code = _code_of(subject, decorator, symbol)
+    paths = {decorator.path, *(one.path for one in code if one.path)}
+    if any(re.search(r"(?<=\.)__(qual)?name__", files[path].text) for path in paths):
+        return True
+    if any(edge.kind in BASE_RELATIONS for edge in subject.reads.open_from([one.id for one in code])):
+        return True
+    return any(one.is_outside and not _is_plain_base(subject, one) for one in code)
+
+
+def _code_of(subject: Subject, decorator: Decorator, symbol: Node) -> list[Node]:
+    """Returns a decorator of the project, what applying it calls, and the classes and bases that these belong to."""
+    reads = subject.reads
+    named = [one for one in reads.objects_named([decorator.name]) if one.key == decorator.resolved]
+    calls = reads.relations_from([symbol.id], CALL_RELATIONS)
+    applied = (call.target for call in calls if call.line < symbol.line and call.name == decorator.written_name)
+    own = [one for one in (*named, *reads.objects(applied).values()) if not one.is_outside]
+    classes = [(subject.owner(one) or one).id for one in own]
+    return [*own, *reads.objects([*classes, *subject.classes.above(classes)]).values()]
+
+
+def _is_plain_base(subject: Subject, base: Node) -> bool:
+    """Whether an outside base of a decorator's class is known to register nothing."""
+    conventions = subject.conventions
+    is_harmless = conventions.members_of_harmless(base.qualified_name) is not None
+    return is_harmless or base.name in f"{conventions.plain_decorators} {conventions.inert_decorators}".split()
 
 
 def _may_override_unseen(subject: Subject, files: Files) -> bool:
