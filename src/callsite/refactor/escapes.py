@@ -53,6 +53,20 @@ def escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator
         yield from ((file, found.start(1)) for found in _RECEIVER_PASSED.finditer(file.text, start, end))
 
 
+def class_escapes(reads: Reads, files: Files, cls: Node) -> Iterator[Escape]:
+    """Yields the places where a class itself is handed on as a value, so that other code can make its instances."""
+    for edge in reads.relations_to([cls.id], ["references"]):
+        file = files[edge.path]
+        offset = file.offset(edge.line, edge.column)
+        before, after = file.line_around(offset)
+        is_tested = re.search(file.conventions.type_test, before)
+        if edge.is_type_only or is_tested or before.endswith("typeof ") or _STAYS.match(after, len(edge.name)):
+            continue
+        yield file, offset
+        if variable := _ASSIGNED.search(re.sub(r"[\w.]*$", "", before)):
+            yield from _uses_as_a_whole(file, variable[1])
+
+
 def _uses_as_a_whole(file: File, variable: str) -> Iterator[Escape]:
     for word in file.words(variable):
         is_value = word.role in (Role.NAME, Role.MEMBER, Role.SHORTHAND)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from callsite.facts.definitions import Flag
 from callsite.graph.hierarchy import Dispatch
 from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import is_test_path
-from callsite.refactor.escapes import Escape, escapes
+from callsite.refactor.escapes import Escape, class_escapes, escapes
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, File, Files
 from callsite.schema.keys import id_from_text
@@ -67,11 +67,19 @@ def _fits(subject: Subject, files: Files, given: Node, wanted: Node) -> bool:
         file = files[given.path]
         places: Iterator[Escape] = iter([(file, file.offset(given.line, given.column))])
     else:
-        places = escapes(reads, files, given)
+        places = _handed_on(subject, files, given, wanted)
     # A declaration that also names the given class has a place for it.
     own_line = {one.name for one in (given, *reads.objects(subject.classes.above([given.id])).values())}
     expectations = (set(re.findall(r"\w+", text)) for place in places for text in _expectations(subject, *place))
     return any(wanted.name in words and own_line.isdisjoint(words) for words in expectations)
+
+
+def _handed_on(subject: Subject, files: Files, given: Node, wanted: Node) -> Iterator[Escape]:
+    """Yields the places where a class, a subclass of it, or an instance of either is handed on."""
+    subclasses = set(subject.classes.below([given.id])) - {wanted.id, *subject.classes.below([wanted.id])}
+    for cls in (given, *subject.reads.objects(sorted(subclasses)).values()):
+        yield from escapes(subject.reads, files, cls)
+        yield from class_escapes(subject.reads, files, cls)
 
 
 def _members(subject: Subject, owner: Node, *, methods_only: bool = False) -> set[str]:
@@ -104,7 +112,7 @@ def _expectations(subject: Subject, file: File, offset: int) -> Iterator[str]:
     argument = _argument_after(file.text[opening + 1 : offset])
     for call in calls:
         if file.offset(call.line, call.column) + len(call.name) == opening:
-            yield from _parameter_types(reads, call, argument)
+            yield from _parameter_types(subject, call, argument)
 
 
 def _argument_after(written: str) -> int | None:
@@ -114,25 +122,37 @@ def _argument_after(written: str) -> int | None:
     return len(_split(written)) - 1
 
 
-def _parameter_types(reads: Reads, call: Edge, argument: int | None) -> Iterator[str]:
+def _parameter_types(subject: Subject, call: Edge, argument: int | None) -> Iterator[str]:
     """Yields the names in the type of the parameter that an argument fills, or of each one that it may fill."""
+    reads = subject.reads
     callee = reads.object(call.target)
     if callee is None or callee.is_outside:
         return
     index = None if argument is None else _filled_parameter(call, argument)
     if callee.symbol_kind not in CLASS_KINDS:
-        yield from _declared_types(reads, callee, index)
+        yield from _overloaded_types(subject, callee, index)
         return
     # Every constructor that runs takes the arguments. Without any, one is generated from the fields.
     dispatch = Dispatch(reads)
     if matched := reads.object(call.constructor):
-        yield from _declared_types(reads, matched, index)
+        yield from _overloaded_types(subject, matched, index)
     for constructor in dispatch.constructors([callee.id])[callee.id]:
         if matched is None or constructor.name != matched.name:
             yield from _declared_types(reads, constructor, None)
     if matched is None and not any(one.is_constructor for one in reads.children([callee.id])):
         members = reads.children([callee.id, *dispatch.classes.above([callee.id])])
         yield from (one.signature or "" for one in members if one.symbol_kind == "field")
+
+
+def _overloaded_types(subject: Subject, taker: Node, index: int | None) -> Iterator[str]:
+    """Yields the names in a parameter's type, and in the types of the function's overloads.
+
+    An overload may order its parameters in its own way, so each of them counts.
+    """
+    yield from _declared_types(subject.reads, taker, index)
+    for other in subject.named(taker.name):
+        if other.flags & Flag.DECLARATION and other != taker and subject.is_beside(taker, other):
+            yield from _declared_types(subject.reads, other, None)
 
 
 def _declared_types(reads: Reads, taker: Node, index: int | None) -> Iterator[str]:
@@ -148,7 +168,21 @@ def _declared_types(reads: Reads, taker: Node, index: int | None) -> Iterator[st
             types = types[index : index + 1]
         for words in types:
             ids = [id_from_text(word) for word in words.split() if word not in (VOID, TYPE_VARIABLE)]
-            yield " ".join(one.name for one in reads.objects(ids).values())
+            named = reads.objects(ids).values()
+            yield " ".join(one.name for one in named)
+            yield " ".join(one.name for one in _behind_aliases(reads, named))
+
+
+def _behind_aliases(reads: Reads, types: Iterable[Node]) -> set[Node]:
+    """Returns the types that aliases and call signatures are written with, as `Disk` in `type New = new () => Disk`."""
+    found: set[Node] = set()
+    level = set(types)
+    while ids := [one.id for one in level if one.symbol_kind in ("type", "interface")]:
+        signatures = [one.id for one in reads.children(ids) if one.is_constructor or one.name.startswith("<")]
+        edges = reads.relations_from([*ids, *signatures], ["references"])
+        level = set(reads.objects(edge.target for edge in edges).values()) - found
+        found |= level
+    return found
 
 
 def _filled_parameter(call: Edge, argument: int) -> int | None:
