@@ -57,10 +57,17 @@ MAX_SYNTAX_DEPTH = 800
 MAX_DECORATOR = 200
 _CODE_KINDS = FUNCTION_KINDS | {Kind.PROPERTY}
 _ENCLOSING_KINDS = _CODE_KINDS | CLASS_KINDS
+_MAY_BE_ANONYMOUS = frozenset({Defined, Typed, Union})
 
 
 class Builder(Locals):
     """Definitions, sites and locals of one file. A language subclasses it for the state that its own walk needs."""
+
+    __slots__ = (
+        "_ascii", "_handlers", "_ordinals", "_outer", "_outer_writes", "_placements", "_published", "_texts", "_values",
+        "definitions", "enclosing", "file_docstring", "grammar", "language", "module", "owner", "path", "sites",
+        "source", "unread",
+    )  # fmt: skip
 
     CHAINS: ClassVar[frozenset[str]] = frozenset()
     """The kinds of node that the language's lowering follows in a loop where one is the first child of the next."""
@@ -355,7 +362,7 @@ class Builder(Locals):
         """Returns the result of a call, and records a site if a token names its callee."""
         value = (New if new else Call)(callee, arguments, keywords, type_arguments)
         for position, argument in enumerate(arguments):
-            if isinstance(argument, (Defined, Typed, Union)):
+            if type(argument) in _MAY_BE_ANONYMOUS:
                 self.expect(argument, Expected(value, position))
         if name_node is not None:
             self.site(Use.CALL, value, name_node, span)

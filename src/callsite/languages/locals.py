@@ -63,6 +63,9 @@ class Loop:
 class Locals:
     """The scopes and the state of flow of one file being lowered."""
 
+    # CPython calls methods more slowly on an object with over 30 attributes in its dictionary, as a lowering would be.
+    __slots__ = ("_free", "_narrows_members", "_variables", "loops", "may_be_site", "rules", "scope", "slots", "state")
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.slots: list[Expr] = []

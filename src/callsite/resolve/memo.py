@@ -41,6 +41,7 @@ class Entry(Struct, eq=False):
     lookups: list[int]
     needs: list[Entry]
     value: Any = None
+    """It is None until the inference ends."""
     height: int = 0
     """How much deeper than itself it went."""
     nesting: int = 0
@@ -53,44 +54,44 @@ class Entry(Struct, eq=False):
 
 class Memo:
     def __init__(self) -> None:
-        self._done: dict[Hashable, Entry] = {}
-        self._open: dict[Hashable, Entry] = {}
+        self._entries: dict[Hashable, Entry] = {}
+        """Finished and unfinished ones share a table, because hashing a key is much of the cost of a lookup."""
         self.current = Entry(0, 0, [], [])
         self.spent = 0
         """The cost of the present site. Whoever starts on a site sets it to zero."""
 
     def __len__(self) -> int:
-        return len(self._done)
+        return len(self._entries)
 
     def get(self, key: Hashable, compute: Callable[..., tuple[_T, ...]], *arguments: Any) -> tuple[_T, ...]:
         """The result of `compute(*arguments)`. Inside its own computation, that is empty."""
         outer = self.current
         step = 1 + outer.nesting // _NESTING_PER_STEP
-        entry = self._done.get(key)
-        if entry is not None and not (entry.cycle and (key in self._open or not entry.cycle.isdisjoint(self._open))):
+        entry = earlier = self._entries.get(key)
+        if entry is not None and entry.value is None:
+            outer.reaches = min(outer.reaches, entry.depth)
+            return ()
+        if entry is not None and not (entry.cycle and self._is_any_unfinished(entry.cycle)):
             outer.needs.append(entry)
             self.spent += entry.cost
             if outer.depth + step + entry.height > MAX_DEPTH or self.spent > MAX_CYCLE_STEPS:
                 raise TooComplex
-        elif (unfinished := self._open.get(key)) is not None:
-            outer.reaches = min(outer.reaches, unfinished.depth)
-            return ()
         else:
             depth = outer.depth + step
             if depth > MAX_DEPTH:
                 raise TooComplex
-            self._open[key] = self.current = entry = Entry(depth, depth, [], [])
+            self._entries[key] = self.current = entry = Entry(depth, depth, [], [])
             outer.needs.append(entry)
             spent = self.spent
             try:
                 entry.value = compute(*arguments)
             finally:
                 self.current = outer
-                del self._open[key]
-            entry.cost = self.spent - spent
-            if entry.reaches == depth:
-                self._done[key] = entry
-            else:
+                if entry.value is None or entry.reaches != depth:
+                    self._put_back(key, earlier)
+            if self.spent != spent:
+                entry.cost = self.spent - spent
+            if entry.reaches != depth:
                 self._throw_away(key, entry, outer)
         if outer.depth:
             if entry.height + step > outer.height:
@@ -99,6 +100,15 @@ class Memo:
                 outer.cycle |= entry.cycle
         value: tuple[_T, ...] = entry.value
         return value
+
+    def _is_any_unfinished(self, keys: frozenset[Hashable]) -> bool:
+        return any(entry is not None and entry.value is None for entry in map(self._entries.get, keys))
+
+    def _put_back(self, key: Hashable, earlier: Entry | None) -> None:
+        if earlier is None:
+            del self._entries[key]
+        else:
+            self._entries[key] = earlier
 
     def _throw_away(self, key: Hashable, entry: Entry, outer: Entry) -> None:
         """A result that came back to an unfinished one holds only while that one is open."""
