@@ -378,10 +378,12 @@ NOTHING: Final[Expr] = Union(())
 
 def union(options: Iterable[Expr]) -> Expr:
     """Any of the options."""
-    distinct = tuple(dict.fromkeys([option for option in options if option is not NOTHING]))
+    distinct = [option for option in options if option is not NOTHING]
+    if len(distinct) > 1:  # hashing an expression walks all of it
+        distinct = list(dict.fromkeys(distinct))
     if len(distinct) == 1:
         return distinct[0]
-    return Union(distinct) if distinct else NOTHING
+    return Union(tuple(distinct)) if distinct else NOTHING
 
 
 def standard(name: str, *arguments: Expr) -> Expr:

@@ -216,7 +216,7 @@ class Builder(Locals):
         holds_names = kind == Kind.NAMESPACE or (
             self.rules.implicit_receiver and (kind in CLASS_KINDS or kind == Kind.EXTENSION)
         )
-        self.scope = Scope(self.scope, definition.index if holds_names else self.scope.container, is_function=True)
+        self.open_function(definition.index if holds_names else self.scope.container)
         self.owner, self.state, self.loops = definition, {}, []
         if definition.is_symbol and kind in _ENCLOSING_KINDS:
             self.enclosing = definition.index

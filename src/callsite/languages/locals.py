@@ -64,7 +64,10 @@ class Locals:
     """The scopes and the state of flow of one file being lowered."""
 
     # CPython calls methods more slowly on an object with over 30 attributes in its dictionary, as a lowering would be.
-    __slots__ = ("_free", "_narrows_members", "_variables", "loops", "may_be_site", "rules", "scope", "slots", "state")
+    __slots__ = (
+        "_free", "_functions", "_narrows_members", "_variables", "loops", "may_be_site", "rules", "scope", "slots",
+        "state",
+    )  # fmt: skip
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -75,6 +78,7 @@ class Locals:
         self.may_be_site = True
         """Whether the last `name` may stand for a definition, and not for a plain local."""
         self._narrows_members = False
+        self._functions = [self.scope]
         self._variables: list[Variable] = []
         self._free: list[tuple[Scope, str, int]] = []
 
@@ -84,6 +88,10 @@ class Locals:
         return Local(len(self.slots) - 1)
 
     # Scopes
+
+    def open_function(self, container: int) -> None:
+        self.scope = Scope(self.scope, container, is_function=True)
+        self._functions.append(self.scope)
 
     def open_block(self) -> None:
         self.scope = Scope(self.scope, self.scope.container, is_function=False)
@@ -184,6 +192,8 @@ class Locals:
                 for slot in [local.slot for local in variable.assigned]:
                     value = union([self.slots[slot], *variable.written_elsewhere])
                     self.slots[slot] = value if variable.declared is None else Declared(variable.declared, value)
+        for scope in self._functions:
+            del scope.function  # it refers to itself, and would otherwise wait for the garbage collector
         return plain
 
     # Branches and loops. A language whose locals are all `fixed` needs these only for narrowing.

@@ -43,7 +43,10 @@ def evaluate(w: World, unit: Unit, expr: Expr) -> Values:
     The last group ends in `assert_never`, so mypy fails on a kind that no group takes.
     """
     if type(expr) is x.Local:
-        return _local(w, unit, expr)
+        held = unit.slots[expr.slot]
+        if type(held) not in _SHALLOW:
+            return w.memo.get((unit, expr.slot), evaluate, w, unit, held)
+        expr = held
     if type(expr) is x.Name:
         return values_of(w, scopes.in_scope(w, unit, expr.scope, expr.name, scopes.Want.VALUE))
     if type(expr) is x.Self:
@@ -251,13 +254,6 @@ def _picked(w: World, owner: Value, position: object) -> Values | None:
 
 
 # The kinds of expression that take more than a line
-
-
-def _local(w: World, unit: Unit, expr: x.Local) -> Values:
-    held = unit.slots[expr.slot]
-    if type(held) in _SHALLOW:
-        return evaluate(w, unit, held)
-    return w.memo.get((unit, expr.slot), evaluate, w, unit, held)
 
 
 def _member(w: World, unit: Unit, expr: x.Member) -> Values:

@@ -19,7 +19,8 @@ class Symbol:
     """A definition, with the file that it is in. There is one for each, so they compare by identity."""
 
     __slots__ = (
-        "_id", "definition", "flags", "is_class", "is_function", "is_nested", "kind", "lookup", "name", "ref", "unit",
+        "_id", "definition", "flags", "is_class", "is_function", "is_in_graph", "is_nested", "kind", "lookup", "name",
+        "parent", "ref", "unit",
     )  # fmt: skip
 
     def __init__(self, unit: Unit, definition: Definition) -> None:
@@ -27,7 +28,10 @@ class Symbol:
         self.name, self.kind, self.flags = definition.name, definition.kind, definition.flags
         self.is_function = self.kind in FUNCTION_KINDS
         self.is_class = self.kind in CLASS_KINDS
-        self.is_nested = self.name.startswith("<") or unit.definitions[definition.parent].kind in FUNCTION_KINDS
+        self.is_in_graph = definition.is_symbol and not unit.is_stub
+        """Whether it is an object of the project's graph."""
+        self.parent: Symbol = unit.symbol(definition.parent) if definition.index else self
+        self.is_nested = self.name.startswith("<") or self.parent.kind in FUNCTION_KINDS
         """Whether it can mention type parameters that are not its own or its class's."""
         self.ref = Ref(self)
         self._id = self.lookup = 0
@@ -37,20 +41,11 @@ class Symbol:
         return self.lookup
 
     @property
-    def parent(self) -> Symbol:
-        return self.unit.symbol(self.definition.parent)
-
-    @property
     def id(self) -> int:
         if not self._id:
             path = self.unit.path
             self._id = object_id(file_key(path) if self.kind == Kind.MODULE else symbol_key(path, self.definition.key))
         return self._id
-
-    @property
-    def is_in_graph(self) -> bool:
-        """Whether it is an object of the project's graph."""
-        return self.definition.is_symbol and not self.unit.is_stub
 
     @property
     def outside_name(self) -> str:
@@ -59,6 +54,17 @@ class Symbol:
 
     def __repr__(self) -> str:
         return f"{self.unit.path}#{self.definition.key}"
+
+
+class _Symbols(dict[int, Symbol]):
+    """A unit's symbols by index. Each is made when it is first asked for."""
+
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+
+    def __missing__(self, index: int) -> Symbol:
+        symbol = self[index] = Symbol(self._unit, self._unit.definitions[index])
+        return symbol
 
 
 class Unit:
@@ -80,14 +86,9 @@ class Unit:
         self.is_stub = stub_prefix is not None
         self.instances: dict[tuple[object, ...], Instance] = {}
         self.type_variables: dict[Symbol, TypeVariable] = {}
-        self._symbols: list[Symbol | None] = [None] * len(self.definitions)
+        self.symbol: Callable[[int], Symbol] = _Symbols(self).__getitem__
+        """Returns the symbol of the definition with an index."""
         self._by_key: dict[str, int] | None = None
-
-    def symbol(self, index: int) -> Symbol:
-        symbol = self._symbols[index]
-        if symbol is None:
-            symbol = self._symbols[index] = Symbol(self, self.definitions[index])
-        return symbol
 
     def index_of(self, key: str) -> int | None:
         if self._by_key is None:
@@ -145,7 +146,7 @@ class World:
         if not unit.is_stub:
             self.memo.current.lookups.append(lookups.within(owner.lookup or owner.start_lookup(), name))
         indexes = definition.members and definition.members.get(name)
-        return [unit.symbol(index) for index in indexes] if indexes else []
+        return list(map(unit.symbol, indexes)) if indexes else []
 
     def member_names(self, owner: Symbol) -> list[str]:
         if not owner.unit.is_stub:
