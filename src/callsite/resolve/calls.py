@@ -70,7 +70,7 @@ class Arguments:
     def match(self, function: Ref) -> list[int | None]:
         """For each argument, the index of the parameter that takes it."""
         parameters = function.symbol.definition.parameters
-        index = len(parameters) - len(passed_parameters(function))
+        index = 1 if parameters and takes_receiver(function) else 0
         taken: list[int | None] = []
         for expr in self.exprs[: len(self.exprs) - len(self.keywords)]:
             passing = parameters[index].passing if index < len(parameters) else Passing.KEYWORD

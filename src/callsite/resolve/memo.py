@@ -7,7 +7,6 @@ of the original, is charged its depth and its cost, and is refused if the origin
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from itertools import chain
 from typing import Any, Final, TypeVar
 
 from msgspec import Struct
@@ -120,10 +119,15 @@ class Memo:
 
     def take_lookups(self) -> set[int]:
         """Every lookup made, or replayed, since this was last called."""
+        lookups: list[int] = []
         seen: set[Entry] = set()
         frontier = {self.current}
         while frontier:
             seen |= frontier
-            frontier = set(chain.from_iterable([entry.needs for entry in frontier])) - seen
+            needs: list[Entry] = []
+            for entry in frontier:
+                needs += entry.needs
+                lookups += entry.lookups
+            frontier = set(needs) - seen
         self.current = Entry(0, 0, [], [])
-        return set(chain.from_iterable([entry.lookups for entry in seen]))
+        return set(lookups)

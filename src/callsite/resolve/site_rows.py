@@ -62,6 +62,7 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
     """This is the resolver's innermost loop. A file names the same thing in the same way again and again, so outcomes
     are kept by their spelling."""
     unit, line_starts, relations = out.unit, out.line_starts, out.resolved.relations
+    slots, call_use, type_use = unit.slots, Use.CALL, Use.TYPE
     known: dict[Hashable, _Outcome] = {}
     deferred: list[DeferredSite] = []
     enclosing = enclosing_id = lexical_class = -1
@@ -69,9 +70,10 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
         if site.enclosing != enclosing:
             enclosing = site.enclosing
             enclosing_id, lexical_class = unit.symbol(enclosing).id, _lexical_class(unit, enclosing)
-        call = site.call if site.use == Use.CALL else None
-        spelling = _spelling(site.expr if call is None else call.callee, unit.slots)
-        key: Hashable = None if spelling is None else (site.use, type(call) is x.New, site.name, spelling)
+        use = site.use
+        call = site.call if use == call_use else None
+        spelling = _spelling(site.expr if call is None else call.callee, slots)
+        key: Hashable = None if spelling is None else (use, type(call) is x.New, site.name, spelling)
         outcome = known.get(key)
         if outcome is None or (outcome.within is not None and outcome.within != lexical_class):
             outcome = _outcome(out, site, call, lexical_class)
@@ -89,7 +91,8 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
             row = RelationRow(
                 edge.kind, source, edge.target, site.name, span, edge.resolution, edge.confidence, bound.receiver
             )
-            row.imported, row.names_a_type = site.imported, site.use == Use.TYPE
+            if site.imported is not None or use == type_use:
+                row.imported, row.names_a_type = site.imported, use == type_use
             relations.append(row)
         if outcome.reason is not None:
             out.resolved.open_sites.append(

@@ -63,6 +63,10 @@ def _attribute(b: Lowering, node: Node) -> Expr:
 @on("string")
 def _string(b: Lowering, node: Node) -> Expr:
     parts = node.children
+    if len(parts) == 3 and parts[1].type == "string_content" and b.source[node.start_byte] in b"\"'":
+        text = b.text(parts[1])  # most strings are one piece of text, with no prefix
+        if HOLE not in text:
+            return b.string(node, text, "str")
     pieces = [_string_part(b, part) for part in parts[1:-1]]
     content = "".join([piece if isinstance(piece, str) else HOLE for piece in pieces])
     is_bytes = b.source[node.start_byte] not in b"\"'" and "b" in b.text(parts[0]).lower()
