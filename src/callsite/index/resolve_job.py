@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 MAX_RESOLVE_SECONDS = 30
 MAX_FILES_IN_PROCESS = 40
 """For fewer files, copying the project to workers costs more than they save."""
-_MIN_BATCHES, _MAX_BATCH_FILES = 16, 64
+_MIN_BATCHES, _MAX_BATCH_FILES = 8, 128
 """Neighbouring files infer the same things, so a longer batch repeats less of another worker's work."""
 FILES_PER_RESOLVER = 1000
 """A resolver's caches only grow, so this bounds a worker's memory."""
