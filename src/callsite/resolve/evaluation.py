@@ -44,9 +44,10 @@ def evaluate(w: World, unit: Unit, expr: Expr) -> Values:
     """
     if type(expr) is x.Local:
         held = unit.slots[expr.slot]
-        if type(held) not in _SHALLOW:
+        if type(held) is x.Name or type(held) is x.Self or type(held) is x.Literal or type(held) is x.Unknown:
+            expr = held  # it is quicker to evaluate than to remember
+        else:
             return w.memo.get((unit, expr.slot), evaluate, w, unit, held)
-        expr = held
     if type(expr) is x.Name:
         return values_of(w, scopes.in_scope(w, unit, expr.scope, expr.name, scopes.Want.VALUE))
     if type(expr) is x.Self:
@@ -427,7 +428,3 @@ def chosen_branch(w: World, unit: Unit, expr: x.IfDefined) -> Expr:
 def _provided(w: World, unit: Unit, expr: x.Provided) -> Values:
     found = providers.nearest(w, unit.symbol(expr.function), expr.name)
     return merge([held_by(w, each.symbol) for each in found if type(each) is Ref]) or UNKNOWNS
-
-
-_SHALLOW = frozenset({x.Name, x.Self, x.Literal, x.Unknown})
-"""Slots that are quicker to evaluate than to remember."""
