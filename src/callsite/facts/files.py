@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from callsite.facts.definitions import Definition
 from callsite.facts.expressions import Call, DefinitionIndex, Expr, Invocation, New
@@ -157,9 +158,10 @@ class Body(Struct, eq=False):
     """What the module may add to its own members as it runs. `ANY_NAME` stands for those that it does not spell."""
 
     def to_bytes(self) -> bytes:
-        """The texts are left out, since they have rows of their own by then."""
+        """The texts and the symbols' signatures and docstrings are left out, since they are in rows by then."""
         rest = self.unread, self.docstring, self.made_names
-        sites, placements = as_columns(self.sites), as_columns(self.placements)
+        sites = as_columns(self.sites)
+        placements = as_columns([replace(each, signature=None, docstring=None) for each in self.placements])
         return pack((sites, placements, [], self.line_starts, *rest))
 
     @classmethod

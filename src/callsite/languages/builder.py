@@ -64,9 +64,9 @@ class Builder(Locals):
     """Definitions, sites and locals of one file. A language subclasses it for the state that its own walk needs."""
 
     __slots__ = (
-        "_ascii", "_handlers", "_ordinals", "_outer", "_outer_writes", "_placements", "_published", "_texts", "_values",
-        "definitions", "enclosing", "file_docstring", "grammar", "language", "module", "owner", "path", "sites",
-        "source", "unread",
+        "_ascii", "_handlers", "_ordinals", "_outer", "_outer_writes", "_placements", "_published", "_spellings",
+        "_texts", "_values", "definitions", "enclosing", "file_docstring", "grammar", "language", "module", "owner",
+        "path", "sites", "source", "unread",
     )  # fmt: skip
 
     CHAINS: ClassVar[frozenset[str]] = frozenset()
@@ -88,6 +88,7 @@ class Builder(Locals):
         self._handlers = grammar.handlers
         self._ascii = self.source.decode() if self.source.isascii() else None
         self._placements: dict[int, Placement] = {}
+        self._spellings: dict[str, str] = {}
         self._texts: list[Text] = []
         self._published: dict[str, tuple[int, ...]] = {}
         self._ordinals: dict[tuple[str, str], int] = {}
@@ -131,9 +132,12 @@ class Builder(Locals):
                 self.loops = []
 
     def text(self, node: Node) -> str:
+        """Equal texts are one object, which is then hashed, packed and unpacked once."""
         if self._ascii is not None:
-            return self._ascii[node.start_byte : node.end_byte]
-        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+            text = self._ascii[node.start_byte : node.end_byte]
+        else:
+            text = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        return self._spellings.setdefault(text, text)
 
     def header(self, node: Node, body: Node | None = None) -> str:
         """Returns a declaration's signature: its text up to its body, on one line."""
