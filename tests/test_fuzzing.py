@@ -7,6 +7,9 @@ import json
 import os
 import random
 import re
+import signal
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -170,6 +173,22 @@ def sources():
     return {name: files for name, files in found.items() if name and catalogue.is_parsed(name)}
 
 
+PARSE_WITH_THE_BARE_GRAMMAR = """
+import importlib, resource, sys, tree_sitter
+resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+grammar = getattr(importlib.import_module(sys.argv[1]), sys.argv[2])()
+tree_sitter.Parser(tree_sitter.Language(grammar)).parse(sys.stdin.buffer.read())
+"""
+
+
+def stalls_the_grammar(failure, file):
+    """Kotlin's grammar takes very long on some broken texts. Giving up such a file is the right answer."""
+    if failure["language"] != "kotlin" or "CPU seconds" not in failure["reason"]:
+        return False
+    command = [sys.executable, "-c", PARSE_WITH_THE_BARE_GRAMMAR, "tree_sitter_kotlin", "language"]
+    return subprocess.run(command, input=file.read_bytes()).returncode == -signal.SIGKILL
+
+
 @pytest.mark.parametrize("language", sorted(sources()))
 def test_mutated_source_is_lowered_and_resolved(tree, language):
     files = {
@@ -177,6 +196,7 @@ def test_mutated_source_is_lowered_and_resolved(tree, language):
         for number, data in enumerate(variants(*(text for _, text in sources()[language]), rounds=3 * ROUNDS))
     }
     failed = [one for one in tree.write(files).json("status")["unread"] if "failed" in one["reason"]]
+    failed = [one for one in failed if not stalls_the_grammar(one, tree.root / one["path"])]
     assert not failed, (len(failed), failed[0], files[failed[0]["path"]])
     tree.run("index", "--capture", "io")
     failed = tree.rows("SELECT path, gap FROM flow_form WHERE gap LIKE '%failed%'", strata=["flow"])
