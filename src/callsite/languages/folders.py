@@ -14,6 +14,6 @@ def upwards(folder: str) -> Iterator[str]:
         yield folder
 
 
-def join(folder: str, relative: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, relative))
+def join(folder: str, *parts: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, *parts))
     return "" if joined == "." else joined

@@ -88,8 +88,7 @@ class Memo:
                 self.current = outer
                 if entry.value is None or entry.reaches != depth:
                     self._put_back(key, earlier)
-            if self.spent != spent:
-                entry.cost = self.spent - spent
+            entry.cost = self.spent - spent
             if entry.reaches != depth:
                 self._throw_away(key, entry, outer)
         if outer.depth:

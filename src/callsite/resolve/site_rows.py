@@ -91,8 +91,7 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
             row = RelationRow(
                 edge.kind, source, edge.target, site.name, span, edge.resolution, edge.confidence, bound.receiver
             )
-            if site.imported is not None or use == type_use:
-                row.imported, row.names_a_type = site.imported, use == type_use
+            row.imported, row.names_a_type = site.imported, use == type_use
             relations.append(row)
         if outcome.reason is not None:
             out.resolved.open_sites.append(

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from functools import cache
 from hashlib import blake2b
 from typing import Any
 
+from callsite.index.progress import Progress
 from callsite.schema.refusals import Refusal, missing_extra
 from callsite.schema.tables import Column, Table
 from callsite.store.database import is_damage, remove
@@ -29,8 +30,6 @@ MODEL_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 MAX_TOKENS = 96
 _SAVED_TOGETHER = 500
 _VECTORS = Table("vector", Column("digest", bytes), Column("vector", bytes), key=["digest"])
-
-Progress = Callable[[str, int, int], None]
 
 
 def similarities(question: str, texts: Sequence[str], progress: Progress) -> list[float]:

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
+from callsite.languages.folders import join
 from callsite.languages.projects import Importer
 from callsite.languages.typescript import packages, tsconfig
 from callsite.languages.typescript.manifests import strings
 from callsite.languages.typescript.specifiers import TYPES_ONLY
-from callsite.languages.typescript.tsconfig import join, split_package
+from callsite.languages.typescript.tsconfig import split_package
 
 _COMMON_ALIASES = ("@/", "~/")
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte", ".json")

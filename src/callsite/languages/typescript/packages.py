@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import Any
 
 from callsite.facts.locating import Reader
+from callsite.languages.folders import join, upwards
 from callsite.languages.typescript.manifests import parse_json, strings, table
-from callsite.languages.typescript.tsconfig import ancestors, best_match, join, packages_named
+from callsite.languages.typescript.tsconfig import best_match, packages_named
 
 _BUILT_IN = frozenset({
     "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto", "dgram",
@@ -36,7 +37,7 @@ def manifest(folder: str, reader: Reader) -> dict[str, Any]:
 
 
 def manifests_above(folder: str, reader: Reader) -> list[tuple[str, dict[str, Any]]]:
-    return [(above, found) for above in ancestors(folder) if (found := manifest(above, reader))]
+    return [(above, found) for above in upwards(folder) if (found := manifest(above, reader))]
 
 
 def wanted_version(name: str, folder: str, reader: Reader) -> tuple[str, str] | None:
@@ -56,14 +57,14 @@ def local_package(name: str, folder: str, reader: Reader) -> str | None:
     if version.startswith("npm:"):
         return None
     candidates = packages_named(name, reader)
-    linked = [each for each in candidates if each in ancestors(folder) or _in_workspace(each, folder, reader)]
+    linked = [each for each in candidates if each in upwards(folder) or _in_workspace(each, folder, reader)]
     if not linked and len(candidates) == 1 and (not version or version.startswith("workspace:")):
         linked = candidates
-    return max(linked, key=lambda each: each in ancestors(folder), default=None)
+    return max(linked, key=lambda each: each in upwards(folder), default=None)
 
 
 def _in_workspace(package: str, folder: str, reader: Reader) -> bool:
-    for root in ancestors(folder):
+    for root in upwards(folder):
         listed = manifest(root, reader).get("workspaces")
         patterns = strings(listed.get("packages") if isinstance(listed, dict) else listed)
         if reader.is_file(pnpm := join(root, "pnpm-workspace.yaml")):

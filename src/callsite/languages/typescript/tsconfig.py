@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from callsite.facts.locating import Reader
+from callsite.languages.folders import join, upwards
 from callsite.languages.typescript.manifests import package_name, parse_json, strings, table
 
 MAX_EXTENDS = 12
@@ -30,19 +31,6 @@ Options = dict[str, Option]
 UNSET = Option(None, "")
 
 
-def join(folder: str, *parts: str) -> str:
-    """A path from the root, which is itself the empty path."""
-    path = posixpath.normpath(posixpath.join(folder, *parts))
-    return "" if path == "." else path
-
-
-def ancestors(folder: str) -> Iterator[str]:
-    yield folder
-    while folder:
-        folder = folder.rpartition("/")[0]
-        yield folder
-
-
 def best_match(patterns: dict[str, Any], specifier: str) -> PatternMatch | None:
     """Match a specifier against the most specific pattern that fits it."""
     if specifier in patterns:
@@ -56,7 +44,7 @@ def best_match(patterns: dict[str, Any], specifier: str) -> PatternMatch | None:
 
 def configs_for(folder: str, reader: Reader) -> list[Options]:
     """The options of the nearest configuration, then of those beside it that it refers to."""
-    for above in ancestors(folder):
+    for above in upwards(folder):
         for name in ("tsconfig.json", "jsconfig.json", "tsconfig.base.json"):
             if reader.is_file(path := join(above, name)):
                 references = parse_json(reader.text(path)).get("references")
