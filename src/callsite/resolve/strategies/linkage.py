@@ -20,7 +20,7 @@ def visible(w: World, unit: Unit, namespace: str, name: str, want: int) -> Value
     paths = w.publishers(key)
     if not paths:
         return ()
-    included = _included(w, unit) if list(paths) != [unit.path] else paths
+    included = included_by(w, unit) if list(paths) != [unit.path] else paths
     seen = _fitting(_published(w, unit, key, [path for path in paths if path in included]), want)
     is_complete = bool(seen) and not any(map(_is_prototype, seen))
     others = [] if is_complete else [path for path in paths if path not in included]
@@ -81,10 +81,11 @@ def _bodies(w: World, seen: list[Symbol], unseen: list[Symbol]) -> list[Symbol]:
     bodies = [symbol for symbol in unseen if symbol.flags & _PROTOTYPE == Flag.EXPORTED]
     if len(bodies) < 2:
         return bodies
-    return [body for body in bodies if not headers.isdisjoint(_included(w, body.unit))] or bodies
+    return [body for body in bodies if not headers.isdisjoint(included_by(w, body.unit))] or bodies
 
 
-def _included(w: World, unit: Unit) -> frozenset[str]:
+def included_by(w: World, unit: Unit) -> frozenset[str]:
+    """The paths of the file itself and of all that it includes, at any depth."""
     return w.memo.get((unit, "included"), _closure, w, unit)[0]
 
 
