@@ -20,7 +20,16 @@ class Reader(Protocol):
         """The content of a settings file, which `languages.catalogue.is_manifest` must accept."""
 
     def named(self, file_name: str) -> Sequence[str]:
-        """The paths of all files of this name, sorted."""
+        """The paths of all files that have this among their `names_of`, sorted."""
+
+
+def names_of(path: str) -> set[str]:
+    """What `Reader.named` finds a file by. For `a/b/c.txt` that is `c.txt`, `*.txt`, `a/` and `b/`."""
+    *folders, file_name = path.split("/")
+    names = {file_name, *(f"{folder}/" for folder in folders)}
+    if "." in file_name:
+        names.add("*." + file_name.rpartition(".")[2])
+    return names
 
 
 @final
