@@ -14,6 +14,7 @@ EXPRESSIONS = {
     "print('not on the pipe') or 3": 3,
     "1 / 0": Failure("ZeroDivisionError: division by zero"),
     "[0 for _ in iter(int, 1) if _]": Failure("took more than 0.1 CPU seconds"),
+    "sum(range(10**15))": Failure("took more than 0.1 CPU seconds"),  # in C, with the interpreter's lock held
     "'x' * 200_000": "x" * 200_000,
 }
 

@@ -14,7 +14,8 @@ from typing import IO, Any
 
 from callsite.workers.executor import Arguments, Job, Result, attempt, tuned_for_bulk_work
 
-STALLED = 86
+_HAS_CPU_TIMER = hasattr(signal, "setitimer")
+STALLED = -signal.SIGPROF if _HAS_CPU_TIMER else 86
 """The exit status of a worker whose item took too long."""
 _WATCH_SECONDS = 0.25
 _MAX_INHERITED_DESCRIPTORS = 1024
@@ -148,9 +149,9 @@ def _serve(requests_descriptor: int, replies_descriptor: int, parent: int, job: 
                 gc.unfreeze()
             elif job:
                 for item in message:
-                    watch.deadline = time.process_time() + job.cpu_seconds
+                    watch.allow(job.cpu_seconds)
                     reply = attempt(job, item)
-                    watch.deadline = float("inf")
+                    watch.allow(0)
                     replies.write(pickle.dumps(reply, pickle.HIGHEST_PROTOCOL))
                     replies.flush()
             if job is None or job.leaves_garbage or not isinstance(message, list):
@@ -174,11 +175,24 @@ class _Watch:
     """Ends the process when its item stalls or its parent is gone. It counts CPU time, so load changes no result."""
 
     def __init__(self, parent: int) -> None:
-        self.deadline = float("inf")
+        self._deadline = float("inf")
         self._parent = parent
+        if _HAS_CPU_TIMER:
+            signal.signal(signal.SIGPROF, signal.SIG_DFL)  # a profiler in the parent may have taken it
         threading.Thread(target=self._watch, daemon=True).start()
 
+    def allow(self, cpu_seconds: float) -> None:
+        """Sets the time that is left. Zero lifts the limit.
+
+        A parser that stalls in C holds the interpreter's lock, so no thread of ours would run to end it. The kernel's
+        timer needs none. Windows has no such timer.
+        """
+        if _HAS_CPU_TIMER:
+            signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+        else:
+            self._deadline = time.process_time() + cpu_seconds if cpu_seconds else float("inf")
+
     def _watch(self) -> None:
-        while os.getppid() == self._parent and time.process_time() < self.deadline:
+        while os.getppid() == self._parent and time.process_time() < self._deadline:
             time.sleep(_WATCH_SECONDS)
         os._exit(STALLED)
