@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -21,6 +22,9 @@ from callsite.index.stratum import CALL_GRAPH
 from callsite.store.export import json_records
 
 pytest_plugins = ["depot", "shop"]  # sample projects that several folders share
+
+# A run in a shell's background ignores Ctrl-C, and the commands that some tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Outcome(NamedTuple):
