@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from callsite.facts.definitions import Definition
 from callsite.facts.expressions import Call, DefinitionIndex, Expr, Invocation, New
 from callsite.facts.packing import as_columns, from_columns, pack, unpack
+from callsite.schema.vocabulary import Way
 
 
 class Use:
@@ -56,6 +57,23 @@ class Site(Struct, gc=False):
         """The expression, if the site calls what it names."""
         expr = self.expr
         return expr if self.use == Use.CALL and (type(expr) is Call or type(expr) is New) else None
+
+
+class Exposing(Struct, gc=False):
+    """An expression that lets code reach a value's members without naming them. Offsets are as a `Site`'s."""
+
+    way_word: str
+    value: Expr
+    detail: Expr | None
+    """The computed name of a lookup or a load, or what the value is handed to."""
+    enclosing: DefinitionIndex
+    name_start: int
+    start: int
+    end: int
+
+    @property
+    def way(self) -> Way:
+        return Way(self.way_word)
 
 
 class Decorator(Struct, gc=False):
@@ -156,10 +174,12 @@ class Body(Struct, eq=False):
     """The file's own."""
     made_names: tuple[str, ...] = ()
     """What the module may add to its own members as it runs. `ANY_NAME` stands for those that it does not spell."""
+    exposings: tuple[Exposing, ...] = ()
+    """Those that the syntax shows. The resolver finds the rest among the sites."""
 
     def to_bytes(self) -> bytes:
         """The texts and the symbols' signatures and docstrings are left out, since they are in rows by then."""
-        rest = self.unread, self.docstring, self.made_names
+        rest = self.unread, self.docstring, self.made_names, self.exposings
         sites = as_columns(self.sites)
         placements = as_columns([replace(each, signature=None, docstring=None) for each in self.placements])
         return pack((sites, placements, [], self.line_starts, *rest))

@@ -13,7 +13,7 @@ from callsite.facts.definitions import FUNCTION_KINDS, Definition, Flag, Paramet
 from callsite.facts.files import NOWHERE, FileFacts, ImportDetail, Placement
 from callsite.schema.keys import file_key, object_id, symbol_key
 from callsite.schema.signatures import UNWRITTEN
-from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, RelationKind, Resolution
+from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, RelationKind, Resolution, Way
 
 
 class Span(Struct, frozen=True, gc=False):
@@ -84,6 +84,8 @@ class RelationRow(Struct, gc=False):
     names_a_type: bool = False
     filled_parameters: tuple[str, ...] = ()
     constructor_id: int | None = None
+    way: Way | None = None
+    detail: str = ""
 
 
 class OpenRow(Struct, gc=False):

@@ -209,9 +209,9 @@ class Edge:
     """A relation, or an open site. An open site has a `reason`, and no target, resolution or confidence."""
 
     __slots__ = (
-        "bound_by", "column", "confidence", "constructor", "field", "filled_parameters", "is_model_made",
+        "bound_by", "column", "confidence", "constructor", "detail", "field", "filled_parameters", "is_model_made",
         "is_type_only", "kind", "line", "name", "order", "path", "reason", "receiver", "resolution", "source",
-        "static_resolution", "target", "weight", "workloads",
+        "static_resolution", "target", "way", "weight", "workloads",
     )  # fmt: skip
 
     def __init__(
@@ -237,6 +237,8 @@ class Edge:
         receiver: str | None = None,
         filled_parameters: str | None = None,
         constructor: int | None = None,
+        way: str | None = None,
+        detail: str | None = None,
     ) -> None:
         self.kind = kind
         self.source = source
@@ -263,6 +265,8 @@ class Edge:
         """Joined by tabs. None if the arguments go in order, or if a frontend or a trace bound the call."""
         self.constructor = constructor
         """What takes the arguments, if the target is a class."""
+        self.way = way
+        self.detail = detail
 
     def __repr__(self) -> str:
         return f"Edge({self.kind} {self.name} at {self.path}:{self.line}:{self.column})"

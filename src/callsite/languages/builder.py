@@ -32,6 +32,7 @@ from callsite.facts.files import (
     NOWHERE,
     Body,
     Decorator,
+    Exposing,
     FileFacts,
     ImportDetail,
     Interface,
@@ -48,6 +49,7 @@ from callsite.languages.locals import Locals, Loop, Scope, State
 from callsite.languages.syntax import Grammar, encode, first_error, is_nested_deeper, operands
 from callsite.schema.keys import ANONYMOUS, local_key
 from callsite.schema.signatures import ANY_KEYWORDS
+from callsite.schema.vocabulary import Way
 
 MAX_SIGNATURE = 400
 MAX_DOCSTRING = 2000
@@ -64,9 +66,9 @@ class Builder(Locals):
     """Definitions, sites and locals of one file. A language subclasses it for the state that its own walk needs."""
 
     __slots__ = (
-        "_ascii", "_handlers", "_ordinals", "_outer", "_outer_writes", "_placements", "_published", "_spellings",
-        "_texts", "_values", "definitions", "enclosing", "file_docstring", "grammar", "language", "module", "owner",
-        "path", "sites", "source", "unread",
+        "_ascii", "_exposings", "_handlers", "_ordinals", "_outer", "_outer_writes", "_placements", "_published",
+        "_spellings", "_texts", "_values", "definitions", "enclosing", "file_docstring", "grammar", "language",
+        "module", "owner", "path", "sites", "source", "unread",
     )  # fmt: skip
 
     CHAINS: ClassVar[frozenset[str]] = frozenset()
@@ -90,6 +92,7 @@ class Builder(Locals):
         self._placements: dict[int, Placement] = {}
         self._spellings: dict[str, str] = {}
         self._texts: list[Text] = []
+        self._exposings: list[Exposing] = []
         self._published: dict[str, tuple[int, ...]] = {}
         self._ordinals: dict[tuple[str, str], int] = {}
         self._values: dict[int, list[Expr]] = {}
@@ -372,6 +375,11 @@ class Builder(Locals):
             self.site(Use.CALL, value, name_node, span)
         return value
 
+    def expose(self, way: Way, node: Node, value: Expr, detail: Expr | None = None) -> None:
+        """Record syntax that reaches a value's members without naming them, such as `owner[name]`."""
+        start = node.start_byte
+        self._exposings.append(Exposing(way.value, value, detail, self.enclosing, start, start, node.end_byte))
+
     def string(self, node: Node, content: str, class_name: str) -> Literal:
         """Record a string literal for search. Write `HOLE` for each part that is filled in at run time."""
         content = content[:MAX_TEXT]
@@ -395,6 +403,7 @@ class Builder(Locals):
         line_starts = list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
         docstring = self.file_docstring and self.file_docstring[:MAX_DOCSTRING]
         body = Body(sites, self.placements, self._texts, line_starts, self.unread, docstring)
+        body.exposings = tuple(self._exposings)
         if self._ascii is None:
             _count_in_code_points(body, self.source)
         return FileFacts(Interface(self.path, self.language, self.definitions, self.slots, self._published), body)
@@ -406,7 +415,7 @@ def _count_in_code_points(body: Body, source: bytes) -> None:
     def at(offset: int) -> int:
         return offset - bisect_left(continuations, offset)
 
-    spans: list[Site | Placement] = [*body.sites, *body.placements]
+    spans: list[Site | Placement | Exposing] = [*body.sites, *body.placements, *body.exposings]
     for span in spans:
         span.name_start, span.start, span.end = at(span.name_start), at(span.start), at(span.end)
     for placement in body.placements:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Annotated, NamedTuple
 
 from callsite.schema.keys import object_id
-from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, Resolution, SymbolKind
+from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, Resolution, SymbolKind, Way
 from callsite.schema.vocabulary import ObjectKind as Ob
 from callsite.schema.vocabulary import RelationKind as Re
 
@@ -171,6 +171,10 @@ class CodeRelation(NamedTuple):
         tuple[str, ...] | None, About("The parameter that each argument fills, unless they go in order.", *_CALLS)
     ] = None
     constructor_id: Annotated[int | None, About("The constructor that takes a class's arguments.", *_CALLS)] = None
+    way: Annotated[Way | None, About("How it exposes its target, which is the root if unknown.", Re.EXPOSES)] = None
+    detail: Annotated[
+        str | None, About("The outside name that is given the target, or the pattern of a computed name.", Re.EXPOSES)
+    ] = None
 
 
 class CodeOpenSite(NamedTuple):

@@ -52,6 +52,7 @@ class RelationKind(StrEnum):
     FLOWS_TO = "flows_to"
     MENTIONS = "mentions"
     REF = "ref"
+    EXPOSES = "exposes"
 
 
 class Receiver(StrEnum):
@@ -97,6 +98,30 @@ class OpenReason(StrEnum):
     UNRESOLVED_IMPORT = "import was not found"
     LIBRARY_INTERFACE = "receiver's type is a library's interface"
     TOO_COMPLEX = "inference went past its limit"
+
+
+class Way(StrEnum):
+    """How an expression lets code reach symbols with no site that names them."""
+
+    LOOKED_UP = "looked_up"
+    """A member is got by a name that is a value."""
+    CALLED_BY_NAME = "called_by_name"
+    """The same, and what is got is called."""
+    ENUMERATED = "enumerated"
+    """All members are listed, with their names."""
+    SERIALISED = "serialised"
+    """The fields are listed, with their names."""
+    NAME_READ = "name_read"
+    """The name of a class or a function is read as data."""
+    SUBCLASSES_LISTED = "subclasses_listed"
+    HANDED_OVER = "handed_over"
+    """An object is given to code outside the project, or to code that is not known."""
+    CLASS_HANDED_OVER = "class_handed_over"
+    """The same, of a class itself."""
+    ESCAPES = "escapes"
+    """A module is used as one value."""
+    LOADED = "loaded"
+    """Modules are loaded by a path or a name that is a value."""
 
 
 STRATUM_OF_KIND = {

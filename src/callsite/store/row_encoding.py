@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from callsite.schema.flags import Flag
 from callsite.schema.keys import id_text, outside_key, symbol_key
 from callsite.schema.tables import codes
-from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, RelationKind, Resolution
+from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, RelationKind, Resolution, Way
 from callsite.store.layout import LIST_SEPARATOR, POSITIONS
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Values = tuple[int | str | None, ...]
 
 _KINDS, _REASONS = codes(RelationKind), codes(OpenReason)
-_RESOLUTIONS, _CONFIDENCES = codes(Resolution), codes(Confidence)
+_RESOLUTIONS, _CONFIDENCES, _WAYS = codes(Resolution), codes(Confidence), codes(Way)
 _RECEIVERS: dict[str | None, int | str] = {None: ""}
 _RECEIVERS.update(codes(Receiver).items())
 _SITE = ("file_id", "relation_kind", "in_id", "name", *POSITIONS)
@@ -86,7 +86,8 @@ _TYPE = (*_PLAIN, "is_type_only")
 _CALL = (*_PLAIN, "arg_count", "kwarg_names", "has_spread", "passes_receiver")
 _MATCHED_CALL = (*_CALL, "filled_parameters", "constructor_id")
 _IMPORT = (*_PLAIN, "imported_name", "alias", "is_type_only", "is_export")
-RELATION_BLANK = ("receiver", "alias", "filled_parameters", "constructor_id")
+_EXPOSURE = (*_PLAIN, "way", "detail")
+RELATION_BLANK = ("receiver", "alias", "filled_parameters", "constructor_id", "detail")
 
 
 def relations(rows: Iterable[RelationRow], file_id: int) -> dict[tuple[str, ...], list[Values]]:
@@ -96,6 +97,7 @@ def relations(rows: Iterable[RelationRow], file_id: int) -> dict[tuple[str, ...]
     calls: list[Values] = []
     matched_calls: list[Values] = []
     imports: list[Values] = []
+    exposures: list[Values] = []
     for row in rows:
         span = row.span
         values = (
@@ -114,9 +116,13 @@ def relations(rows: Iterable[RelationRow], file_id: int) -> dict[tuple[str, ...]
             imports.append((*values, taken.name, taken.alias or "", int(taken.is_type_only), int(taken.is_export)))
         elif row.names_a_type:
             types.append((*values, 1))
-        else:
+        elif row.way is None:
             plain.append(values)
-    return {_PLAIN: plain, _TYPE: types, _CALL: calls, _MATCHED_CALL: matched_calls, _IMPORT: imports}
+        else:
+            exposures.append((*values, _WAYS[row.way], storable(row.detail)))
+    return {
+        _PLAIN: plain, _TYPE: types, _CALL: calls, _MATCHED_CALL: matched_calls, _IMPORT: imports, _EXPOSURE: exposures,
+    }  # fmt: skip
 
 
 OPEN_SITE_BLANK = ("arg_count", "kwarg_names")

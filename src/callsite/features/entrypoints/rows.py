@@ -18,7 +18,7 @@ _CALL_KINDS = (RelationKind.CALLS, RelationKind.INSTANTIATES, RelationKind.IMPLE
 _CALLS = ", ".join(str(codes(RelationKind)[kind]) for kind in _CALL_KINDS)
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _OUTSIDE_TESTS = "JOIN source_file f ON f.id = s.file_id WHERE NOT f.is_test"
-_USES = f"FROM code_relation s {_OUTSIDE_TESTS} AND +s.stratum IS NULL"
+_USES = f"FROM code_relation s {_OUTSIDE_TESTS} AND +s.stratum IS NULL AND s.way IS NULL"
 _BOUND = f"{_USES} AND +s.relation_kind IN ({_CALLS})"
 _OPEN = f"FROM open_site s {_OUTSIDE_TESTS} AND +s.relation_kind IN ({_CALLS})"
 

@@ -14,6 +14,7 @@ from callsite.schema.vocabulary import Confidence
 
 Rows = Iterator[tuple[Any, ...]]
 _WEAKEST = codes(Confidence)[Confidence.IMPORT_RESOLVED]
+_OWN_SITE = "+stratum IS NULL AND way IS NULL"
 _SPAN = "start_line, start_column, end_line, end_column"
 _SYMBOL = """id, coalesce(symbol_kind, object_kind), name, coalesce(qualified_name, name), path, parent_id, owner_id,
              ancestor_ids, flags, name_line, name_column, start_line, start_column, end_line, end_column"""
@@ -99,7 +100,7 @@ class FlowRows:
         """Kind, start, target, line, column, whether it is a guess, and whether the receiver is an argument."""
         return self._db.execute(
             f"""SELECT relation_kind, in_id, out_id, line, "column", confidence > {_WEAKEST}, passes_receiver
-                FROM code_relation WHERE file_id = ? AND +stratum IS NULL ORDER BY line, "column", out_id, in_id""",
+                FROM code_relation WHERE file_id = ? AND {_OWN_SITE} ORDER BY line, "column", out_id, in_id""",
             (file_id,),
         )
 
@@ -111,7 +112,7 @@ class FlowRows:
         """The widest expression that each site of a file names, by the site's line and column."""
         file = "file_id = (SELECT id FROM source_file WHERE path = :path)"
         rows = self._db.execute(
-            f"""SELECT line, "column", {_SPAN} FROM code_relation WHERE {file} AND +stratum IS NULL
+            f"""SELECT line, "column", {_SPAN} FROM code_relation WHERE {file} AND {_OWN_SITE}
                 UNION ALL SELECT line, "column", {_SPAN} FROM open_site WHERE {file}
                 ORDER BY end_line, end_column, start_line DESC, start_column DESC""",
             {"path": path},
