@@ -47,6 +47,9 @@ class CSharp(Conventions):
 
     test_file = r".*[a-z]Tests?\.cs"
 
+    def is_manifest(self, path: str) -> bool:
+        return path.endswith(".csproj")
+
     def load(self) -> Language:
         from callsite.languages.csharp.language import language
 

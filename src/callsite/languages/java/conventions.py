@@ -27,6 +27,7 @@ class Jvm(Conventions):
     )
     name_marks = r"\$"
     class_names_file = ".java"
+    manifests = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 
     module_hooks = "main|.*Tests?"
     member_hooks = "main|serialVersionUID|wait|notify|notifyAll|getClass"

@@ -94,7 +94,11 @@ class Python(Conventions):
     lists_module_members = True
     native_suffixes = (".pyx", ".pyd", ".so", ".c", ".cc", ".cpp", ".rs")
 
-    manifests = command_manifests = ("pyproject.toml", "setup.cfg")
+    command_manifests = ("pyproject.toml", "setup.cfg")
+    manifests = (
+        *command_manifests, "setup.py", "hatch.toml", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml",
+        "tox.ini", "requirements.txt",
+    )  # fmt: skip
     release_marks = ("pyproject.toml", "setup.py", "py.typed", "__version__")
     package_manifests = ("pyproject.toml", "setup.py", "setup.cfg", "METADATA")
 
@@ -132,6 +136,9 @@ class Python(Conventions):
         from callsite.languages.python.locator import is_in_own_package
 
         return is_in_own_package(specifier, importer)
+
+    def written_specifier(self, specifier: str) -> str:
+        return specifier.partition("?")[0]
 
     def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
         from callsite.languages.python.manifests import offered_packages

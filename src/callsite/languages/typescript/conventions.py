@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from callsite.languages.conventions import OWNER, Conventions
-from callsite.languages.typescript.specifiers import TYPES_ONLY
+from callsite.languages.typescript.specifiers import ALIASING_CONFIGS, REQUIRED, TYPES_ONLY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class _Script(Conventions):
     dynamic_export = r"(?!\s*(//|\*( |$))).*\bexports ?[.\[,)=]"
     native_suffixes = (".node", ".so", ".c", ".cc", ".cpp", ".rs")
 
-    manifests = ("package.json", "pnpm-workspace.yaml")
+    manifests = ("package.json", "pnpm-workspace.yaml", *ALIASING_CONFIGS)
     release_marks = package_manifests = ("package.json",)
     naming_manifest = "package.json"
 
@@ -99,7 +99,7 @@ class _Script(Conventions):
         return is_under_known_alias(specifier, importer)
 
     def written_specifier(self, specifier: str) -> str:
-        return specifier.removesuffix(TYPES_ONLY)
+        return specifier.removesuffix(TYPES_ONLY).removesuffix(REQUIRED)
 
     def is_manifest(self, path: str) -> bool:
         name = path.rpartition("/")[2]
