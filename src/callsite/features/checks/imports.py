@@ -10,7 +10,7 @@ from typing import Protocol
 
 from callsite.facts import expressions as x
 from callsite.facts.files import ANY_NAME, FileFacts, Use
-from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Location, Reader
+from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
 from callsite.facts.rows import position
 from callsite.languages.catalogue import conventions_at, language_of, load
 from callsite.languages.projects import Importer
@@ -27,13 +27,15 @@ _SOURCE_OR_BUILT = re.compile(r"\.[./]*/(lib|pkg)(?=/|$)")
 class Project(Reader, Protocol):
     def facts(self, path: str) -> FileFacts | None: ...
 
+    def publishers(self, key: str) -> Sequence[str]: ...
+
 
 class _Probe:
     """A reader that remembers where a locator looked in vain."""
 
     def __init__(self, project: Project) -> None:
         self.missed: list[str] = []
-        self.text, self.named = project.text, project.named
+        self.text, self.named, self.publishers = project.text, project.named, project.publishers
         self._project = project
 
     def is_file(self, path: str) -> bool:
@@ -86,10 +88,11 @@ class ImportJudge:
     def _problem(self, path: str, specifier: str, name: str | None) -> str | None:
         probe = _Probe(self._project)
         location = self._locate(path, specifier, probe)
+        specifier = conventions_at(path).written_specifier(specifier)
         if location is None or isinstance(location, Elsewhere):
             is_missing = self._is_own(path, specifier) and not self._may_be_built(path, specifier, probe.missed)
             return f'there is no module "{specifier}" in the project' if is_missing else None
-        if name is None or isinstance(location, InNamespace):
+        if name is None or not isinstance(location, InFile | InFolder):
             return None
         # A folder that is no package may go on in another distribution.
         is_lacking = specifier[0] == "." if isinstance(location, InFolder) else self._lacks(location.path, name, set())
