@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 
 from callsite.facts.files import Body, FileFacts, Interface
+from callsite.facts.locating import names_of
 from callsite.store.stored_files import StoredFiles
 
 
@@ -49,7 +50,7 @@ class CopiedProject:
         paths = files.paths()
         self._paths = set(paths)
         self._folders = {"", *folders_above(paths)}
-        self._named = _grouped((path.rpartition("/")[2], path) for path in paths)
+        self._named = _grouped((name, path) for path in paths for name in names_of(path))
         self._manifests = dict(files.all_manifests())
         self._interfaces = dict(files.all_interfaces())
         self._publishers = _grouped(files.all_publications())

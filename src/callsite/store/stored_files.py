@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
+from callsite.facts.locating import names_of
 from callsite.store.row_encoding import SourceFile
 
 
@@ -29,8 +30,8 @@ class StoredFiles:
         return not folder or bool(self._column(query, f"{folder}/", f"{folder}0"))
 
     def named(self, file_name: str) -> list[str]:
-        query = "SELECT path FROM source_file WHERE path = ? OR substr(path, ?) = ? ORDER BY path"
-        return self._column(query, file_name, -1 - len(file_name), f"/{file_name}")
+        query = "SELECT path FROM source_file WHERE instr(path, ?) ORDER BY path"
+        return [path for path in self._column(query, file_name.removeprefix("*")) if file_name in names_of(path)]
 
     def unread_for(self, reason_prefix: str) -> list[str]:
         query = "SELECT path FROM source_file WHERE unread IS NOT NULL AND instr(unread, ?) = 1"
