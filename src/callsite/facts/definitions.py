@@ -59,6 +59,8 @@ class Parameter(Struct, frozen=True, gc=False):
     """A parameter is optional if it has one."""
     may_be_void: bool = False
     """Whether its type is written with the option `void`, which lets a call leave it out."""
+    marks: str = ""
+    """What besides its type tells overloads apart, such as `ref`."""
 
 
 CALLED: Final = "()"
@@ -109,6 +111,9 @@ class Definition(Struct, eq=False, gc=False):
     """The receiver that a function type gives to the lambdas of that type."""
     implied_by: DefinitionIndex | None = None
     """For a member that the compiler writes, such as a getter, the definition that its uses point at."""
+    hides: bool = False
+    """Whether it overrides no member of a base class, and hides their overloads from each call that it can take. It
+    still implements the members of interfaces."""
 
     @property
     def qualified_name(self) -> str:

@@ -51,6 +51,9 @@ class Site(Struct, gc=False):
     imported: ImportDetail | None = None
     extension: DefinitionIndex | None = None
     """The extension whose class implements what the site names, where that class is not the enclosing symbol."""
+    is_tentative: bool = False
+    """Whether the token only may stand for a member, as `+` may for `plus`. It has no rows if the member is a
+    library's or is missing. Nor has a call, unless the project publishes a member of its name in `OPERATORS`."""
 
     @property
     def call(self) -> Invocation | None:
@@ -134,6 +137,10 @@ TRAIT_MEMBERS: Final = "+"
 
 PROTOCOL_METHODS: Final = "<protocols>"
 """The namespace where a class that others meet by their shape alone publishes its methods, under `Rules.protocols`."""
+
+
+OPERATORS: Final = "<operators>"
+"""The namespace of the members that syntax can call without spelling their names."""
 
 
 def subclass_namespace(base_name: str) -> str:

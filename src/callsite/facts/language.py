@@ -121,6 +121,16 @@ class Rules(Struct, eq=False):
     """A generic class takes its type arguments as a subscript, also where it stands as a value."""
     widenings: Mapping[str, frozenset[str]] = MappingProxyType({})
     """For a standard class, the others whose parameters accept it."""
+    constant_conversions: Mapping[str, frozenset[str]] = MappingProxyType({})
+    """For a standard class, the others whose parameters accept a constant of it that is in their range."""
+    boxes: Mapping[str, str] = MappingProxyType({})
+    """For a primitive, the standard class that stands for it where an object is wanted."""
+    array_class: str | None = None
+    """The standard class that keeps its element type, and can pass a rest parameter's arguments as one."""
+    overload_phases: bool = False
+    """Overloads that need no boxing come first, then those that do, and then those that take any number."""
+    type_parameters_fit_exactly: bool = False
+    """Type arguments are inferred before an overload is chosen, so a type parameter fits better than a base."""
 
     # Protocols, as names of members
     call_member: str = "()"

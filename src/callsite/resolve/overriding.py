@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.language import FieldsAndMethods
-from callsite.resolve import evaluation, hierarchy, members, overloads, scopes
+from callsite.resolve import evaluation, generics, hierarchy, members, overloads, scopes
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Ref, Values
 
@@ -34,6 +34,8 @@ def overridden(w: World, member: Symbol) -> list[Symbol]:
     for base in _bases_of(w, owner):
         if type(base) is Instance:
             found += _overridden_in(w, base, member, name)
+    if not found and rules.static_types and rules.bases_override and (root := hierarchy.root(w, owner)) is not None:
+        found = _overridden_in(w, Instance(root), member, name)  # every class has this base, and none names it
     return [symbol for symbol in dict.fromkeys(found) if symbol is not member] if found else found
 
 
@@ -47,7 +49,7 @@ def _overridden_in(w: World, base: Instance, member: Symbol, name: str) -> list[
     return [
         _written(each.symbol)
         for each in inherited
-        if type(each) is Ref and _matches(w, member, members.reached(w, each, base, base))
+        if type(each) is Ref and _matches(w, member.ref, members.reached(w, each, base, base))
     ]
 
 
@@ -85,14 +87,17 @@ def _bases_of(w: World, owner: Symbol) -> Values:
     return tuple(base for cls in hierarchy.extended(w, owner) for base in hierarchy.bases(w, cls))
 
 
-def _matches(w: World, member: Symbol, inherited: object) -> bool:
+def _matches(w: World, own: Ref, inherited: object) -> bool:
+    member = own.symbol
     if type(inherited) is not Ref or not _can_override(inherited.symbol):
+        return False
+    if member.definition.hides and inherited.symbol.parent.kind != Kind.INTERFACE:
         return False
     if not member.unit.rules.overloading:
         return not inherited.symbol.flags & Flag.SETTER or bool(member.flags & Flag.SETTER)
     if not (member.is_function and inherited.symbol.is_function):
         return member.kind == inherited.symbol.kind == Kind.PROPERTY
-    return overloads.same_signature(w, member.ref, inherited)
+    return overloads.same_signature(w, own, inherited)
 
 
 def joined(w: World, cls: Symbol) -> Iterator[tuple[Symbol, Symbol]]:
@@ -106,6 +111,24 @@ def joined(w: World, cls: Symbol) -> Iterator[tuple[Symbol, Symbol]]:
             earlier, nearest[name] = nearest.get(name), ancestor
             if earlier is None or earlier.cls.unit.is_stub or hierarchy.distance(w, earlier, ancestor) is not None:
                 continue
-            for member in filter(_can_override, w.own_members(earlier.cls, name)):
-                others = w.own_members(ancestor.cls, name)
-                yield from ((member, other) for other in others if _matches(w, member, other.ref))
+            others = _members_of(w, ancestor, name)
+            for member in _chosen_by(w, cls, name) or _members_of(w, earlier, name):
+                for other in others:
+                    if (
+                        member.symbol is not other.symbol
+                        and _can_override(member.symbol)
+                        and _matches(w, member, other)
+                    ):
+                        yield member.symbol, other.symbol
+
+
+def _members_of(w: World, ancestor: Instance, name: str) -> list[Ref]:
+    bindings = tuple(generics.instance_bindings(w, ancestor).items())
+    return [Ref(member, None, bindings) for member in w.own_members(ancestor.cls, name)]
+
+
+def _chosen_by(w: World, cls: Symbol, name: str) -> list[Ref]:
+    """The inherited member that a class prefers to its namesakes in other bases, by an alias of the same name."""
+    aliases = [each for each in w.own_members(cls, name) if each.kind == Kind.ALIAS]
+    found = scopes.follow(w, aliases, scopes.Want.CALLEE)
+    return [each for each in found if type(each) is Ref and each.symbol.name == name]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from callsite.facts import expressions as x
 from callsite.facts.definitions import CLASS_KINDS
 from callsite.facts.expressions import Expr
-from callsite.facts.files import Site, Use
+from callsite.facts.files import OPERATORS, Site, Use, shared_key
 from callsite.facts.rows import CallDetail, OpenRow, RelationRow, Span, span_of
 from callsite.resolve import hierarchy, overriding, receivers, summaries
 from callsite.resolve.binding import (
@@ -72,6 +72,8 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
             enclosing_id, lexical_class = unit.symbol(enclosing).id, _lexical_class(unit, enclosing)
         use = site.use
         call = site.call if use == call_use else None
+        if site.is_tentative and call is not None and not out.w.publishers(shared_key(OPERATORS, site.name)):
+            continue
         spelling = _spelling(site.expr if call is None else call.callee, slots)
         key: Hashable = None if spelling is None else (use, type(call) is x.New, site.name, spelling)
         outcome = known.get(key)
@@ -79,6 +81,8 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
             outcome = _outcome(out, site, call, lexical_class)
             if key is not None and not outcome.bound.holds_here_only:
                 known[key] = outcome
+        if site.is_tentative and not _may_be_ours(outcome):
+            continue
         span = span_of(line_starts, site.name_start, site.start, site.end)
         bound = outcome.bound
         if call is not None and type(bound) is BoundCall:
@@ -98,6 +102,11 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
                 OpenRow(KIND_OF_USE[site.use], source, site.name, span, outcome.reason, None)
             )
     return deferred
+
+
+def _may_be_ours(outcome: _Outcome) -> bool:
+    is_undecided = outcome.reason is not None and outcome.reason is not OpenReason.MISSING_MEMBER
+    return is_undecided or Symbol in map(type, outcome.bound.binding.targets)
 
 
 def _add_call(
