@@ -183,9 +183,11 @@ class Body(Struct, eq=False):
     """What the module may add to its own members as it runs. `ANY_NAME` stands for those that it does not spell."""
     exposings: tuple[Exposing, ...] = ()
     """Those that the syntax shows. The resolver finds the rest among the sites."""
+    local_names: list[tuple[DefinitionIndex, str]] = []
+    """Each local, after the symbol that it is declared in. They tell a local from a word that was not lowered."""
 
     def to_bytes(self) -> bytes:
-        """The texts and the symbols' signatures and docstrings are left out, since they are in rows by then."""
+        """The texts, the locals and the symbols' signatures and docstrings are left out: they are in rows by then."""
         rest = self.unread, self.docstring, self.made_names, self.exposings
         sites = as_columns(self.sites)
         placements = as_columns([replace(each, signature=None, docstring=None) for each in self.placements])

@@ -67,8 +67,8 @@ class Builder(Locals):
 
     __slots__ = (
         "_ascii", "_exposings", "_handlers", "_ordinals", "_outer", "_outer_writes", "_placements", "_published",
-        "_spellings", "_texts", "_values", "definitions", "enclosing", "file_docstring", "grammar", "language",
-        "module", "owner", "path", "sites", "source", "unread",
+        "_spellings", "_texts", "_values", "definitions", "file_docstring", "grammar", "language", "module", "owner",
+        "path", "sites", "source", "unread",
     )  # fmt: skip
 
     CHAINS: ClassVar[frozenset[str]] = frozenset()
@@ -82,8 +82,6 @@ class Builder(Locals):
         self.definitions = [self.module]
         self.owner = self.module
         """The definition whose body is being lowered."""
-        self.enclosing = 0
-        """The symbol that sites belong to."""
         self.sites: list[Site] = []
         self.unread: str | None = None
         self.file_docstring: str | None = None
@@ -404,6 +402,7 @@ class Builder(Locals):
         docstring = self.file_docstring and self.file_docstring[:MAX_DOCSTRING]
         body = Body(sites, self.placements, self._texts, line_starts, self.unread, docstring)
         body.exposings = tuple(self._exposings)
+        body.local_names = self.local_names
         if self._ascii is None:
             _count_in_code_points(body, self.source)
         return FileFacts(Interface(self.path, self.language, self.definitions, self.slots, self._published), body)

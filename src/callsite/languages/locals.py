@@ -65,8 +65,8 @@ class Locals:
 
     # CPython calls methods more slowly on an object with over 30 attributes in its dictionary, as a lowering would be.
     __slots__ = (
-        "_free", "_functions", "_narrows_members", "_variables", "loops", "may_be_site", "rules", "scope", "slots",
-        "state",
+        "_free", "_functions", "_narrows_members", "_variables", "enclosing", "local_names", "loops", "may_be_site",
+        "rules", "scope", "slots", "state",
     )  # fmt: skip
 
     def __init__(self, rules: Rules) -> None:
@@ -77,6 +77,10 @@ class Locals:
         self.loops: list[Loop] = []
         self.may_be_site = True
         """Whether the last `name` may stand for a definition, and not for a plain local."""
+        self.enclosing = 0
+        """The symbol that sites belong to."""
+        self.local_names: list[tuple[int, str]] = []
+        """Each local that was declared, after the symbol that it is in."""
         self._narrows_members = False
         self._functions = [self.scope]
         self._variables: list[Variable] = []
@@ -108,6 +112,7 @@ class Locals:
         if variable is None:
             variable = variables[name] = Variable()
             self._variables.append(variable)
+            self.local_names.append((self.enclosing, name))
         if fixed:
             variable.fixed = self.slot(value)
         else:
