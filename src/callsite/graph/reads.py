@@ -104,6 +104,19 @@ class Reads(ABC):
     def strings(self, parts: Sequence[str]) -> list[tuple[str, int, str]]:
         """Path, line and text of the string literals that have no space, and hold one of these parts."""
 
+    def files_with(self, words: Collection[str]) -> list[Node]:
+        """The code files and documents that may hold one of these words. No file that holds one is left out."""
+        return self.files("") if words else []
+
+    def locals_in(self, path: str) -> dict[str, list[tuple[int, int]]] | None:
+        """For each local of a file, the first and last lines of the symbols that have it. None if it is not stored."""
+        return None
+
+    def text(self, path: str) -> str | None:
+        """A file's text, which is not remembered. None if it cannot be had."""
+        lines = self.fetch_lines(path)
+        return None if lines is None else "\n".join(lines)
+
     def outside_named(self, names: Collection[str]) -> list[Node]:
         return [node for node in self.objects_named(names) if node.is_outside]
 

@@ -1,0 +1,90 @@
+"""Accounts for each whole-word occurrence of some names, in every file that counts.
+
+The graph says which words are sites and definitions. The others are sorted by the text around them, and a word of
+code for which nothing speaks is unexplained. So a gap in a grammar or a lowering shows as doubt, and not as absence.
+"""
+
+from __future__ import annotations
+
+from callsite.graph.code_words import CodeFile
+from callsite.graph.nodes import USE_RELATIONS
+from callsite.graph.occurrence_kinds import TELLING_KINDS, TEXT_KINDS, OccurrenceKind
+from callsite.graph.text_words import Document
+from callsite.graph.word_search import Word, WordSearch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator, Sequence
+
+    from callsite.graph.reads import Edge, Node, Reads
+
+    Position = tuple[str, int, int]
+
+__all__ = ["TELLING_KINDS", "TEXT_KINDS", "Occurrence", "OccurrenceKind", "occurrences"]
+
+
+class Occurrence:
+    __slots__ = ("column", "file", "kind", "line", "name", "path")
+
+    def __init__(self, file: Node, word: Word, kind: OccurrenceKind) -> None:
+        self.name = word.name
+        self.file = file
+        self.path = file.path
+        self.line = word.line
+        self.column = word.column
+        self.kind = kind
+
+    def __repr__(self) -> str:
+        return f"Occurrence({self.name} at {self.path}:{self.line}:{self.column}, {self.kind})"
+
+    @property
+    def site(self) -> Position:
+        return self.path, self.line, self.column
+
+
+def occurrences(
+    reads: Reads, names: Collection[str], family: str | None = None, bound: Collection[Edge] | None = None
+) -> list[Occurrence]:
+    """Returns the occurrences in the order of their places. A file whose text cannot be had has none.
+
+    With a `family`, the code of any other is `FOREIGN` unless it names its own symbols or locals. A caller that has
+    already read the relations with these names can pass them as `bound`.
+    """
+    wanted = frozenset(filter(None, names))
+    files = sorted(reads.files_with(wanted), key=lambda file: file.path)
+    foreign = {file.path for file in files if family and file.language and file.family != family}
+    known = _known(reads, wanted, foreign, reads.relations_named(wanted, USE_RELATIONS) if bound is None else bound)
+    search = WordSearch(wanted)
+    found: list[Occurrence] = []
+    for file in files:
+        text = reads.text(file.path) or ""
+        words = list(search.words_in(file, text))
+        rest = [word for word in words if (file.path, word.line, word.column) not in known]
+        kinds = _kinds_of(reads, file, text, rest)
+        for word in words:
+            kind = known.get((file.path, word.line, word.column)) or next(kinds)
+            if kind == OccurrenceKind.UNEXPLAINED and file.path in foreign:
+                kind = OccurrenceKind.FOREIGN
+            found.append(Occurrence(file, word, kind))
+    return found
+
+
+def _known(
+    reads: Reads, names: Collection[str], foreign: Collection[str], bound: Collection[Edge]
+) -> dict[Position, OccurrenceKind]:
+    """Returns the places that the graph accounts for."""
+    known = {(node.path, node.line, node.column): OccurrenceKind.DEFINITION for node in reads.objects_named(names)}
+    targets = reads.objects({edge.target for edge in bound if edge.path in foreign})
+    for edge in (*reads.open_named(names), *bound):
+        is_foreign = edge.path in foreign and (edge.target not in targets or targets[edge.target].is_outside)
+        known[edge.site] = OccurrenceKind.FOREIGN if is_foreign else OccurrenceKind.SITE
+    return known
+
+
+def _kinds_of(reads: Reads, file: Node, text: str, words: Sequence[Word]) -> Iterator[OccurrenceKind]:
+    if file.is_parsed:
+        return CodeFile(reads, file, text).kinds_of(words)
+    if file.language:
+        return (OccurrenceKind.FOREIGN for _ in words)
+    document = Document(file.path, text)
+    return (document.kind_of(word.start, word.end) for word in words)
