@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 
 from callsite.facts.files import Interface, shared_key
+from callsite.facts.locating import names_of
 from callsite.index.lower_job import LowerJob, is_minified
 from callsite.index.progress import Progress, SyncReport
 from callsite.index.project import folders_above
@@ -71,7 +72,7 @@ class Sync:
         files = before ^ after
         folders = folders_above(before) ^ folders_above(after) if files else set()
         self._changed_lookups.update(map(lookups.of_path, files | folders))
-        self._changed_lookups.update(lookups.of_file_name(path.rpartition("/")[2]) for path in files)
+        self._changed_lookups.update(lookups.of_file_name(name) for path in files for name in names_of(path))
 
     def _remove(self, path: str) -> None:
         file = self._stored.file(path)
