@@ -70,6 +70,7 @@ def _compiled(token: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 _C = Lexicon("/\"'", _SLASHES, "|".join([_between(r'(?<=R)"(?P<tag>\w{0,16})\(', r'\)(?P=tag)"'), _DOUBLE, _CHARACTER]))
+_PYTHON = Lexicon("#\"'", _HASH, "|".join([_tripled('"'), _tripled("'"), _DOUBLE, _SINGLE]))
 _SCRIPT = Lexicon("/\"'`>}", _SLASHES, _SCRIPT_STRINGS, _ELEMENT_TEXT)
 _COMPONENT = Lexicon("/\"'`<", _SLASHES, _SCRIPT_STRINGS, _AROUND_SCRIPTS)
 _RUBY_STRINGS = (
@@ -87,7 +88,8 @@ _PHP_STRINGS = (
 )
 
 LEXICONS = {
-    "python": Lexicon("#\"'", _HASH, "|".join([_tripled('"'), _tripled("'"), _DOUBLE, _SINGLE])),
+    "python": _PYTHON,
+    "notebook": _PYTHON,
     "typescript": _SCRIPT,
     "javascript": _SCRIPT,
     "vue": _COMPONENT,
