@@ -38,3 +38,5 @@ class Flag:
     """A function or a macro that some builds lack. In records it has the bit of `OPEN`."""
     HEADER = 131072
     """A file that is included as text, and so sees what its includers do."""
+    EXAMPLE = 1 << 24
+    """Part of an example in documentation, which may show a mistake on purpose."""
