@@ -414,6 +414,11 @@ def _count_in_code_points(body: Body, source: bytes) -> None:
     def at(offset: int) -> int:
         return offset - bisect_left(continuations, offset)
 
+    move_offsets(body, at)
+
+
+def move_offsets(body: Body, at: Callable[[int], int]) -> None:
+    """Replaces every offset in a body but the starts of its lines. `at` must keep `NOWHERE` as it is."""
     spans: list[Site | Placement | Exposing] = [*body.sites, *body.placements, *body.exposings]
     for span in spans:
         span.name_start, span.start, span.end = at(span.name_start), at(span.start), at(span.end)
