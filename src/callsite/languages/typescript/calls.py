@@ -25,6 +25,7 @@ from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.lowering import BOOLEAN, Lowering, key_of, on, string_text, unwrapped
 from callsite.languages.typescript.special_forms import is_projects_own
+from callsite.languages.typescript.specifiers import REQUIRED
 from callsite.languages.typescript.types import type_arguments
 from callsite.schema.keys import ANONYMOUS
 
@@ -96,10 +97,11 @@ def required(b: Lowering, node: Node) -> str | None:
     return string_text(b, given[0])
 
 
-def _load(b: Lowering, node: Node, specifier: str) -> Expr:
+def _load(b: Lowering, node: Node, specifier: str, mark: str = "") -> Expr:
+    module = Module(specifier + mark)
     token = key_of(b, operands(node.children[-1])[0])[1]
-    b.site(Use.IMPORT, Module(specifier), token, node, ImportDetail("*", None, False, False), specifier or '""')
-    return Module(specifier)
+    b.site(Use.IMPORT, module, token, node, ImportDetail("*", None, False, False), specifier or '""')
+    return module
 
 
 @on("call_expression")
@@ -111,7 +113,7 @@ def _call(b: Lowering, node: Node) -> Expr:
         return _dynamic_import(b, node, listed)
     if kind == "identifier" and (specifier := required(b, node)) is not None:
         b.is_commonjs = True
-        return _load(b, node, specifier)
+        return _load(b, node, specifier, REQUIRED)
     prefix = None
     if kind in ("await_expression", "unary_expression"):  # the grammar reads `await f<T>()` as `(await f)<T>()`
         prefix, target = kind, target.children[-1]

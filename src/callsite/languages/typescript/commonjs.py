@@ -11,6 +11,7 @@ from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import IDIOMS, required
 from callsite.languages.typescript.imports import bind_import
 from callsite.languages.typescript.lowering import Lowering, unwrapped
+from callsite.languages.typescript.specifiers import REQUIRED
 
 _INTEROP = frozenset(
     {"__importDefault", "__importStar", "_interopRequireDefault", "_interopRequireWildcard", "__toESM"}
@@ -42,7 +43,8 @@ def import_required(b: Lowering, pattern: Node, value: Node, statement: Node) ->
     specifier = required(b, value)
     if specifier is None:
         return False
-    source: Expr = Module(specifier) if member is None else Member(Module(specifier), b.text(member))
+    module = Module(specifier + REQUIRED)
+    source: Expr = module if member is None else Member(module, b.text(member))
     names = _imported_names(pattern, member)
     if names is None:
         return False
