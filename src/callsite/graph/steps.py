@@ -12,6 +12,7 @@ from callsite.graph.nodes import (
     family_at,
     reaches,
 )
+from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import OpenReason
 
 TYPE_CHECKING = False
@@ -99,7 +100,15 @@ class Stepper:
                 found += (StandIn(node, owner) for owner in self.dispatch.constructed_by([node]))
             else:
                 found += (StandIn(node, base) for base in self.dispatch.overridden(node))
+                found += (StandIn(node, body) for body in self._implementations(node))
         return found
+
+    def _implementations(self, member: Node) -> list[Node]:
+        """The bodies of a trait's required method. Having no name of their own, they are called by the trait's."""
+        is_required = member.symbol_kind == "method" and not member.is_outside and member.flags & Flag.ABSTRACT
+        if not is_required or not member.conventions.implements_in_blocks:
+            return []
+        return list(self.reads.objects(self.dispatch.members.below([member.id])).values())
 
     def incoming(self, stand_ins: Sequence[StandIn], kinds: Sequence[str]) -> list[tuple[Edge, StandIn]]:
         """The sites that lead to these, at or above the floor."""
