@@ -143,6 +143,22 @@ OPERATORS: Final = "<operators>"
 """The namespace of the members that syntax can call without spelling their names."""
 
 
+BY_ARGUMENT: Final = "<by argument>"
+"""The namespace where functions that take a class publish themselves, under `Rules.argument_lookup`."""
+
+
+METHODS: Final = "<methods>"
+"""The namespace where every method is published, under `Rules.possible_interfaces`."""
+
+
+CONCRETE_TYPES: Final = "<concrete>"
+"""The namespace where a file publishes the library's types that it uses in a way that no interface can be used."""
+
+
+ALIASES: Final = "="
+"""The name, in a type's `extension_namespace`, under which its aliases are published. An extension may name those."""
+
+
 def subclass_namespace(base_name: str) -> str:
     """Where the classes that list a base of this name are published."""
     return f"<{base_name}"

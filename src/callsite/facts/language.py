@@ -73,8 +73,12 @@ class Rules(Struct, eq=False):
     """One file's import can hold in every file."""
     modules_are_types: bool = False
     """A module's name is in the namespace of types, so a call never means the module."""
+    sealed_modules: bool = False
+    """A module that is written inside another sees none of that one's names without importing them."""
     textual_includes: bool = False
     """A file sees what it and its includes publish. The `EXPORTED` names of other files are reached by linking."""
+    argument_lookup: bool = False
+    """A call of a bare name also finds the functions in the namespaces of its arguments' classes."""
 
     # Classes
     base_order: BaseOrder = BaseOrder.CLASSES_FIRST
@@ -134,6 +138,8 @@ class Rules(Struct, eq=False):
 
     # Protocols, as names of members
     call_member: str = "()"
+    built_in_operators: bool = False
+    """An operator has a meaning of its own, so a tentative call has rows only for functions that fit its operands."""
     constructor_name: str | None = None
     """What constructors are called. None if they bear their class's name."""
     constructor_member: str | None = None
@@ -174,6 +180,8 @@ class Rules(Struct, eq=False):
     """A library hands back a type of the project only if it was given one."""
     interface_modules: frozenset[str] = frozenset()
     """Outside modules whose classes are interfaces that a class of the project can meet without naming them."""
+    possible_interfaces: str = ""
+    """Under `structural_interfaces`, a pattern for the outside names of the types that may be interfaces."""
     outside_types_may_be_functions: bool = False
     """A library's type may be a function type, so a call of its instance may run a function of the project."""
     provider_file: str | None = None

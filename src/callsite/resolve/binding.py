@@ -14,7 +14,7 @@ from callsite.facts.locating import InFile, InNamespace
 from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries
 from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
 from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
-from callsite.resolve.strategies import providers
+from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, providers
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -118,6 +118,8 @@ def bind_name(w: World, unit: Unit, site: Site) -> BoundName:
         candidates.doubt = UNKNOWN.reason
     for value in principal(named, use) if len(named) > 1 else named:
         _add_named(w, candidates, value, site)
+    if use == Use.READ:
+        _doubt_library_interfaces(w, unit, candidates, named)
     is_read = use == Use.READ or use == Use.WRITE
     receiver = receiver_of(w, unit, expr, named, site.enclosing) if is_read else None
     return BoundName(candidates.binding(may_name_several=use == Use.IMPORT), receiver)
@@ -182,6 +184,13 @@ def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall
     callee = calls.callee_of(w, unit, call)
     named = _token(w, unit, callee, site.name, scopes.Want.CALLEE)
     receiver = None
+    if named is not None and unit.rules.argument_lookup:
+        named = argument_lookup.extended(w, callee, named, arguments)
+    if site.is_tentative and unit.rules.built_in_operators:
+        named, is_sure = operators.applicable(w, named or (), arguments)
+        if not named:
+            return BoundCall(Exact({}), holds_here_only=arguments.has_chosen)
+        candidates.may_lack_some = not is_sure
     if named is None:
         _call_values(w, candidates, evaluation.evaluate(w, unit, callee), arguments)
     else:
@@ -224,6 +233,12 @@ def _call_named(w: World, candidates: CallCandidates, named: Values, arguments: 
         for target in candidates.targets:
             if type(target) is str and target.rsplit(".", 2)[0] in modules and target.count(".") > 1:
                 candidates.doubt = OpenReason.LIBRARY_INTERFACE
+    _doubt_library_interfaces(w, arguments.unit, candidates, named)
+
+
+def _doubt_library_interfaces(w: World, unit: Unit, candidates: Candidates, named: Values) -> None:
+    if unit.rules.possible_interfaces and any(library_interfaces.may_reach_ours(w, unit, each) for each in named):
+        candidates.doubt = candidates.doubt or OpenReason.LIBRARY_INTERFACE
 
 
 def _is_property(value: Value) -> bool:

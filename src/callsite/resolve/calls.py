@@ -9,6 +9,7 @@ from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InFile
 from callsite.resolve import evaluation, generics, hierarchy, inference, members, overloads, scopes, spelling, summaries
+from callsite.resolve.strategies import argument_lookup
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     RECEIVER,
@@ -219,7 +220,11 @@ def evaluate_call(w: World, unit: Unit, call: x.Invocation) -> Values:
     if type(callee) is x.Member and callee.name in unit.rules.binders:
         if functions := signatures(w, evaluation.evaluate(w, unit, callee.owner)):
             return tuple(functions)
-    return result(w, callees(w, unit, callee), Arguments(w, unit, call))
+    arguments = Arguments(w, unit, call)
+    if unit.rules.argument_lookup and type(callee) is x.Name:
+        named = argument_lookup.extended(w, callee, scopes.named(w, unit, callee, scopes.Want.CALLEE), arguments)
+        return result(w, evaluation.values_of(w, named), arguments)
+    return result(w, callees(w, unit, callee), arguments)
 
 
 def result(w: World, called: Values, arguments: Arguments) -> Values:

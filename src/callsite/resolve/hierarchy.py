@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Kind
-from callsite.facts.files import extension_namespace, shared_key, subclass_namespace
+from callsite.facts.files import ALIASES, extension_namespace, shared_key, subclass_namespace
 from callsite.resolve import evaluation, generics, scopes
 from callsite.resolve.strategies import base_orders
 from callsite.resolve.units import Symbol, World
@@ -14,11 +14,26 @@ MAX_SUBCLASSES = 40
 
 def extensions(w: World, cls: Symbol, name: str) -> list[Symbol]:
     """What is published for a class from outside it: members of this name, or for `*` the extensions with bases."""
-    key = shared_key(extension_namespace(cls.name), name)
+    type_names = w.memo.get((cls, ALIASES), _names_of, w, cls)
+    found = [each for type_name in type_names for each in _published_for(w, cls, type_name, name)]
+    return [each for each in found if cls in extended(w, each if name == "*" else each.parent)]
+
+
+def _published_for(w: World, cls: Symbol, type_name: str, name: str) -> list[Symbol]:
+    key = shared_key(extension_namespace(type_name), name)
     found = w.published(key, cls.unit.language.family)
     if cls.unit.is_stub:
         found += map(cls.unit.symbol, cls.unit.published.get(key, ()))
-    return [each for each in found if cls in extended(w, each if name == "*" else each.parent)]
+    return found
+
+
+def _names_of(w: World, cls: Symbol) -> tuple[str, ...]:
+    """The names by which an extension may refer to a class: its own, its aliases, and aliases of those."""
+    names = [cls.name]
+    for known in names:
+        aliases = dict.fromkeys(alias.name for alias in _published_for(w, cls, known, ALIASES))
+        names += [alias for alias in aliases if alias not in names]
+    return tuple(names)
 
 
 def extended(w: World, extension: Symbol) -> list[Symbol]:
