@@ -1,4 +1,4 @@
-"""JSX. An element is a call of its component, with one object of properties."""
+"""JSX. An element is a call of its component, with one object of properties and whatever the framework adds."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def _element(b: Lowering, node: Node) -> None:
     inside = [b.lower(child) for child in children]
     b.contextual[properties.index].append(("children", union(inside)))
     written = type_arguments(b, tag.child_by_field_name("type_arguments"))
-    b.call(tag, token, function, (instance(properties),), (), written)
+    b.call(tag, token, function, (instance(properties), Spread(ANYTHING)), (), written)
 
 
 def _is_component(b: Lowering, name: Node) -> bool:

@@ -141,7 +141,10 @@ def _as_definition(b: Lowering, token: Node, value: Node, statement: Node, keywo
         function, callee_token = callee(b, call.children[0])
         rest = [b.lower(argument) for argument in operands(call.children[-1])[1:]]
         written = type_arguments(b, call.child_by_field_name("type_arguments"))
-        b.call(call, callee_token, function, (Defined(made.index), *rest), (), written)
+        # Held in a slot, the function is not given the type that the wrapper expects, and so keeps its own.
+        keeps_its_type = not written and b.text(call.children[0]).endswith("useCallback")
+        wrapped = b.slot(Defined(made.index)) if keeps_its_type else Defined(made.index)
+        b.call(call, callee_token, function, (wrapped, *rest), (), written)
     return made
 
 

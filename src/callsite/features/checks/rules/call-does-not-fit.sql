@@ -3,7 +3,7 @@
 WITH RECURSIVE
 calls AS MATERIALIZED (
   SELECT r.path, r.line, r.column, r.in_id, r.out_id, r.arg_count, r.kwarg_names, r.passes_receiver,
-         target.qualified_name, target.language
+         target.qualified_name, target.language, target.path AS target_path
   FROM relations r JOIN objects target ON target.id = r.out_id
   WHERE r.relation_kind IN ('calls', 'instantiates') AND coalesce(r.static_resolution, r.resolution) = 'exact'
     AND r.arg_count IS NOT NULL AND r.has_spread IS NOT 1
@@ -70,5 +70,6 @@ judged AS MATERIALIZED (
 SELECT path, line, column, qualified_name || ' ' || problem AS message
 FROM judged j
 WHERE problem IS NOT NULL
+  AND NOT is_retyped(target_path, qualified_name)
   -- Code that names TypeError may be making the call to see it fail.
   AND NOT EXISTS (SELECT 1 FROM relations r WHERE r.in_id = j.in_id AND +r.name = 'TypeError' AND r.relation_kind = 'references')
