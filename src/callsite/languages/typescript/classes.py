@@ -10,7 +10,7 @@ from callsite.facts.files import Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import decorate
 from callsite.languages.typescript.comments import Tag
-from callsite.languages.typescript.functions import lower_function, receiver
+from callsite.languages.typescript.functions import lower_function, receiver, value_of_named
 from callsite.languages.typescript.jsdoc import add_templates, commented_type, tag_type, tagged, tags_before
 from callsite.languages.typescript.lowering import (
     FUNCTION_NODES,
@@ -41,7 +41,7 @@ def _class(b: Lowering, node: Node) -> Expr:
         b.bind(made)
         b.holders[b.scope, name] = Holder(made, is_static=True)
     lower_class(b, made, node)
-    return Defined(made.index)
+    return value_of_named(b, made, node) if node.type == "class" else Defined(made.index)
 
 
 def lower_class(b: Lowering, made: Definition, node: Node) -> None:

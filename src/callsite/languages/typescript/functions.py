@@ -18,6 +18,7 @@ from callsite.facts.expressions import (
     standard,
     union,
 )
+from callsite.facts.files import Use
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import call_decorators, mark_decorators
 from callsite.languages.typescript.comments import Tag
@@ -226,7 +227,23 @@ def lower_lambda(b: Lowering, node: Node, holder: Holder | None = None) -> Expr:
     lower_function(b, function, node, holder)
     if narrowed:
         b.close_block()
-    return Defined(function.index)
+    return value_of_named(b, function, node)
+
+
+def value_of_named(b: Lowering, made: Definition, expression: Node) -> Expr:
+    """The value of a function or class expression. If it has a name, the code around it uses that symbol as a value,
+    unless it only exports it."""
+    value, token = Defined(made.index), expression.child_by_field_name("name")
+    if token is not None and not _is_exported(b, expression):
+        b.site(Use.READ, value, token, token)
+    return value
+
+
+def _is_exported(b: Lowering, expression: Node) -> bool:
+    around = expression.parent
+    if around is not None and around.type == "assignment_expression":
+        return b.source.startswith((b"module.exports", b"exports."), around.start_byte)
+    return around is not None and around.type == "export_statement"
 
 
 @on("function_declaration", "generator_function_declaration", "function_signature")
