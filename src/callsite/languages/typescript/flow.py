@@ -11,7 +11,9 @@ from callsite.facts import flow
 from callsite.facts.definitions import Passing
 from callsite.facts.flow import ANY_ITEM, CLEAN, Role, Share, Style
 from callsite.languages.flow_builder import Scope
-from callsite.languages.flow_lowering import Lowering, first, has_token, parser, parts
+from callsite.languages.flow_lowering import Lowering, first, has_token, parts
+from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT
+from callsite.languages.typescript.parsing import parse_leniently
 
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 _WRAPPERS = frozenset({"parenthesized_expression", "non_null_expression", "as_expression", "satisfies_expression"})
@@ -40,11 +42,10 @@ class ScriptLowering(Lowering):
     @classmethod
     def parse(cls, path: str, source: bytes) -> Node:
         if not path.endswith((".ts", ".mts", ".cts", ".tsx")):
-            root = parser("tree_sitter_javascript").parse(source).root_node
+            root = parse_leniently(JAVASCRIPT, source)
             if not root.has_error:
                 return root
-        grammar = "language_typescript" if path.endswith("ts") else "language_tsx"
-        return parser("tree_sitter_typescript", grammar).parse(source).root_node
+        return parse_leniently(TYPESCRIPT if path.endswith("ts") else TSX, source)
 
     def file(self, root: Node) -> None:
         if b"exports" in self._source:

@@ -301,10 +301,10 @@ def string_text(b: Lowering, node: Node | None) -> str | None:
 def key_of(b: Lowering, node: Node) -> tuple[str, Node]:
     """The name that a member's key gives it, and the token that spells it. A computed key keeps its brackets."""
     kind = node.type
-    if kind == "string":
+    if kind in ("string", "template_string"):
         return b.text(node)[1:-1] or '""', node.named_children[0] if node.named_child_count == 1 else node
     if kind == "computed_property_name" and node.named_child_count:
-        if node.named_children[0].type == "string":
+        if string_text(b, node.named_children[0]) is not None:
             return key_of(b, node.named_children[0])
         b.lower(node)
         return "".join(b.text(node).split())[:80], node

@@ -69,7 +69,7 @@ def _name(b: Lowering, node: Node, use: int) -> Expr:
     text = b.text(node)
     if not text.startswith("import("):
         return b.read(node, use)
-    specifier = text.removeprefix("import(").removesuffix(")").strip()[1:-1]
+    specifier = text.removeprefix("import(").removesuffix(")").partition(",")[0].strip()[1:-1]
     module = Module(specifier + TYPES_ONLY)
     b.site(Use.IMPORT, module, node, node, ImportDetail("*", None, True, False), specifier)
     return module
