@@ -9,17 +9,15 @@ from callsite.languages.stubs import stub_reader
 from callsite.languages.typescript.locator import NodeLocator
 from callsite.languages.typescript.rules import RULES, STUB_PATH, UNCHECKED_RULES
 
-
-def _lower(path: str, text: str) -> FileFacts:
-    from callsite.languages.typescript.module import lower_module
-
-    return lower_module(path, text)
-
-
 _LOCATOR = NodeLocator()
 _STANDARD = stub_reader(__file__, ".d.ts", always="globals")
 
 
 def language(conventions: Conventions) -> Language:
+    def lower(path: str, text: str) -> FileFacts:
+        from callsite.languages.typescript.module import lower_module
+
+        return lower_module(path, text, conventions.name)
+
     rules = UNCHECKED_RULES if conventions.name == "javascript" else RULES
-    return Language(conventions.name, conventions.family, rules, _LOCATOR, _lower, _STANDARD, STUB_PATH)
+    return Language(conventions.name, conventions.family, rules, _LOCATOR, lower, _STANDARD, STUB_PATH)

@@ -107,8 +107,8 @@ class FieldWrite(NamedTuple):
 class Lowering(Builder):
     CHAINS = frozenset({"binary_expression"})
 
-    def __init__(self, path: str, text: str, grammar: Grammar) -> None:
-        super().__init__(path, language_of(path) or "typescript", text, RULES, grammar)
+    def __init__(self, path: str, text: str, grammar: Grammar, language: str) -> None:
+        super().__init__(path, language_of(path) or language, text, RULES, grammar)
         self.is_typed = grammar is not JAVASCRIPT and self.language != "javascript"
         self.is_module = False
         self.is_commonjs = False

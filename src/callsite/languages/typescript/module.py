@@ -23,14 +23,17 @@ _GRAMMARS = {"ts": TYPESCRIPT, "mts": TYPESCRIPT, "cts": TYPESCRIPT, "tsx": TSX}
 _ALWAYS_MODULES = frozenset({"mts", "cts", "mjs", "cjs", "jsx", "tsx", "vue", "svelte"})
 
 
-def lower_module(path: str, text: str) -> FileFacts:
+def lower_module(path: str, text: str, language: str = "typescript") -> FileFacts:
+    """`language` counts where the path tells none: for a script with no suffix, or the code of a page."""
     suffix = dialect = path.rpartition(".")[2].lower()
+    if language == "typescript" and suffix not in _GRAMMARS and text.startswith("#!"):
+        dialect = "ts"
     code = encode(text)
     is_component = suffix in ("vue", "svelte")
     if is_component:
         code, dialect = scripts_of(code)
     grammar, root = _parse(dialect, code)
-    b = Lowering(path, text, grammar)
+    b = Lowering(path, text, grammar, language)
     statements = root.named_children
     b.is_module = suffix in _ALWAYS_MODULES or any(
         s.type in ("import_statement", "export_statement") for s in statements
