@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from callsite.facts.language import Language
+    from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
     from callsite.languages.suites import Lines, Runner, Symbol, Test
@@ -35,6 +36,16 @@ class Conventions:
     family: str
     """Languages of one family can name each other's symbols."""
     suffixes: tuple[str, ...]
+    file_names: tuple[str, ...] = ()
+    """The whole names by which its tools know a file that has none of its suffixes."""
+    interpreters: str = NOTHING
+    """A pattern for the programs that a script's first line may name, without their versions."""
+    document_suffixes: tuple[str, ...] = ()
+    """The suffixes of documents and templates that may have its code in them, and stay documents."""
+    document_mark: str = NOTHING
+    """A pattern that is found in every such document that does have code."""
+    encoded_suffixes: tuple[str, ...] = ()
+    """Further suffixes, of files that are data with its code in their strings."""
     declaration_suffixes: tuple[str, ...] = ()
     """The endings of files that only declare types, and are never loaded."""
     minified_suffixes: tuple[str, ...] = ()
@@ -46,6 +57,17 @@ class Conventions:
     def load(self) -> Language:
         """Returns its lowering, policies, locator and stubs. Use `catalogue.load`, which keeps the result."""
         raise NotImplementedError
+
+    def is_encoded(self, path: str) -> bool:
+        return path.lower().endswith(self.encoded_suffixes)
+
+    def language_in(self, path: str, text: str) -> str:
+        """Returns the language of a file that has one of its suffixes. Some formats say so in the file."""
+        return self.name
+
+    def excerpt(self, path: str, text: str) -> Excerpt | None:
+        """Returns the code to lower, if that is not simply the file's text."""
+        return None
 
     def code_in(self, path: str, source: bytes) -> tuple[bytes, tuple[str, str]]:
         """Returns a file's code, with any markup around it blanked, and the grammar that reads it."""

@@ -9,11 +9,13 @@ from callsite.languages.conventions import OWNER, Conventions
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.facts.language import Language
+    from callsite.languages.excerpts import Excerpt
 
 
 class Php(Conventions):
     name = family = "php"
-    suffixes = (".php",)
+    suffixes = (".php", ".phtml")
+    interpreters = "php(-cli|-cgi)?"
     grammar = ("tree_sitter_php", "language_php")
 
     keywords = (
@@ -55,6 +57,13 @@ class Php(Conventions):
         from callsite.languages.php.language import language
 
         return language(self)
+
+    def excerpt(self, path: str, text: str) -> Excerpt | None:
+        if not path.lower().endswith(".blade.php"):
+            return None
+        from callsite.languages.php.blade import code_of
+
+        return code_of(text)
 
     def other_spellings(self, name: str, language: str) -> str | None:
         """Functions and classes are found in any case."""

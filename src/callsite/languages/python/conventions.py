@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
     from callsite.facts.language import Language
+    from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
     from callsite.languages.suites import Lines, Runner, Symbol, Test
@@ -21,13 +22,19 @@ if TYPE_CHECKING:
 
 class Python(Conventions):
     name = family = "python"
-    suffixes = (".py", ".pyi", ".pyw")
+    suffixes = (".py", ".pyi", ".pyw", ".wsgi", ".tac")
+    encoded_suffixes = (".ipynb",)
+    file_names = ("SConstruct", "SConscript", "Sconstruct", "wscript", ".pythonrc", ".pythonstartup")
+    interpreters = "i?python|pypy|pythonw|jython|micropython|uv|pipx"
+    document_suffixes = (".rst", ".rest", ".md", ".markdown", ".txt", ".doctest")
+    document_mark = r">>> |\.\. test(?:setup|code|cleanup)::"
     declaration_suffixes = (".pyi",)
     folder_modules = ("__init__",)
     grammar = ("tree_sitter_python", "language")
     flow_registry = os.path.join(os.path.dirname(__file__), "flow.toml")
 
     keywords = " ".join(keyword.kwlist)
+    word_start = r"(?:(?<!\w)|(?<=\\[nt]))"  # a notebook escapes its line ends
     mangled_prefix = "__"
     merges_kinds = True
     exports_by_default = True
@@ -109,6 +116,25 @@ class Python(Conventions):
         from callsite.languages.python.language import language
 
         return language(self)
+
+    def language_in(self, path: str, text: str) -> str:
+        if not self.is_encoded(path):
+            return self.name
+        from callsite.languages.python.notebooks import language_of_notebook
+
+        return language_of_notebook(text)
+
+    def excerpt(self, path: str, text: str) -> Excerpt | None:
+        if self.is_encoded(path):
+            from callsite.languages.python.notebooks import code_of
+
+            return code_of(text)
+        is_document = path.lower().endswith(self.document_suffixes)
+        if not is_document and ">>> " not in text:
+            return None
+        from callsite.languages.python import doctests
+
+        return doctests.in_document(text) if is_document else doctests.in_module(text)
 
     def flow_lowering(self) -> type[Lowering] | None:
         from callsite.languages.python.flow import PythonLowering

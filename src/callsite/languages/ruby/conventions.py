@@ -7,11 +7,19 @@ from callsite.languages.conventions import OWNER, Conventions
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.facts.language import Language
+    from callsite.languages.excerpts import Excerpt
 
 
 class Ruby(Conventions):
     name = family = "ruby"
-    suffixes = (".rb", ".rake", ".gemspec")
+    suffixes = (".rb", ".rake", ".gemspec", ".ru", ".thor", ".podspec", ".jbuilder", ".builder")
+    file_names = (
+        "Rakefile", "rakefile", "Gemfile", "Guardfile", "Capfile", "Thorfile", "Vagrantfile", "Podfile", "Brewfile",
+        "Berksfile", "Fastfile", "Appfile", "Dangerfile", "Appraisals", "Steepfile", ".irbrc", ".pryrc", ".simplecov",
+    )  # fmt: skip
+    interpreters = "j?ruby|truffleruby|rake"
+    document_suffixes = (".erb", ".rhtml")
+    document_mark = "<%"
     grammar = ("tree_sitter_ruby", "language")
 
     keywords = (
@@ -52,6 +60,13 @@ class Ruby(Conventions):
         from callsite.languages.ruby.language import language
 
         return language(self)
+
+    def excerpt(self, path: str, text: str) -> Excerpt | None:
+        if not path.lower().endswith(self.document_suffixes):
+            return None
+        from callsite.languages.ruby.erb import code_of
+
+        return code_of(text)
 
 
 DECLARED = (Ruby(),)

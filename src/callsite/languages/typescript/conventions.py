@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
     from callsite.facts.language import Language
+    from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
     from callsite.languages.suites import Lines, Runner, Symbol, Test
@@ -147,14 +148,29 @@ class _Module(_Script):
 class JavaScript(_Module):
     name = "javascript"
     suffixes = (".js", ".jsx", ".mjs", ".cjs")
+    file_names = ("Jakefile",)
+    interpreters = "node|nodejs|zx|qjs|gjs"
+    document_suffixes = (
+        ".html", ".htm", ".xhtml", ".jinja", ".jinja2", ".j2", ".djhtml", ".njk", ".twig", ".liquid", ".hbs",
+        ".handlebars", ".mustache", ".ejs", ".gohtml", ".tmpl", ".tpl", ".jsp", ".ftl", ".cshtml",
+    )  # fmt: skip
+    document_mark = r"<(?i:script)|[\s\"'}>](?i:on[a-z]{3,}+\s*=|javascript:)"
     grammar = _GRAMMARS["js"]
 
     command_manifests = ("package.json",)
+
+    def excerpt(self, path: str, text: str) -> Excerpt | None:
+        if not path.lower().endswith(self.document_suffixes):
+            return None
+        from callsite.languages.typescript.pages import code_of
+
+        return code_of(text)
 
 
 class TypeScript(_Module):
     name = "typescript"
     suffixes = (".ts", ".tsx", ".mts", ".cts")
+    interpreters = "deno|bun|tsx|ts-node(-.*)?|vite-node"
     grammar = _GRAMMARS["ts"]
 
     checks_arguments = True
