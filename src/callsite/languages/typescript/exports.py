@@ -55,7 +55,7 @@ def _default(b: Lowering, node: Node, written: Node) -> None:
         _export_name(b, written, "default")
         return
     b.wrappers[written.id] = node
-    if written.type == "object":
+    if written.type == "object" and b.language != "vue":  # there it holds a component's options
         literal = new_object(b, "default")
         add_entries(b, Holder(literal), written, as_symbols=True)
         value = instance(literal)

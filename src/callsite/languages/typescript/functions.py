@@ -59,7 +59,7 @@ def lower_function(
     if tags:
         add_templates(b, [] if function.flags & Flag.CONSTRUCTOR else tags)
         b.frame.this = tag_type(b, tagged(tags, "this")) or b.frame.this
-    _parameters(b, node, tags)
+    lower_parameters(b, node, tags)
     _result(b, function, node, tags)
     if (body := node.child_by_field_name("body")) is not None:
         _body(b, function, node, body)
@@ -111,7 +111,7 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
     function.value = result
 
 
-def _parameters(b: Lowering, node: Node, tags: list[Tag]) -> None:
+def lower_parameters(b: Lowering, node: Node, tags: list[Tag]) -> None:
     listed = node.child_by_field_name("parameters")
     written = operands(listed) if listed is not None else node.children_by_field_name("parameter")
     described = [tag for tag in tags if tag.word == "param" and "." not in tag.name]

@@ -10,7 +10,7 @@ from callsite.languages.syntax import Grammar, encode
 from callsite.languages.typescript import declarations, jsx  # noqa: F401  (they register their handlers)
 from callsite.languages.typescript.assignments import settle_fields
 from callsite.languages.typescript.comments import Comments
-from callsite.languages.typescript.components import lower_template, scripts_of
+from callsite.languages.typescript.components import scripts_of
 from callsite.languages.typescript.exports import redirect, settle_exports
 from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, Lowering
 from callsite.languages.typescript.objects import settle_keys
@@ -33,7 +33,7 @@ def lower_module(path: str, text: str, language: str = "typescript") -> FileFact
     if is_component:
         code, dialect = scripts_of(code)
     grammar, root = _parse(dialect, code)
-    b = Lowering(path, text, grammar, language)
+    b = _lowering_for(suffix)(path, text, grammar, language)
     statements = root.named_children
     b.is_module = suffix in _ALWAYS_MODULES or any(
         s.type in ("import_statement", "export_statement") for s in statements
@@ -43,8 +43,6 @@ def lower_module(path: str, text: str, language: str = "typescript") -> FileFact
         lower_typedefs(b, b.comments)
     hoist_constructors(b, statements)
     b.lower_file(root)
-    if is_component:
-        lower_template(b, is_vue=suffix == "vue")
     settle_fields(b)
     _settle_top_level(b)
     moved = settle_exports(b)
@@ -52,6 +50,19 @@ def lower_module(path: str, text: str, language: str = "typescript") -> FileFact
     facts = b.finish()
     redirect(b, moved)
     return facts
+
+
+def _lowering_for(suffix: str) -> type[Lowering]:
+    """Most projects have no components, so their lowerings are imported when one is met."""
+    if suffix == "vue":
+        from callsite.languages.typescript.vue import VueLowering
+
+        return VueLowering
+    if suffix == "svelte":
+        from callsite.languages.typescript.svelte import SvelteLowering
+
+        return SvelteLowering
+    return Lowering
 
 
 def _parse(dialect: str, code: bytes) -> tuple[Grammar, Node]:

@@ -117,3 +117,11 @@ declare class Promise<T> {
   static race<T>(values: Iterable<T>): Promise<Awaited<T>>
   static any<T>(values: Iterable<T>): Promise<Awaited<T>>
 }
+
+// The macros of Vue and the runes of Svelte, which their compilers replace.
+declare function defineProps<T>(): T
+declare function withDefaults<T>(props: T, defaults: any): T
+declare const $state: { <T>(initial?: T): T; raw<T>(initial?: T): T; snapshot<T>(state: T): T }
+declare const $derived: { <T>(value: T): T; by<T>(compute: () => T): T }
+declare function $bindable<T>(fallback?: T): T
+declare function $props(): any

@@ -1,6 +1,7 @@
 // Vue's reactive containers, which hand back what they are given.
 
-export interface Ref<T> { value: T }
+// `[unwrapped]` stands for naming one in a template.
+export interface Ref<T> { value: T; "[unwrapped]"(): T }
 export type ComputedRef<T> = Ref<T>
 export type ShallowRef<T> = Ref<T>
 

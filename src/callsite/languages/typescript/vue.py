@@ -1,0 +1,276 @@
+"""Vue components: the names that a template sees, the ways in which it spells them, and its directives."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import ANYTHING, Element, Expr, Invocation, Member, Module, Operator
+from callsite.facts.files import Use
+from callsite.languages.syntax import Grammar
+from callsite.languages.typescript.components import ATTRIBUTES, CONTENT, blocks
+from callsite.languages.typescript.lowering import instance
+from callsite.languages.typescript.markup import Attribute, Opening, Span
+from callsite.languages.typescript.objects import new_object
+from callsite.languages.typescript.spellings import camel_case, spellings
+from callsite.languages.typescript.templates import ComponentLowering
+from callsite.languages.typescript.vue_options import Options, is_options
+
+_GLOBALS = frozenset({
+    "Infinity", "NaN", "isFinite", "isNaN", "parseFloat", "parseInt", "decodeURI", "decodeURIComponent", "encodeURI",
+    "encodeURIComponent", "Math", "Number", "Date", "Array", "Object", "Boolean", "String", "RegExp", "Map", "Set",
+    "JSON", "Intl", "BigInt", "console", "Error", "Symbol", "require",
+})  # fmt: skip
+"""All that a template can use without its component having it."""
+_ELEMENTS = frozenset({
+    "a", "abbr", "address", "area", "article", "aside", "audio", "b", "base", "bdi", "bdo", "blockquote", "body", "br",
+    "button", "canvas", "caption", "cite", "code", "col", "colgroup", "data", "datalist", "dd", "del", "details", "dfn",
+    "dialog", "div", "dl", "dt", "em", "embed", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3",
+    "h4", "h5", "h6", "head", "header", "hgroup", "hr", "html", "i", "iframe", "img", "input", "ins", "kbd", "label",
+    "legend", "li", "link", "main", "map", "mark", "menu", "meta", "meter", "nav", "noscript", "object", "ol",
+    "optgroup", "option", "output", "p", "param", "picture", "pre", "progress", "q", "rp", "rt", "ruby", "s", "samp",
+    "search", "section", "select", "small", "source", "span", "strong", "sub", "summary", "sup", "table", "tbody", "td",
+    "template", "textarea", "tfoot", "th", "thead", "time", "title", "tr", "track", "u", "ul", "var", "video", "wbr",
+    "animate", "circle", "clipPath", "defs", "desc", "ellipse", "filter", "foreignObject", "g", "image", "line",
+    "linearGradient", "marker", "mask", "math", "metadata", "path", "pattern", "polygon", "polyline", "radialGradient",
+    "rect", "set", "stop", "svg", "switch", "symbol", "text", "textPath", "tspan", "use", "view", "component", "slot",
+})  # fmt: skip
+"""The tags that are never a component, whatever the script has imported."""
+_BUILT_IN_DIRECTIVES = frozenset({
+    "bind", "on", "slot", "model", "if", "else", "else-if", "for", "show", "text", "html", "once", "memo", "pre",
+    "cloak",
+})  # fmt: skip
+_NO_PROPERTIES = frozenset({"class", "style", "key", "ref", "is", "slot"})
+_SHORT_DIRECTIVES = {b":": "bind", b".": "bind", b"@": "on", b"#": "slot"}
+
+_DIRECTIVE = re.compile(rb"(?:v-(?P<name>[\w-]+):?|(?P<short>[:.@#]))(?:\[(?P<computed>[^\]]*)\]|(?P<argument>[^.]*))")
+_LOOP = re.compile(rb"\s(?:in|of)\s")
+_BRACKETED = re.compile(rb"\s*\((.*)\)\s*", re.DOTALL)
+_STYLE_BINDING = re.compile(
+    rb"""/\*.*?(?:\*/|\Z)|v-bind\(\s*(?:"([^"]*)"|'([^']*)'|((?:[^()]|\([^()]*\))*+))""", re.DOTALL
+)
+_SETUP = re.compile(rb"\ssetup\b")
+_WORDS = re.compile(r"[\w$]+(?:-[\w$]+)*")
+
+
+class Named(NamedTuple):
+    """What a spelling in the template stands for, and the name that it has in a script."""
+
+    expr: Expr
+    name: str
+
+
+def _unknown(name: str) -> Named:
+    """What is registered for the whole application, or imported by a build tool, may be anything of its name."""
+    return Named(Member(ANYTHING, name), name)
+
+
+def _unwrapped(value: Expr) -> Expr:
+    """A template sees what a `Ref` holds, and any other value as it is."""
+    return Operator(value, "[unwrapped]", 0)
+
+
+class VueLowering(ComponentLowering):
+    SINGLE_BRACES = False
+
+    def __init__(self, path: str, text: str, grammar: Grammar, language: str) -> None:
+        super().__init__(path, text, grammar, language)
+        self._has_setup = any(_SETUP.search(block[ATTRIBUTES]) for block in blocks(self.source, b"script"))
+        self._options: Options | None = None
+        self._properties: Expr = ANYTHING
+        self._instance: Expr | None = None
+        """What has the names that the template takes from nowhere else. It is set once the scripts are lowered."""
+
+    # The scripts
+
+    def lower(self, node: Node | None) -> Expr:
+        if node is not None and node.type == "object" and self._options is None and is_options(self, node):
+            self._options = Options(self)
+            return self._options.lower(node)
+        return super().lower(node)
+
+    def call(
+        self, span: Node, name_node: Node | None, callee: Expr, arguments: tuple[Expr, ...],
+        keywords: tuple[str, ...] = (), type_arguments: tuple[Expr, ...] = (), *, new: bool = False,
+    ) -> Invocation:  # fmt: skip
+        if name_node is not None and name_node.type == "identifier":
+            name = self.text(name_node)
+            if name == "defineProps" and type_arguments:
+                self._properties = self.slot(type_arguments[0])
+            callee = self._of_instance(name) or callee
+        return super().call(span, name_node, callee, arguments, keywords, type_arguments, new=new)
+
+    def before_markup(self, script: Node) -> Expr:
+        made = self._options.instance if self._options else new_object(self)
+        made.flags |= Flag.OPEN  # plugins and mixins add to it
+        if self._properties is not ANYTHING:
+            made.bases += (self._properties,)
+        self._instance = instance(made)
+        for block in blocks(self.source, b"style"):
+            for binding in _STYLE_BINDING.finditer(self.source, *block.span(CONTENT)):
+                if binding.lastindex:
+                    self.code(Span(*binding.span(binding.lastindex)))
+        return self._properties
+
+    # Names in the template
+
+    def _is_visible(self, name: str) -> bool:
+        """Whether the template has the name from a script, as it does only where one is marked `setup`."""
+        return self._has_setup and name in (self.module.members or ())
+
+    def _of_instance(self, name: str) -> Member | None:
+        """The member of the component that a bare name in the template stands for, if it is no variable."""
+        if self._instance is None or self._is_visible(name) or name in _GLOBALS or self.scope.find(name):
+            return None
+        return Member(self._instance, name)
+
+    def read(self, node: Node, use: int = Use.READ) -> Expr:
+        if self._instance is None or use not in (Use.READ, Use.WRITE) or self.scope.find(self.text(node)):
+            return super().read(node, use)
+        if (member := self._of_instance(self.text(node))) is None:
+            value = super().read(node, use)
+            return _unwrapped(value) if self._may_be_ref(self.text(node)) else value
+        self.site(use, member, node, node)
+        return _unwrapped(member)
+
+    def _may_be_ref(self, name: str) -> bool:
+        """Whether it is a variable, or an import that is neither a whole module nor named as classes are."""
+        imported = self.member_of(self.module, name, (Kind.ALIAS,))
+        if imported is None:
+            return self.member_of(self.module, name, (Kind.VARIABLE,)) is not None
+        return type(imported.target) is not Module and not name[0].isupper()
+
+    def _in_script(self, *spellings: str) -> Named | None:
+        found = (name for name in spellings if self._is_visible(name) and not self.scope.find(name))
+        return next((Named(self.name(name), name) for name in found), None)
+
+    def _registered(self, option: str, *spellings: str) -> Named | None:
+        """The entry of `components` or `directives` that has one of these names."""
+        section = self._options.assets.get(option) if self._options else None
+        if section is None:
+            return None
+        found = (name for name in spellings if name in (section.members or ()))
+        return next((Named(Member(instance(section), name), name) for name in found), None)
+
+    def _component(self, written: str) -> Named:
+        names = spellings(written)
+        return self._in_script(*names) or self._registered("components", *names) or _unknown(names[-1])
+
+    # Tags
+
+    def on_code(self, span: Span) -> None:
+        if self.open_names:
+            self.code(span)
+
+    def on_opening(self, tag: Opening) -> None:
+        names = [self.written(attribute.name) for attribute in tag.attributes]
+        if len(self.open_names) == 1:
+            self._top_block(tag, names)
+            return
+        if "v-pre" in names:
+            if tag.has_children:
+                self.scanner.skip_to(f"</{self.written(tag.name)}".encode())
+            return
+        # A loop's variables hold in the other attributes, and a slot's only in the children.
+        attributes = dict(zip(names, tag.attributes, strict=True))
+        if (loop := attributes.pop("v-for", None)) is not None and loop.value is not None:
+            self._loop(loop.value)
+        properties = self._tag(tag.name)
+        for name in sorted(attributes, key=lambda name: name.startswith(("#", "v-slot"))):
+            self._attribute(attributes[name], properties)
+
+    def _top_block(self, tag: Opening, names: list[str]) -> None:
+        """Only a `template` in HTML is read. Other blocks, such as `i18n`, hold no code."""
+        block = self.written(tag.name)
+        values = [each.value and self.written(each.value) for each in tag.attributes]
+        is_other_template = "src" in names or dict(zip(names, values, strict=True)).get("lang", "html") != "html"
+        if block == "template" and is_other_template:
+            self.give_up(tag.name.start)
+        if tag.has_children and (block != "template" or is_other_template):
+            self.scanner.skip_to(f"</{block}".encode())
+
+    def _tag(self, name: Span) -> Expr | None:
+        """Returns the type of the properties, if the tag is a component's."""
+        written = self.written(name)
+        if "." in written:
+            return self.call_named_component(name)
+        if written in _ELEMENTS or not _WORDS.fullmatch(written):
+            return None
+        if self.scope.find(written):
+            return self.call_named_component(name)
+        return self.call_component(name, *self._component(written))
+
+    def on_closing(self, name: Span) -> None:
+        written = self.written(name)
+        if "." in written:
+            self.code(name)
+        elif self.open_names and written not in _ELEMENTS and _WORDS.fullmatch(written):
+            if not self.scope.find(written):
+                self.site_at(Use.READ, name, *self._component(written))
+
+    # Attributes
+
+    def _loop(self, span: Span) -> None:
+        split = _LOOP.search(self.source, *span)
+        if split is None:
+            self.give_up(span.start)
+            return
+        item = Element(self.code(Span(split.end(), span.end)))
+        bracketed = _BRACKETED.fullmatch(self.source, span.start, split.start())
+        self.declare_variables(Span(*bracketed.span(1)) if bracketed else Span(span.start, split.start()), [item])
+
+    def _attribute(self, attribute: Attribute, properties: Expr | None) -> None:
+        name, value = self.written(attribute.name), attribute.value
+        if directive := _DIRECTIVE.match(self.source, *attribute.name):
+            self._directive(directive, value, properties)
+        elif name == "slot-scope" and value is not None:
+            self.declare_variables(value)
+        elif name == "ref" and value is not None and self._is_visible(self.written(value)):
+            self.site_at(Use.WRITE, value, self.name(self.written(value)), self.written(value))
+        elif properties is not None:
+            self._property(properties, attribute.name)
+
+    def _directive(self, directive: re.Match[bytes], value: Span | None, properties: Expr | None) -> None:
+        kind = _SHORT_DIRECTIVES[directive["short"]] if directive["short"] else directive["name"].decode()
+        argument = Span(*directive.span("argument")) if directive["argument"] else None
+        if directive["computed"]:
+            self.code(Span(*directive.span("computed")))
+        if kind not in _BUILT_IN_DIRECTIVES:
+            self._custom_directive(Span(directive.start(), directive.end("name")))
+        elif argument is not None and kind == "bind" and value is None:
+            self._shorthand(argument, properties)
+        elif argument is not None and kind in ("bind", "model") and properties is not None:
+            self._property(properties, argument)
+        elif argument is not None and (kind == "slot" or (kind == "on" and properties is not None)):
+            self._slot_or_event(argument)
+        if value is not None and kind == "slot":
+            self.declare_variables(value)
+        elif value is not None:
+            self.code(value)
+
+    def _custom_directive(self, name: Span) -> None:
+        """`v-auto-focus` is `vAutoFocus` in a script, and `autoFocus` or `auto-focus` among the options."""
+        written, bare = self.written(name), self.written(name).removeprefix("v-")
+        found = self._in_script(camel_case(written)) or self._registered("directives", *spellings(bare))
+        self.site_at(Use.READ, name, *(found or _unknown(camel_case(written))))
+
+    def _property(self, properties: Expr, key: Span) -> None:
+        written = self.written(key)
+        if written not in _NO_PROPERTIES and _WORDS.fullmatch(written):
+            self.pass_property(properties, key, camel_case(written))
+
+    def _slot_or_event(self, key: Span) -> None:
+        """It may name a member of the type in a component's `defineSlots` or `defineEmits`."""
+        name = camel_case(self.written(key))
+        if _WORDS.fullmatch(name) and name != "default":
+            self.site_at(Use.READ, key, *_unknown(name))
+
+    def _shorthand(self, key: Span, properties: Expr | None) -> None:
+        """`:max-width` stands for `:max-width="maxWidth"`."""
+        name = camel_case(self.written(key))
+        if not self.scope.find(name):
+            self.site_at(Use.READ, key, self._of_instance(name) or self.name(name), name)
+        self.pass_property(properties or ANYTHING, key, name)
