@@ -8,8 +8,9 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import CALLED, Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Defined, Expr, Name, Typed
+from callsite.facts.files import ALIASES, METHODS, extension_namespace
 from callsite.languages.go.expressions import values_for
-from callsite.languages.go.lowering import Lowering, on, visibility
+from callsite.languages.go.lowering import Lowering, on, unless_written, visibility
 from callsite.languages.go.types import function_type, members, name_token, signature, type_of, type_parameters
 from callsite.languages.syntax import comment_above, field, operands
 from callsite.schema.keys import ANONYMOUS
@@ -41,6 +42,7 @@ def _method(b: Lowering, node: Node) -> None:
         b.bind_local(b.definitions[index])
     method = _named_function(b, Kind.METHOD, node)
     b.add_member(extension, method)
+    b.publish(METHODS, method.name, method)
     b.enter(method)
     receiver = type_of(b, written)
     names = [(b.text(name), receiver) for name in receivers[0].children_by_field_name("name")]
@@ -117,6 +119,8 @@ def _types(b: Lowering, node: Node) -> None:
             members(b, made, written)
         elif kind == Kind.TYPE:
             made.target = type_of(b, written)
+            if (original := name_token(written)) is not None:
+                b.publish(extension_namespace(b.text(original)), ALIASES, made)
         elif written.type == "function_type":
             b.add_member(made, function_type(b, written, CALLED))
         elif type(underlying := type_of(b, written)) is Typed:
@@ -145,5 +149,7 @@ def _variables(b: Lowering, node: Node) -> None:
                     Kind.VARIABLE, name, span, token, flags=visibility(name) | (Flag.CONSTANT if is_constant else 0),
                     signature=b.header(span).partition(" {")[0][:120], docstring=comment_above(span),
                 )  # fmt: skip
-                variable.type, variable.value = declared, value
+                is_settled = is_constant or declared is not None
+                variable.type = declared
+                variable.value = value if value is None or is_settled else unless_written(name, value)
                 b.introduce(variable)

@@ -104,6 +104,8 @@ def _parenthesized(b: Lowering, node: Node) -> Expr:
 def _unary(b: Lowering, node: Node) -> Expr:
     children = node.children
     value = b.lower(children[-1])
+    if children[0].type == "&":
+        b.mark_written(children[-1])
     return Item(range_over(value), 0) if children[0].type == "<-" else value
 
 
@@ -203,7 +205,8 @@ def _apply(b: Lowering, node: Node, function: Node, type_arguments: list[Node], 
         callee = b.member(_owner(b, function.children[0]), b.text(token))
     else:
         token, callee = None, b.lower(function)
-    values = tuple([b.lower(argument) for argument in arguments])
+    lower = _as_value if kind in _NAMES and b.text(function) == "new" else Lowering.lower
+    values = tuple([lower(b, argument) for argument in arguments])
     result = b.call(node, token, callee, values, (), tuple(type_of(b, written) for written in type_arguments))
     if kind in _NAMES and values and b.text(function) in ("append", "min", "max") and not b.is_local(b.text(function)):
         return b.slot(IfDefined(callee, result, values[0]))  # nested calls would double in size at each level
@@ -213,8 +216,11 @@ def _apply(b: Lowering, node: Node, function: Node, type_arguments: list[Node], 
 def _as_value(b: Lowering, node: Node) -> Expr:
     """Lower an expression that the parser may have taken for a type."""
     kind = node.type
-    if kind == "type_elem":
-        return _as_value(b, node.children[0])
+    if kind in ("type_elem", "pointer_type", "parenthesized_type"):
+        return _as_value(b, operands(node)[0])
+    if kind == "generic_type":
+        owner, *_ = [_as_value(b, part) for part in (node.children[0], *operands(node.children[-1]))]
+        return Index(owner, ANYTHING)
     if kind in _NAMES:
         return b.read(node)
     return selector(b, node) if kind in _SELECTORS else b.lower(node)
@@ -240,8 +246,23 @@ def _is_allocation(b: Lowering, name: str, first_argument: Node) -> bool:
     """Whether `new` or `make` may be the built-in that takes a type. Another file of the package may still hide it."""
     if b.is_local(name) or name in b.function_names:
         return False
-    variable = b.scope.find(b.text(first_argument)) if first_argument.type in _NAMES else None
-    return variable is None or variable.fixed is None  # only types are declared without being fixed
+    return name == "make" or not _is_value(b, first_argument)
+
+
+def _is_value(b: Lowering, node: Node) -> bool:
+    """Whether what `new` is given is sure to be no type. Another file's variable looks like one."""
+    kind = node.type
+    if kind in _NAMES and (variable := b.scope.find(b.text(node))) is not None:
+        return variable.fixed is not None  # only types are declared without being fixed
+    if kind in _NAMES:
+        return b.text(node) in b.value_names or b.text(node) in ("true", "false")
+    if kind in _SELECTORS:
+        return node.children[0].child_count > 0 or _is_value(b, node.children[0])
+    if kind in ("pointer_type", "parenthesized_type", "parenthesized_expression", "unary_expression"):
+        return node.children[0].type not in ("*", "(") or _is_value(b, operands(node)[-1])
+    if kind in ("generic_type", "index_expression", "type_instantiation_expression"):
+        return _is_value(b, node.children[0])
+    return not kind.endswith("_type")
 
 
 def _allocation(b: Lowering, node: Node, name: str, arguments: list[Node]) -> Expr:
@@ -261,6 +282,7 @@ def _composite(b: Lowering, node: Node) -> Expr:
     token = name_token(written)
     made = type_of(b, written, None if token else Use.TYPE)
     values, keys = _elements(b, body, made)
+    b.mark_concrete(made)
     if token is None or type(made) is not Typed:
         return made
     # Frameworks are configured with their packages' structs, so entry points need to know what those are given.

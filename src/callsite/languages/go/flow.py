@@ -12,6 +12,7 @@ from callsite.facts.definitions import Passing
 from callsite.facts.flow import ANY_ITEM, CLEAN, Share, Style
 from callsite.languages.flow_builder import Variable
 from callsite.languages.flow_lowering import Lowering, first, has_token, parser, parts
+from callsite.languages.go.parsing import parse
 
 _COLLECTIONS = frozenset({"slice_type", "array_type", "implicit_length_array_type", "map_type"})
 
@@ -33,7 +34,7 @@ class GoLowering(Lowering):
 
     @classmethod
     def parse(cls, path: str, source: bytes) -> Node:
-        return parser("tree_sitter_go").parse(source + b"\n").root_node
+        return parse(source + b"\n", lambda code: parser("tree_sitter_go").parse(code).root_node)
 
     def on_identifier(self, node: Node) -> int:
         return self.name(node)

@@ -6,16 +6,20 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag
-from callsite.facts.expressions import Defined, Expr, union
-from callsite.facts.files import FileFacts, Use
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import Defined, Expr, IfDefined, Member, Module, Namespace, Typed, union
+from callsite.facts.files import CONCRETE_TYPES, FileFacts, Use
 from callsite.languages.builder import Builder
+from callsite.languages.declared_types import or_another
+from callsite.languages.go.parsing import parse
 from callsite.languages.go.rules import RULES
 from callsite.languages.locals import Variable
 from callsite.languages.syntax import Grammar, Handlers
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_go", on)
+_WRITTEN = "go-written"
+"""The namespace of the names that are assigned, or whose address is taken, and that are no locals."""
 
 
 class Lowering(Builder):
@@ -23,7 +27,7 @@ class Lowering(Builder):
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "go", text, RULES, GRAMMAR)
-        self.root = GRAMMAR.parse(self.source)
+        self.root = parse(self.source, GRAMMAR.parse)
         self.is_stub = path.startswith("<")
         self.namespace: str | None = None
         """Where the package's names are published. A stub of standard types has none."""
@@ -32,6 +36,8 @@ class Lowering(Builder):
         """The methods of each receiver, by the receiver's type as it is written."""
         self.called: set[Variable] = set()
         self._reassigned: dict[Variable, list[Expr]] = {}
+        self._addressed: set[Variable] = set()
+        self._marks: set[tuple[str, str]] = set()
 
     def introduce(self, definition: Definition) -> None:
         """Make a declaration visible in its block, or in its whole package."""
@@ -46,6 +52,14 @@ class Lowering(Builder):
         """The names of the file's functions, which hide built-ins even above their declarations."""
         functions = [node for node in self.root.named_children if node.type == "function_declaration"]
         return frozenset(self.text(name) for node in functions for name in node.children_by_field_name("name"))
+
+    @cached_property
+    def value_names(self) -> frozenset[str]:
+        """The names of the file's own variables and constants, outside functions."""
+        pending = [node for node in self.root.named_children if node.type in ("var_declaration", "const_declaration")]
+        for node in pending:
+            pending += [child for child in node.named_children if child.type.endswith(("_spec", "_spec_list"))]
+        return frozenset(self.text(name) for node in pending for name in node.children_by_field_name("name"))
 
     def is_local(self, name: str) -> bool:
         return self.scope.find(name) is not None
@@ -65,15 +79,51 @@ class Lowering(Builder):
             self._reassigned.setdefault(variable, []).append(value)
         elif name != "_":
             self.read(node, Use.WRITE)
+            self.mark_written(node)
+
+    def mark_written(self, node: Node) -> None:
+        """Say that the variable which a node names, if it names one, may get a value that is not known here."""
+        if node.type == "selector_expression" and self.package_named(node.children[0]) is not None:
+            self._mark(_WRITTEN, self.text(node.children[-1]))
+        elif node.type == "identifier" and (variable := self.scope.find(self.text(node))) is not None:
+            self._reassigned.setdefault(variable, [])
+            self._addressed.add(variable)
+        elif node.type == "identifier":
+            self._mark(_WRITTEN, self.text(node))
+
+    def mark_concrete(self, written: Expr) -> None:
+        """Say that a type is no interface, since it is pointed to or built. That matters only for a library's."""
+        if type(written) is Typed and type(written.name) is Member and type(written.name.owner) is Module:
+            self._mark(CONCRETE_TYPES, f"{written.name.owner.specifier}.{written.name.name}")
+
+    def _mark(self, namespace: str, name: str) -> None:
+        if (namespace, name) not in self._marks and not self.is_stub:
+            self._marks.add((namespace, name))
+            self.publish(namespace, name, self._marker)
+
+    @cached_property
+    def _marker(self) -> Definition:
+        return self.define(Kind.VARIABLE, "<mark>", parent=self.module)
 
     def finish(self) -> FileFacts:
         # A variable keeps its type for life, so what it is assigned later matters only if that is a function.
         for variable, values in self._reassigned.items():
-            if variable.fixed and (variable in self.called or any(type(value) is Defined for value in values)):
-                first = self.slots[variable.fixed.slot]
+            if variable.fixed is None:
+                continue
+            first = self.slots[variable.fixed.slot]
+            is_called = variable in self.called or any(type(value) is Defined for value in values)
+            if is_called and variable not in self._addressed:
                 is_only_a_type = type(first) is Defined and not self.definitions[first.definition].is_symbol
                 self.slots[variable.fixed.slot] = union(values if is_only_a_type else [first, *values])
+            else:
+                self.slots[variable.fixed.slot] = or_another(first)
         return super().finish()
+
+
+def unless_written(name: str, value: Expr) -> Expr:
+    """What a package's variable holds: its first value, or any other if some file writes to a variable of its name."""
+    changed = or_another(value)
+    return value if changed is value else IfDefined(Member(Namespace(_WRITTEN), name), changed, value)
 
 
 def visibility(name: str) -> int:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import Expr, Item
+from callsite.facts.expressions import Call, Expr, First, Item, Member, Standard
 from callsite.facts.files import Use
-from callsite.languages.go.expressions import range_over, selector, values_for
+from callsite.languages.go.expressions import selector, values_for
 from callsite.languages.go.lowering import Lowering, on
 from callsite.languages.go.types import type_of
 from callsite.languages.syntax import field, operands
@@ -29,8 +29,13 @@ def _assignment(b: Lowering, node: Node) -> None:
 
 @on("range_clause")
 def _range(b: Lowering, node: Node) -> None:
-    pair = b.slot(range_over(b.lower(field(node, "right"))))
+    pair = b.slot(_pairs(b.slot(b.lower(field(node, "right")))))
     _bind(b, node, _targets(node), [Item(pair, 0), Item(pair, 1)])
+
+
+def _pairs(ranged: Expr) -> Expr:
+    """What a range clause binds: the pair that a container gives, or else what an iterator function yields."""
+    return Call(First((Member(ranged, "_range"), Standard("_yielded"))), (ranged,), (), ())
 
 
 def _targets(node: Node) -> list[Node]:
@@ -47,6 +52,7 @@ def _bind(b: Lowering, statement: Node, targets: list[Node], values: list[Expr])
             b.assign_name(target, value)
         elif target.type == "selector_expression":
             selector(b, target, Use.WRITE)
+            b.mark_written(target)
         else:
             b.lower(target)
 

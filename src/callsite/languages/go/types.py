@@ -31,7 +31,10 @@ def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
         named = b.name(name) if use is None else b.read(node, use)
         return Typed(named, ())
     if kind in _WRAPPERS:
-        return type_of(b, operands(node)[-1], use)
+        inner = type_of(b, operands(node)[-1], use)
+        if kind == "pointer_type":
+            b.mark_concrete(inner)
+        return inner
     if kind in _QUALIFIED:
         first, last = node.children[0], node.children[-1]
         package = b.package_named(first) or b.name(b.text(first))
@@ -41,6 +44,9 @@ def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
         generic = type_of(b, node.children[0], use)
         arguments = tuple(type_of(b, argument) for argument in operands(node.children[-1]))
         return Typed(generic.name, arguments) if type(generic) is Typed else ANYTHING
+    if kind in ("index_expression", "type_instantiation_expression"):
+        generic, *given = [type_of(b, part, Use.TYPE if at else use) for at, part in enumerate(operands(node))]
+        return Typed(generic.name, tuple(given)) if type(generic) is Typed else ANYTHING
     if kind in SEQUENCES:
         b.lower(node.child_by_field_name("length"))
         return standard("_slice", type_of(b, node.children[-1]))
@@ -56,13 +62,25 @@ def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
     if kind == "function_type":
         return Defined(function_type(b, node, "<type>").index)
     if kind in ("struct_type", "interface_type"):
-        made = b.define(Kind.CLASS if kind == "struct_type" else Kind.INTERFACE, ANONYMOUS)
+        made = _unnamed_type(b, node)
         b.enter(made)
         members(b, made, node)
         b.leave()
         return Typed(Defined(made.index), ())
     b.lower(node)
     return ANYTHING
+
+
+def _unnamed_type(b: Lowering, node: Node) -> Definition:
+    """Define a struct or an interface that is written in place. It is a symbol if it takes part in implementing."""
+    if node.type == "interface_type":
+        kind, has_methods = Kind.INTERFACE, any(part.type == "method_elem" for part in node.named_children)
+    else:
+        fields = operands(node.children[-1])
+        kind, has_methods = Kind.CLASS, any(part.child_by_field_name("name") is None for part in fields)
+    if not has_methods:
+        return b.define(kind, ANONYMOUS)
+    return b.define(kind, ANONYMOUS, node, signature=b.text(node.children[0]))
 
 
 def name_token(node: Node) -> Node | None:

@@ -5,15 +5,16 @@ In the first pass each class summarises which methods it has. In the late pass e
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Want
-from callsite.resolve import calls, hierarchy, members, overloads, summaries
+from callsite.resolve import calls, generics, hierarchy, members, overloads, summaries
 from callsite.resolve.project import Summary
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Ref, Values
+from callsite.resolve.values import Instance, Outside, Ref, Unknown, Values, is_ours
+from callsite.schema.keys import ANONYMOUS
 
 
 class Implementer(NamedTuple):
@@ -65,9 +66,35 @@ def _matched_methods(w: World, cls: Symbol, wanted: list[Symbol]) -> list[tuple[
         own = [each for each in found if type(each) is Ref and each.symbol.is_function]
         if own and _same_shape(w, own[0], method.ref):
             pairs.append((own[0].symbol, method))
-        elif own or hierarchy.is_fully_known(w, cls) or not method.flags & Flag.EXPORTED:
+        elif own or not _may_be_lent(w, cls, method):
             return []
     return pairs
+
+
+def _may_be_lent(w: World, cls: Symbol, method: Symbol) -> bool:
+    """Whether a library's type that the class embeds may have the method. It names no type of the project that it was
+    not given as a type argument."""
+    unread = [each for each in hierarchy.ancestors(w, cls) if type(each) in (Outside, Unknown)]
+    if not unread or not method.flags & Flag.EXPORTED:
+        return False
+    if any(type(each) is not Outside or each.carries for each in unread):
+        return True
+    return not _mentions_ours(w, (method.ref,))
+
+
+def _mentions_ours(w: World, types: Values, depth: int = 0) -> bool:
+    for value in types if depth <= generics.MAX_NESTING else ():
+        inner: Iterable[Values] = ()
+        if type(value) is Instance:
+            if is_ours(value) and value.cls.name != ANONYMOUS:
+                return True
+            inner = value.items or value.arguments
+        elif type(value) is Ref and value.symbol.is_function:
+            positions = range(len(value.symbol.definition.parameters))
+            inner = [calls.declared_result(w, value), *(calls.parameter_type(w, value, at) for at in positions)]
+        if any(_mentions_ours(w, each, depth + 1) for each in inner):
+            return True
+    return False
 
 
 def _same_shape(w: World, one: Ref, other: Ref) -> bool:
