@@ -7,7 +7,8 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind, Parameter, Passing
-from callsite.facts.expressions import ANYTHING, NOTHING, Call, Defined, Element, Expr, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Call, Defined, Element, Expr, Name, Union, standard, union
+from callsite.languages.declared_types import or_another
 from callsite.languages.rust.attributes import lower_each
 from callsite.languages.rust.expressions import BOOL, UNIT, elided_by
 from callsite.languages.rust.lowering import Lowering, on
@@ -23,6 +24,8 @@ _ITEMS = frozenset({
     "function_item", "struct_item", "enum_item", "union_item", "type_item", "trait_item", "const_item", "static_item",
     "mod_item", "use_declaration", "macro_definition", "foreign_mod_item", "extern_crate_declaration",
 })  # fmt: skip
+_VALUE_ITEMS = frozenset({"function_item", "const_item", "static_item"})
+_IMPORTED_NAME = re.compile(r"\b(\w+)\s*[,;}]")
 _JUMPS = frozenset({"return_expression", "break_expression", "continue_expression"})
 
 
@@ -33,9 +36,21 @@ def _block(b: Lowering, node: Node) -> Expr:
     if any(part.type in _ITEMS for part in parts):
         # Items are visible in their whole block, as in a module.
         b.scope.container = b.define(Kind.NAMESPACE, "<block>", parent=b.holder).index
+        _hide_outer_locals(b, [part for part in parts if part.type in _ITEMS])
     value = lower_each(b, parts)
     b.close_block()
     return value
+
+
+def _hide_outer_locals(b: Lowering, items: list[Node]) -> None:
+    for item in items:
+        if item.type == "use_declaration":
+            names = _IMPORTED_NAME.findall(b.text(item))
+        else:
+            names = [b.identifier(token) for token in item.children_by_field_name("name") if item.type in _VALUE_ITEMS]
+        for name in names:
+            if name != "self" and b.scope.find(name) is not None:
+                b.declare(name, Name(name, b.scope.container), fixed=True).names_definition = True
 
 
 @on("expression_statement")
@@ -66,6 +81,8 @@ def _let(b: Lowering, node: Node) -> Expr:
         b.elided = elided_by(value.callee) if type(value) is Call else ANYTHING
         value, b.elided = type_of(b, written), ANYTHING
     b.lower(node.child_by_field_name("alternative"))
+    if type(value) is Union and node.children[1].type == "mutable_specifier":
+        value = or_another(b.slot(value))  # branches that give different functions make a pointer to any
     bind(b, pattern, value)
     is_open = written is None and pattern.type == "identifier" and (given is None or _EMPTY.fullmatch(b.text(given)))
     if is_open and (variable := b.scope.variables.get(b.identifier(pattern))):

@@ -21,8 +21,9 @@ from callsite.facts.expressions import (
     standard,
 )
 from callsite.facts.files import Use
+from callsite.languages.declared_types import or_another
 from callsite.languages.rust.lowering import Lowering, on
-from callsite.languages.rust.types import SCOPED, last_token, path, type_arguments, type_of
+from callsite.languages.rust.types import SCOPED, called_path, last_token, path, type_arguments, type_of
 from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
@@ -134,12 +135,14 @@ def _tuple(b: Lowering, node: Node) -> Expr:
 
 @on("array_expression")
 def _array(b: Lowering, node: Node) -> Expr:
-    return standard("slice", first_of(arguments_of(b, node)))
+    return standard("slice", item_of(arguments_of(b, node)))
 
 
-def first_of(items: tuple[Expr, ...]) -> Expr:
-    """Returns the type of a sequence's items, which is that of the first."""
-    return items[0] if items else ANYTHING
+def item_of(items: tuple[Expr, ...]) -> Expr:
+    """Returns an item of a sequence. All have the type of the first, but functions are told apart beyond that."""
+    if len(items) < 2:
+        return items[0] if items else ANYTHING
+    return or_another(items[0])
 
 
 @on("field_expression")
@@ -179,7 +182,7 @@ def _call(b: Lowering, node: Node) -> Expr:
         token = function.children[-1]
         callee = b.member(b.lower(function.children[0]), b.identifier(token))
     elif kind == "identifier" or kind in SCOPED:
-        token, callee = last_token(function), path(b, function, None)
+        token, callee = last_token(function), called_path(b, function)
     else:
         callee = b.lower(function)
     given: tuple[Expr, ...] = ()

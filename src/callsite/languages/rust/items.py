@@ -10,14 +10,16 @@ from callsite.facts.files import TRAIT_MEMBERS, Use
 from callsite.languages.rust.attributes import attribute_calls, attribute_value, decorators_in, lower_each
 from callsite.languages.rust.control import parameter
 from callsite.languages.rust.expressions import UNIT
+from callsite.languages.rust.format_strings import STRINGS, record_names
 from callsite.languages.rust.lowering import Lowering, on
 from callsite.languages.rust.patterns import VIEW
-from callsite.languages.rust.types import all_of, bounds_of, generics, last_token, type_of
+from callsite.languages.rust.types import all_of, bounds_of, generics, impl_name, last_token, type_of
 from callsite.languages.syntax import field, operands
 
 # The stubs give these traits a type parameter in place of this associated type.
 _AS_ARGUMENT = {"Iterator": "Item", "IntoIterator": "Item", "Future": "Output"}
 _DERIVED_WITHOUT_IMPORT = {"Debug": "fmt", "Hash": "hash"}
+_MESSAGE_ATTRIBUTES = frozenset({"error", "display"})
 _MEMBER_OWNERS = (Kind.INTERFACE, Kind.EXTENSION)
 
 
@@ -74,8 +76,11 @@ def _alias(b: Lowering, node: Node) -> None:
     made = _add(b, b.item(Kind.TYPE, node))
     b.enter(made)
     generics(b, node)
-    made.target = type_of(b, node.child_by_field_name("type") or node.child_by_field_name("bounds"))
+    written = node.child_by_field_name("type")
+    made.target = type_of(b, written or node.child_by_field_name("bounds"))
     b.leave()
+    if written is not None and b.owner.kind not in _MEMBER_OWNERS:
+        b.publish_alias(made, _type_name(b, written))
 
 
 @on("struct_item", "union_item", "enum_item")
@@ -90,6 +95,7 @@ def _data_type(b: Lowering, node: Node) -> None:
         lower_each(b, operands(body), lambda variant: _variant(b, made, variant))
     elif body is not None:
         _fields(b, made, body)
+        _fields_in_messages(b, made)
     b.leave()
     b.self_type = outer
 
@@ -158,8 +164,22 @@ def _variant(b: Lowering, enum: Definition, node: Node) -> None:
     outer, b.self_type = b.self_type, made.bases[0]
     b.enter(made)
     _fields(b, made, body)
+    _fields_in_messages(b, made)
     b.leave()
     b.self_type = outer
+
+
+def _fields_in_messages(b: Lowering, owner: Definition) -> None:
+    """Record the names in `#[error("no {key}")]`, which a derive formats with the fields in scope."""
+
+    def meaning(name: str) -> Expr | None:
+        return Member(Typed(Defined(owner.index), ()), name) if name in (owner.members or ()) else None
+
+    for attribute in b.attributes:
+        parts = operands(attribute)[0].children
+        if len(parts) == 2 and b.text(parts[0]) in _MESSAGE_ATTRIBUTES:
+            for string in [token for token in parts[1].children if token.type in STRINGS][:1]:
+                record_names(b, string, meaning)
 
 
 @on("trait_item")
@@ -191,13 +211,21 @@ def _impl(b: Lowering, node: Node) -> None:
         _implement(b, extension, trait, body)
     if body is not None:
         lower_each(b, operands(body))
+    if trait is not None and not b.is_stub:
+        own = b.define(Kind.NAMESPACE, impl_name(b, trait))
+        own.members = dict(extension.members or {})
+        b.add_member(extension, own)
     b.leave()
     b.self_type = outer
 
 
+def _type_name(b: Lowering, written: Node) -> str:
+    token = last_token(written)
+    return {"array_type": "slice", "tuple_type": "tuple", "unit_type": "tuple"}.get(token.type) or b.identifier(token)
+
+
 def _extended_name(b: Lowering, node: Node) -> str:
-    token = last_token(field(node, "type"))
-    name = {"array_type": "slice", "tuple_type": "tuple", "unit_type": "tuple"}.get(token.type) or b.identifier(token)
+    name = _type_name(b, field(node, "type"))
     written = node.child_by_field_name("type_parameters")
     parameters = [part.child_by_field_name("name") for part in operands(written)] if written is not None else []
     return "*" if not name.isidentifier() or any(own and b.text(own) == name for own in parameters) else name

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Defined, Expr, First, Member, Namespace
-from callsite.facts.files import Decorator
+from callsite.facts.files import ALIASES, Decorator, extension_namespace
 from callsite.languages.builder import Builder
 from callsite.languages.locals import Variable
 from callsite.languages.rust.rules import RULES
@@ -26,6 +26,8 @@ class CurrentModule(NamedTuple):
     above: Expr
     folder: str
     """The names of the `mod` blocks around it, each followed by a slash."""
+    outer_scopes: tuple[int, ...] = ()
+    """The scopes in which those blocks are written, innermost first."""
 
 
 def place_namespace(stem: str, *, if_crate_root: bool = False) -> str:
@@ -37,7 +39,10 @@ def place_namespace(stem: str, *, if_crate_root: bool = False) -> str:
 
 
 def visibility(item: Node) -> int:
-    return Flag.EXPORTED if item.children[0].type == "visibility_modifier" else 0
+    modifier = item.children[0]
+    if modifier.type != "visibility_modifier":
+        return 0
+    return 0 if modifier.child_count == 4 and modifier.children[2].type == "self" else Flag.EXPORTED
 
 
 class Lowering(Builder):
@@ -59,8 +64,12 @@ class Lowering(Builder):
         self.incomplete: set[Variable] = set()
         """Locals such as `Vec::new()` and `None`, whose type is settled by what is put in them later."""
         self.imports: dict[str, Expr] = {}
+        self.public_globs: dict[int, tuple[Expr, ...]] = {}
+        """The sources of each module's `pub use source::*`."""
         self.macros: set[str] = set()
         """The names of the macros that the file has defined so far."""
+        self.formatting_macros: set[str] = set()
+        """Those of them that take a format string."""
 
     def _from_declaring_module(self, name: str, *otherwise: Expr) -> Expr:
         if posixpath.basename(self.path) == "lib.rs" and otherwise:
@@ -90,6 +99,11 @@ class Lowering(Builder):
             self.add_decorator(made, decorator)
         self.decorators = []
         return made
+
+    def publish_alias(self, alias: Definition, original: str) -> None:
+        """Let the `impl` blocks that name an alias be found from the type that it stands for."""
+        if original != alias.name:
+            self.publish(extension_namespace(original), ALIASES, alias)
 
     def hidden_field(self, owner: Definition, name: str, declared: Expr) -> None:
         made = self.define(Kind.FIELD, name, parent=owner)

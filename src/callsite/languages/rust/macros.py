@@ -21,10 +21,11 @@ from callsite.facts.expressions import (
     Standard,
     standard,
 )
-from callsite.facts.files import Site, Use
+from callsite.facts.files import Use, subclass_namespace
 from callsite.languages.fragments import parse_fragment
 from callsite.languages.rust.attributes import attribute_value, lower_each
-from callsite.languages.rust.expressions import BOOL, UNIT, arguments_of, first_of
+from callsite.languages.rust.expressions import BOOL, UNIT, arguments_of, item_of
+from callsite.languages.rust.format_strings import FORMATTING, STRINGS, is_named, record_captures, record_names
 from callsite.languages.rust.lowering import GRAMMAR, Lowering, on
 from callsite.languages.rust.types import SCOPED, last_token, prefix
 from callsite.languages.syntax import operands
@@ -43,8 +44,9 @@ _STANDARD = frozenset({
     "stringify", "thread_local", "todo", "unimplemented", "unreachable", "vec", "write", "writeln",
 })  # fmt: skip
 _QUOTING = frozenset({"quote", "quote_spanned", "parse_quote", "stringify", "cfg"})
+_MAX_TRAIT_TOKENS = 40
 _SEPARATORS = frozenset({",", ";", "=>"})
-_CAPTURED_CONSTANT = re.compile(rb"(?<!\{)\{([A-Z][A-Z0-9_]*)[:}]")
+_MACRO_CALL = re.compile(r"\b(\w+)!")
 _STATIC_REF = re.compile(rb"(?<=\bstatic )ref\b")
 
 
@@ -62,12 +64,20 @@ def macro_named(b: Lowering, name: str) -> tuple[Expr, ...]:
     return tuple(Member(Namespace(namespace), f"{name}!") for namespace in (crate_namespace(b), _EXPORTED))
 
 
+def _in_modules_around(b: Lowering, name: str) -> tuple[Expr, ...]:
+    """Unlike other items, a macro is visible in the modules below its definition."""
+    return tuple(Name(f"{name}!", scope) for scope in (b.scope.container, *b.here.outer_scopes))
+
+
 @on("macro_definition")
 def _definition(b: Lowering, node: Node) -> None:
     is_exported = attribute_value(b, "macro_export") is not None
     made = b.item(Kind.MACRO, node, Flag.EXPORTED if is_exported else 0, node.children[2])
     b.add_member(b.holder, made, f"{made.name}!")
     b.macros.add(made.name)
+    used = set(_MACRO_CALL.findall(b.text(node)))
+    if not (used.isdisjoint(FORMATTING) and used.isdisjoint(b.formatting_macros)) and _passes_tokens_on(b, node):
+        b.formatting_macros.add(made.name)
     if not b.in_function and not b.is_stub:
         b.publish(crate_namespace(b), f"{made.name}!", made)
         if is_exported:
@@ -79,6 +89,11 @@ def _definition(b: Lowering, node: Node) -> None:
     b.leave()
 
 
+def _passes_tokens_on(b: Lowering, definition: Node) -> bool:
+    """Whether a macro gives what it is given to another as a format string, and has no such string of its own."""
+    return re.search(r'"[^"]*\{', b.text(definition)) is None
+
+
 @on("macro_invocation")
 def _invocation(b: Lowering, node: Node) -> Expr:
     written, tokens = node.children[0], node.children[-1]
@@ -87,9 +102,9 @@ def _invocation(b: Lowering, node: Node) -> Expr:
     if written.type in SCOPED:
         own: tuple[Expr, ...] = (Member(prefix(b, written.child_by_field_name("path")), f"{name}!"),)
     elif (imported := b.imports.get(name)) is not None and type(imported) is Member:
-        own = (Member(imported.owner, f"{imported.name}!"), Name(f"{name}!", b.scope.container))
+        own = (Member(imported.owner, f"{imported.name}!"), *_in_modules_around(b, name))
     else:
-        own = (Name(f"{name}!", b.scope.container),)
+        own = _in_modules_around(b, name)
     others = (Member(Standard("std"), f"{name}!"),) if name in _STANDARD else macro_named(b, name)
     values = () if name in _QUOTING and name not in b.macros else _arguments(b, name, tokens)
     macro = First((*own, *others))
@@ -105,8 +120,8 @@ def _invocation(b: Lowering, node: Node) -> Expr:
 def _standard_result(name: str, values: tuple[Expr, ...]) -> Expr:
     """Returns the value of the well-known macro of this name."""
     if name == "vec":
-        return standard("Vec", first_of(values))
-    return first_of(values) if name == "dbg" else _RESULTS.get(name, ANYTHING)
+        return standard("Vec", item_of(values))
+    return item_of(values) if name == "dbg" else _RESULTS.get(name, ANYTHING)
 
 
 def _reparse(before: bytes, code: bytes, after: bytes, offset: int) -> Node | None:
@@ -122,8 +137,8 @@ def _arguments(b: Lowering, name: str, tokens: Node) -> tuple[Expr, ...]:
         return ()
     if name.endswith("matches") and _match_arm(b, tokens):
         return ANYTHING, ANYTHING
-    if b"{" in code:
-        _captured_constants(b, tokens)
+    if name and b'"' in code and (b"{" in code or b"=" in code):
+        code = _format_arguments(b, name, tokens, code)
     is_braced = b.source[start - 1] == ord("{")
     if not is_braced and (array := _reparse(b"[", code, b"];", start)) is not None:
         return arguments_of(b, array)
@@ -152,12 +167,19 @@ def _match_arm(b: Lowering, tokens: Node) -> bool:
     return True
 
 
-def _captured_constants(b: Lowering, tokens: Node) -> None:
-    for text in (token for token in tokens.children if token.type == "string_literal"):
-        for found in _CAPTURED_CONSTANT.finditer(b.source, text.start_byte, text.end_byte):
-            name, (start, end) = found[1].decode(), found.span(1)
-            if not b.scope.find(name) and not re.search(rf"\b{name}\s*=[^=]", b.text(tokens)):
-                b.sites.append(Site(Use.READ, b.name(name), b.enclosing, name, start, start, end))
+def _format_arguments(b: Lowering, name: str, tokens: Node, code: bytes) -> bytes:
+    """Record what a format string captures. Returns the code without the `name =` of its arguments, which are no
+    assignments."""
+    is_own = name in b.macros
+    is_sure = name in b.formatting_macros if is_own else name in FORMATTING
+    if name in _STANDARD and not is_sure and not is_own:
+        return code
+    arguments = list(_split(tokens.children[1:-1], {","}))
+    record_captures(b, name, arguments, is_sure=is_sure)
+    bare, start = bytearray(code), tokens.start_byte + 1
+    for label, sign, *_ in filter(is_named, arguments if is_sure else ()):
+        bare[label.start_byte - start : sign.end_byte - start] = b" " * (sign.end_byte - label.start_byte)
+    return bytes(bare)
 
 
 def _split(tokens: list[Node], separators: set[str] | frozenset[str]) -> Iterator[list[Node]]:
@@ -189,6 +211,21 @@ def _piece(b: Lowering, piece: list[Node]) -> None:
     b.lower(array)
 
 
+def _note_impl(b: Lowering, tokens: list[Node], keyword: int) -> None:
+    """Where a `for` is that of an `impl` in a macro, say that the trait is implemented for types that are not known."""
+    depth = 0
+    for token in reversed(tokens[max(0, keyword - _MAX_TRAIT_TOKENS) : keyword]):
+        text = b.text(token) if not token.child_count else ""
+        if token.type == "identifier" and not depth:
+            extension = b.define(Kind.EXTENSION, "*")
+            extension.extended = ANYTHING
+            b.publish(subclass_namespace(text), "*", extension)
+            return
+        depth += text.count(">") - text.count("<") if text != "->" else 0
+        if not depth and "<" not in text:
+            return
+
+
 def _scan(b: Lowering, tokens: list[Node], *, is_code: bool = False) -> None:
     """Make an open site of each name in tokens that cannot be parsed, so that no answer leaves it out.
 
@@ -201,6 +238,10 @@ def _scan(b: Lowering, tokens: list[Node], *, is_code: bool = False) -> None:
             _arguments(b, "", token)
         elif kind in ("token_tree", "token_repetition"):
             _scan(b, token.children)
+        elif kind in STRINGS:
+            record_names(b, token, lambda name: Member(ANYTHING, name))
+        elif kind == "for":
+            _note_impl(b, tokens, at)
         if kind != "identifier":
             is_root = kind in ("crate", "metavariable") and b.text(token).endswith("crate")
             if is_root:
@@ -212,7 +253,7 @@ def _scan(b: Lowering, tokens: list[Node], *, is_code: bool = False) -> None:
         name = b.identifier(token)
         value: Expr = Member(owner or ANYTHING, name)
         if following == b"!":
-            value = First((Name(f"{name}!", b.scope.container), *macro_named(b, name)))
+            value = First((*_in_modules_around(b, name), *macro_named(b, name)))
         is_call = following in (b"(", b"!") and not (at and tokens[at - 1].type == "fn")
         b.site(Use.CALL if is_call else Use.READ, Call(value, (), (), ()) if is_call else value, token, token)
         owner = owner and value

@@ -6,8 +6,8 @@ import posixpath
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind
-from callsite.facts.expressions import Defined, Expr, First, Member, Module
+from callsite.facts.definitions import Definition, Flag, Kind
+from callsite.facts.expressions import Defined, Expr, First, IfDefined, Member, Module
 from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.folders import join
 from callsite.languages.rust import items  # noqa: F401  (it registers its handlers)
@@ -18,6 +18,7 @@ from callsite.languages.rust.macros import macro_named
 from callsite.languages.rust.types import crate_or_name, prefix
 from callsite.languages.syntax import field, operands
 
+_PUBLIC_FACE = "<public>"
 _FOLDER_OWNERS = frozenset({"mod", "lib", "main"})
 
 
@@ -25,13 +26,41 @@ def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text)
     _alias(b, "super", b.here.above, 0)
     b.lower_file(GRAMMAR.parse(b.source), lambda node: lower_one(b, node))
+    _add_public_face(b, b.module)
     return b.finish()
 
 
-def _alias(b: Lowering, name: str, target: Expr, flags: int) -> None:
+def _add_public_face(b: Lowering, module: Definition) -> None:
+    """Give a module a hidden member that holds only what a glob import takes from it, seen from outside."""
+    if b.is_stub:
+        return
+    face = b.define(Kind.NAMESPACE, _PUBLIC_FACE, parent=module)
+    face.wildcards = b.public_globs.get(module.index, ())
+    for name, indexes in (module.members or {}).items():
+        for member in (b.definitions[index] for index in indexes):
+            if member.flags & Flag.EXPORTED:
+                b.add_member(face, member, name)
+    b.add_member(module, face)
+
+
+def _glob(b: Lowering, statement: Node, source: Expr) -> None:
+    """Import all of a module. Its private items come too only if the importer lies inside it."""
+    folders = f"{b.path.removesuffix('.rs')}/{b.here.folder}".split("/")
+    name = source.name if type(source) is Member else None
+    is_around = name in ("super", *folders) or source in (b.here.own, b.here.above, b.crate)
+    if not is_around and not b.is_stub:
+        face = Member(source, _PUBLIC_FACE)
+        source = IfDefined(face, face, source)
+    b.holder.wildcards += (source,)
+    if visibility(statement):
+        b.public_globs[b.holder.index] = (*b.public_globs.get(b.holder.index, ()), source)
+
+
+def _alias(b: Lowering, name: str, target: Expr, flags: int) -> Definition:
     alias = b.define(Kind.ALIAS, name, flags=flags)
     alias.target = target
     b.add_member(b.holder, alias)
+    return alias
 
 
 @on("foreign_mod_item")
@@ -47,10 +76,12 @@ def _module(b: Lowering, node: Node) -> None:
         return
     made = b.item(Kind.NAMESPACE, node)
     b.add_member(b.holder, made)
-    b.here = CurrentModule(Defined(made.index), outer.own, f"{outer.folder}{attribute_value(b, 'path') or made.name}/")
+    folder = f"{outer.folder}{attribute_value(b, 'path') or made.name}/"
+    b.here = CurrentModule(Defined(made.index), outer.own, folder, (b.scope.container, *outer.outer_scopes))
     b.enter(made)
     _alias(b, "super", outer.own, 0)
     lower_each(b, operands(body))
+    _add_public_face(b, made)
     b.leave()
     b.here = outer
 
@@ -97,7 +128,7 @@ def _use_tree(b: Lowering, statement: Node, node: Node, owner: Expr | None, owne
         _use_tree(b, statement, node.children[-1], inner, before and _last(before))
     elif kind == "use_wildcard":
         source = _use_path(b, statement, node.children[0], owner) if node.named_child_count else owner or b.crate
-        b.holder.wildcards += (source,)
+        _glob(b, statement, source)
         b.site(
             Use.IMPORT,
             source,
@@ -145,6 +176,6 @@ def _import(b: Lowering, statement: Node, token: Node, written: Node | None, tar
     flags = visibility(statement)
     b.imports[alias or name] = target
     if alias != "_":
-        _alias(b, alias or name, target, flags)
+        b.publish_alias(_alias(b, alias or name, target, flags), name)
     named = First((target, *macro_named(b, name))) if name[:1].islower() else target
     b.site(Use.IMPORT, named, token, statement, ImportDetail(name, alias, False, bool(flags)))

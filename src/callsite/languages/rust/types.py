@@ -12,11 +12,14 @@ from callsite.facts.expressions import (
     Defined,
     Expr,
     First,
+    IfDefined,
     Member,
     Module,
     Standard,
     Tuple,
     Typed,
+    Want,
+    Wanted,
     standard,
     union,
 )
@@ -80,6 +83,23 @@ def prefix(b: Lowering, node: Node | None) -> Expr:
             b.site(Use.TYPE, head, node, node)
         return ClassOf(Typed(head, ())) if b.scope.find(b.type_key(name)) else head
     return ClassOf(type_of(b, node))
+
+
+def impl_name(b: Lowering, trait: Node) -> str:
+    """The name of a type's hidden member that holds just the items of its `impl` of a trait."""
+    return f"<as {b.text(last_token(trait))}>"
+
+
+def called_path(b: Lowering, node: Node) -> Expr:
+    """What a path names that is called. In `<T as Trait>::name`, no inherent method of the type hides the trait's."""
+    before = node.child_by_field_name("path")
+    written = operands(before)[0] if before is not None and before.type == "bracketed_type" else None
+    if written is None or written.type != "qualified_type":
+        return path(b, node, None)
+    implementer, trait = ClassOf(type_of(b, written.children[0])), ClassOf(type_of(b, written.children[-1]))
+    name, impl = b.identifier(node.children[-1]), Member(implementer, impl_name(b, written.children[-1]))
+    options = [IfDefined(impl, Wanted(Member(owner, name), Want.CALLEE), NOTHING) for owner in (impl, trait)]
+    return First((*options, Member(implementer, name)))
 
 
 def path(b: Lowering, node: Node, use: int | None, *, is_type: bool = False) -> Expr:
