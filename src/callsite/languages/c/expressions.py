@@ -16,6 +16,8 @@ from callsite.facts.expressions import (
     Operator,
     Spread,
     Typed,
+    Want,
+    Wanted,
     standard,
     union,
 )
@@ -238,6 +240,8 @@ def _call(b: Lowering, node: Node) -> Expr:
         token = None if callee is ANYTHING else path.token
         if b.in_macro and b.is_cpp and type(callee) is Name:  # it may be a method where the macro is used
             callee = First((callee, ANYTHING))
+        elif type(callee) is Name and node.children[0] != function:  # brackets turn argument-dependent lookup off
+            callee = Wanted(callee, Want.CALLEE)
     else:
         callee = b.lower(function)
     name = "" if token is None else b.text(token)

@@ -23,7 +23,7 @@ from callsite.facts.expressions import (
     Typed,
     union,
 )
-from callsite.facts.files import Use
+from callsite.facts.files import BY_ARGUMENT, Use
 from callsite.languages.c.expressions import arguments_of
 from callsite.languages.c.lowering import Lowering, has_word, on
 from callsite.languages.c.preprocessor import Removed
@@ -85,8 +85,14 @@ def function(b: Lowering, node: Node, found: Declarator) -> None:
         parameters(b, made, found.function)
         _inside_function(b, node, made)
         b.leave()
+        if made.kind == Kind.FUNCTION and b.is_cpp and not all(_is_primitive(each.type) for each in made.parameters):
+            b.publish(BY_ARGUMENT, name, made)
     if _converts(b, node, made) and owner.kind == Kind.CLASS:
         owner.flags |= Flag.CONVERTS
+
+
+def _is_primitive(written: Expr | None) -> bool:
+    return type(written) is Typed and type(written.name) is Standard and all(map(_is_primitive, written.arguments))
 
 
 def linkage(b: Lowering, node: Node, name: str) -> int:

@@ -19,6 +19,7 @@ _CPP = replace(
     implicit_receiver=True,
     namespace_separator="::",
     relative_namespaces=True,
+    argument_lookup=True,
     open_types=True,
     out_of_line_members=True,
     overloading=True,

@@ -15,9 +15,10 @@ from callsite.resolve.values import Instance, Outside, Ref, TypeVariable, Value,
 
 def extended(w: World, callee: x.Expr, named: Values, arguments: calls.Arguments) -> Values:
     """What scopes give for a callee, with the functions that only its arguments lead to."""
-    if type(callee) is not x.Name or any(map(_ends_the_search, named)):
+    unit = arguments.unit
+    name = _bare_name(unit, callee)
+    if name is None or any(map(_ends_the_search, named)):
         return named
-    unit, name = arguments.unit, callee.name
     declared = w.memo.get((unit, BY_ARGUMENT, name), _declared, w, unit, name)
     others = [function for function in declared if function.ref not in named]
     if not others:
@@ -37,6 +38,14 @@ def extended(w: World, callee: x.Expr, named: Values, arguments: calls.Arguments
         # A library's namesake knows nothing of the project's class, so it is a template, and loses.
         named = tuple([each for each in named if type(each) is Ref and not each.symbol.unit.is_stub])
     return merge([named, functions])
+
+
+def _bare_name(unit: Unit, callee: x.Expr) -> str | None:
+    """The callee's name, unless it is qualified or a variable's. A block may import it, as `using std::swap` does."""
+    if type(callee) is x.Local and type(held := unit.slots[callee.slot]) is x.Defined:
+        imported = unit.definitions[held.definition]
+        return imported.name if imported.kind == Kind.ALIAS else None
+    return callee.name if type(callee) is x.Name else None
 
 
 def _is_free_function(value: Value) -> bool:
