@@ -28,6 +28,7 @@ from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, Lowering, key_of, on
 from callsite.languages.typescript.types import type_arguments
+from callsite.schema.vocabulary import Way
 
 MAX_TUPLE = 8
 MAX_ELEMENTS = 32
@@ -90,6 +91,7 @@ def _subscript(b: Lowering, node: Node) -> Expr:
     if key.type == "number" and b.text(key).isdecimal():
         return Index(owner, int(b.text(key)[:9]))
     value = b.lower(key)
+    b.expose(Way.LOOKED_UP, node, owner, value)
     return Index(owner, Literal("Symbol", f"[{b.text(key)}]") if is_constant_key(b, key) else value)
 
 

@@ -14,6 +14,7 @@ from callsite.languages.typescript.lowering import STRING, Lowering, has_token, 
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import hoist_constructors
 from callsite.languages.typescript.variables import declare_variable
+from callsite.schema.vocabulary import Way
 
 
 @on("statement_block")
@@ -138,6 +139,8 @@ def _do(b: Lowering, node: Node) -> None:
 def _for_each(b: Lowering, node: Node) -> None:
     source, keyword = as_written(b, field(node, "right")), node.child_by_field_name("kind")
     item: Expr = STRING if field(node, "operator").type == "in" else Element(source)
+    if item is STRING:
+        b.expose(Way.SERIALISED, field(node, "right"), source)
     if has_token(node, "await"):
         item = Await(method_result(method_result(source, "[Symbol.asyncIterator]"), "[element]"))
     b.open_block()
