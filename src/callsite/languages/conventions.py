@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
+    from callsite.languages.respellings import Respelling
     from callsite.languages.suites import Lines, Runner, Symbol, Test
 
 NOTHING = "(?!)"
@@ -111,6 +112,10 @@ class Conventions:
     def other_spellings(self, name: str, language: str) -> str | None:
         """Returns a pattern for the words that mean this name in the files of `language`, though spelled otherwise."""
         return None
+
+    def respellings(self, text: str, old: str, new: str) -> Iterable[Respelling]:
+        """Returns the places in a file of this language where a rename must do more than replace the word."""
+        return ()
 
     def declared_package(self, text: str) -> str | None:
         """Returns the package that a file says it is in, where one folder can hold several."""

@@ -17,6 +17,7 @@ from callsite.languages.tokens import Role
 from callsite.refactor import escapes, lookups, outside_users, stand_ins, strings
 from callsite.refactor.new_names import check_name
 from callsite.refactor.rehearsal import Rehearsal, Shift
+from callsite.refactor.respellings import respell
 from callsite.refactor.sites import Findings, Sorter
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, File, Files, Place
@@ -55,6 +56,7 @@ def plan_rename(db: sqlite3.Connection, reads: Reads, root: str, chosen: Sequenc
     subject = Subject(reads, project, chosen)
     check_name(subject.conventions, subject.name, new)
     found = Sorter(db, subject, new).sort(files)
+    respell(db, subject, files, found, new)
     _check_meaning(subject, files, found, new)
     _refuse_any("name_collision", f'"{new}" is taken:', _collisions(subject, files, found, new), reads)
     rehearsal = _rehearse(subject, project, files, found, new)

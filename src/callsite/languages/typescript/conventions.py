@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
+    from callsite.languages.respellings import Respelling
     from callsite.languages.suites import Lines, Runner, Symbol, Test
 
 
@@ -197,10 +198,20 @@ class Vue(_Component):
     name = "vue"
     suffixes = (".vue",)
 
+    def respellings(self, text: str, old: str, new: str) -> Iterable[Respelling]:
+        from callsite.languages.typescript.spellings import in_vue
+
+        return in_vue(text, old, new)
+
 
 class Svelte(_Component):
     name = "svelte"
     suffixes = (".svelte",)
+
+    def respellings(self, text: str, old: str, new: str) -> Iterable[Respelling]:
+        from callsite.languages.typescript.spellings import in_svelte
+
+        return in_svelte(text, old, new)
 
 
 DECLARED = (TypeScript(), JavaScript(), Vue(), Svelte())
