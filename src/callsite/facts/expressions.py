@@ -411,11 +411,15 @@ def have_one_class(one: Expr, other: Expr) -> bool:
 
 
 def joined(string: Expr, parts: Sequence[Expr]) -> Expr:
-    """A string that is made of parts, which are kept if it looks like a path."""
-    is_path = any(type(part) is Written or (type(part) is Literal and "/" in (part.text or "")) for part in parts)
-    if not is_path or len(parts) > MAX_JOINED:
+    """A string that is made of parts, which are kept if it looks like a path or a name."""
+    if len(parts) > MAX_JOINED or not any(map(_is_telling_part, parts)):
         return string
     return Written(string, Tuple(tuple(ANYTHING if type(part) is Call else part for part in parts)))
+
+
+def _is_telling_part(part: Expr) -> bool:
+    text = (part.text or "") if type(part) is Literal else ""
+    return type(part) is Written or "/" in text or text.replace(".", "_").isidentifier()
 
 
 def is_text(value: Expr) -> bool:

@@ -166,6 +166,8 @@ def _subscript(b: Lowering, node: Node) -> Expr:
 def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
     if type(left) is Literal and left.class_name in ("str", "bytes"):
         value = Literal(left.class_name, None)
+        if operator == "%" and (name := left.text or "").replace("%s", "_").replace(".", "_").isidentifier():
+            return Literal(left.class_name, name.replace("%s", HOLE))
         return joined(value, (left, right)) if operator == "+" else value
     return method_result(b.slot(left) if type(left) is Call else left, f"__{_OPERATORS.get(operator, 'add')}__", right)
 

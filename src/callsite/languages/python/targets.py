@@ -8,6 +8,7 @@ from callsite.facts.expressions import ANYTHING, Call, Element, Expr, Item, Type
 from callsite.facts.files import Use
 from callsite.languages.python.lowering import FieldWrite, Lowering
 from callsite.languages.syntax import operands
+from callsite.schema.vocabulary import Way
 
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
 _SPLATS = ("list_splat_pattern", "list_splat")
@@ -26,7 +27,7 @@ def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, de
             b.field_writes.setdefault(b.receiver.cls.index, []).append(write)
             b.state.pop(b.member(b.value_of(b.receiver.name), b.text(name)), None)
         else:
-            b.read_member(node, b.lower(owner), name, Use.WRITE)
+            b.expose(Way.HANDED_OVER, node, value, b.read_member(node, b.lower(owner), name, Use.WRITE))
     elif kind in _SEQUENCES:
         _unpack(b, operands(node), b.slot(value) if type(value) is Call else value, statement)
     elif kind in ("as_pattern_target", "parenthesized_expression"):

@@ -29,6 +29,7 @@ from callsite.languages.typescript.objects import add_assigned, add_entries
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor, set_prototype
 from callsite.schema.keys import ANONYMOUS
+from callsite.schema.vocabulary import Way
 
 
 @on("assignment_expression")
@@ -162,6 +163,7 @@ def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statemen
             return
     member = b.read_member(target, owner_of(b, written), token, Use.WRITE)
     b.expect(value, member)
+    b.expose(Way.HANDED_OVER, target, value, member)
 
 
 def settle_fields(b: Lowering) -> None:

@@ -28,6 +28,7 @@ from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.specifiers import REQUIRED
 from callsite.languages.typescript.types import type_arguments
 from callsite.schema.keys import ANONYMOUS
+from callsite.schema.vocabulary import Way
 
 Idiom = Callable[[Lowering, list[Node]], Expr | None]
 """Lowers the arguments of a call that defines something. It returns None, having lowered nothing, for other calls."""
@@ -127,6 +128,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     written = type_arguments(b, node.child_by_field_name("type_arguments")) if len(parts) > 2 else ()
     arguments = _arguments(b, listed)
     result = b.call(node, token, function, arguments, (), written)
+    if name in ("glob", "globEager") and b.text(target).startswith("import.meta.") and arguments:
+        b.expose(Way.LOADED, node, ANYTHING, arguments[0])
     if name in _TESTS and kind == "identifier":
         _mark_test(b, arguments)
     elif name in _GROWERS and kind == "member_expression":
@@ -143,7 +146,8 @@ def _prefixed(prefix: str, operand: Expr) -> Expr:
 def _dynamic_import(b: Lowering, node: Node, arguments: Node) -> Expr:
     specifier = string_text(b, next(iter(operands(arguments)), None))
     if specifier is None:
-        b.lower(arguments)
+        for computed in _arguments(b, arguments)[:1]:
+            b.expose(Way.LOADED, node, ANYTHING, computed)
         return standard("Promise", ANYTHING)
     return standard("Promise", _load(b, node, specifier))
 
