@@ -65,6 +65,8 @@ CASES = {
         "pkg/__init__.py": "",
         "pkg/local.py": "",
         "pkg/fast.pyx": "",
+        "app/button.ios.js": "",
+        "app/screen.js": 'import "./button";\n',
         "pkg/lib.py": "from .base import *\ntry:\n    from .gone import maybe\nexcept ImportError:\n    pass\n",
         "pkg/base.py": "def there(): ...\n",
         "pkg/lazy.py": "def __getattr__(name): ...\n",
@@ -135,12 +137,55 @@ CASES = {
             f(1, 2, 3); // FOUND
             f(1), g<void>();
         """,
-        "loose.js": "function f(a) {}\nf();\n",
+        "classes.py": """
+            import enum
+            class Meta(type):
+                def __new__(mcs, name, bases, attrs): ...
+                def __call__(cls, *given): ...
+            class Finer(Meta):
+                def __new__(mcs, name, bases, attrs):
+                    return super().__new__(mcs, name, bases, attrs)
+            class Made(metaclass=Meta): ...
+            class Heir(Made):
+                def __init__(self): ...
+            class Planet(enum.Enum):
+                MARS = 1, 2
+                def __init__(self, mass, radius): ...
+            class Root:
+                def __init__(self): ...
+            class Left(Root):
+                def __init__(self):
+                    super().__init__(size=1)
+            class Right(Root):
+                def __init__(self, size): ...
+            class Both(Left, Right): ...
+            class Alone(Root):
+                def __init__(self):
+                    super().__init__(size=1)  # FOUND
+            def use():
+                Heir(1, 2), Planet((1, 2))
+                Right()  # FOUND
+            def on_purpose():
+                raises(TypeError, lambda: Right())
+        """,
+        "typed.ts": """
+            export function one(a: number) {}
+            one(
+                1,
+                // @ts-expect-error
+                2,
+            );
+        """,
+        "loose.js": "import { one } from './typed';\nfunction f(a) {}\nf(), one(1, 2);\n",
         "main.go": """
             package main
             func f(a, b int) {}
             func pair() (int, int) { return 1, 2 }
+            type T struct{}
+            func (T) Set(a int) {}
             func main() {
+                T.Set(T{}, 1)
+                T{}.Set() // FOUND
                 f(pair())
                 f(1, 2, 3) // FOUND
             }
@@ -149,6 +194,10 @@ CASES = {
             class A extends library.Base {
                 void put(int a) {}
                 void run() { put(1, 2); }
+            }
+            record Pair(int a, int b) {
+                Pair(int a) { this(a, a); }
+                static Pair make() { return new Pair(1, 2); }
             }
             class B {
                 void put(int a, int... more) {}

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+from callsite.features.checks.calls import CallJudge
 from callsite.features.checks.cycles import cycles
 from callsite.features.checks.imports import ImportJudge
 from callsite.features.checks.signatures import misfit
@@ -56,7 +57,8 @@ class Functions:
             "is_declaration": lambda path: path.endswith(conventions_at(path).declaration_suffixes),
             "is_root_method": lambda language, name: name in conventions_of(language).root_methods,
             "is_rewrapped": _is_rewrapped,
-            "is_retyped": cache(self._is_retyped),
+            "has_other_signature": cache(lambda *target: self._calls.has_other_signature(*target)),
+            "is_unchecked": lambda *call: self._calls.is_unchecked(*call),
             "as_called": _as_called,
             "misfit": cache(_misfit_of_all),
         }
@@ -77,15 +79,12 @@ class Functions:
         return ImportJudge(StoredProject(self._tree.db), self._paths, self._tree.lines, self._tree.exists)
 
     @cached_property
+    def _calls(self) -> CallJudge:
+        return CallJudge(StoredProject(self._tree.db), self._tree.lines)
+
+    @cached_property
     def _file_names(self) -> set[str]:
         return set(map(posixpath.basename, self._paths))
-
-    def _is_retyped(self, path: str, qualified_name: str) -> bool:
-        """Whether a function has its type from its context, as in `const save: Handler = () => {}`. That type says what
-        a call may pass, and the function's own parameters do not."""
-        interface = StoredProject(self._tree.db).interface(path)
-        definitions = interface.definitions if interface else ()
-        return any(each.expected is not None and each.qualified_name == qualified_name for each in definitions)
 
     def _may_be_served(self, path: str) -> bool:
         """Whether a site generator may give the link a target: a route, a built page, or an asset from elsewhere."""

@@ -21,6 +21,8 @@ _BUILT_MODULE = re.compile(
     r"(^|/)(dist|build|out|gen|generated|__generated__|node_modules)(/|$)"
     r"|(^|[./])_*version_*$|_pb2?\b|_pb2_|[._](gen|generated)$|[?!$+]"
 )
+_PLATFORMS = ("android", "ios", "macos", "native", "web", "windows")
+"""A bundler takes `./button` to mean `button.ios.js` when it builds for that platform."""
 _SOURCE_OR_BUILT = re.compile(r"\.[./]*/(lib|pkg)(?=/|$)")
 
 
@@ -128,7 +130,10 @@ class ImportJudge:
         if folder := _SOURCE_OR_BUILT.match(name):
             if not self._project.is_folder(posixpath.normpath(posixpath.join(posixpath.dirname(path), folder[0]))):
                 return True
-        stems = {posixpath.splitext(one)[0] for one in missed if language_of(one)}
+        sources = [posixpath.splitext(one) for one in missed if language_of(one)]
+        if any(self._project.is_file(f"{stem}.{each}{suffix}") for stem, suffix in sources for each in _PLATFORMS):
+            return True
+        stems = {stem for stem, _ in sources}
         return any(map(self._is_unread, [*missed, *(stem + suffix for stem in stems for suffix in native)]))
 
     def _is_unread(self, path: str) -> bool:

@@ -3,7 +3,7 @@
 WITH RECURSIVE
 calls AS MATERIALIZED (
   SELECT r.path, r.line, r.column, r.in_id, r.out_id, r.arg_count, r.kwarg_names, r.passes_receiver,
-         target.qualified_name, target.language, target.path AS target_path
+         r.start_line, r.end_line, r.receiver, target.qualified_name, target.language, target.path AS target_path
   FROM relations r JOIN objects target ON target.id = r.out_id
   WHERE r.relation_kind IN ('calls', 'instantiates') AND coalesce(r.static_resolution, r.resolution) = 'exact'
     AND r.arg_count IS NOT NULL AND r.has_spread IS NOT 1
@@ -13,6 +13,9 @@ calls AS MATERIALIZED (
     AND $is_wanted
     AND (r.passes_receiver IS NOT 1 OR target.language IN ($CHECKS_PASSED_RECEIVER))
     AND target.symbol_kind IN ('function', 'method', 'class')
+    -- An allocator that is called by its name is passed its class, and a method that is named on its type a receiver.
+    AND NOT (target.flags & $CONSTRUCTOR AND target.flags & $STATIC)
+    AND NOT (r.receiver IS 'class' AND target.symbol_kind = 'method' AND NOT target.flags & ($STATIC | $RECEIVER))
 ),
 -- A class is called through its own constructor, or else that of its only base.
 makers(target, id) AS (
@@ -43,6 +46,14 @@ ancestors(target, id) AS (
   SELECT a.target, base.out_id FROM ancestors a CROSS JOIN relations base ON base.in_id = a.id
   WHERE base.relation_kind IN ('extends', 'implements')
 ),
+-- Each class that is called, with all that it inherits from, where a metaclass can come between the call and the constructor.
+lineage(target, id) AS (
+  SELECT c.out_id, c.out_id FROM calls c CROSS JOIN objects o ON o.id = c.out_id
+  WHERE o.symbol_kind = 'class' AND c.language IN ($DECORATORS_REWRAP)
+  UNION
+  SELECT l.target, base.out_id FROM lineage l CROSS JOIN relations base ON base.in_id = l.id
+  WHERE base.relation_kind = 'extends'
+),
 unknown AS MATERIALIZED (
   -- A library's class, the root class or an annotation processor may have an overload that fits.
   SELECT target FROM ancestors a CROSS JOIN objects o ON o.id = a.id WHERE o.path IS NULL
@@ -52,10 +63,12 @@ unknown AS MATERIALIZED (
     AND (is_root_method(c.language, o.name) OR (o.symbol_kind = 'class' AND o.decorators IS NOT NULL))
   UNION
   -- A decorator or a metaclass can change what is taken.
+  SELECT target FROM lineage l CROSS JOIN objects o ON o.id = l.id
+  WHERE o.signature LIKE 'class %metaclass%'
+  UNION
   SELECT target FROM (SELECT * FROM makers UNION ALL SELECT * FROM bodies) part
     CROSS JOIN objects o ON o.id = part.id
-  WHERE o.language IN ($DECORATORS_REWRAP)
-    AND (o.signature LIKE 'class %metaclass%' OR is_rewrapped(o.language, o.decorators))
+  WHERE o.language IN ($DECORATORS_REWRAP) AND is_rewrapped(o.language, o.decorators)
 ),
 signatures AS MATERIALIZED (
   SELECT b.target, json_group_array(as_called(o.language, o.parameters, o.parameter_types)) AS lists
@@ -66,10 +79,35 @@ signatures AS MATERIALIZED (
 judged AS MATERIALIZED (
   SELECT c.*, misfit(s.lists, c.language, c.arg_count, c.kwarg_names, c.passes_receiver) AS problem
   FROM calls c JOIN signatures s ON s.target = c.out_id
+),
+suspects AS MATERIALIZED (SELECT * FROM judged WHERE problem IS NOT NULL),
+-- The function that holds a suspect, and those around it.
+around(caller, id) AS (
+  SELECT in_id, in_id FROM suspects
+  UNION
+  SELECT a.caller, holder.id FROM around a CROSS JOIN objects o ON o.id = a.id JOIN objects holder ON holder.id = o.parent_id
+  WHERE holder.symbol_kind IN ('function', 'method')
+),
+-- The class of each suspect on `super`, and its subclasses.
+below(caller, id) AS (
+  SELECT s.in_id, o.parent_id FROM suspects s CROSS JOIN objects o ON o.id = s.in_id WHERE s.receiver = 'super'
+  UNION
+  SELECT b.caller, sub.in_id FROM below b CROSS JOIN relations sub ON sub.out_id = b.id WHERE sub.relation_kind = 'extends'
 )
 SELECT path, line, column, qualified_name || ' ' || problem AS message
-FROM judged j
-WHERE problem IS NOT NULL
-  AND NOT is_retyped(target_path, qualified_name)
+FROM suspects s
+WHERE NOT has_other_signature(target_path, qualified_name)
+  AND NOT is_unchecked(path, start_line, end_line, language)
+  -- A library's metaclass may look one of a class's constants up by its value, as an enum's does.
+  AND NOT (s.arg_count = 1 AND coalesce(s.kwarg_names, '') = ''
+    AND EXISTS (SELECT 1 FROM objects WHERE parent_id = s.out_id AND symbol_kind = 'field' AND NOT flags & $ON_INSTANCE)
+    AND EXISTS (SELECT 1 FROM lineage l CROSS JOIN objects base ON base.id = l.id
+                WHERE l.target = s.out_id AND base.path IS NULL))
   -- Code that names TypeError may be making the call to see it fail.
-  AND NOT EXISTS (SELECT 1 FROM relations r WHERE r.in_id = j.in_id AND +r.name = 'TypeError' AND r.relation_kind = 'references')
+  AND NOT EXISTS (SELECT 1 FROM around a CROSS JOIN relations r ON r.in_id = a.id
+                  WHERE a.caller = s.in_id AND +r.name = 'TypeError' AND r.relation_kind = 'references')
+  -- In a subclass with several bases, `super` may lead to another of them.
+  AND NOT (s.receiver IS 'super' AND EXISTS (
+    SELECT 1 FROM below b CROSS JOIN objects caller ON caller.id = b.caller
+    WHERE b.caller = s.in_id AND b.id != caller.parent_id
+      AND (SELECT count(*) FROM relations WHERE in_id = b.id AND relation_kind = 'extends') > 1))

@@ -1,0 +1,45 @@
+"""Tells the calls that cannot work from those that only seem not to fit the parameters of their target."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from callsite.facts.definitions import FUNCTION_KINDS, Definition
+from callsite.index.project import StoredProject
+from callsite.languages.catalogue import conventions_at, language_of, load
+from callsite.schema.flags import Flag
+
+
+class CallJudge:
+    def __init__(self, project: StoredProject, lines: Callable[[str], Sequence[str]]) -> None:
+        self._interface = cache(project.interface)
+        self._lines = lines
+
+    def has_other_signature(self, path: str, qualified_name: str) -> bool:
+        """Whether something that is no symbol says what a call of this function or class may pass."""
+        interface = self._interface(path)
+        definitions = interface.definitions if interface else []
+        for definition in definitions:
+            named = definitions[definition.parent] if definition.flags & Flag.CONSTRUCTOR else definition
+            if named.qualified_name == qualified_name and _is_other_signature(definition):
+                return True
+        return False
+
+    def is_unchecked(self, path: str, first_line: int, last_line: int, target_language: str) -> bool:
+        """Whether the call is out of the reach of the compiler that holds calls to the target's signature."""
+        if (
+            load(target_language).rules.static_types
+            and not load(language_of(path) or target_language).rules.static_types
+        ):
+            return True
+        ignore = conventions_at(path).type_checker_ignore
+        return any(re.search(ignore, line) for line in self._lines(path)[first_line - 1 : last_line])
+
+
+def _is_other_signature(definition: Definition) -> bool:
+    """A function may have a type from its context, as in `const save: Handler = () => {}`, or an overload that the
+    compiler writes, as a record's constructor does."""
+    is_implied = definition.kind in FUNCTION_KINDS and not definition.is_symbol
+    return is_implied or definition.expected is not None
