@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.languages.catalogue import conventions_of, family_of, is_parsed, language_of
+from callsite.languages.catalogue import conventions_of, embedded_language, family_of, is_parsed, language_of
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -29,8 +29,8 @@ DEFAULT_FLOOR = "import_resolved"
 
 
 def family_at(path: str) -> str | None:
-    """The languages whose symbols a file can name."""
-    language = language_of(path)
+    """The languages whose symbols a file can name, as far as its path tells. See `families.family_in`."""
+    language = language_of(path) or embedded_language(path)
     return language and family_of(language)
 
 
@@ -140,7 +140,11 @@ class Node:
 
     @property
     def family(self) -> str | None:
-        return self.key.split(":")[1] if self.is_outside else self.language and family_of(self.language)
+        """A document has that of the code which it may hold."""
+        if self.is_outside:
+            return self.key.split(":")[1]
+        language = embedded_language(self.path) if self.kind == "document" else self.language
+        return language and family_of(language)
 
     @property
     def conventions(self) -> Conventions:

@@ -6,6 +6,7 @@ import re
 
 from callsite.graph.outline import shortened
 from callsite.graph.reads import MAX_SOURCE_CHARS
+from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 DEFAULT_LIMIT = 200
 TOP_LEVEL = "(top level)"
+IN_EXAMPLE = "(example)"
 MAX_TITLE_CHARS = 40
 _TITLED = r"""\s*([\w.]+)[( ](['"`])(.*?)\2"""
 
@@ -70,13 +72,18 @@ def open_rows(reads: Reads, edges: Sequence[Edge]) -> list[OpenSite]:
 
 
 def _place(reads: Reads, edge: Edge, encloser: Node | None) -> Place:
+    source = reads.object(edge.source)
+    if source and source.flags & Flag.EXAMPLE:
+        enclosing, encloser = IN_EXAMPLE, source if encloser is None or encloser.is_place else encloser
+    else:
+        enclosing = encloser.qualified_name if encloser and not encloser.is_place else _title(reads, edge)
     return {
         "path": edge.path,
         "line": edge.line,
         "column": edge.column,
         "name": edge.name,
         "relationKind": edge.kind,
-        "enclosing": encloser.qualified_name if encloser and not encloser.is_place else _title(reads, edge),
+        "enclosing": enclosing,
         "enclosingSelector": encloser.selector if encloser else f"file:{edge.path}",
         "source": _call_source(reads, edge) if edge.is_call else reads.source(*edge.site),
         "test": bool(encloser and encloser.is_test),

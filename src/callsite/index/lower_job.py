@@ -21,8 +21,9 @@ class LowerJob:
     leaves_garbage = True
 
     def __call__(self, file: SourceFile, text: str) -> FactRows:
-        assert file.language
-        facts = catalogue.load(file.language).lower(file.path, text)
+        facts = catalogue.load(lowered_as(file)).lower(file.path, text)
+        if file.language is None:
+            facts.body.unread = None  # what was not read of a document is text, like the rest of it
         starts = facts.body.line_starts
         strings: list[Values] = [
             (file.id, *position(starts, offset), storable(content)) for offset, content in facts.body.texts
@@ -34,15 +35,27 @@ class LowerJob:
         )
 
 
+def lowered_as(file: SourceFile) -> str:
+    """Returns the language of a file's code, also where the file is a document that has some."""
+    return file.language or catalogue.embedded_language(file.path) or ""
+
+
+def has_code(file: SourceFile, text: str) -> bool:
+    return not file.is_skipped and (file.language is not None or catalogue.has_embedded_code(file.path, text))
+
+
 def is_minified(path: str, text: str) -> bool:
-    if path.endswith(catalogue.conventions_at(path).minified_suffixes):
+    conventions = catalogue.conventions_at(path)
+    if path.endswith(conventions.minified_suffixes):
         return True
+    if conventions.is_encoded(path):
+        return False
     return len(text) > max(_MIN_MINIFIED_LENGTH, MAX_MEAN_LINE_LENGTH * (text.count("\n") + 1))
 
 
 def neighbourhood(file: SourceFile) -> int:
     """Hashes a file's language family and its folder, which limit the names that an open site is matched with."""
-    family, folder = catalogue.family_of(file.language or ""), file.path.rpartition("/")[0]
+    family, folder = catalogue.family_of(lowered_as(file)), file.path.rpartition("/")[0]
     return (crc32(family.encode()) & 0x7FFF) << 32 | crc32(folder.encode())
 
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, wraps
 from importlib import import_module
 
 from callsite.languages.conventions import Conventions
+from callsite.languages.shebangs import interpreter_of, may_be_script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from callsite.facts.files import FileFacts
     from callsite.facts.language import Language
 
 # Each folder, with the languages that its `conventions.py` declares.
@@ -33,11 +35,19 @@ _UNPARSED = {
     "assembly": ".asm .s", "astro": ".astro", "batch": ".bat .cmd", "clojure": ".clj .cljs .cljc", "crystal": ".cr",
     "cuda": ".cu .cuh", "cython": ".pyx .pxd", "d": ".d", "dart": ".dart", "elixir": ".ex .exs", "elm": ".elm",
     "erlang": ".erl .hrl", "fortran": ".f .f90 .f95", "fsharp": ".fs .fsx", "groovy": ".groovy .gradle",
-    "haskell": ".hs", "julia": ".jl", "lisp": ".lisp .el .scm", "lua": ".lua", "nim": ".nim", "notebook": ".ipynb",
+    "haskell": ".hs", "julia": ".jl", "lisp": ".lisp .el .scm", "lua": ".lua", "nim": ".nim", "notebook": "",
     "objective-c": ".m .mm", "ocaml": ".ml .mli", "pascal": ".pas", "perl": ".pl .pm", "powershell": ".ps1 .psm1",
     "r": ".r", "scala": ".scala .sc", "shell": ".sh .bash .zsh .fish", "solidity": ".sol", "swift": ".swift",
     "tcl": ".tcl", "visual-basic": ".vb", "zig": ".zig",
 }  # fmt: skip
+_UNPARSED_INTERPRETERS = {
+    "clojure": "bb", "elixir": "elixir", "erlang": "escript", "groovy": "groovy", "haskell": "runghc|runhaskell|stack",
+    "julia": "julia", "lisp": "sbcl|guile|racket", "lua": "lua(jit)?", "perl": "perl", "powershell": "pwsh",
+    "r": "Rscript", "scala": "scala(-cli)?", "shell": "(ba|da|a|k|mk|z|t?c|fi)?sh|bats", "swift": "swift",
+    "tcl": "tclsh|wish|expect",
+}  # fmt: skip
+OTHER_SCRIPT = "script"
+"""The language of a script whose interpreter we do not know."""
 _TEST_PATH = (
     r"(^|/)(tests?|__tests__|specs?|testdata|e2e|[\w.]+\.Tests?)/|(^|/)test_[^/]*$|[._](test|spec|unittest)\.\w+$"
 )
@@ -45,13 +55,17 @@ _TEST_PATH = (
 _DEFAULTS = Conventions()
 _loaded: dict[str, Conventions] = {}
 _by_suffix = {suffix: language for language, suffixes in _UNPARSED.items() for suffix in suffixes.split()}
+_by_name: dict[str, str] = {}
+_by_document_suffix: dict[str, str] = {}
 
 
 def _declaration(language: str) -> Conventions:
     if language not in _loaded:
         declared: tuple[Conventions, ...] = import_module(f"callsite.languages.{PARSED[language]}.conventions").DECLARED
         for conventions in declared:
-            _by_suffix.update(dict.fromkeys(conventions.suffixes, conventions.name))
+            _by_suffix.update(dict.fromkeys(conventions.suffixes + conventions.encoded_suffixes, conventions.name))
+            _by_name.update(dict.fromkeys(conventions.file_names, conventions.name))
+            _by_document_suffix.update(dict.fromkeys(conventions.document_suffixes, conventions.name))
             _loaded[conventions.name] = conventions
     return _loaded[language]
 
@@ -76,11 +90,40 @@ def conventions_at(path: str) -> Conventions:
 
 
 def language_of(path: str) -> str | None:
-    """Returns None for a file that is not code."""
-    suffix = path[path.rfind(".") :].lower()
-    if suffix not in _by_suffix and len(_loaded) < len(PARSED):
-        return next((conventions.name for conventions in declarations() if suffix in conventions.suffixes), None)
-    return _by_suffix.get(suffix)
+    """Returns the language that a file's name tells. It is None for a document, and for a script with no suffix."""
+    return _declared_for(_suffix_of(path), _by_suffix) or _by_name.get(path.rpartition("/")[2])
+
+
+def language_in(path: str, text: str) -> str | None:
+    """Returns a file's language as the index stores it, which its content may decide. It is None for a document."""
+    if language := language_of(path):
+        return _declaration(language).language_in(path, text) if language in PARSED else language
+    if not text.startswith("#!") or not may_be_script(path) or not (interpreter := interpreter_of(text)):
+        return None
+    patterns = {conventions.name: conventions.interpreters for conventions in declarations()} | _UNPARSED_INTERPRETERS
+    return next((name for name, pattern in patterns.items() if re.fullmatch(pattern, interpreter)), OTHER_SCRIPT)
+
+
+def embedded_language(path: str) -> str | None:
+    """Returns the language of the code that a document of this name may have in it."""
+    return _declared_for(_suffix_of(path), _by_document_suffix)
+
+
+def has_embedded_code(path: str, text: str) -> bool:
+    """Whether a document is worth lowering. This is only one search of its text."""
+    language = embedded_language(path)
+    return language is not None and re.search(_declaration(language).document_mark, text) is not None
+
+
+def _suffix_of(path: str) -> str:
+    return path[path.rfind(".") :].lower()
+
+
+def _declared_for(suffix: str, languages: dict[str, str]) -> str | None:
+    """Looks in one of the tables that declarations fill, and loads them only until it has the suffix."""
+    if suffix not in languages and len(_loaded) < len(PARSED):
+        return next((languages[suffix] for _ in declarations() if suffix in languages), None)
+    return languages.get(suffix)
 
 
 def is_parsed(language: str) -> bool:
@@ -110,4 +153,17 @@ def is_test_path(path: str) -> bool:
 @cache
 def load(language: str) -> Language:
     """Returns a parsed language's lowering, policies and locator. Its grammar is loaded only when it lowers a file."""
-    return _declaration(language).load()
+    conventions = _declaration(language)
+    loaded = conventions.load()
+    lower_code = loaded.lower
+
+    @wraps(lower_code)
+    def lower(path: str, text: str) -> FileFacts:
+        if (excerpt := conventions.excerpt(path, text)) is None:
+            return lower_code(path, text)
+        from callsite.languages.embedded import lower_excerpt
+
+        return lower_excerpt(lower_code, path, text, excerpt)
+
+    loaded.lower = lower
+    return loaded

@@ -12,7 +12,7 @@ from callsite.graph.names import things
 from callsite.graph.nodes import DATA_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.outline import signature_of
 from callsite.graph.reads import Reads
-from callsite.languages.catalogue import conventions_of, language_of
+from callsite.languages.catalogue import conventions_of
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import OpenReason
 
@@ -86,7 +86,7 @@ class _Version:
         self.is_code = bool(self.file and self.file.is_parsed and self.lines is not None)
         self.is_unread = self.file is not None and self.lines is None
         """Whether the file exists but was not read, so that its symbols must not count as removed."""
-        self._code = dict(_code_lines(self.lines or (), language_of(path)))
+        self._code = dict(_code_lines(self.lines or (), self.file.language if self.file else None))
         self._inside: dict[int | None, list[Node]] = defaultdict(list)
         for node in nodes:
             if node.kind == "symbol" and not node.is_anonymous:

@@ -10,7 +10,7 @@ from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Flag
 from callsite.features.compilers import findings
 from callsite.features.compilers.findings import FileVerdicts, Verdict
 from callsite.features.compilers.stratum import RELIANCE, VERDICTS, findings_file
-from callsite.languages.catalogue import family_of, language_of, load
+from callsite.languages.catalogue import family_of, load
 from callsite.schema.keys import outside_key
 from callsite.schema.records import CodeObject
 from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution, SymbolKind
@@ -64,7 +64,7 @@ class _Overlay:
         # A declared type can be a library's where the resolver has followed the value to a class of the project.
         if site.bound or (site.is_call and not verdict.is_callable):
             return
-        family = family_of(language_of(found.path) or "")
+        family = family_of(self._language_at(found.path))
         target = CodeObject(
             outside_key(family, verdict.target),
             ObjectKind.SYMBOL,
@@ -88,9 +88,13 @@ class _Overlay:
             kind = RelationKind.INSTANTIATES if target.symbol_kind in CLASS_KINDS else RelationKind.CALLS
         name = target.qualified_name, target.symbol_kind
         twins = [one for one in symbols if (one.qualified_name, one.symbol_kind) == name]
-        meant = _meant(target, twins)
+        meant = _meant(target, twins, self._language_at(target.path))
         if meant and self._improves(site, meant, {twin.id for twin in twins}):
             self._replace(site, kind, meant.id, found.tool)
+
+    def _language_at(self, path: str) -> str:
+        file = self._refresh.files.file(path)
+        return (file and file.language) or ""
 
     def _improves(self, site: Site, target: Symbol, twins: set[int]) -> bool:
         if site.targets == {target.id} and not site.open_rows:
@@ -105,12 +109,12 @@ class _Overlay:
         self._refresh.add([sure._replace(relation_kind=kind, out_id=target)])
 
 
-def _meant(target: Symbol, twins: list[Symbol]) -> Symbol | None:
+def _meant(target: Symbol, twins: list[Symbol], language: str) -> Symbol | None:
     """Returns the one of several namesakes that a compiler means, or None if its index cannot tell.
 
     In a language without overloading, an index has one symbol for a function, its signatures and its conditional twins.
     """
-    if load(language_of(target.path) or "").rules.overloading:
+    if load(language).rules.overloading:
         return target
     bodies = [one for one in twins if not one.flags & (Flag.DECLARATION | Flag.SETTER)] or twins
     return bodies[0] if len(bodies) == 1 else None

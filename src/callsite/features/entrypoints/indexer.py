@@ -79,7 +79,7 @@ def _read(
         positions = calls.named(names, listed) | calls.to([id_ for ids in frameworks.values() for id_ in ids], listed)
         by_file: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
         for path, line, column in sorted(positions):
-            if path in paths and catalogue.family_of(catalogue.language_of(path) or "") == family:
+            if path in paths and program.family_at(path) == family:
                 by_file[path].append((line, column))
         reader = Reader(program, Recogniser(program.world, list(frameworks)))
         for path, places in by_file.items():

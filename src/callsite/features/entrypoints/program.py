@@ -98,6 +98,11 @@ class Program:
             self._files[path] = FileCalls(unit, Body.from_bytes(body)) if unit and body else None
         return self._files[path]
 
+    def family_at(self, path: str) -> str | None:
+        """Returns None for a document, whose code is only an example or belongs to a page."""
+        file = self._project.files.file(path)
+        return catalogue.family_of(file.language) if file and file.language else None
+
     def calls_of(self, target: Symbol) -> Iterator[tuple[Unit, Invocation]]:
         return ((file.unit, call) for file, site in self.uses_of(target) if (call := site.call))
 

@@ -31,7 +31,10 @@ def update(updater: StratumUpdater) -> None:
 
 
 def lowered(language: str, path: str, text: str) -> tuple[bytes, str | None]:
-    lowering = conventions_of(language).flow_lowering()
+    conventions = conventions_of(language)
+    lowering = conventions.flow_lowering()
     assert lowering
+    if conventions.is_encoded(path):
+        return lower_flow(lowering, path, "").to_bytes(), "value flow does not cover this kind of file"
     form = lower_flow(lowering, path, text)
     return form.to_bytes(), form.gap

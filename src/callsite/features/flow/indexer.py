@@ -23,6 +23,7 @@ from callsite.features.flow.rows import FlowRows
 from callsite.index.progress import Progress
 from callsite.index.updater import StratumUpdater
 from callsite.languages.catalogue import family_of, language_of
+from callsite.languages.shebangs import may_be_script
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation, FlowKind, ResourceKind
 from callsite.schema.refusals import Damaged, Refusal
@@ -35,13 +36,20 @@ Form = tuple[int, str, bool, bytes]
 
 def update(updater: StratumUpdater) -> None:
     rows = FlowRows(updater.db)
-    families = {_family_at(path) for path in updater.resolved | updater.removed}
-    updater.clear([path for path in rows.paths_with_flows() if _family_at(path) in families])
+    family_at = _families(rows)
+    families = {
+        family_at.get(path) or family_of(language_of(path) or "") for path in updater.resolved | updater.removed
+    }
+    if any(map(may_be_script, {*updater.changed, *updater.removed})):
+        families.update(family_at.values())  # nothing tells any more which language the file had
+    updater.clear([path for path in rows.paths_with_flows() if family_at.get(path, "") in families])
     for family in families:
         rows.replace_reaches(family, ())
     additions = read_additions(updater.settings.section("flow"))
     failed_before = rows.failed_analyses()
-    failed = {path: cause for path, cause in failed_before.items() if _family_at(path) not in families}
+    failed = {
+        path: cause for path, cause in failed_before.items() if path in family_at and family_at[path] not in families
+    }
     for family, forms in _forms_by_family(rows, families):
         paths = [path for _, path, _, _ in forms]
         try:
@@ -93,7 +101,8 @@ def linked_families(
 ) -> Iterator[tuple[str, Linked]]:
     """Links each family of languages. One whose analysis has failed is left out, as its files are not covered."""
     additions = read_additions(settings.section("flow"))
-    failed = set(map(_family_at, rows.failed_analyses()))
+    failures = rows.failed_analyses()
+    failed = {family for path, family in _families(rows).items() if path in failures} if failures else set()
     for family, forms in _forms_by_family(rows, families):
         if family not in failed:
             yield family, link(load(rows, forms), Registry(family, additions))
@@ -108,8 +117,9 @@ def _forms_by_family(rows: FlowRows, families: Collection[str] | None) -> Iterat
         yield family, files.pop(family)
 
 
-def _family_at(path: str) -> str:
-    return family_of(language_of(path) or "")
+def _families(rows: FlowRows) -> dict[str, str]:
+    """Maps each code file to its family of languages."""
+    return {path: family_of(language) for path, language, _ in rows.coverage()}
 
 
 class _Records:

@@ -12,10 +12,11 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from callsite.graph.decorators import decorators_of
+from callsite.graph.families import family_in
 from callsite.graph.hierarchy import members_of
 from callsite.graph.liveness import Liveness, Spellings
 from callsite.graph.names import module_name
-from callsite.graph.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, family_at, folder_node
+from callsite.graph.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, folder_node
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import conventions_at, is_test_path
 from callsite.schema.flags import Flag
@@ -109,7 +110,8 @@ class Reach:
         gates = {node: self._gate(node) for node in nodes}
         used = set()
         for edge in edges + sites:
-            for node in by_target[edge.target] if edge.target else by_name.get((family_at(edge.path), edge.name), ()):
+            named = by_target[edge.target] if edge.target else by_name[family_in(self._reads, edge.path), edge.name]
+            for node in named:
                 if edge.source in sources and self._may_run(edge, node):
                     used.add(node)
                     yield from ((node, user, gates[node]) for user in self._users(edge, sources[edge.source]))

@@ -14,7 +14,7 @@ _CONSTRUCT = re.compile(
     r"|\{\{\{?(?P<escaped>(?:(?!\{\{).)*?)\}\}|\{!!(?P<raw>(?:(?!\{!!).)*?)!!\}"
     r"|<\?(?:php\b|=)(?P<php>.*?)(?:\?>|\Z)|(?<![\w@])@php\b(?![ \t]*\()(?P<block>.*?)(?:@endphp|\Z)"
     r"|(?<![\w@])@(?P<directive>\w+)[ \t]*\(|(?P<component><(?:x[-:]|livewire:|flux:))|(?P<end_of_tag>(?<![=-])>)"
-    r"""|\s:[\w.:-]++=(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)')""",
+    r"""|\s:\w[\w.:-]*+=(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)')""",
     re.DOTALL,
 )
 _ARGUMENT_TOKEN = re.compile(r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|[()]|@\w+[ \t]*\(""", re.DOTALL)

@@ -53,6 +53,12 @@ def _add_statement(cell: Excerpt, start: int, end: int) -> int:
         return asked.end()
     if escaped := _ESCAPED_LINE.match(cell.source, start, end):
         cell.copy(*escaped.span("lead"))
+        if magic := _RUNS_ITS_LINE.match(cell.source, *escaped.span("command")):
+            last = _end_of_statement(cell.source, magic.end(), end)
+            if _is_python(cell.source[magic.end() : last]):
+                cell.doubt(*magic.span())
+                cell.copy(magic.end(), last)
+                return last
         _add_command(cell, *escaped.span("command"))
         return escaped.end()
     end = _end_of_statement(cell.source, start, end)
@@ -63,11 +69,6 @@ def _add_statement(cell: Excerpt, start: int, end: int) -> int:
 def _add_command(cell: Excerpt, start: int, end: int) -> None:
     """Adds a magic or a shell command as the call that IPython makes of it, with the values that it is given."""
     source = cell.source
-    magic = _RUNS_ITS_LINE.match(source, start, end)
-    if magic and _is_python(source[magic.end() : end]):
-        cell.doubt(*magic.span())
-        cell.copy(magic.end(), end)
-        return
     cell.glue("get_ipython().system(", at=start)
     for expansion in _EXPANSION.finditer(source, start, end):
         first, last = expansion.span(expansion.lastindex or 0)

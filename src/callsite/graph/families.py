@@ -1,0 +1,25 @@
+"""Which languages' symbols a file can name, also where only its content tells."""
+
+from __future__ import annotations
+
+from callsite.languages.catalogue import conventions_of, embedded_language, family_of, language_of
+from callsite.languages.shebangs import may_be_script
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.graph.reads import Reads
+
+
+def family_in(reads: Reads, path: str) -> str | None:
+    """Returns a file's family of languages. A document has that of the code which it may hold."""
+    language = stored_language(reads, path) or embedded_language(path)
+    return language and family_of(language)
+
+
+def stored_language(reads: Reads, path: str) -> str | None:
+    """Returns a file's language. The index is asked only for a script or a notebook, whose content decides it."""
+    language = language_of(path)
+    if not (conventions_of(language).is_encoded(path) if language else may_be_script(path)):
+        return language
+    namesakes = reads.objects_named([path.rpartition("/")[2]])
+    return next((node.language for node in namesakes if node.is_place and node.path == path), language)
