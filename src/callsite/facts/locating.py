@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Protocol, final
 
@@ -22,11 +23,14 @@ class Reader(Protocol):
     def named(self, file_name: str) -> Sequence[str]:
         """The paths of all files that have this among their `names_of`, sorted."""
 
+    def publishers(self, key: str) -> Sequence[str]:
+        """The sorted paths of the files with this key in `Interface.published`."""
+
 
 def names_of(path: str) -> set[str]:
-    """What `Reader.named` finds a file by. For `a/b/c.txt` that is `c.txt`, `*.txt`, `a/` and `b/`."""
+    """What `Reader.named` finds a file by. For `a/b/c.txt` that is `c.txt`, `b/c.txt`, `*.txt`, `a/` and `b/`."""
     *folders, file_name = path.split("/")
-    names = {file_name, *(f"{folder}/" for folder in folders)}
+    names = {file_name, "/".join((*folders[-1:], file_name)), *(f"{folder}/" for folder in folders)}
     if "." in file_name:
         names.add("*." + file_name.rpartition(".")[2])
     return names
@@ -44,6 +48,8 @@ class InFolder(Struct, frozen=True):
     """A package that has no file of its own, and whose members are found by `Locator.submodule`."""
 
     path: str
+    other_portions: tuple[str, ...] = ()
+    """The folders in which the package goes on."""
 
 
 @final
@@ -60,18 +66,45 @@ class Elsewhere(Struct, frozen=True):
     name: str
 
 
-Location = InFile | InFolder | InNamespace | Elsewhere
+@final
+class Ambiguous(Struct, frozen=True):
+    """What the import names depends on how the program is built or started. These are the known possibilities."""
+
+    candidates: tuple[InFile | InFolder | Elsewhere, ...]
 
 
-class Locator(Protocol):
+Location = InFile | InFolder | InNamespace | Elsewhere | Ambiguous
+
+
+def one_of(*candidates: InFile | InFolder | Elsewhere) -> Location | None:
+    """The location that all the candidates agree on, if there is one."""
+    distinct = tuple(dict.fromkeys(candidates))
+    return Ambiguous(distinct) if len(distinct) > 1 else next(iter(distinct), None)
+
+
+class Locator(ABC):
     """A language's module system. Answers depend on the arguments alone: a locator keeps no state of its own, and may
     cache only pure work, such as parsing a text that the reader gave it."""
 
+    @abstractmethod
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
-        """Where an import written in a file of `folder` points, or None if that is not known."""
+        """Where an import written in a file of `folder` points, or None if that is not known.
+
+        It is `Elsewhere` only if nothing in the project could answer to the specifier."""
 
     def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
         """The module that is a member of `parent` through the layout of files alone."""
+        return None
 
+    def visible(self, paths: Sequence[str], folder: str, reader: Reader) -> Sequence[Sequence[str]]:
+        """Of files that publish one name, those that the build shows to `folder`, in groups, nearest first."""
+        return [paths]
+
+    @abstractmethod
     def package(self, outside_name: str) -> str:
         """The package that a dotted name outside the project belongs to."""
+
+
+def shadow_name(name: str) -> str:
+    """The name of the module's hidden member whose `wildcards` are those that run after `name` is defined."""
+    return f"<after {name}>"

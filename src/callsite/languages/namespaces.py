@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Sequence
 
-from msgspec import Struct
+from callsite.facts.locating import InFile, Location, Locator, Reader
+from callsite.languages.builds.tool import BuildTool
 
-from callsite.facts.locating import InFile, InFolder, Location, Reader
 
-
-class NamespaceLocator(Struct, eq=False):
-    separator: str
-    packages_are_lowercase: bool = False
+class NamespaceLocator(Locator):
+    def __init__(self, separator: str, *builds: BuildTool, packages_are_lowercase: bool = False) -> None:
+        self.separator = separator
+        self.builds = builds
+        self.packages_are_lowercase = packages_are_lowercase
 
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
         path = posixpath.normpath(posixpath.join(folder, specifier))
         return InFile(path) if reader.is_file(path) else None
 
-    def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
-        return None
+    def visible(self, paths: Sequence[str], folder: str, reader: Reader) -> Sequence[Sequence[str]]:
+        found = (groups for build in self.builds if (groups := build.visible(paths, folder, reader)))
+        return next(found, [paths])
 
     def package(self, outside_name: str) -> str:
         parts = outside_name.replace(self.separator, ".").split(".")

@@ -11,7 +11,7 @@ from callsite.facts.expressions import Expr
 from callsite.facts.expressions import Want as Want
 from callsite.facts.files import EVERYWHERE, extension_namespace, shared_key
 from callsite.facts.language import FieldsAndMethods
-from callsite.facts.locating import Elsewhere, InFile, InNamespace, Location
+from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InNamespace, Location, shadow_name
 from callsite.resolve import evaluation, hierarchy, members, spelling
 from callsite.resolve.strategies import extension_functions, linkage
 from callsite.resolve.units import Symbol, Unit, World
@@ -32,6 +32,8 @@ from callsite.resolve.values import (
 _SHARED = FieldsAndMethods.SHARED
 _ONLY_TYPES = frozenset({Kind.TYPE, Kind.TYPE_PARAMETER, Kind.INTERFACE})
 _ONLY_VALUES = FUNCTION_KINDS | DATA_KINDS
+_AMBIGUOUS_SOURCE = Unknown(UNRESOLVED.reason)
+"""Stands among the sources of a wildcard import beside modules that it only may name."""
 
 
 def named(w: World, unit: Unit, expr: Expr, want: int) -> Values:
@@ -71,7 +73,14 @@ def first_defined(w: World, unit: Unit, options: tuple[Expr, ...], want: int) ->
         is_doubt = any(type(each) is not Outside and each is not MISSING for each in found)
         if found and (best[1] == (MISSING,) or (is_doubt and found != (UNDEFINED,))):
             best = option, found
+        elif type(option) is x.Name and type(best[0]) is x.Extended and _are_presumed(best[1]) and _are_presumed(found):
+            best = option, found  # nothing proves that it is the receiver's, so it keeps its own name
     return best
+
+
+def _are_presumed(found: Values) -> bool:
+    """Whether they are names in a library that can hand back nothing of the project."""
+    return bool(found) and all(type(each) is Outside and not each.carries for each in found)
 
 
 def _first(w: World, unit: Unit, options: tuple[Expr, ...], want: int) -> Values:
@@ -144,7 +153,7 @@ def _declared(w: World, unit: Unit, index: int, name: str, want: int, doubts: li
         if scope.definition.wildcards and not rules.explicit_exports:
             if found := _through_wildcards(w, scope, name, want, doubts):
                 return found
-        if scope.kind == Kind.MODULE:
+        if scope.kind == Kind.MODULE or (rules.sealed_modules and scope.kind == Kind.NAMESPACE and scope.is_in_graph):
             break
         scope = scope.parent
     if rules.global_namespace is not None and (found := _published(w, unit, rules.global_namespace, name, want)):
@@ -191,10 +200,25 @@ def at_every_level(w: World, unit: Unit, index: int, name: str) -> Values:
 def _in_container(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
     if scope.kind == Kind.MODULE or scope.kind == Kind.NAMESPACE:
         own = w.own_members(scope, name)
-        return _with_other_parts(w, own, name, want) if own else ()
+        return _with_shadows(w, scope, own, _with_other_parts(w, own, name, want), name, want) if own else ()
     if scope.unit.rules.implicit_receiver and (scope.is_class or scope.kind == Kind.EXTENSION):
         return _on_implicit_receiver(w, scope, name, want, doubts)
     return ()
+
+
+def _with_shadows(w: World, scope: Symbol, own: list[Symbol], found: Values, name: str, want: int) -> Values:
+    """Adds what a later wildcard import may put in a definition's place.
+
+    A source whose members we cannot list casts doubt on the module's own definitions, and not on its other imports.
+    """
+    if not scope.definition.wildcards or not scope.unit.rules.wildcards_export:
+        return found
+    for later in w.own_members(scope, shadow_name(name)):
+        doubts: list[Value] = []
+        found = merge([found, _through_wildcards(w, later, name, want, doubts)])
+        if any(symbol.kind != Kind.ALIAS for symbol in own):
+            found = merge([found, tuple(doubts)])
+    return found
 
 
 def _with_other_parts(w: World, own: list[Symbol], name: str, want: int) -> Values:
@@ -216,8 +240,16 @@ def _on_implicit_receiver(w: World, cls: Symbol, name: str, want: int, doubts: l
     if all(type(value) is Ref for value in found):
         return found
     if want == Want.CALLEE or (want == Want.VALUE and not spelling.suggests_a_type_or_constant(name)):
-        doubts.extend(value for value in found if value is not MISSING)
+        doubts.extend(_unless_presumed(cls.unit, value, name, want) for value in found if value is not MISSING)
     return ()
+
+
+def _unless_presumed(unit: Unit, member: Value, name: str, want: int) -> Value:
+    """An unbound name is proved to be a library base's member only if it is called, where all that can be called is
+    a member. Otherwise it may as well be a package, a class or a free function, so it keeps its own name."""
+    if type(member) is not Outside or (want == Want.CALLEE and not unit.rules.call_constructs):
+        return member
+    return Outside(name, member.steps if member.carries else 0, carries=member.carries)
 
 
 def _namespace_of(symbol: Symbol) -> str | None:
@@ -237,7 +269,8 @@ def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: li
     """`doubts` collects what the name would be, if it came from a source whose members we cannot list."""
     unit = scope.unit
     groups: list[Values] = []
-    for source in w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope):
+    sources = w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope)
+    for source in sources:
         if type(source) is Module and type(source.location) is InNamespace:
             found = _from_namespace(w, unit, source.location.name, name, want)
             if found and not (unit.rules.overloading and want == Want.CALLEE):
@@ -245,7 +278,8 @@ def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: li
         else:
             found = _from_source(w, unit, source, name, want, doubts)
         groups.append(found)
-    return merge(groups)
+    found = merge(groups)
+    return (*found, UNRESOLVED) if found and _AMBIGUOUS_SOURCE in sources else found
 
 
 def _from_namespace(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
@@ -273,7 +307,11 @@ def _from_source(w: World, unit: Unit, source: Value, name: str, want: int, doub
 
 
 def _wildcard_sources(w: World, scope: Symbol) -> Values:
-    return tuple(source for expr in scope.definition.wildcards for source in evaluation.evaluate(w, scope.unit, expr))
+    sources: list[Value] = []
+    for expr in scope.definition.wildcards:
+        values = evaluation.evaluate(w, scope.unit, expr)
+        sources += [_AMBIGUOUS_SOURCE if each is UNRESOLVED and len(values) > 1 else each for each in values]
+    return tuple(sources)
 
 
 def standard(w: World, unit: Unit, name: str, want: int = Want.TYPE) -> Values:
@@ -322,13 +360,17 @@ def _locate(w: World, unit: Unit, specifier: str) -> Values:
 
 
 def _located(location: Location | None, importer: Unit) -> Values:
+    if isinstance(location, Ambiguous):
+        return (*(value for each in location.candidates for value in _located(each, importer)), UNRESOLVED)
     if isinstance(location, Elsewhere):
         return (Outside(location.name),)
     return () if location is None else (Module(location, importer),)
 
 
 def of_module(w: World, owner: Module, name: str, want: int) -> Values:
-    return w.memo.get((owner, name, want), _of_module, w, owner, name, want)
+    # Modules are equal whoever imports them, but what a namespace holds depends on where it is seen from.
+    folder = owner.importer.folder if type(owner.location) is InNamespace else None
+    return w.memo.get((owner, name, want, folder), _of_module, w, owner, name, want)
 
 
 def _of_module(w: World, owner: Module, name: str, want: int) -> Values:
@@ -358,6 +400,8 @@ def _in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> V
     if by_wildcard and name == rules.default_export:
         return ()
     found = follow(w, own, want, among_namesakes=True)
+    if own:
+        found = _with_shadows(w, top, own, found, name, want)
     if found or not top.definition.wildcards or not (rules.wildcards_export or rules.explicit_exports):
         return found
     doubts: list[Value] = []
@@ -388,10 +432,25 @@ def _published(w: World, unit: Unit, namespace: str, name: str, want: int) -> Va
         return ()
     if unit.rules.textual_includes:
         return linkage.visible(w, unit, namespace, name, want)
-    found = follow(w, w.published(shared_key(namespace, name), unit.language.family), want, among_namesakes=True)
+    symbols = w.published(shared_key(namespace, name), unit.language.family)
+    found = follow(w, _visible(w, unit, symbols) if len(symbols) > 1 else symbols, want, among_namesakes=True)
     if len(found) > 1 and all(type(each) is Ref and each.symbol.unit.rules.merged_declarations for each in found):
         return found[:1] if _are_parts(found) else found
     return found
+
+
+def _visible(w: World, unit: Unit, namesakes: list[Symbol]) -> list[Symbol]:
+    """Those that the build shows to a file. A nearer class hides a farther one, while functions may be overloads."""
+    paths = tuple(dict.fromkeys(symbol.unit.path for symbol in namesakes))
+    if len(paths) == 1:
+        return namesakes
+    locator, kept = unit.language.locator, list[Symbol]()
+    groups = w.memo.get((locator, unit.folder, paths), lambda: tuple(locator.visible(paths, unit.folder, w)))
+    for group in map(set, groups):
+        hidden = {len(symbol.definition.type_parameters) for symbol in kept if symbol.is_class}
+        here = [symbol for symbol in namesakes if symbol.unit.path in group]
+        kept += [each for each in here if not (each.is_class and len(each.definition.type_parameters) in hidden)]
+    return kept or namesakes
 
 
 def _is_namespace(w: World, unit: Unit, name: str) -> bool:

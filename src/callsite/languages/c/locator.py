@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
+from callsite.facts.locating import Elsewhere, InFile, Location, Locator, Reader
 from callsite.languages.folders import join, upwards
 
 _FLAG = re.compile(r"""(?:^|\s)["']?(?:-I|-isystem|-iquote|-idirafter|/I)["']?\s*(?:"([^"]+)"|'([^']+)'|([^\s"']+))""")
@@ -31,7 +31,7 @@ class _Compiled(Struct):
     """The folders that their commands search for headers."""
 
 
-class IncludeLocator:
+class IncludeLocator(Locator):
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
         """Find an included file. `specifier` starts with the quote or the angle bracket that it was written with."""
         is_quoted, name = specifier[0] == '"', specifier[1:].replace("\\", "/")
@@ -48,9 +48,6 @@ class IncludeLocator:
             return Elsewhere(name)
         ranks = [_remoteness(path[: 1 - len(ending)].rstrip("/"), folder) for path in paths]
         return InFile(paths[ranks.index(min(ranks))]) if ranks.count(min(ranks)) == 1 else None
-
-    def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
-        return None
 
     def package(self, outside_name: str) -> str:
         return re.split(r"[./]", outside_name)[0]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
+from callsite.languages.builds.msbuild import MsBuild
 from callsite.languages.conventions import Conventions
 from callsite.languages.csharp.rules import RULES, STUB_PATH
 from callsite.languages.namespaces import NamespaceLocator
@@ -21,7 +22,7 @@ def language(conventions: Conventions) -> Language:
         name=conventions.name,
         family=conventions.family,
         rules=RULES,
-        locator=NamespaceLocator("."),
+        locator=NamespaceLocator(".", MsBuild()),
         lower=_lower,
         standard=stub_reader(__file__, ".cs", always="System"),
         standard_path=STUB_PATH,

@@ -6,13 +6,20 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Location, Reader
+from callsite.facts.locating import Elsewhere, InNamespace, Location, Locator, Reader
 from callsite.languages.folders import join, upwards
 from callsite.languages.go.manifests import read_manifest
 from callsite.languages.projects import Importer
 
 NAME_OF = "name of "
 """The prefix of a specifier that locates a namespace with only the package's name, which its path need not spell."""
+
+_STANDARD_ROOTS = frozenset({
+    "archive", "bufio", "bytes", "cmp", "compress", "container", "context", "crypto", "database", "debug", "embed",
+    "encoding", "errors", "expvar", "flag", "fmt", "go", "hash", "html", "image", "index", "io", "iter", "log", "maps",
+    "math", "mime", "net", "os", "path", "plugin", "reflect", "regexp", "runtime", "slices", "sort", "strconv",
+    "strings", "structs", "sync", "syscall", "testing", "text", "time", "unicode", "unique", "unsafe", "weak",
+})  # fmt: skip
 
 
 def package_namespace(folder: str) -> str:
@@ -23,7 +30,7 @@ def name_namespace(folder: str) -> str:
     return f"go-name:{folder}"
 
 
-class GoLocator:
+class GoLocator(Locator):
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
         path = specifier.removeprefix(NAME_OF)
         found = _folder_of(path, folder, reader)
@@ -31,12 +38,12 @@ class GoLocator:
             return InNamespace(name_namespace("/" if found is None else found))
         if found is not None:
             return InNamespace(package_namespace(found))
-        # With no go.mod, nothing says what the repository calls itself, so a path with a host may be its own.
-        is_standard = "." not in path.partition("/")[0]
-        return Elsewhere(path) if is_standard or (reader.named("go.mod") and path[0] != ".") else None
-
-    def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
-        return None
+        first, _, rest = path.partition("/")
+        if "." in first:
+            # With no go.mod, nothing says what the repository calls itself, so a path with a host may be its own.
+            return Elsewhere(path) if reader.named("go.mod") and path[0] != "." else None
+        may_be_own = first not in _STANDARD_ROOTS and (reader.is_folder(path) or (rest and reader.is_folder(rest)))
+        return None if may_be_own else Elsewhere(path)
 
     def package(self, outside_name: str) -> str:
         return re.split(r"(?<!/)\.(?!v\d)(?=[^/]*$)", outside_name)[0]

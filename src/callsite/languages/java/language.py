@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
+from callsite.languages.builds.gradle import Gradle
+from callsite.languages.builds.maven import Maven
 from callsite.languages.conventions import Conventions
 from callsite.languages.java.rules import RULES, STUB_PATH
 from callsite.languages.namespaces import NamespaceLocator
@@ -21,7 +23,7 @@ def language(conventions: Conventions) -> Language:
         name=conventions.name,
         family=conventions.family,
         rules=RULES,
-        locator=NamespaceLocator(".", packages_are_lowercase=True),
+        locator=NamespaceLocator(".", Maven(), Gradle(), packages_are_lowercase=True),
         lower=_lower,
         standard=stub_reader(__file__, ".java", always="java.lang"),
         standard_path=STUB_PATH,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
+from callsite.languages.builds.composer import Composer
 from callsite.languages.conventions import Conventions
 from callsite.languages.namespaces import NamespaceLocator
 from callsite.languages.php.rules import RULES, STUB_PATH
@@ -21,7 +22,7 @@ def language(conventions: Conventions) -> Language:
         name=conventions.name,
         family=conventions.family,
         rules=RULES,
-        locator=NamespaceLocator("\\"),
+        locator=NamespaceLocator("\\", Composer()),
         lower=_lower,
         standard=stub_reader(__file__, ".php", always="core"),
         standard_path=STUB_PATH,

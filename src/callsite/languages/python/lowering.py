@@ -13,6 +13,7 @@ from callsite.facts.files import Site, Use
 from callsite.languages.builder import Builder
 from callsite.languages.python.bindings import Bindings
 from callsite.languages.python.rules import RULES
+from callsite.languages.python.specifiers import Addition
 from callsite.languages.syntax import Grammar, Handlers
 
 on = Handlers()
@@ -65,6 +66,9 @@ class Lowering(Builder):
         self.listed: set[str] | None = None
         """The names in `__all__`."""
         self.lists_more = False
+        self.path_additions: list[Addition] = []
+        self.star_imports: list[tuple[Expr, int]] = []
+        """The module of each `import *`, and how many definitions come before it."""
         self.field_writes: dict[int, list[FieldWrite]] = {}
         self.growth: list[Growth] = []
 

@@ -1,39 +1,18 @@
-"""Reads Python's manifests: the roots of a project's sources, the packages that it offers, and its commands."""
+"""Reads Python's manifests: the packages that a project offers, and its commands."""
 
 from __future__ import annotations
 
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from typing import Any
 
 from callsite.languages.projects import Command, Package
 
-_SETTINGS_OF_ROOTS = (
-    "tool.setuptools.packages.find.where",
-    "tool.setuptools.package-dir.",
-    "tool.poetry.packages.from",
-    "tool.maturin.python-source",
-    "tool.pdm.build.package-dir",
-    "tool.uv.build-backend.module-root",
-    "tool.pytest.ini_options.pythonpath",
-    "tool.pytest.pythonpath",
-)
 _SCRIPT_TABLES = ("project.scripts", "project.gui-scripts", "tool.poetry.scripts")
 _DISTRIBUTION_NAME = r"""(?im)^\s*name\s*[:=]\s*["']?([\w.-]+)"""
 """One pattern serves all four manifests, since `setup.py` is a program and can only be searched."""
 _SOURCE_FOLDERS = ("", "src", "lib")
-
-
-@lru_cache(maxsize=256)
-def source_roots(pyproject: str) -> tuple[str, ...]:
-    """Returns the folders, relative to a `pyproject.toml`, that its text puts on the path."""
-    if not any(word in pyproject for word in ("where", "-dir", "from", "-source", "-root", "pythonpath")):
-        return ()
-    settings = _parsed(pyproject)
-    values = (value for setting in _SETTINGS_OF_ROOTS for value in _values_at(settings, setting.split(".")))
-    return tuple(value for value in values if isinstance(value, str))
 
 
 def installed_commands(file_name: str, text: str) -> Iterator[Command]:
@@ -62,41 +41,46 @@ def offered_packages(path: str, text: str, sources: Callable[[str], Iterable[str
             yield Package(name, posixpath.join(folder, *folders))
 
 
-def _parsed(pyproject: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(pyproject)
+        return tomllib.loads(text)
     except (ValueError, RecursionError):
         return {}
 
 
-def _values_at(value: object, keys: list[str]) -> Iterator[object]:
-    """Follows the keys through tables, and through each item of a list."""
+def parse_ini(text: str) -> dict[str, dict[str, str]]:
+    import configparser
+
+    settings = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        settings.read_string(text)
+    except configparser.Error:
+        return {}
+    return {section: dict(settings[section]) for section in settings.sections()}
+
+
+def values_at(value: object, keys: list[str]) -> Iterator[object]:
+    """Follows the keys through tables, and through each item of a list. The key `*` takes every value of a table."""
     if isinstance(value, list):
         for item in value:
-            yield from _values_at(item, keys)
+            yield from values_at(item, keys)
     elif not keys:
         yield value
     elif isinstance(value, dict):
-        yield from _values_at(value.get(keys[0]), keys[1:])
+        yield from values_at(list(value.values()) if keys[0] == "*" else value.get(keys[0]), keys[1:])
 
 
 def _scripts_in_pyproject(text: str) -> Iterator[tuple[str, str]]:
-    settings = _parsed(text)
+    settings = parse_toml(text)
     for setting in _SCRIPT_TABLES:
-        for table in _values_at(settings, setting.split(".")):
+        for table in values_at(settings, setting.split(".")):
             if isinstance(table, dict):
                 yield from ((name, target) for name, target in table.items() if isinstance(target, str))
 
 
 def _scripts_in_setup_cfg(text: str) -> Iterator[tuple[str, str]]:
-    import configparser
-
-    settings = configparser.ConfigParser(interpolation=None)
-    try:
-        settings.read_string(text)
-    except configparser.Error:
-        return
+    entry_points = parse_ini(text).get("options.entry_points", {})
     for key in ("console_scripts", "gui_scripts"):
-        yield from re.findall(r"(\S+?) *= *(\S+)", settings.get("options.entry_points", key, fallback=""))
+        yield from re.findall(r"(\S+?) *= *(\S+)", entry_points.get(key, ""))

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+
 from tree_sitter import Node
 
-from callsite.facts.definitions import Flag, Kind
+from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Expr, Member, Module
 from callsite.facts.files import FileFacts, ImportDetail, Use
+from callsite.facts.locating import shadow_name
 from callsite.languages.python import assignments, definitions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.made_names import made_names
 from callsite.languages.python.parsing import parse
-from callsite.languages.python.special_forms import bound
+from callsite.languages.python.search_path import additions_in, specifier_at
+from callsite.languages.python.special_forms import STANDARD_MODULES, bound
+from callsite.languages.python.specifiers import WRAPPERS
 from callsite.languages.syntax import operands
 
 
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text, parse)
+    b.path_additions = additions_in(b)
     b.lower_file(b.root)
     b.file_docstring = definitions.docstring_of(b, b.root)
     b.settle_growth()
@@ -25,9 +31,26 @@ def lower_module(path: str, text: str) -> FileFacts:
         if is_public or name in (b.listed or ()):
             for index in indexes:
                 b.definitions[index].flags |= Flag.EXPORTED
+    _note_shadows(b)
     facts = b.finish()
     facts.body.made_names = made_names(path, b.source, b.root)
     return facts
+
+
+def _note_shadows(b: Lowering) -> None:
+    """Tell the resolver which star imports come after the last definition of each name, and so may rebind it."""
+    if not b.star_imports:
+        return
+    modules, starts = zip(*b.star_imports, strict=True)
+    shadows: dict[int, Definition] = {}
+    for name, indexes in list((b.module.members or {}).items()):
+        first_later = bisect_right(starts, max(indexes))
+        if first_later == len(starts):
+            continue
+        if first_later not in shadows:
+            shadows[first_later] = b.define(Kind.NAMESPACE, shadow_name(""), parent=b.module)
+            shadows[first_later].wildcards = modules[first_later:]
+        b.add_member(b.module, shadows[first_later], shadow_name(name))
 
 
 def _parts(b: Lowering, node: Node) -> tuple[Node, str, str | None]:
@@ -39,6 +62,15 @@ def _parts(b: Lowering, node: Node) -> tuple[Node, str, str | None]:
 
 def _spelled(b: Lowering, dotted: Node) -> str:
     return "".join(b.text(dotted).replace("\\", " ").split())
+
+
+def _module(b: Lowering, dotted: str, statement: Node) -> Module:
+    top = dotted.partition(".")[0]
+    if f"/{b.path}".endswith(f"/{top}.py"):
+        b.publish(WRAPPERS, top, b.module)
+    if not top or not b.path_additions or dotted in STANDARD_MODULES:
+        return Module(dotted)
+    return Module(specifier_at(dotted, statement, b.path_additions))
 
 
 def _is_type_only(b: Lowering, statement: Node) -> bool:
@@ -68,9 +100,9 @@ def _import(b: Lowering, node: Node) -> None:
     type_only = _is_type_only(b, node)
     for imported in node.children_by_field_name("name"):
         token, name, alias = _parts(b, imported)
-        b.site(Use.IMPORT, Module(name), token, node, ImportDetail(name, alias, type_only, alias == name))
+        b.site(Use.IMPORT, _module(b, name, node), token, node, ImportDetail(name, alias, type_only, alias == name))
         top = name.partition(".")[0]
-        _bind(b, alias or top, Module(name if alias else top))
+        _bind(b, alias or top, _module(b, name if alias else top, node))
 
 
 @on("import_from_statement")
@@ -78,11 +110,12 @@ def _import_from(b: Lowering, node: Node) -> None:
     source = node.child_by_field_name("module_name")
     if source is None:
         return
-    module = Module(_spelled(b, source))
+    module = _module(b, _spelled(b, source), node)
     type_only = _is_type_only(b, node)
     in_package = b.path.endswith(("__init__.py", "__init__.pyi")) and b.owner is b.module
     if (last := operands(node)[-1]).type == "wildcard_import":
         b.module.wildcards += (module,)
+        b.star_imports.append((module, len(b.definitions)))
         b.site(Use.IMPORT, module, last, node, ImportDetail("*", None, type_only, in_package))
     for imported in node.children_by_field_name("name"):
         token, name, alias = _parts(b, imported)

@@ -18,7 +18,7 @@ from callsite.languages.python.lowering import Lowering
 from callsite.languages.python.rules import STUB_PATH
 
 MAX_ALIAS_STEPS = 8
-_STANDARD_MODULES = frozenset({"builtins", "typing", "typing_extensions", "abc", "contextlib", "collections.abc"})
+STANDARD_MODULES = frozenset({"builtins", "typing", "typing_extensions", "abc", "contextlib", "collections.abc"})
 
 
 class Origin(Enum):
@@ -68,7 +68,7 @@ def bound(b: Lowering, node: Node | None) -> Bound:
     if node.type == "attribute":
         owner, name = node.children[0], b.text(node.children[-1])
         module = _module_named(b, b.text(owner)) if owner.type == "identifier" else b.text(owner)
-        return Bound(name, Origin.STANDARD if module in _STANDARD_MODULES else Origin.IMPORTED)
+        return Bound(name, Origin.STANDARD if module in STANDARD_MODULES else Origin.IMPORTED)
     return _NOTHING_SPECIAL
 
 
@@ -98,7 +98,7 @@ def _of_unbound_name(b: Lowering, name: str, *, at_top_level: bool) -> Bound:
             if name in bindings.own:
                 return Bound(name, Origin.OWN)
     for module in b.module.wildcards:
-        if type(module) is Module and module.specifier not in _STANDARD_MODULES:
+        if type(module) is Module and module.specifier not in STANDARD_MODULES:
             return Bound(name, Origin.STANDARD_OR_WILDCARD)
     return Bound(name, Origin.STANDARD)
 
@@ -115,7 +115,7 @@ def _of_value(b: Lowering, value: Expr, steps: int) -> Bound | None:
         owner_name = _name_read(b, value.owner)
         module = value.owner.specifier if type(value.owner) is Module else _module_named(b, owner_name)
         if module:
-            return Bound(value.name, Origin.STANDARD if module in _STANDARD_MODULES else Origin.IMPORTED)
+            return Bound(value.name, Origin.STANDARD if module in STANDARD_MODULES else Origin.IMPORTED)
     elif steps and (name := _name_read(b, value)):
         return _of_name(b, name, steps - 1, at_top_level=not b.owner.members or b.owner is b.module)
     return None

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import posixpath
 
-from callsite.facts.locating import Elsewhere, InFile, Location, Reader
+from callsite.facts.locating import Elsewhere, InFile, Location, Reader, one_of
 from callsite.languages.namespaces import NamespaceLocator
 
 _LOAD_PATH = frozenset({"", "lib", "test", "spec", "app", "src"})
+_NAMED_FOR_LIBRARIES = (_LOAD_PATH - {""}) | {"config"}
+"""Below these folders, a file often has the name of the library that it adapts."""
 
 
 class RubyLocator(NamespaceLocator):
@@ -16,10 +18,13 @@ class RubyLocator(NamespaceLocator):
         if specifier.startswith("."):
             return super().locate(file, folder, reader)
         paths = [path for path in reader.named(posixpath.basename(file)) if f"/{path}".endswith(f"/{file}")]
-        paths = [path for path in paths if posixpath.basename(path[: -len(file)].rstrip("/")) in _LOAD_PATH]
-        if not paths:
-            return Elsewhere(specifier)
-        return InFile(max(paths, key=lambda path: len(posixpath.commonpath([path, folder]))))
+        roots = {path: path[: -len(file)].rstrip("/").split("/") for path in paths}
+        if usual := [path for path in paths if roots[path][-1] in _LOAD_PATH]:
+            nearness = {path: len(posixpath.commonpath([path, folder])) for path in usual}
+            return one_of(*(InFile(path) for path in usual if nearness[path] == max(nearness.values())))
+        # Any other folder may be added as the program runs, but `lib/shop/json.rb` is meant to be `shop/json`.
+        added = [InFile(path) for path in paths if _NAMED_FOR_LIBRARIES.isdisjoint(roots[path])]
+        return one_of(*added, Elsewhere(specifier))
 
     def package(self, outside_name: str) -> str:
         return super().package(outside_name).partition("/")[0]

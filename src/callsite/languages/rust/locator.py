@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
-from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
+from callsite.facts.locating import Elsewhere, InFile, Location, Locator, Reader
 from callsite.languages.folders import join, upwards
 from callsite.languages.rust.manifests import Table, dependencies, library_name, read_manifest, table
 
@@ -14,15 +14,12 @@ CRATE = "crate "
 _TOOLCHAIN = frozenset({"proc_macro", "test"})
 
 
-class RustLocator:
+class RustLocator(Locator):
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
         if specifier.startswith(CRATE):
             return _crate(specifier.removeprefix(CRATE), folder, reader)
         paths = (join(folder, relative) for relative in specifier.split("|"))
         return next((InFile(path) for path in paths if reader.is_file(path)), None)
-
-    def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
-        return None
 
     def package(self, outside_name: str) -> str:
         return outside_name.partition(".")[0]
@@ -32,26 +29,32 @@ def _crate(name: str, folder: str, reader: Reader) -> Location | None:
     homes = [above for above in upwards(folder) if join(above, "Cargo.toml") in reader.named("Cargo.toml")]
     if homes and name == library_name(_manifest(homes[0], reader)) and (own := _library(homes[0], reader)):
         return own
+    if homes and isinstance(root := table(_manifest(homes[0], reader), "package").get("workspace"), str):
+        homes.insert(1, join(homes[0], root))
     declared = dependencies(_manifest(homes[0], reader)) if homes else {}
     for key, wanted in declared.items():
         base, is_renamed = homes[0], "package" in wanted
         if wanted.get("workspace"):
             base = next((home for home in homes if "workspace" in _manifest(home, reader)), base)
             wanted = table(_manifest(base, reader), "workspace", "dependencies", key)
-        home = join(base, wanted["path"]) if isinstance(wanted.get("path"), str) else _patched(key, homes, reader)
+        path, package = wanted.get("path"), str(wanted.get("package", key))
+        home = join(base, path) if isinstance(path, str) else _patched(package, homes, reader)
         called = library_name(_manifest(home, reader)) if home is not None and not is_renamed else None
         if name in (key.replace("-", "_"), called):
-            return (home is not None and _library(home, reader)) or Elsewhere(name)
+            return Elsewhere(name) if home is None or not reader.is_folder(home) else _library(home, reader)
     return Elsewhere(name) if name in _TOOLCHAIN else None
 
 
 def _patched(package: str, homes: list[str], reader: Reader) -> str | None:
-    """The folder that a `[patch]` table puts in place of a published crate."""
+    """The folder that a `[patch]` or `[replace]` table puts in place of a published crate."""
     for home in homes:
-        patches = table(_manifest(home, reader), "patch")
-        for registry in patches:
-            if isinstance(path := table(patches, registry, package).get("path"), str):
-                return join(home, path)
+        manifest = _manifest(home, reader)
+        patches = [table(manifest, "patch", registry) for registry in table(manifest, "patch")]
+        for listed in (*patches, table(manifest, "replace")):
+            for key in listed:
+                patch = table(listed, key)
+                if patch.get("package", key.partition(":")[0]) == package and isinstance(patch.get("path"), str):
+                    return join(home, patch["path"])
     return None
 
 

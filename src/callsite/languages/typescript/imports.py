@@ -10,7 +10,7 @@ from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on
 from callsite.languages.typescript.packages import built_in
-from callsite.languages.typescript.specifiers import TYPES_ONLY
+from callsite.languages.typescript.specifiers import REQUIRED, TYPES_ONLY
 
 
 def bind_import(b: Lowering, name: str, target: Expr) -> Definition:
@@ -33,8 +33,10 @@ def import_statement(b: Lowering, node: Node) -> None:
     specifier = b.text(source)[1:-1]
     is_type = has_token(node, "type", "typeof") or b.source[node.start_byte - 1 : node.start_byte] == b"@"
 
+    mark = REQUIRED if clause.type == "import_require_clause" else ""
+
     def bind(name: str, token: Node, local: Node, is_type_only: bool) -> None:
-        target = imported(specifier + TYPES_ONLY if is_type_only else specifier, name)
+        target = imported(specifier + (TYPES_ONLY if is_type_only else mark), name)
         alias = b.text(local)
         b.site(
             Use.IMPORT, target, token, node, ImportDetail(name, alias if alias != name else None, is_type_only, False)

@@ -3,51 +3,49 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
 
-from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
-from callsite.languages.folders import join
+from callsite.facts.locating import Ambiguous, Elsewhere, InFile, Location, Locator, Reader, one_of
+from callsite.languages.bundlers import aliases_in
+from callsite.languages.folders import join, upwards
 from callsite.languages.projects import Importer
 from callsite.languages.typescript import packages, tsconfig
 from callsite.languages.typescript.manifests import strings
-from callsite.languages.typescript.specifiers import TYPES_ONLY
+from callsite.languages.typescript.specifiers import ALIASING_CONFIGS, REQUIRED, TYPES_ONLY
 from callsite.languages.typescript.tsconfig import split_package
 
+MAX_NAMESAKES = 8
+"""An import that may name more modules than this is left open with none of them."""
+
 _COMMON_ALIASES = ("@/", "~/")
-_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte", ".json")
+_CODE_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
+_SUFFIXES = (*_CODE_SUFFIXES, ".d.ts", ".vue", ".svelte", ".json")
+_PLATFORMS = (".ios", ".android", ".native", ".web")
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _BUILT_SUFFIX = re.compile(r"(\.(d|esm?|cjs|umd|min|esm-bundler))*\.[cm]?[jt]sx?$")
 _BUILT_FOLDERS = frozenset({"dist", "build", "lib", "out", "esm", "cjs", "es", "types", "umd", "modern", "legacy"})
-_CONVENTIONS = {"@/": ("src", ""), "~/": ("src", "app", ""), "$lib/": ("src/lib",)}
+_OUTPUT = re.compile(r"^(dist|build)/|\.d\.[cm]?ts$")
+_CONVENTIONS = {"@/": ("src", ""), "~/": ("src", "app", ""), "~~/": ("",), "@@/": ("",), "$lib/": ("src/lib",)}
 """Aliases that frameworks set up in files which are generated, or are programs."""
 _PACKAGE_NAME = re.compile(r"(@[\w.-]+/)?\w[\w.-]*|\w+:.*|\$(app|env|service-worker)")
 
 
-class NodeLocator:
+class NodeLocator(Locator):
+    def __init__(self, *, is_compiled: bool = True) -> None:
+        self._is_compiled = is_compiled
+        """Whether a compiler reads the importer first, which takes a TypeScript file for the script of its name."""
+
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
-        found = self._locate(specifier.partition("?")[0], folder, reader)
-        if specifier.endswith(TYPES_ONLY) and type(found) is InFile:
+        wants_types = specifier.endswith(TYPES_ONLY)
+        search = _Search(folder, reader, specifier.endswith(REQUIRED), self._is_compiled or wants_types)
+        found = search.locate(specifier.partition("?")[0])
+        if wants_types and type(found) is InFile:
             stem, _, suffix = found.path.rpartition(".")
             if suffix.endswith("js") and reader.is_file(declarations := f"{stem}.d.{suffix[:-2]}ts"):
                 return InFile(declarations)
         return found
-
-    def _locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
-        if specifier in (".", "..") or specifier.startswith(("./", "../")):
-            return _relative(specifier, folder, reader)
-        if specifier.startswith("node:"):
-            return Elsewhere(specifier.removeprefix("node:"))
-        configs = tsconfig.configs_for(folder, reader)
-        aliased = [path for options in configs for path in tsconfig.aliased(options, specifier)]
-        if found := _first(aliased, reader):
-            return found
-        if packages.built_in(specifier):
-            return Elsewhere(specifier)
-        bases = [base for options in configs if (base := tsconfig.folder_option(options, "baseUrl")) is not None]
-        return _first((join(base, specifier) for base in bases), reader) or _bare(specifier, folder, reader)
-
-    def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
-        return None
 
     def package(self, outside_name: str) -> str:
         name = split_package(outside_name)[0]
@@ -62,6 +60,177 @@ def is_under_known_alias(specifier: str, importer: Importer) -> bool:
         return False
     alike = [other for other in importer.specifiers() if other[:2] == specifier[:2]]
     return any(isinstance(importer.locate(other), InFile) for other in alike)
+
+
+class _Search:
+    """The search for one import of a file in `folder`."""
+
+    def __init__(self, folder: str, reader: Reader, is_required: bool, is_compiled: bool) -> None:
+        self._folder, self._reader = folder, reader
+        self._is_required, self._is_compiled = is_required, is_compiled
+
+    def locate(self, specifier: str) -> Location | None:
+        if specifier in (".", "..") or specifier.startswith(("./", "../")):
+            return self._relative(specifier)
+        if specifier.startswith("node:"):
+            return Elsewhere(specifier.removeprefix("node:"))
+        aliased = [path for options in self._configs for path in tsconfig.aliased(options, specifier)]
+        if found := _first(aliased, self._reader):
+            return found
+        usual = self._configured(specifier)
+        if bundled := list(self._bundled(specifier)):
+            return _any_of([*bundled, usual] if usual else bundled)
+        return usual or self._unconfigured(specifier)
+
+    def _relative(self, specifier: str) -> Location | None:
+        reader, path = self._reader, join(self._folder, specifier)
+        is_folder = specifier.endswith(("/", "."))
+        if not self._is_compiled and (found := _script(path, reader, is_folder=is_folder)):
+            return found
+        if found := (_folder if is_folder else _module)(path, reader):
+            return found
+        for options in self._configs:
+            listed, home = options.get("rootDirs", tsconfig.UNSET)
+            roots = [join(home, each) for each in strings(listed)]
+            inside = [path[len(root) :].lstrip("/") for root in roots if root in upwards(path)]
+            if found := _first((join(root, rest) for rest in inside for root in roots), reader):
+                return found
+        variants = (_file(stem + platform, reader) for stem in (path, f"{path}/index") for platform in _PLATFORMS)
+        if for_platforms := tuple(filter(None, variants)):
+            return Ambiguous(for_platforms)
+        homes = [home for home, _ in packages.manifests_above(path, reader)]
+        return _built(homes[0], [path.removeprefix(homes[0]).lstrip("/")], reader) if homes else None
+
+    def _configured(self, specifier: str) -> Location | None:
+        """What Node, the compiler or a package manager is known to make of a specifier that is no path."""
+        if packages.built_in(specifier):
+            return Elsewhere(specifier)
+        bases = (tsconfig.folder_option(options, "baseUrl") for options in self._configs)
+        if found := _first((join(base, specifier) for base in bases if base is not None), self._reader):
+            return found
+        return self._private(specifier) if specifier.startswith("#") else self._in_dependency(specifier)
+
+    def _bundled(self, specifier: str) -> Iterator[InFile]:
+        """Yields what each tool's aliases make of a specifier. Any of the tools may be the one that runs the file."""
+        for home in dict.fromkeys([*(home for home, _ in self._manifests), ""]):
+            for name in ("package.json", *ALIASING_CONFIGS):
+                text = self._reader.text(f"{home}/{name}" if home else name)
+                match = tsconfig.best_match(aliases_in(text), specifier) if text else None
+                if match and (found := _module(join(home, match.value.replace("*", match.star)), self._reader)):
+                    yield found
+
+    def _private(self, specifier: str) -> Location | None:
+        """What the package's `imports` gives, which may be its own files or other packages."""
+        home, settings = self._own_package
+        targets = packages.mapped(settings.get("imports"), specifier, self._conditions)
+        own = _each_built(home, [each for each in targets if each.startswith(".")], self._reader)
+        others = [self.locate(each) for each in targets if not each.startswith((".", "#"))]
+        return _any_of([*own, *others])
+
+    def _in_dependency(self, specifier: str) -> Location | None:
+        name, rest = split_package(specifier)
+        supply = packages.supply_of(name, self._folder, self._reader)
+        found = [self._in_package(home, rest) for home in supply.folders]
+        return _any_of([*found, Elsewhere(specifier)] if supply.may_be_installed else found)
+
+    def _in_package(self, home: str, rest: str) -> Location | None:
+        reader, settings = self._reader, packages.manifest(home, self._reader)
+        targets = packages.mapped(settings.get("exports"), f"./{rest}" if rest else ".", self._conditions)
+        if not targets and not rest and (source := _built(home, strings(settings.get("source")), reader)):
+            return source
+        targets = targets or ([rest] if rest else packages.main_files(settings, is_required=self._is_required))
+        if found := _each_built(home, targets, reader):
+            return one_of(*found)
+        fallbacks = packages.mapped(settings.get("exports"), f"./{rest}" if rest else ".", None)
+        return _built(home, fallbacks or ([] if rest else packages.entry_points(settings)), reader) or _first(
+            (join(home, start, rest or "index") for start in ("src", "")), reader
+        )
+
+    def _unconfigured(self, specifier: str) -> Location | None:
+        """An import that no settings explain is outside only if nothing of the project could answer to it."""
+        reader, home, name = self._reader, self._own_package[0], split_package(specifier)[0]
+        for prefix, starts in _CONVENTIONS.items():
+            if (specifier + "/").startswith(prefix):
+                if found := _first((join(home, start, specifier[len(prefix) :]) for start in starts), reader):
+                    return found
+        if found := _first(tsconfig.aliased_further_up(specifier, self._folder, reader), reader):
+            return Ambiguous((found,))
+        namesakes = tuple(dict.fromkeys(each for path in self._spellings(specifier) for each in _ending(path, reader)))
+        is_package = _PACKAGE_NAME.fullmatch(name) is not None
+        if namesakes:
+            is_telling = bool(self._manifests) or not is_package or specifier != name
+            return Ambiguous(namesakes) if is_telling and len(namesakes) <= MAX_NAMESAKES else None
+        is_ours = packages.supply_of(name, self._folder, reader).is_ours or any(
+            tsconfig.reserves(options, specifier) for options in self._configs
+        )
+        return Elsewhere(specifier) if is_package and not is_ours else None
+
+    def _spellings(self, specifier: str) -> list[str]:
+        """The ends of the paths that an unknown alias may make of a specifier, such as `ui/icon` for `@app/ui/icon`."""
+        first, _, rest = specifier.partition("/")
+        whole = specifier.lstrip("@~#$/")
+        is_marked = whole != specifier and not first.startswith(("$app", "$env"))
+        is_scope_of_libraries = first.startswith("@") and first != "@" and (
+            not self._manifests or any(packages.depends_on_scope(settings, first) for _, settings in self._manifests)
+        )  # fmt: skip
+        return [whole, rest] if is_marked and rest and not is_scope_of_libraries else [whole]
+
+    @cached_property
+    def _conditions(self) -> frozenset[str]:
+        """Which of `import` and `require` may load the module. A compiler may turn the one into the other."""
+        if self._is_required:
+            return frozenset({"require"})
+        formats = {str(options.get("module", tsconfig.UNSET).value).lower() for options in self._configs}
+        is_script = self._own_package[1].get("type") != "module"
+        may_be_rewritten = "commonjs" in formats or (is_script and any(each.startswith("node") for each in formats))
+        return frozenset({"import", "require"} if self._is_compiled and may_be_rewritten else {"import"})
+
+    @cached_property
+    def _configs(self) -> list[tsconfig.Options]:
+        return tsconfig.configs_for(self._folder, self._reader)
+
+    @cached_property
+    def _manifests(self) -> list[tuple[str, dict[str, Any]]]:
+        return packages.manifests_above(self._folder, self._reader)
+
+    @property
+    def _own_package(self) -> tuple[str, dict[str, Any]]:
+        return next(iter(self._manifests), ("", {}))
+
+
+def _any_of(locations: Sequence[Location | None]) -> Location | None:
+    """Joins several possibilities. One that was not found keeps the others from being certain."""
+    known: list[InFile | Elsewhere] = []
+    for each in locations:
+        options = each.candidates if isinstance(each, Ambiguous) else [each]
+        known += [option for option in options if isinstance(option, InFile | Elsewhere)]
+    if all(isinstance(each, InFile | Elsewhere) for each in locations):
+        return one_of(*known)
+    return Ambiguous(tuple(dict.fromkeys(known))) if known else None
+
+
+def _ending(path: str, reader: Reader) -> Iterator[InFile]:
+    """Yields the modules, anywhere in the project, whose path ends in this one. Mocks stand for libraries."""
+    stem = _BUILT_SUFFIX.sub("", path).rstrip("/")
+    endings = [path, *(stem + middle + suffix for middle in ("", "/index") for suffix in (*_CODE_SUFFIXES, ".vue"))]
+    for ending in endings:
+        if ending.endswith(_SUFFIXES) and not ending.endswith(".json"):
+            for found in reader.named("/".join(ending.split("/")[-2:])):
+                if f"/{found}".endswith(f"/{ending}") and "__mocks__/" not in found:
+                    yield InFile(found)
+
+
+def _script(path: str, reader: Reader, *, is_folder: bool) -> InFile | None:
+    """The file that Node itself loads, which knows nothing of TypeScript."""
+    candidates = [] if is_folder else [path, f"{path}.js"]
+    if not reader.is_file(join(path, "package.json")) and (is_folder or _is_only_folder(path, reader)):
+        candidates.append(join(path, "index.js"))
+    return next((InFile(each) for each in candidates if reader.is_file(each)), None)
+
+
+def _is_only_folder(path: str, reader: Reader) -> bool:
+    """Whether no file comes before the folder of this name. Declarations do not run, so they do not count."""
+    return reader.is_folder(path) and ((file := _file(path, reader)) is None or file.path.endswith(".d.ts"))
 
 
 def _file(path: str, reader: Reader) -> InFile | None:
@@ -90,48 +259,11 @@ def _first(paths: Iterable[str], reader: Reader) -> InFile | None:
     return next((found for path in paths if (found := _module(path, reader))), None)
 
 
-def _relative(specifier: str, folder: str, reader: Reader) -> InFile | None:
-    path = join(folder, specifier)
-    if found := (_folder if specifier.endswith(("/", ".")) else _module)(path, reader):
-        return found
-    for options in tsconfig.configs_for(folder, reader):
-        listed, home = options.get("rootDirs", tsconfig.UNSET)
-        roots = [join(home, each) + "/" for each in strings(listed)]
-        inside = [path.removeprefix(root) for root in roots if path.startswith(root)]
-        if found := _first((root + rest for rest in inside for root in roots), reader):
-            return found
-    homes = [home for home, _ in packages.manifests_above(path, reader)]
-    return _built(homes[0], [path.removeprefix(homes[0]).lstrip("/")], reader) if homes else None
-
-
-def _bare(specifier: str, folder: str, reader: Reader) -> Location | None:
-    home, settings = next(iter(packages.manifests_above(folder, reader)), ("", {}))
-    if specifier.startswith("#"):
-        targets = packages.mapped(settings.get("imports"), specifier)
-        if targets and not any(each.startswith(".") for each in targets):
-            return Elsewhere(targets[0].removeprefix("node:"))
-        return _built(home, targets, reader)
-    for prefix, starts in _CONVENTIONS.items():
-        if (specifier + "/").startswith(prefix):
-            return _first((join(home, start, specifier[len(prefix) :]) for start in starts), reader)
-    name, rest = split_package(specifier)
-    if (package := packages.local_package(name, folder, reader)) is not None and not package.startswith(".."):
-        return _in_package(package, rest, reader)
-    if not _PACKAGE_NAME.fullmatch(name):
-        return None
-    # A bundler's settings, which are a program, may make a folder of the project look like a package.
-    is_declared = packages.wanted_version(name, folder, reader) is not None
-    is_doubtful = not is_declared and rest and _first((join(home, start, specifier) for start in ("src", "")), reader)
-    return None if is_doubtful else Elsewhere(specifier)
-
-
-def _in_package(home: str, rest: str, reader: Reader) -> InFile | None:
-    settings = packages.manifest(home, reader)
-    targets = packages.mapped(settings.get("exports"), f"./{rest}" if rest else ".")
-    targets = targets or ([rest] if rest else packages.entry_points(settings))
-    return _built(home, targets, reader) or _first(
-        (join(home, start, rest or "index") for start in ("src", "")), reader
-    )
+def _each_built(home: str, targets: list[str], reader: Reader) -> list[InFile]:
+    """The file for each of several targets. Where some have a source, those that are only built are copies of it."""
+    found = [file for target in targets if (file := _built(home, [target], reader))]
+    sources = [each for each in found if not _OUTPUT.search(each.path[len(home) :].lstrip("/"))]
+    return sources or found[:1]
 
 
 def _built(home: str, targets: list[str], reader: Reader) -> InFile | None:

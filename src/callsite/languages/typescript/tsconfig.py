@@ -11,6 +11,10 @@ from callsite.languages.folders import join, upwards
 from callsite.languages.typescript.manifests import package_name, parse_json, strings, table
 
 MAX_EXTENDS = 12
+MAX_REFERENCES = 64
+
+_CONFIG_NAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
+_OTHER_CONFIG_NAMES = ("tsconfig.app.json", "tsconfig.build.json", "tsconfig.paths.json", "tsconfig.test.json")
 
 
 class Option(NamedTuple):
@@ -43,19 +47,40 @@ def best_match(patterns: dict[str, Any], specifier: str) -> PatternMatch | None:
 
 
 def configs_for(folder: str, reader: Reader) -> list[Options]:
-    """The options of the nearest configuration, then of those beside it that it refers to."""
+    """The options of the nearest configuration, and of those that it refers to which may hold for the folder."""
     for above in upwards(folder):
-        for name in ("tsconfig.json", "jsconfig.json", "tsconfig.base.json"):
+        for name in _CONFIG_NAMES:
             if reader.is_file(path := join(above, name)):
-                references = parse_json(reader.text(path)).get("references")
-                listed = (
-                    [each.get("path") for each in references if isinstance(each, dict)]
-                    if isinstance(references, list)
-                    else []
-                )
-                beside = [join(above, each) for each in strings(listed) if "/" not in each.removeprefix("./")]
-                return [_options(each, above, reader) for each in (path, *beside) if each.endswith(".json")]
+                referred = {each: _options(each, posixpath.dirname(each), reader) for each in _referred(path, reader)}
+                covering = [options for options in referred.values() if _covers(options, folder)]
+                beside = [options for each, options in referred.items() if posixpath.dirname(each) == above]
+                return [_options(path, above, reader), *covering, *(each for each in beside if each not in covering)]
     return []
+
+
+def _referred(solution: str, reader: Reader) -> list[str]:
+    """The configurations that one refers to, at any depth."""
+    found = [solution]
+    for path in found:
+        references = parse_json(reader.text(path)).get("references")
+        for reference in references if isinstance(references, list) else ():
+            for written in strings(reference.get("path") if isinstance(reference, dict) else None):
+                target = join(posixpath.dirname(path), written)
+                target = target if target.endswith(".json") else join(target, "tsconfig.json")
+                if target not in found and len(found) <= MAX_REFERENCES:
+                    found.append(target)
+    return found[1:]
+
+
+def _covers(options: Options, folder: str) -> bool:
+    """Whether `include` or `files` may take in a file of this folder."""
+    included, files = (options.get(key, UNSET) for key in ("include", "files"))
+    starts = [_placed(options, each.partition("*")[0], included.folder) for each in strings(included.value)]
+    if included is UNSET and files is UNSET:
+        starts = [options["configDir"].folder]
+    listed = [*starts, *(_placed(options, each, files.folder) for each in strings(files.value))]
+    is_beside_listed = any(posixpath.dirname(each) == folder and "." in posixpath.basename(each) for each in listed)
+    return is_beside_listed or not set(starts).isdisjoint(upwards(folder))
 
 
 def _options(path: str, home: str, reader: Reader, seen: tuple[str, ...] = ()) -> Options:
@@ -66,7 +91,8 @@ def _options(path: str, home: str, reader: Reader, seen: tuple[str, ...] = ()) -
             found = next((each for each in _extended(base, folder, reader) if reader.is_file(each)), None)
             if found is not None and found not in (*seen, path):
                 options |= _options(found, home, reader, (*seen, path))
-    return options | {key: Option(value, folder) for key, value in table(settings, "compilerOptions").items()}
+    own = table(settings, "compilerOptions") | {key: settings[key] for key in ("include", "files") if key in settings}
+    return options | {key: Option(value, folder) for key, value in own.items()}
 
 
 def _extended(base: str, folder: str, reader: Reader) -> Iterator[str]:
@@ -114,3 +140,20 @@ def aliased(options: Options, specifier: str) -> list[str]:
         _placed(options, each.replace("*", match.star), folder if base is None else base)
         for each in strings(match.value)
     ]
+
+
+def aliased_further_up(specifier: str, folder: str, reader: Reader) -> Iterator[str]:
+    """Yields the paths that any configuration above a folder gives, since a build may be told to use any of them."""
+    for above in upwards(folder):
+        for name in (*_CONFIG_NAMES, *_OTHER_CONFIG_NAMES):
+            if reader.is_file(path := join(above, name)):
+                yield from aliased(_options(path, above, reader), specifier)
+
+
+def reserves(options: Options, specifier: str) -> bool:
+    """Whether `paths` sends a specifier into the project, by more than a pattern that fits all."""
+    patterns = options.get("paths", UNSET).value
+    match = best_match(patterns, specifier) if isinstance(patterns, dict) else None
+    if match is None or match.star == specifier:
+        return False
+    return any("node_modules" not in path and not path.startswith("..") for path in aliased(options, specifier))

@@ -16,7 +16,7 @@ from lsprotocol import types
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import Interface, Use, shared_key
-from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace, Location
+from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InFolder, InNamespace, Location
 from callsite.graph.nodes import Node, family_at
 from callsite.index.project import StoredProject
 from callsite.languages import catalogue
@@ -130,6 +130,8 @@ def _module(
             return Module(span, location.name, [])
         case InFile():
             paths = [location.path]
+        case Ambiguous():
+            paths = [each.path for each in location.candidates if isinstance(each, InFile)]
         case InFolder():
             held = reads.files(location.path)
             paths = _of_family([file.path for file in held if file.folder == location.path], spot.path)

@@ -1,0 +1,60 @@
+"""Gradle's projects. Their scripts are programs, so only the literals in them can be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from callsite.facts.locating import Reader
+from callsite.languages.builds.tool import BuildTool, nearest_with
+from callsite.languages.folders import join, upwards
+
+_SCRIPTS = ("build.gradle", "build.gradle.kts")
+_SETTINGS = ("settings.gradle", "settings.gradle.kts")
+_COMMENT = re.compile(r"(?m)(?:^|(?<=\s))//.*")
+_INCLUDE = re.compile(r"""\binclude\b[ (]((?:\s*["'][^"'\n]+["']\s*,?)+)""")
+_MOVED = re.compile(r"""project\(["']([^"'\n]+)["']\)\.projectDir *=[^"'\n]*["'](?:\$\{?\w+\}?/)?([^"'\n]+)["']""")
+_NAMED = re.compile(r"""\bproject\(\s*(?:path\s*[:=]\s*)?["']([^"'\n]+)["']""")
+_ACCESSOR = re.compile(r"\bprojects\.([\w.]+)")
+
+
+class Gradle(BuildTool):
+    def module_of(self, folder: str, reader: Reader) -> str | None:
+        """A project that the settings include needs no script of its own."""
+        scripted = nearest_with((*_SCRIPTS, *_SETTINGS), folder, reader)
+        if scripted is None:
+            return None
+        homes = {scripted, *_projects(folder, reader).values()}
+        return next(above for above in upwards(folder) if above in homes)
+
+    def dependencies(self, module: str, reader: Reader) -> Iterable[str]:
+        script, projects = _text(module, _SCRIPTS, reader), _projects(module, reader)
+        named = {_comparable(name) for name in (*_NAMED.findall(script), *_ACCESSOR.findall(script))}
+        return [folder for name, folder in projects.items() if _comparable(name) in named]
+
+
+def _text(folder: str, file_names: Iterable[str], reader: Reader) -> str:
+    return _COMMENT.sub("", "\n".join(reader.text(join(folder, name)) or "" for name in file_names))
+
+
+def _projects(folder: str, reader: Reader) -> dict[str, str]:
+    """The folder of each project in the build that a folder is part of, by the project's path."""
+    root = nearest_with(_SETTINGS, folder, reader)
+    if root is None:
+        return {}
+    homes = {path.rpartition("/")[0] for name in _SCRIPTS for path in reader.named(name)}
+    scripted = {home[len(root) :].strip("/").replace("/", ":"): home for home in homes if root in upwards(home)}
+    return scripted | _included(root, _text(root, _SETTINGS, reader))
+
+
+@lru_cache(maxsize=64)
+def _included(root: str, settings: str) -> dict[str, str]:
+    listed = (name for names in _INCLUDE.findall(settings) for name in re.findall(r"""["']:?([^"']+)["']""", names))
+    found = {name: join(root, name.replace(":", "/")) for name in listed}
+    return found | {name.lstrip(":"): join(root, folder) for name, folder in _MOVED.findall(settings)}
+
+
+def _comparable(name: str) -> str:
+    """The same for the path `:core:data-api` and for its accessor `core.dataApi`."""
+    return re.sub(r"[-_]", "", name).replace(":", ".").strip(".").lower()
