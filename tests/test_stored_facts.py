@@ -2,14 +2,14 @@
 
 from pages import PAGES
 
-from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, FUNCTION_KINDS, Kind
+from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, FUNCTION_KINDS, WRITE_KINDS, Kind
 from callsite.languages import catalogue
 
 GIVES_A_VALUE = {*FUNCTION_KINDS, *DATA_KINDS, Kind.MODULE}
 KINDS_WITH_FIELD = {
     "type": GIVES_A_VALUE,
-    "value": GIVES_A_VALUE,
-    "target": {Kind.ALIAS, Kind.TYPE},
+    "value": GIVES_A_VALUE | WRITE_KINDS,
+    "target": {Kind.ALIAS, Kind.TYPE, *WRITE_KINDS},
     "bound": {Kind.TYPE_PARAMETER},
     "default": {Kind.TYPE_PARAMETER},
     "extended": {*CLASS_KINDS, Kind.EXTENSION, Kind.MODULE},

@@ -32,11 +32,20 @@ class Kind:
     TYPE_PARAMETER: Final = "type_parameter"
     EXTENSION: Final = "extension"
     """Members and bases added to the type `extended` from outside it: a Go method, a Rust `impl`."""
+    ASSIGNMENT: Final = "assignment"
+    """Code that puts `value` in the variable or the member that `target` names, wherever that is defined."""
+    ADDITION: Final = "addition"
+    """Code that adds to the container which `target` names. `value` is a container of only what is added."""
+    COMPUTED_ASSIGNMENT: Final = "computed_assignment"
+    """Code that puts `value` in a member of `target` whose name it computes."""
+    COPY: Final = "copy"
+    """Code that assigns each member of `value` to the member of `target` that has its name."""
 
 
 CLASS_KINDS: Final = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM})
 FUNCTION_KINDS: Final = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.MACRO})
 DATA_KINDS: Final = frozenset({Kind.VARIABLE, Kind.FIELD, Kind.PROPERTY})
+WRITE_KINDS: Final = frozenset({Kind.ASSIGNMENT, Kind.ADDITION, Kind.COMPUTED_ASSIGNMENT, Kind.COPY})
 
 
 class Passing:
@@ -85,7 +94,7 @@ class Definition(Struct, eq=False, gc=False):
     """What it gives when it is used, as the code computes that: what is assigned to a variable or to a module as a
     whole, or what a function returns."""
     target: Expr | None = None
-    """What an import, a re-export or a type alias is another name for."""
+    """What an import, a re-export or a type alias is another name for, or what a write writes to."""
     members: dict[str, tuple[DefinitionIndex, ...]] | None = None
     parameters: tuple[Parameter, ...] = ()
     type_parameters: tuple[DefinitionIndex, ...] = ()
@@ -95,6 +104,10 @@ class Definition(Struct, eq=False, gc=False):
     """The type that a type parameter has if it is given none."""
     bases: tuple[Expr, ...] = ()
     """The types that it inherits from, in the order of lookup."""
+    spreads: tuple[Expr, ...] = ()
+    """The objects whose members are copied into an object literal, the last first."""
+    is_optional: bool = False
+    """Whether a value of its type may lack this member."""
     extended: Expr | None = None
     """The type that its members belong to, if that is not itself: an extension's, or the whole of a partial class."""
     includes: tuple[str, ...] = ()

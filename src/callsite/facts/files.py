@@ -35,6 +35,10 @@ class ImportDetail(Struct, frozen=True, gc=False):
     """Whether it is exported again."""
 
 
+NAMELESS: Final = "("
+"""The name of a site such as `table[key]()`, whose token is the parenthesis that opens its arguments."""
+
+
 class Site(Struct, gc=False):
     """A token that names something. Offsets count code points from the start of the file."""
 
@@ -43,7 +47,7 @@ class Site(Struct, gc=False):
     expr: Expr
     enclosing: DefinitionIndex
     name: str
-    """As it is written."""
+    """As it is written. It is `NAMELESS` for a call that no token names."""
     name_start: int
     start: int
     """With `end`, the span of the whole expression or statement."""
@@ -54,6 +58,8 @@ class Site(Struct, gc=False):
     is_tentative: bool = False
     """Whether the token only may stand for a member, as `+` may for `plus`. It has no rows if the member is a
     library's or is missing. Nor has a call, unless the project publishes a member of its name in `OPERATORS`."""
+    keyword_starts: tuple[int, ...] = ()
+    """The offsets of a call's keywords, in a language where a keyword may name a field."""
 
     @property
     def call(self) -> Invocation | None:
@@ -141,6 +147,24 @@ PROTOCOL_METHODS: Final = "<protocols>"
 
 OPERATORS: Final = "<operators>"
 """The namespace of the members that syntax can call without spelling their names."""
+MEMBERS: Final = "<members>"
+"""The namespace where each class is published under the names of its members."""
+WRITES_BY_NAME: Final = "<writes>"
+"""The namespace where assignments and additions are published, under the name that they write to."""
+WRITES_BY_OWNER: Final = "<writes on>"
+"""The namespace of the writes that spell no member, under the name of the class, object or module that has it."""
+
+
+def field_key(name: str) -> str:
+    """The key that a file publishes if one of its classes may take a field of this name as a keyword argument."""
+    return shared_key(f"<field>{name}", "")
+
+
+def module_name(path: str) -> str:
+    """The name that importers know a file by, given its path or an import's: a package goes by its folder's."""
+    folder, _, file_name = path.rpartition("/")
+    stem = file_name.partition(".")[0].partition("?")[0]
+    return folder.rpartition("/")[2] if stem in ("__init__", "index") else stem
 
 
 BY_ARGUMENT: Final = "<by argument>"

@@ -113,6 +113,10 @@ class Rules(Struct, eq=False):
     """A compiler checks the program, so a member that a type lacks is not there."""
     call_constructs: bool = False
     """Calling a class makes an instance. Otherwise it is a conversion."""
+    keywords_name_fields: bool = False
+    """A class with no constructor of its own may take its fields as keyword arguments, and so may a library."""
+    copiers: frozenset[str] = frozenset()
+    """Outside functions, and methods by their bare names, whose keywords are the fields of what they copy."""
     root_class: str | None = None
     """The standard class that every class inherits from."""
     transparent_classes: frozenset[str] = frozenset()
@@ -142,6 +146,8 @@ class Rules(Struct, eq=False):
     """An operator has a meaning of its own, so a tentative call has rows only for functions that fit its operands."""
     constructor_name: str | None = None
     """What constructors are called. None if they bear their class's name."""
+    allocator: str | None = None
+    """A member whose result is what constructing the class gives, which need not be an instance of it."""
     constructor_member: str | None = None
     """A member of classes that constructs them, such as Ruby's `new`."""
     class_mixins: str | None = None
@@ -173,7 +179,14 @@ class Rules(Struct, eq=False):
     expando_members: bool = False
     """An assignment can add a member to a function, or to a library's class."""
 
+    assignable_members: bool = False
+    """Any code can replace a function or a method, or assign a member whose name it computes."""
+
     # The world outside
+    library_proxies: bool = False
+    """A library's object may pass the members that it lacks on to an object of the project."""
+    standard_modules: frozenset[str] = frozenset()
+    """Outside modules and globals that keep no proxies."""
     global_objects: frozenset[str] = frozenset()
     """Outside names whose members include those of `global_namespace`."""
     outside_results_stay_outside: bool = False

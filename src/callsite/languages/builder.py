@@ -11,17 +11,20 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, FUNCTION_KINDS, Definition, Kind, Parameter
+from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, FUNCTION_KINDS, Definition, Flag, Kind, Parameter
 from callsite.facts.expressions import (
     ANYTHING,
     Call,
     Defined,
     Expected,
     Expr,
+    First,
+    FirstDefined,
     Invocation,
     Literal,
     Local,
     Member,
+    Name,
     New,
     ParameterValue,
     Typed,
@@ -29,6 +32,8 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import (
+    MEMBERS,
+    NAMELESS,
     NOWHERE,
     Body,
     Decorator,
@@ -41,12 +46,14 @@ from callsite.facts.files import (
     Text,
     Use,
     extension_namespace,
+    field_key,
     shared_key,
     subclass_namespace,
 )
 from callsite.facts.language import Rules
 from callsite.languages.locals import Locals, Loop, Scope, State
 from callsite.languages.syntax import Grammar, encode, first_error, is_nested_deeper, operands
+from callsite.languages.writes import Write, may_lead_into_project, published_as
 from callsite.schema.keys import ANONYMOUS, local_key
 from callsite.schema.signatures import ANY_KEYWORDS
 from callsite.schema.vocabulary import Way
@@ -60,15 +67,50 @@ MAX_DECORATOR = 200
 _CODE_KINDS = FUNCTION_KINDS | {Kind.PROPERTY}
 _ENCLOSING_KINDS = _CODE_KINDS | CLASS_KINDS
 _MAY_BE_ANONYMOUS = frozenset({Defined, Typed, Union})
+_NAMED_ELSEWHERE = frozenset({Defined, Name, First, FirstDefined})
+"""The callees of calls that need no site of their own: a lambda that is called at once, a base, or a conversion."""
 
 
 class Builder(Locals):
     """Definitions, sites and locals of one file. A language subclasses it for the state that its own walk needs."""
 
     __slots__ = (
-        "_ascii", "_exposings", "_handlers", "_ordinals", "_outer", "_outer_writes", "_placements", "_published",
-        "_spellings", "_texts", "_values", "definitions", "file_docstring", "grammar", "language", "module", "owner",
-        "path", "sites", "source", "unread",
+        "_ascii",
+        "_exposings",
+        "_handlers",
+        "_ordinals",
+        "_outer",
+        "_outer_writes",
+        "_placements",
+        "_published",
+        "_spellings",
+        "_spellings",
+        "_texts",
+        "_texts",
+        "_values",
+        "_values",
+        "_writes",
+        "definitions",
+        "definitions",
+        "enclosing",
+        "file_docstring",
+        "file_docstring",
+        "grammar",
+        "grammar",
+        "language",
+        "language",
+        "module",
+        "module",
+        "owner",
+        "owner",
+        "path",
+        "path",
+        "sites",
+        "sites",
+        "source",
+        "source",
+        "unread",
+        "unread",
     )  # fmt: skip
 
     CHAINS: ClassVar[frozenset[str]] = frozenset()
@@ -95,6 +137,7 @@ class Builder(Locals):
         self._ordinals: dict[tuple[str, str], int] = {}
         self._values: dict[int, list[Expr]] = {}
         self._outer_writes: list[tuple[Scope, str, Expr]] = []
+        self._writes: list[Write] = []
         self._outer: list[tuple[Definition, int, Scope, State, list[Loop]]] = []
 
     # Walking
@@ -275,6 +318,11 @@ class Builder(Locals):
         """Record one more value that a variable is assigned, or that a function returns."""
         self._values.setdefault(definition.index, []).append(value)
 
+    def write(self, target: Expr, value: Expr, kind: str = Kind.ASSIGNMENT) -> None:
+        """Record a write to what may be defined elsewhere. `kind` says what the target and the value are."""
+        if may_lead_into_project(value):
+            self._writes.append(Write(kind, target, value))
+
     def assigned_so_far(self, definition: Definition) -> list[Expr]:
         return self._values.get(definition.index, [])
 
@@ -364,13 +412,17 @@ class Builder(Locals):
         *,
         new: bool = False,
     ) -> Invocation:
-        """Returns the result of a call, and records a site if a token names its callee."""
+        """Returns the result of a call, and records its site: at the token that names its callee, or else at the
+        parenthesis that opens its arguments."""
         value = (New if new else Call)(callee, arguments, keywords, type_arguments)
         for position, argument in enumerate(arguments):
             if type(argument) in _MAY_BE_ANONYMOUS:
                 self.expect(argument, Expected(value, position))
         if name_node is not None:
             self.site(Use.CALL, value, name_node, span)
+        elif type(callee) not in _NAMED_ELSEWHERE and not (new and type(callee) is Member) and span.child_count > 1:
+            if self.source.startswith(b"(", (listed := span.children[-1]).start_byte):
+                self.site(Use.CALL, value, listed, span, name=NAMELESS)
         return value
 
     def expose(self, way: Way, node: Node, value: Expr, detail: Expr | None = None) -> None:
@@ -393,9 +445,13 @@ class Builder(Locals):
                 variable.written_elsewhere.append(value)
             elif (outer := self.member_of(self.definitions[scope.container], name, DATA_KINDS)) is not None:
                 self.add_value(outer, value)
+            elif not self.rules.implicit_receiver:
+                self.write(Name(name, scope.container), value)
         for index, values in self._values.items():
             self.definitions[index].value = values[0] if len(values) == 1 else union(values)
         plain = self.settle()
+        self._publish_members()
+        self._publish_writes()
         sites = [site for site in self.sites if not (type(site.expr) is Local and site.expr.slot in plain)]
         text = self._ascii or self.source.decode()
         line_starts = list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
@@ -406,6 +462,26 @@ class Builder(Locals):
         if self._ascii is None:
             _count_in_code_points(body, self.source)
         return FileFacts(Interface(self.path, self.language, self.definitions, self.slots, self._published), body)
+
+    def _publish_members(self) -> None:
+        for cls in self.definitions:
+            if not cls.members or not (cls.kind in CLASS_KINDS or cls.kind == Kind.EXTENSION):
+                continue
+            if not (cls.bases or self.rules.library_proxies):
+                continue
+            for name, indexes in cls.members.items():
+                member = self.definitions[indexes[0]]
+                if member.is_symbol and name != cls.name and not member.flags & (Flag.TEST | Flag.CONSTRUCTOR):
+                    self.publish(MEMBERS, name, cls)
+                    if member.kind == Kind.FIELD and self.rules.keywords_name_fields:
+                        self._published[field_key(name)] = ()
+
+    def _publish_writes(self) -> None:
+        for write in dict.fromkeys(self._writes):
+            if (place := published_as(write, self.definitions, self.slots)) is not None:
+                made = self.define(write.kind, place[1], parent=self.module)
+                made.target, made.value = write.target, write.value
+                self.publish(*place, made)
 
 
 def _count_in_code_points(body: Body, source: bytes) -> None:
@@ -422,6 +498,9 @@ def move_offsets(body: Body, at: Callable[[int], int]) -> None:
     spans: list[Site | Placement | Exposing] = [*body.sites, *body.placements, *body.exposings]
     for span in spans:
         span.name_start, span.start, span.end = at(span.name_start), at(span.start), at(span.end)
+    for site in body.sites:
+        if site.keyword_starts:
+            site.keyword_starts = tuple(map(at, site.keyword_starts))
     for placement in body.placements:
         placement.parameter_starts = tuple(map(at, placement.parameter_starts))
         for decorator in placement.decorators:

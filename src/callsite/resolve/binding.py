@@ -9,9 +9,9 @@ from msgspec import Struct
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import Site, Use, shared_key
+from callsite.facts.files import NAMELESS, Site, Use, shared_key
 from callsite.facts.locating import InFile, InNamespace
-from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries
+from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries, writes
 from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
 from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
 from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, providers
@@ -182,7 +182,7 @@ def _files(w: World, module: Module, *, is_import: bool) -> list[Target]:
 def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall:
     candidates, arguments = CallCandidates(), calls.Arguments(w, unit, call)
     callee = calls.callee_of(w, unit, call)
-    named = _token(w, unit, callee, site.name, scopes.Want.CALLEE)
+    named = None if site.name == NAMELESS else _token(w, unit, callee, site.name, scopes.Want.CALLEE)
     receiver = None
     if named is not None and unit.rules.argument_lookup:
         named = argument_lookup.extended(w, callee, named, arguments)
@@ -195,6 +195,9 @@ def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall
         _call_values(w, candidates, evaluation.evaluate(w, unit, callee), arguments)
     else:
         _call_named(w, candidates, named, arguments)
+        if replacements := writes.replacements(w, unit, callee, named):
+            _call_values(w, candidates, replacements, arguments)
+            candidates.suspect(UNKNOWN, _UNKNOWN_VALUE)  # the name is decided, and what it holds at this moment is not
         receiver = receiver_of(w, unit, callee, named, site.enclosing)
         if candidates.carriers and receiver is not None:
             receiver = Receiver.VALUE  # what the field holds may be bound to anything

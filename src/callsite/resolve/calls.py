@@ -8,7 +8,21 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InFile
-from callsite.resolve import evaluation, generics, hierarchy, inference, members, overloads, scopes, spelling, summaries
+from callsite.resolve import (
+    evaluation,
+    generics,
+    hierarchy,
+    inference,
+    literal_types,
+    members,
+    overloads,
+    receivers,
+    results,
+    scopes,
+    spelling,
+    summaries,
+    writes,
+)
 from callsite.resolve.strategies import argument_lookup
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -193,7 +207,9 @@ def callees(w: World, unit: Unit, callee: Expr) -> Values:
         owners = evaluation.evaluate(w, unit, callee.owner)
         if owners and all(type(owner) is Ref and owner.symbol.is_function for owner in owners):
             return owners
-    return evaluation.values_of(w, scopes.named(w, unit, callee, scopes.Want.CALLEE))
+    named = scopes.named(w, unit, callee, scopes.Want.CALLEE)
+    values, replacements = evaluation.values_of(w, named), writes.replacements(w, unit, callee, named)
+    return merge([values, replacements]) if replacements else values
 
 
 def callee_of(w: World, unit: Unit, call: x.Invocation) -> Expr:
@@ -224,12 +240,16 @@ def evaluate_call(w: World, unit: Unit, call: x.Invocation) -> Values:
     if unit.rules.argument_lookup and type(callee) is x.Name:
         named = argument_lookup.extended(w, callee, scopes.named(w, unit, callee, scopes.Want.CALLEE), arguments)
         return result(w, evaluation.values_of(w, named), arguments)
-    return result(w, callees(w, unit, callee), arguments)
+    called = callees(w, unit, callee)
+    if not unit.rules.static_types and receivers.as_written(unit, callee) is not receivers.SUPER:
+        if overrides := results.overrides(w, called):
+            called = merge([called, overrides])
+    return result(w, called, arguments)
 
 
 def result(w: World, called: Values, arguments: Arguments) -> Values:
     if len(called) > 1:
-        called = overloads.choose(w, called, arguments)
+        called = literal_types.choose(w, called, arguments)
     elif called:
         return _result(w, called[0], arguments)
     return merge([_result(w, value, arguments) for value in called])
@@ -238,10 +258,15 @@ def result(w: World, called: Values, arguments: Arguments) -> Values:
 def _result(w: World, value: Value, arguments: Arguments) -> Values:
     if type(value) is Ref:
         if value.symbol.is_function:
-            return _returned(w, value, arguments) or (UNKNOWNS if arguments.is_new else ())
+            returned = _returned(w, value, arguments)
+            if value.symbol.definition.decorators and not value.symbol.unit.is_stub:
+                returned = results.through_decorators(w, value.symbol, returned)
+            return returned or (UNKNOWNS if arguments.is_new else ())
         return evaluation.instances(w, (value,), ())
     if type(value) is Class:
-        return _constructed(w, value.instance, arguments)
+        instances = _constructed(w, value.instance, arguments)
+        others = results.in_place_of_instance(w, value.instance) if not arguments.unit.rules.static_types else ()
+        return merge([instances, others]) if others else instances
     if type(value) is Outside:
         made = _outside_result(value, arguments)
         return (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
@@ -275,8 +300,8 @@ def _outside_result(called: Outside, arguments: Arguments) -> Value:
     rules, name = arguments.unit.rules, called.name
     last = name.rpartition(".")[2]
     constructs = arguments.is_new or (rules.call_constructs and spelling.suggests_a_class(last))
-    if not rules.outside_results_stay_outside:
-        return Outside(name, is_instance=True) if constructs and not called.is_instance else UNKNOWN
+    if not rules.outside_results_stay_outside and (called.is_instance or not constructs):
+        return UNKNOWN
     given = [arguments[position] for position in range(len(arguments.exprs))]
     given += [evaluation.evaluate(arguments.w, arguments.unit, each) for each in arguments.type_arguments]
     carries = called.carries or any(map(may_be_ours, given))

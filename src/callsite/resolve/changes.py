@@ -11,7 +11,7 @@ from msgspec import Struct
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Definition, Parameter
 from callsite.facts.expressions import Expr
-from callsite.facts.files import Interface, shared_key
+from callsite.facts.files import MEMBERS, Interface, shared_key
 from callsite.resolve import lookups
 
 
@@ -160,9 +160,9 @@ def _parts(definition: Definition) -> tuple[object, ...]:
 
 
 def _namespaces(interface: Interface) -> dict[int, list[str]]:
-    """Where each definition is published."""
+    """Where each definition is published. A class is the same with other members, since each is a lookup of its own."""
     namespaces: dict[int, list[str]] = {}
     for key, indexes in interface.published.items():
-        for index in indexes:
+        for index in () if key.startswith(shared_key(MEMBERS, "")) else indexes:
             namespaces.setdefault(index, []).append(key)
     return namespaces

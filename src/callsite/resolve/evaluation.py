@@ -8,7 +8,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InNamespace
-from callsite.resolve import calls, fields, generics, hierarchy, inference, members, narrowing, scopes
+from callsite.resolve import calls, fields, generics, hierarchy, inference, members, narrowing, scopes, writes
 from callsite.resolve.memo import MAX_EXPRESSION_NESTING, TooComplex
 from callsite.resolve.strategies import extension_functions, providers
 from callsite.resolve.units import Symbol, Unit, World
@@ -204,7 +204,8 @@ def _instances(w: World, named: Value, arguments: tuple[Values, ...]) -> Values:
         instance = named.instance
         return (Instance(instance.cls, arguments) if arguments and type(instance) is Instance else instance,)
     if type(named) is Outside:
-        return (Outside(named.name, is_instance=True, carries=any(map(calls.may_be_ours, arguments))),)
+        carries = any(map(calls.may_be_ours, arguments))
+        return (Outside(named.name, is_instance=True, carries=carries, is_declared=True),)
     if type(named) is Ref and named.symbol.kind == Kind.TYPE:
         return generics.substitute(_expanded(w, named.symbol, arguments), dict(named.bindings))
     if type(named) is Ref and named.symbol.name.startswith("<"):
@@ -259,9 +260,11 @@ def _picked(w: World, owner: Value, position: object) -> Values | None:
 
 def _member(w: World, unit: Unit, expr: x.Member) -> Values:
     owners = evaluate(w, unit, expr.owner)
-    if unit.rules.missing_member:
-        return fields.read_or_ask(w, unit, owners, expr.name)
-    return member_values(w, unit, owners, expr.name)
+    read = fields.read_or_ask if unit.rules.missing_member else member_values
+    values = read(w, unit, owners, expr.name)
+    if unit.rules.assignable_members and Outside in map(type, values):
+        return merge([values, writes.on_outside(w, unit, expr.name, values)])
+    return values
 
 
 def _typed(w: World, unit: Unit, expr: x.Typed) -> Values:

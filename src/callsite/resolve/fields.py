@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes
+from callsite.resolve import calls, evaluation, generics, hierarchy, libraries, members, scopes, writes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -18,6 +18,7 @@ from callsite.resolve.values import (
     Value,
     Values,
     is_ours,
+    is_plain,
     is_vague,
     merge,
 )
@@ -104,27 +105,44 @@ def read(w: World, found: Ref) -> Values:
     symbol, receiver = found.symbol, found.receiver
     values = evaluation.held_by(w, symbol)
     if receiver is None:
-        return values
+        return _with_assigned(w, found, values)
     rules = symbol.unit.rules
     if symbol.kind == Kind.PROPERTY and type(receiver) is Class and rules.descriptor_member:
         return values if symbol.flags & Flag.STATIC else UNKNOWNS
     is_attribute = symbol.kind == Kind.FIELD and not rules.static_types
     is_class_attribute = is_attribute and not symbol.flags & Flag.ON_INSTANCE
-    if is_attribute and symbol.definition.type is None:
+    if symbol.definition.type is None and not rules.static_types:
         values = _with_overrides(w, symbol, receiver, values)
     if any(value.has_free_variables for value in values):
         values = generics.substitute(values, calls.bindings_of(found))
     if is_class_attribute and rules.descriptor_member:
-        return merge([_through_descriptor(w, symbol.unit, value, receiver) for value in values])
+        is_assigned = symbol.definition.value not in (None, x.NOTHING)
+        values = merge([
+            UNKNOWNS if libraries.may_be_descriptor(value, is_assigned=is_assigned)
+            else _through_descriptor(w, symbol.unit, value, receiver)
+            for value in values
+        ])  # fmt: skip
+    return _with_assigned(w, found, values)
+
+
+def _with_assigned(w: World, found: Ref, values: Values) -> Values:
+    """A declared type holds whoever assigns, but a function type does not say what runs."""
+    symbol = found.symbol
+    if symbol.unit.is_stub or symbol.kind == Kind.PROPERTY:
+        return values
+    if symbol.definition.type is None:
+        return writes.with_assigned(w, found, values)
+    if any(map(_holds_functions, values)):
+        return merge([values, tuple(filter(_holds_functions, writes.with_assigned(w, found, ())))])
     return values
 
 
 def _with_overrides(w: World, field: Symbol, receiver: Value, values: Values) -> Values:
     """A class's methods run on instances of its subclasses, which may set an attribute to something else."""
-    instance = receiver.instance if type(receiver) is Class else receiver
-    if type(instance) is not Instance or not instance.is_self:
+    instance = receiver.instance if type(receiver) is Class and not receiver.is_named else receiver
+    if type(instance) is not Instance or instance.cls.unit.is_stub:
         return values
-    if all(type(value) is Instance and value.cls.unit.is_stub and not value.arguments for value in values):
+    if all(map(is_plain, values)):
         return values  # a number or a string stays one
     return w.memo.get((instance.cls, field), _overriding, w, instance.cls, field)
 
@@ -132,11 +150,11 @@ def _with_overrides(w: World, field: Symbol, receiver: Value, values: Values) ->
 def _overriding(w: World, cls: Symbol, field: Symbol) -> Values:
     groups = [evaluation.held_by(w, field)]
     for subclass in hierarchy.subclasses(w, cls):
-        found = (
-            members.declared(w, subclass.cls, field.name, scopes.Want.VALUE, False)
-            if type(subclass) is Instance
-            else ()
-        )
+        if type(subclass) is not Instance:
+            groups.append(UNKNOWNS)
+            continue
+        is_static = bool(field.flags & Flag.STATIC) and field.unit.rules.separate_statics
+        found = members.declared(w, subclass.cls, field.name, scopes.Want.VALUE, is_static)
         others = [each.symbol for each in found if type(each) is Ref and each.symbol is not field]
         groups += [evaluation.held_by(w, other) if other.kind in DATA_KINDS else (other.ref,) for other in others]
     return merge(groups)

@@ -79,6 +79,23 @@ def _substituted(value: Value, filled: Filled) -> Values:
     return filled.get(value, (value,))
 
 
+def detached(values: Values) -> Values:
+    """The values as code sees them that has another receiver, other parameters and other type variables."""
+    if not any(value.has_free_variables for value in values):
+        return values
+    filled: Filled = {}
+    for free in free_variables(values):
+        if type(free) is CallerArgument:
+            filled[free] = (CallerArgument(free.function, free.position, kept=True),)
+        elif type(free) is TypeVariable or free is RECEIVER:
+            filled[free] = UNKNOWNS
+    return substitute(tuple(map(_as_any_instance, values)), filled)
+
+
+def _as_any_instance(value: Value) -> Value:
+    return Instance(value.cls) if type(value) is Instance and value.is_self else value
+
+
 def _closed_over(bindings: Bindings, filled: Filled) -> Bindings:
     if bindings:
         return tuple([(free, substitute(values, filled)) for free, values in bindings])

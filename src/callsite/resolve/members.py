@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries
+from callsite.resolve import calls, evaluation, generics, hierarchy, libraries, overloads, scopes, summaries
 from callsite.resolve.strategies import traits
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
     MISSING,
+    PERHAPS_OURS,
     UNKNOWN,
     UNKNOWNS,
     UNRESOLVED,
@@ -49,7 +50,7 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Outside:
         may_be_lent = unit.rules.blanket_traits and want == scopes.Want.CALLEE
         found = traits.lent(w, unit, owner, name) if may_be_lent else ()
-        return found or scopes.of_outside(w, unit, owner, name, want) or (_of_outside(unit, owner, name),)
+        return found or scopes.of_outside(w, unit, owner, name, want) or _of_unread(w, unit, owner, name)
     if type(owner) is CallerArgument:
         return of_values(w, unit, summaries.passed_by_callers(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
     if type(owner) is Class:
@@ -61,6 +62,12 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Ref:
         return _of_definition(w, unit, owner, name, want)
     return UNKNOWNS
+
+
+def _of_unread(w: World, unit: Unit, owner: Outside, name: str) -> Values:
+    presumed = _of_outside(unit, owner, name)
+    is_doubted = presumed is not UNKNOWN and libraries.may_hide_member(w, unit, owner, name)
+    return (presumed, PERHAPS_OURS) if is_doubted else (presumed,)
 
 
 def _of_outside(unit: Unit, owner: Outside, name: str) -> Value:
@@ -132,6 +139,8 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
 
 def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     cls = instance.cls
+    if cls.definition.spreads and not w.own_members(cls, name):
+        return _of_spreads(w, unit, instance, name, want)
     found = declared(w, cls, name, want, receiver is not instance and cls.unit.rules.separate_statics)
     if unit.rules.paths_name_functions and want == scopes.Want.VALUE and receiver is instance:
         found = tuple([each for each in found if type(each) is Ref and not each.symbol.is_function])
@@ -146,6 +155,19 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
         if len(found) == 1 and not first.bindings and not instance.outer:
             return (Ref(first.symbol, receiver),)
     return tuple([reached(w, each, instance, receiver) for each in found])
+
+
+def _of_spreads(w: World, unit: Unit, literal: Instance, name: str, want: int) -> Values:
+    """A member of the objects that are spread into a literal. A later one hides the others only if it surely has it."""
+    cls, groups = literal.cls, list[Values]()
+    for spread in cls.definition.spreads:
+        sources = w.memo.get((cls, spread), evaluation.evaluate, w, cls.unit, spread)
+        sources = generics.substitute(sources, dict(literal.outer))
+        found = merge([_of_value(w, unit, source, name, want) for source in sources])
+        groups.append(tuple(each for each in found if each is not MISSING))
+        if found and all(type(each) is Ref and not each.symbol.definition.is_optional for each in found):
+            break
+    return merge(groups) or (MISSING,)
 
 
 def _with_overrides_of_standard(w: World, cls: Symbol, found: Values, name: str, want: int) -> Values:
@@ -241,7 +263,9 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
     if _may_have_any_member(w, cls, line, want):
         return UNKNOWNS
     root = hierarchy.root(w, cls)
-    return _in_library(line, name, root) or _in_root(w, root, name, want, receiver is not instance) or (MISSING,)
+    if presumed := _in_library(line, name, root):
+        return (*presumed, PERHAPS_OURS) if libraries.may_forward_member(w, unit, line, name) else presumed
+    return _in_root(w, root, name, want, receiver is not instance) or (MISSING,)
 
 
 def _passed_on(w: World, unit: Unit, instance: Instance, name: str, want: int) -> Values | None:

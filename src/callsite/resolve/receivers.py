@@ -33,7 +33,7 @@ def _receiver(w: World, unit: Unit, token: Expr, found: Ref, enclosing: int) -> 
     receiver = found.receiver
     instance: Value | None = receiver.instance if type(receiver) is Class else receiver
     if type(instance) is Instance and instance.is_self:
-        written = _as_written(unit, token)
+        written = as_written(unit, token)
         if written is not VALUE and instance.cls is _class_around(w, unit.symbol(enclosing)):
             # Where bases only lend their members, one that is inherited runs on the embedded value.
             if unit.rules.bases_override or hierarchy.owner(w, found.symbol) is instance.cls:
@@ -41,7 +41,8 @@ def _receiver(w: World, unit: Unit, token: Expr, found: Ref, enclosing: int) -> 
     return CLASS if type(receiver) is Class and receiver.is_named else VALUE
 
 
-def _as_written(unit: Unit, token: Expr) -> Receiver:
+def as_written(unit: Unit, token: Expr) -> Receiver:
+    """The kind of receiver that a name or a member is written with."""
     if type(token) is not x.Member and type(token) is not x.Extended:
         return SELF  # a bare name, whose receiver is implicit
     owner = token.owner

@@ -12,7 +12,7 @@ from callsite.facts.definitions import CLASS_KINDS
 from callsite.facts.expressions import Expr
 from callsite.facts.files import OPERATORS, Site, Use, shared_key
 from callsite.facts.rows import CallDetail, OpenRow, RelationRow, Span, span_of
-from callsite.resolve import hierarchy, overriding, receivers, summaries
+from callsite.resolve import hierarchy, keywords, overriding, receivers, summaries
 from callsite.resolve.binding import (
     CALLS,
     INSTANTIATES,
@@ -87,6 +87,8 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
         bound = outcome.bound
         if call is not None and type(bound) is BoundCall:
             _add_call(out, site, call, bound, outcome, enclosing_id, span)
+            if site.keyword_starts:
+                keywords.add_keywords(out, site, call, bound, enclosing_id)
             if bound.needs_late_pass:
                 deferred.append((site, [out.id_of(target) for target in bound.binding.targets]))
             continue
@@ -238,7 +240,7 @@ def _spelling(expr: Expr, slots: list[Expr]) -> Hashable:
 
 
 def _call_detail(call: x.Invocation, bound: BoundCall) -> CallDetail:
-    keywords = call.keywords
-    if x.TRAILING in keywords:
-        keywords = tuple([keyword for keyword in keywords if keyword != x.TRAILING])
-    return CallDetail(len(call.arguments), keywords, x.Spread in map(type, call.arguments), bound.passes_receiver)
+    written = call.keywords
+    if x.TRAILING in written:
+        written = tuple([keyword for keyword in written if keyword != x.TRAILING])
+    return CallDetail(len(call.arguments), written, x.Spread in map(type, call.arguments), bound.passes_receiver)

@@ -10,5 +10,10 @@ def suggests_a_type_or_constant(name: str) -> bool:
     return name[:1].isupper()
 
 
+def suggests_a_proxy(name: str) -> bool:
+    """`LocalProxy`, `LazyObject` or `SimpleDelegator`."""
+    return any(word in name for word in ("Proxy", "Lazy", "Delegat", "Decorator", "Wrapper", "Mock"))
+
+
 def suggests_a_macro(name: str) -> bool:
     return name.isupper()

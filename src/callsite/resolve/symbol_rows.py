@@ -105,14 +105,32 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
         pairs = [(symbol, other) for other in overriding.overridden(w, symbol)]
     if rules.structural_interfaces and symbol.kind in (Kind.METHOD, Kind.CLASS):
         out.resolved.summaries += structural_interfaces.summarise(w, symbol)
-    met = list(protocols.met_by(w, symbol)) if symbol.is_class and rules.protocols else []
     for member, other in pairs:
         _add_override(out, member, other, out.span(placement))
-    # Types are not compared, so the class may only seem to fit.
-    for protocol, methods in met:
-        span = out.span(placement)
-        out.relate(RelationKind.IMPLEMENTS, symbol.id, protocol, symbol.name, span, Resolution.OVERLOAD)
-        for own, wanted in methods:
+    if rules.protocols and symbol.kind == Kind.CLASS:
+        _add_protocols(out, symbol, placement)
+    elif rules.protocols and _is_first_of_literal(symbol):
+        _add_protocols(out, symbol.parent, placement)
+
+
+def _is_first_of_literal(symbol: Symbol) -> bool:
+    """An object literal is no symbol, so the first of its members that is one speaks for it."""
+    literal = symbol.parent.definition
+    if literal.kind != Kind.CLASS or literal.is_symbol:
+        return False
+    indexes = (index for each in (literal.members or {}).values() for index in each)
+    return symbol.definition.index == next((at for at in indexes if symbol.unit.definitions[at].is_symbol), None)
+
+
+def _add_protocols(out: Emitter, cls: Symbol, placement: Placement) -> None:
+    """Types are not compared, so the class may only seem to fit."""
+    span = out.span(placement)
+    for protocol, pairs in list(protocols.met_by(out.w, cls)):
+        # Any class would implement a type whose members are all optional, which tells a reader nothing.
+        is_demanding = any(not wanted.definition.is_optional for _, wanted in pairs)
+        if cls.is_in_graph and protocol.is_in_graph and is_demanding:
+            out.relate(RelationKind.IMPLEMENTS, cls.id, protocol, cls.name, span, Resolution.OVERLOAD)
+        for own, wanted in pairs:
             out.relate(RelationKind.OVERRIDES, own.id, wanted, own.name, span, Resolution.OVERLOAD)
 
 

@@ -65,6 +65,8 @@ FROM_CALLERS = Unknown(OpenReason.PARAMETER)
 MISSING = Unknown(OpenReason.MISSING_MEMBER)
 UNDEFINED = Unknown(OpenReason.UNDEFINED_NAME)
 UNRESOLVED = Unknown(OpenReason.UNRESOLVED_IMPORT)
+PERHAPS_OURS = Unknown(OpenReason.LIBRARY_INTERFACE)
+"""A member of the project that a library's type or proxy may stand for."""
 UNKNOWNS: Values = (UNKNOWN,)
 
 
@@ -154,17 +156,21 @@ class Module(Composite):
 class Outside(Composite):
     """Something of a library that has no stub: a name in it, an instance of one of its classes, or their member."""
 
-    __slots__ = ("carries", "is_instance", "name", "steps")
+    __slots__ = ("carries", "is_declared", "is_instance", "name", "steps")
 
-    def __init__(self, name: str, steps: int = 0, *, is_instance: bool = False, carries: bool = False) -> None:
+    def __init__(
+        self, name: str, steps: int = 0, *, is_instance: bool = False, carries: bool = False, is_declared: bool = False
+    ) -> None:
         self.name, self.is_instance = name, is_instance
+        self.is_declared = is_declared
+        """Whether it is known only by its declared type, and so may be of a subclass."""
         self.steps = steps
         """How many members away it is from an import."""
         self.carries = carries
         """Whether it was given a type of the project, which it may hand back."""
 
     def parts(self) -> tuple[Hashable, ...]:
-        return self.name, self.steps, self.is_instance, self.carries
+        return self.name, self.steps, self.is_instance, self.carries, self.is_declared
 
 
 class TypeVariable(Value):
@@ -235,6 +241,11 @@ def identity(value: Value) -> object:
 
 def has_definition(values: Values) -> bool:
     return Ref in map(type, values)
+
+
+def is_plain(value: Value) -> bool:
+    """Whether it is of a standard class that holds nothing, such as a number or a string."""
+    return type(value) is Instance and value.cls.unit.is_stub and not value.arguments
 
 
 def is_ours(value: Value) -> bool:

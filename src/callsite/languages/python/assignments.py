@@ -5,10 +5,10 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Name, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Name, union
 from callsite.facts.files import Use
 from callsite.languages.python.annotations import ALIAS_FORMS, annotation
-from callsite.languages.python.calls import callee, grow
+from callsite.languages.python.calls import assign_item, callee
 from callsite.languages.python.definitions import type_parameters
 from callsite.languages.python.expressions import operate
 from callsite.languages.python.lowering import Lowering, last_name, on
@@ -40,8 +40,9 @@ def _assignment(b: Lowering, node: Node) -> Expr:
     if declared is not None:
         b.expect(value, declared)
     if left.type == "subscript":
-        grow(b, left.children[0], standard("dict", ANYTHING, value))
-    bind_target(b, left, value, node, declared)
+        assign_item(b, left, value)
+    else:
+        bind_target(b, left, value, node, declared)
     return value
 
 

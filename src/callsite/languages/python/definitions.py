@@ -53,7 +53,8 @@ def _decorated(b: Lowering, node: Node) -> None:
     outer_symbol, b.enclosing = b.enclosing, made.index
     for decorator, name in zip(decorators, names, strict=True):
         function, token = callee(b, decorator)
-        b.call(decorator, token, function, (Defined(made.index),))
+        if token is not None:  # a decorator with arguments has had its site
+            b.call(decorator, token, function, (Defined(made.index),))
         _mark(b, made, decorator)
         if name not in _FLAGS and name not in _MANAGERS and not _is_property(name):
             made.decorators += (function,)
@@ -311,7 +312,7 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     b.leave()
     if bases and any(_head(b, base).form == "Protocol" for base in bases):
         for name, indexes in (made.members or {}).items():
-            if b.definitions[indexes[0]].kind == Kind.METHOD and not name.startswith("__"):
+            if not name.startswith("__") or name == b.rules.call_member:
                 b.publish(PROTOCOL_METHODS, name, b.definitions[indexes[0]])
     b.outer_names = outer_names
     if generic is not None:

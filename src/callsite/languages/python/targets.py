@@ -27,7 +27,9 @@ def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, de
             b.field_writes.setdefault(b.receiver.cls.index, []).append(write)
             b.state.pop(b.member(b.value_of(b.receiver.name), b.text(name)), None)
         else:
-            b.expose(Way.HANDED_OVER, node, value, b.read_member(node, b.lower(owner), name, Use.WRITE))
+            member = b.read_member(node, b.lower(owner), name, Use.WRITE)
+            b.write(member, value)
+            b.expose(Way.HANDED_OVER, node, value, member)
     elif kind in _SEQUENCES:
         _unpack(b, operands(node), b.slot(value) if type(value) is Call else value, statement)
     elif kind in ("as_pattern_target", "parenthesized_expression"):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import CLASS_KINDS, Flag, Kind
+from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Index, Literal, Member, Typed, Union, union
 from callsite.facts.files import Use
 from callsite.languages.syntax import field
-from callsite.languages.typescript.calls import owner_of
+from callsite.languages.typescript.calls import owner_of, written_on
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.expressions import as_written, is_constant_key
 from callsite.languages.typescript.functions import lower_constructor, lower_function, lower_lambda, receiver
@@ -136,9 +136,15 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
         if type(member) is Index and type(member.key) is Literal and target.children[0].type == "this":
             if is_constant_key(b, field(target, "index")):
                 _assign_keyed(b, member.key.text or "", value)
+        if type(member) is Index and type(member.key) is not int and not _is_symbol(member.key):
+            b.write(written_on(member.owner), value, Kind.COMPUTED_ASSIGNMENT)
         if kind == "subscript_expression" and (holder := holder_of(b, target.children[0])) is not None:
             if holder.definition.kind == Kind.CLASS:
                 holder.definition.flags |= Flag.OPEN
+
+
+def _is_symbol(key: Expr | int) -> bool:
+    return type(key) is Literal and key.class_name == "Symbol"
 
 
 def _assign_keyed(b: Lowering, name: str, value: Expr) -> None:
@@ -155,15 +161,22 @@ def _assign_keyed(b: Lowering, name: str, value: Expr) -> None:
 def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statement: Node) -> None:
     written, holder = target.children[0], b.frame.holder
     if written.type == "this" and holder is not None and holder.definition.kind in CLASS_KINDS:
-        is_rebinding = b.text(statement.children[-1]).startswith(b.text(target) + ".bind(")
-        if not is_rebinding and b.frame.this == receiver(b, holder):
+        if not _is_rebinding(b, target, statement) and b.frame.this == receiver(b, holder):
             declared = commented_type(b, statement)
             b.field_writes.append(FieldWrite(holder, token, statement, value, declared, b.enclosing))
             b.state.pop(Member(b.frame.this, b.text(token)), None)
             return
-    member = b.read_member(target, owner_of(b, written), token, Use.WRITE)
+    owner = owner_of(b, written)
+    member = b.read_member(target, owner, token, Use.WRITE)
     b.expect(value, member)
     b.expose(Way.HANDED_OVER, target, value, member)
+    if not _is_rebinding(b, target, statement):
+        b.write(b.member(written_on(owner), b.text(token)), value)
+
+
+def _is_rebinding(b: Lowering, target: Node, statement: Node) -> bool:
+    """Whether the statement is `owner.name = owner.name.bind(...)`, which leaves the member what it was."""
+    return b.text(statement.children[-1]).startswith(b.text(target) + ".bind(")
 
 
 def settle_fields(b: Lowering) -> None:
@@ -178,6 +191,8 @@ def settle_fields(b: Lowering) -> None:
             member = Member(receiver(b, holder), name)
             b.site(Use.WRITE, member, token, statement.children[0] if statement.child_count else token)
             b.expect(value, member)
+            if not any(each.kind in DATA_KINDS and each.type is None for each in members):
+                b.write(member, value)
         else:
             flags = Flag.STATIC if holder.is_static else Flag.ON_INSTANCE
             members = [b.symbol(Kind.FIELD, name, statement, token, flags=flags, parent=owner)]

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Call, Defined, Expr, Member, Module
-from callsite.facts.files import Site, Use
+from callsite.facts.files import PROTOCOL_METHODS, Site, Use
 from callsite.languages.syntax import field, operands
+from callsite.languages.typescript.calls import spread_into as spread_into
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import (
@@ -25,6 +28,7 @@ from callsite.schema.keys import ANONYMOUS
 
 MAX_FIELD_SYMBOLS = 200
 """An object with more keys is a table of data."""
+_OPTIONAL = re.compile(rb"[^:(<;\n?]*\?")
 
 
 def new_object(b: Lowering, name: str = ANONYMOUS, parent: Definition | None = None) -> Definition:
@@ -58,17 +62,6 @@ def add_entries(b: Lowering, holder: Holder, node: Node, *, as_symbols: bool) ->
             spread_into(b, holder.definition, b.lower(entry.children[-1]))
         else:
             b.lower(entry)
-
-
-def spread_into(b: Lowering, container: Definition, source: Expr) -> None:
-    if not container.index:
-        container.wildcards = (source, *container.wildcards)
-        return
-    source = b.slot(source)
-    for name in list(container.members or ()):
-        if member := b.member_of(container, name, DATA_KINDS):
-            b.add_value(member, Member(source, name))
-    container.bases = (source, *container.bases)
 
 
 def add_method(b: Lowering, holder: Holder, node: Node, flags: int = 0, span: Node | None = None) -> Definition:
@@ -187,8 +180,18 @@ def add_field(
     b.add_value(member, value)
 
 
+def _publish_shapes(b: Lowering) -> None:
+    """Publish the members of interfaces and object types, which a class or a literal can meet without naming them."""
+    for placed in b.placements:
+        member = b.definitions[placed.definition]
+        if b.definitions[member.parent].kind == Kind.INTERFACE and member.kind != Kind.TYPE_PARAMETER:
+            member.is_optional = _OPTIONAL.match(b.source, placed.name_start) is not None
+            b.publish(PROTOCOL_METHODS, member.name, member)
+
+
 def settle_keys(b: Lowering) -> None:
     """Record each key that is no symbol as a site: of a member of the expected type, or else an open one."""
+    _publish_shapes(b)
     read_too = {site.name_start for site in b.sites} if b.keys else set()
     for key in b.keys:
         literal, name, token = key.literal, key.name, key.token

@@ -17,6 +17,7 @@ RULES = Rules(
     undefined_is_outside=True,
     global_namespace=GLOBALS,
     open_types=True,
+    protocols=True,
     static_types=True,
     call_constructs=True,
     root_class="Object",
@@ -32,6 +33,9 @@ RULES = Rules(
     binders=frozenset({"bind"}),
     keys_are_members=True,
     expando_members=True,
+    assignable_members=True,
+    library_proxies=True,
+    standard_modules=frozenset({"process", "document", "navigator", "crypto", "fs", "path", "util"}),
     global_objects=frozenset({"globalThis", "window", "global", "self"}),
     outside_results_stay_outside=True,
 )

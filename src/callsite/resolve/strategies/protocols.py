@@ -1,57 +1,74 @@
-"""Protocols: classes that others meet by having their methods. They are few, so each class looks for them."""
+"""Protocols: types that a class meets by having their members. They publish these, and each class looks for them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from callsite.facts.definitions import Flag, Kind, Passing
+from callsite.facts.definitions import DATA_KINDS, Flag, Passing
 from callsite.facts.expressions import Want
 from callsite.facts.files import PROTOCOL_METHODS, shared_key
-from callsite.resolve import hierarchy, members
+from callsite.resolve import evaluation, hierarchy, members
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Ref
+from callsite.resolve.values import Instance, Ref, Values, is_plain
 
 
 def met_by(w: World, cls: Symbol) -> Iterator[tuple[Symbol, list[tuple[Symbol, Symbol]]]]:
-    """Each protocol whose methods a class has without deriving from it, with the class's own method for each."""
+    """Each protocol whose members a class has without deriving from it, with the class's member for each."""
     family = cls.unit.language.family
     candidates: dict[Symbol, None] = {}
-    for name in cls.definition.members or ():
-        for method in w.published(shared_key(PROTOCOL_METHODS, name), family):
-            candidates[method.parent] = None
+    for name, indexes in (cls.definition.members or {}).items():
+        member = cls.unit.symbol(indexes[0])
+        if member.is_in_graph and not member.flags & (Flag.PRIVATE | Flag.CONSTRUCTOR):
+            candidates.update((each.parent, None) for each in w.published(shared_key(PROTOCOL_METHODS, name), family))
     if cls in candidates:
         return
+    named = [each for each in (Instance(cls), *evaluation.expected_of(w, cls)) if type(each) is Instance]
     for protocol in candidates:
-        if hierarchy.as_ancestor(w, Instance(cls), protocol):
+        if any(hierarchy.as_ancestor(w, each, protocol) for each in named):
             continue
-        if (pairs := _matched_methods(w, cls, protocol)) is not None:
-            yield protocol, [(own, wanted) for own, wanted in pairs if own.parent is cls and wanted.parent is protocol]
+        if pairs := _matched_members(w, cls, protocol):
+            yield protocol, [(own, wanted) for own, wanted in pairs if own.is_in_graph and wanted.parent is protocol]
 
 
-def _matched_methods(w: World, cls: Symbol, protocol: Symbol) -> list[tuple[Symbol, Symbol]] | None:
-    """The class's member for each of the protocol's methods, or None if it lacks one."""
+def _matched_members(w: World, cls: Symbol, protocol: Symbol) -> list[tuple[Symbol, Symbol]]:
+    """The class's member for each of the protocol's that it has. It is empty if the class is known not to fit."""
     pairs = []
-    for name, wanted in _required_methods(w, protocol).items():
-        found = members.declared(w, cls, name, Want.CALLEE, False)
-        if not found or type(found[0]) is not Ref or not _may_stand_for(found[0].symbol, wanted):
-            return None
-        pairs.append((found[0].symbol, wanted))
-    return pairs
+    for wanted in w.memo.get((protocol, "required"), _members, w, protocol):
+        found = members.declared(w, cls, wanted.name, Want.CALLEE, False)
+        if found and type(found[0]) is Ref:
+            if not _may_stand_for(w, found[0].symbol, wanted):
+                return []
+            pairs.append((found[0].symbol, wanted))
+        elif not wanted.definition.is_optional and (wanted.is_function or hierarchy.is_fully_known(w, cls)):
+            return []
+    return [(own, wanted) for own, wanted in pairs if own is not wanted]
 
 
-def _required_methods(w: World, protocol: Symbol) -> dict[str, Symbol]:
-    required = {}
+def _members(w: World, protocol: Symbol) -> tuple[Symbol, ...]:
+    by_name = {}
     for ancestor in reversed(hierarchy.ancestors(w, protocol)):
         if type(ancestor) is Instance and not ancestor.cls.unit.is_stub:
             for name in w.member_names(ancestor.cls):
                 for member in w.own_members(ancestor.cls, name):
-                    if member.kind == Kind.METHOD and not member.flags & Flag.CONSTRUCTOR:
-                        required[name] = member
-    return required
+                    is_member = member.is_function or member.kind in DATA_KINDS
+                    if is_member and member.is_in_graph and not member.flags & (Flag.CONSTRUCTOR | Flag.SETTER):
+                        by_name[name] = member
+    return tuple(by_name.values())
 
 
-def _may_stand_for(own: Symbol, wanted: Symbol) -> bool:
+def _may_stand_for(w: World, own: Symbol, wanted: Symbol) -> bool:
+    if own.flags & Flag.PRIVATE:
+        return False
+    if not wanted.is_function:
+        return not own.is_function or not _is_plain_data(evaluation.held_by(w, wanted))
     mine, theirs = own.definition.parameters, wanted.definition.parameters
     takes_any = any(each.passing in (Passing.REST, Passing.KEYWORD_REST) for each in (*mine, *theirs))
     required = sum(each.default is None for each in mine)
-    return not own.is_function or takes_any or required <= len(theirs) <= len(mine)
+    may_ignore_some = not own.flags & Flag.RECEIVER  # where the receiver is a parameter, each argument needs one too
+    return (
+        not own.is_function or takes_any or (required <= len(theirs) and (may_ignore_some or len(theirs) <= len(mine)))
+    )
+
+
+def _is_plain_data(declared: Values) -> bool:
+    return bool(declared) and all(map(is_plain, declared))

@@ -1,0 +1,70 @@
+"""When a member of an unread library's value may be one of the project's after all."""
+
+from __future__ import annotations
+
+from callsite.facts.files import MEMBERS, shared_key
+from callsite.resolve import hierarchy, spelling
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import Outside, Value, Values
+
+MAX_DECLARING_FILES = 24
+"""If more files declare a member of a name, one of them is taken to derive from a library's class."""
+
+
+def may_hide_member(w: World, unit: Unit, owner: Outside, name: str) -> bool:
+    """Whether `owner.name` may be a member of that name which a class of the project has."""
+    is_proxy = unit.rules.library_proxies and _may_be_proxy(unit, owner)
+    if not (is_proxy or owner.is_declared) or not w.publishers(shared_key(MEMBERS, name)):
+        return False
+    return is_proxy or bool(w.memo.get((unit.language, owner.name, name, "derived"), _derived, w, unit, owner, name))
+
+
+def may_forward_member(w: World, unit: Unit, ancestors: Values, name: str) -> bool:
+    """Whether a class derives from a library's proxy, which may pass this member on to another of the project's."""
+    if unit.rules.library_proxies and any(
+        type(each) is Outside and spelling.suggests_a_proxy(each.name) for each in ancestors
+    ):
+        return bool(w.publishers(shared_key(MEMBERS, name)))
+    return False
+
+
+def _may_be_proxy(unit: Unit, owner: Outside) -> bool:
+    """Whether it was given something of the project, or is an object that a library keeps for its users' use."""
+    if owner.is_instance:
+        return owner.carries or spelling.suggests_a_proxy(owner.name)
+    rules = unit.rules
+    if rules.outside_results_stay_outside or not owner.steps:
+        return False
+    is_standard = owner.name.partition(".")[0] in rules.standard_modules
+    return not is_standard and not spelling.suggests_a_class(owner.name.rpartition(".")[2])
+
+
+def _derived(w: World, unit: Unit, base: Outside, name: str) -> tuple[Symbol | None, ...]:
+    """The classes with a member of this name that may derive from a library's. None stands for too many to tell."""
+    key = shared_key(MEMBERS, name)
+    if len(w.publishers(key)) > MAX_DECLARING_FILES:
+        return (None,)
+    library = _library_of(unit, base.name)
+    return tuple(
+        cls
+        for cls in w.published(key, unit.language.family)
+        if any(_library_of(unit, each) == library for each in _unread_ancestors(w, cls))
+    )
+
+
+def _library_of(unit: Unit, outside_name: str) -> str:
+    """Packages whose names start alike derive from each other's classes."""
+    return unit.language.locator.package(outside_name).partition(".")[0]
+
+
+def _unread_ancestors(w: World, cls: Symbol) -> list[str]:
+    """Their own bases are not known, so each may derive from any class of its library."""
+    lines = [
+        hierarchy.ancestors(w, each) for each in (hierarchy.extended(w, cls) if cls.definition.extended else [cls])
+    ]
+    return [each.name for line in lines for each in line if type(each) is Outside]
+
+
+def may_be_descriptor(value: Value, *, is_assigned: bool) -> bool:
+    """Whether a class attribute's value may answer for it with something else, as a foreign key does."""
+    return type(value) is Outside and value.is_instance and (is_assigned or value.carries)

@@ -1,0 +1,128 @@
+"""What a call may return besides what its function's own code does: the result of an override or a wrapper."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Flag
+from callsite.facts.expressions import Expr
+from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes
+from callsite.resolve.receivers import MAX_LOCAL_HOPS
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    UNKNOWN,
+    UNKNOWNS,
+    CallerArgument,
+    Class,
+    Instance,
+    Ref,
+    Value,
+    Values,
+    is_ours,
+    is_plain,
+    is_vague,
+    merge,
+)
+
+
+def overrides(w: World, called: Values) -> Values:
+    """The methods that may run in the place of these, where no declared type binds them to the same result."""
+    groups: list[Values] = []
+    for method in called:
+        if type(method) is not Ref or not method.symbol.is_function or method.symbol.definition.type is not None:
+            continue
+        receiver = method.receiver
+        instance = receiver.instance if type(receiver) is Class and not receiver.is_named else receiver
+        if type(instance) is Instance and method.symbol.is_in_graph and not method.symbol.unit.rules.static_types:
+            own = evaluation.held_by(w, method.symbol)
+            if not any(map(is_vague, own)) and not all(map(is_plain, own)):
+                found = w.memo.get((instance.cls, method.symbol), _overriding, w, instance.cls, method.symbol)
+                groups.append(tuple(Ref(each.symbol, receiver) if type(each) is Ref else each for each in found))
+    return evaluation.values_of(w, merge(groups))
+
+
+def _overriding(w: World, cls: Symbol, method: Symbol) -> Values:
+    is_static = bool(method.flags & Flag.STATIC) and method.unit.rules.separate_statics
+    found = merge([
+        members.declared(w, each.cls, method.name, scopes.Want.CALLEE, is_static)
+        if type(each) is Instance else UNKNOWNS
+        for each in hierarchy.subclasses(w, cls)
+    ])  # fmt: skip
+    return tuple(each for each in found if type(each) is not Ref or each.symbol is not method)
+
+
+def in_place_of_instance(w: World, instance: Value) -> Values:
+    """The instances of other classes that constructing a class may give, through its allocator or its decorators."""
+    if type(instance) is not Instance or instance.cls.unit.is_stub:
+        return ()
+    return w.memo.get((instance.cls, "in place"), _in_place_of_instance, w, instance.cls)
+
+
+def _in_place_of_instance(w: World, cls: Symbol) -> Values:
+    allocator = cls.unit.rules.allocator
+    found = members.declared(w, cls, allocator, scopes.Want.CALLEE, False) if allocator else ()
+    makers = [each for each in found if type(each) is Ref]
+    for decorator in cls.definition.decorators:
+        given = calls.Arguments.of(w, cls.unit, (Class(Instance(cls), is_named=True),))
+        makers += calls.signatures(w, calls.result(w, evaluation.evaluate(w, cls.unit, decorator), given))
+    made = generics.detached(merge([evaluation.held_by(w, each.symbol) for each in makers]))
+    return tuple(
+        each
+        for each in made
+        if type(each) is Instance and is_ours(each) and not hierarchy.as_ancestor(w, Instance(cls), each.cls)
+    )
+
+
+def through_decorators(w: World, function: Symbol, returned: Values) -> Values:
+    """What a decorated function gives its callers, if its own code gives `returned`."""
+    for decorator in reversed(function.definition.decorators):
+        wrappers = w.memo.get((function, decorator), _wrappers, w, function, decorator)
+        returned = merge([_through_wrapper(w, function, wrapper, returned) for wrapper in wrappers]) or returned
+    return returned
+
+
+def _wrappers(w: World, function: Symbol, decorator: Expr) -> Values:
+    unit = function.unit
+    return calls.result(w, evaluation.evaluate(w, unit, decorator), calls.Arguments.of(w, unit, (function.ref,)))
+
+
+def _through_wrapper(w: World, function: Symbol, wrapper: Value, returned: Values) -> Values:
+    if type(wrapper) is not Ref or not wrapper.symbol.is_function:
+        return merge([returned, UNKNOWNS])  # most wrappers hand the result on, but nothing proves that this one does
+    symbol = wrapper.symbol
+    if symbol is function:
+        return returned
+    if symbol.definition.type is not None:
+        declared = generics.detached(calls.declared_result(w, wrapper))
+        return merge([returned, UNKNOWNS]) if any(map(is_vague, declared)) else declared
+    groups = []
+    for result in _options(symbol.unit, symbol.definition.value or x.NOTHING, MAX_LOCAL_HOPS):
+        if _calls_a_parameter(w, symbol.unit, result):
+            groups.append(returned)
+        else:
+            values = generics.substitute(evaluation.evaluate(w, symbol.unit, result), dict(wrapper.bindings))
+            groups.append(tuple(UNKNOWN if is_vague(each) else each for each in generics.detached(values)))
+    return merge(groups)
+
+
+def _options(unit: Unit, value: Expr, hops: int) -> Iterator[Expr]:
+    """The expressions that a value is one of, as far as locals lead."""
+    if type(value) is x.Local and hops:
+        yield from _options(unit, unit.slots[value.slot], hops - 1)
+    elif type(value) is x.Union and hops:
+        for option in value.options:
+            yield from _options(unit, option, hops - 1)
+    else:
+        yield value
+
+
+def _calls_a_parameter(w: World, unit: Unit, result: Expr) -> bool:
+    """Whether a wrapper returns the result of the function that its decorator was given, or awaits it and does so."""
+    if type(result) is x.Typed and type(result.name) is x.Standard and result.name.name in unit.rules.awaitables:
+        awaited = [option for each in result.arguments for option in _options(unit, each, MAX_LOCAL_HOPS)]
+        return all(type(each) is x.Await and _calls_a_parameter(w, unit, each.operand) for each in awaited)
+    if type(result) is not x.Call:
+        return False
+    called = evaluation.evaluate(w, unit, result.callee)
+    return any(type(each) is CallerArgument or (type(each) is Ref and each.parameter is not None) for each in called)

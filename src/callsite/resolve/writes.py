@@ -1,0 +1,194 @@
+"""What code in any file assigns to a variable, a field or a function that it does not define.
+
+A set of values is closed only with these. Files publish their writes by name, so a reader opens no other file.
+"""
+
+from __future__ import annotations
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import Expr
+from callsite.facts.files import WRITES_BY_NAME, WRITES_BY_OWNER, module_name, shared_key
+from callsite.facts.locating import InFile
+from callsite.resolve import evaluation, generics, hierarchy, members, scopes
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    MISSING,
+    UNKNOWN,
+    UNKNOWNS,
+    Class,
+    Instance,
+    Module,
+    Outside,
+    Ref,
+    Value,
+    Values,
+    has_definition,
+    is_vague,
+    merge,
+)
+
+MAX_WRITING_FILES = 24
+"""A name that more files assign is not followed, and may hold anything."""
+
+
+def _writes(w: World, unit: Unit, namespace: str, name: str) -> list[Symbol] | None:
+    """The writes that are published under a name, or None if they are too many."""
+    key = shared_key(namespace, name)
+    count = len(w.publishers(key))
+    if count > MAX_WRITING_FILES:
+        return None
+    return w.published(key, unit.language.family) if count else []
+
+
+def _targets(w: World, write: Symbol) -> Values:
+    """The definitions that a write names. For one that names no member, the values that it writes on."""
+    return w.memo.get((write, "targets"), _find_targets, w, write)
+
+
+def _find_targets(w: World, write: Symbol) -> Values:
+    target = write.definition.target or x.ANYTHING
+    if write.kind in (Kind.COMPUTED_ASSIGNMENT, Kind.COPY):
+        return evaluation.evaluate(w, write.unit, target)
+    return scopes.named(w, write.unit, target, scopes.Want.VALUE)
+
+
+def _assigned(w: World, write: Symbol, name: str) -> Values:
+    """What a write leaves in the member of this name."""
+    values = evaluation.held_by(w, write)
+    if write.kind == Kind.COPY:
+        found = members.of_values(w, write.unit, values, name, scopes.Want.VALUE)
+        values = evaluation.values_of(w, tuple(each for each in found if each is not MISSING))
+    return generics.detached(values)
+
+
+def _is_same_member(w: World, written: Value, member: Symbol) -> bool:
+    """An instance has one member of a name, whichever of its classes declares it."""
+    if type(written) is not Ref:
+        return False
+    one, other = written.symbol.parent, member.parent
+    return written.symbol is member or (one.is_class and other.is_class and _are_related(w, one, other))
+
+
+def _are_related(w: World, one: Symbol, other: Symbol) -> bool:
+    return bool(hierarchy.as_ancestor(w, Instance(one), other) or hierarchy.as_ancestor(w, Instance(other), one))
+
+
+def with_assigned(w: World, found: Ref, held: Values) -> Values:
+    """What a variable or a field holds by its own code, and what other code puts there."""
+    symbol = found.symbol
+    groups = [held]
+    if w.publishers(shared_key(WRITES_BY_NAME, symbol.name)):
+        groups.append(w.memo.get((symbol, "assigned"), _assigned_by_name, w, symbol))
+    if symbol.unit.rules.assignable_members:
+        groups.append(_assigned_on_owner(w, found, symbol.name))
+    return merge(groups) if any(groups[1:]) else held
+
+
+def _assigned_by_name(w: World, symbol: Symbol) -> Values:
+    writes = _writes(w, symbol.unit, WRITES_BY_NAME, symbol.name)
+    if writes is None:
+        return UNKNOWNS
+    held = evaluation.held_by(w, symbol)
+    containers = {each.cls for each in held if type(each) is Instance and each.cls.unit.is_stub}
+    groups: list[Values] = []
+    for write in writes:
+        if write.kind == Kind.ADDITION and not containers:
+            continue
+        targets = _targets(w, write)
+        if any(_is_same_member(w, each, symbol) for each in targets):
+            values = _assigned(w, write, symbol.name)
+            if write.kind == Kind.ADDITION:
+                values = tuple(each for each in values if type(each) is Instance and each.cls in containers)
+            groups.append(values)
+        elif write.kind == Kind.ASSIGNMENT and symbol.kind == Kind.FIELD and any(map(is_vague, targets)):
+            groups.append(_perhaps_assigned(_assigned(w, write, symbol.name), held))
+    return merge(groups)
+
+
+def _perhaps_assigned(values: Values, held: Values) -> Values:
+    """What follows from a write on an object of no known type. An open site is listed by its name, which finds
+    the methods of any class, but not a function that a field holds."""
+    others = [each for each in values if each not in held]
+    return (*(each for each in others if type(each) is Ref), UNKNOWN) if others else ()
+
+
+def _assigned_on_owner(w: World, found: Ref, name: str) -> Values:
+    """What is assigned to a member by code that does not spell its name."""
+    receiver = found.receiver.instance if type(found.receiver) is Class else found.receiver
+    owner = receiver.cls if type(receiver) is Instance else found.symbol.parent
+    writes = w.memo.get((owner, "written on"), _written_on, w, owner)
+    if found.symbol.is_function:  # a table of settings is no reason to doubt every method
+        copied = merge([_assigned(w, write, name) for write in writes if write.kind == Kind.COPY])
+        return tuple(each for each in copied if type(each) is Ref and each.symbol is not found.symbol)
+    return merge([_assigned(w, write, name) for write in writes])
+
+
+def _written_on(w: World, owner: Symbol) -> tuple[Symbol, ...]:
+    if owner.is_class:
+        classes = [each.cls for each in hierarchy.ancestors(w, owner) if type(each) is Instance]
+        names = [cls.definition.qualified_name.rpartition(".")[2] for cls in classes if not cls.unit.is_stub]
+    else:
+        names = [module_name(owner.unit.path)] if owner.kind == Kind.MODULE else []
+    family = owner.unit.language.family
+    writes = [
+        write for name in dict.fromkeys(names) for write in w.published(shared_key(WRITES_BY_OWNER, name), family)
+    ]
+    return tuple(write for write in writes if any(_may_be(w, each, owner) for each in _targets(w, write)))
+
+
+def _may_be(w: World, value: Value, owner: Symbol) -> bool:
+    if type(value) is Module:
+        return owner.kind == Kind.MODULE and value.location == InFile(owner.unit.path)
+    instance = value.instance if type(value) is Class else value
+    return type(instance) is Instance and owner.is_class and _are_related(w, instance.cls, owner)
+
+
+def on_outside(w: World, unit: Unit, name: str, named: Values) -> Values:
+    """What the project assigns to a member of a library's module or object, which `named` holds."""
+    writes = _writes(w, unit, WRITES_BY_NAME, name)
+    if writes is None:
+        return UNKNOWNS
+    wanted = {each.name for each in named if type(each) is Outside}
+    return merge([
+        _assigned(w, write, name)
+        for write in writes
+        if write.kind == Kind.ASSIGNMENT
+        and any(type(each) is Outside and each.name in wanted for each in _targets(w, write))
+    ])  # fmt: skip
+
+
+def replacements(w: World, unit: Unit, callee: Expr, named: Values) -> Values:
+    """What may run in the place of the functions, the classes or the outside names that a callee binds to."""
+    if type(callee) is x.Local:
+        callee = unit.slots[callee.slot]
+    if not unit.rules.assignable_members or not (type(callee) is x.Name or type(callee) is x.Member):
+        return ()
+    # Where exports are listed, they are copies, and a write to one leaves the name that it was copied from alone.
+    is_by_name_only = type(callee) is x.Name and unit.rules.explicit_exports
+    groups: list[Values] = []
+    is_assigned = bool(w.publishers(shared_key(WRITES_BY_NAME, callee.name)))
+    for found in named:
+        if type(found) is Ref and (found.symbol.is_function or found.symbol.is_class or found.symbol.unit.is_stub):
+            if is_assigned:
+                key = found.symbol, "replaced", callee.name, is_by_name_only
+                groups.append(w.memo.get(key, _replacing, w, found.symbol, callee.name, is_by_name_only))
+            if unit.rules.keys_are_members and type(callee) is x.Member and found.symbol.is_in_graph:
+                groups.append(_assigned_on_owner(w, found, callee.name))
+    if is_assigned and not has_definition(named):
+        groups.append(on_outside(w, unit, callee.name, named))
+    return merge(groups)
+
+
+def _replacing(w: World, function: Symbol, name: str, is_by_name_only: bool) -> Values:
+    writes = _writes(w, function.unit, WRITES_BY_NAME, name)
+    if writes is None:
+        return UNKNOWNS
+    values = merge([
+        _assigned(w, write, name)
+        for write in writes
+        if write.kind == Kind.ASSIGNMENT
+        and not (is_by_name_only and type(write.definition.target) is x.Member)
+        and any(_is_same_member(w, each, function) for each in _targets(w, write))
+    ])  # fmt: skip
+    return tuple(each for each in values if type(each) is not Ref or each.symbol is not function)
