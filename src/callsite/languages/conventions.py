@@ -236,6 +236,8 @@ class Conventions:
     """The starts of the comments whose fenced blocks are compiled as tests."""
     type_checker_ignore: str = NOTHING
     """A pattern for the comment that tells a type checker to pass over a line."""
+    type_checker_off: str | None = None
+    """A pattern for a line that turns the type checker off in the whole file."""
 
     # Calls, as `check` judges them
 

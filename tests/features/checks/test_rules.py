@@ -168,6 +168,18 @@ CASES = {
             def on_purpose():
                 raises(TypeError, lambda: Right())
         """,
+        "unchecked.ts": "// @ts-nocheck\nfunction none() {}\nnone(1);\nexport {};\n",
+        "cast.ts": "export class A { m() { (this as any).m(1); } }\n",
+        "lib.rs": """
+            #[supplies_argument]
+            fn wrapped(a: i32) {}
+            #[inline]
+            fn plain(a: i32) {}
+            fn main() {
+                wrapped();
+                plain(); // FOUND
+            }
+        """,
         "typed.ts": """
             export function one(a: number) {}
             one(

@@ -34,8 +34,10 @@ class CallJudge:
             and not load(language_of(path) or target_language).rules.static_types
         ):
             return True
-        ignore = conventions_at(path).type_checker_ignore
-        return any(re.search(ignore, line) for line in self._lines(path)[first_line - 1 : last_line])
+        conventions, lines = conventions_at(path), self._lines(path)
+        if conventions.type_checker_off and any(re.match(conventions.type_checker_off, line) for line in lines):
+            return True
+        return any(re.search(conventions.type_checker_ignore, line) for line in lines[first_line - 1 : last_line])
 
 
 def _is_other_signature(definition: Definition) -> bool:

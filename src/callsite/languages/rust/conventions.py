@@ -58,6 +58,8 @@ class Rust(Conventions):
     example_comments = ("///", "//!")
 
     checks_arguments = True
+    decorators_rewrap = True
+    transparent_decorators = "allow cfg cold deny deprecated doc expect inline must_use no_mangle track_caller warn"
     checks_passed_receiver = False
 
     manifests = release_marks = ("Cargo.toml",)

@@ -79,7 +79,8 @@ class _Script(Conventions):
     module_loaders = r"require\("
     evaluators = f"{Conventions.evaluators}|Function|setTimeout"
     tool_comment = r"@(type|typedef|extends)\b"
-    type_checker_ignore = "@ts-(?:ignore|expect-error)"
+    type_checker_ignore = r"@ts-(?:ignore|expect-error)|\bas any\)\.|\(<any>"
+    type_checker_off = r"\s*//\s*@ts-nocheck\b"
 
     runs_on_import = True
     checks_imports = True
