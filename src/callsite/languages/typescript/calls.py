@@ -271,5 +271,5 @@ def call_decorators(b: Lowering, decorators: list[Node], decorated: Definition) 
         b.enclosing = decorated.index if decorated.is_symbol else outer
         applied = operands(decorator)[0]
         function, token = callee(b, applied)
-        b.call(decorator, token, function, (ANYTHING,))
+        b.call(decorator, token, function, (ANYTHING, Spread(ANYTHING)))  # how many depends on what it decorates
     b.enclosing = outer
