@@ -16,6 +16,7 @@ from callsite.graph.text_words import (
     surroundings,
 )
 from callsite.languages import lexicons
+from callsite.store.local_names import QUALIFIER_MARK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from callsite.graph.reads import Node, Reads
     from callsite.graph.word_search import Word
 
-_IMPORTS = ("import ", "from ", "package ", "use ", "pub use ", "using ", "namespace ", "#include", "mod ", "pub mod ")
+_IMPORTS = ("import ", "from ", "package ", "use ", "pub use ", "using ", "namespace ", "#include", "#[cfg")
 
 
 class CodeFile:
@@ -33,10 +34,11 @@ class CodeFile:
         self._file = file
         self._text = text
         self._conventions = file.conventions
+        self._lexicon = lexicons.LEXICONS[file.language or ""]
 
     def kinds_of(self, words: Sequence[Word]) -> Iterator[Kind]:
         """Yields the kind of each word. They must be in the order of the text."""
-        tokens = lexicons.LEXICONS[self._file.language or ""].tokens_at(self._text, [word.start for word in words])
+        tokens = self._lexicon.tokens_at(self._text, [word.start for word in words])
         for word, (sort, start, end) in zip(words, tokens, strict=True):
             if sort == lexicons.CODE:
                 yield self._in_code(word)
@@ -49,16 +51,22 @@ class CodeFile:
                 yield Kind.LOCAL if kind == Kind.TEMPLATE and self._is_local(word) else kind
 
     def _in_code(self, word: Word) -> Kind:
-        if self._is_local(word):
-            return Kind.LOCAL
         before, after = self._before(word.start), self._text[word.end : word.end + MAX_CONTEXT]
-        if self._is_in_module_path(word) or word.name in self._conventions.keywords.split():
+        if self._is_in_module_path(word):
             return Kind.INERT
-        if before.rstrip().endswith(("goto", "break", "continue")):
+        if _is_member(before):
+            return Kind.UNEXPLAINED
+        if self._locals.holds(word.name, word.line) or before.endswith(" as "):
+            return Kind.LOCAL
+        if after.startswith((".", "::")) and self._locals.holds(word.name + QUALIFIER_MARK, word.line):
             return Kind.INERT
-        if not _is_member(before) and _is_key(before, after):
-            return Kind.KEY
-        return Kind.UNEXPLAINED
+        if _is_syntax(word.name, before, after) or self._is_keyword(word.name, after):
+            return Kind.INERT
+        return Kind.KEY if _is_key(before, after) else Kind.UNEXPLAINED
+
+    def _is_keyword(self, name: str, after: str) -> bool:
+        is_soft = (f"{name}(" if after.startswith("(") else name) in self._lexicon.soft_keywords
+        return is_soft or name in self._conventions.keywords.split()
 
     def _before(self, offset: int) -> str:
         return self._text[max(0, offset - MAX_CONTEXT) : offset]
@@ -75,8 +83,8 @@ class CodeFile:
         before = before.lstrip()
         if not before.startswith(_IMPORTS):
             return False
-        names_no_symbol = before.startswith(("package ", "namespace ", "#include"))
-        return names_no_symbol or after.startswith((".", "::", "\\", " import "))
+        names_no_symbol = before.startswith(("package ", "namespace ", "#include", "#[cfg"))
+        return names_no_symbol or after.startswith((".", "::", "\\", " import ", ' "'))
 
     def _is_docstring(self, start: int, end: int) -> bool:
         """Whether a string is a statement by itself."""
@@ -107,6 +115,7 @@ class CodeFile:
         if self._is_interpolated(word, start) and self._is_local(word):
             return Kind.LOCAL
         is_captured = self._conventions.strings_capture_names and self._text[word.start - 1] == "{"
+        is_captured = is_captured and "!(" in self._before(start)
         if is_captured and is_in_placeholder(self._text, word.start, word.end, start):
             return Kind.UNEXPLAINED
         return kind_in_string(self._text, word.start, word.end, start, end)
@@ -124,10 +133,20 @@ def _is_member(before: str) -> bool:
     return before.endswith((".", "::")) and not before.endswith("..")
 
 
+def _is_syntax(name: str, before: str, after: str) -> bool:
+    """Whether a word is a string's prefix, a label, a macro's variable or the tag of a plain element."""
+    if after.startswith(('"', "'", '#"')) or before.endswith(("goto ", "break ", "continue ", "'", "$", "@@")):
+        return True
+    if before.endswith("@"):
+        return before[-2:-1].isalpha()
+    is_tag = before.endswith(("</", " <", "\t<", "(<", "><")) and after[:1] in " \n/>"
+    return is_tag and name.islower()
+
+
 def _is_key(before: str, after: str) -> bool:
     """Whether a word stands where a keyword argument, a key, an attribute or a label does."""
     previous = before.rstrip()
     if after.startswith("=") and not after.startswith(("==", "=>")):
         return True
-    starts_item = previous.endswith(("(", ",", "{", ";", "[", "readonly")) or "\n" in before[len(previous) :]
+    starts_item = previous.endswith(("(", ",", "{", ";", "[", "<", "readonly")) or "\n" in before[len(previous) :]
     return starts_item and re.match(r"\??:(?!:)| = ", after) is not None

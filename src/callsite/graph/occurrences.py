@@ -6,6 +6,8 @@ code for which nothing speaks is unexplained. So a gap in a grammar or a lowerin
 
 from __future__ import annotations
 
+import re
+
 from callsite.graph.code_words import CodeFile
 from callsite.graph.nodes import USE_RELATIONS
 from callsite.graph.occurrence_kinds import TELLING_KINDS, TEXT_KINDS, OccurrenceKind
@@ -50,19 +52,22 @@ def occurrences(
     With a `family`, the code of any other is `FOREIGN` unless it names its own symbols or locals. A caller that has
     already read the relations with these names can pass them as `bound`.
     """
-    wanted = frozenset(filter(None, names))
+    wanted = frozenset(name for name in names if re.search(r"\w", name))
     files = sorted(reads.files_with(wanted), key=lambda file: file.path)
-    foreign = {file.path for file in files if family and file.language and file.family != family}
+    foreign = {file.path for file in files if family and file.family != family}
     known = _known(reads, wanted, foreign, reads.relations_named(wanted, USE_RELATIONS) if bound is None else bound)
     search = WordSearch(wanted)
     found: list[Occurrence] = []
     for file in files:
         text = reads.text(file.path) or ""
         words = list(search.words_in(file, text))
-        rest = [word for word in words if (file.path, word.line, word.column) not in known]
-        kinds = _kinds_of(reads, file, text, rest)
-        for word in words:
-            kind = known.get((file.path, word.line, word.column)) or next(kinds)
+        by_graph = [known.get((file.path, word.line, word.column)) for word in words]
+        if file.language is None:
+            # What looks like a page's script may be filled in by a template engine first.
+            by_graph = [None if kind == OccurrenceKind.FOREIGN else kind for kind in by_graph]
+        by_text = _kinds_of(reads, file, text, [word for word, kind in zip(words, by_graph, strict=True) if not kind])
+        for word, said in zip(words, by_graph, strict=True):
+            kind = said or next(by_text)
             if kind == OccurrenceKind.UNEXPLAINED and file.path in foreign:
                 kind = OccurrenceKind.FOREIGN
             found.append(Occurrence(file, word, kind))

@@ -45,6 +45,13 @@ WHERE stratum IS NOT NULL AND object_kind IN (?*)
 -- name: files_between
 WHERE path >= ? AND path < ? AND object_kind IN ('file', 'document')
 
+-- name: files_with_words
+WHERE object_kind IN ('file', 'document') AND path IN (
+  SELECT f.path FROM source_file f LEFT JOIN file_words w ON w.file_id = f.id WHERE w.hashes IS NULL OR ?any)
+
+-- name: locals
+SELECT scopes FROM file_locals JOIN source_file ON id = file_id WHERE path = ?;
+
 -- name: names
 SELECT DISTINCT name FROM objects WHERE object_kind = 'symbol';
 

@@ -54,7 +54,7 @@ class OpenSite(Place):
 
 
 class Unread(TypedDict):
-    """A code file that was skipped or parsed in part. `lines` hold the name, and are in no other part of the answer."""
+    """A code file that was skipped or parsed in part. `lines` hold the name, and have no site of it."""
 
     path: str
     reason: str

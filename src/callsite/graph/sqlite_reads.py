@@ -7,6 +7,8 @@ from callsite.graph.reads import MIN_PREFIX_CHARS, Reads, is_storable
 from callsite.graph.statements import Statements
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import STRATUM_OF_KIND
+from callsite.store.local_names import scopes_by_name
+from callsite.store.word_hashes import hash_of
 from callsite.workspace.text import Unreadable
 
 TYPE_CHECKING = False
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from callsite.workspace.text import SourceText
 
 BATCH = 500
+MAX_WORDS_HASHED = 64
+"""For more words than this, reading the files costs no more than going through their hashes for each word."""
 _sql = Statements(__file__, "reads.sql")
 
 
@@ -34,11 +38,15 @@ class SqliteReads(Reads):
     def prepare(self, *strata: str) -> None:
         self._connect(*strata)
 
-    def fetch_lines(self, path: str) -> Sequence[str] | None:
+    def text(self, path: str) -> str | None:
         try:
-            return self._read(path).text.removesuffix("\n").split("\n")
+            return self._read(path).text
         except Unreadable:
             return None
+
+    def fetch_lines(self, path: str) -> Sequence[str] | None:
+        text = self.text(path)
+        return None if text is None else text.removesuffix("\n").split("\n")
 
     def fetch_objects(self, ids: Collection[int]) -> list[Node]:
         return self._objects("by_id", ids)
@@ -77,6 +85,17 @@ class SqliteReads(Reads):
             rows = self._connect().execute(_nodes() + _sql("files_between"), _range(folder))
             self._files[folder] = [Node(*row) for row in rows]
         return self._files[folder]
+
+    def files_with(self, words: Collection[str]) -> list[Node]:
+        hashes = [hash_of(word) for word in words] if len(words) <= MAX_WORDS_HASHED else []
+        if not (hashes and all(hashes)):
+            return super().files_with(words)
+        condition = _sql("files_with_words").replace("?any", " OR ".join(["instr(w.hashes, ?)"] * len(hashes)))
+        return [Node(*row) for row in self._connect().execute(_nodes() + condition, hashes)]
+
+    def locals_in(self, path: str) -> dict[str, list[tuple[int, int]]] | None:
+        row = self._connect().execute(_sql("locals"), (path,)).fetchone()
+        return None if row is None else scopes_by_name(row[0])
 
     def names(self) -> list[str]:
         return [name for (name,) in self._connect().execute(_sql("names"))]

@@ -6,6 +6,7 @@ from zlib import crc32
 
 from callsite.facts.files import FileFacts
 from callsite.facts.rows import position, symbol_rows
+from callsite.index.local_rows import local_scopes
 from callsite.languages import catalogue
 from callsite.store import row_encoding
 from callsite.store.row_encoding import SourceFile, Values, storable
@@ -30,9 +31,8 @@ class LowerJob:
         ]
         interface, body = facts.interface, facts.body
         packed, symbols = (interface.to_bytes(), body.to_bytes()), _symbols(file, facts)
-        return FactRows(
-            interface.language, *packed, symbols, strings, list(interface.published), body.unread, body.docstring
-        )
+        published, scopes = list(interface.published), local_scopes(facts)
+        return FactRows(interface.language, *packed, symbols, strings, published, body.unread, body.docstring, scopes)
 
 
 def lowered_as(file: SourceFile) -> str:

@@ -102,6 +102,8 @@ class Sync:
                 continue
             if old:
                 self._drop(old)
+            if text is not None:
+                self._writer.add_words(file.id, text)
             self._report.changed.append(path)
             if text is not None and catalogue.is_manifest(path):
                 self._writer.add_manifest(file.id, text)

@@ -95,6 +95,9 @@ FILE = Table(
     indexes=["path", "unread WHERE unread IS NOT NULL"],
 )
 FACTS = Table("file_facts", Column("file_id", int), Column("interface", bytes), Column("body", bytes), key=["file_id"])
+WORDS = Table("file_words", Column("file_id", int), Column("hashes", bytes), key=["file_id"])
+"""See `word_hashes`. A file with no row here may hold any word."""
+LOCALS = Table("file_locals", Column("file_id", int), Column("scopes", str), key=["file_id"])
 MANIFEST = Table("manifest", Column("file_id", int), Column("text", str), key=["file_id"])
 KEPT_TEXT = Table("kept_text", Column("path", str), Column("text", str), key=["path"])
 """Only an imported snapshot has it, since that has no files to quote from."""
@@ -127,8 +130,8 @@ STRATUM = Table(
 STATE = Table("state", Column("name", str), Column("value", object), key=["name"])
 
 TABLES = (
-    SNAPSHOT, OBJECT, RELATION, OPEN_SITE, STRING, FILE, FACTS, MANIFEST, PUBLICATION, LOOKUPS, DEFERRED,
-    LATE_LOOKUPS, LATE_FAILURE, SUMMARY, TOUCH, STRATUM, STATE,
+    SNAPSHOT, OBJECT, RELATION, OPEN_SITE, STRING, FILE, FACTS, WORDS, LOCALS, MANIFEST, PUBLICATION, LOOKUPS,
+    DEFERRED, LATE_LOOKUPS, LATE_FAILURE, SUMMARY, TOUCH, STRATUM, STATE,
 )  # fmt: skip
 
 

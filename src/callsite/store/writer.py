@@ -14,6 +14,7 @@ from callsite.store import layout
 from callsite.store import row_encoding as encoding
 from callsite.store.layout import OBJECT, OPEN_SITE, RELATION
 from callsite.store.row_encoding import SourceFile, Values
+from callsite.store.word_hashes import hashes_in
 
 ROOT_ID = object_id(ROOT_KEY)
 
@@ -26,7 +27,7 @@ _RESOLVED_FIELDS = ", ".join(f"{column} = ?" for column in encoding.RESOLVED_SYM
 _SET_RESOLVED_FIELDS = f"UPDATE code_object SET {_RESOLVED_FIELDS} WHERE id = ?"
 _UNSET_RESOLVED_FIELDS = f"""UPDATE code_object SET {_RESOLVED_FIELDS.replace("?", "NULL")}
                              WHERE path = ? AND coalesce({", ".join(encoding.RESOLVED_SYMBOL_COLUMNS)}) IS NOT NULL"""
-_FACT_TABLES = (layout.STRING, layout.FACTS, layout.MANIFEST, layout.PUBLICATION)
+_FACT_TABLES = (layout.STRING, layout.FACTS, layout.WORDS, layout.LOCALS, layout.MANIFEST, layout.PUBLICATION)
 _RESOLUTION_TABLES = (OPEN_SITE, layout.LOOKUPS, layout.DEFERRED, layout.LATE_LOOKUPS)
 
 
@@ -42,6 +43,7 @@ class FactRows(NamedTuple):
     published: list[str]
     unread: str | None
     docstring: str | None
+    local_scopes: str
 
 
 class SiteRows(NamedTuple):
@@ -86,8 +88,12 @@ class Writer:
     def add_manifest(self, file_id: int, text: str) -> None:
         self._db.execute(layout.MANIFEST.insert(), (file_id, text))
 
+    def add_words(self, file_id: int, text: str) -> None:
+        self._db.execute(layout.WORDS.insert(), (file_id, hashes_in(text)))
+
     def add_facts(self, file_id: int, facts: FactRows) -> None:
         self._db.execute(layout.FACTS.insert(), (file_id, facts.interface, facts.body))
+        self._db.execute(layout.LOCALS.insert(), (file_id, facts.local_scopes))
         symbols = OBJECT.insert(*encoding.SYMBOL_COLUMNS, verb="INSERT OR IGNORE", blank=encoding.SYMBOL_BLANK)
         self._db.executemany(symbols, facts.symbols)
         self._db.executemany(layout.STRING.insert(verb="INSERT OR IGNORE"), facts.strings)

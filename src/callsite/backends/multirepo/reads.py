@@ -76,6 +76,12 @@ class JoinedReads(Reads):
     def files(self, folder: str) -> list[Node]:
         return self._gathered((member, member.reads.files(inner)) for member, inner in self._under(folder))
 
+    def files_with(self, words: Collection[str]) -> list[Node]:
+        return self._gathered((member, member.reads.files_with(words)) for member in self._members.values())
+
+    def locals_in(self, path: str) -> dict[str, list[tuple[int, int]]] | None:
+        return next((member.reads.locals_in(inner[0]) for member, inner in self._by_path([path])), None)
+
     def names(self) -> list[str]:
         return list({name for member in self._members.values() for name in member.reads.names()})
 

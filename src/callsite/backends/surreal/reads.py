@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from callsite.graph.reads import Filter, Kinds, Match
 
 BATCH = 500
+MAX_WORDS_SEARCHED = 16
 MAX_ROWS = 1_000_000
 """The most rows that one read may return."""
 
@@ -71,6 +72,15 @@ class PublishedReads(Reads):
 
     def files(self, folder: str) -> list[Node]:
         return self._made(row for row in self._files if not folder or row["path"].startswith(folder + "/"))
+
+    def files_with(self, words: Collection[str]) -> list[Node]:
+        """The store searches its texts, so that only those with a word have to be sent."""
+        wanted = [word for word in words if is_storable(word)]
+        if not 0 < len(wanted) <= MAX_WORDS_SEARCHED:
+            return super().files_with(wanted)
+        source = f"{TEXT.name}:{catalogue.WHOLE_SNAPSHOT} WHERE {_holds_any(wanted)}"
+        paths = {row["path"] for row in self._select(TEXT.name, "path", source, wanted)}
+        return self._made(row for row in self._files if row["path"] in paths)
 
     def names(self) -> list[str]:
         return list({row["name"] for row in self._indexed(OBJECT.name, "objectKind", ["symbol"], "name")})
@@ -122,7 +132,7 @@ class PublishedReads(Reads):
         return sorted(found, key=lambda match: (-match[3], match[0], match[2]))[:limit]
 
     def strings(self, parts: Sequence[str]) -> list[tuple[str, int, str]]:
-        holds = " OR ".join(f"string::contains(text, $values[{number}])" for number in range(len(parts)))
+        holds = _holds_any(parts)
         source = f"{STRING.name}:{catalogue.WHOLE_SNAPSHOT} WHERE !string::contains(text, ' ') AND ({holds})"
         return [(row["path"], row["line"], row["text"]) for row in self._select(STRING.name, "*", source, list(parts))]
 
@@ -172,6 +182,10 @@ class PublishedReads(Reads):
 
 class _ReleasedPublication(ReleasedReads, PublishedReads):
     """A snapshot that version 0.1.0 published."""
+
+
+def _holds_any(values: Sequence[str]) -> str:
+    return " OR ".join(f"string::contains(text, $values[{number}])" for number in range(len(values)))
 
 
 def _id(record: Any) -> int:
