@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from callsite.graph.nodes import family_at
-from callsite.languages.catalogue import is_parsed, language_of
+from callsite.graph.families import family_in, stored_language
+from callsite.languages.catalogue import is_parsed
 from callsite.workspace.source import ABSENT
 
 TYPE_CHECKING = False
@@ -29,10 +29,10 @@ def unread_files(
     """
     rows: list[Unread] = []
     searched = 0
-    for path, reason in sorted(reads.unread(), key=lambda row: (family_at(row[0]) != family, row)):
+    for path, reason in sorted(reads.unread(), key=lambda row: (family_in(reads, row[0]) != family, row)):
         row: Unread = {"path": path, "reason": reason, "relevant": False, "lines": []}
         rows.append(row)
-        if family and family_at(path) != family and is_parsed(language_of(path) or ""):
+        if family and family_in(reads, path) != family and is_parsed(stored_language(reads, path) or ""):
             continue
         if reason in ABSENT:
             row["relevant"] = True

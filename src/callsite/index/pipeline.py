@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from callsite.facts.files import Interface, shared_key
 from callsite.facts.locating import names_of
-from callsite.index.lower_job import LowerJob, is_minified
+from callsite.index.lower_job import LowerJob, has_code, is_minified, lowered_as
 from callsite.index.progress import Progress, SyncReport
 from callsite.index.project import folders_above
 from callsite.index.resolve_job import resolve_files
@@ -108,8 +108,8 @@ class Sync:
             if text is not None and catalogue.is_manifest(path):
                 self._writer.add_manifest(file.id, text)
                 self._changed_lookups.add(lookups.of_text(path))
-            if text is not None and file.language and not file.is_skipped:
-                _load_before_forking(file.language)
+            if text is not None and has_code(file, text):
+                _load_before_forking(lowered_as(file))
                 yield file, text
             else:
                 self._add_unparsed(file, text)
@@ -121,6 +121,7 @@ class Sync:
             data = self._source.read(path)
             digest = content_hash(data)
             text = decode(data).text
+            language = catalogue.language_in(path, text)
             if language and not catalogue.is_parsed(language):
                 reason = NOT_PARSED
             elif language and is_minified(path, text):
@@ -142,7 +143,7 @@ class Sync:
         if isinstance(facts, Failure):
             self._add_unparsed(file._replace(is_skipped=True, unread=f"parsing failed: {facts.reason}"), text)
             return
-        file = self._parsed[file.path] = file._replace(language=facts.language, unread=facts.unread)
+        file = self._parsed[file.path] = file._replace(language=file.language and facts.language, unread=facts.unread)
         self._note_namespaces(facts.published)
         self._note_interface(file.path, facts.interface)
         self._writer.add_file(file, _line_count(text), has_object=True, docstring=facts.docstring)

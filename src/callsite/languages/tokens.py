@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from callsite.languages.catalogue import conventions_of, is_parsed, language_of
+from callsite.languages.catalogue import conventions_of, embedded_language, is_parsed, language_in
+from callsite.languages.conventions import Conventions
 from callsite.languages.syntax import Grammar, Handlers, encode
 
 
@@ -60,11 +61,32 @@ _IMPORTS = re.compile("^(import|package|use_declaration|using_directive|namespac
 
 def classify(path: str, text: str, offsets: Sequence[int], length: int) -> list[Token]:
     """Returns the tokens of this length at these offsets, which count code points and must be sorted."""
-    language = language_of(path) or ""
+    language = language_in(path, text) or embedded_language(path) or ""
     if not is_parsed(language) or not offsets:
         return [Token(Role.UNKNOWN, 0, len(text))] * len(offsets)
+    conventions = conventions_of(language)
+    if (excerpt := conventions.excerpt(path, text)) is None:
+        return _in_code(conventions, path, text, offsets, length)
+    code, places = excerpt.text, [excerpt.code_offset(offset) for offset in offsets]
+    inside = sorted({place for place in places if place is not None})
+    in_code = dict(zip(inside, _in_code(conventions, path, code, inside, length), strict=True))
+
+    def in_file(offset: int, place: int | None) -> Token:
+        if excerpt.is_doubted(offset):
+            return Token(Role.UNKNOWN, 0, len(text))
+        if place is None:
+            return Token(Role.COMMENT, offset, offset + length)
+        role, start, end = in_code[place]
+        if (start, end) == (0, len(code)):
+            return Token(role, 0, len(text))
+        return Token(role, excerpt.file_offset(start), excerpt.file_offset(end))
+
+    return list(map(in_file, offsets, places))
+
+
+def _in_code(conventions: Conventions, path: str, text: str, offsets: Sequence[int], length: int) -> list[Token]:
     source = encode(text)
-    code, grammar = conventions_of(language).code_in(path, source)
+    code, grammar = conventions.code_in(path, source)
     root = _grammar(*grammar).parse(code)
 
     @cache

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from callsite.graph.families import family_in
 from callsite.graph.names import parts_of
-from callsite.graph.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS, family_at
+from callsite.graph.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS
 from callsite.graph.sites import cap, in_order, listing, open_rows, site_rows
 from callsite.graph.steps import StandIn, Stepper, running_kinds
 from callsite.graph.unread import unread_files
@@ -111,7 +112,7 @@ def _names(stand_ins: Sequence[StandIn]) -> list[str]:
 
 def _others(reads: Reads, main: Node, names: list[str], counted: Collection[Position]) -> dict[Position, Edge]:
     edges = [edge for edge in reads.relations_named(names, USE_RELATIONS) if edge.site not in counted]
-    kin = {path for path in {edge.path for edge in edges} if family_at(path) == main.family}
+    kin = {path for path in {edge.path for edge in edges} if family_in(reads, path) == main.family}
     return {edge.site: edge for edge in sorted(edges, key=lambda edge: edge.target) if edge.path in kin}
 
 
