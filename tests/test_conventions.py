@@ -181,7 +181,7 @@ def test_a_method_that_libraries_call_is_one_to_unused_and_to_rename(tree):
     """
     tree.write({"go.mod": "module example.com/a\n", "a.go": source})
     assert unused(tree) == {"token.spare"}
-    assert "looks for the name" in tree.run("rename", "token.LogValue", "Logged", "--dry-run").err
+    assert "a name that libraries call" in tree.run("rename", "token.LogValue", "Logged", "--dry-run").err
 
 
 def test_a_derived_trait_keeps_only_its_own_methods_alive(tree):

@@ -16,13 +16,12 @@ if TYPE_CHECKING:
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
+    from callsite.languages.reflection import Reflection
     from callsite.languages.respellings import Respelling
     from callsite.languages.suites import Lines, Runner, Symbol, Test
 
 NOTHING = "(?!)"
 """The pattern that matches no text."""
-OWNER = r"(?P<owner>[\w.$]+(?:\([\w.]*\)|\[__name__\])?)"
-"""The part of a `lookup` pattern for the object that is looked in."""
 
 
 class Conventions:
@@ -156,12 +155,58 @@ class Conventions:
     """The outside packages that are part of the language itself."""
     common_interfaces: str = NOTHING
     """A pattern for the members of standard interfaces that a type meets just by having their methods."""
-    plain_decorators: str | None = None
-    """Words for the decorators that do not publish the name of what they decorate. None if no decorator does."""
+    plain_decorators: str = ""
+    """Words for the decorators that may use what they decorate, but not its name."""
+    decorators_run: bool = False
+    """Whether a decorator is code that is given the symbol, and not a mark that other code looks for."""
+    decorators_get_names: bool = False
+    """Whether such code is given the symbol's name as well."""
     inert_decorators: str = ""
     """Words for the decorators that change how a symbol is reached, typed or compiled, and hand it to nothing."""
-    publishing_decorators: str = ""
-    """Words for the decorators that make a symbol's name part of an interface to other code."""
+
+    binding_modifiers: str = ""
+    """A pattern for the modifiers which make a symbol's name mean something to a compiler or a linker."""
+    marker_signature: str = NOTHING
+    """A pattern for the signature of an interface's method that may be there only to tell types apart."""
+    private_names: str = NOTHING
+    """A pattern for the names that libraries leave alone, though no modifier hides them."""
+    accessor_names: str = NOTHING
+    """A pattern for the members that serialisers and templates take for an object's data."""
+    properties_are_data: bool = False
+    """Whether they take every property so."""
+    bases_call_back: bool = True
+    """Whether the code of a base can call a member of the class that derives from it."""
+    bases_register: bool = False
+    """Whether a library can find the classes that derive from one of its own."""
+    subclass_hook: str | None = None
+    """The member of a class that is called with each of its subclasses."""
+    metaclass_mark: str = NOTHING
+    """A pattern for the part of a class's signature which hands it, and its subclasses, to unknown code."""
+    libraries_use_any_member: bool = False
+    """Whether a library can call any public method of an object that it is given, and not just its accessors."""
+    plain_libraries: str = NOTHING
+    """A pattern for the outside names that use only `protocol_methods`, and what a text names, of what they get."""
+    is_linked_by_name: bool = False
+    """Whether code in other languages commonly calls its functions."""
+
+    def reflection(self) -> Reflection | None:
+        """Returns how its programs reach symbols without naming them. None if they cannot."""
+        return None
+
+    def is_plain_library(self, outside_name: str) -> bool:
+        return re.fullmatch(self.plain_libraries, outside_name) is not None
+
+    def is_standard(self, outside_name: str) -> bool:
+        """Whether a name is known to be of the standard library."""
+        return False
+
+    def is_standard_member(self, name: str) -> bool:
+        """Whether a common class of the standard library has a member of this name that the stubs may lack."""
+        return False
+
+    def is_implied_member(self, owner_signature: str, name: str) -> bool:
+        """Whether the uses of a member may leave its name out."""
+        return False
 
     def is_special(self, name: str) -> bool:
         return re.fullmatch(self.special_names, name) is not None
@@ -208,18 +253,12 @@ class Conventions:
 
     # Names as values, in strings and in comments
 
-    lookup: str = NOTHING
-    """A pattern for getting a member by a name that is a value. Its groups are the `owner` and the `name`'s start."""
+    name_readers: tuple[str, ...] = ()
+    """The members that give the name of a class or a function."""
+    field_makers: str = NOTHING
+    """A pattern for the calls that make fields of the names in their strings."""
     looks_up_by_subscript: bool = False
-    """Whether such a lookup is written just as indexing a list is."""
-    receivers: tuple[str, ...] = ("self", "this")
-    """The expressions for a method's own object or class."""
-    same_members: str = NOTHING
-    """A pattern for an expression that has the members of another, which its one matching group holds."""
-    own_module: str = NOTHING
-    """A pattern for the expressions that give the names of the module which they are written in."""
-    module_loaders: str = NOTHING
-    """A pattern for the calls that give a module at run time."""
+    """Whether getting a member by a computed name is written just as indexing a list is."""
     forwarding_methods: str = NOTHING
     """A pattern for the methods that are handed the name of a member which the object lacks."""
     evaluators: str = r"eval|exec|Template\w*|\w+_string"

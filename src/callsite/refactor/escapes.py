@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, Node
 from callsite.graph.reads import Reads
 from callsite.languages.tokens import Role
-from callsite.refactor.subject import Subject
-from callsite.refactor.words import Doubt, File, Files
+from callsite.refactor.words import File, Files
 
 MAX_FACTORY_DEPTH = 3
 
@@ -18,14 +17,6 @@ Escape = tuple[File, int]
 _ASSIGNED = re.compile(r"(?:^\s*|\b(?:const|let|var|self|this)[ .])\$?(\w+)\s*:?=\s*$")
 _STAYS = re.compile(r"\s*(\??\.|->|:?=(?!=)|:$)")
 _RECEIVER_PASSED = re.compile(r"(?<!def )\b\w+\((?:[^()\n]*[ =])?(self|this)[,)]")
-
-
-def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
-    if subject.is_member and subject.conventions.is_protocol_method(subject.name):
-        for holder in subject.holders:
-            for file, offset in escapes(subject.reads, files, holder):
-                reason = f'a {holder.name} is handed on, and libraries look for "{subject.name}"'
-                yield Doubt(*file.place(offset), reason)
 
 
 def escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator[Escape]:

@@ -12,9 +12,8 @@ from callsite.edits.plan import Plan, changed
 from callsite.graph.nodes import CLASS_KINDS, USE_RELATIONS, Node
 from callsite.graph.reads import Reads
 from callsite.index.project import StoredProject
-from callsite.languages.catalogue import is_parsed
 from callsite.languages.tokens import Role
-from callsite.refactor import escapes, lookups, outside_users, stand_ins, strings
+from callsite.refactor import exposed, stand_ins, unread
 from callsite.refactor.new_names import check_name
 from callsite.refactor.rehearsal import Rehearsal, Shift
 from callsite.refactor.respellings import respell
@@ -22,7 +21,7 @@ from callsite.refactor.sites import Findings, Sorter
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, File, Files, Place
 from callsite.schema.refusals import Refusal
-from callsite.workspace.source import ABSENT, content_hash
+from callsite.workspace.source import content_hash
 from callsite.workspace.text import Unreadable
 
 TYPE_CHECKING = False
@@ -55,7 +54,7 @@ def plan_rename(db: sqlite3.Connection, reads: Reads, root: str, chosen: Sequenc
     project, files = StoredProject(db), Files(db, root)
     subject = Subject(reads, project, chosen)
     check_name(subject.conventions, subject.name, new)
-    found = Sorter(db, subject, new).sort(files)
+    found = Sorter(db, subject, files, new).sort()
     respell(db, subject, files, found, new)
     _check_meaning(subject, files, found, new)
     _refuse_any("name_collision", f'"{new}" is taken:', _collisions(subject, files, found, new), reads)
@@ -68,7 +67,8 @@ def plan_rename(db: sqlite3.Connection, reads: Reads, root: str, chosen: Sequenc
         _check_unchanged(db, plan, files, path)
     for path, new_path in _moves(subject, files, new):
         plan.move(path, new_path)
-    doubts = {*found.left, *_unseen_uses(db, subject, files, found, new)}
+    doubts = {*found.left, *exposed.doubts(subject, files, new), *unread.doubts(subject, files)}
+    doubts.update(stand_ins.doubts(subject, files))
     doubted = {doubt[:3] for doubt in doubts}
     mentions = [word.doubt(word.role.name.lower()) for word in found.prose if word.place not in doubted]
     bound = {
@@ -162,30 +162,6 @@ def _local_collisions(subject: Subject, files: Files, found: Findings, new: str)
         for word in files[path].words(new):
             if word.role in (Role.NAME, Role.BINDING) and any(start <= word.offset < end for _, start, end in scopes):
                 yield word.doubt("this function has the name already")
-
-
-def _unseen_uses(db: sqlite3.Connection, subject: Subject, files: Files, found: Findings, new: str) -> Iterator[Doubt]:
-    """Yields the ways to reach the symbol that are no site."""
-    by_value = {} if subject.is_local else lookups.find_lookups(db, subject, files)
-    yield from strings.in_prose(subject, found.prose, looks_up=bool(by_value))
-    yield from strings.in_unread_files(subject, files)
-    yield from outside_users.doubts(subject, files, new)
-    if not subject.is_local:
-        yield from _absent_files(subject, files)
-        yield from strings.built_names(db, subject, files)
-        yield from strings.other_spellings(subject, files)
-        yield from lookups.reaching(subject, by_value)
-        yield from escapes.doubts(subject, files)
-        yield from stand_ins.doubts(subject, files)
-
-
-def _absent_files(subject: Subject, files: Files) -> Iterator[Doubt]:
-    """Yields the files that are not checked out and may name the symbol. They can be neither searched nor edited."""
-    for file in files:
-        if file.unread not in ABSENT or strings.PROSE_FILE.search(file.path):
-            continue
-        if file.family == subject.first.family or not is_parsed(file.language or ""):
-            yield Doubt(file.path, 1, 1, f"it may hold the name, and was not read: {file.unread}")
 
 
 def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Findings, new: str) -> Rehearsal:

@@ -7,12 +7,14 @@ import sqlite3
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from callsite.edits.plan import Edit, changed
 from callsite.facts.definitions import Flag
 from callsite.graph.nodes import DATA_KINDS, USE_RELATIONS, Node
 from callsite.languages.tokens import Role
+from callsite.refactor.rivals import has_rivals
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, File, Files, Place, Word
 from callsite.schema.vocabulary import OpenReason
@@ -59,8 +61,8 @@ class Findings:
 
 
 class Sorter:
-    def __init__(self, db: sqlite3.Connection, subject: Subject, new: str) -> None:
-        self._subject = subject
+    def __init__(self, db: sqlite3.Connection, subject: Subject, files: Files, new: str) -> None:
+        self._subject, self._files = subject, files
         self._old, self._new = subject.name, new
         self._rows: dict[Place, list[Row]] = defaultdict(list)
         for path, line, column, *fields in db.execute(
@@ -74,13 +76,14 @@ class Sorter:
         query = "SELECT path, line, column, reason FROM open_sites WHERE name = ?"
         self._open = {(path, line, column): reason for path, line, column, reason in db.execute(query, (self._old,))}
         self._defined = {(node.path, node.line, node.column): node for node in subject.namesakes}
-        self._has_rivals = any(
-            node.id not in subject.ids and subject.counts_as_member(node) == subject.is_member
-            for node in subject.namesakes
-        )
         self._found = Findings()
 
-    def sort(self, files: Files) -> Findings:
+    @cached_property
+    def _has_rivals(self) -> bool:
+        return has_rivals(self._subject, self._files)
+
+    def sort(self) -> Findings:
+        files = self._files
         for file in files.of_family(self._subject.first.family):
             words = file.words(self._old)
             rest = [word for word in words if not self._sort_known(word)]
@@ -149,9 +152,9 @@ class Sorter:
         if evidence.others:
             self._doubt(word, f"may also be {evidence.others[0].qualified_name}", edit=False)
         elif word.role not in _BARE and (evidence.reason or all(row.stratum == "late" for row in ours)):
-            self._doubt(word, evidence.reason or OpenReason.PARAMETER.value, edit=True)
+            self._doubt(word, evidence.reason or OpenReason.PARAMETER.value, edit=not self._has_rivals)
         elif any(row.resolution == "heuristic" for row in ours):
-            self._doubt(word, "matched by name only", edit=True)
+            self._doubt(word, "matched by name only", edit=not self._has_rivals)
         else:
             self._edit(word, self._spelled(word, ours))
 

@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 from callsite.facts.files import Body, Placement, Site
 from callsite.facts.language import Language
 from callsite.facts.packing import pack, unpack
-from callsite.resolve import site_rows, symbol_rows
+from callsite.resolve import exposure_rows, site_rows, symbol_rows
 from callsite.resolve.emitter import Emitter, KnownOutside
 from callsite.resolve.project import Project, Resolved
 from callsite.resolve.units import Stubs, World, lowered_stub
@@ -33,15 +33,17 @@ class Resolver:
             return Resolved()
         sites = site_rows.add_sites(out, body.sites)
         interfaces = symbol_rows.add_symbols(out, body.placements)
+        exposings = exposure_rows.add_exposures(out, body)
         resolved = out.finish()
-        if sites or interfaces:
-            resolved.deferred = pack(([(astuple(site), known) for site, known in sites], interfaces, body.line_starts))
+        if sites or interfaces or exposings:
+            packed_sites = [(astuple(site), known) for site, known in sites]
+            resolved.deferred = pack((packed_sites, interfaces, exposings, body.line_starts))
         return resolved
 
     def resolve_late(self, path: str, deferred: bytes) -> Resolved:
         """The pass that needs the whole program's summaries. It only adds relations."""
         interfaces: list[Placement]
-        sites, interfaces, line_starts = unpack(deferred) if deferred else ([], [], [])
+        sites, interfaces, exposings, line_starts = unpack(deferred) if deferred else ([], [], [], [])
         out = self._open(path, line_starts, is_late=True)
         if out is None:
             return Resolved()
@@ -49,6 +51,7 @@ class Resolver:
             site_rows.add_late_targets(out, Site(*fields), known)
         for placement in interfaces:
             symbol_rows.add_implementers(out, placement)
+        exposure_rows.add_late_exposures(out, exposings)
         return out.finish()
 
     def _open(self, path: str, line_starts: list[int], *, is_late: bool) -> Emitter | None:

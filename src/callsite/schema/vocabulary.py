@@ -124,6 +124,9 @@ class Way(StrEnum):
     """Modules are loaded by a path or a name that is a value."""
 
 
+COMPUTED = "<computed>"
+"""The name of an `exposes` relation that looks a member up."""
+
 STRATUM_OF_KIND = {
     **dict.fromkeys(("command", "route", "tool", "handles_command", "handles_route", "handles_tool"), "entries"),
     **dict.fromkeys(("note", "section", "mentions", "ref"), "notes"),

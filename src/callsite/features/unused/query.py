@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from callsite.features.unused.results import Unused, UnusedSymbol
-from callsite.graph.liveness import Liveness, Spellings
+from callsite.graph.exposure.relation import Exposures
+from callsite.graph.exposure.rows import Exposure
 from callsite.graph.names import things
-from callsite.graph.nodes import HANDLER_RELATIONS, USE_RELATIONS, Node, family_at
+from callsite.graph.nodes import USE_RELATIONS, Node, family_at
 from callsite.graph.reads import Reads
 from callsite.graph.sites import cap
 from callsite.graph.unread import unread_files
-from callsite.graph.words import is_generated
 
-_PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc")
 MAX_USERS = 3
 
 
@@ -24,12 +22,10 @@ def unused(reads: Reads, place: Node, *, public: bool, limit: int | None) -> Unu
     files = reads.files("")
     nodes = {node.id: node for node in reads.objects_in([file.path for file in files if file.kind == "file"])}
     leads = _leads(reads, nodes)
-    liveness = Liveness(reads)
+    exposures = Exposures(reads)
     live = _reached((node.id for node in nodes.values() if node.kind != "symbol" or node.is_test), leads, set())
-    live = _reached(
-        _maybe_used(reads, liveness, files, [node for id, node in nodes.items() if id not in live]), leads, live
-    )
-    exported = {id for id, node in nodes.items() if id not in live and liveness.is_public(node)}
+    live = _with_exposed(reads, exposures, nodes, leads, live)
+    exported = {id for id, node in nodes.items() if id not in live and exposures.as_public(node)}
     with_public = _reached(exported, leads, live)
     asked = {node.id for node in reads.contents(place)}
     dead = _outermost(nodes, asked - (live if public else with_public))
@@ -84,43 +80,33 @@ def _leads(reads: Reads, nodes: dict[int, Node]) -> dict[int, set[int]]:
 
 
 def _comes_with_its_parent(node: Node) -> bool:
-    # Fields are read by serialisers, templates and debuggers without a trace in the code.
-    is_special = node.conventions.is_special(node.name)
-    return node.is_anonymous or node.is_constructor or is_special or node.symbol_kind == "field" or node.name == "_"
+    """Whether it is a part of its parent, and no symbol that could be deleted by itself."""
+    return node.is_anonymous or node.is_constructor or node.name == "_"
 
 
-def _maybe_used(reads: Reads, liveness: Liveness, files: list[Node], nodes: list[Node]) -> Iterator[int]:
-    nodes = [node for node in nodes if not _comes_with_its_parent(node)]
-    names = {node.name for node in nodes}
-    undecided = {(family_at(site.path), site.name) for site in reads.open_named(names)}
-    spellings = Spellings(reads.strings([""]))
-    ids = {node.id for node in nodes}
-    for edge in reads.relations_from(ids, HANDLER_RELATIONS) + reads.relations_to(ids, HANDLER_RELATIONS):
-        yield from (edge.source, edge.target)
-    written = _words_in(reads, _unresolved_files(reads, files), names)
-    for node in nodes:
-        if (
-            (node.family, node.name) in undecided
-            or written.get(node.name, set()) - {(node.path, node.line)}
-            or any(spellings.reasons(node))
-            or any(liveness.hidden_users(node))
-        ):
-            yield node.id
+def _with_exposed(
+    reads: Reads, exposures: Exposures, nodes: dict[int, Node], leads: dict[int, set[int]], live: set[int]
+) -> set[int]:
+    """Adds to the live symbols those that may have a user with no bound site, and all that they use."""
 
+    def candidates() -> list[Node]:
+        return [node for id, node in nodes.items() if id not in live and not _comes_with_its_parent(node)]
 
-def _unresolved_files(reads: Reads, files: list[Node]) -> list[str]:
-    """Returns the files that can use a symbol without a site: unread code, templates and settings."""
-    data = [file.path for file in files if file.kind == "document" and not file.path.lower().endswith(_PROSE)]
-    return [path for path, _ in reads.unread()] + [path for path in data if not is_generated(path)]
+    def roots(found: Iterable[tuple[Node, Iterable[Exposure]]]) -> list[int]:
+        ids = []
+        for node, ways in found:
+            for exposure in (one for one in ways if one.is_use):
+                if exposure.needs_owner and node.owner is not None and node.owner not in live:
+                    leads[node.owner].add(node.id)
+                else:
+                    ids.append(node.id)
+                    break
+        return ids
 
-
-def _words_in(reads: Reads, paths: list[str], names: set[str]) -> dict[str, set[tuple[str, int]]]:
-    places = defaultdict(set)
-    for path in paths:
-        for number, line in enumerate(reads.fetch_lines(path) or (), 1):
-            for name in names.intersection(re.findall(r"[\w$]+", line)):
-                places[name].add((path, number))
-    return places
+    undecided = {(family_at(site.path), site.name) for site in reads.open_named({one.name for one in candidates()})}
+    live = _reached((node.id for node in candidates() if (node.family, node.name) in undecided), leads, live)
+    live = _reached(roots((node, exposures.in_code(node)) for node in candidates()), leads, live)
+    return _reached(roots(exposures.in_text(candidates()).items()), leads, live)
 
 
 def _reached(roots: Iterable[int], leads: dict[int, set[int]], known: set[int]) -> set[int]:

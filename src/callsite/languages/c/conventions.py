@@ -9,6 +9,7 @@ from callsite.languages.conventions import Conventions
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.facts.language import Language
+    from callsite.languages.reflection import Reflection
 
 
 _MIN_PASTED_CHARS = 2
@@ -31,17 +32,35 @@ class _Family(Conventions):
     )
 
     special_names = r"~\w+|operator\W.*"
+    binding_modifiers = 'extern "C"'
+    is_linked_by_name = True
+    libraries_use_any_member = True
+    plain_libraries = r"std\..*"
+    plain_decorators = "constructor destructor used section cleanup likely unlikely fallthrough"
     inert_decorators = (
         "nodiscard warn_unused_result noreturn maybe_unused unused deprecated always_inline noinline cold hot pure "
         "const malloc nonnull nothrow format packed aligned no_unique_address"
     )
     fixed_names = "main"
     module_hooks = "PyInit_.*|Java_.*|w?(Win|Dll)Main"
-    protocol_methods = "begin end swap get"
+    implicit_methods = (
+        "begin|end|await_(ready|suspend|resume)|get_return_object|(initial|final)_suspend|return_(void|value)"
+        "|yield_value|unhandled_exception|promise_type|iterator_category|is_transparent"
+    )
+    protocol_methods = (
+        "swap get lock unlock try_lock lock_shared unlock_shared size data empty cbegin cend rbegin rend push_back "
+        "push_front pop_back insert front back allocate deallocate min max value_type result_type difference_type "
+        "pointer reference iterator const_iterator size_type"
+    )
 
     declaring_makes_value = True
 
     manifests = ("compile_commands.json",)
+
+    def reflection(self) -> Reflection | None:
+        from callsite.languages.c.reflection import REFLECTION
+
+        return REFLECTION
 
     def load(self) -> Language:
         from callsite.languages.c.language import language

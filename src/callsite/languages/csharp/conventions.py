@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from callsite.languages.conventions import OWNER, Conventions
+from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.facts.language import Language
+    from callsite.languages.reflection import Reflection
 
 
 class CSharp(Conventions):
@@ -25,7 +26,6 @@ class CSharp(Conventions):
     special_names = r"~\w+|operator\W.*"
     entry_functions = ("Main",)
     module_hooks = ".*Controller"
-    publishing_decorators = "DllImport DllImportAttribute"
     member_hooks = "Main"
     implicit_methods = (
         "ToString|Equals|GetHashCode|GetEnumerator|MoveNext|Current|GetAwaiter|Deconstruct|Dispose(Async)?"
@@ -38,14 +38,25 @@ class CSharp(Conventions):
         r"Exception|System\.\w*Exception": "Message StackTrace Source HelpLink Data ParamName GetBaseException "
         "GetObjectData",
     }
+    properties_are_data = True
+    binding_modifiers = r"\bextern\b"
+    bases_register = True
+    plain_libraries = r"(System(?!\.(Text\.Json|Xml|Reflection|Activator|Runtime))|Xunit|NUnit|Moq|Assert)\b.*"
+    plain_decorators = (
+        "Obsolete Fact Theory InlineData Test TestCase TestMethod SetUp TearDown MethodImpl Conditional Pure Flags "
+        "AttributeUsage DebuggerStepThrough SuppressMessage ExcludeFromCodeCoverage"
+    )
+    name_readers = ("Name", "FullName")
     library_held_bases = r".*Exception"
 
     overriding_marks = r"public|override|\.$"
 
-    lookup = rf"{OWNER}\.Get(?:Method|Property)\(\s*(?P<name>)"
-    receivers = ("this", "GetType()")
-
     test_file = r".*[a-z]Tests?\.cs"
+
+    def reflection(self) -> Reflection | None:
+        from callsite.languages.csharp.reflection import REFLECTION
+
+        return REFLECTION
 
     def is_manifest(self, path: str) -> bool:
         return path.endswith(".csproj")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from callsite.languages.conventions import OWNER, Conventions
+from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from callsite.facts.language import Language
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Importer, Package
+    from callsite.languages.reflection import Reflection
     from callsite.languages.suites import Lines, Runner, Symbol, Test
 
 
@@ -43,6 +44,14 @@ class Go(Conventions):
     )
     # An embedded struct never calls a method of the type around it.
     harmless_bases = {r"sync\.(Mutex|RWMutex|WaitGroup|Once)": ""}
+    private_names = "[a-z_].*"
+    marker_signature = r"\w+\(\)"
+    bases_call_back = False
+    libraries_use_any_member = True
+    plain_libraries = (
+        r"(builtin|bufio|bytes|context|encoding|errors|fmt|io|log|os|sort|container/\w+|text/template|html/template"
+        r"|net/http|github\.com/stretchr/testify|github\.com/google/go-cmp)([./].*)?"
+    )
     builtin_packages = ("builtin",)
     common_interfaces = (
         r"(builtin\.error|io\.\w+er|io/fs\.\w+|fmt\.\w+er|sort\.Interface|context\.Context|net\.(Conn|Listener|Addr)"
@@ -52,7 +61,6 @@ class Go(Conventions):
 
     declaring_makes_value = True
 
-    lookup = rf"{OWNER}\.MethodByName\(\s*(?P<name>)"
     comment_line = r"//(?!go:)|/\*((?!\*/).)*(\*/)?$"
     tool_comment = "//(go:|export )"
 
@@ -68,6 +76,11 @@ class Go(Conventions):
 
     test_prefixes = ("test", "Test", "Benchmark", "Fuzz")
     test_hooks = ("TestMain",)
+
+    def reflection(self) -> Reflection | None:
+        from callsite.languages.go.reflection import REFLECTION
+
+        return REFLECTION
 
     def load(self) -> Language:
         from callsite.languages.go.language import language

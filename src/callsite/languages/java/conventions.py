@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 
-from callsite.languages.conventions import OWNER, Conventions
+from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.facts.language import Language
     from callsite.languages.flow_lowering import Lowering
+    from callsite.languages.reflection import Reflection
 
 
 class Jvm(Conventions):
@@ -32,8 +33,22 @@ class Jvm(Conventions):
     module_hooks = "main|.*Tests?"
     member_hooks = "main|serialVersionUID|wait|notify|notifyAll|getClass"
     implicit_methods = "toString|equals|hashCode|compareTo|clone|finalize|(read|write)(Object|Resolve|Replace)"
+    accessor_names = "(get|is|set)[A-Z].*"
+    binding_modifiers = r"\b(native|operator|external)\b"
+    bases_register = True
+    plain_libraries = (
+        r"(java|kotlin|org\.(junit|assertj|hamcrest|mockito|slf4j|apache\.logging|testng))\.(?!beans|.*reflect).*"
+    )
+    plain_decorators = (
+        "Override SafeVarargs FunctionalInterface Nullable NonNull Nonnull NotNull VisibleForTesting Test Before After "
+        "BeforeEach AfterEach BeforeAll AfterAll ParameterizedTest Transactional Autowired Inject PostConstruct "
+        "PreDestroy Scheduled EventListener ExceptionHandler RequestMapping GetMapping PostMapping PutMapping "
+        "PatchMapping DeleteMapping JvmStatic JvmOverloads JvmInline Throws Suppress Composable Retention Target "
+        "Documented Inherited Data Value Getter Setter Builder AllArgsConstructor NoArgsConstructor "
+        "RequiredArgsConstructor Slf4j"
+    )
+    name_readers = ("getName", "getSimpleName", "simpleName")
     inert_decorators = "SuppressWarnings Deprecated"
-    publishing_decorators = "Bean"
     harmless_bases = {
         r"(java\.lang\.|kotlin\.)?(Object|Any|Cloneable|Record|Enum)": "",
         r"(java\.io\.)?Serializable": "readObjectNoData",
@@ -43,11 +58,15 @@ class Jvm(Conventions):
     library_held_bases = r".*(Exception|Error|Throwable)"
     builtin_packages = ("java.lang",)
 
-    lookup = rf"{OWNER}\.get(?:Declared)?Method\(\s*(?P<name>)"
-    receivers = ("this", "getClass()")
-    same_members = r"(.+)\.class"
-
     test_file = r".*[a-z]Tests?\.(java|kt)"
+
+    def reflection(self) -> Reflection | None:
+        from callsite.languages.java.reflection import REFLECTION
+
+        return REFLECTION
+
+    def is_implied_member(self, owner_signature: str, name: str) -> bool:
+        return name == "value" and "@interface" in owner_signature
 
 
 class Java(Jvm):

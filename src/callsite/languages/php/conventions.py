@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from callsite.languages.conventions import OWNER, Conventions
+from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.facts.language import Language
     from callsite.languages.excerpts import Excerpt
+    from callsite.languages.reflection import Reflection
 
 
 class Php(Conventions):
@@ -38,20 +39,27 @@ class Php(Conventions):
         "|BadFunctionCall|BadMethodCall)?Exception|(Type|Value)?Error": "message code file line getMessage getCode "
         "getFile getLine getPrevious getTrace getTraceAsString",
     }
+    bases_register = True
+    libraries_use_any_member = True
+    plain_libraries = r"(?!call_user_func)\w+|PHPUnit\b.*"
+    plain_decorators = "Override Test DataProvider Deprecated ReturnTypeWillChange AllowDynamicProperties Attribute"
     library_held_bases = r".*(Exception|Error)"
     builtin_packages = ("Error",)
 
     is_duck_typed = True
     type_test = r"\binstanceof\s+[\w.]*$"
 
-    lookup = rf"{OWNER}(?:->|::)(?P<name>)(?=\{{|\$\w+\()"
-    receivers = ("$this", "self", "static")
     forwarding_methods = "__call"
     tool_comment = r"@(type|extends|dataProvider|depends)\b"
 
     manifests = release_marks = ("composer.json",)
 
     test_file = r".*[a-z]Tests?\.php"
+
+    def reflection(self) -> Reflection | None:
+        from callsite.languages.php.reflection import REFLECTION
+
+        return REFLECTION
 
     def load(self) -> Language:
         from callsite.languages.php.language import language

@@ -6,8 +6,9 @@ import builtins
 import keyword
 import os
 import re
+import sys
 
-from callsite.languages.conventions import OWNER, Conventions
+from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
+    from callsite.languages.reflection import Reflection
     from callsite.languages.suites import Lines, Runner, Symbol, Test
 
 
@@ -50,7 +52,7 @@ class Python(Conventions):
     protocol_methods = (
         "read read1 readinto readline readlines readable write writelines writable seek seekable tell truncate flush "
         "close closed fileno isatty encoding buffer keys items throw send filter format emit find_spec create_module "
-        "exec_module fit predict transform _asdict"
+        "exec_module fit predict transform _asdict aclose acquire release asend athrow detach handle"
     )
     harmless_bases = {
         r"builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol|NamedTuple|TypedDict)": "",
@@ -58,6 +60,20 @@ class Python(Conventions):
     }
     library_held_bases = r"builtins\.(?!object$)\w+"
     builtin_packages = ("builtins", "typing")
+    private_names = "_.*"
+    bases_register = True
+    subclass_hook = "__init_subclass__"
+    metaclass_mark = r"\bmetaclass ?= ?(?!(abc\.)?ABCMeta\b)"
+    libraries_use_any_member = True
+    plain_libraries = (
+        r"(builtins|typing|typing_extensions|abc|argparse|asyncio|atexit|bisect|codecs|collections|concurrent"
+        r"|contextlib|contextvars|copy|csv|dataclasses|datetime|enum|functools|gc|gettext|gzip|heapq|inspect|io"
+        r"|itertools|json|logging|math|operator|os|pathlib|pickle|pprint|queue|random|shutil|signal|string|subprocess"
+        r"|sys|tempfile|textwrap|threading|traceback|types|unittest|warnings|weakref|zipfile"
+        r"|attr|attrs|mock|pydantic|pytest|_pytest|jinja2|django\.template|django\.test)(\..*)?"
+        r"|flask\.(render_template|jsonify)|django\.shortcuts\.render"
+    )
+    decorators_run = True
     plain_decorators = (
         "wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable unique "
         "singledispatch singledispatchmethod no_type_check route get post put patch delete websocket errorhandler "
@@ -73,14 +89,8 @@ class Python(Conventions):
     is_duck_typed = True
     type_test = r"(?:\b(?:isinstance|issubclass)\([^,()]*,[\w\s.,(|]*|^\s*except\b[\w\s.,(]*)$"
 
-    lookup = (
-        rf"\b(?:(?:get|has|set|del)attr\(\s*{OWNER}\s*,"
-        r"|(?P<whole>(?:globals|locals|vars)\([\w.]*\)|[\w.]+\.__dict__)(?:\[|\.get\())\s*(?P<name>)"
-    )
-    receivers = ("self", "cls", "super()")
-    same_members = r"(?:vars|type)\((.+)\)|(.+)\.(?:__dict__|__class__)"
-    own_module = r"(globals|locals|vars)\(\)|.*modules\[__name__\]"
-    module_loaders = r"import_module|__import__|modules\["
+    name_readers = ("__name__", "__qualname__")
+    field_makers = r"\b(namedtuple|NamedTuple|make_dataclass|TypedDict|Enum)\(|__slots__"
     forwarding_methods = r"__(get|set|del)attr(ibute)?__"
     evaluators = rf"{Conventions.evaluators}|timeit|python\w*|executable"
     comment_line = "#"
@@ -111,6 +121,23 @@ class Python(Conventions):
 
     test_file = r"conftest\.py|tests\.py"
     test_hooks = ("pytest_", "setup_", "teardown_", "setUp", "tearDown")
+
+    def reflection(self) -> Reflection | None:
+        from callsite.languages.python.reflection import REFLECTION
+
+        return REFLECTION
+
+    def is_standard_member(self, name: str) -> bool:
+        from collections import OrderedDict, deque
+        from datetime import datetime
+        from io import BufferedRandom, TextIOWrapper
+        from pathlib import Path
+
+        common = (str, bytes, int, float, list, set, OrderedDict, deque, datetime, BufferedRandom, TextIOWrapper, Path)
+        return any(hasattr(cls, name) for cls in (*common, re.Match, re.Pattern))
+
+    def is_standard(self, outside_name: str) -> bool:
+        return outside_name.partition(".")[0] in sys.stdlib_module_names
 
     def load(self) -> Language:
         from callsite.languages.python.language import language

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from callsite.languages.conventions import OWNER, Conventions
+from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.facts.language import Language
     from callsite.languages.excerpts import Excerpt
+    from callsite.languages.reflection import Reflection
 
 
 class Ruby(Conventions):
@@ -44,17 +45,27 @@ class Ruby(Conventions):
         "Exception|(Standard|Runtime|Argument|Type|Range|Index|NotImplemented|IO)Error": "message full_message "
         "detailed_message backtrace backtrace_locations set_backtrace cause exception",
     }
+    bases_register = True
+    subclass_hook = "inherited"
+    libraries_use_any_member = True
+    plain_libraries = (
+        r"(Object|Kernel|Struct|Data|IO|File|JSON|Comparable|Enumerable|RSpec|Minitest|\w*Error|Exception)\b.*"
+    )
+    name_readers = ("name",)
+    field_makers = r"Struct\.new|Data\.define"
     library_held_bases = r"Enumerable|Exception|.*Error"
     builtin_packages = ("Array", "Math", "Object", "Set", "String", "Symbol")
 
     is_duck_typed = True
 
-    lookup = rf"(?:{OWNER}\.|(?<![\w.]))(?:(?:public_|__)?send(?:__)?|const_get|method)[( ]\s*(?P<name>)"
-    receivers = ("self",)
-    same_members = r"(.+)\.class"
     forwarding_methods = "method_missing"
     comment_line = "#"
     long_quotes = ('"""', "'''")
+
+    def reflection(self) -> Reflection | None:
+        from callsite.languages.ruby.reflection import REFLECTION
+
+        return REFLECTION
 
     def load(self) -> Language:
         from callsite.languages.ruby.language import language

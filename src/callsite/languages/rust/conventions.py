@@ -48,11 +48,15 @@ class Rust(Conventions):
     declaring_makes_value = True
     implements_in_blocks = True
 
+    binding_modifiers = 'extern "C"'
+    is_linked_by_name = True
+    plain_decorators = (
+        "main instrument async_trait serde error get post put patch delete cfg_attr automatically_derived"
+    )
     inert_decorators = (
         "inline cold track_caller target_feature derive repr non_exhaustive must_use deprecated allow warn deny forbid "
         "expect cfg doc skip path macro_use macro_export test bench rstest test_case ignore should_panic"
     )
-    publishing_decorators = "no_mangle wasm_bindgen pyfunction"
 
     strings_capture_names = True
     example_comments = ("///", "//!")

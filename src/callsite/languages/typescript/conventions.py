@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from callsite.languages.conventions import OWNER, Conventions
+from callsite.languages.conventions import Conventions
 from callsite.languages.typescript.specifiers import ALIASING_CONFIGS, REQUIRED, TYPES_ONLY
 
 TYPE_CHECKING = False
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
+    from callsite.languages.reflection import Reflection
     from callsite.languages.respellings import Respelling
     from callsite.languages.suites import Lines, Runner, Symbol, Test
 
@@ -63,6 +64,14 @@ class _Script(Conventions):
         "slice some sort splice toLocaleString toReversed toSorted toSpliced unshift values with",
     }
     library_held_bases = r".*Error|Map|Set|Array"
+    private_names = "[_#].*"
+    libraries_use_any_member = True
+    plain_libraries = (
+        r"(JSON|Promise|Error|expect|assert|jest|vi|(node:)?(assert|util|test)|vitest|chai|@jest/\w+)([./(].*)?"
+    )
+    plain_decorators = "Injectable Component Module Controller Get Post Put Patch Delete UseGuards Inject bind"
+    decorators_run = True
+    decorators_get_names = True
     builtin_packages = (
         "globalThis", "Array", "ReadonlyArray", "Boolean", "Error", "Function", "Map", "Math", "Number", "Object",
         "Promise", "RegExp", "Set", "String", "Symbol", "WeakMap", "WeakSet",
@@ -72,11 +81,8 @@ class _Script(Conventions):
     has_object_literals = True
     type_test = r"\binstanceof\s+[\w.]*$"
 
-    lookup = rf"(?:{OWNER}|\({OWNER.replace('owner', 'whole')} as [^()]+\))(?:\?\.)?\[\s*(?P<name>)(?![\]\d])"
+    name_readers = ("name",)
     looks_up_by_subscript = True
-    same_members = r"(.+)\.prototype"
-    own_module = r"(module\.)?exports|globalThis|window"
-    module_loaders = r"require\("
     evaluators = f"{Conventions.evaluators}|Function|setTimeout"
     tool_comment = r"@(type|typedef|extends)\b"
     type_checker_ignore = r"@ts-(?:ignore|expect-error)|\bas any\)\.|\(<any>"
@@ -90,6 +96,11 @@ class _Script(Conventions):
     manifests = ("package.json", "pnpm-workspace.yaml", *ALIASING_CONFIGS)
     release_marks = package_manifests = ("package.json",)
     naming_manifest = "package.json"
+
+    def reflection(self) -> Reflection | None:
+        from callsite.languages.typescript.reflection import REFLECTION
+
+        return REFLECTION
 
     def load(self) -> Language:
         from callsite.languages.typescript.language import language

@@ -1,0 +1,91 @@
+"""What a symbol's own name and form say: the language, a runner or a library may use it by convention."""
+
+from __future__ import annotations
+
+import re
+
+from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
+from callsite.graph.nodes import FUNCTION_KINDS, HANDLER_RELATIONS
+from callsite.schema.flags import Flag
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from callsite.graph.exposure.symbol import Symbol
+
+
+def as_entry_point(symbol: Symbol) -> Iterator[Exposure]:
+    reads, node = symbol.reads, symbol.node
+    edges = reads.relations_from([node.id], HANDLER_RELATIONS) + reads.relations_to([node.id], HANDLER_RELATIONS)
+    entries = reads.objects(edge.target if edge.source == node.id else edge.source for edge in edges)
+    for entry in sorted(entries.values(), key=lambda entry: entry.order):
+        # A command or a tool may be named after the function that a decorator makes it of.
+        pin = Pin.ALWAYS if entry.kind != "route" and node.written_decorators else Pin.NEVER
+        yield Exposure(Cause.ENTRY_POINT, place_of(node), f"handles {entry.selector}", pin)
+
+
+def by_name(symbol: Symbol) -> Iterator[Exposure]:
+    node, name, conventions = symbol.node, symbol.name, symbol.conventions
+    place = place_of(node)
+    if symbol.is_local or node.is_constructor:
+        return
+    is_test_class = symbol.is_class and name.endswith(("Test", "Tests"))
+    is_hook = re.fullmatch(conventions.member_hooks if symbol.is_member else conventions.module_hooks, name)
+    if (node.is_test and name.startswith(conventions.test_prefixes)) or (is_test_class and is_hook):
+        yield Exposure(Cause.TEST, place, "is a test", Pin.ALWAYS)
+    elif conventions.is_special(name):
+        reason = "is special to the language, which uses it without naming it"
+        yield Exposure(Cause.LANGUAGE, place, reason, Pin.ALWAYS, needs_owner=True)
+    elif name in conventions.entry_functions and node.symbol_kind in FUNCTION_KINDS:
+        yield Exposure(Cause.LANGUAGE, place, "has a name that starts a program", Pin.ALWAYS if is_hook else Pin.NEVER)
+    elif is_hook:
+        yield Exposure(
+            Cause.CONVENTION, place, f'has a name that a runtime or a framework looks for: "{name}"', Pin.ALWAYS
+        )
+    elif symbol.is_member and not conventions.protocols_are_declared:
+        reason = "has a name that libraries call on whatever they are given"
+        if conventions.is_implicit_method(name):
+            yield Exposure(Cause.LANGUAGE, place, reason, Pin.ALWAYS, needs_owner=node.symbol_kind != "method")
+        elif conventions.is_protocol_method(name):
+            yield Exposure(Cause.PROTOCOL, place, reason, Pin.ALWAYS, needs_owner=node.symbol_kind != "method")
+
+
+def by_form(symbol: Symbol) -> Iterator[Exposure]:
+    node, conventions, owner = symbol.node, symbol.conventions, symbol.owner
+    place = place_of(node)
+    if node.symbol_kind == "field":
+        reason = "is a field, which keyword arguments, literals and serialisers can name"
+        yield Exposure(Cause.DATA, place, reason, Pin.ALWAYS, needs_owner=True)
+    elif symbol.is_accessor:
+        reason = "has the form of an accessor, which serialisers and templates call"
+        yield Exposure(Cause.DATA, place, reason, Pin.IF_UNNAMED, needs_owner=True)
+    elif symbol.is_member and owner is None and conventions.has_object_literals:
+        reason = "belongs to an object literal, which may be passed on or indexed"
+        yield Exposure(Cause.ESCAPE, place, reason, Pin.IF_UNNAMED)
+    if node.flags & Flag.PROVIDER:
+        yield Exposure(Cause.CONVENTION, place, "is given by name to the parameters that ask for it", Pin.NEVER)
+    if conventions.binding_modifiers and (found := re.search(conventions.binding_modifiers, symbol.head)):
+        yield Exposure(Cause.LANGUAGE, place, f"is marked {found[0]}, so its name has a meaning", Pin.ALWAYS)
+    if owner and conventions.is_implied_member(owner.signature or "", symbol.name):
+        yield Exposure(Cause.LANGUAGE, place, "is meant where no name is written", Pin.ALWAYS, needs_owner=True)
+    if owner and owner.symbol_kind == "interface" and re.fullmatch(conventions.marker_signature, node.signature or ""):
+        reason = f"decides which types meet {owner.name}"
+        yield Exposure(Cause.INTERFACE, place, reason, Pin.NEVER, needs_owner=True)
+    if conventions.implements_in_blocks and _is_required_by_trait(symbol):
+        yield Exposure(Cause.INTERFACE, place, "is required by an interface that its type implements", Pin.ALWAYS)
+
+
+def _is_required_by_trait(symbol: Symbol) -> bool:
+    """Whether it is an item of a trait's `impl` that no `overrides` relation ties to the trait.
+
+    Types and constants have no such relation, nor have the methods of an outside trait. The block is no symbol and its
+    type may be outside the project, so only the item's qualified name shows that it is in one. The items of a block
+    without a trait are private.
+    """
+    node, parent = symbol.node, symbol.parent
+    if parent is None or node.flags & Flag.PRIVATE:
+        return False
+    scope = "" if parent.is_place else parent.qualified_name
+    is_in_block = node.qualified_name.rpartition(".")[0] != scope
+    return is_in_block and not symbol.dispatch.members.above([node.id])

@@ -1,0 +1,164 @@
+"""Text that may lead a program to a symbol: strings, templates, settings, and code that was not understood."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from callsite.graph.exposure import patterns
+from callsite.graph.exposure.patterns import HOLE
+from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
+from callsite.graph.names import module_name
+from callsite.graph.nodes import family_at
+from callsite.graph.occurrence_kinds import OccurrenceKind as Kind
+from callsite.languages.catalogue import is_test_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from callsite.graph.exposure.reflected import Reflected
+    from callsite.graph.exposure.symbol import Symbol
+    from callsite.graph.occurrences import Occurrence
+    from callsite.graph.reads import Reads
+
+MAX_CONTEXT = 200
+MIN_TELLING_CHARS = 4
+"""A built name with this many letters of its own counts even far from any lookup."""
+
+_SENTENCE = r"[A-Za-z]+ [a-z]+ [a-z]+"
+_OPENING = r"""[A-Za-z@$]{0,2}#*["'`]"""
+# What stands before a string on its line.
+_OUTPUT = r"\b([pP]rint\w*!?|WriteLine|puts|echo|\w*Error|\w*Exception|(console|log\w*)\.\w+)[( ]\s*"
+_VALUE = r"(\breturn|=>|[=!]=|\btoBe\()\s*"
+_TITLE = r"\b(describe|it|test|context)(\.\w+)?[( ]"
+
+
+class Named:
+    def __init__(self, reads: Reads, reflected: Reflected) -> None:
+        self._reads, self._reflected = reads, reflected
+
+    def exposures(self, symbol: Symbol, occurrences: Iterable[Occurrence]) -> Iterator[Exposure]:
+        for word in occurrences:
+            if symbol.is_local and word.path != symbol.node.path:
+                continue
+            if found := self._judged(symbol, word):
+                yield found
+        if not symbol.is_local:
+            yield from self._built_names(symbol)
+        if symbol.is_top_level and not symbol.is_private and symbol.conventions.exports_by_default:
+            for path, line in self._dotted.get(module_name(symbol.node.path, symbol.conventions), ())[:1]:
+                reason = f"is in a module that a string names {at((path, line, 1))}"
+                yield Exposure(Cause.TEXT, (path, line, 1), reason, Pin.IF_UNNAMED)
+
+    def _judged(self, symbol: Symbol, word: Occurrence) -> Exposure | None:
+        if word.kind in (Kind.SITE, Kind.DEFINITION, Kind.LOCAL, Kind.KEY, Kind.INERT, Kind.COMMENT, Kind.DOCUMENT):
+            return None
+        is_foreign = word.file.is_parsed and word.file.family != symbol.node.family
+        if is_foreign and not (symbol.conventions.is_linked_by_name and not symbol.is_member):
+            return None if word.kind != Kind.TEMPLATE else _text(word, "a template", Pin.IF_UNNAMED)
+        line = self._reads.line(word.path, word.line)
+        before = line[max(0, word.column - 1 - MAX_CONTEXT) : word.column - 1]
+        after = line[word.column - 1 + len(word.name) :][:MAX_CONTEXT]
+        if word.kind == Kind.UNEXPLAINED and not is_foreign:
+            return Exposure(
+                Cause.UNEXPLAINED, word.site, f"is named by code that was not read {at(word.site)}", Pin.NEVER
+            )
+        if word.kind == Kind.NAME_STRING:
+            return _text(word, "a string", Pin.NEVER if self._is_mere_data(symbol, before, after) else Pin.ALWAYS)
+        if word.kind == Kind.SETTING:
+            return _text(word, "a setting", Pin.ALWAYS if _points(symbol, before, after) else Pin.IF_UNNAMED)
+        if word.kind == Kind.EXAMPLE:
+            return _text(word, "an example or a comment that a tool runs", Pin.ALWAYS)
+        if word.kind == Kind.TEMPLATE:
+            return _text(word, "a template", Pin.ALWAYS) if _is_in_reach(symbol, word, before) else None
+        if word.kind == Kind.STRING:
+            return _in_longer_string(symbol, word, before, after)
+        return _text(word, "code of another language", Pin.ALWAYS if _points(symbol, before, after) else Pin.IF_UNNAMED)
+
+    def _is_mere_data(self, symbol: Symbol, before: str, after: str) -> bool:
+        """Whether a string that equals the name is only printed, returned or compared, and not to a symbol's name."""
+        if not re.search(rf"({_OPENING}|:)$", before) or re.match(r"[.:#@\\]\w", after):
+            return symbol.is_local
+        if any(re.search(rf"[.>]{name}\b", before + after) for name in symbol.conventions.name_readers):
+            return False
+        if symbol.is_local or re.search(rf"{_OUTPUT}{_OPENING}$", before):
+            return True
+        return re.search(rf"{_VALUE}{_OPENING}$", before) is not None and not self._reflected.blind_lookups(symbol)
+
+    def _built_names(self, symbol: Symbol) -> Iterator[Exposure]:
+        """A string that is one part of a name counts only where a lookup is given a name that we could not follow."""
+        near = {lookup.path for lookup in self._reflected.blind_lookups(symbol)}
+        for pattern, places in self._built.items() if near else ():
+            if len(symbol.name) > len(pattern.replace(HOLE, "")) and patterns.fits(pattern, symbol.name):
+                is_telling = "_" in pattern and len(pattern.replace(HOLE, "").strip("_")) >= MIN_TELLING_CHARS
+                for path, line in places:
+                    if path in near or (is_telling and family_at(path) == symbol.node.family):
+                        reason = f'fits the built name "{patterns.shown(pattern)}" {at((path, line, 1))}'
+                        yield Exposure(
+                            Cause.TEXT, (path, line, 1), reason, Pin.ALWAYS if path in near else Pin.IF_UNNAMED
+                        )
+
+    @cached_property
+    def _built(self) -> dict[str, list[tuple[str, int]]]:
+        found: dict[str, list[tuple[str, int]]] = {}
+        for path, line, text in sorted(self._reads.strings([HOLE, "%s", "{}", "_"])):
+            pattern = text.replace("%s", HOLE).replace("{}", HOLE)
+            if HOLE not in pattern and pattern.endswith("_") and not pattern.endswith("__"):
+                pattern += HOLE
+            if HOLE in pattern and re.fullmatch(rf"[\w{HOLE}]+", pattern) and patterns.is_specific(pattern):
+                found.setdefault(pattern, []).append((path, line))
+        return found
+
+    @cached_property
+    def _dotted(self) -> dict[str, list[tuple[str, int]]]:
+        found: dict[str, list[tuple[str, int]]] = {}
+        for path, line, text in sorted(self._reads.strings(["."])):
+            if not is_test_path(path):
+                found.setdefault(text, []).append((path, line))
+        return found
+
+
+def _text(word: Occurrence, what: str, pin: Pin) -> Exposure:
+    return Exposure(Cause.TEXT, word.site, f"is named by {what} {at(word.site)}", pin)
+
+
+def _is_distinct(symbol: Symbol) -> bool:
+    """Whether the name is no ordinary word, which a text could have by chance."""
+    return symbol.is_class or re.search(r"._.|[a-z][A-Z]", symbol.name) is not None
+
+
+def _points(symbol: Symbol, before: str, after: str) -> bool:
+    """Whether a word in a setting or in a script is written as a path to code, a call, or an attribute's value."""
+    is_in_path = re.search(r"(\w[.:#@]|::)$", before) and not after.startswith("-")
+    is_value = before.endswith(('="', "='")) and after.startswith(('"', "'", "("))
+    is_call = after.startswith("(") and not after.startswith("(s)")
+    is_whole = not before.endswith(("-", "/")) and not after.startswith(("-", "/", "."))
+    return bool(is_in_path or is_value or is_call or "import " in before or (is_whole and _is_distinct(symbol)))
+
+
+def _is_in_reach(symbol: Symbol, word: Occurrence, before: str) -> bool:
+    """A bare placeholder in a string is filled from the arguments. What lists a module's names exposes them itself."""
+    if not word.file.is_parsed or before.endswith(".") or "{{" in before or "{%" in before:
+        return True
+    return not before.endswith(("{", "%(")) or (word.file.conventions.strings_capture_names and not symbol.is_member)
+
+
+def _in_longer_string(symbol: Symbol, word: Occurrence, before: str, after: str) -> Exposure | None:
+    code = "code in a string"
+    if re.search(rf"\b({word.file.conventions.evaluators})\b|\bimport [\w, ]*$", before):
+        return _text(word, code, Pin.ALWAYS)
+    content = re.split(r"""["'`]""", before)[-1] + word.name + re.split(r"""["'`]""", after)[0]
+    if re.search(rf"""{_OUTPUT}{_OPENING}[^"'`]*$""", before):
+        return None
+    is_use = after.startswith("(") or re.search(r"\w\.$", before) is not None
+    if is_use and not re.search(_SENTENCE, content):
+        return _text(word, code, Pin.ALWAYS)
+    if re.fullmatch(r"[\w-]+([ ,|]+[\w-]+)+|\w+(__\w+)+", content) and _is_distinct(symbol) and not symbol.is_class:
+        if "," in content or not re.search(r"\b(the|a|is|to|of|not|in|for)\b", content):
+            return _text(word, "a list of names in a string", Pin.IF_UNNAMED)
+    is_title = re.search(rf"""{_TITLE}{_OPENING}[^"'`]*$""", before)
+    if (is_use or _is_distinct(symbol) or "_" in symbol.name) and is_test_path(word.path) and not is_title:
+        reason = f"may be expected in a message by the test {at(word.site)}"
+        return Exposure(Cause.TEXT, word.site, reason, Pin.ALWAYS, is_use=False)
+    return None

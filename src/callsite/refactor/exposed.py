@@ -1,0 +1,50 @@
+"""The doubts of a rename that come from exposure: the ways to reach a symbol that depend on its old name or its new."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from callsite.graph.exposure.relation import Exposures
+from callsite.graph.exposure.rows import Cause, Exposure, Pin
+from callsite.graph.nodes import USE_RELATIONS
+from callsite.refactor.escapes import escapes
+from callsite.refactor.subject import Subject
+from callsite.refactor.words import Doubt, Files
+
+
+def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
+    exposures = Exposures(subject.reads)
+    before = [one for symbol in subject.symbols for one in exposures.in_code(symbol)]
+    before += (one for found in exposures.in_text(subject.symbols).values() for one in found)
+    after = [one for symbol in subject.symbols for one in exposures.in_code(symbol, new) if one.pin is Pin.ALWAYS]
+    uses = subject.reads.relations_to(subject.ids, USE_RELATIONS)
+    is_named = any(edge.resolution != "dynamic" and edge.kind != "imports" for edge in uses)
+    stays_a_test = all(any(one.cause == Cause.TEST for one in found) for found in (before, after))
+    known = {(one.place, one.reason) for one in before if not _is_disproved(subject, one, subject.name)}
+    for exposure in before:
+        if exposure.cause == Cause.TEST and stays_a_test:
+            continue
+        if exposure.pin is Pin.ALWAYS or (exposure.pin is Pin.IF_UNNAMED and not is_named and not stays_a_test):
+            yield from _doubts(subject, files, exposure, subject.name, "it")
+    for exposure in after:
+        if (exposure.place, exposure.reason) not in known and not (exposure.cause == Cause.TEST and stays_a_test):
+            yield from _doubts(subject, files, exposure, new, f'as "{new}" it')
+
+
+def _doubts(subject: Subject, files: Files, exposure: Exposure, name: str, lead: str) -> Iterator[Doubt]:
+    if exposure.cause == Cause.PROTOCOL:
+        # No library can call it if no object that has it is ever used but to take a member of it.
+        for holder in subject.holders if name == subject.name else ():
+            for file, offset in escapes(subject.reads, files, holder):
+                yield Doubt(*file.place(offset), f'a {holder.name} is handed on, and libraries look for "{name}"')
+    elif not _is_disproved(subject, exposure, name):
+        yield Doubt(*exposure.place, f"{lead} {exposure.reason.removesuffix(_place(exposure))}")
+
+
+def _place(exposure: Exposure) -> str:
+    return f" at {exposure.place[0]}:{exposure.place[1]}"
+
+
+def _is_disproved(subject: Subject, exposure: Exposure, name: str) -> bool:
+    """Whether the standard library's own source shows that a base has no use for the name. This is slow."""
+    return bool(exposure.outside) and subject.conventions.standard_base_lacks(exposure.outside, name)

@@ -1,0 +1,241 @@
+"""The `exposes` relations of a file: which classes, modules and members each exposing expression may reach."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import DATA_KINDS
+from callsite.facts.expressions import Expr
+from callsite.facts.files import HOLE, Body, Exposing
+from callsite.facts.locating import InFile
+from callsite.facts.rows import RelationRow, span_of
+from callsite.languages.catalogue import conventions_of
+from callsite.languages.reflection import Reflection
+from callsite.resolve import evaluation, hierarchy, summaries
+from callsite.resolve.emitter import Emitter
+from callsite.resolve.exposure_names import Patterns
+from callsite.resolve.exposure_sites import OWN, Finder, alternatives, own_instance
+from callsite.resolve.memo import LIMITS
+from callsite.resolve.outcomes import Target
+from callsite.resolve.units import Symbol
+from callsite.resolve.values import (
+    FROM_CALLERS,
+    UNKNOWNS,
+    CallerArgument,
+    Class,
+    Instance,
+    Module,
+    Outside,
+    Ref,
+    TypeVariable,
+    Value,
+    Values,
+    is_vague,
+)
+from callsite.schema.keys import ROOT_KEY, object_id
+from callsite.schema.vocabulary import COMPUTED, Confidence, RelationKind, Resolution, Way
+
+MAX_DEPTH = 4
+"""How deep in containers and literals a value is followed."""
+_ROOT_ID = object_id(ROOT_KEY)
+_LOOKUPS = (Way.LOOKED_UP, Way.CALLED_BY_NAME)
+_KEPT_IF_UNKNOWN = (*_LOOKUPS, Way.ENUMERATED, Way.LOADED)
+
+
+def add_exposures(out: Emitter, body: Body) -> list[Exposing]:
+    """Returns the expressions for which the late pass may find more."""
+    conventions = conventions_of(out.unit.language.name)
+    reflection = conventions.reflection()
+    if reflection is None:
+        return []
+    rows = _Rows(out, reflection)
+    return [each for each in Finder(out, body, conventions, reflection).exposings() if rows.add(each)]
+
+
+def add_late_exposures(out: Emitter, exposings: Iterable[Exposing]) -> None:
+    rows = _Rows(out, conventions_of(out.unit.language.name).reflection() or Reflection())
+    for exposing in exposings:
+        rows.add(exposing)
+
+
+class _Rows:
+    def __init__(self, out: Emitter, reflection: Reflection) -> None:
+        self._out, self._w, self._unit = out, out.w, out.unit
+        self._reflection = reflection
+        self._conventions = conventions_of(out.unit.language.name)
+        self._patterns = Patterns(out.w, reflection)
+        self._handed: set[tuple[int, Way, str]] = set()
+
+    def add(self, exposing: Exposing) -> bool:
+        """Adds an expression's rows, and returns whether its value depends on what callers pass."""
+        self._w.memo.spent = 0
+        try:
+            return self._add(exposing)
+        except LIMITS:
+            if exposing.way in _KEPT_IF_UNKNOWN and not self._w.is_late:
+                self._relate(exposing, exposing.way, None, HOLE)
+            return False
+
+    def _add(self, exposing: Exposing) -> bool:
+        way, details = exposing.way, self._details(exposing)
+        if not details:
+            return False
+        values = self._values(exposing.value, way)
+        from_callers = any(type(value) is CallerArgument or value is FROM_CALLERS for value in values)
+        if way is Way.HANDED_OVER:
+            is_opaque = bool(details[0]) and not self._conventions.is_plain_library(details[0])
+            found = dict.fromkeys(self._held(values, MAX_DEPTH, is_opaque))
+            for target, how in found:
+                self._relate_once(exposing, how, target, details[0])
+            return from_callers and is_opaque
+        for value in values:
+            for target, how, is_exact in self._targets(value, way):
+                for detail in details:
+                    self._relate(exposing, how, target, detail, is_exact=is_exact)
+        if way in _KEPT_IF_UNKNOWN and not self._w.is_late and (not values or any(map(self._is_unknown, values))):
+            for detail in details:
+                self._relate(exposing, way, None, detail)
+        return from_callers and way is not Way.ESCAPES
+
+    def _details(self, exposing: Exposing) -> tuple[str, ...]:
+        """A name that is written whole is left out. It is a string, and counts as text."""
+        detail = exposing.detail
+        if detail is None:
+            return ("",)
+        if exposing.way is Way.HANDED_OVER:
+            return (detail.text or "",) if type(detail) is x.Literal else self._taker(detail)
+        if type(detail) is not x.Literal and self._is_number(detail):
+            return ()
+        patterns = self._patterns.of(self._unit, detail)
+        return tuple(each for each in patterns if HOLE in each or exposing.way is Way.LOADED)
+
+    def _taker(self, assigned: Expr) -> tuple[str, ...]:
+        """Returns the outside name of a member that is assigned, if it is a library's."""
+        values = evaluation.evaluate(self._w, self._unit, assigned)
+        return tuple(value.name for value in values if type(value) is Outside)[:1]
+
+    def _is_number(self, key: Expr) -> bool:
+        values = evaluation.evaluate(self._w, self._unit, key) if self._unit.rules.keys_are_members else ()
+        return bool(values) and all(type(each) is Instance and each.cls.name == "Number" for each in values)
+
+    def _values(self, expr: Expr, way: Way) -> Values:
+        options = expr.options if type(expr) is x.Union else (expr,)
+        values: list[Value] = []
+        for option in options:
+            if option == OWN or (way is not Way.HANDED_OVER and self._is_own_module(option)):
+                values.append(Module(InFile(self._unit.path), self._unit))
+            else:
+                values += evaluation.evaluate(self._w, self._unit, self._as_class(option, way))
+        return tuple(each for value in dict.fromkeys(values) for each in self._passed(value))
+
+    def _is_own_module(self, expr: Expr) -> bool:
+        for each in alternatives(self._unit, expr):
+            if isinstance(each, x.Name | x.Member) and each.name in self._reflection.own_modules:
+                return True
+            if type(each) is x.Index and not isinstance(each.key, int):
+                keys = alternatives(self._unit, each.key)
+                return any(type(key) is x.Name and key.name == self._reflection.own_module_key for key in keys)
+        return False
+
+    def _as_class(self, expr: Expr, way: Way) -> Expr:
+        """Writes `value.getClass()` and its like as the class that it is."""
+        if self._reflection.class_getters and way is not Way.HANDED_OVER:
+            for each in alternatives(self._unit, expr):
+                getter = each.callee if type(each) is x.Call else each
+                if isinstance(getter, x.Member | x.Extended) and getter.name in self._reflection.class_getters:
+                    return x.ClassOf(getter.owner)
+                if type(getter) is x.Name and getter.name in self._reflection.class_getters:
+                    return x.ClassOf(own_instance(self._unit, getter.scope))
+        return expr
+
+    def _passed(self, value: Value) -> Values:
+        if type(value) is CallerArgument and self._w.is_late:
+            return summaries.passed_by_callers(self._w, value)
+        if type(value) is Instance and value.cls.unit.is_stub and value.cls.name in self._reflection.class_objects:
+            named = value.arguments[0] if value.arguments else UNKNOWNS
+            return tuple(Class(each) if type(each) is Instance else UNKNOWNS[0] for each in named)
+        return (value,)
+
+    def _is_unknown(self, value: Value) -> bool:
+        instance = value.instance if type(value) is Class else value
+        if type(instance) is Instance:
+            return instance.cls.unit.is_stub and instance.cls.name == self._unit.rules.root_class
+        return is_vague(instance) or type(instance) is TypeVariable
+
+    def _targets(self, value: Value, way: Way) -> Iterator[tuple[Target, Way, bool]]:
+        """Yields what is exposed, the way, and whether it is surely not a subclass."""
+        whole = Way.ENUMERATED if way is Way.SERIALISED else way
+        if type(value) is Module:
+            if type(value.location) is InFile and way is not Way.NAME_READ:
+                yield value.location, whole, True
+        elif way is Way.ESCAPES:
+            return
+        elif type(value) is Class and type(value.instance) is Instance:
+            if value.instance.cls.is_in_graph:
+                yield value.instance.cls, whole, value.is_named
+        elif type(value) is Ref:
+            if value.symbol.is_in_graph and value.symbol.is_function == (way is Way.NAME_READ):
+                yield value.symbol, whole, True
+        elif way is not Way.NAME_READ:
+            yield from self._instance_targets(value, way, whole)
+
+    def _instance_targets(self, value: Value, way: Way, whole: Way) -> Iterator[tuple[Target, Way, bool]]:
+        if type(value) is Instance and value.cls.is_in_graph:
+            yield value.cls, way, False
+        elif type(value) is Instance and not value.cls.unit.is_stub:
+            yield from ((member, whole, True) for member in self._members(value.cls) if member.is_in_graph)
+        elif type(value) is Outside and value.is_instance and way in _LOOKUPS and not value.name.endswith(")"):
+            yield value.name, way, False
+
+    def _members(self, literal: Symbol) -> list[Symbol]:
+        """Returns the members of an object whose class is no symbol, with those that are spread into it."""
+        w = self._w
+        line = [each.cls for each in hierarchy.ancestors(w, literal) if type(each) is Instance]
+        classes = [cls for cls in line if not cls.is_in_graph and not cls.unit.is_stub]
+        return [member for cls in classes for name in w.member_names(cls) for member in w.own_members(cls, name)]
+
+    def _held(self, values: Values, depth: int, is_opaque: bool) -> Iterator[tuple[Target, Way]]:
+        """Yields what a library can reach in these values. One that we know nothing of may also call a function."""
+        for value in values if depth else ():
+            if type(value) is Instance:
+                yield from self._held_in(value, depth, is_opaque)
+            elif type(value) is Class and type(value.instance) is Instance and value.instance.cls.is_in_graph:
+                yield value.instance.cls, Way.CLASS_HANDED_OVER
+            elif type(value) is Module and type(value.location) is InFile:
+                yield value.location, Way.HANDED_OVER
+            elif type(value) is Ref and is_opaque and value.symbol.is_function and not value.symbol.unit.is_stub:
+                yield from self._held(evaluation.held_by(self._w, value.symbol), depth - 1, is_opaque)
+
+    def _held_in(self, instance: Instance, depth: int, is_opaque: bool) -> Iterator[tuple[Target, Way]]:
+        cls = instance.cls
+        if cls.is_in_graph:
+            yield cls, Way.HANDED_OVER
+        elif cls.unit.is_stub:
+            inside = tuple(each for group in instance.arguments for value in group for each in self._passed(value))
+            yield from self._held(inside, depth - 1, is_opaque)
+        else:
+            for member in self._members(cls):
+                if member.is_in_graph:
+                    yield member, Way.HANDED_OVER
+                if member.kind in DATA_KINDS or (is_opaque and member.is_function):
+                    yield from self._held(evaluation.held_by(self._w, member), depth - 1, is_opaque)
+
+    def _relate_once(self, exposing: Exposing, way: Way, target: Target, taker: str) -> None:
+        """A file may hand one class to one taker again and again. The first place says it."""
+        key = self._out.id_of(target), way, taker
+        if key not in self._handed:
+            self._handed.add(key)
+            self._relate(exposing, way, target, taker)
+
+    def _relate(
+        self, exposing: Exposing, way: Way, target: Target | None, detail: str, *, is_exact: bool = False
+    ) -> None:
+        out = self._out
+        source, target_id = self._unit.symbol(exposing.enclosing).id, _ROOT_ID if target is None else out.id_of(target)
+        span = span_of(out.line_starts, exposing.name_start, exposing.start, exposing.end)
+        resolution = Resolution.EXACT if is_exact else Resolution.OVERLOAD
+        name = COMPUTED if way in _LOOKUPS else ""
+        row = RelationRow(RelationKind.EXPOSES, source, target_id, name, span, resolution, Confidence.IMPORT_RESOLVED)
+        row.way, row.detail = way, detail
+        out.resolved.relations.append(row)

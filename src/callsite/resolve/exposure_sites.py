@@ -1,0 +1,238 @@
+"""Finds the sites of a file that expose a value: calls of reflection, and calls that hand something to a library."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import DATA_KINDS, Kind
+from callsite.facts.expressions import Expr
+from callsite.facts.files import Body, Exposing, Site, Use
+from callsite.languages.conventions import Conventions
+from callsite.languages.reflection import ANY_VALUE, OWN_MODULE, OWN_SCOPE, RECEIVER, Reflection, Reflective
+from callsite.resolve import evaluation
+from callsite.resolve.emitter import Emitter
+from callsite.resolve.memo import LIMITS
+from callsite.resolve.outcomes import Binding, Open
+from callsite.resolve.units import Symbol, Unit
+from callsite.resolve.values import Instance, Outside, Values
+from callsite.schema.vocabulary import Way
+
+MAX_HOPS = 4
+OWN = x.Defined(0)
+"""The file's own module, as a value."""
+_PLAIN = frozenset({x.Literal, x.Unknown, x.Written})
+"""The kinds of argument that hold nothing of the project."""
+
+
+def alternatives(unit: Unit, expr: Expr, hops: int = MAX_HOPS) -> Iterator[Expr]:
+    """Yields what an expression is written as, through locals, joins and tests."""
+    if hops and type(expr) is x.Local:
+        yield from alternatives(unit, unit.slots[expr.slot], hops - 1)
+    elif hops and type(expr) is x.Union:
+        for option in expr.options:
+            yield from alternatives(unit, option, hops - 1)
+    elif hops and (type(expr) is x.Narrow or type(expr) is x.Guard or type(expr) is x.Declared):
+        yield from alternatives(unit, expr.value, hops - 1)
+    elif hops and type(expr) is x.IfBinds:
+        yield from alternatives(unit, x.Union((expr.then, expr.otherwise)), hops - 1)
+    else:
+        yield expr
+
+
+def own_instance(unit: Unit, definition: int) -> Expr:
+    """Returns the instance whose code a definition is part of, or else its module."""
+    symbol = unit.symbol(definition)
+    while symbol.definition.index and not symbol.is_class:
+        symbol = symbol.parent
+    return x.Self(symbol.definition.index) if symbol.is_class else OWN
+
+
+@cache
+def _is_inert(pattern: str, outside_name: str) -> bool:
+    return re.fullmatch(pattern, outside_name) is not None
+
+
+class Finder:
+    def __init__(self, out: Emitter, body: Body, conventions: Conventions, reflection: Reflection) -> None:
+        self._out, self._unit, self._body = out, out.unit, body
+        self._conventions, self._reflection = conventions, reflection
+
+    def exposings(self) -> Iterator[Exposing]:
+        reflection, calls = self._reflection, self._out.calls
+        imported = {each.name for each in self._unit.definitions if each.kind == Kind.ALIAS}
+        for site in self._body.sites:
+            if site.use == Use.CALL:
+                if (call := site.call) is not None and (binding := calls.get(site.name_start)) is not None:
+                    yield from self._of_call(site, call, binding)
+            elif site.use == Use.READ:
+                if site.name in reflection.attributes and isinstance(site.expr, x.Member | x.Extended):
+                    yield from self._listing(reflection.attributes[site.name], site, site.expr, site.expr.owner)
+                elif site.name in imported and site.start not in self._owner_starts:
+                    yield _at(site, Way.ESCAPES, site.expr)
+            elif reflection.hands_over_type_arguments and type(site.expr) is x.Typed and site.expr.arguments:
+                yield from self._of_generic_type(site, site.expr)
+        yield from map(self._called, self._body.exposings)
+        if self._unit.rules.structural_interfaces:
+            yield from self._given_outside_types()
+
+    @cached_property
+    def _owner_starts(self) -> set[int]:
+        """Where the expressions start of which a member is taken."""
+        return {site.start for site in self._body.sites if site.name_start != site.start}
+
+    @cached_property
+    def _callees(self) -> set[Expr]:
+        calls = (site.call for site in self._body.sites)
+        callees = (call.callee for call in calls if call is not None)
+        forwarders = self._unit.rules.forwarders | self._unit.rules.binders
+        called = (each.owner if type(each) is x.Member and each.name in forwarders else each for each in callees)
+        return {one for each in called for one in alternatives(self._unit, each) if type(one) in (x.Call, x.Index)}
+
+    def _called(self, exposing: Exposing) -> Exposing:
+        """A subscript whose result is called says more than one that is only read."""
+        is_lookup = exposing.way is Way.LOOKED_UP and exposing.detail is not None
+        if is_lookup and x.Index(exposing.value, exposing.detail or 0) in self._callees:
+            return _at(exposing, Way.CALLED_BY_NAME, exposing.value, exposing.detail)
+        return exposing
+
+    def _of_call(self, site: Site, call: x.Invocation, binding: Binding) -> Iterator[Exposing]:
+        outside = [target for target in binding.targets if type(target) is str]
+        if not outside and type(binding) is not Open:
+            if self._unit.rules.structural_interfaces and call.arguments:
+                yield from self._given_to_outside_types(site, call, binding)
+            return
+        reflection = self._reflection
+        reflective = next((reflection.functions[name] for name in outside if name in reflection.functions), None)
+        if reflective is None and len(outside) == len(binding.targets):
+            reflective = reflection.methods.get(site.name)
+        if reflective is not None:
+            yield from self._reflective(site, call, reflective)
+            return
+        taker = next((name for name in outside if not _is_inert(reflection.inert_calls, name)), None)
+        if taker is None and (outside or binding.targets):
+            return
+        given = [argument for argument in call.arguments if type(argument) not in _PLAIN]
+        if reflection.hands_over_type_arguments:
+            given += map(x.ClassOf, call.type_arguments)
+        if given:
+            yield _at(site, Way.HANDED_OVER, x.Union(tuple(given)), x.Literal("", taker))
+
+    def _reflective(self, site: Site, call: x.Invocation, reflective: Reflective) -> Iterator[Exposing]:
+        way, arguments = reflective.way, call.arguments
+        value = self._exposed(site, call, reflective.value)
+        if value is None:
+            return
+        if reflective.name is None:
+            yield from self._listing(way, site, call, value)
+        elif reflective.name < len(arguments) and not self._is_spelled_elsewhere(way, arguments[reflective.name]):
+            is_called = way is Way.LOOKED_UP and call in self._callees
+            yield _at(site, Way.CALLED_BY_NAME if is_called else way, value, arguments[reflective.name])
+
+    def _exposed(self, site: Site, call: x.Invocation, position: int) -> Expr | None:
+        if position == ANY_VALUE:
+            return x.ANYTHING
+        if position == OWN_MODULE:
+            return OWN
+        if position == OWN_SCOPE:
+            return x.Union((OWN, own_instance(self._unit, site.enclosing)))
+        if position == RECEIVER:
+            if isinstance(call.callee, x.Member | x.Extended):
+                return call.callee.owner
+            return own_instance(self._unit, site.enclosing)
+        if position < len(call.arguments):
+            return call.arguments[position]
+        return OWN if site.enclosing == 0 else None  # inside a function, it lists only locals
+
+    def _is_spelled_elsewhere(self, way: Way, name: Expr) -> bool:
+        return self._is_cut_from_path(name) if way is Way.LOADED else self._is_forwarded(name)
+
+    def _is_cut_from_path(self, name: Expr) -> bool:
+        """Whether a module's name is cut from a dotted path. That path has the symbol's name in it, and is text."""
+        parts = [each.owner for each in alternatives(self._unit, name) if type(each) is x.Item]
+        calls = (one for part in parts for one in alternatives(self._unit, part) if type(one) is x.Call)
+        return any(type(call.callee) is x.Member and call.callee.name in self._reflection.splitters for call in calls)
+
+    def _is_forwarded(self, name: Expr) -> bool:
+        """Whether a proxy passes on a name that it was asked for. Some site spells that name, and is open."""
+        return all(
+            type(each) is x.ParameterValue
+            and re.fullmatch(self._conventions.forwarding_methods, self._unit.definitions[each.function].name)
+            for each in alternatives(self._unit, name)
+        )
+
+    def _listing(self, way: Way, site: Site, table: Expr, value: Expr) -> Iterator[Exposing]:
+        """A table of members that is only asked for one entry, as in `globals()[name]`, is a lookup."""
+        if way not in (Way.ENUMERATED, Way.SERIALISED):
+            yield _at(site, way, value)
+            return
+        entry = self._entries.get(table)
+        if entry is None:
+            yield _at(site, way, value)
+        else:
+            yield _at(site, Way.CALLED_BY_NAME if entry[0] in self._callees else Way.LOOKED_UP, value, entry[1])
+
+    @cached_property
+    def _entries(self) -> dict[Expr, tuple[Expr, Expr]]:
+        """For each call that is subscripted where it is written, that subscript and its key."""
+        unit, found = self._unit, dict[Expr, tuple[Expr, Expr]]()
+        calls = [call for site in self._body.sites if (call := site.call) is not None]
+        for expr in (*unit.slots, *calls, *(call.callee for call in calls)):
+            if type(expr) is x.Index and type(expr.owner) is x.Call and not isinstance(expr.key, int):
+                found.setdefault(expr.owner, (expr, expr.key))
+        tables = [site.expr for site in self._body.sites if site.use == Use.CALL and site.expr in found]
+        return {table: entry for table, entry in found.items() if tables.count(table) == 1}
+
+    def _of_generic_type(self, site: Site, written: x.Typed) -> Iterator[Exposing]:
+        for value in self._evaluated(x.Typed(written.name, ())):
+            name = value.name if type(value) is Outside else None
+            if type(value) is Instance and value.cls.unit.is_stub:
+                name = value.cls.outside_name
+            if name and not _is_inert(self._reflection.inert_calls, name):
+                yield _at(site, Way.HANDED_OVER, x.Union(written.arguments), x.Literal("", name))
+
+    # Where a type meets an interface by its shape, to be declared with a library's type is to be handed to it.
+
+    def _given_outside_types(self) -> Iterator[Exposing]:
+        for placed in self._body.placements:
+            declared = self._unit.definitions[placed.definition].type
+            if declared is not None and (name := self._library_type(self._evaluated(declared))):
+                made = [site.expr for site in self._body.sites if placed.start <= site.start < placed.end]
+                way, taker, start = Way.HANDED_OVER.value, x.Literal("", name), placed.name_start
+                yield Exposing(way, x.Union(tuple(made)), taker, placed.definition, start, start, placed.end)
+
+    def _given_to_outside_types(self, site: Site, call: x.Invocation, binding: Binding) -> Iterator[Exposing]:
+        for target in binding.targets:
+            if type(target) is Symbol and (name := self._library_type(self._taken_types(target))):
+                yield _at(site, Way.HANDED_OVER, x.Union(call.arguments), x.Literal("", name))
+
+    def _taken_types(self, taker: Symbol) -> Values:
+        """Returns the types of a function's parameters, or of a class's fields."""
+        w = self._out.w
+        declared = [parameter.type for parameter in taker.definition.parameters]
+        if taker.is_class:
+            members = [each for name in w.member_names(taker) for each in w.own_members(taker, name)]
+            declared = [each.definition.type for each in members if each.kind in DATA_KINDS]
+        return self._evaluated(x.Union(tuple(filter(None, declared))), taker.unit)
+
+    def _library_type(self, types: Values) -> str | None:
+        for value in types:
+            if type(value) is Outside and not self._conventions.is_plain_library(value.name):
+                return value.name
+            if type(value) is Instance and value.cls.unit.is_stub:
+                if found := self._library_type(tuple(each for group in value.arguments for each in group)):
+                    return found
+        return None
+
+    def _evaluated(self, expr: Expr, unit: Unit | None = None) -> Values:
+        self._out.w.memo.spent = 0
+        try:
+            return evaluation.evaluate(self._out.w, unit or self._unit, expr)
+        except LIMITS:
+            return ()
+
+
+def _at(place: Site | Exposing, way: Way, value: Expr, detail: Expr | None = None) -> Exposing:
+    return Exposing(way.value, value, detail, place.enclosing, place.name_start, place.start, place.end)
