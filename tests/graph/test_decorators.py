@@ -68,7 +68,7 @@ def test_a_property_whose_decorator_may_register_it_is_not_unused(tree):
                 @cached_property
                 def spare(self): ...
 
-            print([field(Report()) for field in FIELDS], cached_property)
+            print(Report(), FIELDS, cached_property)
         """,
     })  # fmt: skip
     assert unused(tree) == {"Report.spare"}

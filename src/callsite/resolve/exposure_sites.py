@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
@@ -84,9 +85,12 @@ class Finder:
         return {site.start for site in self._body.sites if site.name_start != site.start}
 
     @cached_property
+    def _calls(self) -> list[x.Invocation]:
+        return [call for site in self._body.sites if (call := site.call) is not None]
+
+    @cached_property
     def _callees(self) -> set[Expr]:
-        calls = (site.call for site in self._body.sites)
-        callees = (call.callee for call in calls if call is not None)
+        callees = (call.callee for call in self._calls)
         forwarders = self._unit.rules.forwarders | self._unit.rules.binders
         called = (each.owner if type(each) is x.Member and each.name in forwarders else each for each in callees)
         return {one for each in called for one in alternatives(self._unit, each) if type(one) in (x.Call, x.Index)}
@@ -176,14 +180,16 @@ class Finder:
 
     @cached_property
     def _entries(self) -> dict[Expr, tuple[Expr, Expr]]:
-        """For each call that is subscripted where it is written, that subscript and its key."""
+        """For each call that is subscripted where it is written, that subscript and its key.
+
+        Calls that are written alike are equal, so one that is made twice cannot be told from its twin, and is left out.
+        """
         unit, found = self._unit, dict[Expr, tuple[Expr, Expr]]()
-        calls = [call for site in self._body.sites if (call := site.call) is not None]
-        for expr in (*unit.slots, *calls, *(call.callee for call in calls)):
+        for expr in (*unit.slots, *(part for call in self._calls for part in (call.callee, *call.arguments))):
             if type(expr) is x.Index and type(expr.owner) is x.Call and not isinstance(expr.key, int):
                 found.setdefault(expr.owner, (expr, expr.key))
-        tables = [site.expr for site in self._body.sites if site.use == Use.CALL and site.expr in found]
-        return {table: entry for table, entry in found.items() if tables.count(table) == 1}
+        times = Counter[Expr](call for call in self._calls if call in found)
+        return {table: entry for table, entry in found.items() if times[table] == 1}
 
     def _of_generic_type(self, site: Site, written: x.Typed) -> Iterator[Exposing]:
         for value in self._evaluated(x.Typed(written.name, ())):
