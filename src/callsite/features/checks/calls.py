@@ -8,7 +8,7 @@ from functools import cache
 
 from callsite.facts.definitions import FUNCTION_KINDS, Definition
 from callsite.index.project import StoredProject
-from callsite.languages.catalogue import conventions_at, language_of, load
+from callsite.languages.catalogue import conventions_at, load
 from callsite.schema.flags import Flag
 
 
@@ -29,10 +29,9 @@ class CallJudge:
 
     def is_unchecked(self, path: str, first_line: int, last_line: int, target_language: str) -> bool:
         """Whether the call is out of the reach of the compiler that holds calls to the target's signature."""
-        if (
-            load(target_language).rules.static_types
-            and not load(language_of(path) or target_language).rules.static_types
-        ):
+        interface = self._interface(path)
+        language = interface.language if interface else target_language
+        if load(target_language).rules.static_types and not load(language).rules.static_types:
             return True
         conventions, lines = conventions_at(path), self._lines(path)
         if conventions.type_checker_off and any(re.match(conventions.type_checker_off, line) for line in lines):

@@ -48,8 +48,17 @@ def _run(tree: Tree, rule: Rule, is_wanted: str = "1") -> Iterator[Found]:
     sql = Template(rule.sql).safe_substitute(vars(Flag), **language_lists(), is_wanted=is_wanted)
     for path, line, column, message in tree.db.execute(f"SELECT path, line, column, message FROM ({sql})").fetchall():
         above, source = ["", "", *tree.lines(path)[max(line - 2, 0) : line]][-2:]
-        if not _is_excused(rule.name, path, above, source):
+        if not _is_excused(rule.name, path, above, source) and not _is_in_example(tree.db, path, line, column):
             yield Found(path, line, column, rule.name, message, source.strip())
+
+
+def _is_in_example(db: Connection, path: str, line: int, column: int) -> bool:
+    """Whether a finding is at a site of a doctest, which may show a mistake or import what only the reader has."""
+    query = """SELECT 1 FROM objects WHERE flags & :example AND id IN (
+                 SELECT in_id FROM relations WHERE path = :path AND line = :line AND column = :column
+                 UNION ALL SELECT in_id FROM open_sites WHERE path = :path AND line = :line AND column = :column)"""
+    values = {"example": Flag.EXAMPLE, "path": path, "line": line, "column": column}
+    return db.execute(query, values).fetchone() is not None
 
 
 def _is_excused(rule: str, path: str, above: str, source: str) -> bool:

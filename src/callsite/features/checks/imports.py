@@ -12,7 +12,7 @@ from callsite.facts import expressions as x
 from callsite.facts.files import ANY_NAME, FileFacts, Use
 from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
 from callsite.facts.rows import position
-from callsite.languages.catalogue import conventions_at, language_of, load
+from callsite.languages.catalogue import conventions_of, language_of, load
 from callsite.languages.projects import Importer
 from callsite.schema.flags import Flag
 
@@ -77,6 +77,11 @@ class ImportJudge:
                 return None
         return None if problem and _is_guarded(self._lines(path), line) else problem
 
+    def _language(self, path: str) -> str:
+        """A script's path may not tell its language."""
+        facts = self._facts(path)
+        return facts.interface.language if facts else language_of(path) or ""
+
     def _imports(self, path: str) -> dict[tuple[int, int], x.Expr]:
         facts = self._facts(path)
         if facts is None:
@@ -90,7 +95,7 @@ class ImportJudge:
     def _problem(self, path: str, specifier: str, name: str | None) -> str | None:
         probe = _Probe(self._project)
         location = self._locate(path, specifier, probe)
-        specifier = conventions_at(path).written_specifier(specifier)
+        specifier = conventions_of(self._language(path)).written_specifier(specifier)
         if location is None or isinstance(location, Elsewhere):
             is_missing = self._is_own(path, specifier) and not self._may_be_built(path, specifier, probe.missed)
             return f'there is no module "{specifier}" in the project' if is_missing else None
@@ -99,14 +104,14 @@ class ImportJudge:
         # A folder that is no package may go on in another distribution.
         is_lacking = specifier[0] == "." if isinstance(location, InFolder) else self._lacks(location.path, name, set())
         probe.missed.clear()
-        if not is_lacking or load(language_of(path) or "").locator.submodule(location, name, probe):
+        if not is_lacking or load(self._language(path)).locator.submodule(location, name, probe):
             return None
         if probe.missed and self._may_be_built(path, name, probe.missed):
             return None
         return f'{location.path or "."} has no "{name}" to import'
 
     def _locate(self, path: str, specifier: str, reader: Reader | None = None) -> Location | None:
-        locator = load(language_of(path) or "").locator
+        locator = load(self._language(path)).locator
         return locator.locate(specifier, posixpath.dirname(path), reader or self._project)
 
     def _is_own(self, path: str, specifier: str) -> bool:
@@ -116,7 +121,7 @@ class ImportJudge:
         importer = Importer(
             self._project, partial(self._specifiers, path), partial(self._locate, path), self._is_dynamic
         )
-        return conventions_at(path).is_own_module(specifier, importer)
+        return conventions_of(self._language(path)).is_own_module(specifier, importer)
 
     def _specifiers(self, path: str) -> list[str]:
         sources = [expr.owner if type(expr) is x.Member else expr for expr in self._imports(path).values()]
@@ -124,7 +129,7 @@ class ImportJudge:
 
     def _may_be_built(self, path: str, name: str, missed: list[str]) -> bool:
         """Whether a build may make the module, or git ignores it, so that it is there without being read."""
-        native = conventions_at(path).native_suffixes
+        native = conventions_of(self._language(path)).native_suffixes
         if _BUILT_MODULE.search(name) or (self._suffixes.intersection(native) and re.search(r"(^|\.)_\w+(\.|$)", name)):
             return True
         if folder := _SOURCE_OR_BUILT.match(name):
@@ -165,7 +170,7 @@ class ImportJudge:
         facts = self._facts(path)
         if facts is None or facts.body.unread or facts.interface.definitions[0].value is not None:
             return True
-        conventions = conventions_at(path)
+        conventions = conventions_of(self._language(path))
         if not conventions.lists_module_members or ".d." in posixpath.basename(path):
             return True
         if ANY_NAME in facts.body.made_names:
