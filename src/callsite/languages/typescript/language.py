@@ -9,7 +9,6 @@ from callsite.languages.stubs import stub_reader
 from callsite.languages.typescript.locator import NodeLocator
 from callsite.languages.typescript.rules import RULES, STUB_PATH, UNCHECKED_RULES
 
-_LOCATOR = NodeLocator()
 _STANDARD = stub_reader(__file__, ".d.ts", always="globals")
 
 
@@ -19,5 +18,6 @@ def language(conventions: Conventions) -> Language:
 
         return lower_module(path, text, conventions.name)
 
-    rules = UNCHECKED_RULES if conventions.name == "javascript" else RULES
-    return Language(conventions.name, conventions.family, rules, _LOCATOR, lower, _STANDARD, STUB_PATH)
+    is_script = conventions.name == "javascript"
+    rules, locator = UNCHECKED_RULES if is_script else RULES, NodeLocator(is_compiled=not is_script)
+    return Language(conventions.name, conventions.family, rules, locator, lower, _STANDARD, STUB_PATH)
