@@ -9,7 +9,7 @@ from typing import NamedTuple
 _TAG = re.compile(rb"<(/?)([A-Za-z_$\x80-\xff][^\s/>{]*)")
 _TAG_END = re.compile(rb"[\s/]*+>|\s*+\Z")
 _SPACE = re.compile(rb"[\s/]*")
-_ATTRIBUTE_NAME = re.compile(rb"=?(?:\[[^\]\s]*\]|[^\s=/>])*")
+_ATTRIBUTE_NAME = re.compile(rb"=?(?:\[[^\[\]\s]*\]|[^\s=/>])*")
 _EQUALS = re.compile(rb"""\s*=\s*(["']?)""")
 _MARK = re.compile(rb"[<{]")
 _VALUE_ENDS = {b'"': re.compile(rb'["{]'), b"'": re.compile(rb"['{]"), b"": re.compile(rb"[\s>{]|/>")}
