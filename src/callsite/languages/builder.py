@@ -478,10 +478,12 @@ class Builder(Locals):
 
     def _publish_writes(self) -> None:
         for write in dict.fromkeys(self._writes):
-            if (place := published_as(write, self.definitions, self.slots)) is not None:
-                made = self.define(write.kind, place[1], parent=self.module)
+            namespace, names = published_as(write, self.definitions, self.slots)
+            if names:
+                made = self.define(write.kind, names[0], parent=self.module)
                 made.target, made.value = write.target, write.value
-                self.publish(*place, made)
+                for name in names:
+                    self.publish(namespace, name, made)
 
 
 def _count_in_code_points(body: Body, source: bytes) -> None:

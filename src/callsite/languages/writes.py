@@ -43,13 +43,20 @@ def may_lead_into_project(value: Expr) -> bool:
     return type(value) is not Literal and type(value) is not Written and value != NOTHING
 
 
-def published_as(write: Write, definitions: Sequence[Definition], slots: Sequence[Expr]) -> tuple[str, str] | None:
-    """The namespace and the name under which readers look for a write. None if its target has no name."""
+def published_as(write: Write, definitions: Sequence[Definition], slots: Sequence[Expr]) -> tuple[str, list[str]]:
+    """The namespace and the names under which readers look for a write. A target may have no name."""
     if write.kind in (Kind.COMPUTED_ASSIGNMENT, Kind.COPY):
         owner = _name_of_owner(write.target, definitions, slots)
-        return (WRITES_BY_OWNER, owner) if owner else None
+        bases = [_name_of_owner(base, definitions, slots) for base in _bases_of(write.target, definitions, slots)]
+        return WRITES_BY_OWNER, list(dict.fromkeys(filter(None, (owner, *bases))))
     target = slots[write.target.slot] if type(write.target) is Local else write.target
-    return (WRITES_BY_NAME, target.name) if type(target) is Name or type(target) is Member else None
+    return WRITES_BY_NAME, [target.name] if type(target) is Name or type(target) is Member else []
+
+
+def _bases_of(owner: Expr, definitions: Sequence[Definition], slots: Sequence[Expr]) -> tuple[Expr, ...]:
+    """What a method writes on its receiver, the methods of its class's bases read."""
+    receiver = slots[owner.slot] if type(owner) is Local else owner
+    return definitions[receiver.cls].bases if type(receiver) is Self else ()
 
 
 def _name_of_owner(owner: Expr | None, definitions: Sequence[Definition], slots: Sequence[Expr]) -> str | None:

@@ -241,7 +241,7 @@ def evaluate_call(w: World, unit: Unit, call: x.Invocation) -> Values:
         named = argument_lookup.extended(w, callee, scopes.named(w, unit, callee, scopes.Want.CALLEE), arguments)
         return result(w, evaluation.values_of(w, named), arguments)
     called = callees(w, unit, callee)
-    if not unit.rules.static_types and receivers.as_written(unit, callee) is not receivers.SUPER:
+    if results.may_differ(unit) and receivers.as_written(unit, callee) is not receivers.SUPER:
         if overrides := results.overrides(w, called):
             called = merge([called, overrides])
     return result(w, called, arguments)

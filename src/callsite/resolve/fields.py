@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.resolve import calls, evaluation, generics, hierarchy, libraries, members, scopes, writes
+from callsite.resolve import calls, evaluation, generics, hierarchy, libraries, members, overloads, scopes, writes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -126,7 +126,7 @@ def read(w: World, found: Ref) -> Values:
 
 
 def _with_assigned(w: World, found: Ref, values: Values) -> Values:
-    """A declared type holds whoever assigns, but a function type does not say what runs."""
+    """A function type does not say what runs, and where nothing checks types, a write may go against any other."""
     symbol = found.symbol
     if symbol.unit.is_stub or symbol.kind == Kind.PROPERTY:
         return values
@@ -134,7 +134,10 @@ def _with_assigned(w: World, found: Ref, values: Values) -> Values:
         return writes.with_assigned(w, found, values)
     if any(map(_holds_functions, values)):
         return merge([values, tuple(filter(_holds_functions, writes.with_assigned(w, found, ())))])
-    return values
+    if symbol.unit.rules.static_types or not any(map(is_ours, values)):
+        return values
+    assigned = filter(is_ours, writes.with_assigned(w, found, ()))
+    return merge([values, tuple(each for each in assigned if overloads.takes(w, each, values) is False)])
 
 
 def _with_overrides(w: World, field: Symbol, receiver: Value, values: Values) -> Values:
@@ -149,15 +152,30 @@ def _with_overrides(w: World, field: Symbol, receiver: Value, values: Values) ->
 
 def _overriding(w: World, cls: Symbol, field: Symbol) -> Values:
     groups = [evaluation.held_by(w, field)]
-    for subclass in hierarchy.subclasses(w, cls):
+    is_static = bool(field.flags & Flag.STATIC) and field.unit.rules.separate_statics
+    for subclass in (Instance(cls), *hierarchy.subclasses(w, cls)):
         if type(subclass) is not Instance:
             groups.append(UNKNOWNS)
             continue
-        is_static = bool(field.flags & Flag.STATIC) and field.unit.rules.separate_statics
         found = members.declared(w, subclass.cls, field.name, scopes.Want.VALUE, is_static)
-        others = [each.symbol for each in found if type(each) is Ref and each.symbol is not field]
+        others = [each.symbol for each in found if type(each) is Ref and subclass.cls is not cls]
+        others += _assigned_by_mixins(w, subclass.cls, field)
+        others = [other for other in others if other is not field]
         groups += [evaluation.held_by(w, other) if other.kind in DATA_KINDS else (other.ref,) for other in others]
     return merge(groups)
+
+
+def _assigned_by_mixins(w: World, cls: Symbol, field: Symbol) -> list[Symbol]:
+    """The namesakes of a field that the methods of a class's other bases assign on the same instance."""
+    if len(cls.definition.bases) < 2:
+        return []
+    ancestors = [each.cls for each in hierarchy.ancestors(w, cls) if type(each) is Instance]
+    namesakes = [member for each in ancestors for member in w.own_members(each, field.name)]
+    return [
+        each
+        for each in namesakes
+        if each.flags & Flag.ON_INSTANCE and not hierarchy.as_ancestor(w, Instance(field.parent), each.parent)
+    ]
 
 
 def _through_descriptor(w: World, unit: Unit, value: Value, receiver: Value) -> Values:

@@ -26,6 +26,11 @@ from callsite.resolve.values import (
 )
 
 
+def may_differ(unit: Unit) -> bool:
+    """Whether an override may return a class that has nothing but its shape in common with the overridden's."""
+    return not unit.rules.static_types or unit.rules.protocols
+
+
 def overrides(w: World, called: Values) -> Values:
     """The methods that may run in the place of these, where no declared type binds them to the same result."""
     groups: list[Values] = []
@@ -34,7 +39,7 @@ def overrides(w: World, called: Values) -> Values:
             continue
         receiver = method.receiver
         instance = receiver.instance if type(receiver) is Class and not receiver.is_named else receiver
-        if type(instance) is Instance and method.symbol.is_in_graph and not method.symbol.unit.rules.static_types:
+        if type(instance) is Instance and method.symbol.is_in_graph and may_differ(method.symbol.unit):
             own = evaluation.held_by(w, method.symbol)
             if not any(map(is_vague, own)) and not all(map(is_plain, own)):
                 found = w.memo.get((instance.cls, method.symbol), _overriding, w, instance.cls, method.symbol)

@@ -8,12 +8,13 @@ from callsite.facts.definitions import Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Name, union
 from callsite.facts.files import Use
 from callsite.languages.python.annotations import ALIAS_FORMS, annotation
-from callsite.languages.python.calls import assign_item, callee
+from callsite.languages.python.calls import callee
 from callsite.languages.python.definitions import type_parameters
 from callsite.languages.python.expressions import operate
 from callsite.languages.python.lowering import Lowering, last_name, on
 from callsite.languages.python.special_forms import bound
 from callsite.languages.python.targets import bind_target
+from callsite.languages.python.writes import assign_item
 from callsite.languages.syntax import operands
 
 _CONTAINERS = frozenset({
@@ -68,6 +69,8 @@ def _augmented(b: Lowering, node: Node) -> None:
         _list_exports(b, right)
     elif left.type == "identifier" and b.in_function and name not in b.outer_names:
         b.declare(name, operate(b, old, node.children[1].type.removesuffix("="), value))
+    elif right.type in ("tuple", "list", "set", "dictionary"):
+        b.write(old, value, Kind.ADDITION)
 
 
 def _type_variable(b: Lowering, name: Node, call: Node) -> Expr:

@@ -2,37 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TypeGuard
-
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind
 from callsite.facts.expressions import (
     ANYTHING,
     ClassOf,
-    Element,
     Expr,
-    Index,
-    Literal,
     Member,
-    Name,
     Past,
     Spread,
     Super,
     Typed,
-    have_one_class,
     is_literal,
-    standard,
     union,
 )
 from callsite.facts.files import HOLE
 from callsite.languages.python.annotations import annotation
-from callsite.languages.python.lowering import Growth, Lowering, on
+from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.special_forms import Bound, Origin, bound
+from callsite.languages.python.writes import assign_attribute, record_writes
 from callsite.languages.syntax import operands
-from callsite.languages.writes import may_lead_into_project
 
-_GROWERS = {"append": "list", "insert": "list", "extend": "list", "add": "set"}
 _SPECIAL = frozenset({"cast", "super", "type", "getattr", "setattr"})
 _TYPING = ("typing", "typing_extensions")
 
@@ -84,13 +74,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     result = b.call(node, name_node, function, arguments, keywords)
     if keywords and b.sites and b.sites[-1].expr is result:
         b.sites[-1].keyword_starts = _keyword_starts(b, parts[-1])
-    if name == "__setattr__" and len(arguments) == 3:  # how a frozen class sets its own fields
-        assign_attribute(b, *arguments)
-    elif name in _GROWERS and arguments and type(function) is Member:
-        added = Element(arguments[-1]) if name == "extend" else arguments[-1]
-        grow(b, parts[0].children[0], standard(_GROWERS[name], added), function.owner)
-    elif name == "update" and type(function) is Member and _is_table_of_members(function.owner):
-        b.write(function.owner.owner, ANYTHING, Kind.COMPUTED_ASSIGNMENT)
+    record_writes(b, parts[0], name, function, arguments)
     return result
 
 
@@ -108,48 +92,6 @@ def _special_call(b: Lowering, node: Node, function: Expr, name_node: Node | Non
         assign_attribute(b, *arguments)
     special = _built_in(b, called.form, arguments)
     return result if special is None else called.either(function, special, result, modules=("builtins",))
-
-
-def _is_table_of_members(value: Expr) -> TypeGuard[Member]:
-    return type(value) is Member and value.name == "__dict__"
-
-
-def assign_attribute(b: Lowering, owner: Expr, name: Expr | int, value: Expr) -> None:
-    """Record an assignment to an attribute that is named by a value, as `setattr` makes it."""
-    if type(name) is Literal and name.text and HOLE not in name.text:
-        b.write(b.member(owner, name.text), value)
-    else:
-        b.write(owner, value, Kind.COMPUTED_ASSIGNMENT)
-
-
-def assign_item(b: Lowering, target: Node, value: Expr) -> None:
-    """Lower `container[key] = value`."""
-    item = b.lower(target)
-    if type(item) is not Index:
-        return
-    if _is_table_of_members(item.owner):
-        assign_attribute(b, item.owner.owner, item.key, value)
-    elif b.text(target.children[0]) == "globals()" and type(item.key) is Literal and item.key.text:
-        b.write(Name(item.key.text, 0), value)
-    else:
-        grow(b, target.children[0], standard("dict", ANYTHING, value), item.owner)
-
-
-def grow(b: Lowering, container: Node, more: Expr, lowered: Expr) -> None:
-    """Record that a container which was made as a literal now also holds the elements of `more`."""
-    if type(more) is not Typed or not may_lead_into_project(more.arguments[-1]):
-        return
-    if container.type == "attribute":
-        if b.receiver is not None and b.text(container.children[0]) == b.receiver.name:
-            b.growth.append(Growth(b.receiver.cls, b.text(container.children[-1]), more))
-        else:
-            b.write(lowered, more, Kind.ADDITION)
-    elif container.type == "identifier":
-        variable = b.own_variable(b.text(container))
-        if variable is None:
-            b.growth.append(Growth(b.module, b.text(container), more))
-        elif variable in b.state and have_one_class(b.slots[variable.assigned[0].slot], more):
-            b.store(variable, union([b.state[variable], more]))
 
 
 def _built_in(b: Lowering, name: str, arguments: tuple[Expr, ...]) -> Expr | None:

@@ -39,7 +39,7 @@ IDIOMS: dict[str, Idiom] = {}
 """The idioms, by the last name of their callee."""
 
 _TESTS = frozenset({"it", "test", "describe", "suite", "bench"})
-_GROWERS = frozenset({"push", "unshift"})
+_GROWERS = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
 _WRITERS = {
     "assign": ("Object.assign",),
     "set": ("Reflect.set",),
@@ -146,10 +146,10 @@ def _call(b: Lowering, node: Node) -> Expr:
         b.expose(Way.LOADED, node, ANYTHING, arguments[0])
     if name in _TESTS and kind == "identifier":
         _mark_test(b, arguments)
-    elif name in _GROWERS and kind == "member_expression" and type(function) is Member:
-        _grow(b, target.children[0], function.owner, arguments)
     elif name in _WRITERS and b.text(target) in _WRITERS[name] and len(arguments) > 1:
         return _write_members(b, name, arguments) or result
+    elif name in _GROWERS and kind == "member_expression" and type(function) is Member:
+        _grow(b, target.children[0], function.owner, _GROWERS[name], arguments)
     elif name == "require" and kind == "identifier" and not is_projects_own(b, target, name):
         return ANYTHING  # it may load any file of the project
     return result if prefix is None else _prefixed(prefix, result)
@@ -230,14 +230,18 @@ def spread_into(b: Lowering, container: Definition, source: Expr) -> None:
         container.spreads = (source, *container.spreads)
 
 
-def _grow(b: Lowering, array: Node, lowered: Expr, added: tuple[Expr, ...]) -> None:
-    """Add to the elements of an array that was made as a literal."""
-    variable = b.own_variable(b.text(array)) if array.type == "identifier" else None
+def _grow(b: Lowering, container: Node, lowered: Expr, class_name: str, added: tuple[Expr, ...]) -> None:
+    """Add to the elements of an array, a set or a map whose type follows from how it was made."""
+    values = added[1:] if class_name == "Map" else added
+    if not any(map(may_lead_into_project, values)):
+        return
+    keys = added[:1] if class_name == "Map" else ()
+    more = standard(class_name, *keys, elements(values))
+    variable = b.own_variable(b.text(container)) if container.type == "identifier" else None
     if variable is None:
-        if any(map(may_lead_into_project, added)):
-            b.write(lowered, standard("Array", elements(added)), Kind.ADDITION)
-    elif variable in b.state and is_standard(b.slots[variable.assigned[0].slot], "Array"):
-        b.store(variable, union([b.state[variable], standard("Array", elements(added))]))
+        b.write(lowered, more, Kind.ADDITION)
+    elif variable in b.state and is_standard(b.slots[variable.assigned[0].slot], class_name):
+        b.store(variable, union([b.state[variable], more]))
 
 
 def elements(items: Iterable[Expr]) -> Expr:

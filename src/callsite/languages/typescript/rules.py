@@ -39,5 +39,5 @@ RULES = Rules(
     global_objects=frozenset({"globalThis", "window", "global", "self"}),
     outside_results_stay_outside=True,
 )
-UNCHECKED_RULES = replace(RULES, static_types=False, outside_results_stay_outside=False)
+UNCHECKED_RULES = replace(RULES, static_types=False, outside_results_stay_outside=False, allocator="constructor")
 """The policies of JavaScript, whose values no compiler holds to their types."""

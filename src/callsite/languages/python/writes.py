@@ -1,0 +1,112 @@
+"""The calls and subscripts that change an object or a container, and so add to what its readers may find there."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import (
+    ANYTHING,
+    Call,
+    Element,
+    Expr,
+    Index,
+    Literal,
+    Local,
+    Member,
+    Name,
+    Standard,
+    Typed,
+    Union,
+    have_one_class,
+    standard,
+    union,
+)
+from callsite.facts.files import HOLE
+from callsite.languages.python.lowering import Growth, Lowering
+from callsite.languages.writes import may_lead_into_project
+
+_GROWERS = {"append": "list", "insert": "list", "extend": "list", "add": "set"}
+_OTHER_MUTATORS = frozenset({"update", "setdefault", "__setitem__"})
+_MUTABLE = frozenset(map(Standard, ("list", "set", "dict")))
+_READERS = frozenset({
+    "all", "any", "dict", "enumerate", "filter", "frozenset", "isinstance", "iter", "join", "len", "list", "map", "max",
+    "min", "print", "reversed", "set", "sorted", "sum", "tuple", "zip",
+})  # fmt: skip
+"""The built-in functions that leave a container as it is."""
+
+
+def record_writes(b: Lowering, callee: Node, name: str, function: Expr, arguments: tuple[Expr, ...]) -> None:
+    """Record what a call may put in its receiver or in its arguments."""
+    if name in _GROWERS and arguments and type(function) is Member:
+        added = Element(arguments[-1]) if name == "extend" else arguments[-1]
+        grow(b, callee.children[0], standard(_GROWERS[name], added), function.owner)
+    elif name == "__setattr__" and len(arguments) == 3:  # how a frozen class sets its own fields
+        assign_attribute(b, *arguments)
+    elif name in _OTHER_MUTATORS and type(function) is Member:
+        _open_container(b, function.owner)
+        if (owner := _owner_of_table(b, callee.children[0], function.owner)) is not None:
+            b.write(owner, ANYTHING, Kind.COMPUTED_ASSIGNMENT)
+    elif name not in _READERS:
+        for argument in arguments:
+            if type(argument) is Local:
+                _open_container(b, argument)
+
+
+def _open_container(b: Lowering, value: Expr) -> None:
+    """Let a local container hold anything, since code that is not followed may add to it."""
+    made = b.slots[value.slot] if type(value) is Local else None
+    if type(value) is Local and type(made) is Typed and made.arguments and made.name in _MUTABLE:
+        b.slots[value.slot] = Typed(made.name, tuple(map(_or_anything, made.arguments)))
+
+
+def _or_anything(held: Expr) -> Expr:
+    return union([*(held.options if type(held) is Union else (held,)), ANYTHING])
+
+
+def _owner_of_table(b: Lowering, written: Node, table: Expr) -> Expr | None:
+    """The object whose attributes a table holds, if it is `owner.__dict__` or `vars(owner)`."""
+    if type(table) is Member and table.name == "__dict__":
+        return table.owner
+    call = b.slots[table.slot] if type(table) is Local else table
+    is_vars = type(call) is Call and b.source.startswith(b"vars(", written.start_byte)
+    return call.arguments[0] if is_vars and type(call) is Call and call.arguments else None
+
+
+def assign_attribute(b: Lowering, owner: Expr, name: Expr | int, value: Expr) -> None:
+    """Record an assignment to an attribute that is named by a value, as `setattr` makes it."""
+    if type(name) is Literal and name.text and HOLE not in name.text:
+        b.write(b.member(owner, name.text), value)
+    else:
+        b.write(owner, value, Kind.COMPUTED_ASSIGNMENT)
+
+
+def assign_item(b: Lowering, target: Node, value: Expr) -> None:
+    """Lower `container[key] = value`."""
+    item, container = b.lower(target), target.children[0]
+    if type(item) is not Index:
+        _open_container(b, item)  # a slice
+    elif (owner := _owner_of_table(b, container, item.owner)) is not None:
+        assign_attribute(b, owner, item.key, value)
+    elif b.text(container) == "globals()" and type(item.key) is Literal and item.key.text:
+        b.write(Name(item.key.text, 0), value)
+    else:
+        grow(b, container, standard("dict", ANYTHING, value), item.owner)
+        grow(b, container, standard("list", value), item.owner)
+
+
+def grow(b: Lowering, container: Node, more: Expr, lowered: Expr) -> None:
+    """Record that a container which was made as a literal now also holds the elements of `more`."""
+    if type(more) is not Typed or not may_lead_into_project(more.arguments[-1]):
+        return
+    if container.type == "attribute":
+        if b.receiver is not None and b.text(container.children[0]) == b.receiver.name:
+            b.growth.append(Growth(b.receiver.cls, b.text(container.children[-1]), more))
+        else:
+            b.write(lowered, more, Kind.ADDITION)
+    elif container.type == "identifier":
+        variable = b.own_variable(b.text(container))
+        if variable is None:
+            b.growth.append(Growth(b.module, b.text(container), more))
+        elif variable in b.state and have_one_class(b.slots[variable.assigned[0].slot], more):
+            b.store(variable, union([b.state[variable], more]))
