@@ -41,6 +41,9 @@ def _matched_members(w: World, cls: Symbol, protocol: Symbol) -> list[tuple[Symb
             pairs.append((found[0].symbol, wanted))
         elif not wanted.definition.is_optional and (wanted.is_function or hierarchy.is_fully_known(w, cls)):
             return []
+    if all(wanted.definition.is_optional for _, wanted in pairs):
+        # Nearly any class fits a type of optional settings, and shares a field's name with one by chance.
+        pairs = [(own, wanted) for own, wanted in pairs if own.is_function]
     return [(own, wanted) for own, wanted in pairs if own is not wanted]
 
 
