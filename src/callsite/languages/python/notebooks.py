@@ -25,23 +25,30 @@ def language_of_notebook(text: str) -> str:
     return "python" if found is None or "python" in found[1].lower() else "notebook"
 
 
-def code_of(text: str) -> Excerpt:
-    """Returns a notebook's code cells as one module."""
-    from callsite.languages.python.ipython import as_python
-
+def decoded_cells(text: str) -> tuple[Excerpt, list[Span]]:
+    """Returns the code cells as they were typed, and the span of each in that text. It loads no parser."""
+    decoded, cells = Excerpt(text), []
     try:
         json.loads(text)
     except (ValueError, RecursionError) as error:
-        nothing = Excerpt(text)
-        nothing.unread = f"invalid JSON at line {getattr(error, 'lineno', 1)}"
-        return nothing
-    decoded, cells = Excerpt(text), []
+        decoded.unread = f"invalid JSON at line {getattr(error, 'lineno', 1)}"
+        return decoded, cells
     for strings in _code_cells(text):
         first = decoded.length
         for start, end in strings:
             _add_decoded(decoded, start, end)
         cells.append((first, decoded.length))
         decoded.glue("\n")
+    return decoded, cells
+
+
+def code_of(text: str) -> Excerpt:
+    """Returns a notebook's code cells as one module."""
+    from callsite.languages.python.ipython import as_python
+
+    decoded, cells = decoded_cells(text)
+    if decoded.unread:
+        return decoded
     code = Excerpt(decoded)
     for start, end in cells:
         if (cell := as_python(code.source, start, end)) is not None:
