@@ -7,17 +7,17 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-_NEW = re.compile(rb"(?<![\w.])new(?=\s*\()")
+_ALLOCATION = re.compile(rb"(?<![\w.])(?:new|make)(?=\s*\()")
 
 
 def parse(source: bytes, parse_with_grammar: Callable[[bytes], Node]) -> Node:
-    """The grammar wants a type after `new`, which may take any value. Such a call is parsed under another name of the
-    same length, so the text of a node must be read from the source."""
+    """The grammar wants a type after `new`, which may take any value, and after `make`, which a local may hide. Such
+    a call is parsed under another name of the same length, so the text of a node must be read from the source."""
     root = parse_with_grammar(source)
     if not root.has_error:
         return root
     code = bytearray(source)
-    for found in _NEW.finditer(source):
+    for found in _ALLOCATION.finditer(source):
         if not _is_sound_call(root.descendant_for_byte_range(*found.span())):
             code[found.start()] = ord("_")
     return root if code == source else parse_with_grammar(bytes(code))

@@ -12,6 +12,7 @@ from callsite.facts import flow
 from callsite.facts.flow import ANY_ITEM, CLEAN, THROWN_IN, Share, Style
 from callsite.languages.flow_builder import Scope
 from callsite.languages.flow_lowering import Lowering, first, has_token, parser, parts
+from callsite.languages.rust.parsing import parse
 
 _CONVERSIONS = {"into": "from", "try_into": "try_from", "parse": "from_str", "collect": "from_iter"}
 """The methods of the library that call a function of the project, which only the wanted type chooses."""
@@ -40,7 +41,7 @@ class RustLowering(Lowering):
 
     @classmethod
     def parse(cls, path: str, source: bytes) -> Node:
-        return parser("tree_sitter_rust").parse(source).root_node
+        return parse(source, lambda code: parser("tree_sitter_rust").parse(code).root_node)
 
     def at(self, node: Node) -> int:
         return self._place(node.start_byte)

@@ -15,6 +15,7 @@ from callsite.languages.rust.attributes import attribute_value, lower_each, lowe
 from callsite.languages.rust.locator import CRATE
 from callsite.languages.rust.lowering import GRAMMAR, CurrentModule, Lowering, on, place_namespace, visibility
 from callsite.languages.rust.macros import macro_named
+from callsite.languages.rust.parsing import parse
 from callsite.languages.rust.types import crate_or_name, prefix
 from callsite.languages.syntax import field, operands
 
@@ -25,7 +26,7 @@ _FOLDER_OWNERS = frozenset({"mod", "lib", "main"})
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text)
     _alias(b, "super", b.here.above, 0)
-    b.lower_file(GRAMMAR.parse(b.source), lambda node: lower_one(b, node))
+    b.lower_file(parse(b.source, GRAMMAR.parse), lambda node: lower_one(b, node))
     _add_public_face(b, b.module)
     return b.finish()
 

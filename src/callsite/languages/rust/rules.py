@@ -12,6 +12,7 @@ RULES = Rules(
     inherent_members_first=True,
     overload_choice=OverloadChoice.MOST_SPECIFIC,
     modules_are_types=True,
+    sealed_modules=True,
     static_types=True,
     call_constructs=True,
     root_class="Blanket",
