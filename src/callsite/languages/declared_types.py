@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from callsite.facts.expressions import ClassOf, Defined, Expr, Local, Member, Name, Tuple, Typed, Union, union
+from callsite.facts.expressions import ClassOf, Defined, Expr, First, Local, Member, Name, Tuple, Typed, Union, union
 
-_MAY_NAME_FUNCTIONS = frozenset({Name, Member, Local, Defined, Union})
+_MAY_NAME_FUNCTIONS = frozenset({Name, First, Member, Local, Defined, Union})
 
 
 def may_name_a_function(value: Expr) -> bool:

@@ -5,15 +5,27 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, Defined, Expr, Self, Typed, standard
-from callsite.facts.files import Use
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Name, Self, Typed, standard
+from callsite.facts.files import ALIASES, Use, extension_namespace
 from callsite.languages.c.expressions import initialize
 from callsite.languages.c.functions import function, inside, linkage
-from callsite.languages.c.lowering import Lowering, has_word, on
+from callsite.languages.c.lowering import Lowering, has_word, on, or_another_target
 from callsite.languages.c.statements import local_declaration
-from callsite.languages.c.types import INFERRED, NAMES, Declarator, declarator, path_of, type_arguments, type_of, typed
+from callsite.languages.c.types import (
+    INFERRED,
+    NAMES,
+    Declarator,
+    declarator,
+    part_at,
+    part_name,
+    path_of,
+    type_arguments,
+    type_of,
+    typed,
+)
 from callsite.languages.syntax import field, operands
 
+_MAX_BINDINGS = 8
 _TAGGED = frozenset({"struct_specifier", "class_specifier", "union_specifier", "enum_specifier"})
 
 
@@ -38,9 +50,11 @@ def _declaration(b: Lowering, node: Node) -> None:
     defaults = node.children_by_field_name("default_value")
     for part in parts:
         found = declarator(b, part, base)
-        if found.name is None or found.name.is_missing or found.name.type not in NAMES:
+        if found.name is not None and found.name.type == "structured_binding_declarator":
+            _bindings(b, node, found.name, b.slot(b.lower(found.value)))
+        elif found.name is None or found.name.is_missing or found.name.type not in NAMES:
             continue
-        if found.function is not None:
+        elif found.function is not None:
             function(b, node, found)
         else:
             default = next((each for each in defaults if each.prev_named_sibling == part), None)
@@ -48,6 +62,13 @@ def _declaration(b: Lowering, node: Node) -> None:
     for part in node.named_children:
         if part.is_error or part.type == "bitfield_clause":
             b.lower(part)
+
+
+def _bindings(b: Lowering, node: Node, names: Node, whole: Expr) -> None:
+    for position, token in enumerate(operands(names)):
+        made = b.symbol(Kind.VARIABLE, b.text(token), node, token, b.linkage)
+        made.value = part_at(whole, position)
+        b.introduce(made)
 
 
 def _is_unnamed(node: Node) -> bool:
@@ -69,7 +90,19 @@ def _variable(b: Lowering, node: Node, name: Node, found: Declarator) -> None:
     made = b.symbol(kind, b.text(token), node, token, flags)
     b.introduce(made)
     value = ANYTHING if found.value is None else initialize(b, found.value, found.type)
+    if found.type is INFERRED and type(value) is not Defined and not _is_constant(b, node):
+        value = or_another_target(value)  # any file may assign to it
     made.type, made.value = (None, value) if found.type is INFERRED else (found.type, None)
+
+
+def _is_constant(b: Lowering, node: Node) -> bool:
+    return any(child.type == "type_qualifier" and b.text(child) in ("const", "constexpr") for child in node.children)
+
+
+@on("concept_definition")
+def _concept(b: Lowering, node: Node) -> None:
+    _alias(b, node, field(node, "name")).target = ANYTHING
+    b.lower(operands(node)[-1])
 
 
 @on("type_definition")
@@ -89,13 +122,21 @@ def _typedef(b: Lowering, node: Node) -> None:
         if tag is not None and b.text(tag) == b.text(found.name):  # `typedef struct node node;` adds no second thing
             b.read(found.name, Use.TYPE)
         else:
-            _alias(b, node, found.name).target = typed(b, found)
+            _name_again(b, _alias(b, node, found.name), typed(b, found))
 
 
 @on("alias_declaration")
 def _using_alias(b: Lowering, node: Node) -> None:
     stands_for = type_of(b, field(node, "type"))
-    _alias(b, node, field(node, "name")).target = stands_for
+    _name_again(b, _alias(b, node, field(node, "name")), stands_for)
+
+
+def _name_again(b: Lowering, alias: Definition, target: Expr) -> None:
+    """A member may be defined outside its class under an alias of that class."""
+    alias.target = target
+    if b.is_cpp and b.owner.kind in (Kind.MODULE, Kind.NAMESPACE) and type(target) is Typed:
+        if isinstance(target.name, (Name, Member)):
+            b.publish(extension_namespace(target.name.name), ALIASES, alias)
 
 
 def _alias(b: Lowering, node: Node, token: Node) -> Definition:
@@ -149,8 +190,20 @@ def _members(b: Lowering, made: Definition, node: Node) -> None:
     b.receiver, b.templates = Self(made.index), []
     b.enter(made)
     lower_each(b, field(node, "body"))
+    if b.is_cpp and node.type != "union_specifier":
+        _number_fields(b, made)
     b.leave()
     b.receiver, b.templates = outer, waiting
+
+
+def _number_fields(b: Lowering, made: Definition) -> None:
+    """Let structured bindings take the fields in order, unless the class hands out its parts with `get`."""
+    members = made.members or {}
+    own = [b.definitions[index] for indexes in members.values() for index in indexes]
+    fields = [member for member in own if member.kind == Kind.FIELD and not member.flags & Flag.STATIC]
+    if "get" not in members:
+        for position, member in enumerate(fields[:_MAX_BINDINGS]):
+            b.add_member(made, member, part_name(position))
 
 
 def _enumerators(b: Lowering, made: Definition, node: Node) -> None:

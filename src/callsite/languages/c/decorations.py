@@ -7,6 +7,7 @@ Function bodies are left alone.
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from callsite.languages.c.outline import PRIMITIVES, TAGS, TYPE_OPERATORS, Part, closing, read_parts
 from callsite.languages.c.preprocessor import Removed, Source
@@ -20,6 +21,7 @@ _INDIRECTIONS = frozenset({b"*", b"&", b"^"})
 _NO_TYPE = re.compile(rb"API|EXPORT|IMPORT|CALL|EXTERN|INLINE|DECL|ATTR|CONST|STATIC|PUBLIC|FUNC|NO|FAR|BEGIN|END|^__")
 _BARE_NAMES = re.compile(rb"\(\s*\w+(\s*,\s*\w+)*\s*\)")
 _POINTER_TO_ARRAY = re.compile(rb"\([\w\s:]*[*&^]\s*\w*\)\s*\[")
+_WORD_THEN_MACRO = re.compile(rb"\w[ \t]+[A-Z_]{2}")
 _THREE_WORDS = re.compile(rb"\w[\s*&]+\w+[\s*&]+\w|[A-Z_]{2}\s+[\w*]|\)\s*\w")
 
 
@@ -35,6 +37,8 @@ class Decorations:
         """The macros that were taken out, with their arguments."""
         self.headers: dict[int, Removed] = {}
         """The macros that stand for a function's header, as in `TEST(a, b) {`, by the offset of that brace."""
+        self.bodies: list[tuple[int, int]] = []
+        """The spans of the functions' bodies and of the initializers in braces."""
 
     def remove(self) -> Decorations:
         bare, position = self._bare, 0
@@ -44,8 +48,11 @@ class Decorations:
             parts, position = parts + more, stop.end
             if stop.text == b":" and not self._is_label(parts, stop):
                 parts.append(stop)
-            elif stop.text == b"{" and not self._opens_scope(parts):
+            elif stop.text == b"{" and not self._opens_scope(parts, stop):
                 position = closing(bare, b"{", position, len(bare))
+                self.bodies.append((stop.start, position))
+                if any(part.text == b"enum" for part in parts):
+                    self._enumerators(stop.end, position - 1)
                 if _is_initializer(parts):
                     parts.append(stop._replace(end=position))
                     continue
@@ -99,21 +106,24 @@ class Decorations:
         is_function = group > 1 and not parts[group - 1].is_macro_like and len(later) > 1
         return is_function and any(name in later[1:] for name in names)
 
-    def _opens_scope(self, parts: list[Part]) -> bool:
+    def _opens_scope(self, parts: list[Part], brace: Part) -> bool:
         """Whether a brace after these parts opens a namespace, an `extern "C"` block or a class."""
         words = [part.text for part in parts]
         is_linkage = words[-2:-1] == [b"extern"] and words[-1][:1] == b'"'
         if is_linkage or b"namespace" in words:
             at = words.index(b"namespace") if b"namespace" in words else len(words) - 2
-            self._remove_all(parts[:at] + parts[at + 2 :])
+            named = [] if is_linkage else parts[at + 1 :]
+            name = _class_name(named)
+            is_nested = any(part.text.endswith(b"inline") for part in named)
+            self._remove_all(parts[:at] + [part for own, part in enumerate(named) if own != name and not is_nested])
             self._classes.append(None)
             return True
         tag = next((at for at, word in enumerate(words) if word in TAGS), None)
         if tag is None or b"=" in words:
             return False
-        return self._opens_class(parts, words, tag)
+        return self._opens_class(parts, words, tag, brace)
 
-    def _opens_class(self, parts: list[Part], words: list[bytes], tag: int) -> bool:
+    def _opens_class(self, parts: list[Part], words: list[bytes], tag: int, brace: Part) -> bool:
         """Whether the keyword at `tag` starts a class. The head of an enum loses its macros too, but opens no scope."""
         if words[tag : tag + 2] in ([b"enum", b"class"], [b"enum", b"struct"]):
             tag += 1
@@ -122,7 +132,11 @@ class Decorations:
         name = _class_name(head)
         others = [part for at, part in enumerate(head) if at != name]
         if not all(part.is_macro_like or part.text in (b"(", b"final", b"alignas") for part in others):
-            return False
+            # Two plain names are a macro and a class, unless they are a type and its variable: `struct stat s{};`.
+            head = [part for part in head if part.text != b"final"]
+            if not all(part.is_name for part in head) or not (end < len(parts) or self._has_members(brace)):
+                return False
+            name, others = len(head) - 1, head[:-1]
         if name is not None and head[-1].text == b"(":  # a function that returns one
             return False
         self._remove_all(parts[:tag] + others)
@@ -130,6 +144,24 @@ class Decorations:
             return False
         self._classes.append(b"" if name is None else head[name].text.rpartition(b"::")[2])
         return True
+
+    def _has_members(self, brace: Part) -> bool:
+        return self._bare.find(b";", brace.end, closing(self._bare, b"{", brace.end, len(self._bare))) >= 0
+
+    def _enumerators(self, position: int, end: int) -> None:
+        """Take out the macros that follow an enumerator's name, such as a deprecation."""
+        if not _WORD_THEN_MACRO.search(self._bare, position, end):
+            return
+        while position < end:
+            parts, stop = read_parts(self._bare, position, end, b",")
+            head = list(takewhile(lambda part: part.text != b"=", parts))
+            if (
+                head
+                and not _has_arguments(head, 0)
+                and all(each.is_macro_like or each.text == b"(" for each in head[1:])
+            ):
+                self._remove_all(head[1:])
+            position = stop.end
 
     def _declaration(self, parts: list[Part], stop: Part) -> None:
         parts = self._without_lead(parts)

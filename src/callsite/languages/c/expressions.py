@@ -1,4 +1,4 @@
-"""Expressions. An operator is no site, since no token names its function, but its result has that function's type."""
+"""Expressions. The result of an operator has the type of the member that it calls."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
     Call,
+    Defined,
     Expr,
     First,
     Literal,
@@ -23,7 +24,9 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.c.lowering import Lowering, on
+from callsite.languages.c.operators import conversion, operator_call, or_free_result, unnamed_call
 from callsite.languages.c.types import NAMES, named_by, path_of, qualifier, spelling, type_arguments, type_of
+from callsite.languages.declared_types import or_another
 from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
@@ -43,6 +46,8 @@ def _name(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
     if "#" in name:
         return ANYTHING
     value = b.value_named(name)
+    if b.deduced:  # even a read may bind a reference to it
+        b.mark_written(node)
     if b.may_be_site:
         b.site(use, value, node, node)
     return value
@@ -105,12 +110,33 @@ def _string(b: Lowering, node: Node) -> Expr:
     return b.pointer(standard("char"))
 
 
-@on("parenthesized_expression", "comma_expression", "update_expression", "condition_clause")
+@on("parenthesized_expression", "comma_expression")
 def _last(b: Lowering, node: Node) -> Expr:
     value = ANYTHING
     for part in operands(node):
         value = b.lower(part)
     return value
+
+
+@on("condition_clause")
+def _condition(b: Lowering, node: Node) -> None:
+    value = _last(b, node)
+    if node.parent is not None and node.parent.type != "switch_statement":
+        conversion(b, "bool", node, value)
+
+
+@on("update_expression")
+def _update(b: Lowering, node: Node) -> Expr:
+    sign, value = field(node, "operator"), _operand(b, field(node, "argument"))
+    is_postfix = sign != node.children[0]
+    operator_call(b, sign, node, value, *[Literal("int", None)] * is_postfix)
+    return value
+
+
+def _operand(b: Lowering, node: Node) -> Expr:
+    """Lower an operand. Its value is used by the operator's call and by its result, so a long one goes in a slot."""
+    value = b.lower(node)
+    return b.slot(value) if b.is_cpp and type(value) in (Call, Operator) else value
 
 
 @on("parameter_pack_expansion")
@@ -121,23 +147,33 @@ def _pack(b: Lowering, node: Node) -> Expr:
 
 @on("unary_expression")
 def _unary(b: Lowering, node: Node) -> Expr:
-    value = b.lower(node.children[-1])
-    return BOOL if node.children[0].type in ("!", "not") else value
+    sign, value = node.children[0], _operand(b, node.children[-1])
+    operator_call(b, sign, node, value)
+    if sign.type in ("!", "not"):
+        conversion(b, "bool", node, value)
+        return BOOL
+    return or_another(value) if sign.type == "+" and type(value) is Defined else value  # `+[]{}` is a pointer
 
 
 @on("pointer_expression")
 def _pointer(b: Lowering, node: Node) -> Expr:
     operand = node.children[-1]
-    value = b.lower(operand)
+    value = _operand(b, operand)
     if node.children[0].type == "*":
+        operator_call(b, node.children[0], node, value)
         return operated(b, value, "operator*")
     return value if operand.type == "qualified_identifier" else b.pointer(value)  # `&Class::method` is a function
 
 
 @on("subscript_expression")
 def _subscript(b: Lowering, node: Node) -> Expr:
-    owner, *_ = [b.lower(part) for part in operands(node)]
-    return operated(b, owner, "operator[]", 1)
+    owner, brackets = _operand(b, node.children[0]), node.children[-1]
+    if not b.is_cpp:
+        b.lower(field(node, "index"))
+        return owner
+    keys = arguments_of(b, brackets)
+    unnamed_call(b, "operator[]", brackets, node, (owner, *keys))
+    return operated(b, owner, "operator[]", len(keys))
 
 
 @on("binary_expression")
@@ -145,15 +181,21 @@ def _binary(b: Lowering, node: Node) -> Expr:
     chain = [node]  # a stream's `<<` can go on for hundreds of operands
     while (left := chain[-1].children[0]).type == "binary_expression":
         chain.append(left)
-    value = b.lower(left)
+    value, last_sign = _operand(b, left), ""
     for link in reversed(chain):
-        sign, right = field(link, "operator").type, b.lower(link.children[-1])
+        token, right = field(link, "operator"), _operand(b, link.children[-1])
+        sign = token.type
+        if sign == "%" and b.text(token) != sign:  # it stands for an operator that the grammar cannot read
+            value = ANYTHING
+            continue
+        operator_call(b, token, link, value, right)
         if sign in _COMPARISONS:
             value = BOOL
-        elif type(value) is Literal and sign != "<<":
-            value = right
-        elif type(value) is not Operator or value.name != f"operator{sign}":
-            value = operated(b, value, f"operator{sign}", 1)
+        elif sign != last_sign:  # a chain of one operator keeps its type
+            is_number = type(value) is Literal and sign != "<<"
+            result = right if is_number else operated(b, value, f"operator{sign}", 1)
+            value = or_free_result(b, sign, (value, right), result)
+        last_sign = "" if type(value) is Literal else sign
     return value
 
 
@@ -170,13 +212,15 @@ def _assignment(b: Lowering, node: Node) -> Expr:
         value = _name(b, target, Use.WRITE)
     else:
         value = _field(b, target, Use.WRITE) if kind == "field_expression" else b.lower(target)
-    initialize(b, given, value)
+    assigned, sign = initialize(b, given, value), field(node, "operator")
+    if sign.type != "=":  # the compiler writes an `operator=` of its own, so a call of another is never sure
+        operator_call(b, sign, node, value, assigned)
     return value
 
 
 @on("cast_expression")
 def _cast(b: Lowering, node: Node) -> Expr:
-    b.lower(node.children[-1])
+    conversion(b, b.text(field(node, "type")), node, b.lower(node.children[-1]))
     return type_of(b, field(node, "type"))
 
 
@@ -203,6 +247,8 @@ def _member(b: Lowering, node: Node) -> tuple[Expr, Node | None, Node | None]:
         b.lower(token.children[-1] if token.child_count else None)
         return ANYTHING, None, None
     if sign == "->":
+        owner = b.slot(owner) if b.is_cpp and type(owner) in (Call, Operator) else owner
+        operator_call(b, field(node, "operator"), node, owner)
         owner = operated(b, owner, "operator->")
     for at, part in enumerate(qualifiers):
         owner = qualifier(b, owner if at else None, part)
@@ -251,6 +297,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     if name in _FACTORIES and written is not None and (made := operands(written)[0].child_by_field_name("type")):
         return b.call(node, token, callee, arguments, (), (construct(b, node, made, arguments),))
     given = type_arguments(b, written)
+    if name == "static_cast" and written is not None and len(arguments) == 1:
+        conversion(b, b.text(written)[1:-1], node, arguments[0])
     return given[0] if name in _CASTS and given else b.call(node, token, callee, arguments, (), given)
 
 
@@ -271,7 +319,10 @@ def _new(b: Lowering, node: Node) -> Expr:
     b.lower(node.child_by_field_name("placement"))
     b.lower(node.child_by_field_name("declarator"))
     arguments = arguments_of(b, node.child_by_field_name("arguments"))
-    return b.pointer(construct(b, node, field(node, "type"), arguments))
+    written = field(node, "type")
+    if b.source[written.end_byte : node.end_byte].lstrip().startswith(b"*"):  # an array of pointers
+        return b.pointer(b.pointer(type_of(b, written)))
+    return b.pointer(construct(b, node, written, arguments))
 
 
 @on("compound_literal_expression")

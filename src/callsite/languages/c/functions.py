@@ -23,9 +23,10 @@ from callsite.facts.expressions import (
     Typed,
     union,
 )
-from callsite.facts.files import BY_ARGUMENT, Use
+from callsite.facts.files import BY_ARGUMENT, OPERATORS, Use
 from callsite.languages.c.expressions import arguments_of
 from callsite.languages.c.lowering import Lowering, has_word, on
+from callsite.languages.c.operators import is_called_without_name
 from callsite.languages.c.preprocessor import Removed
 from callsite.languages.c.types import (
     INFERRED,
@@ -40,6 +41,7 @@ from callsite.languages.c.types import (
 )
 from callsite.languages.syntax import field, operands
 
+_EXPLICIT_OBJECT = re.compile(rb"\(\s*this\b")
 _TEST_MACRO = re.compile(r"TEST|^SCENARIO|^BENCHMARK|^Test$")
 _FIXTURE_MACRO = re.compile(r"TEST_[FP]$|TYPED_TEST|_METHOD$|_FIXTURE$|FIXTURE_TEST")
 
@@ -80,6 +82,10 @@ def function(b: Lowering, node: Node, found: Declarator) -> None:
             b.publish_beside_qualifier(owner, name, made)
         elif not is_method:
             b.introduce(made, in_namespace=True)
+        if is_called_without_name(name) and not b.is_stub:
+            b.publish(OPERATORS, name, made)
+        if _EXPLICIT_OBJECT.match(b.source, field(found.function, "parameters").start_byte):
+            made.flags |= Flag.RECEIVER
         made.type = None if found.type is INFERRED else found.type
         b.enter(made)
         parameters(b, made, found.function)

@@ -7,13 +7,26 @@ from bisect import bisect_left
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import CLASS_KINDS, Definition, Flag
-from callsite.facts.expressions import ANYTHING, Call, Expr, First, Member, Name, Namespace, Spread, standard
+from callsite.facts.definitions import CLASS_KINDS, Definition, Flag, Kind
+from callsite.facts.expressions import (
+    ANYTHING,
+    Call,
+    Expr,
+    First,
+    Member,
+    Name,
+    Namespace,
+    Spread,
+    is_standard,
+    standard,
+)
 from callsite.facts.files import Placement, Site, Use
 from callsite.languages.builder import MAX_DOCSTRING, MAX_SIGNATURE, Builder
 from callsite.languages.c.outline import KEYWORDS, is_macro_like
 from callsite.languages.c.preprocessor import Removed
 from callsite.languages.c.rules import POINTER, RULES
+from callsite.languages.declared_types import or_another
+from callsite.languages.locals import Variable
 from callsite.languages.syntax import Grammar, Handlers, comment_above
 
 on = Handlers()
@@ -53,10 +66,20 @@ class Lowering(Builder):
         self.unparsed: list[Removed] = []
         """What was taken out before parsing and is still to be read, last first."""
         self.declared_at: set[int] = set()
+        self.deduced: set[Variable] = set()
+        """The locals that are declared `auto`, and that have so far only been called."""
 
     def pointer(self, target: Expr) -> Expr:
         """The type of a pointer to `target`. C has no overloads or smart pointers, so there it is `target` itself."""
         return standard(POINTER, target) if self.is_cpp else target
+
+    @property
+    def namespace_scope(self) -> int:
+        """The nearest scope that is no class, where free functions are looked up."""
+        scope = self.definitions[self.scope.container]
+        while scope.kind not in (Kind.MODULE, Kind.NAMESPACE):
+            scope = self.definitions[scope.parent]
+        return scope.index
 
     def symbol(self, kind: str, name: str, node: Node, token: Node | None, flags: int = 0) -> Definition:
         """Define a symbol. In a macro's body it gets no place, since it exists only where the macro is expanded."""
@@ -108,9 +131,16 @@ class Lowering(Builder):
             for index in definition.type_parameters:
                 self.definitions[index].parent = definition.index
 
-    def declare_local(self, token: Node, value: Expr) -> None:
+    def declare_local(self, token: Node, value: Expr) -> Variable:
         self.declared_at.add(token.start_byte)
-        self.declare(self.text(token), value, fixed=True)
+        return self.declare(self.text(token), value, fixed=True)
+
+    def mark_written(self, token: Node) -> None:
+        """Say that a local, if the token names one, may come to hold another function than it was first given."""
+        variable = self.scope.find(self.text(token))
+        if variable is not None and variable in self.deduced and variable.fixed is not None:
+            self.deduced.remove(variable)
+            self.slots[variable.fixed.slot] = or_another_target(self.slots[variable.fixed.slot])
 
     def value_named(self, name: str) -> Expr:
         """The value of a bare name. If nothing declares it, an upper-case name is taken for a library's constant, and
@@ -153,6 +183,13 @@ class Lowering(Builder):
                 before = code[max(0, found.start() - 40) : found.start()].rstrip()
                 if "#" not in self.source[start : start + len(name)].decode(errors="replace"):
                     self._word(name, start, True, not before.endswith((b".", b"->", b"::", b"~")))
+
+
+def or_another_target(value: Expr) -> Expr:
+    """What a variable that is declared `auto` holds, if it may be assigned again."""
+    if is_standard(value, POINTER):
+        return standard(POINTER, or_another(value.arguments[0]))
+    return or_another(value)
 
 
 def has_word(b: Lowering, node: Node, *words: str) -> bool:

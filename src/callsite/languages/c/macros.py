@@ -8,6 +8,7 @@ from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passin
 from callsite.facts.expressions import ANYTHING, Module
 from callsite.facts.files import ImportDetail, Site, Use
 from callsite.languages.c.lowering import Lowering
+from callsite.languages.c.macro_namespaces import define_opener
 from callsite.languages.c.preprocessor import Directive, Source
 from callsite.languages.fragments import parse_fragment
 from callsite.languages.syntax import operands
@@ -74,7 +75,9 @@ def _define(b: Lowering, directive: Directive, header: re.Match[bytes], *, is_co
         value = b.add_parameter(parameter, start + header.start(2) + found.start())
         for key in (name, b.type_key(name)):
             b.declare(key, value, fixed=True)
-    _body(b, made, start + header.end(), directive.rest[header.end() :])
+    code = directive.rest[header.end() :]
+    if b"namespace" not in code or not define_opener(b, made, code):
+        _body(b, made, start + header.end(), code)
     b.leave()
 
 

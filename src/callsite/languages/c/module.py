@@ -13,14 +13,16 @@ from callsite.languages.c.attributes import attribute_lists, mark_attributes
 from callsite.languages.c.declarations import lower_each
 from callsite.languages.c.decorations import Decorations
 from callsite.languages.c.lowering import Lowering, on
+from callsite.languages.c.macro_namespaces import use_openers
 from callsite.languages.c.macros import lower_directives
-from callsite.languages.c.preprocessor import Removed, Source
+from callsite.languages.c.preprocessor import Source
+from callsite.languages.c.repairs import Repairs
 from callsite.languages.c.rules import POINTER
 from callsite.languages.c.types import named_by, path_of, qualifier
 from callsite.languages.syntax import encode, field, operands
 
 _COMPILED = (".c", ".cc", ".cpp", ".cxx", ".c++")
-_OPENS_NAMESPACE = re.compile(rb"([A-Z]+)_\w*(?:BEGIN_NAMESPACE|NAMESPACE_BEGIN)")
+_ENDS_INLINE = re.compile(r"\binline\s+\w+$")
 
 
 def lower_module(path: str, text: str) -> FileFacts:
@@ -28,20 +30,23 @@ def lower_module(path: str, text: str) -> FileFacts:
     is_cpp = source.looks_like_cpp() if path.lower().endswith(".h") else not path.endswith(".c")
     source.choose_branches(is_cpp=is_cpp)
     attributes = list(attribute_lists(source.bare))
+    repairs = Repairs(source, is_cpp=is_cpp)
+    repairs.prevent_misreadings()
     decorations = Decorations(source).remove()
     b = Lowering(path, "cpp" if is_cpp else "c", text)
+    root = repairs.parse(b.grammar, decorations.bodies)
     b.bare, b.headers = bytes(source.bare), decorations.headers
-    b.unparsed = sorted(decorations.removed + source.dropped, reverse=True)
+    b.unparsed = sorted(decorations.removed + repairs.removed + source.dropped, reverse=True)
     b.module.wildcards = () if b.is_stub else (Namespace(""),)
     b.module.flags = 0 if path.lower().endswith(_COMPILED) else Flag.HEADER
     lower_directives(b, source.directives)
-    _guess_namespaces(b, decorations.removed)
+    use_openers(b, decorations.removed)
 
     def lower(node: Node) -> None:
         b.catch_up(node.start_byte)
         b.lower(node)
 
-    b.lower_file(b.grammar.parse(bytes(source.code)), lower)
+    b.lower_file(root, lower)
     b.catch_up(len(b.source))
     mark_attributes(b, attributes, b.bare)
     b.sites = [site for site in b.sites if site.name]  # the grammar makes up a name where it misses one
@@ -53,16 +58,9 @@ def lower_module(path: str, text: str) -> FileFacts:
 def _define_primitives(b: Lowering) -> None:
     """Define the primitive types in the stub, which cannot declare them since their names are keywords."""
     if pointer := b.member_of(b.module, POINTER, (Kind.CLASS,)):
-        pointer.flags |= Flag.ABSTRACT
+        pointer.flags = pointer.flags & ~Flag.CONVERTS | Flag.ABSTRACT
         for name in sorted({"void", *b.rules.widenings} - {POINTER}):
             b.add_member(b.module, b.define(Kind.CLASS, name, flags=Flag.ABSTRACT))
-
-
-def _guess_namespaces(b: Lowering, macros: list[Removed]) -> None:
-    """Make `fmt` an alias of the global namespace after `FMT_BEGIN_NAMESPACE`, a macro that is not expanded."""
-    opened = {found[1].decode().lower() for macro in macros if (found := _OPENS_NAMESPACE.fullmatch(macro.code))}
-    for name in sorted(opened):
-        _alias(b, name, Namespace(""))
 
 
 def _alias(b: Lowering, name: str, target: Expr) -> None:
@@ -89,7 +87,8 @@ def _namespace(b: Lowering, node: Node) -> None:
     """Lower a namespace. The members of an unnamed or an inline one belong to the namespace around it."""
     written, outer = node.child_by_field_name("name"), (b.namespace, b.linkage)
     names = [] if written is None else [b.text(part) for part in _parts(written)]
-    if node.children[0].type == "inline" and names:
+    is_inline = node.children[0].type == "inline" or (written is not None and _ENDS_INLINE.search(b.text(written)))
+    if is_inline and names:
         _alias(b, names.pop(), Namespace(b.namespace))
     b.linkage = 0 if written is None else b.linkage
     for name in names:

@@ -9,7 +9,7 @@ _TOKEN = re.compile(rb'[A-Za-z_$\x80-\xff][\w$\x80-\xff]*|::|->|"\s*"|\d[\w.]*|\
 _OPERATOR = re.compile(rb"\s*(?:\(\s*\)|[^(;{}]*)")
 _BRACKETS = {b"(": re.compile(rb"[()]"), b"[": re.compile(rb"[][]"), b"{": re.compile(rb"[{}]")}
 _ANGLES = re.compile(rb"->|[<>(;{}]")
-_MACRO_LIKE = re.compile(rb"[A-Z][A-Z0-9_]+|_[A-Z_]\w*|[A-Za-z]+_[A-Z][A-Z0-9_]+")
+MACRO_LIKE = re.compile(rb"[A-Z][A-Z0-9_]+|_[A-Z_]\w*|[A-Za-z]+_[A-Z][A-Z0-9_]+")
 
 TAGS = frozenset(b"class struct union enum".split())
 PRIMITIVES = frozenset(b"void char short int long float double signed unsigned bool _Bool auto".split())
@@ -44,7 +44,7 @@ class Part(NamedTuple):
 
 
 def is_macro_like(word: bytes) -> bool:
-    return _MACRO_LIKE.fullmatch(word) is not None
+    return MACRO_LIKE.fullmatch(word) is not None
 
 
 def closing(code: bytearray, opening: bytes, position: int, limit: int) -> int:

@@ -82,6 +82,10 @@ class Source:
     def blank(self, start: int, end: int) -> None:
         self.code[start:end] = self.bare[start:end] = self.code[start:end].translate(_SPACES)
 
+    def rewrite(self, start: int, end: int, replacement: bytes) -> None:
+        """Show the grammar other code, padded with spaces. The bare code stays as it is."""
+        self.code[start:end] = replacement + self.code[start + len(replacement) : end].translate(_SPACES)
+
     def looks_like_cpp(self) -> bool:
         """Whether a header is C++. If it has `extern "C"`, its branches for C++ compilers do not count."""
         bare = self.bare.copy()

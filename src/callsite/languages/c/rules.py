@@ -31,6 +31,7 @@ _CPP = replace(
     transparent_classes=frozenset({POINTER}),
     widenings={number: _NUMBERS - {number} for number in _NUMBERS} | {POINTER: frozenset({"bool"})},
     call_member="operator()",
+    built_in_operators=True,
     constructor_name="<new>",
 )
 RULES = {"c": _C, "cpp": _CPP}

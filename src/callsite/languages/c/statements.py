@@ -5,12 +5,13 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Operator
-from callsite.languages.c.expressions import arguments_of, construct, initialize, operated
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Operator
+from callsite.languages.c.expressions import BOOL, arguments_of, construct, initialize, operated
 from callsite.languages.c.functions import body, macro_function
 from callsite.languages.c.lowering import Lowering, has_word, on
+from callsite.languages.c.operators import RANGE_FUNCTIONS, unnamed_call
 from callsite.languages.c.outline import is_macro_like
-from callsite.languages.c.types import INFERRED, NAMES, Declarator, declarator, parameters, type_of
+from callsite.languages.c.types import INFERRED, NAMES, Declarator, declarator, parameters, part_at, type_of
 from callsite.languages.fragments import parse_fragment
 from callsite.languages.syntax import field, operands
 from callsite.schema.keys import ANONYMOUS
@@ -36,18 +37,35 @@ def _return(b: Lowering, node: Node) -> None:
 def _range_loop(b: Lowering, node: Node) -> None:
     b.open_block()
     b.lower(node.child_by_field_name("initializer"))
-    item = operated(b, Operator(b.lower(field(node, "right")), "begin", 0), "operator*")
+    ranged, colon = b.slot(b.lower(field(node, "right"))), field(node, "right").prev_sibling or node
+    for name in RANGE_FUNCTIONS:
+        unnamed_call(b, name, colon, field(node, "right"), (ranged,))
+    item = operated(b, Operator(ranged, "begin", 0), "operator*")
     _declare(b, declarator(b, field(node, "declarator"), type_of(b, field(node, "type"))), item)
     b.lower(field(node, "body"))
     b.close_block()
 
 
+@on("requires_expression")
+def _requirements(b: Lowering, node: Node) -> Expr:
+    b.open_block()
+    if (written := node.child_by_field_name("parameters")) is not None:
+        _declare_parameters(b, written)
+    b.lower(field(node, "requirements"))
+    b.close_block()
+    return BOOL
+
+
+def _declare_parameters(b: Lowering, written: Node) -> None:
+    for parameter in operands(written):
+        base = type_of(b, parameter.child_by_field_name("type"))
+        _declare(b, declarator(b, parameter.child_by_field_name("declarator"), base), ANYTHING)
+
+
 @on("catch_clause")
 def _catch(b: Lowering, node: Node) -> None:
     b.open_block()
-    for caught in operands(field(node, "parameters")):
-        base = type_of(b, caught.child_by_field_name("type"))
-        _declare(b, declarator(b, caught.child_by_field_name("declarator"), base), ANYTHING)
+    _declare_parameters(b, field(node, "parameters"))
     b.lower(field(node, "body"))
     b.close_block()
 
@@ -59,7 +77,7 @@ def _lambda(b: Lowering, node: Node) -> Expr:
     b.open_block()
     for capture in operands(field(node, "captures")):
         if capture.type == "lambda_capture_initializer":
-            b.declare_local(field(capture, "left"), b.lower(field(capture, "right")))
+            b.deduced.add(b.declare_local(field(capture, "left"), b.lower(field(capture, "right"))))
     b.enter(made)
     if written is not None and written.child_by_field_name("parameters") is not None:
         parameters(b, made, written)
@@ -83,13 +101,25 @@ def local_declaration(b: Lowering, node: Node) -> None:
         if found.function is not None and (b.is_cpp or is_macro_like(b.text(written).encode())):
             # `T *x(y);` is an object, and what follows a macro with no semicolon is a call.
             if b.is_cpp and found.name is not None and not has_word(b, node, "extern"):
-                _reparsed_arguments(b, field(found.function, "parameters"))
-                b.declare_local(found.name, found.type)
+                first_argument, *_ = *_reparsed_arguments(b, field(found.function, "parameters")), ANYTHING
+                _declare(b, found, first_argument)
         elif found.function is not None or has_word(b, node, "extern"):
             _mention(b, found)
         else:
             given = found.value or node.child_by_field_name("value")
-            _declare(b, found, ANYTHING if given is None else initialize(b, given, found.type))
+            _declare(b, found, ANYTHING if given is None else _initial_value(b, given, found))
+
+
+def _initial_value(b: Lowering, given: Node, found: Declarator) -> Expr:
+    """`auto x{value}` and `auto x(value)` have the type of the one value."""
+    is_direct = given.type == "argument_list" or (given.type == "initializer_list" and not _follows_equals(given))
+    if found.type is INFERRED and is_direct and len(inner := operands(given)) == 1:
+        return b.lower(inner[0])
+    return initialize(b, given, found.type)
+
+
+def _follows_equals(node: Node) -> bool:
+    return node.prev_sibling is not None and node.prev_sibling.type == "="
 
 
 def _construction(b: Lowering, declaration: Node, part: Node) -> tuple[Expr, ...] | None:
@@ -123,8 +153,10 @@ def _declare(b: Lowering, found: Declarator, value: Expr) -> None:
     if found.name is None:
         return
     if found.name.type != "structured_binding_declarator":
-        b.declare_local(found.name, value if found.type is INFERRED else found.type)
+        variable = b.declare_local(found.name, value if found.type is INFERRED else found.type)
+        if found.type is INFERRED:
+            b.deduced.add(variable)
         return
     whole = b.slot(value)
     for position, token in enumerate(operands(found.name)):
-        b.declare_local(token, Member(whole, ("first", "second")[position]) if position < 2 else ANYTHING)
+        b.declare_local(token, part_at(whole, position))

@@ -7,9 +7,21 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind, Parameter, Passing
-from callsite.facts.expressions import ANYTHING, ClassOf, Defined, Expr, Member, Namespace, Typed, Unknown, standard
+from callsite.facts.expressions import (
+    ANYTHING,
+    ClassOf,
+    Defined,
+    Expr,
+    First,
+    Member,
+    Namespace,
+    Typed,
+    Unknown,
+    standard,
+)
 from callsite.facts.files import Use
 from callsite.languages.c.lowering import Lowering, on
+from callsite.languages.fragments import parse_fragment
 from callsite.languages.syntax import field, operands
 
 INFERRED: Expr = Unknown()
@@ -19,6 +31,7 @@ NAMES = TEMPLATES | {
     "identifier", "type_identifier", "field_identifier", "namespace_identifier", "qualified_identifier",
     "destructor_name", "operator_name", "operator_cast", "dependent_name", "primitive_type",
 }  # fmt: skip
+_DEDUCED = (b"auto ", b"__auto_type ")
 _INDIRECT = frozenset({"pointer_declarator", "abstract_pointer_declarator", "pointer_type_declarator"})
 _ARRAYS = frozenset({"array_declarator", "abstract_array_declarator"})
 _FUNCTIONS = frozenset({"function_declarator", "abstract_function_declarator"})
@@ -55,7 +68,7 @@ def spelling(b: Lowering, token: Node) -> str:
     """The name under which a token is looked up. An operator's name has no spaces, unless it is a word."""
     text = b.text(token)
     if not token.child_count:
-        return text
+        return text if text.isidentifier() else "".join(text.split())
     if token.type == "operator_cast":
         return " ".join(text.partition("(")[0].split())
     return " ".join(text.split()) if text[-1:].isalpha() and token.type == "operator_name" else "".join(text.split())
@@ -107,7 +120,12 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
     if kind == "type_descriptor":
         return declarator(b, node.child_by_field_name("declarator"), type_of(b, field(node, "type"))).type
     if kind == "placeholder_type_specifier":
+        type_of(b, node.child_by_field_name("constraint"))
         return INFERRED
+    if not b.is_cpp and b.source.startswith(_DEDUCED, node.start_byte):
+        return INFERRED
+    if kind == "macro_type_specifier" and b.text(node.children[0]).strip("_").startswith("typeof"):
+        return _type_of_expression(b, node)
     if kind not in NAMES and kind != "dependent_type":
         return b.lower(operands(node)[0] if kind == "decltype" and operands(node) else node)
     path = path_of(node)
@@ -115,6 +133,29 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
     if use is not None and b.may_be_site:
         b.site(use, named, path.token, node)
     return ANYTHING if named is ANYTHING else Typed(named, type_arguments(b, path.arguments))
+
+
+def _type_of_expression(b: Lowering, node: Node) -> Expr:
+    """Lower C's `typeof(value)`, whose operand the grammar takes for a type. A bare name may be either."""
+    operand = field(node, "type")
+    if b.text(operand).isidentifier() and b.scope.find(b.text(operand)) is None:
+        named = First((b.name(b.text(operand)), b.type_name(b.text(operand))))
+        b.site(Use.READ, named, operand, operand)
+        return ANYTHING
+    start = node.children[1].start_byte
+    root = parse_fragment(b.grammar, b"{", b.source[start : node.end_byte], b";}", start)
+    if root is None or root.has_error:
+        return type_of(b, operand)
+    return b.lower(root.descendant_for_byte_range(start, node.end_byte))
+
+
+def part_name(position: int) -> str:
+    """The second name of a field that a structured binding can take by its position."""
+    return f"<{position}>"
+
+
+def part_at(whole: Expr, position: int) -> Expr:
+    return Member(whole, part_name(position))
 
 
 def _primitive(b: Lowering, node: Node) -> Expr:
@@ -193,7 +234,7 @@ def parameters(b: Lowering, function: Definition, node: Node) -> None:
             default = written.child_by_field_name("default_value")
             b.lower(default)
             parameter = Parameter(
-                "_" if found.name is None else b.text(found.name),
+                "_" if found.name is None else b.text(found.name).strip() or "_",
                 Passing.REST if kind.startswith("variadic") else Passing.POSITION,
                 None if base is INFERRED else typed(b, found),
                 None if default is None else ANYTHING,
@@ -206,3 +247,5 @@ def parameters(b: Lowering, function: Definition, node: Node) -> None:
     for part in node.children[1:]:
         if part.type == "trailing_return_type":
             function.type = type_of(b, part.children[-1])
+        elif part.type in ("noexcept", "requires_clause"):
+            b.lower(part)

@@ -8,17 +8,22 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.files import BY_ARGUMENT, shared_key
 from callsite.resolve import calls, hierarchy, overloads, scopes
-from callsite.resolve.strategies import linkage
+from callsite.resolve.strategies import linkage, operators
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Instance, Outside, Ref, TypeVariable, Value, Values, is_ours, is_vague, merge
 
 
 def extended(w: World, callee: x.Expr, named: Values, arguments: calls.Arguments) -> Values:
-    """What scopes give for a callee, with the functions that only its arguments lead to."""
-    unit = arguments.unit
-    name = _bare_name(unit, callee)
+    """What scopes give for a callee, with the functions that only its arguments lead to. An operator's must fit."""
+    name = _bare_name(arguments.unit, callee)
     if name is None or any(map(_ends_the_search, named)):
         return named
+    found = _with_associated(w, name, named, arguments)
+    return found if name.isidentifier() else operators.applicable(w, found, arguments)[0]
+
+
+def _with_associated(w: World, name: str, named: Values, arguments: calls.Arguments) -> Values:
+    unit = arguments.unit
     declared = w.memo.get((unit, BY_ARGUMENT, name), _declared, w, unit, name)
     others = [function for function in declared if function.ref not in named]
     if not others:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Want
-from callsite.facts.files import shared_key
-from callsite.facts.locating import InFile
+from callsite.facts.files import ALIASES, shared_key
+from callsite.facts.locating import InFile, InNamespace
 from callsite.resolve import scopes, spelling
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Module, Outside, Values
@@ -19,7 +19,7 @@ def visible(w: World, unit: Unit, namespace: str, name: str, want: int) -> Value
     key = shared_key(namespace, name)
     paths = w.publishers(key)
     if not paths:
-        return ()
+        return _opened_by_macro(w, unit, namespace, name, want)
     included = included_by(w, unit) if list(paths) != [unit.path] else paths
     seen = _fitting(_published(w, unit, key, [path for path in paths if path in included]), want)
     is_complete = bool(seen) and not any(map(_is_prototype, seen))
@@ -33,6 +33,19 @@ def visible(w: World, unit: Unit, namespace: str, name: str, want: int) -> Value
         is_sure = is_sure or bool(namespace)
     values = scopes.follow(w, _unhidden(chosen, want), want)
     return values if is_sure or not values else (*values, Outside(name))
+
+
+def _opened_by_macro(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
+    """Where a macro opens a namespace, what follows it is published without that part of its name."""
+    separator = unit.rules.namespace_separator
+    parts = namespace.split(separator) if namespace and separator else []
+    for count in range(len(parts), 0, -1):
+        if w.publishers(shared_key(separator.join(parts[:count]), ALIASES)):
+            if w.publishers(shared_key(f"{namespace}{separator}{name}", "")):
+                return ()
+            found = scopes.of_module(w, Module(InNamespace(separator.join(parts[count:])), unit), name, want)
+            return tuple([each for each in found if type(each) is not Outside])
+    return ()
 
 
 def _is_prototype(symbol: Symbol) -> bool:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Kind
-from callsite.resolve import calls, overloads
+from callsite.facts.expressions import Want
+from callsite.facts.files import BY_ARGUMENT, shared_key
+from callsite.resolve import calls, members, overloads
 from callsite.resolve.units import World
-from callsite.resolve.values import Ref, Values, is_ours
+from callsite.resolve.values import UNKNOWN, Ref, Values, is_ours
 
 
 def applicable(w: World, named: Values, arguments: calls.Arguments) -> tuple[Values, bool]:
@@ -13,18 +15,35 @@ def applicable(w: World, named: Values, arguments: calls.Arguments) -> tuple[Val
 
     A function must fit even if it is the only one of its name, since the language's own operator is always a rival.
     """
-    found: list[Ref] = []
-    is_sure = False
-    for function in named:
-        if type(function) is not Ref or not function.symbol.is_function or function.symbol.unit.is_stub:
-            continue
-        arguments.has_chosen = True
-        is_method = function.symbol.kind == Kind.METHOD
-        if is_method or _takes_an_instance(w, function, arguments):
-            applies = overloads.applies(w, function, arguments)
-            found += [] if applies is False else [function]
-            is_sure |= applies is True or (applies is None and not is_method)
-    return tuple(found), is_sure
+    functions = _of_the_project(named)
+    arguments.has_chosen |= bool(functions)
+    verdicts = {function: _fits(w, function, arguments) for function in functions}
+    found = [function for function, fits in verdicts.items() if fits is not False]
+    return tuple(found), True in verdicts.values() and not _has_rival(w, found[0], arguments)
+
+
+def _of_the_project(named: Values) -> list[Ref]:
+    return [each for each in named if type(each) is Ref and each.symbol.is_function and not each.symbol.unit.is_stub]
+
+
+def _fits(w: World, function: Ref, arguments: calls.Arguments) -> bool | None:
+    """Whether a function takes the operands, or None if that is not known."""
+    if function.symbol.kind == Kind.METHOD:
+        return overloads.applies(w, function, arguments)
+    return _takes_an_instance(w, function, arguments) and overloads.applies(w, function, arguments) is not False
+
+
+def _has_rival(w: World, function: Ref, arguments: calls.Arguments) -> bool:
+    """A member and a free function are sites of their own, so each asks whether the other kind may fit too."""
+    unit, name = arguments.unit, function.symbol.name
+    operands = [arguments[position] for position in range(len(arguments.exprs))]
+    if function.symbol.kind == Kind.METHOD:
+        rivals = [each.ref for each in w.published(shared_key(BY_ARGUMENT, name), unit.language.family)]
+        operands.insert(0, (function.receiver or UNKNOWN,))
+    else:
+        rivals = _of_the_project(members.of_values(w, unit, operands.pop(0), name, Want.CALLEE))
+    given = calls.Arguments.of(w, unit, *operands)
+    return any(_fits(w, rival, given) is not False for rival in rivals)
 
 
 def _takes_an_instance(w: World, function: Ref, arguments: calls.Arguments) -> bool:
