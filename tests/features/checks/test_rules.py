@@ -48,6 +48,7 @@ CASES = {
         ".gitignore": "built.txt",
         "built.txt": "",
         "docs/api.md": "::: pkg.Client",
+        "docs/menu.md": "[Items](#items)\n\n<APISection />\n",
         "docs/guide.md": "# Größe & more\n<a id='kept'></a> [a route](operators/map) [gone](../gone.py) FOUND",
         "README.md": """
             [a](docs/guide.md#größe--more) [b](docs/) [c](built.txt) [d](docs/api.md#any) [e](docs/guide.md#kept)
@@ -84,6 +85,7 @@ CASES = {
             import requests
         """,
         "tests/fixtures/broken.py": "from .gone import x\n",
+        "web/.gitignore": "*.js\n!old.js\n.cache\npages.json\n",
         "web/lib.ts": "export const there = 1;\nconst hidden = 2;\n",
         "web/old.js": "Object.assign(module.exports, make());\n",
         "web/app.ts": """
@@ -92,6 +94,9 @@ CASES = {
             import { there } from "./lib.js";
             import { any } from "./old";
             import { built } from "../dist/index";
+            import { cached } from "./.cache/index.js";
+            import pages from "./pages.json";
+            import { compiled } from "./gone.js"; // FOUND
             import { aliased } from "@/somewhere";
             import { z } from "zod";
         """,

@@ -15,14 +15,13 @@ from callsite.facts.rows import position
 from callsite.languages.catalogue import conventions_of, language_of, load
 from callsite.languages.projects import Importer
 from callsite.schema.flags import Flag
+from callsite.workspace.globs import Globs
 
 _GUARD = re.compile(r"\s*(try|except|if|elif|else|with|\}? ?catch)\b")
 _BUILT_MODULE = re.compile(
     r"(^|/)(dist|build|out|gen|generated|__generated__|node_modules)(/|$)"
     r"|(^|[./])_*version_*$|_pb2?\b|_pb2_|[._](gen|generated)$|[?!$+]"
 )
-_PLATFORMS = ("android", "ios", "macos", "native", "web", "windows")
-"""A bundler takes `./button` to mean `button.ios.js` when it builds for that platform."""
 _SOURCE_OR_BUILT = re.compile(r"\.[./]*/(lib|pkg)(?=/|$)")
 
 
@@ -65,6 +64,7 @@ class ImportJudge:
         self._suffixes = {posixpath.splitext(path)[1] for path in paths}
         self._lines = lines
         self._exists = exists
+        self._ignored_in = cache(lambda folder: Globs(lines(f"{folder}.gitignore")))
 
     def problem(self, path: str, line: int, column: int) -> str | None:
         """Returns what is surely wrong with the import whose name is here."""
@@ -135,11 +135,16 @@ class ImportJudge:
         if folder := _SOURCE_OR_BUILT.match(name):
             if not self._project.is_folder(posixpath.normpath(posixpath.join(posixpath.dirname(path), folder[0]))):
                 return True
-        sources = [posixpath.splitext(one) for one in missed if language_of(one)]
-        if any(self._project.is_file(f"{stem}.{each}{suffix}") for stem, suffix in sources for each in _PLATFORMS):
+        likeliest = min((one for one in missed if _is_as_written(one, name, path)), key=len, default=None)
+        if likeliest is not None and self._is_ignored(likeliest):
             return True
-        stems = {stem for stem, _ in sources}
+        stems = {posixpath.splitext(one)[0] for one in missed if language_of(one)}
         return any(map(self._is_unread, [*missed, *(stem + suffix for stem in stems for suffix in native)]))
+
+    def _is_ignored(self, path: str) -> bool:
+        """Whether git would ignore a file here, as it does those that a build makes."""
+        folders = ["", *(path[: slash.end()] for slash in re.finditer("/", path))]
+        return not path.startswith("..") and any(self._ignored_in(each).covers(path[len(each) :]) for each in folders)
 
     def _is_unread(self, path: str) -> bool:
         # Deleting a package leaves its folder behind, with compiled files in it.
@@ -176,6 +181,14 @@ class ImportJudge:
         if ANY_NAME in facts.body.made_names:
             return True
         return any(re.match(conventions.dynamic_export, line) for line in self._lines(path))
+
+
+def _is_as_written(candidate: str, specifier: str, importer: str) -> bool:
+    """Whether a file is source of the importer's kind, or data that the specifier names. The other places where a
+    locator looks, such as compiled output, are often ignored whether or not the module exists."""
+    suffix = posixpath.splitext(candidate)[1]
+    is_data = bool(suffix) and specifier.endswith(posixpath.basename(candidate)) and not language_of(candidate)
+    return is_data or suffix == posixpath.splitext(importer)[1]
 
 
 def _is_guarded(lines: Sequence[str], line: int) -> bool:

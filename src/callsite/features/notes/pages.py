@@ -37,7 +37,7 @@ MAX_TITLE_CHARS = 300
 
 _NAME_IN_CODE = re.compile(r"\s*@?((?:[\w$][\w$./:#-]{0,300})?[\w$])(?:\([^()]*\))?\s*")
 _NOT_RELATIVE = re.compile(r"[a-zA-Z][\w+.-]*:|[/~]|www\.|.*(?:[{}$]|%[s(]|@[\w-]+\.)")
-_GENERATED_ANCHORS = re.compile(r"^(?::::+ +\w|--8<--|\{[%!{]|import .* from )", re.MULTILINE)
+_GENERATED_ANCHORS = re.compile(r"^(?::::+ +\w|--8<--|\{[%!{]|import .* from |<[A-Z]+[a-z]\w*[\s/>])", re.MULTILINE)
 
 
 class Heading(NamedTuple):
