@@ -68,7 +68,9 @@ _DESIGNATOR_BEFORE_BRACE = re.compile(rb"[{,]\s*(\.\w+)\s*\{")
 _DECLTYPE = re.compile(rb"\bdecltype\s*\(")
 _BESIDE_STRING = re.compile(rb'"\s*((?:%b|PRI\w+))(?=\s*[",);])' % _MACRO)
 _AFTER_ARRAY = re.compile(rb"\]\s*(%b)(?=\s*[(;=])" % _MACRO)
-_IN_TEMPLATE_HEAD = re.compile(rb"\btemplate\s*<[^;{}]{0,400}?(,?)\s*(%b)(?=\s*\()" % _MACRO)
+_IN_TEMPLATE_HEAD = re.compile(rb"\btemplate\s*<(?:[^;{}()]{0,400}?,)?\s*(%b)(?=\s*\()" % _MACRO)
+_UNNAMED_PARAMETER = b"int="
+"""What a macro among a template's parameters is read as. Its arguments become the default."""
 _BOUNDARY = re.compile(rb"[;{}]|\belse\b")
 _NEXT = re.compile(rb"(\s*+)(\w+|\S)(\s*\()?")
 _KEYWORDS = frozenset(
@@ -142,9 +144,9 @@ class Repairs:
         for found in (*self._matches(_BESIDE_STRING), *self._matches(_AFTER_ARRAY)):
             self._remove_macro(*found.span(1))
         for found in self._matches(_IN_TEMPLATE_HEAD):
-            if found[1]:
-                self._source.blank(*found.span(1))
-                self._remove_macro(*found.span(2))
+            if len(found[1]) >= len(_UNNAMED_PARAMETER):
+                self._remove(*found.span(1), is_macro=True)
+                self._write(*found.span(1), _UNNAMED_PARAMETER)
         for start, end in bodies:
             self._statements(start, end)
             self._types_as_arguments(start, end)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Want
 from callsite.facts.files import BY_ARGUMENT, shared_key
-from callsite.resolve import calls, members, overloads
+from callsite.resolve import calls, hierarchy, members, overloads
 from callsite.resolve.units import World
 from callsite.resolve.values import UNKNOWN, Ref, Values, is_ours
 
@@ -47,11 +47,11 @@ def _has_rival(w: World, function: Ref, arguments: calls.Arguments) -> bool:
 
 
 def _takes_an_instance(w: World, function: Ref, arguments: calls.Arguments) -> bool:
-    """Whether an operand is known to be of a class of the project that the function asks for."""
+    """Whether an operand is known to be of a class of the project that the function asks for, with no conversion."""
     for position, index in enumerate(arguments.match(function)):
         given = arguments[position]
         if index is not None and given and all(map(is_ours, given)):
             wanted = tuple(filter(is_ours, calls.own_parameter_type(w, function.symbol, index)))
-            if all(overloads.takes(w, value, wanted) for value in given):
+            if all(any(hierarchy.distance(w, value, each) is not None for each in wanted) for value in given):
                 return True
     return False
