@@ -30,9 +30,9 @@ from callsite.facts.expressions import (
     Wanted,
     union,
 )
-from callsite.facts.files import HOLE, ImportDetail, Use, extension_namespace
+from callsite.facts.files import HOLE, OPERATORS, ImportDetail, Site, Use, extension_namespace
 from callsite.languages.builder import Builder
-from callsite.languages.locals import State
+from callsite.languages.locals import State, Variable
 from callsite.languages.syntax import comment_above, operands
 from callsite.schema.keys import ANONYMOUS
 
@@ -65,6 +65,10 @@ def path_from(start: Expr, names: Iterable[str]) -> Expr:
 
 def instance_of(cls: Definition) -> Expr:
     return Typed(Defined(cls.index), ())
+
+
+def _keyword_key(name: str) -> str:
+    return f"{name}:"
 
 
 def _declarations(root: Node, source: bytes, name: str) -> Iterator[Node]:
@@ -220,6 +224,44 @@ class ClassBuilder(Builder):
         if cls.bases:
             self.publish(extension_namespace(cls.name), "*", cls)
 
+    def add_operator(self, made: Definition) -> None:
+        """Say that syntax can call a member without spelling its name."""
+        self.publish(OPERATORS, made.name, made)
+
+    def add_keyword(self, cls: Definition, name: str, member: Definition | None) -> None:
+        """Say which member a constructor's parameter declares. One that declares none hides those of the bases."""
+        self.add_member(cls, member or self.define(Kind.FIELD, _keyword_key(name), parent=cls), _keyword_key(name))
+
+    def doubt_keyword(self, cls: Definition, name: str) -> None:
+        """Say that a further constructor has a parameter of this name, which may be the one that a keyword means."""
+        if _keyword_key(name) in (cls.members or {}):
+            self.alias(_keyword_key(name), ANYTHING, cls)
+
+    # Sites
+
+    def site_at(self, use: int, expr: Expr, name: str, start: int) -> Site:
+        """Record a name that is only a part of a token."""
+        site = Site(use, expr, self.enclosing, name, start, start, start + len(name.encode()))
+        self.sites.append(site)
+        return site
+
+    def tentative_site(self, use: int, expr: Expr, token: Node, span: Node, name: str = "") -> None:
+        self.site(use, expr, token, span, name=name).is_tentative = True
+
+    def operator_call(self, span: Node, token: Node, name: str, callee: Expr, *arguments: Expr) -> Call:
+        """Returns the result of a call that a token stands for without spelling `name`, and records the site."""
+        value = Call(callee, arguments, (), ())
+        self.tentative_site(Use.CALL, value, token, span, name)
+        return value
+
+    def set_by_keywords(self, made: Expr, tokens: Sequence[Node]) -> Expr:
+        """Record the members that the keywords of a construction set. Returns what is constructed."""
+        made = self.once(made) if tokens else made
+        for token in tokens:
+            name = self.spelling(token)
+            self.tentative_site(Use.WRITE, Wanted(Member(made, _keyword_key(name)), Want.ANY), token, token, name)
+        return made
+
     # The receiver
 
     def enclosing_class(self, name: str | None = None) -> Definition | None:
@@ -337,17 +379,37 @@ class ClassBuilder(Builder):
         self.join(ends)
         return union(values)
 
-    def attempt(self, body: Callable[[], Expr], handlers: Sequence[Node]) -> Expr:
-        """Lower a `try`, in which a handler may start from anywhere in the body."""
-        before = self.fork()
+    def attempt(self, body: Callable[[], Expr], handlers: Sequence[Node], final: Node | None = None) -> Expr:
+        """Lower a `try`. A handler may start from anywhere in the body, and `final` from anywhere in either."""
+        before, first_store = self.fork(), len(self._stores)
         value = body()
-        if not handlers:
-            return value
-        after = self.fork()
-        self.join([before])
-        handled = self.any_of(handlers)
-        self.join([after])
-        return union([value, handled])
+        if handlers:
+            after = self.fork()
+            self._interrupt(before, first_store)
+            value = union([value, self.any_of(handlers)])
+            self.join([after])
+        if final is not None:
+            self._interrupt(before, first_store)
+            self.lower(final)
+        return value
+
+    def _interrupt(self, before: State, first_store: int) -> None:
+        """Go on from any point since the state `before`, and so with any value that a local has had since."""
+        self.join([before.copy()])
+        held: dict[Variable, list[Expr]] = {}
+        for variable, slot in self._stores[first_store:]:
+            held.setdefault(variable, []).append(slot)
+        for variable, values in held.items():
+            self.state[variable] = self.slot(union([self.state.get(variable, NOTHING), *values]))
+
+    def store(self, variable: Variable, value: Expr) -> None:
+        super().store(variable, value)
+        if variable.fixed is None:
+            self._stores.append((variable, self.state[variable]))
+
+    @cached_property
+    def _stores(self) -> list[tuple[Variable, Local]]:
+        return []
 
     def repeat(self, body: Callable[[], object]) -> None:
         self.open_loop()

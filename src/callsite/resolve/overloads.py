@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from enum import Enum, IntEnum
+from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
+from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Passing
-from callsite.facts.language import OverloadChoice
-from callsite.resolve import calls, generics, hierarchy
+from callsite.facts.language import OverloadChoice, Rules
+from callsite.resolve import argument_fit, calls, generics, hierarchy, overriding, scopes
+from callsite.resolve.argument_fit import BASE, INFERRED, LOOSE, NO, SAME, UNSURE, WIDENED
 from callsite.resolve.strategies import extension_functions
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
-    UNKNOWN,
-    Class,
     Instance,
-    Outside,
     Ref,
     TypeVariable,
     Value,
@@ -25,12 +27,39 @@ from callsite.resolve.values import (
 if TYPE_CHECKING:
     from callsite.resolve.calls import Arguments
 
-# How well an argument fits a parameter: the steps up to its type, or one of these. Lower is better.
-_WIDENED: Final = 50
-_LOOSE: Final = 100
-_CONVERTED: Final = 150
-_UNSURE: Final = 200
-_NO: Final = 300
+_NO_CONVERSIONS = Rules()
+
+
+class _Phase(IntEnum):
+    """What it takes for an overload to accept a call's arguments."""
+
+    STRICT = 1
+    BOXING = 2
+    VARIADIC = 3
+
+
+class _Order(Enum):
+    """How one overload's parameter compares with another's, for the same argument."""
+
+    BETTER = "it fits better"
+    LEVEL = "neither fits better"
+    UNKNOWN = "the other may fit better, or not at all"
+    WORSE = "it fits worse, or may not fit where the other does"
+
+
+class _Candidate(Struct):
+    """An overload, as one call sees it."""
+
+    function: Ref
+    fits: list[int]
+    wanted: list[Values]
+    """The type that each of the `fits` was measured against."""
+    phase: _Phase = _Phase.STRICT
+    """The earliest in which it may apply."""
+
+    @property
+    def worst(self) -> int:
+        return max(self.fits, default=SAME)
 
 
 def choose(w: World, called: Values, arguments: Arguments) -> Values:
@@ -67,55 +96,114 @@ def _first_fitting(w: World, functions: list[Ref], arguments: Arguments) -> list
     """Signatures are tried in order. One that may not fit leaves the later ones in play, unless types are checked."""
     possible: list[Ref] = []
     for function in functions:
-        worst = max(_fits(w, function, arguments), default=0)
-        if worst < _NO:
+        worst = _candidate(w, function, arguments).worst
+        if worst < NO:
             possible.append(function)
-            if worst < _UNSURE or arguments.unit.rules.static_types:
+            if worst < UNSURE or arguments.unit.rules.static_types:
                 break
     return possible or functions[-1:]
 
 
 def _most_specific(w: World, functions: list[Ref], arguments: Arguments) -> list[Ref]:
-    scored = [(function, _fits(w, function, arguments)) for function in functions]
-    possible = [(function, fits) for function, fits in scored if _NO not in fits]
+    functions = [function for function in functions if _is_eligible(function.symbol, arguments)] or functions
+    candidates = [_candidate(w, function, arguments) for function in functions]
+    possible = [each for each in candidates if each.worst < NO]
     if not possible:
         return [function for function in functions if _takes(function, arguments)] or functions
-    sure = [(function, fits) for function, fits in possible if _UNSURE not in fits]
-    return [
-        function
-        for function, fits in possible
-        if not any(_beats(w, other, its, function, fits) for other, its in possible)
-        and not (_is_variadic(function) and any(not _is_variadic(other) for other, _ in sure))
-    ] or [function for function, _ in possible]
+    hiding = [each for each in possible if each.function.symbol.definition.hides and each.worst < UNSURE]
+    possible = [each for each in possible if not any(_hides(w, other.function, each.function) for other in hiding)]
+    rules = arguments.unit.rules
+    best = [each for each in possible if not any(_beats(w, rules, other, each) for other in possible)]
+    return [each.function for each in best or possible]
 
 
-def _beats(w: World, one: Ref, its: list[int], other: Ref, others: list[int]) -> bool:
-    """Whether `one` fits at least as well everywhere and better somewhere, whatever the unknown arguments are."""
-    if one is other or its == others or any(mine > theirs for mine, theirs in zip(its, others, strict=True)):
+def _is_eligible(function: Symbol, arguments: Arguments) -> bool:
+    """Whether the caller can see an overload, and it has room for the type arguments that are written."""
+    rules, definition = arguments.unit.rules, function.definition
+    if (
+        rules.reified_generics
+        and not arguments.is_new
+        and len(arguments.type_arguments) > len(definition.type_parameters)
+    ):
         return False
-    return all(
-        same_type(w, calls.parameter_type(w, one, position), calls.parameter_type(w, other, position))
-        for position, fit in enumerate(its)
-        if fit == _UNSURE
+    is_in_one_file = function.parent.definition.extended is None and not rules.out_of_line_members
+    return not (function.flags & Flag.PRIVATE and is_in_one_file and function.unit is not arguments.unit)
+
+
+def _hides(w: World, one: Ref, other: Ref) -> bool:
+    """Whether `other` was first declared in a base of the class that declares `one`."""
+    if one is other or calls.takes_receiver(one):
+        return False
+    line = [other.symbol]
+    while above := [each for each in overriding.overridden(w, line[-1]) if each.parent.kind == Kind.CLASS]:
+        if above[0] in line:
+            break
+        line.append(above[0])
+    subclass, base = hierarchy.owner(w, one.symbol), hierarchy.owner(w, line[-1])
+    if subclass is None or base is None or hierarchy.distance(w, Instance(base), Instance(subclass)) is not None:
+        return False
+    return hierarchy.distance(w, Instance(subclass), Instance(base)) is not None
+
+
+def _beats(w: World, rules: Rules, one: _Candidate, other: _Candidate) -> bool:
+    """Whether `other` cannot be the choice, whatever the unknown arguments are."""
+    if one is other:
+        return False
+    places = list(zip(one.fits, one.wanted, other.fits, other.wanted, strict=True))
+    if any(fit == UNSURE and not _is_one_type(wanted, theirs) for fit, wanted, _, theirs in places):
+        return False
+    if one.phase != other.phase and (rules.overload_phases or _takes_anything(one) or _takes_anything(other)):
+        return one.phase < other.phase
+    orders = {_compare(w, rules, *place) for place in places}
+    if _Order.WORSE in orders:
+        return False
+    return _Order.BETTER in orders or (_Order.UNKNOWN not in orders and one.phase < other.phase)
+
+
+def _takes_anything(candidate: _Candidate) -> bool:
+    """Whether it has a rest parameter of no type, which is a last resort."""
+    parameters = candidate.function.symbol.definition.parameters
+    return any(each.passing == Passing.REST and each.type in (None, x.ANYTHING) for each in parameters)
+
+
+def _is_one_type(one: Values, other: Values) -> bool:
+    return set(map(_erased, one)) == set(map(_erased, other))
+
+
+def _compare(w: World, rules: Rules, fit: int, wanted: Values, their_fit: int, theirs: Values) -> _Order:
+    if fit == UNSURE:
+        return _Order.LEVEL
+    if their_fit == UNSURE:
+        return _Order.UNKNOWN if fit != SAME and _may_be_narrower(w, rules, theirs, wanted) else _Order.BETTER
+    if BASE < fit < WIDENED and BASE < their_fit < WIDENED and fit != their_fit:
+        # An interface may come before its own subtype in the order of lookup.
+        if argument_fit.is_subtype(w, wanted, theirs):
+            return _Order.BETTER
+        if argument_fit.is_subtype(w, theirs, wanted):
+            return _Order.WORSE
+    return _Order.LEVEL if fit == their_fit else _Order.BETTER if fit < their_fit else _Order.WORSE
+
+
+def _may_be_narrower(w: World, rules: Rules, one: Values, other: Values) -> bool:
+    return not one or any(
+        type(mine) is Ref or type(theirs) is Ref or argument_fit.of_value(w, rules, mine, theirs) < NO
+        for mine in one
+        for theirs in other
     )
 
 
 def applies(w: World, function: Ref, arguments: Arguments) -> bool | None:
     """Whether a function takes these arguments, or None if that is not known."""
-    return _verdict(max(_fits(w, function, arguments), default=0))
+    return _verdict(_candidate(w, function, arguments).worst)
 
 
-def takes(w: World, value: Value, wanted: Values) -> bool | None:
-    """Whether a value fits a type, or None if that is not known."""
-    return _verdict(min((_fit(w, value, option) for option in wanted), default=_NO))
+def takes(w: World, value: Value, wanted: Values, rules: Rules = _NO_CONVERSIONS) -> bool | None:
+    """Whether a value fits a type, with the conversions that `rules` allow, or None if that is not known."""
+    return _verdict(min((argument_fit.of_value(w, rules, value, option) for option in wanted), default=NO))
 
 
 def _verdict(fit: int) -> bool | None:
-    return None if fit == _UNSURE else fit < _UNSURE
-
-
-def _is_variadic(function: Ref) -> bool:
-    return any(parameter.passing == Passing.REST for parameter in function.symbol.definition.parameters)
+    return None if fit == UNSURE else fit < UNSURE
 
 
 def _takes(function: Ref, arguments: Arguments) -> bool:
@@ -131,130 +219,48 @@ def _takes(function: Ref, arguments: Arguments) -> bool:
     return None not in taken and all(index in taken for index in required)
 
 
-def _fits(w: World, function: Ref, arguments: Arguments) -> list[int]:
+def _candidate(w: World, function: Ref, arguments: Arguments) -> _Candidate:
     if not _takes(function, arguments):
-        return [_NO]
-    symbol, filled = function.symbol, calls.bindings_of(function)
-    fits: list[int] = []
-    for position, index in enumerate(arguments.match(function)):
-        if index is None:
-            fits.append(_UNSURE)
-            continue
-        wanted = calls.own_parameter_type(w, symbol, index)
+        return _Candidate(function, [NO], [()])
+    symbol, rules, filled = function.symbol, arguments.unit.rules, calls.bindings_of(function)
+    parameters, taken = symbol.definition.parameters, arguments.match(function)
+    made, is_expanded = _Candidate(function, [], []), argument_fit.is_variadic(function)
+    for position, index in enumerate(taken):
+        wanted = () if index is None else calls.own_parameter_type(w, symbol, index)
         if not any(map(is_vague, known := generics.substitute(wanted, filled))):
             wanted = known
-        given = arguments[position]
-        if not wanted:
-            fits.append(_NO if given and not any(map(is_vague, given)) else _UNSURE if given else 0)
-        elif given:
-            each = [min(_fit(w, value, option) for option in wanted) for value in given]
-            fits.append(each[0] if len(set(each)) == 1 else min(max(each), _UNSURE))
-        else:
-            fits.append(_LOOSE if symbol.unit.rules.nominal_types else _UNSURE)  # null
-    if symbol.unit.rules.extension_functions:
+        fit = UNSURE if index is None else argument_fit.of_argument(w, arguments, position, wanted, symbol)
+        if index is not None and parameters[index].passing == Passing.REST and taken.count(index) == 1:
+            array = argument_fit.array_of(w, arguments.unit, wanted)
+            if array and (whole := argument_fit.of_argument(w, arguments, position, array, symbol)) < NO:
+                fit, wanted, is_expanded = whole if whole < LOOSE or fit == NO else UNSURE, array, False
+        if rules.overload_phases and argument_fit.needs_boxing(arguments[position], wanted):
+            made.phase = _Phase.BOXING
+        made.fits.append(fit)
+        made.wanted.append(wanted)
+    if is_expanded:
+        made.phase = _Phase.VARIADIC
+    if rules.type_parameters_fit_exactly:
+        _doubt_inference(made, arguments)
+    if rules.extension_functions:
         receiver = function.receiver if calls.takes_receiver(function) else None
         wanted = calls.own_parameter_type(w, symbol, 0) if receiver else ()
-        fits.append(min((_fit(w, receiver, option) for option in wanted if receiver), default=0))
-    return fits
+        made.fits.append(
+            min((argument_fit.of_value(w, rules, receiver, option) for option in wanted if receiver), default=SAME)
+        )
+        made.wanted.append(wanted)
+    return made
 
 
-def _fit(w: World, value: Value, wanted: Value) -> int:
-    if type(wanted) is TypeVariable:
-        return max(_LOOSE, min(_fit(w, value, bound) for bound in generics.upper_bound(w, wanted)))
-    if is_vague(wanted) or (type(wanted) is Instance and wanted.cls is hierarchy.root(w, wanted.cls)):
-        return _LOOSE + 1
-    if type(value) is TypeVariable:
-        return min(_fit(w, bound, wanted) for bound in generics.upper_bound(w, value))
-    if type(value) is Ref and value.symbol.is_function:
-        return _function_fit(w, value, wanted)
-    if _has_no_known_type(value):
-        return _UNSURE
-    if type(value) is Class or type(wanted) is Class:
-        return 0 if type(value) is type(wanted) else _UNSURE
-    return _instance_fit(w, value, wanted)
-
-
-def _has_no_known_type(value: Value) -> bool:
-    """A library's variable, or the result of its function, may be of any type."""
-    return is_vague(value) or (type(value) is Outside and (not value.is_instance or value.name.endswith(")")))
-
-
-def _instance_fit(w: World, value: Value, wanted: Value) -> int:
-    if type(value) is Instance and type(wanted) is Instance and value.cls is wanted.cls and _is_reified(value):
-        return _arguments_fit(w, value, wanted)
-    if (steps := hierarchy.distance(w, value, wanted)) is not None:
-        return min(steps, _WIDENED - 1)
-    if any(type(each) is Instance and each.cls.flags & Flag.CONVERTS for each in (value, wanted)):
-        return _CONVERTED
-    if type(value) is Instance:
-        return _unrelated_fit(w, value, wanted)
-    return _NO if _must_be_named(wanted) or _is_final(wanted) else _UNSURE
-
-
-def _must_be_named(wanted: Value) -> bool:
-    """Whether it is a type of the project that only the classes which name it have."""
-    return type(wanted) is Instance and not wanted.cls.unit.is_stub and wanted.cls.unit.rules.nominal_types
-
-
-def _is_reified(value: Instance) -> bool:
-    return bool(value.arguments) and value.cls.unit.rules.reified_generics
-
-
-def _arguments_fit(w: World, value: Instance, wanted: Instance) -> int:
-    """A pointer fits as what it points to does, but for conversions. Other type arguments must be the same."""
-    fits = [
-        max((min((_fit(w, one, other) for other in theirs), default=_UNSURE) for one in mine), default=_UNSURE)
-        for mine, theirs in zip(value.arguments, wanted.arguments, strict=False)
-    ]
-    worst = max(fits, default=0)
-    return _NO if _WIDENED <= worst < _LOOSE or worst == _CONVERTED else worst
-
-
-def _is_final(value: Value) -> bool:
-    """Whether it is a primitive: the classes that widen are all that can stand for each other."""
-    if type(value) is not Instance or not value.cls.unit.is_stub:
-        return False
-    return value.cls.name in value.cls.unit.rules.widenings
-
-
-def _unrelated_fit(w: World, value: Instance, wanted: Value) -> int:
-    """How well an instance fits a type that is not among its known ancestors."""
-    cls = value.cls
-    if type(wanted) is Ref:
-        return 0 if calls.signatures(w, (value,)) else _NO
-    if type(wanted) is Instance and (fit := _unrelated_class_fit(w, value, wanted)) is not None:
-        return fit
-    if type(wanted) is Outside and cls.unit.is_stub:
-        return _UNSURE
-    return _NO if hierarchy.is_fully_known(w, cls) else _UNSURE
-
-
-def _unrelated_class_fit(w: World, value: Instance, wanted: Instance) -> int | None:
-    cls, other, rules = value.cls, wanted.cls, value.cls.unit.rules
-    if cls.unit.is_stub and other.name in rules.widenings.get(cls.name, ()):
-        # Of two types that both take it, the one that widens further is the nearer.
-        return _LOOSE - 1 - min(len(rules.widenings.get(other.name, ())), _WIDENED - 1)
-    if _must_be_named(wanted):
-        return _UNSURE if UNKNOWN in hierarchy.ancestors(w, cls) else _NO
-    if _is_final(wanted) or (_is_final(value) and other.kind != Kind.INTERFACE):
-        return _NO
-    is_shape = other.kind == Kind.INTERFACE or other.flags & Flag.ABSTRACT
-    return _UNSURE if is_shape and not rules.nominal_types else None
-
-
-def _function_fit(w: World, function: Ref, wanted: Value) -> int:
-    if type(wanted) is Outside:
-        return _UNSURE
-    shapes = calls.signatures(w, (wanted,))
-    if not shapes:
-        is_shape = type(wanted) is Instance and wanted.cls.kind == Kind.INTERFACE and wanted.cls.unit.is_stub
-        return _UNSURE if is_shape and not function.symbol.unit.rules.nominal_types else _NO
-    if not function.symbol.unit.rules.nominal_types or not function.symbol.is_nested:
-        return 0
-    taken = calls.passed_parameters(function)
-    least = sum(parameter.default is None and parameter.passing < Passing.REST for parameter in taken)
-    most = _NO if _is_variadic(function) else len(taken)
-    return 0 if any(least <= len(calls.passed_parameters(shape)) <= most for shape in shapes) else _NO
+def _doubt_inference(candidate: _Candidate, arguments: Arguments) -> None:
+    """A type parameter that is given values of different types may have no type argument at all."""
+    given: dict[Values, Values] = {}
+    for position, wanted in enumerate(candidate.wanted):
+        if (
+            candidate.fits[position] == INFERRED
+            and given.setdefault(wanted, arguments[position]) != arguments[position]
+        ):
+            candidate.fits[position] = UNSURE
 
 
 def same_type(w: World, one: Values, other: Values) -> bool:
@@ -262,9 +268,19 @@ def same_type(w: World, one: Values, other: Values) -> bool:
     if any(type(value) is TypeVariable or is_vague(value) for value in (*one, *other)):
         return True
     match one, other:
-        case (Instance() as a,), (Instance() as b,) if a.cls is b.cls and _is_reified(a):
+        case (Instance() as a,), (Instance() as b,) if a.cls is b.cls and argument_fit.is_reified(a):
             return all(same_type(w, *pair) for pair in zip(a.arguments, b.arguments, strict=False))
-    return {_erased(value) for value in one} == {_erased(value) for value in other}
+        case (Ref() as f,), (Ref() as g,) if f.symbol.unit.rules.overloading:
+            return _have_one_shape(f.symbol, g.symbol)
+    return _is_one_type(one, other)
+
+
+def _have_one_shape(one: Symbol, other: Symbol) -> bool:
+    """Whether two function types may be one."""
+    mine, theirs = one.definition, other.definition
+    if one.unit.rules.reified_generics and (mine.type == x.NOTHING) != (theirs.type == x.NOTHING):
+        return False
+    return len(mine.parameters) + bool(mine.receiver) == len(theirs.parameters) + bool(theirs.receiver)
 
 
 def _erased(value: Value) -> object:
@@ -274,13 +290,36 @@ def _erased(value: Value) -> object:
 def same_signature(w: World, one: Ref, other: Ref) -> bool:
     mine, theirs = _own_parameters(one.symbol), _own_parameters(other.symbol)
     return len(mine) == len(theirs) and all(
-        same_type(
-            w,
-            generics.substitute(calls.own_parameter_type(w, one.symbol, a), dict(one.bindings)),
-            generics.substitute(calls.own_parameter_type(w, other.symbol, b), dict(other.bindings)),
-        )
-        for a, b in zip(mine, theirs, strict=True)
+        _same_parameter(w, one, a, other, b) for a, b in zip(mine, theirs, strict=True)
     )
+
+
+def _same_parameter(w: World, one: Ref, index: int, other: Ref, their_index: int) -> bool:
+    mine, theirs = one.symbol.definition.parameters[index], other.symbol.definition.parameters[their_index]
+    own = generics.substitute(calls.own_parameter_type(w, one.symbol, index), dict(one.bindings))
+    their = generics.substitute(calls.own_parameter_type(w, other.symbol, their_index), dict(other.bindings))
+    rules = one.symbol.unit.rules
+    if not rules.overloading or rules.out_of_line_members:  # where a body may specialise its declaration
+        return same_type(w, own, their)
+    if mine.marks != theirs.marks and mine.type == theirs.type:
+        return False
+    if mine.passing == Passing.REST != theirs.passing:
+        own = argument_fit.array_of(w, one.symbol.unit, own)
+    elif theirs.passing == Passing.REST != mine.passing:
+        their = argument_fit.array_of(w, other.symbol.unit, their)
+    if TypeVariable in map(type, own) and TypeVariable in map(type, their):
+        return True
+    return same_type(w, _erasure(w, one.symbol.unit, own), _erasure(w, one.symbol.unit, their))
+
+
+def _erasure(w: World, unit: Unit, declared: Values) -> Values:
+    """A type variable matches no other type than its first bound."""
+    match declared:
+        case (TypeVariable() as variable,) if variable.symbol.definition.bound is not None:
+            return generics.upper_bound(w, variable)[:1]
+        case (TypeVariable(),) if root := scopes.standard_class(w, unit, unit.rules.root_class):
+            return (Instance(root),)
+    return declared
 
 
 def _own_parameters(function: Symbol) -> range:

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from callsite.facts.expressions import (
     ANYTHING,
     ClassOf,
+    Element,
     Expected,
     Expr,
     Index,
@@ -19,8 +20,9 @@ from callsite.facts.expressions import (
     Wanted,
 )
 from callsite.facts.files import Use
-from callsite.languages.class_based import child, children
+from callsite.languages.class_based import CONSTRUCTOR, child, children
 from callsite.languages.csharp.lowering import Lowering, on
+from callsite.languages.csharp.operators import call_by_pattern
 from callsite.languages.csharp.types import class_key, class_named, declared_type, token_of, type_arguments, type_of
 from callsite.languages.syntax import field
 
@@ -31,6 +33,11 @@ def lower_as(b: Lowering, node: Node, wanted: Expr | None) -> Expr:
         return b.lower(node)
     if node.type == "implicit_object_creation_expression":
         return _construct(b, node, node.children[0], ClassOf(wanted), ())
+    if node.type in ("initializer_expression", "collection_expression"):
+        for each in children(node):
+            is_one = each.type == "collection_element" and each.children[0].type == "expression_element"
+            lower_as(b, each.children[0].children[0] if is_one else each, Element(wanted))
+        return wanted
     value = b.lower(node)
     b.expect(value, wanted)
     return value
@@ -58,7 +65,11 @@ def call(
     result = b.call(span, token, callee, tuple(values), tuple(keywords), given, new=new)
     for position, slot in inferred.items():
         b.slots[slot.slot] = Expected(result, position)
-    return result
+    if not new and not (type(callee) is Member and callee.name == CONSTRUCTOR):
+        return result
+    named = [each.child_by_field_name("name") for each in children(arguments) if child(each, ":") is not None]
+    made = callee.owner if type(callee) is Member and not new else result
+    return b.set_by_keywords(made, [token for token in named if token is not None])
 
 
 @on("invocation_expression")
@@ -113,7 +124,7 @@ def _construct(b: Lowering, node: Node, token: Node | None, cls: Expr, given: tu
 def _initialize(b: Lowering, node: Node, made: Expr) -> None:
     for each in children(node):
         if each.type != "assignment_expression":
-            lower_as(b, each, Index(made, ANYTHING))
+            _add(b, each, made)
             continue
         left, right = each.children[0], each.children[-1]
         if left.type == "identifier":
@@ -124,6 +135,15 @@ def _initialize(b: Lowering, node: Node, made: Expr) -> None:
             _initialize(b, right, target)
         else:
             lower_as(b, right, target)
+
+
+def _add(b: Lowering, node: Node, collection: Expr) -> None:
+    """Lower an element of a collection initializer, which calls `Add`."""
+    if node.type == "initializer_expression":
+        values = b.lower_all(node.named_children)
+    else:
+        values = (lower_as(b, node, Index(collection, ANYTHING)),)
+    call_by_pattern(b, node, node.prev_sibling or node, collection, "Add", *values)
 
 
 @on("with_expression")

@@ -86,8 +86,13 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node, *, is_record:
             made.type = value
             mark_attributes(b, made, span)
             b.add_member(cls, made)
+            b.add_keyword(cls, made.name, made)
         elif value is not None:
             b.declare(parameter.name, value, fixed=True)
+    if is_record:
+        deconstruct = b.define(Kind.METHOD, "Deconstruct", parent=cls, flags=Flag.IMPLIED)
+        deconstruct.parameters = constructor.parameters
+        b.add_member(cls, deconstruct)
 
 
 @on("enum_member_declaration")

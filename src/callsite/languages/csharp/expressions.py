@@ -24,6 +24,7 @@ from callsite.facts.files import Use
 from callsite.languages.class_based import child, children, instance_of
 from callsite.languages.csharp.calls import lower_as
 from callsite.languages.csharp.lowering import Lowering, on
+from callsite.languages.csharp.operators import call_by_pattern, operate
 from callsite.languages.csharp.patterns import take_apart
 from callsite.languages.csharp.types import (
     BOOLEAN,
@@ -68,7 +69,10 @@ def _owner(b: Lowering, node: Node) -> Expr:
 def _member(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
     name = node.children[-1]
     type_arguments(b, name)
-    return b.read_member(node, _owner(b, node), token_of(name), use)
+    token = token_of(name)
+    value = b.extended(_owner(b, node), b.spelling(token))
+    b.site(use, value, token, node)
+    return value
 
 
 @on("conditional_access_expression")
@@ -79,9 +83,10 @@ def _conditional_access(b: Lowering, node: Node) -> Expr:
 @on("element_access_expression", "element_binding_expression")
 def _element(b: Lowering, node: Node) -> Expr:
     is_bound = node.type == "element_binding_expression"
-    owner = b.tested if is_bound else b.lower(node.children[0])
+    owner = b.tested if is_bound else b.once(b.lower(node.children[0]))
     keys = children(node if is_bound else node.children[-1])
     values = b.lower_all(keys)
+    b.operator_call(node, node if is_bound else node.children[-1], "this", b.member(owner, b.rules.indexing), *values)
     is_slice = len(keys) == 1 and keys[0].children[-1].type == "range_expression"
     return owner if is_slice else Index(owner, values[0] if len(values) == 1 else ANYTHING)
 
@@ -93,23 +98,35 @@ def _assignment(b: Lowering, node: Node) -> Expr:
         take_apart(b, left, b.once(b.lower(right)))
         return ANYTHING
     target = _written(b, left)
-    lower_as(b, right, target)
+    value, token = lower_as(b, right, target), field(node, "operator")
+    if token.type not in ("=", "??="):
+        name = f"operator{token.type}"
+        b.operator_call(node, token, name, b.member(target, name), value)
+        operate(b, node, token, token.type[:-1], target, target, value)
     return target
 
 
 def _written(b: Lowering, node: Node) -> Expr:
     if node.type == "identifier":
         return _name(b, node, Use.WRITE)
+    if node.type == "conditional_access_expression" and node.children[-1].type == "member_binding_expression":
+        outer, b.tested = b.tested, b.once(b.lower(node.children[0]))
+        value, b.tested = _member(b, node.children[-1], Use.WRITE), outer
+        return value
     return _member(b, node, Use.WRITE) if node.type == "member_access_expression" else b.lower(node)
 
 
 @on("prefix_unary_expression", "postfix_unary_expression")
 def _unary(b: Lowering, node: Node) -> Expr:
-    operand = node.children[-1 if node.type == "prefix_unary_expression" else 0]
-    if child(node, "++", "--") is not None:
-        return _written(b, operand)
-    value = b.lower(operand)
-    return ANYTHING if node.children[0].type in ("&", "^") else value
+    is_prefix = node.type == "prefix_unary_expression"
+    token, operand = (node.children[0], node.children[-1]) if is_prefix else (node.children[-1], node.children[0])
+    value = _written(b, operand) if token.type in ("++", "--") else b.lower(operand)
+    if token.type in ("&", "^"):
+        return ANYTHING
+    if token.type == "*" or (token.type == "!" and not is_prefix):
+        return value
+    value = b.once(value)
+    return operate(b, node, token, token.type, value, value)
 
 
 @on("binary_expression")
@@ -120,16 +137,26 @@ def _binary(b: Lowering, node: Node) -> Expr:
         node = node.children[0]
     value = b.lower(node)
     for link in reversed(chain):
-        operator, right = field(link, "operator").type, b.lower(link.children[-1])
-        if operator in _COMPARISONS:
-            value = BOOLEAN
-        elif operator == "??":
+        token, right = field(link, "operator"), b.lower(link.children[-1])
+        if token.type == "??":
             value = union([value, right])
-        elif operator == "+" and (is_literal(value, "String") or is_literal(right, "String")):
-            value = Literal("String", None)
-        elif operator not in ("&", "|", "^", "<<", ">>"):  # which keep the type of an enum
-            value = b.slot(method_result(Standard("operators"), "combine", value, right))
+        elif token.type in ("&&", "||") or right is NOTHING:
+            value = BOOLEAN
+        else:
+            value, right = b.once(value), b.once(right)
+            value = operate(b, link, token, token.type, _built_in(b, token.type, value, right), value, right)
     return value
+
+
+def _built_in(b: Lowering, operator: str, left: Expr, right: Expr) -> Expr:
+    """The result of a binary operator that no class declares."""
+    if operator in _COMPARISONS:
+        return BOOLEAN
+    if operator == "+" and (is_literal(left, "String") or is_literal(right, "String")):
+        return Literal("String", None)
+    if operator in ("&", "|", "^", "<<", ">>") or (type(left) is Literal and left == right):
+        return left  # which keeps the type of an enum, and a constant a constant
+    return b.slot(method_result(Standard("operators"), "combine", left, right))
 
 
 @on("parenthesized_expression", "checked_expression", "ref_expression", "expression_element")
@@ -150,7 +177,9 @@ def _throw(b: Lowering, node: Node) -> Expr:
 
 @on("await_expression")
 def _await(b: Lowering, node: Node) -> Expr:
-    return Await(b.lower(node.children[-1]))
+    awaited = b.once(b.lower(node.children[-1]))
+    call_by_pattern(b, node, node.children[0], awaited, "GetAwaiter")
+    return Await(awaited)
 
 
 @on("cast_expression")

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
+from functools import cached_property
+from typing import NamedTuple
+
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition
+from callsite.facts.definitions import Definition, Parameter
 from callsite.facts.expressions import ANYTHING, Expr
 from callsite.languages.class_based import ClassBuilder
 from callsite.languages.csharp.rules import RULES
@@ -12,6 +16,14 @@ from callsite.languages.syntax import Grammar, Handlers
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_c_sharp", on)
+
+
+class ExtensionBlock(NamedTuple):
+    """What the members of an `extension` block share."""
+
+    receiver: Parameter
+    name_start: int
+    type_parameters: tuple[int, ...]
 
 
 class Lowering(ClassBuilder):
@@ -24,6 +36,13 @@ class Lowering(ClassBuilder):
         """The local functions that are declared so far, by the offset of their statements."""
         self.tested: Expr = ANYTHING
         """What stands before the innermost `?.`, or what the innermost pattern is matched against."""
+        self.extension: ExtensionBlock | None = None
+        """The block whose members are being lowered."""
+
+    @cached_property
+    def declares_field(self) -> bool:
+        """Whether something is named `field` here, which in a property is otherwise the keyword of C# 14."""
+        return re.search(rb"(?<!return)(?<![=\s]>)(?<=[\w>?\]]) field\s*[;=,)]", self.source) is not None
 
     def lower(self, node: Node | None) -> Expr:
         if node is None or node.is_named:
@@ -32,6 +51,8 @@ class Lowering(ClassBuilder):
         return self.this() if node.type == "this" else self.base() if node.type == "base" else ANYTHING
 
     def spelling(self, name: Node) -> str:
+        if name.type == "operator" and name.parent and (token := name.parent.child_by_field_name("operator")):
+            return f"operator{self.text(token)}"
         return self.text(name).removeprefix("@")
 
     def lower_against(self, subject: Expr, node: Node | None) -> Expr:

@@ -16,11 +16,13 @@ from callsite.facts.expressions import (
     is_text,
     standard,
 )
-from callsite.facts.files import Use
+from callsite.facts.files import NOWHERE, Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children
 from callsite.languages.csharp.calls import call, lower_as
 from callsite.languages.csharp.directives import is_conditional
-from callsite.languages.csharp.lowering import Lowering, on
+from callsite.languages.csharp.lowering import ExtensionBlock, Lowering, on
+from callsite.languages.csharp.operators import PATTERN_METHODS
+from callsite.languages.csharp.rules import STUB_PATH
 from callsite.languages.csharp.types import declared_type, token_of, type_of, type_parameters
 from callsite.languages.syntax import field
 
@@ -71,10 +73,18 @@ def written_parameters(b: Lowering, node: Node) -> Iterator[tuple[Node, Node, Pa
         name, wanted = field(each, "name"), declared_type(b, each.child_by_field_name("type"))
         last = each.children[-1]
         default = b.lower(last) if child(each, "=") is not None else None
-        yield each, name, Parameter(b.spelling(name), Passing.EITHER, wanted, default), wanted
+        yield each, name, Parameter(b.spelling(name), Passing.EITHER, wanted, default, marks=_marks(b, each)), wanted
     if (rest := node.child_by_field_name("name")) is not None:  # the grammar has no node for a `params` parameter
         wanted = type_of(b, node.child_by_field_name("type"))
         yield rest, rest, Parameter(b.spelling(rest), Passing.REST, Element(wanted), None), wanted
+
+
+def _marks(b: Lowering, parameter: Node) -> str:
+    """What tells a parameter from one of the same lowered type: it is passed by reference, or is a nullable value."""
+    is_reference = any(b.text(each) in ("ref", "out", "in") for each in children(parameter, "modifier"))
+    held = child(child(parameter, "nullable_type"), "predefined_type")
+    is_nullable = held is not None and b.text(held) not in ("string", "object")
+    return ("&" if is_reference else "") + ("?" if is_nullable else "")
 
 
 def parameters(b: Lowering, node: Node) -> None:
@@ -93,8 +103,35 @@ def _body(b: Lowering, node: Node | None) -> None:
         b.give_back(lower_as(b, node, b.owner.type))
 
 
-def _function(b: Lowering, made: Definition, node: Node) -> None:
+def _enter_member(b: Lowering, made: Definition) -> None:
+    """Start on a member's body. One in an `extension` block takes the block's receiver first."""
+    cls, block = b.owner, b.extension
     b.enter(made)
+    if block is not None and cls.kind == Kind.CLASS and not made.name.startswith("operator"):
+        made.flags, made.type_parameters = made.flags & ~Flag.STATIC | Flag.RECEIVER, block.type_parameters
+        b.add_parameter(block.receiver, block.name_start)
+        b.add_extension(made, cls, b.namespace)
+
+
+@on("extension_declaration")
+def _extension_block(b: Lowering, node: Node) -> None:
+    cls, written = b.owner, children(node, "receiver_parameter")[0]
+    b.open_block()
+    own, cls.type_parameters = cls.type_parameters, ()
+    type_parameters(b, node)
+    shared, cls.type_parameters = cls.type_parameters, own
+    attributes(b, written)
+    wanted, token = type_of(b, field(written, "type")), written.child_by_field_name("name")
+    receiver = Parameter("" if token is None else b.spelling(token), Passing.POSITION, wanted, None)
+    b.declare(receiver.name, wanted, fixed=True)
+    b.extension = ExtensionBlock(receiver, NOWHERE if token is None else token.start_byte, shared)
+    b.lower_members(child(node, "extension_body"))
+    b.extension = None
+    b.close_block()
+
+
+def _function(b: Lowering, made: Definition, node: Node) -> None:
+    _enter_member(b, made)
     type_parameters(b, node)
     attributes(b, node)
     result = node.child_by_field_name("returns") or node.child_by_field_name("type")
@@ -111,6 +148,9 @@ def _member(b: Lowering, kind: str, node: Node, body: Node | None) -> Definition
     if body is None and kind == Kind.METHOD:
         is_partial = any(b.text(each) == "partial" for each in children(node, "modifier"))
         made.flags |= Flag.DECLARATION if is_partial else Flag.ABSTRACT if b.owner.kind == Kind.INTERFACE else 0
+    made.hides = b.path != STUB_PATH and all(b.text(each) != "override" for each in children(node, "modifier"))
+    if made.name in PATTERN_METHODS:
+        b.add_operator(made)
     if child(node, "explicit_interface_specifier") is None:  # which can be called only through its interface
         b.add_member(b.owner, made)
     return made
@@ -143,6 +183,8 @@ def _constructor(b: Lowering, node: Node) -> None:
         made.flags |= Flag.CONSTRUCTOR
         b.add_member(b.owner, made, CONSTRUCTOR)
     _function(b, made, node)
+    for parameter in made.parameters:
+        b.doubt_keyword(b.owner, parameter.name)
 
 
 @on("constructor_initializer")
@@ -158,6 +200,10 @@ def _operator(b: Lowering, node: Node) -> None:
     made = declared(b, Kind.METHOD, node, child(node, "operator", "this") or node, body)
     if node.type == "indexer_declaration":
         b.add_member(b.owner, made, b.rules.indexing)
+        b.add_operator(made)
+    elif node.type == "operator_declaration":
+        b.add_member(b.owner, made)
+        b.add_operator(made)
     elif child(node, "implicit") is not None:
         b.owner.flags |= Flag.CONVERTS
     _function(b, made, node)
@@ -167,10 +213,12 @@ def _operator(b: Lowering, node: Node) -> None:
 def _property(b: Lowering, node: Node) -> None:
     value = node.child_by_field_name("value")
     made = _member(b, Kind.PROPERTY, node, node.child_by_field_name("accessors") or value)
-    b.enter(made)
+    _enter_member(b, made)
     attributes(b, node)
     b.lower_all(children(node, "explicit_interface_specifier"))
     made.type = type_of(b, field(node, "type"))
+    if not b.declares_field:
+        b.declare("field", made.type, fixed=True)
     _accessors(b, node, made.type)
     _body(b, value)
     b.leave()

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Element, Expr, Item, union
+from callsite.facts.expressions import ANYTHING, Element, Expr, union
 from callsite.languages.class_based import child, children
 from callsite.languages.csharp.lowering import Lowering, on
+from callsite.languages.csharp.operators import deconstruct
 from callsite.languages.csharp.types import BOOLEAN, declared_type, type_of
 from callsite.languages.syntax import field
 
@@ -16,9 +17,9 @@ def take_apart(b: Lowering, node: Node, value: Expr, *, declares: bool = False) 
     if kind == "declaration_expression":
         take_apart(b, node.children[-1], declared_type(b, node.children[0]) or value, declares=True)
     elif kind in ("tuple_expression", "tuple_pattern", "parenthesized_variable_designation"):
-        for position, each in enumerate(children(node)):
-            inner = each.children[-1] if each.type == "argument" else each
-            take_apart(b, inner, Item(value, position), declares=declares)
+        targets = children(node)
+        for each, part in zip(targets, deconstruct(b, node, value, len(targets)), strict=True):
+            take_apart(b, each.children[-1] if each.type == "argument" else each, part, declares=declares)
     elif kind == "identifier" and declares:
         b.declare(b.spelling(node), value, fixed=True)
     else:
@@ -48,6 +49,10 @@ def _recursive(b: Lowering, node: Node) -> None:
     for each in children(node):
         if each.type == "property_pattern_clause":
             b.lower_against(subject, each)
+        elif each.type == "positional_pattern_clause":
+            patterns = children(each)
+            for pattern, part in zip(patterns, deconstruct(b, each, subject, len(patterns)), strict=True):
+                b.lower_against(b.slot(part), pattern.children[-1])
         elif each not in (written, name):
             b.lower_against(Element(subject) if node.type == "list_pattern" else ANYTHING, each)
     if name is not None:

@@ -19,6 +19,7 @@ _WIDER = {
     "Array": "Span ReadOnlySpan Memory ReadOnlyMemory",
     "Span": "ReadOnlySpan",
 }
+_NARROWER = {"Int32": "SByte Byte Int16 UInt16 UInt32 UInt64", "Int64": "UInt64"}
 
 STUB_PATH = "<stub>.cs"
 
@@ -41,6 +42,10 @@ RULES = Rules(
     static_types=True,
     root_class="Object",
     widenings={name: frozenset(wider.split()) for name, wider in _WIDER.items()},
+    constant_conversions={name: frozenset(narrower.split()) for name, narrower in _NARROWER.items()},
+    array_class="Array`1",
+    reified_generics=True,
+    type_parameters_fit_exactly=True,
     iteration=("__element",),
     awaitables=frozenset({"Task", "ValueTask"}),
     forwarders=frozenset({"Invoke"}),

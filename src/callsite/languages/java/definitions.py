@@ -9,12 +9,23 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
-from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Tuple, class_name_in, is_text, standard
+from callsite.facts.expressions import (
+    ANYTHING,
+    NOTHING,
+    Defined,
+    Expr,
+    Tuple,
+    Want,
+    Wanted,
+    class_name_in,
+    is_text,
+    standard,
+)
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of
 from callsite.languages.java.lombok import add_generated_members
 from callsite.languages.java.lowering import Lowering, on
-from callsite.languages.java.rules import TEST_ANNOTATIONS
+from callsite.languages.java.rules import CALLED_BY_SYNTAX, TEST_ANNOTATIONS
 from callsite.languages.java.types import (
     STRING,
     array_of,
@@ -93,6 +104,8 @@ def _annotation(b: Lowering, node: Node) -> Expr:
             named[b.text(key)] = b.lower(field(argument, "value"))
         else:
             positional.append(b.lower(argument))
+            element = Wanted(b.member(annotation, "value"), Want.CALLEE)
+            b.tentative_site(Use.READ, element, field(node, "arguments"), argument, "value")
     return b.call(node, last_token(name), annotation, (*positional, *named.values()), tuple(named), new=True)
 
 
@@ -140,13 +153,19 @@ def _bases(b: Lowering, subclass: Definition, node: Node) -> None:
             b.inherit(subclass, partial(base, written, use))
 
 
+def component_key(position: int) -> str:
+    """The member under which a record's pattern finds a component."""
+    return f"<{position}>"
+
+
 def _components(b: Lowering, record: Definition, node: Node | None) -> list[Definition]:
-    made = []
+    made: list[Definition] = []
     for each in children(node):
         name, _, declared = _parameter(b, each)
         component = _declared(b, Kind.FIELD, each, name, Flag.EXPORTED, None, replace(_modifiers(b, each), start=None))
         component.type = array_of(declared) if each.type == "spread_parameter" else declared
         b.add_member(record, component)
+        b.add_member(record, component, component_key(len(made)))
         b.shadow_locals(component)
         made.append(component)
     if node is not None:
@@ -185,7 +204,7 @@ def _enum_members(b: Lowering, node: Node) -> None:
 
 
 @on("field_declaration", "constant_declaration")
-def _fields(b: Lowering, node: Node) -> None:
+def fields(b: Lowering, node: Node) -> None:
     modifiers = _modifiers(b, node)
     flags = modifiers.flags | (Flag.STATIC if b.owner.kind == Kind.INTERFACE else 0)
     b.lower_all(modifiers.annotations)
@@ -212,6 +231,10 @@ def _method(b: Lowering, node: Node) -> None:
     flags = modifiers.flags | (Flag.ABSTRACT if is_abstract else 0)
     made = _declared(b, Kind.METHOD, node, field(node, "name"), flags, body, modifiers)
     b.add_member(b.owner, made)
+    if node.type == "annotation_type_element_declaration":
+        b.add_keyword(b.owner, made.name, made)
+    elif made.name in CALLED_BY_SYNTAX:
+        b.add_operator(made)
     b.enter(made)
     type_parameters(b, node)
     made.type = with_dimensions(b.lower(field(node, "type")), node)

@@ -17,6 +17,8 @@ from callsite.facts.expressions import (
     Name,
     Standard,
     Typed,
+    Want,
+    Wanted,
     Written,
     joined,
     method_result,
@@ -25,7 +27,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children
-from callsite.languages.java.definitions import anonymous_class, parameters
+from callsite.languages.java.definitions import anonymous_class, component_key, parameters
 from callsite.languages.java.lowering import Lowering, on
 from callsite.languages.java.types import BOOLEAN, STRING, array_of, class_named, last_token, type_arguments, type_of
 from callsite.languages.syntax import field
@@ -73,8 +75,10 @@ def _field(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
 def _call(b: Lowering, node: Node) -> Expr:
     parts = node.children
     name, written = field(node, "name"), node.child_by_field_name("object")
-    if written is None:  # no local hides a method
-        callee: Expr = Name(b.text(name), b.scope.container)
+    if written is None and b.text(name) in ("super", "this"):  # see `parsing`
+        callee: Expr = Member(b.this() if b.text(name) == "this" else b.base(), CONSTRUCTOR)
+    elif written is None:  # no local hides a method
+        callee = Name(b.text(name), b.scope.container)
     else:
         callee = b.member(_receiver(b, node, written), b.text(name))
     given = type_arguments(b, node) if len(parts) > 4 else ()
@@ -126,8 +130,11 @@ def _method_reference(b: Lowering, node: Node) -> Expr:
     owner = b.lower(written)
     if type(owner) is Typed and written.type in ("generic_type", "scoped_type_identifier", "type_identifier"):
         owner = owner.name
+    if name.type == "new" and written.type == "array_type":
+        return ANYTHING
     if name.type == "new":
-        return ANYTHING if written.type == "array_type" else owner
+        b.tentative_site(Use.READ, Wanted(b.member(owner, CONSTRUCTOR), Want.CALLEE), name, node)
+        return owner
     return b.method_reference(node, name, b.member(owner, b.text(name)))
 
 
@@ -205,21 +212,36 @@ def _instanceof(b: Lowering, node: Node) -> Expr:
     return BOOLEAN
 
 
-@on("type_pattern", "record_pattern_component")
-def _type_pattern(b: Lowering, node: Node) -> None:
+@on("type_pattern")
+def _type_pattern(b: Lowering, node: Node, matched: Expr = ANYTHING) -> None:
     *written, name = children(node)
-    declared = b.lower(written[-1]) if written and b.text(written[-1]) != "var" else ANYTHING
+    declared = b.lower(written[-1]) if written and b.text(written[-1]) != "var" else matched
     b.declare(b.text(name), declared, fixed=True)
 
 
 @on("record_pattern")
 def _record_pattern(b: Lowering, node: Node) -> None:
-    record = node.children[0]
-    if record.type == "identifier":
-        class_named(b, record)
-    else:
-        type_of(b, record)
-    b.lower(child(node, "record_pattern_body"))
+    written = node.children[0]
+    record = Typed(_record_named(b, written), ()) if written.type == "identifier" else type_of(b, written)
+    for position, each in enumerate(children(child(node, "record_pattern_body"))):
+        if each.type == "record_pattern_component":
+            _type_pattern(b, each, Member(record, component_key(position)))
+        else:
+            b.lower(each)
+
+
+def _record_named(b: Lowering, token: Node) -> Expr:
+    """The class of a record pattern. `parsing` makes one token of a qualified name."""
+    first, *rest = b.text(token).split(".")
+    if not rest:
+        return class_named(b, token)
+    named, start = b.type_name(first), token.start_byte
+    for position, name in enumerate((first, *rest)):
+        named = Member(named, name) if position else named
+        if not name.islower():
+            b.site_at(Use.TYPE, named, name, start)
+        start += len(name.encode()) + 1
+    return named
 
 
 @on("array_access")

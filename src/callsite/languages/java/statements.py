@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Element, Expr, union
 from callsite.facts.files import Use
-from callsite.languages.class_based import children
+from callsite.languages.class_based import child, children
+from callsite.languages.java.definitions import fields
 from callsite.languages.java.lombok import is_lomboks
 from callsite.languages.java.lowering import Lowering, on
 from callsite.languages.java.types import with_dimensions
@@ -45,6 +46,9 @@ def _declare(b: Lowering, declarator: Node, declared: Expr | None, value: Expr) 
 
 @on("local_variable_declaration")
 def _locals(b: Lowering, node: Node) -> None:
+    if b.owner is b.module and b.scope.parent is None:  # a compact source file is the body of a class
+        fields(b, node)
+        return
     declared = _declared_type(b, node)
     for declarator in node.children_by_field_name("declarator"):
         _declare(b, declarator, declared, b.lower(declarator.child_by_field_name("value")))
@@ -53,16 +57,20 @@ def _locals(b: Lowering, node: Node) -> None:
 @on("resource")
 def _resource(b: Lowering, node: Node) -> None:
     if node.child_count == 1:
-        b.lower(node.children[0])
+        resource = b.lower(node.children[0])
     else:
         _declare(b, node, _declared_type(b, node), b.lower(field(node, "value")))
+        resource = b.name(b.text(field(node, "name")))
+    b.operator_call(node, node.prev_sibling or node, "close", b.member(resource, "close"))
 
 
 @on("enhanced_for_statement")
 def _for_each(b: Lowering, node: Node) -> None:
-    declared, element = _declared_type(b, node), Element(b.lower(field(node, "value")))
+    declared, written = _declared_type(b, node), field(node, "value")
+    source = b.once(b.lower(written))
+    b.operator_call(written, child(node, ":") or node, "iterator", b.member(source, "iterator"))
     b.open_block()
-    _declare(b, node, declared, element)
+    _declare(b, node, declared, Element(source))
     b.lower(field(node, "body"))
     b.close_block()
 

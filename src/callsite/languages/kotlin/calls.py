@@ -4,10 +4,26 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, TRAILING, Defined, Expr, Local, Spread, Typed, Want, Wanted, standard
+from callsite.facts.expressions import (
+    ANYTHING,
+    TRAILING,
+    Call,
+    Defined,
+    Expr,
+    Invocation,
+    Local,
+    Member,
+    Spread,
+    Typed,
+    Want,
+    Wanted,
+    standard,
+)
 from callsite.facts.files import Use
-from callsite.languages.class_based import child, children
+from callsite.languages.class_based import CONSTRUCTOR, child, children
 from callsite.languages.kotlin.lowering import Lowering, on
+from callsite.languages.kotlin.operators import with_prefixes
+from callsite.languages.kotlin.rules import INVOKED
 from callsite.languages.kotlin.types import class_named, last_token, type_arguments
 
 _PREFIXED = ("unary_expression", "spread_expression", "annotated_expression", "labeled_expression")
@@ -21,9 +37,11 @@ def call(
     label, b.label = b.label, "" if token is None else b.spelling(token)
     values: list[Expr] = []
     names: list[Node] = []
+    all_names: list[Node] = []
     for argument in (each for part in parts for each in children(child(part, "value_arguments"))):
         is_named = argument.child_count > 2 and argument.children[1].type == "="
         names = [*names, argument.children[0]] if is_named else []  # the named ones before it stand in their positions
+        all_names += names[-1:]
         value = b.lower(children(argument)[-1])
         values.append(Spread(value) if b.text(argument)[0] == "*" else value)
     keywords = tuple(map(b.spelling, names))
@@ -33,15 +51,28 @@ def call(
         values.append(b.lower(trailing.children[-1]))
         keywords += (TRAILING,)
     b.label = label
-    result: Expr = b.call(span, token, callee, tuple(values), keywords, given, new=new)
-    if names and token is not None and (b.text(token)[0].isupper() or b.text(token) == "copy"):
-        result = b.slot(result)
-        for name in names:  # a constructor's parameter is often a property too
-            b.read_member(name, result, name, Use.WRITE)
+    result = b.call(span, token, callee, tuple(values), keywords, given, new=new)
+    name = "" if token is None else b.spelling(token)
+    if name[:1].isupper() and not new:
+        _invoke_class(b, span, parts[-1].children[-1], result)
+    if type(callee) is Member and callee.name == CONSTRUCTOR:
+        b.set_by_keywords(callee.owner, all_names)
+    elif new or name[:1].isupper() or name == "copy":
+        return b.set_by_keywords(result, all_names)
     return result
 
 
+def _invoke_class(b: Lowering, span: Node, token: Node, call: Invocation) -> None:
+    """Record that `Name(...)` may call the `invoke` of an object or of a companion."""
+    invoked = Call(Member(call.callee, INVOKED), call.arguments, call.keywords, call.type_arguments)
+    b.tentative_site(Use.CALL, invoked, token, span, "invoke")
+
+
 @on("call_expression")
+def _call_expression(b: Lowering, node: Node) -> Expr:
+    return with_prefixes(b, node, _call(b, node))
+
+
 def _call(b: Lowering, node: Node) -> Expr:
     parts, function = [node], node.children[0]
     if (

@@ -23,7 +23,7 @@ from callsite.languages.kotlin.functions import (
 )
 from callsite.languages.kotlin.lowering import Lowering, on
 from callsite.languages.kotlin.properties import add_accessors, initializing
-from callsite.languages.kotlin.rules import COMPANION
+from callsite.languages.kotlin.rules import COMPANION, INVOKED
 from callsite.languages.kotlin.types import last_token, type_parameters, user_type, written_type
 from callsite.languages.syntax import field
 
@@ -38,6 +38,7 @@ def _class(b: Lowering, node: Node) -> None:
     _inside(b, made, node)
     if node.type == "object_declaration":
         _hold(b, made, "INSTANCE", made)
+        _lend_invoke(b, made, made)
 
 
 @on("companion_object")
@@ -53,6 +54,7 @@ def _companion(b: Lowering, node: Node) -> None:
     receivers, b.receivers = b.receivers, b.receivers[:-1]  # it has no instance of its class
     _inside(b, made, node)
     b.receivers = receivers
+    _lend_invoke(b, made, cls)
     # Java finds its constants, and what is marked `@JvmStatic`, on the class.
     for each in children(child(node, "class_body")):
         if modifiers(b, each) & {"JvmStatic", "JvmField", "const"}:
@@ -60,6 +62,18 @@ def _companion(b: Lowering, node: Node) -> None:
             for index in (made.members or {}).get(key, ()):
                 if index not in (cls.members or {}).get(key, ()):
                     b.add_member(cls, b.definitions[index])
+
+
+def _lend_invoke(b: Lowering, holder: Definition, cls: Definition) -> None:
+    """Let `Name(...)` call an object's `invoke`. A class's own constructor competes, and is no target of that site."""
+    functions = (holder.members or {}).get("invoke", ())
+    for index in functions:
+        b.add_member(cls, b.definitions[index], INVOKED)
+    for index in (cls.members or {}).get(CONSTRUCTOR, ()) if functions else ():
+        if not b.definitions[index].flags & Flag.PRIVATE:
+            rival = b.define(Kind.METHOD, "invoke", parent=cls, flags=Flag.IMPLIED)
+            rival.parameters = b.definitions[index].parameters
+            b.add_member(cls, rival, INVOKED)
 
 
 def _hold(b: Lowering, cls: Definition, name: str, held: Definition) -> None:
@@ -111,6 +125,7 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node) -> dict[str, 
         return {}
     b.lower(child(written, "modifiers"))
     constructor, passed = b.implied(cls, cls, CONSTRUCTOR, None, flags=Flag.CONSTRUCTOR), {}
+    constructor.flags |= Flag.PRIVATE if "private" in modifiers(b, written) else 0
     is_data = "data" in modifiers(b, node)
     b.open_block()
     for each, parameter, value in parameters(b, child(written, "class_parameters")):
@@ -118,15 +133,17 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node) -> dict[str, 
         if child(each, "val", "var") is None:
             passed[parameter.name] = b.initial[parameter.name] = value
             b.declare_local(parameter.name, value, is_callable=type(value) is Defined)
+            b.add_keyword(cls, parameter.name, None)
             continue
         made = declared(b, Kind.PROPERTY, each, name_of(each), child(each, "="))
         made.flags |= 0 if made.flags & Flag.PRIVATE else Flag.EXPORTED
         made.type, passed[made.name] = value, Defined(made.index)
         b.add_member(cls, made)
+        b.add_keyword(cls, made.name, made)
         b.bind_local(made)
         add_accessors(b, made, cls, is_variable=child(each, "var") is not None)
         if is_data:
-            b.implied(cls, made, f"component{len(passed)}", value)
+            b.add_operator(b.implied(cls, made, f"component{len(passed)}", value))
     b.close_block()
     if is_data:
         copy = b.implied(cls, cls, "copy", b.this())
@@ -178,6 +195,8 @@ def _constructor(b: Lowering, node: Node) -> None:
     made = declared(b, Kind.METHOD, node, child(node, "constructor") or node, child(node, ":", "block"), flags)
     b.add_member(b.owner, made, CONSTRUCTOR)
     inside(b, made, node)
+    for parameter in made.parameters:
+        b.doubt_keyword(b.owner, parameter.name)
 
 
 @on("constructor_delegation_call")

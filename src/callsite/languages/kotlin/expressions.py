@@ -11,11 +11,19 @@ from callsite.facts.files import HOLE, Use
 from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.calls import callable_reference
 from callsite.languages.kotlin.lowering import Lowering, getters, on, setter
+from callsite.languages.kotlin.operators import (
+    ARITHMETIC,
+    COMPARISONS,
+    RANGES,
+    UNARY,
+    operate,
+    operate_or,
+    with_prefixes,
+)
 from callsite.languages.kotlin.types import BOOLEAN, written_type
 from callsite.languages.syntax import field
 
 _WORDS = {"null": NOTHING, "true": BOOLEAN, "false": BOOLEAN, "break": NOTHING, "continue": NOTHING, "Unit": NOTHING}
-_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 
 
@@ -48,7 +56,7 @@ def _navigation(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
     name = b.spelling(token)
     value = b.extended(b.once(b.lower(node.children[0])), name, *_accessors(name, use))
     b.site(use, value, token, node, name=name)
-    return b.stable(value)
+    return with_prefixes(b, node, b.stable(value))
 
 
 @on("this_expression")
@@ -65,10 +73,30 @@ def _super(b: Lowering, node: Node) -> Expr:
 
 @on("assignment")
 def _assignment(b: Lowering, node: Node) -> Expr:
-    target = _written(b, node.children[0])
-    b.expect(b.lower(node.children[-1]), target)
+    left, token = node.children[0], field(node, "operator")
+    if left.type == "index_expression":
+        owner, *keys = map(b.once, b.lower_all(left.named_children))
+        value = b.lower(node.children[-1])
+        if token.type != "=":
+            held = b.slot(operate(b, left, left.children[1], owner, "get", *keys))
+            value = _augment(b, node, token, held, value)
+        operate(b, node, left.children[1], owner, "set", *keys, value)
+        return NOTHING
+    target = _written(b, left)
+    value = b.lower(node.children[-1])
+    b.expect(value, target)
+    if token.type != "=":
+        _augment(b, node, token, target, value)
     b.state.pop(target, None)
     return NOTHING
+
+
+def _augment(b: Lowering, node: Node, token: Node, target: Expr, value: Expr) -> Expr:
+    """Record what `+=` may call: `plusAssign`, or `plus` and then an assignment."""
+    name = ARITHMETIC[token.type[0]]
+    in_place = b.extended(target, f"{name}Assign")
+    b.operator_call(node, token, f"{name}Assign", in_place, value)
+    return b.operator_call(node, token, name, b.first_of(in_place, b.extended(target, name)), value)
 
 
 def _written(b: Lowering, node: Node) -> Expr:
@@ -79,9 +107,11 @@ def _written(b: Lowering, node: Node) -> Expr:
 
 @on("unary_expression")
 def _unary(b: Lowering, node: Node) -> Expr:
-    """Returns the operand's own value, since the grammar reads `!a.b` as `(!a).b`."""
-    operand = field(node, "argument")
-    return _written(b, operand) if field(node, "operator").type in ("++", "--") else b.lower(operand)
+    operand, token = field(node, "argument"), field(node, "operator")
+    value = _written(b, operand) if token.type in ("++", "--") else b.lower(operand)
+    if token.type in UNARY and token.start_byte > operand.start_byte:
+        operate(b, node, token, value, UNARY[token.type])
+    return with_prefixes(b, node, value)
 
 
 @on("parenthesized_expression", "annotated_expression", "spread_expression")
@@ -103,7 +133,8 @@ def _labeled(b: Lowering, node: Node) -> Expr:
 
 @on("binary_expression")
 def _binary(b: Lowering, node: Node) -> Expr:
-    operator = field(node, "operator").type
+    token = field(node, "operator")
+    operator = token.type
     if operator in ("&&", "||"):
         b.join([b.test(node)])
         return BOOLEAN
@@ -113,12 +144,23 @@ def _binary(b: Lowering, node: Node) -> Expr:
     right = b.lower(node.children[-1])
     if operator == "+" and is_literal(left, "String"):
         return Literal("String", None)
-    return b.operator(left, _OPERATORS[operator], right) if operator in _OPERATORS else BOOLEAN
+    if operator in ARITHMETIC:
+        return operate(b, node, token, left, ARITHMETIC[operator], right)
+    if operator in COMPARISONS and right is not NOTHING:
+        operate(b, node, token, left, COMPARISONS[operator], right)
+    return BOOLEAN
 
 
-@on("is_expression", "in_expression")
+@on("is_expression")
 def _test(b: Lowering, node: Node) -> Expr:
     b.lower_all(node.named_children)
+    return BOOLEAN
+
+
+@on("in_expression")
+def _contains(b: Lowering, node: Node) -> Expr:
+    element, owner = b.lower(field(node, "left")), b.lower(field(node, "right"))
+    operate(b, node, child(node, "in", "!in") or node, owner, "contains", element)
     return BOOLEAN
 
 
@@ -133,30 +175,37 @@ def _cast(b: Lowering, node: Node) -> Expr:
 @on("index_expression")
 def _index(b: Lowering, node: Node) -> Expr:
     owner, *keys = b.lower_all(node.named_children)
-    return b.operator(owner, "get", *keys)
+    return with_prefixes(b, node, operate(b, node, node.children[1], owner, "get", *keys))
 
 
 @on("range_expression")
 def _range(b: Lowering, node: Node) -> Expr:
-    return standard("Iterable", b.lower_all(node.named_children)[0])
+    first, *rest = map(b.once, b.lower_all(node.named_children))
+    token = child(node, *RANGES) or node
+    return operate_or(b, standard("Iterable", first), node, token, first, RANGES[token.type], *rest)
 
 
 @on("string_literal", "multiline_string_literal")
 def _string(b: Lowering, node: Node) -> Expr:
     content: list[str] = []
-    previous = ""
+    marker = b"$"
+    while b.source.endswith(marker + b"$", 0, node.start_byte):  # `$$"..."` interpolates only after two
+        marker += b"$"
     for piece in children(node):
-        text = b.text(piece)
+        text, start = b.text(piece), piece.start_byte
         if piece.type == "interpolation":
-            b.lower_all(piece.named_children)
-            text = HOLE
-        elif previous == "$" and (name := _IDENTIFIER.match(text)):  # the grammar takes `$name` for text
+            if b.source.endswith(marker, 0, start + 1):
+                b.lower_all(piece.named_children)
+                text = HOLE
+        elif (
+            content and content[-1] == "$" and b.source.endswith(marker, 0, start) and (name := _IDENTIFIER.match(text))
+        ):
+            # The grammar takes `$name` for text.
             if name[0] != "this":
                 _name(b, piece, name=name[0])
             content.pop()
             text = HOLE + text[name.end() :]
         content.append(text)
-        previous = text
     return b.string(node, "".join(content), "String")
 
 

@@ -9,8 +9,9 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, LambdaReceiver, standard
 from callsite.languages.class_based import child, children
-from callsite.languages.java.rules import TEST_ANNOTATIONS
+from callsite.languages.java.rules import CALLED_BY_SYNTAX, TEST_ANNOTATIONS
 from callsite.languages.kotlin.lowering import Lowering, on
+from callsite.languages.kotlin.operators import operate
 from callsite.languages.kotlin.types import TYPES, is_function_type, last_token, type_parameters, written_type
 from callsite.languages.syntax import field
 
@@ -88,6 +89,8 @@ def _function(b: Lowering, node: Node) -> None:
     kind = Kind.FUNCTION if owner is b.module or b.is_local else Kind.METHOD
     made = declared(b, kind, node, field(node, "name"), body, flags)
     make_visible(b, made, owner)
+    if made.name in CALLED_BY_SYNTAX or made.name.startswith("component"):
+        b.add_operator(made)
     inside(b, made, node)
 
 
@@ -103,6 +106,7 @@ def inside(b: Lowering, made: Definition, node: Node) -> None:
     b.labelled.append(("", made))
     type_parameters(b, node)
     b.lower(child(node, "modifiers"))
+    declare_context(b, node)
     with b.receiving(made.name, add_receiver(b, node)):
         for each, parameter, value in parameters(b, child(node, "function_value_parameters")):
             b.add_parameter(parameter, name_of(each).start_byte)
@@ -114,6 +118,14 @@ def inside(b: Lowering, made: Definition, node: Node) -> None:
         lower_body(b, child(node, "function_body"))
     b.labelled.pop()
     b.leave()
+
+
+def declare_context(b: Lowering, node: Node) -> None:
+    """Declare the context parameters of a function or a property. They are locals, since no call writes them."""
+    keyword = child(node, "fun", "val", "var") if b.contexts else None
+    written = keyword and child(b.contexts.get(keyword.start_byte), "function_value_parameters")
+    for each, parameter, value in parameters(b, written):
+        b.declare_local(parameter.name, value, is_callable=is_function_type(b, each))
 
 
 def lower_body(b: Lowering, node: Node | None) -> None:
@@ -149,7 +161,8 @@ def declare_variables(b: Lowering, node: Node, value: Expr, *, is_callable: bool
     if node.type == "multi_variable_declaration":
         value = b.once(value)
         for position, each in enumerate(children(node, "variable_declaration"), 1):
-            declare_variables(b, each, b.operator(value, f"component{position}"))
+            token = each.prev_sibling or each
+            declare_variables(b, each, operate(b, each, token, value, f"component{position}"))
         return
     wanted = written_type(b, node)
     if wanted is not None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
-from callsite.facts.expressions import ANYTHING, Call, Expr, Extended, First, LambdaReceiver, Local, Member, Name
+from callsite.facts.expressions import ANYTHING, Expr, Extended, First, LambdaReceiver, Local, Member, Name
 from callsite.facts.files import extension_namespace
 from callsite.languages.class_based import ClassBuilder
 from callsite.languages.kotlin.rules import RULES, STUB_PATH
@@ -39,6 +39,8 @@ class Lowering(ClassBuilder):
         """The locals that are declared to hold functions. No other local hides a function of its name."""
         self.initial: dict[str, Expr] = {}
         """The parameters of the primary constructor, which only initializers see."""
+        self.contexts: dict[int, Node] = {}
+        """The context parameters of declarations, which are no part of the tree, by the offset of their keywords."""
         self._stand_ins: dict[Expr, Expr] = {}
 
     def spelling(self, name: Node) -> str:
@@ -98,10 +100,6 @@ class Lowering(ClassBuilder):
         if name[:1].isupper() or name in self.imports:  # so that a library's name is not taken for a member
             return [Name(name, scope if name[:1].isupper() else 0), *options]
         return [*options, Name(name, 0)]
-
-    def operator(self, owner: Expr, name: str, *arguments: Expr) -> Expr:
-        """The result of a function that the language calls by convention."""
-        return Call(self.extended(owner, name), arguments, (), ())
 
     def imported(self, target: Member, alias: str | None) -> Expr:
         name, extension = alias or target.name, Member(target.owner, extension_namespace(target.name))

@@ -15,7 +15,7 @@ from callsite.languages.class_based import child, children
 from callsite.languages.detached import Declarations
 from callsite.languages.kotlin import calls, classes, expressions, properties, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.kotlin.lowering import Lowering, on
-from callsite.languages.kotlin.parsing import Parsed, parse
+from callsite.languages.kotlin.parsing import Parsed, context_parameters, parse
 
 _JVM_NAME = re.compile(r'@file:\s*(?:kotlin\.jvm\.)?JvmName\("(\w+)"\)')
 
@@ -25,7 +25,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     b.condition = partial(statements.condition, b)
     stem, named = posixpath.basename(path).rpartition(".")[0], _JVM_NAME.search(text)
     b.facade = b.define(Kind.CLASS, named[1] if named else f"{stem[:1].upper()}{stem[1:]}Kt")
-    parsed = parse(b.source)
+    parsed, b.contexts = parse(b.source), context_parameters(b.source)
     b.lower_file(parsed.root)
     if parsed.annotations:
         _lower_detached_annotations(b, parsed)

@@ -12,6 +12,7 @@ from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr
 from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.functions import (
     add_receiver,
+    declare_context,
     declare_variables,
     declared,
     lower_body,
@@ -20,6 +21,7 @@ from callsite.languages.kotlin.functions import (
     receiver_type,
 )
 from callsite.languages.kotlin.lowering import Lowering, getters, on, setter
+from callsite.languages.kotlin.operators import operate, operate_or
 from callsite.languages.kotlin.types import type_parameters, written_type
 
 
@@ -49,11 +51,20 @@ def declaration(b: Lowering, node: Node) -> Expr:
 
 def _initial_value(b: Lowering, node: Node) -> Expr | None:
     if (delegate := child(node, "property_delegate")) is not None:
-        return b.operator(b.lower(children(delegate)[-1]), "getValue", ANYTHING, ANYTHING)
+        return _delegated(b, delegate, is_variable=child(node, "var") is not None)
     written = child(node, "=")
     while written is not None and (written.is_extra or not written.is_named):
         written = written.next_sibling
     return None if written is None else b.lower(written)
+
+
+def _delegated(b: Lowering, node: Node, *, is_variable: bool) -> Expr:
+    """Lower `by delegate`, and return what reading the property gives."""
+    token, written = node.children[0], b.once(b.lower(children(node)[-1]))
+    delegate = operate_or(b, written, node, token, written, "provideDelegate", ANYTHING, ANYTHING)
+    if is_variable:
+        operate(b, node, token, delegate, "setValue", ANYTHING, ANYTHING, ANYTHING)
+    return operate(b, node, token, delegate, "getValue", ANYTHING, ANYTHING)
 
 
 def _property(b: Lowering, node: Node, variable: Node) -> None:
@@ -66,6 +77,7 @@ def _property(b: Lowering, node: Node, variable: Node) -> None:
     type_parameters(b, node)
     b.lower(child(node, "modifiers"))
     made.type = written_type(b, variable)
+    declare_context(b, node)
     with b.receiving(made.name, add_receiver(b, node)):
         with initializing(b):
             if (value := _initial_value(b, node)) is not None:

@@ -5,6 +5,8 @@ from callsite.facts.language import FieldsAndMethods, OverloadChoice, Rules
 STUB_PATH = "<stub>.kt"
 COMPANION = "<companion>"
 """The static member that holds a class's companion object."""
+INVOKED = "<invoked>"
+"""The member that holds the `invoke` functions which a call of the name of an object or a class may mean."""
 
 RULES = Rules(
     implicit_receiver=True,
@@ -19,6 +21,7 @@ RULES = Rules(
     static_types=True,
     call_constructs=True,
     root_class="java.lang.Object",
+    constant_conversions={"int": frozenset({"byte", "short", "long"})},
     call_member="invoke",
     constructor_name="<init>",
     iteration=("iterator", "next"),

@@ -8,6 +8,7 @@ from callsite.facts.expressions import NOTHING, Expr, union
 from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.functions import declare_variables
 from callsite.languages.kotlin.lowering import Lowering, on
+from callsite.languages.kotlin.operators import operate
 from callsite.languages.locals import State
 from callsite.languages.syntax import field
 
@@ -61,18 +62,30 @@ def _when(b: Lowering, node: Node) -> Expr:
 
 
 def _entry_test(b: Lowering, tests: list[Node], subject: Expr | None) -> State:
+    if len(tests) == 2 and b.source[tests[0].end_byte : tests[1].start_byte].strip() == b"if":  # see `parsing`
+        first, second = _entry_test(b, tests[:1], subject), b.test(tests[1])
+        holds = b.resume(first)
+        b.join([second])
+        return b.resume(holds)
     if len(tests) == 1 and subject is None:
         return b.test(tests[0])
     if len(tests) == 1 and subject is not None and tests[0].type == "type_test":
         return _type_test(b, tests[0], subject)
-    b.lower_all(tests)
+    for test in tests:
+        if test.type == "range_test" and subject is not None:
+            operate(b, test, test.children[0], b.lower(test.children[-1]), "contains", subject)
+        else:
+            b.lower(test)
     return b.fork()
 
 
 @on("for_statement")
 def _for(b: Lowering, node: Node) -> None:
     variable, source, *body = [each for each in children(node) if each.type not in ("label", "annotation")]
-    element = b.operator(b.operator(b.lower(source), "iterator"), "next")
+    token = child(node, "in") or node
+    iterator = b.slot(operate(b, source, token, b.lower(source), "iterator"))
+    operate(b, source, token, iterator, "hasNext")
+    element = operate(b, source, token, iterator, "next")
     before = b.fork()
     b.open_block()
     declare_variables(b, variable, element)
@@ -96,9 +109,7 @@ def _while(b: Lowering, node: Node) -> None:
 
 @on("try_expression")
 def _try(b: Lowering, node: Node) -> Expr:
-    value = b.attempt(lambda: b.lower(child(node, "block")), children(node, "catch_block"))
-    b.lower(child(node, "finally_block"))
-    return value
+    return b.attempt(lambda: b.lower(child(node, "block")), children(node, "catch_block"), child(node, "finally_block"))
 
 
 @on("catch_block")

@@ -9,9 +9,10 @@ from tree_sitter import Node
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import ANYTHING, Call, ClassOf, Defined, Expr, Member, Self, Spread, class_name_in
 from callsite.languages.class_based import child, children
+from callsite.languages.php.callables import TAKE_NAMES, name_callables
 from callsite.languages.php.classes import anonymous_class
 from callsite.languages.php.lowering import Lowering, on
-from callsite.languages.php.types import NAMES, class_named, class_spelled, instance, last_token
+from callsite.languages.php.types import NAMES, class_named, class_spelled, last_token
 from callsite.languages.syntax import field
 
 
@@ -19,12 +20,12 @@ def _call(b: Lowering, node: Node, token: Node | None, callee: Expr, *, new: boo
     written = children(child(node, "arguments"))
     if written and written[0].type == "variadic_placeholder":  # `name(...)` makes a closure
         return callee if token is None else b.method_reference(node, token, callee)
-    values, keywords = [], []
-    for argument in written:
-        values.append(b.lower(argument.children[-1]))
-        if (keyword := argument.child_by_field_name("name")) is not None:
-            keywords.append(b.text(keyword))
-    return b.call(node, token, callee, tuple(values), tuple(keywords), new=new)
+    values = tuple([b.lower(argument.children[-1]) for argument in written])
+    keywords = [name for argument in written if (name := argument.child_by_field_name("name")) is not None]
+    result = b.call(node, token, callee, values, tuple(map(b.text, keywords)), new=new)
+    if type(callee) is Member and callee.name == b.rules.constructor_name:
+        b.set_by_keywords(callee.owner, keywords)
+    return b.set_by_keywords(result, keywords) if new else result
 
 
 @on("variadic_unpacking")
@@ -46,6 +47,8 @@ def _function_call(b: Lowering, node: Node) -> Expr:
         b.test(given[0])
         return ANYTHING
     result = _call(b, node, last_token(function), b.global_name(name, "function"))
+    if type(result) is Call and name.lstrip("\\") in TAKE_NAMES and _is_builtin(b, node, name):
+        name_callables(b, name.lstrip("\\"), given, result.arguments)
     second = result.arguments[1] if type(result) is Call and len(result.arguments) > 1 else None
     if name == "define" and second is not None and given[0].named_child_count == 1:
         if _is_builtin(b, node, name):
@@ -128,16 +131,3 @@ def _new(b: Lowering, node: Node) -> Expr:
 def _attribute(b: Lowering, node: Node) -> None:
     name = node.children[0]
     _call(b, node, last_token(name), class_spelled(b, b.text(name)), new=True)
-
-
-def callable_array(b: Lowering, items: list[Node], values: list[Expr]) -> Expr | None:
-    """The method that `[$this, 'name']` or `[Type::class, 'name']` names."""
-    if len(items) != 2 or any(item.child_count > 1 for item in items):
-        return None
-    owner, name = b.text(items[0]), items[1].children[0]
-    if not (owner == "$this" or owner.endswith("::class")) or name.type not in ("string", "encapsed_string"):
-        return None
-    if name.named_child_count != 1 or not b.text(token := name.named_children[0]).isidentifier():
-        return None
-    receiver = values[0] if owner == "$this" else instance(values[0])
-    return b.method_reference(name, token, Member(receiver, b.text(token)))

@@ -13,7 +13,8 @@ from callsite.languages.class_based import child, children, instance_of
 from callsite.languages.php.docblocks import Docblock, refined
 from callsite.languages.php.functions import declared, mark_attributes
 from callsite.languages.php.lowering import Lowering, on
-from callsite.languages.php.types import NAMES, class_named, instance
+from callsite.languages.php.parsing import FURTHER_TRAITS
+from callsite.languages.php.types import NAMES, class_named, class_spelled, instance
 from callsite.languages.syntax import field
 
 _KINDS = {
@@ -74,7 +75,10 @@ def _add_base(b: Lowering, subclass: Definition, written: Node, use: int, docblo
 
 def _use_traits(b: Lowering, cls: Definition, node: Node) -> None:
     docblock = Docblock(b, node)
-    traits = [_add_base(b, cls, each, Use.EXTENDS, docblock) for each in children(node, *NAMES)]
+    choices = children(child(node, "use_list"), "use_instead_of_clause")
+    preferred = {b.text(choice).partition("::")[0] for choice in choices}
+    written = sorted(children(node, *NAMES), key=lambda trait: b.text(trait) not in preferred)
+    traits = [_add_base(b, cls, each, Use.EXTENDS, docblock) for each in written]
     for clause in children(child(node, "use_list")):
         first, *rest = children(clause)
         owners = [class_named(b, first.children[0])] if first.child_count else traits
@@ -82,11 +86,26 @@ def _use_traits(b: Lowering, cls: Definition, node: Node) -> None:
         method = b.first_of(*[Member(instance(owner), b.text(token)) for owner in owners])
         b.method_reference(first, token, method)
         if clause.type == "use_instead_of_clause":
-            for other in rest:
-                class_named(b, other)
-            b.alias(b.text(token), Wanted(method, Want.CALLEE))
+            _name_excluded_traits(b, rest[0])
+            if not _declares_method(b, node, b.text(token)):
+                b.alias(b.text(token), Wanted(method, Want.CALLEE))
         elif rest and rest[-1].type == "name":
             b.alias(b.text(rest[-1]), Wanted(method, Want.CALLEE))
+
+
+def _name_excluded_traits(b: Lowering, first: Node) -> None:
+    """Record the traits after `insteadof`. Only the first is in the tree: see `parsing`."""
+    class_named(b, first)
+    if further := FURTHER_TRAITS.match(b.source, first.end_byte):
+        for name in re.finditer(rb"[\w\\]+", further[0]):
+            written = name[0].decode()
+            last = written.rpartition("\\")[2]
+            b.site_at(Use.TYPE, class_spelled(b, written), last, further.start() + name.end() - len(last))
+
+
+def _declares_method(b: Lowering, use: Node, name: str) -> bool:
+    """Whether the class around a `use` has a method of its own, which hides those of all its traits."""
+    return any(b.text(field(each, "name")) == name for each in children(use.parent, "method_declaration"))
 
 
 def _add_documented_members(b: Lowering, cls: Definition, docblock: Docblock) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr, Index, Item, Tuple, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr, Index, Item, Tuple, Wanted, standard, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
-from callsite.languages.php.calls import callable_array
+from callsite.languages.php.callables import callable_array
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import SCALAR, STRING, class_named, last_token
 from callsite.languages.syntax import field
@@ -147,8 +147,40 @@ def _binary(b: Lowering, node: Node) -> Expr:
     while node.type == "binary_expression" and field(node, "operator").type.lower() == operator:
         operands.append(node.children[-1])
         node = node.children[0]
+    if operator == "|>":
+        value = b.lower(node)
+        for function in reversed(operands):
+            value = b.slot(_piped(b, function, value))
+        return value
     values = b.lower_all([node, *reversed(operands)])
     return union(values) if operator in ("??", "+") else STRING if operator == "." else SCALAR
+
+
+def _piped(b: Lowering, node: Node, argument: Expr) -> Expr:
+    """Lower the right side of `|>`. A function that is named there is called there."""
+    function = b.lower(node)
+    if type(function) is not Wanted or not b.sites or b.sites[-1].expr is not function:
+        return b.call(node, None, function, (argument,))
+    site = b.sites[-1]
+    site.use, site.expr = Use.CALL, b.call(node, None, function.name, (argument,))
+    return site.expr
+
+
+@on("clone_expression")
+def _clone(b: Lowering, node: Node) -> Expr:
+    """Lower `clone $a`, or `clone($a, ['name' => $value])`, which sets properties of the copy."""
+    written = children(child(node, "arguments"), "argument")
+    if not written:
+        return b.lower(children(node)[-1])
+    copy = b.once(b.lower(written[0].children[-1]))
+    for each in written[1:]:
+        changes = each.children[-1]
+        b.lower(changes)
+        for item in children(changes, "array_element_initializer"):
+            key = item.children[0]
+            if key.type in ("string", "encapsed_string") and (token := child(key, "string_content")) is not None:
+                b.read_member(item, copy, token, Use.WRITE)
+    return copy
 
 
 @on("conditional_expression")
@@ -159,7 +191,7 @@ def _ternary(b: Lowering, node: Node) -> Expr:
     return b.choose(b.test(condition), body, node.children[-1])
 
 
-@on("parenthesized_expression", "clone_expression", "error_suppression_expression", "by_ref")
+@on("parenthesized_expression", "error_suppression_expression", "by_ref")
 def _wrapped(b: Lowering, node: Node) -> Expr:
     return b.lower(children(node)[-1])
 

@@ -126,13 +126,19 @@ def _parameter(b: Lowering, node: Node, docblock: Docblock) -> None:
         member.type = wanted
         b.add_value(member, value)
         b.add_member(b.owner, member)
+        b.add_keyword(b.owner, name, member)
         b.owner = constructor
+        b.lower(child(node, "property_hook_list"))
+    elif b.owner.flags & Flag.CONSTRUCTOR:
+        b.add_keyword(b.definitions[b.owner.parent], name, None)
 
 
 @on("property_hook")
 def _hook(b: Lowering, node: Node) -> None:
+    before = b.fork()
     b.open_block()
     for each in children(node.child_by_field_name("parameters")):
-        b.lower(each.child_by_field_name("type"))
+        b.declare(b.text(field(each, "name")), b.lower(each.child_by_field_name("type")))
     b.lower(node.child_by_field_name("body"))
     b.close_block()
+    b.resume(before)

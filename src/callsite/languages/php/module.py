@@ -11,7 +11,9 @@ from callsite.facts.files import FileFacts
 from callsite.languages.class_based import child, children
 from callsite.languages.php import calls, classes, expressions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.php.lowering import GRAMMAR, Lowering, on
+from callsite.languages.php.parsing import REPAIRS
 from callsite.languages.php.types import last_token
+from callsite.languages.repairs import parse_repaired
 
 _WANTS = {"class": Want.TYPE, "function": Want.CALLEE, "const": Want.VALUE}
 
@@ -19,7 +21,7 @@ _WANTS = {"class": Want.TYPE, "function": Want.CALLEE, "const": Want.VALUE}
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text)
     b.condition = partial(statements.condition, b)
-    b.lower_file(GRAMMAR.parse(b.source))
+    b.lower_file(parse_repaired(GRAMMAR, b.source, REPAIRS)[0])
     return b.finish()
 
 

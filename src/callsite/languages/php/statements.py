@@ -135,11 +135,7 @@ def _match(b: Lowering, node: Node) -> Expr:
 
 @on("try_statement")
 def _try(b: Lowering, node: Node) -> None:
-    before = b.fork()
-    b.attempt(lambda: b.lower(field(node, "body")), children(node, "catch_clause"))
-    if (final := child(node, "finally_clause")) is not None:
-        b.join([before])
-        b.lower(final)
+    b.attempt(lambda: b.lower(field(node, "body")), children(node, "catch_clause"), child(node, "finally_clause"))
 
 
 @on("catch_clause")

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Expr, Index, Item, Member, Tuple, method_result, standard, union
+from callsite.facts.expressions import ANYTHING, Call, Expr, Index, Item, Member, Tuple, method_result, standard, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import children
 from callsite.languages.ruby.classes import define_class, makes_class
 from callsite.languages.ruby.constants import assign_constant
-from callsite.languages.ruby.lowering import Lowering, on
+from callsite.languages.ruby.lowering import CONSTANTS, Lowering, on
+from callsite.languages.ruby.operators import operate
 from callsite.languages.syntax import field
-
-_CONSTANTS = ("constant", "scope_resolution")
 
 
 @on("instance_variable")
@@ -25,7 +24,7 @@ def _instance_variable(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
 @on("assignment")
 def _assignment(b: Lowering, node: Node) -> Expr:
     left, right = node.children[0], node.children[-1]
-    if left.type in _CONSTANTS and right.type == "call" and makes_class(b, right):
+    if left.type in CONSTANTS and right.type == "call" and makes_class(b, right):
         body = right.child_by_field_name("block")
         define_class(b, node, left, right, body and body.child_by_field_name("body"))
         return ANYTHING
@@ -41,22 +40,38 @@ def _several(b: Lowering, node: Node) -> Expr:
 
 @on("operator_assignment")
 def _operator_assignment(b: Lowering, node: Node) -> Expr:
-    left, operator = node.children[0], field(node, "operator").type
-    if left.type in ("call", "element_reference"):  # whose receiver must be lowered just once
-        held, value = b.once(b.lower(left)), b.once(b.lower(node.children[-1]))
-        if left.type == "element_reference" and operator == "||=":
-            b.grow(left.children[0], standard("Hash", ANYTHING, value))
-        return union([held, value])
+    left, token = node.children[0], field(node, "operator")
+    operator = token.type
+    if left.type in ("call", "element_reference"):
+        return _update_member(b, node, left, token)
     value = b.once(b.lower(node.children[-1]))
     before = b.name(b.text(left)) if left.type == "identifier" and b.scope.find(b.text(left)) else None
     if operator not in ("||=", "&&="):
         if before is None:
-            return _instance_variable(b, left, Use.WRITE) if left.type == "instance_variable" else b.lower(left)
-        value = b.slot(method_result(before, operator[:-1], value))
+            held = _instance_variable(b, left, Use.WRITE) if left.type == "instance_variable" else b.lower(left)
+            operate(b, node, token, held, operator[:-1], value)
+            return held
+        value = b.slot(operate(b, node, token, before, operator[:-1], value))
     elif before is not None:
         value = union([before, value])
     assign(b, node, left, value)
     return Member(b.context.receiver, b.spelling(left)) if left.type == "instance_variable" else value
+
+
+def _update_member(b: Lowering, node: Node, target: Node, token: Node) -> Expr:
+    """Lower `a.b += c` or `a[b] += c`, which call a reader, an operator and a writer."""
+    is_element = target.type == "element_reference"
+    owner, read = _read_element(b, target) if is_element else (ANYTHING, b.lower(target))
+    held, value = b.once(read), b.once(b.lower(node.children[-1]))
+    if token.type not in ("||=", "&&="):
+        operate(b, node, token, held, token.type[:-1], value)
+    if is_element:
+        operate(b, node, target.children[-1], owner, "[]=", ANYTHING, value)
+        if token.type == "||=":
+            b.grow(target.children[0], standard("Hash", ANYTHING, value))
+    elif type(read) is Call and type(reader := read.callee) is Member:
+        b.operator_call(node, token, reader.name, Member(reader.owner, f"{reader.name}="), value)
+    return union([held, value])
 
 
 def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
@@ -71,13 +86,14 @@ def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
             is_static = context.on_class and (context.method is not None or b.owner is context.cls)
             b.add_value(b.field_of(context.cls, statement, target, is_static=is_static), value)
         _instance_variable(b, target, Use.WRITE)
-    elif kind in (*_CONSTANTS, "class_variable", "global_variable"):
+    elif kind in (*CONSTANTS, "class_variable", "global_variable"):
         assign_constant(b, statement, target, value)
     elif kind == "call":
         token = field(target, "method")
         b.call(statement, token, b.member(b.lower(target.children[0]), f"{b.text(token)}="), (value,))
     elif kind == "element_reference":
-        b.lower(target)
+        owner, *keys = b.lower_all(children(target))
+        operate(b, statement, target.children[1], owner, "[]=", *keys, value)
         b.grow(target.children[0], standard("Hash", ANYTHING, value))
     else:
         is_rest = kind == "rest_assignment"
@@ -88,9 +104,14 @@ def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
 
 @on("element_reference")
 def _element(b: Lowering, node: Node) -> Expr:
-    owner, *keys = children(node)
-    value = b.lower(owner)
-    b.lower_all(keys)
+    return _read_element(b, node)[1]
+
+
+def _read_element(b: Lowering, node: Node) -> tuple[Expr, Expr]:
+    """Returns what is subscripted, and the result."""
+    written, *keys = children(node)
+    owner = b.once(b.lower(written))
+    operate(b, node, node.children[1], owner, "[]", *b.lower_all(keys))
     if len(keys) != 1 or keys[0].type == "range":
-        return method_result(value, "slice")
-    return Index(value, int(b.text(keys[0])) if b.text(keys[0]).isdecimal() else ANYTHING)
+        return owner, method_result(owner, "slice")
+    return owner, Index(owner, int(b.text(keys[0])) if b.text(keys[0]).isdecimal() else ANYTHING)

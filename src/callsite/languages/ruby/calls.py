@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
@@ -11,34 +14,45 @@ from callsite.facts.expressions import (
     TRAILING,
     ClassOf,
     Defined,
+    Element,
     Expr,
     Invocation,
     Member,
     Spread,
     Super,
+    Typed,
     is_literal,
     method_result,
     standard,
+    union,
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import children, instance_of
-from callsite.languages.ruby.lowering import Context, Lowering, name_token, on
-from callsite.languages.ruby.macros import MACROS, refer_to_callbacks, refer_to_method
+from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, name_token, on
+from callsite.languages.ruby.macros import MACROS, mix_in_from_outside, refer_to_callbacks, refer_to_method
 from callsite.languages.ruby.methods import block, unsure_receiver
 from callsite.languages.ruby.special_forms import calls_own_method
 from callsite.schema.keys import ANONYMOUS
 
-_SENDS = frozenset({"send", "public_send", "__send__", "try"})
-_REFLECTS = frozenset({"method", "respond_to?", "public_method"})
+_SENDS = frozenset({"send", "public_send", "__send__", "try", "try!"})
+_REFLECTS_ON_INSTANCES = frozenset({
+    "instance_method", "public_instance_method", "method_defined?", "public_method_defined?", "private_method_defined?",
+})  # fmt: skip
+_ENUMERATES = frozenset({"to_enum", "enum_for"})
+_FOLDS = frozenset({"inject", "reduce"})
+_REFLECTS = (
+    _REFLECTS_ON_INSTANCES | _ENUMERATES | _FOLDS | {"method", "respond_to?", "public_method", "singleton_method"}
+)
 _CORE_METHODS = _REFLECTS | {"class", "freeze", "dup", "clone", "push", "unshift", "raise", "fail", "lambda", "proc"}
 _RUNS_ON_RECEIVER = frozenset({"instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval"})
 _GIVES_ONE = frozenset({
     "each", "map", "flat_map", "collect", "select", "filter", "filter_map", "reject", "find", "detect", "any?", "all?",
     "none?", "count", "sum", "sort_by", "min_by", "max_by", "group_by", "partition", "to_h", "each_pair",
 })  # fmt: skip
-_DEFINES = frozenset({"define_method", "let", "let!", "subject", "subject!", "scope"})
+_DEFINES = frozenset({"define_method", "define_singleton_method", "let", "let!", "subject", "subject!", "scope"})
 _GROUPS = frozenset({"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"})
 _TESTS = frozenset({"it", "specify", "example", "scenario", "test"})
+_HELPER = re.compile(rb"\b(?:(?:let!?\(:|def )(\w+)|(subject)!?(?:\(:(\w+)| \{| do\b))")
 _SPECIAL_FORMS = frozenset(MACROS) | _SENDS | _CORE_METHODS | _DEFINES
 
 
@@ -51,7 +65,8 @@ def _name(b: Lowering, node: Node) -> Expr:
         return b.context.described
     if name in MACROS and not calls_own_method(b, node, name):
         MACROS[name](b, node, name, [])
-    return b.call(node, node, Member(b.context.receiver, name), ())
+    result = b.call(node, node, Member(b.context.receiver, name), ())
+    return union([result, ANYTHING]) if name in b.context.redefined else result
 
 
 @on("call")
@@ -67,16 +82,23 @@ def _call(b: Lowering, node: Node) -> Expr:
             refer_to_callbacks(b, form, given)
         if form in MACROS and MACROS[form](b, node, form, given):
             return ANYTHING
+    elif mix_in_from_outside(b, node, form, receiver, given):
+        return ANYTHING
     if form in _SENDS and given and (sent := name_token(given[0])) is not None:
         result = b.call(node, None, b.member(receiver, b.spelling(sent)), *_arguments(b, given[1:]))
         b.named_site(Use.CALL, result, sent, node)
         b.lower(body)
         return result
     callee = _super(b) if name == "super" and written is None else b.member(receiver, name)
+    if form.startswith("subject") and form in _DEFINES and body is not None and b.context.is_example_group:
+        callee = Member(standard("RSpec"), "subject")  # the group's own `subject` is its examples' method
     values, keywords = _arguments(b, given)
     if body is not None and (taken := _block(b, node, form, receiver, values[0] if values else NOTHING)) is not None:
         values, keywords = (*values, taken), (*keywords, TRAILING)
     result = b.call(node, token, callee, values, keywords)
+    if name in ("new", "with") and keywords:  # a struct's members
+        keys = [each.children[0] for each in given if each.type == "pair"]
+        return b.set_by_keywords(result, [key for key in keys if key.type == "hash_key_symbol"])
     return _core_result(b, node, form, receiver, result) if form in _CORE_METHODS else result
 
 
@@ -88,11 +110,8 @@ def _core_result(b: Lowering, node: Node, name: str, receiver: Expr, call: Invoc
     if name in ("freeze", "dup", "clone"):
         return receiver
     if name in _REFLECTS:
-        given = children(node.child_by_field_name("arguments"))
-        if given and (token := name_token(given[0])) is not None:
-            method = refer_to_method(b, receiver, token)
-            return NOTHING if name.endswith("?") else method
-    elif written is not None:
+        return _reflect(b, node, name, receiver) or call
+    if written is not None:
         if name in ("push", "unshift") and call.arguments:
             b.grow(written, standard("Array", call.arguments[0]))
     elif name in ("raise", "fail"):
@@ -101,6 +120,17 @@ def _core_result(b: Lowering, node: Node, name: str, receiver: Expr, call: Invoc
     elif name in ("lambda", "proc") and node.child_by_field_name("block") is not None:
         return call.arguments[-1]
     return call
+
+
+def _reflect(b: Lowering, node: Node, name: str, receiver: Expr) -> Expr | None:
+    """Record the method that one of `_REFLECTS` is given by name. Returns the call's value, if that follows."""
+    given = children(node.child_by_field_name("arguments"))
+    token = name_token(given[-1 if name in _FOLDS else 0]) if given else None
+    if token is None or (name in _FOLDS and (token.type != "simple_symbol" or node.child_by_field_name("block"))):
+        return None
+    owner = Typed(receiver, ()) if name in _REFLECTS_ON_INSTANCES else Element(receiver) if name in _FOLDS else receiver
+    method = refer_to_method(b, owner, token)
+    return None if name in _FOLDS or name in _ENUMERATES else NOTHING if name.endswith("?") else method
 
 
 def _arguments(b: Lowering, given: list[Node]) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
@@ -147,13 +177,19 @@ def _block(b: Lowering, call: Node, name: str, receiver: Expr, subject: Expr) ->
     if name in _GROUPS and context.method is None and (written is None or b.text(written) == "RSpec"):
         _example_group(b, node, subject)
         return None
+    if name == "class_methods" and written is None and cls is not None and context.method is None:
+        with b.within(Context(context.receiver, cls, is_static=True, on_class=True)):  # as in ActiveSupport's concerns
+            b.lower(node.child_by_field_name("body"))
+        return None
     if name in _DEFINES and written is None and cls is not None:
         _define_method(b, call, name, cls)
         return None
     if name in _RUNS_ON_RECEIVER or (name == "new" and written is not None and b.text(written) in ("Class", "Module")):
         return _evaluated_block(b, node, name, receiver)
-    value = block(b, node, unsure_receiver(b), is_given_one=name in _GIVES_ONE)
-    if name in _TESTS and written is None and cls is not None and cls.flags & Flag.TEST:
+    is_test = name in _TESTS and written is None and cls is not None and bool(cls.flags & Flag.TEST)
+    with b.within(replace(context, redefined=frozenset()) if is_test else context):  # no group inherits a test
+        value = block(b, node, unsure_receiver(b), is_given_one=name in _GIVES_ONE)
+    if is_test:
         b.definitions[value.definition].flags |= Flag.TEST
     return value
 
@@ -165,19 +201,25 @@ def _define_method(b: Lowering, call: Node, name: str, cls: Definition) -> None:
         token = name_token(given[0])
     elif name.startswith("subject"):
         token = call.children[0]
-    is_static = b.context.is_static or name == "scope"
+    is_static = b.context.is_static or name in ("scope", "define_singleton_method")
     made = None
     if token is None:
         cls.flags |= Flag.OPEN
     else:
         made = b.named_symbol(Kind.METHOD, call, token, Flag.STATIC if is_static else 0, cls)
+        if name.startswith("subject") and made.name != "subject":
+            b.alias("subject", Defined(made.index), cls)
     block(b, call.children[-1], b.receiver_in(cls, is_static=is_static), made=made)
 
 
 def _evaluated_block(b: Lowering, node: Node, name: str, receiver: Expr) -> Expr:
     """Lower the block of `instance_eval`, `Class.new` or their like, in which `self` is another object."""
     reopens_class = receiver is b.context.receiver and name.startswith(("class", "module"))
-    cls = b.context.cls if reopens_class else b.singleton_of(ANYTHING)
+    written = node.parent and node.parent.child_by_field_name("receiver")
+    if name.startswith(("class", "module")) and written is not None and written.type in CONSTANTS:
+        cls: Definition | None = b.reopened(written, receiver)
+    else:
+        cls = b.context.cls if reopens_class else b.singleton_of(ANYTHING)
     with b.within(Context(ANYTHING, cls, method=b.context.method)):
         return block(b, node, ANYTHING if name == "new" else b.once(receiver))
 
@@ -194,8 +236,18 @@ def _example_group(b: Lowering, node: Node, subject: Expr) -> None:
     for each in children(node.child_by_field_name("parameters")):
         b.declare(b.text(each.child_by_field_name("name") or each), ANYTHING)
     with b.within(Context(b.this(), group, is_example_group=True, described=described)):
+        b.context.redefined = _defined_in_inner_groups(b, body)
         b.lower(body)
     b.leave()
+
+
+def _defined_in_inner_groups(b: Lowering, body: Node | None) -> frozenset[str]:
+    names = set()
+    for call in children(body, "call"):
+        if (inner := call.child_by_field_name("block")) is not None:
+            for found in _HELPER.finditer(b.source, inner.start_byte, inner.end_byte):
+                names |= {word.decode() for word in found.groups() if word}
+    return frozenset(names)
 
 
 def _super(b: Lowering) -> Expr:

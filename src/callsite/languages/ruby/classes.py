@@ -5,11 +5,24 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, Call, Expr, Member, Namespace, Standard, Super, Typed
+from callsite.facts.expressions import (
+    ANYTHING,
+    NOTHING,
+    Call,
+    Expr,
+    IfDefined,
+    Member,
+    Namespace,
+    Standard,
+    Super,
+    Typed,
+    Want,
+    Wanted,
+)
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
 from callsite.languages.ruby.constants import constant, last_token, place_of
-from callsite.languages.ruby.lowering import OBJECT, Context, Lowering, on
+from callsite.languages.ruby.lowering import CONSTANTS, OBJECT, Context, Lowering, on
 from callsite.languages.ruby.macros import add_attribute, declare_attributes, extend_with
 from callsite.languages.ruby.signatures import class_signature
 from callsite.languages.syntax import field
@@ -59,9 +72,20 @@ def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body:
     if b.is_stub:
         made.bases += () if made.name == "Object" else (OBJECT,)
         return
+    _wrap_in_prepended(b, made)
     b.share_part(made, whole)
     if made.name == "ClassMethods" and b.context.cls is not None:  # by convention, its includers extend it
         extend_with(b, b.context.cls, Typed(whole, ()))
+
+
+def _wrap_in_prepended(b: Lowering, cls: Definition) -> None:
+    """A call of a method first runs its namesake in a prepended module, which may go on to it with `super`."""
+    for mixin in b.prepended.get(cls.index, ()):
+        for name, indexes in list((cls.members or {}).items()):
+            members = [b.definitions[index] for index in indexes]
+            if any(each.kind == Kind.METHOD and not each.flags & Flag.STATIC for each in members):
+                wrapper = Wanted(Member(mixin, name), Want.CALLEE)
+                b.alias(name, IfDefined(wrapper, wrapper, NOTHING), cls)
 
 
 def _open_namespace(b: Lowering, cls: Definition, full_name: str) -> None:
@@ -80,6 +104,7 @@ def _add_superclass(b: Lowering, cls: Definition, node: Node) -> None:
         given = children(node.child_by_field_name("arguments"))
         for name in (each for each in given if each.type == "simple_symbol"):
             add_attribute(b, node, name, reads=True, writes=True)
+            b.add_keyword(cls, b.spelling(name), b.field_of(cls, node, name, is_static=False))
         maker = field(node, "receiver")
         node = given[0] if b.text(maker) == "Class" and given else maker
         if b.text(node) in ("Class", "Module"):
@@ -99,6 +124,9 @@ def _singleton_class(b: Lowering, node: Node) -> None:
     value, body, cls = field(node, "value"), node.child_by_field_name("body"), b.context.cls
     if cls is not None and b.context.on_class and b.text(value) in ("self", cls.name):
         context = Context(b.context.receiver, cls, is_static=True, on_class=True)
+    elif value.type in CONSTANTS:
+        part = b.reopened(value, b.lower(value))
+        context = Context(b.receiver_in(part, is_static=True), part, is_static=True, on_class=True)
     else:
         context = Context(ANYTHING, b.singleton_of(b.lower(value)))
     with b.within(context):

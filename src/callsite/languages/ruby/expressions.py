@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Literal, Spread, Tuple, method_result, standard, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Literal, Spread, Tuple, standard, union
 from callsite.languages.class_based import children
 from callsite.languages.ruby.lowering import Lowering, on
+from callsite.languages.ruby.operators import UNARY, compare, operate
 from callsite.languages.syntax import field
 
 MAX_TUPLE = 4
@@ -58,7 +59,8 @@ def _hash(b: Lowering, node: Node) -> Expr:
 
 @on("binary")
 def _binary(b: Lowering, node: Node) -> Expr:
-    left, operator, right = node.children[0], field(node, "operator").type, node.children[-1]
+    left, token, right = node.children[0], field(node, "operator"), node.children[-1]
+    operator = token.type
     if operator in ("&&", "and"):
         return b.choose(b.test(left), right, None)
     first = b.once(b.lower(left))
@@ -67,10 +69,17 @@ def _binary(b: Lowering, node: Node) -> Expr:
     second = b.lower(right)
     if operator == "<<":
         b.grow(left, standard("Array", second))
-    return NOTHING if operator in _COMPARISONS else method_result(first, operator, second)
+    if b.text(token) != operator:  # see `parsing`
+        return ANYTHING
+    if operator in _COMPARISONS:
+        compare(b, node, token, first, second)
+        return NOTHING
+    return operate(b, node, token, first, operator, second)
 
 
 @on("unary")
 def _unary(b: Lowering, node: Node) -> Expr:
-    value = b.lower(children(node)[-1])
-    return value if node.children[0].type in ("-", "+") else NOTHING
+    token, value = node.children[0], b.once(b.lower(children(node)[-1]))
+    if token.type in UNARY and type(value) is not Literal:
+        operate(b, node, token, value, UNARY[token.type])
+    return value if token.type in ("-", "+") else NOTHING

@@ -11,9 +11,10 @@ from functools import cached_property
 from tree_sitter import Node
 
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, ClassOf, Expr, Local, Self, have_one_class, standard, union
+from callsite.facts.expressions import ANYTHING, ClassOf, Expr, Local, Self, Typed, have_one_class, standard, union
 from callsite.facts.files import Site
 from callsite.languages.class_based import ClassBuilder
+from callsite.languages.locals import Variable
 from callsite.languages.ruby.rules import RULES, STUB_PATH
 from callsite.languages.syntax import Grammar, Handlers
 
@@ -21,6 +22,8 @@ on = Handlers()
 GRAMMAR = Grammar("tree_sitter_ruby", on)
 OBJECT = standard("Object")
 _DEF = re.compile(rb"def\s+(?:\w+\.)?(\w+[?!]?)")
+CONSTANTS = ("constant", "scope_resolution")
+_QUOTED = ("string", "delimited_symbol", "bare_symbol", "bare_string")
 _SIGILS = ("simple_symbol", "instance_variable")
 
 
@@ -40,6 +43,10 @@ class Context:
     is_example_group: bool = False
     described: Expr = ANYTHING
     """What the innermost RSpec group describes."""
+    redefined: frozenset[str] = frozenset()
+    """The helpers that the groups inside this one define again, for the code that those groups inherit."""
+    includer: str | None = None
+    """The parameter that holds the including class, in a module's `included` hook."""
 
 
 class Lowering(ClassBuilder):
@@ -53,6 +60,10 @@ class Lowering(ClassBuilder):
         """The constants that this file assigns, by namespace and name."""
         self.attributes: set[int] = set()
         """The offsets of the tokens that have been made attributes."""
+        self.prepended: dict[int, list[Expr]] = {}
+        """The modules that each class prepends."""
+        self.implicit_parameters: set[Variable] = set()
+        """The locals named `it` that no code declares."""
         self.type_variables: dict[str, Expr] = {}
         self.signatures: dict[int, str] = {}
         """The `#:` comments, by the line that follows each."""
@@ -120,6 +131,13 @@ class Lowering(ClassBuilder):
         made.bases = (value,)
         return made
 
+    def reopened(self, constant: Node, value: Expr) -> Definition:
+        """A part of the class that a constant names, to which members are added from outside its body."""
+        name = self.text(constant).rpartition("::")[2]
+        made = self.define(Kind.EXTENSION, name, parent=self.module)
+        made.extended = Typed(value, ())
+        return made
+
     def receiver_in(self, cls: Definition | None, *, is_static: bool) -> Expr:
         if cls is None:
             return OBJECT
@@ -133,7 +151,7 @@ class Lowering(ClassBuilder):
 
 def name_token(node: Node) -> Node | None:
     """The token of `:name` or `"name"`."""
-    if node.type == "string" and node.named_child_count == 1 and node.named_children[0].type == "string_content":
+    if node.type in _QUOTED and node.named_child_count == 1 and node.named_children[0].type == "string_content":
         return node.named_children[0]
     return node if node.type == "simple_symbol" else None
 

@@ -18,14 +18,16 @@ from callsite.facts.expressions import (
     Want,
     Wanted,
     method_result,
+    union,
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import children
 from callsite.languages.ruby.constants import constant, last_token
-from callsite.languages.ruby.lowering import OBJECT, Lowering, name_token, on
+from callsite.languages.ruby.lowering import CONSTANTS, OBJECT, Lowering, name_token, on
 from callsite.languages.ruby.rules import EXTENDED_BY
 from callsite.languages.ruby.signatures import declared_type
-from callsite.languages.ruby.special_forms import calls_own_method
+from callsite.languages.ruby.special_forms import calls_own_method, defines_below
+from callsite.languages.syntax import field
 
 Macro = Callable[[Lowering, Node, str, list[Node]], bool]
 """A macro takes a call, its name and its arguments, and returns whether it has lowered the arguments."""
@@ -47,7 +49,14 @@ def _macro(*names: str) -> Callable[[Macro], Macro]:
 
 
 def _names(arguments: list[Node]) -> list[Node]:
-    return [token for each in arguments if (token := name_token(each)) is not None]
+    """The tokens of the names among some arguments, also those in a list that is spread."""
+    tokens = []
+    for each in arguments:
+        if each.type in ("splat_argument", "array", "symbol_array", "string_array"):
+            tokens += _names(children(each))
+        elif (token := name_token(each)) is not None:
+            tokens.append(token)
+    return tokens
 
 
 def refer_to_method(b: Lowering, receiver: Expr, token: Node) -> Expr:
@@ -75,18 +84,44 @@ def _mix_in(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
     if cls is None:
         cls = b.define(Kind.EXTENSION, "Object")
         cls.extended = OBJECT
+    _mix_into(b, cls, node, "extend" if context.is_static else name, arguments)
+    return True
+
+
+def mix_in_from_outside(b: Lowering, call: Node, name: str, receiver: Expr, arguments: list[Node]) -> bool:
+    """Lower `Name.include(Mixin)` and its like, also on the class that a module's `included` hook is given.
+
+    Returns whether the call is one of these.
+    """
+    written, cls = field(call, "receiver"), b.context.cls
+    if name not in ("include", "prepend", "extend") or any(each.type not in CONSTANTS for each in arguments):
+        return False
+    if cls is not None and b.text(written) == b.context.includer:
+        _mix_into(b, cls, call, name, arguments)  # its includers inherit what it has
+    elif written.type in CONSTANTS and b.context.method is None:
+        _mix_into(b, b.reopened(written, receiver), call, name, arguments)
+    else:
+        return False
+    return True
+
+
+def _mix_into(b: Lowering, cls: Definition, node: Node, name: str, arguments: list[Node]) -> None:
     for each in reversed(arguments):
-        if each.type not in ("constant", "scope_resolution"):
+        if each.type not in CONSTANTS:
             value = b.lower(each)
             mixin: Expr = Self(cls.index) if each.type == "self" else Typed(value, ())
         else:
-            mixin = declared_type(b, node.start_point[0]) or Typed(constant(b, each, Use.EXTENDS), ())
-        if name == "extend" or context.is_static:
+            use = Use.EXTENDS if b.context.method is None else Use.READ
+            mixin = declared_type(b, node.start_point[0]) or Typed(constant(b, each, use), ())
+            if cls.kind == Kind.EXTENSION:
+                b.sites[-1].extension = cls.index
+        if name == "prepend":
+            b.prepended.setdefault(cls.index, []).append(mixin)
+        if name == "extend":
             extend_with(b, cls, mixin)
         else:
             b.add_base(cls, mixin, b.text(last_token(each)))
             cls.bases = (mixin, *cls.bases[:-1])  # the last to be included is the first to be asked
-    return True
 
 
 def extend_with(b: Lowering, cls: Definition, mixin: Expr) -> None:
@@ -97,15 +132,35 @@ def extend_with(b: Lowering, cls: Definition, mixin: Expr) -> None:
     b.add_value(holder, mixin)
 
 
-@_macro("private", "public", "protected", "module_function", "private_class_method")
+@_macro("private", "public", "protected", "module_function", "private_class_method", "public_class_method")
 def _visibility(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
     cls = b.context.cls
     if name == "module_function" and cls is not None:
         extend_with(b, cls, Self(cls.index))
-    elif not arguments:
+    elif not arguments and not name.endswith("class_method"):
         b.context.is_public = name == "public"
     for token in _names(arguments):
-        refer_to_method(b, b.context.receiver if name == "private_class_method" else b.defined_on, token)
+        refer_to_method(b, b.context.receiver if name.endswith("class_method") else b.defined_on, token)
+    return False
+
+
+@_macro("remove_method", "undef_method", "ruby2_keywords")
+def _about_methods(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    for token in _names(arguments):
+        refer_to_method(b, b.defined_on, token)
+    return False
+
+
+@on("undef")
+def _undef(b: Lowering, node: Node) -> None:
+    for token in children(node, "identifier", "simple_symbol"):
+        refer_to_method(b, b.defined_on, token)
+
+
+@_macro("private_constant", "public_constant", "deprecate_constant")
+def _about_constants(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    for token in _names(arguments):
+        b.named_site(Use.READ, b.name(b.spelling(token)), token, token)
     return False
 
 
@@ -131,16 +186,16 @@ def add_attribute(b: Lowering, node: Node, token: Node, *, reads: bool, writes: 
         return
     b.attributes.add(token.start_byte)
     defined = len(b.definitions)
-    field, flags = b.field_of(cls, node, token, is_static=is_static), Flag.STATIC if is_static else 0
-    if field.index < defined:
-        b.named_site(Use.READ, Defined(field.index), token, token)
-    field.flags |= Flag.EXPORTED
-    field.type = field.type or declared_type(b, node.start_point[0])
+    held, flags = b.field_of(cls, node, token, is_static=is_static), Flag.STATIC if is_static else 0
+    if held.index < defined:
+        b.named_site(Use.READ, Defined(held.index), token, token)
+    held.flags |= Flag.EXPORTED
+    held.type = held.type or declared_type(b, node.start_point[0])
     if reads:
-        b.implied(cls, field, field.name, Member(b.defined_on, field.name), flags=flags)
+        b.implied(cls, held, held.name, Member(b.defined_on, held.name), flags=flags)
     if writes:
-        b.implied(cls, field, f"{field.name}=", ANYTHING, None, flags=flags)
-        b.add_value(field, ANYTHING)
+        b.implied(cls, held, f"{held.name}=", ANYTHING, None, flags=flags)
+        b.add_value(held, ANYTHING)
 
 
 def _add_alias(b: Lowering, name: str, method: Expr) -> None:
@@ -162,8 +217,16 @@ def _alias_method(b: Lowering, node: Node, name: str, arguments: list[Node]) -> 
 
 
 def _rename(b: Lowering, new: Node, old: Node) -> None:
-    if old.type != "setter":
-        _add_alias(b, b.spelling(new), refer_to_method(b, b.defined_on, old))
+    """An alias keeps the body that the old name has now, and not one that is defined further down."""
+    cls, name = b.context.cls, b.text(old) if old.type == "setter" else b.spelling(old)
+    method: Expr = Wanted(Member(b.defined_on, name), Want.CALLEE)
+    b.named_site(Use.READ, method, old, old)
+    if cls is not None and defines_below(b, name, old):
+        static = Flag.STATIC if b.context.is_static else 0
+        above = [b.definitions[index] for index in (cls.members or {}).get(name, ())]
+        above = [each for each in above if each.kind == Kind.METHOD and each.flags & Flag.STATIC == static]
+        method = Defined(above[-1].index) if above else union([Wanted(Member(b.base(), name), Want.CALLEE), ANYTHING])
+    _add_alias(b, b.text(new) if new.type == "setter" else b.spelling(new), method)
 
 
 @_macro("delegate", "def_delegator", "def_delegators")
@@ -194,6 +257,7 @@ def refer_to_callbacks(b: Lowering, name: str, arguments: list[Node]) -> None:
     if name in _CALLBACKS or name.startswith(_CALLBACK_PREFIXES):
         options = _options(b, arguments)
         named = [options[key] for key in ("if", "unless", "with") if key in options]
-        for each in (*(arguments if name != "validates" else ()), *named):
-            if each.type == "simple_symbol":
-                refer_to_method(b, b.defined_on, each)
+        named += [options[key] for key in ("only", "except") if key in options]
+        written = [*(arguments if name != "validates" else ()), *named]
+        for token in _names([each for each in written if each.type != "string"]):
+            refer_to_method(b, b.defined_on, token)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -10,12 +11,13 @@ from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passin
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Item, standard, union
 from callsite.facts.files import extension_namespace
 from callsite.languages.class_based import child, children
-from callsite.languages.ruby.lowering import Context, Lowering, on
+from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, on
 from callsite.languages.ruby.signatures import Signature, method_signature
 from callsite.languages.syntax import comment_above, field
 
 BLOCK = "&"
 """The last parameter of every method, since any call can pass a block."""
+_NUMBERED = re.compile(rb"\b_([2-9])\b")
 _PASSING = {
     "splat_parameter": Passing.REST,
     "forward_parameter": Passing.REST,
@@ -30,7 +32,10 @@ def _method(b: Lowering, node: Node) -> Expr:
     cls, is_static = outer.cls, outer.is_static
     if (owner := node.child_by_field_name("object")) is not None:
         is_static = cls is not None and outer.on_class and b.text(owner) in ("self", cls.name)
-        cls = cls if is_static else b.singleton_of(b.lower(owner))
+        if not is_static and owner.type in CONSTANTS:
+            cls, is_static = b.reopened(owner, b.lower(owner)), True
+        elif not is_static:
+            cls = b.singleton_of(b.lower(owner))
     flags = (Flag.STATIC if is_static else 0) | (Flag.EXPORTED if outer.is_public else 0)
     made = b.define(
         Kind.FUNCTION if cls is None else Kind.METHOD, b.spelling(name), node, name,
@@ -38,6 +43,8 @@ def _method(b: Lowering, node: Node) -> Expr:
         signature=b.header(node, body).removesuffix(" end"), docstring=comment_above(_commented(node)),
     )  # fmt: skip
     b.add_member(cls or b.module, made, b.text(name))
+    if name.type in ("operator", "setter"):
+        b.add_operator(made)
     if cls is None:
         b.publish(extension_namespace("Object"), made.name, made)
     elif made.name == "method_missing":
@@ -45,9 +52,12 @@ def _method(b: Lowering, node: Node) -> Expr:
     type_variables = dict(b.type_variables)
     b.enter_closed(made)
     with b.within(Context(b.receiver_in(cls, is_static=is_static), cls, is_static, is_static, made)):
+        b.context.redefined = outer.redefined
         signature = method_signature(b, node.start_point[0])
         made.type = signature.result
         block = _parameters(b, node.child_by_field_name("parameters"), signature)
+        if is_static and made.name in ("included", "prepended") and made.parameters:
+            b.context.includer = made.parameters[0].name
         taken = b.add_parameter(Parameter(BLOCK, Passing.KEYWORD, signature.block, NOTHING))
         if block is not None:
             b.declare(block, taken)
@@ -133,7 +143,7 @@ def block(
     b.enter(made)
     with b.within(b.context if receiver is None else replace(b.context, receiver=receiver)):
         if written is None:
-            b.declare("_1", b.add_parameter(Parameter("_1", Passing.POSITION, None, NOTHING)))
+            _implicit_parameters(b, body, is_given_one=is_given_one)
         elif is_given_one and written.named_child_count > 1:
             whole = b.add_parameter(Parameter("", Passing.POSITION, None, None))
             for position, each in enumerate(_written(b, written)):
@@ -143,6 +153,23 @@ def block(
         b.give_back(b.lower(body) if body is not None else NOTHING)
     b.leave()
     return Defined(made.index)
+
+
+def _implicit_parameters(b: Lowering, body: Node | None, *, is_given_one: bool) -> None:
+    """Declare `it` and the numbered parameters of a block that lists none."""
+    first = b.add_parameter(Parameter("_1", Passing.POSITION, None, NOTHING))
+    numbers = _NUMBERED.findall(b.source, body.start_byte, body.end_byte) if body else []
+    count = int(max(numbers, default=1))
+    for position in range(count):
+        name, value = f"_{position + 1}", first
+        if count > 1 and is_given_one:
+            value = Item(first, position)
+        elif position:
+            value = b.add_parameter(Parameter(name, Passing.POSITION, None, NOTHING))
+        b.declare(name, value)
+    variable = b.scope.find("it")
+    if variable is None or variable in b.implicit_parameters:
+        b.implicit_parameters.add(b.declare("it", first))
 
 
 @on("lambda", "block", "do_block")

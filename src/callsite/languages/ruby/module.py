@@ -8,8 +8,10 @@ from functools import partial
 from tree_sitter import Node
 
 from callsite.facts.files import FileFacts
+from callsite.languages.repairs import parse_repaired
 from callsite.languages.ruby import assignments, calls, classes, expressions, methods, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.ruby.lowering import GRAMMAR, Lowering, on
+from callsite.languages.ruby.parsing import REPAIRS
 
 _SIGNATURE = re.compile(r"\s*#: (.*)")
 
@@ -20,10 +22,10 @@ def lower_module(path: str, text: str) -> FileFacts:
     if "#: " in text:
         lines = enumerate(map(_SIGNATURE.match, text.split("\n")), 1)
         b.signatures = {next_line: found[1] for next_line, found in lines if found}
-    b.lower_file(GRAMMAR.parse(b.source))
+    b.lower_file(parse_repaired(GRAMMAR, b.source, REPAIRS)[0])
     return b.finish()
 
 
-@on("comment", "uninterpreted", "undef")
+@on("comment", "uninterpreted")
 def _nothing(b: Lowering, node: Node) -> None:
     """Skip a node that holds no names."""

@@ -29,6 +29,12 @@ def calls_own_method(b: Lowering, call: Node, name: str) -> bool:
     return False
 
 
+def defines_below(b: Lowering, name: str, node: Node) -> bool:
+    """Whether the class around a node defines a method further down."""
+    methods = _methods(_class_body(node), on_class=b.context.is_static)
+    return any(each.start_byte > node.start_byte and b.text(field(each, "name")) == name for each in methods)
+
+
 def _class_body(node: Node) -> Node | None:
     """The body of the class or the module around a node, or else the whole file."""
     while node.parent is not None:

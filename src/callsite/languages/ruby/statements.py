@@ -48,13 +48,21 @@ def _body(b: Lowering, node: Node) -> Expr:
     statements = node.named_children
     if not statements or statements[-1].type not in _CLAUSES:
         return _sequence(b, statements)
-    before = b.fork()
-    tried = [each for each in statements if each.type not in ("rescue", "ensure")]
-    value = b.attempt(lambda: _sequence(b, tried), children(node, "rescue"))
-    if (final := child(node, "ensure")) is not None:
-        b.join([before])
-        b.lower(final)
+    tried, handlers = [each for each in statements if each.type not in ("rescue", "ensure")], children(node, "rescue")
+    is_retried = any(b.source.find(b"retry", each.start_byte, each.end_byte) >= 0 for each in handlers)
+    if is_retried:
+        b.open_loop()
+    value = b.attempt(lambda: _sequence(b, tried), handlers, child(node, "ensure"))
+    if is_retried:
+        b.jump(leaves=True)
+        b.join(b.close_loop())
     return value
+
+
+@on("retry")
+def _retry(b: Lowering, node: Node) -> Expr:
+    b.jump(leaves=False)
+    return NOTHING
 
 
 @on("rescue")

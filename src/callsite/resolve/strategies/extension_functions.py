@@ -5,6 +5,7 @@ from __future__ import annotations
 from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Extended
 from callsite.facts.files import extension_namespace, shared_key
+from callsite.facts.language import FieldsAndMethods
 from callsite.resolve import calls, evaluation, generics, members, overloads, scopes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import MISSING, Class, Filled, Outside, Ref, Value, Values, is_vague, merge
@@ -26,6 +27,9 @@ def named(w: World, unit: Unit, expr: Extended, want: int) -> Values:
         if is_called or not any(type(each) is Ref for each in found):
             fitting = [each for each in candidates if each.is_function == is_called]
             found = _with_extensions(w, found, receiver, fitting, is_called=is_called)
+            if not is_called and unit.rules.fields_and_methods is FieldsAndMethods.SHARED:
+                functions = [each for each in candidates if each.is_function]  # a read can name one, too
+                found = _with_extensions(w, found, receiver, functions, is_called=True)
         groups.append(found)
     found = merge(groups)
     return tuple([each for each in found if each is not MISSING]) or found
@@ -68,7 +72,7 @@ def _with_extensions(w: World, found: Values, receiver: Value, candidates: list[
         receiver = receiver.instance
     extensions: list[Value] = []
     for symbol in candidates:
-        fits = overloads.takes(w, receiver, calls.own_parameter_type(w, symbol, 0))
+        fits = overloads.takes(w, receiver, calls.own_parameter_type(w, symbol, 0), symbol.unit.rules)
         if fits or (fits is None and not symbol.unit.is_stub):
             bindings: Filled = {}
             if not is_called:

@@ -27,7 +27,7 @@ interface IList<T> : ICollection<T> { T this[int i] { get; } int IndexOf(T t); v
 interface ISet<T> : ICollection<T> {}
 interface IReadOnlyCollection<T> : IEnumerable<T> { int Count { get; } }
 interface IReadOnlyList<T> : IReadOnlyCollection<T> { T this[int i] { get; } }
-struct KeyValuePair<K, V> { K Key { get; } V Value { get; } }
+struct KeyValuePair<K, V> { K Key { get; } V Value { get; } void Deconstruct(out K k, out V v); }
 interface IReadOnlyDictionary<K, V> : IReadOnlyCollection<KeyValuePair<K, V>> {
   V this[K k] { get; } IEnumerable<K> Keys { get; } IEnumerable<V> Values { get; } bool TryGetValue(K k, out V v); V GetValueOrDefault(K k);
 }
