@@ -27,7 +27,8 @@ def language_of_notebook(text: str) -> str:
 
 def decoded_cells(text: str) -> tuple[Excerpt, list[Span]]:
     """Returns the code cells as they were typed, and the span of each in that text. It loads no parser."""
-    decoded, cells = Excerpt(text), []
+    decoded = Excerpt(text)
+    cells: list[Span] = []
     try:
         json.loads(text)
     except (ValueError, RecursionError) as error:
