@@ -78,7 +78,7 @@ class Lowering(Builder):
         if (variable := self.scope.find(name)) is not None:
             self._reassigned.setdefault(variable, []).append(value)
         elif name != "_":
-            self.read(node, Use.WRITE)
+            self.write(self.read(node, Use.WRITE), value)
             self.mark_written(node)
 
     def mark_written(self, node: Node) -> None:

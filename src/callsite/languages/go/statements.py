@@ -51,7 +51,7 @@ def _bind(b: Lowering, statement: Node, targets: list[Node], values: list[Expr])
         elif target.type == "identifier":
             b.assign_name(target, value)
         elif target.type == "selector_expression":
-            selector(b, target, Use.WRITE)
+            b.write(selector(b, target, Use.WRITE), value)
             b.mark_written(target)
         else:
             b.lower(target)

@@ -22,5 +22,6 @@ RULES = Rules(
     iteration=("into_iter", "next", "unwrap"),
     awaitables=frozenset({"Future"}),
     tuple_class="tuple",
+    library_proxies=True,
     outside_results_stay_outside=True,
 )
