@@ -40,11 +40,11 @@ SAMPLES = {
         ('<p class="total">The total: {{ order.total|money }}</p>', "document document template"),
         ("{% if order and", ""),
         ("      total %}{# total #}", "template comment"),
-        ('<a onclick="total()" th:text="${total}">', "template template"),
+        ('<a onclick="total()" th:text="${total}">', "site template"),
     ],
     "README.md": [
         ("Write `{{ order.total }}` for the total.", "document document"),
-        (">>> total(order)", "example"),
+        (">>> total(order)", "site"),
     ],
     "setup.cfg": [("# the total", "comment"), ("sum = shop:total", "setting")],
     "run.sh": [("python -c 'import shop; shop.total()'", "foreign")],
