@@ -13,10 +13,15 @@ def may_name_a_function(value: Expr) -> bool:
     return type(value) in _MAY_NAME_FUNCTIONS
 
 
+def another(value: Expr) -> Expr:
+    """Any value of the same type. An instance stays what it is, and a function becomes unknown."""
+    return Typed(ClassOf(value), ())
+
+
 def or_another(value: Expr) -> Expr:
-    """The value, or any other of its type. An instance stays what it is, and a function may be any."""
+    """The value, or any other of its type."""
     if not may_name_a_function(value):
         return value
     if type(value) is Tuple:
         return Tuple(tuple(map(or_another, value.items)))
-    return union([value, Typed(ClassOf(value), ())])
+    return union([value, another(value)])

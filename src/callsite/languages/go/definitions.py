@@ -10,7 +10,7 @@ from callsite.facts.definitions import CALLED, Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Defined, Expr, Name, Typed
 from callsite.facts.files import ALIASES, METHODS, extension_namespace
 from callsite.languages.go.expressions import values_for
-from callsite.languages.go.lowering import Lowering, on, unless_written, visibility
+from callsite.languages.go.lowering import Lowering, on, visibility
 from callsite.languages.go.types import function_type, members, name_token, signature, type_of, type_parameters
 from callsite.languages.syntax import comment_above, field, operands
 from callsite.schema.keys import ANONYMOUS
@@ -149,7 +149,5 @@ def _variables(b: Lowering, node: Node) -> None:
                     Kind.VARIABLE, name, span, token, flags=visibility(name) | (Flag.CONSTANT if is_constant else 0),
                     signature=b.header(span).partition(" {")[0][:120], docstring=comment_above(span),
                 )  # fmt: skip
-                is_settled = is_constant or declared is not None
-                variable.type = declared
-                variable.value = value if value is None or is_settled else unless_written(name, value)
+                variable.type, variable.value = declared, value
                 b.introduce(variable)

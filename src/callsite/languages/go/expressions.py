@@ -105,7 +105,7 @@ def _unary(b: Lowering, node: Node) -> Expr:
     children = node.children
     value = b.lower(children[-1])
     if children[0].type == "&":
-        b.mark_written(children[-1])
+        b.take_address(children[-1], value)
     return Item(range_over(value), 0) if children[0].type == "<-" else value
 
 

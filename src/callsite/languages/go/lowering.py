@@ -7,10 +7,10 @@ from functools import cached_property
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import Defined, Expr, IfDefined, Member, Module, Namespace, Typed, union
+from callsite.facts.expressions import Defined, Expr, Member, Module, Typed, union
 from callsite.facts.files import CONCRETE_TYPES, FileFacts, Use
 from callsite.languages.builder import Builder
-from callsite.languages.declared_types import or_another
+from callsite.languages.declared_types import another, or_another
 from callsite.languages.go.parsing import parse
 from callsite.languages.go.rules import RULES
 from callsite.languages.locals import Variable
@@ -18,8 +18,6 @@ from callsite.languages.syntax import Grammar, Handlers
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_go", on)
-_WRITTEN = "go-written"
-"""The namespace of the names that are assigned, or whose address is taken, and that are no locals."""
 
 
 class Lowering(Builder):
@@ -37,7 +35,7 @@ class Lowering(Builder):
         self.called: set[Variable] = set()
         self._reassigned: dict[Variable, list[Expr]] = {}
         self._addressed: set[Variable] = set()
-        self._marks: set[tuple[str, str]] = set()
+        self._concrete: set[str] = set()
 
     def introduce(self, definition: Definition) -> None:
         """Make a declaration visible in its block, or in its whole package."""
@@ -79,27 +77,22 @@ class Lowering(Builder):
             self._reassigned.setdefault(variable, []).append(value)
         elif name != "_":
             self.write(self.read(node, Use.WRITE), value)
-            self.mark_written(node)
 
-    def mark_written(self, node: Node) -> None:
-        """Say that the variable which a node names, if it names one, may get a value that is not known here."""
-        if node.type == "selector_expression" and self.package_named(node.children[0]) is not None:
-            self._mark(_WRITTEN, self.text(node.children[-1]))
-        elif node.type == "identifier" and (variable := self.scope.find(self.text(node))) is not None:
+    def take_address(self, node: Node, value: Expr) -> None:
+        """Say that the variable which a node names, if it names one, may be written through a pointer."""
+        if node.type == "identifier" and (variable := self.scope.find(self.text(node))) is not None:
             self._reassigned.setdefault(variable, [])
             self._addressed.add(variable)
-        elif node.type == "identifier":
-            self._mark(_WRITTEN, self.text(node))
+        elif node.type == "identifier" or (node.type == "selector_expression" and self.package_named(node.children[0])):
+            self.write(value, another(value))
 
     def mark_concrete(self, written: Expr) -> None:
         """Say that a type is no interface, since it is pointed to or built. That matters only for a library's."""
         if type(written) is Typed and type(written.name) is Member and type(written.name.owner) is Module:
-            self._mark(CONCRETE_TYPES, f"{written.name.owner.specifier}.{written.name.name}")
-
-    def _mark(self, namespace: str, name: str) -> None:
-        if (namespace, name) not in self._marks and not self.is_stub:
-            self._marks.add((namespace, name))
-            self.publish(namespace, name, self._marker)
+            name = f"{written.name.owner.specifier}.{written.name.name}"
+            if name not in self._concrete:
+                self._concrete.add(name)
+                self.publish(CONCRETE_TYPES, name, self._marker)
 
     @cached_property
     def _marker(self) -> Definition:
@@ -118,12 +111,6 @@ class Lowering(Builder):
             else:
                 self.slots[variable.fixed.slot] = or_another(first)
         return super().finish()
-
-
-def unless_written(name: str, value: Expr) -> Expr:
-    """What a package's variable holds: its first value, or any other if some file writes to a variable of its name."""
-    changed = or_another(value)
-    return value if changed is value else IfDefined(Member(Namespace(_WRITTEN), name), changed, value)
 
 
 def visibility(name: str) -> int:

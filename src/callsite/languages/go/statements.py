@@ -52,7 +52,6 @@ def _bind(b: Lowering, statement: Node, targets: list[Node], values: list[Expr])
             b.assign_name(target, value)
         elif target.type == "selector_expression":
             b.write(selector(b, target, Use.WRITE), value)
-            b.mark_written(target)
         else:
             b.lower(target)
 

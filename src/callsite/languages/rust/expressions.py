@@ -7,6 +7,7 @@ from tree_sitter import Node
 from callsite.facts.expressions import (
     ANYTHING,
     Await,
+    Call,
     ClassOf,
     Element,
     Expr,
@@ -23,16 +24,13 @@ from callsite.facts.expressions import (
 from callsite.facts.files import Use
 from callsite.languages.declared_types import or_another
 from callsite.languages.rust.lowering import Lowering, on
+from callsite.languages.rust.operators import ARITHMETIC_METHODS, BINARY, UNARY, unnamed_call
 from callsite.languages.rust.types import SCOPED, called_path, last_token, path, type_arguments, type_of
 from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
 UNIT: Expr = Tuple(())
 _LITERALS = {"char_literal": "char", "boolean_literal": "bool", "float_literal": "f64"}
-_OPERATORS = {
-    "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "&": "bitand", "|": "bitor", "^": "bitxor",
-    "<<": "shl", ">>": "shr",
-}  # fmt: skip
 _FILLERS = frozenset({"push", "push_back", "push_front", "insert"})
 
 
@@ -76,9 +74,22 @@ def _unit(b: Lowering, node: Node) -> Expr:
     return UNIT
 
 
-@on("reference_expression", "unary_expression")
+@on("reference_expression")
 def _same_type(b: Lowering, node: Node) -> Expr:
     return b.lower(node.children[-1])
+
+
+@on("unary_expression")
+def _unary(b: Lowering, node: Node) -> Expr:
+    sign, value = node.children[0], _operand(b, node.children[-1])
+    unnamed_call(b, UNARY.get(sign.type), sign, node, value)
+    return value
+
+
+def _operand(b: Lowering, node: Node) -> Expr:
+    """Lower an operand. Its value is used by the operator's call and by its result, so a long one goes in a slot."""
+    value = b.lower(node)
+    return b.slot(value) if type(value) is Call else value
 
 
 @on("parenthesized_expression")
@@ -104,8 +115,9 @@ def _cast(b: Lowering, node: Node) -> Expr:
 
 @on("binary_expression")
 def _binary(b: Lowering, node: Node) -> Expr:
-    left, right = b.lower(node.children[0]), b.lower(node.children[-1])
-    method = _OPERATORS.get(field(node, "operator").type)
+    left, right, sign = _operand(b, node.children[0]), _operand(b, node.children[-1]), field(node, "operator")
+    unnamed_call(b, BINARY.get(sign.type), sign, node, left, right)
+    method = ARITHMETIC_METHODS.get(sign.type)
     if method is None:
         return BOOL
     return right if type(left) is Literal else method_result(left, method, right)
@@ -159,14 +171,16 @@ def _field(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
 def _assignment(b: Lowering, node: Node) -> Expr:
     target, value = node.children[0], b.lower(node.children[-1])
     if target.type == "field_expression":
-        _field(b, target, Use.WRITE)
+        changed = _field(b, target, Use.WRITE)
     elif target.type != "identifier":
-        b.lower(target)
-    elif (variable := b.scope.find(b.identifier(target))) is None:
-        path(b, target, Use.WRITE)
-    elif variable in b.incomplete and variable.fixed and b.text(node.children[-1]) != "None":
-        b.incomplete.remove(variable)
-        b.slots[variable.fixed.slot] = value
+        changed = b.lower(target)
+    else:
+        changed, variable = path(b, target, Use.WRITE), b.scope.find(b.identifier(target))
+        if variable is not None and variable in b.incomplete and variable.fixed and b.text(node.children[-1]) != "None":
+            b.incomplete.remove(variable)
+            b.slots[variable.fixed.slot] = value
+    if (sign := node.child_by_field_name("operator")) is not None:
+        unnamed_call(b, BINARY.get(sign.type), sign, node, changed, value)
     return UNIT
 
 

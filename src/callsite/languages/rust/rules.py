@@ -17,6 +17,7 @@ RULES = Rules(
     call_constructs=True,
     root_class="Blanket",
     constructor_name="<new>",
+    built_in_operators=True,
     forwarding_member="deref",
     indexing="index",
     iteration=("into_iter", "next", "unwrap"),

@@ -85,9 +85,9 @@ def prefix(b: Lowering, node: Node | None) -> Expr:
     return ClassOf(type_of(b, node))
 
 
-def impl_name(b: Lowering, trait: Node) -> str:
+def impl_name(trait: str) -> str:
     """The name of a type's hidden member that holds just the items of its `impl` of a trait."""
-    return f"<as {b.text(last_token(trait))}>"
+    return f"<as {trait}>"
 
 
 def called_path(b: Lowering, node: Node) -> Expr:
@@ -97,7 +97,8 @@ def called_path(b: Lowering, node: Node) -> Expr:
     if written is None or written.type != "qualified_type":
         return path(b, node, None)
     implementer, trait = ClassOf(type_of(b, written.children[0])), ClassOf(type_of(b, written.children[-1]))
-    name, impl = b.identifier(node.children[-1]), Member(implementer, impl_name(b, written.children[-1]))
+    name = b.identifier(node.children[-1])
+    impl = Member(implementer, impl_name(b.text(last_token(written.children[-1]))))
     options = [IfDefined(impl, Wanted(Member(owner, name), Want.CALLEE), NOTHING) for owner in (impl, trait)]
     return First((*options, Member(implementer, name)))
 
