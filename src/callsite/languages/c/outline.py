@@ -10,6 +10,7 @@ _OPERATOR = re.compile(rb"\s*(?:\(\s*\)|[^(;{}]*)")
 _BRACKETS = {b"(": re.compile(rb"[()]"), b"[": re.compile(rb"[][]"), b"{": re.compile(rb"[{}]")}
 _ANGLES = re.compile(rb"->|[<>(;{}]")
 MACRO_LIKE = re.compile(rb"[A-Z][A-Z0-9_]+|_[A-Z_]\w*|[A-Za-z]+_[A-Z][A-Z0-9_]+")
+TYPEOF = re.compile(rb"\b(?:__)?typeof(?:_unqual)?(?:__)?\s*\(")
 
 TAGS = frozenset(b"class struct union enum".split())
 PRIMITIVES = frozenset(b"void char short int long float double signed unsigned bool _Bool auto".split())

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from callsite.languages.c.outline import MACRO_LIKE, PRIMITIVES, closing, read_parts
+from callsite.languages.c.outline import MACRO_LIKE, PRIMITIVES, TYPEOF, closing, read_parts
 from callsite.languages.c.preprocessor import Removed, Source
 from callsite.languages.syntax import Grammar
 
@@ -32,6 +32,7 @@ _POINTER_LIKE_A_CALL = re.compile(
     rb"\s*+(?=(?P<assigned>=[^=])|;)"
 )
 """The declaration `Result (*name)(Taken) = value`, which is then read as that of a plain pointer."""
+_DECLARATOR = re.compile(rb"[ \t]*[*A-Za-z_]")
 _WORD = re.compile(rb"\w+")
 
 # Each group of a pattern is overwritten with its replacement, and padded with spaces.
@@ -90,9 +91,13 @@ class Repairs:
 
     def prevent_misreadings(self) -> None:
         """Rewrite what the grammar would take for something else without an error."""
+        bare = self._source.bare
+        for found in self._matches(TYPEOF, b"typeof"):  # the lowering parses its operand apart
+            end = self._end_of_arguments(found.end())
+            if _DECLARATOR.match(bare, end) and b"\n" not in bare[found.start() : end]:
+                self._write(found.start(), end, b"_" * (end - found.start()))
         if not self._is_cpp:
             return
-        bare = self._source.bare
         if b"port" in bare or b"module" in bare:
             self._modules()
         for found in self._matches(_EMIT, b"emit", b"Q_EMIT"):

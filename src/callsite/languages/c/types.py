@@ -12,15 +12,18 @@ from callsite.facts.expressions import (
     ClassOf,
     Defined,
     Expr,
-    First,
     Member,
     Namespace,
     Typed,
     Unknown,
+    Want,
+    Wanted,
     standard,
 )
 from callsite.facts.files import Use
 from callsite.languages.c.lowering import Lowering, on
+from callsite.languages.c.outline import TYPEOF
+from callsite.languages.declared_types import another
 from callsite.languages.fragments import parse_fragment
 from callsite.languages.syntax import field, operands
 
@@ -124,8 +127,8 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
         return INFERRED
     if not b.is_cpp and b.source.startswith(_DEDUCED, node.start_byte):
         return INFERRED
-    if kind == "macro_type_specifier" and b.text(node.children[0]).strip("_").startswith("typeof"):
-        return _type_of_expression(b, node)
+    if kind == "type_identifier" and (found := TYPEOF.match(b.source, node.start_byte, node.end_byte)):
+        return _type_of_operand(b, found.end() - 1, node.end_byte)
     if kind not in NAMES and kind != "dependent_type":
         return b.lower(operands(node)[0] if kind == "decltype" and operands(node) else node)
     path = path_of(node)
@@ -135,18 +138,18 @@ def type_of(b: Lowering, node: Node | None, use: int | None = Use.TYPE) -> Expr:
     return ANYTHING if named is ANYTHING else Typed(named, type_arguments(b, path.arguments))
 
 
-def _type_of_expression(b: Lowering, node: Node) -> Expr:
-    """Lower C's `typeof(value)`, whose operand the grammar takes for a type. A bare name may be either."""
-    operand = field(node, "type")
-    if b.text(operand).isidentifier() and b.scope.find(b.text(operand)) is None:
-        named = First((b.name(b.text(operand)), b.type_name(b.text(operand))))
-        b.site(Use.READ, named, operand, operand)
+def _type_of_operand(b: Lowering, start: int, end: int) -> Expr:
+    """Lower the brackets of a `typeof`, which hold a value or a type. A bare name that is no local may be either."""
+    roots = (parse_fragment(b.grammar, before, b.source[start:end], b";}", start) for before in (b"{", b"{sizeof"))
+    root = next((root for root in roots if root is not None and not root.has_error), None)
+    operand = root and root.descendant_for_byte_range(start + 1, end - 1)
+    if operand is None:
+        b.scan(start, b.bare[start:end], is_sure=False)
         return ANYTHING
-    start = node.children[1].start_byte
-    root = parse_fragment(b.grammar, b"{", b.source[start : node.end_byte], b";}", start)
-    if root is None or root.has_error:
-        return type_of(b, operand)
-    return b.lower(root.descendant_for_byte_range(start, node.end_byte))
+    if operand.type == "identifier" and b.scope.find(name := b.text(operand)) is None:
+        b.site(Use.READ, Wanted(b.name(name), Want.ANY), operand, operand)
+        return ANYTHING
+    return another(b.lower(operand))
 
 
 def part_name(position: int) -> str:

@@ -46,6 +46,8 @@ def _targets(node: Node) -> list[Node]:
 def _bind(b: Lowering, statement: Node, targets: list[Node], values: list[Expr]) -> None:
     declares = any(child.type == ":=" for child in statement.children)
     for target, value in zip(targets, values, strict=False):
+        while target.type == "parenthesized_expression":
+            target = operands(target)[0]
         if declares and (name := b.text(target)) not in b.scope.variables:
             b.declare_local(name, value)
         elif target.type == "identifier":

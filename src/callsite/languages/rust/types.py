@@ -15,6 +15,7 @@ from callsite.facts.expressions import (
     IfDefined,
     Member,
     Module,
+    Name,
     Standard,
     Tuple,
     Typed,
@@ -95,7 +96,9 @@ def called_path(b: Lowering, node: Node) -> Expr:
     before = node.child_by_field_name("path")
     written = operands(before)[0] if before is not None and before.type == "bracketed_type" else None
     if written is None or written.type != "qualified_type":
-        return path(b, node, None)
+        named = path(b, node, None)
+        is_constant = type(named) is Name and named.name.isupper()  # it holds a function, and is no function itself
+        return Wanted(named, Want.VALUE) if is_constant else named
     implementer, trait = ClassOf(type_of(b, written.children[0])), ClassOf(type_of(b, written.children[-1]))
     name = b.identifier(node.children[-1])
     impl = Member(implementer, impl_name(b.text(last_token(written.children[-1]))))
