@@ -160,13 +160,24 @@ class Sorter:
 
     def _sort_not_ours(self, word: Word, evidence: Evidence) -> None:
         others, is_bare = evidence.others, word.role in _BARE
-        could_name_it = not is_bare or not self._subject.is_member or self._subject.rules.implicit_receiver
+        could_name_it = self._could_name_it(word)
         if evidence.is_traced and not is_bare:
             self._doubt(word, "seen only in a trace", edit=not others)
         elif evidence.reason and could_name_it:
             self._doubt(word, evidence.reason, edit=not self._has_rivals and not others)
         elif outside := next((node for node in others if node.is_outside and self._may_stand_for(node, word)), None):
             self._doubt(word, f"taken to be {outside.qualified_name}, which may stand for it", edit=False)
+
+    def _could_name_it(self, word: Word) -> bool:
+        """Whether an undecided word is written in a way that could reach the symbol at all."""
+        subject = self._subject
+        if word.role == Role.KEY:
+            return subject.is_member and (
+                subject.first.symbol_kind in DATA_KINDS or subject.conventions.has_object_literals
+            )
+        if word.role in _BARE:
+            return not subject.is_member or subject.rules.implicit_receiver
+        return not subject.is_local
 
     def _may_stand_for(self, outside: Node, word: Word) -> bool:
         """Whether what the graph takes for a library's may be the project's: a mock, a proxy, or an installed copy."""

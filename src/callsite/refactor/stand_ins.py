@@ -106,7 +106,7 @@ def _expectations(subject: Subject, file: File, offset: int) -> Iterator[str]:
     line = file.place(offset)[1]
     reads, around = subject.reads, subject.around(file.path, line)
     if opening is None:
-        yield from ((one.signature or "").rpartition(")")[2] for one in around)
+        yield from ((one.signature or "").rpartition(")")[2] for one in around if one.symbol_kind not in CLASS_KINDS)
         return
     calls = reads.relations_from([one.id for one in around], CALL_RELATIONS)
     argument = _argument_after(file.text[opening + 1 : offset])

@@ -39,7 +39,7 @@ from callsite.schema.vocabulary import COMPUTED, Confidence, RelationKind, Resol
 MAX_DEPTH = 4
 """How deep in containers and literals a value is followed."""
 _ROOT_ID = object_id(ROOT_KEY)
-_LOOKUPS = (Way.LOOKED_UP, Way.CALLED_BY_NAME)
+_LOOKUPS = (Way.LOOKED_UP, Way.CALLED_BY_NAME, Way.ASSIGNED_BY_NAME)
 _KEPT_IF_UNKNOWN = (*_LOOKUPS, Way.ENUMERATED, Way.LOADED)
 
 

@@ -60,10 +60,13 @@ class Finder:
     def __init__(self, out: Emitter, body: Body, conventions: Conventions, reflection: Reflection) -> None:
         self._out, self._unit, self._body = out, out.unit, body
         self._conventions, self._reflection = conventions, reflection
+        self._reflected_on: set[Expr] = {each.value for each in body.exposings if each.way is not Way.HANDED_OVER}
+        """The values that reflection is applied to. Their rows say more than that they escape."""
 
     def exposings(self) -> Iterator[Exposing]:
         reflection, calls = self._reflection, self._out.calls
         imported = {each.name for each in self._unit.definitions if each.kind == Kind.ALIAS}
+        whole_values: list[Site] = []
         for site in self._body.sites:
             if site.use == Use.CALL:
                 if (call := site.call) is not None and (binding := calls.get(site.name_start)) is not None:
@@ -71,18 +74,23 @@ class Finder:
             elif site.use == Use.READ:
                 if site.name in reflection.attributes and isinstance(site.expr, x.Member | x.Extended):
                     yield from self._listing(reflection.attributes[site.name], site, site.expr, site.expr.owner)
-                elif site.name in imported and site.start not in self._owner_starts:
-                    yield _at(site, Way.ESCAPES, site.expr)
+                elif _first_name(site) in imported and site.end >= self._widest[site.start]:
+                    whole_values.append(site)
             elif reflection.hands_over_type_arguments and type(site.expr) is x.Typed and site.expr.arguments:
                 yield from self._of_generic_type(site, site.expr)
+        yield from (_at(site, Way.ESCAPES, site.expr) for site in whole_values if site.expr not in self._reflected_on)
         yield from map(self._called, self._body.exposings)
         if self._unit.rules.structural_interfaces:
             yield from self._given_outside_types()
 
     @cached_property
-    def _owner_starts(self) -> set[int]:
-        """Where the expressions start of which a member is taken."""
-        return {site.start for site in self._body.sites if site.name_start != site.start}
+    def _widest(self) -> dict[int, int]:
+        """Where the widest site ends that starts at each offset. A narrower one is the owner of a member."""
+        ends: dict[int, int] = {}
+        for site in self._body.sites:
+            if site.end > ends.get(site.start, -1):
+                ends[site.start] = site.end
+        return ends
 
     @cached_property
     def _calls(self) -> list[x.Invocation]:
@@ -129,6 +137,7 @@ class Finder:
         value = self._exposed(site, call, reflective.value)
         if value is None:
             return
+        self._reflected_on.add(value)
         if reflective.name is None:
             yield from self._listing(way, site, call, value)
         elif reflective.name < len(arguments) and not self._is_spelled_elsewhere(way, arguments[reflective.name]):
@@ -185,7 +194,8 @@ class Finder:
         Calls that are written alike are equal, so one that is made twice cannot be told from its twin, and is left out.
         """
         unit, found = self._unit, dict[Expr, tuple[Expr, Expr]]()
-        for expr in (*unit.slots, *(part for call in self._calls for part in (call.callee, *call.arguments))):
+        results = (each for one in unit.definitions if one.value is not None for each in alternatives(unit, one.value))
+        for expr in (*unit.slots, *results, *(part for call in self._calls for part in (call.callee, *call.arguments))):
             if type(expr) is x.Index and type(expr.owner) is x.Call and not isinstance(expr.key, int):
                 found.setdefault(expr.owner, (expr, expr.key))
         times = Counter[Expr](call for call in self._calls if call in found)
@@ -242,3 +252,11 @@ class Finder:
 
 def _at(place: Site | Exposing, way: Way, value: Expr, detail: Expr | None = None) -> Exposing:
     return Exposing(way.value, value, detail, place.enclosing, place.name_start, place.start, place.end)
+
+
+def _first_name(site: Site) -> str:
+    """Returns the name that a chain of members starts with. A local is known only by the site's own token."""
+    expr = site.expr
+    while type(expr) is x.Member:
+        expr = expr.owner
+    return expr.name if type(expr) is x.Name else site.name

@@ -107,6 +107,8 @@ class Way(StrEnum):
     """A member is got by a name that is a value."""
     CALLED_BY_NAME = "called_by_name"
     """The same, and what is got is called."""
+    ASSIGNED_BY_NAME = "assigned_by_name"
+    """A member is set or deleted by a name that is a value."""
     ENUMERATED = "enumerated"
     """All members are listed, with their names."""
     SERIALISED = "serialised"

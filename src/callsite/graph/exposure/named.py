@@ -152,7 +152,7 @@ def _in_longer_string(symbol: Symbol, word: Occurrence, before: str, after: str)
     if re.search(rf"""{_OUTPUT}{_OPENING}[^"'`]*$""", before):
         return None
     is_use = after.startswith("(") or re.search(r"\w\.$", before) is not None
-    if is_use and not re.search(_SENTENCE, content):
+    if is_use and not re.search(_SENTENCE, before.partition('"')[2] + word.name + after):
         return _text(word, code, Pin.ALWAYS)
     if re.fullmatch(r"[\w-]+([ ,|]+[\w-]+)+|\w+(__\w+)+", content) and _is_distinct(symbol) and not symbol.is_class:
         if "," in content or not re.search(r"\b(the|a|is|to|of|not|in|for)\b", content):

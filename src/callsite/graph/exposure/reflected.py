@@ -6,7 +6,7 @@ from functools import cached_property
 
 from callsite.graph.exposure import patterns
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
-from callsite.graph.nodes import family_at
+from callsite.graph.nodes import DATA_KINDS, family_at
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import COMPUTED, Way
 
@@ -111,7 +111,7 @@ class Reflected:
             if edge.way == Way.LOADED:
                 if symbol.is_top_level and not symbol.is_private and (found := _loaded(symbol, edge, blind)):
                     yield found
-            elif edge.way == Way.ENUMERATED or not patterns.fits(pattern, symbol.name):
+            elif edge.way not in LOOKUPS or not patterns.fits(pattern, symbol.name):
                 continue
             elif patterns.is_specific(pattern):
                 yield _looked_up(edge)
@@ -141,7 +141,7 @@ def _loaded(symbol: Symbol, edge: Edge, blind: list[Edge]) -> Exposure | None:
     pattern, node = edge.detail or "", symbol.node
     if not (symbol.conventions.exports_by_default or node.flags & Flag.EXPORTED):
         return None
-    searches = (other for other in blind if other.path == edge.path and other.way != Way.LOADED)
+    searches = (other for other in blind if other.path == edge.path and other.way in (*LOOKUPS, Way.ENUMERATED))
     is_searched = any(other.way == Way.ENUMERATED or not patterns.is_specific(other.detail or "") for other in searches)
     if not pattern.strip(f"{patterns.HOLE}./"):
         pin, is_reached = Pin.IF_UNNAMED, is_searched
@@ -156,6 +156,8 @@ def _loaded(symbol: Symbol, edge: Edge, blind: list[Edge]) -> Exposure | None:
 def _through_holder(symbol: Symbol, edge: Edge) -> Exposure | None:
     if edge.way in LOOKUPS:
         return _looked_up(edge) if patterns.fits(edge.detail or "", symbol.name) else None
+    if edge.way == Way.ASSIGNED_BY_NAME:
+        return _assigned(symbol, edge)
     is_data = symbol.node.symbol_kind == "field" or (symbol.is_accessor and symbol.node.symbol_kind == "property")
     if edge.way == Way.ENUMERATED or (edge.way == Way.SERIALISED and is_data):
         return Exposure(
@@ -165,6 +167,15 @@ def _through_holder(symbol: Symbol, edge: Edge) -> Exposure | None:
         reason = f"is in a module that is used as a value {at(edge.site)}"
         return Exposure(Cause.ESCAPE, edge.site, reason, Pin.IF_UNNAMED)
     return _handed_over(symbol, edge) if edge.way in _HANDED else None
+
+
+def _assigned(symbol: Symbol, edge: Edge) -> Exposure | None:
+    """Any name may be that of data. A function is replaced only on purpose, by a name that is built to fit it."""
+    pattern, kind = edge.detail or "", symbol.node.symbol_kind
+    if not patterns.fits(pattern, symbol.name) or not (kind in DATA_KINDS or patterns.is_specific(pattern)):
+        return None
+    reason = f"may be assigned by a computed name {at(edge.site)}"
+    return Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=kind == "property")
 
 
 def _handed_over(symbol: Symbol, edge: Edge) -> Exposure | None:

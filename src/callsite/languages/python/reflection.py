@@ -4,13 +4,14 @@ from callsite.languages.reflection import ANY_VALUE, OWN_MODULE, OWN_SCOPE, RECE
 from callsite.schema.vocabulary import Way
 
 _BY_NAME = Reflective(Way.LOOKED_UP, 0, 1)
+_ASSIGNS = Reflective(Way.ASSIGNED_BY_NAME, 0, 1)
 _LOADS = Reflective(Way.LOADED, ANY_VALUE, 0)
 _LISTS = Reflective(Way.ENUMERATED)
 
 REFLECTION = Reflection(
     functions={
-        **dict.fromkeys(("builtins.getattr", "builtins.hasattr", "builtins.setattr", "builtins.delattr"), _BY_NAME),
-        "inspect.getattr_static": _BY_NAME,
+        **dict.fromkeys(("builtins.getattr", "builtins.hasattr"), _BY_NAME),
+        **dict.fromkeys(("inspect.getattr_static", "unittest.mock.patch.object", "mock.patch.object"), _BY_NAME),
         "operator.attrgetter": Reflective(Way.LOOKED_UP, ANY_VALUE, 0),
         "operator.methodcaller": Reflective(Way.CALLED_BY_NAME, ANY_VALUE, 0),
         **dict.fromkeys(("builtins.eval", "builtins.exec"), Reflective(Way.LOOKED_UP, OWN_SCOPE, 0)),
@@ -20,6 +21,7 @@ REFLECTION = Reflection(
         **dict.fromkeys(("importlib.import_module", "builtins.__import__", "runpy.run_module"), _LOADS),
     },
     methods={
+        **dict.fromkeys(("setattr", "delattr"), _ASSIGNS),
         "__getattribute__": Reflective(Way.LOOKED_UP, RECEIVER, 0),
         "__subclasses__": Reflective(Way.SUBCLASSES_LISTED, RECEIVER),
     },
