@@ -65,6 +65,10 @@ class Conventions:
         """Returns the language of a file that has one of its suffixes. Some formats say so in the file."""
         return self.name
 
+    def decoded(self, text: str) -> Excerpt:
+        """Returns the code in the strings of a file that `is_encoded`. It loads no parser, so a query may ask."""
+        raise NotImplementedError
+
     def excerpt(self, path: str, text: str) -> Excerpt | None:
         """Returns the code to lower, if that is not simply the file's text."""
         return None

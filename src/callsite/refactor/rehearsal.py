@@ -92,7 +92,7 @@ class Rehearsal:
     def _lower(self, path: str, edits: list[Edit]) -> FileFacts:
         source = SourceText(self._files[path].text)
         text = with_edits(source, ((edit.line, edit.column, len(edit.old), edit.new) for edit in edits)).decode()
-        return self._narrowed(catalogue.load(self._files[path].language or "").lower(path, text))
+        return self._narrowed(catalogue.load(self._files[path].code_language or "").lower(path, text))
 
     def _collisions(self, before: FileFacts, after: FileFacts) -> Iterator[Doubt]:
         """Finds the scopes that had the new name, as a definition or an import, and now have more of it."""

@@ -45,7 +45,7 @@ def _absent_files(subject: Subject, files: Files) -> Iterator[Doubt]:
 def _other_spellings(subject: Subject, files: Files) -> Iterator[Doubt]:
     """Yields the words that a language takes to be the name, though they are not spelled as it is."""
     for file in files.of_family(subject.first.family):
-        if pattern := subject.conventions.other_spellings(subject.name, file.conventions.name):
+        if file.language and (pattern := subject.conventions.other_spellings(subject.name, file.conventions.name)):
             for found in re.finditer(pattern, file.text):
                 yield Doubt(*file.place(found.start()), "another spelling of its name")
 

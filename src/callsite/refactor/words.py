@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from callsite.graph.nodes import Node
-from callsite.languages.catalogue import conventions_of, family_of
+from callsite.languages.catalogue import conventions_of, embedded_language, family_of
 from callsite.languages.tokens import Role, Token, classify
 from callsite.workspace.text import BINARY, LINK, Unreadable, read_source
 
@@ -55,8 +55,10 @@ class File:
         self._root = root
         self.path = path
         self.language = language
-        self.family = language and family_of(language)
-        self.conventions = conventions_of(language)
+        self.code_language = language or embedded_language(path)
+        """That of its code, also if it is a document that may have some."""
+        self.family = self.code_language and family_of(self.code_language)
+        self.conventions = conventions_of(self.code_language)
         self.unread = unread
         self.is_skipped = is_skipped
         self._words: dict[str, list[Word]] = {}
@@ -96,11 +98,11 @@ class File:
         return [found.start() for found in re.finditer(pattern, self.text, flags)]
 
     def words(self, word: str) -> list[Word]:
+        """Of a document, it returns only those in its code."""
         if word not in self._words:
             offsets = self.offsets(word)
-            self._words[word] = [
-                Word(self, *pair) for pair in zip(offsets, self.tokens(offsets, len(word)), strict=True)
-            ]
+            found = (Word(self, *pair) for pair in zip(offsets, self.tokens(offsets, len(word)), strict=True))
+            self._words[word] = [each for each in found if self.language or each.role != Role.COMMENT]
         return self._words[word]
 
     def tokens(self, offsets: list[int], length: int) -> list[Token]:

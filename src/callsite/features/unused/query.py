@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from callsite.features.unused.results import Unused, UnusedSymbol
 from callsite.graph.exposure.relation import Exposures
 from callsite.graph.exposure.rows import Exposure
+from callsite.graph.families import family_in
 from callsite.graph.names import things
-from callsite.graph.nodes import USE_RELATIONS, Node, family_at
+from callsite.graph.nodes import USE_RELATIONS, Node
 from callsite.graph.reads import Reads
 from callsite.graph.sites import cap
 from callsite.graph.unread import unread_files
@@ -20,10 +21,13 @@ MAX_USERS = 3
 def unused(reads: Reads, place: Node, *, public: bool, limit: int | None) -> Unused:
     reads.prepare("entries")
     files = reads.files("")
-    nodes = {node.id: node for node in reads.objects_in([file.path for file in files if file.kind == "file"])}
+    nodes = {node.id: node for node in reads.objects_in([file.path for file in files if file.family])}
     leads = _leads(reads, nodes)
     exposures = Exposures(reads)
-    live = _reached((node.id for node in nodes.values() if node.kind != "symbol" or node.is_test), leads, set())
+    # A page's own names may be used by its other languages, or by the pages that it is put together with.
+    documents = {file.path for file in files if file.kind == "document"}
+    roots = (node.id for node in nodes.values() if node.kind != "symbol" or node.is_test or node.path in documents)
+    live = _reached(roots, leads, set())
     live = _with_exposed(reads, exposures, nodes, leads, live)
     exported = {id for id, node in nodes.items() if id not in live and exposures.as_public(node)}
     with_public = _reached(exported, leads, live)
@@ -103,7 +107,8 @@ def _with_exposed(
                     break
         return ids
 
-    undecided = {(family_at(site.path), site.name) for site in reads.open_named({one.name for one in candidates()})}
+    open_sites = reads.open_named({one.name for one in candidates()})
+    undecided = {(family_in(reads, site.path), site.name) for site in open_sites}
     live = _reached((node.id for node in candidates() if (node.family, node.name) in undecided), leads, live)
     live = _reached(roots((node, exposures.in_code(node)) for node in candidates()), leads, live)
     return _reached(roots(exposures.in_text(candidates()).items()), leads, live)

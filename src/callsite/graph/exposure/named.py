@@ -8,8 +8,8 @@ from functools import cached_property
 from callsite.graph.exposure import patterns
 from callsite.graph.exposure.patterns import HOLE
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
+from callsite.graph.families import family_in
 from callsite.graph.names import module_name
-from callsite.graph.nodes import family_at
 from callsite.graph.occurrence_kinds import OccurrenceKind as Kind
 from callsite.languages.catalogue import is_test_path
 
@@ -93,7 +93,7 @@ class Named:
             if len(symbol.name) > len(pattern.replace(HOLE, "")) and patterns.fits(pattern, symbol.name):
                 is_telling = "_" in pattern and len(pattern.replace(HOLE, "").strip("_")) >= MIN_TELLING_CHARS
                 for path, line in places:
-                    if path in near or (is_telling and family_at(path) == symbol.node.family):
+                    if path in near or (is_telling and family_in(self._reads, path) == symbol.node.family):
                         reason = f'fits the built name "{patterns.shown(pattern)}" {at((path, line, 1))}'
                         yield Exposure(
                             Cause.TEXT, (path, line, 1), reason, Pin.ALWAYS if path in near else Pin.IF_UNNAMED

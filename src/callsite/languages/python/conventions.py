@@ -151,6 +151,11 @@ class Python(Conventions):
 
         return language_of_notebook(text)
 
+    def decoded(self, text: str) -> Excerpt:
+        from callsite.languages.python.notebooks import decoded_cells
+
+        return decoded_cells(text)[0]
+
     def excerpt(self, path: str, text: str) -> Excerpt | None:
         if self.is_encoded(path):
             from callsite.languages.python.notebooks import code_of
