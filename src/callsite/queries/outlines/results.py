@@ -40,6 +40,7 @@ class Shown(Described):
     uses_total: int
     undecided: list[OpenSite]
     undecided_total: int
+    text_total: int
     may_be_live: list[str]
     context: Context | None
     sections: list[Section]

@@ -46,6 +46,7 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
         "uses_total": used["total"],
         "undecided": used["undecided"][:MAX_USES],
         "undecided_total": used["undecided_total"],
+        "text_total": used["text_total"],
         "may_be_live": used["may_be_live"],
         "context": _context(reads, subject, used["results"], left) if context else None,
         "sections": [],

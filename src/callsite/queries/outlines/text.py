@@ -52,6 +52,8 @@ def _shown(shown: Shown) -> Iterator[str]:
     if undecided := shown["undecided"]:
         more = " …" if shown["undecided_total"] > len(undecided) else ""
         yield f"{shown['undecided_total']} undecided: {parts.folded(undecided, LINE_CHARS)}{more}"
+    if shown["text_total"]:
+        yield f"{shown['text_total']} in text (see refs)"
     yield from parts.may_be_live(shown["may_be_live"])
     if shown["context"]:
         yield from _context(shown["context"])

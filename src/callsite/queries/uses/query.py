@@ -1,13 +1,15 @@
-"""`callers` and `refs`, and their sum: every site that spells a name is here, undecided, or bound to another."""
+"""`callers` and `refs`, and their sum: each use of a name is here, undecided, bound to another, or text."""
 
 from __future__ import annotations
 
 from callsite.graph.families import family_in
 from callsite.graph.names import parts_of
 from callsite.graph.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS
+from callsite.graph.occurrences import occurrences
 from callsite.graph.sites import cap, in_order, listing, open_rows, site_rows
 from callsite.graph.steps import StandIn, Stepper, running_kinds
 from callsite.graph.unread import unread_files
+from callsite.queries.uses.unbound import mention_rows, mentions, unexplained
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,11 +38,17 @@ def uses(
     tests = _test_sources(reads, results)
     results.sort(key=lambda edge: (edge.source in tests, edge.target in through))
     names = _names(stand_ins) if main.kind == "symbol" else []
-    others = _others(reads, main, names, found.keys() | open_sites.keys())
+    named = reads.relations_named(names, USE_RELATIONS)
+    others = _others(reads, main, [edge for edge in named if edge.site not in found and edge.site not in open_sites])
+    words = [one for one in occurrences(reads, names, main.family, named) if one.site not in found]
+    all_text = mentions(main, words)
+    text = [one for one in all_text if not (no_tests and one.file.is_test)]
     if main.is_outside:
         open_sites |= _maybe_the_same(reads, main, others)
         others = {site: edge for site, edge in others.items() if site not in open_sites}
     open_wanted = [edge for edge in open_sites.values() if edge.kind in kinds]
+    not_calls = len(found) + len(open_sites) - len(wanted) - len(open_wanted)
+    open_wanted += unexplained(reads, words)
     undecided = in_order(reads, open_wanted, no_tests=no_tests)
     passed = in_order(reads, _passed_on(main, found.values(), kinds), no_tests=no_tests)
     accounted = {site[:2] for site in (*found, *open_sites, *others)} | {(node.path, node.line) for node in subject}
@@ -51,14 +59,16 @@ def uses(
         "overrides": _described(reads, stepper.dispatch.members.above(node.id for node in subject)),
         "overridden_by": _described(reads, stepper.dispatch.members.below(node.id for node in subject)),
         "results": site_rows(reads, results[: cap(limit)], through),
-        **listing(len(results), limit, len(undecided), len(undecided)),
-        "tests_left_out": len(wanted) + len(open_wanted) - len(results) - len(undecided),
+        **listing(len(results), limit, len(undecided), len(undecided), len(text)),
+        "tests_left_out": len(wanted) + len(open_wanted) + len(all_text) - len(results) - len(undecided) - len(text),
         "undecided": open_rows(reads, undecided[: cap(limit)]),
         "undecided_total": len(undecided),
-        "not_calls": len(found) + len(open_sites) - len(wanted) - len(open_wanted),
+        "not_calls": not_calls,
         "passed": site_rows(reads, passed[: cap(limit)], through),
         "others": len(others),
         "others_by_target": _shares(reads, main, others.values()),
+        "text": mention_rows(reads, text[: cap(limit)]),
+        "text_total": len(text),
         "unread": unread_files(reads, main.family, names, accounted),
         "may_be_live": _reasons(reads, subject) if is_only_in_tests else [],
         "sections": [],
@@ -110,8 +120,7 @@ def _names(stand_ins: Sequence[StandIn]) -> list[str]:
     return list(dict.fromkeys(own))
 
 
-def _others(reads: Reads, main: Node, names: list[str], counted: Collection[Position]) -> dict[Position, Edge]:
-    edges = [edge for edge in reads.relations_named(names, USE_RELATIONS) if edge.site not in counted]
+def _others(reads: Reads, main: Node, edges: list[Edge]) -> dict[Position, Edge]:
     kin = {path for path in {edge.path for edge in edges} if family_in(reads, path) == main.family}
     return {edge.site: edge for edge in sorted(edges, key=lambda edge: edge.target) if edge.path in kin}
 

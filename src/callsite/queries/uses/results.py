@@ -2,11 +2,26 @@
 
 from __future__ import annotations
 
+from typing import NotRequired, TypedDict
+
 from callsite.graph.results import Described, Listing, OpenSite, Section, Share, Site, Unread
 
 
+class Mention(TypedDict):
+    """An occurrence of the name that is no site. `kind` says what text it is in, such as `template` or `document`."""
+
+    path: str
+    line: int
+    column: int
+    name: str
+    kind: str
+    source: str
+    test: bool
+    repository: NotRequired[str]
+
+
 class Uses(Listing):
-    """The answer of `callers` and `refs`: every site that spells the name is in exactly one of its counts."""
+    """The answer of `callers` and `refs`: every use of the name, in code or text, is in exactly one of its counts."""
 
     symbol: Described
     names: list[str]
@@ -20,6 +35,8 @@ class Uses(Listing):
     passed: list[Site]
     others: int
     others_by_target: list[Share]
+    text: list[Mention]
+    text_total: int
     unread: list[Unread]
     may_be_live: list[str]
     sections: list[Section]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from callsite.graph.occurrence_kinds import TELLING_KINDS
 from callsite.text import parts
-from callsite.text.lines import counted
+from callsite.text.lines import counted, place, table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 PASSED_CHARS = 500
 RELATIVES_CHARS = 160
+QUOTED_TEXT_CHARS = 500
+FOLDED_TELLING_CHARS = 400
+FOLDED_PROSE_CHARS = 160
 
 
 def callers_text(answer: Uses) -> Iterator[str]:
@@ -40,12 +44,42 @@ def _text(answer: Uses, noun: str) -> Iterator[str]:
         yield f"{len(passed)} named without a call" + parts.shared_tag(passed)
         yield from parts.bound_list(passed, len(passed), limit, PASSED_CHARS)
     yield from parts.undecided_list(answer["undecided"], answer["undecided_total"], limit)
+    yield from _mentions(answer)
     yield from parts.may_be_live(answer["may_be_live"])
     yield from parts.unread_list(answer["unread"])
     yield from parts.section_list(answer["sections"])
     yield from parts.traced_note(results)
     if answer["names"]:
         yield _sum(answer)
+
+
+def _mentions(answer: Uses) -> Iterator[str]:
+    """Quotes the text that a program may follow, and only gives the places of the rest."""
+    total, limit = answer["text_total"], answer["limit"]
+    unread = {(file["path"], line) for file in answer["unread"] for line in file["lines"]}
+    rows = [row for row in answer["text"] if (row["path"], row["line"]) not in unread]
+    if not rows:
+        return
+    telling = [row for row in rows if limit is not None or (row["kind"] in TELLING_KINDS and not row["test"])]
+    lines = {(row["path"], row["line"]): row for row in reversed(telling)}
+    quoted = [row for row in telling if lines[row["path"], row["line"]] is row]
+    if limit is None:
+        quoted = parts.within(quoted, QUOTED_TEXT_CHARS, lambda row: len(place(row)) + len(row["source"]))
+    shown = {(row["path"], row["line"]) for row in quoted}
+    rest = [row for row in rows if (row["path"], row["line"]) not in shown]
+    chars = FOLDED_TELLING_CHARS if rest and rest[0]["kind"] in TELLING_KINDS else FOLDED_PROSE_CHARS
+    places = parts.folded(rest, chars)
+    is_cut = total > len(answer["text"]) or places != parts.folded(rest, float("inf"))
+    hint = f" (--limit {total} lists all)" if is_cut else ""
+    if not quoted:
+        yield f"{total} in text: {places}{hint}"
+        return
+    yield f"{total} in text"
+    yield from table(([place(row), row["source"]] for row in quoted), aligned=False)
+    if rest:
+        yield f"  {total - len(answer['text']) + len(rest)} more: {places}{hint}"
+    elif is_cut:
+        yield f"  {total - len(answer['text'])} not listed{hint}"
 
 
 def _relatives(answer: Uses) -> Iterator[str]:
@@ -62,6 +96,7 @@ def _sum(answer: Uses) -> str:
     terms = [
         (answer["total"], "here"),
         (answer["undecided_total"], "undecided"),
+        (answer["text_total"], "in text"),
         (answer["tests_left_out"], "in tests"),
         (answer["not_calls"], "not calls (see refs)"),
         (answer["others"], f"of others ({', '.join(shares)})"),
@@ -71,5 +106,7 @@ def _sum(answer: Uses) -> str:
     if total == answer["total"]:
         if any(file["relevant"] for file in answer["unread"]):
             return f"Other uses of {names} can only be in what was not read"
+        if not all(reason.startswith("is public") for reason in answer["may_be_live"]):
+            return f"No other site names {names}"
         return f"No other use of {names}"
     return f"{counted(total, 'use')} of {names} = " + " + ".join(f"{count} {what}" for count, what in terms if count)

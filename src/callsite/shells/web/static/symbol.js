@@ -104,6 +104,7 @@ function controls(values) {
 /** What the picture does not show, so that nobody takes it for all there is. */
 function account({ shown, results }) {
   const undecided = results.flatMap((result) => result.undecided ?? []);
+  const text = results[0].text ?? [];
   const unread = (results[0].unread ?? []).filter((file) => file.relevant);
   return h(
     "div",
@@ -112,6 +113,10 @@ function account({ shown, results }) {
     folded(
       counted(undecided.length, "undecided site"),
       undecided.map((site) => siteRow(site, site.reason)),
+    ),
+    folded(
+      `${results[0].text_total} in text`,
+      text.map((row) => siteRow(row, row.kind.replace("_", " "))),
     ),
     folded(
       counted(unread.length, "unread file"),
