@@ -176,6 +176,9 @@ def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Fin
     outcome = rehearsal.run(list(found.edits.values()))
     _refuse_any("invalid_name", f'"{new}" cannot stand where the old name does:', outcome.unreadable, reads)
     _refuse_any("name_collision", f'"{new}" is taken:', outcome.collisions, reads)
+    for place in set(outcome.narrowed) - found.excused:
+        found.left.append(Doubt(*place, "would lose a target, which is put in place under the old name"))
+        found.excused.add(place)
     rebound = [place for place in outcome.rebound if place not in found.excused]
     # `name = module.name` is a variable that is spelled as the symbol and leads to it. Its uses must stay as they are.
     if aliases := [place for place in rebound if place in found.edits and place not in declared]:

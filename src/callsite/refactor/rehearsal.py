@@ -26,6 +26,8 @@ Binding = frozenset[tuple[str, int | str]]
 class Outcome(NamedTuple):
     rebound: list[Place]
     """The sites, by their places before the edits, that no longer bind as they did."""
+    narrowed: list[Place]
+    """Those of them that keep some of their targets, and gain none."""
     collisions: list[Doubt]
     unreadable: list[Doubt]
 
@@ -87,7 +89,8 @@ class Rehearsal:
             if facts.body.unread and not self._facts[path].body.unread
         ]
         collisions = [doubt for path, facts in edited.items() for doubt in self._collisions(self._facts[path], facts)]
-        return Outcome(rebound, collisions, unreadable)
+        narrowed = [place for place in rebound if after.get(place) and after[place] < self.before.get(place, set())]
+        return Outcome(rebound, narrowed, collisions, unreadable)
 
     def _lower(self, path: str, edits: list[Edit]) -> FileFacts:
         source = SourceText(self._files[path].text)
@@ -135,6 +138,8 @@ def _bindings(
         # An outside name can have ours in it, as `Base.name` has when it is reached through a subclass.
         outside = {row.id for row in resolved.outside}
         for row in resolved.relations:
+            if row.kind == RelationKind.EXPOSES:
+                continue
             if row.kind in (RelationKind.IMPLEMENTS, RelationKind.OVERRIDES) and row.resolution == Resolution.OVERLOAD:
                 continue  # a class that only seems to fit a protocol is among the stand-ins
             target = "outside" if row.target in outside else former.get(row.target, row.target)
