@@ -17,6 +17,7 @@ from callsite.resolve.values import (
     Unknown,
     Value,
     Values,
+    is_closed,
     is_ours,
     is_plain,
     is_vague,
@@ -147,6 +148,8 @@ def _with_overrides(w: World, field: Symbol, receiver: Value, values: Values) ->
         return values
     if all(map(is_plain, values)):
         return values  # a number or a string stays one
+    if not (instance.is_self and field.kind == Kind.FIELD) and not is_closed(values):
+        return values
     return w.memo.get((instance.cls, field), _overriding, w, instance.cls, field)
 
 

@@ -55,12 +55,15 @@ class Memo:
     def __init__(self) -> None:
         self._entries: dict[Hashable, Entry] = {}
         """Finished and unfinished ones share a table, because hashing a key is much of the cost of a lookup."""
+        self._entries_apart: dict[Hashable, Entry] = {}
+        self.is_apart = False
+        """Whether the present inference was started by `apart`."""
         self.current = Entry(0, 0, [], [])
         self.spent = 0
         """The cost of the present site. Whoever starts on a site sets it to zero."""
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return len(self._entries) + len(self._entries_apart)
 
     def get(self, key: Hashable, compute: Callable[..., tuple[_T, ...]], *arguments: Any) -> tuple[_T, ...]:
         """The result of `compute(*arguments)`. Inside its own computation, that is empty."""
@@ -98,6 +101,21 @@ class Memo:
                 outer.cycle |= entry.cycle
         value: tuple[_T, ...] = entry.value
         return value
+
+    def apart(self, compute: Callable[..., _T], *arguments: Any) -> _T | None:
+        """The result of an inference that shares no results, cycles or limits with those that wait for it, or None if
+        it goes past a limit. It must not start another like itself."""
+        outer, spent = self.current, self.spent
+        self.current, self.spent, self.is_apart = Entry(0, 0, [], []), 0, True
+        outer.needs.append(self.current)
+        self._entries, self._entries_apart = self._entries_apart, self._entries
+        try:
+            return compute(*arguments)
+        except TooComplex:
+            return None
+        finally:
+            self._entries, self._entries_apart = self._entries_apart, self._entries
+            self.current, self.spent, self.is_apart = outer, spent, False
 
     def _is_any_unfinished(self, keys: frozenset[Hashable]) -> bool:
         return any(entry is not None and entry.value is None for entry in map(self._entries.get, keys))

@@ -19,11 +19,14 @@ from callsite.resolve.values import (
     Ref,
     Value,
     Values,
+    is_closed,
     is_ours,
-    is_plain,
     is_vague,
     merge,
 )
+
+MAX_FOLLOWED_OVERRIDES = 4
+"""A method with more overrides may return anything."""
 
 
 def may_differ(unit: Unit) -> bool:
@@ -40,11 +43,10 @@ def overrides(w: World, called: Values) -> Values:
         receiver = method.receiver
         instance = receiver.instance if type(receiver) is Class and not receiver.is_named else receiver
         if type(instance) is Instance and method.symbol.is_in_graph and may_differ(method.symbol.unit):
-            own = evaluation.held_by(w, method.symbol)
-            if not any(map(is_vague, own)) and not all(map(is_plain, own)):
+            if is_closed(evaluation.held_by(w, method.symbol)):
                 found = w.memo.get((instance.cls, method.symbol), _overriding, w, instance.cls, method.symbol)
                 groups.append(tuple(Ref(each.symbol, receiver) if type(each) is Ref else each for each in found))
-    return evaluation.values_of(w, merge(groups))
+    return evaluation.values_of(w, merge(groups)) if groups else ()
 
 
 def _overriding(w: World, cls: Symbol, method: Symbol) -> Values:
@@ -54,7 +56,8 @@ def _overriding(w: World, cls: Symbol, method: Symbol) -> Values:
         if type(each) is Instance else UNKNOWNS
         for each in hierarchy.subclasses(w, cls)
     ])  # fmt: skip
-    return tuple(each for each in found if type(each) is not Ref or each.symbol is not method)
+    others = tuple(each for each in found if type(each) is not Ref or each.symbol is not method)
+    return others if len(others) <= MAX_FOLLOWED_OVERRIDES else UNKNOWNS
 
 
 def in_place_of_instance(w: World, instance: Value) -> Values:

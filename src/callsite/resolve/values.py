@@ -248,6 +248,18 @@ def is_plain(value: Value) -> bool:
     return type(value) is Instance and value.cls.unit.is_stub and not value.arguments
 
 
+def is_closed(values: Values) -> bool:
+    """Whether they would decide a site, through themselves or what they hold, on more than a standard class."""
+    if any(map(is_vague, values)):
+        return False
+    return any(
+        any(map(is_closed, value.items or value.arguments))
+        if type(value) is Instance and value.cls.unit.is_stub
+        else True
+        for value in values
+    )
+
+
 def is_ours(value: Value) -> bool:
     """Whether it is an instance of a class of the project."""
     return type(value) is Instance and not value.cls.unit.is_stub

@@ -1,9 +1,12 @@
 """What code in any file assigns to a variable, a field or a function that it does not define.
 
 A set of values is closed only with these. Files publish their writes by name, so a reader opens no other file.
+A write is itself inferred without regard to other writes, which would draw the whole program into each answer.
 """
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
@@ -43,7 +46,12 @@ def _writes(w: World, unit: Unit, namespace: str, name: str) -> list[Symbol] | N
 
 def _targets(w: World, write: Symbol) -> Values:
     """The definitions that a write names. For one that names no member, the values that it writes on."""
-    return w.memo.get((write, "targets"), _find_targets, w, write)
+    return w.memo.get((write, "targets"), _apart, w, _find_targets, write)
+
+
+def _apart(w: World, infer: Callable[..., Values], *arguments: object) -> Values:
+    values = w.memo.apart(infer, w, *arguments)
+    return UNKNOWNS if values is None else values
 
 
 def _find_targets(w: World, write: Symbol) -> Values:
@@ -55,6 +63,12 @@ def _find_targets(w: World, write: Symbol) -> Values:
 
 def _assigned(w: World, write: Symbol, name: str) -> Values:
     """What a write leaves in the member of this name."""
+    return w.memo.get(
+        (write, "assigns", name if write.kind == Kind.COPY else ""), _apart, w, _find_assigned, write, name
+    )
+
+
+def _find_assigned(w: World, write: Symbol, name: str) -> Values:
     values = evaluation.held_by(w, write)
     if write.kind == Kind.COPY:
         found = members.of_values(w, write.unit, values, name, scopes.Want.VALUE)
@@ -76,6 +90,8 @@ def _are_related(w: World, one: Symbol, other: Symbol) -> bool:
 
 def with_assigned(w: World, found: Ref, held: Values) -> Values:
     """What a variable or a field holds by its own code, and what other code puts there."""
+    if w.memo.is_apart:
+        return held
     symbol = found.symbol
     groups = [held]
     if w.publishers(shared_key(WRITES_BY_NAME, symbol.name)):
@@ -146,7 +162,7 @@ def _may_be(w: World, value: Value, owner: Symbol) -> bool:
 
 def on_outside(w: World, unit: Unit, name: str, named: Values) -> Values:
     """What the project assigns to a member of a library's module or object, which `named` holds."""
-    writes = _writes(w, unit, WRITES_BY_NAME, name)
+    writes = [] if w.memo.is_apart else _writes(w, unit, WRITES_BY_NAME, name)
     if writes is None:
         return UNKNOWNS
     wanted = {each.name for each in named if type(each) is Outside}
@@ -162,7 +178,7 @@ def replacements(w: World, unit: Unit, callee: Expr, named: Values) -> Values:
     """What may run in the place of the functions, the classes or the outside names that a callee binds to."""
     if type(callee) is x.Local:
         callee = unit.slots[callee.slot]
-    if not unit.rules.assignable_members or not (type(callee) is x.Name or type(callee) is x.Member):
+    if w.memo.is_apart or not unit.rules.assignable_members or not (type(callee) is x.Name or type(callee) is x.Member):
         return ()
     # Where exports are listed, they are copies, and a write to one leaves the name that it was copied from alone.
     is_by_name_only = type(callee) is x.Name and unit.rules.explicit_exports
