@@ -106,6 +106,8 @@ class Rules(Struct, eq=False):
     """A class implements each interface whose methods it has."""
     overloading: bool = False
     """Functions of one name that differ in their parameters are distinct, and hide and override only their likes."""
+    names_hide_overloads: bool = False
+    """A class's member hides all of its bases' overloads, unless the class has an alias of that name too."""
     overload_choice: OverloadChoice = OverloadChoice.FIRST_FITTING
     nominal_types: bool = False
     """A value has a type only if its class names it, and not by its shape."""

@@ -142,6 +142,8 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
     if cls.definition.spreads and not w.own_members(cls, name):
         return _of_spreads(w, unit, instance, name, want)
     found = declared(w, cls, name, want, receiver is not instance and cls.unit.rules.separate_statics)
+    if len(found) > 1 and cls.unit.rules.names_hide_overloads:
+        found = _not_hidden_by_name(w, found, name)
     if unit.rules.paths_name_functions and want == scopes.Want.VALUE and receiver is instance:
         found = tuple([each for each in found if type(each) is Ref and not each.symbol.is_function])
     elif not found and unit.rules.blanket_traits and (lent := traits.lent(w, unit, receiver, name)):
@@ -168,6 +170,17 @@ def _of_spreads(w: World, unit: Unit, literal: Instance, name: str, want: int) -
         if found and all(type(each) is Ref and not each.symbol.definition.is_optional for each in found):
             break
     return merge(groups) or (MISSING,)
+
+
+def _not_hidden_by_name(w: World, found: Values, name: str) -> Values:
+    """The members of the nearest class that has the name, and those of its bases as long as each class imports it."""
+    owners = [hierarchy.owner(w, each.symbol) if type(each) is Ref else None for each in found]
+    seen: list[Symbol | None] = []
+    for owner in dict.fromkeys(owners):
+        seen.append(owner)
+        if owner is not None and not any(member.kind == Kind.ALIAS for member in w.own_members(owner, name)):
+            break
+    return tuple([each for each, owner in zip(found, owners, strict=True) if owner in seen])
 
 
 def _with_overrides_of_standard(w: World, cls: Symbol, found: Values, name: str, want: int) -> Values:
