@@ -79,7 +79,7 @@ class _Family(Conventions):
 
 class Cpp(_Family):
     name = "cpp"
-    suffixes = (".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl")
+    suffixes = (".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".cppm", ".ixx")
     grammar = ("tree_sitter_cpp", "language")
 
 
