@@ -135,9 +135,11 @@ class Lowering(Builder):
     def settle_growth(self) -> None:
         for growth in self.growth:
             member = self.member_of(growth.owner, growth.name, (Kind.FIELD, Kind.VARIABLE))
-            if member is not None and any(
-                have_one_class(value, growth.added) for value in self.assigned_so_far(member)
-            ):
+            if member is None:  # it is inherited or imported
+                owner = growth.owner
+                container = Member(Self(owner.index), growth.name) if owner.index else Name(growth.name, 0)
+                self.write(container, growth.added, Kind.ADDITION)
+            elif any(have_one_class(value, growth.added) for value in self.assigned_so_far(member)):
                 self.add_value(member, growth.added)
 
     def _first_line(self, statement: Node) -> str:
