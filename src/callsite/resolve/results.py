@@ -26,7 +26,7 @@ from callsite.resolve.values import (
 )
 
 MAX_FOLLOWED_OVERRIDES = 4
-"""A method with more overrides may return anything."""
+"""A call that may run more methods than this is taken to return anything besides."""
 
 
 def may_differ(unit: Unit) -> bool:
@@ -36,25 +36,32 @@ def may_differ(unit: Unit) -> bool:
 
 def overrides(w: World, called: Values) -> Values:
     """The methods that may run in the place of these, where no declared type binds them to the same result."""
+    if len(called) > MAX_FOLLOWED_OVERRIDES:
+        return UNKNOWNS if any(map(_class_to_search, called)) else ()
     groups: list[Values] = []
     for method in called:
-        if type(method) is not Ref or not method.symbol.is_function or method.symbol.definition.type is not None:
-            continue
-        receiver = method.receiver
-        instance = receiver.instance if type(receiver) is Class and not receiver.is_named else receiver
-        if type(instance) is Instance and method.symbol.is_in_graph and may_differ(method.symbol.unit):
-            if is_closed(evaluation.held_by(w, method.symbol)):
-                found = w.memo.get((instance.cls, method.symbol), _overriding, w, instance.cls, method.symbol)
-                groups.append(tuple(Ref(each.symbol, receiver) if type(each) is Ref else each for each in found))
+        if type(method) is Ref and (cls := _class_to_search(method)) is not None:
+            if found := w.memo.get((cls, method.symbol), _overriding, w, cls, method.symbol):
+                groups.append(tuple(Ref(each.symbol, method.receiver) if type(each) is Ref else each for each in found))
     return evaluation.values_of(w, merge(groups)) if groups else ()
 
 
+def _class_to_search(method: Value) -> Symbol | None:
+    """The class whose subclasses may override a method with another result, if there is one."""
+    if type(method) is not Ref or not method.symbol.is_function or method.symbol.definition.type is not None:
+        return None
+    receiver, symbol = method.receiver, method.symbol
+    instance = receiver.instance if type(receiver) is Class and not receiver.is_named else receiver
+    return instance.cls if type(instance) is Instance and symbol.is_in_graph and may_differ(symbol.unit) else None
+
+
 def _overriding(w: World, cls: Symbol, method: Symbol) -> Values:
+    subclasses = hierarchy.subclasses(w, cls) if is_closed(evaluation.held_by(w, method)) else ()
     is_static = bool(method.flags & Flag.STATIC) and method.unit.rules.separate_statics
     found = merge([
         members.declared(w, each.cls, method.name, scopes.Want.CALLEE, is_static)
         if type(each) is Instance else UNKNOWNS
-        for each in hierarchy.subclasses(w, cls)
+        for each in subclasses
     ])  # fmt: skip
     others = tuple(each for each in found if type(each) is not Ref or each.symbol is not method)
     return others if len(others) <= MAX_FOLLOWED_OVERRIDES else UNKNOWNS

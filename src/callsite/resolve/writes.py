@@ -92,19 +92,26 @@ def with_assigned(w: World, found: Ref, held: Values) -> Values:
     """What a variable or a field holds by its own code, and what other code puts there."""
     if w.memo.is_apart:
         return held
-    symbol = found.symbol
-    groups = [held]
-    if w.publishers(shared_key(WRITES_BY_NAME, symbol.name)):
-        groups.append(w.memo.get((symbol, "assigned"), _assigned_by_name, w, symbol))
-    if symbol.unit.rules.assignable_members:
-        groups.append(_assigned_on_owner(w, found, symbol.name))
-    return merge(groups) if any(groups[1:]) else held
+    owner = _owner_of(found)
+    assigned = w.memo.get((found.symbol, "assigned", owner), _all_assigned, w, found.symbol, owner)
+    return merge([held, assigned]) if assigned else held
+
+
+def _owner_of(found: Ref) -> Symbol:
+    """The class or the module through which a member was reached."""
+    receiver = found.receiver.instance if type(found.receiver) is Class else found.receiver
+    return receiver.cls if type(receiver) is Instance else found.symbol.parent
+
+
+def _all_assigned(w: World, symbol: Symbol, owner: Symbol) -> Values:
+    by_name = _assigned_by_name(w, symbol)
+    return merge([by_name, _assigned_on_owner(w, symbol, owner)]) if symbol.unit.rules.assignable_members else by_name
 
 
 def _assigned_by_name(w: World, symbol: Symbol) -> Values:
     writes = _writes(w, symbol.unit, WRITES_BY_NAME, symbol.name)
-    if writes is None:
-        return UNKNOWNS
+    if not writes:
+        return UNKNOWNS if writes is None else ()
     held = evaluation.held_by(w, symbol)
     containers = {each.cls for each in held if type(each) is Instance and each.cls.unit.is_stub}
     groups: list[Values] = []
@@ -129,15 +136,15 @@ def _perhaps_assigned(values: Values, held: Values) -> Values:
     return (*(each for each in others if type(each) is Ref), UNKNOWN) if others else ()
 
 
-def _assigned_on_owner(w: World, found: Ref, name: str) -> Values:
+def _assigned_on_owner(w: World, member: Symbol, owner: Symbol) -> Values:
     """What is assigned to a member by code that does not spell its name."""
-    receiver = found.receiver.instance if type(found.receiver) is Class else found.receiver
-    owner = receiver.cls if type(receiver) is Instance else found.symbol.parent
     writes = w.memo.get((owner, "written on"), _written_on, w, owner)
-    if found.symbol.is_function:  # a table of settings is no reason to doubt every method
-        copied = merge([_assigned(w, write, name) for write in writes if write.kind == Kind.COPY])
-        return tuple(each for each in copied if type(each) is Ref and each.symbol is not found.symbol)
-    return merge([_assigned(w, write, name) for write in writes])
+    if not writes:
+        return ()
+    if member.is_function:  # a table of settings is no reason to doubt every method
+        copied = merge([_assigned(w, write, member.name) for write in writes if write.kind == Kind.COPY])
+        return tuple(each for each in copied if type(each) is Ref and each.symbol is not member)
+    return merge([_assigned(w, write, member.name) for write in writes])
 
 
 def _written_on(w: World, owner: Symbol) -> tuple[Symbol, ...]:
@@ -182,15 +189,17 @@ def replacements(w: World, unit: Unit, callee: Expr, named: Values) -> Values:
         return ()
     # Where exports are listed, they are copies, and a write to one leaves the name that it was copied from alone.
     is_by_name_only = type(callee) is x.Name and unit.rules.explicit_exports
-    groups: list[Values] = []
     is_assigned = bool(w.publishers(shared_key(WRITES_BY_NAME, callee.name)))
+    if not is_assigned and not unit.rules.keys_are_members:
+        return ()
+    groups: list[Values] = []
     for found in named:
         if type(found) is Ref and (found.symbol.is_function or found.symbol.is_class or found.symbol.unit.is_stub):
             if is_assigned:
                 key = found.symbol, "replaced", callee.name, is_by_name_only
                 groups.append(w.memo.get(key, _replacing, w, found.symbol, callee.name, is_by_name_only))
             if unit.rules.keys_are_members and type(callee) is x.Member and found.symbol.is_in_graph:
-                groups.append(_assigned_on_owner(w, found, callee.name))
+                groups.append(_assigned_on_owner(w, found.symbol, _owner_of(found)))
     if is_assigned and not has_definition(named):
         groups.append(on_outside(w, unit, callee.name, named))
     return merge(groups)
