@@ -199,7 +199,7 @@ def _as(b: Lowering, node: Node) -> Expr:
 @on("typeof_expression", "sizeof_expression", "default_expression")
 def _of_type(b: Lowering, node: Node) -> Expr:
     named = type_of(b, node.child_by_field_name("type"))
-    return {"typeof_expression": standard("Type"), "sizeof_expression": standard("Int32")}.get(node.type, named)
+    return {"typeof_expression": standard("Type", named), "sizeof_expression": standard("Int32")}.get(node.type, named)
 
 
 @on("array_creation_expression", "stackalloc_expression")

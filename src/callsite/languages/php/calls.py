@@ -14,6 +14,7 @@ from callsite.languages.php.classes import anonymous_class
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import NAMES, class_named, class_spelled, last_token
 from callsite.languages.syntax import field
+from callsite.schema.vocabulary import Way
 
 
 def _call(b: Lowering, node: Node, token: Node | None, callee: Expr, *, new: bool = False) -> Expr:
@@ -95,7 +96,7 @@ def _method_call(b: Lowering, node: Node, owner: Expr) -> Expr:
     name = field(node, "name")
     if name.type == "name":
         return _call(b, node, name, b.member(owner, b.text(name)))
-    b.lower(name)
+    b.expose(Way.CALLED_BY_NAME, node, owner, b.lower(name))
     return _call(b, node, name.children[-1] if name.type == "variable_name" else None, ANYTHING)
 
 

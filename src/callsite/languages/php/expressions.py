@@ -5,13 +5,26 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr, Index, Item, Tuple, Wanted, standard, union
+from callsite.facts.expressions import (
+    ANYTHING,
+    NOTHING,
+    Element,
+    Expr,
+    Index,
+    Item,
+    Tuple,
+    Wanted,
+    joined,
+    standard,
+    union,
+)
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
 from callsite.languages.php.callables import callable_array
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import SCALAR, STRING, class_named, last_token
 from callsite.languages.syntax import field
+from callsite.schema.vocabulary import Way
 
 MAX_TUPLE = 4
 _MEMBERS = ("member_access_expression", "nullsafe_member_access_expression", "scoped_property_access_expression")
@@ -40,7 +53,7 @@ def _member(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
     if is_scoped and name.type == "variable_name":
         name = name.children[-1]
     if name.type != "name":
-        b.lower(name)
+        b.expose(Way.LOOKED_UP, node, owner, b.lower(name))
         return ANYTHING
     return owner if is_scoped and b.text(name) == "class" else b.read_member(node, owner, name, use)
 
@@ -77,9 +90,12 @@ def assign(b: Lowering, target: Node, value: Expr) -> Expr:
         b.set_local(b.text(target), value)
         return NOTHING
     if kind in _MEMBERS:
-        if (member := _own_property(b, target)) is not None and member.type is None:
+        member, written = _own_property(b, target), _member(b, target, Use.WRITE)
+        if member is None:
+            b.write(written, value)
+        elif member.type is None:
             b.add_value(member, value)
-        return _member(b, target, Use.WRITE)
+        return written
     if kind == "subscript_expression":
         return _store_element(b, target, value)
     if kind == "by_ref":
@@ -153,7 +169,7 @@ def _binary(b: Lowering, node: Node) -> Expr:
             value = b.slot(_piped(b, function, value))
         return value
     values = b.lower_all([node, *reversed(operands)])
-    return union(values) if operator in ("??", "+") else STRING if operator == "." else SCALAR
+    return union(values) if operator in ("??", "+") else joined(STRING, values) if operator == "." else SCALAR
 
 
 def _piped(b: Lowering, node: Node, argument: Expr) -> Expr:

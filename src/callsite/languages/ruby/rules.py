@@ -26,6 +26,7 @@ RULES = Rules(
     setter_suffix="=",
     iteration=("first",),
     tuple_class="Array",
+    library_proxies=True,
     function_class="Proc",
     forwarders=frozenset({"call"}),
 )
