@@ -19,6 +19,9 @@ _SIMPLE_REGEX = re.compile(r"\^?(?P<head>[\w@~#/.$-]*?)(?P<group>\(\.[*+]\))?\$?
 _OWN_FOLDER = re.compile(r"^(<rootDir>|\$\{[^{}]*\})?/?")
 _DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
+COMPUTED = "<computed>"
+"""The path of an alias that has no literal."""
+
 Patterns = dict[str, str]
 """Specifiers and the paths that they stand for. A `*` in both stands for the same text."""
 
@@ -72,8 +75,7 @@ def _entry(item: list[str]) -> _Entry | None:
 
 def _patterns(entry: _Entry, *, is_regex: bool) -> Iterator[tuple[str, str]]:
     literals = [_unquoted(token) for token in entry.value if token[0] in "\"'`"]
-    if not literals:
-        return
+    literals = literals or [COMPUTED]
     path = _OWN_FOLDER.sub("", "/".join(literals[:1] if entry.value[0] == "[" else literals), count=1)
     key = _unquoted(entry.key)
     if is_regex or entry.key.startswith("/") or key.startswith("^"):

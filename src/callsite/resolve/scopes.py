@@ -424,7 +424,17 @@ def _of_published_namespace(w: World, unit: Unit, namespace: str, name: str, wan
     inner = f"{namespace}{separator}{name}" if namespace else name
     if _is_namespace(w, unit, inner):
         return (Module(InNamespace(inner), unit),)
-    return in_stubs(w, unit, _dotted(unit, namespace), name, want) or (Outside(_dotted(unit, inner)),)
+    if found := in_stubs(w, unit, _dotted(unit, namespace), name, want):
+        return found
+    return (UNRESOLVED,) if _may_be_generated(w, unit, namespace, name) else (Outside(_dotted(unit, inner)),)
+
+
+def _may_be_generated(w: World, unit: Unit, namespace: str, name: str) -> bool:
+    """A class that is missing from a namespace which the project's files declare is still the project's. It may be
+    generated, or written in a language that we do not read, and may inherit from the classes that we do."""
+    if not namespace or unit.is_stub or unit.rules.textual_includes or not spelling.suggests_a_class(name):
+        return False
+    return bool(w.publishers(shared_key(namespace, "*")))
 
 
 def _published(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:

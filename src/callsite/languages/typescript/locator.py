@@ -78,9 +78,11 @@ class _Search:
         if found := _first(aliased, self._reader):
             return found
         usual = self._configured(specifier)
-        if bundled := list(self._bundled(specifier)):
-            return _any_of([*bundled, usual] if usual else bundled)
-        return usual or self._unconfigured(specifier)
+        bundled = list(self._bundled(specifier))
+        if replacements := list(filter(None, bundled)):
+            return _any_of([*replacements, usual] if usual else replacements)
+        guessed = usual or self._unconfigured(specifier)
+        return None if bundled and usual is None and isinstance(guessed, Elsewhere) else guessed
 
     def _relative(self, specifier: str) -> Location | None:
         reader, path = self._reader, join(self._folder, specifier)
@@ -110,14 +112,20 @@ class _Search:
             return found
         return self._private(specifier) if specifier.startswith("#") else self._in_dependency(specifier)
 
-    def _bundled(self, specifier: str) -> Iterator[InFile]:
+    def _bundled(self, specifier: str) -> Iterator[Location | None]:
         """Yields what each tool's aliases make of a specifier. Any of the tools may be the one that runs the file."""
         for home in dict.fromkeys([*(home for home, _ in self._manifests), ""]):
             for name in ("package.json", *ALIASING_CONFIGS):
                 text = self._reader.text(f"{home}/{name}" if home else name)
                 match = tsconfig.best_match(aliases_in(text), specifier) if text else None
-                if match and (found := _module(join(home, match.value.replace("*", match.star)), self._reader)):
-                    yield found
+                if match is not None:
+                    target = match.value.replace("*", match.star)
+                    yield _module(join(home, target), self._reader) or self._redirected(target, specifier)
+
+    def _redirected(self, target: str, specifier: str) -> Location | None:
+        """An alias for another package. A library keeps the name that the import gives it."""
+        found = self._in_dependency(target)
+        return Elsewhere(specifier) if isinstance(found, Elsewhere) else found
 
     def _private(self, specifier: str) -> Location | None:
         """What the package's `imports` gives, which may be its own files or other packages."""
