@@ -66,6 +66,8 @@ class Lowering(Builder):
         self.unparsed: list[Removed] = []
         """What was taken out before parsing and is still to be read, last first."""
         self.declared_at: set[int] = set()
+        self.unhidden: list[tuple[Definition, str]] = []
+        """Each class that has a `using Base::name`, with that name."""
         self.deduced: set[Variable] = set()
         """The locals that are declared `auto`, and that have so far only been called."""
 

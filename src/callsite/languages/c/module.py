@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import Expr, Namespace
+from callsite.facts.expressions import NOTHING, Expr, Namespace
 from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.c.attributes import attribute_lists, mark_attributes
 from callsite.languages.c.declarations import lower_each
@@ -18,7 +18,7 @@ from callsite.languages.c.macros import lower_directives
 from callsite.languages.c.preprocessor import Source
 from callsite.languages.c.repairs import Repairs
 from callsite.languages.c.rules import POINTER
-from callsite.languages.c.types import named_by, path_of, qualifier
+from callsite.languages.c.types import named_by, path_of, qualifier, spelling
 from callsite.languages.syntax import encode, field, operands
 
 _COMPILED = (".c", ".cc", ".cpp", ".cxx", ".c++")
@@ -48,6 +48,7 @@ def lower_module(path: str, text: str) -> FileFacts:
 
     b.lower_file(root, lower)
     b.catch_up(len(b.source))
+    _unhide_overloads(b)
     mark_attributes(b, attributes, b.bare)
     b.sites = [site for site in b.sites if site.name]  # the grammar makes up a name where it misses one
     if b.is_stub:
@@ -61,6 +62,15 @@ def _define_primitives(b: Lowering) -> None:
         pointer.flags = pointer.flags & ~Flag.CONVERTS | Flag.ABSTRACT
         for name in sorted({"void", *b.rules.widenings} - {POINTER}):
             b.add_member(b.module, b.define(Kind.CLASS, name, flags=Flag.ABSTRACT))
+
+
+def _unhide_overloads(b: Lowering) -> None:
+    """After `using Base::name`, a class's own methods of that name do not hide the base's, which are found as usual."""
+    for cls, name in b.unhidden:
+        if b.member_of(cls, name, (Kind.METHOD,)):
+            alias = b.define(Kind.ALIAS, name, parent=cls)
+            alias.target = NOTHING
+            b.add_member(cls, alias)
 
 
 def _alias(b: Lowering, name: str, target: Expr) -> None:
@@ -128,8 +138,9 @@ def _using(b: Lowering, node: Node) -> None:
         if b.in_function:
             b.scope.container = b.define(Kind.NAMESPACE, "<block>").index
         b.definitions[b.scope.container].wildcards += _namespaces_named(b, path.qualifiers, name)
-    elif b.owner.kind == Kind.CLASS:  # a base's overloads are found in any case
+    elif b.owner.kind == Kind.CLASS:
         b.site(Use.READ, named_by(b, path), path.token, node)
+        b.unhidden.append((b.owner, spelling(b, path.token)))
     else:
         named = named_by(b, path)
         b.site(Use.IMPORT, named, path.token, node, ImportDetail(name, None, False, False))

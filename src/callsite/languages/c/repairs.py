@@ -19,17 +19,15 @@ _MACRO = rb"\b(?:%b)\b" % MACRO_LIKE.pattern
 _MAX_ARGUMENTS = 2000
 """How many bytes are searched for the end of a macro's arguments."""
 
-_MODULE_LINE = re.compile(
-    rb'^[ \t]*(?:export\s+)?(?:module|import)\b[ \t]*(?:[\w.: ]*|<[^>\n]*>|"[^"\n]*")[ \t]*;', re.M
-)
+_MODULE_LINE = re.compile(rb'^(?:export\s+)?(?:module|import)\b *+(?:[\w.: ]*+|<[^>\n]*>|"[^"\n]*") *;', re.M)
 _EXPORT = re.compile(rb"^[ \t]*(export)\s+(?=(\{)|[\w\[])", re.M)
 _EMIT = re.compile(rb"\b(?:emit|Q_EMIT)(?=[ \t]+[A-Za-z_]\w*\s*(?:\(|->|\.|::))")
-_FOREACH = re.compile(rb"\b(foreach|Q_FOREACH|BOOST_FOREACH)\s*\(")
+_FOREACH = re.compile(rb"(?:[;{}):]|\belse)\s*+(?<!::)\b(foreach|Q_FOREACH|BOOST_FOREACH)\s*\(")
 _CONNECTED = re.compile(rb"\b(?:SIGNAL|SLOT)\s*\(\s*(\w+\s*\([^()]*\))\s*\)")
 _EXPLICIT_OBJECT = re.compile(rb"\(\s*(this)\s+(?!and\b|or\b)[A-Za-z_]")
 _POINTER_LIKE_A_CALL = re.compile(
-    rb"(?:\A|[;{}])\s*+(?P<result>[\w:]++)\s*+(?P<opening>\()\*\w+(?P<closing>\))\s*+(?P<taken>\([\w\s,:]*\))"
-    rb"\s*+(?=(?P<assigned>=[^=])|;)"
+    rb"(?:\A|[;{}])\s*+(?P<result>[\w:]++)\s*+(?P<opening>\()\*\w+(?P<closing>\))\s*+"
+    rb"(?P<taken>\((?:[\w:]++(?:, ?)?)*+\))\s*+(?=(?P<assigned>=[^=])|;)"
 )
 """The declaration `Result (*name)(Taken) = value`, which is then read as that of a plain pointer."""
 _DECLARATOR = re.compile(rb"[ \t]*[*A-Za-z_]")
@@ -113,8 +111,9 @@ class Repairs:
                 self._source.blank(*found.span("opening"))
                 self._source.blank(*found.span("closing"))
         for found in self._matches(_FOREACH, b"foreach", b"FOREACH"):
-            _, comma = read_parts(bare, found.end(), self._end_of_arguments(found.end()), b",")
-            if comma.text:
+            end = self._end_of_arguments(found.end())
+            _, comma = read_parts(bare, found.end(), end, b",")
+            if comma.text and not bare.startswith(b";", end):  # else it is a function of that name
                 self._write(*found.span(1), b"for")
                 self._write(comma.start, comma.end, b":")
 

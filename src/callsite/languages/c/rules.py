@@ -23,6 +23,7 @@ _CPP = replace(
     open_types=True,
     out_of_line_members=True,
     overloading=True,
+    names_hide_overloads=True,
     overload_choice=OverloadChoice.MOST_SPECIFIC,
     nominal_types=True,
     call_constructs=True,

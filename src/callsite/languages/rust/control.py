@@ -12,7 +12,7 @@ from callsite.languages.declared_types import or_another
 from callsite.languages.rust.attributes import lower_each
 from callsite.languages.rust.expressions import BOOL, UNIT, elided_by
 from callsite.languages.rust.lowering import Lowering, on
-from callsite.languages.rust.operators import LOOP, unnamed_call
+from callsite.languages.rust.operators import unnamed_calls
 from callsite.languages.rust.patterns import bind
 from callsite.languages.rust.types import type_of
 from callsite.languages.syntax import field, operands
@@ -129,8 +129,7 @@ def _match(b: Lowering, node: Node) -> Expr:
 def _for(b: Lowering, node: Node) -> Expr:
     written = field(node, "value")
     ranged = b.slot(b.lower(written))
-    for called in LOOP:
-        unnamed_call(b, called, written.prev_sibling or node, written, ranged)
+    unnamed_calls(b, written.prev_sibling or node, written, ranged)
     item = b.slot(Element(ranged))
     b.open_block()
     bind(b, field(node, "pattern"), item)

@@ -24,7 +24,7 @@ from callsite.facts.expressions import (
 from callsite.facts.files import Use
 from callsite.languages.declared_types import or_another
 from callsite.languages.rust.lowering import Lowering, on
-from callsite.languages.rust.operators import ARITHMETIC_METHODS, BINARY, UNARY, unnamed_call
+from callsite.languages.rust.operators import ARITHMETIC_METHODS, unnamed_calls
 from callsite.languages.rust.types import SCOPED, called_path, last_token, path, type_arguments, type_of
 from callsite.languages.syntax import field, operands
 
@@ -82,7 +82,7 @@ def _same_type(b: Lowering, node: Node) -> Expr:
 @on("unary_expression")
 def _unary(b: Lowering, node: Node) -> Expr:
     sign, value = node.children[0], _operand(b, node.children[-1])
-    unnamed_call(b, UNARY.get(sign.type), sign, node, value)
+    unnamed_calls(b, sign, node, value)
     return value
 
 
@@ -116,7 +116,7 @@ def _cast(b: Lowering, node: Node) -> Expr:
 @on("binary_expression")
 def _binary(b: Lowering, node: Node) -> Expr:
     left, right, sign = _operand(b, node.children[0]), _operand(b, node.children[-1]), field(node, "operator")
-    unnamed_call(b, BINARY.get(sign.type), sign, node, left, right)
+    unnamed_calls(b, sign, node, left, right)
     method = ARITHMETIC_METHODS.get(sign.type)
     if method is None:
         return BOOL
@@ -180,7 +180,7 @@ def _assignment(b: Lowering, node: Node) -> Expr:
             b.incomplete.remove(variable)
             b.slots[variable.fixed.slot] = value
     if (sign := node.child_by_field_name("operator")) is not None:
-        unnamed_call(b, BINARY.get(sign.type), sign, node, changed, value)
+        unnamed_calls(b, sign, node, changed, value)
     return UNIT
 
 

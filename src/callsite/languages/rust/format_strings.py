@@ -26,14 +26,14 @@ _PARTS = {
     "raw_string_literal": re.compile(_PLACEHOLDER),
     "string_literal": re.compile(rb"\\u\{\w*\}|\\.|" + _PLACEHOLDER, re.DOTALL),
 }
-_COUNT = re.compile(rb"(%b)\$" % _NAME)
+_COUNT = re.compile(rb"(%b)(\$)?" % _NAME)
 
 
 def _names(b: Lowering, string: Node) -> Iterator[tuple[str, int, int]]:
     for part in _PARTS[string.type].finditer(b.source, string.start_byte, string.end_byte):
         spans = [part.span("name")] if part["name"] else []
         if part["spec"]:
-            spans += [count.span(1) for count in _COUNT.finditer(b.source, *part.span("spec"))]
+            spans += [count.span(1) for count in _COUNT.finditer(b.source, *part.span("spec")) if count[2]]
         for start, end in spans:
             yield b.source[start:end].decode(errors="replace"), start, end
 

@@ -6,13 +6,13 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Self, Standard, Typed, standard
-from callsite.facts.files import OPERATORS, TRAIT_MEMBERS, Use
+from callsite.facts.files import TRAIT_MEMBERS, Use
 from callsite.languages.rust.attributes import attribute_calls, attribute_value, decorators_in, lower_each
 from callsite.languages.rust.control import parameter
 from callsite.languages.rust.expressions import UNIT
 from callsite.languages.rust.format_strings import STRINGS, record_names
 from callsite.languages.rust.lowering import Lowering, on
-from callsite.languages.rust.operators import CALLED_WITHOUT_NAME
+from callsite.languages.rust.operators import publish_operators
 from callsite.languages.rust.patterns import VIEW
 from callsite.languages.rust.types import all_of, bounds_of, generics, impl_name, last_token, type_of
 from callsite.languages.syntax import field, operands
@@ -222,9 +222,7 @@ def _group_by_trait(b: Lowering, extension: Definition, trait: str) -> None:
     """Let a path or an operator that means one trait's method find it, whatever else has its name."""
     group = b.define(Kind.NAMESPACE, impl_name(trait))
     group.members = dict(extension.members or {})
-    for name in group.members:
-        if (trait, name) in CALLED_WITHOUT_NAME:
-            b.publish(OPERATORS, name, group)
+    publish_operators(b, trait, group)
     b.add_member(extension, group)
 
 
