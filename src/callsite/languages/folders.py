@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 
 def upwards(folder: str) -> Iterator[str]:
@@ -17,3 +17,10 @@ def upwards(folder: str) -> Iterator[str]:
 def join(folder: str, *parts: str) -> str:
     joined = posixpath.normpath(posixpath.join(folder, *parts))
     return "" if joined == "." else joined
+
+
+def nearest_to(folder: str, paths: Iterable[str]) -> list[str]:
+    """Those of the paths that share the most folders with this one."""
+    shared = {path: len(posixpath.commonpath([path, folder])) for path in paths}
+    most = max(shared.values(), default=0)
+    return [path for path in shared if shared[path] == most]

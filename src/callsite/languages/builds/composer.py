@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from callsite.facts.locating import Reader
-from callsite.languages.builds.tool import BuildTool, nearest_with
+from callsite.languages.builds.tool import BuildTool, Dependencies, nearest_with
 
 
 class _Package(NamedTuple):
@@ -20,9 +19,12 @@ class Composer(BuildTool):
     def module_of(self, folder: str, reader: Reader) -> str | None:
         return nearest_with(["composer.json"], folder, reader)
 
-    def dependencies(self, module: str, reader: Reader) -> Iterable[str]:
+    def build_of(self, module: str, reader: Reader) -> Dependencies:
         packages = {path.rpartition("/")[0]: _read(reader.text(path) or "") for path in reader.named("composer.json")}
-        return [folder for folder, package in packages.items() if package.name in packages[module].requires]
+        by_name: dict[str, list[str]] = {}
+        for folder, package in packages.items():
+            by_name.setdefault(package.name, []).append(folder)
+        return lambda folder: [each for name in packages[folder].requires for each in by_name.get(name, ())]
 
 
 @lru_cache(maxsize=1024)

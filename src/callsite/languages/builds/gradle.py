@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from callsite.facts.locating import Reader
-from callsite.languages.builds.tool import BuildTool, nearest_with
+from callsite.languages.builds.tool import BuildTool, Dependencies, nearest_with
 from callsite.languages.folders import join, upwards
 
 _SCRIPTS = ("build.gradle", "build.gradle.kts")
@@ -25,13 +25,18 @@ class Gradle(BuildTool):
         scripted = nearest_with((*_SCRIPTS, *_SETTINGS), folder, reader)
         if scripted is None:
             return None
-        homes = {scripted, *_projects(folder, reader).values()}
+        homes = {scripted, *_included(scripted, _text(scripted, _SETTINGS, reader)).values()}
         return next(above for above in upwards(folder) if above in homes)
 
-    def dependencies(self, module: str, reader: Reader) -> Iterable[str]:
-        script, projects = _text(module, _SCRIPTS, reader), _projects(module, reader)
-        named = {_comparable(name) for name in (*_NAMED.findall(script), *_ACCESSOR.findall(script))}
-        return [folder for name, folder in projects.items() if _comparable(name) in named]
+    def build_of(self, module: str, reader: Reader) -> Dependencies:
+        projects = {_comparable(name): folder for name, folder in _projects(module, reader).items()}
+
+        def dependencies(folder: str) -> list[str]:
+            script = _text(folder, _SCRIPTS, reader)
+            named = map(_comparable, (*_NAMED.findall(script), *_ACCESSOR.findall(script)))
+            return [projects[name] for name in named if name in projects]
+
+        return dependencies
 
 
 def _text(folder: str, file_names: Iterable[str], reader: Reader) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from callsite.facts.locating import Reader
-from callsite.languages.builds.tool import BuildTool, nearest_with
+from callsite.languages.builds.tool import BuildTool, Dependencies, nearest_with
+from callsite.languages.folders import nearest_to
 
 
 class _Coordinates(NamedTuple):
@@ -30,10 +31,18 @@ class Maven(BuildTool):
     def module_of(self, folder: str, reader: Reader) -> str | None:
         return nearest_with(["pom.xml"], folder, reader)
 
-    def dependencies(self, module: str, reader: Reader) -> Iterable[str]:
+    def build_of(self, module: str, reader: Reader) -> Dependencies:
         poms = {path.rpartition("/")[0]: _read(reader.text(path) or "") for path in reader.named("pom.xml")}
-        needs = poms[module].needs
-        return [folder for folder, pom in poms.items() if any(needed.names(pom.own) for needed in needs)]
+        by_artifact: dict[str, list[str]] = {}
+        for folder, pom in poms.items():
+            by_artifact.setdefault(pom.own.artifact, []).append(folder)
+
+        def dependencies(folder: str) -> Iterator[str]:
+            for needed in poms[folder].needs:
+                fitting = [each for each in by_artifact.get(needed.artifact, ()) if needed.names(poms[each].own)]
+                yield from nearest_to(folder, fitting)
+
+        return dependencies
 
 
 @lru_cache(maxsize=4096)

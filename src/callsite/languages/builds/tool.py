@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from callsite.facts.locating import Reader
-from callsite.languages.folders import upwards
+from callsite.languages.folders import join, upwards
+
+Dependencies = Callable[[str], Iterable[str]]
+"""Gives the modules of the repository that a module names as its dependencies."""
 
 
 class BuildTool(ABC):
@@ -17,8 +20,8 @@ class BuildTool(ABC):
         """The module that compiles the files of a folder."""
 
     @abstractmethod
-    def dependencies(self, module: str, reader: Reader) -> Iterable[str]:
-        """The modules of the repository that a module names as its dependencies."""
+    def build_of(self, module: str, reader: Reader) -> Dependencies:
+        """Reads the build that a module is part of."""
 
     def visible(self, paths: Sequence[str], folder: str, reader: Reader) -> list[list[str]]:
         """As `Locator.visible`. It is empty if the build is not known to show any of the files."""
@@ -42,18 +45,17 @@ class BuildTool(ABC):
         return [group for group in (same_set, same_module, depended_on) if group]
 
     def _reached_from(self, module: str, reader: Reader) -> set[str]:
-        reached, pending = {module}, [module]
+        dependencies, reached, pending = self.build_of(module, reader), {module}, [module]
         while pending:
-            fresh = set(self.dependencies(pending.pop(), reader)) - reached
+            fresh = set(dependencies(pending.pop())) - reached
             reached |= fresh
             pending += sorted(fresh)
         return reached
 
 
-def nearest_with(file_names: Iterable[str], folder: str, reader: Reader) -> str | None:
+def nearest_with(file_names: Sequence[str], folder: str, reader: Reader) -> str | None:
     """The nearest folder, from this one upwards, that has a file of one of these names."""
-    homes = {path.rpartition("/")[0] for name in file_names for path in reader.named(name)}
-    return next((above for above in upwards(folder) if above in homes), None)
+    return next((above for above in upwards(folder) for name in file_names if reader.is_file(join(above, name))), None)
 
 
 def _source_set(folder: str, module: str) -> str:

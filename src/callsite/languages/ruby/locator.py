@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from callsite.facts.locating import Elsewhere, InFile, Location, Reader, one_of
+from callsite.languages.folders import nearest_to
 from callsite.languages.namespaces import NamespaceLocator
 
 _LOAD_PATH = frozenset({"", "lib", "test", "spec", "app", "src"})
@@ -20,8 +21,7 @@ class RubyLocator(NamespaceLocator):
         paths = [path for path in reader.named(posixpath.basename(file)) if f"/{path}".endswith(f"/{file}")]
         roots = {path: path[: -len(file)].rstrip("/").split("/") for path in paths}
         if usual := [path for path in paths if roots[path][-1] in _LOAD_PATH]:
-            nearness = {path: len(posixpath.commonpath([path, folder])) for path in usual}
-            return one_of(*(InFile(path) for path in usual if nearness[path] == max(nearness.values())))
+            return one_of(*map(InFile, nearest_to(folder, usual)))
         # Any other folder may be added as the program runs, but `lib/shop/json.rb` is meant to be `shop/json`.
         added = [InFile(path) for path in paths if _NAMED_FOR_LIBRARIES.isdisjoint(roots[path])]
         return one_of(*added, Elsewhere(specifier))
