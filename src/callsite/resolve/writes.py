@@ -142,21 +142,22 @@ def _assigned_on_owner(w: World, member: Symbol, owner: Symbol) -> Values:
     if not writes:
         return ()
     if member.is_function:  # a table of settings is no reason to doubt every method
-        copied = merge([_assigned(w, write, member.name) for write in writes if write.kind == Kind.COPY])
+        copied = merge([_assigned(w, write, member.name) for write in writes if write and write.kind == Kind.COPY])
         return tuple(each for each in copied if type(each) is Ref and each.symbol is not member)
-    return merge([_assigned(w, write, member.name) for write in writes])
+    return merge([_assigned(w, write, member.name) if write else UNKNOWNS for write in writes])
 
 
-def _written_on(w: World, owner: Symbol) -> tuple[Symbol, ...]:
+def _written_on(w: World, owner: Symbol) -> tuple[Symbol | None, ...]:
+    """The writes on a class's instances or on a module that spell no member. None stands for too many to follow."""
     if owner.is_class:
         classes = [each.cls for each in hierarchy.ancestors(w, owner) if type(each) is Instance]
         names = [cls.definition.qualified_name.rpartition(".")[2] for cls in classes if not cls.unit.is_stub]
     else:
         names = [module_name(owner.unit.path)] if owner.kind == Kind.MODULE else []
-    family = owner.unit.language.family
-    writes = [
-        write for name in dict.fromkeys(names) for write in w.published(shared_key(WRITES_BY_OWNER, name), family)
-    ]
+    groups = [_writes(w, owner.unit, WRITES_BY_OWNER, name) for name in dict.fromkeys(names)]
+    if None in groups:
+        return (None,)
+    writes = dict.fromkeys(write for group in groups for write in group or ())
     return tuple(write for write in writes if any(_may_be(w, each, owner) for each in _targets(w, write)))
 
 
