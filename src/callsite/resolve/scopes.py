@@ -430,11 +430,15 @@ def _of_published_namespace(w: World, unit: Unit, namespace: str, name: str, wan
 
 
 def _may_be_generated(w: World, unit: Unit, namespace: str, name: str) -> bool:
-    """A class that is missing from a namespace which the project's files declare is still the project's. It may be
-    generated, or written in a language that we do not read, and may inherit from the classes that we do."""
-    if not namespace or unit.is_stub or unit.rules.textual_includes or not spelling.suggests_a_class(name):
+    """Whether a missing class is the project's own, but generated or in a language that we do not read.
+
+    Projects also add to the namespaces of libraries, so it must start as the importer's folders do: `com/acme`.
+    """
+    if unit.is_stub or unit.rules.textual_includes or not spelling.suggests_a_class(name):
         return False
-    return bool(w.publishers(shared_key(namespace, "*")))
+    owner = namespace.split(unit.rules.namespace_separator)[:2]
+    is_own = len(owner) == 2 and f"/{'/'.join(owner)}/" in f"/{unit.folder}/"
+    return is_own and bool(w.publishers(shared_key(namespace, "*")))
 
 
 def _published(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
