@@ -110,9 +110,11 @@ def embedded_language(path: str) -> str | None:
 
 
 def has_embedded_code(path: str, text: str) -> bool:
-    """Whether a document is worth lowering. This is only one search of its text."""
-    language = embedded_language(path)
-    return language is not None and re.search(_declaration(language).document_mark, text) is not None
+    """Whether a document is worth lowering. This only searches its text for a few marks."""
+    if (language := embedded_language(path)) is None:
+        return False
+    folded = text.lower()
+    return any(re.search(mark, folded) for mark in _declaration(language).document_marks)
 
 
 def _suffix_of(path: str) -> str:

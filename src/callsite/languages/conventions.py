@@ -42,8 +42,9 @@ class Conventions:
     """A pattern for the programs that a script's first line may name, without their versions."""
     document_suffixes: tuple[str, ...] = ()
     """The suffixes of documents and templates that may have its code in them, and stay documents."""
-    document_mark: str = NOTHING
-    """A pattern that is found in every such document that does have code."""
+    document_marks: tuple[str, ...] = ()
+    """Patterns in lower case, one of which is in each such document that has code. Start each with plain text,
+    which makes its search several times quicker."""
     encoded_suffixes: tuple[str, ...] = ()
     """Further suffixes, of files that are data with its code in their strings."""
     declaration_suffixes: tuple[str, ...] = ()

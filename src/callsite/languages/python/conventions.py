@@ -29,7 +29,7 @@ class Python(Conventions):
     file_names = ("SConstruct", "SConscript", "Sconstruct", "wscript", ".pythonrc", ".pythonstartup")
     interpreters = "i?python|pypy|pythonw|jython|micropython|uv|pipx"
     document_suffixes = (".rst", ".rest", ".md", ".markdown", ".txt", ".doctest")
-    document_mark = r">>> |\.\. test(?:setup|code|cleanup)::"
+    document_marks = (">>> ", r"\.\. test(?:setup|code|cleanup)::")
     declaration_suffixes = (".pyi",)
     folder_modules = ("__init__",)
     grammar = ("tree_sitter_python", "language")

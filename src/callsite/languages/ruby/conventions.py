@@ -20,7 +20,7 @@ class Ruby(Conventions):
     )  # fmt: skip
     interpreters = "j?ruby|truffleruby|rake"
     document_suffixes = (".erb", ".rhtml")
-    document_mark = "<%"
+    document_marks = ("<%",)
     grammar = ("tree_sitter_ruby", "language")
 
     keywords = (

@@ -167,7 +167,7 @@ class JavaScript(_Module):
         ".html", ".htm", ".xhtml", ".jinja", ".jinja2", ".j2", ".djhtml", ".njk", ".twig", ".liquid", ".hbs",
         ".handlebars", ".mustache", ".ejs", ".gohtml", ".tmpl", ".tpl", ".jsp", ".ftl", ".cshtml",
     )  # fmt: skip
-    document_mark = r"<(?i:script)|[\s\"'}>](?i:on[a-z]{3,}+\s*=|javascript:)"
+    document_marks = ("<script", "javascript:", r"on(?<!\won)[a-z]{3,}+\s*=")
     grammar = _GRAMMARS["js"]
 
     command_manifests = ("package.json",)
