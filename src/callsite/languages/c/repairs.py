@@ -38,12 +38,10 @@ _REWRITES: list[tuple[bytes, bytes]] = [
     (rb"=\s*(\{\s*\})\s*[,)]", b"0"),  # a default of empty braces
     (rb"[\w>]\s*\*+\s*?( )=\s*\w+\s*[,)>]", b"_"),  # an unnamed pointer with a default
     (rb"[\w)\]]\s*(->\*|\.\*)", b"%"),  # a pointer to a member
-    (rb"\(\s*((?:\w+::)+)\s*\*\s*\w*\s*\)\s*\(", b""),  # the type of one
     (rb"\bnew\s+(const)\b", b""),
     (rb"\bnew\s+(?:const\s+)?[\w:]+\s*(\*+)\s*\[", b""),
     (rb"\bif\s+((?:!\s*|not\s+)?consteval)\b", b"(1)"),
     (rb"\]\s*((?:(?:static|mutable|constexpr|consteval|noexcept)\b\s*)+)(?:\{|->)", b""),  # a lambda with no `()`
-    (rb"\]\s*(->\s*[\w:]+)\s*\{", b""),
     (rb"\]\s*(\[\[[\w:, ]*\]\])\s*\(", b""),
     (rb"::\s*(inline)\s", b""),
     (rb"[;{}]\s*((?!default\b|public\b|private\b|protected\b)\w+\s*:)\s*\}", b""),  # a label that ends a block
@@ -63,6 +61,8 @@ _C_REWRITES = [
 ]
 _NAMED_OPERATOR = re.compile(rb"(?:\.|->)\s*operator(\s*(?:\(\)|\[\]|[-+*/%^&|~!=<>]+))(?=\s*\(|<)")
 _PRIMITIVE_IN_BRACES = re.compile(rb"[(,=]\s*(int|short|long|char|unsigned|float|double|bool)(\{)[^{};]+(\})")
+_CLASS_OF_A_POINTER = re.compile(rb"\(\s*((?:\w++::)+)\s*\*\s*\w*\s*\)\s*\(")
+_RESULT_OF_A_BARE_LAMBDA = re.compile(rb"\]\s*(->\s*[\w:]+)\s*\{")
 _DESIGNATOR_BEFORE_BRACE = re.compile(rb"[{,]\s*(\.\w+)\s*\{")
 _DECLTYPE = re.compile(rb"\bdecltype\s*\(")
 _BESIDE_STRING = re.compile(rb'"\s*((?:%b|PRI\w+))(?=\s*[",);])' % _MACRO)
@@ -141,8 +141,9 @@ class Repairs:
             self._source.blank(*found.span(1))
             self._write(*found.span(2), b"(")
             self._write(*found.span(3), b")")
-        for found in self._matches(_DESIGNATOR_BEFORE_BRACE):
-            self._remove(*found.span(1), is_macro=False)
+        for unreadable in (_CLASS_OF_A_POINTER, _RESULT_OF_A_BARE_LAMBDA, _DESIGNATOR_BEFORE_BRACE):
+            for found in self._matches(unreadable):
+                self._remove(*found.span(1), is_macro=True)  # a name after a dot or an arrow stays open all the same
         for found in self._matches(_DECLTYPE):
             self._join_operands(found.end())
         for found in (*self._matches(_BESIDE_STRING), *self._matches(_AFTER_ARRAY)):
