@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from functools import cached_property
 
 from callsite.graph.local_scopes import LocalScopes
@@ -76,7 +77,7 @@ class CodeFile:
 
     @cached_property
     def _locals(self) -> LocalScopes:
-        return LocalScopes(self._reads, self._file, self._text)
+        return LocalScopes(self._reads, self._file)
 
     def _is_in_module_path(self, word: Word) -> bool:
         before, after = surroundings(self._text, word.start, word.end)
@@ -100,8 +101,6 @@ class CodeFile:
         if is_example(before) or re.search(self._conventions.tool_comment, before):
             return Kind.EXAMPLE
         if before.lstrip().startswith(self._conventions.example_comments):
-            from bisect import bisect_left
-
             return Kind.EXAMPLE if bisect_left(self._fences, word.start) % 2 else Kind.COMMENT
         return Kind.COMMENT
 

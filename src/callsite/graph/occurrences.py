@@ -83,7 +83,8 @@ def _known(
     for edge in (*reads.open_named(names), *bound):
         is_foreign = edge.path in foreign and (edge.target not in targets or targets[edge.target].is_outside)
         known[edge.site] = OccurrenceKind.FOREIGN if is_foreign else OccurrenceKind.SITE
-    return known
+    # A token may start with a mark that is no part of the name, such as a quote or a sigil.
+    return {(path, line, column + 1): kind for (path, line, column), kind in known.items()} | known
 
 
 def _kinds_of(reads: Reads, file: Node, text: str, words: Sequence[Word]) -> Iterator[OccurrenceKind]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from functools import cached_property
 
 from callsite.graph.occurrence_kinds import OccurrenceKind as Kind
@@ -135,8 +136,6 @@ class Document:
 
     def _is_quoted(self, start: int, before: str) -> bool:
         """Whether a manual shows a template here, and is not one itself."""
-        from bisect import bisect_left
-
         is_manual = not self._path.endswith(".txt") or self._path.startswith(("doc/", "docs/"))
         return is_manual and bool("`" in before or before.startswith("   ") or bisect_left(self._fences, start) % 2)
 

@@ -25,10 +25,13 @@ def _repeated(pattern: str) -> str:
 
 
 def _quoted(quote: str, *, spans_lines: bool = False, holes: str = "") -> str:
-    """Returns a pattern for a string with backslash escapes. `holes` matches code in it, which may hold quotes."""
+    """Returns a pattern for a string with backslash escapes. `holes` matches code in it, which may hold quotes.
+
+    One that is not closed ends with its line, so a stray quote misleads no further than that.
+    """
     character = rf"[^{quote}\\]" if spans_lines else rf"[^{quote}\\\n]"
     plain = f"{holes}|{character}" if holes else f"{character}++"
-    return quote + _repeated(plain + r"|\\.?") + rf"(?:{quote}|\Z)"
+    return quote + _repeated(plain + r"|\\.?") + f"{quote}?"
 
 
 def _tripled(quote: str) -> str:
@@ -62,7 +65,7 @@ _SCRIPT_WORDS = (
     "abstract accessor any as asserts async bigint boolean declare from get global infer is keyof module namespace "
     "never number object of out override readonly satisfies set string symbol type undefined unique unknown using"
 )
-_AROUND_SCRIPTS = _between(r"(?:\A|</script)", r"<script\b[^>]*+>")
+_AROUND_SCRIPTS = _between(r"(?:\A|</script)", r"<script\b[^>]{0,500}+>")
 
 
 class Lexicon:
