@@ -12,6 +12,7 @@ from callsite.graph.words import is_generated
 MAX_CONTEXT = 200
 """How much of a line is read on each side of a word, so that a very long line costs no more for each word."""
 MAX_TAG_CHARS = 2000
+MIN_NEIGHBOURS = 3
 
 _TEMPLATE_SUFFIXES = (
     "html htm xhtml jinja jinja2 j2 njk twig liquid hbs handlebars mustache ejs eta erb jsp jspx tag ftl ftlh vm "
@@ -149,7 +150,13 @@ class Document:
             return Kind.COMMENT
         if is_in_placeholder(self._text, start, end):
             return Kind.TEMPLATE
-        words = [*before.split(" ")[-3:-1], *after.split(" ")[1:3]]
-        is_in_sentence = before.endswith(" ") and after.startswith(" ") and len(words) == 4
-        is_in_sentence = is_in_sentence and all(word.rstrip('.,"').isalpha() for word in words)
-        return Kind.DOCUMENT if is_in_sentence and self._text[start:end].isalpha() else Kind.SETTING
+        is_plain_word = self._text[start:end].isalpha() and self._text[start:end].islower()
+        return Kind.DOCUMENT if is_plain_word and _is_in_sentence(before, after) else Kind.SETTING
+
+
+def _is_in_sentence(before: str, after: str) -> bool:
+    """Whether a word has spaces around it, and only plain words beside it."""
+    if not before.endswith(" ") or after.lstrip(".,")[:1].strip():
+        return False
+    neighbours = [*before.split()[-2:], *after.lstrip(".,").split()[:2]]
+    return len(neighbours) >= MIN_NEIGHBOURS and all(word.rstrip('.,"').isalpha() for word in neighbours)

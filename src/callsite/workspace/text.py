@@ -56,8 +56,10 @@ class SourceText:
 def read_source(root: str, path: str) -> SourceText:
     """The text of a file, by its path from the root. Raises `Unreadable`, also for a path that leaves the root."""
     location = locate(root, path)
-    folder = os.path.realpath(os.path.dirname(location))
-    if not os.path.join(folder, "").startswith(os.path.join(os.path.realpath(root), "")):
+    folder = os.path.join(os.path.realpath(os.path.dirname(location)), "")
+    # A root that starts a real path is real itself, which spares resolving it for each file.
+    is_inside = os.path.isabs(root) and folder.startswith(os.path.join(root, ""))
+    if not (is_inside or folder.startswith(os.path.join(os.path.realpath(root), ""))):
         raise Unreadable("outside the root")
     return decode(read_bytes(location))
 
