@@ -42,7 +42,7 @@ SAMPLES = {
     "View.vue": [
         ('<template><p class="total">The total</p></template>', "document document"),
         ("<script>// total", "comment"),
-        ("export default { props: ['total'] }</script>", "name_string"),
+        ("export default { name: 'total' }</script>", "name_string"),
     ],
     "shop.go": [
         ("package total", "inert"),

@@ -31,8 +31,7 @@ _IMPORTS = ("import ", "from ", "package ", "use ", "pub use ", "using ", "names
 
 class CodeFile:
     def __init__(self, reads: Reads, file: Node, text: str) -> None:
-        self._reads = reads
-        self._file = file
+        self._locals = LocalScopes(reads, file)
         self._text = text
         self._conventions = file.conventions
         self._lexicon = lexicons.LEXICONS[file.language or ""]
@@ -74,10 +73,6 @@ class CodeFile:
 
     def _is_local(self, word: Word) -> bool:
         return not _is_member(self._before(word.start)) and self._locals.holds(word.name, word.line)
-
-    @cached_property
-    def _locals(self) -> LocalScopes:
-        return LocalScopes(self._reads, self._file)
 
     def _is_in_module_path(self, word: Word) -> bool:
         before, after = surroundings(self._text, word.start, word.end)

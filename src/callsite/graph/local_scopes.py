@@ -23,7 +23,6 @@ class LocalScopes:
     def __init__(self, reads: Reads, file: Node) -> None:
         self._reads = reads
         self._file = file
-        self._stored = reads.locals_in(file.path)
         self._lines: dict[str, list[Lines]] = {}
 
     def holds(self, name: str, line: int) -> bool:
@@ -33,6 +32,10 @@ class LocalScopes:
         scopes = self._lines[name]
         after = bisect_right(scopes, line, key=lambda scope: scope[0])
         return after > 0 and line <= scopes[after - 1][1]
+
+    @cached_property
+    def _stored(self) -> dict[str, list[Lines]] | None:
+        return self._reads.locals_in(self._file.path)
 
     def _declaring(self, name: str) -> list[Lines]:
         word = rf"(?<![\w.]){re.escape(name)}(?!\w)"

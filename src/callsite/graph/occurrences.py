@@ -9,14 +9,15 @@ from __future__ import annotations
 import re
 
 from callsite.graph.code_words import CodeFile
+from callsite.graph.local_scopes import LocalScopes
 from callsite.graph.nodes import USE_RELATIONS
 from callsite.graph.occurrence_kinds import TELLING_KINDS, TEXT_KINDS, OccurrenceKind
-from callsite.graph.text_words import Document
+from callsite.graph.text_words import Document, is_in_placeholder
 from callsite.graph.word_search import Word, WordSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator, Sequence
+    from collections.abc import Collection, Iterator, Mapping, Sequence
 
     from callsite.graph.reads import Edge, Node, Reads
 
@@ -61,17 +62,34 @@ def occurrences(
     for file in files:
         text = reads.text(file.path) or ""
         words = list(search.words_in(file, text))
-        by_graph = [known.get((file.path, word.line, word.column)) for word in words]
-        if file.language is None:
-            # What looks like a page's script may be filled in by a template engine first.
-            by_graph = [None if kind == OccurrenceKind.FOREIGN else kind for kind in by_graph]
-        by_text = _kinds_of(reads, file, text, [word for word, kind in zip(words, by_graph, strict=True) if not kind])
-        for word, said in zip(words, by_graph, strict=True):
-            kind = said or next(by_text)
-            if kind == OccurrenceKind.UNEXPLAINED and file.path in foreign:
-                kind = OccurrenceKind.FOREIGN
-            found.append(Occurrence(file, word, kind))
+        for word, kind in zip(words, _all_kinds(reads, file, text, words, known), strict=True):
+            is_foreign = kind == OccurrenceKind.UNEXPLAINED and file.path in foreign
+            found.append(Occurrence(file, word, OccurrenceKind.FOREIGN if is_foreign else kind))
     return found
+
+
+def _all_kinds(
+    reads: Reads, file: Node, text: str, words: Sequence[Word], known: Mapping[Position, OccurrenceKind]
+) -> Iterator[OccurrenceKind]:
+    """Yields what the graph says of each word, or else what the text around it does."""
+    by_graph = [known.get((file.path, word.line, word.column)) for word in words]
+    if file.language is None:
+        # What looks like a page's script may be filled in by a template engine first.
+        by_graph = [None if kind == OccurrenceKind.FOREIGN else kind for kind in by_graph]
+    by_text = _kinds_of(reads, file, text, [word for word, kind in zip(words, by_graph, strict=True) if not kind])
+    scopes = LocalScopes(reads, file)
+    for word, said in zip(words, by_graph, strict=True):
+        kind = said or next(by_text)
+        if file.family and _may_be_embedded_local(file, text, word, kind) and scopes.holds(word.name, word.line):
+            kind = OccurrenceKind.LOCAL
+        yield kind
+
+
+def _may_be_embedded_local(file: Node, text: str, word: Word, kind: OccurrenceKind) -> bool:
+    """Whether a word is a bare name in a doctest or in a page's script, where the locals are known."""
+    is_embedded = kind == OccurrenceKind.EXAMPLE or (kind == OccurrenceKind.TEMPLATE and file.language is None)
+    is_bare = text[word.start - 1 : word.start] not in (".", '"', "'")
+    return is_embedded and is_bare and not is_in_placeholder(text, word.start, word.end)
 
 
 def _known(
@@ -88,9 +106,22 @@ def _known(
 
 
 def _kinds_of(reads: Reads, file: Node, text: str, words: Sequence[Word]) -> Iterator[OccurrenceKind]:
+    if file.is_parsed and file.conventions.is_encoded(file.path):
+        return _kinds_in_encoded(reads, file, text, words)
     if file.is_parsed:
         return CodeFile(reads, file, text).kinds_of(words)
     if file.language:
         return (OccurrenceKind.FOREIGN for _ in words)
     document = Document(file.path, text)
     return (document.kind_of(word.start, word.end) for word in words)
+
+
+def _kinds_in_encoded(reads: Reads, file: Node, text: str, words: Sequence[Word]) -> Iterator[OccurrenceKind]:
+    """A notebook's code is sorted as it was typed. Its prose and its outputs are only a document."""
+    code = file.conventions.decoded(text)
+    offsets = [code.code_offset(word.start) for word in words]
+    typed = [
+        Word(word.name, at, word.line, word.column) for word, at in zip(words, offsets, strict=True) if at is not None
+    ]
+    kinds = CodeFile(reads, file, code.text).kinds_of(typed)
+    return (OccurrenceKind.DOCUMENT if at is None else next(kinds) for at in offsets)
