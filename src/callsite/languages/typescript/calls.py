@@ -59,6 +59,12 @@ def owner_of(b: Lowering, node: Node) -> Expr:
         cast = unwrapped(node)
         if cast.type == "as_expression" and b.text(cast.children[-1]) == "any":
             return b.lower(cast.children[0]) if cast.children[0].type == "this" else b.lower(cast)
+    if node.type == "non_null_expression":  # the grammar reads `a - b!.c` as `(a - b)!.c`
+        node = node.children[0]
+        while node.type in ("binary_expression", "unary_expression"):
+            *before, node = operands(node)
+            for operand in before:
+                b.lower(operand)
     return b.lower(node)
 
 
