@@ -63,6 +63,8 @@ def of_value(w: World, rules: Rules, value: Value, wanted: Value) -> int:
             return SAME
         fit = min(of_value(w, rules, value, bound) for bound in generics.upper_bound(w, wanted))
         is_inferred = rules.type_parameters_fit_exactly and wanted.symbol.parent.is_function
+        if is_inferred and _is_view(rules, value):
+            return UNSURE
         return INFERRED if is_inferred and fit < UNSURE else max(LOOSE, fit)
     if is_vague(wanted) or (type(wanted) is Instance and wanted.cls is hierarchy.root(w, wanted.cls)):
         is_root = type(value) is Instance and identity(value) is identity(wanted)
@@ -215,3 +217,8 @@ def _is_primitive(value: Value) -> bool:
 
 def _standard_name(value: Value) -> str:
     return value.cls.name if type(value) is Instance and value.cls.unit.is_stub else ""
+
+
+def _is_view(rules: Rules, value: Value) -> bool:
+    """Whether it is a view of memory that an array converts to. Few type parameters can stand for one."""
+    return _standard_name(value) in rules.widenings.get((rules.array_class or "").partition("`")[0], ())

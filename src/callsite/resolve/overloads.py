@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from callsite.resolve.calls import Arguments
 
 _NO_CONVERSIONS = Rules()
+_NULLABLE: Final = "?"
+"""The mark of a parameter that takes null, where types say so. Values do not say whether they may be null."""
 
 
 class _Phase(IntEnum):
@@ -54,6 +56,8 @@ class _Candidate(Struct):
     fits: list[int]
     wanted: list[Values]
     """The type that each of the `fits` was measured against."""
+    nullable: set[int] = set()
+    """The positions where its parameter is marked as taking null, and the argument may be null."""
     phase: _Phase = _Phase.STRICT
     """The earliest in which it may apply."""
 
@@ -147,7 +151,7 @@ def _hides(w: World, one: Ref, other: Ref) -> bool:
 
 def _beats(w: World, rules: Rules, one: _Candidate, other: _Candidate) -> bool:
     """Whether `other` cannot be the choice, whatever the unknown arguments are."""
-    if one is other:
+    if one is other or not other.nullable <= one.nullable:
         return False
     places = list(zip(one.fits, one.wanted, other.fits, other.wanted, strict=True))
     if any(fit == UNSURE and not _is_one_type(wanted, theirs) for fit, wanted, _, theirs in places):
@@ -231,11 +235,18 @@ def _candidate(w: World, function: Ref, arguments: Arguments) -> _Candidate:
             wanted = known
         fit = UNSURE if index is None else argument_fit.of_argument(w, arguments, position, wanted, symbol)
         if index is not None and parameters[index].passing == Passing.REST and taken.count(index) == 1:
-            array = argument_fit.array_of(w, arguments.unit, wanted)
+            is_variable = TypeVariable in map(type, arguments[position])  # which no array can bound
+            array = () if is_variable else argument_fit.array_of(w, arguments.unit, wanted)
             if array and (whole := argument_fit.of_argument(w, arguments, position, array, symbol)) < NO:
                 fit, wanted, is_expanded = whole if whole < LOOSE or fit == NO else UNSURE, array, False
         if rules.overload_phases and argument_fit.needs_boxing(arguments[position], wanted):
             made.phase = _Phase.BOXING
+        if (
+            index is not None
+            and _NULLABLE in parameters[index].marks
+            and type(arguments.exprs[position]) is not x.Literal
+        ):
+            made.nullable.add(position)
         made.fits.append(fit)
         made.wanted.append(wanted)
     if is_expanded:
@@ -301,7 +312,9 @@ def _same_parameter(w: World, one: Ref, index: int, other: Ref, their_index: int
     rules = one.symbol.unit.rules
     if not rules.overloading or rules.out_of_line_members:  # where a body may specialise its declaration
         return same_type(w, own, their)
-    if mine.marks != theirs.marks and mine.type == theirs.type:
+    if mine.marks.strip(_NULLABLE) != theirs.marks.strip(_NULLABLE):
+        return False
+    if mine.marks != theirs.marks and mine.type == theirs.type and rules is other.symbol.unit.rules:
         return False
     if mine.passing == Passing.REST != theirs.passing:
         own = argument_fit.array_of(w, one.symbol.unit, own)

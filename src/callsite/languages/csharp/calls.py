@@ -60,6 +60,10 @@ def call(
             inferred[len(values)] = slot = b.slot(ANYTHING)
             b.declare(b.spelling(written.children[-1]), slot, fixed=True)
             values.append(ANYTHING)
+        elif written.type == "implicit_object_creation_expression":
+            inferred[len(values)] = slot = b.slot(ANYTHING)
+            lower_as(b, written, slot)
+            values.append(ANYTHING)
         else:
             values.append(b.lower(written))
     result = b.call(span, token, callee, tuple(values), tuple(keywords), given, new=new)

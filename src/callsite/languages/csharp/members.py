@@ -148,7 +148,11 @@ def _member(b: Lowering, kind: str, node: Node, body: Node | None) -> Definition
     if body is None and kind == Kind.METHOD:
         is_partial = any(b.text(each) == "partial" for each in children(node, "modifier"))
         made.flags |= Flag.DECLARATION if is_partial else Flag.ABSTRACT if b.owner.kind == Kind.INTERFACE else 0
-    made.hides = b.path != STUB_PATH and all(b.text(each) != "override" for each in children(node, "modifier"))
+    words = {b.text(each) for each in children(node, "modifier")}
+    made.hides = b.path != STUB_PATH and "override" not in words
+    is_unmarked = words.isdisjoint(("public", "protected", "internal")) and b.owner.kind != Kind.INTERFACE
+    if is_unmarked and made.hides and kind == Kind.METHOD and child(node, "explicit_interface_specifier") is None:
+        made.flags |= Flag.PRIVATE
     if made.name in PATTERN_METHODS:
         b.add_operator(made)
     if child(node, "explicit_interface_specifier") is None:  # which can be called only through its interface

@@ -14,6 +14,7 @@ from callsite.facts.expressions import (
     NOTHING,
     Defined,
     Expr,
+    Member,
     Tuple,
     Want,
     Wanted,
@@ -192,8 +193,9 @@ def _enum_constant(b: Lowering, node: Node) -> None:
     constant.type = instance_of(enum)
     b.add_member(enum, constant)
     b.lower_all(modifiers.annotations)
-    arguments = b.lower_all(children(node.child_by_field_name("arguments")))
-    b.call(node, None, Defined(enum.index), arguments, new=True)
+    if (written := node.child_by_field_name("arguments")) is not None:
+        made = b.call(node, None, Member(constant.type, CONSTRUCTOR), b.lower_all(children(written)))
+        b.site(Use.CALL, made, written, node, name="new")
     if body is not None:
         anonymous_class(b, body, body, constant.type, None, enum.name)
 

@@ -20,6 +20,8 @@ from callsite.facts.expressions import (
     Want,
     Wanted,
     Written,
+    class_name_in,
+    is_literal,
     joined,
     method_result,
     standard,
@@ -127,6 +129,11 @@ def _lambda(b: Lowering, node: Node) -> Expr:
 @on("method_reference")
 def _method_reference(b: Lowering, node: Node) -> Expr:
     written, name = node.children[0], node.children[-1]
+    if b.text(written).endswith(".super"):
+        qualifier = written.children[0]
+        outer, named = b.text(last_token(qualifier)), b.lower(qualifier)
+        owner = b.base(outer) if b.enclosing_class(outer) is not None else Typed(class_name_in(named), ())
+        return b.method_reference(node, name, b.member(owner, b.text(name)))
     owner = b.lower(written)
     if type(owner) is Typed and written.type in ("generic_type", "scoped_type_identifier", "type_identifier"):
         owner = owner.name
@@ -183,6 +190,8 @@ def _unary(b: Lowering, node: Node) -> Expr:
     value = b.lower(node.children[-1])
     if node.children[0].type == "!":
         return BOOLEAN
+    if is_literal(value, "char"):
+        return _INT
     return value if type(value) is Literal else method_result(_OPERATORS, "combine", value, _INT)
 
 

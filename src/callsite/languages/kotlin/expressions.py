@@ -87,7 +87,7 @@ def _assignment(b: Lowering, node: Node) -> Expr:
     b.expect(value, target)
     if token.type != "=":
         _augment(b, node, token, target, value)
-    b.state.pop(target, None)
+    b.forget_casts(target)
     return NOTHING
 
 

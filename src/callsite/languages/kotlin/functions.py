@@ -148,7 +148,9 @@ def parameters(b: Lowering, node: Node | None) -> Iterator[tuple[Node, Parameter
         if equals is not None:
             b.expect(b.lower(equals.next_named_sibling), wanted)
         name, passing = b.spelling(name_of(each)), Passing.REST if is_rest else Passing.EITHER
-        parameter = Parameter(name, passing, wanted, equals and ANYTHING)
+        parameter = Parameter(
+            name, passing, wanted, equals and ANYTHING, marks="?" if child(each, "nullable_type") else ""
+        )
         yield each, parameter, standard("Array", wanted) if is_rest else wanted
 
 

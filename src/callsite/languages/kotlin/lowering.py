@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
-from callsite.facts.expressions import ANYTHING, Expr, Extended, First, LambdaReceiver, Local, Member, Name
+from callsite.facts.expressions import ANYTHING, Expr, Extended, First, LambdaReceiver, Local, Member, Name, Narrow
 from callsite.facts.files import extension_namespace
 from callsite.languages.class_based import ClassBuilder
 from callsite.languages.kotlin.rules import RULES, STUB_PATH
@@ -86,6 +86,13 @@ class Lowering(ClassBuilder):
         while value in self.state:
             value = self.state[value]
         return value
+
+    def forget_casts(self, assigned: Expr) -> None:
+        """End the smart casts of a variable, given the value that they had led to."""
+        self.state.pop(assigned, None)
+        while type(assigned) is Local and type(cast := self.slots[assigned.slot]) is Narrow:
+            assigned = cast.value
+            self.state.pop(assigned, None)
 
     def stable(self, value: Expr) -> Expr:
         """Returns the same slot for every read of a property, so that a smart cast holds for the later ones."""

@@ -17,7 +17,7 @@ def condition(b: Lowering, node: Node) -> State | None:
     kind = node.type
     if kind == "parenthesized_expression":
         return b.test(children(node)[0])
-    if kind == "unary_expression" and node.children[0].type == "!":
+    if kind == "unary_expression" and node.children[0].type == "!" and node.children[-1].type != "identifier":
         return b.test_not(node.children[-1])
     if kind == "binary_expression" and (operator := field(node, "operator").type) in ("&&", "||"):
         return (b.test_and if operator == "&&" else b.test_or)(node.children[0], node.children[-1])

@@ -113,7 +113,14 @@ def _static_call(b: Lowering, node: Node) -> Expr:
         owner = Self(cls.index)
     elif cls is not None and b.text(scope) == "parent" and cls.bases and class_name_in(cls.bases[0]) == owner:
         owner = b.base()  # which keeps the receiver, but would also look in traits
-    return _method_call(b, node, owner)
+    result = _method_call(b, node, owner)
+    if (
+        type(result) is Call
+        and b.text(scope).lstrip("\\") == "Closure"
+        and b.text(field(node, "name")) == "fromCallable"
+    ):
+        name_callables(b, "is_callable", [each.children[-1] for each in children(node.children[-1])], result.arguments)
+    return result
 
 
 @on("object_creation_expression")

@@ -70,6 +70,10 @@ def _subscript(b: Lowering, node: Node) -> Expr:
 def _assignment(b: Lowering, node: Node) -> Expr:
     value = b.once(b.lower(node.children[-1]))
     assign(b, node.children[0], value)
+    if node.type == "reference_assignment_expression":  # a write to either name changes both
+        for side in (node.children[0], node.children[-1]):
+            if side.type == "variable_name" and (variable := b.own_variable(b.text(side))) is not None:
+                variable.written_elsewhere.append(ANYTHING)
     return value
 
 

@@ -32,6 +32,7 @@ from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, name_
 from callsite.languages.ruby.macros import MACROS, mix_in_from_outside, refer_to_callbacks, refer_to_method
 from callsite.languages.ruby.methods import block, unsure_receiver
 from callsite.languages.ruby.special_forms import calls_own_method
+from callsite.languages.syntax import field
 from callsite.schema.keys import ANONYMOUS
 
 _SENDS = frozenset({"send", "public_send", "__send__", "try", "try!"})
@@ -96,6 +97,10 @@ def _call(b: Lowering, node: Node) -> Expr:
     if body is not None and (taken := _block(b, node, form, receiver, values[0] if values else NOTHING)) is not None:
         values, keywords = (*values, taken), (*keywords, TRAILING)
     result = b.call(node, token, callee, values, keywords)
+    if token is None:  # `callable.()`
+        b.site(Use.CALL, result, field(node, "arguments"), node, name=name)
+    elif name == "extend" and written is not None:
+        b.mix_into_local(written, union([Typed(mixin, ()) for mixin in values]))
     if name in ("new", "with") and keywords:  # a struct's members
         keys = [each.children[0] for each in given if each.type == "pair"]
         return b.set_by_keywords(result, [key for key in keys if key.type == "hash_key_symbol"])

@@ -128,7 +128,7 @@ def _singleton_class(b: Lowering, node: Node) -> None:
         part = b.reopened(value, b.lower(value))
         context = Context(b.receiver_in(part, is_static=True), part, is_static=True, on_class=True)
     else:
-        context = Context(ANYTHING, b.singleton_of(b.lower(value)))
+        context = Context(ANYTHING, b.singleton_for(value))
     with b.within(context):
         declare_attributes(b, body)
         b.lower_members(body)

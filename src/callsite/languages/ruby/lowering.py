@@ -13,7 +13,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, ClassOf, Expr, Local, Self, Typed, have_one_class, standard, union
 from callsite.facts.files import Site
-from callsite.languages.class_based import ClassBuilder
+from callsite.languages.class_based import ClassBuilder, instance_of
 from callsite.languages.locals import Variable
 from callsite.languages.ruby.rules import RULES, STUB_PATH
 from callsite.languages.syntax import Grammar, Handlers
@@ -130,6 +130,17 @@ class Lowering(ClassBuilder):
         made = self.define(Kind.CLASS, "<singleton>")
         made.bases = (value,)
         return made
+
+    def singleton_for(self, written: Node) -> Definition:
+        """Lower an object that is given methods of its own, and return the class that holds them."""
+        made = self.singleton_of(self.lower(written))
+        self.mix_into_local(written, instance_of(made))
+        return made
+
+    def mix_into_local(self, written: Node, mixin: Expr) -> None:
+        """From here on, the object in a local may answer with the methods of `mixin`."""
+        if written.type == "identifier" and self.scope.find(self.text(written)) is not None:
+            self.assign(written, union([self.name(self.text(written)), mixin]))
 
     def reopened(self, constant: Node, value: Expr) -> Definition:
         """A part of the class that a constant names, to which members are added from outside its body."""

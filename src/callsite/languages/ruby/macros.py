@@ -20,7 +20,7 @@ from callsite.facts.expressions import (
     method_result,
     union,
 )
-from callsite.facts.files import Use
+from callsite.facts.files import Use, extension_namespace
 from callsite.languages.class_based import children
 from callsite.languages.ruby.constants import constant, last_token
 from callsite.languages.ruby.lowering import CONSTANTS, OBJECT, Lowering, name_token, on
@@ -201,6 +201,8 @@ def add_attribute(b: Lowering, node: Node, token: Node, *, reads: bool, writes: 
 def _add_alias(b: Lowering, name: str, method: Expr) -> None:
     if b.context.cls is not None:
         b.alias(name, method, b.context.cls).flags = Flag.STATIC if b.context.is_static else 0
+    else:
+        b.publish(extension_namespace("Object"), name, b.alias(name, method, b.module))
 
 
 @on("alias")

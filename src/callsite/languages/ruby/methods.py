@@ -35,7 +35,7 @@ def _method(b: Lowering, node: Node) -> Expr:
         if not is_static and owner.type in CONSTANTS:
             cls, is_static = b.reopened(owner, b.lower(owner)), True
         elif not is_static:
-            cls = b.singleton_of(b.lower(owner))
+            cls = b.singleton_for(owner)
     flags = (Flag.STATIC if is_static else 0) | (Flag.EXPORTED if outer.is_public else 0)
     made = b.define(
         Kind.FUNCTION if cls is None else Kind.METHOD, b.spelling(name), node, name,
@@ -43,7 +43,7 @@ def _method(b: Lowering, node: Node) -> Expr:
         signature=b.header(node, body).removesuffix(" end"), docstring=comment_above(_commented(node)),
     )  # fmt: skip
     b.add_member(cls or b.module, made, b.text(name))
-    if name.type in ("operator", "setter"):
+    if name.type in ("operator", "setter") or made.name == "each":
         b.add_operator(made)
     if cls is None:
         b.publish(extension_namespace("Object"), made.name, made)

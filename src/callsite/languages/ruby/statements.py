@@ -139,7 +139,10 @@ def _while(b: Lowering, node: Node) -> None:
 
 @on("for")
 def _for(b: Lowering, node: Node) -> None:
-    assign(b, node, field(node, "pattern"), b.slot(Element(b.lower(field(node, "value").children[-1]))))
+    written = field(node, "value")
+    source = b.once(b.lower(written.children[-1]))
+    b.operator_call(written, written.children[0], "each", b.member(source, "each"))
+    assign(b, node, field(node, "pattern"), b.slot(Element(source)))
     b.repeat(lambda: b.lower(node.child_by_field_name("body")))
 
 

@@ -76,4 +76,5 @@ delegate void Action<A>(A a);
 delegate void Action<A, B>(A a, B b);
 delegate void Action<A, B, C>(A a, B b, C c);
 delegate void Action<A, B, C, D>(A a, B b, C c, D d);
-struct ValueTuple {}
+// A tuple's elements may have any names.
+struct ValueTuple : dynamic {}
