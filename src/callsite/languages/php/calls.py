@@ -61,6 +61,8 @@ def _function_call(b: Lowering, node: Node) -> Expr:
 
 def _is_builtin(b: Lowering, call: Node, name: str) -> bool:
     """Whether a bare name is PHP's own function, and not one that the file imports or defines in this namespace."""
+    if name.startswith("\\"):
+        return True
     if (imported := b.used_names.get(("function", name))) is not None:
         return imported == name
     if not b.namespace or not re.search(rb"function[\s&]+" + name.encode() + rb"\s*\(", b.source):
