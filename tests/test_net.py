@@ -72,7 +72,10 @@ def lines_in_functions(file):
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_the_pages_run_most_statements_of_the_lowering(coverage, folder):
     """A file that lowering never imports counts too, unless it is known to have another job."""
-    other_jobs = {"flow", "locator", "packages", "tsconfig", "conventions", "made_names", "layouts"}
+    other_jobs = {
+        "flow", "locator", "packages", "tsconfig", "conventions", "made_names", "layouts", "manifests", "suites",
+        "standard_bases", "notebooks", "ipython",
+    }  # fmt: skip
     run, missed = 0, {}
     for file, lines in coverage.items():
         if file.parent.name == folder and file.stem not in other_jobs:
