@@ -8,7 +8,7 @@ from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Index, Literal, Member, Typed, Union, union
 from callsite.facts.files import Use
 from callsite.languages.syntax import field
-from callsite.languages.typescript.calls import owner_of, written_on
+from callsite.languages.typescript.calls import owner_of
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.expressions import as_written, is_constant_key
 from callsite.languages.typescript.functions import lower_constructor, lower_function, lower_lambda, receiver
@@ -28,6 +28,7 @@ from callsite.languages.typescript.lowering import (
 from callsite.languages.typescript.objects import add_assigned, add_entries
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor, set_prototype
+from callsite.languages.typescript.writes import written_on
 from callsite.schema.keys import ANONYMOUS
 from callsite.schema.vocabulary import Way
 

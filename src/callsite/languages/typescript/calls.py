@@ -2,34 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
+from callsite.facts.definitions import Definition, Flag
 from callsite.facts.expressions import (
     ANYTHING,
     Await,
     Defined,
-    Element,
     Expr,
-    Literal,
     Member,
     Module,
     Spread,
     Super,
-    Typed,
-    is_standard,
     standard,
-    union,
 )
-from callsite.facts.files import HOLE, ImportDetail, Use
+from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
-from callsite.languages.typescript.lowering import BOOLEAN, Lowering, instance, key_of, on, string_text, unwrapped
+from callsite.languages.typescript.lowering import BOOLEAN, Lowering, key_of, on, string_text, unwrapped
 from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.specifiers import REQUIRED
 from callsite.languages.typescript.types import type_arguments
-from callsite.languages.writes import may_lead_into_project
+from callsite.languages.typescript.writes import GROWERS, WRITERS, grow, write_members
 from callsite.schema.keys import ANONYMOUS
 from callsite.schema.vocabulary import Way
 
@@ -39,13 +34,6 @@ IDIOMS: dict[str, Idiom] = {}
 """The idioms, by the last name of their callee."""
 
 _TESTS = frozenset({"it", "test", "describe", "suite", "bench"})
-_GROWERS = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
-_WRITERS = {
-    "assign": ("Object.assign",),
-    "set": ("Reflect.set",),
-    "defineProperty": ("Object.defineProperty", "Reflect.defineProperty"),
-}
-"""The standard functions that assign members of their first argument, by their last name."""
 
 
 def follows(b: Lowering, node: Node, text: bytes) -> bool:
@@ -66,11 +54,6 @@ def owner_of(b: Lowering, node: Node) -> Expr:
             for operand in before:
                 b.lower(operand)
     return b.lower(node)
-
-
-def written_on(owner: Expr) -> Expr:
-    """What has the members that are assigned on a value. A prototype's are those of its class's instances."""
-    return Typed(owner.owner, ()) if type(owner) is Member and owner.name == "prototype" else owner
 
 
 def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
@@ -152,10 +135,10 @@ def _call(b: Lowering, node: Node) -> Expr:
         b.expose(Way.LOADED, node, ANYTHING, arguments[0])
     if name in _TESTS and kind == "identifier":
         _mark_test(b, arguments)
-    elif name in _WRITERS and b.text(target) in _WRITERS[name] and len(arguments) > 1:
-        return _write_members(b, name, arguments) or result
-    elif name in _GROWERS and kind == "member_expression" and type(function) is Member:
-        _grow(b, target.children[0], function.owner, _GROWERS[name], arguments)
+    elif name in WRITERS and b.text(target) in WRITERS[name] and len(arguments) > 1:
+        return write_members(b, name, arguments) or result
+    elif name in GROWERS and kind == "member_expression" and type(function) is Member:
+        grow(b, target.children[0], function.owner, GROWERS[name], arguments)
     elif name == "require" and kind == "identifier" and not is_projects_own(b, target, name):
         return ANYTHING  # it may load any file of the project
     return result if prefix is None else _prefixed(prefix, result)
@@ -189,69 +172,6 @@ def _mark_test(b: Lowering, arguments: tuple[Expr, ...]) -> None:
     body = arguments[1] if len(arguments) > 1 else None
     if type(body) is Defined and b.definitions[body.definition].name == ANONYMOUS:
         b.definitions[body.definition].flags |= Flag.TEST
-
-
-def _write_members(b: Lowering, writer: str, arguments: tuple[Expr, ...]) -> Expr | None:
-    """Record what one of the `_WRITERS` assigns. Returns its result, where its signature cannot tell that."""
-    owner, *given = written_on(arguments[0]), *arguments[1:]
-    if writer != "assign":
-        key, value = given[0], given[-1] if writer == "set" else ANYTHING
-        if type(key) is Literal and key.text and HOLE not in key.text:
-            b.write(b.member(owner, key.text), value)
-        else:
-            b.write(owner, value, Kind.COMPUTED_ASSIGNMENT)
-        return None
-    sources = [ANYTHING if type(each) is Spread else each for each in given]
-    if (literal := _object_literal(b, owner)) is not None:
-        for source in sources:
-            spread_into(b, literal, source)
-        return owner
-    for source in sources:
-        if (literal := _object_literal(b, source)) is not None and not literal.spreads:
-            for name in literal.members or ():
-                b.write(b.member(owner, name), Member(source, name))
-        else:
-            b.write(owner, source, Kind.COPY)
-    return None
-
-
-def _object_literal(b: Lowering, value: Expr) -> Definition | None:
-    made = b.definitions[value.name.definition] if type(value) is Typed and type(value.name) is Defined else None
-    return made if made is not None and made.kind == Kind.CLASS and made.name == ANONYMOUS else None
-
-
-def spread_into(b: Lowering, container: Definition, source: Expr) -> None:
-    """Give an object the members of another, which replace those that it has so far."""
-    if not container.index:
-        container.wildcards = (source, *container.wildcards)
-        return
-    source = b.slot(source)
-    for name in list(container.members or ()):
-        if member := b.member_of(container, name, DATA_KINDS):
-            b.add_value(member, Member(source, name))
-        else:
-            b.write(Member(instance(container), name), Member(source, name))
-    container.bases = (source, *container.bases)
-    if container.name == ANONYMOUS and not container.is_symbol:
-        container.spreads = (source, *container.spreads)
-
-
-def _grow(b: Lowering, container: Node, lowered: Expr, class_name: str, added: tuple[Expr, ...]) -> None:
-    """Add to the elements of an array, a set or a map whose type follows from how it was made."""
-    values = added[1:] if class_name == "Map" else added
-    if not any(map(may_lead_into_project, values)):
-        return
-    keys = added[:1] if class_name == "Map" else ()
-    more = standard(class_name, *keys, elements(values))
-    variable = b.own_variable(b.text(container)) if container.type == "identifier" else None
-    if variable is None:
-        b.write(lowered, more, Kind.ADDITION)
-    elif variable in b.state and is_standard(b.slots[variable.assigned[0].slot], class_name):
-        b.store(variable, union([b.state[variable], more]))
-
-
-def elements(items: Iterable[Expr]) -> Expr:
-    return union(Element(item.operand) if type(item) is Spread else item for item in items)
 
 
 @on("new_expression")

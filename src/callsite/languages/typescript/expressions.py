@@ -23,11 +23,12 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import HOLE
 from callsite.languages.syntax import field, operands
-from callsite.languages.typescript.calls import IDIOMS, elements, follows, owner_of
+from callsite.languages.typescript.calls import IDIOMS, follows, owner_of
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, Lowering, key_of, on
 from callsite.languages.typescript.types import type_arguments
+from callsite.languages.typescript.writes import elements
 from callsite.schema.vocabulary import Way
 
 MAX_TUPLE = 8

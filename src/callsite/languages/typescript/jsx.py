@@ -8,8 +8,9 @@ from callsite.facts.expressions import ANYTHING, Expr, Spread, union
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import callee
 from callsite.languages.typescript.lowering import BOOLEAN, Holder, Lowering, instance, on
-from callsite.languages.typescript.objects import add_field, new_object, spread_into
+from callsite.languages.typescript.objects import add_field, new_object
 from callsite.languages.typescript.types import type_arguments
+from callsite.languages.typescript.writes import spread_into
 
 
 @on("jsx_element", "jsx_self_closing_element")

@@ -10,7 +10,6 @@ from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Definition, Flag
 from callsite.facts.expressions import ANYTHING, Call, Defined, Expr, Member, Module
 from callsite.facts.files import PROTOCOL_METHODS, Site, Use
 from callsite.languages.syntax import field, operands
-from callsite.languages.typescript.calls import spread_into as spread_into
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import (
@@ -24,6 +23,7 @@ from callsite.languages.typescript.lowering import (
     on,
     unwrapped,
 )
+from callsite.languages.typescript.writes import spread_into
 from callsite.schema.keys import ANONYMOUS
 
 MAX_FIELD_SYMBOLS = 200

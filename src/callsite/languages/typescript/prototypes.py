@@ -14,10 +14,11 @@ from callsite.languages.typescript.calls import IDIOMS, follows
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, key_of
-from callsite.languages.typescript.objects import add_assigned, add_entries, new_object, spread_into
+from callsite.languages.typescript.objects import add_assigned, add_entries, new_object
 from callsite.languages.typescript.rules import GLOBALS
 from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.types import base_named
+from callsite.languages.typescript.writes import spread_into
 from callsite.schema.keys import ANONYMOUS
 
 _SETS_FIELDS = re.compile(rb"\bthis\.[\w$]+\s*=[^=]|= this[;\n]")
