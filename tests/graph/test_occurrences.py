@@ -38,6 +38,10 @@ SAMPLES = {
     "View.tsx": [
         ("import { sum as total } from './total';", "local inert"),
         ("export const View = () => <p total={1}>Don't total &amp; total</p>;", "key document document"),
+        ("export const Long = () => <p>", ""),
+        ("  Here we show", ""),
+        ("  the total", "document"),
+        ("</p>;", ""),
     ],
     "View.vue": [
         ('<template><p class="total">The total</p></template>', "document document"),

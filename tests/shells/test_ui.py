@@ -44,6 +44,7 @@ FILES = {
             return checkout(Till()), tax(1)
         """,
     f"shop/{MARKUP}.py": "from shop.prices import tax\ntax()\n",
+    "receipt.html": "{{ till.total }}\n",
     "notes/Flat tax.md": f"---\ntype: decision\nstatus: accepted\naffects: tax\n---\n{MARKUP}\n",
 }
 
@@ -133,6 +134,7 @@ def test_by_keyboard_from_a_search_to_the_site_of_an_edge(page):
 def test_a_box_opens_on_a_click_and_the_filter_adds_guesses(page):
     page.goto("/#/symbol?s=Till.total")
     expect(page.locator(".account")).to_contain_text("1 undecided site")
+    expect(page.locator(".account")).to_contain_text("1 in text")
     expect(box(page, "main")).to_have_count(0)
     box(page, "checkout").click()
     expect(box(page, "main")).to_be_visible()

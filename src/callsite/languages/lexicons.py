@@ -56,9 +56,9 @@ _SCRIPT_STRINGS = "|".join([_DOUBLE, _SINGLE, _quoted("`", spans_lines=True, hol
 _PLAIN_TEXT = _repeated(r"&\w++;|[^<>{}=;]")
 _ELEMENT_TEXT = "|".join(
     [
-        rf"(?<=[^=\s-])>(?![(\[.,>]){_PLAIN_TEXT}(?=</|<[A-Za-z]|\{{)",
-        rf"(?<=\s)>\n{_PLAIN_TEXT}(?=<|\{{)",
-        rf"\}}{_PLAIN_TEXT}(?=</)",
+        rf"(?<=[^=\s-])>(?![(\[.,>]){_PLAIN_TEXT}(?=</|<[A-Za-z]|\{{|\Z)",
+        rf"(?<=\s)>\n{_PLAIN_TEXT}(?=<|\{{|\Z)",
+        rf"\}}{_PLAIN_TEXT}(?=</|\Z)",
     ]
 )
 _SCRIPT_WORDS = (
