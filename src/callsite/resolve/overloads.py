@@ -15,6 +15,7 @@ from callsite.resolve.argument_fit import BASE, INFERRED, LOOSE, NO, SAME, UNSUR
 from callsite.resolve.strategies import extension_functions
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
+    UNKNOWN,
     Instance,
     Ref,
     TypeVariable,
@@ -81,8 +82,19 @@ def choose(w: World, called: Values, arguments: Arguments) -> Values:
         else:
             chosen.append(value)
     for functions in sets.values():
-        chosen += _chosen(w, functions, arguments) if len(functions) > 1 else functions
+        kept = _chosen(w, functions, arguments) if len(functions) > 1 else functions
+        chosen += kept
+        if arguments.unit.rules.overload_phases and all(_may_yield_to_library(w, each, arguments) for each in kept):
+            chosen.append(UNKNOWN)
     return tuple(chosen)
+
+
+def _may_yield_to_library(w: World, function: Ref, arguments: Arguments) -> bool:
+    """Whether an overload of the last phase may not even fit, while an unread base may have an earlier one."""
+    owner = function.symbol.parent
+    if not argument_fit.is_variadic(function) or not owner.is_class or hierarchy.is_fully_known(w, owner):
+        return False
+    return not function.symbol.flags & Flag.CONSTRUCTOR and _candidate(w, function, arguments).worst >= UNSURE
 
 
 def _chooses_by_fit(unit: Unit) -> bool:

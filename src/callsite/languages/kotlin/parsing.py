@@ -33,6 +33,8 @@ _REPAIRS: list[Repair] = [
     # The last member of a class needs an end of its own, even before `}`.
     (re.compile(rb"\{ (?:[a-z]+ )*(?:fun|va[lr]|init|class|object) [^\n]*"), lambda m: m[0].replace(b" }", b";}")),
     (re.compile(rb"\b(?:%b)(?= *(?:->|[:.,)=?}]|$))" % _SOFT_KEYWORDS, re.M), lambda m: m[0].upper()),
+    (re.compile(rb"\b(?!constructor|suspend)(?:%b)(?=\()" % _SOFT_KEYWORDS), lambda m: m[0].upper()),
+    (re.compile(rb",(?=\s*\])"), blank),
     (re.compile(rb"\bsuspend(?= [A-Z({])|%b(?= *[(A-Z])" % _CONTEXT), blank),
     (re.compile(rb"\s*\n\s*(?:@[\w.]+\s+|[a-z]+ )*(?=constructor\()"), lambda m: b" " * len(m[0])),
     (re.compile(rb"(?<=[\w)>]\n) (?= *\()"), lambda m: b";"),
