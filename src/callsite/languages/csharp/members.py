@@ -17,7 +17,7 @@ from callsite.facts.expressions import (
     standard,
 )
 from callsite.facts.files import NOWHERE, Use
-from callsite.languages.class_based import CONSTRUCTOR, child, children
+from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of
 from callsite.languages.csharp.calls import call, lower_as
 from callsite.languages.csharp.directives import is_conditional
 from callsite.languages.csharp.lowering import ExtensionBlock, Lowering, on
@@ -173,7 +173,12 @@ def _method(b: Lowering, node: Node) -> None:
 
 @on("explicit_interface_specifier")
 def _interface_named(b: Lowering, node: Node) -> None:
-    type_of(b, node.children[0])
+    """Put the member in a block of its class with just that base, so that it implements no other interface."""
+    member = b.owner
+    cls = b.definitions[member.parent]
+    block = b.define(Kind.EXTENSION, cls.name, parent=cls)
+    block.extended, block.bases = instance_of(cls), (type_of(b, node.children[0]),)
+    member.parent = block.index
 
 
 @on("constructor_declaration", "destructor_declaration")

@@ -91,7 +91,12 @@ def _call(b: Lowering, node: Node) -> Expr:
     if function.type == "identifier":
         return call(b, node, function, _bare_callee(b, b.spelling(function)), parts, given)
     if function.type != "navigation_expression" or function.children[-2].type == "::":
-        return call(b, node, None, b.lower(function), parts, given)
+        called = b.once(b.lower(function))
+        result = call(b, node, None, called, parts, given)
+        if type(result) is Call:
+            invoked = Call(b.extended(called, "invoke"), result.arguments, result.keywords, given)
+            b.tentative_site(Use.CALL, invoked, parts[-1].children[-1], node, "invoke")
+        return result
     token = function.children[-1]
     return call(b, node, token, member_callee(b, b.lower(function.children[0]), b.spelling(token)), parts, given)
 
