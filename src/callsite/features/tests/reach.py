@@ -11,10 +11,12 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from callsite.features.tests.spellings import Spellings
 from callsite.graph.decorators import decorators_of
+from callsite.graph.exposure.relation import Exposures
+from callsite.graph.exposure.rows import Cause
 from callsite.graph.families import family_in
 from callsite.graph.hierarchy import members_of
-from callsite.graph.liveness import Liveness, Spellings
 from callsite.graph.names import module_name
 from callsite.graph.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, folder_node
 from callsite.graph.reads import Reads
@@ -30,8 +32,8 @@ _EVERY_TEST = Node(0, "", "root", "", "")
 class Reach:
     def __init__(self, reads: Reads, targets: Iterable[Node]) -> None:
         self._reads = reads
-        self._liveness = Liveness(reads)
-        self._dispatch = self._liveness.dispatch
+        self._exposures = Exposures(reads)
+        self._dispatch = self._exposures.dispatch
         self._spellings = Spellings(reads.strings([""]))
         self._files = {file.path: file for file in reads.files("")}
         self._method_names: dict[str, bool] = {}
@@ -167,8 +169,17 @@ class Reach:
             yield from self._users_of_top_level(node, home)
         else:
             is_unseen = node.is_constructor or node.is_test or owner is None
-            if is_unseen or any(self._spellings.reasons(node)) or any(self._liveness.hidden_users(node)):
+            if is_unseen or self._spellings.has(node.name) or self._is_exposed(node):
                 yield home
+
+    def _is_exposed(self, node: Node) -> bool:
+        """An entry point has users of its own, and a field is reached by the sites that name it."""
+        found = self._exposures.in_code(node)
+        is_field = node.symbol_kind == "field"
+        return any(
+            one.is_use and one.cause != Cause.ENTRY_POINT and not (is_field and one.cause == Cause.DATA)
+            for one in found
+        )
 
     def _users_of_provider(self, node: Node, home: Node) -> Iterator[Node]:
         yield from (self._files[path] for path in self._spellings.paths_with(node.name) if is_test_path(path))
@@ -182,7 +193,7 @@ class Reach:
             yield from self._reads.objects(site.source for site in sites if site.reason not in _UNTYPED).values()
         elif not (node.is_test and node.name.startswith("test")):
             yield from self._namers(f"{module_name(node.path, node.conventions)}.{node.name}")
-            is_hidden = any(self._liveness.hidden_users(node)) and not self._is_lone_command(node)
+            is_hidden = self._is_exposed(node) and not self._is_lone_command(node)
             if node.name.startswith(node.conventions.test_hooks) or is_hidden:
                 yield file
 
