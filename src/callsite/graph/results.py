@@ -53,6 +53,16 @@ class OpenSite(Place):
     reason: str
 
 
+class Exposed(TypedDict):
+    """A way to reach a symbol with no site that names it. `reason` goes on from "it"."""
+
+    cause: str
+    reason: str
+    path: str
+    line: int
+    column: int
+
+
 class Unread(TypedDict):
     """A code file that was skipped or parsed in part. `lines` hold the name, and have no site of it."""
 

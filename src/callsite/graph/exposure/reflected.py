@@ -6,7 +6,7 @@ from functools import cached_property
 
 from callsite.graph.exposure import patterns
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
-from callsite.graph.nodes import DATA_KINDS, family_at
+from callsite.graph.nodes import DATA_KINDS
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import COMPUTED, Way
 
@@ -56,7 +56,7 @@ class Reflected:
         found: dict[str | None, list[Edge]] = {}
         for edge in self.rows_to(node.id for node in self._reads.objects_named(["."]) if node.kind == "root"):
             source = self._reads.object(edge.source)
-            found.setdefault(source.family if source else family_at(edge.path), []).append(edge)
+            found.setdefault(source.family if source else None, []).append(edge)
         return found
 
     def _of_itself(self, symbol: Symbol) -> Iterator[Exposure]:

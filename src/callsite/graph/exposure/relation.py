@@ -17,10 +17,14 @@ from callsite.graph.hierarchy import Dispatch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator, Sequence
+    from collections.abc import Collection, Iterable, Iterator, Sequence
 
     from callsite.graph.occurrences import Occurrence
     from callsite.graph.reads import Node, Reads
+
+MAX_REASONS_OF_A_CAUSE = 2
+_MERE_FORMS = (Cause.DATA, Cause.PROTOCOL)
+"""The causes that hold of every field, or of every method with some common name."""
 
 
 class Exposures:
@@ -34,11 +38,6 @@ class Exposures:
         self._bases = Bases(self.dispatch, self._name_readers)
         self._reflected = Reflected(reads, self._audience)
 
-    def of(self, nodes: Collection[Node]) -> dict[Node, list[Exposure]]:
-        """Returns all the exposures of each symbol."""
-        in_text = self.in_text(nodes)
-        return {node: [*self.in_code(node), *in_text[node], *self.as_public(node)] for node in nodes}
-
     def in_code(self, node: Node, name: str | None = None) -> Iterator[Exposure]:
         """Yields those that need no search of the files. With a `name`, they are those that it would have under it."""
         symbol = Symbol(self.dispatch, node, name)
@@ -49,16 +48,21 @@ class Exposures:
         yield from decorated.exposures(symbol, self._name_readers)
         yield from self._reflected.exposures(symbol)
 
-    def in_text(self, nodes: Collection[Node]) -> dict[Node, list[Exposure]]:
-        """It reads each file that has one of the names, so ask for many symbols at once."""
+    def in_text(self, nodes: Collection[Node], words: Iterable[Occurrence] | None = None) -> dict[Node, list[Exposure]]:
+        """Unless it is given the `words` with their names, it reads each file that has one. So ask for many at once."""
         from callsite.graph.exposure.named import Named
         from callsite.graph.occurrences import occurrences
 
-        by_name: dict[str, list[Occurrence]] = {}
-        for word in occurrences(self._reads, {node.name for node in nodes}):
-            by_name.setdefault(word.name, []).append(word)
         named = Named(self._reads, self._reflected)
-        return {node: list(named.exposures(Symbol(self.dispatch, node), by_name.get(node.name, ()))) for node in nodes}
+        found: dict[Node, list[Exposure]] = {}
+        for family in dict.fromkeys(node.family for node in nodes):
+            own = [node for node in nodes if node.family == family]
+            by_name: dict[str, list[Occurrence]] = {}
+            for word in occurrences(self._reads, {node.name for node in own}, family) if words is None else words:
+                by_name.setdefault(word.name, []).append(word)
+            for node in own:
+                found[node] = list(named.exposures(Symbol(self.dispatch, node), by_name.get(node.name, ())))
+        return found
 
     def as_public(self, node: Node) -> list[Exposure]:
         reason = "is public, so code outside the repository may use it"
@@ -66,20 +70,38 @@ class Exposures:
         return [Exposure(Cause.PUBLIC, place_of(node), reason, Pin.NEVER)] if is_public else []
 
 
-def users(reads: Reads, subject: Sequence[Node], *, has_sites: bool = False) -> list[Exposure]:
-    """Returns the ways in which the parts of one symbol may be used, one for each reason, as an answer lists them.
-
-    An entry point needs no other reason. Of a symbol that sites name, only the likely ways in code are of interest.
-    """
+def users(reads: Reads, subject: Sequence[Node], words: Iterable[Occurrence] | None = None) -> list[Exposure]:
+    """Returns the ways in which a symbol, given as its parts, may be used. An entry point needs no other in code."""
     exposures = Exposures(reads)
-    if has_sites:
-        found = [one for node in subject for one in exposures.in_code(node) if _is_likely(one)]
-    else:
-        found = [one for group in exposures.of(subject).values() for one in group]
+    found = [one for node in subject for one in exposures.in_code(node)]
     if any(one.cause == Cause.ENTRY_POINT for one in found):
-        found = [one for one in found if one.cause in (Cause.ENTRY_POINT, Cause.TEXT, Cause.TEST, Cause.PUBLIC)]
-    return list({one.reason: one for one in reversed(found) if one.is_use}.values())[::-1]
+        found = [one for one in found if one.cause in (Cause.ENTRY_POINT, Cause.TEST)]
+    found += exposures.in_text(subject[:1], words)[subject[0]]
+    return _distinct_uses([*found, *exposures.as_public(subject[0])])
 
 
-def _is_likely(exposure: Exposure) -> bool:
-    return exposure.pin is Pin.ALWAYS and exposure.cause not in (Cause.DATA, Cause.PROTOCOL)
+def likely_users(reads: Reads, subject: Sequence[Node]) -> list[Exposure]:
+    """Returns those ways in code that are worth a look even for a symbol that sites name."""
+    exposures = Exposures(reads)
+    found = (one for node in subject for one in exposures.in_code(node))
+    return _distinct_uses(one for one in found if one.pin is Pin.ALWAYS and one.cause not in _MERE_FORMS)
+
+
+def reasons(exposures: Sequence[Exposure]) -> list[str]:
+    """Returns what an answer says of them. A cause that holds at many places gives its first few."""
+    times: dict[Cause, int] = {}
+    kept = []
+    for exposure in exposures:
+        times[exposure.cause] = times.get(exposure.cause, 0) + 1
+        if times[exposure.cause] <= MAX_REASONS_OF_A_CAUSE:
+            kept.append(exposure.reason)
+    more = len(exposures) - len(kept)
+    return [*kept, f"has {more} more such {'places' if more > 1 else 'place'}"] if more else kept
+
+
+def _distinct_uses(exposures: Iterable[Exposure]) -> list[Exposure]:
+    by_reason: dict[str, Exposure] = {}
+    for exposure in exposures:
+        if exposure.is_use:
+            by_reason.setdefault(exposure.reason, exposure)
+    return list(by_reason.values())

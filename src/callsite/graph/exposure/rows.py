@@ -7,6 +7,7 @@ from enum import Enum, StrEnum
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.graph.nodes import Node
+    from callsite.graph.results import Exposed
 
     Place = tuple[str, int, int]
 
@@ -76,6 +77,10 @@ class Exposure:
 
     def __repr__(self) -> str:
         return f"Exposure({self.reason} at {self.place})"
+
+    def row(self) -> Exposed:
+        path, line, column = self.place
+        return {"cause": self.cause.value, "reason": self.reason, "path": path, "line": line, "column": column}
 
 
 def place_of(node: Node) -> Place:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from callsite.graph.exposure.relation import likely_users, reasons, users
 from callsite.graph.families import family_in
 from callsite.graph.names import parts_of
 from callsite.graph.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS
@@ -15,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
+    from callsite.graph.exposure.rows import Exposure
+    from callsite.graph.occurrences import Occurrence
     from callsite.graph.reads import Edge, Node, Reads
     from callsite.graph.results import Described, Share
     from callsite.queries.uses.results import Uses
@@ -53,6 +56,7 @@ def uses(
     passed = in_order(reads, _passed_on(main, found.values(), kinds), no_tests=no_tests)
     accounted = {site[:2] for site in (*found, *open_sites, *others)} | {(node.path, node.line) for node in subject}
     is_only_in_tests = all(edge.source in tests for edge in results)
+    exposures = _exposures(reads, subject, words, is_only_in_tests=is_only_in_tests)
     return {
         "symbol": main.described(),
         "names": names,
@@ -70,7 +74,8 @@ def uses(
         "text": mention_rows(reads, text[: cap(limit)]),
         "text_total": len(text),
         "unread": unread_files(reads, main.family, names, accounted),
-        "may_be_live": _reasons(reads, subject) if is_only_in_tests else [],
+        "may_be_live": reasons(exposures),
+        "exposures": [exposure.row() for exposure in exposures[: cap(limit)]],
         "sections": [],
     }
 
@@ -152,9 +157,9 @@ def _described(reads: Reads, ids: list[int]) -> list[Described]:
     return [node.described() for node in nodes]
 
 
-def _reasons(reads: Reads, subject: Sequence[Node]) -> list[str]:
+def _exposures(
+    reads: Reads, subject: Sequence[Node], words: list[Occurrence], *, is_only_in_tests: bool
+) -> list[Exposure]:
     if subject[0].kind != "symbol" or subject[0].is_outside:
         return []
-    from callsite.graph.liveness import reasons
-
-    return reasons(reads, subject)
+    return users(reads, subject, words) if is_only_in_tests else likely_users(reads, subject)

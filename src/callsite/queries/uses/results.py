@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NotRequired, TypedDict
 
-from callsite.graph.results import Described, Listing, OpenSite, Section, Share, Site, Unread
+from callsite.graph.results import Described, Exposed, Listing, OpenSite, Section, Share, Site, Unread
 
 
 class Mention(TypedDict):
@@ -39,4 +39,5 @@ class Uses(Listing):
     text_total: int
     unread: list[Unread]
     may_be_live: list[str]
+    exposures: list[Exposed]
     sections: list[Section]

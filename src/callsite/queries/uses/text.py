@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from callsite.graph.exposure.rows import Cause
 from callsite.graph.occurrence_kinds import TELLING_KINDS
 from callsite.text import parts
 from callsite.text.lines import counted, place, table
@@ -106,7 +107,7 @@ def _sum(answer: Uses) -> str:
     if total == answer["total"]:
         if any(file["relevant"] for file in answer["unread"]):
             return f"Other uses of {names} can only be in what was not read"
-        if not all(reason.startswith("is public") for reason in answer["may_be_live"]):
+        if any(exposure["cause"] != Cause.PUBLIC for exposure in answer["exposures"]):
             return f"No other site names {names}"
         return f"No other use of {names}"
     return f"{counted(total, 'use')} of {names} = " + " + ".join(f"{count} {what}" for count, what in terms if count)

@@ -100,9 +100,9 @@ def impact(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, lim
     first = stepper.dependents(start, USE_RELATIONS if main.is_place else DEPENDING)
     answer = spread(walker, first, overriding(stepper, subject), depth, limit)
     if main.kind == "symbol" and main.path and all(step.reached.is_test for step in first):
-        from callsite.graph.liveness import reasons
+        from callsite.graph.exposure.relation import reasons, users
 
-        answer["may_be_live"] = reasons(reads, subject)
+        answer["may_be_live"] = reasons(users(reads, subject))
     return answer
 
 
