@@ -113,6 +113,8 @@ def joined(w: World, cls: Symbol) -> Iterator[tuple[Symbol, Symbol]]:
                 continue
             others = _members_of(w, ancestor, name)
             for member in _chosen_by(w, cls, name) or _members_of(w, earlier, name):
+                if member.symbol.definition.hides and earlier.cls.kind == Kind.INTERFACE:
+                    continue  # the class implements each interface apart
                 for other in others:
                     if (
                         member.symbol is not other.symbol
