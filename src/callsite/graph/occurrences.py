@@ -23,7 +23,15 @@ if TYPE_CHECKING:
 
     Position = tuple[str, int, int]
 
-__all__ = ["TELLING_KINDS", "TEXT_KINDS", "Occurrence", "OccurrenceKind", "occurrences"]
+__all__ = [
+    "TELLING_KINDS",
+    "TEXT_KINDS",
+    "Occurrence",
+    "OccurrenceKind",
+    "aliases_of",
+    "occurrences",
+    "stands_for_member",
+]
 
 
 class Occurrence:
@@ -43,6 +51,17 @@ class Occurrence:
     @property
     def site(self) -> Position:
         return self.path, self.line, self.column
+
+
+def aliases_of(node: Node) -> Sequence[str]:
+    """Returns the other words that can stand for a member: its property's name in a template, or a mangled name."""
+    owner = node.qualified_name.rpartition(".")[0].rpartition(".")[2]
+    return node.conventions.member_aliases(owner, node.name) if owner and node.path else ()
+
+
+def stands_for_member(alias: Occurrence) -> bool:
+    """Whether an alias means the member here. An ordinary word does so only in a template."""
+    return alias.kind == OccurrenceKind.TEMPLATE or (alias.name.startswith("_") and alias.kind == OccurrenceKind.SITE)
 
 
 def occurrences(

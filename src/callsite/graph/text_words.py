@@ -98,14 +98,20 @@ def _looks_like_code(before: str, after: str) -> bool:
     return is_member or before.endswith(("@", "$", "->", "::")) or (after.startswith("(") and after[:3] != "(s)")
 
 
+def is_prose(path: str) -> bool:
+    name = path.lower().rpartition("/")[2]
+    return name.rpartition(".")[2] in _PROSE_SUFFIXES.split() or ("." not in name and name.startswith(_PROSE_NAMES))
+
+
 class Document:
     """A file that is not code. Its suffix and its place say what it mostly is, and its content what each word is."""
 
     def __init__(self, path: str, text: str) -> None:
         self._path = path
         self._text = text
-        *folders, self._name = path.lower().split("/")
-        self._suffix = self._name.rpartition(".")[2]
+        *folders, name = path.lower().split("/")
+        self._suffix = name.rpartition(".")[2]
+        self._is_prose = is_prose(path)
         self._is_among_templates = not _TEMPLATE_FOLDERS.isdisjoint(folders)
 
     def kind_of(self, start: int, end: int) -> Kind:
@@ -120,12 +126,6 @@ class Document:
     @cached_property
     def _is_inert(self) -> bool:
         return is_generated(self._path) or (self._suffix in _INERT_SUFFIXES.split() and not self._is_among_templates)
-
-    @cached_property
-    def _is_prose(self) -> bool:
-        return self._suffix in _PROSE_SUFFIXES.split() or (
-            "." not in self._name and self._name.startswith(_PROSE_NAMES)
-        )
 
     def _in_prose(self, start: int, end: int) -> Kind:
         before, _ = surroundings(self._text, start, end)

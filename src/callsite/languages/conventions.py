@@ -191,6 +191,18 @@ class Conventions:
     """Whether a library can call any public method of an object that it is given, and not just its accessors."""
     plain_libraries: str = NOTHING
     """A pattern for the outside names that use only `protocol_methods`, and what a text names, of what they get."""
+    functions_are_found_in_modules: bool = False
+    """Whether a library can find a function by its bare name only if it is given the function's module."""
+    resources_follow_classes: bool = False
+    """Whether libraries look for files and classes that are named after a class."""
+    partner_suffixes: str = ""
+    """Words that, after a class's name, make the name of a class which a library takes to go with it."""
+    silent_enum_bases: str | None = None
+    """A pattern for the bases that do not show the names of an enum's members. None if every enum can show them."""
+    shape_test_decorators: str = ""
+    """Words for the decorators that let a program test whether an object has the members of a class."""
+    name_hook: str | None = None
+    """The method by which an object in a class's body is told the name that it has there."""
     is_linked_by_name: bool = False
     """Whether code in other languages commonly calls its functions."""
 
@@ -208,6 +220,10 @@ class Conventions:
     def is_standard_member(self, name: str) -> bool:
         """Whether a common class of the standard library has a member of this name that the stubs may lack."""
         return False
+
+    def member_aliases(self, owner: str, name: str) -> Sequence[str]:
+        """Returns the other words that can stand for a member of the class of this name."""
+        return ()
 
     def is_implied_member(self, owner_signature: str, name: str) -> bool:
         """Whether the uses of a member may leave its name out."""

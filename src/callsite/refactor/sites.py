@@ -175,6 +175,8 @@ class Sorter:
             return subject.is_member and (
                 subject.first.symbol_kind in DATA_KINDS or subject.conventions.has_object_literals
             )
+        if word.role == Role.SHORTHAND and self._open.get(word.place) == OpenReason.UNTYPED_RECEIVER:
+            return subject.is_member  # it is the key that is open, and not the variable
         if word.role in _BARE:
             return not subject.is_member or subject.rules.implicit_receiver
         return not subject.is_local

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import DATA_KINDS
+from callsite.facts.definitions import DATA_KINDS, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, Body, Exposing
 from callsite.facts.locating import InFile
@@ -89,26 +89,32 @@ class _Rows:
             for target, how in found:
                 self._relate_once(exposing, how, target, details[0])
             return from_callers and is_opaque
+        values = self._in_reach(exposing, values)
+        is_written = way in _LOOKUPS and type(exposing.detail) is x.Literal and HOLE not in details[0]
         for value in values:
-            for target, how, is_exact in self._targets(value, way):
+            for target, how, is_exact in self._targets(value, way) if type(value) is Module or not is_written else ():
                 for detail in details:
                     self._relate(exposing, how, target, detail, is_exact=is_exact)
-        if way in _KEPT_IF_UNKNOWN and not self._w.is_late and (not values or any(map(self._is_unknown, values))):
+        if is_written:
+            return False  # the name is a string, and counts as text
+        if way in _KEPT_IF_UNKNOWN and not self._w.is_late and any(self._is_unknown(each, way) for each in values):
             for detail in details:
                 self._relate(exposing, way, None, detail)
         return from_callers and way is not Way.ESCAPES
 
+    def _in_reach(self, exposing: Exposing, values: Values) -> Values:
+        """A number picks no member by its name, but it does get the name of an enum's member."""
+        if exposing.way in _LOOKUPS and exposing.detail is not None and self._is_number(exposing.detail):
+            return tuple(each for each in values if type(each) is Class)
+        return values or UNKNOWNS
+
     def _details(self, exposing: Exposing) -> tuple[str, ...]:
-        """A name that is written whole is left out. It is a string, and counts as text."""
         detail = exposing.detail
         if detail is None:
             return ("",)
         if exposing.way is Way.HANDED_OVER:
             return (detail.text or "",) if type(detail) is x.Literal else self._taker(detail)
-        if type(detail) is not x.Literal and self._is_number(detail):
-            return ()
-        patterns = self._patterns.of(self._unit, detail)
-        return tuple(each for each in patterns if HOLE in each or exposing.way is Way.LOADED)
+        return self._patterns.of(self._unit, detail)
 
     def _taker(self, assigned: Expr) -> tuple[str, ...]:
         """Returns the outside name of a member that is assigned, if it is a library's."""
@@ -157,10 +163,14 @@ class _Rows:
             return tuple(Class(each) if type(each) is Instance else UNKNOWNS[0] for each in named)
         return (value,)
 
-    def _is_unknown(self, value: Value) -> bool:
+    def _is_unknown(self, value: Value, way: Way) -> bool:
+        """A type that only describes a shape says little of the objects whose members are called."""
         instance = value.instance if type(value) is Class else value
+        if type(instance) is Instance and instance.cls.unit.is_stub:
+            return instance.cls.name == self._unit.rules.root_class
         if type(instance) is Instance:
-            return instance.cls.unit.is_stub and instance.cls.name == self._unit.rules.root_class
+            is_shape = instance.cls.kind == Kind.INTERFACE or not self._w.member_names(instance.cls)
+            return way is Way.CALLED_BY_NAME and is_shape and self._unit.rules.keys_are_members
         return is_vague(instance) or type(instance) is TypeVariable
 
     def _targets(self, value: Value, way: Way) -> Iterator[tuple[Target, Way, bool]]:
@@ -204,8 +214,11 @@ class _Rows:
                 yield value.instance.cls, Way.CLASS_HANDED_OVER
             elif type(value) is Module and type(value.location) is InFile:
                 yield value.location, Way.HANDED_OVER
-            elif type(value) is Ref and is_opaque and value.symbol.is_function and not value.symbol.unit.is_stub:
-                yield from self._held(evaluation.held_by(self._w, value.symbol), depth - 1, is_opaque)
+            elif type(value) is Ref and value.symbol.is_function and not value.symbol.unit.is_stub:
+                if value.symbol.is_in_graph and value.symbol.parent.kind == Kind.MODULE and not value.symbol.is_nested:
+                    yield value.symbol, Way.HANDED_OVER
+                if is_opaque:
+                    yield from self._held(evaluation.held_by(self._w, value.symbol), depth - 1, is_opaque)
 
     def _held_in(self, instance: Instance, depth: int, is_opaque: bool) -> Iterator[tuple[Target, Way]]:
         cls = instance.cls

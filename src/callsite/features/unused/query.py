@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -73,7 +74,7 @@ def _leads(reads: Reads, nodes: dict[int, Node]) -> dict[int, set[int]]:
     for node in nodes.values():
         if node.kind == "symbol" and node.parent is not None:
             leads[node.id].add(node.parent)
-            twins[node.family, node.path if node.is_anonymous else "", node.parent, node.qualified_name].append(node.id)
+            twins[_home(node), node.qualified_name].append(node.id)
             if _comes_with_its_parent(node):
                 leads[node.parent].add(node.id)
     for first, *rest in twins.values():
@@ -81,6 +82,14 @@ def _leads(reads: Reads, nodes: dict[int, Node]) -> dict[int, set[int]]:
         for other in rest:
             leads[other].add(first)
     return leads
+
+
+def _home(node: Node) -> object:
+    """Returns what the declarations of one thing share. A file of declarations goes with the file that it describes."""
+    if node.is_anonymous or not node.conventions.declaration_suffixes:
+        return node.parent
+    suffix = next((each for each in node.conventions.declaration_suffixes if node.path.endswith(each)), None)
+    return node.family, node.path.removesuffix(suffix) if suffix else posixpath.splitext(node.path)[0]
 
 
 def _comes_with_its_parent(node: Node) -> bool:

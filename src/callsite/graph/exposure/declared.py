@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from callsite.graph.decorators import decorators_of
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
-from callsite.graph.nodes import FUNCTION_KINDS, HANDLER_RELATIONS
+from callsite.graph.nodes import BASE_RELATIONS, FUNCTION_KINDS, HANDLER_RELATIONS
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from callsite.graph.exposure.symbol import Symbol
+    from callsite.graph.nodes import Node
 
 
 def as_entry_point(symbol: Symbol) -> Iterator[Exposure]:
@@ -56,7 +58,9 @@ def by_form(symbol: Symbol) -> Iterator[Exposure]:
     place = place_of(node)
     if node.symbol_kind == "field":
         reason = "is a field, which keyword arguments, literals and serialisers can name"
-        yield Exposure(Cause.DATA, place, reason, Pin.ALWAYS, needs_owner=True)
+        yield Exposure(
+            Cause.DATA, place, reason, Pin.NEVER if _is_silent_variant(symbol) else Pin.ALWAYS, needs_owner=True
+        )
     elif symbol.is_accessor:
         reason = "has the form of an accessor, which serialisers and templates call"
         yield Exposure(Cause.DATA, place, reason, Pin.IF_UNNAMED, needs_owner=True)
@@ -69,11 +73,32 @@ def by_form(symbol: Symbol) -> Iterator[Exposure]:
         yield Exposure(Cause.LANGUAGE, place, f"is marked {found[0]}, so its name has a meaning", Pin.ALWAYS)
     if owner and conventions.is_implied_member(owner.signature or "", symbol.name):
         yield Exposure(Cause.LANGUAGE, place, "is meant where no name is written", Pin.ALWAYS, needs_owner=True)
-    if owner and owner.symbol_kind == "interface" and re.fullmatch(conventions.marker_signature, node.signature or ""):
+    if owner and _decides_who_fits(symbol, owner):
         reason = f"decides which types meet {owner.name}"
         yield Exposure(Cause.INTERFACE, place, reason, Pin.NEVER, needs_owner=True)
     if conventions.implements_in_blocks and _is_required_by_trait(symbol):
         yield Exposure(Cause.INTERFACE, place, "is required by an interface that its type implements", Pin.ALWAYS)
+
+
+def _is_silent_variant(symbol: Symbol) -> bool:
+    """Whether it is a member of an enum that has no means to turn its members into their names."""
+    owner, silent = symbol.owner, symbol.conventions.silent_enum_bases
+    if owner is None or owner.symbol_kind != "enum" or silent is None:
+        return False
+    reads = symbol.reads
+    if any(site.kind in BASE_RELATIONS for site in reads.open_from([owner.id])):
+        return False
+    bases = reads.objects(symbol.dispatch.classes.above([owner.id])).values()
+    return all(re.fullmatch(silent, base.qualified_name) for base in bases if base.is_outside)
+
+
+def _decides_who_fits(symbol: Symbol, owner: Node) -> bool:
+    """Whether an interface's member matters by being there: as a marker, or in a test at run time."""
+    conventions = symbol.conventions
+    if owner.symbol_kind == "interface" and re.fullmatch(conventions.marker_signature, symbol.node.signature or ""):
+        return True
+    tested = conventions.shape_test_decorators
+    return bool(tested) and any(one.is_among(tested) for one in decorators_of(symbol.reads, owner))
 
 
 def _is_required_by_trait(symbol: Symbol) -> bool:

@@ -51,7 +51,7 @@ def _is_plain(symbol: Symbol, decorator: Decorator) -> bool:
 def _may_use_name(symbol: Symbol, decorator: Decorator, name_readers: NameReaders) -> bool:
     """Whole files count, since a decorator may leave the reading of the name to another function."""
     node, conventions = symbol.node, symbol.conventions
-    if _is_plain(symbol, decorator) or decorator.makes_property(node):
+    if _is_plain(symbol, decorator) or (decorator.makes_property(node) and not decorator.is_in_project):
         return False
     if node.flags & Flag.PROVIDER and decorator.written_name == "fixture":
         return False  # the parameters that ask for it are sites, and are renamed with it
@@ -62,6 +62,10 @@ def _may_use_name(symbol: Symbol, decorator: Decorator, name_readers: NameReader
     code = _code_of(symbol, decorator)
     if name_readers.are_in([decorator.path, *(one.path for one in code)], conventions):
         return True
+    if any(member.name == conventions.name_hook for member in symbol.reads.children([one.id for one in code])):
+        return not decorator.name.endswith("cached_property")  # that one stores the value under the same name
+    if decorator.makes_property(node):
+        return False
     if any(edge.kind in BASE_RELATIONS for edge in symbol.reads.open_from([one.id for one in code])):
         return True
     return conventions.decorators_get_names or any(one.is_outside and not _is_plain_base(symbol, one) for one in code)

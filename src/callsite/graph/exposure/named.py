@@ -11,12 +11,14 @@ from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.families import family_in
 from callsite.graph.names import module_name
 from callsite.graph.occurrence_kinds import OccurrenceKind as Kind
+from callsite.graph.occurrences import stands_for_member
 from callsite.languages.catalogue import is_test_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
+    from callsite.graph.exposure.name_readers import NameReaders
     from callsite.graph.exposure.reflected import Reflected
     from callsite.graph.exposure.symbol import Symbol
     from callsite.graph.occurrences import Occurrence
@@ -31,18 +33,22 @@ _OPENING = r"""[A-Za-z@$]{0,2}#*["'`]"""
 # What stands before a string on its line.
 _OUTPUT = r"\b([pP]rint\w*!?|WriteLine|puts|echo|\w*Error|\w*Exception|(console|log\w*)\.\w+)[( ]\s*"
 _VALUE = r"(\breturn|=>|[=!]=|\btoBe\()\s*"
+_TAKES_NAMES = r"attr|patch|spy|stub"
 _TITLE = r"\b(describe|it|test|context)(\.\w+)?[( ]"
 
 
 class Named:
-    def __init__(self, reads: Reads, reflected: Reflected) -> None:
-        self._reads, self._reflected = reads, reflected
+    def __init__(self, reads: Reads, reflected: Reflected, name_readers: NameReaders) -> None:
+        self._reads, self._reflected, self._name_readers = reads, reflected, name_readers
 
     def exposures(self, symbol: Symbol, occurrences: Iterable[Occurrence]) -> Iterator[Exposure]:
         for word in occurrences:
             if symbol.is_local and word.path != symbol.node.path:
                 continue
-            if found := self._judged(symbol, word):
+            if word.name != symbol.node.name:
+                if stands_for_member(word):
+                    yield _text(word, f'"{word.name}"', Pin.ALWAYS)
+            elif found := self._judged(symbol, word):
                 yield found
         if not symbol.is_local:
             yield from self._built_names(symbol)
@@ -77,14 +83,25 @@ class Named:
         return _text(word, "code of another language", Pin.ALWAYS if _points(symbol, before, after) else Pin.IF_UNNAMED)
 
     def _is_mere_data(self, symbol: Symbol, before: str, after: str) -> bool:
-        """Whether a string that equals the name is only printed, returned or compared, and not to a symbol's name."""
+        """Whether a string that equals the name is only printed, returned or compared, or cannot reach the symbol."""
         if not re.search(rf"({_OPENING}|:)$", before) or re.match(r"[.:#@\\]\w", after):
             return symbol.is_local
         if any(re.search(rf"[.>]{name}\b", before + after) for name in symbol.conventions.name_readers):
             return False
         if symbol.is_local or re.search(rf"{_OUTPUT}{_OPENING}$", before):
             return True
-        return re.search(rf"{_VALUE}{_OPENING}$", before) is not None and not self._reflected.blind_lookups(symbol)
+        if self._reflected.blind_lookups(symbol) or re.search(_TAKES_NAMES, before):
+            return False
+        return re.search(rf"{_VALUE}{_OPENING}$", before) is not None or self._is_out_of_reach(symbol)
+
+    def _is_out_of_reach(self, symbol: Symbol) -> bool:
+        """Whether no string can lead to a function: nothing gets at its module as a value, or can read its name."""
+        node, conventions = symbol.node, symbol.conventions
+        is_plain_function = symbol.is_top_level and node.symbol_kind == "function" and not node.written_decorators
+        if not is_plain_function or not conventions.functions_are_found_in_modules:
+            return False
+        is_a_value = bool(self._reads.relations_to([node.id], ["references"]))
+        return not (is_a_value and self._name_readers.paths(conventions)) and not self._reflected.has_rows(symbol)
 
     def _built_names(self, symbol: Symbol) -> Iterator[Exposure]:
         """A string that is one part of a name counts only where a lookup is given a name that we could not follow."""

@@ -13,7 +13,8 @@ MIN_FIXED_CHARS = 2
 @cache
 def _names_in(pattern: str) -> tuple[str, ...]:
     """A pattern may be a piece of code, as `eval` is given. Only its words with a hole are computed."""
-    return tuple(word for word in re.findall(rf"[\w$?!{HOLE}]+", pattern) if HOLE in word)
+    words = re.findall(rf"[\w$?!{HOLE}]+", pattern)
+    return tuple(word for word in words if HOLE in word or word == pattern)
 
 
 def fits(pattern: str, name: str) -> bool:
@@ -34,7 +35,9 @@ def _has_parts(text: str, parts: list[str]) -> bool:
 
 
 def is_specific(pattern: str) -> bool:
-    return all(len(word.replace(HOLE, "").strip("_")) >= MIN_FIXED_CHARS for word in _names_in(pattern))
+    return HOLE not in pattern or all(
+        len(word.replace(HOLE, "").strip("_")) >= MIN_FIXED_CHARS for word in _names_in(pattern)
+    )
 
 
 def shown(pattern: str) -> str:

@@ -43,6 +43,11 @@ class Reflected:
         found = self._blind.get(symbol.node.family, ())
         return [edge for edge in found if edge.way in LOOKUPS and not patterns.is_specific(edge.detail or "")]
 
+    def has_rows(self, symbol: Symbol) -> bool:
+        """Whether anything exposes a top-level symbol or a module that has it, or loads modules by computed names."""
+        is_loaded = any(edge.way == Way.LOADED for edge in self._blind.get(symbol.node.family, ()))
+        return is_loaded or bool(self.rows_to([symbol.node.id, *self._audience.modules_with(symbol.node)]))
+
     def rows_to(self, ids: Iterable[int]) -> list[Edge]:
         wanted = list(ids)
         if missing := {id for id in wanted if id not in self._rows}:
@@ -129,7 +134,9 @@ def _suits(symbol: Symbol, lookup: Edge) -> bool:
 
 def _looked_up(edge: Edge) -> Exposure:
     pattern = edge.detail or ""
-    if patterns.is_specific(pattern):
+    if patterns.HOLE not in pattern:
+        reason = f"is looked up by its name {at(edge.site)}"
+    elif patterns.is_specific(pattern):
         reason = f'fits the built name "{patterns.shown(pattern)}" {at(edge.site)}'
     else:
         reason = f"may be looked up by a computed name {at(edge.site)}"
@@ -144,6 +151,11 @@ def _loaded(symbol: Symbol, edge: Edge, blind: list[Edge]) -> Exposure | None:
     searches = (other for other in blind if other.path == edge.path and other.way in (*LOOKUPS, Way.ENUMERATED))
     is_searched = any(other.way == Way.ENUMERATED or not patterns.is_specific(other.detail or "") for other in searches)
     if not pattern.strip(f"{patterns.HOLE}./"):
+        if symbol.conventions.class_loader_manifest and node.path.endswith(
+            node.name + str(symbol.conventions.class_names_file)
+        ):
+            reason = f"may be found by the name of its file, through the loader {at(edge.site)}"
+            return Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
         pin, is_reached = Pin.IF_UNNAMED, is_searched
     else:
         is_named_for_it = bool(symbol.conventions.class_names_file) and symbol.is_class

@@ -9,6 +9,7 @@ from __future__ import annotations
 from callsite.graph.exposure import declared, decorated
 from callsite.graph.exposure.bases import Bases
 from callsite.graph.exposure.name_readers import NameReaders
+from callsite.graph.exposure.namesakes import Namesakes
 from callsite.graph.exposure.public import Audience
 from callsite.graph.exposure.reflected import Reflected
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
@@ -36,6 +37,7 @@ class Exposures:
         self._audience = Audience(reads)
         self._name_readers = NameReaders(reads)
         self._bases = Bases(self.dispatch, self._name_readers)
+        self._namesakes = Namesakes(reads)
         self._reflected = Reflected(reads, self._audience)
 
     def in_code(self, node: Node, name: str | None = None) -> Iterator[Exposure]:
@@ -45,23 +47,26 @@ class Exposures:
         yield from declared.by_name(symbol)
         yield from self._bases.exposures(symbol)
         yield from declared.by_form(symbol)
+        yield from self._namesakes.exposures(symbol)
         yield from decorated.exposures(symbol, self._name_readers)
         yield from self._reflected.exposures(symbol)
 
     def in_text(self, nodes: Collection[Node], words: Iterable[Occurrence] | None = None) -> dict[Node, list[Exposure]]:
         """Unless it is given the `words` with their names, it reads each file that has one. So ask for many at once."""
         from callsite.graph.exposure.named import Named
-        from callsite.graph.occurrences import occurrences
+        from callsite.graph.occurrences import aliases_of, occurrences
 
-        named = Named(self._reads, self._reflected)
+        named = Named(self._reads, self._reflected, self._name_readers)
         found: dict[Node, list[Exposure]] = {}
         for family in dict.fromkeys(node.family for node in nodes):
             own = [node for node in nodes if node.family == family]
             by_name: dict[str, list[Occurrence]] = {}
-            for word in occurrences(self._reads, {node.name for node in own}, family) if words is None else words:
+            names = {name for node in own for name in (node.name, *aliases_of(node))}
+            for word in occurrences(self._reads, names, family) if words is None else words:
                 by_name.setdefault(word.name, []).append(word)
             for node in own:
-                found[node] = list(named.exposures(Symbol(self.dispatch, node), by_name.get(node.name, ())))
+                own_words = (word for name in (node.name, *aliases_of(node)) for word in by_name.get(name, ()))
+                found[node] = list(named.exposures(Symbol(self.dispatch, node), own_words))
         return found
 
     def as_public(self, node: Node) -> list[Exposure]:

@@ -34,6 +34,7 @@ class _Family(Conventions):
     special_names = r"~\w+|operator\W.*"
     binding_modifiers = 'extern "C"'
     is_linked_by_name = True
+    silent_enum_bases = ""
     libraries_use_any_member = True
     plain_libraries = r"std\..*"
     plain_decorators = "constructor destructor used section cleanup likely unlikely fallthrough"

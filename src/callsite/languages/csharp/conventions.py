@@ -41,6 +41,7 @@ class CSharp(Conventions):
     properties_are_data = True
     binding_modifiers = r"\bextern\b"
     bases_register = True
+    resources_follow_classes = True
     plain_libraries = r"(System(?!\.(Text\.Json|Xml|Reflection|Activator|Runtime))|Xunit|NUnit|Moq|Assert)\b.*"
     plain_decorators = (
         "Obsolete Fact Theory InlineData Test TestCase TestMethod SetUp TearDown MethodImpl Conditional Pure Flags "

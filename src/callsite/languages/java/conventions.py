@@ -9,6 +9,8 @@ from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from callsite.facts.language import Language
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.reflection import Reflection
@@ -36,6 +38,8 @@ class Jvm(Conventions):
     accessor_names = "(get|is|set)[A-Z].*"
     binding_modifiers = r"\b(native|operator|external)\b"
     bases_register = True
+    resources_follow_classes = True
+    partner_suffixes = "MBean MXBean BeanInfo"
     plain_libraries = (
         r"(java|kotlin|org\.(junit|assertj|hamcrest|mockito|slf4j|apache\.logging|testng))\.(?!beans|.*reflect).*"
     )
@@ -64,6 +68,11 @@ class Jvm(Conventions):
         from callsite.languages.java.reflection import REFLECTION
 
         return REFLECTION
+
+    def member_aliases(self, owner: str, name: str) -> Sequence[str]:
+        """A template reads an accessor as a property."""
+        accessor = re.fullmatch("(?:get|is|set)([A-Z])(.*)", name)
+        return (accessor[1].lower() + accessor[2],) if accessor else ()
 
     def is_implied_member(self, owner_signature: str, name: str) -> bool:
         return name == "value" and "@interface" in owner_signature

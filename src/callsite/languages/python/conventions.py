@@ -74,6 +74,9 @@ class Python(Conventions):
         r"|flask\.(render_template|jsonify)|django\.shortcuts\.render"
     )
     decorators_run = True
+    functions_are_found_in_modules = True
+    shape_test_decorators = "runtime_checkable"
+    name_hook = "__set_name__"
     plain_decorators = (
         "wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable unique "
         "singledispatch singledispatchmethod no_type_check route get post put patch delete websocket errorhandler "
@@ -126,6 +129,10 @@ class Python(Conventions):
         from callsite.languages.python.reflection import REFLECTION
 
         return REFLECTION
+
+    def member_aliases(self, owner: str, name: str) -> Sequence[str]:
+        is_mangled = name.startswith("__") and not name.endswith("__")
+        return (f"_{owner.lstrip('_')}{name}",) if is_mangled else ()
 
     def is_standard_member(self, name: str) -> bool:
         from collections import OrderedDict, deque

@@ -50,6 +50,7 @@ class Rust(Conventions):
 
     binding_modifiers = 'extern "C"'
     is_linked_by_name = True
+    silent_enum_bases = r"std\.(cmp|clone|marker|hash|default|convert|ops)\..*"
     plain_decorators = (
         "main instrument async_trait serde error get post put patch delete cfg_attr automatically_derived"
     )

@@ -71,6 +71,8 @@ class _Script(Conventions):
     )
     plain_decorators = "Injectable Component Module Controller Get Post Put Patch Delete UseGuards Inject bind"
     decorators_run = True
+    functions_are_found_in_modules = True
+    silent_enum_bases = ""
     decorators_get_names = True
     builtin_packages = (
         "globalThis", "Array", "ReadonlyArray", "Boolean", "Error", "Function", "Map", "Math", "Number", "Object",

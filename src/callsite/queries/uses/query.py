@@ -6,11 +6,11 @@ from callsite.graph.exposure.relation import likely_users, reasons, users
 from callsite.graph.families import family_in
 from callsite.graph.names import parts_of
 from callsite.graph.nodes import CALL_RELATIONS, FUNCTION_KINDS, USE_RELATIONS
-from callsite.graph.occurrences import occurrences
+from callsite.graph.occurrences import aliases_of, occurrences, stands_for_member
 from callsite.graph.sites import cap, in_order, listing, open_rows, site_rows
 from callsite.graph.steps import StandIn, Stepper, running_kinds
 from callsite.graph.unread import unread_files
-from callsite.queries.uses.unbound import mention_rows, mentions, unexplained
+from callsite.queries.uses.unbound import as_undecided, mention_rows, mentions, unexplained
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,19 +44,20 @@ def uses(
     named = reads.relations_named(names, USE_RELATIONS)
     others = _others(reads, main, [edge for edge in named if edge.site not in found and edge.site not in open_sites])
     words = [one for one in occurrences(reads, names, main.family, named) if one.site not in found]
-    all_text = mentions(main, words)
+    aliases = [one for one in occurrences(reads, aliases_of(main), main.family) if stands_for_member(one)]
+    all_text = mentions(main, [*words, *aliases])
     text = [one for one in all_text if not (no_tests and one.file.is_test)]
     if main.is_outside:
         open_sites |= _maybe_the_same(reads, main, others)
         others = {site: edge for site, edge in others.items() if site not in open_sites}
     open_wanted = [edge for edge in open_sites.values() if edge.kind in kinds]
     not_calls = len(found) + len(open_sites) - len(wanted) - len(open_wanted)
-    open_wanted += unexplained(reads, words)
+    open_wanted += unexplained(reads, words) + as_undecided(reads, [one for one in aliases if one.site not in found])
     undecided = in_order(reads, open_wanted, no_tests=no_tests)
     passed = in_order(reads, _passed_on(main, found.values(), kinds), no_tests=no_tests)
     accounted = {site[:2] for site in (*found, *open_sites, *others)} | {(node.path, node.line) for node in subject}
     is_only_in_tests = all(edge.source in tests for edge in results)
-    exposures = _exposures(reads, subject, words, is_only_in_tests=is_only_in_tests)
+    exposures = _exposures(reads, subject, words + aliases, is_only_in_tests=is_only_in_tests)
     return {
         "symbol": main.described(),
         "names": names,

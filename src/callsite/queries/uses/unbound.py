@@ -39,6 +39,12 @@ def mention_rows(reads: Reads, found: Sequence[Occurrence]) -> list[Mention]:
     ]
 
 
+def as_undecided(reads: Reads, aliases: Sequence[Occurrence]) -> list[Edge]:
+    """Returns the open sites that spell a member by one of its aliases."""
+    places = {one.site for one in aliases}
+    return [edge for edge in reads.open_named({one.name for one in aliases}) if edge.site in places]
+
+
 def unexplained(reads: Reads, found: Sequence[Occurrence]) -> list[Edge]:
     """Returns the unexplained words as open sites. A file that gave no symbol at all is only listed as unread."""
     words = [one for one in found if one.kind == OccurrenceKind.UNEXPLAINED]
