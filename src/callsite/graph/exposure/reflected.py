@@ -32,11 +32,13 @@ class Reflected:
         if symbol.node.is_constructor:
             return
         yield from self._of_itself(symbol)
+        places = set()
         for edge in self._to_holders(symbol):
             if found := _through_holder(symbol, edge):
+                places.add(found.place)
                 yield found
         if not symbol.is_local:
-            yield from self._of_unknown_values(symbol)
+            yield from (found for found in self._of_unknown_values(symbol) if found.place not in places)
 
     def blind_lookups(self, symbol: Symbol) -> list[Edge]:
         """Returns the lookups of which neither the object nor the name is known."""
