@@ -72,6 +72,13 @@ class Parameter(Struct, frozen=True, gc=False):
     """What besides its type tells overloads apart, such as `ref`."""
 
 
+BORROWS: Final = ("", "&", "&mut")
+"""The marks of a receiver that is taken by value or is borrowed, in the order in which a call tries them."""
+SPELLED: Final = "#"
+"""The mark of a macro's parameter whose argument is made a string, or is pasted into another name."""
+EXPANDED_AND_SPELLED: Final = "(#)"
+"""The same, where an argument that is itself a macro is expanded first."""
+
 CALLED: Final = "()"
 """The member that runs when an instance is called, in languages that have no name for it."""
 
@@ -127,6 +134,10 @@ class Definition(Struct, eq=False, gc=False):
     hides: bool = False
     """Whether it overrides no member of a base class, and hides their overloads from each call that it can take. It
     still implements the members of interfaces."""
+    has_underlying_type: bool = False
+    """Whether its base gives it only a structure: it has that type's fields, and none of its methods."""
+    is_weak: bool = False
+    """Whether the linker takes another file's definition of the name in its place, if there is one."""
 
     @property
     def qualified_name(self) -> str:

@@ -61,6 +61,8 @@ class Rules(Struct, eq=False):
     """The member that stands for the whole module, where the module has none of that name."""
     wildcards_export: bool = False
     """What a module takes by wildcard, other files can take from it."""
+    inner_wildcards_hide: bool = False
+    """What a block takes by wildcard hides the definitions of the scopes around it."""
     undefined_is_outside: bool = False
     """A name that no scope, import or namespace defines must come from a library."""
     namespace_separator: str = ""

@@ -124,7 +124,7 @@ def _types(b: Lowering, node: Node) -> None:
         elif written.type == "function_type":
             b.add_member(made, function_type(b, written, CALLED))
         elif type(underlying := type_of(b, written)) is Typed:
-            made.bases = (underlying,)
+            made.bases, made.has_underlying_type = (underlying,), True
         b.leave()
 
 

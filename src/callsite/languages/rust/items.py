@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.definitions import BORROWS, Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Self, Standard, Typed, standard
 from callsite.facts.files import TRAIT_MEMBERS, Use
 from callsite.languages.rust.attributes import attribute_calls, attribute_value, decorators_in, lower_each
@@ -48,7 +48,8 @@ def _function(b: Lowering, node: Node) -> None:
     generics(b, node)
     for written in operands(field(node, "parameters")):
         if written.type == "self_parameter":
-            b.add_parameter(Parameter("self", Passing.POSITION, None, None), written.children[-1].start_byte)
+            receiver = Parameter("self", Passing.POSITION, None, None, marks=_borrow(written))
+            b.add_parameter(receiver, written.children[-1].start_byte)
             b.declare("self", b.self_type, fixed=True)
         elif written.type == "parameter":
             parameter(b, written)
@@ -62,6 +63,13 @@ def _function(b: Lowering, node: Node) -> None:
     b.lower(body)
     b.returns = outer
     b.leave()
+
+
+def _borrow(receiver: Node) -> str:
+    by_value, shared, mutable = BORROWS
+    if receiver.children[0].type != "&":
+        return by_value
+    return mutable if receiver.children[-2].type == "mutable_specifier" else shared
 
 
 @on("const_item", "static_item")

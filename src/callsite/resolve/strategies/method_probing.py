@@ -1,0 +1,69 @@
+"""Which method a call means, where an `impl` may hold for only some type arguments and receivers are borrowed."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import BORROWS, Flag, Kind
+from callsite.facts.expressions import Want
+from callsite.resolve import evaluation, hierarchy, members
+from callsite.resolve.strategies import traits
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import UNKNOWN, Instance, Ref, Value, Values, is_ours
+
+
+def probed(w: World, instance: Instance, receiver: Value, name: str, found: Values) -> Values:
+    """Corrects the methods that were `found` for a class, for one of its instances."""
+    cls = instance.cls
+    if instance.arguments and not all(_holds_for(w, each, instance) for each in found):
+        found = tuple([each for each in found if _holds_for(w, each, instance)])
+        found = found or tuple([each for each in _of_traits(w, cls, name) if _holds_for(w, each, instance)])
+    first = found[0] if found and receiver is instance else None
+    if type(first) is Ref and first.symbol.flags & Flag.PRIVATE and (borrowing := _borrowing(first)):
+        return found + w.memo.get((cls, name, borrowing, "earlier"), _tried_earlier, w, cls, name, borrowing)
+    return found
+
+
+def _holds_for(w: World, method: Value, instance: Instance) -> bool:
+    """Whether the method's `impl` may be for the instance's type arguments."""
+    if type(method) is not Ref or method.symbol.parent.kind != Kind.EXTENSION:
+        return True
+    extended = evaluation.held_by(w, method.symbol.parent)
+    return not extended or not all(_differ(w, each, instance) for each in extended)
+
+
+def _differ(w: World, one: Value, other: Value) -> bool:
+    """Whether two types are surely not one. A standard type proves nothing, since literals have no fixed type."""
+    if type(one) is not Instance or type(other) is not Instance:
+        return False
+    if one.cls is other.cls:
+        pairs = zip(one.arguments, other.arguments, strict=False)
+        return any(mine and theirs and all(_differ(w, a, b) for a in mine for b in theirs) for mine, theirs in pairs)
+    if not is_ours(one) or not is_ours(other) or Kind.INTERFACE in (one.cls.kind, other.cls.kind):
+        return False
+    return hierarchy.distance(w, one, other) is None and hierarchy.distance(w, other, one) is None
+
+
+def _of_traits(w: World, cls: Symbol, name: str) -> Values:
+    """The methods that a class has from traits: those of its own `impl` blocks, or else the traits' defaults."""
+    written = [each for each in hierarchy.extensions(w, cls, name) if each.is_function and each.parent.definition.bases]
+    return tuple([each.ref for each in written]) or members.declared(w, cls, name, Want.CALLEE, False, 1)
+
+
+def _borrowing(method: Ref) -> int | None:
+    """The step at which a method is tried: by value first, then shared, then mutable. None if it takes no receiver."""
+    symbol = method.symbol
+    return BORROWS.index(symbol.definition.parameters[0].marks) if symbol.flags & Flag.RECEIVER else None
+
+
+def _tried_earlier(w: World, cls: Symbol, name: str, borrowing: int) -> Values:
+    """The traits' methods that come before a type's own, unless the receiver is already the reference that this takes.
+
+    A stub tells only whether it takes its receiver by value, and leaves out other parameters, so it is an unknown.
+    """
+    found: list[Value] = []
+    for rival in _of_traits(w, cls, name) or traits.lent(w, cls.unit, Instance(cls), name):
+        if type(rival) is Ref and (step := _borrowing(rival)) is not None and step < borrowing:
+            if not rival.symbol.unit.is_stub:
+                found.append(rival)
+            elif step == 0:
+                found.append(UNKNOWN)
+    return tuple(found)
