@@ -296,6 +296,8 @@ class Conventions:
     """The starts of the comments whose fenced blocks are compiled as tests."""
     type_checker_ignore: str = NOTHING
     """A pattern for the comment that tells a type checker to pass over a line."""
+    unchecked_declaration: str = NOTHING
+    """A pattern whose group is a variable that is declared with the type that the checker passes over."""
     type_checker_off: str | None = None
     """A pattern for a line that turns the type checker off in the whole file."""
 
@@ -313,6 +315,8 @@ class Conventions:
     """Whether a decorator or a metaclass can change the arguments that a function or a class takes."""
     transparent_decorators: str = ""
     """Words for the decorators that leave those arguments as they are."""
+    signature_attributes: tuple[str, ...] = ()
+    """The attributes of a function that can be assigned to change what it takes."""
     void_is_optional: bool = False
     """Whether a call may leave out a parameter whose type is `void`."""
     results_spread: bool = False

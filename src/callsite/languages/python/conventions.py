@@ -103,6 +103,7 @@ class Python(Conventions):
 
     checks_arguments = True
     decorators_rewrap = True
+    signature_attributes = ("__defaults__", "__kwdefaults__", "__code__")
     transparent_decorators = "staticmethod classmethod abstractmethod overload override final"
 
     runs_on_import = True

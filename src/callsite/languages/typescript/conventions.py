@@ -88,6 +88,7 @@ class _Script(Conventions):
     evaluators = f"{Conventions.evaluators}|Function|setTimeout"
     tool_comment = r"@(type|typedef|extends)\b"
     type_checker_ignore = r"@ts-(?:ignore|expect-error)|\bas any\)\.|\(<any>"
+    unchecked_declaration = r"\b(?:const|let|var)\s+([\w$]+)\s*:\s*any\b"
     type_checker_off = r"\s*//\s*@ts-nocheck\b"
 
     runs_on_import = True
