@@ -203,6 +203,8 @@ class Conventions:
     """Words for the decorators that let a program test whether an object has the members of a class."""
     name_hook: str | None = None
     """The method by which an object in a class's body is told the name that it has there."""
+    macros_spell_arguments: bool = False
+    """Whether a macro can make a string, or a part of another name, of a name that it is given."""
     is_linked_by_name: bool = False
     """Whether code in other languages commonly calls its functions."""
 

@@ -18,6 +18,7 @@ from callsite.resolve.exposure_names import Patterns
 from callsite.resolve.exposure_sites import OWN, Finder, alternatives, own_instance
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Target
+from callsite.resolve.spelled_names import add_spelled_names
 from callsite.resolve.units import Symbol
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -46,6 +47,8 @@ _KEPT_IF_UNKNOWN = (*_LOOKUPS, Way.ENUMERATED, Way.LOADED)
 def add_exposures(out: Emitter, body: Body) -> list[Exposing]:
     """Returns the expressions for which the late pass may find more."""
     conventions = conventions_of(out.unit.language.name)
+    if conventions.macros_spell_arguments:
+        add_spelled_names(out, body)
     reflection = conventions.reflection()
     if reflection is None:
         return []

@@ -33,6 +33,7 @@ class _Family(Conventions):
 
     special_names = r"~\w+|operator\W.*"
     binding_modifiers = 'extern "C"'
+    macros_spell_arguments = True
     is_linked_by_name = True
     silent_enum_bases = ""
     libraries_use_any_member = True

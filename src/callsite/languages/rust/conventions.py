@@ -49,6 +49,7 @@ class Rust(Conventions):
     implements_in_blocks = True
 
     binding_modifiers = 'extern "C"'
+    macros_spell_arguments = True
     is_linked_by_name = True
     silent_enum_bases = r"std\.(cmp|clone|marker|hash|default|convert|ops)\..*"
     plain_decorators = (
