@@ -46,6 +46,8 @@ class Rules(Struct, eq=False):
     """A local is visible before its declaration, to closures at least."""
     implicit_receiver: bool = False
     """A bare name can be a member of an enclosing class."""
+    ignores_case: bool = False
+    """A function or a class can be named in any letter case. Each is also published under its `caseless_key`."""
     separate_types: bool = False
     """A type and a value can share a name."""
     fields_and_methods: FieldsAndMethods = FieldsAndMethods.SHARED
@@ -111,6 +113,10 @@ class Rules(Struct, eq=False):
     names_hide_overloads: bool = False
     """A class's member hides all of its bases' overloads, unless the class has an alias of that name too."""
     overload_choice: OverloadChoice = OverloadChoice.FIRST_FITTING
+    structural_classes: bool = False
+    """An object that has a class's members can be given where that class is declared."""
+    own_properties: bool = False
+    """A field lives on the instance and a method on its class, so a base's field hides a subclass's method."""
     nominal_types: bool = False
     """A value has a type only if its class names it, and not by its shape."""
     static_types: bool = False
@@ -169,6 +175,8 @@ class Rules(Struct, eq=False):
     """The methods to call, one on the result of the last, to get an element."""
     awaitables: frozenset[str] = frozenset()
     """Standard classes whose last type argument is what awaiting them gives."""
+    awaiting_member: str | None = None
+    """The method that awaiting an instance calls. What it gives to its first argument, a callback, is the result."""
     tuple_class: str | None = None
     function_class: str | None = None
     """The standard class that has the members of functions."""
