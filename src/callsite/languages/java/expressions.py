@@ -29,6 +29,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children
+from callsite.languages.java import patterns
 from callsite.languages.java.definitions import anonymous_class, component_key, parameters
 from callsite.languages.java.lowering import Lowering, on
 from callsite.languages.java.types import BOOLEAN, STRING, array_of, class_named, last_token, type_arguments, type_of
@@ -165,6 +166,9 @@ def _written(b: Lowering, node: Node) -> Expr:
 
 @on("binary_expression")
 def _binary(b: Lowering, node: Node) -> Expr:
+    if patterns.is_logical(node) and patterns.has_pattern(b, node):
+        patterns.condition(b, node)
+        return BOOLEAN
     chain = []
     while node.type == "binary_expression":  # generated code joins thousands of strings
         chain.append(node)
@@ -202,7 +206,9 @@ def _parenthesized(b: Lowering, node: Node) -> Expr:
 
 @on("ternary_expression")
 def _ternary(b: Lowering, node: Node) -> Expr:
-    return union(b.lower_all(node.named_children)[1:])
+    matched = patterns.condition(b, field(node, "condition"))
+    first = patterns.lower_with(b, matched.if_true, field(node, "consequence"))
+    return union([first, patterns.lower_with(b, matched.if_false, field(node, "alternative"))])
 
 
 @on("cast_expression")
@@ -214,10 +220,7 @@ def _cast(b: Lowering, node: Node) -> Expr:
 
 @on("instanceof_expression")
 def _instanceof(b: Lowering, node: Node) -> Expr:
-    b.lower(node.children[0])
-    declared = b.lower(node.child_by_field_name("right") or node.child_by_field_name("pattern"))
-    if (name := node.child_by_field_name("name")) is not None:
-        b.declare(b.text(name), declared, fixed=True)
+    patterns.instance_test(b, node)
     return BOOLEAN
 
 

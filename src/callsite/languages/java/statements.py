@@ -7,6 +7,7 @@ from tree_sitter import Node
 from callsite.facts.expressions import ANYTHING, Element, Expr, union
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
+from callsite.languages.java import patterns
 from callsite.languages.java.definitions import fields
 from callsite.languages.java.lombok import is_lomboks
 from callsite.languages.java.lowering import Lowering, on
@@ -14,18 +15,41 @@ from callsite.languages.java.types import with_dimensions
 from callsite.languages.syntax import field
 
 
-@on("block", "constructor_body", "for_statement", "catch_clause", "try_with_resources_statement")
+@on("block", "constructor_body", "catch_clause", "try_with_resources_statement")
 def _block(b: Lowering, node: Node) -> None:
     b.in_block(node)
 
 
-@on("if_statement", "while_statement")
-def _conditional(b: Lowering, node: Node) -> None:
-    """A pattern's variable outlives the statement only under a negation: `if (!(a instanceof B b)) return;`."""
-    if "!(" in b.text(field(node, "condition")):
-        b.lower_all(node.named_children)
-    else:
-        b.in_block(node)
+@on("if_statement")
+def _if(b: Lowering, node: Node) -> None:
+    """A pattern's variable outlives the statement if only its branch goes on: `if (!(a instanceof B b)) return;`."""
+    then, otherwise = node.child_by_field_name("consequence"), node.child_by_field_name("alternative")
+    matched = patterns.condition(b, field(node, "condition"))
+    for variables, branch in ((matched.if_true, then), (matched.if_false, otherwise)):
+        b.open_block()
+        b.scope.variables.update(variables)
+        b.lower(branch)
+        b.close_block()
+    if matched.if_true or matched.if_false:
+        goes_on = patterns.can_complete(b, then)
+        if goes_on != patterns.can_complete(b, otherwise):
+            b.scope.variables.update(matched.if_true if goes_on else matched.if_false)
+
+
+@on("while_statement", "for_statement", "do_statement")
+def _loop(b: Lowering, node: Node) -> None:
+    body, is_tested_first = field(node, "body"), node.type != "do_statement"
+    b.open_block()
+    b.lower_all(node.children_by_field_name("init"))
+    if not is_tested_first:
+        b.lower(body)
+    matched = patterns.condition(b, node.child_by_field_name("condition"))
+    if is_tested_first:
+        b.scope.variables.update(matched.if_true)
+        b.lower_all([*node.children_by_field_name("update"), body])
+    b.close_block()
+    if matched.if_false and not patterns.has_break(body):
+        b.scope.variables.update(matched.if_false)
 
 
 def _declared_type(b: Lowering, node: Node) -> Expr | None:
@@ -106,13 +130,17 @@ def _switch(b: Lowering, node: Node) -> Expr:
         is_rule = case.type == "switch_rule"
         if is_rule:
             b.open_block()
+        matched: patterns.Variables = {}
         for each in children(case):
             if each.type == "switch_label":
-                _label(b, each, subject)
+                matched |= _label(b, each, subject)
+                b.scope.variables.update(matched)
             elif is_rule and each.type == "expression_statement":
                 b.yielded.append(b.lower(each.children[0]))
             else:
                 b.lower(each)
+        for name in matched:  # unlike a local, it does not reach the cases below
+            del b.scope.variables[name]
         if is_rule:
             b.close_block()
     b.close_block()
@@ -120,12 +148,21 @@ def _switch(b: Lowering, node: Node) -> Expr:
     return union(values) if values else ANYTHING
 
 
-def _label(b: Lowering, node: Node, subject: Expr) -> None:
+def _label(b: Lowering, node: Node, subject: Expr) -> patterns.Variables:
+    """Lower a case's label, and return the variables of its pattern and its guard."""
+    with patterns.in_scope(b, {}):
+        for each in children(node):
+            if each.type == "guard":
+                b.scope.variables.update(patterns.condition(b, each.children[-1]).if_true)
+            elif each.type == "identifier":
+                _constant(b, each, subject)
+            else:
+                b.lower(each)
+        return b.scope.variables
+
+
+def _constant(b: Lowering, token: Node, subject: Expr) -> None:
     """A bare label is a constant of the subject's enum, if it is one, and else a name in scope."""
-    for each in children(node):
-        if each.type != "identifier":
-            b.lower(each)
-            continue
-        constant = b.name(b.text(each))
-        if b.may_be_site:
-            b.site(Use.READ, b.first_of(b.member(subject, b.text(each)), constant), each, each)
+    constant = b.name(b.text(token))
+    if b.may_be_site:
+        b.site(Use.READ, b.first_of(b.member(subject, b.text(token)), constant), token, token)
