@@ -70,7 +70,7 @@ def of_value(w: World, rules: Rules, value: Value, wanted: Value) -> int:
         is_root = type(value) is Instance and identity(value) is identity(wanted)
         return SAME if is_root else LOOSE + 1
     if type(value) is TypeVariable:
-        return min(of_value(w, rules, bound, wanted) for bound in generics.upper_bound(w, value))
+        return min(of_value(w, rules, bound, wanted) for bound in _bounds(w, value))
     if type(value) is Ref and value.symbol.is_function:
         return _function_fit(w, value, wanted)
     if _has_no_known_type(value):
@@ -80,6 +80,20 @@ def of_value(w: World, rules: Rules, value: Value, wanted: Value) -> int:
     if type(value) is Instance and (fit_in_box := _boxed_fit(w, rules, value, wanted)) is not None:
         return fit_in_box
     return _instance_fit(w, rules, value, wanted)
+
+
+def _bounds(w: World, variable: TypeVariable) -> Values:
+    """Generic code is compiled once for all type arguments, so a variable with no bound is only of the root class."""
+    unit = variable.symbol.unit
+    if variable.symbol.definition.bound is None and unit.rules.nominal_types and not unit.is_stub:
+        if root := scopes.standard_class(w, unit, unit.rules.root_class):
+            return (Instance(root),)
+    return generics.upper_bound(w, variable)
+
+
+def is_from_library(given: Values, wanted: Values) -> bool:
+    """Whether a library's value is passed for a type of the project, which it seldom has."""
+    return any(type(each) is Outside and not each.carries for each in given) and any(map(_must_be_named, wanted))
 
 
 def _boxed_fit(w: World, rules: Rules, value: Instance, wanted: Value) -> int | None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from callsite.facts.files import MEMBERS, shared_key
-from callsite.resolve import hierarchy, spelling
+from callsite.facts.definitions import Flag
+from callsite.facts.files import MEMBERS, shared_key, subclass_namespace
+from callsite.resolve import hierarchy, scopes, spelling
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Outside, Value, Values
 
@@ -41,6 +42,8 @@ def _may_be_proxy(unit: Unit, owner: Outside) -> bool:
 
 def _derived(w: World, unit: Unit, base: Outside, name: str) -> tuple[Symbol | None, ...]:
     """The classes with a member of this name that may derive from a library's. None stands for too many to tell."""
+    if _is_common_to_all(w, unit, name) and not _is_named_as_a_base(w, base):
+        return ()
     key = shared_key(MEMBERS, name)
     if len(w.publishers(key)) > MAX_DECLARING_FILES:
         return (None,)
@@ -48,8 +51,25 @@ def _derived(w: World, unit: Unit, base: Outside, name: str) -> tuple[Symbol | N
     return tuple(
         cls
         for cls in w.published(key, unit.language.family)
-        if any(_library_of(unit, each) == library for each in _unread_ancestors(w, cls))
+        if _may_override(w, cls, name) and any(_library_of(unit, each) == library for each in _unread_ancestors(w, cls))
     )
+
+
+def _is_common_to_all(w: World, unit: Unit, name: str) -> bool:
+    """Whether it is a member of the root class. Its overrides are stored, and any library may call them."""
+    root = scopes.standard_class(w, unit, unit.rules.root_class) if unit.rules.nominal_types else None
+    return root is not None and bool(w.own_members(root, name))
+
+
+def _is_named_as_a_base(w: World, base: Outside) -> bool:
+    return bool(w.publishers(shared_key(subclass_namespace(base.name.rpartition(".")[2]), "*")))
+
+
+def _may_override(w: World, cls: Symbol, name: str) -> bool:
+    """Where a compiler checks classes, a private or a static member takes no part in dispatch."""
+    if not cls.unit.rules.nominal_types:
+        return True
+    return any(not member.flags & (Flag.PRIVATE | Flag.STATIC) for member in w.own_members(cls, name))
 
 
 def _library_of(unit: Unit, outside_name: str) -> str:

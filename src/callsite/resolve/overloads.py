@@ -90,11 +90,16 @@ def choose(w: World, called: Values, arguments: Arguments) -> Values:
 
 
 def _may_yield_to_library(w: World, function: Ref, arguments: Arguments) -> bool:
-    """Whether an overload of the last phase may not even fit, while an unread base may have an earlier one."""
+    """Whether an unread base may have a better overload, since this one is of the last phase or is unlikely to fit."""
     owner = function.symbol.parent
-    if not argument_fit.is_variadic(function) or not owner.is_class or hierarchy.is_fully_known(w, owner):
+    if not owner.is_class or function.symbol.flags & Flag.CONSTRUCTOR or hierarchy.is_fully_known(w, owner):
         return False
-    return not function.symbol.flags & Flag.CONSTRUCTOR and _candidate(w, function, arguments).worst >= UNSURE
+    candidate = _candidate(w, function, arguments)
+    if candidate.worst != UNSURE:
+        return candidate.worst == NO
+    return argument_fit.is_variadic(function) or any(
+        argument_fit.is_from_library(arguments[position], wanted) for position, wanted in enumerate(candidate.wanted)
+    )
 
 
 def _chooses_by_fit(unit: Unit) -> bool:

@@ -76,6 +76,14 @@ class System {
   static java.io.PrintStream out, err; static java.io.InputStream in; static long nanoTime(); static long currentTimeMillis();
   static String getProperty(String... a); static String getenv(String name); static Map<String, String> getenv();
   static int identityHashCode(Object o);
+  interface Logger {
+    enum Level { ALL, TRACE, DEBUG, INFO, WARNING, ERROR, OFF }
+    String getName(); boolean isLoggable(Level l);
+    void log(Level l, ResourceBundle b, String s, Throwable t); void log(Level l, ResourceBundle b, String f, Object... a);
+    default void log(Level l, String s); default void log(Level l, Supplier<String> s); default void log(Level l, Object o);
+    default void log(Level l, String s, Throwable t); default void log(Level l, Supplier<String> s, Throwable t);
+    default void log(Level l, String f, Object... a);
+  }
 }
 class Thread implements Runnable {
   static Thread currentThread(); void run(); void start(); void interrupt(); boolean isInterrupted(); void join(long... a);

@@ -42,3 +42,10 @@ class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap
 class ConcurrentSkipListMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>, NavigableMap<K, V> {}
 class ExecutionException extends Exception {} class TimeoutException extends Exception {}
 class CompletionException extends RuntimeException {} class CancellationException extends IllegalStateException {}
+class Flow {
+  interface Publisher<T> { void subscribe(Subscriber<T> s); }
+  interface Subscriber<T> { void onSubscribe(Subscription s); void onNext(T item); void onError(Throwable t); void onComplete(); }
+  interface Subscription { void request(long n); void cancel(); }
+  interface Processor<T, R> extends Subscriber<T>, Publisher<R> {}
+}
+interface Delayed extends Comparable<Delayed> { long getDelay(TimeUnit u); }

@@ -102,3 +102,4 @@ class Collections {
   static <T> void sort(List<T> l, Comparator<T> c); static <T> T max(Collection<T> c, Object... a); static <T> T min(Collection<T> c, Object... a);
 }
 class NoSuchElementException extends RuntimeException {}
+class ResourceBundle {}
