@@ -146,7 +146,9 @@ def subclasses(w: World, cls: Symbol) -> Values:
 def _subclasses(w: World, cls: Symbol) -> Values:
     found, family = [cls], cls.unit.language.family
     for base in found:
-        key = shared_key(subclass_namespace(base.name), "*")
+        # An object literal goes by the name of the variable that holds it.
+        name = base.name if base.definition.is_symbol else base.definition.qualified_name.rpartition(".")[2]
+        key = shared_key(subclass_namespace(name), "*")
         if len(w.publishers(key)) > MAX_SUBCLASSES or len(found) > MAX_SUBCLASSES:
             return (*map(Instance, found[1:MAX_SUBCLASSES]), UNKNOWN)
         for subclass in w.published(key, family):

@@ -173,7 +173,8 @@ def _closure(b: Lowering, node: Node) -> Expr:
     return Defined(closure.index)
 
 
-def parameter(b: Lowering, node: Node) -> None:
+def parameter(b: Lowering, node: Node, *, is_optional: bool = False) -> None:
     pattern = field(node, "pattern")
     declared = type_of(b, node.child_by_field_name("type"))
-    bind(b, pattern, b.add_parameter(Parameter(b.text(pattern), Passing.POSITION, declared, None), pattern.start_byte))
+    made = Parameter(b.text(pattern), Passing.POSITION, declared, ANYTHING if is_optional else None)
+    bind(b, pattern, b.add_parameter(made, pattern.start_byte))

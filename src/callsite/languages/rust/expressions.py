@@ -16,6 +16,7 @@ from callsite.facts.expressions import (
     Literal,
     Member,
     New,
+    Spread,
     Tuple,
     Typed,
     method_result,
@@ -137,7 +138,11 @@ def _index(b: Lowering, node: Node) -> Expr:
 
 
 def arguments_of(b: Lowering, node: Node) -> tuple[Expr, ...]:
-    return tuple([b.lower(part) for part in operands(node) if part.type != "attribute_item"])
+    parts = operands(node)
+    given = tuple([b.lower(part) for part in parts if part.type != "attribute_item"])
+    if len(given) < len(parts) and any(b.text(part).startswith("#[cfg") for part in parts):
+        return (*given, Spread(ANYTHING))  # how many there are depends on the build
+    return given
 
 
 @on("tuple_expression")

@@ -46,13 +46,18 @@ def _function(b: Lowering, node: Node) -> None:
     function = _add(b, b.item(Kind.METHOD if is_method else Kind.FUNCTION, node, flags))
     b.enter(function)
     generics(b, node)
+    is_conditional = False  # some builds lack a parameter, so those from there on have no fixed position
     for written in operands(field(node, "parameters")):
         if written.type == "self_parameter":
             receiver = Parameter("self", Passing.POSITION, None, None, marks=_borrow(written))
             b.add_parameter(receiver, written.children[-1].start_byte)
             b.declare("self", b.self_type, fixed=True)
         elif written.type == "parameter":
-            parameter(b, written)
+            parameter(b, written, is_optional=is_conditional)
+        elif written.type == "variadic_parameter":
+            b.add_parameter(Parameter("_", Passing.REST, None, None), written.start_byte)
+        elif written.type == "attribute_item":
+            is_conditional |= b.text(written).startswith("#[cfg")
     if function.parameters and function.parameters[0].name == "self":
         function.flags = function.flags & ~Flag.STATIC | Flag.RECEIVER
     result = node.child_by_field_name("return_type")
