@@ -1,4 +1,4 @@
-"""What is named after a class: a file, or another class that a library pairs with it by name."""
+"""Conventions that namesakes show: a file or a class that is named after a class, and a name that plug-ins share."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from callsite.graph.exposure.symbol import Symbol
     from callsite.graph.reads import Reads
 
+MIN_PLUGINS = 3
 _LOCALISED = r"[A-Z]\w+_[a-z]{2}(_[A-Z]{2})?"
 """The name of a class's variant for one language or country."""
 
@@ -22,11 +23,28 @@ _LOCALISED = r"[A-Z]\w+_[a-z]{2}(_[A-Z]{2})?"
 class Namesakes:
     def __init__(self, reads: Reads) -> None:
         self._reads = reads
+        self._shared: dict[tuple[str, str], bool] = {}
 
     def exposures(self, symbol: Symbol) -> Iterator[Exposure]:
+        if symbol.is_class and symbol.conventions.resources_follow_classes:
+            yield from self._of_class(symbol)
+        if symbol.is_top_level and symbol.conventions.runs_on_import and self._is_shared_by_plugins(symbol):
+            reason = "has a name that the modules beside its own share, and none of them is imported"
+            yield Exposure(Cause.CONVENTION, place_of(symbol.node), reason, Pin.IF_UNNAMED)
+
+    def _is_shared_by_plugins(self, symbol: Symbol) -> bool:
+        """Whether a folder has the look of one whose files a framework loads, as migrations and pages have."""
+        node, reads = symbol.node, self._reads
+        key = node.folder, node.name
+        if key not in self._shared:
+            beside = [one for one in reads.objects_named([node.name]) if one.folder == node.folder and one.path]
+            files = {one.parent or 0 for one in beside if one.qualified_name == node.name and not one.is_test}
+            is_common = len(files) >= MIN_PLUGINS
+            self._shared[key] = is_common and not reads.relations_to([*files, *(one.id for one in beside)], ["imports"])
+        return self._shared[key] and symbol.is_offered and not symbol.is_private
+
+    def _of_class(self, symbol: Symbol) -> Iterator[Exposure]:
         node, conventions = symbol.node, symbol.conventions
-        if not symbol.is_class or not conventions.resources_follow_classes:
-            return
         for path in self._documents.get(symbol.name, ()):
             yield Exposure(Cause.CONVENTION, (path, 1, 1), f"gives its name to the file {path}", Pin.ALWAYS)
         partners = [symbol.name + suffix for suffix in conventions.partner_suffixes.split()]

@@ -7,7 +7,6 @@ from functools import cached_property
 from callsite.graph.exposure import patterns
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.nodes import DATA_KINDS
-from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import COMPUTED, Way
 
 TYPE_CHECKING = False
@@ -108,8 +107,7 @@ class Reflected:
         if not symbol.is_top_level:
             return self.rows_to([symbol.parent.id])
         rows = self.rows_to(self._audience.modules_with(node))
-        is_visible = symbol.conventions.exports_by_default or node.flags & Flag.EXPORTED
-        return [edge for edge in rows if is_visible or edge.path == node.path]
+        return [edge for edge in rows if symbol.is_offered or edge.path == node.path]
 
     def _of_unknown_values(self, symbol: Symbol) -> Iterator[Exposure]:
         blind = self._blind.get(symbol.node.family, [])
@@ -148,7 +146,7 @@ def _looked_up(edge: Edge) -> Exposure:
 def _loaded(symbol: Symbol, edge: Edge, blind: list[Edge]) -> Exposure | None:
     """A module that is loaded by a name of which nothing is known counts only if its file goes on to search one."""
     pattern, node = edge.detail or "", symbol.node
-    if not (symbol.conventions.exports_by_default or node.flags & Flag.EXPORTED):
+    if not symbol.is_offered:
         return None
     searches = (other for other in blind if other.path == edge.path and other.way in (*LOOKUPS, Way.ENUMERATED))
     is_searched = any(other.way == Way.ENUMERATED or not patterns.is_specific(other.detail or "") for other in searches)

@@ -38,6 +38,11 @@ class Symbol:
         return bool(self.node.flags & Flag.PRIVATE or re.fullmatch(self.conventions.private_names, self.name))
 
     @property
+    def is_offered(self) -> bool:
+        """Whether its module offers it to other files."""
+        return self.conventions.exports_by_default or bool(self.node.flags & Flag.EXPORTED)
+
+    @property
     def is_accessor(self) -> bool:
         is_property = self.conventions.properties_are_data and self.node.symbol_kind == "property"
         is_named_so = re.fullmatch(self.conventions.accessor_names, self.name) is not None
