@@ -84,32 +84,19 @@ class Builder(Locals):
         "_placements",
         "_published",
         "_spellings",
-        "_spellings",
         "_texts",
-        "_texts",
-        "_values",
         "_values",
         "_writes",
         "definitions",
-        "definitions",
         "enclosing",
         "file_docstring",
-        "file_docstring",
-        "grammar",
         "grammar",
         "language",
-        "language",
-        "module",
         "module",
         "owner",
-        "owner",
-        "path",
         "path",
         "sites",
-        "sites",
         "source",
-        "source",
-        "unread",
         "unread",
     )  # fmt: skip
 
@@ -318,10 +305,10 @@ class Builder(Locals):
         """Record one more value that a variable is assigned, or that a function returns."""
         self._values.setdefault(definition.index, []).append(value)
 
-    def write(self, target: Expr, value: Expr, kind: str = Kind.ASSIGNMENT) -> None:
+    def write(self, target: Expr, value: Expr, kind: str = Kind.ASSIGNMENT, pattern: str = "") -> None:
         """Record a write to what may be defined elsewhere. `kind` says what the target and the value are."""
         if may_lead_into_project(value):
-            self._writes.append(Write(kind, target, value))
+            self._writes.append(Write(kind, target, value, pattern))
 
     def assigned_so_far(self, definition: Definition) -> list[Expr]:
         return self._values.get(definition.index, [])
@@ -384,7 +371,11 @@ class Builder(Locals):
             self.store(variable, value)
         else:
             self.read(node, Use.WRITE)
-            self._outer_writes.append((self.scope, name, value))
+            self.write_outer_variable(name, value)
+
+    def write_outer_variable(self, name: str, value: Expr) -> None:
+        """Record a value for a variable that is declared outside the current function. It records no site."""
+        self._outer_writes.append((self.scope, name, value))
 
     def member(self, owner: Expr, name: str) -> Member:
         """Returns `owner.name` and records no site. A callee is built so, since its call is the site."""
@@ -480,7 +471,7 @@ class Builder(Locals):
         for write in dict.fromkeys(self._writes):
             namespace, names = published_as(write, self.definitions, self.slots)
             if names:
-                made = self.define(write.kind, names[0], parent=self.module)
+                made = self.define(write.kind, write.pattern or names[0], parent=self.module)
                 made.target, made.value = write.target, write.value
                 for name in names:
                     self.publish(namespace, name, made)

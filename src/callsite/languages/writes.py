@@ -36,6 +36,8 @@ class Write(Struct, frozen=True):
     """One of `WRITE_KINDS`, which says what the target and the value are."""
     target: Expr
     value: Expr
+    pattern: str = ""
+    """The name that a computed assignment writes to, with `HOLE` for each part that is not known."""
 
 
 def may_lead_into_project(value: Expr) -> bool:

@@ -25,6 +25,7 @@ from callsite.resolve.values import (
     Value,
     Values,
     has_definition,
+    is_ours,
     merge,
 )
 
@@ -93,12 +94,36 @@ def _of_class(w: World, unit: Unit, owner: Class, name: str, want: int) -> Value
     is_own = has_definition(found)
     if want == scopes.Want.VALUE and rules.paths_name_functions:
         found = _named_by_path(w, unit, owner, name, found)
+    if rules.class_mixins and rules.descriptor_member:
+        return _with_metaclass(w, unit, instance.cls, found, name, want)
     # Where statics are not kept apart, what was found may be the instance's, which the class does not have.
     if rules.class_mixins and name != rules.class_mixins and not (is_own and rules.separate_statics):
         lent = _lent(w, unit, instance, rules.class_mixins, name, want)
         if lent and (type(lent[0]) is Ref or not is_own):
             found = lent
     return (owner,) if name == rules.constructor_member and not has_definition(found) else found
+
+
+def metaclasses(w: World, cls: Symbol) -> Values:
+    """A class as an instance of the metaclass that it names or inherits."""
+    field = cls.unit.rules.class_mixins
+    found = declared(w, cls, field, scopes.Want.VALUE, False) if field else ()
+    return merge([evaluation.held_by(w, each.symbol) for each in found if type(each) is Ref]) if found else ()
+
+
+def _with_metaclass(w: World, unit: Unit, cls: Symbol, own: Values, name: str, want: int) -> Values:
+    """A property of the metaclass comes before the class's own members, and its other members come after them."""
+    ours = tuple(filter(is_ours, metaclasses(w, cls)))
+    lent = [each for each in of_values(w, unit, ours, name, want) if type(each) is Ref] if ours else []
+    if not any(each.symbol.is_in_graph for each in lent):
+        return own
+    if any(each.symbol.kind == Kind.PROPERTY for each in lent):
+        return tuple(lent)
+    if declared(w, cls, name, want, False):
+        return own
+    # A subclass or an unread base may have the member, and would then come first.
+    is_sure = hierarchy.is_fully_known(w, cls) and not has_definition(own)
+    return tuple(lent) if is_sure else (*lent, *own)
 
 
 def _named_by_path(w: World, unit: Unit, owner: Class, name: str, read: Values) -> Values:
@@ -337,6 +362,8 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
         declared(w, cls, name, want, True, skipped) if cls.unit.rules.separate_statics else ()
     )
     if found:
+        if cls.unit.rules.cooperative_super:
+            found = merge([found, _in_siblings(w, owner, found, name, want)])
         return tuple(reached(w, each, instance, instance) for each in found)
     line, root = hierarchy.ancestors(w, cls)[skipped:], hierarchy.root(w, cls)
     if UNKNOWN in line:
@@ -344,6 +371,21 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
     if cls.unit.rules.cooperative_super and (found := _next_in_subclasses(w, cls, name, want)):
         return (*_received_by(found, instance), UNKNOWN)
     return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
+
+
+def _in_siblings(w: World, owner: Super, inherited: Values, name: str, want: int) -> Values:
+    """What `super` reaches instead in a subclass with several bases, which may put another of them next in line."""
+    cls, known = owner.instance.cls, {each.symbol for each in inherited if type(each) is Ref}
+    groups: list[Values] = []
+    for subclass in w.memo.get((cls, "joined in"), _subclasses_with_several_bases, w, cls):
+        if (steps := hierarchy.distance(w, subclass, hierarchy.ancestors(w, cls)[owner.skipped - 1])) is not None:
+            found = declared(w, subclass.cls, name, want, False, steps + 1)
+            groups.append(tuple(each for each in found if type(each) is Ref and each.symbol not in known))
+    return merge(groups)
+
+
+def _subclasses_with_several_bases(w: World, cls: Symbol) -> tuple[Instance, ...]:
+    return tuple(each for each in _known_subclasses(w, cls) if len(each.cls.definition.bases) > 1)
 
 
 def _next_in_subclasses(w: World, cls: Symbol, name: str, want: int) -> Values:

@@ -19,9 +19,6 @@ class Project(Reader, Protocol):
     def interface(self, path: str) -> Interface | None:
         """None if the file is gone, was skipped, or is not code that we read."""
 
-    def publishers(self, key: str) -> Sequence[str]:
-        """The sorted paths of the files with this key in `Interface.published`."""
-
     def summarised(self, key: str) -> Sequence[str]:
         """The distinct values of all files' `Resolved.summaries` of this key, sorted. Only the late pass asks."""
 

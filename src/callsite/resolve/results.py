@@ -68,7 +68,7 @@ def _overriding(w: World, cls: Symbol, method: Symbol) -> Values:
 
 
 def in_place_of_instance(w: World, instance: Value) -> Values:
-    """The instances of other classes that constructing a class may give, through its allocator or its decorators."""
+    """The instances of other classes that constructing a class may give, by its allocator, metaclass or decorators."""
     if type(instance) is not Instance or instance.cls.unit.is_stub:
         return ()
     return w.memo.get((instance.cls, "in place"), _in_place_of_instance, w, instance.cls)
@@ -78,6 +78,8 @@ def _in_place_of_instance(w: World, cls: Symbol) -> Values:
     allocator = cls.unit.rules.allocator
     found = members.declared(w, cls, allocator, scopes.Want.CALLEE, False) if allocator else ()
     makers = [each for each in found if type(each) is Ref]
+    if allocator:
+        makers += calls.signatures(w, members.metaclasses(w, cls))
     for decorator in cls.definition.decorators:
         given = calls.Arguments.of(w, cls.unit, (Class(Instance(cls), is_named=True),))
         makers += calls.signatures(w, calls.result(w, evaluation.evaluate(w, cls.unit, decorator), given))

@@ -68,6 +68,9 @@ def first_defined(w: World, unit: Unit, options: tuple[Expr, ...], want: int) ->
     best: tuple[Expr, Values] = (x.ANYTHING, (MISSING,))
     for option in options:
         found = named(w, unit, option, want)
+        if not found and type(option) is x.Member and not unit.rules.static_types:
+            if not evaluation.evaluate(w, unit, option.owner):
+                return option, ()  # the owner depends on this very member, as in `total += part` in a loop
         if any(type(each) in (Ref, Class, Module) for each in found):
             return option, found
         is_doubt = any(type(each) is not Outside and each is not MISSING for each in found)
@@ -276,7 +279,10 @@ def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: li
             if found and not (unit.rules.overloading and want == Want.CALLEE):
                 return found
         else:
+            earlier_doubts = len(doubts)
             found = _from_source(w, unit, source, name, want, doubts)
+            if not found and unit.rules.wildcards_export and any(groups):
+                found = tuple(doubts[earlier_doubts:])  # a later import replaces what an earlier one bound
         groups.append(found)
     found = merge(groups)
     return (*found, UNRESOLVED) if found and _AMBIGUOUS_SOURCE in sources else found

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import WRITES_BY_NAME, WRITES_BY_OWNER, module_name, shared_key
+from callsite.facts.files import HOLE, WRITES_BY_NAME, WRITES_BY_OWNER, module_name, shared_key
 from callsite.facts.locating import InFile
 from callsite.resolve import evaluation, generics, hierarchy, members, scopes
 from callsite.resolve.units import Symbol, Unit, World
@@ -141,10 +141,22 @@ def _assigned_on_owner(w: World, member: Symbol, owner: Symbol) -> Values:
     writes = w.memo.get((owner, "written on"), _written_on, w, owner)
     if not writes:
         return ()
+    writes = tuple(write for write in writes if write is None or _may_name(write, member.name))
     if member.is_function:  # a table of settings is no reason to doubt every method
-        copied = merge([_assigned(w, write, member.name) for write in writes if write and write.kind == Kind.COPY])
-        return tuple(each for each in copied if type(each) is Ref and each.symbol is not member)
+        assigned = merge([_assigned(w, write, member.name) for write in writes if write and _may_replace(write)])
+        return tuple(each for each in assigned if type(each) is Ref and each.symbol is not member)
     return merge([_assigned(w, write, member.name) if write else UNKNOWNS for write in writes])
+
+
+def _may_name(write: Symbol, name: str) -> bool:
+    """Whether a name fits the parts that a write spells of the one that it computes."""
+    start, hole, rest = write.name.partition(HOLE)
+    return not hole or (name.startswith(start) and name.endswith(rest.rpartition(HOLE)[2]))
+
+
+def _may_replace(write: Symbol) -> bool:
+    """Where any subscript writes a member, one with a computed key nearly always fills a table."""
+    return write.kind == Kind.COPY or not write.unit.rules.keys_are_members
 
 
 def _written_on(w: World, owner: Symbol) -> tuple[Symbol | None, ...]:
@@ -191,15 +203,13 @@ def replacements(w: World, unit: Unit, callee: Expr, named: Values) -> Values:
     # Where exports are listed, they are copies, and a write to one leaves the name that it was copied from alone.
     is_by_name_only = type(callee) is x.Name and unit.rules.explicit_exports
     is_assigned = bool(w.publishers(shared_key(WRITES_BY_NAME, callee.name)))
-    if not is_assigned and not unit.rules.keys_are_members:
-        return ()
     groups: list[Values] = []
     for found in named:
         if type(found) is Ref and (found.symbol.is_function or found.symbol.is_class or found.symbol.unit.is_stub):
             if is_assigned:
                 key = found.symbol, "replaced", callee.name, is_by_name_only
                 groups.append(w.memo.get(key, _replacing, w, found.symbol, callee.name, is_by_name_only))
-            if unit.rules.keys_are_members and type(callee) is x.Member and found.symbol.is_in_graph:
+            if not is_by_name_only and found.symbol.is_in_graph:
                 groups.append(_assigned_on_owner(w, found.symbol, _owner_of(found)))
     if is_assigned and not has_definition(named):
         groups.append(on_outside(w, unit, callee.name, named))

@@ -20,7 +20,7 @@ from callsite.facts.files import HOLE
 from callsite.languages.python.annotations import annotation
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.special_forms import Bound, Origin, bound
-from callsite.languages.python.writes import assign_attribute, record_writes
+from callsite.languages.python.writes import PATCHERS, assign_attribute, record_patch, record_writes
 from callsite.languages.syntax import operands
 
 _SPECIAL = frozenset({"cast", "super", "type", "getattr", "setattr"})
@@ -75,6 +75,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     if keywords and b.sites and b.sites[-1].expr is result:
         b.sites[-1].keyword_starts = _keyword_starts(b, parts[-1])
     record_writes(b, parts[0], name, function, arguments)
+    if name in PATCHERS:
+        record_patch(b, parts[0], name, arguments, keywords)
     return result
 
 
@@ -90,6 +92,8 @@ def _special_call(b: Lowering, node: Node, function: Expr, name_node: Node | Non
         return called.either(function, Typed(arguments[0], ()), result, modules=_TYPING)
     if called.form == "setattr" and len(arguments) == 3:
         assign_attribute(b, *arguments)
+    elif type(function) is Member and function.name in PATCHERS:
+        record_patch(b, node.children[0], function.name, arguments, keywords)
     special = _built_in(b, called.form, arguments)
     return result if special is None else called.either(function, special, result, modules=("builtins",))
 

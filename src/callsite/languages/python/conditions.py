@@ -5,13 +5,14 @@ from __future__ import annotations
 from msgspec import Struct
 from tree_sitter import Node
 
-from callsite.facts.expressions import Call, ClassOf, Expr, Literal, Member, Tuple, Typed, union
+from callsite.facts.expressions import ANYTHING, Call, ClassOf, Expr, Literal, Member, Tuple, Typed, union
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.special_forms import Origin, bound
 from callsite.languages.syntax import operands
 
 _CLASS_TESTS = ("isinstance", "issubclass")
 _MAY_BE_BUILT_IN = (Origin.STANDARD, Origin.STANDARD_OR_WILDCARD)
+_RICH_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 BOOL: Expr = Literal("bool", None)
 
 
@@ -103,7 +104,8 @@ def _boolean(b: Lowering, node: Node) -> Expr:
 def _comparison(b: Lowering, node: Node) -> Expr:
     for part in node.named_children:
         b.lower(part)
-    return BOOL
+    # A class may give `<` and `==` any result, as the columns of a query builder do.
+    return ANYTHING if node.child_count == 3 and node.children[1].type in _RICH_COMPARISONS else BOOL
 
 
 @on("conditional_expression")

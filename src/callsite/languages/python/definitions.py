@@ -13,6 +13,7 @@ from callsite.languages.python.annotations import GUARDS, annotation
 from callsite.languages.python.calls import callee
 from callsite.languages.python.conditions import BOOL
 from callsite.languages.python.lowering import Lowering, Receiver, last_name, on
+from callsite.languages.python.rules import METACLASS
 from callsite.languages.python.special_forms import Bound, bound
 from callsite.languages.syntax import operands
 from callsite.schema.keys import ANONYMOUS
@@ -133,8 +134,10 @@ def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Def
     function.flags |= _flags_of_name(b, function.name, is_method=owner is not None)
     generic = node.child_by_field_name("type_parameters")
     if generic is not None:
+        around = b.owner
         b.enter(function)
         type_parameters(b, generic)
+        b.owner = around  # its defaults and annotations still see the members of a class around it
     outer_symbol, b.enclosing = b.enclosing, function.index
     written = _parameters(b, node.child_by_field_name("parameters"))
     result = node.child_by_field_name("return_type")
@@ -322,9 +325,16 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
 
 def _base(b: Lowering, subclass: Definition, node: Node) -> None:
     if node.type == "keyword_argument":
-        b.lower(node)
-        if b.text(node.children[0]) == "metaclass":
-            subclass.flags |= Flag.ABSTRACT if bound(b, node.children[-1]).form == "ABCMeta" else Flag.OPEN
+        value = b.lower(node)
+        if b.text(node.children[0]) != "metaclass":
+            return
+        if bound(b, node.children[-1]).form == "ABCMeta":
+            subclass.flags |= Flag.ABSTRACT
+        else:
+            subclass.flags |= Flag.OPEN
+            metaclass = b.define(Kind.FIELD, METACLASS, parent=subclass)
+            metaclass.type = Typed(value, ())
+            b.add_member(subclass, metaclass)
     elif node.type in ("identifier", "attribute", "subscript"):
         name = last_name(b, node.child(0) if node.type == "subscript" else node)
         b.add_base(subclass, annotation(b, node, Use.EXTENDS), name)

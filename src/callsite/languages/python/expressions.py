@@ -12,6 +12,7 @@ from callsite.facts.expressions import (
     ClassOf,
     Element,
     Expr,
+    FirstDefined,
     Index,
     Literal,
     Member,
@@ -40,6 +41,7 @@ _OPERATORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "@": "matmul", "**": "pow",
     "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift",
 }  # fmt: skip
+_CLASS_OF_OBJECT = Member(standard("object"), "__class__")
 
 on("identifier")(Lowering.read_name)
 
@@ -55,7 +57,7 @@ def _attribute(b: Lowering, node: Node) -> Expr:
     owner = b.lower(parts[0])
     value = b.read_member(node, owner, parts[-1])
     if type(value) is Member and value.name == "__class__":
-        b.sites.pop()
+        b.sites[-1].expr = _CLASS_OF_OBJECT
         return ClassOf(owner)
     return value
 
@@ -126,11 +128,13 @@ def _dictionary(b: Lowering, node: Node) -> Expr:
 @on("list_comprehension", "set_comprehension", "generator_expression", "dictionary_comprehension")
 def _comprehension(b: Lowering, node: Node) -> Expr:
     body, *clauses = operands(node)
+    # The first iterable is read in the scope around the comprehension, and all the rest in its own.
+    outermost = _iterable(b, clauses[0]) if clauses else ANYTHING
     before = b.fork()
     b.open_block()
     for clause in clauses:
         if clause.type == "for_in_clause":
-            source = union([b.lower(part) for part in clause.children_by_field_name("right") if part.is_named])
+            source = outermost if clause is clauses[0] else _iterable(b, clause)
             bind_target(b, clause.child_by_field_name("left"), element(source, clause), clause)
         elif clause.type == "if_clause":
             assume(b, test(b, clause.children[-1]), holds=True)
@@ -142,6 +146,10 @@ def _comprehension(b: Lowering, node: Node) -> Expr:
     if node.type == "generator_expression":
         return standard("Generator", *made)
     return standard("dict" if body.type == "pair" else node.type.partition("_")[0], *made)
+
+
+def _iterable(b: Lowering, clause: Node) -> Expr:
+    return union([b.lower(part) for part in clause.children_by_field_name("right") if part.is_named])
 
 
 def element(source: Expr, loop: Node) -> Expr:
@@ -164,12 +172,19 @@ def _subscript(b: Lowering, node: Node) -> Expr:
 
 
 def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
+    """Returns the result of a binary operator, or of an augmented one such as `-=`."""
+    operator, is_in_place, _ = operator.partition("=")
+    method = _OPERATORS.get(operator, "add")
     if type(left) is Literal and left.class_name in ("str", "bytes"):
+        if operator not in ("+", "%", "*"):  # a string has no such operator, so the right side answers
+            return method_result(right, f"__r{method}__", left)
         value = Literal(left.class_name, None)
         if operator == "%" and (name := left.text or "").replace("%s", "_").replace(".", "_").isidentifier():
             return Literal(left.class_name, name.replace("%s", HOLE))
         return joined(value, (left, right)) if operator == "+" else value
-    return method_result(b.slot(left) if type(left) is Call else left, f"__{_OPERATORS.get(operator, 'add')}__", right)
+    if is_in_place:
+        return Call(FirstDefined((b.member(left, f"__i{method}__"), b.member(left, f"__{method}__"))), (right,), (), ())
+    return Call(b.member(left, f"__{method}__"), (right,), (), ())
 
 
 @on("binary_operator")

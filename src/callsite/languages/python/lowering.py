@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable
 
 from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import Defined, Expr, Member, Name, Self, have_one_class, union
+from callsite.facts.expressions import Defined, Expr, Member, Name, Self, Standard, have_one_class, union
 from callsite.facts.files import Site, Use
 from callsite.languages.builder import Builder
-from callsite.languages.python.bindings import Bindings
+from callsite.languages.python.bindings import Bindings, bindings_in
 from callsite.languages.python.rules import RULES
 from callsite.languages.python.specifiers import Addition
 from callsite.languages.syntax import Grammar, Handlers
+from callsite.languages.writes import may_lead_into_project
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_python", on)
+_BUILT_IN_NAMES = frozenset(name for name in vars(builtins) if not name.startswith("_"))
 
 
 class Receiver(Struct, frozen=True):
@@ -46,6 +49,15 @@ class Growth(Struct, frozen=True):
     """A container of the same class, which holds only what is added."""
 
 
+class Update(Struct, frozen=True):
+    """An augmented assignment to what a class or the module holds, as in `self.left -= step`."""
+
+    owner: Definition
+    name: str
+    operand: Expr
+    result: Expr
+
+
 class Lowering(Builder):
     def __init__(self, path: str, text: str, parse: Callable[[bytes], Node]) -> None:
         super().__init__(path, "python", text, RULES, GRAMMAR)
@@ -53,8 +65,7 @@ class Lowering(Builder):
         self.module_scope = self.scope
         self.bodies: tuple[Node, ...] = ()
         """The bodies of the functions around this point, outermost first."""
-        self.bindings: dict[int, Bindings] = {}
-        """What the module or a function's body binds, by the id of its node. `special_forms` fills it on demand."""
+        self._bindings: dict[int, Bindings] = {}
         self.renamed: set[str] = set()
         """The names that an import or a plain assignment has given to something with another name."""
         self.receiver: Receiver | None = None
@@ -71,17 +82,34 @@ class Lowering(Builder):
         """The module of each `import *`, and how many definitions come before it."""
         self.field_writes: dict[int, list[FieldWrite]] = {}
         self.growth: list[Growth] = []
+        self.updates: list[Update] = []
 
     def value_of(self, name: str) -> Expr:
-        """Returns what a name holds. A class body sees its members so far, and the functions inside it do not."""
-        members = self.owner.members
-        if members and self.owner.index and name in members and name not in self.scope.variables:
+        """Returns what a name holds. A class body sees its members so far. Its functions and comprehensions do not."""
+        members, scope = self.owner.members, self.scope
+        if members and self.owner.index and name in members and name not in scope.variables and scope.function is scope:
             self.may_be_site = True
             return union(Defined(index) for index in members[name])
+        if scope is self.module_scope and self._is_still_built_in(name):
+            self.may_be_site = True
+            return Standard(name)
         if self.outer_names and self.outer_names.get(name):
             self.may_be_site = True
             return Name(name, 0)
         return self.name(name)
+
+    def _is_still_built_in(self, name: str) -> bool:
+        """Whether the module reads a built-in name that it defines only further down, as in `plain_open = open`."""
+        if name not in _BUILT_IN_NAMES or name in (self.module.members or ()) or self.loops or self.star_imports:
+            return False
+        bindings = self.bindings_of(self.root)
+        return name in bindings.own or name in bindings.imported
+
+    def bindings_of(self, body: Node) -> Bindings:
+        """What the module or a function's body binds."""
+        if body.id not in self._bindings:
+            self._bindings[body.id] = bindings_in(body, self.text)
+        return self._bindings[body.id]
 
     def read_name(self, node: Node, use: int = Use.READ) -> Expr:
         name = self.text(node)
@@ -135,16 +163,29 @@ class Lowering(Builder):
     def settle_growth(self) -> None:
         for growth in self.growth:
             member = self.member_of(growth.owner, growth.name, (Kind.FIELD, Kind.VARIABLE))
-            if member is None:  # it is inherited or imported
-                owner = growth.owner
-                container = Member(Self(owner.index), growth.name) if owner.index else Name(growth.name, 0)
-                self.write(container, growth.added, Kind.ADDITION)
+            if member is None:
+                self.write(_held_elsewhere(growth.owner, growth.name), growth.added, Kind.ADDITION)
             elif any(have_one_class(value, growth.added) for value in self.assigned_so_far(member)):
                 self.add_value(member, growth.added)
+
+    def settle_updates(self) -> None:
+        """An operator may give an object of another class, unless it has only numbers and strings to work on."""
+        for update in self.updates:
+            member = self.member_of(update.owner, update.name, (Kind.FIELD, Kind.VARIABLE))
+            if member is not None:
+                if any(map(may_lead_into_project, (update.operand, *self.assigned_so_far(member)))):
+                    self.add_value(member, update.result)
+            elif may_lead_into_project(update.operand):
+                self.write(_held_elsewhere(update.owner, update.name), update.result)
 
     def _first_line(self, statement: Node) -> str:
         start = statement.start_byte
         return self.source[start : min(statement.end_byte, start + 120)].partition(b"\n")[0].decode("utf-8", "ignore")
+
+
+def _held_elsewhere(owner: Definition, name: str) -> Expr:
+    """A field that a class inherits, or a variable that the module imports."""
+    return Member(Self(owner.index), name) if owner.index else Name(name, 0)
 
 
 def last_name(b: Lowering, node: Node | None) -> str:

@@ -26,6 +26,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     b.lower_file(b.root)
     b.file_docstring = definitions.docstring_of(b, b.root)
     b.settle_growth()
+    b.settle_updates()
     for name, indexes in (b.module.members or {}).items():
         is_public = not name.startswith("_") and (b.listed is None or b.lists_more)
         if is_public or name in (b.listed or ()):

@@ -5,6 +5,8 @@ import sys
 from callsite.facts.language import BaseOrder, Rules
 
 STUB_PATH = "<stub>.pyi"
+METACLASS = "<metaclass>"
+"""The field that holds a class as an instance of its metaclass."""
 
 RULES = Rules(
     protocols=True,
@@ -24,6 +26,7 @@ RULES = Rules(
     constructor_name="__init__",
     allocator="__new__",
     missing_member="__getattr__",
+    class_mixins=METACLASS,
     descriptor_member="__get__",
     indexing="__getitem__",
     iteration=("__iter__", "__next__"),

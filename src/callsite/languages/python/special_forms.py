@@ -13,7 +13,6 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Defined, Expr, IfBinds, IfDefined, Local, Member, Module, Name
-from callsite.languages.python.bindings import Bindings, bindings_in
 from callsite.languages.python.lowering import Lowering
 from callsite.languages.python.rules import STUB_PATH
 
@@ -92,7 +91,7 @@ def _of_unbound_name(b: Lowering, name: str, *, at_top_level: bool) -> Bound:
     """
     if b.bodies and not at_top_level:
         for body in (*reversed(b.bodies[:-1]), b.root):
-            bindings = _bindings_in(b, body)
+            bindings = b.bindings_of(body)
             if name in bindings.imported and name not in bindings.redefined:
                 return Bound(bindings.imported[name], Origin.IMPORTED)
             if name in bindings.own:
@@ -107,7 +106,7 @@ def _is_redefined(b: Lowering, name: str) -> bool:
     """Whether the module's own function or class has replaced its import of a name by the time that this code runs."""
     if not b.bodies and len((b.module.members or {}).get(name, ())) < 2:
         return False
-    return name in _bindings_in(b, b.root).redefined and b.scope.find(name) is None
+    return name in b.bindings_of(b.root).redefined and b.scope.find(name) is None
 
 
 def _of_value(b: Lowering, value: Expr, steps: int) -> Bound | None:
@@ -152,9 +151,3 @@ def _stands_for(b: Lowering, definition: Definition) -> list[Expr]:
         return [definition.target]
     assigned = b.assigned_so_far(definition) if definition.kind == Kind.VARIABLE else []
     return assigned if len(assigned) == 1 else []
-
-
-def _bindings_in(b: Lowering, body: Node) -> Bindings:
-    if body.id not in b.bindings:
-        b.bindings[body.id] = bindings_in(body, b.text)
-    return b.bindings[body.id]

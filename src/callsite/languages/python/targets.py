@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Call, Element, Expr, Item, Typed, standard
+from callsite.facts.expressions import ANYTHING, Call, ClassOf, Element, Expr, Item, Typed, standard
 from callsite.facts.files import Use
 from callsite.languages.python.lowering import FieldWrite, Lowering
+from callsite.languages.python.writes import change_class
 from callsite.languages.syntax import operands
 from callsite.schema.vocabulary import Way
 
@@ -22,7 +23,10 @@ def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, de
         b.bind_name(node, value, statement, declared)
     elif kind == "attribute":
         owner, name = node.children[0], node.children[-1]
-        if b.receiver is not None and b.text(owner) == b.receiver.name:
+        if b.text(name) == "__class__":
+            if type(target := b.lower(node)) is ClassOf:
+                change_class(b, target.instance, value)
+        elif b.receiver is not None and b.text(owner) == b.receiver.name:
             write = FieldWrite(name, statement, value, declared, b.enclosing)
             b.field_writes.setdefault(b.receiver.cls.index, []).append(write)
             b.state.pop(b.member(b.value_of(b.receiver.name), b.text(name)), None)

@@ -14,10 +14,13 @@ from callsite.facts.expressions import (
     Literal,
     Local,
     Member,
+    Module,
     Name,
     Standard,
+    Tuple,
     Typed,
     Union,
+    Written,
     have_one_class,
     standard,
     union,
@@ -28,6 +31,8 @@ from callsite.languages.writes import may_lead_into_project
 
 _GROWERS = {"append": "list", "insert": "list", "extend": "list", "add": "set"}
 _OTHER_MUTATORS = frozenset({"update", "setdefault", "__setitem__"})
+PATCHERS = frozenset({"patch", "object", "setattr"})
+_STAND_IN_KEYWORDS = ("new", "value", "side_effect", "wraps")
 _MUTABLE = frozenset(map(Standard, ("list", "set", "dict")))
 _READERS = frozenset({
     "all", "any", "dict", "enumerate", "filter", "frozenset", "isinstance", "iter", "join", "len", "list", "map", "max",
@@ -75,10 +80,43 @@ def _owner_of_table(b: Lowering, written: Node, table: Expr) -> Expr | None:
 
 def assign_attribute(b: Lowering, owner: Expr, name: Expr | int, value: Expr) -> None:
     """Record an assignment to an attribute that is named by a value, as `setattr` makes it."""
-    if type(name) is Literal and name.text and HOLE not in name.text:
-        b.write(b.member(owner, name.text), value)
+    pattern = _pattern_of(name)
+    if pattern == "__class__":
+        change_class(b, owner, value)
+    elif HOLE not in pattern:
+        b.write(b.member(owner, pattern), value)
     else:
-        b.write(owner, value, Kind.COMPUTED_ASSIGNMENT)
+        b.write(owner, value, Kind.COMPUTED_ASSIGNMENT, pattern)
+
+
+def _pattern_of(name: Expr | int) -> str:
+    """The text of a string, with `HOLE` for each part that is not known."""
+    if type(name) is Written and type(name.form) is Tuple:
+        return "".join(map(_pattern_of, name.form.items))
+    return name.text if type(name) is Literal and name.text else HOLE
+
+
+def change_class(b: Lowering, instance: Expr, new_class: Expr) -> None:
+    """Record an assignment to `__class__`, after which an object has the members of another class."""
+    b.write(instance, Typed(new_class, ()), Kind.COPY)
+
+
+def record_patch(b: Lowering, callee: Node, name: str, arguments: tuple[Expr, ...], keywords: tuple[str, ...]) -> None:
+    """Record the stand-in that `monkeypatch.setattr`, `mock.patch` or `mock.patch.object` puts in a member's place."""
+    if name == "object" and not b.text(callee).endswith("patch.object"):
+        return
+    first_keyword = len(arguments) - len(keywords)
+    named = zip(keywords, arguments[first_keyword:], strict=True)
+    given = (*arguments[:first_keyword], *(value for keyword, value in named if keyword in _STAND_IN_KEYWORDS))
+    if len(given) > 1 and type(path := given[0]) is Literal and path.text:
+        module, *steps = path.text.split(".")
+        if steps and all(map(str.isidentifier, (module, *steps))):
+            target: Expr = Module(module)
+            for step in steps:
+                target = Member(target, step)
+            b.write(target, given[1])
+    elif len(given) > 2 and name != "patch":
+        assign_attribute(b, *given[:3])
 
 
 def assign_item(b: Lowering, target: Node, value: Expr) -> None:
