@@ -8,7 +8,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from callsite.facts.expressions import NOTHING, Declared, Expr, Guard, Invocation, Local, Member, Name, Narrow, union
+from msgspec.structs import replace
+
+from callsite.facts.expressions import (
+    NOTHING,
+    Call,
+    Declared,
+    Expr,
+    FirstDefined,
+    Guard,
+    Index,
+    Invocation,
+    Local,
+    Member,
+    Name,
+    Narrow,
+    Union,
+    union,
+)
 from callsite.facts.language import Rules
 
 State = dict["Variable | Expr | str", Local]
@@ -17,6 +34,9 @@ State = dict["Variable | Expr | str", Local]
 _UNREACHABLE = "unreachable"
 """The key that a state has if control cannot reach it. Its value is `_NO_SLOT`."""
 _NO_SLOT = Local(-1)
+MAX_UNROLLED_STEPS = 8
+"""How many members, calls and locals are followed from what a loop assigns back to the variable itself."""
+_DERIVED_FROM: dict[type, str] = {Member: "owner", Index: "owner", Call: "callee", Narrow: "value", Guard: "value"}
 
 
 class Variable:
@@ -228,12 +248,12 @@ class Locals:
                 if values.count(values[0]) == len(values):
                     self.state[key] = states[0][key]
                 elif type(key) is Variable:
-                    value = union([_narrowed(state[key], state) for state in states if key in state])
+                    value = union([narrowed(state[key], state) for state in states if key in state])
                     self.state[key] = value if type(value) is Local else self.slot(value)
 
     def open_loop(self) -> None:
         state = self.state
-        self.state = state | {key: self.slot(_narrowed(state[key], state)) for key in state if type(key) is Variable}
+        self.state = state | {key: self.slot(narrowed(state[key], state)) for key in state if type(key) is Variable}
         self.loops.append(Loop(self.fork()))
 
     def jump(self, *, leaves: bool) -> None:
@@ -249,9 +269,32 @@ class Locals:
         if _UNREACHABLE not in self.state:
             for key, value in self.state.items():
                 if type(key) is Variable and (head := loop.heads.setdefault(key, value)) is not value:
-                    self.slots[head.slot] = union([self.slots[head.slot], _narrowed(value, self.state)])
+                    last = narrowed(value, self.state)
+                    second = self._after_one_round(last, head, MAX_UNROLLED_STEPS)
+                    self.slots[head.slot] = union([self.slots[head.slot], last, second])
         self.state = loop.heads
         return loop.breaks
+
+    def _after_one_round(self, value: Expr, head: Local, steps: int) -> Expr:
+        """What a value that is derived from a loop's variable is after the first round, or else null.
+
+        Inference finds nothing in an expression that leads back to itself, so `node = node.next` would add no class.
+        """
+        if not steps:
+            return NOTHING
+        if type(value) is Local:
+            if value.slot <= head.slot:
+                return self.slots[head.slot] if value.slot == head.slot else NOTHING
+            return self._after_one_round(self.slots[value.slot], head, steps - 1)
+        if type(value) is Union and len(value.options) == 2:
+            return union([self._after_one_round(option, head, steps - 1) for option in value.options])
+        if type(value) is FirstDefined:
+            options = tuple(self._after_one_round(option, head, steps - 1) for option in value.options)
+            return NOTHING if NOTHING in options else FirstDefined(options)
+        if (field := _DERIVED_FROM.get(type(value))) is None:
+            return NOTHING
+        inner = self._after_one_round(getattr(value, field), head, steps - 1)
+        return NOTHING if inner is NOTHING else replace(value, **{field: inner})
 
     # Narrowing
 
@@ -269,7 +312,8 @@ class Locals:
             self.state[subject] = self.slot(refined)
 
 
-def _narrowed(value: Local, state: State) -> Local:
+def narrowed(value: Local, state: State) -> Local:
+    """Returns what the tests that hold in a state have left of a value."""
     while value in state:
         value = state[value]
     return value

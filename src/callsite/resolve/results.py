@@ -139,6 +139,8 @@ def _calls_a_parameter(w: World, unit: Unit, result: Expr) -> bool:
     if type(result) is x.Typed and type(result.name) is x.Standard and result.name.name in unit.rules.awaitables:
         awaited = [option for each in result.arguments for option in _options(unit, each, MAX_LOCAL_HOPS)]
         return all(type(each) is x.Await and _calls_a_parameter(w, unit, each.operand) for each in awaited)
+    if type(result) is x.IfDefined:
+        return all(_calls_a_parameter(w, unit, each) for each in _options(unit, result.otherwise, MAX_LOCAL_HOPS))
     if type(result) is not x.Call:
         return False
     called = evaluation.evaluate(w, unit, result.callee)

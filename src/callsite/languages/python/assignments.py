@@ -11,12 +11,12 @@ from callsite.languages.python.annotations import ALIAS_FORMS, annotation
 from callsite.languages.python.calls import callee
 from callsite.languages.python.definitions import type_parameters
 from callsite.languages.python.expressions import operate
-from callsite.languages.python.lowering import Lowering, Update, last_name, on
+from callsite.languages.python.lowering import Lowering, last_name, on
 from callsite.languages.python.special_forms import bound
 from callsite.languages.python.targets import bind_target
+from callsite.languages.python.updates import update
 from callsite.languages.python.writes import assign_item
 from callsite.languages.syntax import operands
-from callsite.languages.writes import may_lead_into_project
 
 _CONTAINERS = frozenset({
     "Type", "Tuple", "List", "Dict", "Set", "FrozenSet", "Sequence", "Mapping", "MutableMapping", "Iterable",
@@ -65,24 +65,15 @@ def _declared_type(b: Lowering, annotated: Node | None) -> Expr | None:
 @on("augmented_assignment")
 def _augmented(b: Lowering, node: Node) -> None:
     left, right = node.children[0], node.children[-1]
-    old, value, name = b.lower(left), b.lower(right), b.text(left)
+    old, value, name, operator = b.lower(left), b.lower(right), b.text(left), node.children[1].type
     if name == "__all__":
         _list_exports(b, right)
-        return
-    result = operate(b, old, node.children[1].type, value)
-    if left.type == "identifier" and b.in_function and name not in b.outer_names:
-        b.declare(name, result)
+    elif left.type == "identifier" and b.in_function and name not in b.outer_names:
+        b.declare(name, operate(b, old, operator, value))
     elif right.type in ("tuple", "list", "set", "dictionary"):
         b.write(old, value, Kind.ADDITION)
-    elif left.type == "identifier" and b.outer_names.get(name) is False:
-        b.write_outer_variable(name, result)
-    elif left.type == "identifier":
-        b.updates.append(Update(b.module if b.in_function else b.owner, name, value, result))
-    elif left.type == "attribute":
-        if b.receiver is not None and b.text(left.children[0]) == b.receiver.name:
-            b.updates.append(Update(b.receiver.cls, b.text(left.children[-1]), value, result))
-        elif may_lead_into_project(value):
-            b.write(old, result)
+    else:
+        update(b, left, old, operator, value)
 
 
 def _type_variable(b: Lowering, name: Node, call: Node) -> Expr:

@@ -85,7 +85,8 @@ def _both(b: Lowering, node: Node) -> tuple[Expr, Narrowings]:
     operator = node.child_by_field_name("operator")
     is_and = operator is not None and operator.type == "and"
     left, first = _condition(b, node.children[0])
-    before = b.fork() if first.if_true or first.if_false else None
+    may_assign = b.source.find(b":=", node.children[-1].start_byte, node.end_byte) >= 0
+    before = b.fork() if first.if_true or first.if_false or may_assign else None
     assume(b, first, holds=is_and)
     right, second = _condition(b, node.children[-1])
     if before is not None:

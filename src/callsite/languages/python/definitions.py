@@ -5,14 +5,14 @@ from __future__ import annotations
 from msgspec import Struct
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.definitions import FUNCTION_KINDS, Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, ClassOf, Defined, Expr, Provided, Self, Typed, standard, union
 from callsite.facts.files import PROTOCOL_METHODS, Use
 from callsite.languages.catalogue import is_test_path
 from callsite.languages.python.annotations import GUARDS, annotation
 from callsite.languages.python.calls import callee
 from callsite.languages.python.conditions import BOOL
-from callsite.languages.python.lowering import Lowering, Receiver, last_name, on
+from callsite.languages.python.lowering import Lowering, Receiver, last_name, member_named, on
 from callsite.languages.python.rules import METACLASS
 from callsite.languages.python.special_forms import Bound, bound
 from callsite.languages.syntax import operands
@@ -57,10 +57,20 @@ def _decorated(b: Lowering, node: Node) -> None:
         if token is not None:  # a decorator with arguments has had its site
             b.call(decorator, token, function, (Defined(made.index),))
         _mark(b, made, decorator)
+        if name == "register":
+            _register(b, made, decorator)
         if name not in _FLAGS and name not in _MANAGERS and not _is_property(name):
             made.decorators += (function,)
     b.enclosing = outer_symbol
     b.bind(made)
+
+
+def _register(b: Lowering, variant: Definition, decorator: Node) -> None:
+    """A call of a `singledispatch` function of this scope may run any variant that is registered with it."""
+    method = decorator.children[0] if decorator.type == "call" else decorator
+    generic = b.member_of(b.owner, b.text(method.children[0]), FUNCTION_KINDS) if method.type == "attribute" else None
+    if generic is not None:
+        b.write(member_named(b.owner, generic.name), Defined(variant.index))
 
 
 def _decorator_name(b: Lowering, decorator: Node) -> str:

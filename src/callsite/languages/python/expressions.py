@@ -13,6 +13,7 @@ from callsite.facts.expressions import (
     Element,
     Expr,
     FirstDefined,
+    IfDefined,
     Index,
     Literal,
     Member,
@@ -164,8 +165,9 @@ def _subscript(b: Lowering, node: Node) -> Expr:
     owner = b.lower(parts[0])
     keys = [b.lower(key) for key in parts[1:]]
     last = parts[-1]
-    if last.type == "slice":
-        return owner
+    if last.type == "slice":  # a standard sequence gives one of its own class
+        method = b.member(owner, b.rules.indexing)
+        return IfDefined(method, Call(method, (standard("slice"),), (), ()), method.owner)
     if len(keys) == 1 and last.type in ("integer", "unary_operator") and b.text(last).removeprefix("-").isdecimal():
         return Index(owner, int(b.text(last)[:9]))
     return Index(owner, keys[0] if len(keys) == 1 else ANYTHING)
@@ -195,7 +197,8 @@ def _binary(b: Lowering, node: Node) -> Expr:
 
 @on("await")
 def _await(b: Lowering, node: Node) -> Expr:
-    return Await(b.lower(node.children[-1]))
+    method = b.member(b.lower(node.children[-1]), "__await__")
+    return Await(IfDefined(method, ANYTHING, method.owner))  # a class of the project decides for itself what it gives
 
 
 @on("yield")

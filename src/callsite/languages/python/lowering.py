@@ -16,7 +16,6 @@ from callsite.languages.python.bindings import Bindings, bindings_in
 from callsite.languages.python.rules import RULES
 from callsite.languages.python.specifiers import Addition
 from callsite.languages.syntax import Grammar, Handlers
-from callsite.languages.writes import may_lead_into_project
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_python", on)
@@ -54,8 +53,8 @@ class Update(Struct, frozen=True):
 
     owner: Definition
     name: str
+    operator: str
     operand: Expr
-    result: Expr
 
 
 class Lowering(Builder):
@@ -164,27 +163,17 @@ class Lowering(Builder):
         for growth in self.growth:
             member = self.member_of(growth.owner, growth.name, (Kind.FIELD, Kind.VARIABLE))
             if member is None:
-                self.write(_held_elsewhere(growth.owner, growth.name), growth.added, Kind.ADDITION)
+                self.write(member_named(growth.owner, growth.name), growth.added, Kind.ADDITION)
             elif any(have_one_class(value, growth.added) for value in self.assigned_so_far(member)):
                 self.add_value(member, growth.added)
-
-    def settle_updates(self) -> None:
-        """An operator may give an object of another class, unless it has only numbers and strings to work on."""
-        for update in self.updates:
-            member = self.member_of(update.owner, update.name, (Kind.FIELD, Kind.VARIABLE))
-            if member is not None:
-                if any(map(may_lead_into_project, (update.operand, *self.assigned_so_far(member)))):
-                    self.add_value(member, update.result)
-            elif may_lead_into_project(update.operand):
-                self.write(_held_elsewhere(update.owner, update.name), update.result)
 
     def _first_line(self, statement: Node) -> str:
         start = statement.start_byte
         return self.source[start : min(statement.end_byte, start + 120)].partition(b"\n")[0].decode("utf-8", "ignore")
 
 
-def _held_elsewhere(owner: Definition, name: str) -> Expr:
-    """A field that a class inherits, or a variable that the module imports."""
+def member_named(owner: Definition, name: str) -> Expr:
+    """A member of a class or of the module, looked up by name, so that it may be inherited or imported."""
     return Member(Self(owner.index), name) if owner.index else Name(name, 0)
 
 

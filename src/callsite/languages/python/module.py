@@ -17,6 +17,7 @@ from callsite.languages.python.parsing import parse
 from callsite.languages.python.search_path import additions_in, specifier_at
 from callsite.languages.python.special_forms import STANDARD_MODULES, bound
 from callsite.languages.python.specifiers import WRAPPERS
+from callsite.languages.python.updates import settle_updates
 from callsite.languages.syntax import operands
 
 
@@ -26,7 +27,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     b.lower_file(b.root)
     b.file_docstring = definitions.docstring_of(b, b.root)
     b.settle_growth()
-    b.settle_updates()
+    settle_updates(b)
     for name, indexes in (b.module.members or {}).items():
         is_public = not name.startswith("_") and (b.listed is None or b.lists_more)
         if is_public or name in (b.listed or ()):

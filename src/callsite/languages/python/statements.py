@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Await, Typed, method_result
-from callsite.languages.locals import State
+from callsite.facts.expressions import ANYTHING, Await, Member, Typed, method_result, union
+from callsite.languages.locals import State, narrowed
 from callsite.languages.python.conditions import assume, instances_of, test
 from callsite.languages.python.expressions import element
-from callsite.languages.python.lowering import Lowering, on
+from callsite.languages.python.lowering import Lowering, last_name, on
 from callsite.languages.python.targets import bind_target, match_pattern
 from callsite.languages.syntax import operands
+
+_SUPPRESSORS = ("suppress", "raises", "assertRaises")
+"""How the names start of the context managers that let the code after them run despite an exception."""
 
 
 @on("expression_statement")
@@ -93,12 +96,7 @@ def _loop(b: Lowering, node: Node) -> None:
 @on("try_statement")
 def _try(b: Lowering, node: Node) -> None:
     body, *clauses = operands(node)
-    failures = [b.fork()]
-    for statement in body.named_children:  # a handler may start after any of them
-        b.lower(statement)
-        failures.append(b.fork())
-    succeeded = b.resume(failures[0])
-    b.join(failures[1:])
+    succeeded = b.resume(_lower_interruptible(b, body))
     failed = b.fork()
     ends: list[State] = []
     for clause in clauses:
@@ -119,6 +117,19 @@ def _try(b: Lowering, node: Node) -> None:
         b.resume(normal | {key: value for key, value in b.state.items() if entered.get(key) is not value})
 
 
+def _lower_interruptible(b: Lowering, body: Node) -> State:
+    """Lower a block that an exception may leave at any point. Returns the state after it has been left so."""
+    interrupted = b.fork()
+    counts = {variable: len(variable.assigned) for variable in b.scope.variables.values()}
+    for statement in body.named_children:
+        b.lower(statement)
+    for variable in b.scope.variables.values():
+        if assigned := variable.assigned[counts.get(variable, 0) :]:
+            earlier = [narrowed(interrupted[variable], interrupted)] if variable in interrupted else []
+            interrupted[variable] = b.slot(union([*earlier, *assigned]))
+    return {key: value for key, value in interrupted.items() if type(key) is not Member or key in b.state}
+
+
 def _handler(b: Lowering, clause: Node) -> None:
     for part in operands(clause):
         if part.type == "as_pattern":
@@ -130,13 +141,18 @@ def _handler(b: Lowering, clause: Node) -> None:
 @on("with_statement")
 def _with(b: Lowering, node: Node) -> None:
     is_async = node.children[0].type == "async"
+    suppresses = False
     for part in operands(node):
         if part.type != "with_clause":
-            b.lower(part)
+            if suppresses and part.type == "block":
+                b.join([_lower_interruptible(b, part)])
+            else:
+                b.lower(part)
             continue
         for item in (each.children[0] for each in operands(part)):
             if item.type == "parenthesized_expression" and operands(item):
                 item = operands(item)[0]
+            suppresses |= last_name(b, item.child(0) if item.type == "as_pattern" else item).startswith(_SUPPRESSORS)
             if item.type != "as_pattern":
                 b.lower(item)
                 continue
