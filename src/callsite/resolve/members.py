@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
+from callsite.facts.language import BaseOrder
 from callsite.resolve import calls, evaluation, generics, hierarchy, libraries, overloads, scopes, summaries
-from callsite.resolve.strategies import traits
+from callsite.resolve.strategies import embedding, method_probing, traits
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -167,8 +168,12 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
     if cls.definition.spreads and not w.own_members(cls, name):
         return _of_spreads(w, unit, instance, name, want)
     found = declared(w, cls, name, want, receiver is not instance and cls.unit.rules.separate_statics)
+    if found and unit.rules.inherent_members_first and want == scopes.Want.CALLEE:
+        found = method_probing.probed(w, instance, receiver, name, found)
     if len(found) > 1 and cls.unit.rules.names_hide_overloads:
         found = _not_hidden_by_name(w, found, name)
+    elif cls.unit.rules.own_properties and cls.definition.bases and receiver is instance and found:
+        found = _with_hiding_field(w, found, name, want)
     if unit.rules.paths_name_functions and want == scopes.Want.VALUE and receiver is instance:
         found = tuple([each for each in found if type(each) is Ref and not each.symbol.is_function])
     elif not found and unit.rules.blanket_traits and (lent := traits.lent(w, unit, receiver, name)):
@@ -191,10 +196,35 @@ def _of_spreads(w: World, unit: Unit, literal: Instance, name: str, want: int) -
         sources = w.memo.get((cls, spread), evaluation.evaluate, w, cls.unit, spread)
         sources = generics.substitute(sources, dict(literal.outer))
         found = merge([_of_value(w, unit, source, name, want) for source in sources])
+        found = tuple(MISSING if _stays_on_class(each) else each for each in found)
         groups.append(tuple(each for each in found if each is not MISSING))
         if found and all(type(each) is Ref and not each.symbol.definition.is_optional for each in found):
             break
-    return merge(groups) or (MISSING,)
+    return merge(groups) or _in_root(w, hierarchy.root(w, cls), name, want, False) or (MISSING,)
+
+
+def _stays_on_class(found: Value) -> bool:
+    """Whether it is a class's method or accessor, which a copy of an instance lacks."""
+    if type(found) is not Ref or found.symbol.kind not in (Kind.METHOD, Kind.PROPERTY):
+        return False
+    member, owner = found.symbol, found.symbol.parent
+    is_of_class = owner.kind == Kind.CLASS and owner.definition.is_symbol
+    return is_of_class and not member.flags & (Flag.ON_INSTANCE | Flag.STATIC)
+
+
+def _with_hiding_field(w: World, found: Values, name: str, want: int) -> Values:
+    """A method, with the field of a base that hides it. Only a field that holds a function as written surely does."""
+    above = found
+    seen: set[Symbol] = set()
+    while above and type(nearest := above[0]) is Ref and _stays_on_class(nearest) and nearest.symbol not in seen:
+        seen.add(nearest.symbol)
+        above = declared(w, nearest.symbol.parent, name, want, False, 1)
+    field = above[0].symbol if seen and above and type(above[0]) is Ref else None
+    if field is None or not field.parent.definition.is_symbol or field.parent.kind != Kind.CLASS:
+        return found
+    if field.is_function:
+        return above if field.flags & Flag.ON_INSTANCE else found
+    return merge([found, above]) if field.kind == Kind.FIELD and field.definition.value is not None else found
 
 
 def _not_hidden_by_name(w: World, found: Values, name: str) -> Values:
@@ -235,6 +265,8 @@ def declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip:
 
 def _declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip: int) -> Values:
     rules = cls.unit.rules
+    if cls.definition.bases and rules.base_order is BaseOrder.BREADTH_FIRST:
+        return embedding.shallowest(w, cls, lambda embedded: _in_class(w, embedded, name, want, is_static))
     found: list[Value] = []
     # While its bases are being worked out, a class has no ancestors yet, but it has its own members.
     for ancestor in (hierarchy.ancestors(w, cls) or (Instance(cls),))[skip:]:

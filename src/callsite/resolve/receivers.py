@@ -51,6 +51,8 @@ def as_written(unit: Unit, token: Expr) -> Receiver:
             return SELF
         if type(owner) is x.Local:
             owner = unit.slots[owner.slot]
+        elif type(owner) is x.IfDefined:  # a block keeps the receiver around it, unless its callee gives it another
+            owner = owner.otherwise
         elif type(owner) is x.ClassOf:
             owner = owner.instance
         elif type(owner) is x.Super or type(owner) is x.Past:

@@ -13,7 +13,7 @@ from callsite.facts.files import EVERYWHERE, extension_namespace, shared_key
 from callsite.facts.language import FieldsAndMethods
 from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InNamespace, Location, shadow_name
 from callsite.resolve import evaluation, hierarchy, members, spelling
-from callsite.resolve.strategies import extension_functions, linkage
+from callsite.resolve.strategies import extension_functions, library_globs, linkage
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
@@ -152,7 +152,7 @@ def _declared(w: World, unit: Unit, index: int, name: str, want: int, doubts: li
     rules, scope = unit.rules, unit.symbol(index)
     while True:
         if found := _in_container(w, scope, name, want, doubts):
-            return found
+            return found + library_globs.hiding(doubts) if doubts and rules.inner_wildcards_hide else found
         if scope.definition.wildcards and not rules.explicit_exports:
             if found := _through_wildcards(w, scope, name, want, doubts):
                 return found
