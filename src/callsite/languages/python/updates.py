@@ -23,7 +23,9 @@ def update(b: Lowering, target: Node, old: Expr, operator: str, operand: Expr) -
         if b.outer_names.get(name, True):
             b.updates.append(Update(b.module if b.in_function else b.owner, name, operator, operand))
         elif (variable := b.scope.find(name)) is not None:
-            b.write_outer_variable(name, operate(b, union(variable.assigned), operator, operand))
+            # The variable's own slots will hold this result too, and so would lead back to it.
+            before = union([b.slots[local.slot] for local in variable.assigned])
+            b.write_outer_variable(name, operate(b, before, operator, operand))
 
 
 def settle_updates(b: Lowering) -> None:
