@@ -12,6 +12,7 @@ from callsite.languages.class_based import child, children
 from callsite.languages.php.callables import TAKE_NAMES, name_callables
 from callsite.languages.php.classes import anonymous_class
 from callsite.languages.php.lowering import Lowering, on
+from callsite.languages.php.references import note_passed_variables
 from callsite.languages.php.types import NAMES, class_named, class_spelled, last_token
 from callsite.languages.syntax import field
 from callsite.schema.vocabulary import Way
@@ -23,6 +24,8 @@ def _call(b: Lowering, node: Node, token: Node | None, callee: Expr, *, new: boo
         return callee if token is None else b.method_reference(node, token, callee)
     values = tuple([b.lower(argument.children[-1]) for argument in written])
     keywords = [name for argument in written if (name := argument.child_by_field_name("name")) is not None]
+    if token is not None:
+        note_passed_variables(b, token, written, new=new)
     result = b.call(node, token, callee, values, tuple(map(b.text, keywords)), new=new)
     if type(callee) is Member and callee.name == b.rules.constructor_name:
         b.set_by_keywords(callee.owner, keywords)

@@ -9,6 +9,7 @@ from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, standar
 from callsite.languages.class_based import child, children
 from callsite.languages.php.docblocks import Docblock, refined
 from callsite.languages.php.lowering import Lowering, on
+from callsite.languages.php.references import publish_reference_parameter
 from callsite.languages.php.types import last_token
 from callsite.languages.syntax import field
 
@@ -119,6 +120,8 @@ def _parameter(b: Lowering, node: Node, docblock: Docblock) -> None:
         Parameter(name, passing, None if wanted in (ANYTHING, NOTHING) else wanted, default and b.lower(default)),
         token.start_byte,
     )
+    if variable.type == "by_ref" or child(node, "reference_modifier") is not None:
+        publish_reference_parameter(b, b.owner)
     b.declare(f"${name}", standard("array", value) if is_rest else value)
     if node.type == "property_promotion_parameter":
         constructor, b.owner = b.owner, b.definitions[b.owner.parent]

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition
 from callsite.facts.expressions import ANYTHING, Expr, Member, Name, Namespace
 from callsite.languages.class_based import ClassBuilder
+from callsite.languages.locals import Variable
 from callsite.languages.php.rules import RULES, STUB_PATH
 from callsite.languages.syntax import Grammar, Handlers
 from callsite.schema.keys import ANONYMOUS
@@ -26,6 +27,8 @@ class Lowering(ClassBuilder):
         self.parents: dict[int, Expr] = {}
         """What each class extends."""
         self.traits: set[int] = set()
+        self.passed_variables: dict[Variable, list[Expr]] = {}
+        """What each variable may be given by the calls that it is passed to."""
         self.generator: list[Expr] = []
         """What the function that is being lowered yields."""
 

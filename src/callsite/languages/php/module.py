@@ -12,6 +12,7 @@ from callsite.languages.class_based import child, children
 from callsite.languages.php import calls, classes, expressions, statements  # noqa: F401  (they register their handlers)
 from callsite.languages.php.lowering import GRAMMAR, Lowering, on
 from callsite.languages.php.parsing import REPAIRS
+from callsite.languages.php.references import settle_passed_variables
 from callsite.languages.php.types import last_token
 from callsite.languages.repairs import parse_repaired
 
@@ -22,6 +23,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text)
     b.condition = partial(statements.condition, b)
     b.lower_file(parse_repaired(GRAMMAR, b.source, REPAIRS)[0])
+    settle_passed_variables(b)
     return b.finish()
 
 
