@@ -9,8 +9,9 @@ from callsite.facts.files import Use
 from callsite.languages.class_based import children
 from callsite.languages.ruby.classes import define_class, makes_class
 from callsite.languages.ruby.constants import assign_constant
-from callsite.languages.ruby.lowering import CONSTANTS, Lowering, on
+from callsite.languages.ruby.lowering import CONSTANTS, Lowering, name_token, on
 from callsite.languages.ruby.operators import operate
+from callsite.languages.ruby.receivers import note_kept_block
 from callsite.languages.syntax import field
 
 
@@ -29,8 +30,18 @@ def _assignment(b: Lowering, node: Node) -> Expr:
         define_class(b, node, left, right, body and body.child_by_field_name("body"))
         return ANYTHING
     value = b.once(b.lower(right))
+    if right.type == "identifier" and b.text(right) == b.context.block_name:
+        note_kept_block(b)
     assign(b, node, left, value)
     return value
+
+
+def set_instance_variable(b: Lowering, owner: Expr, name: Node, value: Expr) -> None:
+    """Record what `instance_variable_set` writes."""
+    if (token := name_token(name)) is not None:
+        b.write(b.member(owner, b.spelling(token).removeprefix("@")), value)
+    elif b.context.cls is not None and b.context.method is not None:
+        b.computed_writers.add(b.context.cls.index)
 
 
 @on("right_assignment_list")

@@ -22,12 +22,13 @@ from callsite.facts.expressions import (
     Super,
     Typed,
     is_literal,
-    method_result,
     standard,
     union,
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import children, instance_of
+from callsite.languages.ruby import receivers
+from callsite.languages.ruby.assignments import set_instance_variable
 from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, name_token, on
 from callsite.languages.ruby.macros import MACROS, mix_in_from_outside, refer_to_callbacks, refer_to_method
 from callsite.languages.ruby.methods import block, unsure_receiver
@@ -45,7 +46,6 @@ _REFLECTS = (
     _REFLECTS_ON_INSTANCES | _ENUMERATES | _FOLDS | {"method", "respond_to?", "public_method", "singleton_method"}
 )
 _CORE_METHODS = _REFLECTS | {"class", "freeze", "dup", "clone", "push", "unshift", "raise", "fail", "lambda", "proc"}
-_RUNS_ON_RECEIVER = frozenset({"instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval"})
 _GIVES_ONE = frozenset({
     "each", "map", "flat_map", "collect", "select", "filter", "filter_map", "reject", "find", "detect", "any?", "all?",
     "none?", "count", "sum", "sort_by", "min_by", "max_by", "group_by", "partition", "to_h", "each_pair",
@@ -66,7 +66,7 @@ def _name(b: Lowering, node: Node) -> Expr:
         return b.context.described
     if name in MACROS and not calls_own_method(b, node, name):
         MACROS[name](b, node, name, [])
-    result = b.call(node, node, Member(b.context.receiver, name), ())
+    result = b.call(node, node, receivers.method_of(b, b.context.receiver, name), ())
     return union([result, ANYTHING]) if name in b.context.redefined else result
 
 
@@ -86,16 +86,23 @@ def _call(b: Lowering, node: Node) -> Expr:
     elif mix_in_from_outside(b, node, form, receiver, given):
         return ANYTHING
     if form in _SENDS and given and (sent := name_token(given[0])) is not None:
-        result = b.call(node, None, b.member(receiver, b.spelling(sent)), *_arguments(b, given[1:]))
+        result = b.call(node, None, receivers.method_of(b, receiver, b.spelling(sent)), *_arguments(b, given[1:]))
         b.named_site(Use.CALL, result, sent, node)
         b.lower(body)
         return result
-    callee = _super(b) if name == "super" and written is None else b.member(receiver, name)
+    callee = _super(b) if name == "super" and written is None else receivers.method_of(b, receiver, name)
     if form.startswith("subject") and form in _DEFINES and body is not None and b.context.is_example_group:
         callee = Member(standard("RSpec"), "subject")  # the group's own `subject` is its examples' method
     values, keywords = _arguments(b, given)
-    if body is not None and (taken := _block(b, node, form, receiver, values[0] if values else NOTHING)) is not None:
-        values, keywords = (*values, taken), (*keywords, TRAILING)
+    if body is not None:
+        if (taken := _block(b, node, form, receiver, callee, values[0] if values else NOTHING)) is not None:
+            values, keywords = (*values, taken), (*keywords, TRAILING)
+    elif given and given[-1].type == "block_argument":
+        receivers.note_block_argument(b, name, receiver, given[-1])
+    elif name == "instance_variable_set" and len(given) == len(values) == 2:
+        set_instance_variable(b, receiver, given[0], values[1])
+    elif name == "using" and written is None and b.context.method is None:
+        b.uses_refinements = True
     result = b.call(node, token, callee, values, keywords)
     if token is None:  # `callable.()`
         b.site(Use.CALL, result, field(node, "arguments"), node, name=name)
@@ -168,14 +175,15 @@ def _block_argument(b: Lowering, node: Node) -> Expr:
         return b.lower(node) if node.is_named else ANYTHING
     made = b.define(Kind.FUNCTION, ANONYMOUS)
     b.enter(made)
-    result = method_result(b.add_parameter(Parameter("", Passing.POSITION, None, None)), b.spelling(node))
+    given = b.add_parameter(Parameter("", Passing.POSITION, None, None))
+    result = b.call(node, None, receivers.method_of(b, given, b.spelling(node)), ())
     b.named_site(Use.CALL, result, node, node)
     b.give_back(result)
     b.leave()
     return Defined(made.index)
 
 
-def _block(b: Lowering, call: Node, name: str, receiver: Expr, subject: Expr) -> Expr | None:
+def _block(b: Lowering, call: Node, name: str, receiver: Expr, callee: Expr, subject: Expr) -> Expr | None:
     """Lower a call's block, and return it as an argument. Returns None if it defines a method or a group of tests."""
     node, context, cls = call.children[-1], b.context, b.context.cls
     written = call.child_by_field_name("receiver")
@@ -186,14 +194,22 @@ def _block(b: Lowering, call: Node, name: str, receiver: Expr, subject: Expr) ->
         with b.within(Context(context.receiver, cls, is_static=True, on_class=True)):  # as in ActiveSupport's concerns
             b.lower(node.child_by_field_name("body"))
         return None
+    if name == "refine" and written is None and cls is not None and context.method is None:
+        _refinement(b, node, subject)
+        return None
     if name in _DEFINES and written is None and cls is not None:
         _define_method(b, call, name, cls)
         return None
-    if name in _RUNS_ON_RECEIVER or (name == "new" and written is not None and b.text(written) in ("Class", "Module")):
+    if name in receivers.RUNS_ON_RECEIVER or (
+        name == "new" and written is not None and b.text(written) in ("Class", "Module")
+    ):
         return _evaluated_block(b, node, name, receiver)
     is_test = name in _TESTS and written is None and cls is not None and bool(cls.flags & Flag.TEST)
+    inside, made = unsure_receiver(b), b.anonymous(Kind.FUNCTION, node, node.child_by_field_name("body"))
+    if type(callee) is Member and name not in _GIVES_ONE and not is_test:
+        inside = receivers.receiver_of_block(b, made, callee, inside or context.receiver)
     with b.within(replace(context, redefined=frozenset()) if is_test else context):  # no group inherits a test
-        value = block(b, node, unsure_receiver(b), is_given_one=name in _GIVES_ONE)
+        value = block(b, node, inside, is_given_one=name in _GIVES_ONE, made=made)
     if is_test:
         b.definitions[value.definition].flags |= Flag.TEST
     return value
@@ -227,6 +243,16 @@ def _evaluated_block(b: Lowering, node: Node, name: str, receiver: Expr) -> Expr
         cls = b.context.cls if reopens_class else b.singleton_of(ANYTHING)
     with b.within(Context(ANYTHING, cls, method=b.context.method)):
         return block(b, node, ANYTHING if name == "new" else b.once(receiver))
+
+
+def _refinement(b: Lowering, node: Node, refined: Expr) -> None:
+    """A refinement is like a subclass that stands in for its class, wherever it is in use."""
+    made, was_in_use = b.singleton_of(Typed(refined, ())), b.uses_refinements
+    b.uses_refinements = True
+    with b.within(Context(ANYTHING, made)):
+        b.lower_members(node.child_by_field_name("body"))
+    b.uses_refinements = was_in_use
+    receivers.publish_refinement(b, made)
 
 
 def _example_group(b: Lowering, node: Node, subject: Expr) -> None:

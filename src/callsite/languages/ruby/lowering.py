@@ -39,6 +39,10 @@ class Context:
     """Whether `self` is the class."""
     method: Definition | None = None
     yields: list[tuple[Expr, ...]] = field(default_factory=list)
+    block_name: str = ""
+    """The name of the method's block parameter."""
+    block_receivers: list[Expr] = field(default_factory=list)
+    """What `self` may be when the method runs its block, besides that of the block's own code."""
     is_public: bool = True
     is_example_group: bool = False
     described: Expr = ANYTHING
@@ -64,6 +68,12 @@ class Lowering(ClassBuilder):
         """The modules that each class prepends."""
         self.implicit_parameters: set[Variable] = set()
         """The locals named `it` that no code declares."""
+        self.uses_refinements = False
+        """Whether a `using` above, or a `refine` around, is in force."""
+        self.evaluates_blocks: bool | None = None
+        """Whether the file runs any `&block` with another `self`. None until that is asked."""
+        self.computed_writers: set[int] = set()
+        """The classes whose methods set an instance variable of a computed name."""
         self.type_variables: dict[str, Expr] = {}
         self.signatures: dict[int, str] = {}
         """The `#:` comments, by the line that follows each."""

@@ -12,6 +12,7 @@ from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Item, s
 from callsite.facts.files import extension_namespace
 from callsite.languages.class_based import child, children
 from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, on
+from callsite.languages.ruby.receivers import publish_evaluator
 from callsite.languages.ruby.signatures import Signature, method_signature
 from callsite.languages.syntax import comment_above, field
 
@@ -61,10 +62,13 @@ def _method(b: Lowering, node: Node) -> Expr:
         taken = b.add_parameter(Parameter(BLOCK, Passing.KEYWORD, signature.block, NOTHING))
         if block is not None:
             b.declare(block, taken)
+            b.context.block_name = block
         b.give_back(b.lower(body) if body is not None else NOTHING)
         if b.returned(made) is NOTHING:  # it is there to be overridden
             b.give_back(ANYTHING)
-        if signature.block is None and b.context.yields:
+        if b.context.block_receivers:
+            publish_evaluator(b, made)
+        if b.context.block_receivers or (signature.block is None and b.context.yields):
             made.parameters = (*made.parameters[:-1], Parameter(BLOCK, Passing.KEYWORD, _block_type(b), NOTHING))
     b.leave()
     b.type_variables = type_variables
@@ -86,9 +90,12 @@ def _marks(b: Lowering, cls: Definition | None, name: Node) -> int:
 
 
 def _block_type(b: Lowering) -> Expr:
-    """What the method's `yield`s tell of the block that it takes."""
+    """What the method's `yield`s and evaluations tell of the block that it takes."""
     columns = zip(*b.context.yields, strict=False)
-    return b.function_type([Parameter("", Passing.POSITION, union(column), None) for column in columns], ANYTHING)
+    made = b.function_type([Parameter("", Passing.POSITION, union(column), None) for column in columns], ANYTHING)
+    if b.context.block_receivers:
+        b.definitions[made.definition].receiver = union(b.context.block_receivers)
+    return made
 
 
 def _parameters(b: Lowering, node: Node | None, signature: Signature) -> str | None:
