@@ -41,7 +41,9 @@ def add_generated_members(b: Lowering, cls: Definition, annotations: list[Node])
     own = instance_of(cls)
 
     def add(field: Definition, name: str, result: Expr | None, *taken: Expr | None) -> None:
-        if not any(b.definitions[index].kind == Kind.METHOD for index in written.get(name, ())):
+        # Only a written method with as many parameters keeps Lombok from adding its own.
+        namesakes = [b.definitions[index] for index in written.get(name, ())]
+        if not any(each.kind == Kind.METHOD and len(each.parameters) == len(taken) for each in namesakes):
             b.implied(cls, field, name, result, *taken, flags=Flag.EXPORTED)
 
     for field in fields:
