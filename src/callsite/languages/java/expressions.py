@@ -59,6 +59,8 @@ def _super(b: Lowering, node: Node) -> Expr:
 def _receiver(b: Lowering, node: Node, written: Node) -> Expr:
     """What stands before the last dot, which may be `Outer.super` or `Interface.super`."""
     owner = b.lower(written)
+    if type(owner) is Name and node.type == "method_invocation":
+        b.named_receivers.add(owner.name)
     if node.child_count > 4 and node.children[2].type == "super":
         name = b.text(last_token(written))
         return b.base(name) if b.enclosing_class(name) is not None else Typed(owner, ())

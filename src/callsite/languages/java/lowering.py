@@ -18,6 +18,8 @@ class Lowering(ClassBuilder):
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, "java", text, RULES, GRAMMAR)
+        self.named_receivers: set[str] = set()
+        """The bare names, other than locals, on which methods are called."""
         self.package = ""
         self.uses_lombok = "lombok." in text
         self.imports: dict[str, str] = {}

@@ -18,14 +18,30 @@ from callsite.languages.syntax import field
 _NAMES = ("identifier", "scoped_identifier")
 _MODULES = "<modules>"
 """The namespace where each module is published, as a scope that sees the packages which it exports."""
+_IMPLICIT_RECEIVERS = frozenset({
+    "Boolean", "Byte", "CharSequence", "Character", "Class", "ClassLoader", "Compiler", "Double", "Enum", "Float",
+    "InheritableThreadLocal", "Integer", "LazyConstant", "Long", "Math", "Module", "ModuleLayer", "Package",
+    "ProcessBuilder", "ProcessHandle", "Runtime", "ScopedValue", "Short", "StableValue", "StackWalker", "StrictMath",
+    "String", "StringTemplate", "System", "Thread", "ThreadLocal",
+})  # fmt: skip
+"""The classes of `java.lang` that have static methods."""
 _BASE_PACKAGES = ("java.io", "java.util", "java.util.concurrent", "java.util.function", "java.util.stream")
 
 
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text)
     b.lower_file(parse_repaired(GRAMMAR, b.source, REPAIRS)[0])
+    if b.package and not b.module.wildcards:
+        _import_from_own_package(b)
     b.module.wildcards = (Namespace(b.package), *b.module.wildcards)
     return b.finish()
+
+
+def _import_from_own_package(b: Lowering) -> None:
+    """A class that no import can give is of the file's package, even if no source has it: a build may generate it."""
+    for name in sorted(b.named_receivers - _IMPLICIT_RECEIVERS):
+        if name[0].isupper() and not name.isupper() and name not in (b.module.members or ()):
+            b.alias(name, Member(Namespace(b.package), name), b.module)
 
 
 def _tokens(node: Node) -> list[Node]:
