@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from callsite.facts.caseless import CASELESS, caseless_key
 from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, Kind
 from callsite.facts.files import Interface
 from callsite.facts.language import FieldsAndMethods, Language
@@ -146,14 +147,17 @@ class World:
         if not unit.is_stub:
             self.memo.current.lookups.append(lookups.within(owner.lookup or owner.start_lookup(), name))
         indexes = definition.members and definition.members.get(name)
-        return list(map(unit.symbol, indexes)) if indexes else []
+        found = list(map(unit.symbol, indexes)) if indexes else []
+        if unit.rules.ignores_case and not name.startswith(CASELESS):
+            found += [each for each in self.own_members(owner, caseless_key(name)) if each not in found]
+        return found
 
     def member_names(self, owner: Symbol) -> list[str]:
         if not owner.unit.is_stub:
             self.memo.current.lookups.append(
                 lookups.of_member(owner.unit.path, owner.definition.key, lookups.ANY_MEMBER)
             )
-        return sorted(owner.definition.members or ())
+        return sorted([name for name in owner.definition.members or () if not name.startswith(CASELESS)])
 
     def symbol_at(self, path: str, key: str) -> Symbol | None:
         self.memo.current.lookups.append(lookups.of_definition(path, key))

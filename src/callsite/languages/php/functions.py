@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from callsite.facts.caseless import caseless_key
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, standard
 from callsite.languages.class_based import child, children
@@ -46,13 +47,14 @@ def _function(b: Lowering, node: Node) -> None:
 def _method(b: Lowering, node: Node) -> None:
     cls, body = b.owner, node.child_by_field_name("body")
     made = declared(b, Kind.METHOD, node, field(node, "name"), body, Flag.ABSTRACT if body is None else 0)
-    if made.name == b.rules.constructor_name:
+    if made.name.lower() == b.rules.constructor_name:
         made.flags |= Flag.CONSTRUCTOR
-    elif made.name in ("__call", "__callStatic", "__get"):
+    elif made.name.lower() in ("__call", "__callstatic", "__get"):
         cls.flags |= Flag.OPEN
     elif _is_test(b, cls, made, node):
         made.flags |= Flag.TEST
     b.add_member(cls, made)
+    b.add_member(cls, made, caseless_key(made.name))
     _inside(b, made, node)
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition
+from callsite.facts.caseless import caseless_namespace
+from callsite.facts.definitions import DATA_KINDS, Definition, Kind
 from callsite.facts.expressions import ANYTHING, Expr, Member, Name, Namespace
 from callsite.languages.class_based import ClassBuilder
 from callsite.languages.locals import Variable
@@ -64,6 +65,9 @@ class Lowering(ClassBuilder):
         self.publish(self.namespace, made.name, made)
         if self.path == STUB_PATH:
             self.add_member(self.module, made)
+        elif made.kind not in DATA_KINDS:
+            namespace = caseless_namespace(self.namespace, of_functions=made.kind == Kind.FUNCTION)
+            self.publish(namespace, made.name.lower(), made)
 
     def variable(self, name: str) -> Expr:
         """What `$name` holds. Only a closure sees the variables around it."""

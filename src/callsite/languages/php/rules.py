@@ -5,6 +5,7 @@ from callsite.facts.language import FieldsAndMethods, Rules
 STUB_PATH = "<stub>.php"
 
 RULES = Rules(
+    ignores_case=True,
     separate_types=True,
     fields_and_methods=FieldsAndMethods.SEPARATE,
     undefined_is_outside=True,
