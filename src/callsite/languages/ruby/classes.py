@@ -73,8 +73,8 @@ def define_class(b: Lowering, node: Node, name: Node, parent: Node | None, body:
         made.bases += () if made.name == "Object" else (OBJECT,)
         return
     if made.index in b.computed_writers:
-        for name in made.members or ():
-            if (held := b.member_of(made, name, (Kind.FIELD,))) is not None and held.is_symbol:
+        for member in made.members or ():
+            if (held := b.member_of(made, member, (Kind.FIELD,))) is not None and held.is_symbol:
                 b.add_value(held, ANYTHING)
     _wrap_in_prepended(b, made)
     b.share_part(made, whole)
