@@ -14,6 +14,7 @@ from callsite.facts.expressions import (
     Super,
     Typed,
     is_literal,
+    standard,
     union,
 )
 from callsite.facts.files import HOLE
@@ -77,6 +78,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     record_writes(b, parts[0], name, function, arguments)
     if name in PATCHERS:
         record_patch(b, parts[0], name, arguments, keywords)
+    elif name == "dict" and 0 < len(keywords) < len(arguments):
+        return union([result, standard("dict", ANYTHING, union(arguments[-len(keywords) :]))])
     return result
 
 

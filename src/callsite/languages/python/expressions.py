@@ -17,6 +17,7 @@ from callsite.facts.expressions import (
     Index,
     Literal,
     Member,
+    Operator,
     Tuple,
     Typed,
     joined,
@@ -167,7 +168,7 @@ def _subscript(b: Lowering, node: Node) -> Expr:
     last = parts[-1]
     if last.type == "slice":  # a standard sequence gives one of its own class
         method = b.member(owner, b.rules.indexing)
-        return IfDefined(method, Call(method, (standard("slice"),), (), ()), method.owner)
+        return IfDefined(method, Call(method, (standard("slice"),), (), ()), Operator(method.owner, "__getslice__", 0))
     if len(keys) == 1 and last.type in ("integer", "unary_operator") and b.text(last).removeprefix("-").isdecimal():
         return Index(owner, int(b.text(last)[:9]))
     return Index(owner, keys[0] if len(keys) == 1 else ANYTHING)

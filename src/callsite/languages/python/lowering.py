@@ -9,7 +9,20 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import Defined, Expr, Member, Name, Self, Standard, have_one_class, union
+from callsite.facts.expressions import (
+    ANYTHING,
+    NOTHING,
+    Call,
+    Defined,
+    Expr,
+    IfDefined,
+    Member,
+    Name,
+    Self,
+    Standard,
+    have_one_class,
+    union,
+)
 from callsite.facts.files import Site, Use
 from callsite.languages.builder import Builder
 from callsite.languages.python.bindings import Bindings, bindings_in
@@ -118,6 +131,16 @@ class Lowering(Builder):
             self.sites.append(Site(use, value, self.enclosing, name, start, start, node.end_byte))
         return value
 
+    def bind(self, definition: Definition) -> None:
+        """A `def`, a `class` or an import obeys `global` and `nonlocal`, as an assignment does."""
+        is_global = self.outer_names.get(definition.name)
+        if is_global:
+            self.add_member(self.module, definition)
+            return
+        if is_global is not None:
+            self.write_outer_variable(definition.name, Defined(definition.index))
+        super().bind(definition)
+
     def bind_name(self, node: Node, value: Expr, statement: Node, declared: Expr | None = None) -> None:
         name = self.text(node)
         if name in self.outer_names:
@@ -156,8 +179,17 @@ class Lowering(Builder):
             if found := self.member_of(owner, self.text(write.name), (Kind.PROPERTY,)):
                 self.site(Use.WRITE, Member(Self(owner.index), found.name), write.name, write.statement)
             else:
+                self._keep_descriptor(owner, self.text(write.name))
                 self.bind_member(owner, write.name, write.value, write.statement, write.declared, Flag.ON_INSTANCE)
         self.enclosing = outer
+
+    def _keep_descriptor(self, owner: Definition, name: str) -> None:
+        """A descriptor in the class's body may still answer for an attribute that a method assigns."""
+        field = self.member_of(owner, name, (Kind.FIELD,))
+        if field is not None and not field.flags & Flag.ON_INSTANCE:
+            for made in [value for value in self.assigned_so_far(field) if type(value) is Call]:
+                getter = self.member(made, "__get__")
+                self.add_value(field, IfDefined(getter, Call(getter, (Self(owner.index), ANYTHING), (), ()), NOTHING))
 
     def settle_growth(self) -> None:
         for growth in self.growth:

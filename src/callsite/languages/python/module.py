@@ -91,10 +91,7 @@ def _bind(b: Lowering, name: str, target: Expr) -> None:
     alias.target = target
     if type(target) is Member and target.name != name:
         b.renamed.add(name)
-    if b.outer_names.get(name):
-        b.add_member(b.module, alias)
-    else:
-        b.bind(alias)
+    b.bind(alias)
 
 
 @on("import_statement")

@@ -124,7 +124,8 @@ def assign_item(b: Lowering, target: Node, value: Expr) -> None:
     """Lower `container[key] = value`."""
     item, container = b.lower(target), target.children[0]
     if type(item) is not Index:
-        _open_container(b, item.otherwise if type(item) is IfDefined else item)  # a slice
+        if type(item) is IfDefined and type(item.name) is Member:  # a slice
+            _open_container(b, item.name.owner)
     elif (owner := _owner_of_table(b, container, item.owner)) is not None:
         assign_attribute(b, owner, item.key, value)
     elif b.text(container) == "globals()" and type(item.key) is Literal and item.key.text:
