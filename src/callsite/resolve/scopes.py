@@ -6,6 +6,7 @@ The answers are `Ref`s to definitions, or values that no definition stands behin
 from __future__ import annotations
 
 from callsite.facts import expressions as x
+from callsite.facts.caseless import caseless_shared_key
 from callsite.facts.definitions import DATA_KINDS, FUNCTION_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.expressions import Want as Want
@@ -265,7 +266,10 @@ def _namespace_of(symbol: Symbol) -> str | None:
 
 
 def _are_parts(found: Values) -> bool:
-    return all(type(part) is Ref and part.symbol.is_class for part in found)
+    """Whether they are parts of one class, and not whole classes that only share a name."""
+    return all(
+        type(part) is Ref and part.symbol.is_class and part.symbol.definition.extended is not None for part in found
+    )
 
 
 def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
@@ -453,6 +457,9 @@ def _published(w: World, unit: Unit, namespace: str, name: str, want: int) -> Va
     if unit.rules.textual_includes:
         return linkage.visible(w, unit, namespace, name, want)
     symbols = w.published(shared_key(namespace, name), unit.language.family)
+    if unit.rules.ignores_case and want != Want.VALUE:
+        key = caseless_shared_key(namespace, name, of_functions=want == Want.CALLEE)
+        symbols += [each for each in w.published(key, unit.language.family) if each not in symbols]
     found = follow(w, _visible(w, unit, symbols) if len(symbols) > 1 else symbols, want, among_namesakes=True)
     if len(found) > 1 and all(type(each) is Ref and each.symbol.unit.rules.merged_declarations for each in found):
         return found[:1] if _are_parts(found) else found
