@@ -15,7 +15,7 @@ from callsite.languages.java.types import with_dimensions
 from callsite.languages.syntax import field
 
 
-@on("block", "constructor_body", "catch_clause", "try_with_resources_statement")
+@on("block", "constructor_body", "catch_clause")
 def _block(b: Lowering, node: Node) -> None:
     b.in_block(node)
 
@@ -76,6 +76,15 @@ def _locals(b: Lowering, node: Node) -> None:
     declared = _declared_type(b, node)
     for declarator in node.children_by_field_name("declarator"):
         _declare(b, declarator, declared, b.lower(declarator.child_by_field_name("value")))
+
+
+@on("try_with_resources_statement")
+def _try(b: Lowering, node: Node) -> None:
+    """The resources are not in scope in the handlers."""
+    b.open_block()
+    b.lower_all([field(node, "resources"), field(node, "body")])
+    b.close_block()
+    b.lower_all(children(node, "catch_clause", "finally_clause"))
 
 
 @on("resource")
