@@ -12,7 +12,7 @@ from callsite.languages.class_based import child, children
 from callsite.languages.php.callables import TAKE_NAMES, name_callables
 from callsite.languages.php.classes import anonymous_class
 from callsite.languages.php.lowering import Lowering, on
-from callsite.languages.php.references import note_passed_variables
+from callsite.languages.php.references import doubt_all_variables, note_passed_variables
 from callsite.languages.php.types import NAMES, class_named, class_spelled, last_token
 from callsite.languages.syntax import field
 from callsite.schema.vocabulary import Way
@@ -57,6 +57,8 @@ def _function_call(b: Lowering, node: Node) -> Expr:
     if name == "define" and second is not None and given[0].named_child_count == 1:
         if _is_builtin(b, node, name):
             _define(b, node, given[0].named_children[0], second)
+    elif name.lstrip("\\") == "extract" and _is_builtin(b, node, name):
+        doubt_all_variables(b)
     elif name in ("it", "test") and type(second) is Defined:  # Pest
         b.definitions[second.definition].flags |= Flag.TEST
     return result

@@ -20,10 +20,12 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
+from callsite.languages.php import references
 from callsite.languages.php.callables import callable_array
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import SCALAR, STRING, class_named, last_token
 from callsite.languages.syntax import field
+from callsite.schema.keys import ANONYMOUS
 from callsite.schema.vocabulary import Way
 
 MAX_TUPLE = 4
@@ -33,7 +35,9 @@ _MEMBERS = ("member_access_expression", "nullsafe_member_access_expression", "sc
 @on("variable_name")
 def _variable(b: Lowering, node: Node) -> Expr:
     name = b.text(node)
-    return b.this() if name == "$this" else b.variable(name)
+    if name != "$this":
+        return b.variable(name)
+    return union([b.this(), ANYTHING]) if b.rebinds_closures and b.owner.name == ANONYMOUS else b.this()
 
 
 @on("name", "qualified_name", "relative_name")
@@ -72,8 +76,7 @@ def _assignment(b: Lowering, node: Node) -> Expr:
     assign(b, node.children[0], value)
     if node.type == "reference_assignment_expression":  # a write to either name changes both
         for side in (node.children[0], node.children[-1]):
-            if side.type == "variable_name" and (variable := b.own_variable(b.text(side))) is not None:
-                variable.written_elsewhere.append(ANYTHING)
+            references.doubt_variable(b, b.text(side))
     return value
 
 
@@ -91,8 +94,12 @@ def assign(b: Lowering, target: Node, value: Expr) -> Expr:
     """Assign a value to a target, and return what else the target may hold."""
     kind = target.type
     if kind == "variable_name":
-        b.set_local(b.text(target), value)
+        b.set_local(name := b.text(target), value)
+        if not b.in_function and (variable := b.own_variable(name)) is not None:
+            b.global_variables[name] = variable
         return NOTHING
+    if kind == "dynamic_variable_name":
+        references.doubt_all_variables(b)
     if kind in _MEMBERS:
         member, written = _own_property(b, target), _member(b, target, Use.WRITE)
         if member is None:
@@ -113,6 +120,8 @@ def assign(b: Lowering, target: Node, value: Expr) -> Expr:
 def _store_element(b: Lowering, target: Node, value: Expr) -> Expr:
     container, *key = children(target)
     b.lower_all(key)
+    if key and b.text(container) == "$GLOBALS":
+        references.publish_global_write(b, "$" + b.text(key[0]).strip("'\""))
     if container.type != "variable_name":
         return Index(assign(b, container, standard("array", value)), ANYTHING)
     held = _variable(b, container)

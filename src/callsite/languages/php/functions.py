@@ -10,7 +10,7 @@ from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, standar
 from callsite.languages.class_based import child, children
 from callsite.languages.php.docblocks import Docblock, refined
 from callsite.languages.php.lowering import Lowering, on
-from callsite.languages.php.references import publish_reference_parameter
+from callsite.languages.php.references import doubt_variable, publish_reference_parameter
 from callsite.languages.php.types import last_token
 from callsite.languages.syntax import field
 
@@ -105,6 +105,7 @@ def _captured(b: Lowering, node: Node) -> dict[str, Expr]:
         name = b.text(each).lstrip("& ")
         if each.type == "by_ref":
             b.set_local(name, b.either(b.variable(name), ANYTHING))
+            doubt_variable(b, name)
         captured[name] = b.variable(name)
     return captured
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from callsite.facts.caseless import caseless_namespace
@@ -15,6 +17,7 @@ from callsite.schema.keys import ANONYMOUS
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_php", on, "language_php")
+_REBINDING = re.compile(rb"->bindTo\(|Closure::bind\(|(?<!\$this)->call\((?:new |\$\w+[,)])")
 
 
 class Lowering(ClassBuilder):
@@ -30,6 +33,10 @@ class Lowering(ClassBuilder):
         self.traits: set[int] = set()
         self.passed_variables: dict[Variable, list[Expr]] = {}
         """What each variable may be given by the calls that it is passed to."""
+        self.global_variables: dict[str, Variable] = {}
+        """Those that the file assigns outside any function."""
+        self.rebinds_closures = _REBINDING.search(self.source) is not None
+        """Whether the file may give a closure another `$this`."""
         self.generator: list[Expr] = []
         """What the function that is being lowered yields."""
 

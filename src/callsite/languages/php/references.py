@@ -1,17 +1,19 @@
-"""Variables that a call may change, since its function takes them by reference.
+"""Variables that change without an assignment that names them: through a reference, a `global` or a computed name.
 
-The function may be in any file. It is published by name, and a variable asks whether it was passed to such a name.
+The function that changes one may be in any file, so it is published by a name that the variable can ask about.
 """
 
 from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag
+from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, IfDefined, Member, Namespace, union
 from callsite.languages.php.lowering import Lowering
 
 _CONSTRUCTOR = "new"
+_GLOBALS = Namespace("<globals>")
+"""Where a function is published under the name of each global variable that it may assign."""
 
 
 def _takers(parameter: int | str) -> Namespace:
@@ -36,6 +38,26 @@ def note_passed_variables(b: Lowering, callee: Node, arguments: list[Node], *, n
             b.passed_variables.setdefault(variable, []).append(IfDefined(taker, ANYTHING, NOTHING))
 
 
+def publish_global_write(b: Lowering, name: str) -> None:
+    writer = b.owner if b.in_function else b.define(Kind.FUNCTION, "<write>")
+    b.publish(_GLOBALS.name, name, writer)
+
+
+def doubt_variable(b: Lowering, name: str) -> None:
+    """Say that a variable has another name, through which it may change at any time."""
+    if (variable := b.own_variable(name)) is not None:
+        variable.written_elsewhere.append(ANYTHING)
+
+
+def doubt_all_variables(b: Lowering) -> None:
+    """From here on, any variable may hold anything, as after `extract`."""
+    for name, variable in b.scope.function.variables.items():
+        if name.startswith("$"):
+            b.store(variable, union([b.name(name), ANYTHING]))
+
+
 def settle_passed_variables(b: Lowering) -> None:
+    for name, variable in b.global_variables.items():
+        b.passed_variables.setdefault(variable, []).append(IfDefined(Member(_GLOBALS, name), ANYTHING, NOTHING))
     for variable, values in b.passed_variables.items():
         variable.written_elsewhere.append(b.slot(union(values)))

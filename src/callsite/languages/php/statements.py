@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr
+from callsite.facts.expressions import ANYTHING, NOTHING, Element, Expr, standard
 from callsite.languages.class_based import child, children
 from callsite.languages.locals import State
+from callsite.languages.php import references
 from callsite.languages.php.docblocks import Docblock
 from callsite.languages.php.expressions import assign
 from callsite.languages.php.lowering import Lowering, on
@@ -99,6 +101,9 @@ def _for_each(b: Lowering, node: Node) -> None:
         _retype(b, node)
         b.lower_all(body)
 
+    if (target.children[-1] if target.type == "pair" else target).type == "by_ref":
+        if b.own_variable(name := b.text(source)) is not None:
+            b.set_local(name, b.either(b.variable(name), standard("array", ANYTHING)))
     b.repeat(turn)
 
 
@@ -172,5 +177,17 @@ def _shared(b: Lowering, node: Node) -> None:
     for each in children(node):
         if each.type == "variable_name":
             b.set_local(b.text(each), ANYTHING)
+            if node.type == "global_declaration":
+                references.doubt_variable(b, b.text(each))
+                if _is_assigned_below(b, b.text(each), node):
+                    references.publish_global_write(b, b.text(each))
         else:
             b.lower(each)
+
+
+def _is_assigned_below(b: Lowering, name: str, statement: Node) -> bool:
+    assignment = re.compile(re.escape(name.encode()) + rb"\s*(?:\?\?)?=(?![=>])")
+    function = statement
+    while function.parent is not None and function.child_by_field_name("parameters") is None:
+        function = function.parent
+    return assignment.search(b.source, statement.end_byte, function.end_byte) is not None
