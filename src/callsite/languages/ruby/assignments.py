@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Call, Expr, Index, Item, Member, Tuple, method_result, standard, union
+from callsite.facts.expressions import (
+    ANYTHING,
+    Call,
+    ClassOf,
+    Expr,
+    Index,
+    Item,
+    Member,
+    Self,
+    Tuple,
+    method_result,
+    standard,
+    union,
+)
 from callsite.facts.files import Use
 from callsite.languages.class_based import children
 from callsite.languages.ruby.classes import define_class, makes_class
@@ -96,6 +109,8 @@ def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
         if context.cls is not None:
             is_static = context.on_class and (context.method is not None or b.owner is context.cls)
             b.add_value(b.field_of(context.cls, statement, target, is_static=is_static), value)
+        if type(context.receiver) is not Self and type(context.receiver) is not ClassOf:  # a block may run on anything
+            b.write(Member(context.receiver, b.spelling(target)), value)
         _instance_variable(b, target, Use.WRITE)
     elif kind in (*CONSTANTS, "class_variable", "global_variable"):
         assign_constant(b, statement, target, value)

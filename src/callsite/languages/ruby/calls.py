@@ -200,6 +200,11 @@ def _block(b: Lowering, call: Node, name: str, receiver: Expr, callee: Expr, sub
     if name in _DEFINES and written is None and cls is not None:
         _define_method(b, call, name, cls)
         return None
+    if name == "define_singleton_method" and written is not None and written.type == "identifier":
+        singleton = b.singleton_of(receiver)
+        b.mix_into_local(written, instance_of(singleton))
+        _define_method(b, call, "define_method", singleton)
+        return None
     if name in receivers.RUNS_ON_RECEIVER or (
         name == "new" and written is not None and b.text(written) in ("Class", "Module")
     ):
