@@ -1,17 +1,17 @@
-"""Where an import points, as Node, TypeScript and bundlers work it out. Built files are traced back to their source."""
+"""Where an import points, as Node, TypeScript and bundlers work it out."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from callsite.facts.locating import Ambiguous, Elsewhere, InFile, Location, Locator, Reader, one_of
-from callsite.languages.bundlers import aliases_in
 from callsite.languages.folders import join, upwards
 from callsite.languages.projects import Importer
-from callsite.languages.typescript import packages, tsconfig
+from callsite.languages.typescript import module_files, packages, tsconfig
+from callsite.languages.typescript.bundlers import aliases_in
 from callsite.languages.typescript.manifests import strings
 from callsite.languages.typescript.specifiers import ALIASING_CONFIGS, REQUIRED, TYPES_ONLY
 from callsite.languages.typescript.tsconfig import split_package
@@ -20,13 +20,7 @@ MAX_NAMESAKES = 8
 """An import that may name more modules than this is left open with none of them."""
 
 _COMMON_ALIASES = ("@/", "~/")
-_CODE_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
-_SUFFIXES = (*_CODE_SUFFIXES, ".d.ts", ".vue", ".svelte", ".json")
 _PLATFORMS = (".ios", ".android", ".native", ".web")
-_SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
-_BUILT_SUFFIX = re.compile(r"(\.(d|esm?|cjs|umd|min|esm-bundler))*\.[cm]?[jt]sx?$")
-_BUILT_FOLDERS = frozenset({"dist", "build", "lib", "out", "esm", "cjs", "es", "types", "umd", "modern", "legacy"})
-_OUTPUT = re.compile(r"^(dist|build)/|\.d\.[cm]?ts$")
 _CONVENTIONS = {"@/": ("src", ""), "~/": ("src", "app", ""), "~~/": ("",), "@@/": ("",), "$lib/": ("src/lib",)}
 """Aliases that frameworks set up in files which are generated, or are programs."""
 _PACKAGE_NAME = re.compile(r"(@[\w.-]+/)?\w[\w.-]*|\w+:.*|\$(app|env|service-worker)")
@@ -75,7 +69,7 @@ class _Search:
         if specifier.startswith("node:"):
             return Elsewhere(specifier.removeprefix("node:"))
         aliased = [path for options in self._configs for path in tsconfig.aliased(options, specifier)]
-        if found := _first(aliased, self._reader):
+        if found := module_files.first_module(aliased, self._reader):
             return found
         usual = self._configured(specifier)
         bundled = list(self._bundled(specifier))
@@ -87,28 +81,32 @@ class _Search:
     def _relative(self, specifier: str) -> Location | None:
         reader, path = self._reader, join(self._folder, specifier)
         is_folder = specifier.endswith(("/", "."))
-        if not self._is_compiled and (found := _script(path, reader, is_folder=is_folder)):
+        if not self._is_compiled and (found := module_files.as_script(path, reader, is_folder=is_folder)):
             return found
-        if found := (_folder if is_folder else _module)(path, reader):
+        if found := (module_files.as_folder if is_folder else module_files.as_module)(path, reader):
             return found
         for options in self._configs:
             listed, home = options.get("rootDirs", tsconfig.UNSET)
             roots = [join(home, each) for each in strings(listed)]
             inside = [path[len(root) :].lstrip("/") for root in roots if root in upwards(path)]
-            if found := _first((join(root, rest) for rest in inside for root in roots), reader):
+            if found := module_files.first_module((join(root, rest) for rest in inside for root in roots), reader):
                 return found
-        variants = (_file(stem + platform, reader) for stem in (path, f"{path}/index") for platform in _PLATFORMS)
+        variants = (
+            module_files.as_file(stem + platform, reader) for stem in (path, f"{path}/index") for platform in _PLATFORMS
+        )
         if for_platforms := tuple(filter(None, variants)):
             return Ambiguous(for_platforms)
         homes = [home for home, _ in packages.manifests_above(path, reader)]
-        return _built(homes[0], [path.removeprefix(homes[0]).lstrip("/")], reader) if homes else None
+        return module_files.built(homes[0], [path.removeprefix(homes[0]).lstrip("/")], reader) if homes else None
 
     def _configured(self, specifier: str) -> Location | None:
         """What Node, the compiler or a package manager is known to make of a specifier that is no path."""
         if packages.built_in(specifier):
             return Elsewhere(specifier)
         bases = (tsconfig.folder_option(options, "baseUrl") for options in self._configs)
-        if found := _first((join(base, specifier) for base in bases if base is not None), self._reader):
+        if found := module_files.first_module(
+            (join(base, specifier) for base in bases if base is not None), self._reader
+        ):
             return found
         return self._private(specifier) if specifier.startswith("#") else self._in_dependency(specifier)
 
@@ -120,7 +118,9 @@ class _Search:
                 match = tsconfig.best_match(aliases_in(text), specifier) if text else None
                 if match is not None:
                     target = match.value.replace("*", match.star)
-                    yield _module(join(home, target), self._reader) or self._redirected(target, specifier)
+                    yield module_files.as_module(join(home, target), self._reader) or self._redirected(
+                        target, specifier
+                    )
 
     def _redirected(self, target: str, specifier: str) -> Location | None:
         """An alias for another package. A library keeps the name that the import gives it."""
@@ -131,7 +131,7 @@ class _Search:
         """What the package's `imports` gives, which may be its own files or other packages."""
         home, settings = self._own_package
         targets = packages.mapped(settings.get("imports"), specifier, self._conditions)
-        own = _each_built(home, [each for each in targets if each.startswith(".")], self._reader)
+        own = module_files.each_built(home, [each for each in targets if each.startswith(".")], self._reader)
         others = [self.locate(each) for each in targets if not each.startswith((".", "#"))]
         return _any_of([*own, *others])
 
@@ -144,26 +144,30 @@ class _Search:
     def _in_package(self, home: str, rest: str) -> Location | None:
         reader, settings = self._reader, packages.manifest(home, self._reader)
         targets = packages.mapped(settings.get("exports"), f"./{rest}" if rest else ".", self._conditions)
-        if not targets and not rest and (source := _built(home, strings(settings.get("source")), reader)):
+        if not targets and not rest and (source := module_files.built(home, strings(settings.get("source")), reader)):
             return source
         targets = targets or ([rest] if rest else packages.main_files(settings, is_required=self._is_required))
-        if found := _each_built(home, targets, reader):
+        if found := module_files.each_built(home, targets, reader):
             return one_of(*found)
         fallbacks = packages.mapped(settings.get("exports"), f"./{rest}" if rest else ".", None)
-        return _built(home, fallbacks or ([] if rest else packages.entry_points(settings)), reader) or _first(
-            (join(home, start, rest or "index") for start in ("src", "")), reader
-        )
+        return module_files.built(
+            home, fallbacks or ([] if rest else packages.entry_points(settings)), reader
+        ) or module_files.first_module((join(home, start, rest or "index") for start in ("src", "")), reader)
 
     def _unconfigured(self, specifier: str) -> Location | None:
         """An import that no settings explain is outside only if nothing of the project could answer to it."""
         reader, home, name = self._reader, self._own_package[0], split_package(specifier)[0]
         for prefix, starts in _CONVENTIONS.items():
             if (specifier + "/").startswith(prefix):
-                if found := _first((join(home, start, specifier[len(prefix) :]) for start in starts), reader):
+                if found := module_files.first_module(
+                    (join(home, start, specifier[len(prefix) :]) for start in starts), reader
+                ):
                     return found
-        if found := _first(tsconfig.aliased_further_up(specifier, self._folder, reader), reader):
+        if found := module_files.first_module(tsconfig.aliased_further_up(specifier, self._folder, reader), reader):
             return Ambiguous((found,))
-        namesakes = tuple(dict.fromkeys(each for path in self._spellings(specifier) for each in _ending(path, reader)))
+        namesakes = tuple(
+            dict.fromkeys(each for path in self._spellings(specifier) for each in module_files.ending_in(path, reader))
+        )
         is_package = _PACKAGE_NAME.fullmatch(name) is not None
         if namesakes:
             is_telling = bool(self._manifests) or not is_package or specifier != name
@@ -215,87 +219,3 @@ def _any_of(locations: Sequence[Location | None]) -> Location | None:
     if all(isinstance(each, InFile | Elsewhere) for each in locations):
         return one_of(*known)
     return Ambiguous(tuple(dict.fromkeys(known))) if known else None
-
-
-def _ending(path: str, reader: Reader) -> Iterator[InFile]:
-    """Yields the modules, anywhere in the project, whose path ends in this one. Mocks stand for libraries."""
-    stem = _BUILT_SUFFIX.sub("", path).rstrip("/")
-    endings = [path, *(stem + middle + suffix for middle in ("", "/index") for suffix in (*_CODE_SUFFIXES, ".vue"))]
-    for ending in endings:
-        if ending.endswith(_SUFFIXES) and not ending.endswith(".json"):
-            for found in reader.named("/".join(ending.split("/")[-2:])):
-                if f"/{found}".endswith(f"/{ending}") and "__mocks__/" not in found:
-                    yield InFile(found)
-
-
-def _script(path: str, reader: Reader, *, is_folder: bool) -> InFile | None:
-    """The file that Node itself loads, which knows nothing of TypeScript."""
-    candidates = [] if is_folder else [path, f"{path}.js"]
-    if not reader.is_file(join(path, "package.json")) and (is_folder or _is_only_folder(path, reader)):
-        candidates.append(join(path, "index.js"))
-    return next((InFile(each) for each in candidates if reader.is_file(each)), None)
-
-
-def _is_only_folder(path: str, reader: Reader) -> bool:
-    """Whether no file comes before the folder of this name. Declarations do not run, so they do not count."""
-    return reader.is_folder(path) and ((file := _file(path, reader)) is None or file.path.endswith(".d.ts"))
-
-
-def _file(path: str, reader: Reader) -> InFile | None:
-    stem, dot, suffix = path.rpartition(".")
-    sources = _SOURCES.get(dot + suffix, ())
-    declared = (f"{stem}.d{sources[0]}",) if sources else ()
-    candidates = (*(stem + each for each in sources), path, *declared, *(path + each for each in _SUFFIXES))
-    return next((InFile(each) for each in candidates if reader.is_file(each)), None)
-
-
-def _index(folder: str, reader: Reader) -> InFile | None:
-    return _file(join(folder, "index"), reader)
-
-
-def _module(path: str, reader: Reader) -> InFile | None:
-    return (_file(path, reader) if path else None) or _folder(path, reader)
-
-
-def _folder(path: str, reader: Reader) -> InFile | None:
-    if path and not reader.is_folder(path):
-        return None
-    return _built(path, packages.entry_points(packages.manifest(path, reader)), reader) or _index(path, reader)
-
-
-def _first(paths: Iterable[str], reader: Reader) -> InFile | None:
-    return next((found for path in paths if (found := _module(path, reader))), None)
-
-
-def _each_built(home: str, targets: list[str], reader: Reader) -> list[InFile]:
-    """The file for each of several targets. Where some have a source, those that are only built are copies of it."""
-    found = [file for target in targets if (file := _built(home, [target], reader))]
-    sources = [each for each in found if not _OUTPUT.search(each.path[len(home) :].lstrip("/"))]
-    return sources or found[:1]
-
-
-def _built(home: str, targets: list[str], reader: Reader) -> InFile | None:
-    """The first of a package's targets that is a source file, else the source of a built one, else a built one."""
-    paths = [join("", target) for target in targets]
-    written = [join(home, path) for path in paths if path.partition("/")[0] not in ("dist", "build")]
-    traced = (source for path in paths for source in _sources(home, path, reader))
-    for group in (written, traced, (join(home, path) for path in paths)):
-        for path in group:
-            if (found := _file(path, reader) or _index(path, reader)) and not (
-                group is written and found.path.endswith(".d.ts")
-            ):
-                return found
-    return None
-
-
-def _sources(home: str, path: str, reader: Reader) -> Iterator[str]:
-    stem = _BUILT_SUFFIX.sub("", path)
-    for options in tsconfig.configs_for(home, reader):
-        output, root = tsconfig.folder_option(options, "outDir"), tsconfig.folder_option(options, "rootDir")
-        if output and join(home, stem).startswith(output + "/"):
-            rest = join(home, stem).removeprefix(output + "/")
-            yield from [join(root, rest)] if root is not None else [join(home, "src", rest), join(home, rest)]
-    parts = stem.split("/")
-    while len(parts) > 1 and parts[0] in _BUILT_FOLDERS:
-        parts = parts[1:]
-        yield from (join(home, start, *parts) for start in ("src", "source", "lib", ""))
