@@ -102,6 +102,15 @@ NOWHERE: Final = -1
 """The offset of a parameter that is not written, such as Kotlin's `it`."""
 
 
+class StandIn(Struct, frozen=True, gc=False):
+    """A value that is put in the place of a class's instance, whether or not it derives from that class."""
+
+    value: Expr
+    wanted: Expr
+    """The type that is declared for it, or else the method that it is the receiver of."""
+    is_receiver: bool = False
+
+
 class Placement(Struct, gc=False):
     """Where a symbol is written, and what is written there. Offsets count as those of a `Site` do."""
 
@@ -117,12 +126,16 @@ class Placement(Struct, gc=False):
     they are all written elsewhere, as those of a record's compact constructor are."""
     decorators: tuple[Decorator, ...] = ()
     """They are in the order in which they are written."""
+    stand_ins: tuple[StandIn, ...] = ()
+    """Those in the symbol's code, or in the top-level code beside it. A call's arguments are not among them."""
 
 
 Text = tuple[int, str]
 """A string literal's offset and content. Each part that is filled in at run time is `HOLE`."""
 HOLE: Final = "\ufffc"
 ANY_NAME: Final = "*"
+AUGMENTATIONS: Final = "<augmentations>"
+"""The namespace of the names that files declare on behalf of other modules."""
 EVERYWHERE: Final = "<everywhere>"
 """The namespace of the definitions, published as `*`, whose `wildcards` hold in every file."""
 

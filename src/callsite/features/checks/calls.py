@@ -11,11 +11,16 @@ from callsite.index.project import StoredProject
 from callsite.languages.catalogue import conventions_at, load
 from callsite.schema.flags import Flag
 
+_VARIABLE = re.compile(r"(?<![\w$.])[\w$]++")
+_ASSIGNMENT = re.compile(r"((?<![\w$])[\w$]++|[{\[][^{}\[\]=]*+[}\]])\s*+=\s*+(?:(?:await|new)\s++)?([\w$]++)")
+"""What is assigned, and the variable that its value starts from."""
+
 
 class CallJudge:
     def __init__(self, project: StoredProject, lines: Callable[[str], Sequence[str]]) -> None:
         self._interface = cache(project.interface)
         self._lines = lines
+        self._unchecked_names = cache(self._find_unchecked_names)
 
     def has_other_signature(self, path: str, qualified_name: str) -> bool:
         """Whether something that is no symbol says what a call of this function or class may pass."""
@@ -36,7 +41,19 @@ class CallJudge:
         conventions, lines = conventions_at(path), self._lines(path)
         if conventions.type_checker_off and any(re.match(conventions.type_checker_off, line) for line in lines):
             return True
-        return any(re.search(conventions.type_checker_ignore, line) for line in lines[first_line - 1 : last_line])
+        written = "\n".join(lines[first_line - 1 : last_line])
+        if re.search(conventions.type_checker_ignore, written):
+            return True
+        return not self._unchecked_names(path).isdisjoint(_VARIABLE.findall(written))
+
+    def _find_unchecked_names(self, path: str) -> set[str]:
+        """The variables of a file that the checker passes over, and those that take their values from these."""
+        text = "\n".join(self._lines(path))
+        names = {found[1] for found in re.finditer(conventions_at(path).unchecked_declaration, text)}
+        for assigned, source in _ASSIGNMENT.findall(text) if names else ():
+            if source in names:
+                names.update(_VARIABLE.findall(assigned))
+        return names
 
 
 def _is_other_signature(definition: Definition) -> bool:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from callsite.features.checks.calls import CallJudge
 from callsite.features.checks.cycles import cycles
 from callsite.features.checks.imports import ImportJudge
+from callsite.features.checks.patches import PatchJudge
 from callsite.features.checks.signatures import misfit
 from callsite.features.notes.names import is_markdown
 from callsite.graph.decorators import Decorator
@@ -59,6 +60,11 @@ class Functions:
             "is_rewrapped": _is_rewrapped,
             "has_other_signature": cache(lambda *target: self._calls.has_other_signature(*target)),
             "is_unchecked": lambda *call: self._calls.is_unchecked(*call),
+            "may_rewrap_methods": _may_rewrap_methods,
+            "is_unchecked_variable": _is_unchecked_variable,
+            "is_subclass_hook": lambda language, name: name == conventions_of(language).subclass_hook,
+            "may_be_replaced": cache(lambda *target: self._patches.may_be_replaced(*target)),
+            "assigns_signatures": cache(lambda language: self._patches.assigns_signatures(language)),
             "as_called": _as_called,
             "misfit": cache(_misfit_of_all),
         }
@@ -83,6 +89,10 @@ class Functions:
         return CallJudge(StoredProject(self._tree.db), self._tree.lines)
 
     @cached_property
+    def _patches(self) -> PatchJudge:
+        return PatchJudge(StoredProject(self._tree.db), self._tree.lines)
+
+    @cached_property
     def _file_names(self) -> set[str]:
         return set(map(posixpath.basename, self._paths))
 
@@ -100,6 +110,19 @@ def _is_rewrapped(language: str, decorators: str | None) -> bool:
         return False
     transparent = conventions_of(language).transparent_decorators
     return not all(Decorator(each, "").is_among(transparent) for each in decorators.split(LIST_SEPARATOR))
+
+
+def _may_rewrap_methods(language: str, signature: str | None, decorators: str | None) -> bool:
+    """Whether a class has a metaclass or a decorator that may replace its methods."""
+    conventions = conventions_of(language)
+    harmless = f"{conventions.transparent_decorators} {conventions.inert_decorators}"
+    names = decorators.split(LIST_SEPARATOR) if decorators else []
+    has_metaclass = re.search(conventions.metaclass_mark, signature or "") is not None
+    return has_metaclass or not all(Decorator(each, "").is_among(harmless) for each in names)
+
+
+def _is_unchecked_variable(language: str, signature: str | None) -> bool:
+    return re.search(conventions_of(language).unchecked_declaration, signature or "") is not None
 
 
 def _is_within(names: str, dotted: str, package: str | None) -> bool:

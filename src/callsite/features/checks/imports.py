@@ -9,7 +9,7 @@ from functools import cache, partial
 from typing import Protocol
 
 from callsite.facts import expressions as x
-from callsite.facts.files import ANY_NAME, FileFacts, Use
+from callsite.facts.files import ANY_NAME, AUGMENTATIONS, FileFacts, Use, shared_key
 from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
 from callsite.facts.rows import position
 from callsite.languages.catalogue import conventions_of, language_of, load
@@ -17,7 +17,13 @@ from callsite.languages.projects import Importer
 from callsite.schema.flags import Flag
 from callsite.workspace.globs import Globs
 
-_GUARD = re.compile(r"\s*(try|except|if|elif|else|with|\}? ?catch)\b")
+MAX_CHAINED_LINES = 3
+"""How many lines below an import are searched for the handler of its failure."""
+
+_GUARD = re.compile(r"\s*(?:\} ?)?(try|except|if|elif|else|with|catch|switch|case)\b")
+_GUARDED_BRACE = re.compile(r"\b(try|else)\s*\{\s*$")
+_INLINE_GUARD = re.compile(r"(?<![\w$.])(?:(?:try|else)\b(?!\.)|(?:if|catch|switch)\s*\()|&&|\|\||\?(?![.:])")
+_QUOTED = re.compile(r""""[^"]*(?:"|$)|'[^']*(?:'|$)|//.*|#.*""")
 _BUILT_MODULE = re.compile(
     r"(^|/)(dist|build|out|gen|generated|__generated__|node_modules)(/|$)"
     r"|(^|[./])_*version_*$|_pb2?\b|_pb2_|[._](gen|generated)$|[?!$+]"
@@ -75,7 +81,7 @@ class ImportJudge:
                 problem = self._problem(path, specifier, name)
             case _:
                 return None
-        return None if problem and _is_guarded(self._lines(path), line) else problem
+        return None if problem and _is_guarded(self._lines(path), line, column) else problem
 
     def _language(self, path: str) -> str:
         """A script's path may not tell its language."""
@@ -103,12 +109,17 @@ class ImportJudge:
             return None
         # A folder that is no package may go on in another distribution.
         is_lacking = specifier[0] == "." if isinstance(location, InFolder) else self._lacks(location.path, name, set())
+        is_lacking = is_lacking and not self._is_augmented(name)
         probe.missed.clear()
         if not is_lacking or load(self._language(path)).locator.submodule(location, name, probe):
             return None
         if probe.missed and self._may_be_built(path, name, probe.missed):
             return None
         return f'{location.path or "."} has no "{name}" to import'
+
+    def _is_augmented(self, name: str) -> bool:
+        """Whether some file declares the name on behalf of another module."""
+        return bool(self._project.publishers(shared_key(AUGMENTATIONS, name)))
 
     def _locate(self, path: str, specifier: str, reader: Reader | None = None) -> Location | None:
         locator = load(self._language(path)).locator
@@ -191,13 +202,28 @@ def _is_as_written(candidate: str, specifier: str, importer: str) -> bool:
     return is_data or suffix == posixpath.splitext(importer)[1]
 
 
-def _is_guarded(lines: Sequence[str], line: int) -> bool:
-    """Whether the line is in a block that may be there to let it fail, or to skip it."""
+def _is_guarded(lines: Sequence[str], line: int, column: int) -> bool:
+    """Whether an import is in a block or an expression that may be there to let it fail, or to skip it."""
+    return _is_in_guarded_block(lines, line) or _is_in_guarded_expression(lines, line, column)
+
+
+def _is_in_guarded_expression(lines: Sequence[str], line: int, column: int) -> bool:
+    if line > len(lines):
+        return False
+    own, previous = lines[line - 1], _QUOTED.sub("", lines[line - 2]) if line > 1 else ""
+    before = _QUOTED.sub("", own[: column - 1])
+    if _INLINE_GUARD.search(before) and "TYPE_CHECKING" not in before:
+        return True
+    after = "".join([own[column - 1 :], *lines[line : line + MAX_CHAINED_LINES]]).partition(";")[0]
+    return previous.rstrip().endswith(("&&", "||", "?")) or before.lstrip().startswith(":") or ".catch(" in after
+
+
+def _is_in_guarded_block(lines: Sequence[str], line: int) -> bool:
     indent = None
     for text in (text for text in reversed(lines[:line]) if text.strip()):
         own = len(text) - len(text.lstrip())
         if indent is None or own < indent:
-            if _GUARD.match(text) and "TYPE_CHECKING" not in text:
+            if (_GUARD.match(text) or _GUARDED_BRACE.search(text)) and "TYPE_CHECKING" not in text:
                 return True
             indent = own
     return False

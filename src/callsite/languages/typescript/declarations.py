@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Defined, Expr, Member, Module, Standard, Typed, is_literal
-from callsite.facts.files import Use
+from callsite.facts.files import AUGMENTATIONS, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.classes import lower_members
 from callsite.languages.typescript.lowering import NUMBER, Lowering, has_token, key_of, on
@@ -52,6 +52,8 @@ def _interface(b: Lowering, node: Node) -> Expr:
     if target is not None:
         b.site(Use.TYPE, target, token, token)
         made = b.define(Kind.EXTENSION, name, parent=b.module)
+        if type(target) is Member:  # the other module need not have a type of this name
+            b.publish(AUGMENTATIONS, name, made)
     elif made is None:
         made = b.symbol(Kind.INTERFACE, name, node, token, body=body)
         b.bind(made)
@@ -110,7 +112,10 @@ def _enum(b: Lowering, node: Node) -> None:
 def _namespace(b: Lowering, node: Node) -> None:
     written, body = field(node, "name"), node.child_by_field_name("body")
     if written.type == "string":
-        _inside(b, b.define(Kind.NAMESPACE, f'"{b.text(written)[1:-1]}"'), body)
+        ambient = b.define(Kind.NAMESPACE, f'"{b.text(written)[1:-1]}"')
+        _inside(b, ambient, body)
+        for member in _members(b, ambient):
+            b.publish(AUGMENTATIONS, member.name, member)
         return
     if not b.text(written).strip():  # `global { }` inside a module, as the parser was shown it
         _declare_global(b, body)

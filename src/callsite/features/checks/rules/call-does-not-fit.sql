@@ -88,6 +88,14 @@ around(caller, id) AS (
   SELECT a.caller, holder.id FROM around a CROSS JOIN objects o ON o.id = a.id JOIN objects holder ON holder.id = o.parent_id
   WHERE holder.symbol_kind IN ('function', 'method')
 ),
+-- The class that each suspect calls or calls a method of, with all that it inherits from.
+above(target, id) AS (
+  SELECT s.out_id, CASE o.symbol_kind WHEN 'class' THEN o.id ELSE o.parent_id END
+  FROM suspects s CROSS JOIN objects o ON o.id = s.out_id WHERE s.language IN ($DECORATORS_REWRAP)
+  UNION
+  SELECT a.target, base.out_id FROM above a CROSS JOIN relations base ON base.in_id = a.id
+  WHERE base.relation_kind = 'extends'
+),
 -- The class of each suspect on `super`, and its subclasses.
 below(caller, id) AS (
   SELECT s.in_id, o.parent_id FROM suspects s CROSS JOIN objects o ON o.id = s.in_id WHERE s.receiver = 'super'
@@ -98,6 +106,20 @@ SELECT path, line, column, qualified_name || ' ' || problem AS message
 FROM suspects s
 WHERE NOT has_other_signature(target_path, qualified_name)
   AND NOT is_unchecked(path, start_line, end_line, language)
+  AND NOT EXISTS (SELECT 1 FROM relations r CROSS JOIN objects o ON o.id = r.out_id
+                  WHERE r.in_id = s.in_id AND +r.line BETWEEN s.start_line AND s.end_line
+                    AND o.path IS NOT NULL AND is_unchecked_variable(o.language, o.signature))
+  -- Code may replace what runs, or assign new defaults to a function that it has as a value.
+  AND NOT EXISTS (SELECT 1 FROM bodies b CROSS JOIN objects o ON o.id = b.id
+                  WHERE b.target = s.out_id
+                    AND (may_be_replaced(o.language, o.path, o.qualified_name, s.path)
+                      OR (assigns_signatures(o.language)
+                        AND EXISTS (SELECT 1 FROM relations WHERE out_id = o.id AND relation_kind = 'references'))))
+  -- A base's hook, a metaclass or a class's decorator may rewrap any method of the class.
+  AND NOT EXISTS (SELECT 1 FROM above a CROSS JOIN objects class ON class.id = a.id
+                  WHERE a.target = s.out_id AND class.symbol_kind = 'class'
+                    AND (may_rewrap_methods(class.language, class.signature, class.decorators)
+                      OR EXISTS (SELECT 1 FROM objects WHERE parent_id = a.id AND is_subclass_hook(language, name))))
   -- A library's metaclass may look one of a class's constants up by its value, as an enum's does.
   AND NOT (s.arg_count = 1 AND coalesce(s.kwarg_names, '') = ''
     AND EXISTS (SELECT 1 FROM objects WHERE parent_id = s.out_id AND symbol_kind = 'field' AND NOT flags & $ON_INSTANCE)
