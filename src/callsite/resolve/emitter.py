@@ -27,6 +27,8 @@ class Emitter:
         self.resolved = Resolved()
         self.calls: dict[int, Binding] = {}
         """What each call site is bound to, by the offset of its token."""
+        self.stand_ins: set[tuple[Symbol, Symbol]] = set()
+        """Each symbol that is known to stand in for another, with that other. A file has one row for a pair."""
         self._known_outside = known_outside
         self._outside: dict[str, OutsideRow] = {}
 

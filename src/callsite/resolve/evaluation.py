@@ -106,7 +106,7 @@ def _operation(w: World, unit: Unit, expr: x.Operation | _Derived) -> Values:
     if type(expr) is x.Spread:
         return elements(w, unit, evaluate(w, unit, expr.operand))
     if type(expr) is x.Await:
-        return merge([_awaited(unit, value) for value in evaluate(w, unit, expr.operand)])
+        return merge([_awaited(w, unit, value) for value in evaluate(w, unit, expr.operand)])
     if type(expr) is x.ClassOf:
         return merge([_class_of(value) for value in evaluate(w, unit, expr.instance)])
     if type(expr) is x.Operator:
@@ -324,11 +324,20 @@ def _operated(w: World, unit: Unit, operand: Value, name: str, count: int) -> Va
     return (operand,) if type(operand) in (Instance, Ref) else vague(operand)
 
 
-def _awaited(unit: Unit, value: Value) -> Values:
+def _awaited(w: World, unit: Unit, value: Value) -> Values:
     if type(value) is Instance and value.cls.unit.is_stub and value.cls.name in unit.rules.awaitables:
-        return merge([_awaited(unit, inner) for inner in value.arguments[-1]]) if value.arguments else UNKNOWNS
+        return merge([_awaited(w, unit, inner) for inner in value.arguments[-1]]) if value.arguments else UNKNOWNS
+    if type(value) is Instance and (name := unit.rules.awaiting_member) and not value.cls.unit.is_stub:
+        if members.declared(w, value.cls, name, scopes.Want.CALLEE, False):
+            return _given_to_callback(w, member_values(w, unit, (value,), name))
     is_opaque = type(value) is Outside and (value.carries or not unit.rules.outside_results_stay_outside)
     return UNKNOWNS if is_opaque else (value,)
+
+
+def _given_to_callback(w: World, methods: Values) -> Values:
+    """The type that methods declare for the first parameter of the callback that they take first."""
+    callbacks = merge([calls.parameter_type(w, method, 0) for method in calls.signatures(w, methods)])
+    return merge([calls.parameter_type(w, callback, 0) for callback in calls.signatures(w, callbacks)]) or UNKNOWNS
 
 
 def _self(w: World, unit: Unit, cls: int) -> Values:

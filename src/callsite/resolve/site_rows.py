@@ -28,6 +28,7 @@ from callsite.resolve.emitter import Emitter
 from callsite.resolve.filled_parameters import Callee, callee_of, describe_arguments
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Binding, Exact, Open, Overloaded
+from callsite.resolve.strategies import stand_ins
 from callsite.resolve.units import Symbol, Unit
 from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
 
@@ -117,7 +118,7 @@ def _add_call(
     detail = _call_detail(call, bound)
     out.calls[site.name_start] = bound.binding
     if bound.runs and call.arguments:
-        _summarise(out, bound, call)
+        _follow_arguments(out, site, bound, call)
     for edge in outcome.edges:
         row = RelationRow(
             edge.kind, source, edge.target, site.name, span, edge.resolution, edge.confidence, bound.receiver
@@ -205,7 +206,7 @@ def _bound_call(out: Emitter, site: Site, call: x.Invocation) -> BoundCall:
         return BoundCall(Open({}, OpenReason.TOO_COMPLEX), holds_here_only=True)
 
 
-def _summarise(out: Emitter, bound: BoundCall, call: x.Invocation) -> None:
+def _follow_arguments(out: Emitter, site: Site, bound: BoundCall, call: x.Invocation) -> None:
     if summaries.PLAIN_KINDS.issuperset(map(type, call.arguments)):
         return
     out.w.memo.spent = 0
@@ -213,6 +214,9 @@ def _summarise(out: Emitter, bound: BoundCall, call: x.Invocation) -> None:
     try:
         for function in bound.runs:
             out.resolved.summaries += summaries.of_call(out.w, function, arguments)
+        if out.unit.rules.structural_classes:
+            for function in bound.runs:
+                stand_ins.add_arguments(out, function, arguments, site)
     except LIMITS:
         return  # a parameter is never taken to be given only what is summarised
 

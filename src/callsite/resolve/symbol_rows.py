@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from callsite.facts.definitions import Kind
 from callsite.facts.files import Decorator, Placement, Site, Use
 from callsite.facts.rows import ResolvedSymbolRow, Span
@@ -11,7 +13,7 @@ from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Binding, Exact
 from callsite.resolve.parameter_types import ParameterTypes
-from callsite.resolve.strategies import protocols, structural_interfaces
+from callsite.resolve.strategies import protocols, stand_ins, structural_interfaces
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance
 from callsite.schema.signatures import UNRESOLVED
@@ -25,6 +27,10 @@ def add_symbols(out: Emitter, placements: list[Placement]) -> list[Placement]:
     for placement in placements:
         symbol = out.unit.symbol(placement.definition)
         _add_resolved_fields(out, symbol, placement, types)
+        for stand_in in placement.stand_ins:
+            out.w.memo.spent = 0
+            with suppress(*LIMITS):
+                stand_ins.add_written(out, stand_in, placement)
         try:
             out.w.memo.spent = 0
             _add_overrides(out, symbol, placement)

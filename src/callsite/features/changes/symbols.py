@@ -139,7 +139,7 @@ def _compared_members(old: _Version, new: _Version, was: Sequence[Node], now: Se
     for name in new_members | old_members:
         before, after = old_members.get(name, []), new_members.get(name, [])
         main = (after or before)[0]
-        if main.flags & Flag.ON_INSTANCE and after:
+        if main.flags & Flag.ON_INSTANCE and main.symbol_kind == "field" and after:
             continue  # it is a line of the method that sets it
         if not (before and after):
             yield Change("added" if after else "removed", before, after, names=[main.name])

@@ -5,7 +5,19 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Flag, Kind
-from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Index, Literal, Member, Typed, Union, union
+from callsite.facts.expressions import (
+    ANYTHING,
+    NOTHING,
+    Defined,
+    Expr,
+    Index,
+    Literal,
+    Member,
+    New,
+    Typed,
+    Union,
+    union,
+)
 from callsite.facts.files import Use
 from callsite.languages.syntax import field
 from callsite.languages.typescript.calls import owner_of
@@ -124,7 +136,7 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
     target = unwrapped(target)
     kind = target.type
     if kind in ("identifier", "shorthand_property_identifier_pattern"):
-        if isinstance(value, (Defined, Typed, Union)):
+        if isinstance(value, (Defined, Typed, Union)) or (type(value) is New and _keeps_its_type(b, target)):
             b.expect(value, b.name(b.text(target)))
         b.assign(target, value)
     elif kind == "member_expression":
@@ -142,6 +154,11 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
         if kind == "subscript_expression" and (holder := holder_of(b, target.children[0])) is not None:
             if holder.definition.kind == Kind.CLASS:
                 holder.definition.flags |= Flag.OPEN
+
+
+def _keeps_its_type(b: Lowering, name: Node) -> bool:
+    variable = b.scope.find(b.text(name))
+    return b.is_typed and (variable is None or bool(variable.fixed))
 
 
 def _is_symbol(key: Expr | int) -> bool:
@@ -173,6 +190,8 @@ def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statemen
     b.expose(Way.HANDED_OVER, target, value, member)
     if not _is_rebinding(b, target, statement):
         b.write(b.member(written_on(owner), b.text(token)), value)
+    if type(value) is Member and type(value.owner) is Typed:  # as in `quote.print = Invoice.prototype.print`
+        b.borrow(value, owner)
 
 
 def _is_rebinding(b: Lowering, target: Node, statement: Node) -> bool:

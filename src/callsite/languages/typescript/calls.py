@@ -34,6 +34,7 @@ IDIOMS: dict[str, Idiom] = {}
 """The idioms, by the last name of their callee."""
 
 _TESTS = frozenset({"it", "test", "describe", "suite", "bench"})
+_RECEIVER_GIVERS = frozenset({"call", "apply", "bind"})
 
 
 def follows(b: Lowering, node: Node, text: bytes) -> bool:
@@ -139,6 +140,9 @@ def _call(b: Lowering, node: Node) -> Expr:
         return write_members(b, name, arguments) or result
     elif name in GROWERS and kind == "member_expression" and type(function) is Member:
         grow(b, target.children[0], function.owner, GROWERS[name], arguments)
+    elif name in _RECEIVER_GIVERS and type(function) is Member and arguments:
+        is_reflected = len(arguments) > 1 and b.text(target) == "Reflect.apply"
+        b.borrow(*(arguments[:2] if is_reflected else (function.owner, arguments[0])))
     elif name == "require" and kind == "identifier" and not is_projects_own(b, target, name):
         return ANYTHING  # it may load any file of the project
     return result if prefix is None else _prefixed(prefix, result)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
-from callsite.facts.expressions import ANYTHING, Defined, Expr, Typed, is_literal
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Typed, is_literal
 from callsite.facts.files import Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import decorate
@@ -125,6 +125,8 @@ def _field(b: Lowering, holder: Holder, node: Node, key: Node, flags: int) -> De
     name, token = key_of(b, key)
     written = node.child_by_field_name("value")
     is_method = written is not None and written.type in FUNCTION_NODES
+    if is_method and not holder.is_static:
+        flags |= Flag.ON_INSTANCE
     body = written.child_by_field_name("body") if written is not None and is_method else None
     member = b.symbol(Kind.METHOD if is_method else Kind.FIELD, name, node, token, body=body, flags=flags)
     b.add_member(holder.definition, member)
@@ -134,6 +136,8 @@ def _field(b: Lowering, holder: Holder, node: Node, key: Node, flags: int) -> De
         value: Expr = Defined(member.index)
     else:
         member.type, value = declared, b.lower(written)
+        if type(value) is Member and type(value.owner) is Typed:  # as in `print = Invoice.prototype.print`
+            b.borrow(value, receiver(b, holder))
         if declared is None and (written is not None or node.type == "property_signature"):
             b.add_value(member, value)
     if declared is not None:

@@ -14,6 +14,7 @@ from callsite.facts.expressions import (
     Index,
     Literal,
     Spread,
+    Standard,
     Super,
     Tuple,
     Typed,
@@ -21,7 +22,7 @@ from callsite.facts.expressions import (
     standard,
     union,
 )
-from callsite.facts.files import HOLE
+from callsite.facts.files import HOLE, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import IDIOMS, follows, owner_of
 from callsite.languages.typescript.commonjs import is_exports
@@ -33,9 +34,11 @@ from callsite.schema.vocabulary import Way
 
 MAX_TUPLE = 8
 MAX_ELEMENTS = 32
+_CONSTRUCTOR = Standard("Object.constructor")
+"""The property that gives any object's class. It is not the method that a class declares under that name."""
 _CONSTANTS: dict[str, Expr] = {
     "number": NUMBER, "true": BOOLEAN, "false": BOOLEAN, "null": NOTHING, "undefined": NOTHING,
-    "regex": Literal( "RegExp", None), "meta_property": ANYTHING,
+    "regex": Literal( "RegExp", None),
 }  # fmt: skip
 
 
@@ -62,6 +65,12 @@ def _this(b: Lowering, node: Node) -> Expr:
     return value
 
 
+@on("meta_property")
+def _meta_property(b: Lowering, node: Node) -> Expr:
+    """`new.target` is the class that is being constructed."""
+    return ClassOf(b.frame.this) if node.children[0].type == "new" else ANYTHING
+
+
 @on("super")
 def _super(b: Lowering, node: Node) -> Expr:
     holder = b.frame.holder
@@ -81,7 +90,10 @@ def _member(b: Lowering, node: Node) -> Expr:
     owner = owner_of(b, parts[0])
     if name == "prototype":
         return Typed(owner, ())
-    return ClassOf(owner) if name == "constructor" else b.read_member(node, owner, parts[-1])
+    if name == "constructor":
+        b.site(Use.READ, _CONSTRUCTOR, parts[-1], node)
+        return ClassOf(owner)
+    return b.read_member(node, owner, parts[-1])
 
 
 @on("subscript_expression")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,18 +19,24 @@ from callsite.facts.expressions import (
     Call,
     Defined,
     Element,
+    Expected,
     Expr,
     Expression,
     Item,
     Literal,
+    Local,
     Member,
     Module,
+    New,
     Tagged,
     Tuple,
     Typed,
     Union,
+    Unknown,
+    Written,
     is_standard,
 )
+from callsite.facts.files import Placement, StandIn
 from callsite.languages.builder import Builder
 from callsite.languages.catalogue import language_of
 from callsite.languages.locals import Scope, State
@@ -130,6 +137,8 @@ class Lowering(Builder):
         """For the name of each special form in use, whether the text may hold a declaration of it."""
         self.keys: list[Key] = []
         self.field_writes: list[FieldWrite] = []
+        self.stand_ins: list[tuple[int, StandIn]] = []
+        """Each comes after the index of the symbol that it is in, or at the top level of the next definition."""
         self.contextual: dict[int, list[tuple[str, Expr]]] = {}
         """The object literals and lambdas that take a type from their context, each with the values that it passes
         the type on to: an object's by member name, and what a lambda returns."""
@@ -271,6 +280,39 @@ class Lowering(Builder):
                     self.expect(part, Member(wanted, name))
                 else:
                     self.expect(part, Await(Call(wanted, (), (), ())))
+        elif _may_stand_in(value, wanted, is_typed=self.is_typed):
+            self._add_stand_in(StandIn(value, wanted))
+
+    def borrow(self, method: Expr, receiver: Expr) -> None:
+        """Record that what may be a method is given a `this` other than the object that it was read from."""
+        if type(method) is Member and method.owner != receiver and type(receiver) not in (Literal, Unknown, Union):
+            if type(method.owner) is not Member or method.owner.owner != receiver:
+                self._add_stand_in(StandIn(receiver, method, is_receiver=True))
+
+    def _add_stand_in(self, stand_in: StandIn) -> None:
+        self.stand_ins.append((self.enclosing or len(self.definitions), stand_in))
+
+    def place_stand_ins(self, placements: list[Placement]) -> None:
+        """Give each stand-in to a symbol, whose place its rows take."""
+        if not (self.stand_ins and placements):
+            return
+        ordered = sorted(placements, key=lambda placed: placed.definition)
+        indexes = [placed.definition for placed in ordered]
+        groups: dict[int, list[StandIn]] = {}
+        for index, stand_in in self.stand_ins:
+            groups.setdefault(min(bisect_left(indexes, index), len(indexes) - 1), []).append(stand_in)
+        for position, group in groups.items():
+            ordered[position].stand_ins = tuple(group)
+
+
+def _may_stand_in(value: Expr, wanted: Expr, *, is_typed: bool) -> bool:
+    """Whether to ask if a value's class is the one wanted. A type that takes inference to find is asked for only of
+    what is constructed in place or named, and only where a compiler would infer it."""
+    if type(wanted) is Expected or type(wanted) is Literal or type(wanted) is Unknown:
+        return False
+    if type(wanted) is Typed or type(wanted) is Union:
+        return type(value) not in (Literal, Unknown, Defined, Written)
+    return is_typed and (type(value) is New or (type(value) is Local and type(wanted) is not Await))
 
 
 def instance(definition: Definition) -> Expr:

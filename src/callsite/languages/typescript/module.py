@@ -5,7 +5,9 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import ANYTHING
 from callsite.facts.files import FileFacts
+from callsite.languages.catalogue import conventions_of
 from callsite.languages.syntax import Grammar, encode
 from callsite.languages.typescript import declarations, jsx  # noqa: F401  (they register their handlers)
 from callsite.languages.typescript.assignments import settle_fields
@@ -48,6 +50,7 @@ def lower_module(path: str, text: str, language: str = "typescript") -> FileFact
     moved = settle_exports(b)
     settle_keys(b)
     facts = b.finish()
+    b.place_stand_ins(facts.body.placements)
     redirect(b, moved)
     return facts
 
@@ -84,6 +87,8 @@ def _settle_top_level(b: Lowering) -> None:
             continue
         for index in indexes:
             b.publish(GLOBALS, name, b.definitions[index])
+    if is_script and b.path.lower().endswith(conventions_of("javascript").document_suffixes):
+        _doubt_globals(b)
     is_listed = b.exported_names or b.is_commonjs
     for name, indexes in (b.module.members or {}).items():
         for definition in (b.definitions[index] for index in indexes):
@@ -93,3 +98,12 @@ def _settle_top_level(b: Lowering) -> None:
                 b.publish(GLOBALS, name, definition)
             if is_script or (b.path.endswith((".d.ts", ".d.mts", ".d.cts")) and not is_listed):
                 definition.flags |= Flag.EXPORTED
+
+
+def _doubt_globals(b: Lowering) -> None:
+    """Keep other files from being sure of a page's globals, which only the scripts and templates in that page see."""
+    names = dict.fromkeys([*(b.module.members or ()), *((b.globals and b.globals.members) or ())])
+    for name in names:
+        other = b.define(Kind.ALIAS, name, parent=b.module)
+        other.target = ANYTHING
+        b.publish(GLOBALS, name, other)

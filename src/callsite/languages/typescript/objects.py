@@ -7,8 +7,8 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import CLASS_KINDS, DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, Call, Defined, Expr, Member, Module
-from callsite.facts.files import PROTOCOL_METHODS, Site, Use
+from callsite.facts.expressions import ANYTHING, Call, Defined, Expr, Member, Module, Typed
+from callsite.facts.files import PROTOCOL_METHODS, Site, Use, subclass_namespace
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.jsdoc import commented_type
@@ -59,9 +59,16 @@ def add_entries(b: Lowering, holder: Holder, node: Node, *, as_symbols: bool) ->
         elif kind == "method_definition":
             add_method(b, holder, entry)
         elif kind == "spread_element":
-            spread_into(b, holder.definition, b.lower(entry.children[-1]))
+            _add_spread(b, holder.definition, entry.children[-1])
         else:
             b.lower(entry)
+
+
+def _add_spread(b: Lowering, literal: Definition, source: Node) -> None:
+    """The source's methods now run on the literal too, which is published as a subclass of a named object."""
+    spread_into(b, literal, b.lower(source))
+    if literal.index and source.type in ("identifier", "member_expression"):
+        b.publish(subclass_namespace(b.text(source).rpartition(".")[2]), "*", literal)
 
 
 def add_method(b: Lowering, holder: Holder, node: Node, flags: int = 0, span: Node | None = None) -> Definition:
@@ -137,6 +144,8 @@ def add_named(
 ) -> None:
     """Define a member whose value has a name of its own. On `exports`, the member is an alias of that."""
     if holder.definition.index:
+        if type(value) is Member and type(value.owner) is Typed:  # as in `print: Invoice.prototype.print`
+            b.borrow(value, instance(holder.definition))
         add_field(b, holder, name, token, value, statement, as_symbol=as_symbol)
         return
     source = statement.children[-1] if statement.child_count else statement
