@@ -168,6 +168,11 @@ WRITES_BY_OWNER: Final = "<writes on>"
 """The namespace of the writes that spell no member, under the name of the class, object or module that has it."""
 
 
+def explicit_key(name: str) -> str:
+    """The key among a class's members of those that implement one interface's member, and that no call can name."""
+    return f"<explicit>{name}"
+
+
 def field_key(name: str) -> str:
     """The key that a file publishes if one of its classes may take a field of this name as a keyword argument."""
     return shared_key(f"<field>{name}", "")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
+from callsite.facts.files import explicit_key
 from callsite.facts.language import FieldsAndMethods
 from callsite.resolve import evaluation, generics, hierarchy, members, overloads, scopes
 from callsite.resolve.units import Symbol, World
@@ -34,9 +35,18 @@ def overridden(w: World, member: Symbol) -> list[Symbol]:
     for base in _bases_of(w, owner):
         if type(base) is Instance:
             found += _overridden_in(w, base, member, name)
+    if found and member.definition.hides and owner.is_class:
+        taken = [each for other in w.own_members(owner, explicit_key(name)) for each in overridden(w, other)]
+        found = [each for each in found if each not in taken]
     if not found and rules.static_types and rules.bases_override and (root := hierarchy.root(w, owner)) is not None:
         found = _overridden_in(w, Instance(root), member, name)  # every class has this base, and none names it
     return [symbol for symbol in dict.fromkeys(found) if symbol is not member] if found else found
+
+
+def functions_held(w: World, field: Symbol) -> list[Symbol]:
+    """The project's functions that a field holds. They run in the place of a method that the field overrides."""
+    held = [each.symbol for each in evaluation.held_by(w, field) if type(each) is Ref]
+    return [each for each in held if each.is_function and each.is_in_graph]
 
 
 def _overridden_in(w: World, base: Instance, member: Symbol, name: str) -> list[Symbol]:

@@ -113,6 +113,11 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
         out.resolved.summaries += structural_interfaces.summarise(w, symbol)
     for member, other in pairs:
         _add_override(out, member, other, out.span(placement))
+        if member.kind == Kind.FIELD and other.is_function and other.is_in_graph and not rules.static_types:
+            for function in overriding.functions_held(w, member):
+                if function is not other:  # it keeps a name of its own, so the two are not renamed together
+                    span = out.span(placement)
+                    out.relate(RelationKind.OVERRIDES, function.id, other, member.name, span, Resolution.OVERLOAD)
     if rules.protocols and symbol.kind == Kind.CLASS:
         _add_protocols(out, symbol, placement)
     elif rules.protocols and _is_first_of_literal(symbol):

@@ -16,7 +16,7 @@ from callsite.facts.expressions import (
     is_text,
     standard,
 )
-from callsite.facts.files import NOWHERE, Use
+from callsite.facts.files import NOWHERE, Use, explicit_key
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of
 from callsite.languages.csharp.calls import call, lower_as
 from callsite.languages.csharp.directives import is_conditional
@@ -157,6 +157,8 @@ def _member(b: Lowering, kind: str, node: Node, body: Node | None) -> Definition
         b.add_operator(made)
     if child(node, "explicit_interface_specifier") is None:  # which can be called only through its interface
         b.add_member(b.owner, made)
+    else:
+        b.add_member(b.owner, made, explicit_key(made.name))
     return made
 
 
