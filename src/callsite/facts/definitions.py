@@ -79,6 +79,9 @@ SPELLED: Final = "#"
 EXPANDED_AND_SPELLED: Final = "(#)"
 """The same, where an argument that is itself a macro is expanded first."""
 
+DECLARED_IN_BLOCK: Final = "<declared in a block>"
+"""The namespace in which a file lists the external names that it declares only inside its functions."""
+
 CALLED: Final = "()"
 """The member that runs when an instance is called, in languages that have no name for it."""
 

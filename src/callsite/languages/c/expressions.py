@@ -23,7 +23,7 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import Use
-from callsite.languages.c.lowering import Lowering, on
+from callsite.languages.c.lowering import Lowering, on, or_another_target
 from callsite.languages.c.operators import conversion, operator_call, or_free_result, unnamed_call
 from callsite.languages.c.types import NAMES, named_by, path_of, qualifier, spelling, type_arguments, type_of
 from callsite.languages.declared_types import or_another
@@ -33,6 +33,8 @@ BOOL = standard("bool")
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||", "and", "or"})
 _CASTS = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
 _FACTORIES = frozenset({"make_unique", "make_shared"})
+_HOLDERS = frozenset({"make_pair", "make_tuple", "make_optional", "pair", "tuple", "optional"})
+"""What takes its types from its arguments. A function that it is given may later be replaced by any of that type."""
 
 
 def operated(b: Lowering, operand: Expr, name: str, count: int = 0) -> Expr:
@@ -294,6 +296,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     arguments = arguments_of(b, node.children[-1])
     if function.type == "primitive_type":
         return callee
+    if name in _HOLDERS and b.is_cpp:
+        arguments = tuple(map(or_another_target, arguments))
     if name in _FACTORIES and written is not None and (made := operands(written)[0].child_by_field_name("type")):
         return b.call(node, token, callee, arguments, (), (construct(b, node, made, arguments),))
     given = type_arguments(b, written)
@@ -309,6 +313,8 @@ def construct(b: Lowering, span: Node, written: Node, arguments: tuple[Expr, ...
     if path.token.type != "type_identifier" or is_parameter:
         return type_of(b, written)
     made = type_of(b, written, None)
+    if b.text(path.token) in _HOLDERS:
+        arguments = tuple(map(or_another_target, arguments))
     if type(made) is Typed:
         b.call(span, path.token, made.name, arguments, (), made.arguments, new=True)
     return made

@@ -217,7 +217,7 @@ def macro_function(b: Lowering, code: Node) -> None:
         name = name.removeprefix(f"{words[0]}_")
     made = b.define(Kind.FUNCTION, name, flags=Flag.TEST if is_test else 0)
     if header:
-        b.place(made, start, start, code.end_byte, written)
+        b.place(made, start + _offset_of_name(header, name), start, code.end_byte, written)
     made.type = ANYTHING
     b.enter(made)
     b.scan(start, header.partition(b",")[0] if has_fixture else header.partition(b"(")[0] + b"(", is_sure=True)
@@ -226,3 +226,9 @@ def macro_function(b: Lowering, code: Node) -> None:
     if has_fixture:
         b.leave()
     b.receiver = outer
+
+
+def _offset_of_name(header: bytes, name: str) -> int:
+    """Where the argument is that names a function. If no single one does, the macro stands for the name."""
+    offsets = [word.start() for word in re.finditer(rb"\w+", header) if word[0].decode() == name]
+    return offsets[-1] if offsets else 0

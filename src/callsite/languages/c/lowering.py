@@ -13,6 +13,7 @@ from callsite.facts.expressions import (
     Call,
     Expr,
     First,
+    Literal,
     Member,
     Name,
     Namespace,
@@ -20,7 +21,7 @@ from callsite.facts.expressions import (
     is_standard,
     standard,
 )
-from callsite.facts.files import Placement, Site, Use
+from callsite.facts.files import Exposing, Placement, Site, Use
 from callsite.languages.builder import MAX_DOCSTRING, MAX_SIGNATURE, Builder
 from callsite.languages.c.outline import KEYWORDS, is_macro_like
 from callsite.languages.c.preprocessor import Removed
@@ -28,12 +29,15 @@ from callsite.languages.c.rules import POINTER, RULES
 from callsite.languages.declared_types import or_another
 from callsite.languages.locals import Variable
 from callsite.languages.syntax import Grammar, Handlers, comment_above
+from callsite.schema.vocabulary import Way
 
 on = Handlers()
 GRAMMARS = {"c": Grammar("tree_sitter_c", on), "cpp": Grammar("tree_sitter_cpp", on)}
 
 _NAME = re.compile(rb"(\.|->|::)?\s*+(?<![\w$])([A-Za-z_][\w$]*+)(\s*\()?")
 _CALL = re.compile(rb"(?<![\w$])([A-Za-z_][\w$]*+)\s*\(")
+_ARGUMENT = re.compile(rb"([^(),]*+)([,)])")
+_ANY_ARGUMENTS: tuple[Expr, ...] = (Spread(ANYTHING),)
 _RESERVED = frozenset(word.decode() for word in KEYWORDS) | frozenset({
     "if", "else", "for", "while", "do", "switch", "case", "default", "return", "break", "continue", "goto", "sizeof",
     "alignof", "offsetof", "new", "delete", "this", "catch", "operator", "defined", "typeid", "true", "false",
@@ -152,6 +156,11 @@ class Lowering(Builder):
 
     # Code that has no tree
 
+    def look_up_built_name(self, pattern: str, start: int, end: int) -> None:
+        """Record a name that is put together, with a `HOLE` for each part that is not known."""
+        name = Literal("char", pattern)
+        self._exposings.append(Exposing(Way.LOOKED_UP.value, ANYTHING, name, self.enclosing, start, start, end))
+
     def catch_up(self, offset: int) -> None:
         """Record the names in what was taken out before this offset, in the present scope."""
         while self.unparsed and self.unparsed[-1].start < offset:
@@ -164,15 +173,28 @@ class Lowering(Builder):
         if code.startswith((b"__attribute", b"__declspec")):
             return
         for found in _NAME.finditer(code):
-            self._word(found[2].decode(), offset + found.start(2), bool(found[3]), is_sure and not found[1])
+            is_free = is_sure and not found[1]
+            arguments = self._arguments_at(code, found.end(), is_free) if found[3] else None
+            self._word(found[2].decode(), offset + found.start(2), arguments, is_free)
 
-    def _word(self, name: str, start: int, is_call: bool, is_free: bool) -> None:
+    def _arguments_at(self, code: bytes, start: int, is_free: bool) -> tuple[Expr, ...]:
+        """The names that a call in unparsed code starts with, since a macro may spell them. The rest is not known."""
+        names: list[Expr] = []
+        while is_free and (found := _ARGUMENT.match(code, start)):
+            word, start = found[1].strip().decode(errors="replace"), found.end()
+            names.append(self.value_named(word) if word.isidentifier() and word not in _RESERVED else ANYTHING)
+            if found[2] == b")":
+                break
+        return (*names, *_ANY_ARGUMENTS)
+
+    def _word(self, name: str, start: int, arguments: tuple[Expr, ...] | None, is_free: bool) -> None:
+        is_call = arguments is not None
         if name in _RESERVED or _EXTENSION.fullmatch(name) or (is_free and self.scope.find(name)):
             return
         value: Expr = Member(ANYTHING, name)
         if is_free:
             value = self.name(name) if is_call or is_macro_like(name.encode()) else self.value_named(name)
-        use, expr = (Use.CALL, Call(value, (Spread(ANYTHING),), (), ())) if is_call else (Use.READ, value)
+        use, expr = (Use.READ, value) if arguments is None else (Use.CALL, Call(value, arguments, (), ()))
         self.sites.append(Site(use, expr, self.enclosing, name, start, start, start + len(name)))
 
     def recover_calls(self, offset: int, code: bytes, first_site: int) -> None:
@@ -184,7 +206,7 @@ class Lowering(Builder):
             if name not in _RESERVED and seen[at : at + 1] != [start] and start not in self.declared_at:
                 before = code[max(0, found.start() - 40) : found.start()].rstrip()
                 if "#" not in self.source[start : start + len(name)].decode(errors="replace"):
-                    self._word(name, start, True, not before.endswith((b".", b"->", b"::", b"~")))
+                    self._word(name, start, _ANY_ARGUMENTS, not before.endswith((b".", b"->", b"::", b"~")))
 
 
 def or_another_target(value: Expr) -> Expr:

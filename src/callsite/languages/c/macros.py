@@ -9,6 +9,7 @@ from callsite.facts.expressions import ANYTHING, Module
 from callsite.facts.files import ImportDetail, Site, Use
 from callsite.languages.c.lowering import Lowering
 from callsite.languages.c.macro_namespaces import define_opener
+from callsite.languages.c.pasting import Spellings
 from callsite.languages.c.preprocessor import Directive, Source
 from callsite.languages.fragments import parse_fragment
 from callsite.languages.syntax import operands
@@ -25,7 +26,7 @@ _MAX_COMMENT = 1000
 
 
 def lower_directives(b: Lowering, directives: list[Directive]) -> None:
-    guard = _guard(directives)
+    guard, spellings = _guard(directives), Spellings(b)
     for at, directive in enumerate(directives):
         keyword = directive.keyword
         if directive in guard:
@@ -34,9 +35,10 @@ def lower_directives(b: Lowering, directives: list[Directive]) -> None:
             _include(b, directive, found[0].decode(errors="replace"))
         elif keyword == "define" and (found := _HEADER.match(directive.rest)):
             is_default = directives[at - 1].keyword.startswith("if") and found[1] in directives[at - 1].rest
-            _define(b, directive, found, is_conditional=directive.depth > bool(guard) + is_default)
+            _define(b, directive, found, spellings, is_conditional=directive.depth > bool(guard) + is_default)
         elif keyword.startswith(("if", "elif", "undef", "include")):
             b.scan(directive.rest_start, re.sub(rb"__has_\w+\s*\(.*?\)", _as_spaces, directive.rest), is_sure=True)
+    spellings.follow_arguments()
 
 
 def _as_spaces(found: re.Match[bytes]) -> bytes:
@@ -58,7 +60,9 @@ def _include(b: Lowering, directive: Directive, specifier: str) -> None:
     b.sites.append(Site(Use.IMPORT, included, 0, name, directive.rest_start + 1, directive.start, end, detail))
 
 
-def _define(b: Lowering, directive: Directive, header: re.Match[bytes], *, is_conditional: bool) -> None:
+def _define(
+    b: Lowering, directive: Directive, header: re.Match[bytes], spellings: Spellings, *, is_conditional: bool
+) -> None:
     start = directive.rest_start
     flags = (Flag.CONSTANT if header[2] is None else 0) | (Flag.CONDITIONAL if is_conditional else 0)
     made = b.define(Kind.MACRO, header[1].decode(), flags=flags)
@@ -76,6 +80,7 @@ def _define(b: Lowering, directive: Directive, header: re.Match[bytes], *, is_co
         for key in (name, b.type_key(name)):
             b.declare(key, value, fixed=True)
     code = directive.rest[header.end() :]
+    spellings.read(made, start + header.end(), code)
     if b"namespace" not in code or not define_opener(b, made, code):
         _body(b, made, start + header.end(), code)
     b.leave()

@@ -19,6 +19,7 @@ from callsite.languages.c.preprocessor import Source
 from callsite.languages.c.repairs import Repairs
 from callsite.languages.c.rules import POINTER
 from callsite.languages.c.types import named_by, path_of, qualifier, spelling
+from callsite.languages.c.weak_symbols import mark_weak
 from callsite.languages.syntax import encode, field, operands
 
 _COMPILED = (".c", ".cc", ".cpp", ".cxx", ".c++")
@@ -50,6 +51,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     b.catch_up(len(b.source))
     _unhide_overloads(b)
     mark_attributes(b, attributes, b.bare)
+    mark_weak(b, attributes, decorations.removed, source.directives)
     b.sites = [site for site in b.sites if site.name]  # the grammar makes up a name where it misses one
     if b.is_stub:
         _define_primitives(b)

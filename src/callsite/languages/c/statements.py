@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind
-from callsite.facts.expressions import ANYTHING, Defined, Expr, Operator
+from callsite.facts.definitions import DECLARED_IN_BLOCK, Kind
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Name, Operator
 from callsite.languages.c.expressions import BOOL, arguments_of, construct, initialize, operated
 from callsite.languages.c.functions import body, macro_function
 from callsite.languages.c.lowering import Lowering, has_word, on
@@ -103,6 +103,8 @@ def local_declaration(b: Lowering, node: Node) -> None:
             if b.is_cpp and found.name is not None and not has_word(b, node, "extern"):
                 first_argument, *_ = *_reparsed_arguments(b, field(found.function, "parameters")), ANYTHING
                 _declare(b, found, first_argument)
+            elif has_word(b, node, "extern"):
+                _mention(b, found)
         elif found.function is not None or has_word(b, node, "extern"):
             _mention(b, found)
         else:
@@ -146,6 +148,10 @@ def _reparsed_arguments(b: Lowering, node: Node) -> tuple[Expr, ...]:
 def _mention(b: Lowering, found: Declarator) -> None:
     """Record a local declaration of an outside function or variable as a read of its name."""
     if found.name is not None:
+        name = b.text(found.name)
+        if b.scope.find(name) is not None:  # it hides the local of an outer block
+            b.declare(name, Name(name, b.namespace_scope), fixed=True).names_definition = True
+        b.publish(DECLARED_IN_BLOCK, name, b.module)
         b.read(found.name)
 
 

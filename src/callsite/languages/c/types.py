@@ -204,6 +204,8 @@ def declarator(b: Lowering, node: Node | None, base: Expr) -> Declarator:
 def _plain_name(node: Node | None) -> Node | None:
     while node is not None and node.type in ("parenthesized_declarator", "attributed_declarator"):
         node = operands(node)[0]
+    if node is not None and node.type == "structured_binding_declarator":  # `auto [a, b](value)`
+        return node
     if node is None or node.type not in NAMES or path_of(node).token.type == "pointer_type_declarator":
         return None
     return node

@@ -21,12 +21,13 @@ from callsite.facts.expressions import (
     Typed,
     method_result,
     standard,
+    union,
 )
 from callsite.facts.files import Use
 from callsite.languages.declared_types import or_another
 from callsite.languages.rust.lowering import Lowering, on
 from callsite.languages.rust.operators import ARITHMETIC_METHODS, unnamed_calls
-from callsite.languages.rust.types import SCOPED, called_path, last_token, path, type_arguments, type_of
+from callsite.languages.rust.types import SCOPED, called_path, impl_name, last_token, path, type_arguments, type_of
 from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
@@ -84,7 +85,13 @@ def _same_type(b: Lowering, node: Node) -> Expr:
 def _unary(b: Lowering, node: Node) -> Expr:
     sign, value = node.children[0], _operand(b, node.children[-1])
     unnamed_calls(b, sign, node, value)
-    return value
+    return _dereferenced(b.slot(value)) if sign.type == "*" else value
+
+
+def _dereferenced(value: Expr) -> Expr:
+    """A reference is lowered as what it refers to, so `*` may give either that or the target of its `Deref`."""
+    own_impl = Member(Member(ClassOf(value), impl_name("Deref")), "deref")
+    return IfDefined(own_impl, union([value, method_result(value, "deref")]), value)
 
 
 def _operand(b: Lowering, node: Node) -> Expr:

@@ -70,6 +70,8 @@ class Lowering(Builder):
         """The names of the macros that the file has defined so far."""
         self.formatting_macros: set[str] = set()
         """Those of them that take a format string."""
+        self.spelling_macros: set[str] = set()
+        """Those of them that make a string of what they are given."""
 
     def _from_declaring_module(self, name: str, *otherwise: Expr) -> Expr:
         if posixpath.basename(self.path) == "lib.rs" and otherwise:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Flag, Kind
+from callsite.facts.definitions import SPELLED, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
@@ -47,6 +47,7 @@ _QUOTING = frozenset({"quote", "quote_spanned", "parse_quote", "stringify", "cfg
 _MAX_TRAIT_TOKENS = 40
 _SEPARATORS = frozenset({",", ";", "=>"})
 _MACRO_CALL = re.compile(r"\b(\w+)!")
+_STRINGIFIES = re.compile(r"\bstringify!\s*[(\[{]\s*\$")
 _STATIC_REF = re.compile(rb"(?<=\bstatic )ref\b")
 
 
@@ -82,6 +83,9 @@ def _definition(b: Lowering, node: Node) -> None:
         b.publish(crate_namespace(b), f"{made.name}!", made)
         if is_exported:
             b.publish(_EXPORTED, f"{made.name}!", made)
+    if _STRINGIFIES.search(b.text(node)) or not used.isdisjoint(b.spelling_macros):
+        b.spelling_macros.add(made.name)
+        made.parameters = (Parameter("tokens", Passing.REST, None, None, marks=SPELLED),)
     b.enter(made)
     for rule in operands(node):
         if (body := rule.child_by_field_name("right")) is not None:
@@ -108,7 +112,8 @@ def _invocation(b: Lowering, node: Node) -> Expr:
     others = (Member(Standard("std"), f"{name}!"),) if name in _STANDARD else macro_named(b, name)
     values = () if name in _QUOTING and name not in b.macros else _arguments(b, name, tokens)
     macro = First((*own, *others))
-    b.site(Use.CALL, Call(macro, (ANYTHING,) * len(values), (), ()), token, node)
+    names = tuple([value if type(value) in (Name, Member) and name not in _STANDARD else ANYTHING for value in values])
+    b.site(Use.CALL, Call(macro, names, (), ()), token, node)
     result = _standard_result(name, values)
     # A macro that does not return says nothing of a type, so it does no harm to take a namesake for one.
     if result is ANYTHING or result is NOTHING:

@@ -6,6 +6,7 @@ RULES = Rules(
     separate_types=True,
     fields_and_methods=FieldsAndMethods.SEPARATE,
     wildcards_export=True,
+    inner_wildcards_hide=True,
     open_types=True,
     paths_name_functions=True,
     blanket_traits=True,

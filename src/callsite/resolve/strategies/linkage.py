@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.facts.definitions import Flag, Kind
+from callsite.facts.definitions import DECLARED_IN_BLOCK, Flag, Kind
 from callsite.facts.expressions import Want
 from callsite.facts.files import ALIASES, shared_key
 from callsite.facts.locating import InFile, InNamespace
@@ -22,7 +22,7 @@ def visible(w: World, unit: Unit, namespace: str, name: str, want: int) -> Value
         return _opened_by_macro(w, unit, namespace, name, want)
     included = included_by(w, unit) if list(paths) != [unit.path] else paths
     seen = _fitting(_published(w, unit, key, [path for path in paths if path in included]), want)
-    is_complete = bool(seen) and not any(map(_is_prototype, seen))
+    is_complete = bool(seen) and not any(_is_prototype(each) or each.definition.is_weak for each in seen)
     others = [] if is_complete else [path for path in paths if path not in included]
     unseen = _fitting(_published(w, unit, key, others), want)
     if seen:
@@ -30,7 +30,7 @@ def visible(w: World, unit: Unit, namespace: str, name: str, want: int) -> Value
         is_sure = len(chosen) > 1 or spelling.suggests_a_macro(name) or not chosen[0].flags & Flag.CONDITIONAL
     else:
         chosen, is_sure = _undeclared(unit, unseen)
-        is_sure = is_sure or bool(namespace)
+        is_sure = is_sure or bool(namespace) or shared_key(DECLARED_IN_BLOCK, name) in unit.published
     values = scopes.follow(w, _unhidden(chosen, want), want)
     return values if is_sure or not values else (*values, Outside(name))
 
@@ -92,7 +92,7 @@ def _bodies(w: World, seen: list[Symbol], unseen: list[Symbol]) -> list[Symbol]:
     """The bodies that the linker may give to the prototypes. A body's own file nearly always includes its prototype."""
     headers = {symbol.unit.path for symbol in seen if _is_prototype(symbol)}
     bodies = [symbol for symbol in unseen if symbol.flags & _PROTOTYPE == Flag.EXPORTED]
-    if len(bodies) < 2:
+    if len(bodies) < 2 or any(each.definition.is_weak for each in (*seen, *bodies)):
         return bodies
     return [body for body in bodies if not headers.isdisjoint(included_by(w, body.unit))] or bodies
 

@@ -7,7 +7,7 @@ from callsite.facts.expressions import Want
 from callsite.resolve import evaluation, hierarchy, members
 from callsite.resolve.strategies import traits
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import UNKNOWN, Instance, Ref, Value, Values, is_ours
+from callsite.resolve.values import UNKNOWN, Class, Instance, Ref, Value, Values, is_ours
 
 
 def probed(w: World, instance: Instance, receiver: Value, name: str, found: Values) -> Values:
@@ -16,10 +16,15 @@ def probed(w: World, instance: Instance, receiver: Value, name: str, found: Valu
     if instance.arguments and not all(_holds_for(w, each, instance) for each in found):
         found = tuple([each for each in found if _holds_for(w, each, instance)])
         found = found or tuple([each for each in _of_traits(w, cls, name) if _holds_for(w, each, instance)])
-    first = found[0] if found and receiver is instance else None
+    first = found[0] if found and (receiver is instance or _may_be_a_value(cls)) else None
     if type(first) is Ref and first.symbol.flags & Flag.PRIVATE and (borrowing := _borrowing(first)):
         return found + w.memo.get((cls, name, borrowing, "earlier"), _tried_earlier, w, cls, name, borrowing)
     return found
+
+
+def _may_be_a_value(cls: Symbol) -> bool:
+    """The name of a struct that has no fields is also its only value."""
+    return cls.kind == Kind.CLASS and not cls.definition.members
 
 
 def _holds_for(w: World, method: Value, instance: Instance) -> bool:
@@ -32,6 +37,8 @@ def _holds_for(w: World, method: Value, instance: Instance) -> bool:
 
 def _differ(w: World, one: Value, other: Value) -> bool:
     """Whether two types are surely not one. A standard type proves nothing, since literals have no fixed type."""
+    if type(other) is Class and type(other.instance) is Instance and _may_be_a_value(other.instance.cls):
+        other = other.instance
     if type(one) is not Instance or type(other) is not Instance:
         return False
     if one.cls is other.cls:

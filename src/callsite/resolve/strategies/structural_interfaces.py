@@ -13,7 +13,7 @@ from callsite.facts.expressions import Want
 from callsite.resolve import calls, generics, hierarchy, members, overloads, summaries
 from callsite.resolve.project import Summary
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Outside, Ref, Unknown, Values, identity, is_ours
+from callsite.resolve.values import Instance, Outside, Ref, Unknown, Values, is_ours
 from callsite.schema.keys import ANONYMOUS
 
 
@@ -64,21 +64,11 @@ def _matched_methods(w: World, cls: Symbol, wanted: list[Symbol]) -> list[tuple[
     for method in wanted:
         found = members.of_values(w, cls.unit, (Instance(cls),), method.name, Want.CALLEE)
         own = [each for each in found if type(each) is Ref and each.symbol.is_function]
-        if own and _is_left_behind(w, cls, own[0].symbol):
-            return []
         if own and _same_shape(w, own[0], method.ref):
             pairs.append((own[0].symbol, method))
         elif own or not _may_be_lent(w, cls, method):
             return []
     return pairs
-
-
-def _is_left_behind(w: World, cls: Symbol, method: Symbol) -> bool:
-    """A type that is defined from another has that one's fields but not its methods. An embedded type is a member."""
-    owner = hierarchy.owner(w, method)
-    if owner is None or owner.kind == Kind.INTERFACE or owner not in map(identity, hierarchy.bases(w, cls)):
-        return False
-    return not any(member.kind == Kind.ALIAS for name in w.member_names(cls) for member in w.own_members(cls, name))
 
 
 def _may_be_lent(w: World, cls: Symbol, method: Symbol) -> bool:
