@@ -74,10 +74,18 @@ class Parameter(Struct, frozen=True, gc=False):
 
 BORROWS: Final = ("", "&", "&mut")
 """The marks of a receiver that is taken by value or is borrowed, in the order in which a call tries them."""
-SPELLED: Final = "#"
-"""The mark of a macro's parameter whose argument is made a string, or is pasted into another name."""
-EXPANDED_AND_SPELLED: Final = "(#)"
-"""The same, where an argument that is itself a macro is expanded first."""
+
+
+class Spelling:
+    """The marks of a macro's parameter whose argument is made a string or is pasted. It may have several."""
+
+    AS_WRITTEN: Final = "#"
+    EXPANDED: Final = "="
+    """An argument that is itself a macro is expanded first."""
+    STARTS_NAME: Final = "^"
+    """It starts a name whose other parts are arguments too."""
+    ENDS_NAME: Final = "$"
+
 
 DECLARED_IN_BLOCK: Final = "<declared in a block>"
 """The namespace in which a file lists the external names that it declares only inside its functions."""

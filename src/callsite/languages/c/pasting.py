@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from callsite.facts.definitions import EXPANDED_AND_SPELLED, SPELLED, Definition
+from callsite.facts.definitions import Definition, Spelling
 from callsite.facts.files import HOLE
 from callsite.languages.c.lowering import Lowering
 
@@ -37,11 +37,14 @@ class Spellings:
             parts = re.findall(rb"\w+", found[0])
             spelled += parts
             pattern = "".join(HOLE if part in positions else part.decode() for part in parts)
-            if HOLE in pattern:
+            if pattern.startswith(HOLE) and pattern.endswith(HOLE) and not pattern.strip(f"{HOLE}_"):
+                self._mark(macro, positions[parts[0]], Spelling.STARTS_NAME)
+                self._mark(macro, positions[parts[-1]], Spelling.ENDS_NAME)
+            elif HOLE in pattern:
                 self._b.look_up_built_name(pattern, start + found.start(), start + found.end())
         for word in spelled:
             if word in positions:
-                self._mark(macro, positions[word], SPELLED)
+                self._mark(macro, positions[word], Spelling.AS_WRITTEN)
         for callee, position, word in _words_in_arguments(code):
             if word in positions:
                 self._passed[callee.decode(), position].append((macro, positions[word]))
@@ -50,15 +53,16 @@ class Spellings:
         """Mark each parameter that is passed on to one which is spelled."""
         while self._spelled:
             macro, position = self._spelled.pop()
-            for outer, at in self._passed.pop((macro.name, position), ()):
-                if not outer.parameters[at].marks:
-                    self._mark(outer, at, EXPANDED_AND_SPELLED)
+            for outer, at in self._passed.get((macro.name, position), ()):
+                for mark in macro.parameters[position].marks.replace(Spelling.AS_WRITTEN, Spelling.EXPANDED):
+                    self._mark(outer, at, mark)
 
     def _mark(self, macro: Definition, position: int, mark: str) -> None:
         parameters = list(macro.parameters)
-        parameters[position] = replace(parameters[position], marks=mark)
-        macro.parameters = tuple(parameters)
-        self._spelled.append((macro, position))
+        if mark not in (marks := parameters[position].marks):
+            parameters[position] = replace(parameters[position], marks=marks + mark)
+            macro.parameters = tuple(parameters)
+            self._spelled.append((macro, position))
 
 
 def _words_in_arguments(code: bytes) -> Iterator[tuple[bytes, int, bytes]]:

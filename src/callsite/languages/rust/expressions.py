@@ -16,6 +16,7 @@ from callsite.facts.expressions import (
     Literal,
     Member,
     New,
+    Operator,
     Spread,
     Tuple,
     Typed,
@@ -27,7 +28,7 @@ from callsite.facts.files import Use
 from callsite.languages.declared_types import or_another
 from callsite.languages.rust.lowering import Lowering, on
 from callsite.languages.rust.operators import ARITHMETIC_METHODS, unnamed_calls
-from callsite.languages.rust.types import SCOPED, called_path, impl_name, last_token, path, type_arguments, type_of
+from callsite.languages.rust.types import SCOPED, called_path, last_token, path, type_arguments, type_of
 from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
@@ -90,8 +91,7 @@ def _unary(b: Lowering, node: Node) -> Expr:
 
 def _dereferenced(value: Expr) -> Expr:
     """A reference is lowered as what it refers to, so `*` may give either that or the target of its `Deref`."""
-    own_impl = Member(Member(ClassOf(value), impl_name("Deref")), "deref")
-    return IfDefined(own_impl, union([value, method_result(value, "deref")]), value)
+    return union([value, Operator(value, "deref", 0)])
 
 
 def _operand(b: Lowering, node: Node) -> Expr:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import SPELLED, Flag, Kind, Parameter, Passing
+from callsite.facts.definitions import Flag, Kind, Parameter, Passing, Spelling
 from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
@@ -85,7 +85,7 @@ def _definition(b: Lowering, node: Node) -> None:
             b.publish(_EXPORTED, f"{made.name}!", made)
     if _STRINGIFIES.search(b.text(node)) or not used.isdisjoint(b.spelling_macros):
         b.spelling_macros.add(made.name)
-        made.parameters = (Parameter("tokens", Passing.REST, None, None, marks=SPELLED),)
+        made.parameters = (Parameter("tokens", Passing.REST, None, None, marks=Spelling.AS_WRITTEN),)
     b.enter(made)
     for rule in operands(node):
         if (body := rule.child_by_field_name("right")) is not None:

@@ -18,18 +18,24 @@ def shallowest(w: World, cls: Symbol, own_members: Callable[[Instance], list[Val
     level: list[Value] = [hierarchy.own_instance(w, cls)]
     seen: set[tuple[Symbol, bool]] = set()
     may_be_hidden = False
+    foreign: Values = ()  # what another package keeps to itself hides nothing, but meets that package's interfaces
     while level:
         deeper: list[Value] = []
         is_unread = False
         for part, has_methods in (each for embedded in level for each in _parts(w, embedded, True, seen)):
             if type(part) is not Instance:
                 is_unread = True
-            elif found := [each for each in own_members(part) if has_methods or not _is_declared_method(each)]:
-                return (*found, UNKNOWN) if may_be_hidden and any(map(_is_exported, found)) else tuple(found)
-            elif not _adds_no_depth(part.cls):
+                continue
+            found = tuple([each for each in own_members(part) if has_methods or not _is_declared_method(each)])
+            if any(map(_is_exported, found)):
+                return (*found, UNKNOWN) if may_be_hidden else found
+            if found and (part.cls.unit.folder == cls.unit.folder or type(found[0]) is not Ref):
+                return found
+            foreign = foreign or found
+            if not _adds_no_depth(part.cls):
                 deeper += _bases(w, part)
         level, may_be_hidden = deeper, may_be_hidden or is_unread
-    return ()
+    return foreign
 
 
 def _parts(w: World, value: Value, has_methods: bool, seen: set[tuple[Symbol, bool]]) -> Iterator[tuple[Value, bool]]:

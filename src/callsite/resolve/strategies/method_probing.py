@@ -17,8 +17,8 @@ def probed(w: World, instance: Instance, receiver: Value, name: str, found: Valu
         found = tuple([each for each in found if _holds_for(w, each, instance)])
         found = found or tuple([each for each in _of_traits(w, cls, name) if _holds_for(w, each, instance)])
     first = found[0] if found and (receiver is instance or _may_be_a_value(cls)) else None
-    if type(first) is Ref and first.symbol.flags & Flag.PRIVATE and (borrowing := _borrowing(first)):
-        return found + w.memo.get((cls, name, borrowing, "earlier"), _tried_earlier, w, cls, name, borrowing)
+    if type(first) is Ref and first.symbol.flags & Flag.PRIVATE and not first.symbol.unit.is_stub:
+        return found + w.memo.get((cls, first.symbol, "rivals"), _rivals, w, cls, first.symbol)
     return found
 
 
@@ -55,22 +55,27 @@ def _of_traits(w: World, cls: Symbol, name: str) -> Values:
     return tuple([each.ref for each in written]) or members.declared(w, cls, name, Want.CALLEE, False, 1)
 
 
-def _borrowing(method: Ref) -> int | None:
+def _borrowing(method: Symbol) -> int | None:
     """The step at which a method is tried: by value first, then shared, then mutable. None if it takes no receiver."""
-    symbol = method.symbol
-    return BORROWS.index(symbol.definition.parameters[0].marks) if symbol.flags & Flag.RECEIVER else None
+    return BORROWS.index(method.definition.parameters[0].marks) if method.flags & Flag.RECEIVER else None
 
 
-def _tried_earlier(w: World, cls: Symbol, name: str, borrowing: int) -> Values:
-    """The traits' methods that come before a type's own, unless the receiver is already the reference that this takes.
+def _rivals(w: World, cls: Symbol, own: Symbol) -> Values:
+    """The traits' methods that a call may mean in place of a type's own.
 
-    A stub tells only whether it takes its receiver by value, and leaves out other parameters, so it is an unknown.
+    One that borrows less comes first, unless the receiver is already a reference. Any is taken where the type can be
+    seen and its own method cannot. A stub tells only whether it takes its receiver by value, and leaves out other
+    parameters, so it is an unknown.
     """
+    own_step = _borrowing(own)
+    may_be_unseen = not own.flags & Flag.EXPORTED and own.parent.parent.kind == Kind.NAMESPACE
+    if own_step is None or not (own_step or may_be_unseen):
+        return ()
     found: list[Value] = []
-    for rival in _of_traits(w, cls, name) or traits.lent(w, cls.unit, Instance(cls), name):
-        if type(rival) is Ref and (step := _borrowing(rival)) is not None and step < borrowing:
-            if not rival.symbol.unit.is_stub:
+    for rival in _of_traits(w, cls, own.name) or traits.lent(w, cls.unit, Instance(cls), own.name):
+        if type(rival) is Ref and (step := _borrowing(rival.symbol)) is not None:
+            if not rival.symbol.unit.is_stub and (step < own_step or may_be_unseen):
                 found.append(rival)
-            elif step == 0:
+            elif step == 0 < own_step:
                 found.append(UNKNOWN)
     return tuple(found)
