@@ -112,7 +112,8 @@ def _assigned_by_name(w: World, symbol: Symbol) -> Values:
     writes = _writes(w, symbol.unit, WRITES_BY_NAME, symbol.name)
     if not writes:
         return UNKNOWNS if writes is None else ()
-    held = evaluation.held_by(w, symbol)
+    # Inside a cycle, asking for this a second time would double the work at each field on the way.
+    held = _apart(w, evaluation.held_by, symbol)
     containers = {each.cls for each in held if type(each) is Instance and each.cls.unit.is_stub}
     groups: list[Values] = []
     for write in writes:
