@@ -21,6 +21,7 @@ from callsite.resolve.values import (
     UNDEFINED,
     UNRESOLVED,
     Class,
+    Instance,
     Module,
     Outside,
     Ref,
@@ -241,11 +242,21 @@ def _on_implicit_receiver(w: World, cls: Symbol, name: str, want: int, doubts: l
     if cls.flags & Flag.STATIC and cls.kind == Kind.EXTENSION:
         receivers = tuple(Class(receiver) for receiver in receivers)
     found = members.of_values(w, cls.unit, receivers, name, want)
+    if cls.unit.rules.nominal_types and not cls.unit.rules.out_of_line_members:
+        found = tuple([each for each in found if not _is_private_to_a_base(w, each)])
     if all(type(value) is Ref for value in found):
         return found
     if want == Want.CALLEE or (want == Want.VALUE and not spelling.suggests_a_type_or_constant(name)):
         doubts.extend(_unless_presumed(cls.unit, value, name, want) for value in found if value is not MISSING)
     return ()
+
+
+def _is_private_to_a_base(w: World, member: Value) -> bool:
+    """Such a member is not inherited, so it hides nothing in the scopes around the class."""
+    if type(member) is not Ref or not member.symbol.flags & Flag.PRIVATE or type(member.receiver) is not Instance:
+        return False
+    owner, cls = hierarchy.owner(w, member.symbol), member.receiver.cls
+    return owner is not None and owner is not cls and hierarchy.as_ancestor(w, Instance(cls), owner) is not None
 
 
 def _unless_presumed(unit: Unit, member: Value, name: str, want: int) -> Value:
