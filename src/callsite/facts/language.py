@@ -133,6 +133,8 @@ class Rules(Struct, eq=False):
     """Standard classes that pass a member which they lack on to their first type argument, such as smart pointers."""
     reified_generics: bool = False
     """Type arguments are not erased, so overloads can differ in them alone."""
+    templates: bool = False
+    """Generic code is compiled anew for each type argument. A bare name does not search a base that depends on one."""
     implicit_type_parameters: bool = False
     """A class that lists no type parameters is generic in the type variables of its bases."""
     subscripted_classes: bool = False
