@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import (
+    ANYTHING,
     NOTHING,
     Call,
     Defined,
@@ -172,7 +173,9 @@ def _operation(b: Lowering, node: Node) -> Expr:
 
 @on("unary_expression", "update_expression")
 def _unary(b: Lowering, node: Node) -> Expr:
-    b.lower(field(node, "argument"))
+    operand = b.lower(field(node, "argument"))
+    if node.children[0].type == "delete" and type(operand) is Member and type(operand.owner) is Typed:
+        b.write(operand, ANYTHING)  # what a prototype loses, its base may have
     return {"!": BOOLEAN, "delete": BOOLEAN, "typeof": STRING, "void": NOTHING}.get(node.children[0].type, NUMBER)
 
 

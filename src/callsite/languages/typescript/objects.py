@@ -51,7 +51,9 @@ def add_entries(b: Lowering, holder: Holder, node: Node, *, as_symbols: bool) ->
     as_symbols &= node.named_child_count <= MAX_FIELD_SYMBOLS
     for entry in operands(node):
         kind = entry.type
-        if kind == "pair":
+        if kind == "pair" and holder.definition.index and b.text(entry.children[0]) == "__proto__":
+            inherit_object(b, holder.definition, field(entry, "value"))
+        elif kind == "pair":
             name, token = key_of(b, entry.children[0])
             add_assigned(b, holder, name, token, field(entry, "value"), entry, as_symbol=as_symbols)
         elif kind == "shorthand_property_identifier":
@@ -59,14 +61,21 @@ def add_entries(b: Lowering, holder: Holder, node: Node, *, as_symbols: bool) ->
         elif kind == "method_definition":
             add_method(b, holder, entry)
         elif kind == "spread_element":
-            _add_spread(b, holder.definition, entry.children[-1])
+            spread_into(b, holder.definition, b.lower(entry.children[-1]))
+            _publish_as_subclass(b, holder.definition, entry.children[-1])
         else:
             b.lower(entry)
 
 
-def _add_spread(b: Lowering, literal: Definition, source: Node) -> None:
-    """The source's methods now run on the literal too, which is published as a subclass of a named object."""
-    spread_into(b, literal, b.lower(source))
+def inherit_object(b: Lowering, made: Definition, prototype: Node) -> None:
+    """Give an object its prototype."""
+    if prototype.type != "null":
+        made.bases += (b.lower(prototype),)
+        _publish_as_subclass(b, made, prototype)
+
+
+def _publish_as_subclass(b: Lowering, literal: Definition, source: Node) -> None:
+    """The methods of an object run on those that copy or inherit them, so it must be able to find these."""
     if literal.index and source.type in ("identifier", "member_expression"):
         b.publish(subclass_namespace(b.text(source).rpartition(".")[2]), "*", literal)
 

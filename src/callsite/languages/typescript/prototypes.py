@@ -14,7 +14,7 @@ from callsite.languages.typescript.calls import IDIOMS, follows
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.functions import lower_function
 from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, key_of
-from callsite.languages.typescript.objects import add_assigned, add_entries, new_object
+from callsite.languages.typescript.objects import add_assigned, add_entries, inherit_object, new_object
 from callsite.languages.typescript.rules import GLOBALS
 from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.types import base_named
@@ -129,7 +129,7 @@ def _create(b: Lowering, arguments: list[Node]) -> Expr | None:
     if b.is_typed or len(arguments) != 1 or not follows(b, arguments[0], b"Object.create("):
         return None
     made = new_object(b)
-    made.bases = () if arguments[0].type == "null" else (b.lower(arguments[0]),)
+    inherit_object(b, made, arguments[0])
     return instance(made)
 
 

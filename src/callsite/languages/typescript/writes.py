@@ -29,6 +29,7 @@ GROWERS = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
 WRITERS = {
     "assign": ("Object.assign",),
     "set": ("Reflect.set",),
+    "setPrototypeOf": ("Object.setPrototypeOf", "Reflect.setPrototypeOf"),
     "defineProperty": ("Object.defineProperty", "Reflect.defineProperty"),
 }
 """The standard functions that assign members of their first argument, by their last name."""
@@ -42,6 +43,9 @@ def written_on(owner: Expr) -> Expr:
 def write_members(b: Lowering, writer: str, arguments: tuple[Expr, ...]) -> Expr | None:
     """Record what one of the `WRITERS` assigns. Returns its result, where its signature cannot tell that."""
     owner, *given = written_on(arguments[0]), *arguments[1:]
+    if writer == "setPrototypeOf":
+        b.write(owner, given[0], Kind.COPY)  # the prototype's members may now be found in the place of the class's
+        return None
     if writer != "assign":
         key, value = given[0], given[-1] if writer == "set" else ANYTHING
         if type(key) is Literal and key.text and HOLE not in key.text:
