@@ -68,6 +68,9 @@ def _leads(reads: Reads, nodes: dict[int, Node]) -> dict[int, set[int]]:
     leads: dict[int, set[int]] = defaultdict(set)
     for edge in reads.relations_from(nodes, (*USE_RELATIONS, "overrides")):
         leads[edge.source].add(edge.target)
+        source = nodes[edge.source]
+        if edge.kind == "calls" and source.symbol_kind == "class" and source.conventions.is_duck_typed:
+            leads[source.parent or 0].add(edge.target)  # such a class's body runs where it stands
         if edge.kind == "overrides" and edge.target in nodes:
             leads[edge.target].add(edge.source)
     twins = defaultdict(list)
