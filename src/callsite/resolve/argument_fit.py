@@ -85,7 +85,8 @@ def of_value(w: World, rules: Rules, value: Value, wanted: Value) -> int:
 def _bounds(w: World, variable: TypeVariable) -> Values:
     """Generic code is compiled once for all type arguments, so a variable with no bound is only of the root class."""
     unit = variable.symbol.unit
-    if variable.symbol.definition.bound is None and unit.rules.nominal_types and not unit.is_stub:
+    is_compiled_once = unit.rules.nominal_types and not unit.rules.templates
+    if variable.symbol.definition.bound is None and is_compiled_once and not unit.is_stub:
         if root := scopes.standard_class(w, unit, unit.rules.root_class):
             return (Instance(root),)
     return generics.upper_bound(w, variable)

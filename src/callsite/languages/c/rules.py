@@ -29,6 +29,7 @@ _CPP = replace(
     call_constructs=True,
     root_class="void",
     reified_generics=True,
+    templates=True,
     transparent_classes=frozenset({POINTER}),
     widenings={number: _NUMBERS - {number} for number in _NUMBERS} | {POINTER: frozenset({"bool"})},
     call_member="operator()",
