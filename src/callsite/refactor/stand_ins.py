@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from callsite.facts.definitions import Flag
-from callsite.graph.hierarchy import Dispatch
+from callsite.graph.hierarchy import OVERRIDES, Dispatch, Hierarchy
 from callsite.graph.nodes import CALL_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import is_test_path
@@ -28,12 +28,14 @@ def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
     reads = subject.reads
     literals = (reads.object(symbol.parent) for symbol in subject.symbols if subject.owner(symbol) is None)
     ours = [*subject.holders, *filter(None, literals)]
+    overrides = Hierarchy(reads, OVERRIDES)
+    tied = {*overrides.next_to(subject.ids, upward=True), *overrides.next_to(subject.ids, upward=False)}
     for other in subject.namesakes:
         rival = reads.object(other.owner)
         is_member = other.symbol_kind in ("method", "property", "field") and not other.flags & Flag.PRIVATE
         if rival is None or not is_member or other.id in subject.ids:
             continue
-        if any(_may_be_swapped(subject, files, own, rival, other) for own in ours):
+        if other.id in tied or any(_may_be_swapped(subject, files, own, rival, other) for own in ours):
             yield Doubt(other.path, other.line, other.column, f"{other.qualified_name} may stand in for it")
 
 
