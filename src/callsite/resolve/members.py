@@ -169,7 +169,7 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
         return _of_spreads(w, unit, instance, name, want)
     found = declared(w, cls, name, want, receiver is not instance and cls.unit.rules.separate_statics)
     if found and unit.rules.inherent_members_first and want == scopes.Want.CALLEE:
-        found = method_probing.probed(w, instance, receiver, name, found)
+        found = method_probing.probed(w, unit, instance, receiver, name, found)
     if len(found) > 1 and cls.unit.rules.names_hide_overloads:
         found = _not_hidden_by_name(w, found, name)
     elif cls.unit.rules.own_properties and cls.definition.bases and receiver is instance and found:

@@ -14,7 +14,7 @@ from callsite.facts.files import EVERYWHERE, extension_namespace, shared_key
 from callsite.facts.language import FieldsAndMethods
 from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InNamespace, Location, shadow_name
 from callsite.resolve import evaluation, hierarchy, members, spelling
-from callsite.resolve.strategies import extension_functions, library_globs, linkage
+from callsite.resolve.strategies import extension_functions, library_globs, linkage, templates
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
@@ -245,7 +245,8 @@ def _on_implicit_receiver(w: World, cls: Symbol, name: str, want: int, doubts: l
     if cls.unit.rules.nominal_types and not cls.unit.rules.out_of_line_members:
         found = tuple([each for each in found if not _is_private_to_a_base(w, each)])
     if all(type(value) is Ref for value in found):
-        return found
+        is_template = cls.unit.rules.templates and cls.definition.type_parameters
+        return templates.with_outer_namesakes(w, cls, found, name, want) if is_template else found
     if want == Want.CALLEE or (want == Want.VALUE and not spelling.suggests_a_type_or_constant(name)):
         doubts.extend(_unless_presumed(cls.unit, value, name, want) for value in found if value is not MISSING)
     return ()

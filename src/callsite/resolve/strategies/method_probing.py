@@ -6,11 +6,11 @@ from callsite.facts.definitions import BORROWS, Flag, Kind
 from callsite.facts.expressions import Want
 from callsite.resolve import evaluation, hierarchy, members
 from callsite.resolve.strategies import traits
-from callsite.resolve.units import Symbol, World
+from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWN, Class, Instance, Ref, Value, Values, is_ours
 
 
-def probed(w: World, instance: Instance, receiver: Value, name: str, found: Values) -> Values:
+def probed(w: World, caller: Unit, instance: Instance, receiver: Value, name: str, found: Values) -> Values:
     """Corrects the methods that were `found` for a class, for one of its instances."""
     cls = instance.cls
     if instance.arguments and not all(_holds_for(w, each, instance) for each in found):
@@ -18,7 +18,10 @@ def probed(w: World, instance: Instance, receiver: Value, name: str, found: Valu
         found = found or tuple([each for each in _of_traits(w, cls, name) if _holds_for(w, each, instance)])
     first = found[0] if found and (receiver is instance or _may_be_a_value(cls)) else None
     if type(first) is Ref and first.symbol.flags & Flag.PRIVATE and not first.symbol.unit.is_stub:
-        return found + w.memo.get((cls, first.symbol, "rivals"), _rivals, w, cls, first.symbol)
+        own = first.symbol
+        may_be_elsewhere = own.unit is not caller or own.parent.parent.kind == Kind.NAMESPACE
+        may_be_unseen = may_be_elsewhere and not own.flags & Flag.EXPORTED
+        return found + w.memo.get((cls, own, may_be_unseen, "rivals"), _rivals, w, cls, own, may_be_unseen)
     return found
 
 
@@ -60,7 +63,7 @@ def _borrowing(method: Symbol) -> int | None:
     return BORROWS.index(method.definition.parameters[0].marks) if method.flags & Flag.RECEIVER else None
 
 
-def _rivals(w: World, cls: Symbol, own: Symbol) -> Values:
+def _rivals(w: World, cls: Symbol, own: Symbol, may_be_unseen: bool) -> Values:
     """The traits' methods that a call may mean in place of a type's own.
 
     One that borrows less comes first, unless the receiver is already a reference. Any is taken where the type can be
@@ -68,7 +71,6 @@ def _rivals(w: World, cls: Symbol, own: Symbol) -> Values:
     parameters, so it is an unknown.
     """
     own_step = _borrowing(own)
-    may_be_unseen = not own.flags & Flag.EXPORTED and own.parent.parent.kind == Kind.NAMESPACE
     if own_step is None or not (own_step or may_be_unseen):
         return ()
     found: list[Value] = []
