@@ -7,7 +7,7 @@ members are then taken to override the class's, as those of a class that meets a
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.facts.expressions import Want
+from callsite.facts.expressions import Member, Want
 from callsite.facts.files import Placement, Site, StandIn
 from callsite.resolve import calls, evaluation, hierarchy, members, scopes, summaries
 from callsite.resolve.emitter import Emitter
@@ -39,6 +39,8 @@ def add_written(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
                 for given in evaluation.evaluate(w, unit, stand_in.value):
                     if type(given) is Instance:
                         _add_borrower(out, given, method.symbol, placement)
+    elif type(stand_in.wanted) is Member and not _mentions_class(evaluation.evaluate(w, unit, stand_in.value)):
+        return  # the value is mostly known already, while the type of a literal's key takes inference
     elif _mentions_class(wanted := evaluation.evaluate(w, unit, stand_in.wanted)):
         _add_given(out, evaluation.evaluate(w, unit, stand_in.value), wanted, placement)
 
