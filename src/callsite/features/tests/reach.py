@@ -173,13 +173,9 @@ class Reach:
                 yield home
 
     def _is_exposed(self, node: Node) -> bool:
-        """An entry point has users of its own, and a field is reached by the sites that name it."""
-        found = self._exposures.in_code(node)
-        is_field = node.symbol_kind == "field"
-        return any(
-            one.is_use and one.cause != Cause.ENTRY_POINT and not (is_field and one.cause == Cause.DATA)
-            for one in found
-        )
+        """An entry point and a test have starters of their own, and a field is reached by the sites that name it."""
+        known = [Cause.ENTRY_POINT, Cause.TEST, *([Cause.DATA] if node.symbol_kind == "field" else [])]
+        return any(one.is_use and one.cause not in known for one in self._exposures.in_code(node))
 
     def _users_of_provider(self, node: Node, home: Node) -> Iterator[Node]:
         yield from (self._files[path] for path in self._spellings.paths_with(node.name) if is_test_path(path))

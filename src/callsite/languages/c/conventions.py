@@ -37,7 +37,7 @@ class _Family(Conventions):
     is_linked_by_name = True
     silent_enum_bases = ""
     libraries_use_any_member = True
-    plain_libraries = r"std\..*"
+    plain_libraries = r"std\..*|\w+"
     plain_decorators = "constructor destructor used section cleanup likely unlikely fallthrough"
     inert_decorators = (
         "nodiscard warn_unused_result noreturn maybe_unused unused deprecated always_inline noinline cold hot pure "
