@@ -151,7 +151,7 @@ class Tuple(Expression, frozen=True):
 
 @final
 class Written(Expression, frozen=True):
-    """The value. Inference ignores `form`, which tells entry points how it was put together: a `Tuple` of the parts of
+    """The value. Its `form` tells entry points and exposure how it was put together: a `Tuple` of the parts of
     a string, or the `New` that a struct literal amounts to."""
 
     value: Expr

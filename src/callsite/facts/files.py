@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from callsite.facts.definitions import Definition
 from callsite.facts.expressions import Call, DefinitionIndex, Expr, Invocation, New
 from callsite.facts.packing import as_columns, from_columns, pack, unpack
+from callsite.schema.vocabulary import HOLE as HOLE
 from callsite.schema.vocabulary import Way
 
 
@@ -132,7 +133,6 @@ class Placement(Struct, gc=False):
 
 Text = tuple[int, str]
 """A string literal's offset and content. Each part that is filled in at run time is `HOLE`."""
-HOLE: Final = "\ufffc"
 ANY_NAME: Final = "*"
 AUGMENTATIONS: Final = "<augmentations>"
 """The namespace of the names that files declare on behalf of other modules."""

@@ -103,6 +103,13 @@ def is_prose(path: str) -> bool:
     return name.rpartition(".")[2] in _PROSE_SUFFIXES.split() or ("." not in name and name.startswith(_PROSE_NAMES))
 
 
+def is_inert(path: str) -> bool:
+    """Whether no program takes names from a file: it is generated, or is a style sheet, a log or a table."""
+    *folders, name = path.lower().split("/")
+    is_data = name.rpartition(".")[2] in _INERT_SUFFIXES.split() and _TEMPLATE_FOLDERS.isdisjoint(folders)
+    return is_data or is_generated(path)
+
+
 class Document:
     """A file that is not code. Its suffix and its place say what it mostly is, and its content what each word is."""
 
@@ -111,6 +118,7 @@ class Document:
         self._text = text
         *folders, name = path.lower().split("/")
         self._suffix = name.rpartition(".")[2]
+        self._is_inert = is_inert(path)
         self._is_prose = is_prose(path)
         self._is_among_templates = not _TEMPLATE_FOLDERS.isdisjoint(folders)
 
@@ -122,10 +130,6 @@ class Document:
         if self._suffix in _TEMPLATE_SUFFIXES.split() or (self._is_among_templates and self._is_prose):
             return kind_in_markup(self._text, start, end)
         return self._in_prose(start, end) if self._is_prose else self._in_settings(start, end)
-
-    @cached_property
-    def _is_inert(self) -> bool:
-        return is_generated(self._path) or (self._suffix in _INERT_SUFFIXES.split() and not self._is_among_templates)
 
     def _in_prose(self, start: int, end: int) -> Kind:
         before, _ = surroundings(self._text, start, end)

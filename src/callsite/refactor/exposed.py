@@ -15,7 +15,7 @@ from callsite.refactor.words import Doubt, Files
 def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
     exposures = Exposures(subject.reads)
     before = [one for symbol in subject.symbols for one in exposures.in_code(symbol)]
-    before += (one for found in exposures.in_text(subject.symbols).values() for one in found)
+    before += (one for _, found in exposures.in_text(subject.symbols) for one in found)
     after = [one for symbol in subject.symbols for one in exposures.in_code(symbol, new) if one.pin is Pin.ALWAYS]
     uses = subject.reads.relations_to(subject.ids, USE_RELATIONS)
     is_named = any(edge.resolution != "dynamic" and edge.kind != "imports" for edge in uses)

@@ -6,15 +6,11 @@ import re
 from collections.abc import Iterator
 
 from callsite.graph.nodes import USE_RELATIONS
+from callsite.graph.text_words import is_inert, is_prose
 from callsite.languages.catalogue import is_parsed
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, Files
 from callsite.workspace.source import ABSENT
-
-_PROSE_SUFFIXES = "md|mdx|markdown|rst|txt|adoc|pot?|svg|css|scss|lock|map|csv|log|diff|patch"
-_PROSE_FILE = re.compile(
-    rf"(?i)(\.({_PROSE_SUFFIXES})|-lock\.\w+|(^|/)(LICEN|README|CHANGE|NEWS|PKG-INFO)[^/]*|ignore)$"
-)
 
 
 def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
@@ -36,7 +32,7 @@ def _in_unread_code(subject: Subject, files: Files) -> Iterator[Doubt]:
 def _absent_files(subject: Subject, files: Files) -> Iterator[Doubt]:
     """Yields the files that are not checked out and may name the symbol. They can be neither searched nor edited."""
     for file in files:
-        if file.unread not in ABSENT or _PROSE_FILE.search(file.path):
+        if file.unread not in ABSENT or is_prose(file.path) or is_inert(file.path):
             continue
         if file.family == subject.first.family or not is_parsed(file.language or ""):
             yield Doubt(file.path, 1, 1, f"it may hold the name, and was not read: {file.unread}")

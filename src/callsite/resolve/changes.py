@@ -22,7 +22,6 @@ def _fields_by_meaning(kind: type[Struct]) -> tuple[tuple[str, ...], tuple[str, 
 
 
 _FIELDS = {kind: _fields_by_meaning(kind) for kind in (*get_args(Expr), Parameter)}
-_FIELDS[x.Written] = (), ("value",)  # inference ignores its form
 _NOT_COMPARED_AS_VALUES = ("index", "parent", "type_parameters", "implied_by", "members")
 """The fields of a definition that hold indexes. Each member is a lookup of its own."""
 _compared_fields = attrgetter(*(name for name in Definition.__struct_fields__ if name not in _NOT_COMPARED_AS_VALUES))

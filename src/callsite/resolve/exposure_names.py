@@ -7,7 +7,7 @@ from itertools import product
 
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
-from callsite.facts.files import HOLE
+from callsite.facts.files import HOLE, WRITES_BY_NAME, shared_key
 from callsite.languages.reflection import Reflection
 from callsite.resolve import scopes
 from callsite.resolve.units import Unit, World
@@ -16,7 +16,7 @@ from callsite.resolve.values import Ref
 MAX_HOPS = 6
 MAX_PATTERNS = 32
 ANY = (HOLE,)
-_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sdv]|\{[\w.!:]*\}")
+_PLACEHOLDER = re.compile(r"%(?:\(\w*\)|\d+\$)?[-+ #0-9.*,]*[A-Za-z]|%?\{[^{}]*\}")
 _HOLES = re.compile(f"{HOLE}+")
 
 
@@ -53,7 +53,8 @@ class Patterns:
         if method.name in self._reflection.concatenations:
             return self._joined(unit, (method.owner, *arguments), hops)
         if method.name in self._reflection.formatters:
-            return tuple(_PLACEHOLDER.sub(HOLE, each) for each in self.of(unit, method.owner, hops))
+            filled = (_PLACEHOLDER.sub(HOLE, each) for each in self.of(unit, method.owner, hops))
+            return tuple(HOLE if re.search("[%{]", each) else each for each in filled)
         return ANY
 
     def _joined(self, unit: Unit, parts: tuple[Expr, ...], hops: int) -> tuple[str, ...]:
@@ -75,6 +76,8 @@ class Patterns:
         return ANY
 
     def _constant(self, unit: Unit, name: x.Name) -> tuple[Unit, Expr] | None:
+        if self._w.publishers(shared_key(WRITES_BY_NAME, name.name)):
+            return None  # other code may assign it
         match scopes.named(self._w, unit, name, scopes.Want.VALUE):
             case (Ref(symbol=symbol),) if symbol.definition.value is not None and not symbol.is_function:
                 return symbol.unit, symbol.definition.value

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import DATA_KINDS, Kind
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, Body, Exposing
 from callsite.facts.locating import InFile
@@ -37,8 +38,6 @@ from callsite.resolve.values import (
 from callsite.schema.keys import ROOT_KEY, object_id
 from callsite.schema.vocabulary import COMPUTED, Confidence, RelationKind, Resolution, Way
 
-MAX_DEPTH = 4
-"""How deep in containers and literals a value is followed."""
 _ROOT_ID = object_id(ROOT_KEY)
 _LOOKUPS = (Way.LOOKED_UP, Way.CALLED_BY_NAME, Way.ASSIGNED_BY_NAME)
 _KEPT_IF_UNKNOWN = (*_LOOKUPS, Way.ENUMERATED, Way.LOADED)
@@ -87,11 +86,7 @@ class _Rows:
         values = self._values(exposing.value, way)
         from_callers = any(type(value) is CallerArgument or value is FROM_CALLERS for value in values)
         if way is Way.HANDED_OVER:
-            is_opaque = bool(details[0]) and not self._conventions.is_plain_library(details[0])
-            found = dict.fromkeys(self._held(values, MAX_DEPTH, is_opaque))
-            for target, how in found:
-                self._relate_once(exposing, how, target, details[0])
-            return from_callers and is_opaque
+            return self._hand_over(exposing, values, details[0]) and from_callers
         values = self._in_reach(exposing, values)
         is_written = way in _LOOKUPS and type(exposing.detail) is x.Literal and HOLE not in details[0]
         for value in values:
@@ -208,34 +203,59 @@ class _Rows:
         classes = [cls for cls in line if not cls.is_in_graph and not cls.unit.is_stub]
         return [member for cls in classes for name in w.member_names(cls) for member in w.own_members(cls, name)]
 
-    def _held(self, values: Values, depth: int, is_opaque: bool) -> Iterator[tuple[Target, Way]]:
-        """Yields what a library can reach in these values. One that we know nothing of may also call a function."""
-        for value in values if depth else ():
-            if type(value) is Instance:
-                yield from self._held_in(value, depth, is_opaque)
-            elif type(value) is Class and type(value.instance) is Instance and value.instance.cls.is_in_graph:
-                yield value.instance.cls, Way.CLASS_HANDED_OVER
-            elif type(value) is Module and type(value.location) is InFile:
-                yield value.location, Way.HANDED_OVER
-            elif type(value) is Ref and value.symbol.is_function and not value.symbol.unit.is_stub:
-                if value.symbol.is_in_graph and value.symbol.parent.kind == Kind.MODULE and not value.symbol.is_nested:
-                    yield value.symbol, Way.HANDED_OVER
-                if is_opaque:
-                    yield from self._held(evaluation.held_by(self._w, value.symbol), depth - 1, is_opaque)
+    def _hand_over(self, exposing: Exposing, values: Values, taker: str) -> bool:
+        """Adds the rows of what a taker is given. Returns whether it is a library that we know nothing of."""
+        is_opaque = bool(taker) and not self._conventions.is_plain_library(taker)
+        given = list(dict.fromkeys(self._held(values, is_opaque)))
+        for target, way in given:
+            self._relate_once(exposing, way, target, taker)
+        for target, way in given if is_opaque else ():
+            if type(target) is Symbol and target.is_class and way is Way.HANDED_OVER:
+                # It may go on to the objects in the fields, which is as likely as that unknown code does.
+                for inner, how in dict.fromkeys(self._held(self._in_fields(target), is_opaque=False)):
+                    self._relate_once(exposing, how, inner, "")
+        return is_opaque
 
-    def _held_in(self, instance: Instance, depth: int, is_opaque: bool) -> Iterator[tuple[Target, Way]]:
-        cls = instance.cls
-        if cls.is_in_graph:
-            yield cls, Way.HANDED_OVER
-        elif cls.unit.is_stub:
-            inside = tuple(each for group in instance.arguments for value in group for each in self._passed(value))
-            yield from self._held(inside, depth - 1, is_opaque)
-        else:
-            for member in self._members(cls):
-                if member.is_in_graph:
-                    yield member, Way.HANDED_OVER
-                if member.kind in DATA_KINDS or (is_opaque and member.is_function):
-                    yield from self._held(evaluation.held_by(self._w, member), depth - 1, is_opaque)
+    def _in_fields(self, cls: Symbol) -> Values:
+        w, hidden = self._w, self._conventions.private_names
+        members = [each for name in w.member_names(cls) for each in w.own_members(cls, name)]
+        fields = [each for each in members if each.kind == Kind.FIELD and not each.flags & Flag.PRIVATE]
+        held = (evaluation.held_by(w, each) for each in fields if not re.fullmatch(hidden, each.name))
+        return tuple(value for values in held for value in values)
+
+    def _held(self, values: Values, is_opaque: bool) -> Iterator[tuple[Target, Way]]:
+        """Yields what a library finds in these values, through containers and literals, and by calling functions."""
+        pending, seen = list(values), set(values)
+        for value in pending:
+            yield from self._handed_itself(value)
+            for inner in self._inside(value, is_opaque):
+                if inner not in seen:
+                    seen.add(inner)
+                    pending.append(inner)
+
+    def _handed_itself(self, value: Value) -> Iterator[tuple[Target, Way]]:
+        if type(value) is Instance and value.cls.is_in_graph:
+            yield value.cls, Way.HANDED_OVER
+        elif type(value) is Instance and not value.cls.unit.is_stub:
+            yield from ((member, Way.HANDED_OVER) for member in self._members(value.cls) if member.is_in_graph)
+        elif type(value) is Class and type(value.instance) is Instance and value.instance.cls.is_in_graph:
+            yield value.instance.cls, Way.CLASS_HANDED_OVER
+        elif type(value) is Module and type(value.location) is InFile:
+            yield value.location, Way.HANDED_OVER
+        elif type(value) is Ref and value.symbol.is_function and value.symbol.is_in_graph:
+            if value.symbol.parent.kind == Kind.MODULE and not value.symbol.is_nested:
+                yield value.symbol, Way.HANDED_OVER
+
+    def _inside(self, value: Value, is_opaque: bool) -> Values:
+        """Only a library that we know nothing of is taken to use what a function returns."""
+        if type(value) is Ref and is_opaque and value.symbol.is_function and not value.symbol.unit.is_stub:
+            return evaluation.held_by(self._w, value.symbol)
+        if type(value) is not Instance or value.cls.is_in_graph:
+            return ()
+        if value.cls.unit.is_stub:
+            return tuple(each for group in value.arguments for held in group for each in self._passed(held))
+        members = [one for one in self._members(value.cls) if one.kind in DATA_KINDS or (is_opaque and one.is_function)]
+        return tuple(each for member in members for each in evaluation.held_by(self._w, member))
 
     def _relate_once(self, exposing: Exposing, way: Way, target: Target, taker: str) -> None:
         """A file may hand one class to one taker again and again. The first place says it."""

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
+from operator import attrgetter
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Kind
@@ -212,10 +214,14 @@ class Finder:
     # Where a type meets an interface by its shape, to be declared with a library's type is to be handed to it.
 
     def _given_outside_types(self) -> Iterator[Exposing]:
+        sites = sorted(self._body.sites, key=attrgetter("start"))
+        starts = [site.start for site in sites]
         for placed in self._body.placements:
             declared = self._unit.definitions[placed.definition].type
             if declared is not None and (name := self._library_type(self._evaluated(declared))):
-                made = [site.expr for site in self._body.sites if placed.start <= site.start < placed.end]
+                made = [
+                    site.expr for site in sites[bisect_left(starts, placed.start) : bisect_left(starts, placed.end)]
+                ]
                 way, taker, start = Way.HANDED_OVER.value, x.Literal("", name), placed.name_start
                 yield Exposing(way, x.Union(tuple(made)), taker, placed.definition, start, start, placed.end)
 

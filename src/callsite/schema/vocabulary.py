@@ -126,6 +126,8 @@ class Way(StrEnum):
     """Modules are loaded by a path or a name that is a value."""
 
 
+HOLE = "\ufffc"
+"""Stands in a stored string or pattern for each part that is filled in at run time."""
 COMPUTED = "<computed>"
 """The name of an `exposes` relation that looks a member up."""
 

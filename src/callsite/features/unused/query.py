@@ -123,7 +123,7 @@ def _with_exposed(
     undecided = {(family_in(reads, site.path), site.name) for site in open_sites}
     live = _reached((node.id for node in candidates() if (node.family, node.name) in undecided), leads, live)
     live = _reached(roots((node, exposures.in_code(node)) for node in candidates()), leads, live)
-    return _reached(roots(exposures.in_text(candidates()).items()), leads, live)
+    return _reached(roots(exposures.in_text(candidates())), leads, live)
 
 
 def _reached(roots: Iterable[int], leads: dict[int, set[int]], known: set[int]) -> set[int]:

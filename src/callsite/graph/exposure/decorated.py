@@ -53,7 +53,7 @@ def _may_use_name(symbol: Symbol, decorator: Decorator, name_readers: NameReader
     node, conventions = symbol.node, symbol.conventions
     if _is_plain(symbol, decorator) or (decorator.makes_property(node) and not decorator.is_in_project):
         return False
-    if node.flags & Flag.PROVIDER and decorator.written_name == "fixture":
+    if node.flags & Flag.PROVIDER and decorator.written_name == conventions.provider_decorator:
         return False  # the parameters that ask for it are sites, and are renamed with it
     if decorator.path is None:
         return True
@@ -63,7 +63,7 @@ def _may_use_name(symbol: Symbol, decorator: Decorator, name_readers: NameReader
     if name_readers.are_in([decorator.path, *(one.path for one in code)], conventions):
         return True
     if any(member.name == conventions.name_hook for member in symbol.reads.children([one.id for one in code])):
-        return not decorator.name.endswith("cached_property")  # that one stores the value under the same name
+        return decorator.name not in conventions.inert_decorators.split()
     if decorator.makes_property(node):
         return False
     if any(edge.kind in BASE_RELATIONS for edge in symbol.reads.open_from([one.id for one in code])):

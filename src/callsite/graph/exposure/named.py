@@ -6,17 +6,17 @@ import re
 from functools import cached_property
 
 from callsite.graph.exposure import patterns
-from callsite.graph.exposure.patterns import HOLE
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.families import family_in
 from callsite.graph.names import module_name
 from callsite.graph.occurrence_kinds import OccurrenceKind as Kind
 from callsite.graph.occurrences import stands_for_member
 from callsite.languages.catalogue import is_test_path
+from callsite.schema.vocabulary import HOLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator, Sequence
 
     from callsite.graph.exposure.name_readers import NameReaders
     from callsite.graph.exposure.reflected import Reflected
@@ -40,16 +40,21 @@ _TITLE = r"\b(describe|it|test|context)(\.\w+)?[( ]"
 class Named:
     def __init__(self, reads: Reads, reflected: Reflected, name_readers: NameReaders) -> None:
         self._reads, self._reflected, self._name_readers = reads, reflected, name_readers
+        self._judgements: dict[tuple[object, ...], list[tuple[Occurrence, Exposure]]] = {}
 
-    def exposures(self, symbol: Symbol, occurrences: Iterable[Occurrence]) -> Iterator[Exposure]:
-        for word in occurrences:
-            if symbol.is_local and word.path != symbol.node.path:
-                continue
-            if word.name != symbol.node.name:
-                if stands_for_member(word):
-                    yield _text(word, f'"{word.name}"', Pin.ALWAYS)
-            elif found := self._judged(symbol, word):
-                yield found
+    def exposures(self, symbol: Symbol, occurrences: Sequence[Occurrence]) -> Iterator[Exposure]:
+        """`occurrences` are all those of the symbol's name and its aliases."""
+        node = symbol.node
+        # Many symbols may share a name, and only these things about one bear on most words.
+        key = node.name, node.family, symbol.is_member, symbol.is_class, symbol.is_local and node.path, len(occurrences)
+        if key not in self._judgements:
+            words = [word for word in occurrences if not symbol.is_local or word.path == node.path]
+            self._judgements[key] = [(word, found) for word in words if (found := self._judged(symbol, word))]
+        for word, found in self._judgements[key]:
+            is_bare_string = (
+                word.kind == Kind.NAME_STRING and word.file.family == node.family and word.name == node.name
+            )
+            yield _text(word, "a string", self._pin_of_string(symbol, word)) if is_bare_string else found
         if not symbol.is_local:
             yield from self._built_names(symbol)
         if symbol.is_top_level and not symbol.is_private and symbol.conventions.exports_by_default:
@@ -57,21 +62,26 @@ class Named:
                 reason = f"is in a module that a string names {at((path, line, 1))}"
                 yield Exposure(Cause.TEXT, (path, line, 1), reason, Pin.IF_UNNAMED)
 
+    def _around(self, word: Occurrence) -> tuple[str, str]:
+        """Returns what a word's line has before it and after it."""
+        line, start = self._reads.line(word.path, word.line), word.column - 1
+        return line[max(0, start - MAX_CONTEXT) : start], line[start + len(word.name) :][:MAX_CONTEXT]
+
     def _judged(self, symbol: Symbol, word: Occurrence) -> Exposure | None:
+        if word.name != symbol.node.name:
+            return _text(word, f'"{word.name}"', Pin.ALWAYS) if stands_for_member(word) else None
         if word.kind in (Kind.SITE, Kind.DEFINITION, Kind.LOCAL, Kind.KEY, Kind.INERT, Kind.COMMENT, Kind.DOCUMENT):
             return None
+        before, after = self._around(word)
         is_foreign = word.file.is_parsed and word.file.family != symbol.node.family
         if is_foreign and not (symbol.conventions.is_linked_by_name and not symbol.is_member):
-            return None if word.kind != Kind.TEMPLATE else _text(word, "a template", Pin.IF_UNNAMED)
-        line = self._reads.line(word.path, word.line)
-        before = line[max(0, word.column - 1 - MAX_CONTEXT) : word.column - 1]
-        after = line[word.column - 1 + len(word.name) :][:MAX_CONTEXT]
+            return _in_other_family(symbol, word, before, after)
         if word.kind == Kind.UNEXPLAINED and not is_foreign:
             return Exposure(
                 Cause.UNEXPLAINED, word.site, f"is named by code that was not read {at(word.site)}", Pin.NEVER
             )
         if word.kind == Kind.NAME_STRING:
-            return _text(word, "a string", Pin.NEVER if self._is_mere_data(symbol, before, after) else Pin.ALWAYS)
+            return _text(word, "a string", Pin.ALWAYS)
         if word.kind == Kind.SETTING:
             return _text(word, "a setting", Pin.ALWAYS if _points(symbol, before, after) else Pin.IF_UNNAMED)
         if word.kind == Kind.EXAMPLE:
@@ -82,17 +92,19 @@ class Named:
             return _in_longer_string(symbol, word, before, after)
         return _text(word, "code of another language", Pin.ALWAYS if _points(symbol, before, after) else Pin.IF_UNNAMED)
 
-    def _is_mere_data(self, symbol: Symbol, before: str, after: str) -> bool:
-        """Whether a string that equals the name is only printed, returned or compared, or cannot reach the symbol."""
-        if not re.search(rf"({_OPENING}|:)$", before) or re.match(r"[.:#@\\]\w", after):
-            return symbol.is_local
+    def _pin_of_string(self, symbol: Symbol, word: Occurrence) -> Pin:
+        """A string that equals the name is mere data if it is only printed, returned or compared with a value."""
+        before, after = self._around(word)
+        is_whole = re.search(rf"({_OPENING}|:)$", before) and not re.match(r"[.:#@\\]\w", after)
         if any(re.search(rf"[.>]{name}\b", before + after) for name in symbol.conventions.name_readers):
-            return False
-        if symbol.is_local or re.search(rf"{_OUTPUT}{_OPENING}$", before):
-            return True
-        if self._reflected.blind_lookups(symbol) or re.search(_TAKES_NAMES, before):
-            return False
-        return re.search(rf"{_VALUE}{_OPENING}$", before) is not None or self._is_out_of_reach(symbol)
+            return Pin.ALWAYS
+        if symbol.is_local or (is_whole and re.search(rf"{_OUTPUT}{_OPENING}$", before)):
+            return Pin.NEVER
+        if not is_whole or self._reflected.on_unknown_values(symbol).blind_paths or re.search(_TAKES_NAMES, before):
+            return Pin.ALWAYS
+        if re.search(rf"{_VALUE}{_OPENING}$", before):
+            return Pin.NEVER
+        return Pin.IF_UNNAMED if self._is_out_of_reach(symbol) else Pin.ALWAYS
 
     def _is_out_of_reach(self, symbol: Symbol) -> bool:
         """Whether no string can lead to a function: nothing gets at its module as a value, or can read its name."""
@@ -105,7 +117,7 @@ class Named:
 
     def _built_names(self, symbol: Symbol) -> Iterator[Exposure]:
         """A string that is one part of a name counts only where a lookup is given a name that we could not follow."""
-        near = {lookup.path for lookup in self._reflected.blind_lookups(symbol)}
+        near = self._reflected.on_unknown_values(symbol).blind_paths
         for pattern, places in self._built.items() if near else ():
             if len(symbol.name) > len(pattern.replace(HOLE, "")) and patterns.fits(pattern, symbol.name):
                 is_telling = "_" in pattern and len(pattern.replace(HOLE, "").strip("_")) >= MIN_TELLING_CHARS
@@ -152,6 +164,18 @@ def _points(symbol: Symbol, before: str, after: str) -> bool:
     is_call = after.startswith("(") and not after.startswith("(s)")
     is_whole = not before.endswith(("-", "/")) and not after.startswith(("-", "/", "."))
     return bool(is_in_path or is_value or is_call or "import " in before or (is_whole and _is_distinct(symbol)))
+
+
+def _in_other_family(symbol: Symbol, word: Occurrence, before: str, after: str) -> Exposure | None:
+    """Another language's code has its own names. Its strings may hold a command or a path that leads here."""
+    if word.kind == Kind.TEMPLATE:
+        return _text(word, "a template", Pin.IF_UNNAMED)
+    if word.kind not in (Kind.STRING, Kind.NAME_STRING) or not _points(symbol, before, after):
+        return None
+    is_code = after.startswith("(") or re.search(r"\w[.:#]$|\bimport [\w, ]*$", before)
+    return _text(
+        word, "a string in another language", Pin.ALWAYS if is_code and _is_distinct(symbol) else Pin.IF_UNNAMED
+    )
 
 
 def _is_in_reach(symbol: Symbol, word: Occurrence, before: str) -> bool:

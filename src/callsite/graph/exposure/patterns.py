@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from functools import cache
 
-HOLE = "\ufffc"
+from callsite.schema.vocabulary import HOLE
+
 MIN_FIXED_CHARS = 2
 """A pattern with fewer letters of its own would fit nearly any name."""
 
@@ -38,6 +39,12 @@ def is_specific(pattern: str) -> bool:
     return HOLE not in pattern or all(
         len(word.replace(HOLE, "").strip("_")) >= MIN_FIXED_CHARS for word in _names_in(pattern)
     )
+
+
+def fixed_start(pattern: str) -> str:
+    """Returns what every name that fits must start with."""
+    names = _names_in(pattern)
+    return names[0].partition(HOLE)[0] if len(names) == 1 else ""
 
 
 def shown(pattern: str) -> str:

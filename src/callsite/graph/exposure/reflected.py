@@ -6,6 +6,7 @@ from functools import cached_property
 
 from callsite.graph.exposure import patterns
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
+from callsite.graph.exposure.unknown_values import LOOKUPS, UnknownValues, looked_up
 from callsite.graph.nodes import DATA_KINDS
 from callsite.schema.vocabulary import COMPUTED, Way
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from callsite.graph.reads import Edge, Reads
 
 EXPOSES = ("exposes",)
-LOOKUPS = (Way.LOOKED_UP, Way.CALLED_BY_NAME)
 _HANDED = (Way.HANDED_OVER, Way.CLASS_HANDED_OVER)
 
 
@@ -37,16 +37,16 @@ class Reflected:
                 places.add(found.place)
                 yield found
         if not symbol.is_local:
-            yield from (found for found in self._of_unknown_values(symbol) if found.place not in places)
+            yield from (
+                found for found in self.on_unknown_values(symbol).exposures(symbol) if found.place not in places
+            )
 
-    def blind_lookups(self, symbol: Symbol) -> list[Edge]:
-        """Returns the lookups of which neither the object nor the name is known."""
-        found = self._blind.get(symbol.node.family, ())
-        return [edge for edge in found if edge.way in LOOKUPS and not patterns.is_specific(edge.detail or "")]
+    def on_unknown_values(self, symbol: Symbol) -> UnknownValues:
+        return self._by_family.get(symbol.node.family) or UnknownValues(())
 
     def has_rows(self, symbol: Symbol) -> bool:
         """Whether anything exposes a top-level symbol or a module that has it, or loads modules by computed names."""
-        is_loaded = any(edge.way == Way.LOADED for edge in self._blind.get(symbol.node.family, ()))
+        is_loaded = self.on_unknown_values(symbol).loads_modules
         return is_loaded or bool(self.rows_to([symbol.node.id, *self._audience.modules_with(symbol.node)]))
 
     def rows_to(self, ids: Iterable[int]) -> list[Edge]:
@@ -58,12 +58,12 @@ class Reflected:
         return [edge for id in wanted for edge in self._rows[id]]
 
     @cached_property
-    def _blind(self) -> dict[str | None, list[Edge]]:
+    def _by_family(self) -> dict[str | None, UnknownValues]:
         found: dict[str | None, list[Edge]] = {}
         for edge in self.rows_to(node.id for node in self._reads.objects_named(["."]) if node.kind == "root"):
             source = self._reads.object(edge.source)
             found.setdefault(source.family if source else None, []).append(edge)
-        return found
+        return {family: UnknownValues(edges) for family, edges in found.items()}
 
     def _of_itself(self, symbol: Symbol) -> Iterator[Exposure]:
         node = symbol.node
@@ -81,11 +81,13 @@ class Reflected:
 
     def _as_part_of_a_name(self, symbol: Symbol) -> Iterator[Exposure]:
         """A visitor finds `visit_Number` by the name of the class `Number`, wherever the instance comes from."""
-        for pattern, edge in self._built_lookups.items():
-            for partner in self._reads.objects_named(patterns.filled(pattern, symbol.name)):
-                if partner.family == symbol.node.family and partner.path and partner != symbol.node:
-                    reason = f"may give its name to the lookup of {partner.qualified_name} {at(edge.site)}"
-                    yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
+        lookups = self._built_lookups.items()
+        by_name = {name: edge for pattern, edge in lookups for name in patterns.filled(pattern, symbol.name)}
+        for partner in self._reads.objects_named(by_name):
+            if partner.family == symbol.node.family and partner.path and partner != symbol.node:
+                edge = by_name[partner.name]
+                reason = f"may give its name to the lookup of {partner.qualified_name} {at(edge.site)}"
+                yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
 
     @cached_property
     def _built_lookups(self) -> dict[str, Edge]:
@@ -109,65 +111,10 @@ class Reflected:
         rows = self.rows_to(self._audience.modules_with(node))
         return [edge for edge in rows if symbol.is_offered or edge.path == node.path]
 
-    def _of_unknown_values(self, symbol: Symbol) -> Iterator[Exposure]:
-        blind = self._blind.get(symbol.node.family, [])
-        for edge in blind:
-            pattern = edge.detail or ""
-            if edge.way == Way.LOADED:
-                if symbol.is_top_level and not symbol.is_private and (found := _loaded(symbol, edge, blind)):
-                    yield found
-            elif edge.way not in LOOKUPS or not patterns.fits(pattern, symbol.name):
-                continue
-            elif patterns.is_specific(pattern):
-                yield _looked_up(edge)
-            elif symbol.is_member and not symbol.is_private and _suits(symbol, edge):
-                reason = f"may be what is looked up, on an unknown object, {at(edge.site)}"
-                yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.IF_UNNAMED, needs_owner=True)
-
-
-def _suits(symbol: Symbol, lookup: Edge) -> bool:
-    """A method is looked up in order to be called, and a property in order to be read."""
-    if symbol.node.symbol_kind == "property":
-        return not symbol.conventions.looks_up_by_subscript
-    return lookup.way == Way.CALLED_BY_NAME
-
-
-def _looked_up(edge: Edge) -> Exposure:
-    pattern = edge.detail or ""
-    if patterns.HOLE not in pattern:
-        reason = f"is looked up by its name {at(edge.site)}"
-    elif patterns.is_specific(pattern):
-        reason = f'fits the built name "{patterns.shown(pattern)}" {at(edge.site)}'
-    else:
-        reason = f"may be looked up by a computed name {at(edge.site)}"
-    return Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS)
-
-
-def _loaded(symbol: Symbol, edge: Edge, blind: list[Edge]) -> Exposure | None:
-    """A module that is loaded by a name of which nothing is known counts only if its file goes on to search one."""
-    pattern, node = edge.detail or "", symbol.node
-    if not symbol.is_offered:
-        return None
-    searches = (other for other in blind if other.path == edge.path and other.way in (*LOOKUPS, Way.ENUMERATED))
-    is_searched = any(other.way == Way.ENUMERATED or not patterns.is_specific(other.detail or "") for other in searches)
-    if not pattern.strip(f"{patterns.HOLE}./"):
-        if symbol.conventions.class_loader_manifest and node.path.endswith(
-            node.name + str(symbol.conventions.class_names_file)
-        ):
-            reason = f"may be found by the name of its file, through the loader {at(edge.site)}"
-            return Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
-        pin, is_reached = Pin.IF_UNNAMED, is_searched
-    else:
-        is_named_for_it = bool(symbol.conventions.class_names_file) and symbol.is_class
-        pin = Pin.ALWAYS if is_searched or is_named_for_it else Pin.IF_UNNAMED
-        is_reached = patterns.loads(pattern, edge.path, node.path)
-    reason = f"is in a module that may be loaded by a computed name {at(edge.site)}"
-    return Exposure(Cause.REFLECTION, edge.site, reason, pin) if is_reached else None
-
 
 def _through_holder(symbol: Symbol, edge: Edge) -> Exposure | None:
     if edge.way in LOOKUPS:
-        return _looked_up(edge) if patterns.fits(edge.detail or "", symbol.name) else None
+        return looked_up(edge) if patterns.fits(edge.detail or "", symbol.name) else None
     if edge.way == Way.ASSIGNED_BY_NAME:
         return _assigned(symbol, edge)
     is_data = symbol.node.symbol_kind == "field" or (symbol.is_accessor and symbol.node.symbol_kind == "property")

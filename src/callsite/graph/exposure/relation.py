@@ -29,7 +29,7 @@ _MERE_FORMS = (Cause.DATA, Cause.PROTOCOL)
 
 
 class Exposures:
-    """It remembers what it reads, so one should serve all the symbols of an answer."""
+    """Finds the exposures of symbols. An instance caches its reads, so one should serve a whole answer."""
 
     def __init__(self, reads: Reads) -> None:
         self._reads = reads
@@ -41,7 +41,7 @@ class Exposures:
         self._reflected = Reflected(reads, self._audience)
 
     def in_code(self, node: Node, name: str | None = None) -> Iterator[Exposure]:
-        """Yields those that need no search of the files. With a `name`, they are those that it would have under it."""
+        """Yields a symbol's exposures that need no search of text. With a `name`, it is taken to be renamed so."""
         symbol = Symbol(self.dispatch, node, name)
         yield from declared.as_entry_point(symbol)
         yield from declared.by_name(symbol)
@@ -51,23 +51,28 @@ class Exposures:
         yield from decorated.exposures(symbol, self._name_readers)
         yield from self._reflected.exposures(symbol)
 
-    def in_text(self, nodes: Collection[Node], words: Iterable[Occurrence] | None = None) -> dict[Node, list[Exposure]]:
-        """Unless it is given the `words` with their names, it reads each file that has one. So ask for many at once."""
+    def in_text(
+        self, nodes: Collection[Node], words: Iterable[Occurrence] | None = None
+    ) -> Iterator[tuple[Node, Iterator[Exposure]]]:
+        """Yields each symbol with its exposures by text.
+
+        The files that hold the names are read, unless their `words` are given. So ask for many symbols at once.
+        """
         from callsite.graph.exposure.named import Named
         from callsite.graph.occurrences import aliases_of, occurrences
 
         named = Named(self._reads, self._reflected, self._name_readers)
-        found: dict[Node, list[Exposure]] = {}
         for family in dict.fromkeys(node.family for node in nodes):
             own = [node for node in nodes if node.family == family]
-            by_name: dict[str, list[Occurrence]] = {}
             names = {name for node in own for name in (node.name, *aliases_of(node))}
+            by_name: dict[str, list[Occurrence]] = {}
             for word in occurrences(self._reads, names, family) if words is None else words:
                 by_name.setdefault(word.name, []).append(word)
             for node in own:
-                own_words = (word for name in (node.name, *aliases_of(node)) for word in by_name.get(name, ()))
-                found[node] = list(named.exposures(Symbol(self.dispatch, node), own_words))
-        return found
+                found = by_name.get(node.name, [])
+                if aliases := [word for name in aliases_of(node) for word in by_name.get(name, ())]:
+                    found = found + aliases
+                yield node, named.exposures(Symbol(self.dispatch, node), found)
 
     def as_public(self, node: Node) -> list[Exposure]:
         reason = "is public, so code outside the repository may use it"
@@ -81,7 +86,7 @@ def users(reads: Reads, subject: Sequence[Node], words: Iterable[Occurrence] | N
     found = [one for node in subject for one in exposures.in_code(node)]
     if any(one.cause == Cause.ENTRY_POINT for one in found):
         found = [one for one in found if one.cause in (Cause.ENTRY_POINT, Cause.TEST)]
-    found += exposures.in_text(subject[:1], words)[subject[0]]
+    found += (one for _, in_text in exposures.in_text(subject[:1], words) for one in in_text)
     return _distinct_uses([*found, *exposures.as_public(subject[0])])
 
 

@@ -19,6 +19,8 @@ REFLECTION = Reflection(
         "builtins.globals": Reflective(Way.ENUMERATED, OWN_MODULE),
         **dict.fromkeys(("builtins.vars", "builtins.locals"), Reflective(Way.SERIALISED)),
         **dict.fromkeys(("importlib.import_module", "builtins.__import__", "runpy.run_module"), _LOADS),
+        "runpy.run_path": _LOADS,
+        "importlib.util.spec_from_file_location": Reflective(Way.LOADED, ANY_VALUE, 1),
     },
     methods={
         **dict.fromkeys(("setattr", "delattr"), _ASSIGNS),
