@@ -106,6 +106,32 @@ def _ancestors(w: World, cls: Symbol) -> Values:
     return tuple(distinct.values())
 
 
+def uncertain_ancestors(w: World, cls: Symbol) -> Values:
+    """The ancestors that a class may lack, because a base is chosen at run time.
+
+    An unknown among them means that code which we cannot follow may answer for an inherited member.
+    """
+    if cls.unit.rules.static_types or not cls.definition.bases:
+        return ()
+    return w.memo.get((cls, "uncertain ancestors"), _uncertain_ancestors, w, cls)
+
+
+def _uncertain_ancestors(w: World, cls: Symbol) -> Values:
+    known = bases(w, cls)
+    found = [each for base in known if type(base) is Instance for each in uncertain_ancestors(w, base.cls)]
+    for expr in cls.definition.bases if len(known) > 1 else ():
+        options = evaluation.evaluate(w, cls.unit, expr)
+        if len(options) > 1:
+            lines = [
+                [Instance(each.cls) for each in ancestors(w, option.cls) if type(each) is Instance]
+                if type(option) is Instance
+                else [UNKNOWN]
+                for option in options
+            ]
+            found += [each for line in lines for each in line if not all(each in other for other in lines)]
+    return tuple(dict.fromkeys(found))
+
+
 def lineage(w: World, instance: Instance) -> Values:
     """`ancestors`, with the instance's own type arguments."""
     found = ancestors(w, instance.cls)
