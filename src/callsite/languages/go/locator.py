@@ -14,7 +14,7 @@ from callsite.languages.projects import Importer
 NAME_OF = "name of "
 """The prefix of a specifier that locates a namespace with only the package's name, which its path need not spell."""
 
-_STANDARD_ROOTS = frozenset({
+STANDARD_ROOTS = frozenset({
     "archive", "bufio", "bytes", "cmp", "compress", "container", "context", "crypto", "database", "debug", "embed",
     "encoding", "errors", "expvar", "flag", "fmt", "go", "hash", "html", "image", "index", "io", "iter", "log", "maps",
     "math", "mime", "net", "os", "path", "plugin", "reflect", "regexp", "runtime", "slices", "sort", "strconv",
@@ -42,7 +42,7 @@ class GoLocator(Locator):
         if "." in first:
             # With no go.mod, nothing says what the repository calls itself, so a path with a host may be its own.
             return Elsewhere(path) if reader.named("go.mod") and path[0] != "." else None
-        may_be_own = first not in _STANDARD_ROOTS and (reader.is_folder(path) or (rest and reader.is_folder(rest)))
+        may_be_own = first not in STANDARD_ROOTS and (reader.is_folder(path) or (rest and reader.is_folder(rest)))
         return None if may_be_own else Elsewhere(path)
 
     def package(self, outside_name: str) -> str:

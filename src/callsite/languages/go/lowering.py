@@ -30,6 +30,9 @@ class Lowering(Builder):
         self.namespace: str | None = None
         """Where the package's names are published. A stub of standard types has none."""
         self.imported: dict[str, Expr] = {}
+        self.guessed: dict[str, list[str]] = {}
+        """The import paths that suggest each name, where the import does not state one."""
+        self.used_packages: set[str] = set()
         self.extensions: dict[str, Definition] = {}
         """The methods of each receiver, by the receiver's type as it is written."""
         self.called: set[Variable] = set()
@@ -65,7 +68,10 @@ class Lowering(Builder):
     def package_named(self, node: Node) -> Expr | None:
         """The imported package that a token stands for, if it does."""
         name = self.text(node)
-        return self.imported[name] if name in self.imported and not self.is_local(name) else None
+        if name not in self.imported or self.is_local(name):
+            return None
+        self.used_packages.add(name)
+        return self.imported[name]
 
     def declare_local(self, name: str, value: Expr) -> None:
         if name != "_":

@@ -8,10 +8,10 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import Module, Namespace
+from callsite.facts.expressions import Expr, First, Member, Module, Namespace, union
 from callsite.facts.files import FileFacts, ImportDetail, Use
 from callsite.languages.go import definitions, statements  # noqa: F401  (they register their handlers)
-from callsite.languages.go.locator import NAME_OF, name_namespace, package_namespace
+from callsite.languages.go.locator import NAME_OF, STANDARD_ROOTS, name_namespace, package_namespace
 from callsite.languages.go.lowering import Lowering, on
 from callsite.languages.syntax import field
 
@@ -21,6 +21,7 @@ _NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text if text.endswith("\n") else f"{text}\n")  # the grammar wants each declaration ended
     b.lower_file(b.root)
+    _ask_for_unsure_names(b)
     if b.is_stub:
         for definition in b.definitions:
             definition.flags |= Flag.ABSTRACT  # its types have no methods but those that it lists
@@ -59,10 +60,34 @@ def _import(b: Lowering, node: Node) -> None:
     b.site(Use.IMPORT, package, literal.children[1], node, ImportDetail(path, alias, False, False), path)
     if alias == ".":
         b.module.wildcards += (package,)
-    elif name := alias or _usual_name(b, path, node.end_byte):
+    elif name := alias or (path if path in STANDARD_ROOTS else None):
         b.imported[name] = package
+    elif name := _usual_name(b, path, node.end_byte):
+        _guess(b, name, path)
     else:
         b.module.wildcards += (Module(NAME_OF + path),)
+
+
+def _guess(b: Lowering, name: str, path: str) -> None:
+    """Bind the name that a path suggests, unless it is taken. Where several suggest it, their own clauses decide."""
+    paths = b.guessed.setdefault(name, [])
+    is_stated = name in b.value_names or (name in b.imported and b.imported[name] != _one_of(name, paths))
+    paths.append(path)
+    if not is_stated:
+        b.imported[name] = _one_of(name, paths)
+
+
+def _one_of(name: str, paths: list[str]) -> Expr:
+    if len(paths) == 1:
+        return Module(paths[0])
+    return First((*(Member(Module(NAME_OF + path), name) for path in paths), union(map(Module, paths))))
+
+
+def _ask_for_unsure_names(b: Lowering) -> None:
+    """Every import is used, so one whose guessed name never stood for it has another, which its clause gives."""
+    for name, paths in b.guessed.items():
+        if name not in b.used_packages or b.imported[name] != Module(paths[-1]):
+            b.module.wildcards += tuple(Module(NAME_OF + path) for path in paths)
 
 
 def _usual_name(b: Lowering, path: str, after: int) -> str | None:
