@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -17,6 +18,7 @@ from callsite.schema.keys import ANONYMOUS
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_php", on, "language_php")
+_TESTED_FUNCTION = re.compile(rb"""(?:function_exists|is_callable)\s*\([\w\s.]*['"](?:\w*\\+)*(\w+)['"]""")
 _REBINDING = re.compile(rb"->bindTo\(|Closure::bind\(|(?<!\$this)->call\((?:new |\$\w+[,)])")
 
 
@@ -39,6 +41,11 @@ class Lowering(ClassBuilder):
         """Whether the file may give a closure another `$this`."""
         self.generator: list[Expr] = []
         """What the function that is being lowered yields."""
+
+    @cached_property
+    def tested_functions(self) -> frozenset[str]:
+        """The names, in lower case, of the functions of which the file asks whether they exist."""
+        return frozenset(name.decode().lower() for name in _TESTED_FUNCTION.findall(self.source))
 
     def spelling(self, name: Node) -> str:
         # A stub declares `array` and `string` as classes, under names that the grammar accepts.
