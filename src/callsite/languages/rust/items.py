@@ -11,6 +11,7 @@ from callsite.languages.rust.attributes import attribute_calls, attribute_value,
 from callsite.languages.rust.control import parameter
 from callsite.languages.rust.expressions import UNIT
 from callsite.languages.rust.format_strings import STRINGS, record_names
+from callsite.languages.rust.linking import link
 from callsite.languages.rust.lowering import Lowering, on
 from callsite.languages.rust.operators import publish_operators
 from callsite.languages.rust.patterns import VIEW
@@ -44,6 +45,7 @@ def _function(b: Lowering, node: Node) -> None:
     is_method, body = b.owner.kind in _MEMBER_OWNERS, node.child_by_field_name("body")
     flags = (Flag.STATIC | (Flag.ABSTRACT if body is None else 0)) if is_method else 0
     function = _add(b, b.item(Kind.METHOD if is_method else Kind.FUNCTION, node, flags))
+    link(b, function, node)
     b.enter(function)
     generics(b, node)
     is_conditional = False  # some builds lack a parameter, so those from there on have no fixed position
@@ -81,6 +83,7 @@ def _borrow(receiver: Node) -> str:
 def _constant(b: Lowering, node: Node) -> None:
     is_member, given = b.owner.kind in _MEMBER_OWNERS, node.child_by_field_name("value")
     made = _add(b, b.item(Kind.FIELD if is_member else Kind.VARIABLE, node, Flag.STATIC if is_member else 0, given))
+    link(b, made, node)
     made.type = type_of(b, node.child_by_field_name("type"))
     b.lower(given)
 

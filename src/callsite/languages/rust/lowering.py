@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Defined, Expr, First, Member, Namespace
-from callsite.facts.files import ALIASES, Decorator, extension_namespace
+from callsite.facts.files import ALIASES, Decorator, FileFacts, extension_namespace
 from callsite.languages.builder import Builder
 from callsite.languages.locals import Variable
 from callsite.languages.rust.rules import RULES
@@ -17,6 +17,7 @@ from callsite.languages.syntax import Grammar, Handlers, comment_above, field
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_rust", on)
+_RAW = b"r#"
 
 
 class CurrentModule(NamedTuple):
@@ -101,6 +102,17 @@ class Lowering(Builder):
             self.add_decorator(made, decorator)
         self.decorators = []
         return made
+
+    def finish(self) -> FileFacts:
+        if _RAW in self.source:
+            # `r#type` and `type` are one name, which starts after the mark.
+            for site in self.sites:
+                if self.source.startswith(_RAW, site.name_start):
+                    site.name, site.name_start = site.name.removeprefix("r#"), site.name_start + len(_RAW)
+            for placement in self.placements:
+                if self.source.startswith(_RAW, placement.name_start):
+                    placement.name_start += len(_RAW)
+        return super().finish()
 
     def publish_alias(self, alias: Definition, original: str) -> None:
         """Let the `impl` blocks that name an alias be found from the type that it stands for."""
