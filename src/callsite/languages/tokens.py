@@ -29,7 +29,7 @@ class Role(Enum):
     KEY = auto()
     """A keyword argument, or a key in a literal."""
     SHORTHAND = auto()
-    """`{ name }` as a value: a key and a name at once."""
+    """`{ name }` or `{ name: }` as a value: a key and a name at once."""
     SHORTHAND_PATTERN = auto()
     """`{ name }` as a pattern: a member and a binding at once."""
     OUTER = auto()
@@ -147,9 +147,11 @@ def _function_around(line: list[Node]) -> Node | None:
 
 def _code_role(line: list[Node], before: bytes, after: bytes) -> Role:
     leaf, parent = line[:2]
-    if leaf.type == "shorthand_property_identifier_pattern":
+    if leaf.type in ("shorthand_property_identifier_pattern", "shorthand_field_identifier"):
         return Role.SHORTHAND_PATTERN
     if leaf.type == "shorthand_property_identifier" or parent.type == "shorthand_field_initializer":
+        return Role.SHORTHAND
+    if leaf.type == "hash_key_symbol" and parent.type == "pair" and parent.child_by_field_name("value") is None:
         return Role.SHORTHAND
     if parent.type in ("global_statement", "nonlocal_statement"):
         return Role.OUTER

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import sqlite3
-import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -184,7 +183,7 @@ class Sorter:
     def _may_stand_for(self, outside: Node, word: Word) -> bool:
         """Whether what the graph takes for a library's may be the project's: a mock, a proxy, or an installed copy."""
         if self._subject.is_member:
-            is_standard = outside.qualified_name.partition(".")[0] in sys.stdlib_module_names or not outside.package
+            is_standard = self._subject.conventions.is_standard(outside.qualified_name) or not outside.package
             is_coined = re.search(r"._.|[a-z][A-Z]", self._old) and not is_standard
             is_suspect = _STAND_INS.search(outside.qualified_name) or is_coined
             return self._subject.conventions.is_duck_typed and word.role == Role.MEMBER and bool(is_suspect)
@@ -200,10 +199,18 @@ class Sorter:
     def _spelled(self, word: Word, ours: list[Row]) -> str | None:
         """A shorthand is two names in one, and only one of them changes."""
         if word.role == Role.SHORTHAND:
-            return f"{self._old}: {self._new}"
+            names_key = {self._is_key(row) for row in ours}
+            if True not in names_key:
+                return f"{self._old}: {self._new}"
+            return None if False in names_key else f"{self._new}: {self._old}"
         if word.role == Role.SHORTHAND_PATTERN and not any(row.kind == "imports" for row in ours):
             return f"{self._new}: {self._old}"
         return None
+
+    def _is_key(self, row: Row) -> bool:
+        """Whether a shorthand's relation is that of its key, which sets a field. An object literal's key has none."""
+        subject = self._subject
+        return row.kind == "references" and subject.is_member and not subject.conventions.has_object_literals
 
     def _sort_unknown(self, word: Word, words: list[Word]) -> None:
         """A word that the graph has no row for must be text, a local, or something else that names no symbol."""
@@ -245,7 +252,10 @@ class Sorter:
         return could_name_it and not is_local
 
     def _edit(self, word: Word, text: str | None = None) -> None:
-        self._found.edits[word.place] = Edit(*word.place, self._old, text or self._new)
+        old = self._old
+        if text and word.role == Role.SHORTHAND and word.file.text.startswith(f"{old}:", word.offset):
+            old += ":"  # `text` brings its own
+        self._found.edits[word.place] = Edit(*word.place, old, text or self._new)
 
     def _doubt(self, word: Word, reason: str, *, edit: bool) -> None:
         self._found.excused.add(word.place)
