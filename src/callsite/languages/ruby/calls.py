@@ -232,7 +232,7 @@ def _define_method(b: Lowering, call: Node, name: str, cls: Definition) -> None:
     if token is None:
         cls.flags |= Flag.OPEN
     else:
-        made = b.named_symbol(Kind.METHOD, call, token, Flag.STATIC if is_static else 0, cls)
+        made = b.named_symbol(Kind.METHOD, call, token, Flag.EXPORTED | (Flag.STATIC if is_static else 0), cls)
         if name.startswith("subject") and made.name != "subject":
             b.alias("subject", Defined(made.index), cls)
     block(b, call.children[-1], b.receiver_in(cls, is_static=is_static), made=made)

@@ -137,11 +137,27 @@ def _visibility(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bo
     cls = b.context.cls
     if name == "module_function" and cls is not None:
         extend_with(b, cls, Self(cls.index))
+        b.context.is_public |= not arguments
     elif not arguments and not name.endswith("class_method"):
-        b.context.is_public = name == "public"
+        b.context.is_public = name != "private"
     for token in _names(arguments):
         refer_to_method(b, b.context.receiver if name.endswith("class_method") else b.defined_on, token)
-    return False
+    b.lower_all(arguments)
+    if name != "module_function":
+        _set_visibility(b, name, arguments)
+    return True
+
+
+def _set_visibility(b: Lowering, macro: str, arguments: list[Node]) -> None:
+    """Mark the methods that the arguments name or define. A protected one is still offered, to subclasses."""
+    defined = [field(each, "name") for each in arguments if each.type in ("method", "singleton_method")]
+    static = Flag.STATIC if b.context.is_static or macro.endswith("class_method") else 0
+    members = (b.context.cls or b.module).members or {}
+    for token in (*_names(arguments), *defined):
+        for index in members.get(b.text(token).removeprefix(":"), ()):
+            method = b.definitions[index]
+            if method.kind == Kind.METHOD and method.flags & Flag.STATIC == static:
+                method.flags = method.flags & ~Flag.EXPORTED | (0 if macro.startswith("private") else Flag.EXPORTED)
 
 
 @_macro("remove_method", "undef_method", "ruby2_keywords")

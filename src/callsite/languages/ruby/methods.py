@@ -37,7 +37,8 @@ def _method(b: Lowering, node: Node) -> Expr:
             cls, is_static = b.reopened(owner, b.lower(owner)), True
         elif not is_static:
             cls = b.singleton_for(owner)
-    flags = (Flag.STATIC if is_static else 0) | (Flag.EXPORTED if outer.is_public else 0)
+    is_public = outer.is_public or owner is not None  # a bare `private` leaves `def self.name` alone
+    flags = (Flag.STATIC if is_static else 0) | (Flag.EXPORTED if is_public else 0)
     made = b.define(
         Kind.FUNCTION if cls is None else Kind.METHOD, b.spelling(name), node, name,
         flags=flags | _marks(b, cls, name), parent=cls or b.module,
