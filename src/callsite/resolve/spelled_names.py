@@ -1,12 +1,12 @@
-"""The `exposes` relations for the names that a macro makes a string of, or pastes into another name."""
+"""The `exposes` relations for the names that a macro or a format string makes a string of, or pastes together."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Kind, Passing, Spelling
-from callsite.facts.files import HOLE, Body, Site
+from callsite.facts.definitions import DATA_KINDS, Kind, Passing, Spelling
+from callsite.facts.files import HOLE, Body, Exposing, Site
 from callsite.facts.rows import RelationRow, span_of
 from callsite.resolve import scopes
 from callsite.resolve.emitter import Emitter
@@ -16,7 +16,7 @@ from callsite.resolve.values import Ref
 from callsite.schema.keys import ROOT_KEY, object_id
 from callsite.schema.vocabulary import COMPUTED, Confidence, RelationKind, Resolution, Way
 
-_NAMES = (x.Name, x.First, x.Member, x.Defined)
+_NAMES = (x.Name, x.First, x.Member, x.Defined, x.Local)
 
 
 def add_spelled_names(out: Emitter, body: Body) -> None:
@@ -28,6 +28,15 @@ def add_spelled_names(out: Emitter, body: Body) -> None:
                         _relate(out, site, Way.NAME_READ, out.id_of(symbol), "")
                     if pattern := _built_name(target, call):
                         _relate(out, site, Way.LOOKED_UP, object_id(ROOT_KEY), pattern)
+
+
+def add_printed_names(out: Emitter, body: Body) -> None:
+    """Adds the variables and fields in an expression whose text is printed. Their values do not bear their names."""
+    for each in body.exposings:
+        if each.way == Way.NAME_READ:
+            for symbol in _named_by(out, each.value):
+                if symbol.kind in DATA_KINDS:
+                    _relate(out, each, Way.NAME_READ, out.id_of(symbol), "")
 
 
 def _built_name(macro: Symbol, call: x.Invocation) -> str:
@@ -58,7 +67,7 @@ def _named_by(out: Emitter, argument: x.Expr) -> list[Symbol]:
     return [each.symbol for each in named if type(each) is Ref and each.symbol.is_in_graph]
 
 
-def _relate(out: Emitter, site: Site, way: Way, target: int, pattern: str) -> None:
+def _relate(out: Emitter, site: Site | Exposing, way: Way, target: int, pattern: str) -> None:
     source, name = out.unit.symbol(site.enclosing).id, COMPUTED if pattern else ""
     span = span_of(out.line_starts, site.name_start, site.start, site.end)
     row = RelationRow(RelationKind.EXPOSES, source, target, name, span, Resolution.EXACT, Confidence.IMPORT_RESOLVED)

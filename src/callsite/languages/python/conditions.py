@@ -5,7 +5,19 @@ from __future__ import annotations
 from msgspec import Struct
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Call, ClassOf, Expr, Literal, Member, Tuple, Typed, union
+from callsite.facts.expressions import (
+    ANYTHING,
+    NOTHING,
+    Call,
+    ClassOf,
+    Expr,
+    IfDefined,
+    Literal,
+    Member,
+    Tuple,
+    Typed,
+    union,
+)
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.special_forms import Origin, bound
 from callsite.languages.syntax import operands
@@ -37,7 +49,7 @@ _NO_NARROWINGS = Narrowings()
 
 
 def test(b: Lowering, node: Node | None) -> Narrowings:
-    return _NO_NARROWINGS if node is None else _condition(b, node)[1]
+    return _NO_NARROWINGS if node is None else _condition(b, node, is_kept=False)[1]
 
 
 def assume(b: Lowering, narrowings: Narrowings, *, holds: bool) -> None:
@@ -57,15 +69,16 @@ def instances_of(classes: Expr) -> Expr:
     return Typed(classes, ())
 
 
-def _condition(b: Lowering, node: Node) -> tuple[Expr, Narrowings]:
+def _condition(b: Lowering, node: Node, *, is_kept: bool) -> tuple[Expr, Narrowings]:
+    """`is_kept` says whether its value is used, and not only its truth."""
     kind = node.type
     if kind == "not_operator":
         negated = test(b, node.children[-1])
         return BOOL, Narrowings(negated.if_false, negated.if_true)
     if kind == "parenthesized_expression" and node.named_child_count == 1:
-        return _condition(b, node.named_children[0])
+        return _condition(b, node.named_children[0], is_kept=is_kept)
     if kind == "boolean_operator":
-        return _both(b, node)
+        return _both(b, node, is_kept=is_kept)
     value = b.lower(node)
     if kind != "call" or type(value) is not Call or not value.arguments:
         return value, _NO_NARROWINGS
@@ -81,24 +94,33 @@ def _condition(b: Lowering, node: Node) -> tuple[Expr, Narrowings]:
     return value, Narrowings((Narrowing(arguments[0], about, True),), (Narrowing(arguments[0], about, False),))
 
 
-def _both(b: Lowering, node: Node) -> tuple[Expr, Narrowings]:
+def _both(b: Lowering, node: Node, *, is_kept: bool) -> tuple[Expr, Narrowings]:
     operator = node.child_by_field_name("operator")
     is_and = operator is not None and operator.type == "and"
-    left, first = _condition(b, node.children[0])
+    left, first = _condition(b, node.children[0], is_kept=is_kept)
     may_assign = b.source.find(b":=", node.children[-1].start_byte, node.end_byte) >= 0
     before = b.fork() if first.if_true or first.if_false or may_assign else None
     assume(b, first, holds=is_and)
-    right, second = _condition(b, node.children[-1])
+    right, second = _condition(b, node.children[-1], is_kept=is_kept)
     if before is not None:
         b.join([before])
     if is_and:
-        return right, Narrowings(if_true=first.if_true + second.if_true)
+        value = union([_if_falsy(b, left), right]) if is_kept else right
+        return value, Narrowings(if_true=first.if_true + second.if_true)
     return union([left, right]), Narrowings(if_false=first.if_false + second.if_false)
+
+
+def _if_falsy(b: Lowering, value: Expr) -> Expr:
+    """Returns the value if a class of the project can make it false, and else null."""
+    if value in (BOOL, ANYTHING):
+        return NOTHING
+    held = b.slot(value)
+    return IfDefined(Member(held, "__bool__"), held, IfDefined(Member(held, "__len__"), held, NOTHING))
 
 
 @on("boolean_operator")
 def _boolean(b: Lowering, node: Node) -> Expr:
-    return _both(b, node)[0]
+    return _both(b, node, is_kept=True)[0]
 
 
 @on("not_operator", "comparison_operator")

@@ -6,8 +6,20 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from callsite.facts.definitions import FUNCTION_KINDS, Definition, Flag, Kind, Parameter, Passing
-from callsite.facts.expressions import ANYTHING, ClassOf, Defined, Expr, Provided, Self, Typed, standard, union
-from callsite.facts.files import PROTOCOL_METHODS, Use
+from callsite.facts.expressions import (
+    ANYTHING,
+    ClassOf,
+    Defined,
+    Expr,
+    Member,
+    Provided,
+    Self,
+    Typed,
+    method_result,
+    standard,
+    union,
+)
+from callsite.facts.files import HOLE, PROTOCOL_METHODS, Use
 from callsite.languages.catalogue import is_test_path
 from callsite.languages.python.annotations import GUARDS, annotation
 from callsite.languages.python.calls import callee
@@ -15,6 +27,7 @@ from callsite.languages.python.conditions import BOOL
 from callsite.languages.python.lowering import Lowering, Receiver, last_name, member_named, on
 from callsite.languages.python.rules import METACLASS
 from callsite.languages.python.special_forms import Bound, bound
+from callsite.languages.python.writes import register_subclass
 from callsite.languages.syntax import operands
 from callsite.schema.keys import ANONYMOUS
 
@@ -32,6 +45,7 @@ _FLAGS = {
 _CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _MANAGERS = {"contextmanager": "ContextManager", "asynccontextmanager": "AsyncContextManager"}
 _STANDARD_DECORATORS = frozenset({"staticmethod", "classmethod", "overload", "abstractmethod", *_MANAGERS})
+_BRANCHING = frozenset({"if_statement", "try_statement", "match_statement"})
 _PASSING = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
 
 
@@ -59,10 +73,12 @@ def _decorated(b: Lowering, node: Node) -> None:
         _mark(b, made, decorator)
         if name == "register":
             _register(b, made, decorator)
+            if made.kind == Kind.CLASS and type(function) is Member:
+                register_subclass(b, function, Defined(made.index))
         if name not in _FLAGS and name not in _MANAGERS and not _is_property(name):
             made.decorators += (function,)
     b.enclosing = outer_symbol
-    b.bind(made)
+    b.bind_definition(made, node)
 
 
 def _register(b: Lowering, variant: Definition, decorator: Node) -> None:
@@ -100,12 +116,12 @@ def _mark(b: Lowering, made: Definition, decorator: Node) -> None:
 
 @on("function_definition")
 def _plain_function(b: Lowering, node: Node) -> None:
-    b.bind(_function(b, node, node, []))
+    b.bind_definition(_function(b, node, node, []), node)
 
 
 @on("class_definition")
 def _plain_class(b: Lowering, node: Node) -> None:
-    b.bind(_class(b, node, node, []))
+    b.bind_definition(_class(b, node, node, []), node)
 
 
 def _is_property(decorator: str) -> bool:
@@ -224,6 +240,8 @@ def _parameters(b: Lowering, node: Node | None) -> list[_WrittenParameter]:
                 parameter.declared = annotation(b, declared)
             if default is not None:
                 parameter.default = b.lower(default)
+                if parameter.declared is not None and default.type in ("call", "identifier"):
+                    b.add_stand_in(parameter.default, parameter.declared)
             written.append(parameter)
     return written
 
@@ -320,8 +338,9 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     b.enclosing = outer_symbol
     outer_names, b.outer_names = b.outer_names, {}
     b.enter(made)
-    b.lower(node.child_by_field_name("body"))
+    _class_body(b, made, node.child_by_field_name("body"))
     b.settle_fields(made)
+    _intercept_members(b, made)
     b.leave()
     if bases and any(_head(b, base).form == "Protocol" for base in bases):
         for name, indexes in (made.members or {}).items():
@@ -331,6 +350,29 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     if generic is not None:
         b.leave()
     return made
+
+
+def _class_body(b: Lowering, cls: Definition, body: Node | None) -> None:
+    """Lower a class's body, and mark the members that leave the inherited ones in force if a condition fails."""
+    conditional: list[Definition] = []
+    for statement in body.named_children if body is not None else ():
+        count = len(b.definitions)
+        b.lower(statement)
+        if cls.bases and statement.type in _BRANCHING:
+            conditional += b.definitions[count:]
+    for member in conditional:
+        if (cls.members or {}).get(member.name) == (member.index,):
+            member.flags |= Flag.CONDITIONAL
+
+
+def _intercept_members(b: Lowering, cls: Definition) -> None:
+    """`__getattribute__` may answer for any member of its class with something else."""
+    if cls.members and b.member_of(cls, "__getattribute__", FUNCTION_KINDS):
+        answer = method_result(Self(cls.index), "__getattribute__", ANYTHING)
+        for name in cls.members:
+            if not name.endswith("__"):
+                b.write(member_named(cls, name), union([answer, ANYTHING]))
+        b.write(Self(cls.index), answer, Kind.COMPUTED_ASSIGNMENT, HOLE)
 
 
 def _base(b: Lowering, subclass: Definition, node: Node) -> None:

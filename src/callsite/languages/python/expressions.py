@@ -16,6 +16,7 @@ from callsite.facts.expressions import (
     IfDefined,
     Index,
     Literal,
+    Local,
     Member,
     Operator,
     Tuple,
@@ -30,6 +31,7 @@ from callsite.languages.python.conditions import BOOL, assume, test
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.targets import bind_target
 from callsite.languages.syntax import operands
+from callsite.schema.vocabulary import Way
 
 MAX_TUPLE = 8
 _CONSTANTS: dict[str, Expr] = {
@@ -43,6 +45,8 @@ _OPERATORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "@": "matmul", "**": "pow",
     "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift",
 }  # fmt: skip
+_CONSUMERS = frozenset({"call", "argument_list", "return_statement"})
+"""Where a generator expression is taken to run before its variables are assigned again."""
 _CLASS_OF_OBJECT = Member(standard("object"), "__class__")
 
 on("identifier")(Lowering.read_name)
@@ -83,7 +87,12 @@ def _string(b: Lowering, node: Node) -> Expr:
 def _string_part(b: Lowering, part: Node) -> str | Expr:
     if part.type == "string_content":
         return b.text(part)
+    site_count = len(b.sites)
     values = [b.lower(each) for each in part.named_children]
+    if part.child_count > 3 and part.children[2].type == "=":  # `f"{area(3)=}"` prints the expression too
+        for site in b.sites[site_count:]:
+            if site.start < part.children[2].start_byte:
+                b.expose(Way.NAME_READ, part, site.expr if site.call is None else site.call.callee)
     return values[0] if len(values) == 1 else ANYTHING
 
 
@@ -133,6 +142,8 @@ def _comprehension(b: Lowering, node: Node) -> Expr:
     # The first iterable is read in the scope around the comprehension, and all the rest in its own.
     outermost = _iterable(b, clauses[0]) if clauses else ANYTHING
     before = b.fork()
+    if node.type == "generator_expression" and node.parent is not None and node.parent.type not in _CONSUMERS:
+        b.resume({})  # it runs later, when a variable may hold anything that it is ever assigned
     b.open_block()
     for clause in clauses:
         if clause.type == "for_in_clause":
@@ -144,6 +155,7 @@ def _comprehension(b: Lowering, node: Node) -> Expr:
             b.lower(clause)
     made = [b.lower(part) for part in operands(body)] if body.type == "pair" else [b.lower(body)]
     b.close_block()
+    b.resume(before | b.state)
     b.join([before])
     if node.type == "generator_expression":
         return standard("Generator", *made)
@@ -184,10 +196,19 @@ def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
         value = Literal(left.class_name, None)
         if operator == "%" and (name := left.text or "").replace("%s", "_").replace(".", "_").isidentifier():
             return Literal(left.class_name, name.replace("%s", HOLE))
-        return joined(value, (left, right)) if operator == "+" else value
+        return joined(_unless_reflected(b, method, right, value), (left, right)) if operator == "+" else value
     if is_in_place:
         return Call(FirstDefined((b.member(left, f"__i{method}__"), b.member(left, f"__{method}__"))), (right,), (), ())
-    return Call(b.member(left, f"__{method}__"), (right,), (), ())
+    result = Call(b.member(left, f"__{method}__"), (right,), (), ())
+    return _unless_reflected(b, method, right, result) if type(left) in (Typed, Tuple) else result
+
+
+def _unless_reflected(b: Lowering, method: str, right: Expr, result: Expr) -> Expr:
+    """After a standard sequence, the right side answers first if its class has the reflected method."""
+    if type(right) not in (Call, Local, Member):
+        return result
+    reflected = b.member(right, f"__r{method}__")
+    return IfDefined(reflected, Call(reflected, (ANYTHING,), (), ()), result)
 
 
 @on("binary_operator")

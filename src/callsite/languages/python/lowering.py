@@ -16,15 +16,19 @@ from callsite.facts.expressions import (
     Defined,
     Expr,
     IfDefined,
+    Local,
     Member,
     Name,
     Self,
     Standard,
+    Typed,
+    Union,
     have_one_class,
     union,
 )
-from callsite.facts.files import Site, Use
+from callsite.facts.files import Site, StandIn, Use
 from callsite.languages.builder import Builder
+from callsite.languages.locals import Scope
 from callsite.languages.python.bindings import Bindings, bindings_in
 from callsite.languages.python.rules import RULES
 from callsite.languages.python.specifiers import Addition
@@ -70,6 +74,14 @@ class Update(Struct, frozen=True):
     operand: Expr
 
 
+class Replacement(Struct, frozen=True):
+    """An import of the module whose name a function or a class has taken over."""
+
+    imported: Expr
+    slot_count: int
+    """How many slots there were by then. Those that are later cannot read the import."""
+
+
 class Lowering(Builder):
     def __init__(self, path: str, text: str, parse: Callable[[bytes], Node]) -> None:
         super().__init__(path, "python", text, RULES, GRAMMAR)
@@ -95,6 +107,10 @@ class Lowering(Builder):
         self.field_writes: dict[int, list[FieldWrite]] = {}
         self.growth: list[Growth] = []
         self.updates: list[Update] = []
+        self.stand_ins: list[tuple[int, StandIn]] = []
+        self.global_scopes: dict[str, set[Scope]] = {}
+        """For each name, the functions that declare it `global`."""
+        self._replacements: dict[str, Replacement] = {}
 
     def value_of(self, name: str) -> Expr:
         """Returns what a name holds. A class body sees its members so far. Its functions and comprehensions do not."""
@@ -140,6 +156,46 @@ class Lowering(Builder):
         if is_global is not None:
             self.write_outer_variable(definition.name, Defined(definition.index))
         super().bind(definition)
+
+    def bind_definition(self, definition: Definition, statement: Node) -> None:
+        """Bind a `def` or a `class`. One that is under no condition ends the module's import of its name."""
+        name, members = definition.name, self.module.members or {}
+        if name in members and statement.parent == self.root:
+            if all(self.definitions[index].kind == Kind.ALIAS for index in members[name]):
+                self._replacements[name] = Replacement(union(map(Defined, members.pop(name))), len(self.slots))
+                self.module_scope.free.pop(name, None)
+        self.bind(definition)
+
+    def settle(self) -> set[int]:
+        plain = super().settle()
+        for scope, name, slot in self._free if self._replacements or self.global_scopes else ():
+            if name in self.global_scopes and self._is_global_around(scope, name):
+                self.slots[slot] = Name(name, 0)
+                plain.discard(slot)
+            replacement = self._replacements.get(name)
+            if replacement is not None and slot < replacement.slot_count and type(self.slots[slot]) is Name:
+                # A function that is written earlier may run before the replacement, or after it.
+                later = NOTHING if scope is self.module_scope else self.slots[slot]
+                self.slots[slot] = union([replacement.imported, later])
+        return plain
+
+    def _is_global_around(self, inner: Scope, name: str) -> bool:
+        """Whether the nearest function that says anything of a name declares it `global`."""
+        scope: Scope | None = inner
+        while scope is not None and name not in scope.variables:
+            if scope in self.global_scopes[name]:
+                return True
+            scope = scope.parent
+        return False
+
+    def expect(self, value: Expr, wanted: Expr) -> None:
+        super().expect(value, wanted)
+        if type(wanted) in (Typed, Union) and type(value) in (Call, Local, Typed):
+            self.add_stand_in(value, wanted)
+
+    def add_stand_in(self, value: Expr, wanted: Expr) -> None:
+        """Record that a value is used as one of a type, which its class need not derive from."""
+        self.stand_ins.append((self.enclosing or len(self.definitions), StandIn(value, wanted)))
 
     def bind_name(self, node: Node, value: Expr, statement: Node, declared: Expr | None = None) -> None:
         name = self.text(node)

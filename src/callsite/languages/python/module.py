@@ -18,6 +18,7 @@ from callsite.languages.python.search_path import additions_in, specifier_at
 from callsite.languages.python.special_forms import STANDARD_MODULES, bound
 from callsite.languages.python.specifiers import WRAPPERS
 from callsite.languages.python.updates import settle_updates
+from callsite.languages.stand_ins import place_stand_ins
 from callsite.languages.syntax import operands
 
 
@@ -35,6 +36,7 @@ def lower_module(path: str, text: str) -> FileFacts:
                 b.definitions[index].flags |= Flag.EXPORTED
     _note_shadows(b)
     facts = b.finish()
+    place_stand_ins(b.stand_ins, facts.body.placements)
     facts.body.made_names = made_names(path, b.source, b.root)
     return facts
 

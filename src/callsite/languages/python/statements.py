@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Await, Member, Typed, method_result, union
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import ANYTHING, Await, ClassOf, Expr, Member, Typed, method_result, union
 from callsite.languages.locals import State, narrowed
 from callsite.languages.python.conditions import assume, instances_of, test
 from callsite.languages.python.expressions import element
@@ -50,7 +51,27 @@ def _outer_names(b: Lowering, node: Node) -> None:
     for name in operands(node):
         if b.in_function:
             b.outer_names[b.text(name)] = node.type == "global_statement"
+            if node.type == "global_statement":
+                b.global_scopes.setdefault(b.text(name), set()).add(b.scope)
         b.read_name(name)
+
+
+@on("delete_statement")
+def _delete(b: Lowering, node: Node) -> None:
+    """Once a class's member is deleted, its name finds what the class inherits."""
+    for part in operands(node):
+        for target in operands(part) if part.type in ("expression_list", "tuple") else (part,):
+            value = b.lower(target)
+            if type(value) is Member and _may_be_class(b, target.children[0], value.owner):
+                b.write(value, ANYTHING)
+            elif target.type == "identifier" and b.owner.kind == Kind.CLASS and b.owner.bases:
+                if member := b.member_of(b.owner, b.text(target), (Kind.METHOD, Kind.PROPERTY, Kind.FIELD)):
+                    member.flags |= Flag.CONDITIONAL
+
+
+def _may_be_class(b: Lowering, written: Node, value: Expr) -> bool:
+    name = last_name(b, written).lstrip("_")
+    return type(value) is ClassOf or name == "cls" or name[:1].isupper()
 
 
 @on("assert_statement")
@@ -178,7 +199,13 @@ def _match(b: Lowering, node: Node) -> None:
         otherwise = b.fork()
         is_single = sum(part.type == "case_pattern" for part in case.children) == 1
         for part in operands(case):
-            if part.type != "case_pattern":
+            if part.type == "if_clause":
+                narrowings = test(b, part.children[-1])
+                guarded = b.fork()
+                b.join([otherwise])  # what the pattern and the guard have bound stays bound if the guard fails
+                otherwise = b.resume(guarded)
+                assume(b, narrowings, holds=True)
+            elif part.type != "case_pattern":
                 b.lower(part)
             elif type(matched := match_pattern(b, part, subject if is_single else ANYTHING)) is Typed and is_single:
                 b.narrow(subject, matched)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Call, ClassOf, Element, Expr, Item, Typed, standard
+from callsite.facts.expressions import ANYTHING, Call, ClassOf, Element, Expr, Item, Member, Typed, standard
 from callsite.facts.files import Use
 from callsite.languages.python.lowering import FieldWrite, Lowering
 from callsite.languages.python.writes import change_class
@@ -33,6 +33,8 @@ def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, de
         else:
             member = b.read_member(node, b.lower(owner), name, Use.WRITE)
             b.write(member, value)
+            if type(member) is Member and member.name == "__bases__":
+                change_class(b, member.owner, Element(value))
             b.expose(Way.HANDED_OVER, node, value, member)
     elif kind in _SEQUENCES:
         _unpack(b, operands(node), b.slot(value) if type(value) is Call else value, statement)

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import (
     ANYTHING,
+    NOTHING,
     Call,
     Element,
     Expr,
@@ -54,6 +55,8 @@ def record_writes(b: Lowering, callee: Node, name: str, function: Expr, argument
         if (owner := _owner_of_table(b, callee.children[0], function.owner)) is not None:
             b.write(owner, ANYTHING, Kind.COMPUTED_ASSIGNMENT)
     elif name not in _READERS:
+        if name == "register" and len(arguments) == 1 and type(function) is Member:
+            register_subclass(b, function, arguments[0])
         for argument in arguments:
             if type(argument) is Local:
                 _open_container(b, argument)
@@ -84,6 +87,8 @@ def assign_attribute(b: Lowering, owner: Expr, name: Expr | int, value: Expr) ->
     pattern = _pattern_of(name)
     if pattern == "__class__":
         change_class(b, owner, value)
+    elif pattern == "__bases__":
+        change_class(b, owner, Element(value))
     elif HOLE not in pattern:
         b.write(b.member(owner, pattern), value)
     else:
@@ -98,8 +103,13 @@ def _pattern_of(name: Expr | int) -> str:
 
 
 def change_class(b: Lowering, instance: Expr, new_class: Expr) -> None:
-    """Record an assignment to `__class__`, after which an object has the members of another class."""
+    """Record an assignment to `__class__` or `__bases__`, after which an object has the members of another class."""
     b.write(instance, Typed(new_class, ()), Kind.COPY)
+
+
+def register_subclass(b: Lowering, method: Member, subclass: Expr) -> None:
+    """Record `Base.register(subclass)`, which makes a virtual subclass unless the project defines that method."""
+    b.add_stand_in(Typed(subclass, ()), IfDefined(method, NOTHING, Typed(method.owner, ())))
 
 
 def record_patch(b: Lowering, callee: Node, name: str, arguments: tuple[Expr, ...], keywords: tuple[str, ...]) -> None:
