@@ -19,7 +19,7 @@ from callsite.resolve.exposure_names import Patterns
 from callsite.resolve.exposure_sites import OWN, Finder, alternatives, own_instance
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Target
-from callsite.resolve.spelled_names import add_spelled_names
+from callsite.resolve.spelled_names import add_printed_names, add_spelled_names
 from callsite.resolve.units import Symbol
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -48,6 +48,7 @@ def add_exposures(out: Emitter, body: Body) -> list[Exposing]:
     conventions = conventions_of(out.unit.language.name)
     if conventions.macros_spell_arguments:
         add_spelled_names(out, body)
+    add_printed_names(out, body)
     reflection = conventions.reflection()
     if reflection is None:
         return []
