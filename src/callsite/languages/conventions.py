@@ -110,6 +110,8 @@ class Conventions:
     """The suffix of the files that must be named for their class."""
     class_loader_manifest: str | None = None
     """If set, files must be named for their class only in a project that has this manifest."""
+    marks_public_methods: bool = False
+    """Whether a method is public only with `Flag.EXPORTED`, since a private one can still be overridden."""
     exports_by_default: bool = False
     """Whether every name is exported unless it is marked, so that an application's names look like a library's."""
 

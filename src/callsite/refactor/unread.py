@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 
 from callsite.graph.nodes import USE_RELATIONS
 from callsite.graph.text_words import is_inert, is_prose
 from callsite.languages.catalogue import is_parsed
 from callsite.refactor.subject import Subject
-from callsite.refactor.words import Doubt, Files
+from callsite.refactor.words import Doubt, Files, Place
 from callsite.workspace.source import ABSENT
 
 
@@ -40,10 +41,21 @@ def _absent_files(subject: Subject, files: Files) -> Iterator[Doubt]:
 
 def _other_spellings(subject: Subject, files: Files) -> Iterator[Doubt]:
     """Yields the words that a language takes to be the name, though they are not spelled as it is."""
+    of_others = cache(partial(_places_of_others, subject))
     for file in files.of_family(subject.first.family):
         if file.language and (pattern := subject.conventions.other_spellings(subject.name, file.conventions.name)):
             for found in re.finditer(pattern, file.text):
-                yield Doubt(*file.place(found.start()), "another spelling of its name")
+                place = file.place(found.start())
+                if place not in of_others(found[0]):
+                    yield Doubt(*place, "another spelling of its name")
+
+
+def _places_of_others(subject: Subject, word: str) -> set[Place]:
+    """Returns the sites of a word that are proved to name another symbol of the project."""
+    edges = subject.reads.relations_named([word], USE_RELATIONS)
+    others = {node.id for node in subject.named(word)} - set(subject.ids)
+    proved = {edge.site for edge in edges if edge.target in others and edge.resolution == "exact"}
+    return proved - {edge.site for edge in edges if edge.target in subject.ids}
 
 
 def _only_traced(subject: Subject) -> Iterator[Doubt]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from callsite.features.unused.results import Unused, UnusedSymbol
 from callsite.graph.exposure.relation import Exposures
@@ -15,6 +15,7 @@ from callsite.graph.nodes import USE_RELATIONS, Node
 from callsite.graph.reads import Reads
 from callsite.graph.sites import cap
 from callsite.graph.unread import unread_files
+from callsite.schema.flags import Flag
 
 MAX_USERS = 3
 
@@ -84,7 +85,21 @@ def _leads(reads: Reads, nodes: dict[int, Node]) -> dict[int, set[int]]:
         leads[first].update(rest)
         for other in rest:
             leads[other].add(first)
+    for body, prototype in _prototypes(nodes):
+        leads[body].add(prototype)
     return leads
+
+
+def _prototypes(nodes: dict[int, Node]) -> Iterator[tuple[int, int]]:
+    """Yields each symbol that a linker finds by name, with each declaration of it. Uses point only at the body."""
+    linked = [node for node in nodes.values() if node.kind == "symbol" and node.conventions.is_linked_by_name]
+    declared = defaultdict(list)
+    for node in linked:
+        if node.flags & Flag.DECLARATION:
+            declared[node.family, node.qualified_name].append(node.id)
+    for node in linked:
+        if not node.flags & Flag.DECLARATION:
+            yield from ((node.id, each) for each in declared.get((node.family, node.qualified_name), ()))
 
 
 def _home(node: Node) -> object:

@@ -40,6 +40,8 @@ class Audience:
             return bool(node.flags & Flag.EXPORTED) and self._is_exposed(node, parent)
         if node.name.startswith(("_", "#")) and not node.is_constructor:
             return False
+        if node.conventions.marks_public_methods and node.symbol_kind == "method" and not node.flags & Flag.EXPORTED:
+            return False
         # A library hands its users objects of classes that they cannot name.
         escapes = parent.symbol_kind in CLASS_KINDS and self._is_released(node)
         return escapes or (parent.symbol_kind in (*CLASS_KINDS, "namespace", "variable") and self.is_public(parent))

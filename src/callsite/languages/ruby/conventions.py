@@ -30,6 +30,7 @@ class Ruby(Conventions):
     name_marks = "[?!]$"
     word_end = r"(?!\w|[?!](?!=))"
     case_is_meaning = True
+    marks_public_methods = True
 
     special_names = r"method_missing|respond_to_missing\?"
     fixed_names = "initialize"
