@@ -62,8 +62,8 @@ class Finder:
     def __init__(self, out: Emitter, body: Body, conventions: Conventions, reflection: Reflection) -> None:
         self._out, self._unit, self._body = out, out.unit, body
         self._conventions, self._reflection = conventions, reflection
-        self._reflected_on: set[Expr] = {each.value for each in body.exposings if each.way is not Way.HANDED_OVER}
-        """The values that reflection is applied to. Their rows say more than that they escape."""
+        self._reflected_on = Counter(each.value for each in body.exposings if each.way is not Way.HANDED_OVER)
+        """How often reflection is applied to each value. The rows of such a use say more than that it escapes."""
 
     def exposings(self) -> Iterator[Exposing]:
         reflection, calls = self._reflection, self._out.calls
@@ -80,7 +80,10 @@ class Finder:
                     whole_values.append(site)
             elif reflection.hands_over_type_arguments and type(site.expr) is x.Typed and site.expr.arguments:
                 yield from self._of_generic_type(site, site.expr)
-        yield from (_at(site, Way.ESCAPES, site.expr) for site in whole_values if site.expr not in self._reflected_on)
+        times = Counter(site.expr for site in whole_values)
+        for site in {site.expr: site for site in reversed(whole_values)}.values():
+            if times[site.expr] > self._reflected_on[site.expr]:
+                yield _at(site, Way.ESCAPES, site.expr)
         yield from map(self._called, self._body.exposings)
         if self._unit.rules.structural_interfaces:
             yield from self._given_outside_types()
@@ -139,7 +142,7 @@ class Finder:
         value = self._exposed(site, call, reflective.value)
         if value is None:
             return
-        self._reflected_on.add(value)
+        self._reflected_on[value] += 1
         if reflective.name is None:
             yield from self._listing(way, site, call, value)
         elif reflective.name < len(arguments) and not self._is_spelled_elsewhere(way, arguments[reflective.name]):
