@@ -1,4 +1,4 @@
-"""What a name binds to: lexical scopes, imports, modules and namespaces.
+"""What a name binds to in the scopes around it.
 
 The answers are `Ref`s to definitions, or values that no definition stands behind: modules, outside names, unknowns.
 """
@@ -6,15 +6,14 @@ The answers are `Ref`s to definitions, or values that no definition stands behin
 from __future__ import annotations
 
 from callsite.facts import expressions as x
-from callsite.facts.caseless import caseless_shared_key
 from callsite.facts.definitions import DATA_KINDS, FUNCTION_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.expressions import Want as Want
 from callsite.facts.files import EVERYWHERE, extension_namespace, shared_key
 from callsite.facts.language import FieldsAndMethods
-from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InNamespace, Location, shadow_name
-from callsite.resolve import evaluation, hierarchy, members, spelling
-from callsite.resolve.strategies import extension_functions, library_globs, linkage, templates
+from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InNamespace, Location
+from callsite.resolve import evaluation, hierarchy, members, namespaces, spelling, wildcards
+from callsite.resolve.strategies import extension_functions, library_globs, templates
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
@@ -34,8 +33,6 @@ from callsite.resolve.values import (
 _SHARED = FieldsAndMethods.SHARED
 _ONLY_TYPES = frozenset({Kind.TYPE, Kind.TYPE_PARAMETER, Kind.INTERFACE})
 _ONLY_VALUES = FUNCTION_KINDS | DATA_KINDS
-_AMBIGUOUS_SOURCE = Unknown(UNRESOLVED.reason)
-"""Stands among the sources of a wildcard import beside modules that it only may name."""
 
 
 def named(w: World, unit: Unit, expr: Expr, want: int) -> Values:
@@ -156,19 +153,20 @@ def _declared(w: World, unit: Unit, index: int, name: str, want: int, doubts: li
         if found := _in_container(w, scope, name, want, doubts):
             return found + library_globs.hiding(doubts) if doubts and rules.inner_wildcards_hide else found
         if scope.definition.wildcards and not rules.explicit_exports:
-            if found := _through_wildcards(w, scope, name, want, doubts):
+            if found := wildcards.imported(w, scope, name, want, doubts):
                 return found
         if scope.kind == Kind.MODULE or (rules.sealed_modules and scope.kind == Kind.NAMESPACE and scope.is_in_graph):
             break
         scope = scope.parent
-    if rules.global_namespace is not None and (found := _published(w, unit, rules.global_namespace, name, want)):
-        return found
+    if rules.global_namespace is not None:
+        if found := namespaces.published(w, unit, rules.global_namespace, name, want):
+            return found
     for shared in _everywhere(w, unit):
-        if found := _through_wildcards(w, shared, name, want, doubts):
+        if found := wildcards.imported(w, shared, name, want, doubts):
             return found
     if found := in_stubs(w, unit, "", name, want):
         return found
-    return (Module(InNamespace(name), unit),) if rules.namespace_separator and _is_namespace(w, unit, name) else ()
+    return (Module(InNamespace(name), unit),) if rules.namespace_separator and namespaces.exists(w, unit, name) else ()
 
 
 def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
@@ -198,43 +196,19 @@ def at_every_level(w: World, unit: Unit, index: int, name: str) -> Values:
     found: list[Value] = []
     for scope in (*line, *_everywhere(w, unit)):
         found += _in_container(w, scope, name, Want.ANY, [])
-        found += _through_wildcards(w, scope, name, Want.CALLEE, []) if scope.definition.wildcards else ()
+        found += wildcards.imported(w, scope, name, Want.CALLEE, []) if scope.definition.wildcards else ()
     return tuple(found)
 
 
 def _in_container(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
     if scope.kind == Kind.MODULE or scope.kind == Kind.NAMESPACE:
         own = w.own_members(scope, name)
-        return _with_shadows(w, scope, own, _with_other_parts(w, own, name, want), name, want) if own else ()
+        if not own:
+            return ()
+        return wildcards.with_shadows(w, scope, own, namespaces.with_other_parts(w, own, name, want), name, want)
     if scope.unit.rules.implicit_receiver and (scope.is_class or scope.kind == Kind.EXTENSION):
         return _on_implicit_receiver(w, scope, name, want, doubts)
     return ()
-
-
-def _with_shadows(w: World, scope: Symbol, own: list[Symbol], found: Values, name: str, want: int) -> Values:
-    """Adds what a later wildcard import may put in a definition's place.
-
-    A source whose members we cannot list casts doubt on the module's own definitions, and not on its other imports.
-    """
-    if not scope.definition.wildcards or not scope.unit.rules.wildcards_export:
-        return found
-    for later in w.own_members(scope, shadow_name(name)):
-        doubts: list[Value] = []
-        found = merge([found, _through_wildcards(w, later, name, want, doubts)])
-        if any(symbol.kind != Kind.ALIAS for symbol in own):
-            found = merge([found, tuple(doubts)])
-    return found
-
-
-def _with_other_parts(w: World, own: list[Symbol], name: str, want: int) -> Values:
-    """A prototype's body, further overloads and a class's other parts are in the files that share its namespace."""
-    found = follow(w, own, want, among_namesakes=True)
-    unit = own[0].unit
-    may_be_a_part = unit.rules.overloading or unit.rules.merged_declarations or own[0].flags & Flag.DECLARATION
-    if not may_be_a_part or (namespace := _namespace_of(own[0])) is None:
-        return found
-    found = merge([_published(w, unit, namespace, name, want), found])
-    return found[:1] if unit.rules.merged_declarations and _are_parts(found) else found
 
 
 def _on_implicit_receiver(w: World, cls: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
@@ -268,74 +242,6 @@ def _unless_presumed(unit: Unit, member: Value, name: str, want: int) -> Value:
     return Outside(name, member.steps if member.carries else 0, carries=member.carries)
 
 
-def _namespace_of(symbol: Symbol) -> str | None:
-    """The namespace in which a definition is published under its own name."""
-    index, suffix = symbol.definition.index, shared_key("", symbol.name)
-    published = symbol.unit.published
-    return next(
-        (key.removesuffix(suffix) for key in published if key.endswith(suffix) and index in published[key]), None
-    )
-
-
-def _are_parts(found: Values) -> bool:
-    """Whether they are parts of one class, and not whole classes that only share a name."""
-    return all(
-        type(part) is Ref and part.symbol.is_class and part.symbol.definition.extended is not None for part in found
-    )
-
-
-def _through_wildcards(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
-    """`doubts` collects what the name would be, if it came from a source whose members we cannot list."""
-    unit = scope.unit
-    groups: list[Values] = []
-    sources = w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope)
-    for source in sources:
-        if type(source) is Module and type(source.location) is InNamespace:
-            found = _from_namespace(w, unit, source.location.name, name, want)
-            if found and not (unit.rules.overloading and want == Want.CALLEE):
-                return found
-        else:
-            earlier_doubts = len(doubts)
-            found = _from_source(w, unit, source, name, want, doubts)
-            if not found and unit.rules.wildcards_export and any(groups):
-                found = tuple(doubts[earlier_doubts:])  # a later import replaces what an earlier one bound
-        groups.append(found)
-    found = merge(groups)
-    return (*found, UNRESOLVED) if found and _AMBIGUOUS_SOURCE in sources else found
-
-
-def _from_namespace(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
-    found = _published(w, unit, namespace, name, want) or in_stubs(w, unit, _dotted(unit, namespace), name, want)
-    if not found and namespace and unit.rules.relative_namespaces:
-        inner = namespace + unit.rules.namespace_separator + name
-        if _is_namespace(w, unit, inner):
-            return (Module(InNamespace(inner), unit),)
-    return found
-
-
-def _from_source(w: World, unit: Unit, source: Value, name: str, want: int, doubts: list[Value]) -> Values:
-    if type(source) is Module:
-        other = w.unit(source.location.path) if type(source.location) is InFile else None
-        return () if other is None else w.memo.get((other, name, want, True), _in_file, w, other, name, want, True)
-    if type(source) is Outside:
-        doubts.append(Outside(f"{source.name}.{name}", source.steps + 1))
-        return in_stubs(w, unit, source.name, name, want)
-    if type(source) is Unknown:
-        doubts.append(source)
-        return ()
-    if type(source) is Ref and source.symbol.kind in (Kind.MODULE, Kind.NAMESPACE):
-        return of_namespace(w, source.symbol, name, want)
-    return tuple(each for each in members.of_values(w, unit, (source,), name, want) if type(each) is Ref)
-
-
-def _wildcard_sources(w: World, scope: Symbol) -> Values:
-    sources: list[Value] = []
-    for expr in scope.definition.wildcards:
-        values = evaluation.evaluate(w, scope.unit, expr)
-        sources += [_AMBIGUOUS_SOURCE if each is UNRESOLVED and len(values) > 1 else each for each in values]
-    return tuple(sources)
-
-
 def standard(w: World, unit: Unit, name: str, want: int = Want.TYPE) -> Values:
     return w.memo.get((unit.language, name, want), _standard, w, unit, name, want)
 
@@ -367,7 +273,7 @@ def of_outside(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Va
     if name == rules.default_export and not owner.steps:
         return (owner,)
     if owner.name in rules.global_objects:
-        return _published(w, unit, rules.global_namespace or "", name, want)
+        return namespaces.published(w, unit, rules.global_namespace or "", name, want)
     return in_stubs(w, unit, owner.name, name, want)
 
 
@@ -398,9 +304,9 @@ def of_module(w: World, owner: Module, name: str, want: int) -> Values:
 def _of_module(w: World, owner: Module, name: str, want: int) -> Values:
     location, importer = owner.location, owner.importer
     if type(location) is InNamespace:
-        return _of_published_namespace(w, importer, location.name, name, want)
+        return namespaces.member(w, importer, location.name, name, want)
     unit = w.unit(location.path) if type(location) is InFile else None
-    found = w.memo.get((unit, name, want, False), _in_file, w, unit, name, want, False) if unit else ()
+    found = w.memo.get((unit, name, want, False), in_file, w, unit, name, want, False) if unit else ()
     if found and not any(type(value) in (Unknown, Outside) for value in found):
         return found
     if inner := _located(importer.language.locator.submodule(location, name, w), importer):
@@ -413,7 +319,7 @@ def _of_module(w: World, owner: Module, name: str, want: int) -> Values:
     return (owner,) if name == unit.rules.default_export else (UNRESOLVED,)
 
 
-def _in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> Values:
+def in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> Values:
     """What a file offers other files under a name."""
     rules, top = unit.rules, unit.symbol(0)
     own = w.own_members(top, name)
@@ -423,78 +329,15 @@ def _in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> V
         return ()
     found = follow(w, own, want, among_namesakes=True)
     if own:
-        found = _with_shadows(w, top, own, found, name, want)
+        found = wildcards.with_shadows(w, top, own, found, name, want)
     if found or not top.definition.wildcards or not (rules.wildcards_export or rules.explicit_exports):
         return found
     doubts: list[Value] = []
-    return _through_wildcards(w, top, name, want, doubts) or (() if by_wildcard else tuple(doubts[:1]))
+    return wildcards.imported(w, top, name, want, doubts) or (() if by_wildcard else tuple(doubts[:1]))
 
 
 def of_namespace(w: World, namespace: Symbol, name: str, want: int) -> Values:
     found = () if namespace.is_class else _in_container(w, namespace, name, want, [])
     if found or not namespace.definition.wildcards:
         return found
-    return w.memo.get((namespace, name, want), _through_wildcards, w, namespace, name, want, [])
-
-
-def _of_published_namespace(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
-    if found := _published(w, unit, namespace, name, want):
-        return found
-    separator = unit.rules.namespace_separator
-    if not separator:
-        return (UNRESOLVED,)
-    inner = f"{namespace}{separator}{name}" if namespace else name
-    if _is_namespace(w, unit, inner):
-        return (Module(InNamespace(inner), unit),)
-    if found := in_stubs(w, unit, _dotted(unit, namespace), name, want):
-        return found
-    return (UNRESOLVED,) if _may_be_generated(w, unit, namespace, name) else (Outside(_dotted(unit, inner)),)
-
-
-def _may_be_generated(w: World, unit: Unit, namespace: str, name: str) -> bool:
-    """Whether a missing class is the project's own, but generated or in a language that we do not read.
-
-    Projects also add to the namespaces of libraries, so it must start as the importer's folders do: `com/acme`.
-    """
-    if unit.is_stub or unit.rules.textual_includes or not spelling.suggests_a_class(name):
-        return False
-    owner = namespace.split(unit.rules.namespace_separator)[:2]
-    is_own = len(owner) == 2 and f"/{'/'.join(owner)}/" in f"/{unit.folder}/"
-    return is_own and bool(w.publishers(shared_key(namespace, "*")))
-
-
-def _published(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
-    if unit.is_stub:
-        return ()
-    if unit.rules.textual_includes:
-        return linkage.visible(w, unit, namespace, name, want)
-    symbols = w.published(shared_key(namespace, name), unit.language.family)
-    if unit.rules.ignores_case and want != Want.VALUE:
-        key = caseless_shared_key(namespace, name, of_functions=want == Want.CALLEE)
-        symbols += [each for each in w.published(key, unit.language.family) if each not in symbols]
-    found = follow(w, _visible(w, unit, symbols) if len(symbols) > 1 else symbols, want, among_namesakes=True)
-    if len(found) > 1 and all(type(each) is Ref and each.symbol.unit.rules.merged_declarations for each in found):
-        return found[:1] if _are_parts(found) else found
-    return found
-
-
-def _visible(w: World, unit: Unit, namesakes: list[Symbol]) -> list[Symbol]:
-    """Those that the build shows to a file. A nearer class hides a farther one, while functions may be overloads."""
-    paths = tuple(dict.fromkeys(symbol.unit.path for symbol in namesakes))
-    if len(paths) == 1:
-        return namesakes
-    locator, kept = unit.language.locator, list[Symbol]()
-    groups = w.memo.get((locator, unit.folder, paths), lambda: tuple(locator.visible(paths, unit.folder, w)))
-    for group in map(set, groups):
-        hidden = {len(symbol.definition.type_parameters) for symbol in kept if symbol.is_class}
-        here = [symbol for symbol in namesakes if symbol.unit.path in group]
-        kept += [each for each in here if not (each.is_class and len(each.definition.type_parameters) in hidden)]
-    return kept or namesakes
-
-
-def _is_namespace(w: World, unit: Unit, name: str) -> bool:
-    return not unit.is_stub and bool(w.publishers(shared_key(name, "")))
-
-
-def _dotted(unit: Unit, namespace: str) -> str:
-    return namespace.replace(unit.rules.namespace_separator or ".", ".")
+    return w.memo.get((namespace, name, want), wildcards.imported, w, namespace, name, want, [])

@@ -1,0 +1,82 @@
+"""Names that a scope takes from a wildcard import, and those that a later one may replace."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import Want
+from callsite.facts.locating import InFile, InNamespace, shadow_name
+from callsite.resolve import evaluation, members, namespaces, scopes
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    UNRESOLVED,
+    Module,
+    Outside,
+    Ref,
+    Unknown,
+    Value,
+    Values,
+    merge,
+)
+
+_AMBIGUOUS_SOURCE = Unknown(UNRESOLVED.reason)
+"""Stands among the sources of a wildcard import beside modules that it only may name."""
+
+
+def with_shadows(w: World, scope: Symbol, own: list[Symbol], found: Values, name: str, want: int) -> Values:
+    """Adds what a later wildcard import may put in a definition's place.
+
+    A source whose members we cannot list casts doubt on the module's own definitions, and not on its other imports.
+    """
+    if not scope.definition.wildcards or not scope.unit.rules.wildcards_export:
+        return found
+    for later in w.own_members(scope, shadow_name(name)):
+        doubts: list[Value] = []
+        found = merge([found, imported(w, later, name, want, doubts)])
+        if any(symbol.kind != Kind.ALIAS for symbol in own):
+            found = merge([found, tuple(doubts)])
+    return found
+
+
+def imported(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
+    """`doubts` collects what the name would be, if it came from a source whose members we cannot list."""
+    unit = scope.unit
+    groups: list[Values] = []
+    sources = w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope)
+    for source in sources:
+        if type(source) is Module and type(source.location) is InNamespace:
+            found = namespaces.by_wildcard(w, unit, source.location.name, name, want)
+            if found and not (unit.rules.overloading and want == Want.CALLEE):
+                return found
+        else:
+            earlier_doubts = len(doubts)
+            found = _from_source(w, unit, source, name, want, doubts)
+            if not found and unit.rules.wildcards_export and any(groups):
+                found = tuple(doubts[earlier_doubts:])  # a later import replaces what an earlier one bound
+        groups.append(found)
+    found = merge(groups)
+    return (*found, UNRESOLVED) if found and _AMBIGUOUS_SOURCE in sources else found
+
+
+def _from_source(w: World, unit: Unit, source: Value, name: str, want: int, doubts: list[Value]) -> Values:
+    if type(source) is Module:
+        other = w.unit(source.location.path) if type(source.location) is InFile else None
+        if other is None:
+            return ()
+        return w.memo.get((other, name, want, True), scopes.in_file, w, other, name, want, True)
+    if type(source) is Outside:
+        doubts.append(Outside(f"{source.name}.{name}", source.steps + 1))
+        return scopes.in_stubs(w, unit, source.name, name, want)
+    if type(source) is Unknown:
+        doubts.append(source)
+        return ()
+    if type(source) is Ref and source.symbol.kind in (Kind.MODULE, Kind.NAMESPACE):
+        return scopes.of_namespace(w, source.symbol, name, want)
+    return tuple(each for each in members.of_values(w, unit, (source,), name, want) if type(each) is Ref)
+
+
+def _wildcard_sources(w: World, scope: Symbol) -> Values:
+    sources: list[Value] = []
+    for expr in scope.definition.wildcards:
+        values = evaluation.evaluate(w, scope.unit, expr)
+        sources += [_AMBIGUOUS_SOURCE if each is UNRESOLVED and len(values) > 1 else each for each in values]
+    return tuple(sources)
