@@ -106,7 +106,7 @@ def _operation(w: World, unit: Unit, expr: x.Operation | _Derived) -> Values:
     if type(expr) is x.Spread:
         return elements(w, unit, evaluate(w, unit, expr.operand))
     if type(expr) is x.Await:
-        return merge([_awaited(w, unit, value) for value in evaluate(w, unit, expr.operand)])
+        return awaited(w, unit, evaluate(w, unit, expr.operand))
     if type(expr) is x.ClassOf:
         return merge([_class_of(value) for value in evaluate(w, unit, expr.instance)])
     if type(expr) is x.Operator:
@@ -324,9 +324,13 @@ def _operated(w: World, unit: Unit, operand: Value, name: str, count: int) -> Va
     return (operand,) if type(operand) in (Instance, Ref) else vague(operand)
 
 
+def awaited(w: World, unit: Unit, values: Values) -> Values:
+    return merge([_awaited(w, unit, value) for value in values])
+
+
 def _awaited(w: World, unit: Unit, value: Value) -> Values:
     if type(value) is Instance and value.cls.unit.is_stub and value.cls.name in unit.rules.awaitables:
-        return merge([_awaited(w, unit, inner) for inner in value.arguments[-1]]) if value.arguments else UNKNOWNS
+        return awaited(w, unit, value.arguments[-1]) if value.arguments else UNKNOWNS
     if type(value) is Instance and (name := unit.rules.awaiting_member) and not value.cls.unit.is_stub:
         if members.declared(w, value.cls, name, scopes.Want.CALLEE, False):
             return _given_to_callback(w, member_values(w, unit, (value,), name))

@@ -165,6 +165,8 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
             for free in free_variables((shape,)):
                 if type(free) is TypeVariable:
                     filled[free] = merge([filled.get(free, ()), evaluation.vague(value)])
+        elif type(shape) is Ref and shape.symbol.is_function:
+            _rule_out_defaults(w, shape, filled)
         return False
     if type(shape) is Class:
         instances = evaluation.instances(w, (value,), ()) if type(value) is not Instance else ()
@@ -199,7 +201,16 @@ def _unify_callables(w: World, shape: Value, value: Value, filled: Filled, depth
     given = calls.signatures(w, (value,))
     if given:
         _unify_signatures(w, wanted[0], given[-1], filled, depth)
+    else:
+        _rule_out_defaults(w, wanted[0], filled)
     return bool(given)
+
+
+def _rule_out_defaults(w: World, wanted: Ref, filled: Filled) -> None:
+    """A callback that cannot be read may return anything, so the defaults of its result's variables do not apply."""
+    for free in calls.declared_result(w, wanted):
+        if type(free) is TypeVariable and free.symbol.definition.default is not None:
+            filled[free] = merge([filled.get(free, ()), UNKNOWNS])
 
 
 def _unify_members(w: World, shape: Instance, value: Instance, filled: Filled, depth: int) -> None:
@@ -217,6 +228,10 @@ def _unify_signatures(w: World, wanted: Ref, given: Ref, filled: Filled, depth: 
     if any(value.has_free_variables for value in result):
         returned = calls.declared_result(w, given)
         unify(w, result, tuple(UNKNOWN if type(each) is CallerArgument else each for each in returned), filled, depth)
+    if (to_prove := wanted.symbol.definition.proves) and (proves := given.symbol.definition.proves):
+        proved = evaluation.evaluate(w, given.symbol.unit, proves)
+        if proved and not any(is_vague(each) or each.has_free_variables for each in proved):
+            unify(w, evaluation.evaluate(w, wanted.symbol.unit, to_prove), proved, filled, depth)
     learned: Filled = {}
     for position, parameter in enumerate(calls.passed_parameters(given)):
         if parameter.type is not None:

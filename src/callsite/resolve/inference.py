@@ -43,6 +43,13 @@ def for_call(
         for variable, values in learned.items():
             if variable not in filled and (variable in own or not own):
                 filled[variable] = _within_bound(w, variable, values)
+        if (
+            symbol.unit.is_stub
+            and symbol.unit.rules.awaiting_member
+            and symbol.parent.name in symbol.unit.rules.awaitables
+        ):
+            # A promise that is settled with another, or with a thenable, takes on the value of that one.
+            filled |= {each: evaluation.awaited(w, arguments.unit, filled[each]) for each in own if each in filled}
     for variable in wanted:
         if variable not in filled:
             filled[variable] = generics.fallback(w, variable, filled)

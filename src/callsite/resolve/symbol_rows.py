@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from callsite.facts.definitions import Kind
+from callsite.facts.definitions import Flag, Kind
 from callsite.facts.files import Decorator, Placement, Site, Use
 from callsite.facts.rows import ResolvedSymbolRow, Span
 from callsite.resolve import hierarchy, overriding
@@ -138,11 +138,15 @@ def _add_protocols(out: Emitter, cls: Symbol, placement: Placement) -> None:
     span = out.span(placement)
     for protocol, pairs in list(protocols.met_by(out.w, cls)):
         # Any class would implement a type whose members are all optional, which tells a reader nothing.
-        is_demanding = any(not wanted.definition.is_optional for _, wanted in pairs)
+        is_demanding = any(not (wanted.definition.is_optional or _is_of_class_itself(own)) for own, wanted in pairs)
         if cls.is_in_graph and protocol.is_in_graph and is_demanding:
             out.relate(RelationKind.IMPLEMENTS, cls.id, protocol, cls.name, span, Resolution.OVERLOAD)
         for own, wanted in pairs:
             out.relate(RelationKind.OVERRIDES, own.id, wanted, own.name, span, Resolution.OVERLOAD)
+
+
+def _is_of_class_itself(member: Symbol) -> bool:
+    return member.unit.rules.separate_statics and bool(member.flags & Flag.STATIC)
 
 
 def _add_override(out: Emitter, member: Symbol, other: Symbol, span: Span) -> None:

@@ -19,6 +19,7 @@ from callsite.resolve.values import (
     MISSING,
     UNKNOWN,
     UNKNOWNS,
+    CallerArgument,
     Class,
     Instance,
     Module,
@@ -147,6 +148,22 @@ def _assigned_on_owner(w: World, member: Symbol, owner: Symbol) -> Values:
         assigned = merge([_assigned(w, write, member.name) for write in writes if write and _may_replace(write)])
         return tuple(each for each in assigned if type(each) is Ref and each.symbol is not member)
     return merge([_assigned(w, write, member.name) if write else UNKNOWNS for write in writes])
+
+
+def copied_parameters(w: World, method: Symbol) -> Values:
+    """The parameters whose members a method copies onto an instance of its class."""
+    owner = method.parent
+    writes = w.memo.get((owner, "written on"), _written_on, w, owner) if owner.is_class else ()
+    sources = [_copied(w, write) for write in writes if write is not None and write.kind == Kind.COPY]
+    return tuple(each for each in merge(sources) if type(each) is CallerArgument and each.function is method)
+
+
+def _copied(w: World, write: Symbol) -> Values:
+    """The objects that a copy takes its members from, with those that are spread into them."""
+    sources = _apart(w, evaluation.held_by, write)
+    literals = [each.cls for each in sources if type(each) is Instance]
+    spreads = [_apart(w, evaluation.evaluate, cls.unit, each) for cls in literals for each in cls.definition.spreads]
+    return merge([sources, *spreads])
 
 
 def _may_name(write: Symbol, name: str) -> bool:

@@ -20,7 +20,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.syntax import field
-from callsite.languages.typescript.calls import owner_of
+from callsite.languages.typescript.calls import owner_of, private_owner
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.expressions import as_written, is_constant_key
 from callsite.languages.typescript.functions import lower_constructor, lower_function, lower_lambda, receiver
@@ -151,6 +151,8 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
                 _assign_keyed(b, member.key.text or "", value)
         if type(member) is Index and type(member.key) is not int and not _is_symbol(member.key):
             b.write(written_on(member.owner), value, Kind.COMPUTED_ASSIGNMENT)
+            if type(value) is Index and value.key == member.key:  # as in `this[key] = options[key]`
+                b.write(written_on(member.owner), value.owner, Kind.COPY)
         if kind == "subscript_expression" and (holder := holder_of(b, target.children[0])) is not None:
             if holder.definition.kind == Kind.CLASS:
                 holder.definition.flags |= Flag.OPEN
@@ -184,7 +186,7 @@ def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statemen
             b.field_writes.append(FieldWrite(holder, token, statement, value, declared, b.enclosing))
             b.state.pop(Member(b.frame.this, b.text(token)), None)
             return
-    owner = owner_of(b, written)
+    owner = private_owner(b, owner_of(b, written), b.text(token))
     member = b.read_member(target, owner, token, Use.WRITE)
     b.expect(value, member)
     b.expose(Way.HANDED_OVER, target, value, member)

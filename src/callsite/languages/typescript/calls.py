@@ -20,7 +20,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
-from callsite.languages.typescript.lowering import BOOLEAN, Lowering, key_of, on, string_text, unwrapped
+from callsite.languages.typescript.lowering import BOOLEAN, Lowering, instance, key_of, on, string_text, unwrapped
 from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.specifiers import REQUIRED
 from callsite.languages.typescript.types import type_arguments
@@ -57,6 +57,14 @@ def owner_of(b: Lowering, node: Node) -> Expr:
     return b.lower(node)
 
 
+def private_owner(b: Lowering, owner: Expr, name: str) -> Expr:
+    """What a member is looked up on. A `#name` is that of the class around it, whatever the class of its owner."""
+    holder = b.private_names.get(name)
+    if holder is None or (holder == b.frame.holder and owner == b.frame.this):
+        return owner
+    return b.slot(Defined(holder.definition.index) if holder.is_static else instance(holder.definition))
+
+
 def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
     """What is called, and the token that names it."""
     kind = node.type
@@ -64,7 +72,8 @@ def callee(b: Lowering, node: Node) -> tuple[Expr, Node | None]:
         return b.name(b.text(node)), node
     if kind == "member_expression":
         parts = node.children
-        return b.member(owner_of(b, parts[0]), b.text(parts[-1])), parts[-1]
+        owner, name = owner_of(b, parts[0]), b.text(parts[-1])
+        return b.member(private_owner(b, owner, name) if b.private_names else owner, name), parts[-1]
     if kind == "super":
         holder = b.frame.holder
         return (ANYTHING if holder is None else Member(Super(holder.definition.index), "constructor")), node

@@ -17,6 +17,7 @@ from callsite.languages.typescript.lowering import (
     Frame,
     Holder,
     Lowering,
+    has_token,
     instance,
     key_of,
     on,
@@ -61,8 +62,21 @@ def lower_class(b: Lowering, made: Definition, node: Node) -> None:
     for tag in tags:
         if tag.word == "implements" and tag.braces and b.comments and (named := b.comments.type_node(*tag.braces)):
             b.add_base(made, reference(b, named, Use.IMPLEMENTS), last_name(b, named))
-    lower_members(b, made, field(node, "body"))
+    body, outer_names = field(node, "body"), b.private_names
+    if b.source.find(b"#", body.start_byte, body.end_byte) >= 0:
+        b.private_names = outer_names | _private_names(b, made, body)
+    lower_members(b, made, body)
+    b.private_names = outer_names
     b.leave()
+
+
+def _private_names(b: Lowering, cls: Definition, body: Node) -> dict[str, Holder]:
+    names = {}
+    for member in operands(body):
+        key = member.child_by_field_name("name") or member.child_by_field_name("property")
+        if key is not None and key.type == "private_property_identifier":
+            names[b.text(key)] = Holder(cls, has_token(member, "static", "static get"))
+    return names
 
 
 def _heritage(b: Lowering, subclass: Definition, node: Node, tags: list[Tag]) -> None:

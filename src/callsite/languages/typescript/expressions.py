@@ -24,7 +24,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import HOLE, Use
 from callsite.languages.syntax import field, operands
-from callsite.languages.typescript.calls import IDIOMS, follows, owner_of
+from callsite.languages.typescript.calls import IDIOMS, follows, owner_of, private_owner
 from callsite.languages.typescript.commonjs import is_exports
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, Lowering, key_of, on
@@ -93,7 +93,7 @@ def _member(b: Lowering, node: Node) -> Expr:
     if name == "constructor":
         b.site(Use.READ, _CONSTRUCTOR, parts[-1], node)
         return ClassOf(owner)
-    return b.read_member(node, owner, parts[-1])
+    return b.read_member(node, private_owner(b, owner, name) if b.private_names else owner, parts[-1])
 
 
 @on("subscript_expression")
@@ -179,7 +179,9 @@ def _non_null(b: Lowering, node: Node) -> Expr:
 
 
 def _cast(b: Lowering, value: Expr, wanted: Expr) -> Expr:
-    if wanted is not value and wanted != ANYTHING:
+    if wanted == ANYTHING:
+        return b.erase(value)
+    if wanted is not value:
         b.expect(value, wanted)
     return wanted
 

@@ -25,6 +25,7 @@ from callsite.languages.typescript.comments import Tag
 from callsite.languages.typescript.jsdoc import add_templates, commented_type, tag_type, tagged, tags_before
 from callsite.languages.typescript.lowering import BOOLEAN, FUNCTION_NODES, Frame, Holder, Lowering, on, on_type
 from callsite.languages.typescript.patterns import destructure
+from callsite.languages.typescript.sloppy_mode import hoist_out_of_block
 from callsite.languages.typescript.types import type_parameters
 from callsite.schema.keys import ANONYMOUS
 
@@ -62,11 +63,26 @@ def lower_function(
     lower_parameters(b, node, tags)
     _result(b, function, node, tags)
     if (body := node.child_by_field_name("body")) is not None:
+        if function.parameters and _has_initializers(b, node, body):
+            _open_body_scope(b)
         _body(b, function, node, body)
     b.leave()
     b.frame = outer
     if statement is None and (declared := tag_type(b, tagged(tags, "type"))) is not None:
         b.expect(Defined(function.index), declared)
+
+
+def _has_initializers(b: Lowering, function: Node, body: Node) -> bool:
+    """Whether a parameter, or a part of its pattern, may have a default."""
+    listed = function.child_by_field_name("parameters") if body.type == "statement_block" else None
+    return listed is not None and b.source.find(b"=", listed.start_byte, listed.end_byte) >= 0
+
+
+def _open_body_scope(b: Lowering) -> None:
+    """Give a function's body a scope of its own, since the defaults of its parameters do not see what it declares."""
+    parameters = b.scope
+    b.open_function(parameters.container)
+    b.scope.variables.update(parameters.variables)
 
 
 def _named_by(b: Lowering, function: Definition) -> Expr:
@@ -255,6 +271,8 @@ def _declaration(b: Lowering, node: Node) -> Expr:
     name = b.text(token) if token is not None else ANONYMOUS
     function = b.symbol(Kind.FUNCTION, name, node, token, body=body, flags=0 if body else Flag.DECLARATION)
     b.bind(function)
+    if b.scope.function is not b.scope and node.type == "function_declaration":
+        hoist_out_of_block(b, function, node)
     b.holders[b.scope, name] = Holder(function, is_static=True)
     lower_function(b, function, node)
     return Defined(function.index)

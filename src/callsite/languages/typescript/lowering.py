@@ -15,6 +15,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import FUNCTION_KINDS, Definition
 from callsite.facts.expressions import (
     ANYTHING,
+    NOTHING,
     Await,
     Call,
     Defined,
@@ -28,6 +29,7 @@ from callsite.facts.expressions import (
     Member,
     Module,
     New,
+    Super,
     Tagged,
     Tuple,
     Typed,
@@ -139,6 +141,10 @@ class Lowering(Builder):
         self.field_writes: list[FieldWrite] = []
         self.stand_ins: list[tuple[int, StandIn]] = []
         """Each comes after the index of the symbol that it is in, or at the top level of the next definition."""
+        self.erased: dict[Expr, Expr] = {}
+        """For what stands for each cast to `any` or `unknown`, the value that was cast."""
+        self.private_names: dict[str, Holder] = {}
+        """For each `#name` in scope, the innermost class that declares it."""
         self.contextual: dict[int, list[tuple[str, Expr]]] = {}
         """The object literals and lambdas that take a type from their context, each with the values that it passes
         the type on to: an object's by member name, and what a lambda returns."""
@@ -262,6 +268,9 @@ class Lowering(Builder):
 
     def expect(self, value: Expr, wanted: Expr) -> None:
         if type(value) is Union:
+            if self.erased and (original := self.erased.get(value)) is not None:
+                self._expect_erased(original, wanted)
+                return
             for option in value.options:
                 self.expect(option, wanted)
         elif type(value) is Tuple:
@@ -282,6 +291,24 @@ class Lowering(Builder):
                     self.expect(part, Await(Call(wanted, (), (), ())))
         elif _may_stand_in(value, wanted, is_typed=self.is_typed):
             self._add_stand_in(StandIn(value, wanted))
+
+    def erase(self, value: Expr) -> Expr:
+        """Returns an unknown value, which still passes on to the one that was cast what its context expects."""
+        if type(value) is Literal or type(value) is Unknown or value == NOTHING:
+            return ANYTHING
+        unknown = Union((self.slot(ANYTHING),))
+        self.erased[unknown] = self.erased.get(value, value)
+        return unknown
+
+    def _expect_erased(self, value: Expr, wanted: Expr) -> None:
+        if type(wanted) is Expected and type(value) in (New, Local, Call, Member):
+            self._add_stand_in(StandIn(value, wanted))  # the call itself sees only an unknown argument
+        else:
+            self.expect(value, wanted)
+
+    def replace_inherited(self, literal: Definition, name: str, value: Expr) -> None:
+        """Record that a value takes the place of a member that an object copies or inherits."""
+        self._add_stand_in(StandIn(value, Member(Super(literal.index), name)))
 
     def borrow(self, method: Expr, receiver: Expr) -> None:
         """Record that what may be a method is given a `this` other than the object that it was read from."""

@@ -155,6 +155,8 @@ def add_named(
     if holder.definition.index:
         if type(value) is Member and type(value.owner) is Typed:  # as in `print: Invoice.prototype.print`
             b.borrow(value, instance(holder.definition))
+        if holder.definition.bases and not holder.is_static and (b.is_typed or not as_symbol):
+            b.replace_inherited(holder.definition, name, value)
         add_field(b, holder, name, token, value, statement, as_symbol=as_symbol)
         return
     source = statement.children[-1] if statement.child_count else statement

@@ -7,12 +7,13 @@ members are then taken to override the class's, as those of a class that meets a
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.facts.expressions import Member, Want
+from callsite.facts.expressions import Local, Member, New, Super, Want
 from callsite.facts.files import Placement, Site, StandIn
-from callsite.resolve import calls, evaluation, hierarchy, members, scopes, summaries
+from callsite.resolve import calls, evaluation, hierarchy, members, scopes, summaries, writes
 from callsite.resolve.emitter import Emitter
+from callsite.resolve.strategies import protocols
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Ref, Values
+from callsite.resolve.values import CallerArgument, Instance, Ref, Values
 from callsite.schema.vocabulary import RelationKind, Resolution
 
 _NOT_SHARED = Flag.CONSTRUCTOR | Flag.STATIC | Flag.SETTER
@@ -21,6 +22,8 @@ _NOT_SHARED = Flag.CONSTRUCTOR | Flag.STATIC | Flag.SETTER
 def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site: Site) -> None:
     """Adds the rows for the arguments of one call."""
     w, symbol = out.w, function.symbol
+    if symbol.kind == Kind.METHOD and (copied := w.memo.get((symbol, "copies"), writes.copied_parameters, w, symbol)):
+        _add_copied(out, function, arguments, copied, site)
     if not w.memo.get((symbol, "takes classes"), _classes_taken, w, symbol):
         return
     for position, index in enumerate(arguments.match(function)):
@@ -28,6 +31,24 @@ def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site:
             wanted = calls.own_parameter_type(w, symbol, index)
             if _mentions_class(wanted):
                 _add_given(out, arguments[position], wanted, site)
+
+
+def _add_copied(out: Emitter, function: Ref, arguments: calls.Arguments, copied: Values, site: Site) -> None:
+    """The functions of an object that is copied onto an instance run in the place of the instance's methods."""
+    indexes = {each.position for each in copied if type(each) is CallerArgument}
+    cls = function.symbol.parent
+    for position, index in enumerate(arguments.match(function)):
+        for given in arguments[position] if index in indexes else ():
+            if type(given) is Instance and not given.cls.definition.is_symbol:
+                for method, own in _namesakes(out.w, given.cls, cls).items():
+                    if own is not None and method.is_function:
+                        _add_replacements(out, evaluation.values_of(out.w, (own.ref,)), method, site)
+
+
+def _add_replacements(out: Emitter, values: Values, method: Symbol, place: Site | Placement) -> None:
+    for value in values:
+        if type(value) is Ref and value.symbol.is_function and value.symbol is not method:
+            _relate_once(out, RelationKind.OVERRIDES, value.symbol, method, place)
 
 
 def add_written(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
@@ -39,10 +60,27 @@ def add_written(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
                 for given in evaluation.evaluate(w, unit, stand_in.value):
                     if type(given) is Instance:
                         _add_borrower(out, given, method.symbol, placement)
+    elif type(stand_in.wanted) is Member and type(stand_in.wanted.owner) is Super:
+        for method in scopes.named(w, unit, stand_in.wanted, Want.CALLEE):
+            if type(method) is Ref and method.symbol.is_function:
+                _add_replacements(out, evaluation.evaluate(w, unit, stand_in.value), method.symbol, placement)
     elif type(stand_in.wanted) is Member and not _mentions_class(evaluation.evaluate(w, unit, stand_in.value)):
         return  # the value is mostly known already, while the type of a literal's key takes inference
     elif _mentions_class(wanted := evaluation.evaluate(w, unit, stand_in.wanted)):
         _add_given(out, evaluation.evaluate(w, unit, stand_in.value), wanted, placement)
+    elif type(stand_in.value) in (New, Local) and len(wanted) == 1 and type(wanted[0]) is Instance:
+        _add_partial(out, stand_in, wanted[0].cls, placement)
+
+
+def _add_partial(out: Emitter, stand_in: StandIn, interface: Symbol, placement: Placement) -> None:
+    """Ties a class to an interface that it is cast to, though it has too few of the members to meet it."""
+    w = out.w
+    if interface.kind != Kind.INTERFACE or interface.unit.is_stub:
+        return
+    match evaluation.evaluate(w, out.unit, stand_in.value):
+        case (Instance(cls=cls) as given,) if _is_own_class(cls) and cls.is_in_graph:
+            if not _are_related(w, given, interface) and not protocols.matched_members(w, cls, interface):
+                _add_overrides(out, _namesakes(w, cls, interface), placement)
 
 
 def _classes_taken(w: World, function: Symbol) -> Values:
@@ -83,7 +121,8 @@ def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Place
             elif not related and _is_own_class(option.cls) and not given.cls.unit.is_stub:
                 pairs = _namesakes(w, given.cls, option.cls)
                 lacking = [theirs for theirs, own in pairs.items() if own is None and _is_required(theirs)]
-                if not lacking or not hierarchy.is_fully_known(w, given.cls):
+                is_only_choice = len(values) == len(wanted) == 1  # so a cast, or a partial type, lets it in
+                if not lacking or is_only_choice or not hierarchy.is_fully_known(w, given.cls):
                     _add_overrides(out, pairs, place)
 
 

@@ -68,16 +68,16 @@ declare class Array<T> implements Iterable<T>, AsyncIterable<T> {
   static from<T, U>(items: Iterable<T>, map: (item: T, index: number) => U): U[]
   static of<T>(...items: T[]): T[]
   at(index): T; pop(): T; shift(): T; push(...items: T[]): number; unshift(...items: T[]): number
-  slice(start?, end?): T[]; splice(start, count?, ...items: T[]): T[]; concat(...more: T[][]): T[]
-  reverse(): T[]; toReversed(): T[]; fill(value: T): T[]; join(separator?): string; flat(depth?): any[]
+  slice(start?, end?): T[]; splice(start, count?, ...items: T[]): T[]; concat<U = never>(...more: (U | U[])[]): (T | U)[]
+  reverse(): T[]; toReversed(): T[]; fill<U>(value: U): (T | U)[]; join(separator?): string; flat(depth?): any[]
   includes(item: T): boolean; indexOf(item: T): number
   sort(compare?: (a: T, b: T) => number): T[]; toSorted(compare?: (a: T, b: T) => number): T[]
   forEach(visit: (item: T, index: number, all: T[]) => void, self?): void
   map<U>(change: (item: T, index: number, all: T[]) => U, self?): U[]
   flatMap<U>(change: (item: T, index: number, all: T[]) => U[], self?): U[]
-  filter(keep: (item: T, index: number, all: T[]) => unknown, self?): T[]
-  find(matches: (item: T, index: number, all: T[]) => unknown, self?): T
-  findLast(matches: (item: T, index: number) => unknown): T
+  filter<S = T>(keep: (item: T, index: number, all: T[]) => item is S, self?): S[]
+  find<S = T>(matches: (item: T, index: number, all: T[]) => item is S, self?): S
+  findLast<S = T>(matches: (item: T, index: number) => item is S): S
   findIndex(matches: (item: T, index: number) => unknown): number
   findLastIndex(matches: (item: T, index: number) => unknown): number
   some(matches: (item: T, index: number, all: T[]) => unknown, self?): boolean
@@ -103,12 +103,13 @@ declare class Set<T> implements Iterable<T> {
 declare class WeakMap<K, V> { get(key: K): V; set(key: K, value: V): this }
 declare class WeakRef<T> { constructor(target: T); deref(): T }
 
-interface PromiseLike<T> { then<U>(done?: (value: T) => U, failed?: (reason: any) => any): PromiseLike<Awaited<U>> }
+// What a method of a promise infers for its own type variables is awaited.
+interface PromiseLike<T> { then<U = T, V = never>(done?: (value: T) => U, failed?: (reason: any) => V): PromiseLike<U | V> }
 interface PromiseSettledResult<T> { status: string; value: T; reason: any }
 declare class Promise<T> {
   constructor(start: (resolve: (value: T) => void, reject: (reason?: any) => void) => void)
-  then<U>(done?: (value: T) => U, failed?: (reason: any) => any): Promise<Awaited<U>>
-  catch(failed?: (reason: any) => any): Promise<T>
+  then<U = T, V = never>(done?: (value: T) => U, failed?: (reason: any) => V): Promise<U | V>
+  catch<V = never>(failed?: (reason: any) => V): Promise<T | V>
   finally(always?: () => void): Promise<T>
   static resolve<T>(value?: T): Promise<Awaited<T>>
   static reject(reason?): Promise<never>
