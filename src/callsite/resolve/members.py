@@ -278,12 +278,29 @@ def _declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip
         if found:
             here = [each for each in here if not overloads.is_hidden(w, each, found)]
         found.extend(here)
+        if found and not rules.static_types:
+            return _with_fallbacks(w, cls, ancestor, tuple(found), name, want, is_static)
         if found and not (rules.overloading and all(_is_inherited_overload(each) for each in found)):
             return tuple(found)
     if (root := hierarchy.root(w, cls)) is not None and not rules.root_comes_last:
         common = _in_class(w, Instance(root), name, want, False)
         found += [each for each in common if not (found and (each in found or overloads.is_hidden(w, each, found)))]
     return tuple(found)
+
+
+def _with_fallbacks(
+    w: World, cls: Symbol, holder: Instance, found: Values, name: str, want: int, is_static: bool
+) -> Values:
+    """Adds what is found instead in a run where the holder is no ancestor, or has not defined the member."""
+    # Where a class is a namespace, its bases are looked up among its members, so asking would lead back here.
+    is_settled = holder.cls is cls or cls.unit.rules.relative_namespaces
+    uncertain = () if is_settled else hierarchy.uncertain_ancestors(w, cls)
+    is_uncertain = bool(uncertain) and Instance(holder.cls) in uncertain
+    if not is_uncertain and not (type(found[0]) is Ref and found[0].symbol.flags & Flag.CONDITIONAL):
+        return found
+    steps = hierarchy.distance(w, Instance(cls), holder) or 0
+    later = declared(w, cls, name, want, is_static, steps + 1) if hierarchy.ancestors(w, cls) else ()
+    return merge([found, later, UNKNOWNS if is_uncertain and UNKNOWN in uncertain else ()])
 
 
 def _is_inherited_overload(found: Value) -> bool:

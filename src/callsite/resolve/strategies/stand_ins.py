@@ -122,7 +122,8 @@ def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Place
                 pairs = _namesakes(w, given.cls, option.cls)
                 lacking = [theirs for theirs, own in pairs.items() if own is None and _is_required(theirs)]
                 is_only_choice = len(values) == len(wanted) == 1  # so a cast, or a partial type, lets it in
-                if not lacking or is_only_choice or not hierarchy.is_fully_known(w, given.cls):
+                may_be_partial = is_only_choice or not out.unit.rules.static_types
+                if not lacking or may_be_partial or not hierarchy.is_fully_known(w, given.cls):
                     _add_overrides(out, pairs, place)
 
 
