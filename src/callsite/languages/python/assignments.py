@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Name, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Name, Self, union
 from callsite.facts.files import Use
 from callsite.languages.python.annotations import ALIAS_FORMS, annotation
 from callsite.languages.python.calls import callee
@@ -41,6 +41,8 @@ def _assignment(b: Lowering, node: Node) -> Expr:
     value = b.lower(right) if right is not None else NOTHING
     if declared is not None:
         b.expect(value, declared)
+    if right is not None and b.owner.kind == Kind.CLASS and right.type == "attribute":
+        b.borrow(value, right, Self(b.owner.index))
     if left.type == "subscript":
         assign_item(b, left, value)
     else:

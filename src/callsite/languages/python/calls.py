@@ -25,6 +25,7 @@ from callsite.languages.python.writes import PATCHERS, assign_attribute, record_
 from callsite.languages.syntax import operands
 
 _SPECIAL = frozenset({"cast", "super", "type", "getattr", "setattr"})
+_CAPITALS = range(ord("A"), ord("Z") + 1)
 _TYPING = ("typing", "typing_extensions")
 
 
@@ -76,6 +77,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     if keywords and b.sites and b.sites[-1].expr is result:
         b.sites[-1].keyword_starts = _keyword_starts(b, parts[-1])
     record_writes(b, parts[0], name, function, arguments)
+    if len(arguments) > len(keywords) and type(function) is Member and b.source[node.start_byte] in _CAPITALS:
+        b.borrow(function, parts[0], arguments[0])
     if name in PATCHERS:
         record_patch(b, parts[0], name, arguments, keywords)
     elif name == "dict" and 0 < len(keywords) < len(arguments):
@@ -87,7 +90,9 @@ def _special_call(b: Lowering, node: Node, function: Expr, name_node: Node | Non
     called, written = bound(b, node), node.children[-1]
     if called == Bound("cast", Origin.STANDARD) and len(given := operands(written)) == 2:
         wanted = annotation(b, given[0])
-        b.call(node, name_node, function, (ANYTHING, b.lower(given[1])))
+        value = b.lower(given[1])
+        b.call(node, name_node, function, (ANYTHING, value))
+        b.add_stand_in(value, wanted)
         return wanted
     arguments, keywords = _arguments(b, written)
     result = b.call(node, name_node, function, arguments, keywords)

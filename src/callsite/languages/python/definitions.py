@@ -342,7 +342,10 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     b.settle_fields(made)
     _intercept_members(b, made)
     b.leave()
-    if bases and any(_head(b, base).form == "Protocol" for base in bases):
+    hook = b.member_of(made, "__subclasshook__", FUNCTION_KINDS)
+    if hook is not None:
+        hook.is_optional = True  # it lets in classes by their other members, as a protocol does
+    if hook is not None or any(_head(b, base).form == "Protocol" for base in bases):
         for name, indexes in (made.members or {}).items():
             if not name.startswith("__") or name == b.rules.call_member:
                 b.publish(PROTOCOL_METHODS, name, b.definitions[indexes[0]])

@@ -144,6 +144,9 @@ def _comprehension(b: Lowering, node: Node) -> Expr:
     before = b.fork()
     if node.type == "generator_expression" and node.parent is not None and node.parent.type not in _CONSUMERS:
         b.resume({})  # it runs later, when a variable may hold anything that it is ever assigned
+    may_assign = b.source.find(b":=", node.start_byte, node.end_byte) >= 0
+    if may_assign:
+        b.open_loop()
     b.open_block()
     for clause in clauses:
         if clause.type == "for_in_clause":
@@ -155,6 +158,8 @@ def _comprehension(b: Lowering, node: Node) -> Expr:
             b.lower(clause)
     made = [b.lower(part) for part in operands(body)] if body.type == "pair" else [b.lower(body)]
     b.close_block()
+    if may_assign:
+        b.close_loop()
     b.resume(before | b.state)
     b.join([before])
     if node.type == "generator_expression":
@@ -227,7 +232,9 @@ def _await(b: Lowering, node: Node) -> Expr:
 def _yield(b: Lowering, node: Node) -> Expr:
     value = union([b.lower(part) for part in operands(node)])
     b.yields.append(Element(value) if any(child.type == "from" for child in node.children) else value)
-    declared = b.owner.type  # the second argument of a generator's type is what it is sent
+    declared = b.owner.type  # a generator's type has what it yields, and then what it is sent
+    if type(declared) is Typed and declared.arguments:
+        b.expect(b.yields[-1], declared.arguments[0])
     return (
         declared.arguments[1]
         if declared is not None and type(declared) is Typed and len(declared.arguments) > 1

@@ -193,9 +193,15 @@ class Lowering(Builder):
         if type(wanted) in (Typed, Union) and type(value) in (Call, Local, Typed):
             self.add_stand_in(value, wanted)
 
-    def add_stand_in(self, value: Expr, wanted: Expr) -> None:
+    def add_stand_in(self, value: Expr, wanted: Expr, *, is_receiver: bool = False) -> None:
         """Record that a value is used as one of a type, which its class need not derive from."""
-        self.stand_ins.append((self.enclosing or len(self.definitions), StandIn(value, wanted)))
+        self.stand_ins.append((self.enclosing or len(self.definitions), StandIn(value, wanted, is_receiver)))
+
+    def borrow(self, method: Expr, written: Node, receiver: Expr) -> None:
+        """Record that what may be a method, read from its class by name, runs on an object of any class."""
+        owner = last_name(self, written.children[0]).lstrip("_")
+        if owner[:1].isupper() and not owner.isupper():
+            self.add_stand_in(receiver, method, is_receiver=True)
 
     def bind_name(self, node: Node, value: Expr, statement: Node, declared: Expr | None = None) -> None:
         name = self.text(node)

@@ -49,7 +49,7 @@ def _jump(b: Lowering, node: Node) -> None:
 @on("global_statement", "nonlocal_statement")
 def _outer_names(b: Lowering, node: Node) -> None:
     for name in operands(node):
-        if b.in_function:
+        if b.owner is not b.module:
             b.outer_names[b.text(name)] = node.type == "global_statement"
             if node.type == "global_statement":
                 b.global_scopes.setdefault(b.text(name), set()).add(b.scope)
@@ -117,6 +117,8 @@ def _loop(b: Lowering, node: Node) -> None:
 @on("try_statement")
 def _try(b: Lowering, node: Node) -> None:
     body, *clauses = operands(node)
+    jumps = (b.loops[-1].breaks, b.loops[-1].continues) if b.loops else ()
+    earlier_jumps = [(states, len(states)) for states in jumps]
     succeeded = b.resume(_lower_interruptible(b, body))
     failed = b.fork()
     ends: list[State] = []
@@ -134,8 +136,12 @@ def _try(b: Lowering, node: Node) -> None:
         normal = b.fork()
         b.join([failed])
         entered = b.fork()
+        interrupted = [state for states, count in earlier_jumps for state in states[count:]]
         b.lower(clauses[-1])
-        b.resume(normal | {key: value for key, value in b.state.items() if entered.get(key) is not value})
+        changes = {key: value for key, value in b.state.items() if entered.get(key) is not value}
+        for state in interrupted:  # a `break` or a `continue` leaves through this clause too
+            state.update(changes)
+        b.resume(normal | changes)
 
 
 def _lower_interruptible(b: Lowering, body: Node) -> State:
