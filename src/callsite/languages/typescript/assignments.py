@@ -40,7 +40,7 @@ from callsite.languages.typescript.lowering import (
 from callsite.languages.typescript.objects import add_assigned, add_entries
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor, set_prototype
-from callsite.languages.typescript.writes import written_on
+from callsite.languages.typescript.writes import grow, written_on
 from callsite.schema.keys import ANONYMOUS
 from callsite.schema.vocabulary import Way
 
@@ -153,6 +153,8 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
             b.write(written_on(member.owner), value, Kind.COMPUTED_ASSIGNMENT)
             if type(value) is Index and value.key == member.key:  # as in `this[key] = options[key]`
                 b.write(written_on(member.owner), value.owner, Kind.COPY)
+        if type(member) is Index and not b.is_typed and b.own_variable(b.text(target.children[0])) is not None:
+            grow(b, target.children[0], member.owner, "Array", (value,))
         if kind == "subscript_expression" and (holder := holder_of(b, target.children[0])) is not None:
             if holder.definition.kind == Kind.CLASS:
                 holder.definition.flags |= Flag.OPEN

@@ -148,7 +148,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     elif name in WRITERS and b.text(target) in WRITERS[name] and len(arguments) > 1:
         return write_members(b, name, arguments) or result
     elif name in GROWERS and kind == "member_expression" and type(function) is Member:
-        grow(b, target.children[0], function.owner, GROWERS[name], arguments)
+        class_name, added = GROWERS[name]
+        grow(b, target.children[0], function.owner, class_name, arguments[added])
     elif name in _RECEIVER_GIVERS and type(function) is Member and arguments:
         is_reflected = len(arguments) > 1 and b.text(target) == "Reflect.apply"
         b.borrow(*(arguments[:2] if is_reflected else (function.owner, arguments[0])))

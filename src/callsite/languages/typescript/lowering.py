@@ -71,6 +71,14 @@ class Holder(NamedTuple):
     is_static: bool = False
 
 
+class Label(NamedTuple):
+    """The label of an enclosing statement."""
+
+    depth: int
+    """How many loops are around the statement."""
+    breaks: list[State]
+
+
 @dataclass(slots=True)
 class Frame:
     """What belongs to the innermost function. An arrow function takes `this` and `holder` from the one around it."""
@@ -83,6 +91,7 @@ class Frame:
     yields: list[Expr] = field(default_factory=list)
     breaks: list[list[State] | None] = field(default_factory=list)
     """For each enclosing `switch`, the states that break out of it. None stands for a loop."""
+    labels: dict[str, Label] = field(default_factory=dict)
 
 
 class Key(NamedTuple):

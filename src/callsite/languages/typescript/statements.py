@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Await, Element, Expr, method_result
-from callsite.languages.locals import State
+from callsite.facts.expressions import ANYTHING, Await, Element, Expr, method_result, union
+from callsite.languages.locals import State, Variable
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.assignments import assign_to
 from callsite.languages.typescript.conditions import assume, equality, guarded, subject_of, test
 from callsite.languages.typescript.expressions import as_written
-from callsite.languages.typescript.lowering import STRING, Lowering, has_token, on
+from callsite.languages.typescript.lowering import STRING, Label, Lowering, has_token, on
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import hoist_constructors
 from callsite.languages.typescript.variables import declare_variable
@@ -61,16 +63,27 @@ def _throw(b: Lowering, node: Node) -> None:
 
 @on("break_statement", "continue_statement")
 def _jump(b: Lowering, node: Node) -> None:
-    if node.child_by_field_name("label") is not None:
-        # Where it lands is not tracked, so what is known here also flows on to the next statement.
-        here = b.fork()
-        b.jump(leaves=node.type == "break_statement")
-        b.resume(here)
+    if (token := node.child_by_field_name("label")) is not None:
+        label = b.frame.labels.get(b.text(token))
+        if label is not None and node.type == "break_statement":
+            label.breaks.append(b.fork())
+        elif label is not None and label.depth < len(b.loops):
+            b.loops[label.depth].continues.append(b.fork())
+        b.stop()
     elif node.type == "break_statement" and b.frame.breaks and (switch := b.frame.breaks[-1]) is not None:
         switch.append(b.fork())
         b.stop()
     else:
         b.jump(leaves=node.type == "break_statement")
+
+
+@on("labeled_statement")
+def _labelled(b: Lowering, node: Node) -> None:
+    name, label = b.text(field(node, "label")), Label(len(b.loops), [])
+    b.frame.labels[name] = label
+    b.lower(node.child_by_field_name("body"))
+    b.frame.labels.pop(name, None)
+    b.join(label.breaks)
 
 
 @on("if_statement")
@@ -158,6 +171,9 @@ def _for_each(b: Lowering, node: Node) -> None:
 @on("try_statement")
 def _try(b: Lowering, node: Node) -> None:
     failures = [b.fork()]
+    counts = {key: len(key.assigned) for key in b.state if type(key) is Variable}
+    finalizer = node.child_by_field_name("finalizer")
+    jumps = [(states, len(states)) for states in _pending_jumps(b)] if finalizer is not None else []
     b.open_block()
     statements = field(node, "body").named_children
     hoist_constructors(b, statements)
@@ -167,7 +183,7 @@ def _try(b: Lowering, node: Node) -> None:
     b.close_block()
     if (handler := node.child_by_field_name("handler")) is not None:
         succeeded = b.resume(failures[0].copy())
-        b.join(failures[1:])
+        b.join([*failures[1:], _interrupted(b, failures[0], counts)])
         b.open_block()
         if (caught := handler.child_by_field_name("parameter")) is not None:
             b.declared_type(handler)
@@ -175,9 +191,27 @@ def _try(b: Lowering, node: Node) -> None:
         b.lower(handler.child_by_field_name("body"))
         b.close_block()
         b.join([succeeded])
-    if (finalizer := node.child_by_field_name("finalizer")) is not None:
+    if finalizer is not None:
         normal = b.fork()
-        b.join(failures)
+        passing = [state for states, earlier in jumps for state in states[earlier:]]
+        b.join([*failures, _interrupted(b, failures[0], counts)])
         entered = b.fork()
         b.lower(finalizer)
-        b.resume(normal | {key: value for key, value in b.state.items() if entered.get(key) is not value})
+        changed = {key: value for key, value in b.state.items() if entered.get(key) is not value}
+        for state in passing:
+            state.update(changed)
+        b.resume(normal | changed)
+
+
+def _interrupted(b: Lowering, start: State, counts: dict[Variable, int]) -> State:
+    """The state after an error, which may come after any assignment since each variable had so many."""
+    later = {variable: variable.assigned[count:] for variable, count in counts.items()}
+    return start | {variable: b.slot(union(values)) for variable, values in later.items() if values}
+
+
+def _pending_jumps(b: Lowering) -> Iterator[list[State]]:
+    """The lists that collect the states of each `break` and `continue` that could be written here."""
+    for loop in b.loops:
+        yield from (loop.breaks, loop.continues)
+    yield from (states for states in b.frame.breaks if states is not None)
+    yield from (label.breaks for label in b.frame.labels.values())

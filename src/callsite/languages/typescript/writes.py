@@ -9,11 +9,14 @@ from tree_sitter import Node
 from callsite.facts.definitions import DATA_KINDS, Definition, Kind
 from callsite.facts.expressions import (
     ANYTHING,
+    Call,
     Defined,
     Element,
     Expr,
     Literal,
     Member,
+    Narrow,
+    New,
     Spread,
     Typed,
     is_standard,
@@ -25,7 +28,12 @@ from callsite.languages.typescript.lowering import Lowering, instance
 from callsite.languages.writes import may_lead_into_project
 from callsite.schema.keys import ANONYMOUS
 
-GROWERS = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
+GROWERS = {
+    "push": ("Array", slice(None)), "unshift": ("Array", slice(None)), "splice": ("Array", slice(2, None)),
+    "fill": ("Array", slice(1)), "add": ("Set", slice(None)), "set": ("Map", slice(None)),
+}  # fmt: skip
+"""The methods that add to a container, each with its class and the arguments that it adds."""
+_ARRAY_MAKERS = frozenset({"of", "from", "map", "flatMap", "filter", "slice", "concat", "values"})
 WRITERS = {
     "assign": ("Object.assign",),
     "set": ("Reflect.set",),
@@ -98,8 +106,20 @@ def grow(b: Lowering, container: Node, lowered: Expr, class_name: str, added: tu
     variable = b.own_variable(b.text(container)) if container.type == "identifier" else None
     if variable is None:
         b.write(lowered, more, Kind.ADDITION)
-    elif variable in b.state and is_standard(b.slots[variable.assigned[0].slot], class_name):
-        b.store(variable, union([b.state[variable], more]))
+    elif variable in b.state:
+        first, held = b.slots[variable.assigned[0].slot], b.state[variable]
+        if is_standard(first, class_name):
+            b.store(variable, union([held, more]))
+        elif not b.is_typed and _may_make_container(first):
+            b.store(
+                variable, union([held, Narrow(more, variable.assigned[0], True)])
+            )  # only if it proves to be of that class
+
+
+def _may_make_container(value: Expr) -> bool:
+    if type(value) is New:
+        return bool(value.arguments)  # one that starts empty may hold anything already
+    return type(value) is Call and type(value.callee) is Member and value.callee.name in _ARRAY_MAKERS
 
 
 def elements(items: Iterable[Expr]) -> Expr:

@@ -9,14 +9,14 @@ from __future__ import annotations
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Local, Member, New, Super, Want
 from callsite.facts.files import Placement, Site, StandIn
-from callsite.resolve import calls, evaluation, hierarchy, members, scopes, summaries, writes
+from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes, summaries, writes
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.strategies import protocols
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import CallerArgument, Instance, Ref, Values
+from callsite.resolve.values import CallerArgument, Class, Instance, Ref, TypeVariable, Values, merge
 from callsite.schema.vocabulary import RelationKind, Resolution
 
-_NOT_SHARED = Flag.CONSTRUCTOR | Flag.STATIC | Flag.SETTER
+_NOT_SHARED = Flag.CONSTRUCTOR | Flag.SETTER
 
 
 def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site: Site) -> None:
@@ -28,9 +28,22 @@ def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site:
         return
     for position, index in enumerate(arguments.match(function)):
         if index is not None and type(arguments.exprs[position]) not in summaries.PLAIN_KINDS:
-            wanted = calls.own_parameter_type(w, symbol, index)
+            wanted = _demanded(w, symbol, index)
             if _mentions_class(wanted):
                 _add_given(out, arguments[position], wanted, site)
+
+
+def _demanded(w: World, function: Symbol, index: int) -> Values:
+    """A parameter's type, with its bound for a type variable, and with a class for the type of a constructor."""
+    groups: list[Values] = []
+    for value in calls.own_parameter_type(w, function, index):
+        if type(value) is TypeVariable:
+            groups.append(generics.upper_bound(w, value))
+        elif type(value) is Ref and value.symbol.flags & Flag.DECLARATION and value.symbol.is_function:
+            groups.append(tuple(Class(each) for each in calls.declared_result(w, value) if type(each) is Instance))
+        else:
+            groups.append((value,))
+    return merge(groups)
 
 
 def _add_copied(out: Emitter, function: Ref, arguments: calls.Arguments, copied: Values, site: Site) -> None:
@@ -84,7 +97,7 @@ def _add_partial(out: Emitter, stand_in: StandIn, interface: Symbol, placement: 
 
 
 def _classes_taken(w: World, function: Symbol) -> Values:
-    types = (calls.own_parameter_type(w, function, index) for index in range(len(function.definition.parameters)))
+    types = (_demanded(w, function, index) for index in range(len(function.definition.parameters)))
     return next(filter(_mentions_class, types), ())
 
 
@@ -95,7 +108,7 @@ def _is_own_class(cls: Symbol) -> bool:
 def _mentions_class(types: Values) -> bool:
     return any(
         type(each) is Instance and (_is_own_class(each.cls) or any(map(_mentions_class, each.arguments)))
-        for each in types
+        for each in (value.instance if type(value) is Class else value for value in types)
     )
 
 
@@ -111,6 +124,8 @@ def _are_related(w: World, given: Instance, cls: Symbol) -> bool:
 def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Placement) -> None:
     w, options = out.w, [each for each in wanted if type(each) is Instance]
     for given in values:
+        if type(given) is Class and type(given.instance) is Instance:
+            _add_given_class(out, given.instance, wanted, place)
         if type(given) is not Instance:
             continue
         related = [each for each in options if _are_related(w, given, each.cls)]
@@ -125,6 +140,15 @@ def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Place
                 may_be_partial = is_only_choice or not out.unit.rules.static_types
                 if not lacking or may_be_partial or not hierarchy.is_fully_known(w, given.cls):
                     _add_overrides(out, pairs, place)
+
+
+def _add_given_class(out: Emitter, given: Instance, wanted: Values, place: Site | Placement) -> None:
+    """A class that is given for another stands in with its static members, and with its instances."""
+    w, instances = out.w, tuple(each.instance for each in wanted if type(each) is Class)
+    classes = [each.cls for each in instances if type(each) is Instance and _is_own_class(each.cls)]
+    if len(classes) == 1 and _is_own_class(given.cls) and not _are_related(w, given, classes[0]):
+        _add_given(out, (given,), instances, place)
+        _add_overrides(out, _namesakes(w, given.cls, classes[0], is_static=True), place)
 
 
 def _is_required(member: Symbol) -> bool:
@@ -142,15 +166,17 @@ def _add_borrower(out: Emitter, given: Instance, method: Symbol, place: Placemen
         _relate_once(out, RelationKind.IMPLEMENTS, cls, lender, place)
 
 
-def _namesakes(w: World, given: Symbol, cls: Symbol) -> dict[Symbol, Symbol | None]:
-    """For each member of a class's instances, the given class's member of that name."""
+def _namesakes(w: World, given: Symbol, cls: Symbol, *, is_static: bool = False) -> dict[Symbol, Symbol | None]:
+    """For each member of a class's instances, or else of the class itself, the given class's member of that name."""
     ancestors = [each.cls for each in hierarchy.ancestors(w, cls) if type(each) is Instance]
     names = dict.fromkeys(name for each in ancestors if not each.unit.is_stub for name in w.member_names(each))
-    return {theirs: _member(w, given, name) for name in names if (theirs := _member(w, cls, name)) is not None}
+    found = (_member(w, cls, name, is_static) for name in names)
+    return {theirs: _member(w, given, theirs.name, is_static) for theirs in found if theirs is not None}
 
 
-def _member(w: World, cls: Symbol, name: str) -> Symbol | None:
-    found = [each.symbol for each in members.declared(w, cls, name, Want.CALLEE, False) if type(each) is Ref]
+def _member(w: World, cls: Symbol, name: str, is_static: bool) -> Symbol | None:
+    found = [each.symbol for each in members.declared(w, cls, name, Want.CALLEE, is_static) if type(each) is Ref]
+    found = [each for each in found if bool(each.flags & Flag.STATIC) == is_static]
     shared = [each for each in found if (each.is_function or each.kind in DATA_KINDS) and not each.flags & _NOT_SHARED]
     return min(shared, key=lambda each: each.flags & Flag.DECLARATION, default=None)
 

@@ -82,7 +82,7 @@ declare class Array<T> implements Iterable<T>, AsyncIterable<T> {
   findLastIndex(matches: (item: T, index: number) => unknown): number
   some(matches: (item: T, index: number, all: T[]) => unknown, self?): boolean
   every(matches: (item: T, index: number, all: T[]) => unknown, self?): boolean
-  reduce(step: (sum: T, item: T, index: number) => T): T
+  reduce<U = never>(step: (sum: T, item: T, index: number) => U): T | U
   reduce<U>(step: (sum: U, item: T, index: number) => U, first: U): U
   reduceRight<U>(step: (sum: U, item: T, index: number) => U, first?: U): U
   keys(): Iterator<number>; values(): Iterator<T>; entries(): Iterator<[number, T]>
