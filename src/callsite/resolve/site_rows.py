@@ -117,7 +117,7 @@ def _add_call(
 ) -> None:
     detail = _call_detail(call, bound)
     out.calls[site.name_start] = bound.binding
-    if bound.runs and call.arguments:
+    if call.arguments and (bound.runs or out.unit.rules.keywords_name_fields):
         _follow_arguments(out, site, bound, call)
     for edge in outcome.edges:
         row = RelationRow(
@@ -217,6 +217,9 @@ def _follow_arguments(out: Emitter, site: Site, bound: BoundCall, call: x.Invoca
         if out.unit.rules.structural_classes:
             for function in bound.runs:
                 stand_ins.add_arguments(out, function, arguments, site)
+            for target in () if bound.runs else bound.binding.targets:
+                if type(target) is Symbol and target.is_class:
+                    stand_ins.add_fields(out, target, call, site)
     except LIMITS:
         return  # a parameter is never taken to be given only what is summarised
 

@@ -7,7 +7,7 @@ members are then taken to override the class's, as those of a class that meets a
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.facts.expressions import Local, Member, New, Super, Want
+from callsite.facts.expressions import Invocation, Local, Member, New, Super, Want
 from callsite.facts.files import Placement, Site, StandIn
 from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes, summaries, writes
 from callsite.resolve.emitter import Emitter
@@ -62,6 +62,25 @@ def _add_replacements(out: Emitter, values: Values, method: Symbol, place: Site 
     for value in values:
         if type(value) is Ref and value.symbol.is_function and value.symbol is not method:
             _relate_once(out, RelationKind.OVERRIDES, value.symbol, method, place)
+
+
+def add_fields(out: Emitter, cls: Symbol, call: Invocation, site: Site) -> None:
+    """Adds the rows for the arguments of a class that has no constructor, and so takes its declared fields."""
+    w = out.w
+    fields = w.memo.get((cls, "declared fields"), _declared_fields, w, cls)
+    positional = len(call.arguments) - len(call.keywords)
+    for position, field in enumerate(fields):
+        at = positional + call.keywords.index(field.name) if field.name in call.keywords else position
+        if (at < positional or field.name in call.keywords) and type(call.arguments[at]) not in summaries.PLAIN_KINDS:
+            if _mentions_class(wanted := evaluation.held_by(w, field)):
+                _add_given(out, evaluation.evaluate(w, out.unit, call.arguments[at]), wanted, site)
+
+
+def _declared_fields(w: World, cls: Symbol) -> tuple[Symbol, ...]:
+    line = [each.cls for each in reversed(hierarchy.ancestors(w, cls)) if type(each) is Instance]
+    own = (member for each in line for name in w.member_names(each) for member in w.own_members(each, name))
+    fields = [each for each in own if each.kind == Kind.FIELD and each.is_in_graph and each.definition.type is not None]
+    return tuple({each.name: each for each in fields if not each.flags & Flag.ON_INSTANCE}.values())
 
 
 def add_written(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
