@@ -122,6 +122,9 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
         _add_protocols(out, symbol, placement)
     elif rules.protocols and _is_first_of_literal(symbol):
         _add_protocols(out, symbol.parent, placement)
+    elif rules.protocols and rules.expando_members and symbol.definition.members:
+        if symbol.kind in (Kind.NAMESPACE, Kind.FUNCTION):  # these are objects too
+            _add_protocols(out, symbol, placement)
 
 
 def _is_first_of_literal(symbol: Symbol) -> bool:
@@ -139,7 +142,7 @@ def _add_protocols(out: Emitter, cls: Symbol, placement: Placement) -> None:
     for protocol, pairs in list(protocols.met_by(out.w, cls)):
         # Any class would implement a type whose members are all optional, which tells a reader nothing.
         is_demanding = any(not (wanted.definition.is_optional or _is_of_class_itself(own)) for own, wanted in pairs)
-        if cls.is_in_graph and protocol.is_in_graph and is_demanding:
+        if cls.is_class and cls.is_in_graph and protocol.is_in_graph and is_demanding:
             out.relate(RelationKind.IMPLEMENTS, cls.id, protocol, cls.name, span, Resolution.OVERLOAD)
         for own, wanted in pairs:
             out.relate(RelationKind.OVERRIDES, own.id, wanted, own.name, span, Resolution.OVERLOAD)

@@ -119,7 +119,7 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
     b.contextual[function.index] = [("", value) for value in frame.returns]
     result = union(frame.returns)
     if "*" in marks:
-        result = standard("AsyncGenerator" if "async" in marks else "Generator", union(frame.yields))
+        result = standard("AsyncGenerator" if "async" in marks else "Generator", union(frame.yields), result)
     elif "async" in marks:
         result = standard("Promise", Await(result))
     elif not frame.returns and function.kind == Kind.METHOD and not b.is_typed:

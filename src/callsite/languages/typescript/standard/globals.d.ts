@@ -16,8 +16,8 @@ interface AsyncIterable<T> { [Symbol.asyncIterator](): AsyncIterator<T> }
 interface Iterator<T> extends Iterable<T> { "[element]"(): T; next(): IteratorResult<T>; toArray(): T[] }
 interface AsyncIterator<T> extends AsyncIterable<T> { "[element]"(): T; next(): Promise<IteratorResult<T>> }
 type IterableIterator<T> = Iterator<T>; type AsyncIterableIterator<T> = AsyncIterator<T>
-interface Generator<T> extends Iterator<T> {}
-interface AsyncGenerator<T> extends AsyncIterator<T> {}
+interface Generator<T, R = never> extends Iterator<T> { next(): IteratorResult<T | R> }
+interface AsyncGenerator<T, R = never> extends AsyncIterator<T> { next(): Promise<IteratorResult<T | R>> }
 
 declare class Object {
   toString(): string; toLocaleString(): string; hasOwnProperty(key): boolean; valueOf(): any
