@@ -10,12 +10,15 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Parameter
 from callsite.facts.expressions import ANYTHING, Expr
+from callsite.facts.files import FileFacts
 from callsite.languages.class_based import ClassBuilder
 from callsite.languages.csharp.rules import RULES
+from callsite.languages.escaped_names import drop_marks
 from callsite.languages.syntax import Grammar, Handlers
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_c_sharp", on)
+_ESCAPED = re.compile(rb"@(\w+)")
 
 
 class ExtensionBlock(NamedTuple):
@@ -54,6 +57,10 @@ class Lowering(ClassBuilder):
         if name.type == "operator" and name.parent and (token := name.parent.child_by_field_name("operator")):
             return f"operator{self.text(token)}"
         return self.text(name).removeprefix("@")
+
+    def finish(self) -> FileFacts:
+        drop_marks(self, _ESCAPED)
+        return super().finish()
 
     def lower_against(self, subject: Expr, node: Node | None) -> Expr:
         outer, self.tested = self.tested, subject

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,14 +10,16 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import ANYTHING, Expr, Extended, First, LambdaReceiver, Local, Member, Name, Narrow
-from callsite.facts.files import extension_namespace
+from callsite.facts.files import FileFacts, extension_namespace
 from callsite.languages.class_based import ClassBuilder
+from callsite.languages.escaped_names import drop_marks
 from callsite.languages.kotlin.rules import RULES, STUB_PATH
 from callsite.languages.locals import Variable
 from callsite.languages.syntax import Grammar, Handlers
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_kotlin", on)
+_ESCAPED = re.compile(rb"`(\w+)`")
 
 
 class Lowering(ClassBuilder):
@@ -43,8 +46,14 @@ class Lowering(ClassBuilder):
         """The context parameters of declarations, which are no part of the tree, by the offset of their keywords."""
         self._stand_ins: dict[Expr, Expr] = {}
 
-    def spelling(self, name: Node) -> str:
-        return self.text(name).strip("`")
+    def text(self, node: Node) -> str:
+        """A name means the same with backticks as without."""
+        text = super().text(node)
+        return text.strip("`") if "`" in text and node.type == "identifier" else text
+
+    def finish(self) -> FileFacts:
+        drop_marks(self, _ESCAPED)
+        return super().finish()
 
     @property
     def is_local(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,13 +12,14 @@ from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import ANYTHING, Defined, Expr, First, Member, Namespace
 from callsite.facts.files import ALIASES, Decorator, FileFacts, extension_namespace
 from callsite.languages.builder import Builder
+from callsite.languages.escaped_names import drop_marks
 from callsite.languages.locals import Variable
 from callsite.languages.rust.rules import RULES
 from callsite.languages.syntax import Grammar, Handlers, comment_above, field
 
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_rust", on)
-_RAW = b"r#"
+_ESCAPED = re.compile(rb"r#(\w+)")
 
 
 class CurrentModule(NamedTuple):
@@ -104,14 +106,7 @@ class Lowering(Builder):
         return made
 
     def finish(self) -> FileFacts:
-        if _RAW in self.source:
-            # `r#type` and `type` are one name, which starts after the mark.
-            for site in self.sites:
-                if self.source.startswith(_RAW, site.name_start):
-                    site.name, site.name_start = site.name.removeprefix("r#"), site.name_start + len(_RAW)
-            for placement in self.placements:
-                if self.source.startswith(_RAW, placement.name_start):
-                    placement.name_start += len(_RAW)
+        drop_marks(self, _ESCAPED)
         return super().finish()
 
     def publish_alias(self, alias: Definition, original: str) -> None:
