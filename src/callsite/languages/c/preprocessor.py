@@ -23,9 +23,12 @@ _KEYWORD = re.compile(rb"#\s*(\w*)\s*")
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _NEVER = re.compile(rb"\(?(0|false)\)?\s*$")
 _FOR_CPP = re.compile(rb"(defined[\s(]*)?__cplusplus\b")
+_METHOD = rb"(?:\w[\s*&]+(?=[A-Z]*[a-z])|~)\w+\s*\((?!\s*[*^])[^(){};]*\)\s*[;{]"
+"""A function in a struct. A pointer to one, a macro in capitals and an attribute do not match."""
 _CPP_SYNTAX = re.compile(
     rb"\w::[\w~]|\btemplate\s*<|\bnamespace\s+\w*\s*[{;=]|\b(?:public|private|protected)\s*:|\bconstexpr\s|\bvirtual\s+\w"
-    rb"|^\s*(?:enum\s+)?class\s+\w|^\s*using\s+\w|\)\s*const\s*[;{]|[(,]\s*const \w+ ?&",
+    rb"|^\s*(?:enum\s+)?class\s+\w|^\s*using\s+\w|\)\s*const\s*[;{]|[(,]\s*const \w+ ?&"
+    rb"|\bstruct\s+\w+\s*(?::\s*[A-Za-z]|\{[^{}]*?" + _METHOD + rb")",
     re.MULTILINE,
 )
 
