@@ -91,6 +91,7 @@ class Sorter:
                 self._sort_unknown(word, words)
         for symbol in self._subject.symbols:
             self._check_defined(symbol, files[symbol.path])
+        self._check_linked()
         return self._found
 
     def _follow_parameters(self, words: list[Word], rest: list[Word]) -> list[Word]:
@@ -111,6 +112,13 @@ class Sorter:
             self._found.left.append(
                 Doubt(symbol.path, symbol.line, symbol.column, "a declaration that is not a plain name")
             )
+
+    def _check_linked(self) -> None:
+        """A prototype with no body in the project is met by a library's, which keeps its name."""
+        subject = self._subject
+        if subject.conventions.is_linked_by_name and all(one.flags & Flag.DECLARATION for one in subject.symbols):
+            first = subject.first
+            self._found.left.append(Doubt(first.path, first.line, first.column, "it is defined outside the project"))
 
     def _sort_known(self, word: Word) -> bool:
         """Sorts a word that is a site or a definition, and returns whether it is one."""
@@ -138,6 +146,9 @@ class Sorter:
         if variables:  # a variable's name is the variable's, whatever calling it runs
             static = rows = variables
         ours = [row for row in static if row.target in ids]
+        if ours and word.role == Role.SHORTHAND:  # its other half is another name
+            halves = {self._is_key(row) for row in ours}
+            static = [row for row in static if self._is_key(row) in halves]
         others = [targets[row.target] for row in static if row.target not in ids]
         if variables and reason in _OF_A_VARIABLE:
             reason = None
@@ -188,6 +199,7 @@ class Sorter:
             is_suspect = _STAND_INS.search(outside.qualified_name) or is_coined
             return self._subject.conventions.is_duck_typed and word.role == Role.MEMBER and bool(is_suspect)
         homes = {part for symbol in self._subject.symbols for part in symbol.path.rpartition(".")[0].split("/")}
+        homes.difference_update(self._subject.rules.standard_modules)  # these are never installed copies
         return bool(_STAND_INS.search(outside.qualified_name) or homes & set(outside.qualified_name.split(".")[:1]))
 
     def _declared(self, word: Word, also_names_it: bool) -> str | None:
@@ -209,8 +221,10 @@ class Sorter:
 
     def _is_key(self, row: Row) -> bool:
         """Whether a shorthand's relation is that of its key, which sets a field. An object literal's key has none."""
-        subject = self._subject
-        return row.kind == "references" and subject.is_member and not subject.conventions.has_object_literals
+        if row.kind != "references" or self._subject.conventions.has_object_literals:
+            return False
+        target = self._subject.reads.object(row.target)
+        return target is not None and target.symbol_kind == "field"
 
     def _sort_unknown(self, word: Word, words: list[Word]) -> None:
         """A word that the graph has no row for must be text, a local, or something else that names no symbol."""
