@@ -27,11 +27,13 @@ from callsite.languages.c.lowering import Lowering, on, or_another_target
 from callsite.languages.c.operators import conversion, operator_call, or_free_result, unnamed_call
 from callsite.languages.c.types import NAMES, named_by, path_of, qualifier, spelling, type_arguments, type_of
 from callsite.languages.declared_types import or_another
+from callsite.languages.own_names import expose_own_name
 from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||", "and", "or"})
 _CASTS = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
+_OWN_NAME = frozenset({"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"})
 _FACTORIES = frozenset({"make_unique", "make_shared"})
 _HOLDERS = frozenset({"make_pair", "make_tuple", "make_optional", "pair", "tuple", "optional"})
 """What takes its types from its arguments. A function that it is given may later be replaced by any of that type."""
@@ -47,6 +49,8 @@ def _name(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
     name = b.text(node)
     if "#" in name:
         return ANYTHING
+    if name in _OWN_NAME:
+        expose_own_name(b, node)
     value = b.value_named(name)
     if b.deduced:  # even a read may bind a reference to it
         b.mark_written(node)

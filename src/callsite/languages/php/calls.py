@@ -6,6 +6,7 @@ import re
 
 from tree_sitter import Node
 
+from callsite.facts.caseless import caseless_namespace
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import ANYTHING, Call, ClassOf, Defined, Expr, Member, Self, Spread, class_name_in
 from callsite.languages.class_based import child, children
@@ -57,6 +58,8 @@ def _function_call(b: Lowering, node: Node) -> Expr:
     if name == "define" and second is not None and given[0].named_child_count == 1:
         if _is_builtin(b, node, name):
             _define(b, node, given[0].named_children[0], second)
+    elif name.lstrip("\\") == "class_alias" and second is not None and _is_builtin(b, node, name):
+        _alias_class(b, *given[:2])
     elif name.lstrip("\\") == "extract" and _is_builtin(b, node, name):
         doubt_all_variables(b)
     elif name in ("it", "test") and type(second) is Defined:  # Pest
@@ -97,6 +100,24 @@ def _define(b: Lowering, node: Node, token: Node, value: Expr) -> None:
         made = b.define(Kind.VARIABLE, b.text(token), node, token, flags=Flag.EXPORTED, parent=b.module)
         b.add_value(made, value)
         b.publish("", made.name, made)
+
+
+def _alias_class(b: Lowering, original: Node, alias: Node) -> None:
+    original_name, alias_name = _class_name(b, original), _class_name(b, alias)
+    if original_name and alias_name:
+        namespace, _, name = alias_name.rpartition("\\")
+        made = b.define(Kind.ALIAS, name, parent=b.module)
+        made.target = class_spelled(b, f"\\{original_name}")
+        b.publish(caseless_namespace(namespace, of_functions=False), name.lower(), made)
+
+
+def _class_name(b: Lowering, node: Node) -> str | None:
+    """The full name that `Name::class` or a plain string gives."""
+    written = b.text(node)
+    if re.fullmatch(r"[\w\\]+::class", written):
+        return b.full_name(written.removesuffix("::class"))
+    is_plain = re.fullmatch(r"""(['"])[\w\\]+\1""", written)
+    return written[1:-1].replace("\\\\", "\\").lstrip("\\") if is_plain else None
 
 
 def _method_call(b: Lowering, node: Node, owner: Expr) -> Expr:

@@ -11,6 +11,7 @@ from callsite.facts.expressions import ANYTHING, Expr, Member, Want, Wanted, hav
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children, instance_of
 from callsite.languages.php.docblocks import Docblock, refined
+from callsite.languages.php.fallbacks import publish_rival
 from callsite.languages.php.functions import declared, mark_attributes
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.parsing import FURTHER_TRAITS
@@ -29,6 +30,7 @@ _KINDS = {
 def _class(b: Lowering, node: Node) -> None:
     made = declared(b, _KINDS[node.type], node, field(node, "name"), node.child_by_field_name("body"))
     b.publish_global(made)
+    publish_rival(b, made, node)
     if node.type == "trait_declaration":
         b.traits.add(made.index)
     _inside(b, made, node)

@@ -20,6 +20,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
+from callsite.languages.own_names import expose_own_name
 from callsite.languages.php import references
 from callsite.languages.php.callables import callable_array
 from callsite.languages.php.lowering import Lowering, on
@@ -44,6 +45,8 @@ def _variable(b: Lowering, node: Node) -> Expr:
 def _constant(b: Lowering, node: Node) -> Expr:
     written = b.text(node)
     if written.startswith("__") and written.endswith("__"):
+        if written.upper() in ("__FUNCTION__", "__METHOD__"):
+            expose_own_name(b, node)
         return STRING
     value = b.global_name(written, "const")
     b.site(Use.READ, value, last_token(node), node)

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
-
 from tree_sitter import Node
 
-from callsite.facts.caseless import caseless_key, caseless_namespace
+from callsite.facts.caseless import caseless_key
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
-from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Standard, standard
+from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, standard
 from callsite.languages.class_based import child, children
 from callsite.languages.php.docblocks import Docblock, refined
+from callsite.languages.php.fallbacks import publish_rival
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.references import doubt_variable, publish_reference_parameter
 from callsite.languages.php.types import last_token
 from callsite.languages.syntax import field
 
-_PLATFORM_TEST = re.compile(r"PHP_\w*VERSION|phpversion|extension_loaded|function_exists")
 _FLAGS = {"static": Flag.STATIC, "private": Flag.PRIVATE, "abstract": Flag.ABSTRACT}
 
 
@@ -43,23 +41,8 @@ def mark_attributes(b: Lowering, made: Definition, node: Node) -> None:
 def _function(b: Lowering, node: Node) -> None:
     made = declared(b, Kind.FUNCTION, node, field(node, "name"), node.child_by_field_name("body"))
     b.publish_global(made)
-    if _is_fallback(b, node, made.name):
-        preferred = b.define(Kind.ALIAS, made.name)
-        preferred.target = Standard(made.name)
-        b.publish(b.namespace, made.name, preferred)
-        b.publish(caseless_namespace(b.namespace, of_functions=True), made.name.lower(), preferred)
+    publish_rival(b, made, node)
     _inside(b, made, node)
-
-
-def _is_fallback(b: Lowering, node: Node, name: str) -> bool:
-    """Whether a function is declared only where PHP or a library does not have one of its name."""
-    if name.lower() in b.tested_functions:
-        return True
-    guard = node.parent and node.parent.parent
-    if guard is None or guard.type != "if_statement":
-        return False
-    is_one_sided = guard.child_by_field_name("alternative") is None
-    return is_one_sided and _PLATFORM_TEST.search(b.text(field(guard, "condition"))) is not None
 
 
 @on("method_declaration")

@@ -27,6 +27,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.class_based import children, instance_of
+from callsite.languages.own_names import expose_own_name
 from callsite.languages.ruby import receivers
 from callsite.languages.ruby.assignments import set_instance_variable
 from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, name_token, on
@@ -64,6 +65,8 @@ def _name(b: Lowering, node: Node) -> Expr:
         return b.name(name)
     if name == "described_class" and b.context.is_example_group:
         return b.context.described
+    if name in ("__method__", "__callee__"):
+        expose_own_name(b, node)
     if name in MACROS and not calls_own_method(b, node, name):
         MACROS[name](b, node, name, [])
     result = b.call(node, node, receivers.method_of(b, b.context.receiver, name), ())

@@ -1,0 +1,45 @@
+"""Functions and classes that are declared only where PHP or a library has none of their name."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cache
+
+from tree_sitter import Node
+
+from callsite.facts.caseless import caseless_namespace
+from callsite.facts.definitions import Definition, Kind
+from callsite.facts.expressions import Standard
+from callsite.languages.php.lowering import Lowering
+from callsite.languages.php.rules import STUB_PATH
+from callsite.languages.syntax import field
+
+_PLATFORM_TEST = re.compile(r"PHP_\w*VERSION|phpversion|extension_loaded|function_exists")
+
+
+def publish_rival(b: Lowering, made: Definition, node: Node) -> None:
+    """If the declaration is a fallback, publish beside it the outside namesake that it gives way to."""
+    is_function = made.kind == Kind.FUNCTION
+    is_built_in = not b.namespace and made.name.lower() in _built_in("functions" if is_function else "classes")
+    if b.path != STUB_PATH and (is_built_in or (is_function and _is_guarded(b, node, made.name))):
+        rival = b.define(Kind.ALIAS, made.name)
+        rival.target = Standard(made.name)
+        b.publish(caseless_namespace(b.namespace, of_functions=is_function), made.name.lower(), rival)
+
+
+@cache
+def _built_in(kinds: str) -> frozenset[str]:
+    """Returns the names, in lower case, that PHP and its bundled extensions declare. None can be declared again."""
+    with open(os.path.join(os.path.dirname(__file__), "standard", f"{kinds}.txt"), encoding="utf-8") as names:
+        return frozenset(names.read().split())
+
+
+def _is_guarded(b: Lowering, function: Node, name: str) -> bool:
+    if name.lower() in b.tested_functions:
+        return True
+    guard = function.parent and function.parent.parent
+    if guard is None or guard.type != "if_statement":
+        return False
+    is_one_sided = guard.child_by_field_name("alternative") is None
+    return is_one_sided and _PLATFORM_TEST.search(b.text(field(guard, "condition"))) is not None
