@@ -96,12 +96,22 @@ def add_written(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
         for method in scopes.named(w, unit, stand_in.wanted, Want.CALLEE):
             if type(method) is Ref and method.symbol.is_function:
                 _add_replacements(out, evaluation.evaluate(w, unit, stand_in.value), method.symbol, placement)
-    elif type(stand_in.wanted) is Member and not _mentions_class(evaluation.evaluate(w, unit, stand_in.value)):
-        return  # the value is mostly known already, while the type of a literal's key takes inference
+    elif type(stand_in.wanted) is Member and not _mentions_class(held := evaluation.evaluate(w, unit, stand_in.value)):
+        # The value is mostly known already, while the type of a literal's key takes inference.
+        if any(type(each) is Ref and each.symbol.is_in_graph for each in held):
+            _add_implementations(out, held, stand_in.wanted, placement)
     elif _mentions_class(wanted := evaluation.evaluate(w, unit, stand_in.wanted)):
         _add_given(out, evaluation.evaluate(w, unit, stand_in.value), wanted, placement)
     elif type(stand_in.value) in (New, Local) and len(wanted) == 1 and type(wanted[0]) is Instance:
         _add_partial(out, stand_in, wanted[0].cls, placement)
+
+
+def _add_implementations(out: Emitter, values: Values, key: Member, placement: Placement) -> None:
+    """A named function that is given for an interface's member runs when that member is called."""
+    functions = tuple(each for each in values if type(each) is Ref and each.symbol.kind == Kind.FUNCTION)
+    for member in scopes.named(out.w, out.unit, key, Want.CALLEE) if functions else ():
+        if type(member) is Ref and member.symbol.parent.kind == Kind.INTERFACE:
+            _add_replacements(out, functions, member.symbol, placement)
 
 
 def _add_partial(out: Emitter, stand_in: StandIn, interface: Symbol, placement: Placement) -> None:
