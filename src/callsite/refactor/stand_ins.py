@@ -33,9 +33,11 @@ def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
     for other in subject.namesakes:
         rival = reads.object(other.owner)
         is_member = other.symbol_kind in ("method", "property", "field") and not other.flags & Flag.PRIVATE
-        if rival is None or not is_member or other.id in subject.ids:
+        if other.id in subject.ids:
             continue
-        if other.id in tied or any(_may_be_swapped(subject, files, own, rival, other) for own in ours):
+        if other.id in tied or (
+            rival is not None and is_member and any(_may_be_swapped(subject, files, own, rival, other) for own in ours)
+        ):
             yield Doubt(other.path, other.line, other.column, f"{other.qualified_name} may stand in for it")
 
 
