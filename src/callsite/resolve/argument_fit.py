@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Passing
 from callsite.facts.language import Rules
-from callsite.resolve import calls, evaluation, generics, hierarchy, scopes
+from callsite.resolve import calls, evaluation, generics, hierarchy, standard_names
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -87,7 +87,7 @@ def _bounds(w: World, variable: TypeVariable) -> Values:
     unit = variable.symbol.unit
     is_compiled_once = unit.rules.nominal_types and not unit.rules.templates
     if variable.symbol.definition.bound is None and is_compiled_once and not unit.is_stub:
-        if root := scopes.standard_class(w, unit, unit.rules.root_class):
+        if root := standard_names.class_named(w, unit, unit.rules.root_class):
             return (Instance(root),)
     return generics.upper_bound(w, variable)
 
@@ -104,7 +104,7 @@ def _boxed_fit(w: World, rules: Rules, value: Instance, wanted: Value) -> int | 
         return None
     boxes = unit.rules.boxes
     other = boxes.get(name) or next((primitive for primitive, box in boxes.items() if box == name), None)
-    cls = scopes.standard_class(w, unit, other)
+    cls = standard_names.class_named(w, unit, other)
     return None if cls is None else max(BASE, _instance_fit(w, rules, Instance(cls), wanted))
 
 
@@ -181,7 +181,7 @@ def array_of(w: World, unit: Unit, elements: Values) -> Values:
     if unit.rules.array_class is None:
         return ()
     return evaluation.instances(
-        w, evaluation.values_of(w, scopes.standard(w, unit, unit.rules.array_class)), (elements,)
+        w, evaluation.values_of(w, standard_names.named(w, unit, unit.rules.array_class)), (elements,)
     )
 
 

@@ -8,7 +8,19 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InNamespace
-from callsite.resolve import calls, fields, generics, hierarchy, inference, members, narrowing, scopes, writes
+from callsite.resolve import (
+    calls,
+    fields,
+    generics,
+    hierarchy,
+    inference,
+    members,
+    modules,
+    narrowing,
+    scopes,
+    standard_names,
+    writes,
+)
 from callsite.resolve.memo import MAX_EXPRESSION_NESTING, TooComplex
 from callsite.resolve.strategies import extension_functions, providers
 from callsite.resolve.units import Symbol, Unit, World
@@ -88,7 +100,7 @@ def _stated(w: World, unit: Unit, expr: _Stated) -> Values:
     if type(expr) is x.Extended:
         return extension_functions.read(w, unit, expr)
     if type(expr) is x.Module:
-        return scopes.module(w, unit, expr.specifier)
+        return modules.module(w, unit, expr.specifier)
     if type(expr) is x.Namespace:
         return (Module(InNamespace(expr.name), unit),)
     return _operation(w, unit, expr)
@@ -237,7 +249,7 @@ def elements(w: World, unit: Unit, owners: Values) -> Values:
 
 
 def _tuple_of(w: World, unit: Unit, items: tuple[Values, ...]) -> Values:
-    cls = scopes.standard_class(w, unit, unit.rules.tuple_class)
+    cls = standard_names.class_named(w, unit, unit.rules.tuple_class)
     if cls is None:
         return UNKNOWNS
     made = Instance(cls, (merge(list(items)),), items=items)
@@ -273,7 +285,7 @@ def _typed(w: World, unit: Unit, expr: x.Typed) -> Values:
 
 
 def _of_standard_class(w: World, unit: Unit, name: str) -> Values:
-    return instances(w, values_of(w, scopes.standard(w, unit, name)), ())
+    return instances(w, values_of(w, standard_names.named(w, unit, name)), ())
 
 
 def _item(w: World, unit: Unit, expr: x.Item) -> Values:

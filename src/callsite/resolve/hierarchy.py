@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.definitions import Kind
 from callsite.facts.files import ALIASES, extension_namespace, shared_key, subclass_namespace
-from callsite.resolve import evaluation, generics, scopes
+from callsite.resolve import evaluation, generics, standard_names
 from callsite.resolve.strategies import base_orders
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, TypeVariable, Unknown, Value, Values, identity
@@ -161,7 +161,7 @@ def is_fully_known(w: World, cls: Symbol) -> bool:
 
 
 def root(w: World, cls: Symbol) -> Symbol | None:
-    return scopes.standard_class(w, cls.unit, cls.unit.rules.root_class)
+    return standard_names.class_named(w, cls.unit, cls.unit.rules.root_class)
 
 
 def subclasses(w: World, cls: Symbol) -> Values:

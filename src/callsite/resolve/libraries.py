@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.definitions import Flag
 from callsite.facts.files import MEMBERS, shared_key, subclass_namespace
-from callsite.resolve import hierarchy, scopes, spelling
+from callsite.resolve import hierarchy, spelling, standard_names
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Outside, Value, Values
 
@@ -57,7 +57,7 @@ def _derived(w: World, unit: Unit, base: Outside, name: str) -> tuple[Symbol | N
 
 def _is_common_to_all(w: World, unit: Unit, name: str) -> bool:
     """Whether it is a member of the root class. Its overrides are stored, and any library may call them."""
-    root = scopes.standard_class(w, unit, unit.rules.root_class) if unit.rules.nominal_types else None
+    root = standard_names.class_named(w, unit, unit.rules.root_class) if unit.rules.nominal_types else None
     return root is not None and bool(w.own_members(root, name))
 
 

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.language import BaseOrder
-from callsite.resolve import calls, evaluation, generics, hierarchy, libraries, overloads, scopes, summaries
+from callsite.resolve import (
+    calls,
+    evaluation,
+    generics,
+    hierarchy,
+    libraries,
+    modules,
+    overloads,
+    scopes,
+    standard_names,
+    summaries,
+)
 from callsite.resolve.strategies import embedding, method_probing, traits
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -48,11 +59,11 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Unknown:
         return (owner,) if owner is FROM_CALLERS or owner is UNRESOLVED else UNKNOWNS
     if type(owner) is Module:
-        return scopes.of_module(w, owner, name, want)
+        return modules.member(w, owner, name, want)
     if type(owner) is Outside:
         may_be_lent = unit.rules.blanket_traits and want == scopes.Want.CALLEE
         found = traits.lent(w, unit, owner, name) if may_be_lent else ()
-        return found or scopes.of_outside(w, unit, owner, name, want) or _of_unread(w, unit, owner, name)
+        return found or standard_names.of_outside(w, unit, owner, name, want) or _of_unread(w, unit, owner, name)
     if type(owner) is CallerArgument:
         return of_values(w, unit, summaries.passed_by_callers(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
     if type(owner) is Class:
@@ -158,7 +169,7 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
         return scopes.follow(w, own, want)
     if name in unit.rules.forwarders or name in unit.rules.binders:
         return (Outside(f"{unit.rules.function_class}.{name}", MAX_OUTSIDE_STEPS, carries=True),)
-    cls = scopes.standard_class(w, unit, unit.rules.function_class)
+    cls = standard_names.class_named(w, unit, unit.rules.function_class)
     found = declared(w, cls, name, want, False) if cls else ()
     return found or ((MISSING,) if unit.rules.static_types else UNKNOWNS)
 

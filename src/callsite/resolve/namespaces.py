@@ -7,7 +7,7 @@ from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Want
 from callsite.facts.files import shared_key
 from callsite.facts.locating import InNamespace
-from callsite.resolve import scopes, spelling
+from callsite.resolve import scopes, spelling, standard_names
 from callsite.resolve.strategies import linkage
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -49,7 +49,7 @@ def _are_parts(found: Values) -> bool:
 
 def by_wildcard(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
     found = published(w, unit, namespace, name, want)
-    found = found or scopes.in_stubs(w, unit, _dotted(unit, namespace), name, want)
+    found = found or standard_names.in_stubs(w, unit, _dotted(unit, namespace), name, want)
     if not found and namespace and unit.rules.relative_namespaces:
         inner = namespace + unit.rules.namespace_separator + name
         if exists(w, unit, inner):
@@ -66,7 +66,7 @@ def member(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values
     inner = f"{namespace}{separator}{name}" if namespace else name
     if exists(w, unit, inner):
         return (Module(InNamespace(inner), unit),)
-    if found := scopes.in_stubs(w, unit, _dotted(unit, namespace), name, want):
+    if found := standard_names.in_stubs(w, unit, _dotted(unit, namespace), name, want):
         return found
     return (UNRESOLVED,) if _may_be_generated(w, unit, namespace, name) else (Outside(_dotted(unit, inner)),)
 

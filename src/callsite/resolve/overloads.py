@@ -10,7 +10,7 @@ from msgspec import Struct
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind, Passing
 from callsite.facts.language import OverloadChoice, Rules
-from callsite.resolve import argument_fit, calls, generics, hierarchy, overriding, scopes
+from callsite.resolve import argument_fit, calls, generics, hierarchy, overriding, standard_names
 from callsite.resolve.argument_fit import BASE, INFERRED, LOOSE, NO, SAME, UNSURE, WIDENED
 from callsite.resolve.strategies import extension_functions
 from callsite.resolve.units import Symbol, Unit, World
@@ -347,7 +347,7 @@ def _erasure(w: World, unit: Unit, declared: Values) -> Values:
     match declared:
         case (TypeVariable() as variable,) if variable.symbol.definition.bound is not None:
             return generics.upper_bound(w, variable)[:1]
-        case (TypeVariable(),) if root := scopes.standard_class(w, unit, unit.rules.root_class):
+        case (TypeVariable(),) if root := standard_names.class_named(w, unit, unit.rules.root_class):
             return (Instance(root),)
     return declared
 

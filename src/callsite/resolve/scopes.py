@@ -9,10 +9,10 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, FUNCTION_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.expressions import Want as Want
-from callsite.facts.files import EVERYWHERE, extension_namespace, shared_key
+from callsite.facts.files import EVERYWHERE, shared_key
 from callsite.facts.language import FieldsAndMethods
-from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InNamespace, Location
-from callsite.resolve import evaluation, hierarchy, members, namespaces, spelling, wildcards
+from callsite.facts.locating import InNamespace
+from callsite.resolve import evaluation, hierarchy, members, namespaces, spelling, standard_names, wildcards
 from callsite.resolve.strategies import extension_functions, library_globs, templates
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -50,7 +50,7 @@ def named(w: World, unit: Unit, expr: Expr, want: int) -> Values:
     if type(expr) is x.Defined:
         return follow(w, [unit.symbol(expr.definition)], want)
     if type(expr) is x.Standard:
-        return standard(w, unit, expr.name, want)
+        return standard_names.named(w, unit, expr.name, want)
     if type(expr) is x.Extended:
         return extension_functions.named(w, unit, expr, want)
     if type(expr) is x.Wanted:
@@ -164,7 +164,7 @@ def _declared(w: World, unit: Unit, index: int, name: str, want: int, doubts: li
     for shared in _everywhere(w, unit):
         if found := wildcards.imported(w, shared, name, want, doubts):
             return found
-    if found := in_stubs(w, unit, "", name, want):
+    if found := standard_names.in_stubs(w, unit, "", name, want):
         return found
     return (Module(InNamespace(name), unit),) if rules.namespace_separator and namespaces.exists(w, unit, name) else ()
 
@@ -240,100 +240,6 @@ def _unless_presumed(unit: Unit, member: Value, name: str, want: int) -> Value:
     if type(member) is not Outside or (want == Want.CALLEE and not unit.rules.call_constructs):
         return member
     return Outside(name, member.steps if member.carries else 0, carries=member.carries)
-
-
-def standard(w: World, unit: Unit, name: str, want: int = Want.TYPE) -> Values:
-    return w.memo.get((unit.language, name, want), _standard, w, unit, name, want)
-
-
-def _standard(w: World, unit: Unit, dotted: str, want: int) -> Values:
-    module, _, name = dotted.rpartition(".")
-    return in_stubs(w, unit, module, name, want) or (Outside(dotted),)
-
-
-def standard_class(w: World, unit: Unit, name: str | None) -> Symbol | None:
-    found = standard(w, unit, name) if name else ()
-    return found[0].symbol if found and type(found[0]) is Ref and found[0].symbol.is_class else None
-
-
-def in_stubs(w: World, unit: Unit, module: str, name: str, want: int) -> Values:
-    stub = w.stub(unit.language, module)
-    return follow(w, w.own_members(stub.symbol(0), name), want, among_namesakes=True) if stub else ()
-
-
-def of_outside(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
-    """A member of a library's module or class, if its stub has one or the project adds one."""
-    rules = unit.rules
-    if owner.is_instance and rules.expando_members:
-        key = shared_key(extension_namespace(owner.name.rpartition(".")[2]), name)
-        added = w.published(key, unit.language.family)
-        return tuple(each.ref for each in added if not hierarchy.extended(w, each.parent))
-    if owner.is_instance:
-        return ()
-    if name == rules.default_export and not owner.steps:
-        return (owner,)
-    if owner.name in rules.global_objects:
-        return namespaces.published(w, unit, rules.global_namespace or "", name, want)
-    return in_stubs(w, unit, owner.name, name, want)
-
-
-def module(w: World, unit: Unit, specifier: str) -> Values:
-    if unit.is_stub:
-        return (Outside(specifier),)
-    return w.memo.get((unit.language, unit.folder, specifier), _locate, w, unit, specifier)
-
-
-def _locate(w: World, unit: Unit, specifier: str) -> Values:
-    return _located(unit.language.locator.locate(specifier, unit.folder, w), unit) or (UNRESOLVED,)
-
-
-def _located(location: Location | None, importer: Unit) -> Values:
-    if isinstance(location, Ambiguous):
-        return (*(value for each in location.candidates for value in _located(each, importer)), UNRESOLVED)
-    if isinstance(location, Elsewhere):
-        return (Outside(location.name),)
-    return () if location is None else (Module(location, importer),)
-
-
-def of_module(w: World, owner: Module, name: str, want: int) -> Values:
-    # Modules are equal whoever imports them, but what a namespace holds depends on where it is seen from.
-    folder = owner.importer.folder if type(owner.location) is InNamespace else None
-    return w.memo.get((owner, name, want, folder), _of_module, w, owner, name, want)
-
-
-def _of_module(w: World, owner: Module, name: str, want: int) -> Values:
-    location, importer = owner.location, owner.importer
-    if type(location) is InNamespace:
-        return namespaces.member(w, importer, location.name, name, want)
-    unit = w.unit(location.path) if type(location) is InFile else None
-    found = w.memo.get((unit, name, want, False), in_file, w, unit, name, want, False) if unit else ()
-    if found and not any(type(value) in (Unknown, Outside) for value in found):
-        return found
-    if inner := _located(importer.language.locator.submodule(location, name, w), importer):
-        return inner
-    if found or unit is None:
-        return found or (UNRESOLVED,)
-    if unit.definitions[0].value is not None:
-        whole = evaluation.held_by(w, unit.symbol(0))
-        return whole if name == unit.rules.default_export else members.of_values(w, unit, whole, name, want)
-    return (owner,) if name == unit.rules.default_export else (UNRESOLVED,)
-
-
-def in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> Values:
-    """What a file offers other files under a name."""
-    rules, top = unit.rules, unit.symbol(0)
-    own = w.own_members(top, name)
-    if by_wildcard or rules.explicit_exports:
-        own = [symbol for symbol in own if symbol.flags & Flag.EXPORTED]
-    if by_wildcard and name == rules.default_export:
-        return ()
-    found = follow(w, own, want, among_namesakes=True)
-    if own:
-        found = wildcards.with_shadows(w, top, own, found, name, want)
-    if found or not top.definition.wildcards or not (rules.wildcards_export or rules.explicit_exports):
-        return found
-    doubts: list[Value] = []
-    return wildcards.imported(w, top, name, want, doubts) or (() if by_wildcard else tuple(doubts[:1]))
 
 
 def of_namespace(w: World, namespace: Symbol, name: str, want: int) -> Values:

@@ -10,7 +10,7 @@ from msgspec import Struct, json
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Passing
-from callsite.resolve import calls, evaluation, hierarchy, members, scopes
+from callsite.resolve import calls, evaluation, hierarchy, members, scopes, standard_names
 from callsite.resolve.project import Summary
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import UNKNOWN, CallerArgument, Class, Instance, Ref, Value, Values
@@ -145,7 +145,7 @@ def _decoder() -> json.Decoder[_Argument]:
 def _read(w: World, function: Symbol, passed: _Argument) -> Values:
     if isinstance(passed, _PassedContainer):
         unit = function.unit
-        cls = scopes.standard_class(w, unit, passed.standard_class.removeprefix(unit.language.standard_prefix))
+        cls = standard_names.class_named(w, unit, passed.standard_class.removeprefix(unit.language.standard_prefix))
         return (Instance(cls, (_read(w, function, passed.element),)),) if cls else ()
     symbol = at_address(w, passed.address)
     if symbol is None:

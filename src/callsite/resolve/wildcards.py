@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Want
 from callsite.facts.locating import InFile, InNamespace, shadow_name
-from callsite.resolve import evaluation, members, namespaces, scopes
+from callsite.resolve import evaluation, members, modules, namespaces, scopes, standard_names
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNRESOLVED,
@@ -62,10 +62,10 @@ def _from_source(w: World, unit: Unit, source: Value, name: str, want: int, doub
         other = w.unit(source.location.path) if type(source.location) is InFile else None
         if other is None:
             return ()
-        return w.memo.get((other, name, want, True), scopes.in_file, w, other, name, want, True)
+        return w.memo.get((other, name, want, True), modules.in_file, w, other, name, want, True)
     if type(source) is Outside:
         doubts.append(Outside(f"{source.name}.{name}", source.steps + 1))
-        return scopes.in_stubs(w, unit, source.name, name, want)
+        return standard_names.in_stubs(w, unit, source.name, name, want)
     if type(source) is Unknown:
         doubts.append(source)
         return ()

@@ -11,7 +11,7 @@ from callsite.features.entrypoints.program import Program
 from callsite.features.entrypoints.statements import Declared, Handled, Named, Place, Statement
 from callsite.languages import catalogue
 from callsite.languages.conventions import Conventions
-from callsite.resolve import evaluation, members, scopes
+from callsite.resolve import evaluation, members, modules, scopes
 from callsite.resolve.units import Unit
 from callsite.resolve.values import Module, Ref, Values
 from callsite.schema.keys import file_key, object_id
@@ -38,7 +38,7 @@ def read_manifest(program: Program, path: str) -> list[Statement]:
             continue
         node, place = f"{path}:{command.name}", _place(path, text, command.name, command.written)
         statements += [Declared(node, ObjectKind.COMMAND.value, file_name, None, place), Named(node, command.name)]
-        module = scopes.module(program.world, importer, command.module)
+        module = modules.module(program.world, importer, command.module)
         if command.members is None:
             handlers = _files(program, module)
         else:

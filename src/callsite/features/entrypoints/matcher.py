@@ -15,7 +15,7 @@ from callsite.features.entrypoints.origins import Origin, Tracer, address, symbo
 from callsite.features.entrypoints.program import Program
 from callsite.features.entrypoints.recogniser import Recogniser, Rule
 from callsite.features.entrypoints.statements import Inside, Named, Statement
-from callsite.resolve import scopes
+from callsite.resolve import modules
 from callsite.resolve.units import Symbol, Unit
 from callsite.resolve.values import Instance, Module, Outside, Value
 
@@ -92,7 +92,7 @@ class Matcher:
         """Finds the modules that are mounted, themselves or by name. Each stands for the loose nodes in it."""
         values: tuple[Value | None, ...] = (origin.named,)
         if type(origin.expr) is x.Literal and origin.expr.text and HOLE not in origin.expr.text:
-            values = scopes.module(self._program.world, origin.unit, origin.expr.text)
+            values = modules.module(self._program.world, origin.unit, origin.expr.text)
         return (each.location.path for each in values if type(each) is Module and type(each.location) is InFile)
 
     def _subjects(self, call: Origin, rule: Rule, receivers: list[Node], decorated: Symbol | None) -> list[Node]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from callsite.facts.language import Language
 from callsite.facts.locating import InFile, InFolder, InNamespace
 from callsite.features.entrypoints.patterns import Attribute, Framework, Pattern
-from callsite.resolve import hierarchy, members, scopes
+from callsite.resolve import hierarchy, members, modules, scopes
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Class, Instance, Module, Outside, Ref, Value
 
@@ -98,7 +98,7 @@ class Recogniser:
         return name != "." and any(self._exports(module, name, symbol) for module in framework.modules)
 
     def _exports(self, module: str, name: str, symbol: Symbol) -> bool:
-        found = tuple(each for each in scopes.module(self._w, symbol.unit, module) if type(each) is Module)
+        found = tuple(each for each in modules.module(self._w, symbol.unit, module) if type(each) is Module)
         named = members.of_values(self._w, symbol.unit, found, name, scopes.Want.ANY) if found else ()
         return any(type(each) is Ref and each.symbol is symbol for each in named)
 

@@ -6,7 +6,7 @@ from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Extended
 from callsite.facts.files import extension_namespace, shared_key
 from callsite.facts.language import FieldsAndMethods
-from callsite.resolve import calls, evaluation, generics, members, overloads, scopes
+from callsite.resolve import calls, evaluation, generics, members, overloads, scopes, standard_names
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import MISSING, Class, Filled, Outside, Ref, Value, Values, is_vague, merge
 
@@ -60,7 +60,7 @@ def _accessors(w: World, unit: Unit, receiver: Value, names: tuple[str, ...]) ->
 def _in_scope(w: World, unit: Unit, scope: int, name: str) -> tuple[Symbol, ...]:
     """Unlike other names, a nearer one hides nothing: it may be for another type."""
     key = extension_namespace(name)
-    found = list(scopes.in_stubs(w, unit, "", key, scopes.Want.ANY))
+    found = list(standard_names.in_stubs(w, unit, "", key, scopes.Want.ANY))
     if w.publishers(shared_key(extension_namespace(""), name)):
         found = [*scopes.at_every_level(w, unit, scope, key), *found]
     symbols = dict.fromkeys(each.symbol for each in found if type(each) is Ref)

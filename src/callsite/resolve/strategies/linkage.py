@@ -6,7 +6,7 @@ from callsite.facts.definitions import DECLARED_IN_BLOCK, Flag, Kind
 from callsite.facts.expressions import Want
 from callsite.facts.files import ALIASES, shared_key
 from callsite.facts.locating import InFile, InNamespace
-from callsite.resolve import scopes, spelling
+from callsite.resolve import modules, scopes, spelling
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Module, Outside, Values
 
@@ -43,7 +43,7 @@ def _opened_by_macro(w: World, unit: Unit, namespace: str, name: str, want: int)
         if w.publishers(shared_key(separator.join(parts[:count]), ALIASES)):
             if w.publishers(shared_key(f"{namespace}{separator}{name}", "")):
                 return ()
-            found = scopes.of_module(w, Module(InNamespace(separator.join(parts[count:])), unit), name, want)
+            found = modules.member(w, Module(InNamespace(separator.join(parts[count:])), unit), name, want)
             return tuple([each for each in found if type(each) is not Outside])
     return ()
 
@@ -114,6 +114,6 @@ def _closure(w: World, unit: Unit) -> tuple[frozenset[str]]:
 
 
 def _includes(w: World, unit: Unit) -> tuple[Unit, ...]:
-    found = (value for specifier in unit.definitions[0].includes for value in scopes.module(w, unit, specifier))
+    found = (value for specifier in unit.definitions[0].includes for value in modules.module(w, unit, specifier))
     paths = (value.location.path for value in found if type(value) is Module and type(value.location) is InFile)
     return tuple(filter(None, map(w.unit, paths)))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from callsite.facts.definitions import DATA_KINDS, Flag, Passing
 from callsite.facts.expressions import Want
 from callsite.facts.files import PROTOCOL_METHODS, shared_key
-from callsite.resolve import evaluation, hierarchy, members, scopes
+from callsite.resolve import evaluation, hierarchy, members, standard_names
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Ref, Values, is_plain
 
@@ -61,7 +61,7 @@ def matched_members(w: World, cls: Symbol, protocol: Symbol, *, is_static: bool 
 
 def _every_class_has(w: World, cls: Symbol, name: str) -> bool:
     """Whether it is a member of functions, since a class is one."""
-    function = scopes.standard_class(w, cls.unit, cls.unit.rules.function_class)
+    function = standard_names.class_named(w, cls.unit, cls.unit.rules.function_class)
     return function is not None and bool(members.declared(w, function, name, Want.CALLEE, False))
 
 

@@ -1,0 +1,75 @@
+"""Where an import leads, and what a module offers under a name."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import Flag
+from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InNamespace, Location
+from callsite.resolve import evaluation, members, namespaces, scopes, wildcards
+from callsite.resolve.units import Unit, World
+from callsite.resolve.values import (
+    UNRESOLVED,
+    Module,
+    Outside,
+    Unknown,
+    Value,
+    Values,
+)
+
+
+def module(w: World, unit: Unit, specifier: str) -> Values:
+    if unit.is_stub:
+        return (Outside(specifier),)
+    return w.memo.get((unit.language, unit.folder, specifier), _locate, w, unit, specifier)
+
+
+def _locate(w: World, unit: Unit, specifier: str) -> Values:
+    return _located(unit.language.locator.locate(specifier, unit.folder, w), unit) or (UNRESOLVED,)
+
+
+def _located(location: Location | None, importer: Unit) -> Values:
+    if isinstance(location, Ambiguous):
+        return (*(value for each in location.candidates for value in _located(each, importer)), UNRESOLVED)
+    if isinstance(location, Elsewhere):
+        return (Outside(location.name),)
+    return () if location is None else (Module(location, importer),)
+
+
+def member(w: World, owner: Module, name: str, want: int) -> Values:
+    # Modules are equal whoever imports them, but what a namespace holds depends on where it is seen from.
+    folder = owner.importer.folder if type(owner.location) is InNamespace else None
+    return w.memo.get((owner, name, want, folder), _member, w, owner, name, want)
+
+
+def _member(w: World, owner: Module, name: str, want: int) -> Values:
+    location, importer = owner.location, owner.importer
+    if type(location) is InNamespace:
+        return namespaces.member(w, importer, location.name, name, want)
+    unit = w.unit(location.path) if type(location) is InFile else None
+    found = w.memo.get((unit, name, want, False), in_file, w, unit, name, want, False) if unit else ()
+    if found and not any(type(value) in (Unknown, Outside) for value in found):
+        return found
+    if inner := _located(importer.language.locator.submodule(location, name, w), importer):
+        return inner
+    if found or unit is None:
+        return found or (UNRESOLVED,)
+    if unit.definitions[0].value is not None:
+        whole = evaluation.held_by(w, unit.symbol(0))
+        return whole if name == unit.rules.default_export else members.of_values(w, unit, whole, name, want)
+    return (owner,) if name == unit.rules.default_export else (UNRESOLVED,)
+
+
+def in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> Values:
+    """What a file offers other files under a name."""
+    rules, top = unit.rules, unit.symbol(0)
+    own = w.own_members(top, name)
+    if by_wildcard or rules.explicit_exports:
+        own = [symbol for symbol in own if symbol.flags & Flag.EXPORTED]
+    if by_wildcard and name == rules.default_export:
+        return ()
+    found = scopes.follow(w, own, want, among_namesakes=True)
+    if own:
+        found = wildcards.with_shadows(w, top, own, found, name, want)
+    if found or not top.definition.wildcards or not (rules.wildcards_export or rules.explicit_exports):
+        return found
+    doubts: list[Value] = []
+    return wildcards.imported(w, top, name, want, doubts) or (() if by_wildcard else tuple(doubts[:1]))
