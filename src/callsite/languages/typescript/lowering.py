@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -38,7 +37,7 @@ from callsite.facts.expressions import (
     Written,
     is_standard,
 )
-from callsite.facts.files import Placement, StandIn
+from callsite.facts.files import StandIn
 from callsite.languages.builder import Builder
 from callsite.languages.catalogue import language_of
 from callsite.languages.locals import Scope, State
@@ -327,18 +326,6 @@ class Lowering(Builder):
 
     def _add_stand_in(self, stand_in: StandIn) -> None:
         self.stand_ins.append((self.enclosing or len(self.definitions), stand_in))
-
-    def place_stand_ins(self, placements: list[Placement]) -> None:
-        """Give each stand-in to a symbol, whose place its rows take."""
-        if not (self.stand_ins and placements):
-            return
-        ordered = sorted(placements, key=lambda placed: placed.definition)
-        indexes = [placed.definition for placed in ordered]
-        groups: dict[int, list[StandIn]] = {}
-        for index, stand_in in self.stand_ins:
-            groups.setdefault(min(bisect_left(indexes, index), len(indexes) - 1), []).append(stand_in)
-        for position, group in groups.items():
-            ordered[position].stand_ins = tuple(group)
 
 
 def _may_stand_in(value: Expr, wanted: Expr, *, is_typed: bool) -> bool:

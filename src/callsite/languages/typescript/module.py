@@ -8,6 +8,7 @@ from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import ANYTHING
 from callsite.facts.files import FileFacts
 from callsite.languages.catalogue import conventions_of
+from callsite.languages.stand_ins import place_stand_ins
 from callsite.languages.syntax import Grammar, encode
 from callsite.languages.typescript import declarations, jsx  # noqa: F401  (they register their handlers)
 from callsite.languages.typescript.assignments import settle_fields
@@ -50,7 +51,7 @@ def lower_module(path: str, text: str, language: str = "typescript") -> FileFact
     moved = settle_exports(b)
     settle_keys(b)
     facts = b.finish()
-    b.place_stand_ins(facts.body.placements)
+    place_stand_ins(b.stand_ins, facts.body.placements)
     redirect(b, moved)
     return facts
 
