@@ -39,7 +39,7 @@ from callsite.schema.keys import ROOT_KEY, object_id
 from callsite.schema.vocabulary import COMPUTED, Confidence, RelationKind, Resolution, Way
 
 _ROOT_ID = object_id(ROOT_KEY)
-_LOOKUPS = (Way.LOOKED_UP, Way.CALLED_BY_NAME, Way.ASSIGNED_BY_NAME)
+_LOOKUPS = (Way.LOOKED_UP, Way.CALLED_BY_NAME, Way.ASSIGNED_BY_NAME, Way.FORWARDED)
 _KEPT_IF_UNKNOWN = (*_LOOKUPS, Way.ENUMERATED, Way.LOADED)
 
 

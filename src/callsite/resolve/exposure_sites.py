@@ -12,7 +12,7 @@ from operator import attrgetter
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import Body, Exposing, Site, Use
+from callsite.facts.files import HOLE, Body, Exposing, Site, Use
 from callsite.languages.conventions import Conventions
 from callsite.languages.reflection import ANY_VALUE, OWN_MODULE, OWN_SCOPE, RECEIVER, Reflection, Reflective
 from callsite.resolve import evaluation
@@ -64,6 +64,9 @@ class Finder:
         self._conventions, self._reflection = conventions, reflection
         self._reflected_on = Counter(each.value for each in body.exposings if each.way is not Way.HANDED_OVER)
         """How often reflection is applied to each value. The rows of such a use say more than that it escapes."""
+        self._lookups = {each.start: each for each in reversed(body.exposings) if each.way is Way.LOOKED_UP}
+        self._entries: set[int] = set()
+        """The identities of the lookups that are in a table of some value's members, and so stand for that value."""
 
     def exposings(self) -> Iterator[Exposing]:
         reflection, calls = self._reflection, self._out.calls
@@ -84,7 +87,7 @@ class Finder:
         for site in {site.expr: site for site in reversed(whole_values)}.values():
             if times[site.expr] > self._reflected_on[site.expr]:
                 yield _at(site, Way.ESCAPES, site.expr)
-        yield from map(self._called, self._body.exposings)
+        yield from (self._called(each) for each in self._body.exposings if id(each) not in self._entries)
         if self._unit.rules.structural_interfaces:
             yield from self._given_outside_types()
 
@@ -145,9 +148,19 @@ class Finder:
         self._reflected_on[value] += 1
         if reflective.name is None:
             yield from self._listing(way, site, call, value)
-        elif reflective.name < len(arguments) and not self._is_spelled_elsewhere(way, arguments[reflective.name]):
+        elif reflective.name < len(arguments):
             is_called = way is Way.LOOKED_UP and call in self._callees
-            yield _at(site, Way.CALLED_BY_NAME if is_called else way, value, arguments[reflective.name])
+            yield from self._lookup(site, Way.CALLED_BY_NAME if is_called else way, value, arguments[reflective.name])
+
+    def _lookup(self, site: Site, way: Way, value: Expr, name: Expr) -> Iterator[Exposing]:
+        """Yields nothing for a name that is spelled in full elsewhere: at a site, or in a dotted path."""
+        if way is Way.LOADED:
+            if not self._is_cut_from_path(name):
+                yield _at(site, way, value, name)
+        elif self._is_built_in_proxy(site, name):
+            yield _at(site, Way.FORWARDED, value, name)
+        elif not self._is_forwarded(name):
+            yield _at(site, way, value, name)
 
     def _exposed(self, site: Site, call: x.Invocation, position: int) -> Expr | None:
         if position == ANY_VALUE:
@@ -164,8 +177,11 @@ class Finder:
             return call.arguments[position]
         return OWN if site.enclosing == 0 else None  # inside a function, it lists only locals
 
-    def _is_spelled_elsewhere(self, way: Way, name: Expr) -> bool:
-        return self._is_cut_from_path(name) if way is Way.LOADED else self._is_forwarded(name)
+    def _is_built_in_proxy(self, site: Site, name: Expr) -> bool:
+        """Whether a proxy puts a fixed part to a name, which is then the one that it was asked for."""
+        function = self._unit.definitions[site.enclosing].name
+        is_built = type(name) is x.Written or (type(name) is x.Literal and HOLE in (name.text or ""))
+        return is_built and re.fullmatch(self._conventions.forwarding_methods, function) is not None
 
     def _is_cut_from_path(self, name: Expr) -> bool:
         """Whether a module's name is cut from a dotted path. That path has the symbol's name in it, and is text."""
@@ -183,28 +199,12 @@ class Finder:
 
     def _listing(self, way: Way, site: Site, table: Expr, value: Expr) -> Iterator[Exposing]:
         """A table of members that is only asked for one entry, as in `globals()[name]`, is a lookup."""
-        if way not in (Way.ENUMERATED, Way.SERIALISED):
-            yield _at(site, way, value)
-            return
-        entry = self._entries.get(table)
-        if entry is None:
+        entry = self._lookups.get(site.start)
+        if way not in (Way.ENUMERATED, Way.SERIALISED) or entry is None or entry.value != table:
             yield _at(site, way, value)
         else:
-            yield _at(site, Way.CALLED_BY_NAME if entry[0] in self._callees else Way.LOOKED_UP, value, entry[1])
-
-    @cached_property
-    def _entries(self) -> dict[Expr, tuple[Expr, Expr]]:
-        """For each call that is subscripted where it is written, that subscript and its key.
-
-        Calls that are written alike are equal, so one that is made twice cannot be told from its twin, and is left out.
-        """
-        unit, found = self._unit, dict[Expr, tuple[Expr, Expr]]()
-        results = (each for one in unit.definitions if one.value is not None for each in alternatives(unit, one.value))
-        for expr in (*unit.slots, *results, *(part for call in self._calls for part in (call.callee, *call.arguments))):
-            if type(expr) is x.Index and type(expr.owner) is x.Call and not isinstance(expr.key, int):
-                found.setdefault(expr.owner, (expr, expr.key))
-        times = Counter[Expr](call for call in self._calls if call in found)
-        return {table: entry for table, entry in found.items() if times[table] == 1}
+            self._entries.add(id(entry))
+            yield from self._lookup(site, self._called(entry).way, value, entry.detail or x.ANYTHING)
 
     def _of_generic_type(self, site: Site, written: x.Typed) -> Iterator[Exposing]:
         for value in self._evaluated(x.Typed(written.name, ())):

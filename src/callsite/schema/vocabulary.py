@@ -109,6 +109,8 @@ class Way(StrEnum):
     """The same, and what is got is called."""
     ASSIGNED_BY_NAME = "assigned_by_name"
     """A member is set or deleted by a name that is a value."""
+    FORWARDED = "forwarded"
+    """A proxy gets a member by the name that it is asked for, with a fixed part added."""
     ENUMERATED = "enumerated"
     """All members are listed, with their names."""
     SERIALISED = "serialised"

@@ -8,7 +8,7 @@ from callsite.graph.exposure import patterns
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.exposure.unknown_values import LOOKUPS, UnknownValues, looked_up
 from callsite.graph.nodes import DATA_KINDS
-from callsite.schema.vocabulary import COMPUTED, Way
+from callsite.schema.vocabulary import COMPUTED, HOLE, Way
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,6 +115,8 @@ class Reflected:
 def _through_holder(symbol: Symbol, edge: Edge) -> Exposure | None:
     if edge.way in LOOKUPS:
         return looked_up(edge) if patterns.fits(edge.detail or "", symbol.name) else None
+    if edge.way == Way.FORWARDED:
+        return _forwarded(symbol, edge)
     if edge.way == Way.ASSIGNED_BY_NAME:
         return _assigned(symbol, edge)
     is_data = symbol.node.symbol_kind == "field" or (symbol.is_accessor and symbol.node.symbol_kind == "property")
@@ -126,6 +128,17 @@ def _through_holder(symbol: Symbol, edge: Edge) -> Exposure | None:
         reason = f"is in a module that is used as a value {at(edge.site)}"
         return Exposure(Cause.ESCAPE, edge.site, reason, Pin.IF_UNNAMED)
     return _handed_over(symbol, edge) if edge.way in _HANDED else None
+
+
+def _forwarded(symbol: Symbol, edge: Edge) -> Exposure | None:
+    """The proxy is likely to reach the symbol only if a site asks for the rest of its name, or a string has that."""
+    pattern, reads = edge.detail or "", symbol.reads
+    if not patterns.fits(pattern, symbol.name):
+        return None
+    asked = symbol.name.removeprefix(pattern.partition(HOLE)[0]).removesuffix(pattern.rpartition(HOLE)[2])
+    is_asked = bool(reads.open_named([asked])) or any(text == asked for _, _, text in reads.strings([asked]))
+    reason = f'may be what a proxy gives for "{asked}" {at(edge.site)}'
+    return Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS if is_asked else Pin.IF_UNNAMED)
 
 
 def _assigned(symbol: Symbol, edge: Edge) -> Exposure | None:

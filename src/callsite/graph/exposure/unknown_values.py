@@ -34,7 +34,7 @@ class UnknownValues:
             self._loads.setdefault((edge.path, pattern), edge)
         elif edge.way == Way.ENUMERATED:
             self._searching_paths.add(edge.path)
-        elif edge.way in LOOKUPS and patterns.is_specific(pattern):
+        elif edge.way in (*LOOKUPS, Way.FORWARDED) and patterns.is_specific(pattern):
             self._specific.setdefault(patterns.fixed_start(pattern), []).append(edge)
         elif edge.way in LOOKUPS:
             self._blind.setdefault((pattern, edge.way), []).append(edge)

@@ -188,7 +188,14 @@ def _subscript(b: Lowering, node: Node) -> Expr:
         return IfDefined(method, Call(method, (standard("slice"),), (), ()), Operator(method.owner, "__getslice__", 0))
     if len(keys) == 1 and last.type in ("integer", "unary_operator") and b.text(last).removeprefix("-").isdecimal():
         return Index(owner, int(b.text(last)[:9]))
+    if len(keys) == 1 and _is_table_of_names(b, parts[0]):
+        b.expose(Way.LOOKED_UP, node, owner, keys[0])
     return Index(owner, keys[0] if len(keys) == 1 else ANYTHING)
+
+
+def _is_table_of_names(b: Lowering, node: Node) -> bool:
+    is_call = b.source.startswith((b"globals(", b"locals(", b"vars("), node.start_byte)
+    return (is_call and node.type == "call") or b.source.endswith(b".__dict__", 0, node.end_byte)
 
 
 def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
