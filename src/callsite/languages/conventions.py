@@ -199,6 +199,8 @@ class Conventions:
     """Whether libraries look for files and classes that are named after a class."""
     partner_suffixes: str = ""
     """Words that, after a class's name, make the name of a class which a library takes to go with it."""
+    visitor_prefixes: str = ""
+    """Words that, before a class's name, make the name of the method which a library's visitor calls for it."""
     silent_enum_bases: str | None = None
     """A pattern for the bases that do not show the names of an enum's members. None if every enum can show them."""
     shape_test_decorators: str = ""

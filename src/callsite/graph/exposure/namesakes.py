@@ -28,9 +28,19 @@ class Namesakes:
     def exposures(self, symbol: Symbol) -> Iterator[Exposure]:
         if symbol.is_class and symbol.conventions.resources_follow_classes:
             yield from self._of_class(symbol)
+        if symbol.is_class:
+            yield from self._visitors(symbol)
         if symbol.is_top_level and symbol.conventions.runs_on_import and self._is_shared_by_plugins(symbol):
             reason = "has a name that the modules beside its own share, and none of them is imported"
             yield Exposure(Cause.CONVENTION, place_of(symbol.node), reason, Pin.IF_UNNAMED)
+
+    def _visitors(self, symbol: Symbol) -> Iterator[Exposure]:
+        """A library's visitor finds its subclass's method for a class by that class's name."""
+        names = [prefix + symbol.name for prefix in symbol.conventions.visitor_prefixes.split()]
+        for method in self._reads.objects_named(names):
+            if method.symbol_kind == "method" and method.family == symbol.node.family:
+                reason = f"may give its name to {method.qualified_name}"
+                yield Exposure(Cause.CONVENTION, place_of(method), reason, Pin.ALWAYS, is_use=False)
 
     def _is_shared_by_plugins(self, symbol: Symbol) -> bool:
         """Whether a folder has the look of one whose files a framework loads, as migrations and pages have."""

@@ -77,6 +77,7 @@ class Python(Conventions):
     functions_are_found_in_modules = True
     shape_test_decorators = "runtime_checkable"
     provider_decorator = "fixture"
+    visitor_prefixes = "visit_ depart_ leave_ repr_"
     name_hook = "__set_name__"
     plain_decorators = (
         "wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable unique "

@@ -47,6 +47,7 @@ class Ruby(Conventions):
         "detailed_message backtrace backtrace_locations set_backtrace cause exception",
     }
     bases_register = True
+    visitor_prefixes = "visit_"
     subclass_hook = "inherited"
     libraries_use_any_member = True
     plain_libraries = (
