@@ -41,6 +41,10 @@ class _AbsoluteImport:
         self._name = self._parts[0]
 
     def locate(self) -> Location | None:
+        if self._name == "__main__":
+            # It is whichever script was started, and a file of that name is only one of them.
+            found = self._first_in(self._own_roots)
+            return Ambiguous((found,)) if found else None
         if self._name in sys.builtin_module_names and self._name in sys.stdlib_module_names:
             return Elsewhere(self._wanted.dotted)
         if self._name in sys.stdlib_module_names:
