@@ -20,7 +20,9 @@ def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
     uses = subject.reads.relations_to(subject.ids, USE_RELATIONS)
     is_named = any(edge.resolution != "dynamic" and edge.kind != "imports" for edge in uses)
     stays_a_test = all(any(one.cause == Cause.TEST for one in found) for found in (before, after))
-    known = {(one.place, one.reason) for one in before if not _is_disproved(subject, one, subject.name)}
+    disproved = [one for one in before if _is_disproved(subject, one, subject.name)]
+    known = {(one.place, one.reason) for one in before if one not in disproved}
+    yield from _uses_through_bases(subject, {one.outside for one in disproved})
     for exposure in before:
         if exposure.cause == Cause.TEST and stays_a_test:
             continue
@@ -39,6 +41,16 @@ def _doubts(subject: Subject, files: Files, exposure: Exposure, name: str, lead:
                 yield Doubt(*file.place(offset), f'a {holder.name} is handed on, and libraries look for "{name}"')
     elif not _is_disproved(subject, exposure, name):
         yield Doubt(*exposure.place, f"{lead} {exposure.reason.removesuffix(_place(exposure))}")
+
+
+def _uses_through_bases(subject: Subject, bases: set[str]) -> Iterator[Doubt]:
+    """Yields the sites that ask a class of a base's library for a member which it lacks. They mean a subclass's."""
+    libraries = {base.partition(".")[0] for base in bases}
+    for member in subject.reads.outside_named([subject.name]) if bases else ():
+        cls = member.qualified_name.rpartition(".")[0]
+        if cls.partition(".")[0] in libraries and subject.conventions.standard_base_lacks(cls, subject.name):
+            for edge in subject.reads.relations_to([member.id], USE_RELATIONS):
+                yield Doubt(*edge.site, f'{cls} has no "{subject.name}", so this may be that of a subclass')
 
 
 def _place(exposure: Exposure) -> str:
