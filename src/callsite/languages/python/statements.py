@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import ANYTHING, Await, ClassOf, Expr, Member, Typed, method_result, union
+from callsite.facts.expressions import ANYTHING, Await, ClassOf, Expr, Member, Typed, method_result, standard, union
 from callsite.languages.locals import State, narrowed
 from callsite.languages.python.conditions import assume, instances_of, test
 from callsite.languages.python.expressions import element
@@ -125,6 +125,8 @@ def _try(b: Lowering, node: Node) -> None:
     for clause in clauses:
         if clause.type == "except_clause":
             b.resume(failed.copy())
+            if ends and _takes_group(clause):  # the clauses before it may have run too
+                b.join([ends[-1].copy()])
             _handler(b, clause)
             ends.append(b.state)
     b.resume(succeeded)
@@ -157,10 +159,16 @@ def _lower_interruptible(b: Lowering, body: Node) -> State:
     return {key: value for key, value in interrupted.items() if type(key) is not Member or key in b.state}
 
 
+def _takes_group(clause: Node) -> bool:
+    """Whether it is an `except*` clause, which binds a group of the exceptions that it names."""
+    return any(child.type == "*" for child in clause.children)
+
+
 def _handler(b: Lowering, clause: Node) -> None:
     for part in operands(clause):
         if part.type == "as_pattern":
-            bind_target(b, part.children[-1], instances_of(b.lower(part.children[0])), part)
+            caught = instances_of(b.lower(part.children[0]))
+            bind_target(b, part.children[-1], standard("BaseExceptionGroup") if _takes_group(clause) else caught, part)
         else:
             b.lower(part)
 
