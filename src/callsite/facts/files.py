@@ -134,6 +134,8 @@ class Placement(Struct, gc=False):
 Text = tuple[int, str]
 """A string literal's offset and content. Each part that is filled in at run time is `HOLE`."""
 ANY_NAME: Final = "*"
+ANY_SUBMODULE: Final = "*.*"
+"""Among the names that a package makes, it says that its modules may also lie in other folders."""
 AUGMENTATIONS: Final = "<augmentations>"
 """The namespace of the names that files declare on behalf of other modules."""
 EVERYWHERE: Final = "<everywhere>"

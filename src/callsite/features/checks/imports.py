@@ -9,7 +9,7 @@ from functools import cache, partial
 from typing import Protocol
 
 from callsite.facts import expressions as x
-from callsite.facts.files import ANY_NAME, AUGMENTATIONS, FileFacts, Use, shared_key
+from callsite.facts.files import ANY_NAME, ANY_SUBMODULE, AUGMENTATIONS, FileFacts, Use, shared_key
 from callsite.facts.locating import Elsewhere, InFile, InFolder, Location, Reader
 from callsite.facts.rows import position
 from callsite.languages.catalogue import conventions_of, language_of, load
@@ -38,15 +38,19 @@ class Project(Reader, Protocol):
 
 
 class _Probe:
-    """A reader that remembers where a locator looked in vain."""
+    """A reader that remembers which files a locator found, and where it looked in vain."""
 
     def __init__(self, project: Project) -> None:
+        self.found: list[str] = []
         self.missed: list[str] = []
         self.text, self.named, self.publishers = project.text, project.named, project.publishers
         self._project = project
 
     def is_file(self, path: str) -> bool:
-        return self._noted(path, self._project.is_file(path))
+        is_there = self._project.is_file(path)
+        if is_there:
+            self.found.append(path)
+        return self._noted(path, is_there)
 
     def is_folder(self, path: str) -> bool:
         return self._noted(path, self._project.is_folder(path))
@@ -104,6 +108,7 @@ class ImportJudge:
         specifier = conventions_of(self._language(path)).written_specifier(specifier)
         if location is None or isinstance(location, Elsewhere):
             is_missing = self._is_own(path, specifier) and not self._may_be_built(path, specifier, probe.missed)
+            is_missing = is_missing and not any(map(self._has_other_folders, probe.found))
             return f'there is no module "{specifier}" in the project' if is_missing else None
         if name is None or not isinstance(location, InFile | InFolder):
             return None
@@ -116,6 +121,11 @@ class ImportJudge:
         if probe.missed and self._may_be_built(path, name, probe.missed):
             return None
         return f'{location.path or "."} has no "{name}" to import'
+
+    def _has_other_folders(self, path: str) -> bool:
+        """Whether the file is that of a package which changes where its modules are looked for."""
+        facts = self._facts(path)
+        return facts is not None and ANY_SUBMODULE in facts.body.made_names
 
     def _is_augmented(self, name: str) -> bool:
         """Whether some file declares the name on behalf of another module."""

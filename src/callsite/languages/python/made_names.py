@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from callsite.facts.files import ANY_NAME
+from callsite.facts.files import ANY_NAME, ANY_SUBMODULE
 from callsite.languages.syntax import operands
 
 _OWN_NAME = re.compile(r"__(name|package|spec)__")
@@ -46,6 +46,8 @@ def made_names(path: str, source: bytes, root: Node) -> tuple[str, ...]:
         for attribute in _GLOBALS_ATTRIBUTES:
             for node in namespaces.named(attribute):
                 names.update(namespaces.added_through_globals(node))
+        if any(map(_is_changed, namespaces.named("__path__"))):
+            names.update((ANY_NAME, ANY_SUBMODULE))
     except RecursionError:
         names.add(ANY_NAME)
     return tuple(sorted(names))
@@ -255,6 +257,16 @@ def _is_assigned(node: Node) -> bool:
     if parent.type in (*_TARGET_LISTS, "as_pattern_target"):
         return True
     return parent.type in ("assignment", "for_statement") and parent.child_by_field_name("left") == node
+
+
+def _is_changed(name: Node) -> bool:
+    """Whether a variable that holds a list is assigned here, or is given other items."""
+    user = _parent(name)
+    if user.type == "attribute":
+        return _text(user.child_by_field_name("attribute")) in ("append", "extend", "insert")
+    if user.type == "augmented_assignment":
+        return user.child_by_field_name("left") == name
+    return _is_assigned(user if user.type == "subscript" else name)
 
 
 def _variable_given(value: Node) -> Node | None:
