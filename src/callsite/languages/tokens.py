@@ -55,6 +55,7 @@ _BINDER = re.compile("parameter|pattern|declarator|^variable_declaration$|except
 _BINDING_FIELDS = frozenset({"name", "left", "pattern", "declarator", "alias", "parameter", "parameters"})
 _USES = re.compile("binary|operator|call|invocation|scoped|qualified|jsx|generic|template|attribute|annotation|export")
 _GROUPS = frozenset({"expression_list", "left_assignment_list", "variable_name", "tuple", "list"})
+_CAPTURES = frozenset({"case_pattern", "keyword_pattern"})
 _INERT_LEAVES = frozenset({"statement_identifier", "label_name", "package_identifier", "system_lib_string"})
 _IMPORTS = re.compile("^(import|package|use_declaration|using_directive|namespace_use|namespace_name|future_import)")
 
@@ -188,6 +189,8 @@ def _is_key(leaf: Node, parent: Node, after: bytes) -> bool:
 
 
 def _is_binding(line: list[Node]) -> bool:
+    if line[1].type == "dotted_name" and line[2].type in _CAPTURES:
+        return line[1].child_count == 1  # with a dot, it is a value to compare with
     node, parent = line[1:3] if line[1].type in _GROUPS and len(line) > 2 else line[:2]
     field = next((parent.field_name_for_child(at) for at, child in enumerate(parent.children) if child == node), None)
     if field in ("value", "type", "right", "default_value", "function") or _USES.search(parent.type):
