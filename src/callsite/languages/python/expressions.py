@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from callsite.facts.expressions import (
@@ -27,6 +29,7 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import HOLE
+from callsite.languages.builder import MAX_TEXT
 from callsite.languages.python.conditions import BOOL, assume, test
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.targets import bind_target
@@ -96,7 +99,21 @@ def _string_part(b: Lowering, part: Node) -> str | Expr:
     return values[0] if len(values) == 1 else ANYTHING
 
 
-@on("concatenated_string", "parenthesized_expression")
+@on("concatenated_string")
+def _adjacent_strings(b: Lowering, node: Node) -> Expr:
+    values = [b.lower(part) for part in operands(node)]
+    if not values or type(values[0]) is not Literal:
+        return values[0] if values else ANYTHING
+    texts = [(each.text or "") if type(each) is Literal else HOLE for each in values]
+    whole = "".join(texts)
+    last_name = re.split("[.:]", whole)[-1]
+    if re.fullmatch(r"[\w.:]+", whole) and len(last_name) > len(texts[-1]):
+        # No word of the file spells the name that the path ends in.
+        b.expose(Way.LOOKED_UP, node, ANYTHING, Literal("str", last_name + HOLE))
+    return Literal(values[0].class_name, whole[:MAX_TEXT])
+
+
+@on("parenthesized_expression")
 def _first(b: Lowering, node: Node) -> Expr:
     values = [b.lower(part) for part in operands(node)]
     return values[0] if values else ANYTHING
