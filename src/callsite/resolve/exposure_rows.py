@@ -254,6 +254,8 @@ class _Rows:
         if type(value) is not Instance or value.cls.is_in_graph:
             return ()
         if value.cls.unit.is_stub:
+            if not is_opaque and value.cls.name in self._unit.rules.awaitables:
+                return ()
             return tuple(each for group in value.arguments for held in group for each in self._passed(held))
         members = [one for one in self._members(value.cls) if one.kind in DATA_KINDS or (is_opaque and one.is_function)]
         return tuple(each for member in members for each in evaluation.held_by(self._w, member))
