@@ -33,6 +33,7 @@ from callsite.languages.ruby.assignments import set_instance_variable
 from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, name_token, on
 from callsite.languages.ruby.macros import MACROS, mix_in_from_outside, refer_to_callbacks, refer_to_method
 from callsite.languages.ruby.methods import block, unsure_receiver
+from callsite.languages.ruby.operators import SPLATS, match_case, operate
 from callsite.languages.ruby.special_forms import calls_own_method
 from callsite.languages.syntax import field
 from callsite.schema.keys import ANONYMOUS
@@ -43,6 +44,8 @@ _REFLECTS_ON_INSTANCES = frozenset({
 })  # fmt: skip
 _ENUMERATES = frozenset({"to_enum", "enum_for"})
 _FOLDS = frozenset({"inject", "reduce"})
+_MATCHES = frozenset({"grep", "grep_v", "any?", "all?", "none?", "one?", "slice_before", "slice_after"})
+"""The methods of `Enumerable` that take a pattern."""
 _REFLECTS = (
     _REFLECTS_ON_INSTANCES | _ENUMERATES | _FOLDS | {"method", "respond_to?", "public_method", "singleton_method"}
 )
@@ -97,6 +100,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     if form.startswith("subject") and form in _DEFINES and body is not None and b.context.is_example_group:
         callee = Member(standard("RSpec"), "subject")  # the group's own `subject` is its examples' method
     values, keywords = _arguments(b, given)
+    _match_pattern(b, name, given, values)
     if body is not None:
         if (taken := _block(b, node, form, receiver, callee, values[0] if values else NOTHING)) is not None:
             values, keywords = (*values, taken), (*keywords, TRAILING)
@@ -115,6 +119,11 @@ def _call(b: Lowering, node: Node) -> Expr:
         keys = [each.children[0] for each in given if each.type == "pair"]
         return b.set_by_keywords(result, [key for key in keys if key.type == "hash_key_symbol"])
     return _core_result(b, node, form, receiver, result) if form in _CORE_METHODS else result
+
+
+def _match_pattern(b: Lowering, name: str, given: list[Node], values: tuple[Expr, ...]) -> None:
+    if name in _MATCHES and given and values and given[0].type != "block_argument":
+        match_case(b, given[0], values[0], ANYTHING)
 
 
 def _core_result(b: Lowering, node: Node, name: str, receiver: Expr, call: Invocation) -> Expr:
@@ -162,7 +171,11 @@ def _arguments(b: Lowering, given: list[Node]) -> tuple[tuple[Expr, ...], tuple[
 
 @on("splat_argument", "forward_argument", "hash_splat_argument")
 def _spread(b: Lowering, node: Node) -> Expr:
-    return Spread(b.lower(node.children[-1]) if node.named_child_count else ANYTHING)
+    if not node.named_child_count:
+        return Spread(ANYTHING)
+    sign, value = node.children[0], b.lower(node.children[-1])
+    operate(b, node, sign, value, SPLATS[sign.type])
+    return Spread(value)
 
 
 @on("pair")

@@ -12,6 +12,7 @@ from callsite.facts.expressions import ANYTHING, NOTHING, Defined, Expr, Item, s
 from callsite.facts.files import extension_namespace
 from callsite.languages.class_based import child, children
 from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, on
+from callsite.languages.ruby.operators import SPLATS
 from callsite.languages.ruby.receivers import publish_evaluator
 from callsite.languages.ruby.signatures import Signature, method_signature
 from callsite.languages.syntax import comment_above, field
@@ -45,7 +46,7 @@ def _method(b: Lowering, node: Node) -> Expr:
         signature=b.header(node, body).removesuffix(" end"), docstring=comment_above(_commented(node)),
     )  # fmt: skip
     b.add_member(cls or b.module, made, b.text(name))
-    if name.type in ("operator", "setter") or made.name == "each":
+    if name.type in ("operator", "setter") or made.name in ("each", *SPLATS.values()):
         b.add_operator(made)
     if cls is None:
         b.publish(extension_namespace("Object"), made.name, made)

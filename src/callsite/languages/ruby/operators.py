@@ -9,6 +9,8 @@ from callsite.languages.ruby.lowering import Lowering
 
 UNARY = {"-": "-@", "+": "+@", "!": "!", "not": "!", "~": "~"}
 """The method that each unary operator calls."""
+SPLATS = {"*": "to_a", "**": "to_hash"}
+"""The method with which each splat converts its operand."""
 _NEGATED = {"!=": "==", "!~": "=~"}
 _COMPARABLE = frozenset({"<", "<=", ">", ">="})
 
@@ -16,6 +18,12 @@ _COMPARABLE = frozenset({"<", "<=", ">", ">="})
 def operate(b: Lowering, span: Node, token: Node, owner: Expr, name: str, *arguments: Expr) -> Expr:
     """Record that a token calls a method, and return the result."""
     return b.operator_call(span, token, name, b.member(owner, name), *arguments)
+
+
+def match_case(b: Lowering, written: Node, pattern: Expr, subject: Expr) -> None:
+    """Record the `===` with which a pattern tests a subject. Its token is the keyword or the sign before it."""
+    if type(pattern) is not Literal and pattern is not NOTHING:
+        operate(b, written, written.prev_sibling or written, pattern, "===", subject)
 
 
 def compare(b: Lowering, span: Node, token: Node, left: Expr, right: Expr) -> None:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, NOTHING, Call, Element, Expr, Member, Tuple, Typed, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Call, Element, Expr, Member, Spread, Tuple, Typed, union
 from callsite.languages.class_based import child, children
 from callsite.languages.locals import State
 from callsite.languages.ruby.assignments import assign
 from callsite.languages.ruby.lowering import Lowering, on
+from callsite.languages.ruby.operators import match_case
 from callsite.languages.syntax import field
 
 _TYPE_TESTS = ("is_a?", "kind_of?", "instance_of?")
@@ -99,6 +100,9 @@ def _case(b: Lowering, node: Node) -> Expr:
             each.children[0] if each.type == "pattern" else each for each in clause.children_by_field_name("pattern")
         ]
         values = [_pattern(b, each) if clause.type == "in_clause" else b.lower(each) for each in patterns]
+        if clause.type == "when" and written is not None:
+            for each, value in zip(clause.children_by_field_name("pattern"), values, strict=True):
+                match_case(b, each, Element(value.operand) if type(value) is Spread else value, subject)
         if all(each.type in ("constant", "scope_resolution") for each in patterns):
             b.narrow(subject, union([Typed(value, ()) for value in values]))
         b.lower(clause.child_by_field_name("guard"))
@@ -117,7 +121,9 @@ def _pattern(b: Lowering, node: Node) -> Expr:
         for each in children(node):
             _pattern(b, each)
     else:
-        return b.lower(node)
+        value = b.lower(node)
+        match_case(b, node, value, ANYTHING)
+        return value
     return ANYTHING
 
 
