@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Definition, Flag
+from callsite.facts.definitions import Definition, Flag, Passing
 from callsite.facts.expressions import (
     ANYTHING,
     Await,
@@ -14,6 +14,7 @@ from callsite.facts.expressions import (
     Expr,
     Member,
     Module,
+    ParameterValue,
     Spread,
     Super,
     standard,
@@ -131,6 +132,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     prefix = None
     if kind in ("await_expression", "unary_expression"):  # the grammar reads `await f<T>()` as `(await f)<T>()`
         prefix, target = kind, target.children[-1]
+    first_slot = len(b.slots)
     function, token = callee(b, target)
     name = b.text(token) if token is not None else ""
     if type(function) is Module and token is None and kind == "call_expression":
@@ -140,6 +142,8 @@ def _call(b: Lowering, node: Node) -> Expr:
         return made
     written = type_arguments(b, node.child_by_field_name("type_arguments")) if len(parts) > 2 else ()
     arguments = _arguments(b, listed)
+    if token is None and type(function) is Defined and arguments:
+        _pass_functions(b, b.definitions[function.definition], arguments, first_slot)
     result = b.call(node, token, function, arguments, (), written)
     if name in ("glob", "globEager") and b.text(target).startswith("import.meta.") and arguments:
         b.expose(Way.LOADED, node, ANYTHING, arguments[0])
@@ -156,6 +160,24 @@ def _call(b: Lowering, node: Node) -> Expr:
     elif name == "require" and kind == "identifier" and not is_projects_own(b, target, name):
         return ANYTHING  # it may load any file of the project
     return result if prefix is None else _prefixed(prefix, result)
+
+
+def _pass_functions(b: Lowering, called: Definition, arguments: tuple[Expr, ...], first_slot: int) -> None:
+    """Let the parameters of a function that is called where it is written hold the functions that it is given.
+
+    A universal module wrapper gets its factory so. A function with no name can have no other caller.
+    """
+    if called.name != ANONYMOUS or Spread in map(type, arguments):
+        return
+    given = {
+        position: argument
+        for position, (parameter, argument) in enumerate(zip(called.parameters, arguments, strict=False))
+        if type(argument) is Defined and parameter.type is None and parameter.passing != Passing.REST
+    }
+    for at in range(first_slot, len(b.slots)) if given else ():
+        held = b.slots[at]
+        if type(held) is ParameterValue and held.function == called.index:
+            b.slots[at] = given.get(held.position, held)
 
 
 def _prefixed(prefix: str, operand: Expr) -> Expr:

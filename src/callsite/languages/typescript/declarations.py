@@ -9,7 +9,7 @@ from callsite.facts.expressions import Defined, Expr, Member, Module, Standard, 
 from callsite.facts.files import AUGMENTATIONS, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.classes import lower_members
-from callsite.languages.typescript.lowering import NUMBER, Lowering, has_token, key_of, on
+from callsite.languages.typescript.lowering import NUMBER, Lowering, NamespaceBlock, has_token, key_of, on
 from callsite.languages.typescript.rules import GLOBALS, STUB_PATH
 from callsite.languages.typescript.statements import lower_statements
 from callsite.languages.typescript.types import last_name, reference, type_parameters
@@ -159,13 +159,27 @@ def _members(b: Lowering, container: Definition) -> list[Definition]:
 
 def _inside(b: Lowering, namespace: Definition, body: Node | None) -> None:
     bound, b.bound = b.bound, []
+    first_slot, first_definition = len(b.slots), len(b.definitions)
     b.enter(namespace)
     lower_statements(b, body.named_children if body is not None else [])
     b.leave()
     b.bound = bound
+    if not _is_ambient(b, body):
+        made = (each for each in b.definitions[first_definition:] if each.parent == namespace.index)
+        private = frozenset(each.index for each in made if not each.flags & Flag.EXPORTED)
+        b.namespace_blocks.append(NamespaceBlock(namespace, range(first_slot, len(b.slots)), private))
     if not any(member.flags & Flag.EXPORTED for member in _members(b, namespace)):  # as in a declaration file
         for member in _members(b, namespace):
             member.flags |= Flag.EXPORTED
+
+
+def _is_ambient(b: Lowering, node: Node | None) -> bool:
+    """Whether the node only declares, so that its members need no `export`."""
+    if b.path == STUB_PATH or b.path.endswith((".d.ts", ".d.mts", ".d.cts")):
+        return True
+    while node is not None and node.type != "ambient_declaration":
+        node = node.parent
+    return node is not None
 
 
 @on("ambient_declaration")

@@ -107,7 +107,7 @@ def _from_module(b: Lowering, node: Node, specifier: str) -> None:
     for written, renamed, is_type_only in entries:
         name, token = key_of(b, written)
         alias = key_of(b, renamed)[0] if renamed is not None else None
-        target = imported(specifier, name)
+        target = imported(b, specifier, name)
         b.site(Use.IMPORT, target, token, node, ImportDetail(name, alias, is_type or is_type_only, True))
         _export_as(b, alias or name, _alias(b, alias or name, target))
 

@@ -20,10 +20,21 @@ def bind_import(b: Lowering, name: str, target: Expr) -> Definition:
     return alias
 
 
-def imported(specifier: str, name: str) -> Expr:
-    """What importing a name from a module gives. The default export of one of Node's modules is the module."""
+def imported(b: Lowering, specifier: str, name: str) -> Expr:
+    """What importing a name from a module gives."""
     module = Module(specifier)
-    return module if name == "*" or (name == "default" and built_in(specifier)) else Member(module, name)
+    return module if name == "*" or (name == "default" and _is_own_default(b, specifier)) else Member(module, name)
+
+
+def _is_own_default(b: Lowering, specifier: str) -> bool:
+    """Whether a module's default export is the module itself.
+
+    That holds for Node's own modules. It also holds for CommonJS that Node loads into an ECMAScript module, since
+    Node pays no heed to `__esModule`.
+    """
+    if b.path.endswith((".mjs", ".mts")) and specifier.startswith(".") and specifier.endswith(".cjs"):
+        return True
+    return bool(built_in(specifier))
 
 
 @on("import_statement")
@@ -36,7 +47,7 @@ def import_statement(b: Lowering, node: Node) -> None:
     mark = REQUIRED if clause.type == "import_require_clause" else ""
 
     def bind(name: str, token: Node, local: Node, is_type_only: bool) -> None:
-        target = imported(specifier + (TYPES_ONLY if is_type_only else mark), name)
+        target = imported(b, specifier + (TYPES_ONLY if is_type_only else mark), name)
         alias = b.text(local)
         b.site(
             Use.IMPORT, target, token, node, ImportDetail(name, alias if alias != name else None, is_type_only, False)

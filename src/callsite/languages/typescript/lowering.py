@@ -121,6 +121,15 @@ class FieldWrite(NamedTuple):
     enclosing: int
 
 
+class NamespaceBlock(Struct):
+    """One `namespace A { ... }`, of which a file may have several for the same namespace."""
+
+    namespace: Definition
+    slots: range
+    private: frozenset[int]
+    """The definitions that it makes in the namespace and does not export."""
+
+
 class Lowering(Builder):
     CHAINS = frozenset({"binary_expression"})
 
@@ -145,6 +154,7 @@ class Lowering(Builder):
         """The namespace of what the file assigns on `window`."""
         self.may_declare: dict[str, bool] = {}
         """For the name of each special form in use, whether the text may hold a declaration of it."""
+        self.namespace_blocks: list[NamespaceBlock] = []
         self.keys: list[Key] = []
         self.field_writes: list[FieldWrite] = []
         self.stand_ins: list[tuple[int, StandIn]] = []

@@ -16,6 +16,7 @@ from callsite.languages.typescript.comments import Comments
 from callsite.languages.typescript.components import scripts_of
 from callsite.languages.typescript.exports import redirect, settle_exports
 from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, Lowering
+from callsite.languages.typescript.namespace_blocks import separate_blocks
 from callsite.languages.typescript.objects import settle_keys
 from callsite.languages.typescript.parsing import parse_leniently
 from callsite.languages.typescript.prototypes import hoist_constructors
@@ -52,6 +53,7 @@ def lower_module(path: str, text: str, language: str = "typescript") -> FileFact
     settle_keys(b)
     facts = b.finish()
     place_stand_ins(b.stand_ins, facts.body.placements)
+    separate_blocks(b)
     redirect(b, moved)
     return facts
 
