@@ -53,6 +53,8 @@ class Rules(Struct, eq=False):
     fields_and_methods: FieldsAndMethods = FieldsAndMethods.SHARED
     interfaces_add_no_overloads: bool = False
     """A class's methods of a name are all that it has: an interface's others are implemented apart."""
+    interfaces_keep_static_methods: bool = False
+    """An interface's static methods are not inherited, though its constants and nested types are."""
     paths_name_functions: bool = False
     """A read can name a function by its path, and never through an instance."""
     separate_statics: bool = False
@@ -156,6 +158,8 @@ class Rules(Struct, eq=False):
     call_member: str = "()"
     built_in_operators: bool = False
     """An operator has a meaning of its own, so a tentative call has rows only for functions that fit its operands."""
+    converting_constructors: bool = False
+    """An argument of another type is passed to a constructor of its parameter's class, if that class `CONVERTS`."""
     constructor_name: str | None = None
     """What constructors are called. None if they bear their class's name."""
     allocator: str | None = None

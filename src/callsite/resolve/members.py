@@ -286,6 +286,8 @@ def _declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip
         if found and rules.interfaces_add_no_overloads and ancestor.cls.kind == Kind.INTERFACE != cls.kind:
             continue
         here = _in_class(w, ancestor, name, want, is_static)
+        if here and ancestor.cls is not cls and ancestor.cls.unit.rules.interfaces_keep_static_methods:
+            here = [each for each in here if not _is_static_method_of_interface(each)]
         if found:
             here = [each for each in here if not overloads.is_hidden(w, each, found)]
         found.extend(here)
@@ -297,6 +299,12 @@ def _declared(w: World, cls: Symbol, name: str, want: int, is_static: bool, skip
         common = _in_class(w, Instance(root), name, want, False)
         found += [each for each in common if not (found and (each in found or overloads.is_hidden(w, each, found)))]
     return tuple(found)
+
+
+def _is_static_method_of_interface(found: Value) -> bool:
+    if type(found) is not Ref or not found.symbol.flags & Flag.STATIC:
+        return False
+    return found.symbol.is_function and found.symbol.parent.kind == Kind.INTERFACE
 
 
 def _with_fallbacks(

@@ -10,7 +10,7 @@ from msgspec import Struct
 from callsite.facts import expressions as x
 from callsite.facts.definitions import CLASS_KINDS
 from callsite.facts.expressions import Expr
-from callsite.facts.files import OPERATORS, Site, Use, shared_key
+from callsite.facts.files import NAMELESS, OPERATORS, Site, Use, shared_key
 from callsite.facts.rows import CallDetail, OpenRow, RelationRow, Span, span_of
 from callsite.resolve import hierarchy, keywords, overriding, receivers, summaries
 from callsite.resolve.binding import (
@@ -28,7 +28,7 @@ from callsite.resolve.emitter import Emitter
 from callsite.resolve.filled_parameters import Callee, callee_of, describe_arguments
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Binding, Exact, Open, Overloaded
-from callsite.resolve.strategies import stand_ins
+from callsite.resolve.strategies import conversions, stand_ins
 from callsite.resolve.units import Symbol, Unit
 from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution
 
@@ -119,6 +119,8 @@ def _add_call(
     out.calls[site.name_start] = bound.binding
     if call.arguments and (bound.runs or out.unit.rules.keywords_name_fields):
         _follow_arguments(out, site, bound, call)
+        if out.unit.rules.converting_constructors:
+            _add_conversions(out, call, bound, source, span)
     for edge in outcome.edges:
         row = RelationRow(
             edge.kind, source, edge.target, site.name, span, edge.resolution, edge.confidence, bound.receiver
@@ -131,6 +133,19 @@ def _add_call(
     if outcome.reason is not None:
         kind = INSTANTIATES if type(call) is x.New else CALLS
         out.resolved.open_sites.append(OpenRow(kind, source, site.name, span, outcome.reason, detail))
+
+
+def _add_conversions(out: Emitter, call: x.Invocation, bound: BoundCall, source: int, span: Span) -> None:
+    """None of these rows is exact, since the argument's own class may offer the conversion instead."""
+    out.w.memo.spent = 0
+    arguments = Arguments(out.w, out.unit, call)
+    try:
+        found = [each for function in bound.runs for each in conversions.constructors(out.w, function, arguments)]
+    except LIMITS:
+        return
+    for constructor in dict.fromkeys(found):
+        if constructor.is_in_graph:
+            out.relate(CALLS, source, constructor, NAMELESS, span, _OVERLOAD).call = CallDetail(1, (), False, False)
 
 
 def add_late_targets(out: Emitter, site: Site, known: list[int]) -> None:

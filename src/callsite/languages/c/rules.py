@@ -34,6 +34,7 @@ _CPP = replace(
     widenings={number: _NUMBERS - {number} for number in _NUMBERS} | {POINTER: frozenset({"bool"})},
     call_member="operator()",
     built_in_operators=True,
+    converting_constructors=True,
     constructor_name="<new>",
 )
 RULES = {"c": _C, "cpp": _CPP}

@@ -22,7 +22,7 @@ from callsite.facts.expressions import (
     is_text,
     standard,
 )
-from callsite.facts.files import Use
+from callsite.facts.files import OPERATORS, Site, Use
 from callsite.languages.class_based import CONSTRUCTOR, child, children, instance_of
 from callsite.languages.java.lombok import add_generated_members
 from callsite.languages.java.lowering import Lowering, on
@@ -251,7 +251,14 @@ def _constructor(b: Lowering, node: Node) -> None:
     b.enter(made)
     type_parameters(b, node)
     made.type = NOTHING
+    first_site, base = len(b.sites), b.base()
     _inside(b, node, modifiers, body)
+    if all(parameter.passing == Passing.REST for parameter in made.parameters):
+        b.publish(OPERATORS, "super", made)
+    if _has_superclass(node) and not any(_delegates(site, made) for site in b.sites[first_site:]):
+        outer, b.enclosing = b.enclosing, made.index
+        b.operator_call(body.children[0], body.children[0], "super", Member(base, CONSTRUCTOR))
+        b.enclosing = outer
     # A record's canonical constructor is implied only until it is written out.
     members = cls.members if cls.members is not None else {}
     for other in [b.definitions[index] for index in members.get(CONSTRUCTOR, ())]:
@@ -262,6 +269,16 @@ def _constructor(b: Lowering, node: Node) -> None:
         ]:
             members[CONSTRUCTOR] = tuple(index for index in members[CONSTRUCTOR] if index != other.index)
     b.add_member(cls, made, CONSTRUCTOR)
+
+
+def _has_superclass(constructor: Node) -> bool:
+    declaration = constructor.parent and constructor.parent.parent
+    return declaration is not None and declaration.child_by_field_name("superclass") is not None
+
+
+def _delegates(site: Site, constructor: Definition) -> bool:
+    """Whether it is the constructor's `this(...)` or `super(...)`. One with neither calls `super()` unwritten."""
+    return site.name in ("this", "super") and site.enclosing == constructor.index
 
 
 def _inside(b: Lowering, node: Node, modifiers: _Modifiers, body: Node | None) -> None:

@@ -13,6 +13,7 @@ from callsite.facts.expressions import (
     Element,
     Expr,
     Literal,
+    Local,
     Member,
     Name,
     Standard,
@@ -37,6 +38,7 @@ from callsite.languages.syntax import field
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _SHIFTS = frozenset({"<<", ">>", ">>>"})
+_NUMBERS = frozenset({"byte", "short", "char", "int", "long", "float", "double"})
 _INT: Expr = Literal("int", None)
 _OPERATORS: Expr = Standard("operators")
 
@@ -210,7 +212,29 @@ def _parenthesized(b: Lowering, node: Node) -> Expr:
 def _ternary(b: Lowering, node: Node) -> Expr:
     matched = patterns.condition(b, field(node, "condition"))
     first = patterns.lower_with(b, matched.if_true, field(node, "consequence"))
-    return union([first, patterns.lower_with(b, matched.if_false, field(node, "alternative"))])
+    second = patterns.lower_with(b, matched.if_false, field(node, "alternative"))
+    return _promoted(b, first, second) or union([first, second])
+
+
+def _promoted(b: Lowering, first: Expr, second: Expr) -> Expr | None:
+    """The one type of a conditional whose branches are numbers of two types, if this file tells it."""
+    names = {_number_type(b, first), _number_type(b, second)}
+    if None in names or len(names) == 1:
+        return None
+    for wide in ("double", "float", "long"):
+        if wide in names:
+            return standard(wide)
+    if "int" in names:
+        return None  # a constant takes the narrower type if it is in range
+    return standard("int" if "char" in names else "short")
+
+
+def _number_type(b: Lowering, value: Expr) -> str | None:
+    if type(value) is Local:
+        value = b.slots[value.slot]
+    if type(value) is Typed and type(value.name) is Standard:
+        return value.name.name if value.name.name in _NUMBERS else None
+    return value.class_name if type(value) is Literal and value.class_name in _NUMBERS else None
 
 
 @on("cast_expression")

@@ -28,6 +28,7 @@ RULES = Rules(
     implicit_receiver=True,
     separate_types=True,
     fields_and_methods=FieldsAndMethods.SEPARATE,
+    interfaces_keep_static_methods=True,
     constructor_name="<init>",
     undefined_is_outside=True,
     namespace_separator=".",
