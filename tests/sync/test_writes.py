@@ -17,7 +17,7 @@ PROJECT = {
     [
         ("store.backend = Sms()", ["reader.py"]),
         ("store.fetch = configure", ["caller.py"]),
-        ("setattr(store, input(), Sms())", ["reader.py"]),
+        ("setattr(store, input(), Sms())", ["caller.py", "reader.py"]),
         ("store.backend = None", []),
         ("print(store.backend)", []),
     ],

@@ -65,7 +65,7 @@ def _add_script(page: Excerpt, attributes: str, start: int, end: int) -> None:
     values = {found["name"].lower(): (found["value"] or "").strip("\"'") for found in _ATTRIBUTE.finditer(attributes)}
     kind = values.get("type", "").strip().lower()
     if kind == "module":
-        _add_code(page, "{", start, end, "\n}\n")  # its names are not the page's globals
+        _add_code(page, '{"use strict";', start, end, "\n}\n")  # its names are not the page's globals
     elif _CLASSIC_TYPE.fullmatch(kind):
         _add_code(page, "", start, end, "\n;\n")
     elif _OTHER_CODE_TYPE.fullmatch(kind):
