@@ -131,7 +131,9 @@ class Named:
     @cached_property
     def _built(self) -> dict[str, list[tuple[str, int]]]:
         found: dict[str, list[tuple[str, int]]] = {}
-        for path, line, text in sorted(self._reads.strings([HOLE, "%s", "{}", "_"])):
+        strings = self._reads.strings([HOLE, "%s", "{}", "_"])
+        unfinished = (row for row in strings if row[2].endswith("_") or not row[2].isidentifier())
+        for path, line, text in sorted(unfinished):
             pattern = text.replace("%s", HOLE).replace("{}", HOLE)
             if HOLE not in pattern and pattern.endswith("_") and not pattern.endswith("__"):
                 pattern += HOLE

@@ -60,8 +60,10 @@ class Reflected:
     @cached_property
     def _by_family(self) -> dict[str | None, UnknownValues]:
         found: dict[str | None, list[Edge]] = {}
-        for edge in self.rows_to(node.id for node in self._reads.objects_named(["."]) if node.kind == "root"):
-            source = self._reads.object(edge.source)
+        edges = self.rows_to(node.id for node in self._reads.objects_named(["."]) if node.kind == "root")
+        sources = self._reads.objects({edge.source for edge in edges})
+        for edge in edges:
+            source = sources.get(edge.source)
             found.setdefault(source.family if source else None, []).append(edge)
         return {family: UnknownValues(edges) for family, edges in found.items()}
 
