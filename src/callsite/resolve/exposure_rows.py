@@ -202,7 +202,7 @@ class _Rows:
         w = self._w
         line = [each.cls for each in hierarchy.ancestors(w, literal) if type(each) is Instance]
         classes = [cls for cls in line if not cls.is_in_graph and not cls.unit.is_stub]
-        return [member for cls in classes for name in w.member_names(cls) for member in w.own_members(cls, name)]
+        return [member for cls in classes for member in w.all_own_members(cls)]
 
     def _hand_over(self, exposing: Exposing, values: Values, taker: str) -> bool:
         """Adds the rows of what a taker is given. Returns whether it is a library that we know nothing of."""
@@ -219,8 +219,7 @@ class _Rows:
 
     def _in_fields(self, cls: Symbol) -> Values:
         w, hidden = self._w, self._conventions.private_names
-        members = [each for name in w.member_names(cls) for each in w.own_members(cls, name)]
-        fields = [each for each in members if each.kind == Kind.FIELD and not each.flags & Flag.PRIVATE]
+        fields = [each for each in w.all_own_members(cls) if each.kind == Kind.FIELD and not each.flags & Flag.PRIVATE]
         held = (evaluation.held_by(w, each) for each in fields if not re.fullmatch(hidden, each.name))
         return tuple(value for values in held for value in values)
 

@@ -235,10 +235,9 @@ class Finder:
 
     def _taken_types(self, taker: Symbol) -> Values:
         """Returns the types of a function's parameters, or of a class's fields."""
-        w = self._out.w
         declared = [parameter.type for parameter in taker.definition.parameters]
         if taker.is_class:
-            members = [each for name in w.member_names(taker) for each in w.own_members(taker, name)]
+            members = self._out.w.all_own_members(taker)
             declared = [each.definition.type for each in members if each.kind in DATA_KINDS]
         return self._evaluated(x.Union(tuple(filter(None, declared))), taker.unit)
 

@@ -159,6 +159,10 @@ class World:
             )
         return sorted([name for name in owner.definition.members or () if not name.startswith(CASELESS)])
 
+    def all_own_members(self, owner: Symbol) -> list[Symbol]:
+        """Returns every member that the owner itself declares, in the order of their names."""
+        return [member for name in self.member_names(owner) for member in self.own_members(owner, name)]
+
     def symbol_at(self, path: str, key: str) -> Symbol | None:
         self.memo.current.lookups.append(lookups.of_definition(path, key))
         unit = self._open(path)

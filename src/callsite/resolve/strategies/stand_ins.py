@@ -78,7 +78,7 @@ def add_fields(out: Emitter, cls: Symbol, call: Invocation, site: Site) -> None:
 
 def _declared_fields(w: World, cls: Symbol) -> tuple[Symbol, ...]:
     line = [each.cls for each in reversed(hierarchy.ancestors(w, cls)) if type(each) is Instance]
-    own = (member for each in line for name in w.member_names(each) for member in w.own_members(each, name))
+    own = (member for each in line for member in w.all_own_members(each))
     fields = [each for each in own if each.kind == Kind.FIELD and each.is_in_graph and each.definition.type is not None]
     return tuple({each.name: each for each in fields if not each.flags & Flag.ON_INSTANCE}.values())
 

@@ -53,8 +53,7 @@ def _methods(w: World, interface: Symbol) -> list[Symbol]:
     methods = []
     for ancestor in hierarchy.ancestors(w, interface):
         if type(ancestor) is Instance:
-            for name in w.member_names(ancestor.cls):
-                methods += [each for each in w.own_members(ancestor.cls, name) if each.is_function]
+            methods += [each for each in w.all_own_members(ancestor.cls) if each.is_function]
     return methods
 
 
