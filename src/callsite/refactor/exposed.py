@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from callsite.graph.exposure.relation import Exposures
-from callsite.graph.exposure.rows import Cause, Exposure, Pin
+from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.nodes import USE_RELATIONS
 from callsite.refactor.escapes import escapes
 from callsite.refactor.subject import Subject
@@ -40,7 +40,8 @@ def _doubts(subject: Subject, files: Files, exposure: Exposure, name: str, lead:
             for file, offset in escapes(subject.reads, files, holder):
                 yield Doubt(*file.place(offset), f'a {holder.name} is handed on, and libraries look for "{name}"')
     elif not _is_disproved(subject, exposure, name):
-        yield Doubt(*exposure.place, f"{lead} {exposure.reason.removesuffix(_place(exposure))}")
+        reason = exposure.reason.removesuffix(f" {at(exposure.place)}")
+        yield Doubt(*exposure.place, f"{lead} {reason}")
 
 
 def _uses_through_bases(subject: Subject, bases: set[str]) -> Iterator[Doubt]:
@@ -51,10 +52,6 @@ def _uses_through_bases(subject: Subject, bases: set[str]) -> Iterator[Doubt]:
         if cls.partition(".")[0] in libraries and subject.conventions.standard_base_lacks(cls, subject.name):
             for edge in subject.reads.relations_to([member.id], USE_RELATIONS):
                 yield Doubt(*edge.site, f'{cls} has no "{subject.name}", so this may be that of a subclass')
-
-
-def _place(exposure: Exposure) -> str:
-    return f" at {exposure.place[0]}:{exposure.place[1]}"
 
 
 def _is_disproved(subject: Subject, exposure: Exposure, name: str) -> bool:

@@ -11,6 +11,7 @@ from callsite.graph.families import family_in
 from callsite.graph.names import module_name
 from callsite.graph.occurrence_kinds import OccurrenceKind as Kind
 from callsite.graph.occurrences import stands_for_member
+from callsite.graph.text_words import surroundings
 from callsite.languages.catalogue import is_test_path
 from callsite.schema.vocabulary import HOLE
 
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from callsite.graph.occurrences import Occurrence
     from callsite.graph.reads import Reads
 
-MAX_CONTEXT = 200
 MIN_TELLING_CHARS = 4
 """A built name with this many letters of its own counts even far from any lookup."""
 
@@ -65,7 +65,7 @@ class Named:
     def _around(self, word: Occurrence) -> tuple[str, str]:
         """Returns what a word's line has before it and after it."""
         line, start = self._reads.line(word.path, word.line), word.column - 1
-        return line[max(0, start - MAX_CONTEXT) : start], line[start + len(word.name) :][:MAX_CONTEXT]
+        return surroundings(line, start, start + len(word.name))
 
     def _judged(self, symbol: Symbol, word: Occurrence) -> Exposure | None:
         if word.name != symbol.node.name:
