@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from callsite.graph.nodes import Node
 from callsite.languages.catalogue import conventions_of, embedded_language, family_of
 from callsite.languages.tokens import Role, Token, classify
 from callsite.workspace.text import BINARY, LINK, Unreadable, read_source
@@ -86,10 +85,6 @@ class File:
         """Returns the text of a line before an offset, and from it on."""
         line = self.place(offset)[1]
         return self.text[self.offset(line) : offset], self.text[offset : self.offset(line + 1)].rstrip("\n")
-
-    def head_of(self, symbol: Node) -> str:
-        """Returns what stands before a symbol's name: its decorators and modifiers."""
-        return self.text[self.offset(symbol.start_line) : self.offset(symbol.line, symbol.column)]
 
     def offsets(self, word: str, flags: int = 0) -> list[int]:
         if not flags and word not in self.text:
