@@ -110,6 +110,8 @@ class StandIn(Struct, frozen=True, gc=False):
     wanted: Expr
     """The type that is declared for it, or else the method that it is the receiver of."""
     is_receiver: bool = False
+    is_deferred_call: bool = False
+    """Whether the value is instead a call that a library makes later, whose callee says what each argument is for."""
 
 
 class Placement(Struct, gc=False):

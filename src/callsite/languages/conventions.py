@@ -292,6 +292,8 @@ class Conventions:
     """A pattern for the methods that are handed the name of a member which the object lacks."""
     evaluators: str = r"eval|exec|Template\w*|\w+_string"
     """A pattern for the names of functions that run a string as code."""
+    labelling_calls: str = "(?!)"
+    """A pattern for the standard functions whose first argument is a word for the user, and no name of code."""
     strings_capture_names: bool = False
     """Whether `"{name}"` can read a variable although the grammar takes it for plain text."""
     comment_line: str = r"//|/\*((?!\*/).)*(\*/)?$"

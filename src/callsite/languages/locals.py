@@ -72,10 +72,12 @@ class Scope:
 
 
 class Loop:
-    __slots__ = ("breaks", "continues", "heads")
+    __slots__ = ("breaks", "carried", "continues", "heads")
 
     def __init__(self, heads: State) -> None:
         self.heads = heads
+        self.carried: dict[Variable, Local] = {}
+        """For a variable that only some branches of the body assign, what the round before has left in it."""
         self.breaks: list[State] = []
         self.continues: list[State] = []
 
@@ -248,8 +250,16 @@ class Locals:
                 if values.count(values[0]) == len(values):
                     self.state[key] = states[0][key]
                 elif type(key) is Variable:
-                    value = union([narrowed(state[key], state) for state in states if key in state])
+                    options = [narrowed(state[key], state) for state in states if key in state]
+                    if len(options) < len(states) and self.rules.hoisting:
+                        options += [self._carried(loop, key) for loop in self.loops]
+                    value = union(options)
                     self.state[key] = value if type(value) is Local else self.slot(value)
+
+    def _carried(self, loop: Loop, variable: Variable) -> Local:
+        if variable not in loop.carried:
+            loop.carried[variable] = self.slot(NOTHING)
+        return loop.carried[variable]
 
     def open_loop(self) -> None:
         state = self.state
@@ -267,6 +277,9 @@ class Locals:
         loop = self.loops.pop()
         self.join(loop.continues)
         if _UNREACHABLE not in self.state:
+            for variable, carried in loop.carried.items():
+                if variable in self.state:
+                    self.slots[carried.slot] = self._assigned_last(self.state[variable], variable, carried)
             for key, value in self.state.items():
                 if type(key) is Variable and (head := loop.heads.setdefault(key, value)) is not value:
                     last = narrowed(value, self.state)
@@ -274,6 +287,21 @@ class Locals:
                     self.slots[head.slot] = union([self.slots[head.slot], last, second])
         self.state = loop.heads
         return loop.breaks
+
+    def _assigned_last(self, value: Local, variable: Variable, carried: Local) -> Expr:
+        """The assignments that a join of branches stands for, without the slot that would lead back to the join."""
+        assigned, pending = set(variable.assigned), [value]
+        seen = {value, carried}
+        for local in pending:
+            held = self.slots[local.slot]
+            if local not in assigned:
+                if type(held) is Narrow or type(held) is Guard:
+                    held = held.value
+                options = held.options if type(held) is Union else (held,)
+                new = [each for each in options if type(each) is Local and each not in seen]
+                seen.update(new)
+                pending += new
+        return union([local for local in pending if local in assigned])
 
     def _after_one_round(self, value: Expr, head: Local, steps: int) -> Expr:
         """What a value that is derived from a loop's variable is after the first round, or else null.

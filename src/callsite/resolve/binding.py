@@ -198,6 +198,8 @@ def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall
         if replacements := writes.replacements(w, unit, callee, named):
             _call_values(w, candidates, replacements, arguments)
             candidates.suspect(UNKNOWN, _UNKNOWN_VALUE)  # the name is decided, and what it holds at this moment is not
+        elif unit.rules.assignable_members and type(callee) is x.Member:
+            candidates.may_lack_some |= any(writes.may_be_replaced(w, each) for each in named)
         receiver = receiver_of(w, unit, callee, named, site.enclosing)
         if candidates.carriers and receiver is not None:
             receiver = Receiver.VALUE  # what the field holds may be bound to anything
@@ -366,7 +368,7 @@ def _construct(w: World, candidates: CallCandidates, value: Class, arguments: ca
         candidates.add(cls, kind)
         if not value.is_named and not rules.static_types:
             candidates.may_lack_some |= cls.unit.is_stub or bool(hierarchy.subclasses(w, cls))
-        if not cls.unit.is_stub and not w.is_late:
+        if not cls.unit.is_stub and (not w.is_late or rules.structural_classes):
             candidates.runs += calls.constructors_for(w, cls, arguments)
     else:
         candidates.suspect(instance, _UNKNOWN_VALUE)

@@ -27,8 +27,10 @@ class Emitter:
         self.resolved = Resolved()
         self.calls: dict[int, Binding] = {}
         """What each call site is bound to, by the offset of its token."""
-        self.stand_ins: set[tuple[Symbol, Symbol]] = set()
+        self.stand_ins: set[tuple[Symbol, Target]] = set()
         """Each symbol that is known to stand in for another, with that other. A file has one row for a pair."""
+        self.awaits_callers = False
+        """Whether the stand-ins that were last looked for depend on what callers pass."""
         self._known_outside = known_outside
         self._outside: dict[str, OutsideRow] = {}
 

@@ -6,7 +6,7 @@ from callsite.facts.definitions import Flag
 from callsite.facts.files import MEMBERS, shared_key, subclass_namespace
 from callsite.resolve import hierarchy, spelling, standard_names
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Outside, Value, Values
+from callsite.resolve.values import Instance, Outside, Value, Values
 
 MAX_DECLARING_FILES = 24
 """If more files declare a member of a name, one of them is taken to derive from a library's class."""
@@ -27,6 +27,22 @@ def may_forward_member(w: World, unit: Unit, ancestors: Values, name: str) -> bo
     ):
         return bool(w.publishers(shared_key(MEMBERS, name)))
     return False
+
+
+def subclass_may_add(w: World, unit: Unit, cls: Symbol, name: str) -> bool:
+    """Whether a member that a standard class does not declare is one that a subclass in the project has."""
+    if not cls.unit.is_stub or unit.rules.static_types or not w.publishers(shared_key(MEMBERS, name)):
+        return False
+    return bool(w.memo.get((cls, name, "added"), _adding_subclasses, w, unit, cls, name))
+
+
+def _adding_subclasses(w: World, unit: Unit, base: Symbol, name: str) -> tuple[Symbol | None, ...]:
+    """None stands for too many to tell."""
+    key = shared_key(MEMBERS, name)
+    if len(w.publishers(key)) > MAX_DECLARING_FILES:
+        return (None,)
+    classes = w.published(key, unit.language.family)
+    return tuple(cls for cls in classes if cls.definition.bases and hierarchy.as_ancestor(w, Instance(cls), base))
 
 
 def _may_be_proxy(unit: Unit, owner: Outside) -> bool:

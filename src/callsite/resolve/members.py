@@ -370,7 +370,8 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
         return UNKNOWNS
     root = hierarchy.root(w, cls)
     if presumed := _in_library(line, name, root):
-        return (*presumed, PERHAPS_OURS) if libraries.may_forward_member(w, unit, line, name) else presumed
+        is_doubted = libraries.may_forward_member(w, unit, line, name) or libraries.subclass_may_add(w, unit, cls, name)
+        return (*presumed, PERHAPS_OURS) if is_doubted else presumed
     return _in_root(w, root, name, want, receiver is not instance) or (MISSING,)
 
 

@@ -32,25 +32,25 @@ class Resolver:
         if out is None:
             return Resolved()
         sites = site_rows.add_sites(out, body.sites)
-        interfaces = symbol_rows.add_symbols(out, body.placements)
+        placements = symbol_rows.add_symbols(out, body.placements)
         exposings = exposure_rows.add_exposures(out, body)
         resolved = out.finish()
-        if sites or interfaces or exposings:
+        if sites or placements or exposings:
             packed_sites = [(astuple(site), known) for site, known in sites]
-            resolved.deferred = pack((packed_sites, interfaces, exposings, body.line_starts))
+            resolved.deferred = pack((packed_sites, placements, exposings, body.line_starts))
         return resolved
 
     def resolve_late(self, path: str, deferred: bytes) -> Resolved:
         """The pass that needs the whole program's summaries. It only adds relations."""
-        interfaces: list[Placement]
-        sites, interfaces, exposings, line_starts = unpack(deferred) if deferred else ([], [], [], [])
+        placements: list[Placement]
+        sites, placements, exposings, line_starts = unpack(deferred) if deferred else ([], [], [], [])
         out = self._open(path, line_starts, is_late=True)
         if out is None:
             return Resolved()
         for fields, known in sites:
             site_rows.add_late_targets(out, Site(*fields), known)
-        for placement in interfaces:
-            symbol_rows.add_implementers(out, placement)
+        for placement in placements:
+            symbol_rows.add_late_symbol(out, placement)
         exposure_rows.add_late_exposures(out, exposings)
         return out.finish()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import assert_never
 
 from msgspec import Struct
@@ -87,10 +88,11 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
         span = span_of(line_starts, site.name_start, site.start, site.end)
         bound = outcome.bound
         if call is not None and type(bound) is BoundCall:
+            out.awaits_callers = False
             _add_call(out, site, call, bound, outcome, enclosing_id, span)
             if site.keyword_starts:
                 keywords.add_keywords(out, site, call, bound, enclosing_id)
-            if bound.needs_late_pass:
+            if bound.needs_late_pass or out.awaits_callers:
                 deferred.append((site, [out.id_of(target) for target in bound.binding.targets]))
             continue
         source = enclosing_id if site.extension is None else _extended_id(out, site.extension) or enclosing_id
@@ -153,6 +155,10 @@ def add_late_targets(out: Emitter, site: Site, known: list[int]) -> None:
     if (call := site.call) is None:
         return
     bound = _bound_call(out, site, call)
+    if call.arguments:
+        with suppress(*LIMITS):
+            _add_stand_ins(out, site, bound, call, Arguments(out.w, out.unit, call))
+        out.w.memo.spent = 0
     found = {
         target: kind
         for target, kind in bound.binding.targets.items()
@@ -229,14 +235,18 @@ def _follow_arguments(out: Emitter, site: Site, bound: BoundCall, call: x.Invoca
     try:
         for function in bound.runs:
             out.resolved.summaries += summaries.of_call(out.w, function, arguments)
-        if out.unit.rules.structural_classes:
-            for function in bound.runs:
-                stand_ins.add_arguments(out, function, arguments, site)
-            for target in () if bound.runs else bound.binding.targets:
-                if type(target) is Symbol and target.is_class:
-                    stand_ins.add_fields(out, target, call, site)
+        _add_stand_ins(out, site, bound, call, arguments)
     except LIMITS:
         return  # a parameter is never taken to be given only what is summarised
+
+
+def _add_stand_ins(out: Emitter, site: Site, bound: BoundCall, call: x.Invocation, arguments: Arguments) -> None:
+    if out.unit.rules.structural_classes:
+        for function in bound.runs:
+            stand_ins.add_arguments(out, function, arguments, site)
+        for target in () if bound.runs else bound.binding.targets:
+            if type(target) is Symbol and target.is_class:
+                stand_ins.add_fields(out, target, call, site)
 
 
 def _extended_id(out: Emitter, extension: int) -> int | None:

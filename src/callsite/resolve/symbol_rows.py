@@ -21,27 +21,43 @@ from callsite.schema.vocabulary import RelationKind, Resolution
 
 
 def add_symbols(out: Emitter, placements: list[Placement]) -> list[Placement]:
-    """Returns the interfaces that the late pass must match with the classes that fit them."""
-    interfaces = []
+    """Returns the symbols for which the late pass may find more: interfaces, and those that hand on a parameter."""
+    deferred = []
     types = ParameterTypes(out.w, out.unit)
     for placement in placements:
         symbol = out.unit.symbol(placement.definition)
         _add_resolved_fields(out, symbol, placement, types)
-        for stand_in in placement.stand_ins:
-            out.w.memo.spent = 0
-            with suppress(*LIMITS):
-                stand_ins.add_written(out, stand_in, placement)
+        out.awaits_callers = False
+        _add_stand_ins(out, placement)
         try:
             out.w.memo.spent = 0
             _add_overrides(out, symbol, placement)
         except LIMITS:
             continue
-        if out.unit.rules.structural_interfaces and symbol.kind == Kind.INTERFACE:
-            interfaces.append(placement)
-    return interfaces
+        if out.awaits_callers or _is_met_by_shape(symbol):
+            deferred.append(placement)
+    return deferred
 
 
-def add_implementers(out: Emitter, placement: Placement) -> None:
+def add_late_symbol(out: Emitter, placement: Placement) -> None:
+    if _is_met_by_shape(out.unit.symbol(placement.definition)):
+        _add_implementers(out, placement)
+    else:
+        _add_stand_ins(out, placement)
+
+
+def _is_met_by_shape(symbol: Symbol) -> bool:
+    return symbol.unit.rules.structural_interfaces and symbol.kind == Kind.INTERFACE
+
+
+def _add_stand_ins(out: Emitter, placement: Placement) -> None:
+    for stand_in in placement.stand_ins:
+        out.w.memo.spent = 0
+        with suppress(*LIMITS):
+            stand_ins.add_written(out, stand_in, placement)
+
+
+def _add_implementers(out: Emitter, placement: Placement) -> None:
     interface, span = out.unit.symbol(placement.definition), out.span(placement)
     try:
         found = list(structural_interfaces.implementers(out.w, interface))

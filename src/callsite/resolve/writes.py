@@ -150,6 +150,21 @@ def _assigned_on_owner(w: World, member: Symbol, owner: Symbol) -> Values:
     return merge([_assigned(w, write, member.name) if write else UNKNOWNS for write in writes])
 
 
+def may_be_replaced(w: World, found: Value) -> bool:
+    """Whether code assigns a value that we do not know by a computed name, which may be that of this function."""
+    if type(found) is not Ref or not found.symbol.is_function or not found.symbol.is_in_graph or w.memo.is_apart:
+        return False
+    owner, name = _owner_of(found), found.symbol.name
+    return any(
+        write is not None
+        and write.kind == Kind.COMPUTED_ASSIGNMENT
+        and _may_replace(write)
+        and _may_name(write, name)
+        and any(map(is_vague, _assigned(w, write, name)))
+        for write in w.memo.get((owner, "written on"), _written_on, w, owner)
+    )
+
+
 def copied_parameters(w: World, method: Symbol) -> Values:
     """The parameters whose members a method copies onto an instance of its class."""
     owner = method.parent

@@ -104,7 +104,14 @@ class Named:
             return Pin.ALWAYS
         if re.search(rf"{_VALUE}{_OPENING}$", before):
             return Pin.NEVER
+        if re.search(rf"\b({symbol.conventions.labelling_calls})\({_OPENING}$", before):
+            return Pin.ALWAYS if self._may_be_looked_up(symbol) else Pin.NEVER
         return Pin.IF_UNNAMED if self._is_out_of_reach(symbol) else Pin.ALWAYS
+
+    def _may_be_looked_up(self, symbol: Symbol) -> bool:
+        """Whether a word that the user types may lead to a symbol: by a lookup, or by a name that is read."""
+        is_looked_up = any(each.cause == Cause.REFLECTION for each in self._reflected.exposures(symbol))
+        return is_looked_up or bool(self._name_readers.paths(symbol.conventions))
 
     def _is_out_of_reach(self, symbol: Symbol) -> bool:
         """Whether no string can lead to a function: nothing gets at its module as a value, or can read its name."""

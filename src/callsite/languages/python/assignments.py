@@ -15,7 +15,6 @@ from callsite.languages.python.lowering import Lowering, last_name, on
 from callsite.languages.python.special_forms import bound
 from callsite.languages.python.targets import bind_target
 from callsite.languages.python.updates import update
-from callsite.languages.python.writes import assign_item
 from callsite.languages.syntax import operands
 
 _CONTAINERS = frozenset({
@@ -43,10 +42,7 @@ def _assignment(b: Lowering, node: Node) -> Expr:
         b.expect(value, declared)
     if right is not None and b.owner.kind == Kind.CLASS and right.type == "attribute":
         b.borrow(value, right, Self(b.owner.index))
-    if left.type == "subscript":
-        assign_item(b, left, value)
-    else:
-        bind_target(b, left, value, node, declared)
+    bind_target(b, left, value, node, declared)
     return value
 
 

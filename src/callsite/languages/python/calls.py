@@ -19,9 +19,17 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import HOLE
 from callsite.languages.python.annotations import annotation
+from callsite.languages.python.deferred_calls import DEFERRED_CALLERS, record_deferred_call
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.special_forms import Bound, Origin, bound
-from callsite.languages.python.writes import PATCHERS, assign_attribute, record_patch, record_writes
+from callsite.languages.python.writes import (
+    CONTAINER_MAKERS,
+    PATCHERS,
+    assign_attribute,
+    record_patch,
+    record_patches,
+    record_writes,
+)
 from callsite.languages.syntax import operands
 
 _SPECIAL = frozenset({"cast", "super", "type", "getattr", "setattr"})
@@ -79,8 +87,14 @@ def _call(b: Lowering, node: Node) -> Expr:
     record_writes(b, parts[0], name, function, arguments)
     if len(arguments) > len(keywords) and type(function) is Member and b.source[node.start_byte] in _CAPITALS:
         b.borrow(function, parts[0], arguments[0])
-    if name in PATCHERS:
+    if name in CONTAINER_MAKERS:
+        b.made_containers.add(result)
+    if name in DEFERRED_CALLERS:
+        record_deferred_call(b, name, arguments, keywords)
+    elif name in PATCHERS:
         record_patch(b, parts[0], name, arguments, keywords)
+    elif name == "multiple" and b.text(parts[0]).endswith("patch.multiple"):
+        record_patches(b, parts[-1], arguments, keywords)
     elif name == "dict" and 0 < len(keywords) < len(arguments):
         return union([result, standard("dict", ANYTHING, union(arguments[-len(keywords) :]))])
     return result

@@ -52,7 +52,7 @@ class Python(Conventions):
     protocol_methods = (
         "read read1 readinto readline readlines readable write writelines writable seek seekable tell truncate flush "
         "close closed fileno isatty encoding buffer keys items throw send filter format emit find_spec create_module "
-        "exec_module fit predict transform _asdict aclose acquire release asend athrow detach handle"
+        "exec_module fit predict transform _asdict aclose acquire release asend athrow detach handle put_nowait"
     )
     harmless_bases = {
         r"builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol|NamedTuple|TypedDict)": "",
@@ -98,6 +98,7 @@ class Python(Conventions):
     field_makers = r"\b(namedtuple|NamedTuple|make_dataclass|TypedDict|Enum)\(|__slots__"
     forwarding_methods = r"__(get|set|del)attr(ibute)?__"
     evaluators = rf"{Conventions.evaluators}|timeit|python\w*|executable"
+    labelling_calls = "add_parser|ArgumentParser|getLogger"
     comment_line = "#"
     long_quotes = ('"""', "'''")
     tool_comment = r"^\s*(>>>|\.\.\.) |# type:"

@@ -19,6 +19,7 @@ from callsite.facts.expressions import (
     Local,
     Member,
     Name,
+    Operator,
     Self,
     Standard,
     Typed,
@@ -37,6 +38,7 @@ from callsite.languages.syntax import Grammar, Handlers
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_python", on)
 _BUILT_IN_NAMES = frozenset(name for name in vars(builtins) if not name.startswith("_"))
+_MUTABLE = frozenset(map(Standard, ("list", "set", "dict")))
 
 
 class Receiver(Struct, frozen=True):
@@ -105,6 +107,8 @@ class Lowering(Builder):
         self.star_imports: list[tuple[Expr, int]] = []
         """The module of each `import *`, and how many definitions come before it."""
         self.field_writes: dict[int, list[FieldWrite]] = {}
+        self.made_containers: set[Expr] = set()
+        """The calls that make a new mutable container, such as `list(items)`."""
         self.growth: list[Growth] = []
         self.updates: list[Update] = []
         self.stand_ins: list[tuple[int, StandIn]] = []
@@ -231,7 +235,18 @@ class Lowering(Builder):
             self.site(Use.WRITE, Defined(member.index), node, node)
         member.flags |= flags
         member.type = member.type or declared
-        self.add_value(member, value)
+        self.add_value(member, self.opened(value))  # any code that reads it may add to it
+
+    def opened(self, value: Expr) -> Expr:
+        """A container that is made here, once code that is not followed may add to it. Any other value is kept."""
+        if type(value) is Local:
+            held = self.slots[value.slot]
+            return value if type(held) is Local or (opened := self.opened(held)) is held else opened
+        if type(value) is Typed and value.arguments and value.name in _MUTABLE:
+            return Typed(value.name, tuple(map(_or_anything, value.arguments)))
+        if type(value) is Call and value in self.made_containers:
+            return Operator(value, "__opened__", 1)
+        return value
 
     def settle_fields(self, owner: Definition) -> None:
         """Give a class the fields that its methods assign. It waits for the end, so that properties are known."""
@@ -264,6 +279,10 @@ class Lowering(Builder):
     def _first_line(self, statement: Node) -> str:
         start = statement.start_byte
         return self.source[start : min(statement.end_byte, start + 120)].partition(b"\n")[0].decode("utf-8", "ignore")
+
+
+def _or_anything(held: Expr) -> Expr:
+    return union([*(held.options if type(held) is Union else (held,)), ANYTHING])
 
 
 def member_named(owner: Definition, name: str) -> Expr:

@@ -13,8 +13,8 @@ from callsite.languages.python.lowering import Lowering, last_name, on
 from callsite.languages.python.targets import bind_target, match_pattern
 from callsite.languages.syntax import operands
 
-_SUPPRESSORS = ("suppress", "raises", "assertRaises")
-"""How the names start of the context managers that let the code after them run despite an exception."""
+_PLAIN_MANAGERS = frozenset({"open", "closing", "aclosing", "TemporaryDirectory", "NamedTemporaryFile"})
+"""The standard context managers that let every exception through. Any other may swallow one."""
 
 
 @on("expression_statement")
@@ -187,7 +187,7 @@ def _with(b: Lowering, node: Node) -> None:
         for item in (each.children[0] for each in operands(part)):
             if item.type == "parenthesized_expression" and operands(item):
                 item = operands(item)[0]
-            suppresses |= last_name(b, item.child(0) if item.type == "as_pattern" else item).startswith(_SUPPRESSORS)
+            suppresses |= last_name(b, item.child(0) if item.type == "as_pattern" else item) not in _PLAIN_MANAGERS
             if item.type != "as_pattern":
                 b.lower(item)
                 continue

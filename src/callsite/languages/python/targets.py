@@ -7,7 +7,7 @@ from tree_sitter import Node
 from callsite.facts.expressions import ANYTHING, Call, ClassOf, Element, Expr, Item, Member, Typed, standard
 from callsite.facts.files import Use
 from callsite.languages.python.lowering import FieldWrite, Lowering
-from callsite.languages.python.writes import change_class
+from callsite.languages.python.writes import assign_item, change_class
 from callsite.languages.syntax import operands
 from callsite.schema.vocabulary import Way
 
@@ -36,6 +36,8 @@ def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, de
             if type(member) is Member and member.name == "__bases__":
                 change_class(b, member.owner, Element(value))
             b.expose(Way.HANDED_OVER, node, value, member)
+    elif kind == "subscript":
+        assign_item(b, node, value)
     elif kind in _SEQUENCES:
         _unpack(b, operands(node), b.slot(value) if type(value) is Call else value, statement)
     elif kind in ("as_pattern_target", "parenthesized_expression"):

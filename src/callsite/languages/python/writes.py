@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from tree_sitter import Node
 
 from callsite.facts.definitions import Kind
@@ -18,7 +20,6 @@ from callsite.facts.expressions import (
     Member,
     Module,
     Name,
-    Standard,
     Tuple,
     Typed,
     Union,
@@ -27,15 +28,19 @@ from callsite.facts.expressions import (
     standard,
     union,
 )
-from callsite.facts.files import HOLE
-from callsite.languages.python.lowering import Growth, Lowering
+from callsite.facts.files import HOLE, Use
+from callsite.languages.python.lowering import Growth, Lowering, last_name
 from callsite.languages.writes import may_lead_into_project
+from callsite.schema.vocabulary import Way
 
+MAX_ALIASES = 16
+"""How many locals and joins of branches are searched for the container that a change is made to."""
+CONTAINER_MAKERS = frozenset({"list", "set", "dict", "sorted", "deque", "defaultdict", "OrderedDict"})
 _GROWERS = {"append": "list", "insert": "list", "extend": "list", "add": "set"}
-_OTHER_MUTATORS = frozenset({"update", "setdefault", "__setitem__"})
+_OTHER_MUTATORS = frozenset({"update", "setdefault", "__setitem__", "appendleft", "extendleft"})
 PATCHERS = frozenset({"patch", "object", "setattr"})
+_PATCH_OPTIONS = ("target", "spec", "create", "spec_set", "autospec", "new_callable")
 _STAND_IN_KEYWORDS = ("new", "value", "side_effect", "wraps")
-_MUTABLE = frozenset(map(Standard, ("list", "set", "dict")))
 _READERS = frozenset({
     "all", "any", "dict", "enumerate", "filter", "frozenset", "isinstance", "iter", "join", "len", "list", "map", "max",
     "min", "print", "reversed", "set", "sorted", "sum", "tuple", "zip",
@@ -48,10 +53,12 @@ def record_writes(b: Lowering, callee: Node, name: str, function: Expr, argument
     if name in _GROWERS and arguments and type(function) is Member:
         added = Element(arguments[-1]) if name == "extend" else arguments[-1]
         grow(b, callee.children[0], standard(_GROWERS[name], added), function.owner)
+        if type(added) is Call or type(added) is Local:
+            b.add_stand_in(added, Element(function.owner))
     elif name == "__setattr__" and len(arguments) == 3:  # how a frozen class sets its own fields
         assign_attribute(b, *arguments)
     elif name in _OTHER_MUTATORS and type(function) is Member:
-        _open_container(b, function.owner)
+        _open_variable(b, callee.children[0], function.owner)
         if (owner := _owner_of_table(b, callee.children[0], function.owner)) is not None:
             b.write(owner, ANYTHING, Kind.COMPUTED_ASSIGNMENT)
     elif name not in _READERS:
@@ -64,13 +71,23 @@ def record_writes(b: Lowering, callee: Node, name: str, function: Expr, argument
 
 def _open_container(b: Lowering, value: Expr) -> None:
     """Let a local container hold anything, since code that is not followed may add to it."""
-    made = b.slots[value.slot] if type(value) is Local else None
-    if type(value) is Local and type(made) is Typed and made.arguments and made.name in _MUTABLE:
-        b.slots[value.slot] = Typed(made.name, tuple(map(_or_anything, made.arguments)))
+    pending = [value]
+    for local in islice(pending, MAX_ALIASES):
+        if type(local) is Local:
+            held = b.slots[local.slot]
+            if type(held) is Local or type(held) is Union:
+                pending += held.options if type(held) is Union else (held,)
+            else:
+                b.slots[local.slot] = b.opened(held)
 
 
-def _or_anything(held: Expr) -> Expr:
-    return union([*(held.options if type(held) is Union else (held,)), ANYTHING])
+def _open_variable(b: Lowering, written: Node, value: Expr) -> None:
+    """The same for the receiver of a change, which may be a variable of a function around this one."""
+    _open_container(b, value)
+    if written.type == "identifier" and b.own_variable(name := b.text(written)) is None:
+        outer = b.scope.find(name)
+        for assigned in outer.assigned[-MAX_ALIASES:] if outer is not None else ():
+            _open_container(b, assigned)
 
 
 def _owner_of_table(b: Lowering, written: Node, table: Expr) -> Expr | None:
@@ -120,14 +137,36 @@ def record_patch(b: Lowering, callee: Node, name: str, arguments: tuple[Expr, ..
     named = zip(keywords, arguments[first_keyword:], strict=True)
     given = (*arguments[:first_keyword], *(value for keyword, value in named if keyword in _STAND_IN_KEYWORDS))
     if len(given) > 1 and type(path := given[0]) is Literal and path.text:
-        module, *steps = path.text.split(".")
-        if steps and all(map(str.isidentifier, (module, *steps))):
-            target: Expr = Module(module)
-            for step in steps:
-                target = Member(target, step)
+        if type(target := _imported(path.text)) is Member:
             b.write(target, given[1])
     elif len(given) > 2 and name != "patch":
         assign_attribute(b, *given[:3])
+
+
+def record_patches(b: Lowering, written: Node, arguments: tuple[Expr, ...], keywords: tuple[str, ...]) -> None:
+    """Record `mock.patch.multiple`, whose keywords name the members of its target."""
+    if not keywords:
+        return
+    given = dict(zip(keywords, arguments[-len(keywords) :], strict=True))
+    target = arguments[0] if len(arguments) > len(keywords) else given.get("target", ANYTHING)
+    owner = _imported(target.text or "") if type(target) is Literal else target
+    for argument in written.named_children:
+        keyword = argument.children[0] if argument.type == "keyword_argument" else None
+        if keyword is not None and (name := b.text(keyword)) not in _PATCH_OPTIONS:
+            b.write(b.read_member(keyword, owner, keyword, Use.WRITE), given[name])
+            if last_name(b, argument.children[-1]) == "DEFAULT":  # the new mock is handed over under this name
+                b.expose(Way.LOOKED_UP, keyword, owner, Literal("str", name + HOLE))
+
+
+def _imported(path: str) -> Expr:
+    """What a dotted path names."""
+    module, *steps = path.split(".")
+    if not all(map(str.isidentifier, (module, *steps))):
+        return ANYTHING
+    target: Expr = Module(module)
+    for step in steps:
+        target = Member(target, step)
+    return target
 
 
 def assign_item(b: Lowering, target: Node, value: Expr) -> None:
@@ -143,6 +182,8 @@ def assign_item(b: Lowering, target: Node, value: Expr) -> None:
     else:
         grow(b, container, standard("dict", ANYTHING, value), item.owner)
         grow(b, container, standard("list", value), item.owner)
+        if type(value) is Call or type(value) is Local:
+            b.add_stand_in(value, item)
 
 
 def grow(b: Lowering, container: Node, more: Expr, lowered: Expr) -> None:
@@ -158,5 +199,10 @@ def grow(b: Lowering, container: Node, more: Expr, lowered: Expr) -> None:
         variable = b.own_variable(b.text(container))
         if variable is None:
             b.growth.append(Growth(b.module, b.text(container), more))
-        elif variable in b.state and have_one_class(b.slots[variable.assigned[0].slot], more):
-            b.store(variable, union([b.state[variable], more]))
+            _open_variable(b, container, lowered)
+        elif variable in b.state and variable.assigned:
+            made = b.slots[variable.assigned[0].slot]
+            if have_one_class(made, more):
+                b.store(variable, union([b.state[variable], more]))
+            elif type(made) is not Typed:
+                _open_container(b, lowered)

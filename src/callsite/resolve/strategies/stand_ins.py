@@ -7,19 +7,31 @@ members are then taken to override the class's, as those of a class that meets a
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.facts.expressions import Invocation, Local, Member, New, Super, Want
+from callsite.facts.expressions import Call, Element, Index, Invocation, Local, Member, New, Super, Want
 from callsite.facts.files import Placement, Site, StandIn
 from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes, summaries, writes
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.strategies import protocols
-from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import CallerArgument, Class, Instance, Ref, TypeVariable, Values, merge
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import (
+    FROM_CALLERS,
+    CallerArgument,
+    Class,
+    Instance,
+    Outside,
+    Ref,
+    TypeVariable,
+    Value,
+    Values,
+    is_vague,
+    merge,
+)
 from callsite.schema.vocabulary import RelationKind, Resolution
 
 _NOT_SHARED = Flag.CONSTRUCTOR | Flag.SETTER
 
 
-def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site: Site) -> None:
+def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site: Site | Placement) -> None:
     """Adds the rows for the arguments of one call."""
     w, symbol = out.w, function.symbol
     if symbol.kind == Kind.METHOD and (copied := w.memo.get((symbol, "copies"), writes.copied_parameters, w, symbol)):
@@ -29,7 +41,7 @@ def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site:
     for position, index in enumerate(arguments.match(function)):
         if index is not None and type(arguments.exprs[position]) not in summaries.PLAIN_KINDS:
             wanted = _demanded(w, symbol, index)
-            if _mentions_class(wanted):
+            if _may_be_imitated(symbol.unit, wanted):
                 _add_given(out, arguments[position], wanted, site)
 
 
@@ -46,7 +58,9 @@ def _demanded(w: World, function: Symbol, index: int) -> Values:
     return merge(groups)
 
 
-def _add_copied(out: Emitter, function: Ref, arguments: calls.Arguments, copied: Values, site: Site) -> None:
+def _add_copied(
+    out: Emitter, function: Ref, arguments: calls.Arguments, copied: Values, site: Site | Placement
+) -> None:
     """The functions of an object that is copied onto an instance run in the place of the instance's methods."""
     indexes = {each.position for each in copied if type(each) is CallerArgument}
     cls = function.symbol.parent
@@ -72,7 +86,7 @@ def add_fields(out: Emitter, cls: Symbol, call: Invocation, site: Site) -> None:
     for position, field in enumerate(fields):
         at = positional + call.keywords.index(field.name) if field.name in call.keywords else position
         if (at < positional or field.name in call.keywords) and type(call.arguments[at]) not in summaries.PLAIN_KINDS:
-            if _mentions_class(wanted := evaluation.held_by(w, field)):
+            if _may_be_imitated(field.unit, wanted := evaluation.held_by(w, field)):
                 _add_given(out, evaluation.evaluate(w, out.unit, call.arguments[at]), wanted, site)
 
 
@@ -86,7 +100,11 @@ def _declared_fields(w: World, cls: Symbol) -> tuple[Symbol, ...]:
 def add_written(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
     """Adds the rows for a value that is assigned, returned or made a method's receiver."""
     w, unit = out.w, out.unit
-    if stand_in.is_receiver:
+    if stand_in.is_deferred_call and type(stand_in.value) is Call:
+        _add_deferred_call(out, stand_in.value, placement)
+    elif type(stand_in.wanted) is Element or type(stand_in.wanted) is Index:
+        _add_item(out, stand_in, placement)
+    elif stand_in.is_receiver:
         for method in scopes.named(w, unit, stand_in.wanted, Want.VALUE):
             if type(method) is Ref and _takes_any_receiver(method.symbol):
                 for given in evaluation.evaluate(w, unit, stand_in.value):
@@ -100,10 +118,26 @@ def add_written(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
         # The value is mostly known already, while the type of a literal's key takes inference.
         if any(type(each) is Ref and each.symbol.is_in_graph for each in held):
             _add_implementations(out, held, stand_in.wanted, placement)
-    elif _mentions_class(wanted := evaluation.evaluate(w, unit, stand_in.wanted)):
+    elif _may_be_imitated(unit, wanted := evaluation.evaluate(w, unit, stand_in.wanted)):
         _add_given(out, evaluation.evaluate(w, unit, stand_in.value), wanted, placement)
     elif type(stand_in.value) in (New, Local) and len(wanted) == 1 and type(wanted[0]) is Instance:
         _add_partial(out, stand_in, wanted[0].cls, placement)
+
+
+def _add_item(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
+    """A value that is put in a container stands in for its items, if their type is declared and so has no unknown."""
+    items = evaluation.evaluate(out.w, out.unit, stand_in.wanted)
+    if _mentions_class(items) and not any(map(is_vague, items)):
+        _add_given(out, evaluation.evaluate(out.w, out.unit, stand_in.value), items, placement)
+
+
+def _add_deferred_call(out: Emitter, call: Call, placement: Placement) -> None:
+    w, arguments = out.w, calls.Arguments(out.w, out.unit, call)
+    for function in calls.signatures(w, calls.callees(w, out.unit, call.callee)):
+        if function.symbol.is_in_graph:
+            if not w.is_late:
+                out.resolved.summaries += summaries.of_call(w, function, arguments)
+            add_arguments(out, function, arguments, placement)
 
 
 def _add_implementations(out: Emitter, values: Values, key: Member, placement: Placement) -> None:
@@ -127,7 +161,7 @@ def _add_partial(out: Emitter, stand_in: StandIn, interface: Symbol, placement: 
 
 def _classes_taken(w: World, function: Symbol) -> Values:
     types = (_demanded(w, function, index) for index in range(len(function.definition.parameters)))
-    return next(filter(_mentions_class, types), ())
+    return next((each for each in types if _may_be_imitated(function.unit, each)), ())
 
 
 def _is_own_class(cls: Symbol) -> bool:
@@ -141,6 +175,24 @@ def _mentions_class(types: Values) -> bool:
     )
 
 
+def _library_classes(unit: Unit, types: Values) -> list[str]:
+    """The names of the libraries' classes among these types, which a class of the project may imitate."""
+    if not unit.rules.library_proxies:
+        return []
+    names = [each.name for each in types if type(each) is Outside and each.is_declared]
+    names += [
+        each.cls.outside_name
+        for each in types
+        if type(each) is Instance and each.cls.unit.is_stub and not each.cls.flags & Flag.ABSTRACT
+    ]
+    imported = [name for name in names if not name.startswith(unit.language.standard_prefix)]
+    return [name for name in imported if name.rpartition(".")[0] not in unit.rules.interface_modules]
+
+
+def _may_be_imitated(unit: Unit, types: Values) -> bool:
+    return _mentions_class(types) or bool(_library_classes(unit, types))
+
+
 def _takes_any_receiver(method: Symbol) -> bool:
     is_of_instances = method.kind == Kind.METHOD and not method.flags & (Flag.STATIC | Flag.ON_INSTANCE)
     return is_of_instances and _is_own_class(method.parent)
@@ -152,12 +204,15 @@ def _are_related(w: World, given: Instance, cls: Symbol) -> bool:
 
 def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Placement) -> None:
     w, options = out.w, [each for each in wanted if type(each) is Instance]
-    for given in values:
+    for given in _with_passed(out, values):
         if type(given) is Class and type(given.instance) is Instance:
             _add_given_class(out, given.instance, wanted, place)
         if type(given) is not Instance:
             continue
         related = [each for each in options if _are_related(w, given, each.cls)]
+        if not related and _is_own_class(given.cls) and hierarchy.is_fully_known(w, given.cls):
+            for name in _library_classes(out.unit, wanted):
+                _add_imitation(out, given.cls, name, place)
         for option in related or options:
             if option.cls is given.cls or (option.cls.unit.is_stub and given.cls.unit.is_stub):
                 for inner, wanted_inner in zip(given.arguments, option.arguments, strict=False):
@@ -169,6 +224,27 @@ def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Place
                 may_be_partial = is_only_choice or not out.unit.rules.static_types
                 if not lacking or may_be_partial or not hierarchy.is_fully_known(w, given.cls):
                     _add_overrides(out, pairs, place)
+
+
+def _with_passed(out: Emitter, values: Values) -> Values:
+    """An untyped parameter hands on what its callers pass, which only the late pass knows."""
+    if out.w.is_late:
+        return merge([_passed(out.w, each) for each in values])
+    out.awaits_callers |= any(type(each) is CallerArgument or each is FROM_CALLERS for each in values)
+    return values
+
+
+def _passed(w: World, value: Value) -> Values:
+    return summaries.passed_by_callers(w, value) if type(value) is CallerArgument else (value,)
+
+
+def _add_imitation(out: Emitter, cls: Symbol, library_class: str, place: Site | Placement) -> None:
+    """The library's class is not read, so each public method may be there in the place of one of its own."""
+    for own in _namesakes(out.w, cls, cls).values():
+        if own is not None and own.is_in_graph and own.kind != Kind.FIELD and not own.name.startswith("_"):
+            if (own, theirs := f"{library_class}.{own.name}") not in out.stand_ins:
+                out.stand_ins.add((own, theirs))
+                out.relate(RelationKind.OVERRIDES, own.id, theirs, own.name, out.span(place), Resolution.OVERLOAD)
 
 
 def _add_given_class(out: Emitter, given: Instance, wanted: Values, place: Site | Placement) -> None:
