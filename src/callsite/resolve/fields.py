@@ -129,13 +129,21 @@ def read(w: World, found: Ref) -> Values:
 def _with_assigned(w: World, found: Ref, values: Values) -> Values:
     """A function type does not say what runs, and where nothing checks types, a write may go against any other."""
     symbol = found.symbol
-    if symbol.unit.is_stub or symbol.kind == Kind.PROPERTY:
+    if symbol.unit.is_stub:
         return values
+    if symbol.kind == Kind.PROPERTY:
+        # It may give back what was assigned to it, as a cached one does.
+        return _with_other_classes(w, found, values) if symbol.unit.rules.descriptor_member else values
     if symbol.definition.type is None:
         return writes.with_assigned(w, found, values)
     if any(map(_holds_functions, values)):
         return merge([values, tuple(filter(_holds_functions, writes.with_assigned(w, found, ())))])
-    if symbol.unit.rules.static_types or not any(map(is_ours, values)):
+    return values if symbol.unit.rules.static_types else _with_other_classes(w, found, values)
+
+
+def _with_other_classes(w: World, found: Ref, values: Values) -> Values:
+    """The values of a member, with the instances of unrelated classes that code assigns to it."""
+    if not any(map(is_ours, values)):
         return values
     assigned = filter(is_ours, writes.with_assigned(w, found, ()))
     return merge([values, tuple(each for each in assigned if overloads.takes(w, each, values) is False)])

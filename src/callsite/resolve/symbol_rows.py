@@ -129,6 +129,8 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
         out.resolved.summaries += structural_interfaces.summarise(w, symbol)
     for member, other in pairs:
         _add_override(out, member, other, out.span(placement))
+        if rules.structural_classes and not rules.static_types:
+            stand_ins.add_override(out, member, other, placement)
         if member.kind == Kind.FIELD and other.is_function and other.is_in_graph and not rules.static_types:
             for function in overriding.functions_held(w, member):
                 if function is not other:  # it keeps a name of its own, so the two are not renamed together

@@ -12,16 +12,19 @@ from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
+    Await,
     Call,
     Defined,
     Expr,
     IfDefined,
+    Index,
     Local,
     Member,
     Name,
     Operator,
     Self,
     Standard,
+    Tuple,
     Typed,
     Union,
     have_one_class,
@@ -38,6 +41,7 @@ from callsite.languages.syntax import Grammar, Handlers
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_python", on)
 _BUILT_IN_NAMES = frozenset(name for name in vars(builtins) if not name.startswith("_"))
+_MAY_BE_DOUBLES = (Call, Local, Typed, Member, Await, Index)
 _MUTABLE = frozenset(map(Standard, ("list", "set", "dict")))
 
 
@@ -194,7 +198,10 @@ class Lowering(Builder):
 
     def expect(self, value: Expr, wanted: Expr) -> None:
         super().expect(value, wanted)
-        if type(wanted) in (Typed, Union) and type(value) in (Call, Local, Typed):
+        if type(wanted) is Tuple and type(value) is Tuple:
+            for item, wanted_item in zip(value.items, wanted.items, strict=False):
+                self.expect(item, wanted_item)
+        elif type(wanted) in (Typed, Union) and type(value) in _MAY_BE_DOUBLES:
             self.add_stand_in(value, wanted)
 
     def add_stand_in(self, value: Expr, wanted: Expr, *, is_receiver: bool = False) -> None:
@@ -234,6 +241,8 @@ class Lowering(Builder):
         else:
             self.site(Use.WRITE, Defined(member.index), node, node)
         member.flags |= flags
+        if declared is None and member.type is not None:
+            self.expect(value, member.type)
         member.type = member.type or declared
         self.add_value(member, self.opened(value))  # any code that reads it may add to it
 
@@ -255,6 +264,7 @@ class Lowering(Builder):
             self.enclosing = write.method
             if found := self.member_of(owner, self.text(write.name), (Kind.PROPERTY,)):
                 self.site(Use.WRITE, Member(Self(owner.index), found.name), write.name, write.statement)
+                self.write(Member(Self(owner.index), found.name), write.value)
             else:
                 self._keep_descriptor(owner, self.text(write.name))
                 self.bind_member(owner, write.name, write.value, write.statement, write.declared, Flag.ON_INSTANCE)

@@ -7,7 +7,7 @@ members are then taken to override the class's, as those of a class that meets a
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.facts.expressions import Call, Element, Index, Invocation, Local, Member, New, Super, Want
+from callsite.facts.expressions import Call, Element, Index, Invocation, Local, Member, New, ParameterValue, Super, Want
 from callsite.facts.files import Placement, Site, StandIn
 from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes, summaries, writes
 from callsite.resolve.emitter import Emitter
@@ -48,14 +48,29 @@ def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site:
 def _demanded(w: World, function: Symbol, index: int) -> Values:
     """A parameter's type, with its bound for a type variable, and with a class for the type of a constructor."""
     groups: list[Values] = []
-    for value in calls.own_parameter_type(w, function, index):
+    types = calls.own_parameter_type(w, function, index)
+    if function.definition.parameters[index].type is None and function.parent.definition.bases:
+        types = evaluation.evaluate(w, function.unit, ParameterValue(function.definition.index, index))
+    for value in types:
         if type(value) is TypeVariable:
             groups.append(generics.upper_bound(w, value))
-        elif type(value) is Ref and value.symbol.flags & Flag.DECLARATION and value.symbol.is_function:
+        elif type(value) is Ref and _is_function_type(value.symbol):
             groups.append(tuple(Class(each) for each in calls.declared_result(w, value) if type(each) is Instance))
         else:
             groups.append((value,))
     return merge(groups)
+
+
+def _is_function_type(symbol: Symbol) -> bool:
+    return symbol.is_function and bool(symbol.flags & Flag.DECLARATION or not symbol.definition.is_symbol)
+
+
+def add_override(out: Emitter, member: Symbol, overridden: Symbol, placement: Placement) -> None:
+    """Adds the rows for what a member with no declared type holds or returns, where the overridden one has a type."""
+    w, own = out.w, member.definition
+    if own.type is None and own.value is not None and overridden.definition.type is not None:
+        if member.unit is out.unit and _mentions_class(wanted := evaluation.held_by(w, overridden)):
+            _add_given(out, evaluation.evaluate(w, out.unit, own.value), wanted, placement)
 
 
 def _add_copied(
@@ -207,6 +222,10 @@ def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Place
     for given in _with_passed(out, values):
         if type(given) is Class and type(given.instance) is Instance:
             _add_given_class(out, given.instance, wanted, place)
+        elif type(given) is Ref and given.symbol.is_function and not out.unit.rules.static_types:
+            if made := tuple(each.instance for each in wanted if type(each) is Class):
+                results = calls.declared_result(w, given)
+                _add_given(out, tuple(each for each in results if type(each) is Instance), made, place)
         if type(given) is not Instance:
             continue
         related = [each for each in options if _are_related(w, given, each.cls)]
