@@ -15,9 +15,11 @@ from callsite.facts.expressions import (
     Await,
     Call,
     Defined,
+    Element,
     Expr,
     IfDefined,
     Index,
+    Item,
     Local,
     Member,
     Name,
@@ -41,7 +43,7 @@ from callsite.languages.syntax import Grammar, Handlers
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_python", on)
 _BUILT_IN_NAMES = frozenset(name for name in vars(builtins) if not name.startswith("_"))
-_MAY_BE_DOUBLES = (Call, Local, Typed, Member, Await, Index)
+_MAY_BE_DOUBLES = (Call, Local, Typed, Member, Await, Index, Element, Item)
 _MUTABLE = frozenset(map(Standard, ("list", "set", "dict")))
 
 
@@ -224,7 +226,8 @@ class Lowering(Builder):
         elif not self.in_function and self.scope.function is self.scope:
             self.bind_member(self.owner, node, value, statement, declared)
         elif declared is None:
-            self.declare(name, value)
+            if (wanted := self.declare(name, value).declared) is not None:
+                self.expect(value, wanted)
         else:
             self.declare(name, declared).declared = declared
 
