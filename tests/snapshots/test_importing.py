@@ -45,12 +45,14 @@ def test_an_export_is_read_however_it_was_saved(tree, tmp_path, export, saved):
 
 
 def test_a_plain_export_of_a_commit_stands_in_for_it_and_says_what_it_lacks(depot, tmp_path):
+    depot.write({"page.html": "{{ store.save }}\n"})
     (file := tmp_path / "plain.jsonl").write_text(depot.commit().run("export", "--at", "HEAD").out)
     depot.run("clean")
     assert depot.json("import", str(file))["whole"] is False
     answer = depot.json("callers", "Store.save", "--at", "main")
     assert 'return store.save("box")' in [site["source"] for site in answer["results"]]
     assert "export --whole" in next(one["reason"] for one in answer["unread"] if one["path"] == "depot/labels.py")
+    assert "page.html" in [one["path"] for one in answer["unread"] if one["relevant"]]
     assert [one["kind"] for one in depot.json("snapshots")["results"]] == ["imported"]
 
 

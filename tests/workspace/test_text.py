@@ -2,6 +2,8 @@
 
 import pytest
 
+from callsite import Graph
+from callsite.schema.refusals import Refusal
 from callsite.workspace.rewrites import with_edits, with_text
 from callsite.workspace.text import MAX_FILE_BYTES, Unreadable, decode, read_source
 
@@ -80,6 +82,18 @@ def test_what_cannot_be_read_is_listed_with_its_reason(tree):
     assert [kinds.get(name) for name in ("kept", "notes.txt", "tool.lua", "logo.png")] == [
         "symbol", "document", "file", None,
     ]  # fmt: skip
+
+
+def test_a_large_text_file_is_listed_as_unread_if_it_holds_the_name(tree):
+    padding = b" " * MAX_FILE_BYTES
+    tree.write({
+        "jobs.py": "def send_mail(): ...\n",
+        "plan.json": b'{"job": "jobs.send_mail"}' + padding,
+        "other.json": b"{}" + padding,
+    })  # fmt: skip
+    assert [file["path"] for file in tree.json("refs", "send_mail")["unread"] if file["relevant"]] == ["plan.json"]
+    with pytest.raises(Refusal, match="may break 1 place"):
+        Graph(tree.root).rename("send_mail", "post", dry_run=True)
 
 
 def test_a_path_that_leaves_the_root_is_not_read(tree, tmp_path):

@@ -90,7 +90,7 @@ class Reads(ABC):
 
     @abstractmethod
     def unread(self) -> list[tuple[str, str]]:
-        """The code files that were skipped or parsed only in part, each with the reason."""
+        """The code that was skipped or parsed only in part, and the text that was not searched, with the reasons."""
 
     @abstractmethod
     def digests(self) -> dict[str, str]:
@@ -116,6 +116,10 @@ class Reads(ABC):
         """A file's text, which is not remembered. None if it cannot be had."""
         lines = self.fetch_lines(path)
         return None if lines is None else "\n".join(lines)
+
+    def may_hold(self, path: str, words: Collection[str]) -> bool:
+        """Whether a file whose text cannot be had may have one of the words."""
+        return True
 
     def outside_named(self, names: Collection[str]) -> list[Node]:
         return [node for node in self.objects_named(names) if node.is_outside]

@@ -64,7 +64,8 @@ WHERE (o.path = :path OR (o.path >= :low AND o.path < :high)) AND r.path != o.pa
 GROUP BY r.out_id, r.path;
 
 -- name: unread
-SELECT path, unread FROM files WHERE unread IS NOT NULL AND language IS NOT NULL;
+SELECT path, unread FROM files WHERE unread IS NOT NULL
+  AND (language IS NOT NULL OR unread LIKE 'larger than %' OR unread LIKE 'imported without %');
 
 -- name: digests
 SELECT path, content_hash FROM files;

@@ -9,7 +9,7 @@ from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import STRATUM_OF_KIND
 from callsite.store.local_names import scopes_by_name
 from callsite.store.word_hashes import hash_of
-from callsite.workspace.text import Unreadable
+from callsite.workspace.text import Unreadable, may_hold_any
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,10 +27,16 @@ _sql = Statements(__file__, "reads.sql")
 
 
 class SqliteReads(Reads):
-    def __init__(self, read: Callable[[str], SourceText], connect: Callable[..., Connection]) -> None:
-        """`read` gives a file's text, and `connect` the answer's connection, with the strata it is given up to date."""
+    def __init__(
+        self, read: Callable[[str], SourceText], connect: Callable[..., Connection], root: str | None = None
+    ) -> None:
+        """`read` gives a file's text, and `connect` the answer's connection, with the strata it is given up to date.
+
+        `root` is where the files are, if they are those of a working tree.
+        """
         super().__init__()
         self._read = read
+        self._root = root
         self._connect = connect
         self._files: dict[str, list[Node]] = {}
         self._outside: list[Node] | None = None
@@ -43,6 +49,9 @@ class SqliteReads(Reads):
             return self._read(path).text
         except Unreadable:
             return None
+
+    def may_hold(self, path: str, words: Collection[str]) -> bool:
+        return self._root is None or len(words) > MAX_WORDS_HASHED or may_hold_any(self._root, path, words)
 
     def fetch_lines(self, path: str) -> Sequence[str] | None:
         text = self.text(path)

@@ -1,12 +1,14 @@
-"""Looks for a name in the code files that the index could not read, so that the user does not have to."""
+"""Looks for a name in the files that the index could not read, so that the user does not have to."""
 
 from __future__ import annotations
 
 import re
 
 from callsite.graph.families import family_in, stored_language
+from callsite.graph.text_words import is_inert
 from callsite.languages.catalogue import is_parsed
 from callsite.workspace.source import ABSENT
+from callsite.workspace.text import TOO_LARGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +34,9 @@ def unread_files(
     for path, reason in sorted(reads.unread(), key=lambda row: (family_in(reads, row[0]) != family, row)):
         row: Unread = {"path": path, "reason": reason, "relevant": False, "lines": []}
         rows.append(row)
+        if reason == TOO_LARGE and stored_language(reads, path) is None:
+            row["relevant"] = not is_inert(path) and (not names or reads.may_hold(path, names))
+            continue
         if family and family_in(reads, path) != family and is_parsed(stored_language(reads, path) or ""):
             continue
         if reason in ABSENT:

@@ -228,7 +228,7 @@ class Session:
             return ReleasedImport(self._text_of, self._connect)
         from callsite.graph.sqlite_reads import SqliteReads
 
-        return SqliteReads(self._text_of, self._connect)
+        return SqliteReads(self._text_of, self._connect, None if self.index.source else self.root)
 
     def _text_of(self, path: str) -> SourceText:
         return decode(self.index.source.read(path)) if self.index.source else read_source(self.root, path)

@@ -12,6 +12,7 @@ from callsite.languages.catalogue import is_parsed
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, Files, Place
 from callsite.workspace.source import ABSENT
+from callsite.workspace.text import TOO_LARGE
 
 
 def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
@@ -25,7 +26,8 @@ def doubts(subject: Subject, files: Files) -> Iterator[Doubt]:
 def _in_unread_code(subject: Subject, files: Files) -> Iterator[Doubt]:
     for file in [files[subject.first.path]] if subject.is_local else files:
         is_unread = file.is_skipped or (file.unread and file.family == subject.first.family)
-        if is_unread and is_parsed(file.language or "") and file.may_hold(subject.name):
+        is_large_text = file.unread == TOO_LARGE and not (is_prose(file.path) or is_inert(file.path))
+        if is_unread and (is_parsed(file.language or "") or is_large_text) and file.may_hold(subject.name):
             offset = next(iter(file.offsets(subject.name)), 0)
             yield Doubt(*file.place(offset), f"the file holds the name, and was not read: {file.unread}")
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
-import os
 import re
 import sqlite3
 from bisect import bisect_right
@@ -13,7 +11,7 @@ from typing import NamedTuple
 
 from callsite.languages.catalogue import conventions_of, embedded_language, family_of
 from callsite.languages.tokens import Role, Token, classify
-from callsite.workspace.text import BINARY, LINK, Unreadable, read_source
+from callsite.workspace.text import BINARY, LINK, Unreadable, may_hold_any, read_source
 
 Place = tuple[str, int, int]
 """Path, line and column."""
@@ -110,14 +108,7 @@ class File:
             return bool(self.offsets(word))
         if self.unread == LINK or (self.unread == BINARY and self.language is None):
             return False
-        location = os.path.join(self._root, self.path)
-        try:
-            if not os.path.isfile(location) or not os.path.getsize(location):
-                return False
-            with open(location, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                return any(content.find(word.encode(encoding)) >= 0 for encoding in ("utf-8", "utf-16-le"))
-        except OSError:
-            return True
+        return may_hold_any(self._root, self.path, [word])
 
 
 class Files:

@@ -15,6 +15,7 @@ from callsite.store.layers import Layer
 from callsite.store.row_encoding import SourceFile
 
 WITHOUT_OPEN_SITES = "imported without its undecided sites (export --whole keeps them)"
+WITHOUT_TEXT = "imported without its text (export --whole keeps it)"
 _ID = "[0-9a-f]{16}"
 _FROM_PARENTS = (RelationKind.CONTAINS, RelationKind.DEFINES)
 _IS_GUESSED = "SELECT 1 FROM guesses WHERE in_id = ? AND out_id = ? AND line = ? AND column = ? AND relation_kind = ?"
@@ -112,8 +113,8 @@ class Loader:
     def _add_file(self, record: CodeObject) -> None:
         if not record.path or record.path in self.files:
             raise _broken(f"{record.key} has no path of its own")
-        # Without the open sites no answer is complete, and an unread file is how an answer says so.
-        unread = record.unread or (WITHOUT_OPEN_SITES if record.language and not self.is_whole else None)
+        # Without the open sites and the text no answer is complete, and an unread file says so.
+        unread = record.unread or (None if self.is_whole else WITHOUT_OPEN_SITES if record.language else WITHOUT_TEXT)
         is_skipped = bool(record.unread) and record.end_line is None
         about = record.path, record.language, record.content_hash, bool(record.is_test)
         file = SourceFile(len(self.files) + 1, *about, is_skipped, unread)

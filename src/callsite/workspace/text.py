@@ -10,7 +10,7 @@ from contextvars import ContextVar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
 
 MAX_FILE_BYTES = 4 * 2**20
 _SNIFFED_BYTES = 8000
@@ -23,6 +23,7 @@ _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NONBLOCK", 
 
 BINARY = "binary"
 LINK = "symbolic link"
+TOO_LARGE = f"larger than {MAX_FILE_BYTES // 2**20} MiB"
 
 UNSAVED: ContextVar[Mapping[str, bytes]] = ContextVar("unsaved")
 """While an editor is answered: its buffers, by normalised location. Every reader gets them in place of the files."""
@@ -97,7 +98,22 @@ def _read_open(descriptor: int) -> bytes:
 
 def too_large(start: bytes) -> Unreadable:
     """The reason for skipping a file that is past the limit, given its first bytes."""
-    return Unreadable(BINARY if _is_binary(start) else f"larger than {MAX_FILE_BYTES // 2**20} MiB")
+    return Unreadable(BINARY if _is_binary(start) else TOO_LARGE)
+
+
+def may_hold_any(root: str, path: str, words: Iterable[str]) -> bool:
+    """Whether a file of any size has the bytes of one of the words. One that cannot be opened may."""
+    import mmap
+
+    spellings = [word.encode(encoding, "replace") for word in words for encoding in ("utf-8", "utf-16-le")]
+    location = locate(root, path)
+    try:
+        if not os.path.isfile(location) or not os.path.getsize(location):
+            return False
+        with open(location, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            return any(content.find(spelling) >= 0 for spelling in spellings)
+    except OSError:
+        return True
 
 
 def decode(data: bytes) -> SourceText:
