@@ -34,7 +34,7 @@ def escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator
         elif variable := _ASSIGNED.search(context) or re.search(r"\bas (\w+):$", after):
             yield from _uses_as_a_whole(file, variable[1])
         elif context.strip() == "return" and depth < MAX_FACTORY_DEPTH and (factory := reads.object(edge.source)):
-            is_as_another = re.search(r"\)\s*\S", factory.signature or "") and maker.name not in str(factory.signature)
+            is_as_another = _returns_another_type(factory.signature or "", maker.name)
             yield from [(file, offset)] if is_as_another else escapes(reads, files, factory, depth + 1)
         elif context.strip() or (before.startswith((" ", "\t")) and after.rstrip().endswith(",")):
             yield file, offset
@@ -42,6 +42,14 @@ def escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator
         file = files[maker.path]
         start, end = file.offset(maker.start_line), file.offset(maker.end_line + 1)
         yield from ((file, found.start(1)) for found in _RECEIVER_PASSED.finditer(file.text, start, end))
+
+
+def _returns_another_type(signature: str, name: str) -> bool:
+    """Whether a factory declares a result that is neither the named class nor a type variable that stands for it."""
+    result = re.search(r"\)\s*(?::|->)?\s*(\w+)\W*$", signature)
+    if result and re.match(rf"[^(]*[<\[](?:[^(]*, *)?{result[1]}\b", signature):
+        return False
+    return re.search(r"\)\s*\S", signature) is not None and name not in signature
 
 
 def class_escapes(reads: Reads, files: Files, cls: Node) -> Iterator[Escape]:
