@@ -96,6 +96,10 @@ class Locator(ABC):
         """The module that is a member of `parent` through the layout of files alone."""
         return None
 
+    def imports_whole(self, importer: str, reader: Reader) -> bool:
+        """Whether a file's default import of a module that has `WHOLE_MODULE` may be that module itself."""
+        return False
+
     def visible(self, paths: Sequence[str], folder: str, reader: Reader) -> Sequence[Sequence[str]]:
         """Of files that publish one name, those that the build shows to `folder`, in groups, nearest first."""
         return [paths]
@@ -103,6 +107,10 @@ class Locator(ABC):
     @abstractmethod
     def package(self, outside_name: str) -> str:
         """The package that a dotted name outside the project belongs to."""
+
+
+WHOLE_MODULE = "<whole>"
+"""A hidden member of a module that has a default export, which some loaders pass over to give the module itself."""
 
 
 def shadow_name(name: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Flag
-from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InNamespace, Location
+from callsite.facts.locating import WHOLE_MODULE, Ambiguous, Elsewhere, InFile, InNamespace, Location
 from callsite.resolve import evaluation, members, namespaces, scopes, wildcards
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import (
@@ -13,6 +13,7 @@ from callsite.resolve.values import (
     Unknown,
     Value,
     Values,
+    merge,
 )
 
 
@@ -37,7 +38,19 @@ def _located(location: Location | None, importer: Unit) -> Values:
 def member(w: World, owner: Module, name: str, want: int) -> Values:
     # Modules are equal whoever imports them, but what a namespace holds depends on where it is seen from.
     folder = owner.importer.folder if type(owner.location) is InNamespace else None
-    return w.memo.get((owner, name, want, folder), _member, w, owner, name, want)
+    found = w.memo.get((owner, name, want, folder), _member, w, owner, name, want)
+    return merge([found, _as_whole(w, owner)]) if name == owner.importer.rules.default_export else found
+
+
+def _as_whole(w: World, owner: Module) -> Values:
+    """What a default import gives where the loader passes over the module's own default export."""
+    location, importer = owner.location, owner.importer
+    unit = w.unit(location.path) if type(location) is InFile else None
+    if unit is None or not w.own_members(unit.symbol(0), WHOLE_MODULE):
+        return ()
+    if not importer.language.locator.imports_whole(importer.path, w):
+        return ()
+    return (owner,) if unit.definitions[0].value is None else evaluation.held_by(w, unit.symbol(0))
 
 
 def _member(w: World, owner: Module, name: str, want: int) -> Values:

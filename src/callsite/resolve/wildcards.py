@@ -27,7 +27,8 @@ def with_shadows(w: World, scope: Symbol, own: list[Symbol], found: Values, name
 
     A source whose members we cannot list casts doubt on the module's own definitions, and not on its other imports.
     """
-    if not scope.definition.wildcards or not scope.unit.rules.wildcards_export:
+    rules = scope.unit.rules
+    if not scope.definition.wildcards or not (rules.wildcards_export or rules.explicit_exports):
         return found
     for later in w.own_members(scope, shadow_name(name)):
         doubts: list[Value] = []

@@ -86,6 +86,9 @@ def _replace_exports(b: Lowering, right: Node, node: Node) -> Expr:
     else:
         value = b.lower(right)
     export_whole(b, right, value)
+    statement = b.span(node).parent
+    if right.type == "call_expression" and statement is not None and statement.type != "program":
+        b.conditional_exports.append(value)
     return value
 
 

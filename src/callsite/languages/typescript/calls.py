@@ -21,6 +21,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
+from callsite.languages.typescript.evaluated_code import doubt_assigned
 from callsite.languages.typescript.lowering import BOOLEAN, Lowering, instance, key_of, on, string_text, unwrapped
 from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.specifiers import REQUIRED
@@ -157,6 +158,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     elif name in _RECEIVER_GIVERS and type(function) is Member and arguments:
         is_reflected = len(arguments) > 1 and b.text(target) == "Reflect.apply"
         b.borrow(*(arguments[:2] if is_reflected else (function.owner, arguments[0])))
+    elif name == "eval" and kind == "identifier":
+        doubt_assigned(b, node)
     elif name == "require" and kind == "identifier" and not is_projects_own(b, target, name):
         return ANYTHING  # it may load any file of the project
     return result if prefix is None else _prefixed(prefix, result)

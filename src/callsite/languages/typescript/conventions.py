@@ -51,7 +51,7 @@ class _Script(Conventions):
     module_hooks = (
         "get(ServerSideProps|StaticProps|StaticPaths)|generate(Metadata|StaticParams)|GET|POST|PUT|PATCH|DELETE"
     )
-    implicit_methods = r"toString|toJSON|valueOf|then|next|return|throw|ng[A-Z].*|\[.*"
+    implicit_methods = r"toString|toLocaleString|toJSON|valueOf|then|next|return|throw|ng[A-Z].*|\[.*"
     protocol_methods = "handleEvent write read close abort start pull cancel transform flush length"
     harmless_bases = {
         "Object": "hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString",

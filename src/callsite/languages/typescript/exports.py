@@ -5,8 +5,9 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import Defined, Expr, Module, Name, Standard
+from callsite.facts.expressions import Defined, Expr, Member, Module, Name, Standard
 from callsite.facts.files import ImportDetail, Use
+from callsite.facts.locating import WHOLE_MODULE
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.assignments import export_whole
 from callsite.languages.typescript.imports import imported
@@ -120,8 +121,8 @@ def settle_exports(b: Lowering) -> dict[str, Expr]:
     own = {name for name, indexes in members.items() if any(b.definitions[at].flags & Flag.EXPORTED for at in indexes)}
     own |= {each.local for each in b.exported_names if each.local == each.public and each.local in members}
     _export_listed_names(b, members)
-    if b.is_commonjs and "default" not in b.exports:
-        b.exports["default"] = [_alias(b, "default", b.itself)]
+    if b.is_commonjs:
+        _settle_commonjs(b)
     moved: dict[str, Expr] = {}
     for name in dict.fromkeys([*b.exports, *(each.local for each in b.exported_names if each.local not in own)]):
         if name in members:
@@ -133,6 +134,18 @@ def settle_exports(b: Lowering) -> dict[str, Expr]:
             definition.flags |= Flag.EXPORTED
             b.add_member(b.module, definition, name)
     return moved
+
+
+def _settle_commonjs(b: Lowering) -> None:
+    """Give a CommonJS module its default export, and each name that of the other values that it may export."""
+    for name, definitions in b.exports.items():
+        definitions += [_alias(b, name, Member(whole, name)) for whole in b.conditional_exports]
+    if "default" not in b.exports:
+        b.exports["default"] = [_alias(b, "default", b.itself)]
+    elif not b.is_module or b.path.endswith(".cjs"):
+        b.add_member(b.module, _alias(b, WHOLE_MODULE, b.itself))
+        if b"__esModule" not in b.source and not b.assigned_so_far(b.module):  # without it, compilers do as Node does
+            b.exports["default"].append(_alias(b, "default", b.itself))
 
 
 def _export_listed_names(b: Lowering, members: dict[str, tuple[int, ...]]) -> None:

@@ -41,6 +41,13 @@ class NodeLocator(Locator):
                 return InFile(declarations)
         return found
 
+    def imports_whole(self, importer: str, reader: Reader) -> bool:
+        """Node gives an ECMAScript module all of `module.exports`, where a compiler would heed `__esModule`."""
+        if importer.endswith((".mjs", ".mts", ".cjs", ".cts")):
+            return importer.endswith((".mjs", ".mts"))
+        manifests = packages.manifests_above(importer.rpartition("/")[0], reader)
+        return bool(manifests) and manifests[0][1].get("type") == "module"
+
     def package(self, outside_name: str) -> str:
         name = split_package(outside_name)[0]
         scope, slash, rest = name.rpartition("/")

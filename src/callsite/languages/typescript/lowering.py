@@ -145,6 +145,8 @@ class Lowering(Builder):
         """The exports, by the name that other files use, which this file's own code does not see."""
         self.exported_names: list[ExportedName] = []
         """Top-level names and what they are exported as. They may be defined further down."""
+        self.conditional_exports: list[Expr] = []
+        """The other modules that a branch makes the whole of `module.exports`."""
         self.bound: list[Definition] = []
         self.wrappers: dict[int, Node] = {}
         """The `export` or `declare` statement around a declaration, by the declaration's id."""

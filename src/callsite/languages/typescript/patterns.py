@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Element, Expr, Index, Item, standard, union
 from callsite.languages.syntax import field, operands
-from callsite.languages.typescript.lowering import Lowering, key_of
+from callsite.languages.typescript.lowering import Lowering, key_of, string_text
+from callsite.schema.vocabulary import Way
 
 Binder = Callable[[Node, Expr], object]
 """Takes a name, or whatever else can be assigned to, and its value."""
@@ -39,15 +40,21 @@ def _object(b: Lowering, pattern: Node, owner: Expr, bind: Binder) -> None:
         if kind == "shorthand_property_identifier_pattern":
             bind(entry, b.read_member(entry, owner, entry))
         elif kind == "pair_pattern":
-            token = key_of(b, entry.children[0])[1]
-            is_computed = token.type == "computed_property_name"
-            value = Index(owner, ANYTHING) if is_computed else b.read_member(entry, owner, token)
-            destructure(b, field(entry, "value"), value, bind)
+            destructure(b, field(entry, "value"), _keyed(b, entry, owner), bind)
         elif kind == "object_assignment_pattern":
             name = entry.children[0]
             bind(name, _or_default(b, b.read_member(entry, owner, name), entry))
         elif kind == "rest_pattern":
             destructure(b, entry.children[-1], owner, bind)
+
+
+def _keyed(b: Lowering, pair: Node, owner: Expr) -> Expr:
+    """The member that `key: name` or `[key]: name` takes."""
+    key = pair.children[0]
+    if key.type == "computed_property_name" and (inside := operands(key)) and string_text(b, inside[0]) is None:
+        b.expose(Way.LOOKED_UP, key, owner, b.lower(inside[0]))
+        return Index(owner, ANYTHING)
+    return b.read_member(pair, owner, key_of(b, key)[1])
 
 
 def _array(b: Lowering, pattern: Node, owner: Expr, bind: Binder) -> None:

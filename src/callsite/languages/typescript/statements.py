@@ -137,7 +137,10 @@ def _loop(b: Lowering, node: Node) -> None:
     b.open_block()
     b.lower(node.child_by_field_name("initializer"))
     b.open_loop()
-    assume(b, test(b, node.child_by_field_name("condition")), holds=True)
+    outcomes = test(b, node.child_by_field_name("condition"))
+    if b.state != b.loops[-1].heads:  # what the test assigns also holds when it fails
+        b.loops[-1].breaks.append(b.fork())
+    assume(b, outcomes, holds=True)
     _repeat(b, node.child_by_field_name("body"), node.child_by_field_name("increment"))
     b.close_block()
 

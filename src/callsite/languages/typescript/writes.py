@@ -24,6 +24,7 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import HOLE
+from callsite.facts.locating import shadow_name
 from callsite.languages.typescript.lowering import Lowering, instance
 from callsite.languages.writes import may_lead_into_project
 from callsite.schema.keys import ANONYMOUS
@@ -39,6 +40,7 @@ WRITERS = {
     "set": ("Reflect.set",),
     "setPrototypeOf": ("Object.setPrototypeOf", "Reflect.setPrototypeOf"),
     "defineProperty": ("Object.defineProperty", "Reflect.defineProperty"),
+    "defineProperties": ("Object.defineProperties",),
 }
 """The standard functions that assign members of their first argument, by their last name."""
 
@@ -53,6 +55,13 @@ def write_members(b: Lowering, writer: str, arguments: tuple[Expr, ...]) -> Expr
     owner, *given = written_on(arguments[0]), *arguments[1:]
     if writer == "setPrototypeOf":
         b.write(owner, given[0], Kind.COPY)  # the prototype's members may now be found in the place of the class's
+        return None
+    if writer == "defineProperties":
+        described = _object_literal(b, given[0])
+        if described is None or described.spreads:
+            b.write(owner, ANYTHING, Kind.COMPUTED_ASSIGNMENT)
+        for name in (described and described.members) or ():
+            b.write(b.member(owner, name), ANYTHING)
         return None
     if writer != "assign":
         key, value = given[0], given[-1] if writer == "set" else ANYTHING
@@ -84,6 +93,10 @@ def spread_into(b: Lowering, container: Definition, source: Expr) -> None:
     """Give an object the members of another, which replace those that it has so far."""
     if not container.index:
         container.wildcards = (source, *container.wildcards)
+        later = b.define(Kind.NAMESPACE, shadow_name(""), parent=b.module)
+        later.wildcards = (source,)
+        for name in dict.fromkeys([*b.exports, *(each.public for each in b.exported_names)]):
+            b.add_member(b.module, later, shadow_name(name))
         return
     source = b.slot(source)
     for name in list(container.members or ()):
