@@ -78,16 +78,28 @@ def _in_place_of_instance(w: World, cls: Symbol) -> Values:
     allocator = cls.unit.rules.allocator
     found = members.declared(w, cls, allocator, scopes.Want.CALLEE, False) if allocator else ()
     makers = [each for each in found if type(each) is Ref]
+    # What a library's allocator gives is not known either, and is an instance of the class.
+    allocated = merge([evaluation.held_by(w, each.symbol) for each in makers if each.symbol.is_in_graph])
+    may_be_anything = any(map(is_vague, allocated)) and not _has_library_base(w, cls)
     if allocator:
         makers += calls.signatures(w, members.metaclasses(w, cls))
     for decorator in cls.definition.decorators:
         given = calls.Arguments.of(w, cls.unit, (Class(Instance(cls), is_named=True),))
         makers += calls.signatures(w, calls.result(w, evaluation.evaluate(w, cls.unit, decorator), given))
     made = generics.detached(merge([evaluation.held_by(w, each.symbol) for each in makers]))
-    return tuple(
+    others = tuple(
         each
         for each in made
         if type(each) is Instance and is_ours(each) and not hierarchy.as_ancestor(w, Instance(cls), each.cls)
+    )
+    return (*others, UNKNOWN) if may_be_anything else others
+
+
+def _has_library_base(w: World, cls: Symbol) -> bool:
+    root = hierarchy.root(w, cls)
+    return any(
+        type(each) is not Instance or (each.cls.unit.is_stub and each.cls is not root)
+        for each in hierarchy.ancestors(w, cls)
     )
 
 

@@ -95,6 +95,8 @@ def _call(b: Lowering, node: Node) -> Expr:
         record_patch(b, parts[0], name, arguments, keywords)
     elif name == "multiple" and b.text(parts[0]).endswith("patch.multiple"):
         record_patches(b, parts[-1], arguments, keywords)
+    elif name == "__new__" and len(arguments) == 1 and b.text(parts[0]) == "object.__new__":
+        return Typed(arguments[0], ())
     elif name == "dict" and 0 < len(keywords) < len(arguments):
         return union([result, standard("dict", ANYTHING, union(arguments[-len(keywords) :]))])
     return result
