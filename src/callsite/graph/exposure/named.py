@@ -33,6 +33,7 @@ _OPENING = r"""[A-Za-z@$]{0,2}#*["'`]"""
 # What stands before a string on its line.
 _OUTPUT = r"\b([pP]rint\w*!?|WriteLine|puts|echo|\w*Error|\w*Exception|(console|log\w*)\.\w+)[( ]\s*"
 _VALUE = r"(\breturn|=>|[=!]=|\btoBe\()\s*"
+_TESTED_AS_KEY = r"""["'`]\s*in\b"""  # what stands after the string
 _TAKES_NAMES = r"attr|patch|spy|stub"
 _TITLE = r"\b(describe|it|test|context)(\.\w+)?[( ]"
 
@@ -97,6 +98,8 @@ class Named:
         before, after = self._around(word)
         is_whole = re.search(rf"({_OPENING}|:)$", before) and not re.match(r"[.:#@\\]\w", after)
         if any(re.search(rf"[.>]{name}\b", before + after) for name in symbol.conventions.name_readers):
+            return Pin.ALWAYS
+        if symbol.conventions.looks_up_by_subscript and not symbol.is_local and re.match(_TESTED_AS_KEY, after):
             return Pin.ALWAYS
         if symbol.is_local or (is_whole and re.search(rf"{_OUTPUT}{_OPENING}$", before)):
             return Pin.NEVER
