@@ -96,6 +96,10 @@ class Locator(ABC):
         """The module that is a member of `parent` through the layout of files alone."""
         return None
 
+    def copies(self, specifier: str) -> bool:
+        """Whether an import takes a copy of each value, in a language where others are bound to the variable."""
+        return False
+
     def imports_whole(self, importer: str, reader: Reader) -> bool:
         """Whether a file's default import of a module that has `WHOLE_MODULE` may be that module itself."""
         return False

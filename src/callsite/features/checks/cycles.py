@@ -5,21 +5,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 
-def cycles(loads: Sequence[tuple[str, str, int, int]]) -> list[tuple[str, int, int, str]]:
-    """Returns the start and the text of one cycle for each tangle of modules: the shortest through its first module."""
+def cycles(loads: Sequence[tuple[str, str, int, int, bool]]) -> list[tuple[str, int, int, str]]:
+    """Returns the start and the text of one cycle for each tangle of modules in which the order of loading matters.
+
+    A load is an importer, its target, a line, a column, and whether the importer needs the target as it loads. The
+    cycle is the shortest through the first load that is needed.
+    """
     if not loads:
         return []
     import networkx
 
-    graph: networkx.DiGraph[str] = networkx.DiGraph()
-    for path, target, line, column in sorted(loads, reverse=True):
-        graph.add_edge(path, target, place=(line, column))
+    graph: networkx.DiGraph[str] = networkx.DiGraph(sorted({(path, target) for path, target, *_ in loads}))
+    tangles = {
+        path: tangle for tangle in map(frozenset, networkx.strongly_connected_components(graph)) for path in tangle
+    }
+    starts: dict[frozenset[str], list[tuple[str, int, int, str]]] = {}
+    for path, target, line, column, is_needed in loads:
+        if is_needed and target in tangles[path]:
+            starts.setdefault(tangles[path], []).append((path, line, column, target))
     found = []
-    for tangle in (tangle for tangle in networkx.strongly_connected_components(graph) if len(tangle) > 1):
-        first = min(tangle)
-        routes = networkx.single_source_shortest_path(graph, first)
-        route = min((routes[last] for last in graph.predecessors(first) if last in tangle), key=lambda r: (len(r), r))
+    for needed in starts.values():
+        first = min(needed)[0]
+        routes = networkx.single_target_shortest_path(graph, first)
+        _, line, column, target = min(needed, key=lambda load: (load[0], len(routes[load[3]]), load))
+        route, tangle = routes[target], tangles[first]
         others = f" ({len(tangle)} modules are tangled)" if len(tangle) > len(route) else ""
-        line, column = graph.edges[first, route[1]]["place"]
-        found.append((first, line, column, " -> ".join([*route, first]) + others))
+        found.append((first, line, column, " -> ".join([first, *route]) + others))
     return found

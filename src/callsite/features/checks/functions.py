@@ -55,6 +55,7 @@ class Functions:
             "may_be_served": self._may_be_served,
             "import_problem": lambda *site: self._imports.problem(*site),
             "cycles": lambda loads: json.dumps(cycles(json.loads(loads))),
+            "is_copied": lambda *site: self._imports.is_copied(*site),
             "is_declaration": lambda path: path.endswith(conventions_at(path).declaration_suffixes),
             "is_root_method": lambda language, name: name in conventions_of(language).root_methods,
             "is_rewrapped": _is_rewrapped,

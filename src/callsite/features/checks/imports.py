@@ -71,6 +71,7 @@ class ImportJudge:
     ) -> None:
         self._project = project
         self._facts = cache(project.facts)
+        self._imports = cache(self._imports_in)
         self._suffixes = {posixpath.splitext(path)[1] for path in paths}
         self._lines = lines
         self._exists = exists
@@ -87,12 +88,18 @@ class ImportJudge:
                 return None
         return None if problem and _is_guarded(self._lines(path), line, column) else problem
 
+    def is_copied(self, path: str, line: int, column: int) -> bool:
+        """Whether the import here takes the value that a module's member has at that moment."""
+        expr = self._imports(path).get((line, column))
+        module = expr.owner if type(expr) is x.Member else expr
+        return type(module) is x.Module and load(self._language(path)).locator.copies(module.specifier)
+
     def _language(self, path: str) -> str:
         """A script's path may not tell its language."""
         facts = self._facts(path)
         return facts.interface.language if facts else language_of(path) or ""
 
-    def _imports(self, path: str) -> dict[tuple[int, int], x.Expr]:
+    def _imports_in(self, path: str) -> dict[tuple[int, int], x.Expr]:
         facts = self._facts(path)
         if facts is None:
             return {}

@@ -41,6 +41,9 @@ class NodeLocator(Locator):
                 return InFile(declarations)
         return found
 
+    def copies(self, specifier: str) -> bool:
+        return specifier.endswith(REQUIRED)
+
     def imports_whole(self, importer: str, reader: Reader) -> bool:
         """Node gives an ECMAScript module all of `module.exports`, where a compiler would heed `__esModule`."""
         if importer.endswith((".mjs", ".mts", ".cjs", ".cts")):

@@ -1,7 +1,18 @@
 -- Modules import each other as they load, so that the order of loading matters.
 -- help: Move what the modules share to a module of its own, or move one import into the function that needs it.
 WITH loads AS (
-  SELECT r.path, target.path AS target, r.line, r.column
+  SELECT r.path, target.path AS target, r.line, r.column,
+    -- Where imports are bound before any module runs, only a value that is needed during the loading can be missing.
+    importer.language IN ($IMPORTS_RUN_IN_PLACE)
+    OR (target.object_kind = 'symbol' AND is_copied(r.path, r.line, r.column))
+    OR EXISTS (
+      SELECT 1 FROM relations used JOIN objects value ON value.id = used.out_id
+      WHERE used.path = r.path AND +value.path = target.path AND used.resolution = 'exact'
+        AND used.is_type_only IS NOT 1 AND value.object_kind = 'symbol'
+        AND (used.relation_kind = 'extends' AND (SELECT parent_id FROM objects WHERE id = used.in_id) = importer.id
+             OR used.relation_kind IN ('calls', 'instantiates', 'references') AND used.in_id = importer.id)
+        -- A function that is declared as such is there before its module runs.
+        AND (value.symbol_kind IN ('class', 'variable') OR value.symbol_kind = 'function' AND value.signature GLOB 'const *')) AS is_needed
   FROM relations r
     JOIN objects importer ON importer.id = r.in_id
     JOIN objects target ON target.id = r.out_id
@@ -23,4 +34,4 @@ WITH loads AS (
 )
 SELECT json_extract(value, '$[0]') AS path, json_extract(value, '$[1]') AS line, json_extract(value, '$[2]') AS column,
        'import cycle: ' || json_extract(value, '$[3]') AS message
-FROM json_each((SELECT cycles(json_group_array(json_array(path, target, line, column))) FROM loads))
+FROM json_each((SELECT cycles(json_group_array(json_array(path, target, line, column, is_needed))) FROM loads))
