@@ -385,6 +385,10 @@ class Conventions:
         """Returns the name that the text of the `naming_manifest` declares."""
         return None
 
+    def offers_nothing(self, path: str, text: str, manifest: str) -> bool:
+        """Whether a file that reads as a script with globals is, by the nearest `naming_manifest`, a closed module."""
+        return False
+
     def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
         """Returns what other repositories can import. `sources` gives the files under a folder that are no tests."""
         return ()

@@ -19,6 +19,7 @@ class Audience:
     def __init__(self, reads: Reads) -> None:
         self.reads = reads
         self._exposed: dict[int, bool] = {}
+        self._closed: dict[int, bool] = {}
         self._wildcards: dict[int, list[Edge]] = {}
         self._packages: dict[str | None, tuple[str, ...]] = {}
 
@@ -52,11 +53,23 @@ class Audience:
             is_open = not re.search(_PRIVATE_PATH, node.path)
             if node.conventions.exports_by_default:
                 is_open = is_open and (_is_package_file(node.path) or self._is_released(node))
+            elif is_open:
+                is_open = not self._offers_nothing(file)
             imports = [] if is_open else self._imports_of(node)
             self._exposed[node.id] = is_open or any(
                 edge.target == file.id or self._passes_on(node, edge) for edge in imports
             )
         return self._exposed[node.id]
+
+    def _offers_nothing(self, file: Node) -> bool:
+        if file.id not in self._closed:
+            reads, conventions = self.reads, file.conventions
+            named = reads.objects_named([conventions.naming_manifest]) if conventions.naming_manifest else []
+            above = [one.path for one in named if one.is_place and file.path.startswith(f"{one.folder}/".lstrip("/"))]
+            self._closed[file.id] = bool(above) and conventions.offers_nothing(
+                file.path, reads.text(file.path) or "", reads.text(max(above, key=len)) or ""
+            )
+        return self._closed[file.id]
 
     def _imports_of(self, node: Node) -> list[Edge]:
         """Returns the imports of a top-level symbol, and the wildcard imports of its file."""

@@ -128,6 +128,12 @@ class _Script(Conventions):
 
         return package_name(manifest)
 
+    def offers_nothing(self, path: str, text: str, manifest: str) -> bool:
+        from callsite.languages.typescript.manifests import parse_json
+
+        follows_package = path.endswith((".js", ".jsx", ".ts", ".tsx")) and not path.endswith(".d.ts")
+        return follows_package and "export" not in text and parse_json(manifest).get("type") == "module"
+
     def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
         from callsite.languages.typescript.manifests import offered_packages
 
