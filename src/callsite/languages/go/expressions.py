@@ -72,7 +72,7 @@ def selector(b: Lowering, node: Node, use: int = Use.READ) -> Expr:
 def _owner(b: Lowering, node: Node) -> Expr:
     if node.child_count:
         return b.lower(node)
-    return b.package_named(node) or b.read(node)
+    return b.package_or_variable(node) or b.read(node)
 
 
 @on("int_literal", "float_literal", "imaginary_literal", "rune_literal", "iota")

@@ -7,7 +7,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import Defined, Expr, Member, Module, Typed, union
+from callsite.facts.expressions import Defined, Expr, IfDefined, Member, Module, Namespace, Typed, union
 from callsite.facts.files import CONCRETE_TYPES, FileFacts, Use
 from callsite.languages.builder import Builder
 from callsite.languages.declared_types import another, or_another
@@ -32,7 +32,8 @@ class Lowering(Builder):
         self.imported: dict[str, Expr] = {}
         self.guessed: dict[str, list[str]] = {}
         """The import paths that suggest each name, where the import does not state one."""
-        self.used_packages: set[str] = set()
+        self.unsure_names: set[str] = set()
+        """The guessed names that may be wrong: those of packages outside the standard library."""
         self.extensions: dict[str, Definition] = {}
         """The methods of each receiver, by the receiver's type as it is written."""
         self.called: set[Variable] = set()
@@ -68,10 +69,17 @@ class Lowering(Builder):
     def package_named(self, node: Node) -> Expr | None:
         """The imported package that a token stands for, if it does."""
         name = self.text(node)
-        if name not in self.imported or self.is_local(name):
-            return None
-        self.used_packages.add(name)
-        return self.imported[name]
+        return self.imported[name] if name in self.imported and not self.is_local(name) else None
+
+    def package_or_variable(self, node: Node) -> Expr | None:
+        """Like `package_named`, where a value may stand too. A name that a path only suggests may belong to a variable
+        in another file of this package, and Go lets no import repeat it."""
+        name, package = self.text(node), self.package_named(node)
+        if package is None or name not in self.unsure_names or self.namespace is None:
+            return package
+        variable = Member(Namespace(self.namespace), name)
+        self.site(Use.READ, variable, node, node).is_tentative = True
+        return IfDefined(variable, variable, package)
 
     def declare_local(self, name: str, value: Expr) -> None:
         if name != "_":

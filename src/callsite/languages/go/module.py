@@ -73,6 +73,8 @@ def _guess(b: Lowering, name: str, path: str) -> None:
     paths = b.guessed.setdefault(name, [])
     is_stated = name in b.value_names or (name in b.imported and b.imported[name] != _one_of(name, paths))
     paths.append(path)
+    if path.partition("/")[0] not in STANDARD_ROOTS and not is_stated:
+        b.unsure_names.add(name)
     if not is_stated:
         b.imported[name] = _one_of(name, paths)
 
@@ -84,9 +86,9 @@ def _one_of(name: str, paths: list[str]) -> Expr:
 
 
 def _ask_for_unsure_names(b: Lowering) -> None:
-    """Every import is used, so one whose guessed name never stood for it has another, which its clause gives."""
+    """An import whose guessed name is wrong has another, which its clause gives."""
     for name, paths in b.guessed.items():
-        if name not in b.used_packages or b.imported[name] != Module(paths[-1]):
+        if name in b.unsure_names or b.imported.get(name) != Module(paths[-1]):
             b.module.wildcards += tuple(Module(NAME_OF + path) for path in paths)
 
 
