@@ -90,7 +90,7 @@ def _object(b: Lowering, node: Node) -> Expr:
 
 
 def _inside(b: Lowering, cls: Definition, node: Node) -> None:
-    body, initial = child(node, *_BODIES), b.initial
+    body, initial, around = child(node, *_BODIES), b.initial, b.scope.container
     b.enter_inside(cls)
     b.initial = {}
     type_parameters(b, node)
@@ -98,7 +98,7 @@ def _inside(b: Lowering, cls: Definition, node: Node) -> None:
     has_companion = child(body, "companion_object") is not None
     with b.receiving("", Member(b.this(), COMPANION) if has_companion else None):
         passed = _primary_constructor(b, cls, node)
-        _bases(b, cls, node, passed)
+        _bases(b, cls, node, passed, around)
         if cls.kind == Kind.ENUM:
             _add_enum_members(b, cls)
         with (
@@ -151,9 +151,13 @@ def _primary_constructor(b: Lowering, cls: Definition, node: Node) -> dict[str, 
     return passed
 
 
-def _bases(b: Lowering, cls: Definition, node: Node, passed: dict[str, Expr]) -> None:
+def _bases(b: Lowering, cls: Definition, node: Node, passed: dict[str, Expr], around: int) -> None:
+    """Lower the supertypes. Their names are looked up in `around`, the class's own scope being made from them."""
+
     def base(written: Node, use: int) -> tuple[Expr, str]:
+        inside, b.scope.container = b.scope.container, around
         made = user_type(b, written, use) if written.type == "user_type" else b.lower(written)
+        b.scope.container = inside
         return made, b.spelling(last_token(written))
 
     b.open_block()
