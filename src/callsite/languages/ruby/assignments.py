@@ -15,7 +15,6 @@ from callsite.facts.expressions import (
     Self,
     Tuple,
     method_result,
-    standard,
     union,
 )
 from callsite.facts.files import Use
@@ -23,6 +22,7 @@ from callsite.languages.class_based import children
 from callsite.languages.ruby.classes import define_class, makes_class
 from callsite.languages.ruby.constants import assign_constant
 from callsite.languages.ruby.lowering import CONSTANTS, Lowering, name_token, on
+from callsite.languages.ruby.mutators import note_element
 from callsite.languages.ruby.operators import operate
 from callsite.languages.ruby.receivers import note_kept_block
 from callsite.languages.syntax import field
@@ -92,7 +92,7 @@ def _update_member(b: Lowering, node: Node, target: Node, token: Node) -> Expr:
     if is_element:
         operate(b, node, target.children[-1], owner, "[]=", ANYTHING, value)
         if token.type == "||=":
-            b.grow(target.children[0], standard("Hash", ANYTHING, value))
+            note_element(b, target.children[0], owner, value)
     elif type(read) is Call and type(reader := read.callee) is Member:
         b.operator_call(node, token, reader.name, Member(reader.owner, f"{reader.name}="), value)
     return union([held, value])
@@ -120,7 +120,7 @@ def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
     elif kind == "element_reference":
         owner, *keys = b.lower_all(children(target))
         operate(b, statement, target.children[1], owner, "[]=", *keys, value)
-        b.grow(target.children[0], standard("Hash", ANYTHING, value))
+        note_element(b, target.children[0], owner, value)
     else:
         is_rest = kind == "rest_assignment"
         for position, each in enumerate(children(target)):

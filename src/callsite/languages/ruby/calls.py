@@ -33,6 +33,7 @@ from callsite.languages.ruby.assignments import set_instance_variable
 from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, name_token, on
 from callsite.languages.ruby.macros import MACROS, mix_in_from_outside, refer_to_callbacks, refer_to_method
 from callsite.languages.ruby.methods import block, unsure_receiver
+from callsite.languages.ruby.mutators import MUTATORS, note_mutation
 from callsite.languages.ruby.operators import SPLATS, match_case, operate
 from callsite.languages.ruby.special_forms import calls_own_method
 from callsite.languages.syntax import field
@@ -49,7 +50,7 @@ _MATCHES = frozenset({"grep", "grep_v", "any?", "all?", "none?", "one?", "slice_
 _REFLECTS = (
     _REFLECTS_ON_INSTANCES | _ENUMERATES | _FOLDS | {"method", "respond_to?", "public_method", "singleton_method"}
 )
-_CORE_METHODS = _REFLECTS | {"class", "freeze", "dup", "clone", "push", "unshift", "raise", "fail", "lambda", "proc"}
+_CORE_METHODS = _REFLECTS | MUTATORS | {"class", "freeze", "dup", "clone", "raise", "fail", "lambda", "proc"}
 _GIVES_ONE = frozenset({
     "each", "map", "flat_map", "collect", "select", "filter", "filter_map", "reject", "find", "detect", "any?", "all?",
     "none?", "count", "sum", "sort_by", "min_by", "max_by", "group_by", "partition", "to_h", "each_pair",
@@ -136,8 +137,8 @@ def _core_result(b: Lowering, node: Node, name: str, receiver: Expr, call: Invoc
     if name in _REFLECTS:
         return _reflect(b, node, name, receiver) or call
     if written is not None:
-        if name in ("push", "unshift") and call.arguments:
-            b.grow(written, standard("Array", call.arguments[0]))
+        if name in MUTATORS and call.arguments:
+            note_mutation(b, written, receiver, name, call)
     elif name in ("raise", "fail"):
         b.stop()
         return NOTHING
@@ -228,7 +229,10 @@ def _block(b: Lowering, call: Node, name: str, receiver: Expr, callee: Expr, sub
     is_test = name in _TESTS and written is None and cls is not None and bool(cls.flags & Flag.TEST)
     inside, made = unsure_receiver(b), b.anonymous(Kind.FUNCTION, node, node.child_by_field_name("body"))
     if type(callee) is Member and name not in _GIVES_ONE and not is_test:
-        inside = receivers.receiver_of_block(b, made, callee, inside or context.receiver)
+        inside = inside or context.receiver
+        if receivers.may_be_evaluated(b, call, name):
+            inside = receivers.receiver_under_library(b, callee, inside)
+        inside = receivers.receiver_of_block(b, made, callee, inside)
     with b.within(replace(context, redefined=frozenset()) if is_test else context):  # no group inherits a test
         value = block(b, node, inside, is_given_one=name in _GIVES_ONE, made=made)
     if is_test:

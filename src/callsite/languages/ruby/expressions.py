@@ -68,7 +68,7 @@ def _binary(b: Lowering, node: Node) -> Expr:
         return union([first, b.choose(b.fork(), right, None)])
     second = b.lower(right)
     if operator == "<<":
-        b.grow(left, standard("Array", second))
+        b.grow(left, first, standard("Array", second))
     if b.text(token) != operator:  # see `parsing`
         return ANYTHING
     if operator in _COMPARISONS:

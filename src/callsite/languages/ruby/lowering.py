@@ -11,7 +11,20 @@ from functools import cached_property
 from tree_sitter import Node
 
 from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, ClassOf, Expr, Local, Self, Typed, have_one_class, standard, union
+from callsite.facts.expressions import (
+    ANYTHING,
+    Call,
+    ClassOf,
+    Expr,
+    Local,
+    Narrow,
+    Self,
+    Tuple,
+    Typed,
+    have_one_class,
+    standard,
+    union,
+)
 from callsite.facts.files import Site
 from callsite.languages.class_based import ClassBuilder, instance_of
 from callsite.languages.locals import Variable
@@ -124,16 +137,33 @@ class Lowering(ClassBuilder):
                 return found
         return self.named_symbol(Kind.FIELD, node, name, Flag.ON_INSTANCE | static, cls)
 
-    def grow(self, container: Node, grown: Expr) -> None:
-        """Record that a variable which holds a literal array or hash gets another element, and so may be `grown`."""
+    def grow(self, container: Node, lowered: Expr, grown: Expr) -> None:
+        """Record that an array or a hash, whose value is `lowered`, gets another element, and so may be `grown`."""
         name, cls = self.spelling(container), self.context.cls
         if container.type == "identifier" and (variable := self.scope.find(name)) is not None:
-            if _is_literal(self.slots, variable.assigned[0], grown):
-                self.assign(container, union([self.name(name), grown]) if self.own_variable(name) else grown)
+            if (more := self._if_made_like(variable.assigned[0], grown)) is not None:
+                self.assign(container, union([self.name(name), more]) if self.own_variable(name) else more)
         elif container.type == "instance_variable" and cls is not None:
             held = self.member_of(cls, name, DATA_KINDS)
-            if held is not None and _is_literal(self.slots, self._values.get(held.index, [ANYTHING])[0], grown):
-                self.add_value(held, grown)
+            first = self.assigned_so_far(held)[:1] if held else []
+            if held and first and (more := self._if_made_like(first[0], grown)) is not None:
+                self.add_value(held, more)
+        elif container.type in CONSTANTS:
+            self.write(lowered, grown, Kind.ADDITION)
+        elif type(read := self._unwrapped(lowered)) is Call and not read.arguments:  # an attribute's reader
+            self.write(read.callee, grown, Kind.ADDITION)
+
+    def _if_made_like(self, first: Expr, grown: Expr) -> Expr | None:
+        """Returns `grown`, if a container's first value is a literal of that class or a call that may make one."""
+        made = self._unwrapped(first)
+        if have_one_class(standard("Array") if type(made) is Tuple else made, grown):
+            return grown
+        return Narrow(grown, first, True) if type(made) is Call else None
+
+    def _unwrapped(self, value: Expr) -> Expr:
+        while type(value) is Local:
+            value = self.slots[value.slot]
+        return value
 
     def singleton_of(self, value: Expr) -> Definition:
         """The nameless class that holds the methods which are given to one object."""
@@ -175,9 +205,3 @@ def name_token(node: Node) -> Node | None:
     if node.type in _QUOTED and node.named_child_count == 1 and node.named_children[0].type == "string_content":
         return node.named_children[0]
     return node if node.type == "simple_symbol" else None
-
-
-def _is_literal(slots: list[Expr], value: Expr, like: Expr) -> bool:
-    while type(value) is Local:
-        value = slots[value.slot]
-    return have_one_class(value, like)

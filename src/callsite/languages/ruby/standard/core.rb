@@ -81,7 +81,9 @@ class Array
   #: Enumerable[E]
   include Enumerable
   #: { (E) -> void } -> E
-  def []; end; def at; end; def fetch; end; def last; end; def pop; end; def shift; end; def sample; end
+  def []; end; def at; end; def last; end; def pop; end; def shift; end; def sample; end
+  #: [D] (untyped, D) { (Integer) -> D } -> E | D
+  def fetch(a, b); end
   #: { (E) -> void } -> E
   def delete; end; def delete_at; end
   #: { (E) -> void } -> self
