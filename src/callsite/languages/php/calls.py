@@ -8,15 +8,30 @@ from tree_sitter import Node
 
 from callsite.facts.caseless import caseless_namespace
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import ANYTHING, Call, ClassOf, Defined, Expr, Member, Self, Spread, class_name_in
+from callsite.facts.expressions import (
+    ANYTHING,
+    Call,
+    ClassOf,
+    Defined,
+    Element,
+    Expr,
+    Member,
+    Self,
+    Spread,
+    class_name_in,
+    standard,
+    union,
+)
 from callsite.languages.class_based import child, children
 from callsite.languages.php.callables import TAKE_NAMES, name_callables
 from callsite.languages.php.classes import anonymous_class
 from callsite.languages.php.lowering import Lowering, on
-from callsite.languages.php.references import doubt_all_variables, note_passed_variables
+from callsite.languages.php.references import add_elements, doubt_all_variables, note_passed_variables
 from callsite.languages.php.types import NAMES, class_named, class_spelled, last_token
 from callsite.languages.syntax import field
 from callsite.schema.vocabulary import Way
+
+_CHANGE_ARRAYS = frozenset({"array_push", "array_unshift", "array_splice", "array_walk", "array_walk_recursive"})
 
 
 def _call(b: Lowering, node: Node, token: Node | None, callee: Expr, *, new: bool = False) -> Expr:
@@ -62,9 +77,22 @@ def _function_call(b: Lowering, node: Node) -> Expr:
         _alias_class(b, *given[:2])
     elif name.lstrip("\\") == "extract" and _is_builtin(b, node, name):
         doubt_all_variables(b)
+    elif name.lstrip("\\") in _CHANGE_ARRAYS and type(result) is Call and second is not None:
+        added = _added_by(name.lstrip("\\"), result.arguments)
+        if added is not None and _is_builtin(b, node, name):
+            add_elements(b, given[0], result.arguments[0], standard("array", added))
     elif name in ("it", "test") and type(second) is Defined:  # Pest
         b.definitions[second.definition].flags |= Flag.TEST
     return result
+
+
+def _added_by(name: str, arguments: tuple[Expr, ...]) -> Expr | None:
+    """What one of `_CHANGE_ARRAYS` may put into its first argument."""
+    if name == "array_splice":
+        return ANYTHING if len(arguments) > 3 else None
+    if name.startswith("array_walk"):
+        return ANYTHING
+    return union(Element(each.operand) if type(each) is Spread else each for each in arguments[1:])
 
 
 def _is_builtin(b: Lowering, call: Node, name: str) -> bool:

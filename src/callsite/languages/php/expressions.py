@@ -12,6 +12,7 @@ from callsite.facts.expressions import (
     Expr,
     Index,
     Item,
+    Narrow,
     Tuple,
     Wanted,
     joined,
@@ -87,7 +88,10 @@ def _assignment(b: Lowering, node: Node) -> Expr:
 def _augmented(b: Lowering, node: Node) -> Expr:
     target, operator, value = node.children[0], field(node, "operator").type, b.once(b.lower(node.children[-1]))
     if operator != "??=":
-        return _member(b, target, Use.WRITE) if target.type in _MEMBERS else b.lower(target)
+        held = _member(b, target, Use.WRITE) if target.type in _MEMBERS else b.lower(target)
+        if operator == "+=" and node.children[-1].type in ("array_creation_expression", "variable_name"):
+            references.add_elements(b, target, held, Narrow(value, standard("array"), True))
+        return held
     if target.type == "variable_name":
         value = union([_variable(b, target), value])
     return union([assign(b, target, value), value])

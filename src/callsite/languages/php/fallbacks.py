@@ -22,7 +22,8 @@ def publish_rival(b: Lowering, made: Definition, node: Node) -> None:
     """If the declaration is a fallback, publish beside it the outside namesake that it gives way to."""
     is_function = made.kind == Kind.FUNCTION
     is_built_in = not b.namespace and made.name.lower() in _built_in("functions" if is_function else "classes")
-    if b.path != STUB_PATH and (is_built_in or (is_function and _is_guarded(b, node, made.name))):
+    is_guarded = _is_guarded_function if is_function else _is_guarded_class
+    if b.path != STUB_PATH and (is_built_in or is_guarded(b, node, made.name)):
         rival = b.define(Kind.ALIAS, made.name)
         rival.target = Standard(made.name)
         b.publish(caseless_namespace(b.namespace, of_functions=is_function), made.name.lower(), rival)
@@ -35,7 +36,13 @@ def _built_in(kinds: str) -> frozenset[str]:
         return frozenset(names.read().split())
 
 
-def _is_guarded(b: Lowering, function: Node, name: str) -> bool:
+def _is_guarded_class(b: Lowering, cls: Node, name: str) -> bool:
+    """A class at the top of a file is declared whatever the file tests for, so only one in a branch can give way."""
+    holder = cls.parent and cls.parent.parent
+    return holder is not None and holder.type != "namespace_definition" and b.tests_for_class(name)
+
+
+def _is_guarded_function(b: Lowering, function: Node, name: str) -> bool:
     if name.lower() in b.tested_functions:
         return True
     guard = function.parent and function.parent.parent

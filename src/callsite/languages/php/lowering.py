@@ -19,6 +19,9 @@ from callsite.schema.keys import ANONYMOUS
 on = Handlers()
 GRAMMAR = Grammar("tree_sitter_php", on, "language_php")
 _TESTED_FUNCTION = re.compile(rb"""(?:function_exists|is_callable)\s*\([\w\s.]*['"](?:\w*\\+)*(\w+)['"]""")
+_TESTED_CLASS = re.compile(
+    rb"""(?:class|interface|trait|enum)_exists\s*\(\s*(?:([\w\\]+)::class|(__NAMESPACE__\s*\.\s*)?['"]([\w\\]+)['"])"""
+)
 _REBINDING = re.compile(rb"->bindTo\(|Closure::bind\(|(?<!\$this)->call\((?:new |\$\w+[,)])")
 
 
@@ -41,6 +44,20 @@ class Lowering(ClassBuilder):
         """Whether the file may give a closure another `$this`."""
         self.generator: list[Expr] = []
         """What the function that is being lowered yields."""
+
+    def tests_for_class(self, name: str) -> bool:
+        """Whether the file asks if the current namespace has a class of this name."""
+        wanted = f"{self.namespace}\\{name}".lstrip("\\").lower()
+        for constant, prefix, text in self._class_tests:
+            written = self.full_name(constant) if constant else (self.namespace if prefix else "") + text
+            if written.replace("\\\\", "\\").lstrip("\\").lower() == wanted:
+                return True
+        return False
+
+    @cached_property
+    def _class_tests(self) -> set[tuple[str, ...]]:
+        found = _TESTED_CLASS.findall(self.source) if b"_exists" in self.source else ()
+        return {tuple(part.decode() for part in parts) for parts in found}
 
     @cached_property
     def tested_functions(self) -> frozenset[str]:

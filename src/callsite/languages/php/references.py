@@ -8,7 +8,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind
-from callsite.facts.expressions import ANYTHING, NOTHING, IfDefined, Member, Namespace, union
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, IfDefined, Member, Namespace, union
 from callsite.languages.php.lowering import Lowering
 
 _CONSTRUCTOR = "new"
@@ -36,6 +36,15 @@ def note_passed_variables(b: Lowering, callee: Node, arguments: list[Node], *, n
             takers = _takers(position if keyword is None else b.text(keyword))
             taker = Member(takers, _CONSTRUCTOR if new else b.text(callee).lower())
             b.passed_variables.setdefault(variable, []).append(IfDefined(taker, ANYTHING, NOTHING))
+
+
+def add_elements(b: Lowering, container: Node, held: Expr, more: Expr) -> None:
+    """Say that a variable or a property, whose value is `held`, now also has the elements of the array `more`."""
+    if container.type != "variable_name":
+        if type(held) is Member:
+            b.write(held, more)
+    elif (variable := b.own_variable(b.text(container))) is not None:
+        b.store(variable, union([held, more]))
 
 
 def publish_global_write(b: Lowering, name: str) -> None:
