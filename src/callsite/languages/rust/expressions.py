@@ -86,7 +86,12 @@ def _same_type(b: Lowering, node: Node) -> Expr:
 def _unary(b: Lowering, node: Node) -> Expr:
     sign, value = node.children[0], _operand(b, node.children[-1])
     unnamed_calls(b, sign, node, value)
-    return _dereferenced(b.slot(value)) if sign.type == "*" else value
+    if sign.type == "*":
+        return _dereferenced(b.slot(value))
+    if type(value) is Literal:
+        return value
+    value = b.slot(value)
+    return union([value, Operator(value, "neg" if sign.type == "-" else "not", 0)])  # an `impl` chooses its `Output`
 
 
 def _dereferenced(value: Expr) -> Expr:
