@@ -42,7 +42,7 @@ def for_call(
         learn(w, function, arguments, learned, len(arguments.exprs) if lambdas_before is None else lambdas_before)
         for variable, values in learned.items():
             if variable not in filled and (variable in own or not own):
-                filled[variable] = _within_bound(w, variable, values)
+                filled[variable] = _within_bound(w, variable, _boxed(w, arguments.unit, values))
         if (
             symbol.unit.is_stub
             and symbol.unit.rules.awaiting_member
@@ -67,6 +67,17 @@ def _is_module_level(variable: Value) -> bool:
 def _may_hide_variables(function: Symbol, free: list[Value]) -> bool:
     """Where types are not checked, a closure or a local class in a result may use variables that it does not list."""
     return not function.unit.rules.static_types and any(type(each) in (Ref, Instance) for each in free)
+
+
+def _boxed(w: World, unit: Unit, values: Values) -> Values:
+    """A type variable cannot stand for a primitive, so it stands for the primitive's box."""
+    if not (boxes := unit.rules.boxes):
+        return values
+    return merge([
+        evaluation.evaluate(w, unit, x.Literal(boxes[each.cls.name], None))
+        if type(each) is Instance and each.cls.unit.is_stub and each.cls.name in boxes else (each,)
+        for each in values
+    ])  # fmt: skip
 
 
 def _within_bound(w: World, variable: Value, values: Values) -> Values:

@@ -12,6 +12,7 @@ interface Stream<T> extends AutoCloseable {
   boolean anyMatch(Predicate<T> f); boolean allMatch(Predicate<T> f); boolean noneMatch(Predicate<T> f);
   Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> c); Optional<T> max(Comparator<T> c);
   Optional<T> reduce(BinaryOperator<T> f); T reduce(T start, BinaryOperator<T> f); <R> R collect(Collector<T, ?, R> c);
+  <U> U reduce(U start, BiFunction<U, T, U> f, BinaryOperator<U> merge);
 }
 interface IntStream extends AutoCloseable {
   static IntStream range(int a, int b); static IntStream rangeClosed(int a, int b); IntStream filter(IntPredicate f);
