@@ -232,6 +232,8 @@ class Operator(Expression, frozen=True):
     operand: Expr
     name: str
     argument_count: int
+    right: Expr | None = None
+    """The second operand, where it has a say in the type of a number."""
 
 
 # Values that come from the surrounding class, function or call

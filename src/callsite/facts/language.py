@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from types import MappingProxyType
 
@@ -143,6 +143,8 @@ class Rules(Struct, eq=False):
     """A generic class takes its type arguments as a subscript, also where it stands as a value."""
     widenings: Mapping[str, frozenset[str]] = MappingProxyType({})
     """For a standard class, the others whose parameters accept it."""
+    arithmetic_ranks: tuple[str, ...] = ()
+    """The standard classes in which arithmetic is done, narrowest first. Any other number counts as the first."""
     constant_conversions: Mapping[str, frozenset[str]] = MappingProxyType({})
     """For a standard class, the others whose parameters accept a constant of it that is in their range."""
     boxes: Mapping[str, str] = MappingProxyType({})
@@ -234,5 +236,8 @@ class Language(Struct, eq=False):
     """The file name under which a stub is lowered."""
     standard_prefix: str = ""
     """What precedes the names that need no import, such as `builtins.`."""
+    system_claim: Callable[[str, bool, Iterable[str]], str | None] | None = None
+    """Says why a symbol cannot take a name that the system declares and the stubs lack, if it cannot. It is given the
+    name, whether the symbol is in no class or namespace, and the text of the files that name the symbol."""
     borrows_stubs: str | None = None
     """The language whose stubs serve where this one has none."""

@@ -12,6 +12,7 @@ from callsite.edits.plan import Plan, changed
 from callsite.graph.nodes import CLASS_KINDS, USE_RELATIONS, Node
 from callsite.graph.reads import Reads
 from callsite.index.project import StoredProject
+from callsite.languages.catalogue import load
 from callsite.languages.tokens import Role
 from callsite.refactor import exposed, stand_ins, unread
 from callsite.refactor.new_names import check_name
@@ -142,6 +143,10 @@ def _collisions(subject: Subject, files: Files, found: Findings, new: str) -> It
         if is_inherited or any(subject.is_beside(symbol, other) for symbol in subject.symbols):
             yield Doubt(other.path, other.line, other.column, f"{other.qualified_name} has the name already")
     yield from _local_collisions(subject, files, found, new)
+    first, texts = subject.first, (files[path].text for path in {path for path, _, _ in found.edits})
+    system_claim = load(first.language or "").system_claim
+    if system_claim and (claim := system_claim(new, first.qualified_name == first.name, texts)):
+        yield Doubt(first.path, first.line, first.column, claim)
     if subject.conventions.folder_is_scope and not subject.is_member:
         # A file's imports are in a scope of their own, and still may not repeat a name of the package.
         imported = re.compile(subject.conventions.import_binding(new))

@@ -22,7 +22,7 @@ from callsite.resolve import (
     writes,
 )
 from callsite.resolve.memo import MAX_EXPRESSION_NESTING, TooComplex
-from callsite.resolve.strategies import extension_functions, providers
+from callsite.resolve.strategies import arithmetic, extension_functions, providers
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -123,7 +123,11 @@ def _operation(w: World, unit: Unit, expr: x.Operation | _Derived) -> Values:
         return merge([_class_of(value) for value in evaluate(w, unit, expr.instance)])
     if type(expr) is x.Operator:
         operands = evaluate(w, unit, expr.operand)
-        return merge([_operated(w, unit, operand, expr.name, expr.argument_count) for operand in operands])
+        return merge([
+            arithmetic.result(w, unit, operand, expr.right)
+            or _operated(w, unit, operand, expr.name, expr.argument_count)
+            for operand in operands
+        ])  # fmt: skip
     return _derived(w, unit, expr)
 
 

@@ -32,6 +32,10 @@ from callsite.languages.syntax import field, operands
 
 BOOL = standard("bool")
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||", "and", "or"})
+_INT = Literal("int", None)
+_SHIFTS = frozenset({"<<", ">>"})
+_MAX_TYPED_CHAIN = 6
+"""In a longer chain, an operator that is repeated is taken to keep its type."""
 _CASTS = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
 _OWN_NAME = frozenset({"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"})
 _FACTORIES = frozenset({"make_unique", "make_shared"})
@@ -39,9 +43,9 @@ _HOLDERS = frozenset({"make_pair", "make_tuple", "make_optional", "pair", "tuple
 """What takes its types from its arguments. A function that it is given may later be replaced by any of that type."""
 
 
-def operated(b: Lowering, operand: Expr, name: str, count: int = 0) -> Expr:
+def operated(b: Lowering, operand: Expr, name: str, count: int = 0, right: Expr | None = None) -> Expr:
     """The result of an operator that a class may define, with `count` further operands."""
-    return Operator(b.slot(operand) if type(operand) is Call else operand, name, count) if b.is_cpp else operand
+    return Operator(b.slot(operand) if type(operand) is Call else operand, name, count, right) if b.is_cpp else operand
 
 
 @on("identifier")
@@ -158,7 +162,11 @@ def _unary(b: Lowering, node: Node) -> Expr:
     if sign.type in ("!", "not"):
         conversion(b, "bool", node, value)
         return BOOL
-    return or_another(value) if sign.type == "+" and type(value) is Defined else value  # `+[]{}` is a pointer
+    if sign.type == "+" and type(value) is Defined:  # `+[]{}` is a pointer
+        return or_another(value)
+    if not b.is_cpp or (type(value) is Literal and value.class_name != "char"):
+        return value
+    return or_free_result(b, sign.type, (value,), operated(b, value, f"operator{sign.type}", 0, _INT))
 
 
 @on("pointer_expression")
@@ -197,9 +205,11 @@ def _binary(b: Lowering, node: Node) -> Expr:
         operator_call(b, token, link, value, right)
         if sign in _COMPARISONS:
             value = BOOL
-        elif sign != last_sign:  # a chain of one operator keeps its type
-            is_number = type(value) is Literal and sign != "<<"
-            result = right if is_number else operated(b, value, f"operator{sign}", 1)
+        elif sign != last_sign or (sign not in _SHIFTS and len(chain) <= _MAX_TYPED_CHAIN):
+            if type(value) is Literal and sign not in _SHIFTS and (not b.is_cpp or value == right == _INT):
+                result = right
+            else:
+                result = operated(b, value, f"operator{sign}", 1, _INT if sign in _SHIFTS else right)
             value = or_free_result(b, sign, (value, right), result)
         last_sign = "" if type(value) is Literal else sign
     return value

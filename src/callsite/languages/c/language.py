@@ -6,6 +6,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.c.locator import IncludeLocator
 from callsite.languages.c.rules import RULES
+from callsite.languages.c.system_names import claim
 from callsite.languages.conventions import Conventions
 from callsite.languages.stubs import stub_reader
 
@@ -27,5 +28,6 @@ def language(conventions: Conventions) -> Language:
         locator=IncludeLocator(),
         lower=_lower,
         standard=_standard,
+        system_claim=claim,
         standard_path="<stub>.hpp",
     )

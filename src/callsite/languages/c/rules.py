@@ -32,6 +32,7 @@ _CPP = replace(
     templates=True,
     transparent_classes=frozenset({POINTER}),
     widenings={number: _NUMBERS - {number} for number in _NUMBERS} | {POINTER: frozenset({"bool"})},
+    arithmetic_ranks=("int", "unsigned", "long", "size_t", "float", "double"),
     call_member="operator()",
     built_in_operators=True,
     converting_constructors=True,
