@@ -26,3 +26,10 @@ def stub_reader(language_file: str, suffix: str, *, always: str) -> Callable[[st
             return stub.read()
 
     return read
+
+
+@cache
+def standard_names(language_file: str, kinds: str) -> frozenset[str]:
+    """Returns the words of `KINDS.txt`, a list of names that the language declares and its stubs need not."""
+    with open(os.path.join(os.path.dirname(language_file), "standard", f"{kinds}.txt"), encoding="utf-8") as names:
+        return frozenset(names.read().split())

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import re
-from functools import cache
 
 from tree_sitter import Node
 
@@ -13,6 +11,7 @@ from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Standard
 from callsite.languages.php.lowering import Lowering
 from callsite.languages.php.rules import STUB_PATH
+from callsite.languages.stubs import standard_names
 from callsite.languages.syntax import field
 
 _PLATFORM_TEST = re.compile(r"PHP_\w*VERSION|phpversion|extension_loaded|function_exists")
@@ -21,19 +20,13 @@ _PLATFORM_TEST = re.compile(r"PHP_\w*VERSION|phpversion|extension_loaded|functio
 def publish_rival(b: Lowering, made: Definition, node: Node) -> None:
     """If the declaration is a fallback, publish beside it the outside namesake that it gives way to."""
     is_function = made.kind == Kind.FUNCTION
-    is_built_in = not b.namespace and made.name.lower() in _built_in("functions" if is_function else "classes")
+    built_in = standard_names(__file__, "functions" if is_function else "classes")  # none can be declared again
+    is_built_in = not b.namespace and made.name.lower() in built_in
     is_guarded = _is_guarded_function if is_function else _is_guarded_class
     if b.path != STUB_PATH and (is_built_in or is_guarded(b, node, made.name)):
         rival = b.define(Kind.ALIAS, made.name)
         rival.target = Standard(made.name)
         b.publish(caseless_namespace(b.namespace, of_functions=is_function), made.name.lower(), rival)
-
-
-@cache
-def _built_in(kinds: str) -> frozenset[str]:
-    """Returns the names, in lower case, that PHP and its bundled extensions declare. None can be declared again."""
-    with open(os.path.join(os.path.dirname(__file__), "standard", f"{kinds}.txt"), encoding="utf-8") as names:
-        return frozenset(names.read().split())
 
 
 def _is_guarded_class(b: Lowering, cls: Node, name: str) -> bool:

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from callsite.facts.files import FileFacts
 from callsite.facts.language import Language
 from callsite.languages.builds.composer import Composer
 from callsite.languages.conventions import Conventions
 from callsite.languages.namespaces import NamespaceLocator
 from callsite.languages.php.rules import RULES, STUB_PATH
-from callsite.languages.stubs import stub_reader
+from callsite.languages.stubs import standard_names, stub_reader
 
 
 def _lower(path: str, text: str) -> FileFacts:
     from callsite.languages.php.module import lower_module
 
     return lower_module(path, text)
+
+
+def _system_claim(name: str, is_global: bool, texts: Iterable[str]) -> str | None:
+    is_taken = is_global and name in standard_names(__file__, "constants")
+    return "PHP has a constant of that name" if is_taken else None
 
 
 def language(conventions: Conventions) -> Language:
@@ -25,5 +32,6 @@ def language(conventions: Conventions) -> Language:
         locator=NamespaceLocator("\\", Composer()),
         lower=_lower,
         standard=stub_reader(__file__, ".php", always="core"),
+        system_claim=_system_claim,
         standard_path=STUB_PATH,
     )
