@@ -13,7 +13,7 @@ from callsite.resolve.values import UNKNOWN, UNKNOWNS, Instance, Outside, Value,
 
 def result(w: World, unit: Unit, left: Value, right: Expr | None) -> Values:
     """What an operator gives. It is empty where the left operand alone decides, as an instance of a class does."""
-    if right is None:
+    if right is None or not unit.rules.arithmetic_ranks:
         return ()
     name = _standard_name(left)
     if type(left) is Instance and left.cls.kind == Kind.ENUM:  # it becomes a number, unless it has an operator
