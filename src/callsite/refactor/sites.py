@@ -87,6 +87,7 @@ class Sorter:
             words = file.words(self._old)
             rest = [word for word in words if not self._sort_known(word)]
             rest = self._follow_parameters(words, rest)
+            rest = self._follow_field_parameters(words, rest)
             for word in rest:
                 self._sort_unknown(word, words)
         for symbol in self._subject.symbols:
@@ -101,6 +102,20 @@ class Sorter:
         edited = (word for word in words if word.place in self._found.edits and word.place not in self._defined)
         parameters = [word for word in edited if word.role == Role.BINDING and word.is_in_function]
         uses = [word for word in words if word.role in _BARE and any(_encloses(one, word) for one in parameters)]
+        for word in uses:
+            self._edit(word)
+        return [word for word in rest if word not in uses]
+
+    def _follow_field_parameters(self, words: list[Word], rest: list[Word]) -> list[Word]:
+        """A parameter that declares a field takes its own uses along. Returns the words that are left."""
+        if not (self._subject.is_member and self._subject.conventions.has_object_literals):
+            return rest
+        declared = (word for word in words if word.place in self._found.edits and word.place in self._defined)
+        parameters = [word for word in declared if word.role == Role.BINDING and word.is_in_function]
+        inside = [word for word in words if any(_encloses(one, word) for one in parameters)]
+        if any(word.role in (Role.SHORTHAND, Role.SHORTHAND_PATTERN) for word in inside):
+            return rest
+        uses = [word for word in inside if word.role in _BARE and word in rest]
         for word in uses:
             self._edit(word)
         return [word for word in rest if word not in uses]
