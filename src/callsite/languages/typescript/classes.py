@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
-from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Typed, is_literal
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Literal, Member, Typed, is_literal
 from callsite.facts.files import Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import decorate
@@ -27,6 +27,7 @@ from callsite.languages.typescript.objects import add_method
 from callsite.languages.typescript.rules import ANY_MEMBER
 from callsite.languages.typescript.types import base_named, last_name, reference, type_arguments, type_parameters
 from callsite.schema.keys import ANONYMOUS, local_key
+from callsite.schema.vocabulary import HOLE, Way
 
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _FIELDS = frozenset({"public_field_definition", "field_definition", "property_signature"})
@@ -178,7 +179,16 @@ def _mapped_key(b: Lowering, clause: Node) -> Expr | None:
     variable.bound = b.declared_type(clause)
     b.bind_local(variable)
     b.declared_type(clause, "alias")
+    _expose_built_keys(b, clause.child_by_field_name("alias") or field(clause, "type"))
     return variable.type
+
+
+def _expose_built_keys(b: Lowering, keys: Node) -> None:
+    """A type whose keys a template builds may require any member that fits the template, and names none."""
+    if keys.type == "template_literal_type":
+        pattern = "".join(HOLE if part.type == "template_type" else b.text(part) for part in keys.named_children)
+        if pattern.strip(HOLE):
+            b.expose(Way.LOOKED_UP, keys, ANYTHING, Literal("String", pattern))
 
 
 @on_type("object_type")
