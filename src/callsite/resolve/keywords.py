@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind, Passing
@@ -13,6 +14,7 @@ from callsite.resolve.binding import REFERENCES, BoundCall
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Open
+from callsite.resolve.strategies import stand_ins
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Ref, Super, Value, Values, is_vague
 from callsite.schema.vocabulary import OpenReason, Receiver, Resolution
@@ -35,6 +37,10 @@ def add_keywords(out: Emitter, site: Site, call: x.Invocation, bound: BoundCall,
         for field in filter(None, named):
             resolution = Resolution.EXACT if len(named) == 1 else Resolution.OVERLOAD
             out.relate(REFERENCES, source, field, keyword, span, resolution).receiver = Receiver.VALUE
+            if out.unit.rules.structural_classes:
+                with suppress(*LIMITS):
+                    argument = call.arguments[call.keywords.index(keyword) - len(call.keywords)]
+                    stand_ins.add_field(out, field, argument, site)
         if None in named:
             row = OpenRow(REFERENCES, source, keyword, span, OpenReason.UNTYPED_RECEIVER, None)
             out.resolved.open_sites.append(row)

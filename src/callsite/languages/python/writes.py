@@ -134,13 +134,25 @@ def record_patch(b: Lowering, callee: Node, name: str, arguments: tuple[Expr, ..
     if name == "object" and not b.text(callee).endswith("patch.object"):
         return
     first_keyword = len(arguments) - len(keywords)
-    named = zip(keywords, arguments[first_keyword:], strict=True)
-    given = (*arguments[:first_keyword], *(value for keyword, value in named if keyword in _STAND_IN_KEYWORDS))
+    named = dict(zip(keywords, arguments[first_keyword:], strict=True))
+    given = (*arguments[:first_keyword], *(value for keyword, value in named.items() if keyword in _STAND_IN_KEYWORDS))
+    if type(result := named.get("return_value", NOTHING)) in (Call, Local):
+        b.add_stand_in(result, Call(_patched(b, name, arguments[:first_keyword]), (), (), ()))
     if len(given) > 1 and type(path := given[0]) is Literal and path.text:
         if type(target := _imported(path.text)) is Member:
             b.write(target, given[1])
     elif len(given) > 2 and name != "patch":
         assign_attribute(b, *given[:3])
+
+
+def _patched(b: Lowering, patcher: str, positional: tuple[Expr, ...]) -> Expr:
+    """What `patch("module.name")` or `patch.object(owner, "name")` replaces."""
+    match patcher, positional:
+        case "patch", (Literal(text=str(path)), *_):
+            return _imported(path)
+        case "object", (owner, Literal(text=str(name)), *_):
+            return b.member(owner, name)
+    return ANYTHING
 
 
 def record_patches(b: Lowering, written: Node, arguments: tuple[Expr, ...], keywords: tuple[str, ...]) -> None:

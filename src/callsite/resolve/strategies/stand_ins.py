@@ -7,7 +7,19 @@ members are then taken to override the class's, as those of a class that meets a
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.facts.expressions import Call, Element, Index, Invocation, Local, Member, New, ParameterValue, Super, Want
+from callsite.facts.expressions import (
+    Call,
+    Element,
+    Expr,
+    Index,
+    Invocation,
+    Local,
+    Member,
+    New,
+    ParameterValue,
+    Super,
+    Want,
+)
 from callsite.facts.files import Placement, Site, StandIn
 from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes, summaries, writes
 from callsite.resolve.emitter import Emitter
@@ -100,9 +112,15 @@ def add_fields(out: Emitter, cls: Symbol, call: Invocation, site: Site) -> None:
     positional = len(call.arguments) - len(call.keywords)
     for position, field in enumerate(fields):
         at = positional + call.keywords.index(field.name) if field.name in call.keywords else position
-        if (at < positional or field.name in call.keywords) and type(call.arguments[at]) not in summaries.PLAIN_KINDS:
-            if _may_be_imitated(field.unit, wanted := evaluation.held_by(w, field)):
-                _add_given(out, evaluation.evaluate(w, out.unit, call.arguments[at]), wanted, site)
+        if at < positional or field.name in call.keywords:
+            add_field(out, field, call.arguments[at], site)
+
+
+def add_field(out: Emitter, field: Symbol, argument: Expr, site: Site) -> None:
+    """Adds the rows for an argument that sets a field."""
+    if field.definition.type is not None and type(argument) not in summaries.PLAIN_KINDS:
+        if _may_be_imitated(field.unit, wanted := evaluation.held_by(out.w, field)):
+            _add_given(out, evaluation.evaluate(out.w, out.unit, argument), wanted, site)
 
 
 def _declared_fields(w: World, cls: Symbol) -> tuple[Symbol, ...]:
