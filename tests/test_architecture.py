@@ -75,13 +75,13 @@ def test_no_features_import_each_other_in_a_circle():
     assert circles(features) == []
 
 
-def test_only_languages_are_imported_by_a_computed_name():
+def test_only_languages_and_models_are_imported_by_a_computed_name():
     package, found = Path(callsite.__file__).parent, set()
     for path in package.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
                 found.add(path.relative_to(package).parts[0])
-    assert found == {"languages"}
+    assert found == {"languages", "models"}
 
 
 def test_the_version_of_an_index_covers_all_code_that_writes_its_rows():

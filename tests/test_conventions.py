@@ -14,7 +14,7 @@ from callsite.languages.conventions import Conventions
 
 PACKAGE = Path(callsite.__file__).parent
 DECLARED = list(catalogue.declarations())
-MAY_NAME_LANGUAGES = ("languages/", "features/entrypoints/frameworks/", "features/compilers/", "features/traces/")
+MAY_NAME_LANGUAGES = ("languages/", "models/", "features/compilers/", "features/traces/")
 ABOUT_CALLSITE_ITSELF = {
     "schema/installation.py": {"python"},
     "shells/cli/commands/setup.py": {"python"},

@@ -13,6 +13,7 @@ from callsite.facts.language import Language
 from callsite.index.lower_job import neighbourhood
 from callsite.index.project import CopiedProject, StoredProject
 from callsite.languages import catalogue
+from callsite.models import catalogue as models
 from callsite.resolve.project import Project, Resolved
 from callsite.resolve.units import Stubs, lowered_stub
 from callsite.schema.refusals import Damaged
@@ -90,7 +91,7 @@ class ResolveJob:
             gc.collect()
         # A resolver that raised may be in an unfinished state, so it is kept only when it returns.
         resolver, self._resolver = (
-            self._resolver or self._make_resolver(self._project, catalogue.load, self._stubs),
+            self._resolver or self._make_resolver(self._project, catalogue.load, models, self._stubs),
             None,
         )
         try:

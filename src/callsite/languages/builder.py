@@ -64,6 +64,7 @@ MAX_TEXT = 300
 MAX_SYNTAX_DEPTH = 800
 """A statement or a definition whose syntax tree is deeper is not lowered. This bounds the stack."""
 MAX_DECORATOR = 200
+_NAME_STRING = re.compile(r"[-^=@+]?[^\W\d][\w./:@\\-]{0,120}")
 _CODE_KINDS = FUNCTION_KINDS | {Kind.PROPERTY}
 _ENCLOSING_KINDS = _CODE_KINDS | CLASS_KINDS
 _MAY_BE_ANONYMOUS = frozenset({Defined, Typed, Union})
@@ -78,6 +79,7 @@ class Builder(Locals):
         "_ascii",
         "_exposings",
         "_handlers",
+        "_name_strings",
         "_ordinals",
         "_outer",
         "_outer_writes",
@@ -119,6 +121,7 @@ class Builder(Locals):
         self._placements: dict[int, Placement] = {}
         self._spellings: dict[str, str] = {}
         self._texts: list[Text] = []
+        self._name_strings: list[Text] = []
         self._exposings: list[Exposing] = []
         self._published: dict[str, tuple[int, ...]] = {}
         self._ordinals: dict[tuple[str, str], int] = {}
@@ -425,7 +428,12 @@ class Builder(Locals):
         """Record a string literal for search. Write `HOLE` for each part that is filled in at run time."""
         content = content[:MAX_TEXT]
         if content:
-            self._texts.append((node.start_byte, content))
+            start = node.start_byte
+            self._texts.append((start, content))
+            if _NAME_STRING.fullmatch(content):
+                # The first character is a quote or a prefix, which a content of one letter might match.
+                if (offset := self.source.find(content.encode(), start + 1, node.end_byte)) > 0:
+                    self._name_strings.append((offset, content))
         return Literal(class_name, content)
 
     # The result
@@ -449,7 +457,7 @@ class Builder(Locals):
         docstring = self.file_docstring and self.file_docstring[:MAX_DOCSTRING]
         body = Body(sites, self.placements, self._texts, line_starts, self.unread, docstring)
         body.exposings = tuple(self._exposings)
-        body.local_names = self.local_names
+        body.local_names, body.name_strings = self.local_names, sorted(set(self._name_strings))
         if self._ascii is None:
             _count_in_code_points(body, self.source)
         return FileFacts(Interface(self.path, self.language, self.definitions, self.slots, self._published), body)
@@ -499,3 +507,4 @@ def move_offsets(body: Body, at: Callable[[int], int]) -> None:
         for decorator in placement.decorators:
             decorator.name_start = at(decorator.name_start)
     body.texts = [(at(offset), text) for offset, text in body.texts]
+    body.name_strings = sorted([(at(offset), text) for offset, text in body.name_strings])

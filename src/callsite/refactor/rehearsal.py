@@ -13,6 +13,7 @@ from callsite.facts.files import FileFacts, Interface
 from callsite.facts.rows import position, symbol_rows
 from callsite.index.project import StoredProject
 from callsite.languages import catalogue
+from callsite.models import catalogue as models
 from callsite.refactor.words import Doubt, File, Files, Place
 from callsite.resolve.resolver import Resolver
 from callsite.schema.vocabulary import OpenReason, RelationKind, Resolution
@@ -131,7 +132,7 @@ def _former_ids(before: FileFacts, after: FileFacts, shift: Shift) -> dict[int, 
 def _bindings(
     project: StoredProject | _Edited, files: Mapping[str, FileFacts], shift: Shift, former: Mapping[int, int]
 ) -> dict[Place, Binding]:
-    resolver = Resolver(project, catalogue.load)
+    resolver = Resolver(project, catalogue.load, models)
     found: dict[Place, set[tuple[str, int | str]]] = defaultdict(set)
     for path, facts in files.items():
         resolved = resolver.resolve(path, facts.body)

@@ -23,6 +23,7 @@ from callsite.resolve import (
     summaries,
     writes,
 )
+from callsite.resolve.hooks import first_answer
 from callsite.resolve.strategies import argument_lookup
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -268,8 +269,7 @@ def _result(w: World, value: Value, arguments: Arguments) -> Values:
         others = results.in_place_of_instance(w, value.instance) if not arguments.unit.rules.static_types else ()
         return merge([instances, others]) if others else instances
     if type(value) is Outside:
-        made = _outside_result(value, arguments)
-        return (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
+        return _of_library(w, value, arguments)
     if type(value) is Module and arguments.unit.rules.modules_are_types:
         return ()  # it only shares the name of the function that is called
     if type(value) is Module:
@@ -294,6 +294,14 @@ def _called_module(w: World, module: Module) -> Values:
     return merge(
         [called_module(w, each) if type(each) is Module else (each,) for each in evaluation.held_by(w, unit.symbol(0))]
     )
+
+
+def _of_library(w: World, called: Outside, arguments: Arguments) -> Values:
+    if hooks := w.hooks_for(arguments.unit, called.name):
+        if (answer := first_answer(hooks, lambda each: each.result(w, called, arguments))) is not None:
+            return tuple([each if each.nesting <= generics.MAX_NESTING else UNKNOWN for each in answer])
+    made = _outside_result(called, arguments)
+    return (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
 
 
 def _outside_result(called: Outside, arguments: Arguments) -> Value:
@@ -324,7 +332,7 @@ def may_be_ours(values: Values) -> bool:
         if type(value) is Instance and value.cls.unit.is_stub:
             if any(map(may_be_ours, value.arguments)):
                 return True
-        elif type(value) is not Outside or value.carries:
+        elif type(value) is not Outside or value.carries or value.arguments:
             return True
     return False
 

@@ -31,8 +31,15 @@ class Emitter:
         """Each symbol that is known to stand in for another, with that other. A file has one row for a pair."""
         self.awaits_callers = False
         """Whether the stand-ins that were last looked for depend on what callers pass."""
+        self.decorators: dict[int, tuple[str, ...]] = {}
+        """The resolved names of each decorated definition's decorators."""
         self._known_outside = known_outside
         self._outside: dict[str, OutsideRow] = {}
+
+    @property
+    def outside_names(self) -> list[str]:
+        """Those that the rows point at so far."""
+        return list(self._outside)
 
     def finish(self) -> Resolved:
         resolved = self.resolved

@@ -15,6 +15,7 @@ from callsite.resolve import (
     hierarchy,
     inference,
     members,
+    modelled,
     modules,
     narrowing,
     scopes,
@@ -221,7 +222,7 @@ def _instances(w: World, named: Value, arguments: tuple[Values, ...]) -> Values:
         return (Instance(instance.cls, arguments) if arguments and type(instance) is Instance else instance,)
     if type(named) is Outside:
         carries = any(map(calls.may_be_ours, arguments))
-        return (Outside(named.name, is_instance=True, carries=carries, is_declared=True),)
+        return (Outside(named.name, is_instance=True, carries=carries, is_declared=True, arguments=named.arguments),)
     if type(named) is Ref and named.symbol.kind == Kind.TYPE:
         return generics.substitute(_expanded(w, named.symbol, arguments), dict(named.bindings))
     if type(named) is Ref and named.symbol.name.startswith("<"):
@@ -285,7 +286,10 @@ def _member(w: World, unit: Unit, expr: x.Member) -> Values:
 
 def _typed(w: World, unit: Unit, expr: x.Typed) -> Values:
     arguments = tuple([evaluate(w, unit, argument) for argument in expr.arguments]) if expr.arguments else ()
-    return instances(w, values_of(w, scopes.named(w, unit, expr.name, scopes.Want.TYPE)), arguments)
+    types = values_of(w, scopes.named(w, unit, expr.name, scopes.Want.TYPE))
+    if arguments and Outside in map(type, types):
+        types = tuple([modelled.with_type_arguments(w, unit, each, arguments) for each in types])
+    return instances(w, types, arguments)
 
 
 def _of_standard_class(w: World, unit: Unit, name: str) -> Values:
@@ -392,6 +396,7 @@ def _parameter(w: World, unit: Unit, expr: x.ParameterValue) -> Values:
     given = CallerArgument(function, position)
     if declared is None:
         values = _contextual(w, function, position) or _inherited(w, function, position)
+        values = values or modelled.parameter(w, function, position) or ()
     else:
         values = calls.own_parameter_type(w, function, position)
     if not values and declared is not None:

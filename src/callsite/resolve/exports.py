@@ -8,6 +8,7 @@ from callsite.facts.files import Use
 from callsite.facts.language import Language
 from callsite.facts.locating import InFile, InFolder, InNamespace
 from callsite.resolve import binding, evaluation, members, scopes
+from callsite.resolve.hooks import Models
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.project import Project
 from callsite.resolve.units import Unit, World
@@ -16,8 +17,8 @@ from callsite.schema.keys import file_key, object_id
 
 
 class Exports:
-    def __init__(self, project: Project, load: Callable[[str], Language]) -> None:
-        self._world = World(project, load, is_late=False)
+    def __init__(self, project: Project, load: Callable[[str], Language], models: Models) -> None:
+        self._world = World(project, load, models, is_late=False)
 
     def targets(self, dotted: str, package: str, folder: str, sample: str) -> list[int]:
         """The ids of the objects that an outside name stands for. `sample` is any file of the package's language.

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
-from callsite.resolve import calls, evaluation, generics, hierarchy, libraries, members, overloads, scopes, writes
+from callsite.resolve import (
+    calls,
+    evaluation,
+    generics,
+    hierarchy,
+    libraries,
+    members,
+    modelled,
+    overloads,
+    scopes,
+    writes,
+)
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -13,6 +24,7 @@ from callsite.resolve.values import (
     Class,
     Filled,
     Instance,
+    Outside,
     Ref,
     Unknown,
     Value,
@@ -110,6 +122,8 @@ def read(w: World, found: Ref) -> Values:
     rules = symbol.unit.rules
     if symbol.kind == Kind.PROPERTY and type(receiver) is Class and rules.descriptor_member:
         return values if symbol.flags & Flag.STATIC else UNKNOWNS
+    if symbol.kind == Kind.FIELD and (answer := modelled.attribute(w, found, values)) is not None:
+        return answer
     is_attribute = symbol.kind == Kind.FIELD and not rules.static_types
     is_class_attribute = is_attribute and not symbol.flags & Flag.ON_INSTANCE
     if symbol.definition.type is None and not rules.static_types:
@@ -225,5 +239,10 @@ def _decorated(w: World, function: Symbol) -> Values:
     for decorator in reversed(function.definition.decorators):
         given = calls.Arguments.of(w, unit, replaced or (function.ref,))
         made = calls.result(w, evaluation.evaluate(w, unit, decorator), given)
-        replaced = tuple(filter(is_ours, made)) or replaced
+        replaced = tuple(each for each in made if is_ours(each) or _holds(each, function)) or replaced
     return replaced
+
+
+def _holds(made: Value, function: Symbol) -> bool:
+    """Whether it is a framework's object in which the framework's model keeps the function."""
+    return type(made) is Outside and (function.ref,) in made.arguments

@@ -16,6 +16,7 @@ from callsite.resolve.values import (
     Class,
     Filled,
     Instance,
+    Outside,
     Ref,
     TypeVariable,
     Value,
@@ -43,6 +44,9 @@ def free_variables(values: Values) -> Iterator[Value]:
                 yield from free_variables(argument)
         elif type(value) is Class:
             yield from free_variables((value.instance,))
+        elif type(value) is Outside:
+            for argument in value.arguments:
+                yield from free_variables(argument)
         else:
             yield value
 
@@ -76,6 +80,9 @@ def _substituted(value: Value, filled: Filled) -> Values:
     if type(value) is Ref:
         made = Ref(value.symbol, value.receiver, _closed_over(value.bindings, filled), value.parameter)
         return (made if made.nesting <= MAX_NESTING else value,)
+    if type(value) is Outside:
+        made = value.holding(tuple([substitute(argument, filled) for argument in value.arguments]))
+        return (made,) if made.nesting <= MAX_NESTING else UNKNOWNS
     return filled.get(value, (value,))
 
 

@@ -10,12 +10,14 @@ from callsite.resolve import (
     generics,
     hierarchy,
     libraries,
+    modelled,
     modules,
     overloads,
     scopes,
     standard_names,
     summaries,
 )
+from callsite.resolve.hooks import first_answer
 from callsite.resolve.strategies import embedding, method_probing, traits
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -61,9 +63,7 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Module:
         return modules.member(w, owner, name, want)
     if type(owner) is Outside:
-        may_be_lent = unit.rules.blanket_traits and want == scopes.Want.CALLEE
-        found = traits.lent(w, unit, owner, name) if may_be_lent else ()
-        return found or standard_names.of_outside(w, unit, owner, name, want) or _of_unread(w, unit, owner, name)
+        return _of_library(w, unit, owner, name, want)
     if type(owner) is CallerArgument:
         return of_values(w, unit, summaries.passed_by_callers(w, owner), name, want) if w.is_late else (FROM_CALLERS,)
     if type(owner) is Class:
@@ -77,6 +77,15 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     return UNKNOWNS
 
 
+def _of_library(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
+    if hooks := w.hooks_for(unit, owner.name):
+        if (answer := first_answer(hooks, lambda each: each.member(w, unit, owner, name))) is not None:
+            return answer
+    may_be_lent = unit.rules.blanket_traits and want == scopes.Want.CALLEE
+    found = traits.lent(w, unit, owner, name) if may_be_lent else ()
+    return found or standard_names.of_outside(w, unit, owner, name, want) or _of_unread(w, unit, owner, name)
+
+
 def _of_unread(w: World, unit: Unit, owner: Outside, name: str) -> Values:
     presumed = _of_outside(unit, owner, name)
     is_doubted = presumed is not UNKNOWN and libraries.may_hide_member(w, unit, owner, name)
@@ -85,7 +94,7 @@ def _of_unread(w: World, unit: Unit, owner: Outside, name: str) -> Values:
 
 def _of_outside(unit: Unit, owner: Outside, name: str) -> Value:
     if owner.is_instance:
-        return Outside(f"{owner.name}.{name}", MAX_OUTSIDE_STEPS, carries=owner.carries)
+        return Outside(f"{owner.name}.{name}", MAX_OUTSIDE_STEPS, carries=owner.carries, arguments=owner.arguments)
     if owner.steps >= MAX_OUTSIDE_STEPS and (owner.carries or not unit.rules.outside_results_stay_outside):
         return UNKNOWN
     return Outside(f"{owner.name}.{name}", owner.steps + 1, carries=owner.carries)
@@ -358,6 +367,8 @@ def _is_scope(symbol: Symbol) -> bool:
 def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     """A member that no known ancestor has."""
     cls, rules = instance.cls, instance.cls.unit.rules
+    if (found := modelled.missing_member(w, instance, receiver, name)) is not None:
+        return found
     if receiver is instance and (found := _passed_on(w, unit, instance, name, want)) is not None:
         return found
     if not rules.static_types and not cls.unit.is_stub and (found := _in_subclasses(w, instance, receiver, name, want)):
@@ -439,6 +450,8 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
         return UNKNOWNS
     if cls.unit.rules.cooperative_super and (found := _next_in_subclasses(w, cls, name, want)):
         return (*_received_by(found, instance), UNKNOWN)
+    if (answer := modelled.missing_member(w, instance, instance, name)) is not None:
+        return answer
     return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
 
 

@@ -13,6 +13,7 @@ from callsite.facts.files import EVERYWHERE, shared_key
 from callsite.facts.language import FieldsAndMethods
 from callsite.facts.locating import InNamespace
 from callsite.resolve import evaluation, hierarchy, members, namespaces, spelling, standard_names, wildcards
+from callsite.resolve.hooks import first_answer
 from callsite.resolve.strategies import extension_functions, library_globs, templates
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -174,6 +175,8 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
     doubts: list[Value] = []
     if found := _declared(w, unit, index, name, want, doubts):
         return found
+    if (answer := first_answer(unit.hooks, lambda each: each.undefined_name(w, unit, name, want))) is not None:
+        return answer
     if len(doubts) == 1 or (doubts and not rules.undefined_is_outside):
         return (doubts[0],) if len(doubts) == 1 else (UNDEFINED,)
     if unit.is_stub or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):

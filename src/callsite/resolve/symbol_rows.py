@@ -73,6 +73,8 @@ def _add_implementers(out: Emitter, placement: Placement) -> None:
 
 def _add_resolved_fields(out: Emitter, symbol: Symbol, placement: Placement, types: ParameterTypes) -> None:
     decorators = tuple([_decorator_name(out, each, placement) for each in placement.decorators])
+    if decorators:
+        out.decorators[placement.definition] = decorators
     out.w.memo.spent = 0
     try:
         owner_id = _owner_id(out.w, symbol) if symbol.parent.definition.extended is not None else None

@@ -10,6 +10,7 @@ from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, 
 from callsite.facts.files import Interface
 from callsite.facts.language import FieldsAndMethods, Language
 from callsite.resolve import lookups
+from callsite.resolve.hooks import Hooks, Models
 from callsite.resolve.memo import Memo
 from callsite.resolve.project import Project
 from callsite.resolve.values import Instance, Ref, TypeVariable
@@ -85,6 +86,8 @@ class Unit:
         self.folder = self.path.rpartition("/")[0]
         self.stub_prefix = stub_prefix
         self.is_stub = stub_prefix is not None
+        self.hooks: tuple[Hooks, ...] = ()
+        """Those of the models that have this among their `files`."""
         self.instances: dict[tuple[object, ...], Instance] = {}
         self.type_variables: dict[Symbol, TypeVariable] = {}
         self.symbol: Callable[[int], Symbol] = _Symbols(self).__getitem__
@@ -110,12 +113,18 @@ class World:
     """All that inference can read. It is the locators' `Reader` too, and records each question in the memo."""
 
     def __init__(
-        self, project: Project, load: Callable[[str], Language], stubs: Stubs = lowered_stub, *, is_late: bool
+        self,
+        project: Project,
+        load: Callable[[str], Language],
+        models: Models,
+        stubs: Stubs = lowered_stub,
+        *,
+        is_late: bool,
     ) -> None:
         self.memo = Memo()
         self.is_late = is_late
         """Whether parameters may take what their callers pass."""
-        self._project, self._load, self._lowered_stub = project, load, stubs
+        self._project, self._load, self._models, self._lowered_stub = project, load, models, stubs
         self._units: dict[str, Unit | None] = {}
         self._stubs: dict[tuple[object, str], Unit | None] = {}
         self._publishers: dict[str, Sequence[str]] = {}
@@ -128,8 +137,14 @@ class World:
     def _open(self, path: str) -> Unit | None:
         if path not in self._units:
             interface = self._project.interface(path)
-            self._units[path] = Unit(interface, self._load(interface.language)) if interface else None
+            unit = self._units[path] = Unit(interface, self._load(interface.language)) if interface else None
+            if unit is not None:
+                unit.hooks = self._models.hooks_for_file(unit.language.family, path)
         return self._units[path]
+
+    def hooks_for(self, unit: Unit, outside_name: str) -> tuple[Hooks, ...]:
+        """Returns those of the models that speak for a name, in the unit's family of languages."""
+        return self._models.hooks_for_name(unit.language.family, outside_name)
 
     def stub(self, language: Language, module: str) -> Unit | None:
         module = "" if f"{module}." == language.standard_prefix else module

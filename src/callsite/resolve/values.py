@@ -156,10 +156,17 @@ class Module(Composite):
 class Outside(Composite):
     """Something of a library that has no stub: a name in it, an instance of one of its classes, or their member."""
 
-    __slots__ = ("carries", "is_declared", "is_instance", "name", "steps")
+    __slots__ = ("arguments", "carries", "has_free_variables", "is_declared", "is_instance", "name", "nesting", "steps")
 
     def __init__(
-        self, name: str, steps: int = 0, *, is_instance: bool = False, carries: bool = False, is_declared: bool = False
+        self,
+        name: str,
+        steps: int = 0,
+        *,
+        is_instance: bool = False,
+        carries: bool = False,
+        is_declared: bool = False,
+        arguments: tuple[Values, ...] = (),
     ) -> None:
         self.name, self.is_instance = name, is_instance
         self.is_declared = is_declared
@@ -168,9 +175,25 @@ class Outside(Composite):
         """How many members away it is from an import."""
         self.carries = carries
         """Whether it was given a type of the project, which it may hand back."""
+        self.arguments = arguments
+        """What it holds of the project: its type arguments, or whatever a framework's model keeps in it."""
+        self.has_free_variables = bool(arguments) and any(
+            each.has_free_variables for held in arguments for each in held
+        )
+        self.nesting = _nesting(arguments) if arguments else 0
+
+    def holding(self, arguments: tuple[Values, ...]) -> Outside:
+        return Outside(
+            self.name,
+            self.steps,
+            is_instance=self.is_instance,
+            carries=self.carries,
+            is_declared=self.is_declared,
+            arguments=arguments,
+        )
 
     def parts(self) -> tuple[Hashable, ...]:
-        return self.name, self.steps, self.is_instance, self.carries, self.is_declared
+        return self.name, self.steps, self.is_instance, self.carries, self.is_declared, self.arguments
 
 
 class TypeVariable(Value):

@@ -126,6 +126,10 @@ class Way(StrEnum):
     """A module is used as one value."""
     LOADED = "loaded"
     """Modules are loaded by a path or a name that is a value."""
+    FOUND_BY_NAME = "found_by_name"
+    """A framework looks for the symbol under its name. The relation's detail says why."""
+    REGISTERED = "registered"
+    """A framework uses the symbol, whatever its name. The relation's detail says why."""
 
 
 HOLE = "\ufffc"

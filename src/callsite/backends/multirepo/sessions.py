@@ -33,8 +33,9 @@ def joined_reads(session: Session) -> JoinedReads:
 def _exports(session: Session, exits: ExitStack) -> Targets:
     from callsite.index.project import StoredProject
     from callsite.languages.catalogue import load
+    from callsite.models import catalogue as models
     from callsite.resolve.exports import Exports
 
     # A further stratum would bring another connection, so the exports keep one of their own.
     db = exits.enter_context(session.index.connect(sync=False))
-    return Exports(StoredProject(db), load).targets
+    return Exports(StoredProject(db), load, models).targets

@@ -8,7 +8,7 @@ from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE
 from callsite.features.entrypoints.origins import Origin, Tracer, symbol_of
-from callsite.features.entrypoints.patterns import ANY_METHOD, VERB, Arg, Pattern
+from callsite.models.patterns import ANY_METHOD, VERB, Arg, Pattern
 from callsite.resolve.units import Symbol, Unit
 from callsite.resolve.values import Instance, Outside
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from callsite.features.entrypoints import statements
 from callsite.features.entrypoints.composition import Record, compose
-from callsite.features.entrypoints.frameworks import frameworks_of
 from callsite.features.entrypoints.manifests import installs_commands, read_manifest
-from callsite.features.entrypoints.patterns import Framework
 from callsite.features.entrypoints.program import Program, changed_lookups
 from callsite.features.entrypoints.reader import Reader
 from callsite.features.entrypoints.recogniser import Recogniser, is_in_project, last_part
 from callsite.features.entrypoints.rows import StoredCalls, StoredFindings
 from callsite.languages import catalogue
+from callsite.models.catalogue import frameworks_of
+from callsite.models.patterns import Framework
 from callsite.resolve import lookups
 
 if TYPE_CHECKING:

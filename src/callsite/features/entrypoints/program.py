@@ -13,6 +13,7 @@ from callsite.features.entrypoints.rows import StoredCalls
 from callsite.features.entrypoints.statements import Place
 from callsite.index.project import StoredProject
 from callsite.languages import catalogue
+from callsite.models import catalogue as models
 from callsite.resolve import lookups
 from callsite.resolve.units import Symbol, Unit, World
 
@@ -82,7 +83,7 @@ class FileCalls:
 
 class Program:
     def __init__(self, project: StoredProject, calls: StoredCalls) -> None:
-        self.world = World(project, catalogue.load, is_late=False)
+        self.world = World(project, catalogue.load, models, is_late=False)
         self._project, self._calls = project, calls
         self._files: dict[str, FileCalls | None] = {}
         self._callers: dict[int, list[tuple[str, int, int]]] = {}

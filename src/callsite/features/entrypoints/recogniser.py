@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from callsite.facts.language import Language
 from callsite.facts.locating import InFile, InFolder, InNamespace
-from callsite.features.entrypoints.patterns import Attribute, Framework, Pattern
+from callsite.models.patterns import Attribute, Framework, Pattern
 from callsite.resolve import hierarchy, members, modules, scopes
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Class, Instance, Module, Outside, Ref, Value

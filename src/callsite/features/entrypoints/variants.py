@@ -8,9 +8,9 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.files import Site, Use
 from callsite.features.entrypoints.origins import Tracer, address, symbol_of
-from callsite.features.entrypoints.patterns import Framework
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.features.entrypoints.statements import Declared, Handled, Inside, Named, Statement
+from callsite.models.patterns import Framework
 from callsite.resolve import evaluation
 from callsite.resolve.units import Symbol
 from callsite.resolve.values import Instance, Values

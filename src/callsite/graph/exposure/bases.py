@@ -6,6 +6,7 @@ import re
 
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
 from callsite.graph.nodes import BASE_RELATIONS
+from callsite.models.catalogue import is_declared, models_for
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -44,7 +45,7 @@ class Bases:
     def _of_member(self, symbol: Symbol, owner: Node) -> Iterator[Exposure]:
         conventions = symbol.conventions
         for base, place, is_outside in self._unread_bases(symbol.line):
-            if not is_outside or conventions.base_may_use(base, symbol.name):
+            if not is_outside or _may_use(base, symbol):
                 reason = f"may override a member of {base}, {'outside the project' if is_outside else 'not found'}"
                 pin = Pin.ALWAYS if _can_override(symbol, owner) else Pin.NEVER
                 yield Exposure(Cause.OUTSIDE_BASE, place, reason, pin, outside=base * is_outside)
@@ -59,7 +60,7 @@ class Bases:
         conventions, ancestors = symbol.conventions, self._ancestors(symbol.node)
         if conventions.bases_register:
             for base, place, is_outside in self._unread_bases([symbol.node.id]):
-                if not is_outside or (not conventions.is_plain_library(base) and not conventions.is_standard(base)):
+                if not is_outside or _may_register(base, symbol):
                     pin = Pin.ALWAYS if conventions.is_duck_typed and not symbol.node.is_test else Pin.NEVER
                     yield Exposure(Cause.REGISTERED, place, f"derives from {base}, which may register it", pin)
         for cls in self._with_metaclass([symbol.node, *ancestors]):
@@ -89,6 +90,18 @@ class Bases:
                 *((site.name, site.site, False) for site in reads.open_from(ids) if site.kind in BASE_RELATIONS),
             ]
         return self._unread[key]
+
+
+def _may_use(base: str, member: Symbol) -> bool:
+    models = models_for(member.node.family, base)
+    is_left_alone = any(not model.base_may_use(base, member.name) for model in models)
+    return not is_left_alone and member.conventions.base_may_use(base, member.name)
+
+
+def _may_register(base: str, cls: Symbol) -> bool:
+    if cls.conventions.is_plain_library(base) or cls.conventions.is_standard(base):
+        return False
+    return not is_declared(cls.node.family, base, lambda model: model.plain_bases)
 
 
 def _can_override(symbol: Symbol, owner: Node) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from callsite.graph.decorators import decorators_of
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS
+from callsite.models.catalogue import is_declared
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -22,7 +23,7 @@ def exposures(symbol: Symbol, name_readers: NameReaders) -> Iterator[Exposure]:
     for decorator in decorators_of(symbol.reads, node):
         # A project's own `cached_property` is taken to act like the library's. Other kinds may register the method.
         is_plain_property = decorator.makes_property(node) and decorator.name in conventions.inert_decorators.split()
-        if is_plain_property or decorator.is_among(conventions.inert_decorators):
+        if is_plain_property or _is_inert(symbol, decorator):
             continue
         if _may_use_name(symbol, decorator, name_readers):
             reason = f"is handed to @{decorator.written}, which may register it under its name"
@@ -44,8 +45,13 @@ def _through_class(symbol: Symbol, owner: Node) -> Iterator[Exposure]:
 
 
 def _is_plain(symbol: Symbol, decorator: Decorator) -> bool:
-    conventions = symbol.conventions
-    return decorator.is_among(conventions.plain_decorators) or decorator.is_among(conventions.inert_decorators)
+    is_modelled = is_declared(symbol.node.family, decorator.resolved, lambda model: model.plain_decorators)
+    return is_modelled or decorator.is_among(symbol.conventions.plain_decorators) or _is_inert(symbol, decorator)
+
+
+def _is_inert(symbol: Symbol, decorator: Decorator) -> bool:
+    is_modelled = is_declared(symbol.node.family, decorator.resolved, lambda model: model.inert_decorators)
+    return is_modelled or decorator.is_among(symbol.conventions.inert_decorators)
 
 
 def _may_use_name(symbol: Symbol, decorator: Decorator, name_readers: NameReaders) -> bool:

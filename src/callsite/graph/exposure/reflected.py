@@ -8,6 +8,7 @@ from callsite.graph.exposure import patterns
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.exposure.unknown_values import LOOKUPS, UnknownValues, looked_up
 from callsite.graph.nodes import DATA_KINDS
+from callsite.models.catalogue import is_declared
 from callsite.schema.vocabulary import COMPUTED, HOLE, Way
 
 TYPE_CHECKING = False
@@ -75,6 +76,9 @@ class Reflected:
             if edge.way == Way.NAME_READ and (is_own or edge.resolution != "exact"):
                 reason = f"has its name read {at(edge.site)}"
                 yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
+            elif edge.way in (Way.FOUND_BY_NAME, Way.REGISTERED) and is_own:
+                pin = Pin.ALWAYS if edge.way == Way.FOUND_BY_NAME else Pin.NEVER
+                yield Exposure(Cause.CONVENTION, edge.site, edge.detail or "", pin)
             elif edge.way == Way.SUBCLASSES_LISTED and not is_own:
                 reason = f"is among the subclasses that are listed {at(edge.site)}"
                 yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.IF_UNNAMED)
@@ -160,5 +164,7 @@ def _handed_over(symbol: Symbol, edge: Edge) -> Exposure | None:
         return Exposure(Cause.ESCAPE, edge.site, reason, Pin.ALWAYS)
     is_in_reach = conventions.libraries_use_any_member or edge.way == Way.CLASS_HANDED_OVER or symbol.is_accessor
     if symbol.is_private or not is_in_reach or (taker and conventions.is_plain_library(taker)):
+        return None
+    if taker and is_declared(symbol.node.family, taker, lambda model: model.plain_takers):
         return None
     return Exposure(Cause.ESCAPE, edge.site, reason, Pin.ALWAYS if taker else Pin.IF_UNNAMED)

@@ -1,8 +1,8 @@
-"""Rust's frameworks."""
+"""The calls that declare commands in clap."""
 
 import re
 
-from callsite.features.entrypoints.patterns import Arg, Framework, Pattern
+from callsite.models.patterns import Arg, Framework, Pattern
 from callsite.schema.vocabulary import ObjectKind
 
 CLAP = Framework(
@@ -17,5 +17,3 @@ CLAP = Framework(
     name_from_handler=lambda variant: re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", variant).lower(),
     derives=("Subcommand", "Parser"),
 )
-
-FRAMEWORKS = (CLAP,)

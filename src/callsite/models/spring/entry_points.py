@@ -1,6 +1,6 @@
-"""The frameworks of Java and Kotlin."""
+"""The calls that declare routes in Spring."""
 
-from callsite.features.entrypoints.patterns import VERB, Arg, Framework, Pattern
+from callsite.models.patterns import VERB, Arg, Framework, Pattern
 from callsite.schema.vocabulary import ObjectKind
 
 _PATH = Arg(0, "value", "path")
@@ -16,5 +16,3 @@ SPRING = Framework(
     ),
     is_unqualified=True,
 )
-
-FRAMEWORKS = (SPRING,)

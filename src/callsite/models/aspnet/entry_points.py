@@ -1,6 +1,6 @@
-"""The frameworks of C#."""
+"""The calls that declare routes in ASP.NET Core."""
 
-from callsite.features.entrypoints.patterns import VERB, Arg, Framework, Pattern
+from callsite.models.patterns import VERB, Arg, Framework, Pattern
 from callsite.schema.vocabulary import ObjectKind
 
 _VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
@@ -42,5 +42,3 @@ ASP_NET = Framework(
     placeholders=_tokens,
     is_unqualified=True,
 )
-
-FRAMEWORKS = (ASP_NET,)

@@ -1,0 +1,82 @@
+"""Which models there are, and which of them speak for a name or a file. A family's are loaded when first needed."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from callsite.models.model import Model
+    from callsite.models.patterns import Framework
+    from callsite.resolve.hooks import Hooks
+
+# Each family of languages, with the folders of its models.
+FOLDERS: dict[str, tuple[str, ...]] = {
+    "csharp": (
+        "aspnet",
+    ),
+    "go": (
+        "cobra",
+        "gin",
+        "net_http",
+    ),
+    "javascript": (
+        "commander",
+        "express",
+        "mcp_typescript",
+        "nestjs",
+    ),
+    "jvm": (
+        "spring",
+    ),
+    "python": (
+        "argparse",
+        "click",
+        "django",
+        "fastapi",
+        "flask",
+        "mcp_python",
+        "typer",
+    ),
+    "rust": (
+        "clap",
+    ),
+}  # fmt: skip
+MAX_REMEMBERED_NAMES = 50_000
+
+
+@cache
+def models_of(family: str | None) -> tuple[Model, ...]:
+    return tuple(import_module(f"callsite.models.{folder}").MODEL for folder in FOLDERS.get(family or "", ()))
+
+
+@lru_cache(MAX_REMEMBERED_NAMES)
+def models_for(family: str | None, outside_name: str) -> tuple[Model, ...]:
+    return tuple(model for model in models_of(family) if model.covers(outside_name))
+
+
+def is_declared(family: str | None, outside_name: str, pattern_of: Callable[[Model], str]) -> bool:
+    """Whether the name fits a pattern of a model that speaks for it."""
+    return any(re.fullmatch(pattern_of(model), outside_name) for model in models_for(family, outside_name))
+
+
+def frameworks_of(family: str) -> tuple[Framework, ...]:
+    return tuple(framework for model in models_of(family) for framework in model.entry_points())
+
+
+@cache
+def _hooks_of(model: Model) -> Hooks | None:
+    return model.hooks()
+
+
+@lru_cache(MAX_REMEMBERED_NAMES)
+def hooks_for_name(family: str, outside_name: str) -> tuple[Hooks, ...]:
+    return tuple(filter(None, map(_hooks_of, models_for(family, outside_name))))
+
+
+def hooks_for_file(family: str, path: str) -> tuple[Hooks, ...]:
+    return tuple(filter(None, (_hooks_of(model) for model in models_of(family) if re.fullmatch(model.files, path))))

@@ -1,0 +1,47 @@
+"""The calls that declare commands and routes in Flask."""
+
+from callsite.models.click.entry_points import CLICK
+from callsite.models.patterns import VERB, Arg, Attribute, Framework, Pattern
+from callsite.schema.vocabulary import ObjectKind
+
+_VERBS = "get post put patch delete head options trace"
+_NAME = Arg(0, "name")
+_METHODS = Arg("methods")
+_RULE = Arg(0, "rule")
+
+FLASK_CLI = Framework(
+    "flask-cli",
+    ObjectKind.COMMAND,
+    ("flask",),
+    (
+        Pattern("AppGroup FlaskGroup", makes="flask-cli", name=_NAME),
+        Pattern("command group", on="flask-cli", makes="flask-cli", declares=True, name=_NAME),
+        Pattern("add_command", on="flask-cli", mounts=Arg(0, "cmd"), at=Arg(1, "name"), renames=True),
+    ),
+    (Attribute("cli", "flask-cli", on="flask"),),
+    name_from_handler=CLICK.name_from_handler,
+)
+
+FLASK = Framework(
+    "flask",
+    ObjectKind.ROUTE,
+    ("flask", "quart"),
+    (
+        Pattern("Flask Quart", makes="flask"),
+        Pattern("Blueprint", makes="flask", name=Arg(5, "url_prefix")),
+        Pattern("route", on="flask", declares=True, name=_RULE, method=_METHODS, default_method="GET"),
+        Pattern(_VERBS, on="flask", declares=True, name=_RULE, method=VERB, needs_handler=True),
+        Pattern(
+            "add_url_rule",
+            on="flask",
+            declares=True,
+            name=_RULE,
+            method=_METHODS,
+            default_method="GET",
+            handler=Arg(2, "view_func"),
+            needs_handler=True,
+        ),
+        Pattern("register_blueprint", on="flask", mounts=Arg(0, "blueprint"), at=Arg("url_prefix"), renames=True),
+    ),
+    view_methods=(*_VERBS.split(), "dispatch_request"),
+)

@@ -1,0 +1,60 @@
+"""The declaration of a framework's model. Each folder of `models` has one subclass, as `MODEL` in its `__init__.py`.
+
+Queries read these declarations. So neither this module nor a declaration imports anything heavy as it loads.
+"""
+
+from __future__ import annotations
+
+import re
+
+from callsite.languages.conventions import NOTHING
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from callsite.models.patterns import Framework
+    from callsite.resolve.hooks import Hooks
+
+
+class Model:
+    """A pattern for names matches a whole name, as it is resolved: `django.db.models.Model`."""
+
+    packages: tuple[str, ...]
+    """The outside names that it speaks for. Each covers the names inside it."""
+    files: str = NOTHING
+    """A pattern for the paths of the files that the framework may use although they name nothing of it."""
+
+    def hooks(self) -> Hooks | None:
+        """Returns what answers the resolver."""
+        return None
+
+    def entry_points(self) -> tuple[Framework, ...]:
+        """Returns the patterns of the calls that declare its routes, commands and tools."""
+        return ()
+
+    # What the framework leaves alone. Without these, whatever is handed to it may be used in any way.
+
+    base_members: Mapping[str, str] = {}
+    """For a pattern of its classes, a pattern for all the members of a subclass that the framework may use."""
+    plain_bases: str = NOTHING
+    """A pattern for its classes that neither register their subclasses nor read their names."""
+    plain_decorators: str = NOTHING
+    """A pattern for the decorators that may use what they decorate, but not its name."""
+    inert_decorators: str = NOTHING
+    """A pattern for the decorators that only wrap or mark what they decorate, so that it still needs a caller."""
+    plain_takers: str = NOTHING
+    """A pattern for the functions that use, of the objects which they are given, only the members that a text names."""
+
+    def covers(self, outside_name: str) -> bool:
+        return any(
+            outside_name.startswith(package) and outside_name[len(package) : len(package) + 1] in ("", ".", "/")
+            for package in self.packages
+        )
+
+    def base_may_use(self, base: str, member: str) -> bool:
+        """Whether one of its classes may call a subclass's member of this name, or be overridden by it."""
+        for pattern, members in self.base_members.items():
+            if re.fullmatch(pattern, base):
+                return re.fullmatch(members, member) is not None
+        return True

@@ -1,0 +1,92 @@
+"""How a framework's model takes part in resolving. The resolver asks it wherever it meets one of its names.
+
+A hook must read the project only through the `World`, which records each lookup, and must keep no state. That is all
+that it takes for a synced graph to equal a fresh one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from callsite.facts.expressions import Invocation
+    from callsite.facts.files import Placement, Site
+    from callsite.resolve.calls import Arguments
+    from callsite.resolve.model_rows import ModelRows
+    from callsite.resolve.units import Symbol, Unit, World
+    from callsite.resolve.values import Instance, Outside, Ref, Value, Values
+
+_T = TypeVar("_T")
+
+
+class Hooks:
+    """A hook that returns None has nothing to say, and the resolver goes on as if there were no model.
+
+    A framework's object is an `Outside`. What it holds of the project, as a query holds its class of rows, goes in its
+    `arguments`, which its members inherit.
+    """
+
+    # Inference
+
+    def member(self, w: World, unit: Unit, owner: Outside, name: str) -> Values | None:
+        """Returns what a member of one of the framework's modules, classes or objects binds to."""
+        return None
+
+    def missing_member(self, w: World, instance: Instance, receiver: Value, name: str) -> Values | None:
+        """Returns a member that a class with a base in the framework does not declare.
+
+        `receiver` is the instance, or its `Class`.
+        """
+        return None
+
+    def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
+        """Returns the result of a call. Applying a decorator, iterating and indexing are calls too."""
+        return None
+
+    def attribute(self, w: World, found: Ref, held: Values) -> Values | None:
+        """Returns what reading a field gives through `found.receiver`, where the field is assigned `held`.
+
+        It is asked if the field's class has a base in the framework, or if the field holds one of its objects.
+        """
+        return None
+
+    def parameter(self, w: World, function: Symbol, position: int) -> Values | None:
+        """Returns what the framework gives to a parameter that declares no type.
+
+        It is asked if the function's class has a base in the framework, or if its file is among the model's `files`.
+        """
+        return None
+
+    def undefined_name(self, w: World, unit: Unit, name: str, want: int) -> Values | None:
+        """Returns what a name that no scope has binds to, in one of the model's `files`."""
+        return None
+
+    # Rows
+
+    def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
+        """Adds what follows from a call of one of the framework's names, such as a string that names a symbol."""
+
+    def add_class(self, rows: ModelRows, cls: Symbol, placement: Placement) -> None:
+        """Adds what follows from a class that has a base in the framework."""
+
+    def add_decorated(self, rows: ModelRows, symbol: Symbol, placement: Placement, decorator: str) -> None:
+        """Adds what follows from one of the framework's decorators or annotations."""
+
+    def add_file(self, rows: ModelRows) -> None:
+        """Adds what follows from the place of a file that is among the model's `files`."""
+
+
+class Models(Protocol):
+    """Finds the hooks to ask. `models.catalogue` is this."""
+
+    def hooks_for_name(self, family: str, outside_name: str) -> tuple[Hooks, ...]: ...
+
+    def hooks_for_file(self, family: str, path: str) -> tuple[Hooks, ...]: ...
+
+
+def first_answer(hooks: Iterable[Hooks], ask: Callable[[Hooks], _T | None]) -> _T | None:
+    for each in hooks:
+        if (answer := ask(each)) is not None:
+            return answer
+    return None

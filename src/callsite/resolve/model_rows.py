@@ -1,0 +1,122 @@
+"""The rows that frameworks' models add to a file's own: what they name in strings, use by convention, or pass on."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TypeAlias
+
+from callsite.facts.expressions import Invocation
+from callsite.facts.files import Body, Placement, Site
+from callsite.facts.rows import OpenRow, Span, span_of
+from callsite.resolve import modelled, summaries
+from callsite.resolve.emitter import Emitter
+from callsite.resolve.hooks import Hooks
+from callsite.resolve.memo import LIMITS
+from callsite.resolve.outcomes import Target
+from callsite.resolve.units import Symbol
+from callsite.schema.vocabulary import OpenReason, RelationKind, Resolution, Way
+
+Sending: TypeAlias = tuple[str, int, str, int, int, int]
+"""A channel, and the enclosing definition, name and three offsets of the site that sends on it."""
+
+
+class ModelRows:
+    """What a hook writes to. Offsets count as those of a `Site` do."""
+
+    def __init__(self, out: Emitter, body: Body) -> None:
+        self.out, self.body = out, body
+        self.w, self.unit = out.w, out.unit
+        self.sendings: list[Sending] = []
+
+    def starts_of(self, text: str, within: Site | Placement) -> list[int]:
+        """Returns where the content of each string that equals `text` starts. See `Body.name_strings` for which."""
+        strings = self.body.name_strings
+        inside = strings[bisect_left(strings, (within.start, "")) : bisect_left(strings, (within.end, ""))]
+        return [start for start, content in inside if content == text]
+
+    def refer(self, source: int, targets: Iterable[Target], name: str, start: int) -> None:
+        """Says that a word which is no site, in the definition `source`, names these. With none, it is undecided."""
+        source_id, found = self.unit.symbol(source).id, list(dict.fromkeys(targets))
+        span = span_of(self.out.line_starts, start, start, start + len(name))
+        resolution = Resolution.EXACT if len(found) == 1 else Resolution.OVERLOAD
+        for target in found:
+            self.out.relate(RelationKind.REFERENCES, source_id, target, name, span, resolution)
+        if not found:
+            row = OpenRow(RelationKind.REFERENCES, source_id, name, span, OpenReason.UNTYPED_RECEIVER, None)
+            self.out.resolved.open_sites.append(row)
+
+    def runs(self, site: Site, function: Symbol) -> None:
+        """Says that a site has the framework run a function, beside whatever the site itself names."""
+        _add_call(self.out, site.enclosing, function, site.name, self.out.span(site))
+
+    def used_by_convention(self, symbol: Symbol, at: Site | Placement, reason: str, *, by_name: bool = True) -> None:
+        """Says that the framework uses a symbol with no site. `reason` goes on from "it": `is a Django setting`."""
+        if symbol.is_in_graph:
+            source, span = self.unit.symbol(at.enclosing).id, self.out.span(at)
+            row = self.out.relate(RelationKind.EXPOSES, source, symbol, "", span, Resolution.EXACT)
+            row.way, row.detail = Way.FOUND_BY_NAME if by_name else Way.REGISTERED, reason
+
+    def subscribe(self, channel: str, function: Symbol) -> None:
+        """Says that a function runs when any file sends on a channel. Start its name with the framework's."""
+        self.out.resolved.summaries.append((channel, summaries.address(function)))
+
+    def send(self, channel: str, site: Site) -> None:
+        """Says that a site runs all that subscribes to a channel. The late pass adds the relations."""
+        self.sendings.append((channel, site.enclosing, site.name, site.name_start, site.start, site.end))
+
+
+def add_model_rows(out: Emitter, body: Body) -> list[Sending]:
+    """Asks the hooks about each call, class and decorator that is a framework's. Returns what the late pass needs."""
+    rows, unit = ModelRows(out, body), out.unit
+    if modelled_names := {name for name in out.outside_names if out.w.hooks_for(unit, name)}:
+        for site in body.sites:
+            if (call := site.call) is not None and (binding := out.calls.get(site.name_start)) is not None:
+                for target in binding.targets:
+                    if type(target) is str and target in modelled_names:
+                        _add_outside_call(rows, site, call, target)
+    for placement in body.placements:
+        symbol = unit.symbol(placement.definition)
+        if symbol.is_class:
+            _add_class(rows, symbol, placement)
+        for decorator in out.decorators.get(placement.definition, ()):
+            _add_decorated(rows, symbol, placement, decorator)
+    _ask(out, unit.hooks, lambda each: each.add_file(rows))
+    return rows.sendings
+
+
+def _add_outside_call(rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
+    _ask(rows.out, rows.w.hooks_for(rows.unit, callee), lambda each: each.add_call(rows, site, call, callee))
+
+
+def _add_decorated(rows: ModelRows, symbol: Symbol, placement: Placement, decorator: str) -> None:
+    hooks = rows.w.hooks_for(rows.unit, decorator)
+    _ask(rows.out, hooks, lambda each: each.add_decorated(rows, symbol, placement, decorator))
+
+
+def _add_class(rows: ModelRows, cls: Symbol, placement: Placement) -> None:
+    rows.w.memo.spent = 0
+    with suppress(*LIMITS):
+        _ask(rows.out, modelled.hooks_of_class(rows.w, cls), lambda each: each.add_class(rows, cls, placement))
+
+
+def _ask(out: Emitter, hooks: Iterable[Hooks], add: Callable[[Hooks], None]) -> None:
+    for each in hooks:
+        out.w.memo.spent = 0
+        with suppress(*LIMITS):
+            add(each)
+
+
+def add_late_sendings(out: Emitter, sendings: Iterable[Sending]) -> None:
+    for channel, enclosing, name, name_start, start, end in dict.fromkeys(sendings):
+        span = span_of(out.line_starts, name_start, start, end)
+        for address in out.w.summarised(channel):
+            if (function := summaries.at_address(out.w, address)) is not None:
+                _add_call(out, enclosing, function, name, span)
+
+
+def _add_call(out: Emitter, enclosing: int, function: Symbol, name: str, span: Span) -> None:
+    """The framework chooses the arguments, so the row has none for `check` to judge."""
+    if function.is_in_graph:
+        out.relate(RelationKind.CALLS, out.unit.symbol(enclosing).id, function, name, span, Resolution.OVERLOAD)
