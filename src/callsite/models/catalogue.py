@@ -49,6 +49,10 @@ FOLDERS: dict[str, tuple[str, ...]] = {
 MAX_REMEMBERED_NAMES = 50_000
 
 
+def has_models(family: str) -> bool:
+    return family in FOLDERS
+
+
 @cache
 def models_of(family: str | None) -> tuple[Model, ...]:
     return tuple(import_module(f"callsite.models.{folder}").MODEL for folder in FOLDERS.get(family or "", ()))

@@ -15,7 +15,7 @@ def outside_bases(w: World, cls: Symbol) -> list[Outside]:
 
 def hooks_of_class(w: World, cls: Symbol) -> tuple[Hooks, ...]:
     """Returns the hooks of the frameworks in which a class has a base."""
-    if not cls.definition.bases or cls.unit.is_stub:
+    if not cls.definition.bases or cls.unit.is_stub or not w.has_models(cls.unit):
         return ()
     return w.memo.get((cls, "hooks"), _hooks_of_class, w, cls)
 

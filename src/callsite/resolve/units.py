@@ -142,6 +142,9 @@ class World:
                 unit.hooks = self._models.hooks_for_file(unit.language.family, path)
         return self._units[path]
 
+    def has_models(self, unit: Unit) -> bool:
+        return self._models.has_models(unit.language.family)
+
     def hooks_for(self, unit: Unit, outside_name: str) -> tuple[Hooks, ...]:
         """Returns those of the models that speak for a name, in the unit's family of languages."""
         return self._models.hooks_for_name(unit.language.family, outside_name)
