@@ -20,7 +20,7 @@ DATA_KINDS = frozenset({"variable", "field", "property"})
 
 CALL_RELATIONS = ("calls", "instantiates")
 BASE_RELATIONS = ("extends", "implements")
-HANDLER_RELATIONS = ("handles_command", "handles_route", "handles_tool")
+HANDLER_RELATIONS = ("handles_command", "handles_route", "handles_task", "handles_tool")
 USE_RELATIONS = (*CALL_RELATIONS, "references", "imports", *BASE_RELATIONS)
 """The relations that a name written in code makes."""
 

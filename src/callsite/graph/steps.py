@@ -25,7 +25,7 @@ MAX_NAMESAKES = 32
 """A name that more symbols have is no hint at any of them."""
 MAX_CALLBACKS = 2
 """A site that is handed more functions serves many callers, and runs for each only what that one gave it."""
-ENTRY_KINDS = ("command", "route", "tool")
+ENTRY_KINDS = ("command", "route", "task", "tool")
 
 
 class Step:

@@ -16,6 +16,7 @@ class ObjectKind(StrEnum):
     PROCESS = "process"
     CLUSTER = "cluster"
     RESOURCE = "resource"
+    TASK = "task"
 
 
 class SymbolKind(StrEnum):
@@ -53,6 +54,7 @@ class RelationKind(StrEnum):
     MENTIONS = "mentions"
     REF = "ref"
     EXPOSES = "exposes"
+    HANDLES_TASK = "handles_task"
 
 
 class Receiver(StrEnum):
@@ -138,7 +140,8 @@ COMPUTED = "<computed>"
 """The name of an `exposes` relation that looks a member up."""
 
 STRATUM_OF_KIND = {
-    **dict.fromkeys(("command", "route", "tool", "handles_command", "handles_route", "handles_tool"), "entries"),
+    **dict.fromkeys(("command", "route", "task", "tool"), "entries"),
+    **dict.fromkeys(("handles_command", "handles_route", "handles_task", "handles_tool"), "entries"),
     **dict.fromkeys(("note", "section", "mentions", "ref"), "notes"),
     **dict.fromkeys(("resource", "reads_from", "writes_to", "flows_to"), "flow"),
     **dict.fromkeys(("cluster", "process", "member_of"), "structure"),

@@ -65,7 +65,7 @@ def filtered_note(paths: list[str]) -> Iterator[str]:
 
 def _dependent(row: Reached) -> str:
     site = row["site"]
-    name = row["selector"] if row["kind"] in ("command", "route", "tool") else row["qualifiedName"]
+    name = row["selector"] if row["kind"] in ("command", "route", "task", "tool") else row["qualifiedName"]
     name = site["enclosing"] if row["kind"] == "file" else name
     source = site["source"] if row["depth"] == 1 and site["relationKind"] != "overrides" else ""
     return "<- " + "  ".join(filter(None, [name, place(site) or place(row), source, parts.tag(site)]))
