@@ -11,10 +11,13 @@ from callsite.languages.conventions import NOTHING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
 
+    from callsite.facts.files import Body
     from callsite.models.patterns import Framework
+    from callsite.models.routes import Route
     from callsite.resolve.hooks import Hooks
+    from callsite.resolve.units import Unit, World
 
 
 class Model:
@@ -31,6 +34,13 @@ class Model:
 
     def entry_points(self) -> tuple[Framework, ...]:
         """Returns the patterns of the calls that declare its routes, commands and tools."""
+        return ()
+
+    route_calls: tuple[str, ...] = ()
+    """The last parts of its names whose callers are given to `routes_in`, as its `files` are."""
+
+    def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Route]:
+        """Returns the routes that a file declares by its place, or in another way that no pattern can describe."""
         return ()
 
     # What the framework leaves alone. Without these, whatever is handed to it may be used in any way.

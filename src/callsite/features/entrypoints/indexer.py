@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from callsite.features.entrypoints import statements
 from callsite.features.entrypoints.composition import Record, compose
 from callsite.features.entrypoints.manifests import installs_commands, read_manifest
+from callsite.features.entrypoints.model_routes import models_by_file, read_routes
 from callsite.features.entrypoints.program import Program, changed_lookups
 from callsite.features.entrypoints.reader import Reader
 from callsite.features.entrypoints.recogniser import Recogniser, is_in_project, last_part
@@ -41,8 +42,13 @@ def update(updater: StratumUpdater) -> None:
     before = findings.statements()
     findings.drop(stale & known.keys())
     program.take_lookups()
+    asked = models_by_file(program, calls, stale)
     for path, said in _read(program, calls, used, stale):
+        if path in asked:
+            said += read_routes(program, path, asked.pop(path))
         findings.save(path, statements.pack(said), program.take_lookups())
+    for path, models in asked.items():
+        findings.save(path, statements.pack(read_routes(program, path, models)), program.take_lookups())
     after = findings.statements()
     if before != after or not stale.isdisjoint(after):
         _rewrite(updater, _composed(before), _composed(after))

@@ -29,21 +29,21 @@ class FileCalls:
     """One file's sites."""
 
     def __init__(self, unit: Unit, body: Body) -> None:
-        self.unit, self._body = unit, body
+        self.unit, self.body = unit, body
         self._sites: dict[int, list[Site]] = {}
         for site in body.sites:
             self._sites.setdefault(site.name_start, []).append(site)
 
     def at(self, line: int, column: int) -> list[Site]:
-        return self._sites.get(self._body.line_starts[line - 1] + column - 1, [])
+        return self._sites.get(self.body.line_starts[line - 1] + column - 1, [])
 
     def calls_within(self, outer: Site) -> list[Site]:
         return [
-            site for site in self._body.sites if site.use == Use.CALL and outer.name_start < site.name_start < outer.end
+            site for site in self.body.sites if site.use == Use.CALL and outer.name_start < site.name_start < outer.end
         ]
 
     def place(self, site: Site) -> Place:
-        starts = self._body.line_starts
+        starts = self.body.line_starts
         token, start, end = (position(starts, offset) for offset in (site.name_start, site.start, site.end))
         return self.unit.path, site.name, *token, *start, *end
 
@@ -53,7 +53,7 @@ class FileCalls:
         return None if definition is None or site.use != Use.CALL else self.unit.symbol(definition)
 
     def name_of(self, symbol: Symbol) -> Place:
-        placement = next(each for each in self._body.placements if each.definition == symbol.definition.index)
+        placement = next(each for each in self.body.placements if each.definition == symbol.definition.index)
         span = placement.name_start, placement.start, placement.end
         return self.place(Site(Use.READ, ANYTHING, placement.enclosing, symbol.name, *span))
 
@@ -68,7 +68,7 @@ class FileCalls:
         """Maps the offset of each decorator's token to the definition that it is written on."""
         return {
             decorator.name_start: placement.definition
-            for placement in self._body.placements
+            for placement in self.body.placements
             for decorator in placement.decorators
         }
 

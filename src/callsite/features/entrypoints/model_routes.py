@@ -1,0 +1,63 @@
+"""The routes that models work out by themselves: from a file's place, or from a tree of objects."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from callsite.features.entrypoints.program import FileCalls, Program
+from callsite.features.entrypoints.rows import StoredCalls
+from callsite.features.entrypoints.statements import Declared, Handled, Named, Place, Statement
+from callsite.languages import catalogue
+from callsite.models.catalogue import models_of
+from callsite.models.model import Model
+from callsite.models.routes import Route
+from callsite.resolve.memo import LIMITS
+from callsite.schema.vocabulary import ObjectKind
+
+
+def models_by_file(program: Program, calls: StoredCalls, paths: Collection[str]) -> dict[str, list[Model]]:
+    """Returns, for those of these files that may declare routes, the models to ask."""
+    found: defaultdict[str, list[Model]] = defaultdict(list)
+    for family in dict.fromkeys(map(catalogue.family_of, calls.languages())):
+        for model in models_of(family):
+            if type(model).routes_in is Model.routes_in:
+                continue
+            outside = calls.outside_names(family, model.route_calls)
+            callers = {path for path, _, _ in calls.to([id_ for id_, name in outside.items() if model.covers(name)])}
+            for path in paths:
+                is_candidate = path in callers or re.fullmatch(model.files, path)
+                if is_candidate and program.family_at(path) == family:
+                    found[path].append(model)
+    return found
+
+
+def read_routes(program: Program, path: str, models: list[Model]) -> list[Statement]:
+    said: list[Statement] = []
+    if (file := program.file(path)) is not None:
+        for model in models:
+            program.world.memo.spent = 0
+            try:
+                routes = list(model.routes_in(program.world, file.unit, file.body))
+            except LIMITS:
+                continue
+            said += [statement for route in routes for statement in _statements(program, file, route)]
+    return said
+
+
+def _statements(program: Program, file: FileCalls, route: Route) -> Iterator[Statement]:
+    unit, place = file.unit, _place(file, route)
+    node = f"{unit.path}:{route.method} {route.path}"
+    yield Declared(node, ObjectKind.ROUTE.value, route.framework, unit.language.name, place, (route.method,), False)
+    yield Named(node, route.path)
+    for handler in route.handlers:
+        program.depend_on(handler)
+        yield Handled(node, handler.id, True, handler.unit is unit, place)
+
+
+def _place(file: FileCalls, route: Route) -> Place:
+    if route.site is not None:
+        return file.place(route.site)
+    own = next((each for each in route.handlers if each.unit is file.unit and each.definition.index), None)
+    return file.name_of(own) if own else (file.unit.path, "", 1, 1, 1, 1, 1, 1)
