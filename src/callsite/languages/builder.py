@@ -32,6 +32,8 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import (
+    DERIVED_CLASSES,
+    FIELDS_BY_WORD,
     MEMBERS,
     NAMELESS,
     NOWHERE,
@@ -51,6 +53,7 @@ from callsite.facts.files import (
     subclass_namespace,
 )
 from callsite.facts.language import Rules
+from callsite.languages.field_words import words_in
 from callsite.languages.locals import Locals, Loop, Scope, State
 from callsite.languages.syntax import Grammar, encode, first_error, is_nested_deeper, operands
 from callsite.languages.writes import Write, may_lead_into_project, published_as
@@ -450,6 +453,8 @@ class Builder(Locals):
             self.definitions[index].value = values[0] if len(values) == 1 else union(values)
         plain = self.settle()
         self._publish_members()
+        if self.rules.keywords_name_fields:
+            self._publish_declarations()
         self._publish_writes()
         sites = [site for site in self.sites if not (type(site.expr) is Local and site.expr.slot in plain)]
         text = self._ascii or self.source.decode()
@@ -474,6 +479,16 @@ class Builder(Locals):
                     self.publish(MEMBERS, name, cls)
                     if member.kind == Kind.FIELD and self.rules.keywords_name_fields:
                         self._published[field_key(name)] = ()
+
+    def _publish_declarations(self) -> None:
+        """Libraries tie classes together by strings, as in `Link("Author", back="books")`, with no import to follow."""
+        for each in self.definitions:
+            if each.bases and each.is_symbol:
+                self.publish(DERIVED_CLASSES, each.name.lower(), each)
+            elif each.kind == Kind.FIELD and self.definitions[each.parent].bases:
+                declared = self._values.get(each.index, ())[:1]
+                for word in dict.fromkeys(word for value in declared for word in words_in(value)):
+                    self.publish(FIELDS_BY_WORD, word, each)
 
     def _publish_writes(self) -> None:
         for write in dict.fromkeys(self._writes):

@@ -64,6 +64,10 @@ class Hooks:
 
     # Rows
 
+    def reads_keywords(self, callee: str) -> bool:
+        """Whether `add_call` says which fields a call's keywords name, so that the resolver need not guess."""
+        return False
+
     def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
         """Adds what follows from a call of one of the framework's names, such as a string that names a symbol."""
 

@@ -62,7 +62,7 @@ def _named(w: World, unit: Unit, call: x.Invocation, bound: BoundCall, keyword: 
                 yield None  # the constructor decides what becomes of it
         elif type(target) is Symbol and is_passed_on:
             yield None
-        elif type(target) is str:
+        elif type(target) is str and not any(each.reads_keywords(target) for each in w.hooks_for(unit, target)):
             yield from _through_library(w, unit, call, target, keyword)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import TypeAlias
 
 from callsite.facts.expressions import Invocation
@@ -35,6 +36,22 @@ class ModelRows:
         strings = self.body.name_strings
         inside = strings[bisect_left(strings, (within.start, "")) : bisect_left(strings, (within.end, ""))]
         return [start for start, content in inside if content == text]
+
+    def call_around(self, site: Site) -> Site | None:
+        """Returns the innermost call that has this call among its arguments."""
+        return self._calls_around.get(site.name_start)
+
+    @cached_property
+    def _calls_around(self) -> dict[int, Site]:
+        around: dict[int, Site] = {}
+        open_calls: list[Site] = []
+        for site in sorted((each for each in self.body.sites if each.call), key=lambda each: each.name_start):
+            while open_calls and open_calls[-1].end <= site.name_start:
+                open_calls.pop()
+            if open_calls:
+                around[site.name_start] = open_calls[-1]
+            open_calls.append(site)
+        return around
 
     def refer(self, source: int, targets: Iterable[Target], name: str, start: int) -> None:
         """Says that a word which is no site, in the definition `source`, names these. With none, it is undecided."""
