@@ -165,14 +165,31 @@ class Stepper:
 
     def dependents(self, nodes: Sequence[Node], kinds: Sequence[str]) -> list[Step]:
         """What has a site that leads to one of these. `reached` may be anonymous."""
-        found = self.incoming(self.stand_ins(nodes), kinds)
+        stand_ins = self.stand_ins(nodes)
+        found = self.incoming(stand_ins, kinds)
         sources = self.reads.objects({edge.source for edge, _ in found})
         steps = [
             Step(stand_in.origin, sources[edge.source], edge, stand_in.through)
             for edge, stand_in in found
             if edge.source in sources
         ]
-        return steps + self._handled(nodes, from_entry=False)
+        return steps + self._handled(nodes, from_entry=False) + self._handled_through_interfaces(stand_ins)
+
+    def _handled_through_interfaces(self, stand_ins: Sequence[StandIn]) -> list[Step]:
+        """An entry point whose handler is an interface's method runs the methods that implement it."""
+        required = [each for each in stand_ins if each.through is not None and self._is_required(each.through)]
+        entries: dict[int, list[Step]] = {}
+        for step in self._handled([each.target for each in required], from_entry=False) if required else ():
+            entries.setdefault(step.origin.id, []).append(step)
+        return [
+            Step(each.origin, step.reached, step.edge, each.through)
+            for each in required
+            for step in entries.get(each.target.id, ())
+        ]
+
+    def _is_required(self, member: Node) -> bool:
+        owner = self.reads.object(member.parent)
+        return owner is not None and owner.symbol_kind == "interface"
 
     def _handled(self, nodes: Sequence[Node], *, from_entry: bool) -> list[Step]:
         """Returns the steps between entry points and their handlers."""
@@ -241,6 +258,9 @@ class Stepper:
         )
         self.dispatch.members.below(step.reached.id for step in steps)
         found = self._handled(nodes, from_entry=True)
+        for step in [each for each in found if self._is_required(each.reached)]:
+            bodies = self.reads.objects(self.dispatch.members.below([step.reached.id])).values()
+            found += (Step(step.origin, body, step.edge, step.reached) for body in bodies)
         for step in steps:
             ran = constructors.get(step.reached.id) or [step.reached]
             found += (Step(step.origin, node, step.edge) for node in ran)

@@ -12,6 +12,7 @@ from callsite.index.progress import Progress, SyncReport
 from callsite.index.project import folders_above
 from callsite.index.resolve_job import resolve_files
 from callsite.languages import catalogue
+from callsite.models.catalogue import is_settings_file
 from callsite.resolve import lookups
 from callsite.resolve.changes import changed_lookups
 from callsite.store import state
@@ -85,7 +86,7 @@ class Sync:
         if interface := self._stored.interface(file.path):
             self._old_interfaces[file.path] = interface
         self._note_namespaces(self._stored.published_by(file.id))
-        if catalogue.is_manifest(file.path):
+        if _is_read_as_text(file.path):
             self._changed_lookups.add(lookups.of_text(file.path))
         self._writer.drop_file(file)
 
@@ -105,7 +106,7 @@ class Sync:
             if text is not None:
                 self._writer.add_words(file.id, text)
             self._report.changed.append(path)
-            if text is not None and catalogue.is_manifest(path):
+            if text is not None and _is_read_as_text(path):
                 self._writer.add_manifest(file.id, text)
                 self._changed_lookups.add(lookups.of_text(path))
             if text is not None and has_code(file, text):
@@ -208,6 +209,11 @@ class Sync:
             state.touch(self._db, state.RESOLVED, self._report.resolved, generation)
             if self._changed_lookups:
                 state.touch(self._db, state.LATE_INPUT, self._concerned(late=True), generation)
+
+
+def _is_read_as_text(path: str) -> bool:
+    """Whether a locator or a model may ask for a file's content."""
+    return catalogue.is_manifest(path) or is_settings_file(path)
 
 
 def _load_before_forking(language: str) -> None:

@@ -20,8 +20,13 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "aspnet",
     ),
     "go": (
+        "chi",
         "cobra",
+        "connect",
+        "echo",
         "gin",
+        "gorilla_mux",
+        "grpc_gateway",
         "net_http",
     ),
     "javascript": (
@@ -66,6 +71,15 @@ def models_for(family: str | None, outside_name: str) -> tuple[Model, ...]:
 def is_declared(family: str | None, outside_name: str, pattern_of: Callable[[Model], str]) -> bool:
     """Whether the name fits a pattern of a model that speaks for it."""
     return any(re.fullmatch(pattern_of(model), outside_name) for model in models_for(family, outside_name))
+
+
+def is_settings_file(path: str) -> bool:
+    return _settings_files().fullmatch(path) is not None
+
+
+@cache
+def _settings_files() -> re.Pattern[str]:
+    return re.compile("|".join({model.settings_files for family in FOLDERS for model in models_of(family)}))
 
 
 def frameworks_of(family: str) -> tuple[Framework, ...]:

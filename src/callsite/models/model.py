@@ -27,6 +27,8 @@ class Model:
     """The outside names that it speaks for. Each covers the names inside it."""
     files: str = NOTHING
     """A pattern for the paths of the files that the framework may use although they name nothing of it."""
+    settings_files: str = NOTHING
+    """A pattern for the paths of the files that it reads with `World.text`."""
 
     def hooks(self) -> Hooks | None:
         """Returns what answers the resolver."""

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from callsite.schema.vocabulary import ObjectKind
+
+if TYPE_CHECKING:
+    from callsite.resolve.units import Unit, World
 
 ANY_METHOD: Final = "ANY"
 VERB: Final = "<verb>"
@@ -46,10 +49,15 @@ class Pattern:
     lends_name: bool = False
     """Another decorator of the same function that gives no name takes this one's, and declares in its place."""
     method: Arg | str | None = None
+    """If the call declares nothing, the routes at its node and inside it that name no method take these."""
     default_method: str = ANY_METHOD
     handler: Arg | None = None
     needs_handler: bool = False
     """With no argument in the handler's place, the call means something else, as `app.get("env")` does."""
+    middleware: Arg | None = None
+    """The functions that also run for each entry point at its node and inside it."""
+    builds: Arg | None = None
+    """A function whose first parameter is given the node."""
     mounts: Arg | None = None
     """The nodes that it puts inside its own."""
     at: Arg | None = None
@@ -64,6 +72,8 @@ class Pattern:
     """Its node holds the decorated classes in its file's folder and below."""
     silences: bool = False
     """What its node holds are no entry points."""
+    inherits: bool = False
+    """The class that it decorates also serves what the methods of its ancestors declare."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +114,8 @@ class Framework:
     """How the path of a decorated method starts if it is not inside its class's."""
     placeholders: Callable[[str, str], dict[str, str]] | None = None
     """From the names of a decorated method's class and of itself, to what its path may hold in their place."""
+    root_path: Callable[[World, Unit], str] | None = None
+    """Returns what the application's settings put before the path of each route that a file declares."""
     is_unqualified: bool = False
     """Its names come by wildcard imports, which hide their module. So any outside name that ends in one counts."""
     derives: tuple[str, ...] = ()

@@ -90,6 +90,10 @@ class Arguments:
                 found |= dict.fromkeys(self._wrapped(origin.unit, origin.call, depth - 1), False)
         return {symbol: is_named for symbol, is_named in found.items() if symbol.definition.is_symbol}
 
+    def functions(self, origins: list[Origin]) -> list[Symbol]:
+        """Returns the functions of the project that one argument may be."""
+        return [symbol for origin in origins if (symbol := symbol_of(origin.named)) and symbol.is_function]
+
     def instances(self, origins: list[Origin]) -> list[Symbol]:
         """Returns the classes of the project that one argument may be an instance of."""
         values = [value for origin in origins if origin.named is None for value in self._tracer.values(origin)]

@@ -13,11 +13,14 @@ from callsite.features.entrypoints.statements import (
     Declared,
     Handled,
     Inside,
+    Limited,
     Loose,
+    Middleware,
     Named,
     Silenced,
     Statement,
 )
+from callsite.models.patterns import ANY_METHOD
 from callsite.schema.keys import file_key, object_id
 from callsite.schema.records import CodeObject, CodeRelation
 from callsite.schema.vocabulary import Confidence, ObjectKind, RelationKind, Resolution
@@ -44,6 +47,8 @@ class _Tree:
     def __init__(self, statements: Iterable[Statement]) -> None:
         self.declared: dict[str, Declared] = {}
         self.handled: defaultdict[str, list[Handled]] = defaultdict(list)
+        self._middleware: defaultdict[str, list[Handled]] = defaultdict(list)
+        self._methods: dict[str, tuple[str, ...]] = {}
         self._names: defaultdict[str, list[str]] = defaultdict(list)
         self._parents: defaultdict[str, list[Inside]] = defaultdict(list)
         self._loose: defaultdict[str, list[Inside]] = defaultdict(list)
@@ -55,6 +60,10 @@ class _Tree:
                 case Declared() as declared:
                     if declared.node not in self.declared or self.declared[declared.node].is_implied:
                         self.declared[declared.node] = declared
+                case Middleware() as middleware:
+                    self._middleware[middleware.node].append(middleware)
+                case Limited(node, methods):
+                    self._methods[node] = methods
                 case Handled() as handled:
                     self.handled[handled.node].append(handled)
                 case Named(node, name):
@@ -72,6 +81,21 @@ class _Tree:
         """A function that has just one unmounted node returns that, so what is put in its result is in that node."""
         loose = [node for node in self._results.get(link.parent, ()) if node not in self._parents]
         return loose[0] if len(loose) == 1 and link.node in self._parents else link.parent
+
+    def _upwards(self, node: str) -> list[str]:
+        """Returns a node and all that it is inside, the nearest first."""
+        found = [node]
+        for each in found:
+            links = self._parents.get(each) or self._loose.get(each) or []
+            found += [parent for parent in dict.fromkeys(map(self._parent, links)) if parent not in found]
+        return found
+
+    def middleware(self, node: str) -> list[Handled]:
+        return [each for above in self._upwards(node) for each in self._middleware.get(above, ())]
+
+    def methods(self, declared: Declared) -> tuple[str, ...]:
+        around = self._upwards(declared.node) if declared.methods == (ANY_METHOD,) else ()
+        return next((self._methods[each] for each in around if each in self._methods), declared.methods)
 
     def parts(self, node: str, depth: int = MAX_NESTING) -> list[Parts]:
         """Returns each way down to a node, as the names along it."""
@@ -102,10 +126,10 @@ def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
         for parts in tree.parts(declared.node):
             if not handled and set(parts[-1:]) == {HOLE}:
                 continue  # neither its name nor its handler is known
-            for made in _objects(declared, parts):
+            for made in _objects(declared, parts, tree.methods(declared)):
                 entry = Entry(declared.kind, made.qualified_name or "", declared.place[0])
                 objects.setdefault(entry, made)
-                handlers[entry] += handled
+                handlers[entry] += handled + tree.middleware(declared.node)
     rows: defaultdict[str, list[Record]] = defaultdict(list)
     for entry, made in _with_keys(objects):
         rows[entry.path].append(made)
@@ -114,7 +138,7 @@ def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
     return rows
 
 
-def _objects(declared: Declared, parts: Parts) -> Iterator[CodeObject]:
+def _objects(declared: Declared, parts: Parts, methods: tuple[str, ...]) -> Iterator[CodeObject]:
     path, _, line, column, start_line, start_column, end_line, end_column = declared.place
     made = CodeObject(
         "", ObjectKind(declared.kind), "", path=path, parent_id=object_id(file_key(path)), language=declared.language,
@@ -123,10 +147,9 @@ def _objects(declared: Declared, parts: Parts) -> Iterator[CodeObject]:
     )  # fmt: skip
     parts = tuple(re.sub(f"{HOLE}+", DYNAMIC, part) for part in parts)
     if made.object_kind == ObjectKind.ROUTE:
-        methods = declared.methods
         if parts and (written := _WITH_METHOD.fullmatch(parts[-1])):  # as in `mux.HandleFunc("GET /users", ...)`
             methods, parts = (written[1],), (*parts[:-1], written[2])
-        route = _route(parts, declared.trailing_slash)
+        route = _route((declared.root_path, *parts), declared.trailing_slash)
         for placeholder, text in declared.placeholders:
             route = route.replace(placeholder, text)
         for method in methods:

@@ -14,7 +14,7 @@ from callsite.features.entrypoints.arguments import Arguments
 from callsite.features.entrypoints.origins import Origin, Tracer, address, symbol_of
 from callsite.features.entrypoints.program import Program
 from callsite.features.entrypoints.recogniser import Recogniser, Rule
-from callsite.features.entrypoints.statements import Inside, Named, Statement
+from callsite.features.entrypoints.statements import RESULT, Inside, Named, Statement
 from callsite.resolve import modules
 from callsite.resolve.units import Symbol, Unit
 from callsite.resolve.values import Instance, Module, Outside, Value
@@ -86,6 +86,8 @@ class Matcher:
         pattern = match.rule.pattern
         items = [item for origins in match.arguments.given(pattern.mounts) for item in self.tracer.items(origins)]
         found = [node.id for item in items for node in self._nodes_of(item)]
+        if not found and pattern.at is not None:  # a function may be declared to return just any handler
+            found = [item.holder for item in items if item.holder.endswith(RESULT) and type(item.expr) is x.Typed]
         return found + [path for item in items if pattern.only_wraps for path in self._modules(item)]
 
     def _modules(self, origin: Origin) -> Iterator[str]:

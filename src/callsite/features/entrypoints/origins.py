@@ -51,6 +51,11 @@ def result_of(function: Symbol) -> str:
     return address(function) + RESULT
 
 
+def parameter_of(function: Symbol, position: int) -> str:
+    """Returns the node that a parameter holds, where no caller is in sight."""
+    return f"{address(function)}({position})"
+
+
 def symbol_of(value: Value | None) -> Symbol | None:
     """Returns the function or class of the project that a value is."""
     if type(value) is Class and type(value.instance) is Instance:
@@ -179,7 +184,7 @@ class Tracer:
                     found += self._follow(unit, argument, "", seen)
         if (default := function.definition.parameters[position].default) is not None and not found:
             found += self._follow(function.unit, default, "", seen)
-        yield from found or [Origin(function.unit, parameter, f"{address(function)}({position})")]
+        yield from found or [Origin(function.unit, parameter, parameter_of(function, position))]
 
     def _returned(self, unit: Unit, call: x.Call, seen: set[object]) -> Iterator[Origin]:
         """Gives the origins of a call's result, if it calls a function of the project."""

@@ -6,14 +6,25 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from itertools import product
 
+from callsite.facts.definitions import Flag, Kind
 from callsite.facts.files import Site, Use
 from callsite.features.entrypoints.matcher import Match, Matcher, folder_node
-from callsite.features.entrypoints.origins import Origin, address, result_of, symbol_of
+from callsite.features.entrypoints.origins import Origin, address, parameter_of, result_of, symbol_of
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.features.entrypoints.recogniser import Recogniser
-from callsite.features.entrypoints.statements import Declared, Handled, Inside, Loose, Named, Silenced, Statement
+from callsite.features.entrypoints.statements import (
+    Declared,
+    Handled,
+    Inside,
+    Limited,
+    Loose,
+    Middleware,
+    Named,
+    Silenced,
+    Statement,
+)
 from callsite.features.entrypoints.variants import read_variants
-from callsite.resolve import hierarchy, members, scopes
+from callsite.resolve import hierarchy, members, overriding, scopes
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.units import Symbol
 from callsite.resolve.values import Instance
@@ -60,13 +71,31 @@ class Reader:
             return
         yield from _named(match, names, has_children=bool(children))
         yield from self._mounts(match, children)
+        yield from _around(match, file, site)
         method = _method_of_group(match, decorated)
         if decorated is None:
             yield from _unmounted(match, file, site)
         elif method:
             yield from self._in_class(match, method, names)
         if not children and (pattern.declares or handlers):
-            yield from _declarations(match, file, site, handlers, method)
+            yield from self._declarations(match, file, site, handlers, method)
+
+    def _declarations(
+        self, match: Match, file: FileCalls, site: Site, handlers: dict[Symbol, bool], method: Symbol | None
+    ) -> Iterator[Statement]:
+        framework, pattern = match.rule
+        place, methods = file.place(site), match.arguments.methods(pattern, site.name)
+        fill = framework.placeholders
+        filled = fill(method.parent.name, method.name) if fill and method else {}
+        unit = method.unit if method else file.unit
+        root_path = framework.root_path(self._w, unit) if framework.root_path else ""
+        for node in match.subjects:
+            yield Declared(
+                node.id, framework.kind.value, framework.name, file.unit.language.name, place, methods,
+                framework.trailing_slash, not pattern.declares, tuple(filled.items()), root_path,
+            )  # fmt: skip
+            for handler, is_exact in handlers.items():
+                yield Handled(node.id, handler.id, is_exact, handler.unit is file.unit, place)
 
     def _in_class(self, match: Match, method: Symbol, names: list[str]) -> Iterator[Loose]:
         """Puts a method's nodes in the node of its class, unless one of its names starts from the root."""
@@ -123,14 +152,63 @@ class Reader:
         yield from (Named(node, name) for name in match.names())
         if match.rule.pattern.silences:
             yield Silenced(node)
+        if match.rule.pattern.method is not None:
+            yield Limited(node, match.arguments.methods(match.rule.pattern, ""))
+        if match.rule.pattern.inherits and not _is_abstract(cls):
+            yield from self._inherited(cls)
         folder = cls.unit.path
         while folder and any(pattern.holds_folder for pattern in framework.patterns):
             folder = posixpath.dirname(folder)
             yield Loose(node, node := folder_node(framework.name, folder))
 
+    def _inherited(self, cls: Symbol) -> Iterator[Statement]:
+        """Declares in a class what its ancestors' methods do, unless a nearer override has a declaration of its own."""
+        runs: dict[Symbol, Symbol] = {}
+        declared: set[Symbol] = set()
+        for ancestor in self._ancestors(cls):
+            file = self._program.file(ancestor.unit.path)
+            for method in (each for each in self._w.all_own_members(ancestor) if each.is_function):
+                self._matcher.start_site()
+                handler = runs.setdefault(method, method)
+                if handler.flags & Flag.ABSTRACT:
+                    handler = self._implementation(cls, handler)
+                for overridden in overriding.overridden(self._w, method):
+                    runs.setdefault(overridden, handler)
+                found = [
+                    (site, match)
+                    for site in (file.decorators(method) if file else ())
+                    for match in self._matcher.matches(Origin(method.unit, site.expr), method)
+                    if match.rule.pattern.declares
+                ]
+                for site, match in found if file and ancestor is not cls else ():
+                    if not self._serves_itself(ancestor):
+                        yield from (Silenced(node.id) for node in match.subjects)
+                    if file and handler not in declared:
+                        yield from self._served_by(cls, handler, match, file, site)
+                declared.update([handler] if found else ())
+
+    def _implementation(self, cls: Symbol, abstract: Symbol) -> Symbol:
+        """A class may meet an interface with a method that it has from another base."""
+        return next((own for own, other in overriding.joined(self._w, cls) if other is abstract), abstract)
+
+    def _served_by(
+        self, cls: Symbol, handler: Symbol, match: Match, file: FileCalls, site: Site
+    ) -> Iterator[Statement]:
+        own = match._replace(subjects=[node._replace(id=f"{node.id} in {address(cls)}") for node in match.subjects])
+        yield from _named(own, own.names(), has_children=False)
+        yield from (Loose(node.id, self._class_node(cls)) for node in own.subjects)
+        yield from self._declarations(own, file, site, {handler: True}, handler)
+
+    def _serves_itself(self, cls: Symbol) -> bool:
+        return not _is_abstract(cls) and any(each.rule.pattern.inherits for each in self._matcher.decorators(cls))
+
     def _class_node(self, cls: Symbol) -> str:
-        """Returns a class's node. One with no decorator of its own has that of its nearest decorated ancestor."""
-        return address(next((each for each in self._ancestors(cls) if self._matcher.decorators(each)), cls))
+        """Returns a class's node. One that no decorator names has that of its nearest ancestor which one does."""
+        for ancestor in self._ancestors(cls):
+            for _, pattern in (match.rule for match in self._matcher.decorators(ancestor)):
+                if not pattern.inherits and (ancestor is cls or not pattern.silences):
+                    return address(ancestor)
+        return address(cls)
 
     def _ancestors(self, cls: Symbol) -> list[Symbol]:
         ancestors = hierarchy.ancestors(self._w, cls)
@@ -156,20 +234,22 @@ def _unmounted(match: Match, file: FileCalls, site: Site) -> Iterator[Loose]:
     yield from (Loose(node.id, parent) for node in match.receivers or match.subjects if not _is_folder(node.id))
 
 
-def _declarations(
-    match: Match, file: FileCalls, site: Site, handlers: dict[Symbol, bool], method: Symbol | None
-) -> Iterator[Statement]:
-    framework, pattern = match.rule
-    place, methods = file.place(site), match.arguments.methods(pattern, site.name)
-    fill = framework.placeholders
-    filled = fill(method.parent.name, method.name) if fill and method else {}
+def _around(match: Match, file: FileCalls, site: Site) -> Iterator[Statement]:
+    """Says what a call settles for all that its node holds: their methods, their middleware, and what adds them."""
+    pattern, arguments = match.rule.pattern, match.arguments
+    middleware = [each for origins in arguments.given(pattern.middleware) for each in arguments.handlers(origins)]
+    builders = [each for origins in arguments.given(pattern.builds) for each in arguments.functions(origins)]
     for node in match.subjects:
-        yield Declared(
-            node.id, framework.kind.value, framework.name, file.unit.language.name, place, methods,
-            framework.trailing_slash, not pattern.declares, tuple(filled.items()),
-        )  # fmt: skip
-        for handler, is_exact in handlers.items():
-            yield Handled(node.id, handler.id, is_exact, handler.unit is file.unit, place)
+        if pattern.method is not None and not pattern.declares:
+            yield Limited(node.id, arguments.methods(pattern, site.name))
+        yield from (
+            Middleware(node.id, each.id, False, each.unit is file.unit, file.place(site)) for each in middleware
+        )
+        yield from (Inside(parameter_of(each, 0), node.id) for each in builders)
+
+
+def _is_abstract(cls: Symbol) -> bool:
+    return cls.kind == Kind.INTERFACE or bool(cls.flags & Flag.ABSTRACT)
 
 
 def _is_folder(node: str) -> bool:

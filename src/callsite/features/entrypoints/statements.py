@@ -25,6 +25,7 @@ class Declared(NamedTuple):
     is_implied: bool = False
     """Only its being given a handler says so."""
     placeholders: tuple[tuple[str, str], ...] = ()
+    root_path: str = ""
 
 
 class Named(NamedTuple):
@@ -62,8 +63,19 @@ class Handled(NamedTuple):
     place: Place
 
 
-Statement = Declared | Named | Inside | Loose | Silenced | Handled
-_TYPES = (Declared, Named, Inside, Loose, Silenced, Handled)
+class Middleware(Handled):
+    """The handler also runs for the entry points inside the node."""
+
+
+class Limited(NamedTuple):
+    """The routes at the node and inside it that name no method have these."""
+
+    node: str
+    methods: tuple[str, ...]
+
+
+Statement = Declared | Named | Inside | Loose | Silenced | Handled | Limited
+_TYPES = (Declared, Named, Inside, Loose, Silenced, Handled, Middleware, Limited)
 
 
 def pack(statements: list[Statement]) -> bytes:

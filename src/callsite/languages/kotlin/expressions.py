@@ -6,7 +6,7 @@ import re
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import NOTHING, Expr, Literal, is_literal, standard, union
+from callsite.facts.expressions import NOTHING, Expr, Literal, Tuple, is_literal, standard, union
 from callsite.facts.files import HOLE, Use
 from callsite.languages.class_based import child, children
 from callsite.languages.kotlin.calls import callable_reference
@@ -220,3 +220,8 @@ def _number(b: Lowering, node: Node) -> Expr:
 @on("character_literal")
 def _character(b: Lowering, node: Node) -> Expr:
     return Literal("Char", None)
+
+
+@on("collection_literal")
+def _annotation_array(b: Lowering, node: Node) -> Expr:
+    return Tuple(b.lower_all(children(node)))

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 class Spring(Model):
     packages = ("org.springframework",)
+    settings_files = r"(.*/)?src/main/resources/(config/)?application\.(properties|ya?ml)"
 
     def entry_points(self) -> tuple[Framework, ...]:
         from callsite.models.spring.entry_points import SPRING

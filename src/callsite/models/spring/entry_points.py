@@ -1,6 +1,7 @@
 """The calls that declare routes in Spring."""
 
 from callsite.models.patterns import VERB, Arg, Framework, Pattern
+from callsite.models.spring.settings import context_path
 from callsite.schema.vocabulary import ObjectKind
 
 _PATH = Arg(0, "value", "path")
@@ -12,7 +13,9 @@ SPRING = Framework(
     (
         Pattern("RequestMapping", declares=True, name=_PATH, method=Arg("method")),
         Pattern("GetMapping PostMapping PutMapping PatchMapping DeleteMapping", declares=True, name=_PATH, method=VERB),
+        Pattern("Controller RestController", inherits=True),
         Pattern("FeignClient", silences=True),
     ),
+    root_path=context_path,
     is_unqualified=True,
 )

@@ -1,0 +1,21 @@
+"""The model of Echo."""
+
+from __future__ import annotations
+
+from callsite.models.model import Model
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.models.patterns import Framework
+
+
+class Echo(Model):
+    packages = ("github.com/labstack/echo",)
+
+    def entry_points(self) -> tuple[Framework, ...]:
+        from callsite.models.echo.entry_points import ECHO
+
+        return (ECHO,)
+
+
+MODEL = Echo()
