@@ -147,6 +147,14 @@ class Conventions:
     """The function of a module that runs for the names which the module lacks."""
     implicit_methods: str = NOTHING
     """A pattern for the methods that the language or a common library may call on any object."""
+    printers: str = NOTHING
+    """A pattern for the outside functions that write their arguments' text to the program's output."""
+    record_marks: str = NOTHING
+    """A pattern for what stands before the name of a class whose instances' text starts with that name."""
+    text_methods: tuple[str, ...] = ()
+    """The methods with which such a class gives itself another text."""
+    module_getters: str = ""
+    """A pattern for code that may get hold of a module as an object without importing it. By default any code may."""
     protocol_methods: str = ""
     """Words for the members that a library uses on an object which is handed to it as a stream, a mapping or such."""
     protocols_are_declared: bool = False
@@ -384,6 +392,10 @@ class Conventions:
     def package_name(self, manifest: str) -> str | None:
         """Returns the name that the text of the `naming_manifest` declares."""
         return None
+
+    def is_script(self, path: str, text: str) -> bool:
+        """Whether a file exports nothing, so that only what loads it into the same global scope can use it."""
+        return False
 
     def offers_nothing(self, path: str, text: str, manifest: str) -> bool:
         """Whether a file that reads as a script with globals is, by the nearest `naming_manifest`, a closed module."""

@@ -32,7 +32,9 @@ def escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator
         elif re.match(r"\w+\([^()]*\)\.\w", after):
             continue
         elif variable := _ASSIGNED.search(context) or re.search(r"\bas (\w+):$", after):
-            yield from _uses_as_a_whole(file, variable[1])
+            for use in _uses_as_a_whole(file, variable[1]):
+                if not _is_only_inspected(reads, files, *use):
+                    yield use
         elif context.strip() == "return" and depth < MAX_FACTORY_DEPTH and (factory := reads.object(edge.source)):
             is_as_another = _returns_another_type(factory.signature or "", maker.name)
             yield from [(file, offset)] if is_as_another else escapes(reads, files, factory, depth + 1)
@@ -42,6 +44,25 @@ def escapes(reads: Reads, files: Files, maker: Node, depth: int = 0) -> Iterator
         file = files[maker.path]
         start, end = file.offset(maker.start_line), file.offset(maker.end_line + 1)
         yield from ((file, found.start(1)) for found in _RECEIVER_PASSED.finditer(file.text, start, end))
+
+
+def _is_only_inspected(reads: Reads, files: Files, file: File, offset: int) -> bool:
+    """Whether a value is the sole argument of a function of the project that only asks which private members it has."""
+    before, after = file.line_around(offset)
+    called = re.search(r"(\w+)\($", before)
+    if called is None or not re.match(r"\w+\)", after):
+        return False
+    site = file.place(offset - len(called[0]))
+    edges = [edge for edge in reads.relations_named([called[1]], CALL_RELATIONS) if edge.site == site]
+    function = reads.object(edges[0].target) if len(edges) == 1 and edges[0].resolution == "exact" else None
+    parameter = function and re.search(r"\((\w+)(:[^,()]*)?\)", function.signature or "")
+    if function is None or function.is_outside or not parameter or reads.relations_to([function.id], ["overrides"]):
+        return False
+    home = files[function.path]
+    start, end = home.offset(function.start_line), home.offset(function.end_line + 1)
+    uses = [at for _, at in _uses_as_a_whole(home, parameter[1]) if start <= at < end]
+    is_tested = [re.search(r"#\w+\s+in\s+$", home.line_around(at)[0]) is not None for at in uses]
+    return bool(uses) and all(is_tested) and "arguments" not in home.text[start:end]
 
 
 def _returns_another_type(signature: str, name: str) -> bool:

@@ -69,7 +69,7 @@ def plan_rename(db: sqlite3.Connection, reads: Reads, root: str, chosen: Sequenc
     for path, new_path in _moves(subject, files, new):
         plan.move(path, new_path)
     doubts = {*found.left, *exposed.doubts(subject, files, new), *unread.doubts(subject, files)}
-    doubts.update(stand_ins.doubts(subject, files))
+    doubts.update(stand_ins.doubts(subject, files), _hidden_by_inherent_methods(subject, new))
     doubted = {doubt[:3] for doubt in doubts}
     mentions = [word.doubt(word.role.name.lower()) for word in found.prose if word.place not in doubted]
     bound = {
@@ -130,6 +130,15 @@ def _check_meaning(subject: Subject, files: Files, found: Findings, new: str) ->
         )
         if not all(homes):
             raise Refusal("invalid_name", f'"{new}" would be mangled inside classes, and not all uses are in its own')
+
+
+def _hidden_by_inherent_methods(subject: Subject, new: str) -> Iterator[Doubt]:
+    """Yields a trait's methods for types outside the project, whose own method of the new name would come first."""
+    if subject.conventions.implements_in_blocks and subject.conventions.is_standard_member(new):
+        for symbol in subject.symbols:
+            owner = subject.owner(symbol)
+            if symbol.symbol_kind == "method" and (owner is None or owner.is_outside):
+                yield Doubt(symbol.path, symbol.line, symbol.column, f'its type may have a "{new}" of its own')
 
 
 def _package(file: File) -> tuple[str, str | None]:

@@ -13,6 +13,7 @@ from callsite.edits.plan import Edit, changed
 from callsite.facts.definitions import Flag
 from callsite.graph.nodes import DATA_KINDS, USE_RELATIONS, Node
 from callsite.languages.tokens import Role
+from callsite.refactor.module_objects import files_without_its_module
 from callsite.refactor.rivals import has_rivals
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, File, Files, Place, Word
@@ -80,6 +81,10 @@ class Sorter:
     @cached_property
     def _has_rivals(self) -> bool:
         return has_rivals(self._subject, self._files)
+
+    @cached_property
+    def _files_without_its_module(self) -> set[str]:
+        return files_without_its_module(self._subject, self._files)
 
     def sort(self) -> Findings:
         files = self._files
@@ -204,6 +209,8 @@ class Sorter:
             return subject.is_member  # it is the key that is open, and not the variable
         if word.role in _BARE:
             return not subject.is_member or subject.rules.implicit_receiver
+        if word.role in (Role.MEMBER, Role.SHORTHAND_PATTERN) and word.file.path in self._files_without_its_module:
+            return False
         return not subject.is_local
 
     def _may_stand_for(self, outside: Node, word: Word) -> bool:

@@ -20,6 +20,7 @@ class Audience:
         self.reads = reads
         self._exposed: dict[int, bool] = {}
         self._closed: dict[int, bool] = {}
+        self._has_pages: bool | None = None
         self._wildcards: dict[int, list[Edge]] = {}
         self._packages: dict[str | None, tuple[str, ...]] = {}
 
@@ -66,10 +67,24 @@ class Audience:
             reads, conventions = self.reads, file.conventions
             named = reads.objects_named([conventions.naming_manifest]) if conventions.naming_manifest else []
             above = [one.path for one in named if one.is_place and file.path.startswith(f"{one.folder}/".lstrip("/"))]
-            self._closed[file.id] = bool(above) and conventions.offers_nothing(
-                file.path, reads.text(file.path) or "", reads.text(max(above, key=len)) or ""
-            )
+            text = reads.text(file.path) or ""
+            if above:
+                is_closed = conventions.offers_nothing(file.path, text, reads.text(max(above, key=len)) or "")
+            else:
+                is_closed = conventions.is_script(file.path, text) and not self._may_be_loaded(file)
+            self._closed[file.id] = is_closed
         return self._closed[file.id]
+
+    def _may_be_loaded(self, script: Node) -> bool:
+        """Whether something could share a script's globals: a page, or another file that names it."""
+        if self._has_pages is None:
+            suffixes = script.conventions.document_suffixes
+            self._has_pages = any(file.path.endswith(suffixes) for file in self.reads.files(""))
+        name = script.path.rpartition("/")[2]
+        return self._has_pages or any(
+            file.id != script.id and name in (self.reads.text(file.path) or "")
+            for file in self.reads.files_with(re.findall(r"\w+", name)[:1])
+        )
 
     def _imports_of(self, node: Node) -> list[Edge]:
         """Returns the imports of a top-level symbol, and the wildcard imports of its file."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
 from callsite.graph.exposure import patterns
@@ -76,6 +77,9 @@ class Reflected:
             if edge.way == Way.NAME_READ and (is_own or edge.resolution != "exact"):
                 reason = f"has its name read {at(edge.site)}"
                 yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
+            elif edge.way == Way.HANDED_OVER and is_own and _is_printed_by_name(symbol, edge.detail or ""):
+                reason = f"has its name in the text that is printed {at(edge.site)}"
+                yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
             elif edge.way in (Way.FOUND_BY_NAME, Way.REGISTERED) and is_own:
                 pin = Pin.ALWAYS if edge.way == Way.FOUND_BY_NAME else Pin.NEVER
                 yield Exposure(Cause.CONVENTION, edge.site, edge.detail or "", pin)
@@ -116,6 +120,14 @@ class Reflected:
             return self.rows_to([symbol.parent.id])
         rows = self.rows_to(self._audience.modules_with(node))
         return [edge for edge in rows if symbol.is_offered or edge.path == node.path]
+
+
+def _is_printed_by_name(symbol: Symbol, taker: str) -> bool:
+    """Whether a taker prints a class's instance, with the text that the language writes for a record."""
+    conventions = symbol.conventions
+    if not re.fullmatch(conventions.printers, taker) or not re.search(conventions.record_marks, symbol.head):
+        return False
+    return not any(member.name in conventions.text_methods for member in symbol.reads.children([symbol.node.id]))
 
 
 def _through_holder(symbol: Symbol, edge: Edge) -> Exposure | None:

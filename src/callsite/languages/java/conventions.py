@@ -64,6 +64,10 @@ class Jvm(Conventions):
 
     test_file = r".*[a-z]Tests?\.(java|kt)"
 
+    printers = r".*(System\.(out|err)|PrintStream|PrintWriter)\.print(ln|f)?"
+    record_marks = r"\brecord\s+$"
+    text_methods = ("toString",)
+
     def reflection(self) -> Reflection | None:
         from callsite.languages.java.reflection import REFLECTION
 

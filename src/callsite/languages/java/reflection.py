@@ -24,5 +24,8 @@ REFLECTION = Reflection(
     class_objects=frozenset({"Class", "KClass"}),
     concatenations=frozenset({"concat"}),
     formatters=frozenset({"formatted"}),
-    inert_calls=r"java\.(lang(?!\.reflect|\.invoke)|util(?!\.ServiceLoader)|io|nio|net|time|text|math)\..*|kotlin\..*",
+    inert_calls=(
+        r"java\.(?!.*\.print(ln|f)?$)(lang(?!\.reflect|\.invoke)|util(?!\.ServiceLoader)|io|nio|net|time|text|math)\..*"
+        r"|kotlin\..*"
+    ),
 )

@@ -92,6 +92,13 @@ class Python(Conventions):
     )
 
     is_duck_typed = True
+    printers = r"builtins\.print|pprint\.(pp|pprint)"
+    record_marks = r"@(dataclasses\.)?dataclass\b(?!.*repr=False)"
+    text_methods = ("__repr__", "__str__")
+    module_getters = (
+        r"\b(importlib|imp|pkgutil|runpy|pydoc|__import__|modules|getmodule|import_\w+|globals|locals|vars|eval|exec"
+        r"|entry_points|import __main__)\b"
+    )
     type_test = r"(?:\b(?:isinstance|issubclass)\([^,()]*,[\w\s.,(|]*|^\s*except\b[\w\s.,(]*)$"
 
     name_readers = ("__name__", "__qualname__")

@@ -36,9 +36,16 @@ class Ruby(Conventions):
     fixed_names = "initialize"
     member_hooks = "setup|teardown"
     implicit_methods = (
-        "to_(s|str|a|ary|h|hash|i|proc|json)|inspect|hash|eql[?]|each|coerce|included|extended|inherited|prepended"
+        # Conversions, patterns, ranges, copies and serialisation.
+        "to_(s|str|a|ary|h|hash|i|int|f|r|c|sym|io|path|open|regexp|proc|json)|inspect|hash|eql[?]|each|coerce|succ"
+        "|deconstruct(_keys)?|initialize_(copy|dup|clone)|marshal_(dump|load)|_dump|_load|encode_with|init_with"
+        "|json_create|pretty_print(_cycle|_instance_variables)?|instance_variables_to_inspect|respond_to[?]"
+        "|exception|(detailed|full)_message"
+        # The hooks of classes and modules.
+        "|included|extended|inherited|prepended|(append|prepend)_features|extend_object|const_(missing|added)"
+        "|(singleton_)?method_(added|removed|undefined)"
     )
-    protocol_methods = "read write close flush puts succ call"
+    protocol_methods = "read write close flush puts print call rewind readpartial"
     harmless_bases = {
         "Object": "",
         "Comparable": "<=> == < <= > >= between? clamp",

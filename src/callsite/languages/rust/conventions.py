@@ -84,6 +84,11 @@ class Rust(Conventions):
 
         return RustLowering
 
+    def is_standard_member(self, name: str) -> bool:
+        from callsite.languages.rust.inherent_methods import INHERENT_METHODS
+
+        return INHERENT_METHODS.fullmatch(name) is not None
+
     def package_name(self, manifest: str) -> str | None:
         from callsite.languages.rust.manifests import package_name
 

@@ -81,6 +81,10 @@ class _Script(Conventions):
 
     is_duck_typed = True
     has_object_literals = True
+    module_getters = (
+        r"\b(globalThis|window|self|global|eval)\b|\b(exports|this|module)\s*([,);}]|$)|\brequire\.|\bimport\.meta\.glob"
+        r"|\b(require|import)\((?!\s*[\"'][^\"']*[\"']\s*\))"
+    )
     type_test = r"\binstanceof\s+[\w.]*$"
 
     name_readers = ("name",)
@@ -180,6 +184,9 @@ class JavaScript(_Module):
     grammar = _GRAMMARS["js"]
 
     command_manifests = ("package.json",)
+
+    def is_script(self, path: str, text: str) -> bool:
+        return not any(mark in text for mark in ("export", "window", "document"))  # a browser's script has a page
 
     def excerpt(self, path: str, text: str) -> Excerpt | None:
         if not path.lower().endswith(self.document_suffixes):
