@@ -199,6 +199,8 @@ class Rules(Struct, eq=False):
     expando_members: bool = False
     """An assignment can add a member to a function, or to a library's class."""
 
+    private_by_caller: bool = False
+    """Whether the class of the code that names a member decides, at run time, if a private one is reached."""
     assignable_members: bool = False
     """Any code can replace a function or a method, or assign a member whose name it computes."""
 

@@ -14,7 +14,7 @@ from callsite.facts.locating import InFile, InNamespace
 from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries, writes
 from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
 from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
-from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, providers
+from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, private_members, providers
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -114,6 +114,8 @@ def bind_name(w: World, unit: Unit, site: Site) -> BoundName:
             if not named:
                 return BoundName(Exact({}))
             candidates.may_lack_some = True
+    if unit.rules.private_by_caller and type(expr) is x.Member:
+        named = private_members.seen_from(w, unit.symbol(site.enclosing), named)
     if not named and type(expr) is not x.Provided:
         candidates.doubt = UNKNOWN.reason
     for value in principal(named, use) if len(named) > 1 else named:
@@ -186,6 +188,8 @@ def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall
     receiver = None
     if named is not None and unit.rules.argument_lookup:
         named = argument_lookup.extended(w, callee, named, arguments)
+    if named and unit.rules.private_by_caller and type(callee) is x.Member:
+        named = private_members.seen_from(w, unit.symbol(site.enclosing), named)
     if site.is_tentative and unit.rules.built_in_operators:
         named, is_sure = operators.applicable(w, named or (), arguments)
         if not named:

@@ -151,18 +151,25 @@ def _assigned_on_owner(w: World, member: Symbol, owner: Symbol) -> Values:
 
 
 def may_be_replaced(w: World, found: Value) -> bool:
-    """Whether code assigns a value that we do not know by a computed name, which may be that of this function."""
+    """Whether code assigns a value that is not followed by a computed name, which may be that of this function."""
     if type(found) is not Ref or not found.symbol.is_function or not found.symbol.is_in_graph or w.memo.is_apart:
         return False
     owner, name = _owner_of(found), found.symbol.name
     return any(
         write is not None
         and write.kind == Kind.COMPUTED_ASSIGNMENT
-        and _may_replace(write)
         and _may_name(write, name)
-        and any(map(is_vague, _assigned(w, write, name)))
+        and any(_may_take_its_place(write, value) for value in _assigned(w, write, name))
         for write in w.memo.get((owner, "written on"), _written_on, w, owner)
     )
+
+
+def _may_take_its_place(write: Symbol, value: Value) -> bool:
+    """A subscript that fills a table does so only with a function, or with anything if it is on a prototype."""
+    if _may_replace(write):
+        return is_vague(value)
+    is_function = type(value) is Ref and value.symbol.is_function
+    return is_function or (is_vague(value) and type(write.definition.target) is x.Typed)
 
 
 def copied_parameters(w: World, method: Symbol) -> Values:

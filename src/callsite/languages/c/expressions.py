@@ -24,7 +24,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import Use
 from callsite.languages.c.lowering import Lowering, on, or_another_target
-from callsite.languages.c.operators import conversion, operator_call, or_free_result, unnamed_call
+from callsite.languages.c.operators import comparison_result, conversion, operator_call, or_free_result, unnamed_call
 from callsite.languages.c.types import NAMES, named_by, path_of, qualifier, spelling, type_arguments, type_of
 from callsite.languages.declared_types import or_another
 from callsite.languages.own_names import expose_own_name
@@ -204,7 +204,8 @@ def _binary(b: Lowering, node: Node) -> Expr:
             continue
         operator_call(b, token, link, value, right)
         if sign in _COMPARISONS:
-            value = BOOL
+            is_typed = len(chain) <= _MAX_TYPED_CHAIN and value is not BOOL
+            value = comparison_result(b, sign, value, right, BOOL) if is_typed else BOOL
         elif sign != last_sign or (sign not in _SHIFTS and len(chain) <= _MAX_TYPED_CHAIN):
             if type(value) is Literal and sign not in _SHIFTS and (not b.is_cpp or value == right == _INT):
                 result = right

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import Call, Expr, First, Literal, Local, Member, Name, ParameterValue, Standard, Typed
+from callsite.facts.expressions import (
+    Call,
+    Expr,
+    First,
+    IfDefined,
+    Literal,
+    Local,
+    Member,
+    Name,
+    ParameterValue,
+    Standard,
+    Typed,
+)
 from callsite.facts.files import Use
 from callsite.languages.c.lowering import Lowering
 
@@ -28,6 +40,16 @@ def or_free_result(b: Lowering, sign: str, operands: tuple[Expr, ...], otherwise
     if not b.is_cpp or all(_is_built_in(b, operand) for operand in operands):
         return otherwise
     return b.slot(First((Call(Name(f"operator{sign}", b.namespace_scope), operands, (), ()), otherwise)))
+
+
+def comparison_result(b: Lowering, sign: str, left: Expr, right: Expr, otherwise: Expr) -> Expr:
+    """The result of a comparison or a logical operator, to which a class may give any type."""
+    sign = _SPELLINGS.get(sign, sign)
+    result = or_free_result(b, sign, (left, right), otherwise)
+    if not b.is_cpp or _is_built_in(b, left):
+        return result
+    method = Member(left, f"operator{sign}")
+    return b.slot(IfDefined(method, Call(method, (right,), (), ()), result))
 
 
 def conversion(b: Lowering, written_type: str, span: Node, value: Expr) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Typed, class_name_in, standard, union
@@ -10,6 +12,7 @@ from callsite.languages.class_based import child, children
 from callsite.languages.java.lowering import Lowering, on
 
 _ANNOTATIONS = ("annotation", "marker_annotation")
+_CONTAINERS = re.compile(r"\w*(List|Set|Map|Queue|Deque|Collection|Itera(ble|tor)|Optional|Supplier|Reference|Stream)")
 STRING = standard("String")
 BOOLEAN = standard("boolean")
 
@@ -97,9 +100,13 @@ def _array(b: Lowering, node: Node) -> Expr:
 
 @on("wildcard")
 def _wildcard(b: Lowering, node: Node) -> Expr:
-    """Lower `? super T` as `T`, which is what a lambda of that type is given."""
+    """Lower `? super T` as `T`, which is what a lambda of that type is given. A container may hold any object."""
     last = node.children[-1]
-    return b.lower(last) if last.is_named else ANYTHING
+    bound = b.lower(last) if last.is_named else ANYTHING
+    generic = node.parent and node.parent.parent
+    if generic is not None and child(node, "super") is not None and _CONTAINERS.fullmatch(b.text(last_token(generic))):
+        return ANYTHING
+    return bound
 
 
 @on("type_bound", "catch_type")

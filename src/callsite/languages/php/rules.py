@@ -8,6 +8,7 @@ RULES = Rules(
     ignores_case=True,
     separate_types=True,
     fields_and_methods=FieldsAndMethods.SEPARATE,
+    private_by_caller=True,
     undefined_is_outside=True,
     namespace_separator="\\",
     global_namespace="",

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
+
 from msgspec import Struct
 from tree_sitter import Node
 
@@ -25,6 +28,8 @@ from callsite.languages.syntax import operands
 _CLASS_TESTS = ("isinstance", "issubclass")
 _MAY_BE_BUILT_IN = (Origin.STANDARD, Origin.STANDARD_OR_WILDCARD)
 _RICH_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+_FIELD_ASSIGNMENT = re.compile(rb"(\.\w+) *(?::[^=\n]{1,80})?=(?!=)")
+_GLOBAL_STATEMENT = re.compile(rb"\bglobal ([\w, ]+)")
 BOOL: Expr = Literal("bool", None)
 
 
@@ -91,7 +96,20 @@ def _condition(b: Lowering, node: Node, *, is_kept: bool) -> tuple[Expr, Narrowi
         about = value
     else:
         return value, _NO_NARROWINGS
+    if _is_assigned_elsewhere(b, node, arguments[0]):
+        b.reassignable.add(arguments[0])
     return value, Narrowings((Narrowing(arguments[0], about, True),), (Narrowing(arguments[0], about, False),))
+
+
+def _is_assigned_elsewhere(b: Lowering, test: Node, subject: Expr) -> bool:
+    """Whether the file may assign a tested field a second time, or declares a tested variable `global`."""
+    if b.assignment_counts is None:
+        b.assignment_counts = Counter(_FIELD_ASSIGNMENT.findall(b.source))
+        for names in _GLOBAL_STATEMENT.findall(b.source):
+            b.assignment_counts.update(names.replace(b",", b" ").split())
+    if type(subject) is Member:
+        return b.assignment_counts[f".{subject.name}".encode()] > 1
+    return any(b.assignment_counts[each.text or b""] for each in operands(test.children[-1])[:1])
 
 
 def _both(b: Lowering, node: Node, *, is_kept: bool) -> tuple[Expr, Narrowings]:

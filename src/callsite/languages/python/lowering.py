@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+from collections import Counter
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -115,6 +116,10 @@ class Lowering(Builder):
         self.field_writes: dict[int, list[FieldWrite]] = {}
         self.made_containers: set[Expr] = set()
         """The calls that make a new mutable container, such as `list(items)`."""
+        self.reassignable: set[Expr] = set()
+        """The fields and globals that a test has narrowed, and that a call may assign."""
+        self.assignment_counts: Counter[bytes] | None = None
+        """How often the file assigns each `.field`, and declares each name `global`. It is counted on first use."""
         self.growth: list[Growth] = []
         self.updates: list[Update] = []
         self.stand_ins: list[tuple[int, StandIn]] = []

@@ -62,11 +62,21 @@ def record_writes(b: Lowering, callee: Node, name: str, function: Expr, argument
         if (owner := _owner_of_table(b, callee.children[0], function.owner)) is not None:
             b.write(owner, ANYTHING, Kind.COMPUTED_ASSIGNMENT)
     elif name not in _READERS:
+        if b.reassignable:
+            _forget_narrowings(b, function, arguments)
         if name == "register" and len(arguments) == 1 and type(function) is Member:
             register_subclass(b, function, arguments[0])
         for argument in arguments:
             if type(argument) is Local:
                 _open_container(b, argument)
+
+
+def _forget_narrowings(b: Lowering, function: Expr, arguments: tuple[Expr, ...]) -> None:
+    """Forget what tests said of the globals that a call may assign, and of the fields of what it is given."""
+    given = (function.owner, *arguments) if type(function) is Member else arguments
+    for subject in b.reassignable.intersection(b.state):
+        if type(subject) is not Member or subject.owner in given:
+            del b.state[subject]
 
 
 def _open_container(b: Lowering, value: Expr) -> None:

@@ -22,7 +22,7 @@ from callsite.languages.class_based import children
 from callsite.languages.ruby.classes import define_class, makes_class
 from callsite.languages.ruby.constants import assign_constant
 from callsite.languages.ruby.lowering import CONSTANTS, Lowering, name_token, on
-from callsite.languages.ruby.mutators import note_element
+from callsite.languages.ruby.mutators import note_element, note_shared
 from callsite.languages.ruby.operators import operate
 from callsite.languages.ruby.receivers import note_kept_block
 from callsite.languages.syntax import field
@@ -42,6 +42,7 @@ def _assignment(b: Lowering, node: Node) -> Expr:
         body = right.child_by_field_name("block")
         define_class(b, node, left, right, body and body.child_by_field_name("body"))
         return ANYTHING
+    note_shared(b, [right])
     value = b.once(b.lower(right))
     if right.type == "identifier" and b.text(right) == b.context.block_name:
         note_kept_block(b)
@@ -116,7 +117,10 @@ def assign(b: Lowering, statement: Node, target: Node, value: Expr) -> None:
         assign_constant(b, statement, target, value)
     elif kind == "call":
         token = field(target, "method")
-        b.call(statement, token, b.member(b.lower(target.children[0]), f"{b.text(token)}="), (value,))
+        owner, name = b.lower(target.children[0]), b.text(token)
+        b.call(statement, token, b.member(owner, f"{name}="), (value,))
+        if name in ("default", "default_proc"):
+            note_element(b, target.children[0], owner, value if name == "default" else ANYTHING)
     elif kind == "element_reference":
         owner, *keys = b.lower_all(children(target))
         operate(b, statement, target.children[1], owner, "[]=", *keys, value)

@@ -33,7 +33,7 @@ from callsite.languages.ruby.assignments import set_instance_variable
 from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, name_token, on
 from callsite.languages.ruby.macros import MACROS, mix_in_from_outside, refer_to_callbacks, refer_to_method
 from callsite.languages.ruby.methods import block, unsure_receiver
-from callsite.languages.ruby.mutators import MUTATORS, note_mutation
+from callsite.languages.ruby.mutators import MUTATORS, note_mutation, note_shared
 from callsite.languages.ruby.operators import SPLATS, match_case, operate
 from callsite.languages.ruby.special_forms import calls_own_method
 from callsite.languages.syntax import field
@@ -44,6 +44,7 @@ _REFLECTS_ON_INSTANCES = frozenset({
     "instance_method", "public_instance_method", "method_defined?", "public_method_defined?", "private_method_defined?",
 })  # fmt: skip
 _ENUMERATES = frozenset({"to_enum", "enum_for"})
+_PRINTS = frozenset({"p", "pp", "print", "puts"})
 _FOLDS = frozenset({"inject", "reduce"})
 _MATCHES = frozenset({"grep", "grep_v", "any?", "all?", "none?", "one?", "slice_before", "slice_after"})
 """The methods of `Enumerable` that take a pattern."""
@@ -112,6 +113,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     elif name == "using" and written is None and b.context.method is None:
         b.uses_refinements = True
     result = b.call(node, token, callee, values, keywords)
+    note_shared(b, () if name in _PRINTS else given)
     if token is None:  # `callable.()`
         b.site(Use.CALL, result, field(node, "arguments"), node, name=name)
     elif name == "extend" and written is not None:
@@ -119,7 +121,16 @@ def _call(b: Lowering, node: Node) -> Expr:
     if name in ("new", "with") and keywords:  # a struct's members
         keys = [each.children[0] for each in given if each.type == "pair"]
         return b.set_by_keywords(result, [key for key in keys if key.type == "hash_key_symbol"])
-    return _core_result(b, node, form, receiver, result) if form in _CORE_METHODS else result
+    return _core_result(b, node, form, receiver, result) if form in _CORE_METHODS else _search_result(name, result)
+
+
+def _search_result(name: str, call: Invocation) -> Expr:
+    """The value of a call, with what the block of `grep` or the fallback of `find` may put in an element's place."""
+    if name in ("grep", "grep_v") and TRAILING in call.keywords:
+        return union([call, standard("Array", ANYTHING)])
+    if name in ("find", "detect") and call.keywords == (TRAILING,) and len(call.arguments) > 1:
+        return union([call, ANYTHING])
+    return call
 
 
 def _match_pattern(b: Lowering, name: str, given: list[Node], values: tuple[Expr, ...]) -> None:

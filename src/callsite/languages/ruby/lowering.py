@@ -153,6 +153,10 @@ class Lowering(ClassBuilder):
         elif type(read := self._unwrapped(lowered)) is Call and not read.arguments:  # an attribute's reader
             self.write(read.callee, grown, Kind.ADDITION)
 
+    def is_container_literal(self, value: Expr) -> bool:
+        made = self._unwrapped(value)
+        return type(made) is Tuple or any(have_one_class(made, standard(name)) for name in ("Array", "Hash"))
+
     def _if_made_like(self, first: Expr, grown: Expr) -> Expr | None:
         """Returns `grown`, if a container's first value is a literal of that class or a call that may make one."""
         made = self._unwrapped(first)

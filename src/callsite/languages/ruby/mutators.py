@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from tree_sitter import Node
 
 from callsite.facts.expressions import ANYTHING, Element, Expr, Invocation, Spread, standard, union
@@ -32,3 +34,11 @@ def note_mutation(b: Lowering, container: Node, held: Expr, name: str, call: Inv
         b.grow(container, held, standard("Array", ANYTHING))
     if name in _REWRITE_HASH or name == "store":
         b.grow(container, held, standard("Hash", ANYTHING, added if name == "store" else ANYTHING))
+
+
+def note_shared(b: Lowering, values: Iterable[Node]) -> None:
+    """Let each local array or hash among these hold anything, since another variable or a method now has it too."""
+    for written in values:
+        variable = b.own_variable(b.text(written)) if written.type == "identifier" else None
+        if variable is not None and variable.assigned and b.is_container_literal(variable.assigned[0]):
+            note_element(b, written, ANYTHING, ANYTHING)

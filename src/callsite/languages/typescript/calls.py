@@ -142,7 +142,10 @@ def _call(b: Lowering, node: Node) -> Expr:
         b.call(node, token, function, (ANYTHING,) * len(operands(listed)))
         return made
     written = type_arguments(b, node.child_by_field_name("type_arguments")) if len(parts) > 2 else ()
+    skipped = b.fork() if _may_skip_assignment(b, node, listed) else None
     arguments = _arguments(b, listed)
+    if skipped is not None:
+        b.join([skipped])
     if token is None and type(function) is Defined and arguments:
         _pass_functions(b, b.definitions[function.definition], arguments, first_slot)
     result = b.call(node, token, function, arguments, (), written)
@@ -163,6 +166,12 @@ def _call(b: Lowering, node: Node) -> Expr:
     elif name == "require" and kind == "identifier" and not is_projects_own(b, target, name):
         return ANYTHING  # it may load any file of the project
     return result if prefix is None else _prefixed(prefix, result)
+
+
+def _may_skip_assignment(b: Lowering, call: Node, arguments: Node) -> bool:
+    """Whether the call may be in an optional chain, which skips its arguments, and they may assign something."""
+    start = arguments.start_byte
+    return b.source.rfind(b"?.", call.start_byte, start) >= 0 and b.source.find(b"=", start, arguments.end_byte) >= 0
 
 
 def _pass_functions(b: Lowering, called: Definition, arguments: tuple[Expr, ...], first_slot: int) -> None:

@@ -24,12 +24,12 @@ def doubt_assigned(b: Lowering, call: Node) -> None:
     if code is not None and not _ASSIGNS.search(code):
         return
     spelled = None if code is None else set(_NAME.findall(code))
-    for name in dict.fromkeys(map(b.text, _assignable(call, with_functions=code is not None))):
+    for name in dict.fromkeys(map(b.text, _assignable(call, with_classes=code is not None))):
         if spelled is None or name in spelled:
             b.write_outer_variable(name, ANYTHING)
 
 
-def _assignable(call: Node, *, with_functions: bool) -> Iterator[Node]:
+def _assignable(call: Node, *, with_classes: bool) -> Iterator[Node]:
     """Yields the names of the parameters, and of the variables but constants, that are declared around a call."""
     around = call.parent
     while around is not None:
@@ -41,7 +41,7 @@ def _assignable(call: Node, *, with_functions: bool) -> Iterator[Node]:
                 pending += statement.named_children
             elif statement.type.endswith("_declaration") and statement.children[0].type in ("let", "var"):
                 yield from (name for each in operands(statement) for name in _bound_by(each.children[0]))
-            elif with_functions and statement.type in ("function_declaration", "class_declaration"):
+            elif statement.type == "function_declaration" or (with_classes and statement.type == "class_declaration"):
                 yield from statement.children_by_field_name("name")
         around = around.parent
 
