@@ -79,7 +79,7 @@ def _in_place_of_instance(w: World, cls: Symbol) -> Values:
     found = members.declared(w, cls, allocator, scopes.Want.CALLEE, False) if allocator else ()
     makers = [each for each in found if type(each) is Ref]
     # What a library's allocator gives is not known either, and is an instance of the class.
-    allocated = merge([evaluation.held_by(w, each.symbol) for each in makers if each.symbol.is_in_graph])
+    allocated = merge([evaluation.held_by(w, each.symbol) for each in makers if _returns_a_value(each.symbol)])
     may_be_anything = any(map(is_vague, allocated)) and not _has_library_base(w, cls)
     if allocator:
         makers += calls.signatures(w, members.metaclasses(w, cls))
@@ -93,6 +93,12 @@ def _in_place_of_instance(w: World, cls: Symbol) -> Values:
         if type(each) is Instance and is_ours(each) and not hierarchy.as_ancestor(w, Instance(cls), each.cls)
     )
     return (*others, UNKNOWN) if may_be_anything else others
+
+
+def _returns_a_value(allocator: Symbol) -> bool:
+    """A constructor with no `return` is lowered with an unknown result, and gives the instance."""
+    is_constructor = allocator.name == allocator.unit.rules.constructor_name
+    return allocator.is_in_graph and not (is_constructor and allocator.definition.value == x.ANYTHING)
 
 
 def _has_library_base(w: World, cls: Symbol) -> bool:
