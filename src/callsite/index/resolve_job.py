@@ -54,7 +54,7 @@ def resolve_files(
         yield file, rows
 
 
-def _kept_stub(db: sqlite3.Connection, language: Language, module: str) -> Interface | None:
+def _kept_stub(db: sqlite3.Connection, language: Language, module: str, modelled: str | None) -> Interface | None:
     """Returns a standard stub, lowered once and then kept in the index.
 
     A small sync would otherwise spend a third of its time on loading a parser to lower the same stubs again.
@@ -62,7 +62,7 @@ def _kept_stub(db: sqlite3.Connection, language: Language, module: str) -> Inter
     name = f"{language.name} {module}"
     if data := state.standard_stub(db, name):
         return Interface.from_bytes(data)
-    if interface := lowered_stub(language, module):
+    if interface := lowered_stub(language, module, modelled):
         state.save_standard_stub(db, name, interface.to_bytes())
     return interface
 

@@ -34,6 +34,11 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "express",
         "mcp_typescript",
         "nestjs",
+        "nextjs",
+        "node_tools",
+        "react",
+        "react_router",
+        "tanstack_router",
     ),
     "jvm": (
         "spring",

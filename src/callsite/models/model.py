@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from callsite.facts.files import Body
     from callsite.models.patterns import Framework
-    from callsite.models.routes import Route
+    from callsite.models.routes import Route, TracedFile
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
 
@@ -43,6 +43,10 @@ class Model:
 
     def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Route]:
         """Returns the routes that a file declares by its place, or in another way that no pattern can describe."""
+        return ()
+
+    def routes_of_calls(self, file: TracedFile) -> Iterable[Route]:
+        """Returns the routes that a file's `route_calls` declare, where that takes following their arguments."""
         return ()
 
     # What the framework leaves alone. Without these, whatever is handed to it may be used in any way.

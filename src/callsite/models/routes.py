@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
-    from callsite.facts.files import Site
-    from callsite.resolve.units import Symbol
+    from callsite.facts.expressions import Expr
+    from callsite.facts.files import Body, Site
+    from callsite.resolve.units import Symbol, Unit, World
+    from callsite.resolve.values import Values
+
+MAX_DEPTH = 16
+"""How far a model follows routes inside routes. A list of children may hold itself."""
 
 
 class Route(NamedTuple):
@@ -19,3 +24,44 @@ class Route(NamedTuple):
     """A file that is itself the handler is its unit's symbol 0."""
     site: Site | None = None
     """What declares it. With none, it is placed at its first handler in the file, or else at the file's start."""
+
+
+class Traced(Protocol):
+    """A value as it is written, found through variables and imports. It is false if nothing is written."""
+
+    def __bool__(self) -> bool: ...
+
+    def key(self, name: str) -> Traced:
+        """Returns what an object literal has under a key."""
+
+    def items(self) -> list[Traced]:
+        """Returns what a list holds. Anything else is its own only item."""
+
+    def text(self) -> str:
+        """Returns the string, with a `HOLE` for each part that is not known."""
+
+    def values(self) -> Values:
+        """Returns what the resolver infers for it."""
+
+    def argument(self, position: int) -> Traced:
+        """Returns an argument of a call."""
+
+    def callees(self) -> Values:
+        """Returns what a call calls."""
+
+    def callee_name(self) -> str:
+        """Returns the outside name that a call calls, if any."""
+
+
+class TracedFile(Protocol):
+    """A file that calls some of a model's `route_calls`. `calls` has those sites."""
+
+    w: World
+    unit: Unit
+    body: Body
+    calls: list[Site]
+
+    def trace(self, expr: Expr) -> Traced: ...
+
+    def site_of(self, traced: Traced) -> Site | None:
+        """Returns the site of a call, if it is written in this file."""

@@ -395,7 +395,7 @@ def _parameter(w: World, unit: Unit, expr: x.ParameterValue) -> Values:
     declared = function.definition.parameters[position].type
     given = CallerArgument(function, position)
     if declared is None:
-        values = _contextual(w, function, position) or _inherited(w, function, position)
+        values = contextual_type(w, function, position) or _inherited(w, function, position)
         values = values or modelled.parameter(w, function, position) or ()
     else:
         values = calls.own_parameter_type(w, function, position)
@@ -420,7 +420,8 @@ def expected_of(w: World, symbol: Symbol) -> Values:
     return ()
 
 
-def _contextual(w: World, function: Symbol, position: int) -> Values:
+def contextual_type(w: World, function: Symbol, position: int) -> Values:
+    """The type that a lambda's context gives one of its parameters."""
     shapes = calls.signatures(w, expected_of(w, function))
     return merge([calls.parameter_type(w, shape, position) for shape in shapes])
 

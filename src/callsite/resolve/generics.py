@@ -16,6 +16,7 @@ from callsite.resolve.values import (
     Class,
     Filled,
     Instance,
+    Module,
     Outside,
     Ref,
     TypeVariable,
@@ -181,6 +182,8 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
         return bool(instances)
     if type(shape) is Instance and type(value) is Instance and _unify_instances(w, shape, value, filled, depth):
         return True
+    if type(shape) is Instance and type(value) is Module and shape.cls.kind == Kind.INTERFACE:
+        _unify_exports(w, shape, value, filled, depth)
     return shape.has_free_variables and _unify_callables(w, shape, value, filled, depth)
 
 
@@ -228,6 +231,13 @@ def _unify_members(w: World, shape: Instance, value: Instance, filled: Filled, d
             if fields:
                 wanted = evaluation.member_values(w, shape.cls.unit, (shape,), name)
                 unify(w, wanted, evaluation.held_by(w, fields[0]), filled, depth + 1)
+
+
+def _unify_exports(w: World, shape: Instance, module: Module, filled: Filled, depth: int) -> None:
+    """A module gives an object type's variables through its exports, as it does for `{ default: T }`."""
+    for name in w.member_names(shape.cls) if shape.has_free_variables else ():
+        wanted = evaluation.member_values(w, shape.cls.unit, (shape,), name)
+        unify(w, wanted, evaluation.member_values(w, module.importer, (module,), name), filled, depth)
 
 
 def _unify_signatures(w: World, wanted: Ref, given: Ref, filled: Filled, depth: int) -> None:

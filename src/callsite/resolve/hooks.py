@@ -29,6 +29,10 @@ class Hooks:
 
     # Inference
 
+    def stub(self, module: str) -> str | None:
+        """Returns declarations for one of the framework's modules, written as its language's standard stubs are."""
+        return None
+
     def member(self, w: World, unit: Unit, owner: Outside, name: str) -> Values | None:
         """Returns what a member of one of the framework's modules, classes or objects binds to."""
         return None

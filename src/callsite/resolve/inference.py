@@ -102,14 +102,26 @@ def learn(w: World, function: Ref, arguments: calls.Arguments, learned: Filled, 
         for omitted, parameter in enumerate(parameters):
             if parameter.default == x.NOTHING and parameter.type is not None and omitted not in taken:
                 generics.unify(w, calls.own_parameter_type(w, symbol, omitted), (), learned)
+    unread: list[int] = []
     for position, index in enumerate(taken):
         if index is None or parameters[index].type is None:
             continue
         if position >= lambdas_before and arguments.lambda_at(position) is not None:
+            unread.append(index)
             continue
         wanted = generics.substitute(calls.own_parameter_type(w, symbol, index), inherited)
         if any(value.has_free_variables for value in wanted):
             generics.unify(w, wanted, arguments[position], learned)
+    for index in unread if symbol.unit.is_stub else ():
+        _rule_out_default_results(w, calls.own_parameter_type(w, symbol, index), learned)
+
+
+def _rule_out_default_results(w: World, callback: Values, learned: Filled) -> None:
+    """What a lambda returns decides such a variable, so its default is not what is expected of the lambda."""
+    for shape in calls.signatures(w, callback):
+        for free in calls.declared_result(w, shape):
+            if type(free) is TypeVariable and free.symbol.definition.default is not None:
+                learned.setdefault(free, UNKNOWNS)
 
 
 def _passed(w: World, function: Ref, arguments: calls.Arguments, index: int) -> Values:
@@ -151,6 +163,9 @@ def _expected(w: World, function: Ref, arguments: calls.Arguments, position: int
     if index is None:
         return UNKNOWNS
     wanted = calls.own_parameter_type(w, function.symbol, index)
+    definition = function.symbol.definition
+    if definition.parameters[index].type is None and definition.expected is not None:
+        wanted = evaluation.contextual_type(w, function.symbol, index) or wanted
     free_variables = list(generics.free_variables(wanted))
     if not free_variables:
         return wanted

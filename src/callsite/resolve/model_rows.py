@@ -16,6 +16,7 @@ from callsite.resolve.emitter import Emitter
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Target
+from callsite.resolve.strategies import stand_ins
 from callsite.resolve.units import Symbol
 from callsite.schema.vocabulary import OpenReason, RelationKind, Resolution, Way
 
@@ -67,6 +68,10 @@ class ModelRows:
     def runs(self, site: Site, function: Symbol) -> None:
         """Says that a site has the framework run a function, beside whatever the site itself names."""
         _add_call(self.out, site.enclosing, function, site.name, self.out.span(site))
+
+    def stands_in(self, site: Site, function: Symbol, member: Symbol) -> None:
+        """Says that a site puts a function in a member's place, so that it runs when the member is called."""
+        stand_ins.relate_once(self.out, RelationKind.OVERRIDES, function, member, site)
 
     def used_by_convention(self, symbol: Symbol, at: Site | Placement, reason: str, *, by_name: bool = True) -> None:
         """Says that the framework uses a symbol with no site. `reason` goes on from "it": `is a Django setting`."""

@@ -10,7 +10,7 @@ from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, 
 from callsite.facts.files import Interface
 from callsite.facts.language import FieldsAndMethods, Language
 from callsite.resolve import lookups
-from callsite.resolve.hooks import Hooks, Models
+from callsite.resolve.hooks import Hooks, Models, first_answer
 from callsite.resolve.memo import Memo
 from callsite.resolve.project import Project
 from callsite.resolve.values import Instance, Ref, TypeVariable
@@ -100,12 +100,13 @@ class Unit:
         return self._by_key.get(key)
 
 
-Stubs = Callable[[Language, str], Interface | None]
+Stubs = Callable[[Language, str, str | None], Interface | None]
 
 
 @cache
-def lowered_stub(language: Language, module: str) -> Interface | None:
-    source = language.standard(module)
+def lowered_stub(language: Language, module: str, modelled: str | None = None) -> Interface | None:
+    """Returns a module's stub: the one that a framework's model gives as `modelled`, or else the language's own."""
+    source = modelled or language.standard(module)
     return None if source is None else language.lower(language.standard_path, source).interface
 
 
@@ -153,7 +154,10 @@ class World:
         module = "" if f"{module}." == language.standard_prefix else module
         key = language.standard, module
         if key not in self._stubs:
-            interface = self._lowered_stub(language, module)
+            modelled = first_answer(
+                self._models.hooks_for_name(language.family, module), lambda each: each.stub(module)
+            )
+            interface = self._lowered_stub(language, module, modelled)
             prefix = f"{module}." if module else language.standard_prefix
             self._stubs[key] = Unit(interface, self._load(interface.language), prefix) if interface else None
             if interface is None and language.borrows_stubs:

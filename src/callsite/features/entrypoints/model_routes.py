@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.features.entrypoints.rows import StoredCalls
 from callsite.features.entrypoints.statements import Declared, Handled, Named, Place, Statement
+from callsite.features.entrypoints.traced import FileTracer
 from callsite.languages import catalogue
 from callsite.models.catalogue import models_of
 from callsite.models.model import Model
@@ -16,30 +17,37 @@ from callsite.models.routes import Route
 from callsite.resolve.memo import LIMITS
 from callsite.schema.vocabulary import ObjectKind
 
+Asked = dict[Model, list[tuple[int, int]]]
+"""The models to ask about a file, each with the lines and columns of its `route_calls` there."""
 
-def models_by_file(program: Program, calls: StoredCalls, paths: Collection[str]) -> dict[str, list[Model]]:
+
+def models_by_file(program: Program, calls: StoredCalls, paths: Collection[str]) -> dict[str, Asked]:
     """Returns, for those of these files that may declare routes, the models to ask."""
-    found: defaultdict[str, list[Model]] = defaultdict(list)
+    found: defaultdict[str, Asked] = defaultdict(dict)
     for family in dict.fromkeys(map(catalogue.family_of, calls.languages())):
         for model in models_of(family):
-            if type(model).routes_in is Model.routes_in:
+            if type(model).routes_in is Model.routes_in and not model.route_calls:
                 continue
             outside = calls.outside_names(family, model.route_calls)
-            callers = {path for path, _, _ in calls.to([id_ for id_, name in outside.items() if model.covers(name)])}
+            callers: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+            for path, line, column in sorted(calls.to([id_ for id_, name in outside.items() if model.covers(name)])):
+                callers[path].append((line, column))
             for path in paths:
                 is_candidate = path in callers or re.fullmatch(model.files, path)
                 if is_candidate and program.family_at(path) == family:
-                    found[path].append(model)
+                    found[path][model] = callers.get(path, [])
     return found
 
 
-def read_routes(program: Program, path: str, models: list[Model]) -> list[Statement]:
+def read_routes(program: Program, path: str, models: Asked) -> list[Statement]:
     said: list[Statement] = []
     if (file := program.file(path)) is not None:
-        for model in models:
+        for model, positions in models.items():
             program.world.memo.spent = 0
             try:
                 routes = list(model.routes_in(program.world, file.unit, file.body))
+                if sites := [site for position in positions for site in file.at(*position) if site.call]:
+                    routes += model.routes_of_calls(FileTracer(program, file, sites))
             except LIMITS:
                 continue
             said += [statement for route in routes for statement in _statements(program, file, route)]

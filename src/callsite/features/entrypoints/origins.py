@@ -81,7 +81,7 @@ class Tracer:
         """Returns the origins with each list or tuple replaced by what it holds."""
         found = []
         for origin in origins:
-            inner = _contents(origin.expr) if depth else ()
+            inner = contents(origin.expr) if depth else ()
             found += [item for each in inner for item in self.items(self.origins(origin.unit, each), depth - 1)]
             found += [] if inner else [origin]
         return found
@@ -135,7 +135,7 @@ class Tracer:
             yield from self._passed(unit.symbol(expr.function), expr, seen)
         elif type(expr) is x.Element:
             for container in self._follow(unit, expr.owner, holder, seen):
-                for item in _contents(container.expr) or (x.ANYTHING,):
+                for item in contents(container.expr) or (x.ANYTHING,):
                     yield from self._follow(container.unit, item, "", seen)
         elif type(expr) is x.Call:
             yield Origin(unit, expr, holder)
@@ -218,7 +218,7 @@ def _is_new(key: object, seen: set[object]) -> bool:
     return is_new
 
 
-def _contents(expr: Expr) -> tuple[Expr, ...]:
+def contents(expr: Expr) -> tuple[Expr, ...]:
     if type(expr) is x.Tuple:
         return tuple(expr.items)
     if type(expr) is x.Spread:

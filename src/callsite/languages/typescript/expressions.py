@@ -8,7 +8,9 @@ from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
     Await,
+    Call,
     ClassOf,
+    Defined,
     Element,
     Expr,
     Index,
@@ -34,6 +36,8 @@ from callsite.schema.vocabulary import Way
 
 MAX_TUPLE = 8
 MAX_ELEMENTS = 32
+MAX_ROUTES = 1000
+"""A table of routes keeps more of its elements than other arrays, since each is an entry point."""
 _CONSTRUCTOR = Standard("Object.constructor")
 """The property that gives any object's class. It is not the method that a class declares under that name."""
 _CONSTANTS: dict[str, Expr] = {
@@ -137,7 +141,16 @@ def _array(b: Lowering, node: Node) -> Expr:
     if b.is_typed and items and len(items) <= MAX_ELEMENTS:
         return standard("Array", elements(items))
     # Nothing says what else it may be given later.
-    return standard("Array", elements([*items[:MAX_ELEMENTS], ANYTHING]))
+    kept = MAX_ROUTES if len(items) > MAX_ELEMENTS and any(_has_path(b, item) for item in items) else MAX_ELEMENTS
+    return standard("Array", elements([*items[:kept], ANYTHING]))
+
+
+def _has_path(b: Lowering, item: Expr) -> bool:
+    """Whether an item may be a route: an object with a `path`, or a call that is given the path of a file."""
+    if type(item) is Typed and type(item.name) is Defined:
+        return "path" in (b.definitions[item.name.definition].members or ())
+    texts = [each.text or "" for each in item.arguments if type(each) is Literal] if type(item) is Call else []
+    return any(text.endswith((".tsx", ".jsx")) for text in texts)
 
 
 def as_written(b: Lowering, node: Node) -> Expr:

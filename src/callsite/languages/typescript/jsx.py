@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Expr, Spread, union
+from callsite.facts.expressions import ANYTHING, Expr, New, Spread, Written, union
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import callee
 from callsite.languages.typescript.lowering import BOOLEAN, Holder, Lowering, instance, on
@@ -14,14 +14,14 @@ from callsite.languages.typescript.writes import spread_into
 
 
 @on("jsx_element", "jsx_self_closing_element")
-def _element(b: Lowering, node: Node) -> None:
+def _element(b: Lowering, node: Node) -> Expr:
     tag, *children = [node] if node.type == "jsx_self_closing_element" else node.named_children
     name = tag.child_by_field_name("name")
     if name is None or not _is_component(b, name):
         for each in (*tag.children_by_field_name("attribute"), *children):
             if each.type != "jsx_closing_element":
                 b.lower(each)
-        return
+        return ANYTHING
     function, token = callee(b, name)
     properties = new_object(b)
     for attribute in tag.children_by_field_name("attribute"):
@@ -33,7 +33,16 @@ def _element(b: Lowering, node: Node) -> None:
     inside = [b.lower(child) for child in children]
     b.contextual[properties.index].append(("children", union(inside)))
     written = type_arguments(b, tag.child_by_field_name("type_arguments"))
-    b.call(tag, token, function, (instance(properties), Spread(ANYTHING)), (), written)
+    call = b.call(node, token, function, (instance(properties), Spread(ANYTHING)), (), written)
+    return Written(ANYTHING, New(function, call.arguments, (), ())) if _is_under_key(node) else ANYTHING
+
+
+def _is_under_key(element: Node) -> bool:
+    """Whether it is the value of a key or of an attribute, as a route's is. Only those keep how they were written."""
+    around = element.parent
+    while around is not None and around.type in ("parenthesized_expression", "jsx_expression"):
+        around = around.parent
+    return around is not None and around.type in ("pair", "jsx_attribute")
 
 
 def _is_component(b: Lowering, name: Node) -> bool:

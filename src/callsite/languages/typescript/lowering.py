@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from tree_sitter import Node
 
-from callsite.facts.definitions import FUNCTION_KINDS, Definition
+from callsite.facts.definitions import FUNCTION_KINDS, Definition, Kind
 from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
@@ -303,6 +303,8 @@ class Lowering(Builder):
             self.expect(value.name, wanted)
         elif type(value) is Defined and value.definition in self.contextual:
             made, inner = self.definitions[value.definition], self.contextual.pop(value.definition)
+            if self.is_typed and made.kind == Kind.FUNCTION and type(wanted) is Member:
+                self.stand_ins.append((made.index, StandIn(value, wanted)))  # it runs when that member is called
             made.expected = wanted = self.slot(wanted)
             for name, part in inner:
                 if made.kind not in FUNCTION_KINDS:

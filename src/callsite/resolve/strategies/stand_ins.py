@@ -102,7 +102,7 @@ def _add_copied(
 def _add_replacements(out: Emitter, values: Values, method: Symbol, place: Site | Placement) -> None:
     for value in values:
         if type(value) is Ref and value.symbol.is_function and value.symbol is not method:
-            _relate_once(out, RelationKind.OVERRIDES, value.symbol, method, place)
+            relate_once(out, RelationKind.OVERRIDES, value.symbol, method, place)
 
 
 def add_fields(out: Emitter, cls: Symbol, call: Invocation, site: Site) -> None:
@@ -305,7 +305,7 @@ def _add_borrower(out: Emitter, given: Instance, method: Symbol, place: Placemen
     pairs = {theirs: own for theirs, own in _namesakes(w, cls, lender).items() if theirs is not method}
     _add_overrides(out, pairs, place)
     if any(pairs.values()):
-        _relate_once(out, RelationKind.IMPLEMENTS, cls, lender, place)
+        relate_once(out, RelationKind.IMPLEMENTS, cls, lender, place)
 
 
 def _namesakes(w: World, given: Symbol, cls: Symbol, *, is_static: bool = False) -> dict[Symbol, Symbol | None]:
@@ -326,10 +326,10 @@ def _member(w: World, cls: Symbol, name: str, is_static: bool) -> Symbol | None:
 def _add_overrides(out: Emitter, pairs: dict[Symbol, Symbol | None], place: Site | Placement) -> None:
     for theirs, own in pairs.items():
         if own is not None and own is not theirs:
-            _relate_once(out, RelationKind.OVERRIDES, own, theirs, place)
+            relate_once(out, RelationKind.OVERRIDES, own, theirs, place)
 
 
-def _relate_once(out: Emitter, kind: RelationKind, own: Symbol, theirs: Symbol, place: Site | Placement) -> None:
+def relate_once(out: Emitter, kind: RelationKind, own: Symbol, theirs: Symbol, place: Site | Placement) -> None:
     if own.is_in_graph and theirs.is_in_graph and (own, theirs) not in out.stand_ins:
         out.stand_ins.add((own, theirs))
         out.relate(kind, own.id, theirs, own.name, out.span(place), Resolution.OVERLOAD)

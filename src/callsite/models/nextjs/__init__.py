@@ -1,0 +1,33 @@
+"""The model of Next.js."""
+
+from __future__ import annotations
+
+from callsite.models.model import Model
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from callsite.facts.files import Body
+    from callsite.models.routes import Route
+    from callsite.resolve.hooks import Hooks
+    from callsite.resolve.units import Unit, World
+
+
+class NextJs(Model):
+    packages = ("next",)
+    files = r"(.*/)?((app|pages)/.*|middleware|proxy|instrumentation(-client)?|mdx-components)\.[jt]sx?"
+    plain_takers = r"next/dynamic"
+
+    def hooks(self) -> Hooks:
+        from callsite.models.nextjs.hooks import NextHooks
+
+        return NextHooks()
+
+    def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Route]:
+        from callsite.models.nextjs.routes import routes_in
+
+        return routes_in(w, unit)
+
+
+MODEL = NextJs()

@@ -1,0 +1,64 @@
+"""Components that stand for others: what `memo`, `lazy` and the project's own higher-order components return."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import Call
+from callsite.facts.files import Site
+from callsite.models.es_modules import DEFAULT, runnable
+from callsite.resolve import calls, evaluation
+from callsite.resolve.memo import LIMITS
+from callsite.resolve.model_rows import ModelRows
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import UNKNOWNS, Class, Ref, Values, merge
+
+
+def loaded_component(w: World, arguments: calls.Arguments) -> Values:
+    """Returns the component that a loader's promise gives, either itself or as a module's default export."""
+    unit = arguments.unit
+    loaded = evaluation.awaited(w, unit, calls.result(w, arguments[0], calls.Arguments.of(w, unit)))
+    groups = [
+        (each,) if type(each) in (Ref, Class) else evaluation.member_values(w, unit, (each,), DEFAULT)
+        for each in loaded
+    ]
+    return merge(groups) or UNKNOWNS
+
+
+def add_wrappers(rows: ModelRows) -> None:
+    """Says of each component that a call makes that it renders the components which the call wraps."""
+    wrappers = dict(_made_components(rows))
+    for site in rows.body.sites if wrappers else ():
+        if not site.enclosing and site.call is not None and (wrapper := wrappers.get(site.call)) is not None:
+            rows.w.memo.spent = 0
+            with suppress(*LIMITS):
+                _add_wrapped(rows, site, wrapper)
+
+
+def add_wrapper(rows: ModelRows, site: Site) -> None:
+    """Does the same for one call."""
+    for call, wrapper in _made_components(rows):
+        if call == site.call:
+            _add_wrapped(rows, site, wrapper)
+
+
+def _made_components(rows: ModelRows) -> Iterator[tuple[object, Symbol]]:
+    for placement in rows.body.placements:
+        made = rows.unit.definitions[placement.definition]
+        is_component = (made.name[:1].isupper() and not made.name.isupper()) or made.name == DEFAULT
+        if made.kind == Kind.VARIABLE and type(made.value) is Call and is_component:
+            yield made.value, rows.unit.symbol(made.index)
+
+
+def _add_wrapped(rows: ModelRows, site: Site, wrapper: Symbol) -> None:
+    assert site.call is not None
+    inside = replace(site, enclosing=wrapper.definition.index)
+    arguments = calls.Arguments(rows.w, rows.unit, site.call)
+    given = runnable(arguments[0]) if arguments.exprs else []
+    wrapped = [each for each in given if each.name[:1].isupper()]
+    for component in dict.fromkeys([*runnable(evaluation.held_by(rows.w, wrapper)), *wrapped]):
+        rows.runs(inside, component)
