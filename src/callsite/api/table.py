@@ -387,6 +387,12 @@ def _select_route(reads: Reads, text: str) -> list[Node]:
     return select(reads, text)
 
 
+def _select_task(reads: Reads, text: str) -> list[Node]:
+    from callsite.features.entrypoints.task_prefix import select
+
+    return select(reads, text)
+
+
 # Renames
 
 
@@ -517,7 +523,7 @@ WIRING = Wiring(
         WiredSection(_notes_section, operations=["show", "refs", "impact"], strata=["notes"]),
         WiredSection(_processes_section, operations=["overview", "impact"], strata=["structure"]),
     ],
-    selector_prefixes={"command": _select_command, "note": _select_note, "route": _select_route},
+    selector_prefixes={"command": _select_command, "note": _select_note, "route": _select_route, "task": _select_task},
     rename_planners=[_plan_note_rename],
     rename_followers=[_follow_rename_in_notes],
     diagrams=[_query_diagrams, _changes_diagrams, _structure_diagrams],

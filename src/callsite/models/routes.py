@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from callsite.schema.vocabulary import ObjectKind
+
 if TYPE_CHECKING:
     from callsite.facts.expressions import Expr
     from callsite.facts.files import Body, Site
@@ -65,3 +67,6 @@ class TracedFile(Protocol):
 
     def site_of(self, traced: Traced) -> Site | None:
         """Returns the site of a call, if it is written in this file."""
+
+    kind: ObjectKind = ObjectKind.ROUTE
+    """A command or a task is given in the same form, with its name as its `path` and with no method."""

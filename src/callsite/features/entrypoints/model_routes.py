@@ -15,7 +15,6 @@ from callsite.models.catalogue import models_of
 from callsite.models.model import Model
 from callsite.models.routes import Route
 from callsite.resolve.memo import LIMITS
-from callsite.schema.vocabulary import ObjectKind
 
 Asked = dict[Model, list[tuple[int, int]]]
 """The models to ask about a file, each with the lines and columns of its `route_calls` there."""
@@ -57,7 +56,7 @@ def read_routes(program: Program, path: str, models: Asked) -> list[Statement]:
 def _statements(program: Program, file: FileCalls, route: Route) -> Iterator[Statement]:
     unit, place = file.unit, _place(file, route)
     node = f"{unit.path}:{route.method} {route.path}"
-    yield Declared(node, ObjectKind.ROUTE.value, route.framework, unit.language.name, place, (route.method,), False)
+    yield Declared(node, route.kind.value, route.framework, unit.language.name, place, (route.method,), False)
     yield Named(node, route.path)
     for handler in route.handlers:
         program.depend_on(handler)
