@@ -60,6 +60,8 @@ class Pattern:
     """A function whose first parameter is given the node."""
     mounts: Arg | None = None
     """The nodes that it puts inside its own."""
+    within: Arg | None = None
+    """The nodes that it puts its own inside."""
     at: Arg | None = None
     """What precedes the names of those nodes."""
     renames: bool = False
@@ -110,6 +112,8 @@ class Framework:
     """Whether `/` inside `/users` is `/users/`, and not `/users`."""
     view_methods: tuple[str, ...] = ()
     """The methods that run when a handler is a class, or an instance of one."""
+    views_choose_methods: bool = False
+    """A view's methods that are named after HTTP's each have a route. Without any, its `methods` may list them."""
     rooted: tuple[str, ...] = ()
     """How the path of a decorated method starts if it is not inside its class's."""
     placeholders: Callable[[str, str], dict[str, str]] | None = None

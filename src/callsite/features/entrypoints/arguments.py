@@ -13,7 +13,7 @@ from callsite.resolve.units import Symbol, Unit
 from callsite.resolve.values import Instance, Outside
 
 MAX_WRAPPERS = 4
-_HTTP_METHOD = re.compile("get|post|put|patch|delete|head|options|trace|connect", re.I)
+HTTP_METHOD = re.compile("get|post|put|patch|delete|head|options|trace|connect", re.I)
 
 
 class Arguments:
@@ -56,6 +56,9 @@ class Arguments:
         if isinstance(place, str):
             return [place]
         tracer = self._tracer
+        if place is not None and place.rest:
+            given = self._origins(self._positional[place.position :])
+            return list(dict.fromkeys(tracer.text([item]) for origins in given for item in tracer.items(origins)))
         origins = next(iter(self.given(place)), [])
         if any(
             symbol_of(each.named) or (type(each.expr) is x.Typed and type(each.expr.name) is x.Defined)
@@ -112,5 +115,5 @@ class Arguments:
 
 
 def _spelled_method(name: str) -> str:
-    found = _HTTP_METHOD.search(name)
+    found = HTTP_METHOD.search(name)
     return found[0].upper() if found else ANY_METHOD

@@ -90,6 +90,12 @@ class Matcher:
             found = [item.holder for item in items if item.holder.endswith(RESULT) and type(item.expr) is x.Typed]
         return found + [path for item in items if pattern.only_wraps for path in self._modules(item)]
 
+    def placed(self, match: Match) -> list[Inside]:
+        """Puts a call's nodes inside those that it is given to live in."""
+        origins = [each for origins in match.arguments.given(match.rule.pattern.within) for each in origins]
+        parents = [node for origin in origins for node in self._nodes_of(origin)]
+        return [Inside(node.id, parent.id) for node in match.subjects for parent in parents]
+
     def _modules(self, origin: Origin) -> Iterator[str]:
         """Finds the modules that are mounted, themselves or by name. Each stands for the loose nodes in it."""
         values: tuple[Value | None, ...] = (origin.named,)
@@ -145,6 +151,7 @@ class Matcher:
                 found += match.receivers
             elif not pattern.only_wraps or self.mounted(match):
                 self.said += [Named(node.id, name) for node in match.subjects for name in match.names()]
+                self.said += self.placed(match)
                 found += match.subjects
         return found
 

@@ -6,8 +6,10 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from itertools import product
 
+from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.files import Site, Use
+from callsite.features.entrypoints.arguments import HTTP_METHOD
 from callsite.features.entrypoints.matcher import Match, Matcher, folder_node
 from callsite.features.entrypoints.origins import Origin, address, parameter_of, result_of, symbol_of
 from callsite.features.entrypoints.program import FileCalls, Program
@@ -52,7 +54,8 @@ class Reader:
         if site.use == Use.CALL:
             decorated = file.decorated_by(site)
             for match in self._matcher.matches(Origin(file.unit, site.expr), decorated):
-                if decorated is not None and decorated.is_class:
+                is_view = match.rule.pattern.declares and match.rule.framework.views_choose_methods
+                if decorated is not None and decorated.is_class and not is_view:
                     yield from self._group(match, decorated)
                 else:
                     yield from self._call(match, file, site, decorated)
@@ -71,14 +74,42 @@ class Reader:
             return
         yield from _named(match, names, has_children=bool(children))
         yield from self._mounts(match, children)
+        yield from self._matcher.placed(match)
         yield from _around(match, file, site)
         method = _method_of_group(match, decorated)
         if decorated is None:
             yield from _unmounted(match, file, site)
         elif method:
             yield from self._in_class(match, method, names)
-        if not children and (pattern.declares or handlers):
+        views = [each for each in handlers if each.is_class] if match.rule.framework.views_choose_methods else []
+        if views and not children:
+            yield from self._by_method(match, file, site, views[0], is_exact=len(views) == 1)
+        elif not children and (pattern.declares or handlers):
             yield from self._declarations(match, file, site, handlers, method)
+
+    def _by_method(
+        self, match: Match, file: FileCalls, site: Site, view: Symbol, *, is_exact: bool
+    ) -> Iterator[Statement]:
+        """Declares a route for each HTTP method that a class serves, handled by the class and by what runs for it."""
+        found = list(self._view_methods(match, view))
+        verbs = {each.name.upper(): each for each in found if HTTP_METHOD.fullmatch(each.name)}
+        place = match.rule.pattern.method
+        listed = [] if isinstance(place, str) else match.arguments.given(place)
+        methods = match.arguments.methods(match.rule.pattern, site.name)
+        for method in methods if listed else self._listed_methods(view) or verbs or methods:
+            runs = [each for each in found if each is verbs.get(method) or each not in verbs.values()]
+            own = match._replace(subjects=[node._replace(id=f"{node.id} {method}") for node in match.subjects])
+            yield from (Inside(leaf.id, node.id) for leaf, node in zip(own.subjects, match.subjects, strict=True))
+            for statement in self._declarations(own, file, site, dict.fromkeys([view, *runs], is_exact), None):
+                yield statement._replace(methods=(method,)) if isinstance(statement, Declared) else statement
+
+    def _listed_methods(self, view: Symbol) -> list[str]:
+        tracer = self._matcher.tracer
+        if not members.declared(self._w, view, "methods", scopes.Want.VALUE, False):
+            return []
+        origins = tracer.origins(view.unit, x.Member(x.Defined(view.definition.index), "methods"))
+        texts = [tracer.text([item]) for item in tracer.items(origins)]
+        return [text.upper() for text in texts if HTTP_METHOD.fullmatch(text)]
 
     def _declarations(
         self, match: Match, file: FileCalls, site: Site, handlers: dict[Symbol, bool], method: Symbol | None
