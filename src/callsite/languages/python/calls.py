@@ -20,6 +20,7 @@ from callsite.facts.expressions import (
 from callsite.facts.files import HOLE
 from callsite.languages.python.annotations import annotation
 from callsite.languages.python.deferred_calls import DEFERRED_CALLERS, record_deferred_call
+from callsite.languages.python.environment import set_environment
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.special_forms import Bound, Origin, bound
 from callsite.languages.python.writes import (
@@ -91,6 +92,8 @@ def _call(b: Lowering, node: Node) -> Expr:
         b.made_containers.add(result)
     if name in DEFERRED_CALLERS:
         record_deferred_call(b, name, arguments, keywords)
+    elif name == "setdefault" and len(arguments) == 2 and type(function) is Member:
+        set_environment(b, parts[0].children[0], *arguments)
     elif name in PATCHERS:
         record_patch(b, parts[0], name, arguments, keywords)
     elif name == "multiple" and b.text(parts[0]).endswith("patch.multiple"):

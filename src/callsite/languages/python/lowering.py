@@ -9,6 +9,7 @@ from collections.abc import Callable
 from msgspec import Struct
 from tree_sitter import Node
 
+from callsite.facts.configuration import CONSTANTS
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import (
     ANYTHING,
@@ -246,6 +247,8 @@ class Lowering(Builder):
         if member is None:
             member = self.define(kind, name, statement, node, parent=container, signature=self._first_line(statement))
             self.add_member(container, member)
+            if kind == Kind.VARIABLE and name.isupper():
+                self.publish(CONSTANTS, name, member)
         else:
             self.site(Use.WRITE, Defined(member.index), node, node)
         member.flags |= flags

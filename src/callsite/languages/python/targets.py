@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Call, ClassOf, Element, Expr, Item, Member, Typed, standard
+from callsite.facts.expressions import ANYTHING, Call, ClassOf, Element, Expr, Item, Literal, Member, Typed, standard
 from callsite.facts.files import Use
+from callsite.languages.python.environment import set_environment
 from callsite.languages.python.lowering import FieldWrite, Lowering
 from callsite.languages.python.writes import assign_item, change_class
 from callsite.languages.syntax import operands
@@ -38,6 +39,8 @@ def bind_target(b: Lowering, node: Node | None, value: Expr, statement: Node, de
             b.expose(Way.HANDED_OVER, node, value, member)
     elif kind == "subscript":
         assign_item(b, node, value)
+        if type(value) is Literal and (key := node.children[2]).type == "string" and key.child_count == 3:
+            set_environment(b, node.children[0], Literal("str", b.text(key.children[1])), value)
     elif kind in _SEQUENCES:
         _unpack(b, operands(node), b.slot(value) if type(value) is Call else value, statement)
     elif kind in ("as_pattern_target", "parenthesized_expression"):
