@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from callsite.schema.vocabulary import ObjectKind
 
 if TYPE_CHECKING:
-    from callsite.resolve.units import Unit, World
+    from callsite.facts.expressions import Invocation
+    from callsite.resolve.units import Symbol, Unit, World
 
 ANY_METHOD: Final = "ANY"
 VERB: Final = "<verb>"
@@ -27,6 +28,31 @@ class Arg:
         self.keywords = tuple(place for place in places if isinstance(place, str))
         self.rest = rest
         """Whether all the arguments after the position count too."""
+
+
+class Handling(NamedTuple):
+    """A handler, as one call is given it."""
+
+    w: World
+    unit: Unit
+    call: Invocation
+    handler: Symbol
+    makers: Sequence[tuple[Unit, Invocation]]
+    """The calls that wrap the handler on its way, as in `login_required(View.as_view())`."""
+    receiver_makers: Sequence[tuple[Unit, Invocation]]
+    """The calls that made the call's receiver."""
+    true_keywords: Callable[[Symbol], Collection[str]]
+    """Returns the keywords of a symbol's decorators, except those that are given a literal false."""
+
+
+class Part(NamedTuple):
+    """One of the entry points that a handler serves, inside the node of the call that is given it."""
+
+    name: str
+    methods: tuple[str, ...]
+    handlers: Sequence[Symbol]
+    """The first is the one that answers. The others may run on the way."""
+    label: str = ""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -74,6 +100,10 @@ class Pattern:
     """Its node holds the decorated classes in its file's folder and below."""
     silences: bool = False
     """What its node holds are no entry points."""
+    divide: Callable[[Handling], Sequence[Part]] | None = None
+    """Returns the entry points that a handler stands for. With none, the node itself is the one."""
+    label: Callable[[World, Unit, Invocation], str] | None = None
+    """Returns the node's part of the name by which code asks for a route's URL."""
     inherits: bool = False
     """The class that it decorates also serves what the methods of its ancestors declare."""
 
@@ -85,6 +115,8 @@ class Attribute:
     name: str
     role: str
     on: str | None = None
+    is_owner: bool = False
+    """It stands for the node that it is a member of, as `router.urls` does."""
 
 
 def as_written(text: str) -> str:
@@ -122,6 +154,8 @@ class Framework:
     """Returns what the application's settings put before the path of each route that a file declares."""
     is_unqualified: bool = False
     """Its names come by wildcard imports, which hide their module. So any outside name that ends in one counts."""
+    module_variable: str | None = None
+    """The variable that lists the nodes of a module which is mounted."""
     derives: tuple[str, ...] = ()
     """The traits that make an entry point of each variant of an enum."""
 

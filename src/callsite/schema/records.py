@@ -103,6 +103,7 @@ class CodeObject(NamedTuple):
     framework: Annotated[str | None, About("What declares the entry point.", *_ENTRIES)] = None
     method: Annotated[str | None, About("The HTTP method.", Ob.ROUTE)] = None
     route_path: Annotated[str | None, About("The full path, prefixes included.", Ob.ROUTE)] = None
+    route_name: Annotated[str | None, About("The name that code asks for its URL by.", Ob.ROUTE)] = None
     resource_kind: Annotated[ResourceKind | None, About("What kind of resource it is.", Ob.RESOURCE)] = None
     identity: Annotated[str | None, About("Which one of its kind, or `<dynamic>`.", Ob.RESOURCE)] = None
     note_type: Annotated[str | None, About("The type that the settings declare.", Ob.NOTE)] = None

@@ -13,6 +13,7 @@ from callsite.features.entrypoints.statements import (
     Declared,
     Handled,
     Inside,
+    Labelled,
     Limited,
     Loose,
     Middleware,
@@ -43,6 +44,15 @@ class Entry(NamedTuple):
     path: str
 
 
+class _Label(str):
+    """Among the parts of a way, one that belongs to a route's name and not to its path."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is _Label and super().__eq__(other)
+
+    __hash__ = str.__hash__
+
+
 class _Tree:
     def __init__(self, statements: Iterable[Statement]) -> None:
         self.declared: dict[str, Declared] = {}
@@ -53,6 +63,7 @@ class _Tree:
         self._parents: defaultdict[str, list[Inside]] = defaultdict(list)
         self._loose: defaultdict[str, list[Inside]] = defaultdict(list)
         self._known: dict[str, list[Parts]] = {}
+        self._labels: dict[str, _Label] = {}
         self._silenced: set[str] = set()
         self._results: defaultdict[str, list[str]] = defaultdict(list)
         for _, statement in dict.fromkeys((type(each), each) for each in statements):
@@ -68,6 +79,8 @@ class _Tree:
                     self.handled[handled.node].append(handled)
                 case Named(node, name):
                     self._names[node].append(name)
+                case Labelled(node, label):
+                    self._labels[node] = _Label(label)
                 case Inside() as inside:
                     self._parents[inside.node].append(inside)
                 case Loose(node, parent):
@@ -90,6 +103,9 @@ class _Tree:
             found += [parent for parent in dict.fromkeys(map(self._parent, links)) if parent not in found]
         return found
 
+    def is_labelled(self, node: str) -> bool:
+        return node in self._labels
+
     def middleware(self, node: str) -> list[Handled]:
         return [each for above in self._upwards(node) for each in self._middleware.get(above, ())]
 
@@ -102,15 +118,16 @@ class _Tree:
         if node not in self._known:
             self._known[node] = []  # a way that comes round to the node again is none
             names = self._names.get(node, [""])
+            label = self._labels.get(node, "")
             links = (self._parents.get(node) or self._loose[node]) if depth else []
             ways = [
-                (*above, link.prefix, "" if link.renames else name)
+                (*above, label, link.prefix, "" if link.renames else name)
                 for link in links
                 for above in self.parts(self._parent(link), depth - 1)
                 for name in names
             ]
             is_silenced = any(link.parent in self._silenced for link in links)
-            roots = [] if ways or is_silenced else [(name,) for name in names]
+            roots = [] if ways or is_silenced else [(label, name) for name in names]
             found = dict.fromkeys(tuple(filter(None, way)) for way in (*ways, *roots))
             self._known[node] = list(found)[:MAX_NAMES]
         return self._known[node]
@@ -126,7 +143,7 @@ def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
         for parts in tree.parts(declared.node):
             if not handled and set(parts[-1:]) == {HOLE}:
                 continue  # neither its name nor its handler is known
-            for made in _objects(declared, parts, tree.methods(declared)):
+            for made in _objects(declared, parts, tree.methods(declared), tree.is_labelled(declared.node)):
                 entry = Entry(declared.kind, made.qualified_name or "", declared.place[0])
                 objects.setdefault(entry, made)
                 handlers[entry] += handled + tree.middleware(declared.node)
@@ -138,23 +155,25 @@ def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
     return rows
 
 
-def _objects(declared: Declared, parts: Parts, methods: tuple[str, ...]) -> Iterator[CodeObject]:
+def _objects(declared: Declared, parts: Parts, methods: tuple[str, ...], is_labelled: bool) -> Iterator[CodeObject]:
     path, _, line, column, start_line, start_column, end_line, end_column = declared.place
     made = CodeObject(
         "", ObjectKind(declared.kind), "", path=path, parent_id=object_id(file_key(path)), language=declared.language,
         name_line=line, name_column=column, start_line=start_line, start_column=start_column, end_line=end_line,
         end_column=end_column, framework=declared.framework,
     )  # fmt: skip
-    parts = tuple(re.sub(f"{HOLE}+", DYNAMIC, part) for part in parts)
+    labels = [part for part in parts if type(part) is _Label]
+    parts = tuple(re.sub(f"{HOLE}+", DYNAMIC, part) for part in parts if type(part) is not _Label)
     if made.object_kind == ObjectKind.ROUTE:
         if parts and (written := _WITH_METHOD.fullmatch(parts[-1])):  # as in `mux.HandleFunc("GET /users", ...)`
             methods, parts = (written[1],), (*parts[:-1], written[2])
         route = _route((declared.root_path, *parts), declared.trailing_slash)
         for placeholder, text in declared.placeholders:
             route = route.replace(placeholder, text)
+        label = ":".join(labels) if is_labelled else None
         for method in methods:
             name = f"{method} {route}"
-            yield made._replace(name=name, qualified_name=name, method=method, route_path=route)
+            yield made._replace(name=name, qualified_name=name, method=method, route_path=route, route_name=label)
     elif parts:
         yield made._replace(name=parts[-1], qualified_name=" ".join(parts))
 

@@ -15,6 +15,7 @@ from callsite.features.entrypoints.origins import Origin, Tracer, address, symbo
 from callsite.features.entrypoints.program import Program
 from callsite.features.entrypoints.recogniser import Recogniser, Rule
 from callsite.features.entrypoints.statements import RESULT, Inside, Named, Statement
+from callsite.models.patterns import Framework
 from callsite.resolve import modules
 from callsite.resolve.units import Symbol, Unit
 from callsite.resolve.values import Instance, Module, Outside, Value
@@ -88,7 +89,19 @@ class Matcher:
         found = [node.id for item in items for node in self._nodes_of(item)]
         if not found and pattern.at is not None:  # a function may be declared to return just any handler
             found = [item.holder for item in items if item.holder.endswith(RESULT) and type(item.expr) is x.Typed]
-        return found + [path for item in items if pattern.only_wraps for path in self._modules(item)]
+        paths = [path for item in items if pattern.only_wraps for path in self._modules(item)]
+        return found + paths + [node for path in paths for node in self._listed_in(path, match.rule.framework)]
+
+    def _listed_in(self, path: str, framework: Framework) -> list[str]:
+        """Returns the nodes that a module lists, which may have been made elsewhere."""
+        unit, name = self._program.world.unit(path), framework.module_variable
+        if unit is None or name is None or (unit, x.Name(name, 0)) in self._open:
+            return []
+        self._open.add((unit, x.Name(name, 0)))
+        items = self.tracer.items(self.tracer.origins(unit, x.Name(name, 0)))
+        found = [node.id for item in items if item.unit is not unit for node in self._nodes_of(item)]
+        self._open.remove((unit, x.Name(name, 0)))
+        return found
 
     def placed(self, match: Match) -> list[Inside]:
         """Puts a call's nodes inside those that it is given to live in."""
@@ -137,7 +150,11 @@ class Matcher:
         if type(origin.expr) is x.Member and self._recogniser.is_member(origin.expr.name):
             owners = self._nodes(origin.unit, origin.expr.owner)
             attributes = [(each, self._recogniser.attribute(each.role, origin.expr.name)) for each in owners]
-            return [Node(f"{owner.id}.{each.name}", each.role) for owner, each in attributes if each]
+            return [
+                Node(owner.id if each.is_owner else f"{owner.id}.{each.name}", each.role)
+                for owner, each in attributes
+                if each
+            ]
         return self._typed(origin)
 
     def _returned(self, call: Origin, callee: Expr) -> list[Node]:

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import HOLE
+from callsite.facts.files import HOLE, WRITES_BY_NAME, shared_key
 from callsite.facts.locating import InFile
 from callsite.features.entrypoints.program import Program
 from callsite.features.entrypoints.statements import RESULT
 from callsite.resolve import calls, evaluation, scopes
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.units import Symbol, Unit
-from callsite.resolve.values import Class, Instance, Module, Ref, Value, Values
+from callsite.resolve.values import Class, Instance, Module, Outside, Ref, Value, Values
 
 MAX_STEPS = 2000
 """For one site."""
@@ -77,14 +77,21 @@ class Tracer:
     def origins(self, unit: Unit, expr: Expr, holder: str = "") -> list[Origin]:
         return list(self._follow(unit, expr, holder, set()))
 
-    def items(self, origins: list[Origin], depth: int = 3) -> list[Origin]:
+    def items(self, origins: list[Origin], depth: int = 6) -> list[Origin]:
         """Returns the origins with each list or tuple replaced by what it holds."""
         found = []
         for origin in origins:
-            inner = contents(origin.expr) if depth else ()
+            inner = (contents(origin.expr) or self._joined_lists(origin)) if depth else ()
             found += [item for each in inner for item in self.items(self.origins(origin.unit, each), depth - 1)]
             found += [] if inner else [origin]
         return found
+
+    def _joined_lists(self, origin: Origin) -> tuple[Expr, ...]:
+        """Returns the parts of a sum, if any of them is a list."""
+        parts = _summands(origin.expr)
+        inner = [each for part in parts for each in self.origins(origin.unit, part)]
+        is_list = any(contents(each.expr) or (each != origin and self._joined_lists(each)) for each in inner)
+        return parts if is_list else ()
 
     def key(self, origins: list[Origin], name: str) -> list[Origin]:
         """Returns what an object literal has under a key."""
@@ -98,6 +105,8 @@ class Tracer:
     def text(self, origins: list[Origin], depth: int = 8) -> str:
         """Returns the one string that these origins are, with a `HOLE` for what is not known."""
         texts = {self._text(origin, depth - 1) for origin in origins} if depth else set()
+        if "" in texts and all(HOLE in each for each in texts if each):
+            return ""  # a prefix that only a deployment may set
         return texts.pop() if len(texts) == 1 else HOLE
 
     def _text(self, origin: Origin, depth: int) -> str:
@@ -135,13 +144,19 @@ class Tracer:
             yield from self._passed(unit.symbol(expr.function), expr, seen)
         elif type(expr) is x.Element:
             for container in self._follow(unit, expr.owner, holder, seen):
-                for item in contents(container.expr) or (x.ANYTHING,):
-                    yield from self._follow(container.unit, item, "", seen)
+                yield from self._elements(container, seen)
         elif type(expr) is x.Call:
             yield Origin(unit, expr, holder)
             yield from self._returned(unit, expr, seen)
         else:
             yield Origin(unit, expr.form if type(expr) is x.Written and type(expr.form) is x.New else expr, holder)
+
+    def _elements(self, container: Origin, seen: set[object]) -> Iterator[Origin]:
+        if type(container.named) is Outside and type(container.expr) is x.Member:
+            yield container  # a library's list, such as `router.urls`, stands for what it holds
+        else:
+            for item in contents(container.expr) or (x.ANYTHING,):
+                yield from self._follow(container.unit, item, "", seen)
 
     def _assigned(
         self, unit: Unit, value: Expr | None, declared: Expr | None, holder: str, seen: set[object]
@@ -166,6 +181,15 @@ class Tracer:
             yield origin
         elif _is_new(symbol, seen):
             yield from self._assigned(symbol.unit, definition.value, definition.type, address(symbol), seen)
+            yield from self._added_to(symbol, seen)
+
+    def _added_to(self, variable: Symbol, seen: set[object]) -> Iterator[Origin]:
+        """Yields the lists that a module adds to its own variable, as in `patterns += [...]`."""
+        unit = variable.unit
+        for index in unit.published.get(shared_key(WRITES_BY_NAME, variable.name), ()):
+            write = unit.definitions[index]
+            if write.kind == Kind.ADDITION and variable.kind == Kind.VARIABLE and write.value is not None:
+                yield from self._follow(unit, write.value, address(variable), seen)
 
     def _passed(self, function: Symbol, parameter: x.ParameterValue, seen: set[object]) -> Iterator[Origin]:
         """Yields what callers give a parameter. With no caller in sight, it is an origin itself."""
@@ -209,6 +233,8 @@ def _summands(expr: Expr) -> tuple[Expr, ...]:
     """Returns the parts of `a + b`, in a language where that calls a method."""
     if type(expr) is x.Call and type(expr.callee) is x.Member and expr.callee.name == "__add__":
         return expr.callee.owner, *expr.arguments
+    if type(expr) is x.Call and type(expr.callee) is x.FirstDefined:  # `a += b` tries two methods
+        return _summands(x.Call(expr.callee.options[-1], expr.arguments, (), ()))
     return ()
 
 

@@ -57,6 +57,10 @@ class FileCalls:
         span = placement.name_start, placement.start, placement.end
         return self.place(Site(Use.READ, ANYTHING, placement.enclosing, symbol.name, *span))
 
+    def true_keywords(self, symbol: Symbol) -> set[str]:
+        placements = (each for each in self.body.placements if each.definition == symbol.definition.index)
+        return {keyword for each in placements for decorator in each.decorators for keyword in decorator.keywords}
+
     def is_in_test(self, site: Site) -> bool:
         return bool(self.unit.definitions[site.enclosing].flags & Flag.TEST)
 

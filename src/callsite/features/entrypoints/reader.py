@@ -10,6 +10,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.files import Site, Use
 from callsite.features.entrypoints.arguments import HTTP_METHOD
+from callsite.features.entrypoints.division import Divider
 from callsite.features.entrypoints.matcher import Match, Matcher, folder_node
 from callsite.features.entrypoints.origins import Origin, address, parameter_of, result_of, symbol_of
 from callsite.features.entrypoints.program import FileCalls, Program
@@ -18,6 +19,7 @@ from callsite.features.entrypoints.statements import (
     Declared,
     Handled,
     Inside,
+    Labelled,
     Limited,
     Loose,
     Middleware,
@@ -36,6 +38,7 @@ class Reader:
     def __init__(self, program: Program, recogniser: Recogniser) -> None:
         self._program, self._w, self._recogniser = program, program.world, recogniser
         self._matcher = Matcher(program, recogniser)
+        self._divider = Divider(program, self._matcher.tracer)
 
     def read(self, file: FileCalls, sites: Iterable[Site]) -> list[Statement]:
         said: list[Statement] = []
@@ -81,6 +84,12 @@ class Reader:
             yield from _unmounted(match, file, site)
         elif method:
             yield from self._in_class(match, method, names)
+        label = pattern.label(self._w, file.unit, site.call) if pattern.label and site.call else ""
+        if not children and (divided := self._divider.statements(match, file, site, label)):
+            yield from divided
+            return
+        if label and not (children and pattern.declares):
+            yield from (Labelled(node.id, label) for node in match.subjects)
         views = [each for each in handlers if each.is_class] if match.rule.framework.views_choose_methods else []
         if views and not children:
             yield from self._by_method(match, file, site, views[0], is_exact=len(views) == 1)

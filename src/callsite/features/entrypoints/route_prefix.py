@@ -17,7 +17,7 @@ def select(reads: Reads, text: str) -> list[Node]:
         return exact
     method, _, path = text.strip().partition(" ") if re.match(r"\s*\w+ ", text) else ("", "", text)
     path = "/" + path.strip().lstrip("/")
-    fitting = [node for node in routes if not method or node.name.startswith((f"{method.upper()} ", "ANY "))]
+    fitting = [node for node in routes if method in ("", "ANY") or node.name.startswith((f"{method.upper()} ", "ANY "))]
     paths = {node: node.name.partition(" ")[2] for node in fitting}
     return (
         [node for node, own in paths.items() if own == path]

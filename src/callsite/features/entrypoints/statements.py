@@ -33,6 +33,13 @@ class Named(NamedTuple):
     name: str
 
 
+class Labelled(NamedTuple):
+    """The node's part of the name by which code asks for a route's URL."""
+
+    node: str
+    label: str
+
+
 class Inside(NamedTuple):
     """The node is inside another, at a prefix that may take the place of its name."""
 
@@ -74,8 +81,8 @@ class Limited(NamedTuple):
     methods: tuple[str, ...]
 
 
-Statement = Declared | Named | Inside | Loose | Silenced | Handled | Limited
-_TYPES = (Declared, Named, Inside, Loose, Silenced, Handled, Middleware, Limited)
+Statement = Declared | Labelled | Named | Inside | Loose | Silenced | Handled | Limited
+_TYPES = (Declared, Labelled, Named, Inside, Loose, Silenced, Handled, Middleware, Limited)
 
 
 def pack(statements: list[Statement]) -> bytes:
