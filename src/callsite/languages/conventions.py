@@ -185,6 +185,8 @@ class Conventions:
     """A pattern for the signature of an interface's method that may be there only to tell types apart."""
     private_names: str = NOTHING
     """A pattern for the names that libraries leave alone, though no modifier hides them."""
+    accessor_signature: str = ""
+    """A pattern that is found in the signature of a method with one of the `accessor_names`, if it is an accessor."""
     accessor_names: str = NOTHING
     """A pattern for the members that serialisers and templates take for an object's data."""
     properties_are_data: bool = False
@@ -281,6 +283,8 @@ class Conventions:
     """Whether the keys of a literal are members of the object that it makes."""
     declaring_makes_value: bool = False
     """Whether naming a type can make a value of it, as `var buffer Buffer` does."""
+    override_decorator: str | None = None
+    """The annotation that says only that a method overrides another."""
     overriding_marks: str | None = None
     """A pattern for what must stand before the name of a member that overrides a library's."""
     implements_in_blocks: bool = False

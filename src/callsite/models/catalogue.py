@@ -41,7 +41,13 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "tanstack_router",
     ),
     "jvm": (
+        "jackson",
+        "jakarta",
+        "lombok",
+        "mockito",
+        "mybatis",
         "spring",
+        "swagger",
     ),
     "python": (
         "argparse",
@@ -76,6 +82,11 @@ def models_for(family: str | None, outside_name: str) -> tuple[Model, ...]:
 def is_declared(family: str | None, outside_name: str, pattern_of: Callable[[Model], str]) -> bool:
     """Whether the name fits a pattern of a model that speaks for it."""
     return any(re.fullmatch(pattern_of(model), outside_name) for model in models_for(family, outside_name))
+
+
+@lru_cache(MAX_REMEMBERED_NAMES)
+def has_name(family: str, outside_name: str) -> bool:
+    return any(model.has_name(outside_name) for model in models_for(family, outside_name))
 
 
 def is_settings_file(path: str) -> bool:

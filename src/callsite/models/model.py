@@ -59,8 +59,22 @@ class Model:
     """A pattern for the decorators that may use what they decorate, but not its name."""
     inert_decorators: str = NOTHING
     """A pattern for the decorators that only wrap or mark what they decorate, so that it still needs a caller."""
+    service_decorators: str = NOTHING
+    """A pattern for the decorators of a class that holds behaviour, whose getters no serialiser calls."""
+    data_decorators: str = NOTHING
+    """A pattern for the decorators that use a class's name and its data, and leave its ordinary methods alone."""
+    data_takers: str = NOTHING
+    """A pattern for the functions that use only the data of the objects and classes which they are given."""
     plain_takers: str = NOTHING
     """A pattern for the functions that use, of the objects which they are given, only the members that a text names."""
+
+    def registered_name(self, decorator: str, name: str) -> str | None:
+        """Returns the name by which text can ask for a decorated symbol, if that is derived from the symbol's own."""
+        return None
+
+    def has_name(self, outside_name: str) -> bool:
+        """Whether it is known to define a name, which tells where an unqualified one comes from."""
+        return False
 
     def covers(self, outside_name: str) -> bool:
         return any(

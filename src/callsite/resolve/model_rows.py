@@ -8,16 +8,18 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TypeAlias
 
+from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import Body, Placement, Site
 from callsite.facts.rows import OpenRow, Span, span_of
-from callsite.resolve import modelled, summaries
+from callsite.resolve import evaluation, hierarchy, modelled, summaries
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Target
 from callsite.resolve.strategies import stand_ins
-from callsite.resolve.units import Symbol
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import Instance, Outside, Value, Values
 from callsite.schema.vocabulary import OpenReason, RelationKind, Resolution, Way
 
 Sending: TypeAlias = tuple[str, int, str, int, int, int]
@@ -31,6 +33,7 @@ class ModelRows:
         self.out, self.body = out, body
         self.w, self.unit = out.w, out.unit
         self.sendings: list[Sending] = []
+        self._serialised: set[Value] = set()
 
     def starts_of(self, text: str, within: Site | Placement) -> list[int]:
         """Returns where the content of each string that equals `text` starts. See `Body.name_strings` for which."""
@@ -75,10 +78,31 @@ class ModelRows:
 
     def used_by_convention(self, symbol: Symbol, at: Site | Placement, reason: str, *, by_name: bool = True) -> None:
         """Says that the framework uses a symbol with no site. `reason` goes on from "it": `is a Django setting`."""
+        self._expose(symbol, at, Way.FOUND_BY_NAME if by_name else Way.REGISTERED, reason, Resolution.EXACT)
+
+    def reads_name(self, symbol: Symbol, at: Site | Placement, reason: str) -> None:
+        """Says that a symbol's name means something to the framework, which does not thereby use the symbol."""
+        self._expose(symbol, at, Way.NAME_READ, reason, Resolution.EXACT)
+
+    def serialises(self, values: Values, at: Site | Placement, taker: str) -> None:
+        """Says that the framework reads or writes the data of these values, and of all that their data holds."""
+        pending = list(values)
+        while pending:
+            if (value := pending.pop()) in self._serialised or not isinstance(value, Instance | Outside):
+                continue
+            self._serialised.add(value)
+            pending += (each for held in value.arguments for each in held)
+            if type(value) is Instance and value.cls.is_in_graph:
+                self.w.memo.spent = 0
+                pending += hierarchy.bases(self.w, value.cls)
+                pending += (each for held in _data_of(self.w, value.cls) for each in held)
+                self._expose(value.cls, at, Way.HANDED_OVER, taker, Resolution.OVERLOAD)
+
+    def _expose(self, symbol: Symbol, at: Site | Placement, way: Way, detail: str, resolution: Resolution) -> None:
         if symbol.is_in_graph:
-            source, span = self.unit.symbol(at.enclosing).id, self.out.span(at)
-            row = self.out.relate(RelationKind.EXPOSES, source, symbol, "", span, Resolution.EXACT)
-            row.way, row.detail = Way.FOUND_BY_NAME if by_name else Way.REGISTERED, reason
+            source = self.unit.symbol(at.enclosing).id
+            row = self.out.relate(RelationKind.EXPOSES, source, symbol, "", self.out.span(at), resolution)
+            row.way, row.detail = way, detail
 
     def subscribe(self, channel: str, function: Symbol) -> None:
         """Says that a function runs when any file sends on a channel. Start its name with the framework's."""
@@ -87,6 +111,12 @@ class ModelRows:
     def send(self, channel: str, site: Site) -> None:
         """Says that a site runs all that subscribes to a channel. The late pass adds the relations."""
         self.sendings.append((channel, site.enclosing, site.name, site.name_start, site.start, site.end))
+
+
+def _data_of(w: World, cls: Symbol) -> list[Values]:
+    """Returns what a class's fields hold, and what the methods that could be its getters return."""
+    members = [each for each in w.all_own_members(cls) if not (each.is_class or each.flags & Flag.STATIC)]
+    return [evaluation.held_by(w, each) for each in members if not each.definition.parameters]
 
 
 def add_model_rows(out: Emitter, body: Body) -> list[Sending]:

@@ -177,11 +177,19 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
         return found
     if (answer := first_answer(unit.hooks, lambda each: each.undefined_name(w, unit, name, want))) is not None:
         return answer
+    if len(doubts) > 1 and (known := _known_to_a_model(w, unit, doubts)):
+        return known
     if len(doubts) == 1 or (doubts and not rules.undefined_is_outside):
         return (doubts[0],) if len(doubts) == 1 else (UNDEFINED,)
     if unit.is_stub or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
         return (Outside(name),)
     return (UNDEFINED,)
+
+
+def _known_to_a_model(w: World, unit: Unit, doubts: list[Value]) -> Values:
+    """Of several libraries that are imported whole, only one can have a name, or the code would not compile."""
+    known = {each for each in doubts if type(each) is Outside and w.is_modelled(unit, each.name)}
+    return tuple(known) if len(known) == 1 and all(type(each) is Outside for each in doubts) else ()
 
 
 def _everywhere(w: World, unit: Unit) -> tuple[Symbol, ...]:

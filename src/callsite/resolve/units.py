@@ -146,6 +146,10 @@ class World:
     def has_models(self, unit: Unit) -> bool:
         return self._models.has_models(unit.language.family)
 
+    def is_modelled(self, unit: Unit, outside_name: str) -> bool:
+        """Whether a model knows that its framework defines this very name."""
+        return self._models.has_name(unit.language.family, outside_name)
+
     def hooks_for(self, unit: Unit, outside_name: str) -> tuple[Hooks, ...]:
         """Returns those of the models that speak for a name, in the unit's family of languages."""
         return self._models.hooks_for_name(unit.language.family, outside_name)
@@ -154,9 +158,9 @@ class World:
         module = "" if f"{module}." == language.standard_prefix else module
         key = language.standard, module
         if key not in self._stubs:
-            modelled = first_answer(
-                self._models.hooks_for_name(language.family, module), lambda each: each.stub(module)
-            )
+            # A model's stub is written in the language that lends its own to the rest of the family.
+            hooks = () if language.borrows_stubs else self._models.hooks_for_name(language.family, module)
+            modelled = first_answer(hooks, lambda each: each.stub(module))
             interface = self._lowered_stub(language, module, modelled)
             prefix = f"{module}." if module else language.standard_prefix
             self._stubs[key] = Unit(interface, self._load(interface.language), prefix) if interface else None

@@ -7,6 +7,7 @@ import re
 from callsite.graph.decorators import decorators_of
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
 from callsite.graph.nodes import BASE_RELATIONS, FUNCTION_KINDS, HANDLER_RELATIONS
+from callsite.models.catalogue import is_declared
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -23,7 +24,9 @@ def as_entry_point(symbol: Symbol) -> Iterator[Exposure]:
     entries = reads.objects(edge.target if edge.source == node.id else edge.source for edge in edges)
     for entry in sorted(entries.values(), key=lambda entry: entry.order):
         # A command or a tool may be named after the function that a decorator makes it of.
-        pin = Pin.ALWAYS if entry.kind != "route" and node.written_decorators else Pin.NEVER
+        decorators = [one.resolved for one in decorators_of(reads, node)] if entry.kind != "route" else []
+        is_plain = any(is_declared(node.family, one, lambda model: model.plain_decorators) for one in decorators)
+        pin = Pin.ALWAYS if decorators and not is_plain else Pin.NEVER
         yield Exposure(Cause.ENTRY_POINT, place_of(node), f"handles {entry.selector}", pin)
 
 
@@ -61,7 +64,7 @@ def by_form(symbol: Symbol) -> Iterator[Exposure]:
         yield Exposure(
             Cause.DATA, place, reason, Pin.NEVER if _is_silent_variant(symbol) else Pin.ALWAYS, needs_owner=True
         )
-    elif symbol.is_accessor:
+    elif symbol.is_accessor and not _is_getter_of_service(symbol):
         reason = "has the form of an accessor, which serialisers and templates call"
         yield Exposure(Cause.DATA, place, reason, Pin.IF_UNNAMED, needs_owner=True)
     elif symbol.is_member and owner is None and conventions.has_object_literals:
@@ -78,6 +81,20 @@ def by_form(symbol: Symbol) -> Iterator[Exposure]:
         yield Exposure(Cause.INTERFACE, place, reason, Pin.NEVER, needs_owner=True)
     if conventions.implements_in_blocks and _is_required_by_trait(symbol):
         yield Exposure(Cause.INTERFACE, place, "is required by an interface that its type implements", Pin.ALWAYS)
+
+
+def _is_getter_of_service(symbol: Symbol) -> bool:
+    """Whether each class that has it is a service of a container, or only describes one."""
+    if symbol.name.startswith("set"):
+        return False  # the container's settings may name it
+    classes = symbol.reads.objects(symbol.line).values()
+    judged = {cls: _is_service(symbol, cls) for cls in classes}
+    return any(judged.values()) and all(judged[cls] or cls.symbol_kind == "interface" for cls in classes)
+
+
+def _is_service(symbol: Symbol, cls: Node) -> bool:
+    decorators = decorators_of(symbol.reads, cls)
+    return any(is_declared(cls.family, one.resolved, lambda model: model.service_decorators) for one in decorators)
 
 
 def _is_silent_variant(symbol: Symbol) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from callsite.graph.decorators import decorators_of
-from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
+from callsite.graph.exposure.rows import Cause, Exposure, Pin, at, place_of
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS
-from callsite.models.catalogue import is_declared
+from callsite.models.catalogue import is_declared, models_for
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -25,13 +25,38 @@ def exposures(symbol: Symbol, name_readers: NameReaders) -> Iterator[Exposure]:
         is_plain_property = decorator.makes_property(node) and decorator.name in conventions.inert_decorators.split()
         if is_plain_property or _is_inert(symbol, decorator):
             continue
+        if decorator.is_among(conventions.override_decorator or "") and symbol.dispatch.members.above([node.id]):
+            continue  # what it overrides speaks for it
         if _may_use_name(symbol, decorator, name_readers):
             reason = f"is handed to @{decorator.written}, which may register it under its name"
             yield Exposure(Cause.DECORATOR, place_of(node), reason, Pin.ALWAYS)
         else:
             yield Exposure(Cause.DECORATOR, place_of(node), f"is handed to @{decorator.written}", Pin.NEVER)
+            yield from _by_registered_name(symbol, decorator)
     if symbol.owner is not None and not symbol.is_private and not node.is_constructor:
         yield from _through_class(symbol, symbol.owner)
+
+
+def _by_registered_name(symbol: Symbol, decorator: Decorator) -> Iterator[Exposure]:
+    """A string or a template may ask for a service by its name. So may a variable, among several of its type."""
+    node = symbol.node
+    names = {
+        model.registered_name(decorator.resolved, node.name) for model in models_for(node.family, decorator.resolved)
+    }
+    if not (wanted := {name for name in names if name}):
+        return
+    from callsite.graph.occurrences import OccurrenceKind, occurrences
+
+    classes = symbol.dispatch.classes
+    kin = symbol.reads.objects(classes.below(classes.above([node.id]))).values()
+    has_rivals = any(one != node and one.written_decorators and not one.is_test for one in kin)
+    kinds = [OccurrenceKind.NAME_STRING, OccurrenceKind.TEMPLATE, OccurrenceKind.SETTING]
+    kinds += [OccurrenceKind.DEFINITION, OccurrenceKind.LOCAL] if has_rivals else []
+    for word in occurrences(symbol.reads, wanted, node.family):
+        before = symbol.reads.line(word.path, word.line)[: word.column - 1]
+        if word.kind in kinds or (word.kind == OccurrenceKind.STRING and before.endswith(("@", "(", '"'))):
+            reason = f'may be asked for as "{word.name}" {at(word.site)}'
+            yield Exposure(Cause.TEXT, word.site, reason, Pin.ALWAYS, is_use=False)
 
 
 def _through_class(symbol: Symbol, owner: Node) -> Iterator[Exposure]:
@@ -39,8 +64,13 @@ def _through_class(symbol: Symbol, owner: Node) -> Iterator[Exposure]:
     conventions = symbol.conventions
     for decorator in decorators_of(symbol.reads, owner):
         if not (decorator.is_in_project or _is_plain(symbol, decorator) or conventions.implements_in_blocks):
+            is_data = symbol.is_accessor
+            if is_declared(symbol.node.family, decorator.resolved, lambda model: model.data_decorators):
+                if symbol.is_behaviour:
+                    continue
+                is_data = is_data or symbol.node.symbol_kind in ("property", "field")
             reason = f"belongs to a class that is handed to @{decorator.written}"
-            pin = Pin.ALWAYS if symbol.is_accessor else Pin.IF_UNNAMED
+            pin = Pin.ALWAYS if is_data else Pin.IF_UNNAMED
             yield Exposure(Cause.DECORATOR, place_of(owner), reason, pin, needs_owner=True)
 
 

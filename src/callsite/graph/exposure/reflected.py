@@ -75,7 +75,7 @@ class Reflected:
         for edge in self.rows_to([node.id, *above]):
             is_own = edge.target == node.id
             if edge.way == Way.NAME_READ and (is_own or edge.resolution != "exact"):
-                reason = f"has its name read {at(edge.site)}"
+                reason = edge.detail or f"has its name read {at(edge.site)}"
                 yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
             elif edge.way == Way.HANDED_OVER and is_own and _is_printed_by_name(symbol, edge.detail or ""):
                 reason = f"has its name in the text that is printed {at(edge.site)}"
@@ -174,9 +174,12 @@ def _handed_over(symbol: Symbol, edge: Edge) -> Exposure | None:
     reason = f"belongs to something that is handed to {taker or 'unknown code'} {at(edge.site)}"
     if symbol.is_member and conventions.is_protocol_method(symbol.name):
         return Exposure(Cause.ESCAPE, edge.site, reason, Pin.ALWAYS)
-    is_in_reach = conventions.libraries_use_any_member or edge.way == Way.CLASS_HANDED_OVER or symbol.is_accessor
+    is_data = symbol.is_accessor or symbol.node.symbol_kind == "property"
+    is_in_reach = conventions.libraries_use_any_member or edge.way == Way.CLASS_HANDED_OVER or is_data
     if symbol.is_private or not is_in_reach or (taker and conventions.is_plain_library(taker)):
         return None
     if taker and is_declared(symbol.node.family, taker, lambda model: model.plain_takers):
+        return None
+    if taker and symbol.is_behaviour and is_declared(symbol.node.family, taker, lambda model: model.data_takers):
         return None
     return Exposure(Cause.ESCAPE, edge.site, reason, Pin.ALWAYS if taker else Pin.IF_UNNAMED)

@@ -46,7 +46,14 @@ class Symbol:
     def is_accessor(self) -> bool:
         is_property = self.conventions.properties_are_data and self.node.symbol_kind == "property"
         is_named_so = re.fullmatch(self.conventions.accessor_names, self.name) is not None
+        if is_named_so and self.node.symbol_kind == "method" and self.name == self.node.name:
+            is_named_so = re.search(self.conventions.accessor_signature, self.node.signature or "") is not None
         return self.is_member and (is_property or is_named_so) and not self.node.flags & (Flag.STATIC | Flag.PRIVATE)
+
+    @property
+    def is_behaviour(self) -> bool:
+        """Whether it is a method that no serialiser calls: no accessor, and no static one that may be a factory."""
+        return self.node.symbol_kind == "method" and not self.is_accessor and not self.node.flags & Flag.STATIC
 
     @cached_property
     def line(self) -> list[int]:

@@ -36,21 +36,18 @@ class Jvm(Conventions):
     member_hooks = "main|serialVersionUID|wait|notify|notifyAll|getClass"
     implicit_methods = "toString|equals|hashCode|compareTo|clone|finalize|(read|write)(Object|Resolve|Replace)"
     accessor_names = "(get|is|set)[A-Z].*"
+    accessor_signature = r"^[^(]*$|\bset\w+\s*\(|\b(get|is)\w+\s*\(\s*\)"
     binding_modifiers = r"\b(native|operator|external)\b"
     bases_register = True
     resources_follow_classes = True
     partner_suffixes = "MBean MXBean BeanInfo"
-    plain_libraries = (
-        r"(java|kotlin|org\.(junit|assertj|hamcrest|mockito|slf4j|apache\.logging|testng))\.(?!beans|.*reflect).*"
-    )
+    plain_libraries = r"(java|kotlin|org\.(junit|assertj|hamcrest|slf4j|apache\.logging|testng))\.(?!beans|.*reflect).*"
     plain_decorators = (
         "Override SafeVarargs FunctionalInterface Nullable NonNull Nonnull NotNull VisibleForTesting Test Before After "
-        "BeforeEach AfterEach BeforeAll AfterAll ParameterizedTest Transactional Autowired Inject PostConstruct "
-        "PreDestroy Scheduled EventListener ExceptionHandler RequestMapping GetMapping PostMapping PutMapping "
-        "PatchMapping DeleteMapping JvmStatic JvmOverloads JvmInline Throws Suppress Composable Retention Target "
-        "Documented Inherited Data Value Getter Setter Builder AllArgsConstructor NoArgsConstructor "
-        "RequiredArgsConstructor Slf4j"
+        "BeforeEach AfterEach BeforeAll AfterAll ParameterizedTest JvmStatic JvmOverloads JvmInline Throws Suppress "
+        "Composable Retention Target Documented Inherited"
     )
+    override_decorator = "Override"
     name_readers = ("getName", "getSimpleName", "simpleName")
     inert_decorators = "SuppressWarnings Deprecated"
     harmless_bases = {

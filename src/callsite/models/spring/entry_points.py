@@ -1,6 +1,6 @@
-"""The calls that declare routes in Spring."""
+"""The calls that declare routes and scheduled tasks in Spring."""
 
-from callsite.models.patterns import VERB, Arg, Framework, Pattern
+from callsite.models.patterns import VERB, Arg, Framework, Pattern, as_written
 from callsite.models.spring.settings import context_path
 from callsite.schema.vocabulary import ObjectKind
 
@@ -18,4 +18,12 @@ SPRING = Framework(
     ),
     root_path=context_path,
     is_unqualified=True,
+)
+
+SCHEDULER = Framework(
+    "spring-scheduling",
+    ObjectKind.TASK,
+    ("org.springframework.scheduling",),
+    (Pattern("Scheduled", declares=True),),
+    name_from_handler=as_written,
 )
