@@ -26,6 +26,8 @@ class Route(NamedTuple):
     """A file that is itself the handler is its unit's symbol 0."""
     site: Site | None = None
     """What declares it. With none, it is placed at its first handler in the file, or else at the file's start."""
+    kind: ObjectKind = ObjectKind.ROUTE
+    """A command or a task is given in the same form, with its name as its `path` and with no method."""
 
 
 class Traced(Protocol):
@@ -67,6 +69,3 @@ class TracedFile(Protocol):
 
     def site_of(self, traced: Traced) -> Site | None:
         """Returns the site of a call, if it is written in this file."""
-
-    kind: ObjectKind = ObjectKind.ROUTE
-    """A command or a task is given in the same form, with its name as its `path` and with no method."""
