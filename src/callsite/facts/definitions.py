@@ -40,6 +40,8 @@ class Kind:
     """Code that puts `value` in a member of `target` whose name it computes."""
     COPY: Final = "copy"
     """Code that assigns each member of `value` to the member of `target` that has its name."""
+    MODELLED: Final = "modelled"
+    """What a framework's model has read in a file, and that only this model understands."""
 
 
 CLASS_KINDS: Final = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM})

@@ -253,13 +253,15 @@ class Body(Struct, eq=False):
     """Each local, after the symbol that it is declared in. They tell a local from a word that was not lowered."""
     name_strings: list[Text] = []
     """The strings that may name symbols, since they have no white space, by the offsets of their contents, in order."""
+    model_sites: list[Site] = []
+    """The sites that a model has read, such as those of a template's tags. Only its hooks bind them."""
 
     def to_bytes(self) -> bytes:
         """The texts, the locals and the symbols' signatures and docstrings are left out: they are in rows by then."""
         rest = self.unread, self.docstring, self.made_names, self.exposings
         sites = as_columns(self.sites)
         placements = as_columns([replace(each, signature=None, docstring=None) for each in self.placements])
-        return pack((sites, placements, [], self.line_starts, *rest, [], self.name_strings))
+        return pack((sites, placements, [], self.line_starts, *rest, [], self.name_strings, self.model_sites))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Body:

@@ -75,7 +75,10 @@ def occurrences(
     wanted = frozenset(name for name in names if re.search(r"\w", name))
     files = sorted(reads.files_with(wanted), key=lambda file: file.path)
     foreign = {file.path for file in files if family and file.family != family}
-    known = _known(reads, wanted, foreign, reads.relations_named(wanted, USE_RELATIONS) if bound is None else bound)
+    bound = reads.relations_named(wanted, USE_RELATIONS) if bound is None else bound
+    known = _known(reads, wanted, foreign, bound)
+    documents = {file.path for file in files if file.language is None}
+    unsure = {edge.site for edge in bound if edge.path in documents and edge.resolution == "overload"}
     search = WordSearch(wanted)
     found: list[Occurrence] = []
     for file in files:
@@ -83,6 +86,8 @@ def occurrences(
         words = list(search.words_in(file, text))
         for word, kind in zip(words, _all_kinds(reads, file, text, words, known), strict=True):
             is_foreign = kind == OccurrenceKind.UNEXPLAINED and file.path in foreign
+            if (file.path, word.line, word.column) in unsure and is_in_placeholder(text, word.start, word.end):
+                kind = OccurrenceKind.TEMPLATE  # a template's site may have more targets than those that are known
             found.append(Occurrence(file, word, OccurrenceKind.FOREIGN if is_foreign else kind))
     return found
 

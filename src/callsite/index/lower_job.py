@@ -8,6 +8,7 @@ from callsite.facts.files import FileFacts
 from callsite.facts.rows import position, symbol_rows
 from callsite.index.local_rows import local_scopes
 from callsite.languages import catalogue
+from callsite.models import lowering
 from callsite.store import row_encoding
 from callsite.store.row_encoding import SourceFile, Values, storable
 from callsite.store.writer import FactRows
@@ -22,7 +23,7 @@ class LowerJob:
     leaves_garbage = True
 
     def __call__(self, file: SourceFile, text: str) -> FactRows:
-        facts = catalogue.load(lowered_as(file)).lower(file.path, text)
+        facts = lowering.lower(file.path, file.language, text)
         if file.language is None:
             facts.body.unread = None  # what was not read of a document is text, like the rest of it
         starts = facts.body.line_starts
@@ -37,11 +38,13 @@ class LowerJob:
 
 def lowered_as(file: SourceFile) -> str:
     """Returns the language of a file's code, also where the file is a document that has some."""
-    return file.language or catalogue.embedded_language(file.path) or ""
+    return lowering.code_language(file.path, file.language)
 
 
 def has_code(file: SourceFile, text: str) -> bool:
-    return not file.is_skipped and (file.language is not None or catalogue.has_embedded_code(file.path, text))
+    if file.is_skipped or file.language is not None:
+        return not file.is_skipped
+    return catalogue.has_embedded_code(file.path, text) or lowering.is_template(file.path, None, text)
 
 
 def is_minified(path: str, text: str) -> bool:
@@ -60,5 +63,7 @@ def neighbourhood(file: SourceFile) -> int:
 
 
 def _symbols(file: SourceFile, facts: FileFacts) -> list[Values]:
-    language, near = facts.interface.language, neighbourhood(file)
-    return [row_encoding.symbol(row, file, language, near) for row in symbol_rows(facts)]
+    near, rows = neighbourhood(file), symbol_rows(facts)
+    return [
+        row_encoding.symbol(row, file, lowering.language_of(row.definition, file.language, facts), near) for row in rows
+    ]

@@ -464,7 +464,7 @@ class Builder(Locals):
         body.exposings = tuple(self._exposings)
         body.local_names, body.name_strings = self.local_names, sorted(set(self._name_strings))
         if self._ascii is None:
-            _count_in_code_points(body, self.source)
+            move_offsets(body, code_point_offsets(self.source))
         return FileFacts(Interface(self.path, self.language, self.definitions, self.slots, self._published), body)
 
     def _publish_members(self) -> None:
@@ -500,18 +500,15 @@ class Builder(Locals):
                     self.publish(namespace, name, made)
 
 
-def _count_in_code_points(body: Body, source: bytes) -> None:
+def code_point_offsets(source: bytes) -> Callable[[int], int]:
+    """Returns a function from an offset in bytes to the same in code points."""
     continuations = [match.start() for match in re.finditer(rb"[\x80-\xbf]", source)]
-
-    def at(offset: int) -> int:
-        return offset - bisect_left(continuations, offset)
-
-    move_offsets(body, at)
+    return lambda offset: offset - bisect_left(continuations, offset)
 
 
 def move_offsets(body: Body, at: Callable[[int], int]) -> None:
     """Replaces every offset in a body but the starts of its lines. `at` must keep `NOWHERE` as it is."""
-    spans: list[Site | Placement | Exposing] = [*body.sites, *body.placements, *body.exposings]
+    spans: list[Site | Placement | Exposing] = [*body.sites, *body.model_sites, *body.placements, *body.exposings]
     for span in spans:
         span.name_start, span.start, span.end = at(span.name_start), at(span.start), at(span.end)
     for site in body.sites:

@@ -11,7 +11,7 @@ from callsite.languages.shebangs import interpreter_of, may_be_script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from callsite.facts.files import FileFacts
     from callsite.facts.language import Language
@@ -155,17 +155,21 @@ def is_test_path(path: str) -> bool:
 @cache
 def load(language: str) -> Language:
     """Returns a parsed language's lowering, policies and locator. Its grammar is loaded only when it lowers a file."""
-    conventions = _declaration(language)
-    loaded = conventions.load()
+    loaded = _declaration(language).load()
     lower_code = loaded.lower
 
     @wraps(lower_code)
     def lower(path: str, text: str) -> FileFacts:
-        if (excerpt := conventions.excerpt(path, text)) is None:
-            return lower_code(path, text)
-        from callsite.languages.embedded import lower_excerpt
-
-        return lower_excerpt(lower_code, path, text, excerpt)
+        return lower_code_of(language, lower_code, path, text)
 
     loaded.lower = lower
     return loaded
+
+
+def lower_code_of(language: str, lower_code: Callable[[str, str], FileFacts], path: str, text: str) -> FileFacts:
+    """Applies a lowering to a file's code, which may be only an excerpt of it."""
+    if (excerpt := _declaration(language).excerpt(path, text)) is None:
+        return lower_code(path, text)
+    from callsite.languages.embedded import lower_excerpt
+
+    return lower_excerpt(lower_code, path, text, excerpt)

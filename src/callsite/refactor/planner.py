@@ -183,7 +183,7 @@ def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Fin
     reads = subject.reads
     uses = reads.relations_to(subject.ids, USE_RELATIONS)
     names, aliased = {subject.name, *(edge.name for edge in uses)}, {edge.path for edge in uses}
-    code = files.of_family(subject.first.family)
+    code = [*files.of_family(subject.first.family), *files.templates_of(subject.first.family)]
     concerned = [file for file in code if file.path in aliased or file.offsets(subject.name) or file.offsets(new)]
     rehearsal = Rehearsal(project, files, names, new, concerned)
     declared = {(symbol.path, symbol.line, symbol.column) for symbol in subject.symbols}

@@ -14,6 +14,7 @@ from callsite.facts.rows import position, symbol_rows
 from callsite.index.project import StoredProject
 from callsite.languages import catalogue
 from callsite.models import catalogue as models
+from callsite.models import lowering
 from callsite.refactor.words import Doubt, File, Files, Place
 from callsite.resolve.resolver import Resolver
 from callsite.schema.vocabulary import OpenReason, RelationKind, Resolution
@@ -68,7 +69,8 @@ class Rehearsal:
     def _narrowed(self, facts: FileFacts) -> FileFacts:
         """Keeps only the sites of these names, since any other can change its meaning only if one of these does."""
         sites = [site for site in facts.body.sites if site.name in self._names]
-        return FileFacts(facts.interface, replace(facts.body, sites=sites))
+        in_templates = [site for site in facts.body.model_sites if site.name in self._names]
+        return FileFacts(facts.interface, replace(facts.body, sites=sites, model_sites=in_templates))
 
     def run(self, edits: Sequence[Edit]) -> Outcome:
         by_path: dict[str, list[Edit]] = defaultdict(list)
@@ -96,7 +98,7 @@ class Rehearsal:
     def _lower(self, path: str, edits: list[Edit]) -> FileFacts:
         source = SourceText(self._files[path].text)
         text = with_edits(source, ((edit.line, edit.column, len(edit.old), edit.new) for edit in edits)).decode()
-        return self._narrowed(catalogue.load(self._files[path].code_language or "").lower(path, text))
+        return self._narrowed(lowering.lower(path, self._files[path].language, text))
 
     def _collisions(self, before: FileFacts, after: FileFacts) -> Iterator[Doubt]:
         """Finds the scopes that had the new name, as a definition or an import, and now have more of it."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from callsite.edits.plan import Edit, changed
 from callsite.facts.definitions import Flag
 from callsite.graph.nodes import DATA_KINDS, USE_RELATIONS, Node
-from callsite.languages.tokens import Role
+from callsite.languages.tokens import Role, Token
 from callsite.refactor.module_objects import files_without_its_module
 from callsite.refactor.rivals import has_rivals
 from callsite.refactor.subject import Subject
@@ -95,10 +95,26 @@ class Sorter:
             rest = self._follow_field_parameters(words, rest)
             for word in rest:
                 self._sort_unknown(word, words)
+        for file in files.templates_of(self._subject.first.family):
+            self._sort_template(file)
         for symbol in self._subject.symbols:
             self._check_defined(symbol, files[symbol.path])
         self._check_linked()
         return self._found
+
+    def _sort_template(self, file: File) -> None:
+        """Edits the words that name the subject. Those that only may are text, and so are among its exposures."""
+        ids = self._subject.ids
+        for offset in file.offsets(self._old):
+            word = Word(file, offset, Token(Role.MEMBER, 0, len(file.text)))
+            rows, defined = self._rows.get(word.place, []), self._defined.get(word.place)
+            if defined is not None and defined.id in ids:
+                self._edit(word)
+            elif word.place not in self._found.edits and any(row.target in ids for row in rows):
+                if self._new.startswith("_"):
+                    self._doubt(word, "a template may not use a name that starts with an underscore", edit=False)
+                else:
+                    self._sort_site(word, rows)
 
     def _follow_parameters(self, words: list[Word], rest: list[Word]) -> list[Word]:
         """A parameter that asks for a fixture is a site, and takes its uses along. Returns the words that are left."""

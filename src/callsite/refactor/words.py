@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from callsite.languages.catalogue import conventions_of, embedded_language, family_of
 from callsite.languages.tokens import Role, Token, classify
+from callsite.models.lowering import is_template_of
 from callsite.workspace.text import BINARY, LINK, Unreadable, may_hold_any, read_source
 
 Place = tuple[str, int, int]
@@ -123,6 +124,11 @@ class Files:
 
     def __iter__(self) -> Iterator[File]:
         return iter(self._files.values())
+
+    def templates_of(self, family: str | None) -> list[File]:
+        """Returns the templates that can name a family's symbols, whatever the language of their scripts."""
+        documents = (file for file in self if file.language is None and not file.is_skipped)
+        return [file for file in documents if is_template_of(family, file.path, file.text)] if family else []
 
     def of_family(self, family: str | None) -> list[File]:
         """Returns a family's files whose sites are in the graph."""

@@ -21,6 +21,7 @@ from callsite.graph.names import module_name
 from callsite.graph.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, folder_node
 from callsite.graph.reads import Reads
 from callsite.languages.catalogue import conventions_at, is_test_path
+from callsite.models.templates.files import may_be_template
 from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import OpenReason
 
@@ -211,6 +212,13 @@ class Reach:
         for path in self._spellings.paths_with(dotted):
             yield self._files[path] if self._files[path].is_test else _EVERY_TEST
 
+    def _renderers(self, templates: list[Node]) -> Iterator[tuple[Node, Node]]:
+        """Yields each template with what names it. One that nothing names is a library's to render, in any test."""
+        for template in templates:
+            edges = self._reads.relations_to([template.id], _RUNNING)
+            users = self._reads.objects(edge.source for edge in edges).values()
+            yield from ((template, user) for user in users or [_EVERY_TEST])
+
     def _loaders(self, places: list[Node]) -> Iterator[tuple[Node, Node]]:
         """Yields each file or folder with what makes its top level run."""
         files = {node.path: node for node in places if node.kind != FOLDER}
@@ -218,6 +226,9 @@ class Reach:
         for edge in self._reads.relations_to(held, ["imports"]):
             if not edge.is_type_only and edge.path in self._files:
                 yield files[held[edge.target].path], self._files[edge.path]
+        yield from self._renderers(
+            [file for file in files.values() if may_be_template(file.path) and not file.language]
+        )
         for file in files.values():
             if _is_loaded_with_folder(file):
                 yield file, folder_node(file.path.rpartition("/")[0])

@@ -15,6 +15,7 @@ from callsite.graph.nodes import USE_RELATIONS, Node
 from callsite.graph.reads import Reads
 from callsite.graph.sites import cap
 from callsite.graph.unread import unread_files
+from callsite.models.templates.files import may_be_template
 from callsite.schema.flags import Flag
 
 MAX_USERS = 3
@@ -23,7 +24,8 @@ MAX_USERS = 3
 def unused(reads: Reads, place: Node, *, public: bool, limit: int | None) -> Unused:
     reads.prepare("entries")
     files = reads.files("")
-    nodes = {node.id: node for node in reads.objects_in([file.path for file in files if file.family])}
+    code = [file.path for file in files if file.family or may_be_template(file.path)]
+    nodes = {node.id: node for node in reads.objects_in(code)}
     leads = _leads(reads, nodes)
     exposures = Exposures(reads)
     # A page's own names may be used by its other languages, or by the pages that it is put together with.

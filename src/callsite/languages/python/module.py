@@ -23,7 +23,10 @@ from callsite.languages.syntax import operands
 
 
 def lower_module(path: str, text: str) -> FileFacts:
-    b = Lowering(path, text, parse)
+    return lower_with(Lowering(path, text, parse))
+
+
+def lower_with(b: Lowering) -> FileFacts:
     b.path_additions = additions_in(b)
     b.lower_file(b.root)
     b.file_docstring = definitions.docstring_of(b, b.root)
@@ -37,7 +40,7 @@ def lower_module(path: str, text: str) -> FileFacts:
     _note_shadows(b)
     facts = b.finish()
     place_stand_ins(b.stand_ins, facts.body.placements)
-    facts.body.made_names = made_names(path, b.source, b.root)
+    facts.body.made_names = made_names(b.path, b.source, b.root)
     return facts
 
 

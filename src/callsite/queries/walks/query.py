@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, USE_RELATIONS, reaches
 from callsite.graph.sites import cap, in_order, listing, open_rows, site_row
-from callsite.graph.steps import Step, Stepper
+from callsite.graph.steps import ENTRY_KINDS, Step, Stepper
 from callsite.queries.neighbours.query import whole
 
 TYPE_CHECKING = False
@@ -111,7 +111,8 @@ def spread(walker: Walker, first: list[Step], overrides: list[Step], depth: int,
     stepper = walker.stepper
 
     def goes_on(node: Node) -> bool:
-        return node.kind == "symbol" and walker.leaves_tests(node)
+        # A document that depends on code is a template, and what renders it depends on that code too.
+        return node.kind in ("symbol", "document") and walker.leaves_tests(node)
 
     read = {node.name for node in walker.start if node.symbol_kind not in FUNCTION_KINDS}
     met = (site for site in stepper.undecided.values() if site.is_call or site.name in read)
@@ -168,7 +169,10 @@ def trace(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, limi
                     for one in inner
                     if not one.reached.is_anonymous
                 )
-        walker.advance(named, lambda node: _has_body(node) and walker.leaves_tests(node))
+        # A class that handles a request leads on to what its own body names, such as its template.
+        views = {step.reached for step in named if step.origin.kind in ENTRY_KINDS and not step.reached.is_outside}
+        going_on = {step.reached for step in named if _has_body(step.reached)} | views
+        walker.advance(named, {node for node in going_on if walker.leaves_tests(node)}.__contains__)
     return walker.answer(depth, limit, met, len(met))
 
 

@@ -1,0 +1,50 @@
+"""Lowers a file: by its language, and then by the model that reads templates and the code that renders them."""
+
+from __future__ import annotations
+
+import re
+
+from callsite.facts.definitions import Definition, Kind
+from callsite.facts.files import Body, FileFacts, Interface
+from callsite.languages import catalogue
+from callsite.models.templates import files as templates
+
+
+def is_template(path: str, language: str | None, text: str) -> bool:
+    """`language` is the file's own, which is None for a document."""
+    return language is None and templates.is_template(path, text)
+
+
+def code_language(path: str, language: str | None) -> str:
+    """Returns the language under which a file that has code is lowered."""
+    return language or catalogue.embedded_language(path) or templates.LANGUAGE
+
+
+def lower(path: str, language: str | None, text: str) -> FileFacts:
+    lowered_as = code_language(path, language)
+    if language == templates.LANGUAGE and templates.may_use_templates(path, text):
+        from callsite.models.templates.views import lower_views
+
+        return catalogue.lower_code_of(lowered_as, lower_views, path, text)
+    if not is_template(path, language, text):
+        return catalogue.load(lowered_as).lower(path, text)
+    from callsite.models.templates.markup import add_template
+
+    if catalogue.has_embedded_code(path, text):
+        facts = catalogue.load(lowered_as).lower(path, text)
+    else:
+        line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        module = Definition(0, 0, "", Kind.MODULE, "", members={})
+        facts = FileFacts(Interface(path, templates.LANGUAGE, [module], [], {}), Body([], [], [], line_starts, None))
+    add_template(facts, text)
+    return facts
+
+
+def language_of(symbol: Definition, file_language: str | None, facts: FileFacts) -> str:
+    """Returns a symbol's language. A template's macro does not have that of the page's scripts."""
+    return templates.LANGUAGE if file_language is None and symbol.kind == Kind.MACRO else facts.interface.language
+
+
+def is_template_of(family: str, path: str, text: str) -> bool:
+    """Whether a document is a template that can name the symbols of a family of languages."""
+    return family == catalogue.family_of(templates.LANGUAGE) and templates.is_template(path, text)

@@ -1,0 +1,31 @@
+"""The model of Django's and Jinja's templates, and of the code that renders them or gives them filters and tags.
+
+`markup` and `views` add to the facts of templates and of Python files. `rows` binds the sites that they record.
+"""
+
+from __future__ import annotations
+
+from callsite.models.model import Model
+from callsite.models.templates.decorators import DECORATORS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.resolve.hooks import Hooks
+
+
+class Templates(Model):
+    packages = (
+        "django.template.Library", "django.template.library", "django.template.defaultfilters", "jinja2",
+        "flask.Flask.template_filter", "flask.Flask.template_global", "flask.Flask.template_test",
+        "flask.Blueprint.app_template_filter", "flask.Blueprint.app_template_global",
+        "flask.Blueprint.app_template_test",
+    )  # fmt: skip
+    inert_decorators = DECORATORS
+
+    def hooks(self) -> Hooks:
+        from callsite.models.templates.rows import TemplateHooks
+
+        return TemplateHooks()
+
+
+MODEL = Templates()
