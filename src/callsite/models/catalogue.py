@@ -56,6 +56,7 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "fastapi",
         "flask",
         "mcp_python",
+        "templates",
         "typer",
     ),
     "rust": (
@@ -110,6 +111,11 @@ def _hooks_of(model: Model) -> Hooks | None:
 @lru_cache(MAX_REMEMBERED_NAMES)
 def hooks_for_name(family: str, outside_name: str) -> tuple[Hooks, ...]:
     return tuple(filter(None, map(_hooks_of, models_for(family, outside_name))))
+
+
+def hooks_for_sites() -> tuple[Hooks, ...]:
+    """Returns the hooks that bind the sites which `models.lowering` adds."""
+    return tuple(filter(None, [_hooks_of(import_module("callsite.models.templates").MODEL)]))
 
 
 def hooks_for_file(family: str, path: str) -> tuple[Hooks, ...]:

@@ -84,6 +84,9 @@ class Hooks:
     def add_file(self, rows: ModelRows) -> None:
         """Adds what follows from the place of a file that is among the model's `files`."""
 
+    def add_sites(self, rows: ModelRows) -> None:
+        """Binds a file's `Body.model_sites`."""
+
 
 class Models(Protocol):
     """Finds the hooks to ask. `models.catalogue` is this."""
@@ -93,6 +96,8 @@ class Models(Protocol):
     def has_name(self, family: str, outside_name: str) -> bool: ...
 
     def hooks_for_name(self, family: str, outside_name: str) -> tuple[Hooks, ...]: ...
+
+    def hooks_for_sites(self) -> tuple[Hooks, ...]: ...
 
     def hooks_for_file(self, family: str, path: str) -> tuple[Hooks, ...]: ...
 

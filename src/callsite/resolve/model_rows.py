@@ -135,6 +135,8 @@ def add_model_rows(out: Emitter, body: Body) -> list[Sending]:
         for decorator in out.decorators.get(placement.definition, ()):
             _add_decorated(rows, symbol, placement, decorator)
     _ask(out, unit.hooks, lambda each: each.add_file(rows))
+    if body.model_sites:
+        _ask(out, out.w.hooks_for_sites(), lambda each: each.add_sites(rows))
     return rows.sendings
 
 

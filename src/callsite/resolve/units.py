@@ -154,6 +154,10 @@ class World:
         """Returns those of the models that speak for a name, in the unit's family of languages."""
         return self._models.hooks_for_name(unit.language.family, outside_name)
 
+    def hooks_for_sites(self) -> tuple[Hooks, ...]:
+        """Returns those of the models that record sites of their own."""
+        return self._models.hooks_for_sites()
+
     def stub(self, language: Language, module: str) -> Unit | None:
         module = "" if f"{module}." == language.standard_prefix else module
         key = language.standard, module
