@@ -26,6 +26,16 @@ class Route(NamedTuple):
     """A file that is itself the handler is its unit's symbol 0."""
     site: Site | None = None
     """What declares it. With none, it is placed at its first handler in the file, or else at the file's start."""
+    group: str = ""
+    """The name of a group of routes that it is in. A `Mount` in any file may put a prefix before its path."""
+
+
+class Mount(NamedTuple):
+    """Puts a prefix before the routes of a group or of a decorated class, or puts them among another class's."""
+
+    routes: str | Symbol
+    prefix: str = ""
+    parent: Symbol | None = None
     kind: ObjectKind = ObjectKind.ROUTE
     """A command or a task is given in the same form, with its name as its `path` and with no method."""
 

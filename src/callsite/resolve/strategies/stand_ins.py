@@ -54,7 +54,7 @@ def add_arguments(out: Emitter, function: Ref, arguments: calls.Arguments, site:
         if index is not None and type(arguments.exprs[position]) not in summaries.PLAIN_KINDS:
             wanted = _demanded(w, symbol, index)
             if _may_be_imitated(symbol.unit, wanted):
-                _add_given(out, arguments[position], wanted, site)
+                add_given(out, arguments[position], wanted, site)
 
 
 def _demanded(w: World, function: Symbol, index: int) -> Values:
@@ -82,7 +82,7 @@ def add_override(out: Emitter, member: Symbol, overridden: Symbol, placement: Pl
     w, own = out.w, member.definition
     if own.type is None and own.value is not None and overridden.definition.type is not None:
         if member.unit is out.unit and _mentions_class(wanted := evaluation.held_by(w, overridden)):
-            _add_given(out, evaluation.evaluate(w, out.unit, own.value), wanted, placement)
+            add_given(out, evaluation.evaluate(w, out.unit, own.value), wanted, placement)
 
 
 def _add_copied(
@@ -120,7 +120,7 @@ def add_field(out: Emitter, field: Symbol, argument: Expr, site: Site) -> None:
     """Adds the rows for an argument that sets a field."""
     if field.definition.type is not None and type(argument) not in summaries.PLAIN_KINDS:
         if _may_be_imitated(field.unit, wanted := evaluation.held_by(out.w, field)):
-            _add_given(out, evaluation.evaluate(out.w, out.unit, argument), wanted, site)
+            add_given(out, evaluation.evaluate(out.w, out.unit, argument), wanted, site)
 
 
 def _declared_fields(w: World, cls: Symbol) -> tuple[Symbol, ...]:
@@ -152,7 +152,7 @@ def add_written(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
         if any(type(each) is Ref and each.symbol.is_in_graph for each in held):
             _add_implementations(out, held, stand_in.wanted, placement)
     elif _may_be_imitated(unit, wanted := evaluation.evaluate(w, unit, stand_in.wanted)):
-        _add_given(out, evaluation.evaluate(w, unit, stand_in.value), wanted, placement)
+        add_given(out, evaluation.evaluate(w, unit, stand_in.value), wanted, placement)
     elif type(stand_in.value) in (New, Local) and len(wanted) == 1 and type(wanted[0]) is Instance:
         _add_partial(out, stand_in, wanted[0].cls, placement)
 
@@ -161,7 +161,7 @@ def _add_item(out: Emitter, stand_in: StandIn, placement: Placement) -> None:
     """A value that is put in a container stands in for its items, if their type is declared and so has no unknown."""
     items = evaluation.evaluate(out.w, out.unit, stand_in.wanted)
     if _mentions_class(items) and not any(map(is_vague, items)):
-        _add_given(out, evaluation.evaluate(out.w, out.unit, stand_in.value), items, placement)
+        add_given(out, evaluation.evaluate(out.w, out.unit, stand_in.value), items, placement)
 
 
 def _add_deferred_call(out: Emitter, call: Call, placement: Placement) -> None:
@@ -235,7 +235,8 @@ def _are_related(w: World, given: Instance, cls: Symbol) -> bool:
     return bool(hierarchy.as_ancestor(w, given, cls) or hierarchy.as_ancestor(w, Instance(cls), given.cls))
 
 
-def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Placement) -> None:
+def add_given(out: Emitter, values: Values, wanted: Values, place: Site | Placement) -> None:
+    """Adds the rows for values that are put where these types are wanted."""
     w, options = out.w, [each for each in wanted if type(each) is Instance]
     for given in _with_passed(out, values):
         if type(given) is Class and type(given.instance) is Instance:
@@ -243,7 +244,7 @@ def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Place
         elif type(given) is Ref and given.symbol.is_function and not out.unit.rules.static_types:
             if made := tuple(each.instance for each in wanted if type(each) is Class):
                 results = calls.declared_result(w, given)
-                _add_given(out, tuple(each for each in results if type(each) is Instance), made, place)
+                add_given(out, tuple(each for each in results if type(each) is Instance), made, place)
         if type(given) is not Instance:
             continue
         related = [each for each in options if _are_related(w, given, each.cls)]
@@ -253,7 +254,7 @@ def _add_given(out: Emitter, values: Values, wanted: Values, place: Site | Place
         for option in related or options:
             if option.cls is given.cls or (option.cls.unit.is_stub and given.cls.unit.is_stub):
                 for inner, wanted_inner in zip(given.arguments, option.arguments, strict=False):
-                    _add_given(out, inner, wanted_inner, place)
+                    add_given(out, inner, wanted_inner, place)
             elif not related and _is_own_class(option.cls) and not given.cls.unit.is_stub:
                 pairs = _namesakes(w, given.cls, option.cls)
                 lacking = [theirs for theirs, own in pairs.items() if own is None and _is_required(theirs)]
@@ -289,7 +290,7 @@ def _add_given_class(out: Emitter, given: Instance, wanted: Values, place: Site 
     w, instances = out.w, tuple(each.instance for each in wanted if type(each) is Class)
     classes = [each.cls for each in instances if type(each) is Instance and _is_own_class(each.cls)]
     if len(classes) == 1 and _is_own_class(given.cls) and not _are_related(w, given, classes[0]):
-        _add_given(out, (given,), instances, place)
+        add_given(out, (given,), instances, place)
         _add_overrides(out, _namesakes(w, given.cls, classes[0], is_static=True), place)
 
 
