@@ -383,6 +383,10 @@ class Conventions:
     """The names of the files whose text the index keeps, for the locator and for entry points."""
     release_marks: tuple[str, ...] = ()
     """The names of the files and variables which show that their folder is a package for others to install."""
+    has_markup: bool = False
+    """Whether a file has markup, in which a bare name may stand for a member of its component."""
+    imported_only_paths: str = NOTHING
+    """A pattern for the files of an application that are there to be imported, and that no tool loads by its place."""
     naming_manifest: str | None = None
     """The manifest whose `package_name` can stand before the names of the modules below it."""
     package_manifests: tuple[str, ...] = ()
@@ -403,6 +407,10 @@ class Conventions:
 
     def offers_nothing(self, path: str, text: str, manifest: str) -> bool:
         """Whether a file that reads as a script with globals is, by the nearest `naming_manifest`, a closed module."""
+        return False
+
+    def is_application(self, manifest: str) -> bool:
+        """Whether a `naming_manifest` is that of a package which offers nothing to other repositories."""
         return False
 
     def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:

@@ -21,6 +21,7 @@ from callsite.schema.vocabulary import OpenReason
 
 _BARE = (Role.NAME, Role.BINDING, Role.SHORTHAND)
 _OF_A_VARIABLE = (OpenReason.PARAMETER, OpenReason.UNKNOWN_VALUE)
+_OF_A_KEY = (OpenReason.UNTYPED_RECEIVER, OpenReason.PARAMETER, OpenReason.MISSING_MEMBER, OpenReason.LIBRARY_INTERFACE)
 _STAND_INS = re.compile(r"Mock|Namespace|patch|Proxy|\btype\(")
 
 
@@ -32,6 +33,7 @@ class Row(NamedTuple):
     resolution: str
     """The resolution that it had before any trace."""
     stratum: str | None
+    receiver: str | None
 
 
 class Evidence(NamedTuple):
@@ -66,8 +68,8 @@ class Sorter:
         self._old, self._new = subject.name, new
         self._rows: dict[Place, list[Row]] = defaultdict(list)
         for path, line, column, *fields in db.execute(
-            "SELECT path, line, column, relation_kind, out_id, coalesce(static_resolution, resolution), stratum "
-            "FROM relations WHERE name = ?",
+            "SELECT path, line, column, relation_kind, out_id, coalesce(static_resolution, resolution), stratum, "
+            "receiver FROM relations WHERE name = ?",
             (self._old,),
         ):
             row = Row(*fields)
@@ -183,8 +185,8 @@ class Sorter:
             static = rows = variables
         ours = [row for row in static if row.target in ids]
         if ours and word.role == Role.SHORTHAND:  # its other half is another name
-            halves = {self._is_key(row) for row in ours}
-            static = [row for row in static if self._is_key(row) in halves]
+            halves = {self._is_key(word, row) for row in ours}
+            static = [row for row in static if self._is_key(word, row) in halves]
         others = [targets[row.target] for row in static if row.target not in ids]
         if variables and reason in _OF_A_VARIABLE:
             reason = None
@@ -221,7 +223,7 @@ class Sorter:
             return subject.is_member and (
                 subject.first.symbol_kind in DATA_KINDS or subject.conventions.has_object_literals
             )
-        if word.role == Role.SHORTHAND and self._open.get(word.place) == OpenReason.UNTYPED_RECEIVER:
+        if word.role == Role.SHORTHAND and self._open.get(word.place) in _OF_A_KEY:
             return subject.is_member  # it is the key that is open, and not the variable
         if word.role in _BARE:
             return not subject.is_member or subject.rules.implicit_receiver
@@ -249,7 +251,7 @@ class Sorter:
     def _spelled(self, word: Word, ours: list[Row]) -> str | None:
         """A shorthand is two names in one, and only one of them changes."""
         if word.role == Role.SHORTHAND:
-            names_key = {self._is_key(row) for row in ours}
+            names_key = {self._is_key(word, row) for row in ours}
             if True not in names_key:
                 return f"{self._old}: {self._new}"
             return None if False in names_key else f"{self._new}: {self._old}"
@@ -257,10 +259,14 @@ class Sorter:
             return f"{self._new}: {self._old}"
         return None
 
-    def _is_key(self, row: Row) -> bool:
-        """Whether a shorthand's relation is that of its key, which sets a field. An object literal's key has none."""
-        if row.kind != "references" or self._subject.conventions.has_object_literals:
+    def _is_key(self, word: Word, row: Row) -> bool:
+        """Whether a shorthand's relation is that of its key, which sets a member."""
+        if row.kind != "references":
             return False
+        if self._subject.conventions.has_object_literals:
+            target = self._subject.reads.object(row.target)
+            is_member = row.receiver is not None or (target is not None and target.is_outside)
+            return is_member and not word.file.conventions.has_markup
         target = self._subject.reads.object(row.target)
         return target is not None and target.symbol_kind == "field"
 

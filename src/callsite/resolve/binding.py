@@ -195,7 +195,10 @@ def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall
         if not named:
             return BoundCall(Exact({}), holds_here_only=arguments.has_chosen)
         candidates.may_lack_some = not is_sure
-    if named is None:
+    if named is None and (fields := _fields_taken(w, unit, callee)):
+        _call_named(w, candidates, fields, arguments)
+        receiver = Receiver.VALUE
+    elif named is None:
         _call_values(w, candidates, evaluation.evaluate(w, unit, callee), arguments)
     else:
         _call_named(w, candidates, named, arguments)
@@ -216,6 +219,27 @@ def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall
         candidates.passes_receiver,
         candidates.needs_late_pass,
     )
+
+
+def _fields_taken(w: World, unit: Unit, callee: Expr) -> Values:
+    """The fields of a declared shape that a local was taken from, as by `const { save } = props`."""
+    held = callee
+    for _ in range(MAX_LOCAL_HOPS if unit.rules.keys_are_members else 0):
+        if type(held) is x.Local:
+            held = unit.slots[held.slot]
+        elif type(held) is x.Narrow or type(held) is x.Guard:
+            held = held.value
+    if type(held) is not x.Member or held is callee:
+        return ()
+    named = scopes.named(w, unit, held, scopes.Want.CALLEE)
+    return named if all(map(_is_field_of_shape, named)) else ()
+
+
+def _is_field_of_shape(value: Value) -> bool:
+    if type(value) is not Ref:
+        return False
+    field = value.symbol
+    return field.is_in_graph and field.kind == Kind.FIELD and field.parent.kind == Kind.INTERFACE
 
 
 def _call_named(w: World, candidates: CallCandidates, named: Values, arguments: calls.Arguments) -> None:

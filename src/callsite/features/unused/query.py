@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -19,6 +20,10 @@ from callsite.models.templates.files import may_be_template
 from callsite.schema.flags import Flag
 
 MAX_USERS = 3
+MAX_HEADER_CHARS = 2000
+_GENERATED_MARK = re.compile(
+    r"^\W*(@generated|Code generated .*DO NOT EDIT|(This file (is|was) )?auto(matically |-)?generated)", re.I | re.M
+)
 
 
 def unused(reads: Reads, place: Node, *, public: bool, limit: int | None) -> Unused:
@@ -33,9 +38,14 @@ def unused(reads: Reads, place: Node, *, public: bool, limit: int | None) -> Unu
     roots = (node.id for node in nodes.values() if node.kind != "symbol" or node.is_test or node.path in documents)
     live = _reached(roots, leads, set())
     live = _with_exposed(reads, exposures, nodes, leads, live)
+    asked = {node.id for node in reads.contents(place)}
+    # What a generator wrote cannot be deleted by hand, so it is listed only for one who asks about that file.
+    paths = {node.path for id, node in nodes.items() if id not in live} - {place.path}
+    generated_files = {path for path in paths if _GENERATED_MARK.search((reads.text(path) or "")[:MAX_HEADER_CHARS])}
+    generated = {id for id, node in nodes.items() if id not in live and node.path in generated_files}
+    live = _reached(generated, leads, live)
     exported = {id for id, node in nodes.items() if id not in live and exposures.as_public(node)}
     with_public = _reached(exported, leads, live)
-    asked = {node.id for node in reads.contents(place)}
     dead = _outermost(nodes, asked - (live if public else with_public))
     users = _users(dead, leads)
     rows: list[UnusedSymbol] = [
@@ -53,6 +63,7 @@ def unused(reads: Reads, place: Node, *, public: bool, limit: int | None) -> Unu
         "total": len(rows),
         "truncated": len(rows) > cap(limit),
         "public_left_out": 0 if public else len(_outermost(nodes, asked - live).keys() & exported),
+        "generated_left_out": len(_outermost(nodes, asked & generated)),
         "unread": unread,
     }
 

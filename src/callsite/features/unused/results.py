@@ -16,10 +16,12 @@ class UnusedSymbol(Described):
 
 
 class Unused(TypedDict):
-    """`public_left_out` counts the public symbols that the repository itself does not use."""
+    """`public_left_out` counts the public symbols that the repository itself does not use, and
+    `generated_left_out` the unused symbols in generated files."""
 
     results: list[UnusedSymbol]
     total: int
     truncated: bool
     public_left_out: int
+    generated_left_out: int
     unread: list[Unread]

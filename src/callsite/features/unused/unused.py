@@ -23,6 +23,8 @@ def _text(answer: Unused) -> Iterator[str]:
         yield f"  {answer['total'] - len(rows)} not listed (--limit {answer['total']} lists all)"
     if public := answer["public_left_out"]:
         yield f"Not listed: {counted(public, 'public symbol')} that the repository itself does not use (--public)"
+    if generated := answer["generated_left_out"]:
+        yield f"Not listed: {counted(generated, 'symbol')} in generated files (name a file to list its own)"
     yield from parts.unread_list([file for file in answer["unread"] if not file["lines"]])
 
 

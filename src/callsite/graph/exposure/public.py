@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from callsite.graph.exposure.applications import Applications
 from callsite.graph.nodes import CLASS_KINDS
 from callsite.languages.catalogue import conventions_at
 from callsite.schema.flags import Flag
@@ -18,6 +19,7 @@ _PRIVATE_PATH = r"(^|/)(_(?!_)[^/]*|internal)(/|$)"
 class Audience:
     def __init__(self, reads: Reads) -> None:
         self.reads = reads
+        self._applications = Applications(reads)
         self._exposed: dict[int, bool] = {}
         self._closed: dict[int, bool] = {}
         self._has_pages: bool | None = None
@@ -45,11 +47,13 @@ class Audience:
         if node.conventions.marks_public_methods and node.symbol_kind == "method" and not node.flags & Flag.EXPORTED:
             return False
         # A library hands its users objects of classes that they cannot name.
-        escapes = parent.symbol_kind in CLASS_KINDS and self._is_released(node)
+        escapes = parent.symbol_kind in CLASS_KINDS and self._is_released(node) and not self._applications.holds(node)
         return escapes or (parent.symbol_kind in (*CLASS_KINDS, "namespace", "variable") and self.is_public(parent))
 
     def _is_exposed(self, node: Node, file: Node) -> bool:
         """Whether an export can be had from outside: from its own file, or through one that takes it up."""
+        if self._applications.is_inner_module(file):
+            return self._is_exported_again(file)
         if node.id not in self._exposed:
             is_open = not re.search(_PRIVATE_PATH, node.path)
             if node.conventions.exports_by_default:
@@ -62,14 +66,27 @@ class Audience:
             )
         return self._exposed[node.id]
 
+    def _is_exported_again(self, file: Node) -> bool:
+        """Whether wildcard exports lead from an application's inner module to one that may be loaded from outside."""
+        if file.id not in self._exposed:
+            self._exposed[file.id] = False  # wildcards may lead round in a circle
+            inside, wildcards = self._applications, self._wildcards_of(file.id)
+            sources = [
+                edge.source for edge in wildcards if "import" not in self.reads.line(edge.path, edge.line).split()
+            ]
+            self._exposed[file.id] = any(
+                not (inside.is_inner_module(one) or inside.is_barrel(one)) or self._is_exported_again(one)
+                for one in self.reads.objects(sources).values()
+                if one.is_place
+            )
+        return self._exposed[file.id]
+
     def _offers_nothing(self, file: Node) -> bool:
         if file.id not in self._closed:
             reads, conventions = self.reads, file.conventions
-            named = reads.objects_named([conventions.naming_manifest]) if conventions.naming_manifest else []
-            above = [one.path for one in named if one.is_place and file.path.startswith(f"{one.folder}/".lstrip("/"))]
             text = reads.text(file.path) or ""
-            if above:
-                is_closed = conventions.offers_nothing(file.path, text, reads.text(max(above, key=len)) or "")
+            if (manifest := self._applications.manifest_of(file)) is not None:
+                is_closed = conventions.offers_nothing(file.path, text, manifest)
             else:
                 is_closed = conventions.is_script(file.path, text) and not self._may_be_loaded(file)
             self._closed[file.id] = is_closed

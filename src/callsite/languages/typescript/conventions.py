@@ -48,9 +48,6 @@ class _Script(Conventions):
 
     special_names = r"\[Symbol\.\w+\]"
     fixed_names = "constructor|prototype|__proto__"
-    module_hooks = (
-        "get(ServerSideProps|StaticProps|StaticPaths)|generate(Metadata|StaticParams)|GET|POST|PUT|PATCH|DELETE"
-    )
     implicit_methods = r"toString|toLocaleString|toJSON|valueOf|then|next|return|throw|ng[A-Z].*|\[.*"
     protocol_methods = "handleEvent write read close abort start pull cancel transform flush length"
     harmless_bases = {
@@ -103,6 +100,7 @@ class _Script(Conventions):
     manifests = ("package.json", "pnpm-workspace.yaml", *ALIASING_CONFIGS)
     release_marks = package_manifests = ("package.json",)
     naming_manifest = "package.json"
+    imported_only_paths = r"(.*/)?((components|lib|utils|helpers)/.*|use[A-Z]\w*)\.[jt]sx?"
 
     def reflection(self) -> Reflection | None:
         from callsite.languages.typescript.reflection import REFLECTION
@@ -137,6 +135,11 @@ class _Script(Conventions):
 
         follows_package = path.endswith((".js", ".jsx", ".ts", ".tsx")) and not path.endswith(".d.ts")
         return follows_package and "export" not in text and parse_json(manifest).get("type") == "module"
+
+    def is_application(self, manifest: str) -> bool:
+        from callsite.languages.typescript.manifests import is_application
+
+        return is_application(manifest)
 
     def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
         from callsite.languages.typescript.manifests import offered_packages
@@ -213,6 +216,7 @@ class TypeScript(_Module):
 class _Component(_Script):
     """A file of markup, with its code in script blocks."""
 
+    has_markup = True
     grammar = _GRAMMARS["js"]
 
     def code_in(self, path: str, source: bytes) -> tuple[bytes, tuple[str, str]]:

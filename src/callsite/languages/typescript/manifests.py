@@ -11,6 +11,7 @@ from typing import Any
 
 from callsite.languages.projects import Command, Package
 
+_ENTRY_KEYS = ("main", "module", "exports", "browser", "types", "typings", "files", "publishConfig")
 _NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
 
@@ -37,6 +38,13 @@ def strings(value: object) -> list[str]:
 def package_name(text: str | None) -> str | None:
     name = parse_json(text).get("name")
     return name if isinstance(name, str) else None
+
+
+def is_application(text: str) -> bool:
+    """Whether a package is private, or is started by a script and has no entry for others."""
+    settings = parse_json(text)
+    is_started = not table(settings, "scripts").keys().isdisjoint(("start", "dev", "serve"))
+    return settings.get("private") is True or (is_started and settings.keys().isdisjoint(_ENTRY_KEYS))
 
 
 def offered_packages(path: str, text: str) -> Iterator[Package]:

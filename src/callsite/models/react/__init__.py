@@ -22,7 +22,7 @@ class React(Model):
     files = r".*\.[jt]sx"
     base_members = {r"react\.(Pure)?Component": _LIFECYCLE}
     plain_bases = r"react\.(Pure)?Component"
-    plain_takers = r"react\.(use\w*|memo|forwardRef|lazy|create(Context|Ref)|Context(\..*)?|Dispatch\..*)"
+    plain_takers = r"react\.(use\w*|memo|forwardRef|lazy|create(Context|Ref)|Context(\..*)?|State\..*)"
 
     def hooks(self) -> Hooks:
         from callsite.models.react.hooks import ReactHooks

@@ -13,14 +13,15 @@ export interface Context<T> {
   Provider(props: { value: T }): any
   Consumer(props: { children: (value: T) => any }): any
 }
-export interface Dispatch<A> { (action: A): void }
+export type Dispatch<A> = (action: A) => void
+declare class State<T> { set(next: SetStateAction<T>): void; dispatch(action: T): void }
 export type SetStateAction<T> = T | ((last: T) => T)
 export declare class Component<P, S> { constructor(props?: P, context?); props: P; state: S }
 export declare class PureComponent<P, S> extends Component<P, S> {}
 
 export function createContext<T>(initial?: T): Context<T>
-export function useState<T>(initial?: T | (() => T)): [T, Dispatch<SetStateAction<T>>]
-export function useReducer<S, A>(reducer: (state: S, action: A) => S, initial?, init?): [S, Dispatch<A>]
+export function useState<T>(initial?: T | (() => T)): [T, State<T>["set"]]
+export function useReducer<S, A>(reducer: (state: S, action: A) => S, initial?, init?): [S, State<A>["dispatch"]]
 export function useRef<T>(initial?: T): RefObject<T>
 export function createRef<T>(): RefObject<T>
 export function useImperativeHandle<T>(ref: RefObject<T>, create: () => T, inputs?): void
