@@ -127,6 +127,8 @@ class Rules(Struct, eq=False):
     """Calling a class makes an instance. Otherwise it is a conversion."""
     keywords_name_fields: bool = False
     """A class with no constructor of its own may take its fields as keyword arguments, and so may a library."""
+    keyword_separator: str | None = None
+    """What libraries put between the fields of a path in one keyword, as in `author__name=`."""
     copiers: frozenset[str] = frozenset()
     """Outside functions, and methods by their bare names, whose keywords are the fields of what they copy."""
     root_class: str | None = None

@@ -487,7 +487,7 @@ class Builder(Locals):
                 self.publish(DERIVED_CLASSES, each.name.lower(), each)
             elif each.kind == Kind.FIELD and self.definitions[each.parent].bases:
                 declared = self._values.get(each.index, ())[:1]
-                for word in dict.fromkeys(word for value in declared for word in words_in(value)):
+                for word in dict.fromkeys(word for value in declared for word in words_in(value, self.slots)):
                     self.publish(FIELDS_BY_WORD, word, each)
 
     def _publish_writes(self) -> None:

@@ -55,6 +55,9 @@ class Model:
     """For a pattern of its classes, a pattern for all the members of a subclass that the framework may use."""
     plain_bases: str = NOTHING
     """A pattern for its classes that neither register their subclasses nor read their names."""
+    row_bases: str = NOTHING
+    """A pattern for its classes of rows, which reach templates and serialisers wherever they are loaded. A member of
+    one is unused only if no site names it, not for being named only by code that is unused itself."""
     plain_decorators: str = NOTHING
     """A pattern for the decorators that may use what they decorate, but not its name."""
     inert_decorators: str = NOTHING

@@ -350,7 +350,11 @@ def awaited(w: World, unit: Unit, values: Values) -> Values:
 
 def _awaited(w: World, unit: Unit, value: Value) -> Values:
     if type(value) is Instance and value.cls.unit.is_stub and value.cls.name in unit.rules.awaitables:
-        return awaited(w, unit, value.arguments[-1]) if value.arguments else UNKNOWNS
+        # A library's object may be awaitable itself, unless a framework's model says what it is.
+        return merge([
+            (each,) if type(each) is Outside and w.hooks_for(unit, each.name) else _awaited(w, unit, each)
+            for each in (value.arguments[-1] if value.arguments else UNKNOWNS)
+        ])  # fmt: skip
     if type(value) is Instance and (name := unit.rules.awaiting_member) and not value.cls.unit.is_stub:
         if members.declared(w, value.cls, name, scopes.Want.CALLEE, False):
             return _given_to_callback(w, member_values(w, unit, (value,), name))

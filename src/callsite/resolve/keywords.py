@@ -25,7 +25,10 @@ _OF_A_KNOWN_NAME = (OpenReason.UNKNOWN_VALUE, OpenReason.LIBRARY_INTERFACE)
 
 def add_keywords(out: Emitter, site: Site, call: x.Invocation, bound: BoundCall, source: int) -> None:
     """Adds a reference at each keyword that names a field, and an open row at each that may."""
+    separator = out.unit.rules.keyword_separator
     for keyword, start in zip(call.keywords, site.keyword_starts, strict=True):
+        if separator and separator in keyword and _may_go_anywhere(bound, keyword):
+            _add_open_parts(out, keyword, separator, start, source)
         if not out.w.publishers(field_key(keyword)):
             continue
         out.w.memo.spent = 0
@@ -44,6 +47,21 @@ def add_keywords(out: Emitter, site: Site, call: x.Invocation, bound: BoundCall,
         if None in named:
             row = OpenRow(REFERENCES, source, keyword, span, OpenReason.UNTYPED_RECEIVER, None)
             out.resolved.open_sites.append(row)
+
+
+def _may_go_anywhere(bound: BoundCall, keyword: str) -> bool:
+    """Whether a keyword is given to unknown code, or to a function that takes any keyword and may pass it on."""
+    if type(bound.binding) is Open and not bound.binding.targets:
+        return True
+    return any(_has_keyword_rest(each) and not _has_parameter(each, keyword) for each in bound.runs)
+
+
+def _add_open_parts(out: Emitter, keyword: str, separator: str, start: int, source: int) -> None:
+    for part in keyword.split(separator):
+        if out.w.publishers(field_key(part)):
+            span = span_of(out.line_starts, start, start, start + len(part))
+            out.resolved.open_sites.append(OpenRow(REFERENCES, source, part, span, OpenReason.UNTYPED_RECEIVER, None))
+        start += len(part) + len(separator)
 
 
 def _named(w: World, unit: Unit, call: x.Invocation, bound: BoundCall, keyword: str) -> Iterator[Symbol | None]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
-from callsite.graph.nodes import BASE_RELATIONS
+from callsite.graph.nodes import BASE_RELATIONS, USE_RELATIONS
 from callsite.models.catalogue import is_declared, models_for
 from callsite.schema.flags import Flag
 
@@ -49,6 +49,10 @@ class Bases:
                 reason = f"may override a member of {base}, {'outside the project' if is_outside else 'not found'}"
                 pin = Pin.ALWAYS if _can_override(symbol, owner) else Pin.NEVER
                 yield Exposure(Cause.OUTSIDE_BASE, place, reason, pin, outside=base * is_outside)
+            elif is_declared(symbol.node.family, base, lambda model: model.row_bases):
+                if not symbol.is_private and self._reads.relations_to([symbol.node.id], USE_RELATIONS):
+                    reason = "belongs to a row, which templates and serialisers may be given"
+                    yield Exposure(Cause.DATA, place, reason, Pin.NEVER, needs_owner=True)
             elif conventions.is_library_held(base):
                 reason = f"belongs to a subclass of {base}, so a library that catches or receives one may call it"
                 yield Exposure(Cause.ESCAPE, place, reason, Pin.NEVER)

@@ -20,6 +20,7 @@ RULES = Rules(
     structural_classes=True,
     call_constructs=True,
     keywords_name_fields=True,
+    keyword_separator="__",
     copiers=frozenset({"dataclasses.replace", "copy.replace", "attr.evolve", "attrs.evolve", "_replace"}),
     root_class="object",
     widenings={"int": frozenset({"float"}), "bool": frozenset({"int", "float"})},
