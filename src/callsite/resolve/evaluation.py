@@ -177,6 +177,8 @@ def _value_of(w: World, found: Ref) -> Values:
     if symbol.is_function:
         if symbol.kind == Kind.MACRO and symbol.flags & Flag.CONSTANT:
             return held_by(w, symbol)
+        if type(found.receiver) is Outside and (read := modelled.attribute(w, found, (symbol.ref,))) is not None:
+            return read
         return (symbol.definition.decorators and fields.replacement(w, found)) or (found,)
     if symbol.is_class:
         return (Class(Instance(symbol), is_named=True),)
