@@ -37,7 +37,7 @@ def missing_member(w: World, instance: Instance, receiver: Value, name: str) -> 
 def attribute(w: World, found: Ref, held: Values) -> Values | None:
     field = found.symbol
     hooks = hooks_of_class(w, field.parent)
-    for value in held:
+    for value in (*held, found.receiver):
         if type(value) is Outside:
             hooks += w.hooks_for(field.unit, value.name)
     return first_answer(dict.fromkeys(hooks), lambda each: each.attribute(w, found, held)) if hooks else None
