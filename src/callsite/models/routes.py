@@ -28,6 +28,8 @@ class Route(NamedTuple):
     """What declares it. With none, it is placed at its first handler in the file, or else at the file's start."""
     group: str = ""
     """The name of a group of routes that it is in. A `Mount` in any file may put a prefix before its path."""
+    kind: ObjectKind = ObjectKind.ROUTE
+    """A command or a task is given in the same form, with its name as its `path` and with no method."""
 
 
 class Mount(NamedTuple):
@@ -36,8 +38,6 @@ class Mount(NamedTuple):
     routes: str | Symbol
     prefix: str = ""
     parent: Symbol | None = None
-    kind: ObjectKind = ObjectKind.ROUTE
-    """A command or a task is given in the same form, with its name as its `path` and with no method."""
 
 
 class Traced(Protocol):
