@@ -12,6 +12,7 @@ from callsite.facts.expressions import (
     Await,
     Defined,
     Expr,
+    Invocation,
     Member,
     Module,
     ParameterValue,
@@ -23,6 +24,7 @@ from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.evaluated_code import doubt_assigned
 from callsite.languages.typescript.lowering import BOOLEAN, Lowering, instance, key_of, on, string_text, unwrapped
+from callsite.languages.typescript.registrations import REGISTRARS, publish_registration
 from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.specifiers import REQUIRED
 from callsite.languages.typescript.types import type_arguments
@@ -149,8 +151,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     if token is None and type(function) is Defined and arguments:
         _pass_functions(b, b.definitions[function.definition], arguments, first_slot)
     result = b.call(node, token, function, arguments, (), written)
-    if name in ("glob", "globEager") and b.text(target).startswith("import.meta.") and arguments:
-        b.expose(Way.LOADED, node, ANYTHING, arguments[0])
+    _reach_other_files(b, node, target, name, result)
     if name in _TESTS and kind == "identifier":
         _mark_test(b, arguments)
     elif name in WRITERS and b.text(target) in WRITERS[name] and len(arguments) > 1:
@@ -172,6 +173,14 @@ def _may_skip_assignment(b: Lowering, call: Node, arguments: Node) -> bool:
     """Whether the call may be in an optional chain, which skips its arguments, and they may assign something."""
     start = arguments.start_byte
     return b.source.rfind(b"?.", call.start_byte, start) >= 0 and b.source.find(b"=", start, arguments.end_byte) >= 0
+
+
+def _reach_other_files(b: Lowering, node: Node, target: Node, name: str, call: Invocation) -> None:
+    """Records a call that loads other files, or that registers something for them."""
+    if name in ("glob", "globEager") and b.text(target).startswith("import.meta.") and call.arguments:
+        b.expose(Way.LOADED, node, ANYTHING, call.arguments[0])
+    elif name in REGISTRARS and len(call.arguments) == 2:
+        publish_registration(b, name, call)
 
 
 def _pass_functions(b: Lowering, called: Definition, arguments: tuple[Expr, ...], first_slot: int) -> None:

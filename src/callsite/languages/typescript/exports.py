@@ -13,6 +13,7 @@ from callsite.languages.typescript.assignments import export_whole
 from callsite.languages.typescript.imports import imported
 from callsite.languages.typescript.lowering import ExportedName, Holder, Lowering, has_token, instance, key_of, on
 from callsite.languages.typescript.objects import add_entries, new_object
+from callsite.languages.typescript.procedures import defines_handler, lower_inside
 
 _INSIDE = "{} (local)"
 """Where a top-level definition is kept when its name means something else, or nothing, to other files."""
@@ -56,6 +57,11 @@ def _default(b: Lowering, node: Node, written: Node) -> None:
         _export_name(b, written, "default")
         return
     b.wrappers[written.id] = node
+    if defines_handler(b, written):
+        made = _default_variable(b, node)
+        made.value = lower_inside(b, made, written)
+        _export_as(b, "default", made)
+        return
     if written.type == "object" and b.language != "vue":  # there it holds a component's options
         literal = new_object(b, "default")
         add_entries(b, Holder(literal), written, as_symbols=True)
@@ -65,10 +71,14 @@ def _default(b: Lowering, node: Node, written: Node) -> None:
     if type(value) is Defined:
         made = b.definitions[value.definition]
     else:
-        token = next(child for child in node.children if child.type == "default")
-        made = b.symbol(Kind.VARIABLE, "default", node, token, flags=Flag.CONSTANT)
+        made = _default_variable(b, node)
         made.value = value
     _export_as(b, "default", made)
+
+
+def _default_variable(b: Lowering, statement: Node) -> Definition:
+    token = next(child for child in statement.children if child.type == "default")
+    return b.symbol(Kind.VARIABLE, "default", statement, token, flags=Flag.CONSTANT)
 
 
 def _export_name(b: Lowering, token: Node, name: str) -> None:

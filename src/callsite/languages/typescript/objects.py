@@ -23,6 +23,8 @@ from callsite.languages.typescript.lowering import (
     on,
     unwrapped,
 )
+from callsite.languages.typescript.procedures import define_procedure, is_procedure
+from callsite.languages.typescript.registrations import PROVIDER, PROVIDER_KEY, publish_registration
 from callsite.languages.typescript.writes import spread_into
 from callsite.schema.keys import ANONYMOUS
 
@@ -55,7 +57,13 @@ def add_entries(b: Lowering, holder: Holder, node: Node, *, as_symbols: bool) ->
             inherit_object(b, holder.definition, field(entry, "value"))
         elif kind == "pair":
             name, token = key_of(b, entry.children[0])
-            add_assigned(b, holder, name, token, field(entry, "value"), entry, as_symbol=as_symbols)
+            value = field(entry, "value")
+            if holder.definition.index and token.type != "computed_property_name" and is_procedure(b, value):
+                define_procedure(b, holder.definition, name, token, entry, value)
+                continue
+            add_assigned(b, holder, name, token, value, entry, as_symbol=as_symbols)
+            if name == PROVIDER_KEY and holder.definition.index:
+                publish_registration(b, PROVIDER, instance(holder.definition))
         elif kind == "shorthand_property_identifier":
             add_named(b, holder, b.text(entry), entry, b.read(entry), entry, as_symbol=False)
         elif kind == "method_definition":

@@ -17,6 +17,7 @@ from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, on, unwrapped
 from callsite.languages.typescript.objects import add_entries, new_object
 from callsite.languages.typescript.patterns import destructure
+from callsite.languages.typescript.procedures import defines_handler, lower_inside
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor
 from callsite.languages.typescript.types import type_arguments
 
@@ -48,6 +49,11 @@ def _declarator(b: Lowering, node: Node, statement: Node, keyword: str) -> None:
         declare_variable(b, pattern, None, statement, keyword, declared)
         return
     inner = unwrapped(written)
+    if keyword == "const" and b.at_top and defines_handler(b, inner):
+        declare_variable(b, pattern, None, statement, keyword, declared)
+        if (variable := b.member_of(b.owner, b.text(pattern), (Kind.VARIABLE,))) is not None:
+            b.add_value(variable, lower_inside(b, variable, inner))
+        return
     is_stable = keyword == "const" or not _is_member(b, keyword) or not b.is_reassigned(b.text(pattern))
     made = _as_definition(b, pattern, inner, statement, keyword) if is_stable else None
     if made is not None:
