@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from callsite.models.django_orm.classes import MANAGER_CLASS, MODEL_CLASS, QUERYSET_CLASS
 from callsite.models.model import Model
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
-
-MODEL_CLASS = r"django\.db\.models(\.base)?\.Model"
-MANAGER_CLASS = r"django\.db\.models(\.manager)?\.(Base)?Manager"
-QUERYSET_CLASS = r"django\.db\.models(\.query)?\.QuerySet"
 
 _MODEL_MEMBERS = (
     r"_.*|Meta|objects|pk|DoesNotExist|MultipleObjectsReturned|NotUpdated|a?(save|delete|refresh_from_db)|save_base"

@@ -6,7 +6,8 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.facts.files import Placement, Site
-from callsite.models.django_orm import MODEL_CLASS, lookups, options, querysets, registry, rows, users_of_models
+from callsite.models.django_orm import lookups, options, querysets, registry, rows, users_of_models
+from callsite.models.django_orm.classes import MODEL_CLASS
 from callsite.models.orms import declarations, results
 from callsite.resolve import evaluation
 from callsite.resolve.calls import Arguments

@@ -10,7 +10,8 @@ import re
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Want
-from callsite.models.django_orm import MANAGER_CLASS, QUERYSET_CLASS, registry
+from callsite.models.django_orm import registry
+from callsite.models.django_orm.classes import MANAGER_CLASS, QUERYSET_CLASS
 from callsite.models.orms import declarations, results
 from callsite.resolve import calls, evaluation, members
 from callsite.resolve.units import Symbol, Unit, World

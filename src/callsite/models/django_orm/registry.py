@@ -7,7 +7,7 @@ import re
 from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import shared_key, subclass_namespace
 from callsite.languages.catalogue import is_test_path
-from callsite.models.django_orm import MODEL_CLASS
+from callsite.models.django_orm.classes import MODEL_CLASS
 from callsite.models.orms import declarations
 from callsite.resolve import evaluation, hierarchy, members
 from callsite.resolve.units import Symbol, Unit, World

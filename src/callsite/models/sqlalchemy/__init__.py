@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from callsite.models.model import Model
+from callsite.models.sqlalchemy.classes import DECLARATIVE_BASE, PACKAGE, QUERY_CLASS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
 
-PACKAGE = r"(sqlalchemy|flask_sqlalchemy|sqlmodel)(\.\w+)*"
-DECLARATIVE_BASE = rf"{PACKAGE}\.(DeclarativeBase(NoMeta)?|MappedAsDataclass|AsyncAttrs|Model|declarative_base\(\))"
-QUERY_CLASS = rf"{PACKAGE}\.(Base|Appender)?Query"
 _QUERY_MEMBERS = (
     r"_.*|all|first|one|one_or_none|scalar|get|count|exists|delete|update|filter|filter_by|where|join|outerjoin|limit"
     r"|offset|slice|order_by|group_by|having|distinct|options|params|paginate|\w+_or_404|with_\w+|add_\w+|select_from"

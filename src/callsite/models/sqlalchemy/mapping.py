@@ -9,7 +9,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr
 from callsite.models.orms import declarations, results
-from callsite.models.sqlalchemy import DECLARATIVE_BASE, PACKAGE
+from callsite.models.sqlalchemy.classes import DECLARATIVE_BASE, PACKAGE
 from callsite.resolve import evaluation
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWN, UNKNOWNS, Class, Instance, Outside, Ref, Value, Values, merge

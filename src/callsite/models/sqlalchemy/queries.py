@@ -6,7 +6,8 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.models.orms import declarations, results
-from callsite.models.sqlalchemy import PACKAGE, QUERY_CLASS, mapping
+from callsite.models.sqlalchemy import mapping
+from callsite.models.sqlalchemy.classes import PACKAGE, QUERY_CLASS
 from callsite.resolve.calls import Arguments
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWNS, Instance, Outside, Value, Values, merge
