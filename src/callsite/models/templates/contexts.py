@@ -22,7 +22,7 @@ def in_form(form: x.New, key: str, value_of: Callable[[x.Expr], Values], look_in
     own = value_of(form.arguments[first + form.keywords.index(key)]) if key in form.keywords else ()
     found = merge([own, *map(look_in, form.arguments[:first])])
     inherited = look_in(form.callee)
-    # A base that is not known has been given the key to override it. One that is known may be all that there is.
+    # The key is set over a base, but perhaps only on one branch. So what a base is known to hold stays possible.
     return merge([found, tuple(each for each in inherited if each is not UNKNOWN)]) if found else inherited
 
 

@@ -11,7 +11,7 @@ from callsite.facts.definitions import Definition, Passing
 from callsite.facts.expressions import Expr
 from callsite.languages.python.lowering import last_name
 from callsite.languages.syntax import operands
-from callsite.models.templates import parts
+from callsite.models.templates import files, parts
 from callsite.models.templates.recording import Recording
 
 MAX_DEPTH = 6
@@ -51,7 +51,15 @@ class Dictionaries:
             variable = target.children[0] if target.type == "subscript" else target
             if variable.type == "identifier":
                 self._changes[owner.index, b.text(variable)].append(node)
+        self._lent: set[tuple[int, str]] = set()
+        """The locals that are given to code which may add keys to them."""
         for node, owner, _ in b.met["call"]:
+            if (callee := last_name(b, node)) not in _MAKERS and not files.RENDERS.search(callee):
+                given = (
+                    each.children[-1] if each.type == "keyword_argument" else each
+                    for each in operands(node.children[-1])
+                )
+                self._lent.update((owner.index, b.text(each)) for each in given if each.type == "identifier")
             if last_name(b, node) in ("update", "setdefault") and node.children[0].type == "attribute":
                 self._changes[owner.index, b.text(node.children[0].children[0])].append(node)
 
@@ -128,4 +136,6 @@ class Dictionaries:
             else:
                 built.overriding.append(self.given_to(change, owner, depth))
             is_dictionary = True
+        if not built.bases or (owner.index, name) in self._lent:
+            built.bases.append(x.ANYTHING)
         return self._made.slot(built.finish()) if is_dictionary else None

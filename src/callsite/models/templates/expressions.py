@@ -9,14 +9,17 @@ from typing import NamedTuple
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, Site, Use
-from callsite.models.templates.parts import DJANGO, FILTERS, JINJA, TESTS, Parts
+from callsite.models.templates.parts import DJANGO, FILTERS, JINJA, MACRO_CALLS, TESTS, Parts, alternatives
 
 MAX_NESTING = 24
+MAX_TEXT = 300
 _TOKEN = re.compile(r"""\w+|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[=!<>]=|\*\*|//|\S""", re.S)
 _OPERATORS = frozenset(
     ["+", "-", "*", "/", "//", "%", "**", "~", "==", "!=", "<", ">", "<=", ">=", "in", "and", "or", "not", "is"]
 )
 _CONSTANTS = frozenset(["true", "false", "none", "True", "False", "None"])
+_APPLYING = {"map": FILTERS, "select": TESTS, "reject": TESTS}
+"""The filters whose first argument names a filter or a test."""
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -104,7 +107,7 @@ class Expressions:
                 value = self._parts.slot(x.union([value, right]))
             elif operator in ("~", "+") and (type(value) is x.Literal or type(right) is x.Literal):
                 texts = [each.text or HOLE if type(each) is x.Literal else HOLE for each in (value, right)]
-                value = x.Literal("str", "".join(texts))
+                value = x.Literal("str", "".join(texts)[:MAX_TEXT])
             else:
                 value = x.ANYTHING
         return value
@@ -128,7 +131,7 @@ class Expressions:
         return value
 
     def filtered(self, value: Expr) -> Expr:
-        name = self.take()
+        name, first_argument = self.take(), self.peek(1)
         callee, arguments = registered(FILTERS, name.text), list[Expr]()
         if name.is_name:
             self.site(Use.CALL, callee, name)
@@ -139,6 +142,9 @@ class Expressions:
         elif self.skip("("):
             self.dialects.add(JINJA)
             arguments = self._items(")")[0]
+            if name.text in _APPLYING and first_argument.text[1:-1].isidentifier() and not first_argument.is_name:
+                applied = Token(first_argument.text[1:-1], first_argument.start + 1, True)
+                self.site(Use.CALL, registered(_APPLYING[name.text], applied.text), applied)
         return self._parts.slot(x.Call(callee, (value, *arguments), (), ()))
 
     def _chain(self) -> Expr:
@@ -163,7 +169,16 @@ class Expressions:
         if type(callee) is not x.Name or callee.name != "_":  # Django has this one call too
             self.dialects.add(JINJA)
         positional, named = self._items(")")
-        return x.Call(callee, (*positional, *named.values()), tuple(named), ())
+        call = x.Call(callee, (*positional, *named.values()), tuple(named), ())
+        for name in dict.fromkeys(map(self._name_of, alternatives(self._parts.interface.slots, callee))):
+            if name and call.arguments:
+                self._parts.publish(MACRO_CALLS, name, self._parts.add("<call>", call))
+        return call
+
+    def _name_of(self, callee: Expr) -> str:
+        if type(callee) is x.Defined:
+            return self._parts.interface.definitions[callee.definition].name
+        return callee.name if isinstance(callee, x.Name | x.Member) else ""
 
     def _atom(self) -> Expr:
         token = self.take()
@@ -190,7 +205,10 @@ class Expressions:
         positional: list[Expr] = []
         named: dict[str, Expr] = {}
         while (token := self.peek()).text and token.text not in ends:
-            if self.skip(",", ":", "*", "**"):
+            if self.skip(",", ":"):
+                continue
+            if self.skip("*", "**"):
+                positional.append(x.Spread(self.expression()))
                 continue
             if token.is_name and self.peek(1).text == "=":
                 self._at += 2

@@ -12,6 +12,8 @@ _OWN_SUFFIXES = (".html", ".htm", ".djhtml", *JINJA_SUFFIXES)
 _SUFFIXES = (*_OWN_SUFFIXES, ".txt", ".xml", ".json", ".md", ".svg", ".ics", ".vcf", ".csv", ".tex", ".eml", ".tpl")
 _FOLDER = re.compile(r"(?:^|(?<=/))(?:[^/]*templates|template|jinja2)/")
 _NAME = re.compile(rf"[\w./@{HOLE}-]+")
+RENDERS = re.compile(r"(?i)render|template|tmpl")
+"""What the name of a function that renders is likely to have in it."""
 _MARKS = ("template", "Template", "jinja", ".html", ".j2", ".txt", "render(", "get_context_data")
 
 
@@ -29,7 +31,8 @@ def is_template(path: str, text: str) -> bool:
 
 def may_use_templates(path: str, text: str) -> bool:
     """Whether a Python file is worth the search for what it renders and registers."""
-    return path.endswith(".py") and ("context_processors" in path or any(mark in text for mark in _MARKS))
+    is_marked = any(mark in text for mark in _MARKS) or ("View" in text and "django.views" in text)
+    return path.endswith(".py") and (is_marked or "context_processors" in path)
 
 
 def may_be_name(text: str) -> bool:

@@ -9,9 +9,21 @@ from callsite.facts.locating import InFile
 from callsite.models.templates import contexts, files, loader, parts, registry, renderings
 from callsite.models.templates.parts import DJANGO, JINJA
 from callsite.models.templates.renderings import Rendering
-from callsite.resolve import calls, evaluation, members
+from callsite.resolve import calls, evaluation, members, writes
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import MISSING, UNKNOWNS, Class, Instance, Module, Outside, Ref, Value, Values, merge
+from callsite.resolve.values import (
+    MISSING,
+    UNKNOWNS,
+    Class,
+    Instance,
+    Module,
+    Outside,
+    Ref,
+    Value,
+    Values,
+    is_vague,
+    merge,
+)
 
 _PROVIDED = frozenset(["request", "user", "perms", "messages", "site", "config", "session", "g", "current_user"])
 """The variables that the frameworks' own context processors may give."""
@@ -115,7 +127,7 @@ def _find_given(w: World, template: Unit, name: str) -> Values:
     groups += [
         _in_context(w, each.unit, each.definition.value or x.NOTHING, name) for each in inclusions_of(w, template)
     ]
-    shared = registry.shared_variable(w, name) or (UNKNOWNS if name in _PROVIDED else ())
+    shared = registry.shared_variable(w, name) or _provided(w, template, name)
     if not groups:  # a library renders it, or code that computes its name
         groups.append(UNKNOWNS)
     return merge([_with_shared(each, shared) for each in groups])
@@ -126,6 +138,34 @@ def _with_shared(given: Values, shared: Values) -> Values:
     if not given or (given == UNKNOWNS and shared and all(type(each) is Ref for each in shared)):
         return shared
     return merge([given, shared]) if given == UNKNOWNS else given
+
+
+def _passed(w: World, macro: Symbol, position: int) -> Values:
+    """Returns what the calls of a macro give to one of its parameters."""
+    parameter, groups = macro.definition.parameters[position], list[Values]()
+    for recorded in loader.published(w, parts.MACRO_CALLS, macro.name):
+        if type(call := recorded.definition.value) is not x.Call:
+            continue
+        called = held(w, recorded.unit, call.callee)
+        if macro.ref not in called and not any(map(is_vague, called)):
+            continue
+        first = len(call.arguments) - len(call.keywords)
+        named = dict(zip(call.keywords, call.arguments[first:], strict=True))
+        given = call.arguments[position] if position < first else named.get(parameter.name, x.NOTHING)
+        is_known = macro.ref in called and x.Spread not in map(type, call.arguments)
+        groups.append(evaluate(w, recorded.unit, given) if is_known else UNKNOWNS)
+    return merge([*groups, evaluate(w, macro.unit, parameter.default or x.NOTHING)]) if groups else UNKNOWNS
+
+
+def _provided(w: World, template: Unit, name: str) -> Values:
+    """Returns what the frameworks' own context processors give. Their models know the members of these."""
+    python = loader.python_unit(w)
+    if name in ("request", "user") and DJANGO in dialects_of(w, template):
+        request = Outside("django.http.HttpRequest", is_instance=True, is_declared=True)
+        return (request,) if name == "request" else evaluation.member_values(w, python, (request,), name)
+    if name == "g" and JINJA in dialects_of(w, template):
+        return (Outside("flask.g", 1),)
+    return UNKNOWNS if name in _PROVIDED else ()
 
 
 def _in_context(w: World, template: Unit, context: Expr, name: str) -> Values:
@@ -169,6 +209,9 @@ def evaluate(w: World, template: Unit, expr: Expr) -> Values:
             )
         case x.Module():
             return tuple(Module(InFile(path), template) for path in loader.find(w, expr.specifier)) or UNKNOWNS
+        case x.ParameterValue():
+            macro = template.symbol(expr.function)
+            return w.memo.get((macro, "macro argument", expr.position), _passed, w, macro, expr.position)
         case x.Defined():
             return (template.symbol(expr.definition).ref,)
         case x.Literal():
@@ -181,7 +224,10 @@ def held(w: World, template: Unit, expr: Expr) -> Values:
     if type(expr) is x.Name:
         return w.memo.get((template, "variable", expr), _variable, w, template, expr)
     if type(expr) is x.Member:
-        return evaluation.values_of(w, named(w, template, expr))
+        values = evaluation.values_of(w, named(w, template, expr))
+        if Outside in map(type, values):
+            return merge([values, writes.on_outside(w, loader.python_unit(w), expr.name, values)])
+        return values
     return evaluate(w, template, expr)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Kind
+from callsite.facts.definitions import Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, FileFacts, Placement, Use
 from callsite.models.templates import files, parts
@@ -18,8 +18,10 @@ from callsite.models.templates.expressions import Expressions, Token, TooDeep, r
 from callsite.models.templates.parts import DJANGO, INHERITED, JINJA, Parts
 
 MAX_OPEN_TAGS = 100
+MAX_TAG_CHARS = 5000
 MAX_SIGNATURE = 400
 _OPENING = re.compile(r"\{[{%#]")
+_ONE_LINE_COMMENT = re.compile(r"(?:(?!\{#).)*?#\}")
 _CLOSING = {"{{": "}}", "{%": "%}", "{#": "#}"}
 _UNREAD = {name: re.compile(rf"\{{%[-+]?\s*end{name}\b|\Z") for name in ("comment", "verbatim", "raw")}
 _DIALECT_OF_TAG = dict.fromkeys(("load", "csrf_token", "blocktrans", "blocktranslate", "url", "empty"), DJANGO)
@@ -43,15 +45,17 @@ def add_template(facts: FileFacts, text: str) -> None:
 
 def _tags(text: str) -> Iterator[tuple[str, int, int]]:
     """Yields each tag's opening mark, and the span of its content."""
-    at, unclosed = 0, set[str]()
+    at, unclosed, is_django = 0, set[str](), "{% load " in text
     while found := _OPENING.search(text, at):
         mark, at = found[0], found.end()
+        if mark == "{#" and is_django and not _ONE_LINE_COMMENT.match(text, at):
+            continue
         end = -1 if mark in unclosed else text.find(_CLOSING[mark], at)
         if end < 0:
             unclosed.add(mark)
             continue
         start, at = at + text.startswith(("-", "+"), at), end + 2
-        if mark == "{#":
+        if mark == "{#" or end - start > MAX_TAG_CHARS:
             continue
         yield mark, start, end - (text[end - 1] in "-+")
         words = text[start : min(end, start + 40)].split()
@@ -217,22 +221,24 @@ class _Template:
         for name, item in self._unpacked(names, value).items():
             self._assign(name, item)
 
-    def _parameters(self) -> list[str]:
-        reader, names = self._reader, list[str]()
+    def _parameters(self) -> dict[str, Expr | None]:
+        """Returns each with its default."""
+        reader, defaults = self._reader, dict[str, Expr | None]()
         if reader.skip("("):
             while reader.peek().text and not reader.skip(")"):
-                names += [token.text] if (token := reader.take()).is_name else []
-                if reader.skip("="):
-                    reader.expression()
-        return names
+                if (token := reader.take()).is_name:
+                    defaults[token.text] = reader.expression() if reader.skip("=") else None
+        return defaults
 
     def _macro(self) -> None:
         reader, (start, end) = self._reader, self._tag
         if not (name := reader.take()).is_name:
             return
-        parameters = dict.fromkeys(self._parameters(), x.ANYTHING)
+        defaults = self._parameters()
         macro = self._parts.add(name.text, None, parent=reader.enclosing, kind=Kind.MACRO)
         macro.is_symbol = True
+        macro.parameters = tuple(Parameter(each, Passing.EITHER, None, value) for each, value in defaults.items())
+        parameters: dict[str, Expr] = {each: x.ParameterValue(macro.index, at) for at, each in enumerate(defaults)}
         signature = " ".join(self._text[start:end].strip("{%-+} ").split())[:MAX_SIGNATURE]
         placement = Placement(macro.index, reader.enclosing, name.start, start, end, signature, None)
         self._body.placements.append(placement)

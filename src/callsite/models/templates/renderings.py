@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind, Passing
-from callsite.facts.expressions import Expr
+from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import HOLE
 from callsite.models.templates import parts
 from callsite.models.templates.parts import DJANGO, JINJA, SPREAD
-from callsite.resolve import calls
+from callsite.resolve import calls, members, modelled
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Outside, Ref, Value
 
@@ -106,7 +106,10 @@ def _of(w: World, recorded: Symbol) -> tuple[Rendering, ...]:
     names = [parts.spelled(each) for each in target.items] if type(target) is x.Tuple else []
     unknown = Given(unit, x.ANYTHING)
     if type(value) is x.Member and type(value.owner) is x.Self:
-        view = unit.symbol(value.owner.cls) if value.name == "template_name" else None
+        cls = unit.symbol(value.owner.cls)
+        if value.name == parts.BY_DEFAULT and not _takes_default(w, cls):
+            return ()
+        view = cls if value.name in ("template_name", parts.BY_DEFAULT) else None
         return tuple(Rendering(name, unknown, None, view, is_sure=len(names) == 1) for name in names)
     if type(value) is x.Call and type(value.callee) is x.Member and value.callee.name == "inclusion_tag":
         tag = recorded.parent if recorded.parent.is_function else None
@@ -116,6 +119,11 @@ def _of(w: World, recorded: Symbol) -> tuple[Rendering, ...]:
         return tuple(each._replace(is_sure=each.is_sure and len(found) == 1) for each in found)
     is_rendered = bool(found) or (type(value) is x.Call and any("template" in each for each in value.keywords))
     return tuple(Rendering(name, unknown, is_rendered=is_rendered) for name in names if "." in name)
+
+
+def _takes_default(w: World, view: Symbol) -> bool:
+    is_generic = any(base.name.startswith("django.views.") for base in modelled.outside_bases(w, view))
+    return is_generic and not members.declared(w, view, "template_name", Want.VALUE, False)
 
 
 def _through(w: World, given: Given, wrappers: int) -> Iterator[Rendering]:

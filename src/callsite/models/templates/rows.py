@@ -47,6 +47,8 @@ class TemplateHooks(Hooks):
             with suppress(*LIMITS):
                 if is_template:
                     _add_template_site(rows, site)
+                elif type(site.expr) is x.Member:
+                    _add_named_in_string(rows, site, site.expr)
                 elif type(site.expr) is x.Defined:
                     _add_rendering(rows, site, rows.unit.symbol(site.expr.definition))
 
@@ -55,6 +57,13 @@ def _relate(rows: ModelRows, site: Site, kind: RelationKind, target: Target, *, 
     resolution = Resolution.EXACT if is_exact else Resolution.OVERLOAD
     source = rows.unit.symbol(site.enclosing).id
     return rows.out.relate(kind, source, target, site.name, rows.out.span(site), resolution)
+
+
+def _add_named_in_string(rows: ModelRows, site: Site, named: x.Member) -> None:
+    """A function that is registered under its own name needs no row, since the string is a text that spells it."""
+    for each in inference.named(rows.w, rows.unit, named):
+        if type(each) is Ref and each.symbol.name != site.name:
+            rows.used_by_convention(each.symbol, site, f'is used as "{site.name}" by a string', by_name=False)
 
 
 def _add_rendering(rows: ModelRows, site: Site, recorded: Symbol) -> None:

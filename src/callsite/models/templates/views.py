@@ -22,9 +22,18 @@ from callsite.languages.python.parsing import parse
 from callsite.languages.syntax import operands
 from callsite.models.templates import files, parts, registrations
 from callsite.models.templates.dictionaries import Dictionaries
+from callsite.models.templates.expressions import registered
 from callsite.models.templates.recording import Met, Recording
 
-_RENDERS = re.compile(r"(?i)render|template|tmpl")
+_TAG_OR_FILTER = re.compile(r"(\||\{%)[- ]{0,4}(\w+)")
+_DEFAULT_SUFFIXES = {
+    "List": "_list",
+    "Detail": "_detail",
+    "Create": "_form",
+    "Update": "_form",
+    "Delete": "_confirm_delete",
+}
+"""How the template of each of Django's generic views ends, if it is given none."""
 _HOLDS_NAME = re.compile(r"(?i)template|tmpl")
 
 
@@ -61,10 +70,19 @@ class _Views:
         if len(published) > count:
             published[parts.IN_USE] = ()
         for met in b.met["string"]:
-            name = b.spelled(met.node) or ""
-            if files.has_own_suffix(name) and files.may_be_name(name) and name not in self._explained:
-                self._add(met, [name], x.ANYTHING)
+            self._string(met)
         self._count_in_code_points()
+
+    def _string(self, met: Met) -> None:
+        """Records a name that leads to no call, and the filters and tags of a template that is written in place."""
+        node, name = met.node, self._b.spelled(met.node) or ""
+        if files.has_own_suffix(name) and files.may_be_name(name) and name not in self._explained:
+            self._add(met, [name], x.ANYTHING)
+        elif "{%" in (text := self._b.text(node)) or "{{" in text:
+            start = node.start_byte
+            for mark, word in dict.fromkeys(_TAG_OR_FILTER.findall(text)):
+                named = registered(parts.FILTERS if mark == "|" else parts.TAGS, word)
+                self._body.model_sites.append(Site(Use.READ, named, met.enclosing, word, start, start, node.end_byte))
 
     def _written(self, expr: Expr) -> Iterator[Expr]:
         """Yields what an expression is written as, also through the constants of the module."""
@@ -73,12 +91,16 @@ class _Views:
             variable = b.member_of(b.module, each.name, (Kind.VARIABLE,)) if type(each) is x.Name else None
             yield from parts.alternatives(b.slots, variable.value) if variable and variable.value else (each,)
 
-    def _strings(self, expr: Expr) -> list[str]:
+    def _options(self, expr: Expr) -> list[Expr]:
+        """Returns the same, and what a list of names holds."""
         options = list(self._written(expr))
         for each in list(options):
             items = each.items if type(each) is x.Tuple else each.arguments if x.is_standard(each, "list") else ()
             options += (option for item in items for option in self._written(item))
-        return [text for each in options if files.may_be_name(text := parts.spelled(each))]
+        return options
+
+    def _strings(self, expr: Expr) -> list[str]:
+        return [text for each in self._options(expr) if files.may_be_name(text := parts.spelled(each))]
 
     def _with_contexts(self, met: Met) -> x.Call | None:
         """Returns a call, with the keys of the dictionaries among its arguments."""
@@ -119,7 +141,7 @@ class _Views:
         call, callee = self._b.value(met.node), last_name(self._b, met.node)
         if type(call) is not x.Call or not call.arguments or (callee in parts.LOADERS and call in self._filled):
             return
-        may_render = _RENDERS.search(callee) is not None
+        may_render = files.RENDERS.search(callee) is not None
         keywords = ("",) * (len(call.arguments) - len(call.keywords)) + call.keywords
         names, forwarded = list[str](), list[Expr]()
         for keyword, argument in zip(keywords, call.arguments, strict=True):
@@ -136,7 +158,7 @@ class _Views:
 
     def _parameters_in(self, expr: Expr) -> Iterator[str]:
         """Yields the parameters that a string may be, or may be put together from."""
-        for each in parts.alternatives(self._b.slots, expr):
+        for each in self._options(expr):
             pieces = each.form.items if type(each) is x.Written and type(each.form) is x.Tuple else (each,)
             for piece in (option for one in pieces for option in parts.alternatives(self._b.slots, one)):
                 if type(piece) is x.ParameterValue:
@@ -153,9 +175,23 @@ class _Views:
         name, value = self._b.text(met.node.children[0]), met.node.children[-1]
         if met.owner.kind == Kind.CLASS and name == "extra_context":
             self._parts.add_member(parts.RETURNED, self._dictionaries.of(value, met.owner), parent=met.owner.index)
+        elif met.owner.kind == Kind.CLASS and name in ("model", "queryset"):
+            self._default_name(Met(value, met.owner, met.enclosing))
         elif met.owner.kind == Kind.CLASS and _HOLDS_NAME.search(name):
             if names := self._strings(self._b.value(value)):
                 self._add(Met(value, met.owner, met.enclosing), names, x.Member(x.Self(met.owner.index), name))
+
+    def _default_name(self, met: Met) -> None:
+        """Records the name that a generic view makes from that of its model."""
+        view = met.owner
+        bases = [self._name_of(x.class_name_in(base)).removesuffix("View") for base in view.bases]
+        suffix = next(
+            (suffix for base in bases for kind, suffix in _DEFAULT_SUFFIXES.items() if base.endswith(kind)), ""
+        )
+        if suffix and (model := re.search(r"\b[A-Z]\w*", self._b.text(met.node))):
+            if own := self._b.member_of(view, "template_name_suffix", (Kind.FIELD,)):
+                suffix = parts.spelled(own.value or x.ANYTHING)
+            self._add(met, [f"{HOLE}/{model[0].lower()}{suffix}.html"], x.Member(x.Self(view.index), parts.BY_DEFAULT))
 
     def _returned(self, met: Met) -> None:
         function, values = met.owner, operands(met.node)
