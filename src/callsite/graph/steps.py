@@ -41,7 +41,9 @@ class Step:
 
     @property
     def is_backward_callback(self) -> bool:
-        return self.through is None and not self.origin.is_constructor and self.edge.is_callback_to(self.origin)
+        if self.origin.is_constructor or self.reached.symbol_kind == "variable":
+            return False
+        return self.through is None and self.edge.is_callback_to(self.origin)
 
 
 class StandIn:
@@ -187,6 +189,12 @@ class Stepper:
             for step in entries.get(each.target.id, ())
         ]
 
+    def is_one_of_several_given(self, step: Step) -> bool:
+        """Whether it leads back from one of several plain functions that are given for a member, as for a prop."""
+        if step.through is None or step.origin.symbol_kind != "function" or not self._is_required(step.through):
+            return False
+        return len(self.dispatch.members.below([step.through.id])) > 1
+
     def _is_required(self, member: Node) -> bool:
         owner = self.reads.object(member.parent)
         return owner is not None and owner.symbol_kind == "interface"
@@ -266,10 +274,11 @@ class Stepper:
             found += (Step(step.origin, node, step.edge) for node in ran)
             if not (step.reached.is_constructor or step.reached.is_outside):
                 overrides = self.reads.objects(self.dispatch.members.below([step.reached.id])).values()
+                skips_lambdas = len(overrides) > MAX_CALLBACKS and not every_callback
                 found += (
                     Step(step.origin, node, step.edge, step.reached)
                     for node in overrides
-                    if self.dispatch.may_run(step.edge, node)
+                    if self.dispatch.may_run(step.edge, node) and not (skips_lambdas and node.is_anonymous)
                 )
         return found
 

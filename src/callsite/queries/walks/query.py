@@ -123,7 +123,10 @@ def spread(walker: Walker, first: list[Step], overrides: list[Step], depth: int,
         handed = {step.origin for step in steps if not step.edge.is_call and step.reached.symbol_kind in FUNCTION_KINDS}
         steps = [step for step in steps if not (step.is_backward_callback and step.origin.is_anonymous)]
         helpers = [step for step in steps if step.is_backward_callback and step.origin in handed]
-        walker.advance([*steps, *last], goes_on, {*helpers, *last})
+        # The same holds of a member that is given several. Its other sites are mostly those that give it another.
+        given = set(filter(stepper.is_one_of_several_given, steps))
+        steps = [step for step in steps if step.edge.is_call or step not in given]
+        walker.advance([*steps, *last], goes_on, {*helpers, *given, *last})
 
     # An override has to follow a change of signature, but its own callers do not depend on what it overrides.
     advance(first, overrides)
