@@ -72,6 +72,8 @@ class Parameter(Struct, frozen=True, gc=False):
     """Whether its type is written with the option `void`, which lets a call leave it out."""
     marks: str = ""
     """What besides its type tells overloads apart, such as `ref`."""
+    metadata: tuple[Expr, ...] = ()
+    """The values that its type is annotated with, which only a framework reads."""
 
 
 BORROWS: Final = ("", "&", "&mut")
@@ -91,6 +93,9 @@ class Spelling:
 
 DECLARED_IN_BLOCK: Final = "<declared in a block>"
 """The namespace in which a file lists the external names that it declares only inside its functions."""
+
+ANNOTATED_ALIASES: Final = "<annotated aliases>"
+"""The namespace that a file publishes if one of its type aliases has `metadata`."""
 
 CALLED: Final = "()"
 """The member that runs when an instance is called, in languages that have no name for it."""
@@ -151,6 +156,10 @@ class Definition(Struct, eq=False, gc=False):
     """Whether its base gives it only a structure: it has that type's fields, and none of its methods."""
     is_weak: bool = False
     """Whether the linker takes another file's definition of the name in its place, if there is one."""
+    is_generator: bool = False
+    """Whether it is a function that yields, in a language where frameworks take what it yields for its result."""
+    metadata: tuple[Expr, ...] = ()
+    """The values that a field's type or an alias's target is annotated with, which only a framework reads."""
 
     @property
     def qualified_name(self) -> str:

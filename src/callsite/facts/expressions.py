@@ -376,6 +376,8 @@ class Want:
 MAX_JOINED: Final = 8
 ANYTHING: Final[Expr] = Unknown()
 NOTHING: Final[Expr] = Union(())
+FALSE: Final[Expr] = Literal("bool", "")
+"""A boolean that is written as false. Any other has no text."""
 
 
 def union(options: Iterable[Expr]) -> Expr:

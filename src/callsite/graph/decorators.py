@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from callsite.models.catalogue import is_declared
 from callsite.schema.signatures import ANY_KEYWORDS, UNRESOLVED
 
 TYPE_CHECKING = False
@@ -71,3 +72,9 @@ def decorators_of(reads: Reads, symbol: Node) -> list[Decorator]:
         symbol.decorators.split("\t") if symbol.decorators else [UNRESOLVED + each.split(" ")[0] for each in written]
     )
     return list(map(Decorator, resolved, written))
+
+
+def is_provider(reads: Reads, symbol: Node) -> bool:
+    """Whether a framework gives its result to the parameters of its name, as a test's fixture is given."""
+    names = (decorator.resolved.removesuffix("()") for decorator in decorators_of(reads, symbol))
+    return any(is_declared(symbol.family, name, lambda model: model.provider_decorators) for name in names)

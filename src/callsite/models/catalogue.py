@@ -56,8 +56,11 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "fastapi",
         "flask",
         "mcp_python",
+        "pydantic",
+        "pytest",
         "templates",
         "typer",
+        "wtforms",
     ),
     "rust": (
         "clap",
@@ -97,6 +100,17 @@ def is_settings_file(path: str) -> bool:
 @cache
 def _settings_files() -> re.Pattern[str]:
     return re.compile("|".join({model.settings_files for family in FOLDERS for model in models_of(family)}))
+
+
+@cache
+def hook_names(family: str | None, *, of_members: bool) -> re.Pattern[str]:
+    """Returns a pattern for the names that any framework looks for in a module, or in a class."""
+    patterns = [model.member_hooks if of_members else model.module_hooks for model in models_of(family)]
+    return re.compile("|".join(patterns))
+
+
+def is_plain_taker(family: str, outside_name: str) -> bool:
+    return is_declared(family, outside_name, lambda model: model.plain_takers)
 
 
 def frameworks_of(family: str) -> tuple[Framework, ...]:

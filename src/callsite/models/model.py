@@ -49,6 +49,13 @@ class Model:
         """Returns the routes that a file's `route_calls` declare, where that takes following their arguments."""
         return ()
 
+    module_hooks: str = NOTHING
+    """A pattern for the names that it looks for in any module."""
+    member_hooks: str = NOTHING
+    """A pattern for the names that it looks for in any class."""
+    provider_decorators: str = NOTHING
+    """A pattern for the decorators that give a function's result to the parameters of its name."""
+
     # What the framework leaves alone. Without these, whatever is handed to it may be used in any way.
 
     base_members: Mapping[str, str] = {}

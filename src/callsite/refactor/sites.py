@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from callsite.edits.plan import Edit, changed
 from callsite.facts.definitions import Flag
+from callsite.graph.decorators import is_provider
 from callsite.graph.nodes import DATA_KINDS, USE_RELATIONS, Node
 from callsite.languages.tokens import Role, Token
 from callsite.refactor.module_objects import files_without_its_module
@@ -120,7 +121,7 @@ class Sorter:
 
     def _follow_parameters(self, words: list[Word], rest: list[Word]) -> list[Word]:
         """A parameter that asks for a fixture is a site, and takes its uses along. Returns the words that are left."""
-        if not self._subject.first.flags & Flag.PROVIDER:
+        if not is_provider(self._subject.reads, self._subject.first):
             return rest
         edited = (word for word in words if word.place in self._found.edits and word.place not in self._defined)
         parameters = [word for word in edited if word.role == Role.BINDING and word.is_in_function]

@@ -206,7 +206,8 @@ class _Rows:
 
     def _hand_over(self, exposing: Exposing, values: Values, taker: str) -> bool:
         """Adds the rows of what a taker is given. Returns whether it is a library that we know nothing of."""
-        is_opaque = bool(taker) and not self._conventions.is_plain_library(taker)
+        is_plain = self._conventions.is_plain_library(taker) or self._w.is_plain_taker(self._unit, taker)
+        is_opaque = bool(taker) and not is_plain
         given = list(dict.fromkeys(self._held(values, is_opaque)))
         for target, way in given:
             self._relate_once(exposing, way, target, taker)

@@ -38,7 +38,7 @@ class Hooks:
         return None
 
     def missing_member(self, w: World, instance: Instance, receiver: Value, name: str) -> Values | None:
-        """Returns a member that a class with a base in the framework does not declare.
+        """Returns a member that a class lacks, if the class has a base in the framework or is in one of its `files`.
 
         `receiver` is the instance, or its `Class`.
         """
@@ -58,7 +58,8 @@ class Hooks:
     def parameter(self, w: World, function: Symbol, position: int) -> Values | None:
         """Returns what the framework gives to a parameter that declares no type.
 
-        It is asked if the function's class has a base in the framework, or if its file is among the model's `files`.
+        It is asked if the function's class has a base in the framework, if its file is among the model's `files`, or
+        if one of its decorators or the parameter's default is the framework's.
         """
         return None
 
@@ -74,6 +75,12 @@ class Hooks:
 
     def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
         """Adds what follows from a call of one of the framework's names, such as a string that names a symbol."""
+
+    def add_construction(self, rows: ModelRows, site: Site, call: Invocation, cls: Symbol) -> None:
+        """Adds what follows from making an instance of a class that has a base in the framework."""
+
+    def add_annotated(self, rows: ModelRows, function: Symbol, placement: Placement) -> None:
+        """Adds what follows from the framework's objects in a function's parameters, as defaults or as `metadata`."""
 
     def add_class(self, rows: ModelRows, cls: Symbol, placement: Placement) -> None:
         """Adds what follows from a class that has a base in the framework."""
@@ -98,6 +105,8 @@ class Models(Protocol):
     def hooks_for_name(self, family: str, outside_name: str) -> tuple[Hooks, ...]: ...
 
     def hooks_for_sites(self) -> tuple[Hooks, ...]: ...
+
+    def is_plain_taker(self, family: str, outside_name: str) -> bool: ...
 
     def hooks_for_file(self, family: str, path: str) -> tuple[Hooks, ...]: ...
 

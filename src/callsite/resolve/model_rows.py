@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Invocation
-from callsite.facts.files import Body, Placement, Site
+from callsite.facts.files import NAMELESS, Body, Placement, Site
 from callsite.facts.rows import OpenRow, Span, span_of
 from callsite.resolve import evaluation, hierarchy, modelled, summaries
 from callsite.resolve.emitter import Emitter
@@ -24,6 +24,7 @@ from callsite.schema.vocabulary import OpenReason, RelationKind, Resolution, Way
 
 Sending: TypeAlias = tuple[str, int, str, int, int, int]
 """A channel, and the enclosing definition, name and three offsets of the site that sends on it."""
+_FORWARDED = "\nforwarded"
 
 
 class ModelRows:
@@ -57,6 +58,14 @@ class ModelRows:
             open_calls.append(site)
         return around
 
+    def call_at(self, name_start: int) -> Site | None:
+        """Returns the call whose token starts at an offset, as a decorator's does."""
+        return self._calls.get(name_start)
+
+    @cached_property
+    def _calls(self) -> dict[int, Site]:
+        return {site.name_start: site for site in self.body.sites if site.call}
+
     def refer(self, source: int, targets: Iterable[Target], name: str, start: int) -> None:
         """Says that a word which is no site, in the definition `source`, names these. With none, it is undecided."""
         source_id, found = self.unit.symbol(source).id, list(dict.fromkeys(targets))
@@ -75,6 +84,10 @@ class ModelRows:
     def stands_in(self, site: Site, function: Symbol, member: Symbol) -> None:
         """Says that a site puts a function in a member's place, so that it runs when the member is called."""
         stand_ins.relate_once(self.out, RelationKind.OVERRIDES, function, member, site)
+
+    def runs_at(self, source: int, function: Symbol, word: str, start: int) -> None:
+        """Says that a word which is no site, in the definition `source`, has the framework run a function."""
+        _add_call(self.out, source, function, NAMELESS, span_of(self.out.line_starts, start, start, start + len(word)))
 
     def used_by_convention(self, symbol: Symbol, at: Site | Placement, reason: str, *, by_name: bool = True) -> None:
         """Says that the framework uses a symbol with no site. `reason` goes on from "it": `is a Django setting`."""
@@ -108,6 +121,10 @@ class ModelRows:
         """Says that a function runs when any file sends on a channel. Start its name with the framework's."""
         self.out.resolved.summaries.append((channel, summaries.address(function)))
 
+    def forward(self, channel: str, other: str) -> None:
+        """Says that whatever is sent on a channel is sent on another too."""
+        self.out.resolved.summaries.append((f"{channel}{_FORWARDED}", other))
+
     def send(self, channel: str, site: Site) -> None:
         """Says that a site runs all that subscribes to a channel. The late pass adds the relations."""
         self.sendings.append((channel, site.enclosing, site.name, site.name_start, site.start, site.end))
@@ -128,10 +145,13 @@ def add_model_rows(out: Emitter, body: Body) -> list[Sending]:
                 for target in binding.targets:
                     if type(target) is str and target in modelled_names:
                         _add_outside_call(rows, site, call, target)
+    _add_constructions(rows)
     for placement in body.placements:
         symbol = unit.symbol(placement.definition)
         if symbol.is_class:
             _add_class(rows, symbol, placement)
+        elif symbol.definition.parameters:
+            _add_annotated(rows, symbol, placement)
         for decorator in out.decorators.get(placement.definition, ()):
             _add_decorated(rows, symbol, placement, decorator)
     _ask(out, unit.hooks, lambda each: each.add_file(rows))
@@ -155,6 +175,28 @@ def _add_class(rows: ModelRows, cls: Symbol, placement: Placement) -> None:
         _ask(rows.out, modelled.hooks_of_class(rows.w, cls), lambda each: each.add_class(rows, cls, placement))
 
 
+def _add_annotated(rows: ModelRows, function: Symbol, placement: Placement) -> None:
+    rows.w.memo.spent = 0
+    with suppress(*LIMITS):
+        hooks = modelled.hooks_of_parameters(rows.w, function)
+        _ask(rows.out, hooks, lambda each: each.add_annotated(rows, function, placement))
+
+
+def _add_constructions(rows: ModelRows) -> None:
+    for start, binding in rows.out.calls.items():
+        for target, kind in binding.targets.items():
+            if kind is RelationKind.INSTANTIATES and type(target) is Symbol and target.definition.bases:
+                _add_construction(rows, start, target)
+
+
+def _add_construction(rows: ModelRows, name_start: int, cls: Symbol) -> None:
+    rows.w.memo.spent = 0
+    with suppress(*LIMITS):
+        hooks = modelled.hooks_of_class(rows.w, cls)
+        if hooks and (site := rows.call_at(name_start)) is not None and (call := site.call) is not None:
+            _ask(rows.out, hooks, lambda each: each.add_construction(rows, site, call, cls))
+
+
 def _ask(out: Emitter, hooks: Iterable[Hooks], add: Callable[[Hooks], None]) -> None:
     for each in hooks:
         out.w.memo.spent = 0
@@ -165,12 +207,20 @@ def _ask(out: Emitter, hooks: Iterable[Hooks], add: Callable[[Hooks], None]) -> 
 def add_late_sendings(out: Emitter, sendings: Iterable[Sending]) -> None:
     for channel, enclosing, name, name_start, start, end in dict.fromkeys(sendings):
         span = span_of(out.line_starts, name_start, start, end)
-        for address in out.w.summarised(channel):
+        for address in _subscribers(out, channel):
             if (function := summaries.at_address(out.w, address)) is not None:
                 _add_call(out, enclosing, function, name, span)
+
+
+def _subscribers(out: Emitter, channel: str) -> list[str]:
+    channels = [channel]
+    for each in channels:
+        channels += [other for other in out.w.summarised(f"{each}{_FORWARDED}") if other not in channels]
+    return list(dict.fromkeys(address for each in channels for address in out.w.summarised(each)))
 
 
 def _add_call(out: Emitter, enclosing: int, function: Symbol, name: str, span: Span) -> None:
     """The framework chooses the arguments, so the row has none for `check` to judge."""
     if function.is_in_graph:
+        name = NAMELESS if name == function.name else name  # a rename must leave the token alone
         out.relate(RelationKind.CALLS, out.unit.symbol(enclosing).id, function, name, span, Resolution.OVERLOAD)

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
-from callsite.resolve import hierarchy
+from collections.abc import Iterable
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import ANNOTATED_ALIASES, Kind
+from callsite.facts.expressions import Expr
+from callsite.facts.files import shared_key
+from callsite.resolve import evaluation, hierarchy, scopes
 from callsite.resolve.hooks import Hooks, first_answer
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Instance, Outside, Ref, Value, Values
+
+_MARKS = frozenset({x.Call, x.Local, x.Name, x.Member})
+"""The kinds of expression that may be a framework's object."""
+_ANNOTATED_ALIASES = shared_key(ANNOTATED_ALIASES, "")
 
 
 def outside_bases(w: World, cls: Symbol) -> list[Outside]:
@@ -30,7 +40,7 @@ def with_type_arguments(w: World, unit: Unit, named: Value, arguments: tuple[Val
 
 
 def missing_member(w: World, instance: Instance, receiver: Value, name: str) -> Values | None:
-    hooks = hooks_of_class(w, instance.cls)
+    hooks = hooks_of_class(w, instance.cls) + instance.cls.unit.hooks
     return first_answer(hooks, lambda each: each.missing_member(w, instance, receiver, name)) if hooks else None
 
 
@@ -45,4 +55,53 @@ def attribute(w: World, found: Ref, held: Values) -> Values | None:
 
 def parameter(w: World, function: Symbol, position: int) -> Values | None:
     hooks = function.unit.hooks + (hooks_of_class(w, function.parent) if function.parent.is_class else ())
+    if function.definition.decorators:
+        hooks += w.memo.get((function, "hooks"), _hooks_of_decorators, w, function)
+    if (default := function.definition.parameters[position].default) is not None:
+        hooks += _hooks_of_marks(w, function.unit, [default])
     return first_answer(hooks, lambda each: each.parameter(w, function, position)) if hooks else None
+
+
+def _hooks_of_decorators(w: World, function: Symbol) -> tuple[Hooks, ...]:
+    called = [each.callee if type(each) is x.Call else each for each in function.definition.decorators]
+    return _hooks_of_marks(w, function.unit, called)
+
+
+def hooks_of_parameters(w: World, function: Symbol) -> tuple[Hooks, ...]:
+    """Returns the hooks of the frameworks whose objects are a parameter's default, or annotate its type."""
+    unit, hooks = function.unit, list[Hooks]()
+    for each in function.definition.parameters:
+        if each.metadata or type(each.default) in _MARKS:
+            hooks += _hooks_of_marks(w, unit, [*each.metadata, each.default or x.NOTHING])
+        if each.type is not None and w.publishers(_ANNOTATED_ALIASES):
+            hooks += _hooks_of_type(w, unit, each.type)
+    return tuple(dict.fromkeys(hooks))
+
+
+def _hooks_of_marks(w: World, unit: Unit, marks: Iterable[Expr]) -> tuple[Hooks, ...]:
+    values = [value for mark in marks if type(mark) in _MARKS for value in evaluation.evaluate(w, unit, mark)]
+    return tuple(each for value in values if type(value) is Outside for each in w.hooks_for(unit, value.name))
+
+
+def _hooks_of_type(w: World, unit: Unit, declared: Expr | None) -> tuple[Hooks, ...]:
+    return tuple(
+        each for alias in aliases_in(w, unit, declared) for each in w.memo.get((alias, "hooks"), _of_alias, w, alias)
+    )
+
+
+def _of_alias(w: World, alias: Symbol) -> tuple[Hooks, ...]:
+    definition = alias.definition
+    return _hooks_of_marks(w, alias.unit, definition.metadata) + _hooks_of_type(w, alias.unit, definition.target)
+
+
+def aliases_in(w: World, unit: Unit, declared: Expr | None) -> list[Symbol]:
+    """Returns the project's type aliases that a type, or an option of it, is written with."""
+    match declared:
+        case x.Union(options):
+            return [alias for option in options for alias in aliases_in(w, unit, option)]
+        case x.IfBinds(then=meant) | x.IfDefined(otherwise=meant):
+            return aliases_in(w, unit, meant)
+        case x.Typed(name):
+            named = [each.symbol for each in scopes.named(w, unit, name, scopes.Want.TYPE) if type(each) is Ref]
+            return [each for each in named if each.kind == Kind.TYPE and each.is_in_graph]
+    return []

@@ -150,6 +150,10 @@ class World:
         """Whether a model knows that its framework defines this very name."""
         return self._models.has_name(unit.language.family, outside_name)
 
+    def is_plain_taker(self, unit: Unit, outside_name: str) -> bool:
+        """Whether a model knows that a function of its framework leaves alone what it is given."""
+        return self._models.is_plain_taker(unit.language.family, outside_name)
+
     def hooks_for(self, unit: Unit, outside_name: str) -> tuple[Hooks, ...]:
         """Returns those of the models that speak for a name, in the unit's family of languages."""
         return self._models.hooks_for_name(unit.language.family, outside_name)

@@ -12,7 +12,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from callsite.features.tests.spellings import Spellings
-from callsite.graph.decorators import decorators_of
+from callsite.graph.decorators import decorators_of, is_provider
 from callsite.graph.exposure.relation import Exposures
 from callsite.graph.exposure.rows import Cause
 from callsite.graph.families import family_in
@@ -164,7 +164,7 @@ class Reach:
         home = owner or self._reads.object(node.parent) or self._files[node.path]
         if node.flags & Flag.SETTER:
             yield from (twin for twin in members_of(self._reads, home) if twin.name == node.name)
-        if node.flags & Flag.PROVIDER:
+        if is_provider(self._reads, node):
             yield from self._users_of_provider(node, home)
         elif home.is_place:
             yield from self._users_of_top_level(node, home)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection
 
+from callsite.graph.decorators import is_provider
 from callsite.graph.nodes import Node
 from callsite.graph.reads import Reads
 from callsite.languages.suites import Test
@@ -20,7 +21,9 @@ def suite_of(reads: Reads, families: Collection[str | None]) -> list[Test]:
             held[node.path].append(node)
     suite = []
     for file in sorted(files, key=lambda file: file.path):
-        symbols = sorted(held[file.path], key=lambda node: node.order)
+        symbols = sorted(
+            (node for node in held[file.path] if not is_provider(reads, node)), key=lambda node: node.order
+        )
         for test in file.conventions.tests_in(file, symbols, reads.lines):
             suite.append(test._replace(starts=[file.id, *test.starts]))
     return suite

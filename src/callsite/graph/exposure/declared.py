@@ -7,7 +7,7 @@ import re
 from callsite.graph.decorators import decorators_of
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
 from callsite.graph.nodes import BASE_RELATIONS, FUNCTION_KINDS, HANDLER_RELATIONS
-from callsite.models.catalogue import is_declared
+from callsite.models.catalogue import hook_names, is_declared
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -37,6 +37,7 @@ def by_name(symbol: Symbol) -> Iterator[Exposure]:
         return
     is_test_class = symbol.is_class and name.endswith(("Test", "Tests"))
     is_hook = re.fullmatch(conventions.member_hooks if symbol.is_member else conventions.module_hooks, name)
+    is_hook = is_hook or hook_names(node.family, of_members=symbol.is_member).fullmatch(name)
     if (node.is_test and name.startswith(conventions.test_prefixes)) or (is_test_class and is_hook):
         yield Exposure(Cause.TEST, place, "is a test", Pin.ALWAYS)
     elif conventions.is_special(name):
@@ -70,8 +71,6 @@ def by_form(symbol: Symbol) -> Iterator[Exposure]:
     elif symbol.is_member and owner is None and conventions.has_object_literals:
         reason = "belongs to an object literal, which may be passed on or indexed"
         yield Exposure(Cause.ESCAPE, place, reason, Pin.IF_UNNAMED)
-    if node.flags & Flag.PROVIDER:
-        yield Exposure(Cause.CONVENTION, place, "is given by name to the parameters that ask for it", Pin.NEVER)
     if conventions.binding_modifiers and (found := re.search(conventions.binding_modifiers, symbol.head)):
         yield Exposure(Cause.LANGUAGE, place, f"is marked {found[0]}, so its name has a meaning", Pin.ALWAYS)
     if owner and conventions.is_implied_member(owner.signature or "", symbol.name):

@@ -6,7 +6,6 @@ from callsite.graph.decorators import decorators_of
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at, place_of
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS
 from callsite.models.catalogue import is_declared, models_for
-from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,8 +88,6 @@ def _may_use_name(symbol: Symbol, decorator: Decorator, name_readers: NameReader
     node, conventions = symbol.node, symbol.conventions
     if _is_plain(symbol, decorator) or (decorator.makes_property(node) and not decorator.is_in_project):
         return False
-    if node.flags & Flag.PROVIDER and decorator.written_name == conventions.provider_decorator:
-        return False  # the parameters that ask for it are sites, and are renamed with it
     if decorator.path is None:
         return True
     if not conventions.decorators_run:

@@ -82,7 +82,9 @@ class Reflected:
                 yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
             elif edge.way in (Way.FOUND_BY_NAME, Way.REGISTERED) and is_own:
                 pin = Pin.ALWAYS if edge.way == Way.FOUND_BY_NAME else Pin.NEVER
-                yield Exposure(Cause.CONVENTION, edge.site, edge.detail or "", pin)
+                yield Exposure(
+                    Cause.CONVENTION, edge.site, edge.detail or "", pin, needs_owner=symbol.owner is not None
+                )
             elif edge.way == Way.SUBCLASSES_LISTED and not is_own:
                 reason = f"is among the subclasses that are listed {at(edge.site)}"
                 yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.IF_UNNAMED)

@@ -17,22 +17,23 @@ _UNINFORMATIVE = frozenset({"Any", "object", "Callable", "type", "Type"})
 ALIAS_FORMS = _WRAPPERS | {"Union", "Callable", "Annotated", "Literal", "type", "tuple", "list", "dict", "set"}
 
 
-def annotation(b: Lowering, node: Node | None, use: int = Use.TYPE) -> Expr:
+def annotation(b: Lowering, node: Node | None, use: int = Use.TYPE, metadata: list[Expr] | None = None) -> Expr:
+    """Lower a type. The values that `Annotated` adds to the whole of it are appended to `metadata`."""
     if node is None:
         return ANYTHING
     match node.type:
         case "type" | "parenthesized_expression":
-            return annotation(b, next(iter(operands(node)), None), use)
+            return annotation(b, next(iter(operands(node)), None), use, metadata)
         case "identifier" | "attribute":
             return _plain(b, node, use)
         case "subscript" | "generic_type":
-            return _applied(b, *_head_and_arguments(node), use)
+            return _applied(b, *_head_and_arguments(node), use, metadata)
         case "binary_operator" | "union_type":
-            return union([annotation(b, side) for side in operands(node)])
+            return union([annotation(b, side, Use.TYPE, metadata) for side in operands(node)])
         case "none":
             return NOTHING
         case "string":
-            return _quoted(b, node)
+            return _quoted(b, node, metadata)
     b.lower(node)
     return ANYTHING
 
@@ -67,12 +68,13 @@ def _plain(b: Lowering, node: Node, use: int) -> Expr:
     return ordinary
 
 
-def _applied(b: Lowering, head: Node, arguments: list[Node], use: int) -> Expr:
+def _applied(b: Lowering, head: Node, arguments: list[Node], use: int, metadata: list[Expr] | None) -> Expr:
     named, found = _named(b, head, use), bound(b, head)
-    special = _with_values(b, found.form, arguments)
+    special = _with_values(b, found.form, arguments, metadata)
     if special is not None:
         return found.either(named, special, Typed(named, ()))
-    types = tuple(annotation(b, argument) for argument in arguments)
+    inner = metadata if found.form == "Optional" else None
+    types = tuple(annotation(b, argument, Use.TYPE, inner) for argument in arguments)
     if found.form == "Union" or found.form in _WRAPPERS or found.form in GUARDS:
         special = union(types)
     elif found.form in ("type", "Type"):
@@ -83,14 +85,15 @@ def _applied(b: Lowering, head: Node, arguments: list[Node], use: int) -> Expr:
     return ordinary if special is None else found.either(named, special, ordinary)
 
 
-def _with_values(b: Lowering, form: str, arguments: list[Node]) -> Expr | None:
+def _with_values(b: Lowering, form: str, arguments: list[Node], metadata: list[Expr] | None) -> Expr | None:
     """Lower a special form whose arguments are not all types. Returns None for any other form."""
     if form == "Literal":
         return union([b.lower(argument) for argument in arguments])
     if form == "Annotated" and arguments:
-        for extra in arguments[1:]:
-            b.lower(extra)
-        return annotation(b, arguments[0])
+        extras = [b.lower(extra) for extra in arguments[1:]]
+        if metadata is not None:
+            metadata += extras
+        return annotation(b, arguments[0], Use.TYPE, metadata)
     if form == "Callable" and len(arguments) == 2:
         return _callable(b, *arguments)
     return None
@@ -108,7 +111,7 @@ def _callable(b: Lowering, parameters: Node, result: Node) -> Expr:
     return Defined(function.index)
 
 
-def _quoted(b: Lowering, string: Node) -> Expr:
+def _quoted(b: Lowering, string: Node, metadata: list[Expr] | None) -> Expr:
     """Lower a forward reference. It is parsed where it stands, so that its names are sites."""
     content = next((child for child in string.children if child.type == "string_content"), None)
     if content is None:
@@ -118,4 +121,4 @@ def _quoted(b: Lowering, string: Node) -> Expr:
     statement = root.named_child(0) if root.named_child_count == 1 else None
     if root.has_error or statement is None or statement.type != "expression_statement":
         return b.lower(string)
-    return annotation(b, statement.named_child(0))
+    return annotation(b, statement.named_child(0), Use.TYPE, metadata)

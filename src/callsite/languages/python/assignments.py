@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Kind
+from callsite.facts.definitions import ANNOTATED_ALIASES, Kind
 from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Name, Self, union
 from callsite.facts.files import Use
 from callsite.languages.python.annotations import ALIAS_FORMS, annotation
@@ -36,13 +36,16 @@ def _assignment(b: Lowering, node: Node) -> Expr:
             _list_exports(b, right)
         elif right.type in ("identifier", "attribute"):
             b.renamed.add(b.text(left))
-    declared = _declared_type(b, written)
+    metadata: list[Expr] = []
+    declared = _declared_type(b, written, metadata)
     value = b.lower(right) if right is not None else NOTHING
     if declared is not None:
         b.expect(value, declared)
     if right is not None and b.owner.kind == Kind.CLASS and right.type == "attribute":
         b.borrow(value, right, Self(b.owner.index))
     bind_target(b, left, value, node, declared)
+    if metadata and (field := b.member_of(b.owner, b.text(left), (Kind.FIELD,))) is not None:
+        field.metadata = tuple(metadata)
     return value
 
 
@@ -52,11 +55,11 @@ def _is_alias(b: Lowering, annotated: Node | None, right: Node) -> bool:
     return b.owner is b.module and _is_type(b, right)
 
 
-def _declared_type(b: Lowering, annotated: Node | None) -> Expr | None:
+def _declared_type(b: Lowering, annotated: Node | None, metadata: list[Expr]) -> Expr | None:
     """Returns the annotated type. A bare `Final` or `ClassVar` gives None, and leaves it to be inferred."""
     if annotated is None:
         return None
-    declared = annotation(b, annotated)
+    declared = annotation(b, annotated, Use.TYPE, metadata)
     return None if bound(b, annotated.child(0)).form in ("Final", "ClassVar") else declared
 
 
@@ -95,7 +98,11 @@ def _alias(b: Lowering, node: Node, name: Node, parameters: Node | None, right: 
     b.bind(alias)
     b.enter(alias)
     type_parameters(b, parameters)
-    alias.target = annotation(b, right)
+    metadata: list[Expr] = []
+    alias.target = annotation(b, right, Use.TYPE, metadata)
+    if metadata:
+        alias.metadata = tuple(metadata)
+        b.publish_namespace(ANNOTATED_ALIASES)
     b.leave()
     return ANYTHING
 

@@ -43,10 +43,10 @@ class Python(Conventions):
 
     special_names = r"__\w+__"
     module_hooks = (
-        r"pytest_\w+|pytestmark|pytest_plugins|(set[uU]p|tear[dD]own)_?([mM]odule|function)|load_tests"
-        r"|urlpatterns|handler[45]\d\d|application|app_name|Command|Migration|lambda_handler|collect_ignore"
+        r"(setUp|tearDown)Module|load_tests"
+        r"|urlpatterns|handler[45]\d\d|application|app_name|Command|Migration|lambda_handler"
     )
-    member_hooks = r"pytest_\w+|(set[uU]p|tear[dD]own)(_method|_class|Class)?|Meta|Config"
+    member_hooks = r"(set[uU]p|tear[dD]own)(Class)?|Meta"
     module_fallback = "__getattr__"
     implicit_methods = r"_[^_]\w*[^_]_|process_(view|exception|template_response)"
     protocol_methods = (
@@ -70,19 +70,18 @@ class Python(Conventions):
         r"|contextlib|contextvars|copy|csv|dataclasses|datetime|enum|functools|gc|gettext|gzip|heapq|inspect|io"
         r"|itertools|json|logging|math|operator|os|pathlib|pickle|pprint|queue|random|shutil|signal|string|subprocess"
         r"|sys|tempfile|textwrap|threading|traceback|types|unittest|warnings|weakref|zipfile"
-        r"|attr|attrs|mock|pydantic|pytest|_pytest|jinja2|django\.template|django\.test)(\..*)?"
-        r"|flask\.(render_template|jsonify)|django\.shortcuts\.render"
+        r"|attr|attrs|mock|jinja2|django\.template|django\.test)(\..*)?"
+        r"|django\.shortcuts\.render"
     )
     decorators_run = True
     functions_are_found_in_modules = True
     shape_test_decorators = "runtime_checkable"
-    provider_decorator = "fixture"
     visitor_prefixes = "visit_ depart_ leave_ repr_"
     name_hook = "__set_name__"
     plain_decorators = (
         "wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable unique "
-        "singledispatch singledispatchmethod no_type_check route get post put patch delete websocket errorhandler "
-        "before_request after_request parametrize skip skipif xfail usefixtures filterwarnings asyncio anyio define "
+        "singledispatch singledispatchmethod no_type_check route get post put patch delete "
+        "skip define "
         "frozen atomic login_required receiver pass_context pass_obj getter setter deleter staticmethod classmethod "
         "abstractmethod abstractclassmethod abstractstaticmethod overload contextmanager asynccontextmanager"
     )

@@ -12,7 +12,6 @@ from callsite.facts.expressions import (
     Defined,
     Expr,
     Member,
-    Provided,
     Self,
     Typed,
     method_result,
@@ -40,7 +39,6 @@ _FLAGS = {
     "abstractmethod": Flag.ABSTRACT,
     "setter": Flag.SETTER,
     "deleter": Flag.SETTER,
-    "fixture": Flag.PROVIDER,
 }
 _CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _MANAGERS = {"contextmanager": "ContextManager", "asynccontextmanager": "AsyncContextManager"}
@@ -56,6 +54,7 @@ class _WrittenParameter(Struct):
     passing: int
     declared: Expr | None = None
     default: Expr | None = None
+    metadata: list[Expr] = []
 
 
 @on("decorated_definition")
@@ -92,7 +91,7 @@ def _register(b: Lowering, variant: Definition, decorator: Node) -> None:
 def _decorator_name(b: Lowering, decorator: Node) -> str:
     """Returns the name by which a decorator's effect is known.
 
-    A file's own `staticmethod` has none. Its own `cached_property` or `fixture` is taken to act like a library's.
+    A file's own `staticmethod` has none. Its own `cached_property` is taken to act like a library's.
     """
     found = bound(b, decorator)
     return found.form if found.name in _STANDARD_DECORATORS else found.name
@@ -169,9 +168,7 @@ def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Def
     result = node.child_by_field_name("return_type")
     function.type = annotation(b, result) if result is not None else None
     b.enclosing = outer_symbol
-    is_filled = function.flags & (Flag.TEST | Flag.PROVIDER)
-    marks = b.source[span.start_byte : node.start_byte].decode("utf-8", "replace") if is_filled else None
-    inferred, yields = _inside(b, function, owner, written, node.child_by_field_name("body"), marks)
+    inferred, yields = _inside(b, function, owner, written, node.child_by_field_name("body"))
     if generic is not None:
         b.leave()
     if result is not None and _head(b, result).form in GUARDS:
@@ -198,16 +195,17 @@ def _set_result(function: Definition, inferred: Expr, decorators: list[str], *, 
     declared = function.type
     manager = next((_MANAGERS[name] for name in decorators if name in _MANAGERS), None)
     result = declared or inferred
-    if yields and (manager or function.flags & Flag.PROVIDER):
+    function.is_generator = yields and not manager
+    if yields and manager:
         result = (
             declared.arguments[0]
             if declared is not None and type(declared) is Typed and declared.arguments
             else inferred
         )
-        result = standard(manager, result) if manager else result
+        result = standard(manager, result)
     elif yields:
         result = declared or standard("AsyncGenerator" if is_async else "Generator", inferred)
-    elif is_async and not function.flags & Flag.PROVIDER:
+    elif is_async:
         result = standard("Awaitable", result)
     if declared is None:
         function.value = result
@@ -237,7 +235,7 @@ def _parameters(b: Lowering, node: Node | None) -> list[_WrittenParameter]:
             passing = Passing.KEYWORD if own == Passing.REST else passing
             parameter = _WrittenParameter(name.children[-1] if name.type in _PASSING else name, own)
             if declared is not None:
-                parameter.declared = annotation(b, declared)
+                parameter.declared = annotation(b, declared, Use.TYPE, parameter.metadata)
             if default is not None:
                 parameter.default = b.lower(default)
                 if parameter.declared is not None and default.type in ("call", "identifier"):
@@ -247,13 +245,9 @@ def _parameters(b: Lowering, node: Node | None) -> list[_WrittenParameter]:
 
 
 def _inside(
-    b: Lowering, function: Definition, owner: Definition | None, written: list[_WrittenParameter], body: Node | None,
-    marks: str | None = None,
-) -> tuple[Expr, bool]:  # fmt: skip
-    """Lower a body. Returns what it returns or yields, and whether it yields.
-
-    `marks` is the text of its decorators, for a function whose parameters pytest fills.
-    """
+    b: Lowering, function: Definition, owner: Definition | None, written: list[_WrittenParameter], body: Node | None
+) -> tuple[Expr, bool]:
+    """Lower a body. Returns what it returns or yields, and whether it yields."""
     outer = b.receiver, b.yields, b.returns, b.outer_names, b.bodies
     b.yields, b.returns, b.outer_names = [], [], {}
     if body is not None:
@@ -262,7 +256,7 @@ def _inside(
     if not written or written[0].passing >= Passing.KEYWORD:
         function.flags &= ~Flag.RECEIVER
     for parameter in written:
-        _declare_parameter(b, function, owner, parameter, marks)
+        _declare_parameter(b, function, owner, parameter)
     value = b.lower(body)
     if body is not None and body.type != "block":
         b.returns.append(value)
@@ -274,12 +268,12 @@ def _inside(
     return result
 
 
-def _declare_parameter(
-    b: Lowering, function: Definition, owner: Definition | None, written: _WrittenParameter, marks: str | None
-) -> None:
+def _declare_parameter(b: Lowering, function: Definition, owner: Definition | None, written: _WrittenParameter) -> None:
     node, passing, declared, default = written.name, written.passing, written.declared, written.default
     name = b.text(node)
-    value = b.add_parameter(Parameter(name, passing, declared, default), node.start_byte)
+    value = b.add_parameter(
+        Parameter(name, passing, declared, default, metadata=tuple(written.metadata)), node.start_byte
+    )
     if b.receiver is not None and name == b.receiver.name:
         b.receiver = None
     if passing >= Passing.REST:
@@ -288,15 +282,7 @@ def _declare_parameter(
     elif owner is not None and function.flags & Flag.RECEIVER and len(function.parameters) == 1:
         b.receiver, declared = Receiver(name, owner), None
         value = ClassOf(Self(owner.index)) if function.flags & Flag.STATIC else Self(owner.index)
-    elif marks is not None and default is None and not _is_parametrized(name, marks):
-        provided = Provided(function.index, name)
-        b.site(Use.READ, provided, node, node)
-        value = provided if declared is None else value
     b.declare(name, value).declared = declared
-
-
-def _is_parametrized(name: str, marks: str) -> bool:
-    return "parametrize" in marks and name in marks.replace(",", " ").replace('"', " ").replace("'", " ").split()
 
 
 @on("lambda")

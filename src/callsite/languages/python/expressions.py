@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from callsite.facts.expressions import (
     ANYTHING,
+    FALSE,
     NOTHING,
     Await,
     Call,
@@ -41,7 +42,7 @@ _CONSTANTS: dict[str, Expr] = {
     "integer": Literal("int", None),
     "float": Literal("float", None),
     "true": BOOL,
-    "false": BOOL,
+    "false": FALSE,
     "none": NOTHING,
 }
 _OPERATORS = {

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from callsite.languages.suites import MAX_COMMAND_CHARS, Runner, Symbol, Test, covering, length_of, not_a_flag
-from callsite.schema.flags import Flag
 
 _COLLECTED_FILE = r"(?s)test_.*\.py|.*_test\.py|tests\.py"
 
@@ -15,7 +14,7 @@ _COLLECTED_FILE = r"(?s)test_.*\.py|.*_test\.py|tests\.py"
 def tests_in(file: Symbol, symbols: Sequence[Symbol]) -> Iterator[Test]:
     if not re.fullmatch(_COLLECTED_FILE, file.name):
         return
-    tests = [symbol for symbol in symbols if symbol.name.startswith("test") and not symbol.flags & Flag.PROVIDER]
+    tests = [symbol for symbol in symbols if symbol.name.startswith("test")]
     for symbol in symbols:
         if symbol.parent != file.id:
             continue

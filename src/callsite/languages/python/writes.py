@@ -202,7 +202,8 @@ def assign_item(b: Lowering, target: Node, value: Expr) -> None:
     elif b.text(container) == "globals()" and type(item.key) is Literal and item.key.text:
         b.write(Name(item.key.text, 0), value)
     else:
-        grow(b, container, standard("dict", ANYTHING, value), item.owner)
+        key = ANYTHING if isinstance(item.key, int | Literal) else union([item.key, ANYTHING])
+        grow(b, container, standard("dict", key if container.type == "attribute" else ANYTHING, value), item.owner)
         grow(b, container, standard("list", value), item.owner)
         if type(value) is Call or type(value) is Local:
             b.add_stand_in(value, item)

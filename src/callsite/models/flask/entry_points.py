@@ -1,4 +1,4 @@
-"""The calls that declare commands and routes in Flask."""
+"""The calls that declare commands and routes in Flask, and the resources of Flask-RESTful and Flask-RESTX."""
 
 from callsite.models.click.entry_points import CLICK
 from callsite.models.patterns import VERB, Arg, Attribute, Framework, Pattern
@@ -8,6 +8,8 @@ _VERBS = "get post put patch delete head options trace"
 _NAME = Arg(0, "name")
 _METHODS = Arg("methods")
 _RULE = Arg(0, "rule")
+_NAMESPACE = Arg(0, "path", "name")
+_VIEW_METHODS = (*_VERBS.split(), "dispatch_request")
 
 FLASK_CLI = Framework(
     "flask-cli",
@@ -43,5 +45,30 @@ FLASK = Framework(
         ),
         Pattern("register_blueprint", on="flask", mounts=Arg(0, "blueprint"), at=Arg("url_prefix"), renames=True),
     ),
-    view_methods=(*_VERBS.split(), "dispatch_request"),
+    view_methods=_VIEW_METHODS,
+    views_choose_methods=True,
+)
+
+RESOURCES = Framework(
+    "flask-restful",
+    ObjectKind.ROUTE,
+    ("flask_restful", "flask_restx", "flask_restplus"),
+    (
+        Pattern("Api", makes="flask-restful", name=Arg("prefix"), within=Arg(0, "app")),
+        Pattern("Namespace", makes="flask-restful", name=_NAMESPACE),
+        Pattern("namespace", on="flask-restful", makes="flask-restful", name=_NAMESPACE),
+        Pattern("init_app", on="flask-restful", within=Arg(0, "app")),
+        Pattern("add_namespace", on="flask-restful", mounts=Arg(0, "ns"), at=Arg(1, "path"), renames=True),
+        Pattern(
+            "add_resource",
+            on="flask-restful",
+            declares=True,
+            name=Arg(1, rest=True),
+            method=_METHODS,
+            handler=Arg(0, "resource"),
+        ),
+        Pattern("route resource", on="flask-restful", declares=True, name=Arg(0, rest=True), method=_METHODS),
+    ),
+    view_methods=_VIEW_METHODS,
+    views_choose_methods=True,
 )

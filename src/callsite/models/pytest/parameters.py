@@ -1,0 +1,62 @@
+"""Which parameters of a test ask for fixtures, and which `parametrize` fills by itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Flag, Kind, Passing
+from callsite.models.pytest.fixtures import fixture_name
+from callsite.models.written import argument, assigned_to, items_in, outside_names, strings_in
+from callsite.resolve.units import Symbol, Unit, World
+
+PARAMETRIZE = "pytest.mark.parametrize"
+
+
+def asking_positions(w: World, function: Symbol) -> tuple[int, ...]:
+    """Returns the positions of the parameters that pytest fills with fixtures."""
+    if not function.definition.parameters or not (function.flags & Flag.TEST or function.definition.decorators):
+        return ()
+    return w.memo.get((function, "pytest parameters"), _asking_positions, w, function)
+
+
+def _asking_positions(w: World, function: Symbol) -> tuple[int, ...]:
+    if not function.flags & Flag.TEST and fixture_name(w, function) is None:
+        return ()
+    given: set[str] = set()
+    for mark in _marks(w, function):
+        if PARAMETRIZE in outside_names(w, function.unit, mark.callee):
+            given |= set(names_in(w, function.unit, mark)).difference(indirect_names(w, function.unit, mark))
+    return tuple(
+        position
+        for position, parameter in enumerate(function.definition.parameters)
+        if parameter.passing in (Passing.EITHER, Passing.KEYWORD)
+        and parameter.default is None
+        and parameter.name not in given
+        and (position or not function.flags & Flag.RECEIVER)
+    )
+
+
+def _marks(w: World, function: Symbol) -> Iterator[x.Call]:
+    """Yields the decorators of a test and its classes, and what these and the module hold as `pytestmark`."""
+    line = [function]
+    while line[-1].kind != Kind.MODULE:
+        line.append(line[-1].parent)
+    for scope in line:
+        for written in (*scope.definition.decorators, *assigned_to(w, scope, "pytestmark")):
+            for unit, mark in items_in(w, scope.unit, written):
+                if type(mark) is x.Call and unit is function.unit:
+                    yield mark
+
+
+def names_in(w: World, unit: Unit, parametrize: x.Call) -> list[str]:
+    written = strings_in(w, unit, argument(parametrize, 0, "argnames"))
+    return [name.strip() for names in written for name in names.split(",")]
+
+
+def indirect_names(w: World, unit: Unit, parametrize: x.Call) -> list[str]:
+    """Returns the names whose values go to the fixture of that name, and not to the test."""
+    indirect = argument(parametrize, 2, "indirect")
+    if x.is_literal(indirect, "bool"):
+        return [] if indirect == x.FALSE else names_in(w, unit, parametrize)
+    return strings_in(w, unit, indirect)
