@@ -40,6 +40,7 @@ from callsite.resolve.values import (
     TypeVariable,
     Value,
     Values,
+    is_ours,
     merge,
 )
 
@@ -282,7 +283,10 @@ def _member(w: World, unit: Unit, expr: x.Member) -> Values:
     read = fields.read_or_ask if unit.rules.missing_member else member_values
     values = read(w, unit, owners, expr.name)
     if unit.rules.assignable_members and Outside in map(type, values):
-        return merge([values, writes.on_outside(w, unit, expr.name, values)])
+        assigned = writes.on_outside(w, unit, expr.name, values)
+        if (known := modelled.read(w, unit, values)) != values:  # as a declared type would, it outweighs a vague write
+            return merge([known, tuple(filter(is_ours, assigned))])
+        return merge([values, assigned])
     return values
 
 

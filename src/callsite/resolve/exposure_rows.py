@@ -13,7 +13,7 @@ from callsite.facts.locating import InFile
 from callsite.facts.rows import RelationRow, span_of
 from callsite.languages.catalogue import conventions_of
 from callsite.languages.reflection import Reflection
-from callsite.resolve import evaluation, hierarchy, summaries
+from callsite.resolve import evaluation, hierarchy, modelled, summaries
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.exposure_names import Patterns
 from callsite.resolve.exposure_sites import OWN, Finder, alternatives, own_instance
@@ -132,6 +132,8 @@ class _Rows:
                 values.append(Module(InFile(self._unit.path), self._unit))
             else:
                 values += evaluation.evaluate(self._w, self._unit, self._as_class(option, way))
+        for proxy in [each for each in values if type(each) is Outside] if way is Way.LOOKED_UP else ():
+            values += modelled.proxied(self._w, self._unit, proxy)
         return tuple(each for value in dict.fromkeys(values) for each in self._passed(value))
 
     def _is_own_module(self, expr: Expr) -> bool:

@@ -37,6 +37,14 @@ class Hooks:
         """Returns what a member of one of the framework's modules, classes or objects binds to."""
         return None
 
+    def read(self, w: World, unit: Unit, member: Outside) -> Values | None:
+        """Returns what reading one of the framework's own members gives, such as the project's class of users."""
+        return None
+
+    def proxied(self, w: World, unit: Unit, proxy: Outside) -> Values | None:
+        """Returns what a lookup by a computed name searches, if one of the framework's objects only passes it on."""
+        return None
+
     def missing_member(self, w: World, instance: Instance, receiver: Value, name: str) -> Values | None:
         """Returns a member that a class lacks, if the class has a base in the framework or is in one of its `files`.
 

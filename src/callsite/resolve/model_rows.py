@@ -117,6 +117,11 @@ class ModelRows:
             row = self.out.relate(RelationKind.EXPOSES, source, symbol, "", self.out.span(at), resolution)
             row.way, row.detail = way, detail
 
+    def overrides(self, symbol: Symbol, other: Symbol, placement: Placement) -> None:
+        """Says that the framework takes one symbol in the place of its namesake, so that the two go together."""
+        span = self.out.span(placement)
+        self.out.relate(RelationKind.OVERRIDES, symbol.id, other, symbol.name, span, Resolution.EXACT)
+
     def subscribe(self, channel: str, function: Symbol) -> None:
         """Says that a function runs when any file sends on a channel. Start its name with the framework's."""
         self.out.resolved.summaries.append((channel, summaries.address(function)))

@@ -11,7 +11,7 @@ from callsite.facts.files import shared_key
 from callsite.resolve import evaluation, hierarchy, scopes
 from callsite.resolve.hooks import Hooks, first_answer
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Ref, Value, Values
+from callsite.resolve.values import Instance, Outside, Ref, Value, Values, merge
 
 _MARKS = frozenset({x.Call, x.Local, x.Name, x.Member})
 """The kinds of expression that may be a framework's object."""
@@ -37,6 +37,19 @@ def _hooks_of_class(w: World, cls: Symbol) -> tuple[Hooks, ...]:
 def with_type_arguments(w: World, unit: Unit, named: Value, arguments: tuple[Values, ...]) -> Value:
     """Only a model can tell what a library's class does with its type arguments, so no other class keeps them."""
     return named.holding(arguments) if type(named) is Outside and w.hooks_for(unit, named.name) else named
+
+
+def read(w: World, unit: Unit, values: Values) -> Values:
+    """Returns what reading these members gives, where a model knows more of one than its name."""
+    return merge([_read(w, unit, each) if type(each) is Outside else (each,) for each in values])
+
+
+def _read(w: World, unit: Unit, member: Outside) -> Values:
+    return first_answer(w.hooks_for(unit, member.name), lambda each: each.read(w, unit, member)) or (member,)
+
+
+def proxied(w: World, unit: Unit, proxy: Outside) -> Values:
+    return first_answer(w.hooks_for(unit, proxy.name), lambda each: each.proxied(w, unit, proxy)) or ()
 
 
 def missing_member(w: World, instance: Instance, receiver: Value, name: str) -> Values | None:
