@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.models.flask.names import HOOK, REQUEST_HOOK, ROUTE, SCAFFOLD, VERBS
+from callsite.models.flask.names import HOOK, ROUTE, SCAFFOLD, VERBS
 from callsite.models.model import Model
 
 TYPE_CHECKING = False
