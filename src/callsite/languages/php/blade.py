@@ -13,7 +13,8 @@ _CONSTRUCT = re.compile(
     r"\{\{--.*?(?:--\}\}|\Z)|@verbatim\b.*?(?:@endverbatim|\Z)|@@\w+|@\{\{|@\{!!"
     r"|\{\{\{?(?P<escaped>(?:(?!\{\{).)*?)\}\}|\{!!(?P<raw>(?:(?!\{!!).)*?)!!\}"
     r"|<\?(?:php\b|=)(?P<php>.*?)(?:\?>|\Z)|(?<![\w@])@php\b(?![ \t]*\()(?P<block>.*?)(?:@endphp|\Z)"
-    r"|(?<![\w@])@(?P<directive>\w+)[ \t]*\(|(?P<component><(?:x[-:]|livewire:|flux:))|(?P<end_of_tag>(?<![=-])>)"
+    r"|(?<![\w@])@(?P<directive>\w+)[ \t]*\(|<(?P<tag>x-[\w.-]+)(?![\w:.-])"
+    r"|(?P<component><(?:x[-:]|livewire:|flux:))|(?P<end_of_tag>(?<![=-])>)"
     r"""|\s:\w[\w.:-]*+=(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)')""",
     re.DOTALL,
 )
@@ -21,6 +22,7 @@ _ARGUMENT_TOKEN = re.compile(r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|[()]|@\w+
 MAX_ARGUMENTS_CHARS = 10_000
 _CSS_RULES = ("media", "supports", "container", "scope", "import")
 _LOOPS = {"foreach": "foreach (", "forelse": "foreach (", "for": "for (", "while": "while ("}
+_RENDERS = re.compile("include(if|when|unless|first)?|extends|each|component")
 _USE = re.compile(r"""\s*(["'])(?P<name>[^"']+)\1\s*(?:,\s*(["'])(?P<alias>\w+)\3\s*)?""")
 
 
@@ -36,6 +38,10 @@ def code_of(text: str) -> Excerpt:
             _add_use(template, used)
         elif kind in _LOOPS:
             _add(template, _LOOPS[kind], start, end, "\n) {}\n")
+        elif kind == "tag":
+            _add_component(template, start, end)
+        elif _RENDERS.fullmatch(kind):
+            _add_rendering(template, len(kind), start, end)
         elif kind == "block":
             _add(template, "if (rand()) {", start, end, "\n;}\n")
         else:
@@ -50,6 +56,9 @@ def _pieces(text: str) -> Iterator[tuple[str, int, int]]:
         at, kind = found.end(), found.lastgroup
         if kind in ("component", "end_of_tag"):
             is_in_component = kind == "component"
+        elif kind == "tag":
+            is_in_component = True
+            yield kind, *found.span(kind)
         elif kind in ("double", "single") and not is_in_component:
             at = found.start(kind)  # it is a script's binding, and may have an echo in it
         elif kind == "directive":
@@ -80,6 +89,28 @@ def _add(template: Excerpt, before: str, start: int, end: int, after: str) -> No
         template.glue(before, at=start)
         template.copy(start, start + len(code))
         template.glue(after)
+
+
+def _add_rendering(template: Excerpt, name_length: int, start: int, end: int) -> None:
+    """Writes `@include('a')` as `Blade::include('a')`, so that the directive is a site."""
+    if GRAMMAR.parse(encode(f"<?php e({template.source[start:end]}\n);")).has_error:
+        template.doubt(start, end)
+        return
+    name_start = template.source.rindex("@", 0, start) + 1
+    template.glue("rand() && \\Blade::", at=name_start)
+    template.copy(name_start, name_start + name_length)
+    template.glue("(")
+    template.copy(start, end)
+    template.glue("\n);\n")
+
+
+def _add_component(template: Excerpt, start: int, end: int) -> None:
+    """Writes `<x-alert>` as `Blade::x('alert')`."""
+    template.glue("rand() && \\Blade::", at=start)
+    template.copy(start, start + len("x"))
+    template.glue("('")
+    template.copy(start + len("x-"), end)
+    template.glue("');\n")
 
 
 def _add_use(template: Excerpt, used: re.Match[str]) -> None:

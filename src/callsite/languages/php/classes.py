@@ -115,7 +115,7 @@ def _add_documented_members(b: Lowering, cls: Definition, docblock: Docblock) ->
 
     def add(kind: str, name: str, wanted: Expr) -> None:
         if name and b.member_of(cls, name, (kind,)) is None:
-            made = b.define(kind, name)
+            made = b.define(kind, name, flags=Flag.DOCUMENTED)
             made.type = wanted
             b.add_member(cls, made)
 

@@ -8,6 +8,7 @@ from callsite.facts.definitions import DATA_KINDS, Definition, Flag, Kind
 from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
+    Defined,
     Element,
     Expr,
     Index,
@@ -22,7 +23,7 @@ from callsite.facts.expressions import (
 from callsite.facts.files import Use
 from callsite.languages.class_based import child, children
 from callsite.languages.own_names import expose_own_name
-from callsite.languages.php import references
+from callsite.languages.php import keyed_arrays, references
 from callsite.languages.php.callables import callable_array
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import SCALAR, STRING, class_named, last_token
@@ -31,6 +32,8 @@ from callsite.schema.keys import ANONYMOUS
 from callsite.schema.vocabulary import Way
 
 MAX_TUPLE = 4
+MAX_KEYED = 300
+"""A longer array is data, and its keys are not kept."""
 _MEMBERS = ("member_access_expression", "nullsafe_member_access_expression", "scoped_property_access_expression")
 
 
@@ -165,12 +168,17 @@ def _own_property(b: Lowering, node: Node) -> Definition | None:
 @on("array_creation_expression")
 def _array(b: Lowering, node: Node) -> Expr:
     items = children(node)
-    values = [b.lower_all(item.named_children)[-1] for item in items]
+    parts = [b.lower_all(item.named_children) for item in items]
+    values = [each[-1] for each in parts]
     if (method := callable_array(b, items, values)) is not None:
         return method
     if 1 < len(items) <= MAX_TUPLE and not any(item.child_count > 1 or b.text(item)[0] == "." for item in items):
         return Tuple(tuple(values))
-    return standard("array", b.either(*values))
+    if len(items) > MAX_KEYED or all(len(each) == 1 for each in parts):
+        return standard("array", b.either(*values))
+    values = [value if type(value) is Defined else b.once(value) for value in values]
+    entries = [(each[0], value) for each, value in zip(parts, values, strict=True) if len(each) > 1]
+    return standard("array", union([*values, keyed_arrays.as_option(entries)]))
 
 
 @on("binary_expression")

@@ -57,6 +57,8 @@ def _method(b: Lowering, node: Node) -> None:
         made.flags |= Flag.TEST
     b.add_member(cls, made)
     b.add_member(cls, made, caseless_key(made.name))
+    if len(children(body)) == 1 and not children(field(node, "parameters")):
+        b.getter = made
     _inside(b, made, node)
 
 

@@ -44,6 +44,13 @@ class Lowering(ClassBuilder):
         """Whether the file may give a closure another `$this`."""
         self.generator: list[Expr] = []
         """What the function that is being lowered yields."""
+        self.getter: Definition | None = None
+        """The last method with one statement and no parameters. Its value is kept even beside a declared type."""
+
+    def give_back(self, value: Expr, function: Definition | None = None) -> None:
+        super().give_back(value, function)
+        if function is None and self.owner is self.getter and self.owner.type is not None:
+            self.add_value(self.owner, value)
 
     def tests_for_class(self, name: str) -> bool:
         """Whether the file asks if the current namespace has a class of this name."""

@@ -1,0 +1,21 @@
+"""How the facts keep the keys of an array, which inference does not need and a framework's model does.
+
+They are one more option of the array's elements. That option has no value, so it adds nothing to what the array holds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from callsite.facts.expressions import NOTHING, Expr, Tuple, Written
+
+
+def as_option(entries: Iterable[tuple[Expr, Expr]]) -> Expr:
+    return Written(NOTHING, Tuple(tuple([Tuple(entry) for entry in entries])))
+
+
+def entries_in(option: Expr) -> list[tuple[Expr, Expr]] | None:
+    """Returns each key with its value, or None if the option is an ordinary element."""
+    if type(option) is not Written or option.value != NOTHING or type(option.form) is not Tuple:
+        return None
+    return [(entry.items[0], entry.items[1]) for entry in option.form.items if type(entry) is Tuple]
