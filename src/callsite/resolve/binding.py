@@ -20,6 +20,7 @@ from callsite.resolve.values import (
     UNKNOWN,
     CallerArgument,
     Class,
+    Computed,
     Instance,
     Module,
     Outside,
@@ -143,6 +144,9 @@ def _add_named(w: World, candidates: Candidates, value: Value, site: Site) -> No
         candidates.add(value.instance.cls, kind)
     elif type(value) is Instance and value.cls.name == site.name:  # a field that is named by its type
         candidates.add(value.cls, kind)
+    elif type(value) is Computed:
+        for each in value.on_write if site.use == Use.WRITE else value.on_read:
+            _add_named(w, candidates, each, site)
     elif type(value) in (Unknown, CallerArgument):
         candidates.suspect(value)
 

@@ -32,6 +32,7 @@ from callsite.resolve.values import (
     UNKNOWNS,
     CallerArgument,
     Class,
+    Computed,
     Instance,
     Module,
     Outside,
@@ -168,9 +169,11 @@ def vague(value: Value) -> Values:
 
 
 def values_of(w: World, named: Values) -> Values:
-    if len(named) == 1:
-        return _value_of(w, named[0]) if type(named[0]) is Ref else named
-    return merge([_value_of(w, each) if type(each) is Ref else (each,) for each in named])
+    if len(named) != 1:
+        return merge([_value_of(w, each) if type(each) is Ref else values_of(w, (each,)) for each in named])
+    if type(only := named[0]) is Ref:
+        return _value_of(w, only)
+    return only.held if type(only) is Computed else named
 
 
 def _value_of(w: World, found: Ref) -> Values:
@@ -201,7 +204,10 @@ def _held_by(w: World, symbol: Symbol) -> Values:
         return evaluate(w, unit, definition.default or x.ANYTHING)
     if symbol.kind == Kind.TYPE:
         return evaluate(w, unit, definition.target or x.NOTHING)
-    return evaluate(w, unit, definition.extended or definition.type or definition.value or x.NOTHING)
+    values = evaluate(w, unit, definition.extended or definition.type or definition.value or x.NOTHING)
+    if definition.type is not None and definition.value is not None and symbol.is_function:
+        return modelled.declared_result(w, symbol, values) or values
+    return values
 
 
 def member_values(w: World, unit: Unit, owners: Values, name: str) -> Values:

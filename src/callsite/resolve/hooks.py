@@ -52,6 +52,19 @@ class Hooks:
         """
         return None
 
+    def magic_member(
+        self, w: World, instance: Instance, receiver: Value, name: str, want: int, documented: Values
+    ) -> Values | None:
+        """Is like `missing_member`, for a language in which a property and a method may share a name.
+
+        It is also asked about a member that only a comment describes. `documented` is then the type that it gives.
+        """
+        return None
+
+    def declared_result(self, w: World, function: Symbol, declared: Outside) -> Values | None:
+        """Returns a function's result, where it declares one of the framework's classes and its value says more."""
+        return None
+
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
         """Returns the result of a call. Applying a decorator, iterating and indexing are calls too."""
         return None

@@ -202,6 +202,10 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
         return _undeclared(w, unit, instance, receiver, name, want)
     first = found[0]
     if type(first) is Ref:
+        if first.symbol.flags & Flag.DOCUMENTED:
+            documented = evaluation.held_by(w, first.symbol)
+            if (provided := modelled.magic_member(w, instance, receiver, name, want, documented)) is not None:
+                return provided
         if first.symbol.unit.is_stub and not cls.unit.is_stub:
             found = _with_overrides_of_standard(w, cls, found, name, want)
         if len(found) == 1 and not first.bindings and not instance.outer:
@@ -367,7 +371,7 @@ def _is_scope(symbol: Symbol) -> bool:
 def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name: str, want: int) -> Values:
     """A member that no known ancestor has."""
     cls, rules = instance.cls, instance.cls.unit.rules
-    if (found := modelled.missing_member(w, instance, receiver, name)) is not None:
+    if (found := modelled.missing_member(w, instance, receiver, name, want)) is not None:
         return found
     if receiver is instance and (found := _passed_on(w, unit, instance, name, want)) is not None:
         return found
@@ -450,7 +454,7 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
         return UNKNOWNS
     if cls.unit.rules.cooperative_super and (found := _next_in_subclasses(w, cls, name, want)):
         return (*_received_by(found, instance), UNKNOWN)
-    if (answer := modelled.missing_member(w, instance, instance, name)) is not None:
+    if (answer := modelled.missing_member(w, instance, instance, name, want)) is not None:
         return answer
     return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
 

@@ -52,9 +52,26 @@ def proxied(w: World, unit: Unit, proxy: Outside) -> Values:
     return first_answer(w.hooks_for(unit, proxy.name), lambda each: each.proxied(w, unit, proxy)) or ()
 
 
-def missing_member(w: World, instance: Instance, receiver: Value, name: str) -> Values | None:
-    hooks = hooks_of_class(w, instance.cls) + instance.cls.unit.hooks
-    return first_answer(hooks, lambda each: each.missing_member(w, instance, receiver, name)) if hooks else None
+def missing_member(w: World, instance: Instance, receiver: Value, name: str, want: int) -> Values | None:
+    if not (hooks := hooks_of_class(w, instance.cls) + instance.cls.unit.hooks):
+        return None
+    found = first_answer(hooks, lambda each: each.missing_member(w, instance, receiver, name))
+    return magic_member(w, instance, receiver, name, want, ()) if found is None else found
+
+
+def magic_member(
+    w: World, instance: Instance, receiver: Value, name: str, want: int, documented: Values
+) -> Values | None:
+    hooks = hooks_of_class(w, instance.cls)
+    return first_answer(hooks, lambda each: each.magic_member(w, instance, receiver, name, want, documented))
+
+
+def declared_result(w: World, function: Symbol, declared: Values) -> Values | None:
+    match declared:
+        case (Outside(arguments=()) as bare,):
+            hooks = w.hooks_for(function.unit, bare.name)
+            return first_answer(hooks, lambda each: each.declared_result(w, function, bare))
+    return None
 
 
 def attribute(w: World, found: Ref, held: Values) -> Values | None:

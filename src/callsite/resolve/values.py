@@ -196,6 +196,18 @@ class Outside(Composite):
         return self.name, self.steps, self.is_instance, self.carries, self.is_declared, self.arguments
 
 
+class Computed(Composite):
+    """A property that a framework provides. A read and a write each name what runs for it, and it gives `held`."""
+
+    __slots__ = ("held", "on_read", "on_write")
+
+    def __init__(self, on_read: Values, on_write: Values, held: Values) -> None:
+        self.on_read, self.on_write, self.held = on_read, on_write, held
+
+    def parts(self) -> tuple[Hashable, ...]:
+        return self.on_read, self.on_write, self.held
+
+
 class TypeVariable(Value):
     __slots__ = ("symbol",)
     has_free_variables = True

@@ -38,5 +38,7 @@ class Flag:
     """A function or a macro that some builds lack. In records it has the bit of `OPEN`."""
     HEADER = 131072
     """A file that is included as text, and so sees what its includers do."""
+    DOCUMENTED = 1 << 27
+    """A member that only a comment describes. It has a type, and something else provides it."""
     EXAMPLE = 1 << 24
     """Part of an example in documentation, which may show a mistake on purpose."""
