@@ -1,0 +1,42 @@
+"""What Django loads by its place or calls by its name: app configurations, migrations, middleware and the admin."""
+
+from __future__ import annotations
+
+import re
+
+from callsite.facts.files import Placement
+from callsite.models import python_names as names
+from callsite.models.django import members
+from callsite.resolve import modelled
+from callsite.resolve.model_rows import ModelRows
+from callsite.resolve.units import Symbol
+
+_NAMING_METHODS = ("actions", "fields", "fieldsets", "list_display", "list_display_links", "readonly_fields")
+"""The attributes of an admin class whose strings may name its own methods."""
+
+
+def add_class(rows: ModelRows, cls: Symbol, placement: Placement) -> None:
+    for base in modelled.outside_bases(rows.w, cls):
+        if base.name.endswith(".AppConfig") and re.search(r"(^|/)apps(/__init__)?\.py$", rows.unit.path):
+            rows.used_by_convention(cls, placement, "is loaded by Django as its app's configuration", by_name=False)
+
+
+def add_by_place(rows: ModelRows) -> None:
+    is_migration = "migrations/" in rows.unit.path
+    is_middleware = "middleware" in rows.unit.path
+    for symbol, placement in names.top_level(rows) if is_migration or is_middleware else ():
+        if is_migration and symbol.name == "Migration":
+            rows.used_by_convention(symbol, placement, "is loaded by Django as a migration")
+        elif is_middleware and symbol.is_class:
+            for method in names.methods(rows.w, symbol, members.MIDDLEWARE):
+                rows.used_by_convention(method, placement, "is called by Django on middleware")
+
+
+def add_admin(rows: ModelRows, cls: Symbol) -> None:
+    for placement in rows.body.placements:
+        option = rows.unit.symbol(placement.definition)
+        if option.parent is cls and option.name in _NAMING_METHODS:
+            for start, text in rows.body.name_strings:
+                if placement.start <= start < placement.end:
+                    if found := [each for each in names.attribute(rows.w, cls, text) if each.is_function]:
+                        rows.refer(placement.definition, found, text, start)

@@ -1,0 +1,78 @@
+"""The request that a view is given, and its user."""
+
+from __future__ import annotations
+
+from callsite.facts import expressions as x
+from callsite.facts.files import shared_key, subclass_namespace
+from callsite.models import python_names as names
+from callsite.models.django import settings
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import Instance, Outside, Values
+
+REQUEST = Outside("django.http.HttpRequest", is_instance=True, carries=True, is_declared=True)
+"""Middleware may put anything of the project's on it."""
+REQUESTS = r"django\.(http\.(request\.)?Http|core\.handlers\.(wsgi\.W|asgi\.A)SGI)Request"
+_QUERY = Outside("django.http.QueryDict", is_instance=True)
+HOLDINGS = {
+    "GET": _QUERY,
+    "POST": _QUERY,
+    "FILES": Outside("django.utils.datastructures.MultiValueDict", is_instance=True),
+    "headers": Outside("django.http.request.HttpHeaders", is_instance=True),
+    "session": Outside("django.contrib.sessions.backends.base.SessionBase", is_instance=True, is_declared=True),
+}
+OWN_MEMBERS = frozenset({
+    *HOLDINGS, "COOKIES", "META", "accepts", "auser", "body", "build_absolute_uri", "content_type", "encoding",
+    "get_full_path", "get_host", "get_port", "get_signed_cookie", "is_secure", "method", "path", "path_info",
+    "resolver_match", "scheme", "user",
+})  # fmt: skip
+_DEFAULT_USER = Outside("django.contrib.auth.models.User", is_instance=True, carries=True, is_declared=True)
+
+
+def is_request(w: World, function: Symbol, position: int) -> bool:
+    """Whether a parameter is named as Django's request is, in code that is Django's to call."""
+    if function.definition.parameters[position].name != "request" or position > 1:
+        return False
+    return _imports_django(w, function.unit)
+
+
+def _imports_django(w: World, unit: Unit) -> bool:
+    return w.memo.get((unit, "imports django"), _django_imports, w, unit) != ()
+
+
+def _django_imports(w: World, unit: Unit) -> tuple[Symbol, ...]:
+    found = []
+    for member in w.all_own_members(unit.symbol(0)):
+        target = member.definition.target
+        while type(target) is x.Member:
+            target = target.owner
+        if type(target) is x.Module and target.specifier.partition(".")[0] in ("django", "rest_framework"):
+            found.append(member)
+    return tuple(found)
+
+
+def user_classes(w: World, unit: Unit) -> list[Symbol]:
+    """Returns the classes of the project that `AUTH_USER_MODEL` may name."""
+    found = []
+    for label in settings.texts(w, unit, "AUTH_USER_MODEL"):
+        app, _, name = label.partition(".")
+        declared = [each for path in w.named("models.py") if (each := w.unit(path))]
+        namesakes = [each for module in declared for each in w.own_members(module.symbol(0), name) if each.is_class]
+        for base in ("AbstractUser", "AbstractBaseUser"):
+            heirs = w.published(shared_key(subclass_namespace(base), "*"), unit.language.family)
+            namesakes += [each for each in heirs if each.name == name]
+        found += [each for each in namesakes if f"/{app}/" in f"/{each.unit.path}"] or namesakes
+    return list(dict.fromkeys(found))
+
+
+def user(w: World, unit: Unit) -> Values | None:
+    """Returns the user of a request, or None where settings that we cannot read choose its class."""
+    if own := user_classes(w, unit):
+        return tuple(Instance(cls) for cls in own)
+    is_default = settings.entry_modules(w, unit) and not settings.definitions(w, unit, "AUTH_USER_MODEL")
+    return (_DEFAULT_USER,) if is_default else None
+
+
+def view_holding(w: World, view: Symbol, name: str) -> Values | None:
+    """Returns the instances of the class that a generic view names in an attribute, unless a method chooses it."""
+    is_chosen = names.attribute(w, view, f"get_{name}")
+    return None if is_chosen else names.instances_in(w, view, name) or None
