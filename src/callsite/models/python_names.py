@@ -103,11 +103,15 @@ def run_methods(rows: ModelRows, site: Site, call: x.Invocation, pattern: str) -
 def decorator_calls(w: World, symbol: Symbol) -> Iterator[tuple[str, x.Call | None]]:
     """Yields the outside name of each of a symbol's decorators, and the call that gives it arguments, if any does."""
     for decorator in symbol.definition.decorators:
-        for written in items(symbol.unit, decorator):
-            call = written if type(written) is x.Call else None
-            for named in scopes.named(w, symbol.unit, call.callee if call else written, Want.CALLEE):
-                if type(named) is Outside:
-                    yield named.name, call
+        yield from applied(w, symbol.unit, decorator)
+
+
+def applied(w: World, unit: Unit, decorator: Expr) -> Iterator[tuple[str, x.Call | None]]:
+    for written in items(unit, decorator):
+        call = written if type(written) is x.Call else None
+        for named in scopes.named(w, unit, call.callee if call else written, Want.CALLEE):
+            if type(named) is Outside:
+                yield named.name, call
 
 
 def imported(w: World, unit: Unit, dotted: str) -> Values:
