@@ -33,7 +33,7 @@ class Celery(Model):
 
     base_members = {TASK_CLASSES: _TASK_MEMBERS.replace(" ", "|")}
     plain_decorators = r".*\.connect"
-    plain_takers = rf"{TASK_CLASSES}\.\w+|.*\.send_task"
+    plain_takers = rf"{TASK_CLASSES}\.\w+|.*\.(send_task|shared_task|task)"
 
     def hooks(self) -> Hooks | None:
         from callsite.models.celery.hooks import CeleryHooks
