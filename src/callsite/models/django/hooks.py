@@ -45,6 +45,8 @@ class DjangoHooks(Hooks):
         owner, _, name = member.name.rpartition(".")
         if name == "request" and _VIEW.fullmatch(owner):
             return (requests.REQUEST,)
+        if name in ("stdout", "stderr") and owner.startswith("django.core.management."):
+            return (Outside("django.core.management.base.OutputWrapper", is_instance=True),)
         if name == "user" and _REQUEST.fullmatch(owner):
             return requests.user(w, unit)
         if name in requests.HOLDINGS and _REQUEST.fullmatch(owner):

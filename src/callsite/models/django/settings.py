@@ -5,7 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 
-from callsite.facts.files import CONSTANTS, ENVIRONMENT, shared_key
+from callsite.facts.configuration import CONSTANTS, ENVIRONMENT
+from callsite.facts.files import shared_key
 from callsite.facts.locating import InFile
 from callsite.languages.catalogue import is_test_path
 from callsite.models import python_names as names

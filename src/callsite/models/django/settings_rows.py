@@ -6,7 +6,8 @@ import re
 from bisect import bisect_right
 
 from callsite.facts.expressions import Invocation
-from callsite.facts.files import CONSTANTS, Placement, Site, shared_key
+from callsite.facts.configuration import CONSTANTS
+from callsite.facts.files import Placement, Site, shared_key
 from callsite.models import python_names as names
 from callsite.models.django import members, settings, urls
 from callsite.models.django.setting_names import OF_DJANGO, OF_LIBRARIES

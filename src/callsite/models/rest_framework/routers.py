@@ -9,6 +9,7 @@ from callsite.models import python_names as names
 from callsite.models.django.views import VERBS, allowed_of
 from callsite.models.patterns import Arg, Attribute, Framework, Handling, Part, Pattern
 from callsite.models.rest_framework import views
+from callsite.resolve import evaluation
 from callsite.resolve.units import Symbol, World
 from callsite.schema.vocabulary import ObjectKind
 
@@ -21,15 +22,12 @@ def _text(w: World, view: Symbol, name: str) -> str:
 
 
 def _basename(handling: Handling) -> str:
-    """It is given, or else it is the name of the model that the view's queryset starts from."""
+    """It is given, or else it is the name of the model of the view's queryset."""
     w = handling.w
     for given in names.texts(w, handling.unit, names.argument(handling.call, 2, "basename")):
         return given
     for field in names.attribute(w, handling.handler, "queryset"):
-        start = next(names.items(field.unit, field.definition.value), None)
-        while type(start) is x.Call or (type(start) is x.Member and start.name != "objects"):
-            start = start.callee if type(start) is x.Call else start.owner
-        if type(start) is x.Member and (type(model := start.owner) is x.Name or type(model) is x.Member):
+        for model in names.classes(evaluation.elements(w, field.unit, evaluation.held_by(w, field))):
             return model.name.lower()
     return ""
 
