@@ -36,7 +36,7 @@ def add_admin(rows: ModelRows, cls: Symbol) -> None:
     for placement in rows.body.placements:
         option = rows.unit.symbol(placement.definition)
         if option.parent is cls and option.name in _NAMING_METHODS:
-            for start, text in rows.body.name_strings:
-                if placement.start <= start < placement.end:
-                    if found := [each for each in names.attribute(rows.w, cls, text) if each.is_function]:
-                        rows.refer(placement.definition, found, text, start)
+            for text in dict.fromkeys(names.texts(rows.w, rows.unit, option.definition.value)):
+                found = [each for each in names.attribute(rows.w, cls, text) if each.is_function]
+                for start in rows.starts_of(text, placement) if found else ():
+                    rows.refer(placement.definition, found, text, start)
