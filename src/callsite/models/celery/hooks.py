@@ -36,7 +36,9 @@ class CeleryHooks(Hooks):
         if name in ("task", "send_task", "signature") and _APP.fullmatch(owner.name):
             return (Outside(f"{owner.name}.{name}", members.MAX_OUTSIDE_STEPS),)
         if owner.name == _TASK and len(owner.arguments) == 2:
-            if declared := [each for cls in names.classes(owner.arguments[1]) for each in names.attribute(w, cls, name)]:
+            if declared := [
+                each for cls in names.classes(owner.arguments[1]) for each in names.attribute(w, cls, name)
+            ]:
                 return tuple(Ref(each, owner.arguments[1][0]) for each in declared)
         return None
 

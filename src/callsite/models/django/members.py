@@ -81,7 +81,5 @@ BACKEND = any_of(
     "ahas_module_perms ahas_perm authenticate clean_username configure_user create_unknown_user get_all_permissions "
     "get_group_permissions get_user get_user_permissions has_module_perms has_perm user_can_authenticate with_perm"
 )
-APP = any_of(
-    "create default default_auto_field get_model get_models import_models label name path ready verbose_name"
-)
+APP = any_of("create default default_auto_field get_model get_models import_models label name path ready verbose_name")
 MIDDLEWARE = r"process_(request|view|exception|template_response|response)|a?sync_capable"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 
-from callsite.facts.expressions import Invocation
 from callsite.facts.configuration import CONSTANTS
+from callsite.facts.expressions import Invocation
 from callsite.facts.files import Placement, Site, shared_key
 from callsite.models import python_names as names
 from callsite.models.django import members, settings, urls

@@ -31,7 +31,9 @@ def _bases(w: World, view: Symbol) -> list[str]:
 
 
 def has_action(w: World, view: Symbol, action: str) -> bool:
-    return any(re.search(ACTIONS[action][1], base) for base in _bases(w, view)) or bool(names.attribute(w, view, action))
+    return any(re.search(ACTIONS[action][1], base) for base in _bases(w, view)) or bool(
+        names.attribute(w, view, action)
+    )
 
 
 def handlers(w: World, view: Symbol, *actions: str) -> list[Symbol]:
@@ -51,7 +53,11 @@ def parts(handling: Handling) -> list[Part]:
     if mapped := list(_mapped_actions(handling)):
         return [Part("", (verb.upper(),), handlers(w, view, action)) for verb, action in mapped]
     bases = views.library_bases(w, view, f"{VIEWS}|{DJANGO_VIEWS}")
-    generic = [action for action, (_, having, _) in ACTIONS.items() if any(re.match(f".*({having}).*APIView", each) for each in bases)]
+    generic = [
+        action
+        for action, (_, having, _) in ACTIONS.items()
+        if any(re.match(f".*({having}).*APIView", each) for each in bases)
+    ]
     inherited = [ACTIONS[action][0] for action in generic] + ["post"] * ("ObtainAuthToken" in bases)
     return [
         Part("", (verb.upper(),), handlers(w, view, verb, *(each for each in generic if ACTIONS[each][0] == verb)))
