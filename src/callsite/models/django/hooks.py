@@ -7,7 +7,18 @@ import re
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import Placement, Site
 from callsite.models import python_names as names
-from callsite.models.django import ADMINS, FORMS, VIEWS, commands, conventions, requests, settings, settings_rows, urls
+from callsite.models.django import (
+    ADMINS,
+    FORMS,
+    VIEWS,
+    commands,
+    conventions,
+    members,
+    requests,
+    settings,
+    settings_rows,
+    urls,
+)
 from callsite.models.django import signals as own_signals
 from callsite.models.signals import send
 from callsite.resolve import evaluation, modelled
@@ -95,7 +106,7 @@ class DjangoHooks(Hooks):
             case "redirect" | "resolve_url" if call.arguments:
                 _add_redirection(rows, site, call)
             case "is_valid" | "full_clean" if re.fullmatch(FORMS, owner):
-                names.run_methods(rows, site, call, r"clean(_\w+)?")
+                names.run_methods(rows, site, call, members.CLEANING)
             case "connect" if _SIGNAL.fullmatch(owner):
                 own_signals.add_connection(rows, call)
             case "send" | "send_robust" | "asend" | "asend_robust" if _SIGNAL.fullmatch(owner):

@@ -82,4 +82,5 @@ BACKEND = any_of(
     "get_group_permissions get_user get_user_permissions has_module_perms has_perm user_can_authenticate with_perm"
 )
 APP = any_of("create default default_auto_field get_model get_models import_models label name path ready verbose_name")
+CLEANING = r"clean(_\w+)?"
 MIDDLEWARE = r"process_(request|view|exception|template_response|response)|a?sync_capable"

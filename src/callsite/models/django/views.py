@@ -33,10 +33,15 @@ def parts(handling: Handling) -> list[Part]:
     if not bases:
         return []
     verbs = [verb for base in bases for verb in next((v for p, v in _INHERITED.items() if re.fullmatch(p, base)), ())]
-    return [
-        Part("", (verb.upper(),), handlers(w, view, members.VIEW, [verb], VERBS + _ON_SUBMISSION * (verb == "get")))
-        for verb in allowed_verbs(w, view, verbs)
-    ]
+    return [Part("", (verb.upper(),), _run_for(w, view, verb)) for verb in allowed_verbs(w, view, verbs)]
+
+
+def _run_for(w: World, view: Symbol, verb: str) -> list[Symbol]:
+    if verb == "get":
+        return handlers(w, view, members.VIEW, [verb], (*VERBS, *_ON_SUBMISSION))
+    forms = names.classes(names.instances_in(w, view, "form_class"))
+    cleaners = [each for form in forms for each in names.methods(w, form, members.CLEANING)]
+    return handlers(w, view, members.VIEW, [verb], VERBS) + cleaners
 
 
 def library_bases(w: World, view: Symbol, pattern: str) -> list[str]:

@@ -8,7 +8,7 @@ from callsite.facts.expressions import Invocation
 from callsite.facts.files import Placement, Site
 from callsite.models import python_names as names
 from callsite.models.django import requests
-from callsite.models.rest_framework import SERIALIZERS, VIEWS
+from callsite.models.rest_framework import SERIALIZERS, VIEWS, serializers
 from callsite.resolve import evaluation, modelled
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
@@ -22,7 +22,7 @@ _SERIALIZER = re.compile(SERIALIZERS)
 _REQUEST = Outside("rest_framework.request.Request", is_instance=True, carries=True, is_declared=True)
 _REQUEST_MEMBERS = requests.OWN_MEMBERS | {"data", "query_params"}
 _HOLDINGS = requests.HOLDINGS | {"query_params": requests.HOLDINGS["GET"]}
-_RUN_BY = {"is_valid": r"validate(_\w+)?|to_internal_value|run_validation", "save": "create|update"}
+_RUN_BY = {"is_valid": serializers.VALIDATING, "save": "create|update"}
 
 
 class RestFrameworkHooks(Hooks):
@@ -64,16 +64,13 @@ class RestFrameworkHooks(Hooks):
         if name in _RUN_BY and _SERIALIZER.fullmatch(owner) and rows.unit.symbol(site.enclosing).name != name:
             names.run_methods(rows, site, call, _RUN_BY[name])
         elif name == "SerializerMethodField":
-            _add_method_field(rows, site, call)
+            serializers.add_method_field(rows, site, call)
 
     def add_class(self, rows: ModelRows, cls: Symbol, placement: Placement) -> None:
-        """A field finds its method by its own name, wherever in the class's lineage the two are written."""
-        w = rows.w
-        if any(_SERIALIZER.fullmatch(base.name) for base in modelled.outside_bases(w, cls)):
-            for method in names.methods(w, cls, r"get_\w+"):
-                field = method.name.removeprefix("get_")
-                if any(not each.is_function for each in names.attribute(w, cls, field)):
-                    rows.used_by_convention(method, placement, f"gives the value of the field {field}")
+        if any(_SERIALIZER.fullmatch(base.name) for base in modelled.outside_bases(rows.w, cls)):
+            for method in serializers.field_methods(rows.w, cls):
+                reason = f"gives the value of the field {method.name.removeprefix('get_')}"
+                rows.used_by_convention(method, placement, reason)
 
 
 def _rows(w: World, view: Symbol) -> Values:
@@ -85,16 +82,3 @@ def _rows(w: World, view: Symbol) -> Values:
         querysets = evaluation.member_values(w, unit, own, "queryset")
     found = evaluation.elements(w, unit, querysets)
     return found if names.classes(found) else ()
-
-
-def _add_method_field(rows: ModelRows, site: Site, call: Invocation) -> None:
-    """A field may name its method. One that a method makes, under a name that is not known, may use any."""
-    maker = rows.unit.symbol(site.enclosing)
-    cls = maker if maker.is_class else maker.parent
-    if not cls.is_class:
-        return
-    for name in names.texts(rows.w, rows.unit, names.argument(call, 0, "method_name")):
-        for start in rows.starts_of(name, site):
-            rows.refer(site.enclosing, names.attribute(rows.w, cls, name), name, start)
-    for method in names.methods(rows.w, cls, r"get_\w+") if maker.is_function else ():
-        rows.used_by_convention(method, site, "may give the value of a field that is made at run time")

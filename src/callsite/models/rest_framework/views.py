@@ -10,8 +10,8 @@ from callsite.models import python_names as names
 from callsite.models.django import VIEWS as DJANGO_VIEWS
 from callsite.models.django import views
 from callsite.models.patterns import Handling, Part
-from callsite.models.rest_framework import VIEWS, members
-from callsite.resolve import modelled
+from callsite.models.rest_framework import VIEWS, members, serializers
+from callsite.resolve import evaluation, modelled
 from callsite.resolve.units import Symbol, World
 
 ACTIONS = {
@@ -23,6 +23,11 @@ ACTIONS = {
     "destroy": ("delete", "Destroy|^ModelViewSet", ("perform_destroy",)),
 }
 """For each action: its method, a pattern for the names of the bases that have it, and what else it runs."""
+_POLICIES = {
+    "authentication_classes": "authenticate|authenticate_credentials",
+    "permission_classes": "has_permission|has_object_permission",
+    "throttle_classes": "allow_request",
+}
 _OF_ONE_ACTION = (*views.VERBS, *ACTIONS, *(name for _, _, runs in ACTIONS.values() for name in runs))
 
 
@@ -38,7 +43,21 @@ def has_action(w: World, view: Symbol, action: str) -> bool:
 
 def handlers(w: World, view: Symbol, *actions: str) -> list[Symbol]:
     further = [name for action in actions if action in ACTIONS for name in ACTIONS[action][2]]
-    return views.handlers(w, view, members.VIEW, [*actions, *further], _OF_ONE_ACTION)
+    found = views.handlers(w, view, members.VIEW, [*actions, *further], _OF_ONE_ACTION)
+    for serializer in names.classes(names.instances_in(w, view, "serializer_class")):
+        found += [
+            each for action in actions if action in ACTIONS for each in serializers.run_for(w, serializer, action)
+        ]
+    return found + list(_policies(w, view))
+
+
+def _policies(w: World, view: Symbol) -> Iterator[Symbol]:
+    """Yields the methods that decide whether a view is run at all."""
+    for attribute, called in _POLICIES.items():
+        for field in names.attribute(w, view, attribute):
+            for item in names.items(field.unit, field.definition.value):
+                for policy in names.classes(evaluation.evaluate(w, field.unit, item)):
+                    yield from names.methods(w, policy, called)
 
 
 def parts(handling: Handling) -> list[Part]:
