@@ -42,7 +42,7 @@ class Django(Model):
     plain_decorators = r"django\.(dispatch\..*|.*\.connect|contrib\.admin\.(\w+\.)?register|core\.checks\..*)"
     inert_decorators = (
         r"django\.(views\.decorators\..*|contrib\.(auth|admin\.views)\.decorators\.\w+"
-        r"|contrib\.admin\.(decorators\.)?(action|display)|db\.transaction\.(atomic|non_atomic_requests)"
+        r"|contrib\.admin\.(decorators\.)?(action|display)"
         r"|utils\.(decorators\.(method_decorator|\w+_middleware|classonlymethod)|functional\.classproperty)"
         r"|test\.(utils\.)?(override_settings|modify_settings|tag))"
     )

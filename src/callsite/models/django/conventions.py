@@ -11,9 +11,6 @@ from callsite.resolve import modelled
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol
 
-_NAMING_METHODS = ("actions", "fields", "fieldsets", "list_display", "list_display_links", "readonly_fields")
-"""The attributes of an admin class whose strings may name its own methods."""
-
 
 def add_class(rows: ModelRows, cls: Symbol, placement: Placement) -> None:
     for base in modelled.outside_bases(rows.w, cls):
@@ -33,9 +30,10 @@ def add_by_place(rows: ModelRows) -> None:
 
 
 def add_admin(rows: ModelRows, cls: Symbol) -> None:
+    """Makes each string in `actions` a reference to the method that it names."""
     for placement in rows.body.placements:
         option = rows.unit.symbol(placement.definition)
-        if option.parent is cls and option.name in _NAMING_METHODS:
+        if option.parent is cls and option.name == "actions":
             for text in dict.fromkeys(names.texts(rows.w, rows.unit, option.definition.value)):
                 found = [each for each in names.attribute(rows.w, cls, text) if each.is_function]
                 for start in rows.starts_of(text, placement) if found else ():

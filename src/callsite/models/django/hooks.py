@@ -20,6 +20,7 @@ from callsite.models.django import (
     urls,
 )
 from callsite.models.django import signals as own_signals
+from callsite.models.django_orm import registry
 from callsite.models.signals import send
 from callsite.resolve import evaluation, modelled
 from callsite.resolve.calls import Arguments
@@ -34,8 +35,6 @@ _URLS = re.compile(r"urls\w*(/.*)?\.py$")
 _VIEW = re.compile(VIEWS)
 _SIGNALS = re.compile(r"django\.(.*\.signals(\.\w+)?|contrib\.auth\.user_\w+)")
 _SIGNAL = re.compile(rf"{_SIGNALS.pattern}|django\.dispatch\.(dispatcher\.)?Signal")
-_VIEW_RESULTS = {"get_form": "form_class", "get_object": "model"}
-"""For a generic view's method, the attribute that names the class of its result."""
 
 
 def _has_base(w: World, cls: Symbol, pattern: str) -> bool:
@@ -59,25 +58,24 @@ class DjangoHooks(Hooks):
         if name in ("stdout", "stderr") and owner.startswith("django.core.management."):
             return (Outside("django.core.management.base.OutputWrapper", is_instance=True),)
         if name == "user" and _REQUEST.fullmatch(owner):
-            return requests.user(w, unit)
+            return registry.users(w, unit)
         if name in requests.HOLDINGS and _REQUEST.fullmatch(owner):
             return (requests.HOLDINGS[name],)
-        return member.arguments[0] if name == "object" and member.arguments and _VIEW.fullmatch(owner) else None
+        return None
 
     def proxied(self, w: World, unit: Unit, proxy: Outside) -> Values | None:
         return settings.as_modules(w, unit) if proxy.name == settings.SETTINGS else None
 
     def missing_member(self, w: World, instance: Instance, receiver: Value, name: str) -> Values | None:
-        attribute = "model" if name == "object" else _VIEW_RESULTS.get(name)
-        bases = modelled.outside_bases(w, instance.cls) if attribute else []
-        if attribute and all(_VIEW.fullmatch(base.name) for base in bases):
-            if held := requests.view_holding(w, instance.cls, attribute):
+        bases = modelled.outside_bases(w, instance.cls) if name == "get_form" else []
+        if bases and all(_VIEW.fullmatch(base.name) for base in bases):
+            if held := requests.view_holding(w, instance.cls, "form_class"):
                 return (Outside(f"{bases[0].name}.{name}", MAX_OUTSIDE_STEPS, carries=True, arguments=(held,)),)
         return None
 
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
         owner, _, name = called.name.rpartition(".")
-        return called.arguments[0] if name in _VIEW_RESULTS and called.arguments and _VIEW.fullmatch(owner) else None
+        return called.arguments[0] if name == "get_form" and called.arguments and _VIEW.fullmatch(owner) else None
 
     def parameter(self, w: World, function: Symbol, position: int) -> Values | None:
         cls = function.parent

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from callsite.facts import expressions as x
-from callsite.facts.files import shared_key, subclass_namespace
 from callsite.models import python_names as names
-from callsite.models.django import settings
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Values
+from callsite.resolve.values import Outside, Values
 
 REQUEST = Outside("django.http.HttpRequest", is_instance=True, carries=True, is_declared=True)
 """Middleware may put anything of the project's on it."""
@@ -25,7 +23,6 @@ OWN_MEMBERS = frozenset({
     "get_full_path", "get_host", "get_port", "get_signed_cookie", "is_secure", "method", "path", "path_info",
     "resolver_match", "scheme", "user",
 })  # fmt: skip
-_DEFAULT_USER = Outside("django.contrib.auth.models.User", is_instance=True, carries=True, is_declared=True)
 
 
 def is_request(w: World, function: Symbol, position: int) -> bool:
@@ -48,28 +45,6 @@ def _django_imports(w: World, unit: Unit) -> tuple[Symbol, ...]:
         if type(target) is x.Module and target.specifier.partition(".")[0] in ("django", "rest_framework"):
             found.append(member)
     return tuple(found)
-
-
-def user_classes(w: World, unit: Unit) -> list[Symbol]:
-    """Returns the classes of the project that `AUTH_USER_MODEL` may name."""
-    found = []
-    for label in settings.texts(w, unit, "AUTH_USER_MODEL"):
-        app, _, name = label.partition(".")
-        declared = [each for path in w.named("models.py") if (each := w.unit(path))]
-        namesakes = [each for module in declared for each in w.own_members(module.symbol(0), name) if each.is_class]
-        for base in ("AbstractUser", "AbstractBaseUser"):
-            heirs = w.published(shared_key(subclass_namespace(base), "*"), unit.language.family)
-            namesakes += [each for each in heirs if each.name == name]
-        found += [each for each in namesakes if f"/{app}/" in f"/{each.unit.path}"] or namesakes
-    return list(dict.fromkeys(found))
-
-
-def user(w: World, unit: Unit) -> Values | None:
-    """Returns the user of a request, or None where settings that we cannot read choose its class."""
-    if own := user_classes(w, unit):
-        return tuple(Instance(cls) for cls in own)
-    is_default = settings.entry_modules(w, unit) and not settings.definitions(w, unit, "AUTH_USER_MODEL")
-    return (_DEFAULT_USER,) if is_default else None
 
 
 def view_holding(w: World, view: Symbol, name: str) -> Values | None:
