@@ -51,6 +51,8 @@ FOLDERS: dict[str, tuple[str, ...]] = {
     ),
     "python": (
         "argparse",
+        "blinker",
+        "celery",
         "click",
         "django",
         "fastapi",
@@ -58,6 +60,7 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "mcp_python",
         "pydantic",
         "pytest",
+        "rest_framework",
         "templates",
         "typer",
         "wtforms",

@@ -44,11 +44,11 @@ class Python(Conventions):
     special_names = r"__\w+__"
     module_hooks = (
         r"(setUp|tearDown)Module|load_tests"
-        r"|urlpatterns|handler[45]\d\d|application|app_name|Command|Migration|lambda_handler"
+        r"|application|lambda_handler"
     )
     member_hooks = r"(set[uU]p|tear[dD]own)(Class)?|Meta"
     module_fallback = "__getattr__"
-    implicit_methods = r"_[^_]\w*[^_]_|process_(view|exception|template_response)"
+    implicit_methods = r"_[^_]\w*[^_]_"
     protocol_methods = (
         "read read1 readinto readline readlines readable write writelines writable seek seekable tell truncate flush "
         "close closed fileno isatty encoding buffer keys items throw send filter format emit find_spec create_module "
@@ -82,7 +82,7 @@ class Python(Conventions):
         "wraps cache lru_cache dataclass final override deprecated total_ordering runtime_checkable unique "
         "singledispatch singledispatchmethod no_type_check route get post put patch delete "
         "skip define "
-        "frozen atomic login_required receiver pass_context pass_obj getter setter deleter staticmethod classmethod "
+        "frozen atomic login_required pass_context pass_obj getter setter deleter staticmethod classmethod "
         "abstractmethod abstractclassmethod abstractstaticmethod overload contextmanager asynccontextmanager"
     )
     inert_decorators = (

@@ -7,7 +7,8 @@ import re
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import Placement, Site
 from callsite.models import python_names as names
-from callsite.models.celery import TASK_CLASSES, tasks
+from callsite.models.celery import tasks
+from callsite.models.celery.classes import TASK_CLASSES
 from callsite.resolve import calls, evaluation, members
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.models.django import members
+from callsite.models.django.classes import ADMINS, FORMS, VIEWS
 from callsite.models.model import Model
 
 TYPE_CHECKING = False
@@ -15,9 +16,6 @@ if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
 
-VIEWS = r"django\.(views\.(generic\.(\w+\.)?)?|contrib\.(auth|messages)\.(views|mixins)\.)[A-Z]\w*"
-FORMS = r"django\.(forms\.(\w+\.)?|contrib\.auth\.forms\.)\w*Form(Set)?"
-ADMINS = r"django\.contrib\.(auth\.)?admin\.(\w+\.)?(\w*Admin|\w+Inline|SimpleListFilter)"
 _BASES = {
     VIEWS: members.VIEW,
     FORMS: members.FORM,

@@ -7,19 +7,9 @@ import re
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import Placement, Site
 from callsite.models import python_names as names
-from callsite.models.django import (
-    ADMINS,
-    FORMS,
-    VIEWS,
-    commands,
-    conventions,
-    members,
-    requests,
-    settings,
-    settings_rows,
-    urls,
-)
+from callsite.models.django import commands, conventions, members, requests, settings, settings_rows, urls
 from callsite.models.django import signals as own_signals
+from callsite.models.django.classes import ADMINS, FORMS, VIEWS
 from callsite.models.django_orm import registry
 from callsite.models.signals import send
 from callsite.resolve import evaluation, modelled

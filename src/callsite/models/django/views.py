@@ -6,7 +6,8 @@ import re
 from collections.abc import Collection, Iterable
 
 from callsite.models import python_names as names
-from callsite.models.django import VIEWS, members
+from callsite.models.django import members
+from callsite.models.django.classes import VIEWS
 from callsite.models.patterns import Handling, Part
 from callsite.resolve import hierarchy
 from callsite.resolve.units import Symbol, World

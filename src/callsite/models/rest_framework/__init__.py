@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from callsite.models.model import Model
 from callsite.models.rest_framework import members
+from callsite.models.rest_framework.classes import SERIALIZERS, VIEWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.models.patterns import Framework
     from callsite.resolve.hooks import Hooks
 
-VIEWS = r"rest_framework\.(views|generics|viewsets|mixins|authtoken\.views)\.[A-Z]\w*"
-SERIALIZERS = r"rest_framework\.serializers\.\w*Serializer"
 _BASES = {
     VIEWS: members.VIEW,
     SERIALIZERS: members.SERIALIZER,

@@ -9,7 +9,8 @@ from callsite.facts.files import Placement, Site
 from callsite.models import python_names as names
 from callsite.models.django import requests
 from callsite.models.django_orm import registry
-from callsite.models.rest_framework import SERIALIZERS, VIEWS, serializers
+from callsite.models.rest_framework import serializers
+from callsite.models.rest_framework.classes import SERIALIZERS, VIEWS
 from callsite.resolve import modelled
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from callsite.facts import expressions as x
 from callsite.models import python_names as names
-from callsite.models.django import VIEWS as DJANGO_VIEWS
 from callsite.models.django import views
+from callsite.models.django.classes import VIEWS as DJANGO_VIEWS
 from callsite.models.patterns import Handling, Part
-from callsite.models.rest_framework import VIEWS, members, serializers
+from callsite.models.rest_framework import members, serializers
+from callsite.models.rest_framework.classes import VIEWS
 from callsite.resolve import evaluation, modelled
 from callsite.resolve.units import Symbol, World
 
