@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from callsite.facts.files import Body
     from callsite.models.patterns import Framework
-    from callsite.models.routes import Route, TracedFile
+    from callsite.models.routes import Mount, Route, TracedFile
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
 
@@ -38,14 +38,16 @@ class Model:
         """Returns the patterns of the calls that declare its routes, commands and tools."""
         return ()
 
+    route_files: str | None = None
+    """A pattern for those of its `files` that may declare routes, if not all may."""
     route_calls: tuple[str, ...] = ()
     """The last parts of its names whose callers are given to `routes_in`, as its `files` are."""
 
-    def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Route]:
+    def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Route | Mount]:
         """Returns the routes that a file declares by its place, or in another way that no pattern can describe."""
         return ()
 
-    def routes_of_calls(self, file: TracedFile) -> Iterable[Route]:
+    def routes_of_calls(self, file: TracedFile) -> Iterable[Route | Mount]:
         """Returns the routes that a file's `route_calls` declare, where that takes following their arguments."""
         return ()
 

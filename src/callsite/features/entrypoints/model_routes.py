@@ -6,14 +6,15 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
+from callsite.features.entrypoints.origins import address
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.features.entrypoints.rows import StoredCalls
-from callsite.features.entrypoints.statements import Declared, Handled, Named, Place, Statement
+from callsite.features.entrypoints.statements import Declared, Handled, Inside, Named, Place, Statement
 from callsite.features.entrypoints.traced import FileTracer
 from callsite.languages import catalogue
 from callsite.models.catalogue import models_of
 from callsite.models.model import Model
-from callsite.models.routes import Route
+from callsite.models.routes import Mount, Route
 from callsite.resolve.memo import LIMITS
 
 Asked = dict[Model, list[tuple[int, int]]]
@@ -32,7 +33,7 @@ def models_by_file(program: Program, calls: StoredCalls, paths: Collection[str])
             for path, line, column in sorted(calls.to([id_ for id_, name in outside.items() if model.covers(name)])):
                 callers[path].append((line, column))
             for path in paths:
-                is_candidate = path in callers or re.fullmatch(model.files, path)
+                is_candidate = path in callers or re.fullmatch(model.route_files or model.files, path)
                 if is_candidate and program.family_at(path) == family:
                     found[path][model] = callers.get(path, [])
     return found
@@ -53,11 +54,17 @@ def read_routes(program: Program, path: str, models: Asked) -> list[Statement]:
     return said
 
 
-def _statements(program: Program, file: FileCalls, route: Route) -> Iterator[Statement]:
+def _statements(program: Program, file: FileCalls, route: Route | Mount) -> Iterator[Statement]:
+    if isinstance(route, Mount):
+        node = route.routes if isinstance(route.routes, str) else address(route.routes)
+        yield Named(node, route.prefix) if route.parent is None else Inside(node, address(route.parent), route.prefix)
+        return
     unit, place = file.unit, _place(file, route)
     node = f"{unit.path}:{route.method} {route.path}"
     yield Declared(node, route.kind.value, route.framework, unit.language.name, place, (route.method,), False)
     yield Named(node, route.path)
+    if route.group:
+        yield Inside(node, route.group)
     for handler in route.handlers:
         program.depend_on(handler)
         yield Handled(node, handler.id, True, handler.unit is unit, place)
