@@ -270,14 +270,6 @@ class ParameterValue(Expression, frozen=True):
 
 
 @final
-class Provided(Expression, frozen=True):
-    """What the nearest `Flag.PROVIDER` of this name gives to a parameter."""
-
-    function: DefinitionIndex
-    name: str
-
-
-@final
 class LambdaReceiver(Expression, frozen=True):
     """The receiver that a lambda is given: that of the function type which is expected of it."""
 
@@ -356,7 +348,7 @@ Reference: TypeAlias = (
 )
 Stated: TypeAlias = Unknown | Local | Typed | Literal | Union | Tuple | Written
 Operation: TypeAlias = Call | New | Spread | Item | Index | Element | Await | ClassOf | Operator
-Contextual: TypeAlias = Self | Super | Past | ParameterValue | Provided | LambdaReceiver | Expected
+Contextual: TypeAlias = Self | Super | Past | ParameterValue | LambdaReceiver | Expected
 Refinement: TypeAlias = Narrow | Guard | Tagged | Declared | IfBinds | IfDefined
 Expr: TypeAlias = Reference | Stated | Operation | Contextual | Refinement
 

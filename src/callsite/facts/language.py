@@ -221,8 +221,6 @@ class Rules(Struct, eq=False):
     """Under `structural_interfaces`, a pattern for the outside names of the types that may be interfaces."""
     outside_types_may_be_functions: bool = False
     """A library's type may be a function type, so a call of its instance may run a function of the project."""
-    provider_file: str | None = None
-    """The file, in a test's folder or above, whose `PROVIDER`s fill the test's parameters."""
 
 
 class Language(Struct, eq=False):

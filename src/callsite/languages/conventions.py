@@ -215,8 +215,6 @@ class Conventions:
     """A pattern for the bases that do not show the names of an enum's members. None if every enum can show them."""
     shape_test_decorators: str = ""
     """Words for the decorators that let a program test whether an object has the members of a class."""
-    provider_decorator: str | None = None
-    """The decorator that gives a function's result to the parameters of its name."""
     name_hook: str | None = None
     """The method by which an object in a class's body is told the name that it has there."""
     macros_spell_arguments: bool = False

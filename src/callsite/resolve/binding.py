@@ -14,7 +14,7 @@ from callsite.facts.locating import InFile, InNamespace
 from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries, writes
 from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
 from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
-from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, private_members, providers
+from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, private_members
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -103,9 +103,7 @@ def bind_name(w: World, unit: Unit, site: Site) -> BoundName:
     expr, use = site.expr, site.use
     candidates, want = Candidates(), _WANT_OF_USE.get(use, scopes.Want.TYPE)
     named: Values | None
-    if type(expr) is x.Provided:
-        named = providers.nearest(w, unit.symbol(expr.function), expr.name)
-    elif use == Use.IMPORT:
+    if use == Use.IMPORT:
         named = scopes.named(w, unit, expr, want)
     else:
         named = _token(w, unit, x.class_name_in(expr), site.name, want)
@@ -117,7 +115,7 @@ def bind_name(w: World, unit: Unit, site: Site) -> BoundName:
             candidates.may_lack_some = True
     if unit.rules.private_by_caller and type(expr) is x.Member:
         named = private_members.seen_from(w, unit.symbol(site.enclosing), named)
-    if not named and type(expr) is not x.Provided:
+    if not named:
         candidates.doubt = UNKNOWN.reason
     for value in principal(named, use) if len(named) > 1 else named:
         _add_named(w, candidates, value, site)

@@ -23,7 +23,7 @@ from callsite.resolve import (
     writes,
 )
 from callsite.resolve.memo import MAX_EXPRESSION_NESTING, TooComplex
-from callsite.resolve.strategies import arithmetic, extension_functions, providers
+from callsite.resolve.strategies import arithmetic, extension_functions
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -45,7 +45,7 @@ from callsite.resolve.values import (
     merge,
 )
 
-_Derived: TypeAlias = x.Refinement | x.Super | x.Past | x.Provided | x.LambdaReceiver | x.Expected
+_Derived: TypeAlias = x.Refinement | x.Super | x.Past | x.LambdaReceiver | x.Expected
 _Stated: TypeAlias = (
     x.Union | x.Unknown | x.Tuple | x.Written | x.Defined | x.Standard | x.First | x.Wanted | x.FirstDefined
     | x.Extended | x.Module | x.Namespace | x.Operation | _Derived
@@ -153,8 +153,6 @@ def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
         return tuple([Super(value) if type(value) is Instance else UNKNOWN for value in _self(w, unit, expr.cls)])
     if type(expr) is x.Past:
         return _past(w, unit, expr)
-    if type(expr) is x.Provided:
-        return _provided(w, unit, expr)
     if type(expr) is x.LambdaReceiver:
         return _lambda_receiver(w, unit, expr)
     assert_never(expr)
@@ -477,8 +475,3 @@ def chosen_branch(w: World, unit: Unit, expr: x.IfDefined) -> Expr:
     found = scopes.named(w, unit, expr.name, scopes.Want.CALLEE)
     is_defined = any(type(each) is Ref and not each.symbol.unit.is_stub for each in found)
     return expr.then if is_defined else expr.otherwise
-
-
-def _provided(w: World, unit: Unit, expr: x.Provided) -> Values:
-    found = providers.nearest(w, unit.symbol(expr.function), expr.name)
-    return merge([held_by(w, each.symbol) for each in found if type(each) is Ref]) or UNKNOWNS

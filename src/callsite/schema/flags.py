@@ -28,8 +28,6 @@ class Flag:
     """A class that may have members which the source does not show."""
     CONSTANT = 4096
     """A variable or field that is never assigned again, so that calling it calls its value, whatever its type."""
-    PROVIDER = 8192
-    """Gives its result to parameters of its name, as a pytest fixture does."""
     IMPLIED = 16384
     """A method that the compiler writes, such as a getter. Its calls point at its `implied_by`."""
     CONVERTS = 32768

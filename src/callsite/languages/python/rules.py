@@ -40,5 +40,4 @@ RULES = Rules(
     standard_modules=sys.stdlib_module_names,
     interface_modules=frozenset({"typing", "typing_extensions", "collections.abc", "_typeshed"}),
     outside_types_may_be_functions=True,
-    provider_file="conftest.py",
 )
