@@ -92,11 +92,15 @@ class ComponentLowering(Lowering):
                 if function := self.parse(span, b"function<", b">(){}"):
                     type_parameters(self, function.children[0])
 
+    def further_parameters(self) -> tuple[Parameter, ...]:
+        """Returns what the component takes after its properties."""
+        return ()
+
     def _export_component(self, properties: Expr) -> None:
         if "default" not in self.exports and not any(each.public == "default" for each in self.exported_names):
             stem = self.path.rpartition("/")[2].rpartition(".")[0]
             made = self.define(Kind.FUNCTION, stem, parse_span(self.grammar, b"", 0, 0), flags=Flag.EXPORTED)
-            made.parameters = (Parameter("props", Passing.POSITION, properties, None),)
+            made.parameters = (Parameter("props", Passing.POSITION, properties, None), *self.further_parameters())
             self.exports["default"] = [made]
 
     def give_up(self, at: int) -> None:

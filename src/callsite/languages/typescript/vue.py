@@ -7,17 +7,32 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import ANYTHING, Element, Expr, Invocation, Member, Module, Operator
-from callsite.facts.files import Use
-from callsite.languages.syntax import Grammar
+from callsite.facts.definitions import Flag, Kind, Parameter
+from callsite.facts.expressions import (
+    ANYTHING,
+    Call,
+    Element,
+    Expected,
+    Expr,
+    FirstDefined,
+    Invocation,
+    Member,
+    Module,
+    Name,
+    Operator,
+    union,
+)
+from callsite.facts.files import Site, Use
+from callsite.languages.syntax import Grammar, operands
 from callsite.languages.typescript.components import ATTRIBUTES, CONTENT, blocks
-from callsite.languages.typescript.lowering import instance
+from callsite.languages.typescript.lowering import instance, key_of
 from callsite.languages.typescript.markup import Attribute, Opening, Span
 from callsite.languages.typescript.objects import new_object
+from callsite.languages.typescript.registrations import GLOBAL_COMPONENT, GLOBAL_DIRECTIVE, IN_TEMPLATE
 from callsite.languages.typescript.spellings import camel_case, spellings
 from callsite.languages.typescript.templates import ComponentLowering
-from callsite.languages.typescript.vue_options import Options, is_options
+from callsite.languages.typescript.vue_macros import DEFAULT_MODEL, MACROS, Macros, event_of
+from callsite.languages.typescript.vue_options import Options, events_parameter, is_options
 
 _GLOBALS = frozenset({
     "Infinity", "NaN", "isFinite", "isNaN", "parseFloat", "parseInt", "decodeURI", "decodeURIComponent", "encodeURI",
@@ -63,9 +78,11 @@ class Named(NamedTuple):
     name: str
 
 
-def _unknown(name: str) -> Named:
-    """What is registered for the whole application, or imported by a build tool, may be anything of its name."""
-    return Named(Member(ANYTHING, name), name)
+class Taken(NamedTuple):
+    """The types whose members are what a tag's component takes."""
+
+    properties: Expr
+    events: Expr = ANYTHING
 
 
 def _unwrapped(value: Expr) -> Expr:
@@ -80,7 +97,7 @@ class VueLowering(ComponentLowering):
         super().__init__(path, text, grammar, language)
         self._has_setup = any(_SETUP.search(block[ATTRIBUTES]) for block in blocks(self.source, b"script"))
         self._options: Options | None = None
-        self._properties: Expr = ANYTHING
+        self._macros = Macros(self)
         self._instance: Expr | None = None
         """What has the names that the template takes from nowhere else. It is set once the scripts are lowered."""
 
@@ -90,30 +107,54 @@ class VueLowering(ComponentLowering):
         if node is not None and node.type == "object" and self._options is None and is_options(self, node):
             self._options = Options(self)
             return self._options.lower(node)
+        if node is not None and node.type == "call_expression" and self._instance is None:
+            function = node.children[0]
+            if (
+                function.type == "identifier"
+                and node.children[-1].type == "arguments"
+                and self.text(function) in MACROS
+            ):
+                return self._macros.lower(self.text(function), node)
         return super().lower(node)
 
     def call(
         self, span: Node, name_node: Node | None, callee: Expr, arguments: tuple[Expr, ...],
         keywords: tuple[str, ...] = (), type_arguments: tuple[Expr, ...] = (), *, new: bool = False,
     ) -> Invocation:  # fmt: skip
-        if name_node is not None and name_node.type == "identifier":
+        if name_node is not None:
             name = self.text(name_node)
-            if name == "defineProps" and type_arguments:
-                self._properties = self.slot(type_arguments[0])
-            callee = self._of_instance(name) or callee
+            is_bare = name_node.type == "identifier"
+            if is_bare:
+                callee = self._of_instance(name) or callee
+            is_own = is_bare or (type(callee) is Member and callee.owner == self.frame.this != ANYTHING)
+            if (name == "$emit" and is_own) or (is_bare and name == self._macros.emitter and not self.scope.find(name)):
+                self._emission(span)
         return super().call(span, name_node, callee, arguments, keywords, type_arguments, new=new)
+
+    def _emission(self, call: Node) -> None:
+        """The string that is emitted names one of the component's own events."""
+        first = next(iter(operands(call.children[-1])), None)
+        if first is not None and first.type == "string" and (events := self._events()) != ANYTHING:
+            name, token = key_of(self, first)
+            self.site(Use.WRITE, event_of(events, name), token, token)
+
+    def _events(self) -> Expr:
+        declared = [*self._macros.events, *([self._options.events] if self._options and self._options.events else ())]
+        return union(declared or [ANYTHING])
+
+    def further_parameters(self) -> tuple[Parameter, ...]:
+        return (events_parameter(self._events()),)
 
     def before_markup(self, script: Node) -> Expr:
         made = self._options.instance if self._options else new_object(self)
         made.flags |= Flag.OPEN  # plugins and mixins add to it
-        if self._properties is not ANYTHING:
-            made.bases += (self._properties,)
+        made.bases += tuple(each for each in self._macros.properties if each != ANYTHING)
         self._instance = instance(made)
         for block in blocks(self.source, b"style"):
             for binding in _STYLE_BINDING.finditer(self.source, *block.span(CONTENT)):
                 if binding.lastindex:
                     self.code(Span(*binding.span(binding.lastindex)))
-        return self._properties
+        return union(self._macros.properties or [ANYTHING])
 
     # Names in the template
 
@@ -121,11 +162,13 @@ class VueLowering(ComponentLowering):
         """Whether the template has the name from a script, as it does only where one is marked `setup`."""
         return self._has_setup and name in (self.module.members or ())
 
-    def _of_instance(self, name: str) -> Member | None:
+    def _of_instance(self, name: str) -> Expr | None:
         """The member of the component that a bare name in the template stands for, if it is no variable."""
         if self._instance is None or self._is_visible(name) or name in _GLOBALS or self.scope.find(name):
             return None
-        return Member(self._instance, name)
+        member = Member(self._instance, name)
+        # A build tool may import a name for the template, though only where the component lacks it.
+        return member if self._options else FirstDefined((member, Name(IN_TEMPLATE + name, 0)))
 
     def read(self, node: Node, use: int = Use.READ) -> Expr:
         if self._instance is None or use not in (Use.READ, Use.WRITE) or self.scope.find(self.text(node)):
@@ -157,7 +200,8 @@ class VueLowering(ComponentLowering):
 
     def _component(self, written: str) -> Named:
         names = spellings(written)
-        return self._in_script(*names) or self._registered("components", *names) or _unknown(names[-1])
+        found = self._in_script(*names) or self._registered("components", *names)
+        return found or Named(Name(GLOBAL_COMPONENT + names[-1], 0), names[-1])
 
     # Tags
 
@@ -178,9 +222,9 @@ class VueLowering(ComponentLowering):
         attributes = dict(zip(names, tag.attributes, strict=True))
         if (loop := attributes.pop("v-for", None)) is not None and loop.value is not None:
             self._loop(loop.value)
-        properties = self._tag(tag.name)
+        taken = self._tag(tag.name)
         for name in sorted(attributes, key=lambda name: name.startswith(("#", "v-slot"))):
-            self._attribute(attributes[name], properties)
+            self._attribute(attributes[name], taken)
 
     def _top_block(self, tag: Opening, names: list[str]) -> None:
         """Only a `template` in HTML is read. Other blocks, such as `i18n`, hold no code."""
@@ -192,16 +236,18 @@ class VueLowering(ComponentLowering):
         if tag.has_children and (block != "template" or is_other_template):
             self.scanner.skip_to(f"</{block}".encode())
 
-    def _tag(self, name: Span) -> Expr | None:
-        """Returns the type of the properties, if the tag is a component's."""
+    def _tag(self, name: Span) -> Taken | None:
+        """Returns None unless the tag is a component's."""
         written = self.written(name)
         if "." in written:
-            return self.call_named_component(name)
+            return Taken(self.call_named_component(name))
         if written in _ELEMENTS or not _WORDS.fullmatch(written):
             return None
         if self.scope.find(written):
-            return self.call_named_component(name)
-        return self.call_component(name, *self._component(written))
+            return Taken(self.call_named_component(name))
+        component = self._component(written)
+        events = Expected(Call(component.expr, (ANYTHING, ANYTHING), (), ()), 1)
+        return Taken(self.call_component(name, *component), events)
 
     def on_closing(self, name: Span) -> None:
         written = self.written(name)
@@ -222,18 +268,19 @@ class VueLowering(ComponentLowering):
         bracketed = _BRACKETED.fullmatch(self.source, span.start, split.start())
         self.declare_variables(Span(*bracketed.span(1)) if bracketed else Span(span.start, split.start()), [item])
 
-    def _attribute(self, attribute: Attribute, properties: Expr | None) -> None:
+    def _attribute(self, attribute: Attribute, taken: Taken | None) -> None:
         name, value = self.written(attribute.name), attribute.value
         if directive := _DIRECTIVE.match(self.source, *attribute.name):
-            self._directive(directive, value, properties)
+            self._directive(directive, value, taken)
         elif name == "slot-scope" and value is not None:
             self.declare_variables(value)
         elif name == "ref" and value is not None and self._is_visible(self.written(value)):
             self.site_at(Use.WRITE, value, self.name(self.written(value)), self.written(value))
-        elif properties is not None:
-            self._property(properties, attribute.name)
+        elif taken is not None:
+            self._property(taken.properties, attribute.name)
 
-    def _directive(self, directive: re.Match[bytes], value: Span | None, properties: Expr | None) -> None:
+    def _directive(self, directive: re.Match[bytes], value: Span | None, taken: Taken | None) -> None:
+        properties = taken.properties if taken else None
         kind = _SHORT_DIRECTIVES[directive["short"]] if directive["short"] else directive["name"].decode()
         argument = Span(*directive.span("argument")) if directive["argument"] else None
         if directive["computed"]:
@@ -244,8 +291,12 @@ class VueLowering(ComponentLowering):
             self._shorthand(argument, properties)
         elif argument is not None and kind in ("bind", "model") and properties is not None:
             self._property(properties, argument)
-        elif argument is not None and (kind == "slot" or (kind == "on" and properties is not None)):
-            self._slot_or_event(argument)
+        elif kind == "model" and properties is not None and not directive["computed"]:
+            self.pass_property(properties, Span(*directive.span("name")), DEFAULT_MODEL)
+        elif argument is not None and kind == "on" and taken is not None:
+            self._listener(taken.events, argument, value)
+        elif argument is not None and kind == "slot":
+            self._slot(argument)
         if value is not None and kind == "slot":
             self.declare_variables(value)
         elif value is not None:
@@ -255,18 +306,25 @@ class VueLowering(ComponentLowering):
         """`v-auto-focus` is `vAutoFocus` in a script, and `autoFocus` or `auto-focus` among the options."""
         written, bare = self.written(name), self.written(name).removeprefix("v-")
         found = self._in_script(camel_case(written)) or self._registered("directives", *spellings(bare))
-        self.site_at(Use.READ, name, *(found or _unknown(camel_case(written))))
+        self.site_at(Use.READ, name, *(found or Named(Name(GLOBAL_DIRECTIVE + bare, 0), camel_case(written))))
 
     def _property(self, properties: Expr, key: Span) -> None:
         written = self.written(key)
         if written not in _NO_PROPERTIES and _WORDS.fullmatch(written):
             self.pass_property(properties, key, camel_case(written))
 
-    def _slot_or_event(self, key: Span) -> None:
-        """It may name a member of the type in a component's `defineSlots` or `defineEmits`."""
+    def _listener(self, events: Expr, key: Span, handler: Span | None) -> None:
+        """The site spans the handler too, which tells what runs when the event is emitted."""
+        written = self.written(key)
+        if _WORDS.fullmatch(written.replace(":", "-")):
+            event, end = event_of(events, written), (handler or key).end
+            self.sites.append(Site(Use.READ, event, self.enclosing, camel_case(written), key.start, key.start, end))
+
+    def _slot(self, key: Span) -> None:
+        """It may name a member of the type in a component's `defineSlots`."""
         name = camel_case(self.written(key))
         if _WORDS.fullmatch(name) and name != "default":
-            self.site_at(Use.READ, key, *_unknown(name))
+            self.site_at(Use.READ, key, Member(ANYTHING, name), name)
 
     def _shorthand(self, key: Span, properties: Expr | None) -> None:
         """`:max-width` stands for `:max-width="maxWidth"`."""

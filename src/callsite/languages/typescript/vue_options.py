@@ -25,6 +25,11 @@ def is_options(b: Lowering, literal: Node) -> bool:
     return around is not None and around.type == "export_statement"
 
 
+def events_parameter(events: Expr) -> Parameter:
+    """A tag's listeners are the second thing that its component is called with."""
+    return Parameter("events", Passing.POSITION, events, ANYTHING)
+
+
 class Options:
     def __init__(self, b: Lowering) -> None:
         self.b = b
@@ -32,6 +37,8 @@ class Options:
         self.instance = new_object(b, "default")
         self.assets: dict[str, Definition] = {}
         """The objects of `components` and `directives`."""
+        self.events: Expr | None = None
+        """The object that has a member for each name in `emits`."""
 
     def lower(self, node: Node) -> Expr:
         for entry in operands(node):
@@ -39,12 +46,17 @@ class Options:
             if value is not None and value.type == "object" and name in _OBJECTS:
                 self._section(name, entry, value)
             elif value is not None and value.type == "array" and name in ("props", "inject"):
-                self._names_in(self._object(name, entry), value)
+                self._adopt(self._names_in(self._object(name, entry), value))
+            elif value is not None and value.type == "array" and name == "emits":
+                self.events = instance(self._names_in(self._object(name, entry), value))
             elif (function := self._entry(self.literal, entry)) is not None and name in ("data", "setup"):
                 self._take_result(function)
         # A tag calls the component, and its attributes are members of the instance.
         signature = self.b.define(Kind.METHOD, self.b.rules.call_member, parent=self.literal, flags=Flag.DECLARATION)
-        signature.parameters = (Parameter("props", Passing.POSITION, instance(self.instance), None),)
+        signature.parameters = (
+            Parameter("props", Passing.POSITION, instance(self.instance), None),
+            events_parameter(self.events or ANYTHING),
+        )
         self.b.add_member(self.literal, signature)
         return instance(self.literal)
 
@@ -121,13 +133,13 @@ class Options:
         else:
             self.b.lower(entry)
 
-    def _names_in(self, section: Definition, array: Node) -> None:
+    def _names_in(self, section: Definition, array: Node) -> Definition:
         for item in operands(array):
             if item.type == "string":
                 self._field(section, item, item, ANYTHING)
             else:
                 self.b.lower(item)
-        self._adopt(section)
+        return section
 
     def _computed(self, section: Definition, entry: Node) -> None:
         if _function(entry) is not None:

@@ -6,16 +6,73 @@ from callsite.models.model import Model
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from callsite.facts.files import Body
     from callsite.models.patterns import Framework
+    from callsite.models.routes import Mount
+    from callsite.resolve.hooks import Hooks
+    from callsite.resolve.units import Unit, World
+
+VERBS = "Get Post Put Patch Delete Head Options All"
+CONTRACTS = {
+    "CanActivate": "canActivate",
+    "NestInterceptor": "intercept",
+    "PipeTransform": "transform",
+    "(Ws|Rpc)?ExceptionFilter": "catch",
+    "NestMiddleware": "use",
+    "NestModule": "configure",
+    "OnModuleInit": "onModuleInit",
+    "OnModuleDestroy": "onModuleDestroy",
+    "OnApplicationBootstrap": "onApplicationBootstrap",
+    "BeforeApplicationShutdown": "beforeApplicationShutdown",
+    "OnApplicationShutdown": "onApplicationShutdown",
+    "OnGatewayInit": "afterInit",
+    "OnGatewayConnection": "handleConnection",
+    "OnGatewayDisconnect": "handleDisconnect",
+    "I(Command|Query)Handler": "execute",
+    "IEventHandler": "handle",
+}
+"""The interfaces of one method. Nest calls the method by its name, whether or not a class lists the interface."""
+_ENHANCERS = "UseGuards|UseInterceptors|UsePipes|UseFilters"
 
 
 class Nest(Model):
     packages = ("@nestjs",)
+    route_calls = ("Module", "register")
+
+    base_members = {
+        **{rf"@nestjs/\w+\.{contract}": method for contract, method in CONTRACTS.items()},
+        r"@nestjs/common\.\w+Exception": "getResponse|getStatus|init(Cause|Message|Name)|message|name|stack|cause",
+    }
+    plain_bases = rf"@nestjs/\w+\.(\w+Exception|{'|'.join(CONTRACTS)})"
+    plain_decorators = (
+        rf"@nestjs/common\.(Controller|Sse|{VERBS.replace(' ', '|')})|@nestjs/event-emitter\.OnEvent"
+        r"|@nestjs/(schedule|microservices|websockets)\.\w+|@nestjs/cqrs\.\w+Handler"
+    )
+    inert_decorators = (
+        rf"@nestjs/common\.(Injectable|Module|Global|Catch|Inject|Optional|HttpCode|Header|Redirect|Render|{_ENHANCERS})"
+        r"|@nestjs/swagger\.Api\w+"
+    )
+    plain_takers = (
+        rf"@nestjs/common\.(Module|Inject|forwardRef|Body|Query|Param|Catch|{_ENHANCERS})"
+        r"|@nestjs/core\.(NestFactory\.create\w*|RouterModule\.register)|@nestjs/testing\..*"
+    )
+
+    def hooks(self) -> Hooks:
+        from callsite.models.nestjs.hooks import NestHooks
+
+        return NestHooks()
 
     def entry_points(self) -> tuple[Framework, ...]:
-        from callsite.models.nestjs.entry_points import NEST
+        from callsite.models.nestjs.entry_points import ROUTES, TASKS
 
-        return (NEST,)
+        return ROUTES, TASKS
+
+    def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Mount]:
+        from callsite.models.nestjs.modules import mounts_in
+
+        return mounts_in(w, unit, body)
 
 
 MODEL = Nest()

@@ -3,6 +3,7 @@
 // `[unwrapped]` stands for naming one in a template.
 export interface Ref<T> { value: T; "[unwrapped]"(): T }
 export type ComputedRef<T> = Ref<T>
+export type WritableComputedRef<T> = Ref<T>
 export type ShallowRef<T> = Ref<T>
 
 export function ref<T>(value?: T): Ref<T>
@@ -13,4 +14,6 @@ export function shallowReactive<T>(target: T): T
 export function readonly<T>(target: T): T
 export function markRaw<T>(target: T): T
 export function toRaw<T>(target: T): T
-export function inject<T>(key, fallback?: T): T
+
+// `[described]` gives the type that a property is described as having.
+export interface PropType<T> { "[described]"(): T }

@@ -1,0 +1,21 @@
+"""The model of Pinia."""
+
+from __future__ import annotations
+
+from callsite.models.model import Model
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callsite.resolve.hooks import Hooks
+
+
+class Pinia(Model):
+    packages = ("pinia",)
+
+    def hooks(self) -> Hooks:
+        from callsite.models.pinia.stores import StoreHooks
+
+        return StoreHooks()
+
+
+MODEL = Pinia()
