@@ -179,7 +179,7 @@ def _reach_other_files(b: Lowering, node: Node, target: Node, name: str, call: I
     """Records a call that loads other files, or that registers something for them."""
     if name in ("glob", "globEager") and b.text(target).startswith("import.meta.") and call.arguments:
         b.expose(Way.LOADED, node, ANYTHING, call.arguments[0])
-    elif name in REGISTRARS and len(call.arguments) == 2:
+    elif len(call.arguments) in REGISTRARS.get(name, ()):
         publish_registration(b, name, call)
 
 

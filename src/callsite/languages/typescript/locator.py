@@ -21,8 +21,18 @@ MAX_NAMESAKES = 8
 
 _COMMON_ALIASES = ("@/", "~/")
 _PLATFORMS = (".ios", ".android", ".native", ".web")
-_CONVENTIONS = {"@/": ("src", ""), "~/": ("src", "app", ""), "~~/": ("",), "@@/": ("",), "$lib/": ("src/lib",)}
+_CONVENTIONS = {
+    "@/": ("src", "app", ""),
+    "~/": ("src", "app", ""),
+    "#shared/": ("shared",),
+    "#server/": ("server",),
+    "~~/": ("",),
+    "@@/": ("",),
+    "$lib/": ("src/lib",),
+}
 """Aliases that frameworks set up in files which are generated, or are programs."""
+_GENERATED = re.compile(r"#(imports|components|app|build)(/.*)?")
+"""Modules that frameworks write as they build. A model may know what they export."""
 _PACKAGE_NAME = re.compile(r"(@[\w.-]+/)?\w[\w.-]*|\w+:.*|\$(app|env|service-worker)")
 
 
@@ -167,6 +177,8 @@ class _Search:
     def _unconfigured(self, specifier: str) -> Location | None:
         """An import that no settings explain is outside only if nothing of the project could answer to it."""
         reader, home, name = self._reader, self._own_package[0], split_package(specifier)[0]
+        if _GENERATED.fullmatch(specifier) and _is_generating(home, reader):
+            return Elsewhere(specifier)
         for prefix, starts in _CONVENTIONS.items():
             if (specifier + "/").startswith(prefix):
                 if found := module_files.first_module(
@@ -218,6 +230,10 @@ class _Search:
     @property
     def _own_package(self) -> tuple[str, dict[str, Any]]:
         return next(iter(self._manifests), ("", {}))
+
+
+def _is_generating(home: str, reader: Reader) -> bool:
+    return any(reader.is_file(join(home, name)) for name in ALIASING_CONFIGS if name.startswith("nuxt"))
 
 
 def _any_of(locations: Sequence[Location | None]) -> Location | None:

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 REGISTRATIONS = "<registrations>"
 """The namespace in which they are published: a call under its function's name, and an object under `PROVIDER`."""
-REGISTRARS = frozenset({"component", "directive", "provide"})
-"""The functions that take a key and a value."""
+SETTER_OF_VERSIONS = "enableVersioning"
+REGISTRARS = {"component": (2,), "directive": (2,), "provide": (2,), SETTER_OF_VERSIONS: (0, 1)}
+"""The functions whose calls are published, with how many arguments they may have."""
 PROVIDER_KEY = "provide"
 PROVIDER = "{provide}"
 """Stands for the objects that say, under `PROVIDER_KEY`, what they are to be filed under."""

@@ -8,11 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from callsite.facts.files import Body
     from callsite.models.patterns import Framework
-    from callsite.models.routes import Mount
+    from callsite.models.routes import Mount, TracedFile
     from callsite.resolve.hooks import Hooks
-    from callsite.resolve.units import Unit, World
 
 VERBS = "Get Post Put Patch Delete Head Options All"
 CONTRACTS = {
@@ -39,10 +37,11 @@ _ENHANCERS = "UseGuards|UseInterceptors|UsePipes|UseFilters"
 
 class Nest(Model):
     packages = ("@nestjs",)
-    route_calls = ("Module", "register")
+    route_calls = ("Controller", "Module", "register")
 
     base_members = {
         **{rf"@nestjs/\w+\.{contract}": method for contract, method in CONTRACTS.items()},
+        r"@nestjs/bullmq\.WorkerHost": "process|worker|onModuleDestroy|onApplicationShutdown",
         r"@nestjs/common\.\w+Exception": "getResponse|getStatus|init(Cause|Message|Name)|message|name|stack|cause",
     }
     plain_bases = rf"@nestjs/\w+\.(\w+Exception|{'|'.join(CONTRACTS)})"
@@ -69,10 +68,10 @@ class Nest(Model):
 
         return ROUTES, TASKS
 
-    def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Mount]:
+    def routes_of_calls(self, file: TracedFile) -> Iterable[Mount]:
         from callsite.models.nestjs.modules import mounts_in
 
-        return mounts_in(w, unit, body)
+        return mounts_in(file)
 
 
 MODEL = Nest()

@@ -14,7 +14,7 @@ ROUTES = Framework(
         Pattern("NestFactory.create", makes="nestjs", holds_folder=True),
         Pattern("setGlobalPrefix", on="nestjs", name=_FIRST),
         Pattern("Module", makes="nestjs-module"),
-        Pattern("Controller", makes="nestjs-controller", name=Arg(0, "path"), inherits=True),
+        Pattern("Controller", makes="nestjs-controller", inherits=True),
         Pattern(VERBS, declares=True, name=_FIRST, method=VERB),
         Pattern("Sse", declares=True, name=_FIRST, method="GET"),
     ),

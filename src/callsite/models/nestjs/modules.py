@@ -1,37 +1,68 @@
-"""Modules hold controllers, and `RouterModule` gives a module a path that comes before all of theirs."""
+"""What comes before a handler's own path: that of its module, its version, and that of its controller."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from callsite.facts.files import HOLE, Body
-from callsite.models.routes import Mount
+from callsite.facts.files import HOLE, shared_key
+from callsite.languages.folders import join, upwards
+from callsite.languages.typescript.registrations import REGISTRATIONS, SETTER_OF_VERSIONS
+from callsite.models.es_modules import runnable
+from callsite.models.routes import MAX_DEPTH, Mount, Traced, TracedFile
 from callsite.models.script_literals import Source
-from callsite.resolve.units import Unit, World
 from callsite.resolve.values import Outside
 
-MAX_NESTING = 8
+
+def mounts_in(file: TracedFile) -> Iterator[Mount]:
+    for site in file.calls:
+        call, decorated = file.trace(site.expr), file.unit.symbol(site.enclosing)
+        given = call.argument(0)
+        match call.callee_name():
+            case "@nestjs/common.Controller" if decorated.is_class:
+                paths = given.key("path") or given
+                texts = [each.text() for each in paths.items()] if given.key("path") or not _is_object(given) else []
+                for version in _versions(file, given.key("version")):
+                    yield from (Mount(decorated, f"{version}/{path.lstrip('/')}") for path in texts or [""])
+            case "@nestjs/common.Module":
+                for controller in given.key("controllers").items():
+                    yield from (Mount(cls, parent=decorated) for cls in runnable(controller.values()))
+            case "@nestjs/core.RouterModule.register":
+                yield from _module_paths(given, "", MAX_DEPTH)
 
 
-def mounts_in(w: World, unit: Unit, body: Body) -> Iterator[Mount]:
-    for site in body.sites:
-        if (call := site.call) is None or site.name not in ("Module", "register"):
-            continue
-        w.memo.spent = 0
-        made = Source(w, unit, call)
-        called = [each.name for each in made.at(call.callee).values() if type(each) is Outside]
-        if "@nestjs/common.Module" in called:
-            for controller in made.argument(0).entry("controllers").items():
-                yield from (Mount(cls, parent=unit.symbol(site.enclosing)) for cls in controller.classes())
-        elif "@nestjs/core.RouterModule.register" in called:
-            yield from _paths(made.argument(0), "", MAX_NESTING)
+def _is_object(options: Traced) -> bool:
+    return any(options.key(name) for name in ("version", "host", "scope", "durable"))
 
 
-def _paths(routes: Source, above: str, depth: int) -> Iterator[Mount]:
+def _module_paths(routes: Traced, above: str, depth: int) -> Iterator[Mount]:
     """A child is a route like its parent, or else just a module."""
     for route in routes.items() if depth else ():
-        written = route.entry("path")
-        own = "" if written.is_null else written.text()
-        path = f"{above}/{HOLE if own is None else own.strip('/')}".rstrip("/")
-        yield from (Mount(module, path) for module in route.entry("module").classes() or route.classes())
-        yield from _paths(route.entry("children"), path, depth - 1)
+        path = f"{above}/{route.key('path').text().strip('/')}".rstrip("/") if route.key("path") else above
+        yield from (Mount(module, path) for module in runnable((route.key("module") or route).values()))
+        yield from _module_paths(route.key("children"), path, depth - 1)
+
+
+def _versions(file: TracedFile, own: Traced) -> list[str]:
+    """Returns the segment of each version that a controller serves. It is empty unless versions are in the path."""
+    options = _versioning(file)
+    if options is None or any(
+        type(each) is Outside and not each.name.endswith(".URI") for each in options.entry("type").values()
+    ):
+        return [""]
+    written = options.entry("prefix")
+    prefix = "v" if written.is_null else written.text() or ""
+    names = [each.text() for each in own.items()] if own else options.entry("defaultVersion").texts()
+    return ["" if HOLE in name else prefix + name for name in names] or [""]
+
+
+def _versioning(file: TracedFile) -> Source | None:
+    """Returns the options that the nearest `main` module gives to `enableVersioning`."""
+    w = file.w
+    for folder in upwards(file.unit.folder):
+        if w.is_file(path := join(folder, "main.ts")) and (main := w.unit(path)) is not None:
+            calls = (
+                main.definitions[each].value
+                for each in main.published.get(shared_key(REGISTRATIONS, SETTER_OF_VERSIONS), ())
+            )
+            return next((Source(w, main, call).argument(0) for call in calls if call is not None), None)
+    return None

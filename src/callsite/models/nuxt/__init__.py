@@ -17,7 +17,7 @@ SCRIPT = r"\.(?:vue|[cm]?[jt]sx?)"
 
 
 class Nuxt(Model):
-    packages = ("nuxt",)
+    packages = ("nuxt", "#app", "#components", "#imports")
     files = f".*{SCRIPT}"
     route_files = f"(?:.*/)?(?:pages|api|routes)/.*{SCRIPT}"
 

@@ -14,9 +14,10 @@ from callsite.resolve.values import UNKNOWNS, Outside, Unknown, Values, merge
 _MODULE = re.compile(r"(?P<stem>.*?)(?<!\.d)(?<!\.test)(?<!\.spec)\.[cm]?[jt]sx?")
 _LIBRARIES = {
     "vue": "computed defineAsyncComponent defineComponent inject markRaw provide reactive readonly ref "
-    "resolveComponent shallowReactive shallowRef toRaw toRef toRefs toValue unref ComputedRef InjectionKey PropType Ref",
+    "resolveComponent shallowReactive shallowRef toRaw toRef toRefs toValue unref "
+    "ComputedRef InjectionKey PropType Ref",
     "pinia": "defineStore storeToRefs",
-    "nuxt": "definePageMeta useState",
+    "nuxt": "definePageMeta useNuxtApp useState",
 }
 _LIBRARY_OF = {name: library for library, names in _LIBRARIES.items() for name in names.split()}
 """Only the names that a model speaks for. Any other is outside the project as it stands."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from callsite.facts.expressions import Invocation
+from callsite.facts.expressions import Invocation, Want
 from callsite.facts.files import Site
 from callsite.languages.typescript.registrations import GLOBAL_COMPONENT, GLOBAL_DIRECTIVE, IN_TEMPLATE
-from callsite.models.nuxt import components, conventions
+from callsite.models.nuxt import components, conventions, plugins
 from callsite.models.nuxt.auto_imports import auto_import
 from callsite.models.nuxt.layers import CONFIGS, layer_of
 from callsite.models.script_literals import Source
@@ -25,9 +25,22 @@ class NuxtHooks(Hooks):
             return None
         if name.startswith(GLOBAL_COMPONENT):
             return components.component(w, layer, name.removeprefix(GLOBAL_COMPONENT)) or None
+        if name.startswith(f"{IN_TEMPLATE}$"):
+            return plugins.provided(w, unit, name.removeprefix(IN_TEMPLATE))
         return auto_import(w, unit, layer, name.removeprefix(IN_TEMPLATE), want)
 
+    def member(self, w: World, unit: Unit, owner: Outside, name: str) -> Values | None:
+        if owner.name == plugins.APPLICATION.name:
+            return plugins.provided(w, unit, name) if name.startswith("$") else None
+        if owner.name not in ("#imports", "#components", "#app") or (layer := layer_of(w, unit)) is None:
+            return None
+        if owner.name == "#components":
+            return components.component(w, layer, name) or UNKNOWNS
+        return auto_import(w, unit, layer, name, Want.ANY)
+
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
+        if called.name == "nuxt.useNuxtApp":
+            return (plugins.APPLICATION,)
         if called.name != "nuxt.useState":
             return None
         unit = arguments.unit
@@ -43,3 +56,4 @@ class NuxtHooks(Hooks):
     def add_file(self, rows: ModelRows) -> None:
         if (layer := layer_of(rows.w, rows.unit)) is not None:
             conventions.add_file(rows, layer)
+            plugins.add_file(rows)
