@@ -176,6 +176,8 @@ def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Def
         function.type, function.proves = BOOL, function.type
     else:
         _set_result(function, inferred, decorators, is_async=node.children[0].type == "async", yields=yields)
+        if result is not None and not yields and _head(b, result).form == "Callable":
+            function.value = inferred  # the type does not say which function a framework is given
     return function
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Kind, Parameter
+from callsite.facts.definitions import Parameter
 from callsite.facts.expressions import Expr
 from callsite.facts.files import WRITES_BY_NAME, shared_key
 from callsite.models.injection import injected
@@ -44,20 +44,13 @@ def _made_by_factory(w: World, unit: Unit, call: x.Call) -> Values:
 
 
 def _callables(w: World, unit: Unit, dependency: Expr) -> Values:
-    """A factory that is declared to return just any callable stands for the functions inside it."""
+    """A factory may be declared to return just any callable, so what it does return counts too."""
     groups = [evaluation.evaluate(w, unit, dependency)]
     for home, item in items_in(w, unit, dependency):
-        if type(item) is x.Call:
-            for factory in calls.signatures(w, calls.callees(w, home, item.callee)):
-                if factory.symbol.is_in_graph and factory.symbol.definition.type is not None:
-                    groups.append(_inner_functions(factory.symbol))
+        factories = calls.signatures(w, calls.callees(w, home, item.callee)) if type(item) is x.Call else []
+        for factory in (each.symbol for each in factories if each.symbol.definition.type is not None):
+            groups.append(evaluation.evaluate(w, factory.unit, factory.definition.value or x.NOTHING))
     return merge(groups)
-
-
-def _inner_functions(factory: Symbol) -> Values:
-    unit, index = factory.unit, factory.definition.index
-    inner = [each.index for each in unit.definitions if each.parent == index and each.kind == Kind.FUNCTION]
-    return tuple(symbol.ref for symbol in map(unit.symbol, inner) if symbol.is_in_graph)
 
 
 def of_parameter(w: World, unit: Unit, parameter: Parameter) -> Values:

@@ -9,11 +9,11 @@ from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import Placement, Site
 from callsite.models import routers
-from callsite.models.fastapi import dependencies
+from callsite.models.fastapi import dependencies, state
 from callsite.models.fastapi.names import ROUTE, ROUTER
 from callsite.models.pydantic.validators import serializers_of, validators_of
 from callsite.models.written import argument, as_type, items_in
-from callsite.resolve import evaluation, members, scopes
+from callsite.resolve import evaluation, members, modelled, scopes
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows
@@ -27,6 +27,9 @@ _TASK = r"(fastapi|starlette)(\.\w+)?\.(BackgroundTasks\.add_task|BackgroundTask
 
 
 class FastApiHooks(Hooks):
+    def member(self, w: World, unit: Unit, owner: Outside, name: str) -> Values | None:
+        return state.member(w, unit, owner, name)
+
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
         if re.fullmatch(ROUTER, called.name):
             return (Outside(called.name, is_instance=True),)  # it hands back nothing that it is given
@@ -62,6 +65,10 @@ class FastApiHooks(Hooks):
             _run(rows, site, _functions(rows.w, rows.unit, argument(call, 0, "func")))
         elif method := re.fullmatch(_METHOD, callee):
             _add_method(rows, site, call, method["name"])
+
+    def add_construction(self, rows: ModelRows, site: Site, call: x.Invocation, cls: Symbol) -> None:
+        if any(re.fullmatch(ROUTER, base.name) for base in modelled.outside_bases(rows.w, cls)):
+            _add_router(rows, site, call)
 
     def add_annotated(self, rows: ModelRows, function: Symbol, placement: Placement) -> None:
         _add_parameters(rows, function, placement)

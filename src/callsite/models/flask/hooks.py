@@ -9,13 +9,13 @@ from callsite.facts.files import Placement, Site
 from callsite.models import routers
 from callsite.models.flask import proxies
 from callsite.models.flask.names import HOOK, REQUEST_HOOK, ROUTE, SCAFFOLD, VERBS
-from callsite.models.written import argument
+from callsite.models.written import argument, strings_in
 from callsite.resolve import calls, evaluation
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWN, Outside, Values, is_vague
+from callsite.resolve.values import UNKNOWN, Outside, Values, is_vague, merge
 
 _METHOD = rf"{SCAFFOLD}\.(?P<name>\w+)"
 _MADE = rf"{SCAFFOLD}|flask_login(\.\w+)?\.LoginManager|flask_rest(ful|x|plus)(\.\w+)?\.(Api|Namespace)"
@@ -40,6 +40,10 @@ class FlaskHooks(Hooks):
             return (Outside(_CLIENT, is_instance=True),)
         if re.fullmatch(rf"{_CLIENT}\.({VERBS}|open)", called.name):
             return (Outside("werkzeug.test.TestResponse", is_instance=True),)
+        if re.fullmatch(r"(flask|quart)\.g\.(get|pop)", called.name) and arguments.exprs:
+            package, names = called.name.partition(".")[0], strings_in(w, arguments.unit, arguments.exprs[0])
+            kept = [proxies.kept_on_g(w, arguments.unit, package, name) for name in names]
+            return merge([*kept, *(arguments[at] for at in range(1, len(arguments.exprs)))]) if kept else None
         if called.arguments and called.name.endswith(f".{proxies.UNWRAP}"):
             return called.arguments[0]
         if called.name == proxies.LOCAL_PROXY and not called.is_instance and len(arguments.exprs) == 1:

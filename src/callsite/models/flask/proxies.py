@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 
 from callsite.facts.expressions import Want
-from callsite.facts.files import MEMBERS, shared_key, subclass_namespace
+from callsite.facts.files import MEMBERS, WRITES_BY_OWNER, shared_key, subclass_namespace
+from callsite.models.kept import kept_on
 from callsite.resolve import members, modelled, writes
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWN, UNKNOWNS, Instance, Outside, Ref, Values, is_vague, merge
+from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, Values, is_vague, merge
 
 LOCAL_PROXY = "werkzeug.local.LocalProxy"
 UNWRAP = "_get_current_object"
@@ -19,7 +20,6 @@ _PLAIN_DATA = (
     r"(flask|quart)(\.globals)?\.(request\.(args|form|values|files|headers|cookies|accept_\w+|authorization|path|url)"
     r"|current_app\.(config|logger))|(flask|quart)\.(Flask|Quart)\.(config|logger)"
 )
-_METHODS_OF_G = ("get", "pop", "setdefault")
 
 
 def member(w: World, unit: Unit, owner: Outside, name: str) -> Values | None:
@@ -44,11 +44,15 @@ def member(w: World, unit: Unit, owner: Outside, name: str) -> Values | None:
 def _of_stored(w: World, unit: Unit, owner: Outside, stored: re.Match[str], name: str) -> Values | None:
     """Returns a member of what the project keeps on `g` or on the application."""
     if stored["proxy"] == "g":
-        held = writes.on_outside(w, unit, stored["name"], (owner,))
-        return members.of_values(w, unit, held, name, Want.VALUE) if held else UNKNOWNS
-    made = Outside(f"{stored['package']}.{stored['package'].title()}.{stored['name']}")
-    held = writes.on_outside(w, unit, stored["name"], (owner, made))
+        return members.of_values(w, unit, kept_on_g(w, unit, stored["package"], stored["name"]), name, Want.VALUE)
+    holders = (owner.name.rpartition(".")[0], f"{stored['package']}.{stored['package'].title()}")
+    held = kept_on(w, unit, holders, stored["name"])
     return members.of_values(w, unit, held, name, Want.VALUE) if held else None
+
+
+def kept_on_g(w: World, unit: Unit, package: str, name: str) -> Values:
+    held = writes.on_outside(w, unit, name, (Outside(f"{package}.g.{name}"), Outside(f"{package}.globals.g.{name}")))
+    return (*held, UNKNOWN) if not held or w.publishers(shared_key(WRITES_BY_OWNER, "g")) else held
 
 
 def _declared(w: World, instances: Values, name: str) -> Values:

@@ -22,6 +22,10 @@ from callsite.resolve.values import UNKNOWNS, Instance, Outside, Ref, Value, Val
 _REQUEST = "pytest.FixtureRequest"
 _GET_FIXTURE = r"[\w.]+\.(Fixture|Sub)Request\.getfixturevalue"
 _TEST_OBJECT = r"pytest\.FixtureRequest\.(cls|instance)"
+_OF_PLUGINS = (
+    r"anyio_backend|event_loop(_policy)?|django_db_\w+|celery_\w+|vcr_\w+|browser_\w+_args|base_url|faker_\w+"
+    r"|docker_(compose_\w+|setup|cleanup)|alembic_(config|engine)|doctest_namespace"
+)
 _BUILT_IN = {
     "cache": "pytest.Cache",
     "capfd": "pytest.CaptureFixture",
@@ -85,6 +89,14 @@ class PytestHooks(Hooks):
             return
         _add_parameters(rows, symbol, placement)
         rows.used_by_convention(symbol, placement, "is given by name to the parameters that ask for it", by_name=False)
+        if fixture_name(rows.w, symbol) != symbol.name:
+            return
+        if re.fullmatch(_OF_PLUGINS, symbol.name):
+            rows.used_by_convention(symbol, placement, "has the name of a fixture that a plugin asks for")
+        for overridden in nearest(rows.w, symbol, symbol.name):
+            rows.used_by_convention(symbol, placement, f"overrides the fixture in {overridden.unit.path}")
+            if overridden.name == symbol.name:
+                rows.used_by_convention(overridden, placement, f"is overridden by a fixture in {rows.unit.path}")
 
     def add_call(self, rows: ModelRows, site: Site, call: x.Invocation, callee: str) -> None:
         w, unit = rows.w, rows.unit
