@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from callsite.languages.catalogue import conventions_of, embedded_language, family_of, language_of
 from callsite.languages.shebangs import may_be_script
+from callsite.models.templates import files as templates
+from callsite.schema.vocabulary import OpenReason
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from callsite.graph.reads import Reads
+    from callsite.graph.reads import Edge, Reads
 
 
 def family_in(reads: Reads, path: str) -> str | None:
     """Returns a file's family of languages. A document has that of the code which it may hold."""
     language = stored_language(reads, path) or embedded_language(path)
     return language and family_of(language)
+
+
+def family_of_site(reads: Reads, site: Edge) -> str | None:
+    """Returns the family whose symbols an open site may name. A template's is not that of its page's scripts."""
+    return family_of(templates.LANGUAGE) if site.reason == OpenReason.TEMPLATE_VALUE else family_in(reads, site.path)
 
 
 def stored_language(reads: Reads, path: str) -> str | None:

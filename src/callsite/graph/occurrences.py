@@ -9,11 +9,13 @@ from __future__ import annotations
 import re
 
 from callsite.graph.code_words import CodeFile
+from callsite.graph.families import family_of_site
 from callsite.graph.local_scopes import LocalScopes
 from callsite.graph.nodes import USE_RELATIONS
 from callsite.graph.occurrence_kinds import TELLING_KINDS, TEXT_KINDS, OccurrenceKind
 from callsite.graph.text_words import Document, is_in_placeholder
 from callsite.graph.word_search import Word, WordSearch
+from callsite.schema.vocabulary import OpenReason
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,9 +78,7 @@ def occurrences(
     files = sorted(reads.files_with(wanted), key=lambda file: file.path)
     foreign = {file.path for file in files if family and file.family != family}
     bound = reads.relations_named(wanted, USE_RELATIONS) if bound is None else bound
-    known = _known(reads, wanted, foreign, bound)
-    documents = {file.path for file in files if file.language is None}
-    unsure = {edge.site for edge in bound if edge.path in documents and edge.resolution == "overload"}
+    known = _known(reads, wanted, family, foreign, bound)
     search = WordSearch(wanted)
     found: list[Occurrence] = []
     for file in files:
@@ -86,8 +86,6 @@ def occurrences(
         words = list(search.words_in(file, text))
         for word, kind in zip(words, _all_kinds(reads, file, text, words, known), strict=True):
             is_foreign = kind == OccurrenceKind.UNEXPLAINED and file.path in foreign
-            if (file.path, word.line, word.column) in unsure and is_in_placeholder(text, word.start, word.end):
-                kind = OccurrenceKind.TEMPLATE  # a template's site may have more targets than those that are known
             found.append(Occurrence(file, word, OccurrenceKind.FOREIGN if is_foreign else kind))
     return found
 
@@ -117,13 +115,15 @@ def _may_be_embedded_local(file: Node, text: str, word: Word, kind: OccurrenceKi
 
 
 def _known(
-    reads: Reads, names: Collection[str], foreign: Collection[str], bound: Collection[Edge]
+    reads: Reads, names: Collection[str], family: str | None, foreign: Collection[str], bound: Collection[Edge]
 ) -> dict[Position, OccurrenceKind]:
     """Returns the places that the graph accounts for."""
     known = {(node.path, node.line, node.column): OccurrenceKind.DEFINITION for node in reads.objects_named(names)}
     targets = reads.objects({edge.target for edge in bound if edge.path in foreign})
     for edge in (*reads.open_named(names), *bound):
         is_foreign = edge.path in foreign and (edge.target not in targets or targets[edge.target].is_outside)
+        if edge.reason == OpenReason.TEMPLATE_VALUE:
+            is_foreign = family not in (None, family_of_site(reads, edge))
         known[edge.site] = OccurrenceKind.FOREIGN if is_foreign else OccurrenceKind.SITE
     # A token may start with a mark that is no part of the name, such as a quote or a sigil.
     return {(path, line, column + 1): kind for (path, line, column), kind in known.items()} | known

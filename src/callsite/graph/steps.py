@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.graph.families import family_in
+from callsite.graph.families import family_of_site
 from callsite.graph.hierarchy import Dispatch, is_common
 from callsite.graph.nodes import (
     CALL_RELATIONS,
@@ -156,7 +156,7 @@ class Stepper:
         for site in self.reads.open_named({name for _, name in by_name}):
             if site.kind not in kinds or site.site in settled:
                 continue
-            for stand_in in by_name.get((family_in(self.reads, site.path), site.name), ()):
+            for stand_in in by_name.get((family_of_site(self.reads, site), site.name), ()):
                 if stand_in.constructs and not site.is_call:
                     continue
                 guess = site.guessed_as(stand_in.target)
@@ -249,7 +249,7 @@ class Stepper:
         guessed = []
         for site in sites:
             guesses = [
-                site.guessed_as(node) for node in namesakes.get((family_in(self.reads, site.path), site.name), ())
+                site.guessed_as(node) for node in namesakes.get((family_of_site(self.reads, site), site.name), ())
             ]
             guesses = [guess for guess in guesses if self._sure(guess) and (guess.site, guess.target) not in bound]
             guessed += guesses if len(guesses) <= MAX_NAMESAKES else []

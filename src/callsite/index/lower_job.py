@@ -56,9 +56,9 @@ def is_minified(path: str, text: str) -> bool:
     return len(text) > max(_MIN_MINIFIED_LENGTH, MAX_MEAN_LINE_LENGTH * (text.count("\n") + 1))
 
 
-def neighbourhood(file: SourceFile) -> int:
+def neighbourhood(file: SourceFile, language: str | None = None) -> int:
     """Hashes a file's language family and its folder, which limit the names that an open site is matched with."""
-    family, folder = catalogue.family_of(lowered_as(file)), file.path.rpartition("/")[0]
+    family, folder = catalogue.family_of(language or lowered_as(file)), file.path.rpartition("/")[0]
     return (crc32(family.encode()) & 0x7FFF) << 32 | crc32(folder.encode())
 
 

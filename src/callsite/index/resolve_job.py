@@ -14,9 +14,11 @@ from callsite.index.lower_job import neighbourhood
 from callsite.index.project import CopiedProject, StoredProject
 from callsite.languages import catalogue
 from callsite.models import catalogue as models
+from callsite.models.templates import files as templates
 from callsite.resolve.project import Project, Resolved
 from callsite.resolve.units import Stubs, lowered_stub
 from callsite.schema.refusals import Damaged
+from callsite.schema.vocabulary import OpenReason
 from callsite.store import row_encoding, state
 from callsite.store.row_encoding import SourceFile
 from callsite.store.writer import SiteRows
@@ -109,9 +111,10 @@ class ResolveJob:
 
 def _rows(file: SourceFile, resolved: Resolved, unread: str | None) -> SiteRows:
     near = neighbourhood(file)
+    nearer = {OpenReason.TEMPLATE_VALUE: neighbourhood(file, templates.LANGUAGE)}
     return SiteRows(
         relations=row_encoding.relations(resolved.relations, file.id),
-        open_sites=[row_encoding.open_site(row, file.id, near) for row in resolved.open_sites],
+        open_sites=[row_encoding.open_site(row, file.id, nearer.get(row.reason, near)) for row in resolved.open_sites],
         outside=list(map(row_encoding.outside, resolved.outside)),
         symbols=list(map(row_encoding.resolved_symbol, resolved.symbols)),
         lookups=resolved.lookups,

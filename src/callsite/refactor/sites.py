@@ -106,14 +106,16 @@ class Sorter:
         return self._found
 
     def _sort_template(self, file: File) -> None:
-        """Edits the words that name the subject. Those that only may are text, and so are among its exposures."""
+        """Sorts the words that are sites of the template. The others are text, and so are among the exposures."""
         ids = self._subject.ids
         for offset in file.offsets(self._old):
             word = Word(file, offset, Token(Role.MEMBER, 0, len(file.text)))
             rows, defined = self._rows.get(word.place, []), self._defined.get(word.place)
             if defined is not None and defined.id in ids:
                 self._edit(word)
-            elif word.place not in self._found.edits and any(row.target in ids for row in rows):
+            elif word.place in self._found.edits or word.place in self._found.excused:
+                continue
+            elif any(row.target in ids for row in rows) or self._open.get(word.place) == OpenReason.TEMPLATE_VALUE:
                 if self._new.startswith("_"):
                     self._doubt(word, "a template may not use a name that starts with an underscore", edit=False)
                 else:

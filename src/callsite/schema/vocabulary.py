@@ -100,6 +100,7 @@ class OpenReason(StrEnum):
     UNRESOLVED_IMPORT = "import was not found"
     LIBRARY_INTERFACE = "receiver's type is a library's interface"
     TOO_COMPLEX = "inference went past its limit"
+    TEMPLATE_VALUE = "template's value has no known type"
 
 
 class Way(StrEnum):

@@ -15,7 +15,7 @@ from callsite.features.tests.spellings import Spellings
 from callsite.graph.decorators import decorators_of, is_provider
 from callsite.graph.exposure.relation import Exposures
 from callsite.graph.exposure.rows import Cause
-from callsite.graph.families import family_in
+from callsite.graph.families import family_of_site
 from callsite.graph.hierarchy import members_of
 from callsite.graph.names import module_name
 from callsite.graph.nodes import CLASS_KINDS, FOLDER, USE_RELATIONS, Edge, Node, folder_node
@@ -113,7 +113,7 @@ class Reach:
         gates = {node: self._gate(node) for node in nodes}
         used = set()
         for edge in edges + sites:
-            named = by_target[edge.target] if edge.target else by_name[family_in(self._reads, edge.path), edge.name]
+            named = by_target[edge.target] if edge.target else by_name[family_of_site(self._reads, edge), edge.name]
             for node in named:
                 if edge.source in sources and self._may_run(edge, node):
                     used.add(node)

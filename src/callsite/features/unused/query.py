@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from callsite.features.unused.results import Unused, UnusedSymbol
 from callsite.graph.exposure.relation import Exposures
 from callsite.graph.exposure.rows import Exposure
-from callsite.graph.families import family_in
+from callsite.graph.families import family_of_site
 from callsite.graph.names import things
 from callsite.graph.nodes import USE_RELATIONS, Node
 from callsite.graph.reads import Reads
@@ -148,7 +148,7 @@ def _with_exposed(
         return ids
 
     open_sites = reads.open_named({one.name for one in candidates()})
-    undecided = {(family_in(reads, site.path), site.name) for site in open_sites}
+    undecided = {(family_of_site(reads, site), site.name) for site in open_sites}
     live = _reached((node.id for node in candidates() if (node.family, node.name) in undecided), leads, live)
     live = _reached(roots((node, exposures.in_code(node)) for node in candidates()), leads, live)
     return _reached(roots(exposures.in_text(candidates())), leads, live)

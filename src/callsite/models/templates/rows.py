@@ -1,6 +1,6 @@
 """The relations of templates' sites, and of the sites in Python that name a template.
 
-A word that is not decided gets no row. It stays text, which `callers` lists and a rename refuses to pass over.
+A word that gets no row, such as a plain variable or a filter of the engine's own, stays text.
 """
 
 from __future__ import annotations
@@ -11,10 +11,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Kind
 from callsite.facts.files import ImportDetail, Site, Use, shared_key
 from callsite.facts.locating import InFile
-from callsite.facts.rows import RelationRow
+from callsite.facts.rows import OpenRow, RelationRow
 from callsite.models.templates import files, inference, loader, parts, registry, renderings
 from callsite.models.templates.decorators import DECORATORS
 from callsite.resolve.binding import principal
@@ -24,8 +23,8 @@ from callsite.resolve.memo import LIMITS
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.outcomes import Target
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Class, Instance, Outside, Ref, Values, merge
-from callsite.schema.vocabulary import Receiver, RelationKind, Resolution
+from callsite.resolve.values import Class, Instance, Outside, Ref, Values, is_vague, merge
+from callsite.schema.vocabulary import OpenReason, Receiver, RelationKind, Resolution
 
 CALLS, REFERENCES = RelationKind.CALLS, RelationKind.REFERENCES
 
@@ -148,9 +147,13 @@ def _add_named(rows: ModelRows, site: Site, named: Values, *, is_member: bool) -
             targets[symbol] = None
         else:
             is_closed = False
+    is_called = site.use == Use.CALL or (is_member and inference.calls_by_itself(rows.w, rows.unit))
     for symbol in targets:
-        is_implied = is_member and symbol.kind != Kind.MACRO and inference.calls_by_itself(rows.w, rows.unit)
-        kind = CALLS if symbol.is_function and (site.use == Use.CALL or is_implied) else REFERENCES
+        kind = CALLS if symbol.is_function and is_called else REFERENCES
         row = _relate(rows, site, kind, symbol, is_exact=is_closed and len(targets) == 1)
         if is_member and symbol.parent.is_class:
             row.receiver = Receiver.VALUE
+    if any(map(is_vague, named)) and (targets or is_member):
+        source, kind = rows.unit.symbol(site.enclosing).id, CALLS if is_called else REFERENCES
+        undecided = OpenRow(kind, source, site.name, rows.out.span(site), OpenReason.TEMPLATE_VALUE, None)
+        rows.out.resolved.open_sites.append(undecided)
