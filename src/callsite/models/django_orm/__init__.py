@@ -44,6 +44,7 @@ class DjangoOrm(Model):
         "rest_framework.serializers",
         "rest_framework.viewsets",
     )
+    files = r"(.*/)?migrations/\d\w*\.py"
     base_members = {MODEL_CLASS: _MODEL_MEMBERS, MANAGER_CLASS: _QUERY_MEMBERS, QUERYSET_CLASS: _QUERY_MEMBERS}
     plain_bases = rf"{MANAGER_CLASS}|{QUERYSET_CLASS}|django\.db\.models(\.enums)?\.(Text|Integer)?Choices"
     row_bases = MODEL_CLASS

@@ -6,7 +6,7 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.facts.files import Placement, Site
-from callsite.models.django_orm import lookups, options, querysets, registry, rows, users_of_models
+from callsite.models.django_orm import fields, lookups, migrations, options, querysets, registry, rows, users_of_models
 from callsite.models.django_orm.classes import MODEL_CLASS
 from callsite.models.orms import declarations, results
 from callsite.resolve import evaluation
@@ -17,7 +17,7 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWN, UNKNOWNS, Class, Instance, Outside, Ref, Value, Values, merge
 
 _MODULE = re.compile(r"django\.db\.(transaction|models(\.(query|manager|functions|expressions|fields|aggregates))?)")
-_GET_MODEL = re.compile(r"django\.apps\.(registry\.)?apps\.get_model")
+_GET_MODEL = re.compile(r"django\.(apps\.(registry\.)?[aA]pps|db\.migrations\.state\.StateApps)\.get_model")
 _PAGINATOR, _PAGE = "django.core.paginator.Paginator", "django.core.paginator.Page"
 _MODEL = "django.db.models.Model"
 
@@ -28,9 +28,9 @@ class DjangoOrmHooks(Hooks):
             if owner.is_instance:
                 return querysets.member(w, unit, owner, owner.name, name)
             return (results.method(owner.name, name, (owner,)),) if name in ("from_queryset", "as_manager") else None
-        if registry.CONTRIB_MODEL.fullmatch(owner.name):
+        if registry.LIBRARY_MODEL.fullmatch(owner.name):
             if owner.is_instance:
-                return rows.member_of_row(w, unit, owner, owner.name, name)
+                return rows.member_of_library_row(w, unit, owner, name)
             return rows.member_of_class(w, Outside(owner.name, is_instance=True), name)
         if _MODULE.fullmatch(owner.name) or (owner.name, name) == ("django.apps.apps", "get_model"):
             return (Outside(f"{owner.name}.{name}", 1),)
@@ -80,7 +80,7 @@ class DjangoOrmHooks(Hooks):
         return results.added_value(found) or rows.attribute(w, found, held)
 
     def parameter(self, w: World, function: Symbol, position: int) -> Values | None:
-        return users_of_models.parameter(w, function, position)
+        return migrations.parameter(function, position) or users_of_models.parameter(w, function, position)
 
     def reads_keywords(self, callee: str) -> bool:
         return lookups.takes_lookups(callee)
@@ -88,21 +88,19 @@ class DjangoOrmHooks(Hooks):
     def add_call(self, rows: ModelRows, site: Site, call: x.Invocation, callee: str) -> None:
         if callee.startswith("rest_framework.serializers."):
             options.add_serializer_field(rows, site, call)
-        elif declarations.last_name(callee) in (*_RELATIONS, "get_model"):
+        elif declarations.last_name(callee) in (*fields.TO_ONE, *fields.TO_MANY, "get_model"):
             _add_label(rows, site, call)
         else:
             lookups.add_call(rows, site, call, callee)
+            lookups.add_methods_run(rows, site, call, callee)
 
     def add_class(self, rows: ModelRows, cls: Symbol, placement: Placement) -> None:
         options.add_class(rows, cls)
 
 
-_RELATIONS = ("ForeignKey", "OneToOneField", "ManyToManyField", "GenericRelation")
-
-
 def _add_label(rows: ModelRows, site: Site, call: x.Invocation) -> None:
     """Adds a reference to each model that is named in a string. A migration names a model as it once was."""
-    if "/migrations/" in f"/{rows.unit.path}":
+    if migrations.is_migration(rows.unit):
         return
     labels = [_label(call)] if site.name == "get_model" else []
     given = [declarations.argument(call, "to", 0), declarations.argument(call, "through")]
@@ -144,7 +142,11 @@ def _of_function(w: World, callee: str, arguments: Arguments) -> Values | None:
     unit = arguments.unit
     if callee == "django.contrib.auth.get_user_model":
         return _as_classes(registry.users(w, unit))
+    if registry.LIBRARY_MODEL.fullmatch(callee):
+        return (Outside(callee, is_instance=True),)
     if _GET_MODEL.fullmatch(callee):
+        if migrations.is_migration(unit) and not callee.endswith(".apps.get_model"):
+            return (Outside(migrations.HISTORICAL_MODEL, 1),)
         label = _label(x.Call(x.ANYTHING, arguments.exprs, arguments.keywords, ()))
         return _as_classes(registry.labelled(w, unit, label)) if label else UNKNOWNS
     if lookups.SHORTCUT.fullmatch(callee) and arguments.exprs:

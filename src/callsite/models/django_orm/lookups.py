@@ -31,7 +31,8 @@ _WITH_NAMES = re.compile(
     r"F|OuterRef|Prefetch|FilteredRelation|Count|Sum|Avg|Min|Max|StdDev|Variance|Index|UniqueConstraint"
     r"|Coalesce|Concat|Greatest|Least|Lower|Upper|Length|Cast|Abs|Round|Trim|Trunc\w*|Extract\w*"
 )
-_ROW_METHOD = re.compile(r"a?(save|refresh_from_db)")
+_ROW_METHOD = re.compile(r"a?(save|refresh_from_db)|full_clean")
+_METHODS_RUN = results.by_name({"create get_or_create update_or_create asave": "save", "full_clean": "clean"})
 
 
 def takes_lookups(callee: str) -> bool:
@@ -62,6 +63,16 @@ def add_call(rows: ModelRows, site: Site, call: x.Invocation, callee: str) -> No
         models = _rows_around(rows, site, name) if is_expression else _rows_queried(rows, call, callee)
         for path, start in paths:
             add_path(rows, site.enclosing, models, path, start)
+
+
+def add_methods_run(rows: ModelRows, site: Site, call: x.Invocation, callee: str) -> None:
+    """Adds the model's own methods that Django calls in turn, as `create` calls `save`."""
+    name = querysets.synchronous(declarations.last_name(callee))
+    is_of_query = querysets.QUERY_CLASS.fullmatch(callee.rpartition(".")[0]) is not None
+    if (method := _METHODS_RUN.get(name)) is not None and is_of_query == (name not in ("full_clean", "asave")):
+        for row in _rows_queried(rows, call, callee):
+            for function in declarations.declared(rows.w, row.cls, method) if type(row) is Instance else ():
+                rows.runs(site, function)
 
 
 def _strings(rows: ModelRows, site: Site, written: Expr | None, *, after: int) -> list[tuple[str, int]]:

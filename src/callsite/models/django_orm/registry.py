@@ -11,15 +11,16 @@ from callsite.models.django_orm.classes import MODEL_CLASS
 from callsite.models.orms import declarations
 from callsite.resolve import evaluation, hierarchy, members
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWN, UNKNOWNS, Instance, Outside, Ref, Value, Values, merge
+from callsite.resolve.values import UNKNOWN, UNKNOWNS, Instance, Outside, Ref, Values, merge
 
 USER = "django.contrib.auth.models.User"
-CONTRIB_MODEL = re.compile(
+LIBRARY_MODEL = re.compile(
     r"django\.contrib\.(auth\.models\.(User|Group|Permission)|contenttypes\.models\.ContentType"
     r"|sites\.models\.Site|sessions\.models\.Session|admin\.models\.LogEntry)"
+    r"|django\.db\.migrations\.state\.ModelState"
 )
 _MODEL_BASE = re.compile(
-    rf"{MODEL_CLASS}|{CONTRIB_MODEL.pattern}"
+    rf"{MODEL_CLASS}|{LIBRARY_MODEL.pattern}"
     r"|django\.contrib\.auth\.(models|base_user)\.(Abstract(Base)?User|PermissionsMixin)"
     r"|(django_extensions\.db|model_utils)\.models\.\w+Model"
 )
@@ -28,12 +29,6 @@ _USER_SETTING = "AUTH_USER_MODEL"
 
 def is_model(w: World, cls: Symbol) -> bool:
     return declarations.base_named(w, cls, _MODEL_BASE) is not None
-
-
-def is_row(w: World, value: Value) -> bool:
-    if type(value) is Outside:
-        return value.is_instance and CONTRIB_MODEL.fullmatch(value.name) is not None
-    return type(value) is Instance and is_model(w, value.cls)
 
 
 def meta_option(w: World, cls: Symbol, name: str) -> Symbol | None:

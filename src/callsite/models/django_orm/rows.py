@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import re
 
+from callsite.facts.files import shared_key, subclass_namespace
 from callsite.models.django_orm import fields, querysets
 from callsite.models.orms import declarations, results
 from callsite.resolve.units import Unit, World
-from callsite.resolve.values import UNKNOWNS, Class, Instance, Ref, Value, Values
+from callsite.resolve.values import UNKNOWNS, Class, Instance, Outside, Ref, Value, Values
 
 _MANAGERS = ("objects", "_default_manager", "_base_manager")
+_LIBRARY_METHODS = results.names(
+    "save delete refresh_from_db full_clean set_password check_password set_unusable_password has_usable_password"
+    " get_username get_full_name has_perm has_perms email_user"
+)
 FIELD_METHOD = re.compile(r"get_(?P<shown>\w+)_display|get_(next|previous)_by_(?P<ordering>\w+)")
 
 
@@ -55,6 +60,14 @@ def member_of_row(w: World, unit: Unit, row: Value, class_name: str, name: str) 
         return None
     reverse = fields.reverse_relations(w, unit, row, name, in_query=False)
     return tuple(results.added_by(each.field.symbol, _reverse_value(w, each)) for each in reverse) or None
+
+
+def member_of_library_row(w: World, unit: Unit, row: Outside, name: str) -> Values | None:
+    """Returns a member of a row such as a `User`. One that is only declared as that may be of a subclass."""
+    if not row.is_declared or not w.publishers(shared_key(subclass_namespace(declarations.last_name(row.name)), "*")):
+        if name in _LIBRARY_METHODS:
+            return (results.method(row.name, name),)
+    return member_of_row(w, unit, row, row.name, name)
 
 
 def _reverse_value(w: World, reverse: fields.Reverse) -> Values:
