@@ -19,6 +19,7 @@ from callsite.resolve import (
     modules,
     narrowing,
     scopes,
+    spelling,
     standard_names,
     writes,
 )
@@ -326,8 +327,19 @@ def _index(w: World, unit: Unit, expr: x.Index) -> Values:
             if is_generic and not isinstance(expr.key, int):  # `Box[Item]` written as a value
                 given = instances(w, evaluate(w, unit, expr.key), ())
                 picked = tuple(Class(each, is_named=True) for each in _instances(w, owner, (given,)))
+        elif type(owner) is Outside and unit.rules.subscripted_classes and not isinstance(expr.key, int):
+            picked = _with_type_argument(w, unit, owner, expr.key)
         groups.append(invoke(w, unit, (owner,), unit.rules.indexing, UNKNOWNS) if picked is None else picked)
     return merge(groups)
+
+
+def _with_type_argument(w: World, unit: Unit, owner: Outside, key: Expr) -> Values | None:
+    """A framework's class that is given one of the project's, as in `Rows = QuerySet[Order]`. None for all else."""
+    is_class = not owner.is_instance and spelling.suggests_a_class(owner.name.rpartition(".")[2])
+    classes = evaluate(w, unit, key) if is_class and w.hooks_for(unit, owner.name) else ()
+    if not classes or any(type(each) is not Class for each in classes):
+        return None
+    return (owner.holding((instances(w, classes, ()),)),)
 
 
 def _keyed(w: World, unit: Unit, owner: Value, key: Expr | int) -> Values | None:

@@ -220,18 +220,29 @@ def _may_be(w: World, value: Value, owner: Symbol) -> bool:
     return type(instance) is Instance and owner.is_class and _are_related(w, instance.cls, owner)
 
 
-def on_outside(w: World, unit: Unit, name: str, named: Values) -> Values:
-    """What the project assigns to a member of a library's module or object, which `named` holds."""
-    writes = [] if w.memo.is_apart else _writes(w, unit, WRITES_BY_NAME, name)
+def on_outside(w: World, unit: Unit, name: str, named: Values, *, is_bare: bool = False) -> Values:
+    """What the project assigns to a member of a library's module or object, which `named` holds.
+
+    A name that `is_bare` is the file's own import. An object that a model has filled is a value, and no such member.
+    """
+    wanted = {each.name for each in named if type(each) is Outside and not (each.is_instance and each.arguments)}
+    writes = [] if w.memo.is_apart or not wanted else _writes(w, unit, WRITES_BY_NAME, name)
     if writes is None:
         return UNKNOWNS
-    wanted = {each.name for each in named if type(each) is Outside}
     return merge([
         _assigned(w, write, name)
         for write in writes
         if write.kind == Kind.ASSIGNMENT
         and any(type(each) is Outside and each.name in wanted for each in _targets(w, write))
+        and not (is_bare and _is_on_other_module(w, write, unit))
     ])  # fmt: skip
+
+
+def _is_on_other_module(w: World, write: Symbol, unit: Unit) -> bool:
+    """Whether it replaces only what another file of the project has imported."""
+    target = write.definition.target
+    owners = _apart(w, evaluation.evaluate, write.unit, target.owner) if type(target) is x.Member else ()
+    return bool(owners) and all(type(each) is Module and each.location != InFile(unit.path) for each in owners)
 
 
 def replacements(w: World, unit: Unit, callee: Expr, named: Values) -> Values:
@@ -252,7 +263,7 @@ def replacements(w: World, unit: Unit, callee: Expr, named: Values) -> Values:
             if not is_by_name_only and found.symbol.is_in_graph:
                 groups.append(_assigned_on_owner(w, found.symbol, _owner_of(found)))
     if is_assigned and not has_definition(named):
-        groups.append(on_outside(w, unit, callee.name, named))
+        groups.append(on_outside(w, unit, callee.name, named, is_bare=type(callee) is x.Name))
     return merge(groups)
 
 

@@ -9,6 +9,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.models.django_orm import registry
 from callsite.models.orms import declarations, results
+from callsite.models.written import argument
 from callsite.resolve import evaluation, modelled
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWNS, Class, Instance, Outside, Value, Values
@@ -47,7 +48,7 @@ class Field(NamedTuple):
         return self.class_name in TO_ONE or self.class_name in TO_MANY
 
     def text(self, keyword: str) -> str | None:
-        return declarations.text_of(declarations.argument(self.call, keyword))
+        return declarations.text_of(argument(self.call, None, keyword))
 
 
 def declared_by(w: World, symbol: Symbol) -> Field | None:
@@ -95,7 +96,7 @@ def related_rows(w: World, field: Field) -> Values:
 
 
 def _related_rows(w: World, field: Field) -> Values:
-    target = declarations.argument(field.call, "to", 0)
+    target = argument(field.call, 0, "to")
     if declarations.text_of(target) == "self":
         return (Instance(field.symbol.parent),)
     return registry.named_by(w, field.symbol.unit, target)

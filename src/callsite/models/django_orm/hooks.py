@@ -9,6 +9,7 @@ from callsite.facts.files import Placement, Site
 from callsite.models.django_orm import fields, lookups, migrations, options, querysets, registry, rows, users_of_models
 from callsite.models.django_orm.classes import MODEL_CLASS
 from callsite.models.orms import declarations, results
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
@@ -103,7 +104,7 @@ def _add_label(rows: ModelRows, site: Site, call: x.Invocation) -> None:
     if migrations.is_migration(rows.unit):
         return
     labels = [_label(call)] if site.name == "get_model" else []
-    given = [declarations.argument(call, "to", 0), declarations.argument(call, "through")]
+    given = [argument(call, 0, "to"), argument(call, None, "through")]
     for label in filter(None, labels or map(declarations.text_of, given)):
         name = declarations.last_name(label)
         models = registry.labelled(rows.w, rows.unit, label)
@@ -115,7 +116,7 @@ def _add_label(rows: ModelRows, site: Site, call: x.Invocation) -> None:
 
 def _label(call: x.Invocation) -> str | None:
     """Returns the label that `get_model` is given, whole or in two parts."""
-    parts = [declarations.argument(call, "app_label", 0), declarations.argument(call, "model_name", 1)]
+    parts = [argument(call, 0, "app_label"), argument(call, 1, "model_name")]
     texts = [declarations.text_of(part) for part in parts if part is not None]
     return ".".join(filter(None, texts)) if texts and all(texts) else None
 

@@ -11,6 +11,7 @@ from callsite.facts.files import Site
 from callsite.models.django_orm import fields, querysets, registry
 from callsite.models.orms import declarations, results
 from callsite.models.orms.references import refer_to_fields
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
@@ -52,7 +53,7 @@ def add_call(rows: ModelRows, site: Site, call: x.Invocation, callee: str) -> No
     paths: list[tuple[str, int]] = []
     for keyword, start in zip(call.keywords, site.keyword_starts, strict=False):
         if keyword in _NAMING_KEYWORDS and name not in ("filter", "exclude", "get", "create", "update", "Q"):
-            paths += _strings(rows, site, declarations.argument(call, keyword), after=start)
+            paths += _strings(rows, site, argument(call, None, keyword), after=start)
         elif has_lookups and (name, keyword) != ("When", "then"):
             paths.append((keyword, start))
     given = declarations.positional(call)
@@ -94,7 +95,7 @@ def rows_given(w: World, values: Values) -> Values:
 def _rows_queried(rows: ModelRows, call: x.Invocation, callee: str) -> Values:
     w, unit = rows.w, rows.unit
     if SHORTCUT.fullmatch(callee):
-        return rows_given(w, evaluation.evaluate(w, unit, declarations.argument(call, "klass", 0) or x.ANYTHING))
+        return rows_given(w, evaluation.evaluate(w, unit, argument(call, 0, "klass") or x.ANYTHING))
     if type(call.callee) is not x.Member:
         return UNKNOWNS
     owners = evaluation.evaluate(w, unit, call.callee.owner)

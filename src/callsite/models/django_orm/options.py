@@ -10,6 +10,7 @@ from callsite.facts.files import Site
 from callsite.models.django_orm import lookups, registry, users_of_models
 from callsite.models.orms import declarations, results
 from callsite.models.orms.references import placement_of
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol
@@ -50,7 +51,7 @@ def _registered_here(rows: ModelRows, cls: Symbol) -> Values:
     """Reads `admin.site.register(Model, ItsAdmin)` in the admin's own file."""
     for site in rows.body.sites:
         if site.name == "register" and (call := site.call) is not None:
-            given = evaluation.evaluate(rows.w, rows.unit, declarations.argument(call, "admin_class", 1) or x.NOTHING)
+            given = evaluation.evaluate(rows.w, rows.unit, argument(call, 1, "admin_class") or x.NOTHING)
             if Class(Instance(cls), is_named=True) in given:
                 return registry.named_by(rows.w, rows.unit, call.arguments[0])
     return ()
@@ -102,7 +103,7 @@ def _shown_members(rows: ModelRows, cls: Symbol, models: Values, name: str) -> l
 
 def add_serializer_field(rows: ModelRows, site: Site, call: x.Invocation) -> None:
     """Reads the path in `source="author.name"`."""
-    path = declarations.text_of(declarations.argument(call, "source"))
+    path = declarations.text_of(argument(call, None, "source"))
     around = rows.unit.symbol(site.enclosing)
     cls = around if around.is_class else around.parent
     if path and cls.is_class and (models := users_of_models.rows_of(rows.w, cls)):

@@ -20,13 +20,6 @@ def last_name(dotted: str) -> str:
     return dotted.rpartition(".")[2]
 
 
-def argument(call: x.Invocation, keyword: str, position: int | None = None) -> Expr | None:
-    """Returns what a call is given under a keyword, or else at a position."""
-    if keyword in call.keywords:
-        return call.arguments[call.keywords.index(keyword) - len(call.keywords)]
-    return call.arguments[position] if position is not None and position < len(positional(call)) else None
-
-
 def positional(call: x.Invocation) -> tuple[Expr, ...]:
     return call.arguments[: len(call.arguments) - len(call.keywords)]
 

@@ -10,6 +10,7 @@ from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr
 from callsite.models.orms import declarations, results
 from callsite.models.sqlalchemy.classes import DECLARATIVE_BASE, PACKAGE
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWN, UNKNOWNS, Class, Instance, Outside, Ref, Value, Values, merge
@@ -93,7 +94,7 @@ def _is_sqlmodel(w: World, field: Symbol) -> bool:
 
 def _column_value(w: World, column: Mapped) -> Values:
     unit = column.symbol.unit
-    for given in (*declarations.positional(column.call), declarations.argument(column.call, "type_")):
+    for given in (*declarations.positional(column.call), argument(column.call, None, "type_")):
         name = own_name(w, unit, given)
         if name in _VALUE_CLASSES:
             return results.plain(w, unit, _VALUE_CLASSES[name])
@@ -119,7 +120,7 @@ def _is_mapped(w: World, cls: Symbol) -> bool:
 
 def related_rows(w: World, relationship: Mapped) -> Values:
     symbol = relationship.symbol
-    target = declarations.argument(relationship.call, "argument", 0)
+    target = argument(relationship.call, 0, "argument")
     if path := declarations.text_of(target):
         return named_rows(w, symbol.unit, path)
     if target is None:
@@ -147,7 +148,7 @@ def _collection(
 ) -> Values:
     """Returns what one side of a relationship holds. `options` is the call that sets up that side."""
     unit, keywords = relationship.symbol.unit, options.keywords if options is not None else ()
-    loading = declarations.text_of(declarations.argument(options, "lazy")) if options is not None else None
+    loading = declarations.text_of(argument(options, None, "lazy")) if options is not None else None
     if loading in ("dynamic", "write_only") or (
         relationship.maker == "dynamic_loader" and options is relationship.call
     ):
@@ -200,9 +201,9 @@ def backrefs(w: World, row: Instance, name: str) -> list[tuple[Symbol, Values]]:
     for symbol in declarations.fields_with_word(w, row.cls.unit, name):
         if (relationship := declared_by(w, symbol)) is None:
             continue
-        given = declarations.argument(relationship.call, "backref")
+        given = argument(relationship.call, None, "backref")
         options = given if type(given) is x.Call else None
-        if declarations.text_of(declarations.argument(options, "name", 0) if options else given) != name:
+        if declarations.text_of(argument(options, 0, "name") if options else given) != name:
             continue
         if declarations.is_instance_of(w, row, targets := related_rows(w, relationship)):
             is_to_many = _is_to_many(w, relationship, targets)

@@ -8,6 +8,7 @@ from callsite.facts.files import Site
 from callsite.models.orms import declarations
 from callsite.models.orms.references import refer_to_fields
 from callsite.models.sqlalchemy import mapping, queries
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.exposure_sites import alternatives
 from callsite.resolve.model_rows import ModelRows
@@ -62,12 +63,12 @@ def _add_relationship(rows: ModelRows, site: Site, call: x.Invocation) -> None:
     if (relationship := next(declared, None)) is None:
         return
     models = mapping.related_rows(rows.w, relationship)
-    if path := declarations.text_of(declarations.argument(call, "argument", 0)):
+    if path := declarations.text_of(argument(call, 0, "argument")):
         name = declarations.last_name(path)
         classes = [each.cls for each in models if type(each) is Instance]
         for start in rows.starts_of(path, site)[:1] if classes else ():
             rows.refer(site.enclosing, classes, name, start + len(path) - len(name))
-    if other_side := declarations.text_of(declarations.argument(call, "back_populates")):
+    if other_side := declarations.text_of(argument(call, None, "back_populates")):
         for start in rows.starts_of(other_side, site)[-1:]:
             _refer(rows, site, models, other_side, start)
 
