@@ -69,10 +69,15 @@ class Hooks:
         """Returns the result of a call. Applying a decorator, iterating and indexing are calls too."""
         return None
 
+    def expected(self, w: World, unit: Unit, called: Outside, position: int) -> Values | None:
+        """Returns the type that a call wants of a lambda or an object literal, which types their parameters."""
+        return None
+
     def attribute(self, w: World, found: Ref, held: Values) -> Values | None:
         """Returns what reading a field gives through `found.receiver`, where the field is assigned `held`.
 
         It is asked if the field's class has a base in the framework, or if the field holds one of its objects.
+        It is also asked, of a function too, if `member` gave it one of the framework's objects as its receiver.
         """
         return None
 

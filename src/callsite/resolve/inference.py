@@ -5,6 +5,7 @@ from __future__ import annotations
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
 from callsite.resolve import calls, evaluation, generics, hierarchy, overloads
+from callsite.resolve.hooks import first_answer
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -13,6 +14,7 @@ from callsite.resolve.values import (
     Class,
     Filled,
     Instance,
+    Outside,
     Ref,
     Super,
     TypeVariable,
@@ -141,9 +143,17 @@ def expected_argument(w: World, unit: Unit, call: x.Invocation, position: int) -
     for value in overloads.choose(w, called, arguments) if len(called) > 1 else called:
         if type(value) is Class and type(value.instance) is Instance:
             groups += _expected_by_class(w, value.instance.cls, arguments, position)
+        elif type(value) is Outside:
+            groups.append(_expected_by_library(w, unit, value, position))
         elif type(value) is not Super:
             groups += [_expected(w, each, arguments, position) for each in calls.signatures(w, (value,))] or [UNKNOWNS]
     return merge(groups)
+
+
+def _expected_by_library(w: World, unit: Unit, called: Outside, position: int) -> Values:
+    return (
+        first_answer(w.hooks_for(unit, called.name), lambda each: each.expected(w, unit, called, position)) or UNKNOWNS
+    )
 
 
 def _expected_by_class(w: World, cls: Symbol, arguments: calls.Arguments, position: int) -> list[Values]:

@@ -66,7 +66,7 @@ class _Script(Conventions):
     plain_libraries = (
         r"(JSON|Promise|Error|expect|assert|jest|vi|(node:)?(assert|util|test)|vitest|chai|@jest/\w+)([./(].*)?"
     )
-    plain_decorators = "Injectable Component Module Controller Get Post Put Patch Delete UseGuards Inject bind"
+    plain_decorators = "Injectable Component Inject bind"
     decorators_run = True
     functions_are_found_in_modules = True
     silent_enum_bases = ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from importlib.resources import files
+
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import Site
 from callsite.models.script_literals import Source
@@ -14,11 +16,17 @@ from callsite.resolve.values import Outside, Values
 
 
 class TrpcHooks(Hooks):
+    def stub(self, module: str) -> str | None:
+        return files(__package__).joinpath("server.d.ts").read_text("utf-8") if module == "@trpc/server" else None
+
+    def expected(self, w: World, unit: Unit, called: Outside, position: int) -> Values | None:
+        return builders.expected(w, unit, called)
+
     def member(self, w: World, unit: Unit, owner: Outside, name: str) -> Values | None:
-        return builders.member(owner, name) or clients.member(w, unit, owner, name)
+        return builders.member(w, unit, owner, name) or clients.member(w, unit, owner, name)
 
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
-        return builders.result(called, arguments) or clients.result(w, called, arguments)
+        return builders.result(w, called, arguments) or clients.result(w, called, arguments)
 
     def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
         for function in builders.functions_run(
