@@ -8,7 +8,7 @@ ADDED = ("decorators", "writtenDecorators", "parameterPlaces", "parameterTypes",
 PROJECT = {
     "app.py": """
         from functools import cache as remembered
-        from celery import shared_task as wraps
+        from dramatiq import actor as wraps
 
         @remembered
         def _cached(): ...
