@@ -90,7 +90,7 @@ class Sorter:
         return files_without_its_module(self._subject, self._files)
 
     def sort(self) -> Findings:
-        files = self._files
+        files, whole = self._files, set[Place]()
         for file in files.of_family(self._subject.first.family):
             words = file.words(self._old)
             rest = [word for word in words if not self._sort_known(word)]
@@ -98,12 +98,31 @@ class Sorter:
             rest = self._follow_field_parameters(words, rest)
             for word in rest:
                 self._sort_unknown(word, words)
+            whole.update(word.place for word in words)
+        self._sort_parts_of_words(whole)
         for file in files.templates_of(self._subject.first.family):
             self._sort_template(file)
         for symbol in self._subject.symbols:
             self._check_defined(symbol, files[symbol.path])
         self._check_linked()
         return self._found
+
+    def _sort_parts_of_words(self, whole: set[Place]) -> None:
+        """Sorts the sites that are only a part of a word, as the fields in `author__name=` are."""
+        separator, ids = self._subject.rules.keyword_separator, self._subject.ids
+        if separator is None or not self._subject.is_member:
+            return
+        for place in sorted((self._rows.keys() | self._open.keys()) - whole):
+            targets, (path, line, column) = {row.target for row in self._rows.get(place, ())}, place
+            text = self._subject.reads.line(path, line)
+            before, rest = text[: column - 1], text[column - 1 :]
+            if not (rest.startswith(self._old + separator) or before.endswith(separator)):
+                continue
+            if targets and targets <= set(ids):
+                self._found.edits[place] = Edit(*place, self._old, self._new)
+            elif not targets.isdisjoint(ids) or (place in self._open and self._subject.first.symbol_kind == "field"):
+                self._found.excused.add(place)
+                self._found.left.append(Doubt(*place, "a part of a path that may name it"))
 
     def _sort_template(self, file: File) -> None:
         """Sorts the words that are sites of the template. The others are text, and so are among the exposures."""

@@ -48,6 +48,7 @@ class DjangoOrm(Model):
     base_members = {MODEL_CLASS: _MODEL_MEMBERS, MANAGER_CLASS: _QUERY_MEMBERS, QUERYSET_CLASS: _QUERY_MEMBERS}
     plain_bases = rf"{MANAGER_CLASS}|{QUERYSET_CLASS}|django\.db\.models(\.enums)?\.(Text|Integer)?Choices"
     row_bases = MODEL_CLASS
+    stored_classes = ("Model", "AbstractUser", "AbstractBaseUser", "TimeStampedModel")
     inert_decorators = r"django\.db\.transaction\.(atomic|non_atomic_requests)"
     plain_takers = (
         r"django\.db\.models\..*|django\.shortcuts\.a?get_(object|list)_or_404|django\.core\.paginator\..*"

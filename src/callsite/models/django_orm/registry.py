@@ -73,7 +73,7 @@ def named_by(w: World, unit: Unit, expr: Expr | None) -> Values:
 
 def users(w: World, unit: Unit) -> Values:
     """Returns the rows of the user model."""
-    return w.memo.get((unit.language, "django users"), _users, w, unit)
+    return w.memo.get((unit, "django users"), _users, w, unit)
 
 
 def _users(w: World, unit: Unit) -> Values:

@@ -24,6 +24,7 @@ class SqlAlchemy(Model):
         QUERY_CLASS: _QUERY_MEMBERS,
     }
     plain_bases = QUERY_CLASS
+    stored_classes = ("DeclarativeBase", "DeclarativeBaseNoMeta", "declarative_base()", "Model", "SQLModel")
     plain_decorators = rf"{PACKAGE}\.(listens_for|validates|reconstructor|compiles)"
     inert_decorators = rf"{PACKAGE}\.hybrid_(property|method)"
     plain_takers = rf"{PACKAGE}(\(\))?\.(?!listen$)\w+"
