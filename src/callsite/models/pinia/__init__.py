@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 class Pinia(Model):
     packages = ("pinia",)
+    files = r"(?i).*store.*\.[jt]s"
+    plain_takers = r"pinia\.(defineStore|storeToRefs)"
 
     def hooks(self) -> Hooks:
         from callsite.models.pinia.stores import StoreHooks

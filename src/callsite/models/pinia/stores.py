@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from callsite.facts.expressions import Want
+from callsite.facts.expressions import Expected, Invocation, Local, Member, Want
 from callsite.models.vue import refs
 from callsite.resolve import calls, evaluation, members
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
-from callsite.resolve.units import Unit, World
+from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import MISSING, UNKNOWN, UNKNOWNS, Instance, Outside, Ref, Value, Values, merge
 
 DEFINITION = "pinia.StoreDefinition"
@@ -32,11 +32,28 @@ class StoreHooks(Hooks):
             return None
         return merge([_member(w, unit, owner, described, name) for described in owner.arguments[0]])
 
+    def missing_member(self, w: World, instance: Instance, receiver: Value, name: str) -> Values | None:
+        """In an action or a getter, `this` is the whole store."""
+        unit, call = instance.cls.unit, _call_with_option(instance.cls)
+        made = evaluation.evaluate(w, unit, call) if instance.is_self and call is not None else ()
+        if not made or any(type(each) is not Outside or each.name != DEFINITION for each in made):
+            return None
+        return members.of_values(w, unit, calls.result(w, made, Arguments.of(w, unit)), name, Want.VALUE)
+
     def attribute(self, w: World, found: Ref, held: Values) -> Values | None:
         if found.receiver == GETTERS:
             return calls.result(w, held, Arguments.of(w, found.symbol.unit, UNKNOWNS)) or UNKNOWNS
         is_of_store = type(found.receiver) is Outside and found.receiver.name == STORE
         return refs.unwrapped(held) if is_of_store else None
+
+
+def _call_with_option(literal: Symbol) -> Invocation | None:
+    """Returns the call whose options have this object as their actions or their getters."""
+    slots, expected = literal.unit.slots, literal.definition.expected
+    match slots[expected.slot] if type(expected) is Local else None:
+        case Member(owner=Local(slot=slot), name="actions" | "getters") if type(options := slots[slot]) is Expected:
+            return options.call
+    return None
 
 
 def _member(w: World, unit: Unit, store: Outside, described: Value, name: str) -> Values:
