@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from callsite.features.entrypoints.recogniser import Recogniser, Rule
 from callsite.features.entrypoints.statements import RESULT, Inside, Named, Statement
 from callsite.models.patterns import Framework
 from callsite.resolve import modules
+from callsite.resolve.memo import TooComplex
 from callsite.resolve.units import Symbol, Unit
 from callsite.resolve.values import Instance, Module, Outside, Value
 
@@ -98,8 +100,12 @@ class Matcher:
         if unit is None or name is None or (unit, x.Name(name, 0)) in self._open:
             return []
         self._open.add((unit, x.Name(name, 0)))
-        items = self.tracer.items(self.tracer.origins(unit, x.Name(name, 0)))
-        found = [node.id for item in items if item.unit is not unit for node in self._nodes_of(item)]
+        found = []
+        with suppress(TooComplex):  # what the module makes itself is mounted all the same, however long the list is
+            items = self.tracer.items(self.tracer.origins(unit, x.Name(name, 0)))
+            others = [item for item in items if item.unit is not unit or not item.call]
+            found = [node.id for item in others for node in self._nodes_of(item)]
+        self.tracer.start_site()
         self._open.remove((unit, x.Name(name, 0)))
         return found
 
