@@ -97,6 +97,9 @@ DECLARED_IN_BLOCK: Final = "<declared in a block>"
 ANNOTATED_ALIASES: Final = "<annotated aliases>"
 """The namespace that a file publishes if one of its type aliases has `metadata`."""
 
+TEST_SUPPORT: Final = "<test support>"
+"""The namespace where the decorated functions of test files that are no tests are published, under their names."""
+
 CALLED: Final = "()"
 """The member that runs when an instance is called, in languages that have no name for it."""
 

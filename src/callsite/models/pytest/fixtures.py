@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Kind
+from callsite.facts.definitions import TEST_SUPPORT, Kind
+from callsite.facts.files import shared_key
 from callsite.facts.locating import InFile
 from callsite.models.pytest.names import FIXTURE
 from callsite.models.written import argument, assigned_to, outside_names, strings_in
@@ -33,6 +34,28 @@ def nearest(w: World, asker: Symbol, name: str) -> list[Symbol]:
         if found := [each for known, each in _fixtures_of(w, scope) if known == name and each is not asker]:
             return found
     return []
+
+
+def possible(w: World, asker: Symbol, name: str) -> list[Symbol]:
+    """Returns the nearest fixtures, and those that override them for some of the tests on whose behalf it asks."""
+    found = nearest(w, asker, name)
+    is_fixture = fixture_name(w, asker) is not None
+    if asker.name == name or not (is_fixture or asker.parent.is_class):
+        return found
+    for other in w.published(shared_key(TEST_SUPPORT, name), asker.unit.language.family):
+        if other not in found and _is_below(w, other, asker) and fixture_name(w, other) == name:
+            found.append(other)
+    return found
+
+
+def _is_below(w: World, fixture: Symbol, asker: Symbol) -> bool:
+    """Whether a test that sees the fixture may also run the asker."""
+    if asker.parent.is_class:
+        return fixture.parent.is_class and bool(hierarchy.as_ancestor(w, Instance(fixture.parent), asker.parent))
+    folder, _, file_name = asker.unit.path.rpartition("/")
+    if file_name == CONFTEST:
+        return fixture.unit.path.startswith(f"{folder}/".lstrip("/"))
+    return asker in nearest(w, fixture, fixture_name(w, asker) or "")
 
 
 def _scopes_around(w: World, asker: Symbol) -> Iterator[Symbol]:

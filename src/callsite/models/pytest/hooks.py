@@ -8,7 +8,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag
 from callsite.facts.files import WRITES_BY_NAME, Placement, Site, shared_key
 from callsite.models.injection import injected
-from callsite.models.pytest.fixtures import fixture_name, nearest
+from callsite.models.pytest.fixtures import fixture_name, nearest, possible
 from callsite.models.pytest.names import FIXTURE
 from callsite.models.pytest.parameters import PARAMETRIZE, asking_positions, indirect_names
 from callsite.models.written import argument, strings_in
@@ -65,7 +65,7 @@ class PytestHooks(Hooks):
         name = function.definition.parameters[position].name
         if name == "request":
             return (Outside(_REQUEST, is_instance=True, arguments=((function.ref,),)),)
-        if fixtures := nearest(w, function, name):
+        if fixtures := possible(w, function, name):
             return _given_by(w, fixtures)
         return (Outside(_BUILT_IN[name], is_instance=True),) if name in _BUILT_IN else None
 
@@ -76,7 +76,7 @@ class PytestHooks(Hooks):
             return None
         askers = [each.symbol for each in called.arguments[0] if type(each) is Ref]
         names = strings_in(w, arguments.unit, arguments.exprs[0])
-        return _given_by(w, [fixture for asker in askers for name in names for fixture in nearest(w, asker, name)])
+        return _given_by(w, [fixture for asker in askers for name in names for fixture in possible(w, asker, name)])
 
     def add_file(self, rows: ModelRows) -> None:
         for placement in rows.body.placements:
@@ -119,15 +119,13 @@ def _given_by(w: World, fixtures: list[Symbol]) -> Values:
 def _add_parameters(rows: ModelRows, function: Symbol, placement: Placement) -> None:
     for position in asking_positions(rows.w, function):
         name = function.definition.parameters[position].name
-        fixtures = nearest(rows.w, function, name)
-        # What a fixture's own scopes lack may be defined beside the tests that use it.
-        if fixtures or (name not in (*_BUILT_IN, "request") and fixture_name(rows.w, function) is not None):
+        if fixtures := possible(rows.w, function, name):
             rows.refer(placement.definition, fixtures, name, placement.parameter_starts[position])
 
 
 def _add_names(rows: ModelRows, site: Site, names: list[str]) -> None:
     for name in names:
-        fixtures, starts = nearest(rows.w, rows.unit.symbol(site.enclosing), name), rows.starts_of(name, site)
+        fixtures, starts = possible(rows.w, rows.unit.symbol(site.enclosing), name), rows.starts_of(name, site)
         for start in starts if fixtures else ():
             rows.refer(site.enclosing, fixtures, name, start)
         for fixture in fixtures:
