@@ -15,6 +15,7 @@ from callsite.facts.expressions import (
     Defined,
     Element,
     Expr,
+    Literal,
     Member,
     Self,
     Spread,
@@ -22,6 +23,7 @@ from callsite.facts.expressions import (
     standard,
     union,
 )
+from callsite.facts.files import HOLE
 from callsite.languages.class_based import child, children
 from callsite.languages.php.callables import TAKE_NAMES, name_callables
 from callsite.languages.php.classes import anonymous_class
@@ -32,6 +34,8 @@ from callsite.languages.syntax import field
 from callsite.schema.vocabulary import Way
 
 _CHANGE_ARRAYS = frozenset({"array_push", "array_unshift", "array_splice", "array_walk", "array_walk_recursive"})
+_SOURCES_HERE = re.compile(r"""__DIR__\s*\.\s*['"](?P<path>/[\w/*.-]*)\.php['"]""")
+"""A pattern for source files, which a program lists in order to load them or to find their classes."""
 
 
 def _call(b: Lowering, node: Node, token: Node | None, callee: Expr, *, new: bool = False) -> Expr:
@@ -81,6 +85,8 @@ def _function_call(b: Lowering, node: Node) -> Expr:
         added = _added_by(name.lstrip("\\"), result.arguments)
         if added is not None and _is_builtin(b, node, name):
             add_elements(b, given[0], result.arguments[0], standard("array", added))
+    elif name.lstrip("\\") == "glob" and given and (listed := _SOURCES_HERE.fullmatch(b.text(given[0]))):
+        b.expose(Way.LOADED, node, ANYTHING, Literal("string", "." + listed["path"].replace("*", HOLE)))
     elif name in ("it", "test") and type(second) is Defined:  # Pest
         b.definitions[second.definition].flags |= Flag.TEST
     return result
