@@ -12,6 +12,7 @@ from callsite.resolve.values import (
     Module,
     Outside,
     Ref,
+    Super,
     Unknown,
     Value,
     Values,
@@ -72,7 +73,20 @@ def _from_source(w: World, unit: Unit, source: Value, name: str, want: int, doub
         return ()
     if type(source) is Ref and source.symbol.kind in (Kind.MODULE, Kind.NAMESPACE):
         return scopes.of_namespace(w, source.symbol, name, want)
-    return tuple(each for each in members.of_values(w, unit, (source,), name, want) if type(each) is Ref)
+    if type(source) is Super:
+        found = _inherited(w, source, name, want)
+    else:
+        found = members.of_values(w, unit, (source,), name, want)
+    return tuple(each for each in found if type(each) is Ref)
+
+
+def _inherited(w: World, above: Super, name: str, want: int) -> Values:
+    """A name is looked up in a class's own ancestors alone. A call of `super` would ask its subclasses too, whose
+    bases are such names, and so would go round and round."""
+    instance, skipped = above.instance, above.skipped
+    found = members.declared(w, instance.cls, name, want, False, skipped)
+    found = found or members.declared(w, instance.cls, name, want, True, skipped)
+    return tuple(members.reached(w, each, instance, instance) for each in found)
 
 
 def _wildcard_sources(w: World, scope: Symbol) -> Values:
