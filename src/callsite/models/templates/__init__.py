@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 
 class Templates(Model):
     packages = (
-        "django.template.Library", "django.template.library", "django.template.defaultfilters", "jinja2",
+        "django.template", "django.shortcuts.render", "jinja2",
         "flask.Flask.template_filter", "flask.Flask.template_global", "flask.Flask.template_test",
         "flask.Blueprint.app_template_filter", "flask.Blueprint.app_template_global",
         "flask.Blueprint.app_template_test",
     )  # fmt: skip
     inert_decorators = DECORATORS
+    plain_takers = r"(jinja2|django\.template)(\..*)?|django\.shortcuts\.render"
 
     def hooks(self) -> Hooks:
         from callsite.models.templates.rows import TemplateHooks

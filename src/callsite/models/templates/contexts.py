@@ -115,8 +115,7 @@ def _by_convention(w: World, cls: Symbol, key: str) -> Values:
         return () if _field(w, cls, "get_form_class") else _instances(_field(w, cls, "form_class"))
     is_list = any(word in bases for word in ("ListView", "MultipleObject", "ArchiveView"))
     is_detail = any(word in bases for word in ("DetailView", "SingleObject", "UpdateView", "DeleteView"))
-    queries = _field(w, cls, "queryset")
-    rows = _instances(_field(w, cls, "model")) or (evaluation.elements(w, cls.unit, queries) if queries else ())
+    rows = _rows(w, cls)
     declared = members.declared(w, cls, "context_object_name", Want.VALUE, False)
     own = [parts.spelled(each.symbol.definition.value or x.ANYTHING) for each in declared if type(each) is Ref]
     usual = [each.cls.name.lower() + "_list" * is_list for each in rows if type(each) is Instance]
@@ -130,6 +129,22 @@ def _by_convention(w: World, cls: Symbol, key: str) -> Values:
         overridden = _field(w, cls, "get_object")
         return merge([rows, calls.result(w, overridden, calls.Arguments.of(w, cls.unit))]) if overridden else rows
     return ()
+
+
+def _rows(w: World, view: Symbol) -> Values:
+    queries = _field(w, view, "queryset")
+    return _instances(_field(w, view, "model")) or (evaluation.elements(w, view.unit, queries) if queries else ())
+
+
+def models_of(w: World, view: Symbol) -> list[Symbol]:
+    """Returns the classes whose rows a generic view shows."""
+    return [each.cls for each in _rows(w, view) if type(each) is Instance] if view.is_class else []
+
+
+def named_after(w: World, view: Symbol, key: str) -> list[Symbol]:
+    """Returns the models from whose names a generic view makes this key."""
+    models = [each for each in models_of(w, view) if each.name.lower() == key.removesuffix("_list")]
+    return [] if models and members.declared(w, view, "context_object_name", Want.VALUE, False) else models
 
 
 def _field(w: World, cls: Symbol, name: str) -> Values:

@@ -14,7 +14,18 @@ _FOLDER = re.compile(r"(?:^|(?<=/))(?:[^/]*templates|template|jinja2)/")
 _NAME = re.compile(rf"[\w./@{HOLE}-]+")
 RENDERS = re.compile(r"(?i)render|template|tmpl")
 """What the name of a function that renders is likely to have in it."""
-_MARKS = ("template", "Template", "jinja", ".html", ".j2", ".txt", "render(", "get_context_data")
+_MARKS = (
+    r"emplate(?:_(?:name|filter|global|test)|Response|s\(|\(\s*f?[\"']|\w* = [\[(f]?[\"'])",
+    r"_template\(",
+    r"template(?:_\w+)?[=,:]\s*[\w\"'*]+[\s=,)/.:]",
+    r"django(?:\.shortcuts|\.template|\.views| import template)",
+    r"jinja",
+    r"context_(?:processor|data)",
+    r"render\w*\(\s*(?:request|f?[\"'])",
+    r"\.(?:html?|j2|jinja2?)[\"']",
+    r"\.(?:txt|xml|json|md)[\"'],\s*(?:\{|\*\*|ctx|context|(?!encoding|mode)\w+=)",
+)
+"""Patterns of which code that has to do with templates has one. Each starts with plain text, and so is quick."""
 
 
 def may_be_template(path: str) -> bool:
@@ -31,8 +42,7 @@ def is_template(path: str, text: str) -> bool:
 
 def may_use_templates(path: str, text: str) -> bool:
     """Whether a Python file is worth the search for what it renders and registers."""
-    is_marked = any(mark in text for mark in _MARKS) or ("View" in text and "django.views" in text)
-    return path.endswith(".py") and (is_marked or "context_processors" in path)
+    return path.endswith(".py") and ("context_processors" in path or any(re.search(mark, text) for mark in _MARKS))
 
 
 def may_be_name(text: str) -> bool:

@@ -64,6 +64,16 @@ def inclusions_of(w: World, template: Unit) -> tuple[Symbol, ...]:
     return w.memo.get((template, "included by"), _inclusions, w, template)
 
 
+def views_of(w: World, template: Unit) -> tuple[Symbol, ...]:
+    """Returns the class-based views and the inclusion tags whose contexts reach a template."""
+    return w.memo.get((template, "views"), _views_of, w, template)
+
+
+def _views_of(w: World, template: Unit) -> tuple[Symbol, ...]:
+    inherited = (view for each in inclusions_of(w, template) for view in views_of(w, each.unit))
+    return tuple(dict.fromkeys([*(each.view for each in renderings_of(w, template) if each.view), *inherited]))
+
+
 def dialects_of(w: World, template: Unit) -> tuple[str, ...]:
     return w.memo.get((template, "dialects"), _dialects_of, w, template)
 

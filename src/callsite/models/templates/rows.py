@@ -11,10 +11,10 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from callsite.facts import expressions as x
-from callsite.facts.files import ImportDetail, Site, Use, shared_key
+from callsite.facts.files import HOLE, ImportDetail, Site, Use, shared_key
 from callsite.facts.locating import InFile
 from callsite.facts.rows import OpenRow, RelationRow
-from callsite.models.templates import files, inference, loader, parts, registry, renderings
+from callsite.models.templates import contexts, files, inference, loader, parts, registry, renderings
 from callsite.models.templates.decorators import DECORATORS
 from callsite.resolve.binding import principal
 from callsite.resolve.calls import Arguments
@@ -69,6 +69,9 @@ def _add_rendering(rows: ModelRows, site: Site, recorded: Symbol) -> None:
     found = {}
     for each in renderings.of(rows.w, recorded):
         paths = loader.find(rows.w, each.name)
+        for model in contexts.models_of(rows.w, each.view) if paths and each.view and HOLE in each.name else ():
+            if files.file_name(each.name).startswith(f"{model.name.lower()}_"):
+                rows.used_by_convention(model, site, f"gives its name to the template {paths[0]}")
         # A wrapper that computes all of a name leads to the templates from its callers, which spell more of it.
         if files.may_be_name(each.name.rpartition(".")[0] or each.name):
             for path in paths:
@@ -125,6 +128,9 @@ def _add_variable(rows: ModelRows, site: Site) -> None:
     """A variable has a row only where it runs something: a function, a macro, or the processor that gives it."""
     w, template = rows.w, rows.unit
     if type(site.expr) is x.Name:
+        for view in inference.views_of(w, template):
+            for model in contexts.named_after(w, view, site.name):
+                rows.used_by_convention(model, site, f'gives its name to the variable "{site.name}"')
         for processor in registry.providers_of(w, site.name):
             if processor.is_in_graph and processor.name != site.name:
                 _relate(rows, site, CALLS, processor, is_exact=False)
