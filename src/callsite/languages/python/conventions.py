@@ -70,8 +70,7 @@ class Python(Conventions):
         r"|contextlib|contextvars|copy|csv|dataclasses|datetime|enum|functools|gc|gettext|gzip|heapq|inspect|io"
         r"|itertools|json|logging|math|operator|os|pathlib|pickle|pprint|queue|random|shutil|signal|string|subprocess"
         r"|sys|tempfile|textwrap|threading|traceback|types|unittest|warnings|weakref|zipfile"
-        r"|attr|attrs|mock|jinja2|django\.template|django\.test)(\..*)?"
-        r"|django\.shortcuts\.render"
+        r"|attr|attrs|mock|django\.test)(\..*)?"
     )
     decorators_run = True
     functions_are_found_in_modules = True

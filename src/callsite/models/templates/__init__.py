@@ -21,6 +21,10 @@ class Templates(Model):
         "flask.Blueprint.app_template_test",
     )  # fmt: skip
     inert_decorators = DECORATORS
+    base_members = {
+        r"django\.template\.(base\.)?Node": r"_.*|render(_annotated)?|get_nodes_by_type|child_nodelists|must_be_first",
+    }
+    plain_bases = r"(jinja2|django\.template)\..*"
     plain_takers = r"(jinja2|django\.template)(\..*)?|django\.shortcuts\.render"
 
     def hooks(self) -> Hooks:

@@ -20,6 +20,8 @@ _MARKS = (
     r"template(?:_\w+)?[=,:]\s*[\w\"'*]+[\s=,)/.:]",
     r"django(?:\.shortcuts|\.template|\.views| import template)",
     r"jinja",
+    r"register\.(?:filter|tag|simple_|inclusion_)",
+    r"\.(?:filters|globals|tests)(?:\[|\.update)",
     r"context_(?:processor|data)",
     r"render\w*\(\s*(?:request|f?[\"'])",
     r"\.(?:html?|j2|jinja2?)[\"']",
