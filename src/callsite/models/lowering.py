@@ -7,12 +7,13 @@ import re
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.files import Body, FileFacts, Interface
 from callsite.languages import catalogue
+from callsite.models import mybatis
 from callsite.models.templates import files as templates
 
 
 def is_template(path: str, language: str | None, text: str) -> bool:
     """`language` is the file's own, which is None for a document."""
-    return language is None and templates.is_template(path, text)
+    return language is None and (mybatis.is_mapper(path, text) or templates.is_template(path, text))
 
 
 def code_language(path: str, language: str | None) -> str:
@@ -21,6 +22,10 @@ def code_language(path: str, language: str | None) -> str:
 
 
 def lower(path: str, language: str | None, text: str) -> FileFacts:
+    if language is None and mybatis.is_mapper(path, text):
+        from callsite.models.mybatis.mapper_files import lower_mapper
+
+        return lower_mapper(path, text)
     lowered_as = code_language(path, language)
     if language == templates.LANGUAGE and templates.may_use_templates(path, text):
         from callsite.models.templates.views import lower_views
@@ -47,4 +52,6 @@ def language_of(symbol: Definition, file_language: str | None, facts: FileFacts)
 
 def is_template_of(family: str, path: str, text: str) -> bool:
     """Whether a document is a template that can name the symbols of a family of languages."""
+    if mybatis.is_mapper(path, text):
+        return family == catalogue.family_of(mybatis.LANGUAGE)
     return family == catalogue.family_of(templates.LANGUAGE) and templates.is_template(path, text)

@@ -12,7 +12,7 @@ from operator import attrgetter
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import HOLE, Body, Exposing, Site, Use
+from callsite.facts.files import CONCRETE_TYPES, HOLE, Body, Exposing, Site, Use, shared_key
 from callsite.languages.conventions import Conventions
 from callsite.languages.reflection import ANY_VALUE, OWN_MODULE, OWN_SCOPE, RECEIVER, Reflection, Reflective
 from callsite.resolve import evaluation
@@ -124,6 +124,8 @@ class Finder:
             if self._unit.rules.structural_interfaces and call.arguments:
                 yield from self._given_to_outside_types(site, call, binding)
             return
+        if self._unit.rules.structural_interfaces and len(call.arguments) > 1:
+            yield from self._added_to_outside_types(site, call, outside)
         reflection = self._reflection
         reflective = next((reflection.functions[name] for name in outside if name in reflection.functions), None)
         if reflective is None and len(outside) == len(binding.targets):
@@ -233,6 +235,12 @@ class Finder:
             if type(target) is Symbol and (name := self._library_type(self._taken_types(target))):
                 yield _at(site, Way.HANDED_OVER, x.Union(call.arguments), x.Literal("", name))
 
+    def _added_to_outside_types(self, site: Site, call: x.Invocation, callees: list[str]) -> Iterator[Exposing]:
+        """A built-in function that is given a container of a library's type may add its other arguments to that."""
+        if any(each.partition(".")[0] in self._conventions.builtin_packages for each in callees):
+            if name := self._library_type(self._evaluated(call.arguments[0])):
+                yield _at(site, Way.HANDED_OVER, x.Union(call.arguments[1:]), x.Literal("", name))
+
     def _taken_types(self, taker: Symbol) -> Values:
         """Returns the types of a function's parameters, or of a class's fields."""
         declared = [parameter.type for parameter in taker.definition.parameters]
@@ -244,7 +252,9 @@ class Finder:
     def _library_type(self, types: Values) -> str | None:
         for value in types:
             if type(value) is Outside and not self._conventions.is_plain_library(value.name):
-                return value.name
+                # Nothing of the project can be given as a library's struct.
+                if not self._out.w.publishers(shared_key(CONCRETE_TYPES, value.name)):
+                    return value.name
             if type(value) is Instance and value.cls.unit.is_stub:
                 if found := self._library_type(tuple(each for group in value.arguments for each in group)):
                     return found

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 class Connect(Model):
     packages = ("connectrpc.com/connect", "github.com/bufbuild/connect-go")
+    plain_takers = r".*\.(New\w+Handler\w*|(New|Any)?(Request|Response)|NewError|UnaryFunc)"
 
     def entry_points(self) -> tuple[Framework, ...]:
         from callsite.models.connect.entry_points import CONNECT

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 class Echo(Model):
     packages = ("github.com/labstack/echo",)
+    plain_takers = r".*\.(HandlerFunc|MiddlewareFunc|NewHTTPError|Context(\.(Bind|Get|Set|Render|JSON\w*|XML\w*))?)"
 
     def entry_points(self) -> tuple[Framework, ...]:
         from callsite.models.echo.entry_points import ECHO

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+import re
+
 from callsite.models.annotations import AnnotationModel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
 
+LANGUAGE = "java"
+"""That under which a mapper's XML is lowered."""
+
+
+def is_mapper(path: str, text: str) -> bool:
+    return path.endswith(".xml") and "<mapper" in text and re.search(r"<mapper\s+namespace\s*=", text) is not None
+
 
 class MyBatis(AnnotationModel):
     packages = ("org.apache.ibatis", "org.mybatis")
+    files = r".*\.xml"
 
     marks = {
         r"org\.apache\.ibatis\.annotations": (
@@ -35,7 +45,7 @@ class MyBatis(AnnotationModel):
     }
 
     def hooks(self) -> Hooks | None:
-        from callsite.models.mybatis.results import HOOKS
+        from callsite.models.mybatis.statements import HOOKS
 
         return HOOKS
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from callsite.facts.definitions import Flag
-from callsite.facts.expressions import Invocation, Want
+from callsite.facts.expressions import Expr, Invocation, Literal, Tuple, Want
 from callsite.facts.files import Placement, Site
 from callsite.models.java_types import Result, TabledResults, class_argument, holding, type_argument
 from callsite.models.spring import events, repositories
@@ -32,6 +32,9 @@ _BINDS_DATA = re.compile(
     r"|(Message|Subscribe|Query|Mutation|Schema)Mapping|\w+Exchange|ConfigurationProperties)"
 )
 """The annotations of what takes or gives objects that are converted to and from messages, forms or settings."""
+_FILLS_MODEL = re.compile(rf"{WEB}\.({MAPPINGS}|ModelAttribute)")
+_TAKES_EXPRESSIONS = re.compile(r".*\.(Cacheable|CacheEvict|CachePut|(Pre|Post)(Authorize|Filter)|\w*EventListener)")
+_PROPERTY_PATH = re.compile(r"(#\w+|returnObject|filterObject|\])\??\.\w")
 _BEAN = re.compile(rf"{CONTEXT}\.Bean")
 _INFERRED_DESTROYERS = ("close", "shutdown")
 
@@ -56,11 +59,36 @@ class SpringHooks(TabledResults):
 
     def add_decorated(self, rows: ModelRows, symbol: Symbol, placement: Placement, decorator: str) -> None:
         if decorator.endswith(events.LISTENERS) and symbol.is_function:
-            events.add_listener(rows, symbol, placement)
-        elif _BINDS_DATA.fullmatch(decorator):
-            rows.serialises(_converted(rows.w, symbol, decorator), placement, decorator)
+            events.add_listener(rows, symbol, _arguments(rows, placement, decorator))
         elif _BEAN.fullmatch(decorator):
             _add_destroyers(rows, symbol, placement)
+        if _BINDS_DATA.fullmatch(decorator) or _reads_properties(rows, placement, decorator):
+            rows.serialises(_converted(rows.w, symbol, decorator), placement, decorator)
+        if _FILLS_MODEL.fullmatch(decorator) and _renders_views(rows, symbol):
+            for value in _converted(rows.w, symbol, decorator):
+                if type(value) is Instance:
+                    rows.reads_name(value.cls, placement, f"may give its name to an attribute in {symbol.name}'s view")
+
+
+def _arguments(rows: ModelRows, placement: Placement, decorator: str) -> list[Expr]:
+    """Returns what an annotation is given, with the items of its arrays."""
+    resolved = zip(placement.decorators, rows.out.decorators[placement.definition], strict=True)
+    written = [rows.call_at(each.name_start) for each, name in resolved if name == decorator]
+    given = [argument for site in written if site and site.call for argument in site.call.arguments]
+    return [item for each in given for item in (each.items if type(each) is Tuple else (each,))]
+
+
+def _reads_properties(rows: ModelRows, placement: Placement, decorator: str) -> bool:
+    """Whether an annotation has an expression such as `#order.owner`, which calls getters."""
+    given = _arguments(rows, placement, decorator) if _TAKES_EXPRESSIONS.fullmatch(decorator) else ()
+    return any(type(each) is Literal and _PROPERTY_PATH.search(each.text or "") for each in given)
+
+
+def _renders_views(rows: ModelRows, method: Symbol) -> bool:
+    """A view knows each object that a method takes or gives under a name that comes from the object's class."""
+    own, of_class = (rows.out.decorators.get(each.definition.index, ()) for each in (method, method.parent))
+    is_body = any(each.endswith(".ResponseBody") for each in (*own, *of_class))
+    return not is_body and any(each.endswith((".Controller", ".ControllerAdvice")) for each in of_class)
 
 
 def _converted(w: World, symbol: Symbol, decorator: str) -> Values:

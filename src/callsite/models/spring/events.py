@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.facts import expressions as x
-from callsite.facts.files import Placement, Site
+from callsite.facts.files import Site
 from callsite.models.java_types import classes_named
 from callsite.resolve import calls, evaluation, generics, hierarchy, modelled, summaries
 from callsite.resolve.exposure_sites import alternatives
@@ -35,18 +35,11 @@ def _subscribe(rows: ModelRows, events: Values, listener: Symbol) -> None:
             rows.subscribe(channel, listener)
 
 
-def add_listener(rows: ModelRows, listener: Symbol, placement: Placement) -> None:
-    """The annotation may list the classes. Otherwise the parameter's type says it."""
-    w, listed = rows.w, list[Value]()
-    starts = {each.name_start for each in placement.decorators}
-    for call in (site.call for site in rows.body.sites if site.name_start in starts and site.call):
-        written = [item for each in call.arguments for item in (each.items if type(each) is x.Tuple else (each,))]
-        if any(
-            type(each) is Outside and each.name.endswith(LISTENERS) for each in calls.callees(w, rows.unit, call.callee)
-        ):
-            listed += (event for each in written for event in classes_named(evaluation.evaluate(w, rows.unit, each)))
+def add_listener(rows: ModelRows, listener: Symbol, arguments: list[x.Expr]) -> None:
+    """The arguments of its annotation may list the classes. Otherwise its parameter's type says which."""
+    listed = [event for each in arguments for event in classes_named(evaluation.evaluate(rows.w, rows.unit, each))]
     if not listed and listener.definition.parameters:
-        listed += calls.own_parameter_type(w, listener, 0)
+        listed += calls.own_parameter_type(rows.w, listener, 0)
     _subscribe(rows, tuple(listed), listener)
 
 
