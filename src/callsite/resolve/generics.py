@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from callsite.facts.definitions import Kind
-from callsite.resolve import calls, evaluation, hierarchy
+from callsite.resolve import calls, evaluation, hierarchy, modelled
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import (
     RECEIVER,
@@ -184,7 +184,22 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
         return True
     if type(shape) is Instance and type(value) is Module and shape.cls.kind == Kind.INTERFACE:
         _unify_exports(w, shape, value, filled, depth)
+    if type(shape) is Instance and _is_iterated_by_model(w, shape, value):
+        unify(w, shape.arguments[0], evaluation.elements(w, shape.cls.unit, (value,)), filled, depth)
+        return True
     return shape.has_free_variables and _unify_callables(w, shape, value, filled, depth)
+
+
+def _is_iterated_by_model(w: World, shape: Instance, value: Value) -> bool:
+    """Whether a standard iterable is given a framework's object that holds something, as `list` is given a query."""
+    unit = shape.cls.unit
+    if not (unit.is_stub and unit.rules.iteration and len(shape.arguments) == 1):
+        return False
+    if type(value) is Instance:
+        is_modelled = bool(value.arguments and modelled.hooks_of_class(w, value.cls))
+    else:
+        is_modelled = type(value) is Outside and bool(value.arguments)
+    return is_modelled and bool(w.own_members(shape.cls, unit.rules.iteration[0]))
 
 
 def _unify_instances(w: World, shape: Instance, value: Instance, filled: Filled, depth: int) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from callsite.facts.files import shared_key, subclass_namespace
-from callsite.models.django_orm import fields, querysets
+from callsite.models.django_orm import fields, querysets, registry
 from callsite.models.orms import declarations, results
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import UNKNOWNS, Class, Instance, Outside, Ref, Value, Values
@@ -59,7 +59,17 @@ def member_of_row(w: World, unit: Unit, row: Value, class_name: str, name: str) 
     if name.startswith("_") or name in ("pk", "id", "save", "delete", "refresh_from_db"):
         return None
     reverse = fields.reverse_relations(w, unit, row, name, in_query=False)
-    return tuple(results.added_by(each.field.symbol, _reverse_value(w, each)) for each in reverse) or None
+    return tuple(results.added_by(each.field.symbol, _reverse_value(w, each)) for each in reverse) or _child(
+        w, row, name
+    )
+
+
+def _child(w: World, row: Value, name: str) -> Values | None:
+    """A model that inherits from a concrete one is reached from that by its name in lower case."""
+    if type(row) is not Instance or registry.is_abstract(w, row.cls):
+        return None
+    children = [Instance(cls) for cls in declarations.classes_named(w, row.cls.unit, name) if cls is not row.cls]
+    return tuple(each for each in children if name.islower() and declarations.is_instance_of(w, each, (row,))) or None
 
 
 def member_of_library_row(w: World, unit: Unit, row: Outside, name: str) -> Values | None:

@@ -13,7 +13,7 @@ from callsite.models.sqlalchemy.classes import DECLARATIVE_BASE, PACKAGE
 from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWN, UNKNOWNS, Class, Instance, Outside, Ref, Value, Values, merge
+from callsite.resolve.values import UNKNOWN, UNKNOWNS, Class, Instance, Outside, Ref, TypeVariable, Value, Values, merge
 
 BASE = re.compile(rf"{DECLARATIVE_BASE}|sqlmodel(\.main)?\.SQLModel")
 COLUMN = "sqlalchemy.orm.InstrumentedAttribute"
@@ -219,4 +219,4 @@ def entities(values: Values) -> Values:
 
 
 def _entity(value: Value) -> Value:
-    return value.instance if type(value) is Class and type(value.instance) is Instance else UNKNOWN
+    return value.instance if type(value) is Class and type(value.instance) in (Instance, TypeVariable) else UNKNOWN

@@ -24,6 +24,11 @@ def add_call(rows: ModelRows, site: Site, call: x.Invocation, name: str) -> None
         models = _rows_filtered(rows, call.callee.owner)
         for keyword, start in zip(call.keywords, site.keyword_starts, strict=False):
             _refer(rows, site, models, keyword, start)
+    elif name in ("update", "values") and call.arguments and type(call.callee) is x.Member:
+        table = call.arguments[0]
+        for key in declarations.texts_in(table) if x.is_standard(table, "dict") else ():
+            for start in [each for each in rows.starts_of(key, site) if each > site.name_start][:1]:
+                _refer(rows, site, _rows_filtered(rows, call.callee.owner), key, start)
     elif name in mapping.RELATIONSHIPS:
         _add_relationship(rows, site, call)
     elif name == "validates":
