@@ -7,11 +7,12 @@ from callsite.facts.expressions import Expr
 from callsite.facts.files import Site
 from callsite.models import python_names as names
 from callsite.models import signals
-from callsite.resolve import calls, hierarchy
+from callsite.models.django_orm import querysets
+from callsite.resolve import calls, evaluation, hierarchy
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.summaries import address
 from callsite.resolve.units import Symbol
-from callsite.resolve.values import Outside
+from callsite.resolve.values import Outside, is_vague
 
 _SAVING = ("django.db.models.signals.pre_save", "django.db.models.signals.post_save")
 _DELETING = ("django.db.models.signals.pre_delete", "django.db.models.signals.post_delete")
@@ -70,13 +71,11 @@ def add_model_signals(rows: ModelRows, site: Site, call: x.Invocation, callee: s
     """The sender is the class of the instance, or of the rows that a manager or a queryset holds."""
     w, unit = rows.w, rows.unit
     owner, _, method = callee.rpartition(".")
-    models = names.receivers(w, unit, call)
+    given = evaluation.evaluate(w, unit, call.callee.owner) if type(call.callee) is x.Member else ()
     if owner.endswith(("Manager", "QuerySet")):
-        held = [each.arguments for each in calls.callees(w, unit, call.callee) if type(each) is Outside]
-        models = [cls for arguments in held for values in arguments[:1] for cls in names.classes(values)]
-    else:
-        models += [heir for cls in models for heir in names.classes(hierarchy.subclasses(w, cls))]
+        given = querysets.rows_of(w, given)
+    models = names.classes(given)
+    models += [heir for cls in models for heir in names.classes(hierarchy.subclasses(w, cls))]
     senders = [sender for cls in models for sender in (address(cls), _label(cls.name))]
-    if not models and owner.startswith("django.contrib.auth.models.User"):
-        senders = ["user"]
-    signals.send(rows, site, SENT_BY_MODELS[method], senders)
+    senders += [_label(each.name) for each in given if type(each) is Outside]
+    signals.send(rows, site, SENT_BY_MODELS[method], [] if any(map(is_vague, given)) else senders)

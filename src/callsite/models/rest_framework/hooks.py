@@ -11,13 +11,13 @@ from callsite.models.django import requests
 from callsite.models.django_orm import registry
 from callsite.models.rest_framework import serializers
 from callsite.models.rest_framework.classes import SERIALIZERS, VIEWS
-from callsite.resolve import modelled
+from callsite.resolve import evaluation, modelled
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.members import MAX_OUTSIDE_STEPS
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Value, Values
+from callsite.resolve.values import Class, Instance, Outside, Value, Values
 
 _VIEW = re.compile(VIEWS)
 _SERIALIZER = re.compile(SERIALIZERS)
@@ -50,12 +50,13 @@ class RestFrameworkHooks(Hooks):
         held = requests.view_holding(w, view, "serializer_class")
         if not held or not bases or not all(_VIEW.fullmatch(base.name) for base in bases):
             return None
-        return (Outside(f"{bases[0].name}.{name}", MAX_OUTSIDE_STEPS, carries=True, arguments=(held,)),)
+        classes = tuple(Class(each) for each in held)
+        return (Outside(f"{bases[0].name}.{name}", MAX_OUTSIDE_STEPS, carries=True, arguments=(classes,)),)
 
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
         owner, _, name = called.name.rpartition(".")
         is_held = called.arguments and name == "get_serializer" and _VIEW.fullmatch(owner)
-        return called.arguments[0] if is_held else None
+        return evaluation.instances(w, called.arguments[0], ()) if is_held else None
 
     def parameter(self, w: World, function: Symbol, position: int) -> Values | None:
         name = function.definition.parameters[position].name
