@@ -56,6 +56,9 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "spring",
         "swagger",
     ),
+    "php": (
+        "laravel",
+    ),
     "python": (
         "alembic",
         "argparse",
