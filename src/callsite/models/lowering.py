@@ -7,7 +7,7 @@ import re
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.files import Body, FileFacts, Interface
 from callsite.languages import catalogue
-from callsite.models import mybatis
+from callsite.models import mybatis, rails
 from callsite.models.templates import files as templates
 
 
@@ -31,6 +31,10 @@ def lower(path: str, language: str | None, text: str) -> FileFacts:
         from callsite.models.templates.views import lower_views
 
         return catalogue.lower_code_of(lowered_as, lower_views, path, text)
+    if lowered_as == rails.LANGUAGE:
+        from callsite.models.rails.macros import lower_module
+
+        return catalogue.lower_code_of(lowered_as, lower_module, path, text)
     if not is_template(path, language, text):
         return catalogue.load(lowered_as).lower(path, text)
     from callsite.models.templates.markup import add_template

@@ -31,7 +31,7 @@ from callsite.languages.own_names import expose_own_name
 from callsite.languages.ruby import receivers
 from callsite.languages.ruby.assignments import set_instance_variable
 from callsite.languages.ruby.lowering import CONSTANTS, Context, Lowering, name_token, on
-from callsite.languages.ruby.macros import MACROS, mix_in_from_outside, refer_to_callbacks, refer_to_method
+from callsite.languages.ruby.macros import MACROS, mix_in_from_outside, refer_to_method
 from callsite.languages.ruby.methods import block, unsure_receiver
 from callsite.languages.ruby.mutators import MUTATORS, note_mutation, note_shared
 from callsite.languages.ruby.operators import SPLATS, match_case, operate
@@ -56,7 +56,7 @@ _GIVES_ONE = frozenset({
     "each", "map", "flat_map", "collect", "select", "filter", "filter_map", "reject", "find", "detect", "any?", "all?",
     "none?", "count", "sum", "sort_by", "min_by", "max_by", "group_by", "partition", "to_h", "each_pair",
 })  # fmt: skip
-_DEFINES = frozenset({"define_method", "define_singleton_method", "let", "let!", "subject", "subject!", "scope"})
+_DEFINES = frozenset({"define_method", "define_singleton_method", "let", "let!", "subject", "subject!"})
 _GROUPS = frozenset({"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"})
 _TESTS = frozenset({"it", "specify", "example", "scenario", "test"})
 _HELPER = re.compile(rb"\b(?:(?:let!?\(:|def )(\w+)|(subject)!?(?:\(:(\w+)| \{| do\b))")
@@ -87,8 +87,7 @@ def _call(b: Lowering, node: Node) -> Expr:
     # The name of the special form that the call is, unless the file's own method hides that.
     form = "" if name in _SPECIAL_FORMS and calls_own_method(b, node, name) else name
     if written is None:
-        if b.context.method is None:
-            refer_to_callbacks(b, form, given)
+        b.read_library_call(node, form, given)
         if form in MACROS and MACROS[form](b, node, form, given):
             return ANYTHING
     elif mix_in_from_outside(b, node, form, receiver, given):
@@ -218,20 +217,18 @@ def _block(b: Lowering, call: Node, name: str, receiver: Expr, callee: Expr, sub
     if name in _GROUPS and context.method is None and (written is None or b.text(written) == "RSpec"):
         _example_group(b, node, subject)
         return None
-    if name == "class_methods" and written is None and cls is not None and context.method is None:
-        with b.within(Context(context.receiver, cls, is_static=True, on_class=True)):  # as in ActiveSupport's concerns
-            b.lower(node.child_by_field_name("body"))
+    if written is None and cls is not None and b.lower_library_block(call, name, cls):
         return None
     if name == "refine" and written is None and cls is not None and context.method is None:
         _refinement(b, node, subject)
         return None
     if name in _DEFINES and written is None and cls is not None:
-        _define_method(b, call, name, cls)
+        define_method(b, call, name, cls)
         return None
     if name == "define_singleton_method" and written is not None and written.type == "identifier":
         singleton = b.singleton_of(receiver)
         b.mix_into_local(written, instance_of(singleton))
-        _define_method(b, call, "define_method", singleton)
+        define_method(b, call, "define_method", singleton)
         return None
     if name in receivers.RUNS_ON_RECEIVER or (
         name == "new" and written is not None and b.text(written) in ("Class", "Module")
@@ -251,14 +248,14 @@ def _block(b: Lowering, call: Node, name: str, receiver: Expr, callee: Expr, sub
     return value
 
 
-def _define_method(b: Lowering, call: Node, name: str, cls: Definition) -> None:
+def define_method(b: Lowering, call: Node, name: str, cls: Definition) -> None:
     """Lower the block of `define_method`, `let` or their like as a method. A computed name leaves the class open."""
     token = None
     if given := children(call.child_by_field_name("arguments")):
         token = name_token(given[0])
     elif name.startswith("subject"):
         token = call.children[0]
-    is_static = b.context.is_static or name in ("scope", "define_singleton_method")
+    is_static = b.context.is_static or name == "define_singleton_method"
     made = None
     if token is None:
         cls.flags |= Flag.OPEN

@@ -97,6 +97,13 @@ class Lowering(ClassBuilder):
         """The names that follow a `def` anywhere in the file's text."""
         return frozenset(name.decode() for name in _DEF.findall(self.source))
 
+    def read_library_call(self, call: Node, name: str, arguments: list[Node]) -> None:
+        """Lets a framework's model add what a call with no receiver declares or names."""
+
+    def lower_library_block(self, call: Node, name: str, cls: Definition) -> bool:
+        """Lets a framework's model lower the block of such a call in a class. Returns whether it has."""
+        return False
+
     @contextmanager
     def within(self, context: Context) -> Iterator[None]:
         outer, self.context = self.context, context

@@ -1,4 +1,4 @@
-"""The calls that declare something: mixins, attributes, aliases, delegations, callbacks and `require`."""
+"""The calls that declare something: mixins, attributes, aliases, delegations and `require`."""
 
 from __future__ import annotations
 
@@ -36,8 +36,6 @@ MACROS: dict[str, Macro] = {}
 _READERS = frozenset({"attr", "attr_reader", "attr_accessor"})
 _WRITERS = frozenset({"attr_writer", "attr_accessor"})
 _ATTRIBUTES = _READERS | _WRITERS
-_CALLBACK_PREFIXES = ("before_", "after_", "around_", "skip_before_", "prepend_before_")
-_CALLBACKS = frozenset({"validate", "helper_method", "rescue_from", "validates", "memoize"})
 
 
 def _macro(*names: str) -> Callable[[Macro], Macro]:
@@ -48,12 +46,12 @@ def _macro(*names: str) -> Callable[[Macro], Macro]:
     return register
 
 
-def _names(arguments: list[Node]) -> list[Node]:
+def names_among(arguments: list[Node]) -> list[Node]:
     """The tokens of the names among some arguments, also those in a list that is spread."""
     tokens = []
     for each in arguments:
         if each.type in ("splat_argument", "array", "symbol_array", "string_array"):
-            tokens += _names(children(each))
+            tokens += names_among(children(each))
         elif (token := name_token(each)) is not None:
             tokens.append(token)
     return tokens
@@ -140,7 +138,7 @@ def _visibility(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bo
         b.context.is_public |= not arguments
     elif not arguments and not name.endswith("class_method"):
         b.context.is_public = name != "private"
-    for token in _names(arguments):
+    for token in names_among(arguments):
         refer_to_method(b, b.context.receiver if name.endswith("class_method") else b.defined_on, token)
     b.lower_all(arguments)
     if name != "module_function":
@@ -153,7 +151,7 @@ def _set_visibility(b: Lowering, macro: str, arguments: list[Node]) -> None:
     defined = [field(each, "name") for each in arguments if each.type in ("method", "singleton_method")]
     static = Flag.STATIC if b.context.is_static or macro.endswith("class_method") else 0
     members = (b.context.cls or b.module).members or {}
-    for token in (*_names(arguments), *defined):
+    for token in (*names_among(arguments), *defined):
         for index in members.get(b.text(token).removeprefix(":"), ()):
             method = b.definitions[index]
             if method.kind == Kind.METHOD and method.flags & Flag.STATIC == static:
@@ -162,7 +160,7 @@ def _set_visibility(b: Lowering, macro: str, arguments: list[Node]) -> None:
 
 @_macro("remove_method", "undef_method", "ruby2_keywords")
 def _about_methods(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
-    for token in _names(arguments):
+    for token in names_among(arguments):
         refer_to_method(b, b.defined_on, token)
     return False
 
@@ -175,7 +173,7 @@ def _undef(b: Lowering, node: Node) -> None:
 
 @_macro("private_constant", "public_constant", "deprecate_constant")
 def _about_constants(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
-    for token in _names(arguments):
+    for token in names_among(arguments):
         b.named_site(Use.READ, b.name(b.spelling(token)), token, token)
     return False
 
@@ -190,7 +188,7 @@ def declare_attributes(b: Lowering, body: Node | None) -> None:
 
 @_macro(*_ATTRIBUTES)
 def _attributes(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
-    for token in _names(arguments):
+    for token in names_among(arguments):
         add_attribute(b, node, token, reads=name in _READERS, writes=name in _WRITERS)
     return False
 
@@ -229,7 +227,7 @@ def _alias(b: Lowering, node: Node) -> None:
 
 @_macro("alias_method")
 def _alias_method(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
-    if len(tokens := _names(arguments)) == 2:
+    if len(tokens := names_among(arguments)) == 2:
         _rename(b, *tokens)
     return False
 
@@ -247,35 +245,23 @@ def _rename(b: Lowering, new: Node, old: Node) -> None:
     _add_alias(b, b.text(new) if new.type == "setter" else b.spelling(new), method)
 
 
-@_macro("delegate", "def_delegator", "def_delegators")
+@_macro("def_delegator", "def_delegators")
 def _delegate(b: Lowering, node: Node, name: str, arguments: list[Node]) -> bool:
+    if tokens := names_among(arguments):
+        renamed = tokens.pop() if name == "def_delegator" and len(tokens) == 3 else None
+        add_delegations(b, tokens[0], tokens[1:], renamed)
+    return False
+
+
+def add_delegations(b: Lowering, holder: Node, tokens: list[Node], renamed: Node | None = None) -> None:
     """Define each delegated method as an alias of the method that it calls."""
-    options, tokens = _options(b, arguments), _names(arguments)
-    holder = options.get("to") if name == "delegate" else tokens.pop(0) if tokens else None
-    if holder is None or holder.type != "simple_symbol" or "prefix" in options:
-        return False
+    if holder.type != "simple_symbol":
+        return
     held = b.spelling(holder)
     if held.startswith("@"):
         target = b.slot(Member(b.defined_on, held[1:]))
     else:
         target = b.slot(method_result(b.defined_on, held))
         refer_to_method(b, b.defined_on, holder)
-    renamed = tokens.pop() if name == "def_delegator" and len(tokens) == 2 else None
     for token in tokens:
         _add_alias(b, b.spelling(renamed or token), refer_to_method(b, target, token))
-    return False
-
-
-def _options(b: Lowering, arguments: list[Node]) -> dict[str, Node]:
-    return {b.text(each.children[0]): each.children[-1] for each in arguments if each.type == "pair"}
-
-
-def refer_to_callbacks(b: Lowering, name: str, arguments: list[Node]) -> None:
-    """Record the methods that Rails and its like are given by name, as in `before_save :tidy, if: :changed?`."""
-    if name in _CALLBACKS or name.startswith(_CALLBACK_PREFIXES):
-        options = _options(b, arguments)
-        named = [options[key] for key in ("if", "unless", "with") if key in options]
-        named += [options[key] for key in ("only", "except") if key in options]
-        written = [*(arguments if name != "validates" else ()), *named]
-        for token in _names([each for each in written if each.type != "string"]):
-            refer_to_method(b, b.defined_on, token)

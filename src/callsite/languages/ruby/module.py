@@ -17,7 +17,10 @@ _SIGNATURE = re.compile(r"\s*#: (.*)")
 
 
 def lower_module(path: str, text: str) -> FileFacts:
-    b = Lowering(path, text)
+    return lower_with(Lowering(path, text), text)
+
+
+def lower_with(b: Lowering, text: str) -> FileFacts:
     b.condition = partial(statements.condition, b)
     if "#: " in text:
         lines = enumerate(map(_SIGNATURE.match, text.split("\n")), 1)
