@@ -24,7 +24,8 @@ class Flask(Model):
         rf"{_REST}\.Resource": f"{_VIEW_MEMBERS}|{VERBS}|method_decorators|representations|validate_payload|api",
         r"flask_login(\.mixins)?\.(Anonymous)?UserMixin": "id|get_id|is_(active|authenticated|anonymous)",
     }
-    plain_bases = r"flask_login(\.mixins)?\.(Anonymous)?UserMixin"
+    # A resource is left out, since its endpoint is named after its class.
+    plain_bases = r"(flask|quart)\.views\.(Method)?View|flask_login(\.mixins)?\.(Anonymous)?UserMixin"
     plain_decorators = (
         rf"{SCAFFOLD}\.({ROUTE}|{HOOK})|flask\.after_this_request"
         r"|flask_login(\.\w+)?\.LoginManager\.((user|request)_loader|(unauthorized|needs_refresh)_handler)"
