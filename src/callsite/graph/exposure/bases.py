@@ -48,7 +48,9 @@ class Bases:
             if not is_outside or _may_use(base, symbol):
                 reason = f"may override a member of {base}, {'outside the project' if is_outside else 'not found'}"
                 pin = Pin.ALWAYS if _can_override(symbol, owner) else Pin.NEVER
-                yield Exposure(Cause.OUTSIDE_BASE, place, reason, pin, outside=base * is_outside)
+                # A base that registers nothing calls a subclass's members only if something else uses the subclass.
+                is_plain = is_outside and is_declared(symbol.node.family, base, lambda model: model.plain_bases)
+                yield Exposure(Cause.OUTSIDE_BASE, place, reason, pin, needs_owner=is_plain, outside=base * is_outside)
             elif is_declared(symbol.node.family, base, lambda model: model.row_bases):
                 if not symbol.is_private and self._reads.relations_to([symbol.node.id], USE_RELATIONS):
                     reason = "belongs to a row, which templates and serialisers may be given"
