@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from callsite.facts.expressions import ANYTHING, Want
+from callsite.facts.definitions import Kind
+from callsite.facts.expressions import ANYTHING, Call, Want
 from callsite.facts.files import Site, Use
-from callsite.resolve import modules
+from callsite.resolve import evaluation, modules
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Ref, Values
@@ -19,6 +20,19 @@ def exported(w: World, unit: Unit, *names: str) -> list[Symbol]:
     """Returns the symbols that a module exports under these names, wherever they are defined."""
     found = [each for name in names for each in modules.in_file(w, unit, name, Want.VALUE, False)]
     return [each.symbol for each in found if type(each) is Ref and each.symbol.is_in_graph]
+
+
+def handlers(w: World, unit: Unit, *names: str) -> list[Symbol]:
+    """Returns these exports, each with the functions that it wraps, as in `GET = guarded(async () => ...)`."""
+    found = exported(w, unit, *names)
+    made = [(each.unit, each.definition.value) for each in found if each.kind == Kind.VARIABLE]
+    for owner, value in made:
+        for argument in value.arguments if type(value) is Call else ():
+            if type(argument) is Call:
+                made.append((owner, argument))
+            else:
+                found += runnable(evaluation.evaluate(w, owner, argument))
+    return list(dict.fromkeys(found))
 
 
 def use_exports(rows: ModelRows, unit: Unit, names: Iterable[str], reason: str, at: Site | None = None) -> None:

@@ -5,11 +5,19 @@ from __future__ import annotations
 import posixpath
 import re
 
+from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.languages.catalogue import is_test_path
+from callsite.schema.flags import Flag
+from callsite.schema.vocabulary import Way
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from callsite.graph.exposure.rows import Place
     from callsite.graph.reads import Node, Reads
+
+_BY_A_MODEL = (Way.FOUND_BY_NAME, Way.REGISTERED)
 
 
 class Applications:
@@ -17,6 +25,7 @@ class Applications:
         self._reads = reads
         self._manifests: dict[str, dict[str, str]] = {}
         self._inner: dict[int, bool] = {}
+        self._mentions: dict[int, Place | None] = {}
 
     def manifest_of(self, node: Node) -> str | None:
         """Returns the text of the nearest manifest that names a package."""
@@ -49,12 +58,42 @@ class Applications:
         folder, name = posixpath.split(file.path)
         if name.partition(".")[0] not in file.conventions.folder_modules or not self.holds(file):
             return False
-        packages = self._manifests[file.conventions.naming_manifest]
+        packages = self._manifests[file.conventions.naming_manifest or ""]
         return folder not in packages and not (
             posixpath.basename(folder) == "src" and posixpath.dirname(folder) in packages
         )
 
+    def named_by_path(self, node: Node) -> Iterator[Exposure]:
+        """Yields the text that gives the path of an export's file, where no import that was read leads to that file."""
+        file = self._reads.object(node.parent) if node.flags & Flag.EXPORTED else None
+        if file is None or not file.is_place or not self.holds(file):
+            return
+        if file.id not in self._mentions:
+            self._mentions[file.id] = None if self._is_imported(file) else self._mention_of(file)
+        if (place := self._mentions[file.id]) is not None:
+            yield Exposure(Cause.TEXT, place, f"is in a file whose path is given {at(place)}", Pin.NEVER)
+
+    def _mention_of(self, file: Node) -> Place | None:
+        stem, suffix = posixpath.splitext(posixpath.basename(file.path))
+        if stem in file.conventions.folder_modules:
+            return None
+        spelled = re.compile(rf"/{re.escape(stem)}({re.escape(suffix)}\b|[\"'])")
+        for other in sorted(self._reads.files_with(re.findall(r"\w+", stem)[:1]), key=lambda each: each.path):
+            if other.id == file.id or other.path.endswith(".md") or is_test_path(other.path):
+                continue
+            text = self._reads.text(other.path) or ""
+            for found in spelled.finditer(text):
+                line = text.count("\n", 0, found.start()) + 1
+                if other.family != file.family or not re.search(r"\bfrom\b", self._reads.line(other.path, line)):
+                    return other.path, line, 1
+        return None
+
     def _is_imported(self, file: Node) -> bool:
+        """Whether code imports a file, or a framework does whose model says which exports it reads."""
         targets = [file.id, *(child.id for child in self._reads.children([file.id]))]
-        imports = self._reads.relations_to(targets, ["imports"])
-        return any(edge.path != file.path and not is_test_path(edge.path) for edge in imports)
+        return any(
+            edge.way in _BY_A_MODEL
+            if edge.kind == "exposes"
+            else edge.path != file.path and not is_test_path(edge.path)
+            for edge in self._reads.relations_to(targets, ["imports", "exposes"])
+        )

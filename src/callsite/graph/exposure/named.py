@@ -71,6 +71,10 @@ class Named:
     def _judged(self, symbol: Symbol, word: Occurrence) -> Exposure | None:
         if word.name != symbol.node.name:
             return _text(word, f'"{word.name}"', Pin.ALWAYS) if stands_for_member(word) else None
+        if word.path.endswith(".mdx") and symbol.conventions.has_object_literals and symbol.is_top_level:
+            before, _ = self._around(word)
+            if before.startswith("import ") or before.endswith("<"):
+                return _text(word, "code in a document", Pin.ALWAYS)
         if word.kind in (Kind.SITE, Kind.DEFINITION, Kind.LOCAL, Kind.KEY, Kind.INERT, Kind.COMMENT, Kind.DOCUMENT):
             return None
         before, after = self._around(word)

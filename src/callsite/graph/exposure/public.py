@@ -19,7 +19,7 @@ _PRIVATE_PATH = r"(^|/)(_(?!_)[^/]*|internal)(/|$)"
 class Audience:
     def __init__(self, reads: Reads) -> None:
         self.reads = reads
-        self._applications = Applications(reads)
+        self.applications = Applications(reads)
         self._exposed: dict[int, bool] = {}
         self._closed: dict[int, bool] = {}
         self._has_pages: bool | None = None
@@ -47,12 +47,12 @@ class Audience:
         if node.conventions.marks_public_methods and node.symbol_kind == "method" and not node.flags & Flag.EXPORTED:
             return False
         # A library hands its users objects of classes that they cannot name.
-        escapes = parent.symbol_kind in CLASS_KINDS and self._is_released(node) and not self._applications.holds(node)
+        escapes = parent.symbol_kind in CLASS_KINDS and self._is_released(node) and not self.applications.holds(node)
         return escapes or (parent.symbol_kind in (*CLASS_KINDS, "namespace", "variable") and self.is_public(parent))
 
     def _is_exposed(self, node: Node, file: Node) -> bool:
         """Whether an export can be had from outside: from its own file, or through one that takes it up."""
-        if self._applications.is_inner_module(file):
+        if self.applications.is_inner_module(file):
             return self._is_exported_again(file)
         if node.id not in self._exposed:
             is_open = not re.search(_PRIVATE_PATH, node.path)
@@ -70,7 +70,7 @@ class Audience:
         """Whether wildcard exports lead from an application's inner module to one that may be loaded from outside."""
         if file.id not in self._exposed:
             self._exposed[file.id] = False  # wildcards may lead round in a circle
-            inside, wildcards = self._applications, self._wildcards_of(file.id)
+            inside, wildcards = self.applications, self._wildcards_of(file.id)
             sources = [
                 edge.source for edge in wildcards if "import" not in self.reads.line(edge.path, edge.line).split()
             ]
@@ -85,7 +85,7 @@ class Audience:
         if file.id not in self._closed:
             reads, conventions = self.reads, file.conventions
             text = reads.text(file.path) or ""
-            if (manifest := self._applications.manifest_of(file)) is not None:
+            if (manifest := self.applications.manifest_of(file)) is not None:
                 is_closed = conventions.offers_nothing(file.path, text, manifest)
             else:
                 is_closed = conventions.is_script(file.path, text) and not self._may_be_loaded(file)

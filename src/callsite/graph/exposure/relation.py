@@ -6,6 +6,8 @@ decorators and words, so it takes no space and holds for a snapshot of any relea
 
 from __future__ import annotations
 
+from itertools import chain
+
 from callsite.graph.exposure import declared, decorated
 from callsite.graph.exposure.bases import Bases
 from callsite.graph.exposure.name_readers import NameReaders
@@ -72,7 +74,8 @@ class Exposures:
                 found = by_name.get(node.name, [])
                 if aliases := [word for name in aliases_of(node) for word in by_name.get(name, ())]:
                     found = found + aliases
-                yield node, named.exposures(Symbol(self.dispatch, node), found)
+                by_path = self._audience.applications.named_by_path(node)
+                yield node, chain(named.exposures(Symbol(self.dispatch, node), found), by_path)
 
     def as_public(self, node: Node) -> list[Exposure]:
         reason = "is public, so code outside the repository may use it"

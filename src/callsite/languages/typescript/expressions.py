@@ -20,6 +20,8 @@ from callsite.facts.expressions import (
     Super,
     Tuple,
     Typed,
+    Union,
+    is_standard,
     joined,
     standard,
     union,
@@ -145,10 +147,16 @@ def _array(b: Lowering, node: Node) -> Expr:
     return standard("Array", elements([*items[:kept], ANYTHING]))
 
 
+def is_route_table(b: Lowering, value: Expr) -> bool:
+    """Whether a literal may hold routes, of which a declared type says too little."""
+    held = value.arguments[0] if is_standard(value, "Array") and value.arguments else value
+    return any(_has_path(b, item) for item in (held.options if type(held) is Union else (held,)))
+
+
 def _has_path(b: Lowering, item: Expr) -> bool:
-    """Whether an item may be a route: an object with a `path`, or a call that is given the path of a file."""
+    """Whether an item may be a route: an object with a `path` or `children`, or a call that names a JSX file."""
     if type(item) is Typed and type(item.name) is Defined:
-        return "path" in (b.definitions[item.name.definition].members or ())
+        return not {"path", "children"}.isdisjoint(b.definitions[item.name.definition].members or ())
     texts = [each.text or "" for each in item.arguments if type(each) is Literal] if type(item) is Call else []
     return any(text.endswith((".tsx", ".jsx")) for text in texts)
 

@@ -13,6 +13,8 @@ from callsite.facts.expressions import (
     Defined,
     Element,
     Expr,
+    Member,
+    Module,
     Self,
     is_standard,
     standard,
@@ -110,6 +112,8 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
         b.lower(body)
     else:
         frame.returns.append(b.lower(body))
+    for value in frame.returns:
+        _read_default_export(b, value.operand if type(value) is Await else value, body)
     marks = {child.type for child in node.children}
     if function.type is not None:
         for value in frame.returns:
@@ -125,6 +129,12 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
     elif not frame.returns and function.kind == Kind.METHOD and not b.is_typed:
         result = ANYTHING  # it may be there to be overridden
     function.value = result
+
+
+def _read_default_export(b: Lowering, returned: Expr, body: Node) -> None:
+    """A function that returns `import("...")` is a loader, and whoever is given one takes the default export."""
+    if is_standard(returned, "Promise") and returned.arguments and type(module := returned.arguments[0]) is Module:
+        b.site(Use.READ, Member(module, "default"), body, body, name="default").is_tentative = True
 
 
 def lower_parameters(b: Lowering, node: Node, tags: list[Tag]) -> None:

@@ -220,11 +220,12 @@ def _publish_shapes(b: Lowering) -> None:
 def settle_keys(b: Lowering) -> None:
     """Record each key that is no symbol as a site: of a member of the expected type, or else an open one."""
     _publish_shapes(b)
-    read_too = {site.name_start for site in b.sites} if b.keys else set()
+    is_component = b.language in ("vue", "svelte")
+    read_too = {site.name_start for site in b.sites} if b.keys and is_component else set()
     for key in b.keys:
         literal, name, token = key.literal, key.name, key.token
         if token.type not in ("number", "computed_property_name"):
             start = token.start_byte
-            # One token cannot be renamed as both a variable and a member, so `{ name }` stays open as a member.
+            # In markup both halves of `{ name }` may be members. A rename could not tell them apart, so one stays open.
             owner = ANYTHING if literal.expected is None or start in read_too else literal.expected
             b.sites.append(Site(Use.WRITE, Member(owner, name), key.enclosing, name, start, start, token.end_byte))

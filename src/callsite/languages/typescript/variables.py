@@ -11,7 +11,7 @@ from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import callee
 from callsite.languages.typescript.classes import lower_class
 from callsite.languages.typescript.commonjs import import_required, is_exports
-from callsite.languages.typescript.expressions import as_written
+from callsite.languages.typescript.expressions import as_written, is_route_table
 from callsite.languages.typescript.functions import lower_constructor, lower_function
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, on, unwrapped
@@ -104,7 +104,9 @@ def declare_variable(
     else:
         b.site(Use.WRITE, Defined(variable.index), token, token)
     variable.type = variable.type or declared
-    if value is not None and variable.type is None:
+    if value is not None and (
+        variable.type is None or (keyword == "const" and b.is_typed and is_route_table(b, value))
+    ):
         b.add_value(variable, value)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.models.model import Model
+from callsite.models.react import LIFECYCLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 class NextJs(Model):
     packages = ("next",)
     files = r"(.*/)?((app|pages)/.*|middleware|proxy|instrumentation(-client)?|mdx-components)\.[jt]sx?"
+    base_members = {r"next/(app|document)": LIFECYCLE}
     plain_takers = r"next/dynamic"
 
     def hooks(self) -> Hooks:

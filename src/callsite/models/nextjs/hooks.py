@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from callsite.models.es_modules import use_exports
+from callsite.models.es_modules import DEFAULT, exported, use_exports
 from callsite.models.nextjs.files import read_exports
-from callsite.models.react.wrappers import loaded_component
+from callsite.models.react.wrappers import add_loader, loaded_component
 from callsite.resolve.hooks import Hooks
 
 if TYPE_CHECKING:
+    from callsite.facts.expressions import Invocation
+    from callsite.facts.files import Site
     from callsite.resolve.calls import Arguments
     from callsite.resolve.model_rows import ModelRows
     from callsite.resolve.units import World
@@ -20,5 +22,16 @@ class NextHooks(Hooks):
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
         return loaded_component(w, arguments) if called.name == "next/dynamic" and arguments.exprs else None
 
+    def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
+        if callee == "next/dynamic":
+            add_loader(rows, site, call)
+
     def add_file(self, rows: ModelRows) -> None:
-        use_exports(rows, rows.unit, read_exports(rows.w, rows.unit.path), "is an export that Next.js reads")
+        w, unit = rows.w, rows.unit
+        names = read_exports(w, unit.path)
+        use_exports(rows, unit, names, "is an export that Next.js reads")
+        if "getStaticProps" in names:
+            statics = {each for page in exported(w, unit, DEFAULT) for each in w.own_members(page, "getInitialProps")}
+            for placement in rows.body.placements if statics else ():
+                if (symbol := unit.symbol(placement.definition)) in statics:
+                    rows.used_by_convention(symbol, placement, "is called by Next.js before it renders the page")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from callsite.models.es_modules import DEFAULT, exported
+from callsite.models.es_modules import DEFAULT, handlers
 from callsite.models.nextjs.files import HTTP_METHODS, RouterFile, router_file
 from callsite.models.patterns import ANY_METHOD
 from callsite.models.routes import Route
@@ -21,8 +21,8 @@ def routes_in(w: World, unit: Unit) -> Iterator[Route]:
     file = router_file(w, unit.path)
     if file is not None:
         found = _in_app(w, unit, file) if file.router == "app" else _in_pages(w, unit, file)
-        for segments, method, handlers in found:
-            yield from (Route("nextjs", path, method, handlers) for path in _paths(segments) if handlers)
+        for segments, method, symbols in found:
+            yield from (Route("nextjs", path, method, symbols) for path in _paths(segments) if symbols)
 
 
 def _in_app(w: World, unit: Unit, file: RouterFile) -> Iterator[tuple[list[str], str, list[Symbol]]]:
@@ -30,18 +30,18 @@ def _in_app(w: World, unit: Unit, file: RouterFile) -> Iterator[tuple[list[str],
         return
     segments = [folder.replace("%5F", "_") for folder in file.folders if not re.fullmatch(_GROUP_OR_SLOT, folder)]
     if file.stem == "route":
-        yield from ((segments, method, exported(w, unit, method)) for method in HTTP_METHODS)
+        yield from ((segments, method, handlers(w, unit, method)) for method in HTTP_METHODS)
     elif file.stem == "page":
-        yield segments, "GET", exported(w, unit, DEFAULT, "generateMetadata")
+        yield segments, "GET", handlers(w, unit, DEFAULT, "generateMetadata")
     elif file.stem in _METADATA_ROUTES:
-        yield [*segments, _METADATA_ROUTES[file.stem]], "GET", exported(w, unit, DEFAULT)
+        yield [*segments, _METADATA_ROUTES[file.stem]], "GET", handlers(w, unit, DEFAULT)
 
 
 def _in_pages(w: World, unit: Unit, file: RouterFile) -> Iterator[tuple[list[str], str, list[Symbol]]]:
     if not re.fullmatch(_NO_PAGE, file.stem):
         segments = file.folders if file.stem == "index" else [*file.folders, file.stem]
         method = ANY_METHOD if file.folders[:1] == ["api"] else "GET"
-        yield segments, method, exported(w, unit, DEFAULT, "getServerSideProps", "getStaticProps")
+        yield segments, method, handlers(w, unit, DEFAULT, "getServerSideProps", "getStaticProps")
 
 
 def _paths(segments: list[str]) -> Iterator[str]:

@@ -8,19 +8,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
 
-_LIFECYCLE = (
+LIFECYCLE = (
     r"render|shouldComponentUpdate|getSnapshotBeforeUpdate|getDerivedStateFrom(Props|Error)|getChildContext"
     r"|componentDid(Mount|Update|Catch)|(UNSAFE_)?componentWill(Mount|ReceiveProps|Update|Unmount)"
     r"|props|state|context|refs|updater|setState|forceUpdate"
     r"|defaultProps|displayName|propTypes|contextTypes?|childContextTypes"
-    r"|getInitialProps|getLayout"  # Next.js reads these on a page's class
+    r"|getInitialProps"  # Next.js reads it on a page's class
 )
 
 
 class React(Model):
     packages = ("react",)
     files = r".*\.[jt]sx"
-    base_members = {r"react\.(Pure)?Component": _LIFECYCLE}
+    base_members = {r"react\.(Pure)?Component": LIFECYCLE}
     plain_bases = r"react\.(Pure)?Component"
     plain_takers = r"react\.(use\w*|memo|forwardRef|lazy|create(Context|Ref)|Context(\..*)?|State\..*)"
 

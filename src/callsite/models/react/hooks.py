@@ -31,7 +31,9 @@ class ReactHooks(Hooks):
     def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
         if callee == "react.Context.Provider":
             contexts.add_provider(rows, site, call)
-        elif callee in ("react.memo", "react.forwardRef", "react.lazy") and not rows.unit.path.endswith("x"):
+        elif callee == "react.lazy":
+            wrappers.add_loader(rows, site, call)
+        elif callee in ("react.memo", "react.forwardRef") and not wrappers.is_jsx(rows.unit):
             wrappers.add_wrapper(rows, site)
 
     def add_file(self, rows: ModelRows) -> None:

@@ -8,13 +8,13 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from callsite.facts.definitions import Kind
-from callsite.facts.expressions import Call
+from callsite.facts.expressions import Call, Invocation
 from callsite.facts.files import Site
 from callsite.models.es_modules import DEFAULT, runnable
 from callsite.resolve import calls, evaluation
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.model_rows import ModelRows
-from callsite.resolve.units import Symbol, World
+from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWNS, Class, Ref, Values, merge
 
 
@@ -44,6 +44,20 @@ def add_wrapper(rows: ModelRows, site: Site) -> None:
     for call, wrapper in _made_components(rows):
         if call == site.call:
             _add_wrapped(rows, site, wrapper)
+
+
+def add_loader(rows: ModelRows, site: Site, call: Invocation) -> None:
+    """Says that a call of `lazy` or `dynamic` renders what it loads, also where no variable holds its result."""
+    if not any(made == call for made, _ in _made_components(rows)) and call.arguments:
+        for component in runnable(loaded_component(rows.w, calls.Arguments(rows.w, rows.unit, call))):
+            rows.runs(site, component)
+    elif not is_jsx(rows.unit):
+        add_wrapper(rows, site)
+
+
+def is_jsx(unit: Unit) -> bool:
+    """Whether a file is among the model's `files`, so that `add_wrappers` sees all its calls."""
+    return unit.path.endswith((".jsx", ".tsx"))
 
 
 def _made_components(rows: ModelRows) -> Iterator[tuple[object, Symbol]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from callsite.facts.expressions import Invocation, Literal
 from callsite.facts.files import Site
-from callsite.models.es_modules import DEFAULT, exported, use_exports
+from callsite.models.es_modules import DEFAULT, handlers, use_exports
 from callsite.models.npm_packages import dependencies, package_folder
 from callsite.models.routes import Route
 from callsite.resolve.hooks import Hooks
@@ -65,8 +65,8 @@ def route_module(w: World, config: Unit, path: str) -> Unit | None:
 def module_routes(w: World, unit: Unit, path: str, site: Site | None = None) -> Iterator[Route]:
     """Yields what a route module serves: its page and loaders on GET, and its actions on POST."""
     for method, names in (("GET", (DEFAULT, "loader", "clientLoader")), ("POST", ("action", "clientAction"))):
-        if handlers := exported(w, unit, *names):
-            yield Route(NAME, path, method, handlers, site)
+        if symbols := handlers(w, unit, *names):
+            yield Route(NAME, path, method, symbols, site)
 
 
 def joined(parent: str, path: str) -> str:
