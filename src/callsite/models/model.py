@@ -51,6 +51,8 @@ class Model:
         """Returns the routes that a file's `route_calls` declare, where that takes following their arguments."""
         return ()
 
+    stored_classes: tuple[str, ...] = ()
+    """The last parts of the names of the bases and annotations that make a class a data model."""
     module_hooks: str = NOTHING
     """A pattern for the names that it looks for in any module."""
     member_hooks: str = NOTHING

@@ -14,6 +14,7 @@ _PARTS = ("annotation", "inject", "persistence", "servlet", "transaction", "vali
 
 class Jakarta(AnnotationModel):
     packages = tuple(f"{root}.{part}" for root in ("jakarta", "javax") for part in _PARTS)
+    stored_classes = ("Entity",)
 
     marks = {
         rf"{_EE}\.transaction": "Transactional",

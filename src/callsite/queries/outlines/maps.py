@@ -8,6 +8,7 @@ from math import log
 from callsite.graph.nodes import CLASS_KINDS, FUNCTION_KINDS
 from callsite.graph.outline import outlined, summary_of
 from callsite.graph.steps import ENTRY_KINDS
+from callsite.queries.outlines import applications
 from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from callsite.graph.reads import Node, Reads
-    from callsite.graph.results import Described, Outlined, Share
+    from callsite.graph.results import Outlined, Share
     from callsite.queries.outlines.results import Folder, Module, Overview
 
 MAX_FOLDERS = 16
@@ -24,7 +25,8 @@ TEST_WEIGHT = 0.5
 SIDE_WEIGHT = 0.1
 """What being in a folder of examples or scripts leaves of a symbol's score."""
 _SIDE_FOLDERS = frozenset({"example", "examples", "docs", "scripts", "benchmarks", "vendor", "third_party"})
-_ENTRY_SHARE = 0.15
+_LEAD_SHARE = 0.12
+"""The part of the budget that each kind of entry point may take, and the data models too."""
 _ROW_CHARS = 10
 
 
@@ -62,8 +64,14 @@ def overview(reads: Reads, place: Node, *, chars: int, no_tests: bool) -> Overvi
     folders = _folders(place.path, code) if is_folder else []
     chars -= sum(len(folder["path"]) + 2 * _ROW_CHARS for folder in folders)
     entries = _entries_in(reads, place, code)
-    listed = _entry_points(entries, int(chars * _ENTRY_SHARE))
-    chars -= sum(len(entry["selector"]) + _ROW_CHARS for entry in listed)
+    share = int(chars * _LEAD_SHARE)
+    by_kind = {kind: [one for one in entries if one.kind == kind] for kind in applications.KINDS}
+    listed = [one for own in by_kind.values() for one in applications.fitting(own, share, lambda one: one.selector)]
+    are_routes_cut = not set(by_kind["route"]).issubset(listed)
+    stored = sorted(applications.data_models(reads, code), key=lambda one: (-usage.score(one), one.order))
+    named = applications.fitting(stored, share, lambda one: one.qualified_name) if is_folder else []
+    chars -= sum(len(one.selector) + applications.GAP_CHARS for one in listed)
+    chars -= sum(len(one.qualified_name) + applications.GAP_CHARS for one in named)
     modules, cut = _map(reads, code, usage, chars) if is_folder else _outline(reads, files[0], place, usage, chars)
     return {
         "symbol": place.described(),
@@ -71,11 +79,15 @@ def overview(reads: Reads, place: Node, *, chars: int, no_tests: bool) -> Overvi
         "lines": sum(file.end_line for file in code),
         "languages": _languages(code),
         "folders": folders,
-        "entry_points": listed,
+        "entry_points": [one.described() for one in listed],
         "entry_points_total": len(entries),
+        "entry_point_kinds": [{"name": kind, "count": len(own)} for kind, own in by_kind.items() if own],
+        "route_groups": applications.route_groups(by_kind["route"], share) if are_routes_cut else [],
+        "data_models": [one.described() for one in named],
+        "data_models_total": len(stored),
         "modules": modules,
         "cut": cut,
-        "truncated": cut > 0 or len(listed) < len(entries),
+        "truncated": cut > 0 or len(listed) < len(entries) or (is_folder and len(named) < len(stored)),
         "sections": [],
     }
 
@@ -89,17 +101,8 @@ def _entries_in(reads: Reads, place: Node, files: list[Node]) -> list[Node]:
     """Returns the entry points that these files declare. The root has all that are not in tests."""
     paths = {file.path for file in files if place.is_test or not file.is_test}
     entries = [node for kind in ENTRY_KINDS for node in reads.objects_of_kind(kind)]
-    entries.sort(key=lambda node: node.order)
+    entries.sort(key=lambda node: (bool(_SIDE_FOLDERS.intersection(node.path.split("/"))), node.order))
     return [node for node in entries if node.path in paths or not (place.path or node.is_test)]
-
-
-def _entry_points(entries: list[Node], chars: int) -> list[Described]:
-    listed = []
-    for entry in sorted(entries, key=lambda node: bool(_SIDE_FOLDERS.intersection(node.path.split("/")))):
-        chars -= len(entry.selector) + _ROW_CHARS
-        if chars >= 0:
-            listed.append(entry.described())
-    return listed
 
 
 def _folders(root: str, files: list[Node]) -> list[Folder]:

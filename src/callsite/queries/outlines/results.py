@@ -76,7 +76,10 @@ class Module(TypedDict):
 
 
 class Overview(TypedDict):
-    """A file's outline, or a folder's map. `cut` counts the modules, or the file's symbols, that were left out."""
+    """A file's outline, or a folder's map. `cut` counts the modules, or the file's symbols, that were left out.
+
+    `route_groups` counts the routes by prefix, where they are too many to list.
+    """
 
     symbol: Described
     files: int
@@ -85,6 +88,10 @@ class Overview(TypedDict):
     folders: list[Folder]
     entry_points: list[Described]
     entry_points_total: int
+    entry_point_kinds: list[Share]
+    route_groups: list[Share]
+    data_models: list[Described]
+    data_models_total: int
     modules: list[Module]
     cut: int
     truncated: bool

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 LINE_CHARS = 360
 METHODS_CHARS = 1500
+GROUPS_CHARS = 800
 MAX_CANDIDATES = 10
 MAX_MARKED_FOLDS = 3
 
@@ -112,10 +113,8 @@ def overview_text(answer: Overview) -> Iterator[str]:
         size = f"{counted(answer['files'], 'code file')}, {counted(answer['lines'], 'line')}"
         heading = f"{answer['symbol']['qualifiedName']}  {size}"
         yield f"{heading} ({languages})" if languages else heading
+    yield from _application(answer)
     yield from table(map(_folder_cells, answer["folders"]))
-    if entries := answer["entry_points"]:
-        names = [entry["selector"] for entry in entries]
-        yield "Entry points: " + parts.joined(names, float("inf"), total=answer["entry_points_total"])
     if is_folder and answer["modules"]:
         yield "Most used first; (N) counts the other files that use it, tests aside"
     for module in answer["modules"]:
@@ -123,6 +122,21 @@ def overview_text(answer: Overview) -> Iterator[str]:
     if answer["cut"]:
         yield f"{counted(answer['cut'], 'module' if is_folder else 'symbol')} left out (--budget raises it)"
     yield from parts.section_list(answer["sections"])
+
+
+def _application(answer: Overview) -> Iterator[str]:
+    for kind in answer["entry_point_kinds"]:
+        title = counted(kind["count"], kind["name"])
+        if kind["name"] == "route" and answer["route_groups"]:
+            groups = [f"{group['name']} {group['count']}" for group in answer["route_groups"]]
+            yield f"{title}, by prefix (overview of a folder lists its own): {parts.joined(groups, GROUPS_CHARS)}"
+        elif names := [entry["selector"] for entry in answer["entry_points"] if entry["kind"] == kind["name"]]:
+            yield f"{title}: {parts.joined(names, float('inf'), total=kind['count'])}"
+        else:
+            yield title
+    if names := [model["qualifiedName"] for model in answer["data_models"]]:
+        total = answer["data_models_total"]
+        yield f"{counted(total, 'data model')}: {parts.joined(names, float('inf'), total=total)}"
 
 
 def _folder_cells(folder: Folder) -> list[str]:
