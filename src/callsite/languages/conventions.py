@@ -181,6 +181,8 @@ class Conventions:
 
     binding_modifiers: str = ""
     """A pattern for the modifiers which make a symbol's name mean something to a compiler or a linker."""
+    ambient_names: str = NOTHING
+    """A pattern for the qualified names of declarations that only describe what a library has."""
     marker_signature: str = NOTHING
     """A pattern for the signature of an interface's method that may be there only to tell types apart."""
     private_names: str = NOTHING

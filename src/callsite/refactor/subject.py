@@ -127,6 +127,8 @@ class Subject:
             raise Refusal("unsupported", f"{node.qualified_name} is defined outside the project")
         if node.kind != "symbol" or node.is_anonymous or node.symbol_kind == "namespace":
             raise Refusal("unsupported", f"{node.selector} is not a named function, method, class or variable")
+        if node.line == node.column == 1 and node.name not in self.reads.line(node.path, 1):
+            raise Refusal("unsupported", f"{node.name} is named after its file. Rename {node.path} instead")
         owner = self.owner(node) if node.is_constructor else None
         return owner if owner is not None and owner.name == node.name else node
 

@@ -71,6 +71,8 @@ def by_form(symbol: Symbol) -> Iterator[Exposure]:
     elif symbol.is_member and owner is None and conventions.has_object_literals:
         reason = "belongs to an object literal, which may be passed on or indexed"
         yield Exposure(Cause.ESCAPE, place, reason, Pin.IF_UNNAMED)
+    if re.fullmatch(conventions.ambient_names, node.qualified_name):
+        yield Exposure(Cause.LANGUAGE, place, "describes a library, to which its uses are bound", Pin.ALWAYS)
     if conventions.binding_modifiers and (found := re.search(conventions.binding_modifiers, symbol.head)):
         yield Exposure(Cause.LANGUAGE, place, f"is marked {found[0]}, so its name has a meaning", Pin.ALWAYS)
     if owner and conventions.is_implied_member(owner.signature or "", symbol.name):

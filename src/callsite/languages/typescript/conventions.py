@@ -47,6 +47,7 @@ class _Script(Conventions):
     merges_kinds = True
 
     special_names = r"\[Symbol\.\w+\]"
+    ambient_names = r'"[^"]*"\..*'
     fixed_names = "constructor|prototype|__proto__"
     implicit_methods = r"toString|toLocaleString|toJSON|valueOf|then|next|return|throw|ng[A-Z].*|\[.*"
     protocol_methods = "handleEvent write read close abort start pull cancel transform flush length"
