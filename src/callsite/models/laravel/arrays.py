@@ -91,7 +91,7 @@ def texts(w: World, unit: Unit, exprs: tuple[Expr, ...]) -> list[str]:
 
 def chain(unit: Unit, call: Expr) -> tuple[Expr, list[tuple[str, x.Call]]]:
     """Returns what a chain of methods starts from, and its calls in order, each after its method's name."""
-    links = []
+    links: list[tuple[str, x.Call]] = []
     while type(call) is x.Call and type(call.callee) is x.Member and len(links) < MAX_DEPTH * MAX_DEPTH:
         links.append((call.callee.name, call))
         call = held(unit, call.callee.owner)

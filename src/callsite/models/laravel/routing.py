@@ -92,6 +92,8 @@ class _Reader:
             root, links = arrays.chain(self._unit, site.expr)
             if type(site.expr) is x.Module:
                 yield from self._mounts(posixpath.join(self._unit.folder, site.expr.specifier), group.prefix)
+            elif site.name == "base_path" and around:  # it is given to `require`
+                yield from self._loaded(site.expr, group.prefix)
             elif self._is_router(root):
                 for index, (name, call) in enumerate(links):
                     group = self._within(group, name, call)
@@ -152,7 +154,7 @@ class _Reader:
                 yield from self._mounts(posixpath.join(self._unit.folder, path[2:]), prefix)
 
     def _mounts(self, path: str, prefix: str) -> Iterator[Mount]:
-        if path and (loaded := self._w.unit(posixpath.normpath(path))) is not None:
+        if path.endswith(".php") and (loaded := self._w.unit(posixpath.normpath(path))) is not None:
             yield Mount(loaded.symbol(0), _joined(prefix), self._unit.symbol(0))
 
     # Routes
@@ -220,7 +222,7 @@ class _Reader:
         options = {name: arrays.texts(w, unit, values) for name, values in given.items()}
         renamed = [pair for each in given.get("parameters", ()) for pair in arrays.options(w, unit, each).items()]
         parameters = {name: self._text(value) for name, value in renamed}
-        if len(pair := options.get("parameter", ())) == 2:
+        if len(pair := options.get("parameter", [])) == 2:
             parameters[pair[0]] = pair[1]
         for name, controller in arrays.entries(unit, one[0]) if kind["many"] else [one]:
             resource = Resource(self._text(name), bool(kind["api"]), bool(kind["singleton"]), options, parameters)
