@@ -10,7 +10,7 @@ from typing import NamedTuple
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, Body, Site, Use
-from callsite.models.laravel import arrays, classes
+from callsite.models.laravel import arrays, classes, views
 from callsite.models.laravel.resource_routes import Resource
 from callsite.models.patterns import ANY_METHOD
 from callsite.models.routes import Mount, Route
@@ -167,6 +167,8 @@ class _Reader:
         action = arrays.argument(call, first + 1, "action") if has_action else x.NOTHING
         for own_path, own_action in self._unrolled(path, action):
             handlers, spelled = self._handlers(group, own_action)
+            if name == "view":
+                handlers = views.named(self._w, self._unit, self._text(arrays.argument(call, 1, "view")))
             for index, method in enumerate(methods):
                 route = self._route(site, group, ANY_METHOD if HOLE in method else method.upper(), own_path, handlers)
                 yield _Declared(route, "" if index else spelled)

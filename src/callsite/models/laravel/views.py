@@ -9,6 +9,7 @@ from callsite.facts import expressions as x
 from callsite.facts.files import HOLE, Site
 from callsite.models.laravel import arrays, classes
 from callsite.resolve.model_rows import ModelRows
+from callsite.resolve.units import Symbol, Unit, World
 from callsite.schema.vocabulary import RelationKind, Resolution
 
 RENDERS = re.compile(
@@ -29,14 +30,19 @@ def add_rendering(rows: ModelRows, site: Site, call: x.Invocation, callee: str) 
                 _add_view(rows, site, name)
 
 
-def _add_view(rows: ModelRows, site: Site, *names: str) -> None:
-    """The nearest `resources/views` that has one of the names is the application's."""
-    for root in classes.folders_above(rows.unit):
+def named(w: World, unit: Unit, *names: str) -> list[Symbol]:
+    """Returns the file of a view. The nearest `resources/views` that has one of the names is the application's."""
+    for root in classes.folders_above(unit):
         for file_name in (f"{name.replace('.', '/')}{suffix}" for name in names for suffix in (".blade.php", ".php")):
-            if (view := rows.w.unit(posixpath.join(root, "resources/views", file_name))) is not None:
-                source, span = rows.unit.symbol(site.enclosing).id, rows.out.span(site)
-                rows.out.relate(RelationKind.CALLS, source, view.symbol(0), site.name, span, Resolution.OVERLOAD)
-                return
+            if (view := w.unit(posixpath.join(root, "resources/views", file_name))) is not None:
+                return [view.symbol(0)]
+    return []
+
+
+def _add_view(rows: ModelRows, site: Site, *names: str) -> None:
+    for view in named(rows.w, rows.unit, *names):
+        source, span = rows.unit.symbol(site.enclosing).id, rows.out.span(site)
+        rows.out.relate(RelationKind.CALLS, source, view, site.name, span, Resolution.OVERLOAD)
 
 
 def _add_component(rows: ModelRows, site: Site, tag: str) -> None:
