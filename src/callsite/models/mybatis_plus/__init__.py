@@ -3,18 +3,11 @@
 from __future__ import annotations
 
 from callsite.models.annotations import AnnotationModel
+from callsite.models.mybatis_plus.names import BASES, INHERITED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
-
-BASES = r"com\.baomidou\.mybatisplus\.[\w.]+\.(BaseMapper|IService|ServiceImpl)"
-INHERITED = (
-    r"insert|exists|count|list|page|baseMapper|(insert|save)OrUpdate|(save|saveOrUpdate)(Batch)?"
-    r"|(delete|remove|update|select|list)(Batch)?(By(Ids?|Map)|Ids)?"
-    r"|(select|list|page)(Count|List|Maps|MapsPage|Objs|One|Page)"
-    r"|get(ById|OptById|One|OneOpt|Map|Obj|BaseMapper|EntityClass|MapperClass)|(lambda|kt)?([qQ]uery|[uU]pdate)"
-)
 
 
 class MyBatisPlus(AnnotationModel):

@@ -6,7 +6,7 @@ import re
 
 from callsite.facts.files import Placement
 from callsite.models.java_types import TabledResults, holding, type_argument
-from callsite.models.mybatis_plus import BASES, INHERITED
+from callsite.models.mybatis_plus.names import BASES, INHERITED
 from callsite.resolve import hierarchy, members, modelled
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, World
