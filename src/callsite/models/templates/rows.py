@@ -11,11 +11,12 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from callsite.facts import expressions as x
-from callsite.facts.files import HOLE, ImportDetail, Site, Use, shared_key
+from callsite.facts.files import HOLE, ImportDetail, Placement, Site, Use, shared_key
 from callsite.facts.locating import InFile
 from callsite.facts.rows import OpenRow, RelationRow
+from callsite.languages.catalogue import language_of
 from callsite.models.templates import contexts, files, inference, loader, parts, registry, renderings
-from callsite.models.templates.decorators import DECORATORS
+from callsite.models.templates.decorators import DECORATORS, REGISTRARS
 from callsite.resolve.binding import principal
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
@@ -36,6 +37,16 @@ class TemplateHooks(Hooks):
             return None
         given = arguments[0] if len(arguments.exprs) > len(arguments.keywords) else ()
         return given if Ref in map(type, given) else (called,)
+
+    def add_decorated(self, rows: ModelRows, symbol: Symbol, placement: Placement, decorator: str) -> None:
+        """The tags in a script are only text, and no text leads to a function that goes by another name there."""
+        kinds = parts.FILTERS, parts.TAGS, parts.TESTS, parts.GLOBALS
+        if re.fullmatch(REGISTRARS, decorator) and not any(
+            shared_key(kind, symbol.name) in rows.unit.published for kind in kinds
+        ):
+            paths = (*rows.w.named("templates/"), *rows.w.named("jinja2/"))
+            if script := next((path for path in paths if language_of(path) not in (None, files.LANGUAGE)), None):
+                rows.used_by_convention(symbol, placement, f"may be used by the tags of {script}", by_name=False)
 
     def add_sites(self, rows: ModelRows) -> None:
         if not rows.w.publishers(parts.IN_USE):
