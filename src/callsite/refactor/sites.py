@@ -119,10 +119,10 @@ class Sorter:
             if not (rest.startswith(self._old + separator) or before.endswith(separator)):
                 continue
             if targets and targets <= set(ids):
-                self._found.edits[place] = Edit(*place, self._old, self._new)
+                self._found.edits[place] = Edit(path, line, column, self._old, self._new)
             elif not targets.isdisjoint(ids) or (place in self._open and self._subject.first.symbol_kind == "field"):
                 self._found.excused.add(place)
-                self._found.left.append(Doubt(*place, "a part of a path that may name it"))
+                self._found.left.append(Doubt(path, line, column, "a part of a path that may name it"))
 
     def _sort_template(self, file: File) -> None:
         """Sorts the words that are sites of the template. The others are text, and so are among the exposures."""

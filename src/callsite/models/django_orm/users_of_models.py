@@ -83,7 +83,7 @@ def member(w: World, instance: Instance, base: Outside, name: str) -> Values | N
 def result(w: World, called: Outside) -> Values | None:
     """Returns the result of a method that `member` gave."""
     name, (owner, *_) = declarations.last_name(called.name), results.held_in(called)
-    if type(owner) is not Instance:
+    if type(owner) is not Instance or name not in (*_ROW_METHODS, "get_queryset"):
         return None
     return _rows_of_any(w, owner) or UNKNOWNS if name in _ROW_METHODS else _queryset(w, owner)
 
