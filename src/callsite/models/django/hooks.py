@@ -12,13 +12,13 @@ from callsite.models.django import signals as own_signals
 from callsite.models.django.classes import ADMINS, FORMS, VIEWS
 from callsite.models.django_orm import registry
 from callsite.models.signals import send
-from callsite.resolve import evaluation, modelled
+from callsite.resolve import evaluation, modelled, modules
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.members import MAX_OUTSIDE_STEPS
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Value, Values
+from callsite.resolve.values import Instance, Module, Outside, Value, Values
 
 _REQUEST = re.compile(requests.REQUESTS)
 _URLS = re.compile(r"urls\w*(/.*)?\.py$")
@@ -73,7 +73,10 @@ class DjangoHooks(Hooks):
             return requests.view_holding(w, cls, "form_class") if _has_base(w, cls, VIEWS) else None
         if cls.is_class and any(base.name.startswith("rest_framework.") for base in modelled.outside_bases(w, cls)):
             return None
-        return (requests.REQUEST,) if requests.is_request(w, function, position) else None
+        if not requests.is_request(w, function, position):
+            return None
+        is_own_source = Module in map(type, modules.module(w, function.unit, "django.http"))
+        return None if is_own_source else (requests.REQUEST,)
 
     def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
         owner, _, name = callee.rpartition(".")
