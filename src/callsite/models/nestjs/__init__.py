@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.models.model import Model
+from callsite.models.nestjs.names import CONTRACTS, VERBS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,26 +13,6 @@ if TYPE_CHECKING:
     from callsite.models.routes import Mount, TracedFile
     from callsite.resolve.hooks import Hooks
 
-VERBS = "Get Post Put Patch Delete Head Options All"
-CONTRACTS = {
-    "CanActivate": "canActivate",
-    "NestInterceptor": "intercept",
-    "PipeTransform": "transform",
-    "(Ws|Rpc)?ExceptionFilter": "catch",
-    "NestMiddleware": "use",
-    "NestModule": "configure",
-    "OnModuleInit": "onModuleInit",
-    "OnModuleDestroy": "onModuleDestroy",
-    "OnApplicationBootstrap": "onApplicationBootstrap",
-    "BeforeApplicationShutdown": "beforeApplicationShutdown",
-    "OnApplicationShutdown": "onApplicationShutdown",
-    "OnGatewayInit": "afterInit",
-    "OnGatewayConnection": "handleConnection",
-    "OnGatewayDisconnect": "handleDisconnect",
-    "I(Command|Query)Handler": "execute",
-    "IEventHandler": "handle",
-}
-"""The interfaces of one method. Nest calls the method by its name, whether or not a class lists the interface."""
 _ENHANCERS = "UseGuards|UseInterceptors|UsePipes|UseFilters"
 
 

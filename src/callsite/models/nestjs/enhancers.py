@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from callsite.facts.expressions import Call, Want
 from callsite.facts.files import Placement, Site
-from callsite.models.nestjs import CONTRACTS
+from callsite.models.nestjs.names import CONTRACTS
 from callsite.models.script_literals import Source, functions_in
 from callsite.resolve import members
 from callsite.resolve.model_rows import ModelRows

@@ -1,6 +1,6 @@
 """The calls that declare routes in NestJS, and the handlers of schedules, events and messages."""
 
-from callsite.models.nestjs import VERBS
+from callsite.models.nestjs.names import VERBS
 from callsite.models.patterns import VERB, Arg, Framework, Pattern, as_written
 from callsite.schema.vocabulary import ObjectKind
 

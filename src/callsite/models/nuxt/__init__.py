@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.models.model import Model
+from callsite.models.nuxt.names import SCRIPT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
     from callsite.models.routes import Route
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
-
-SCRIPT = r"\.(?:vue|[cm]?[jt]sx?)"
 
 
 class Nuxt(Model):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from callsite.facts.expressions import NOTHING
 from callsite.languages.folders import join
-from callsite.models.nuxt import SCRIPT
 from callsite.models.nuxt.layers import Layer, exported, files_in, inside, layers_with
+from callsite.models.nuxt.names import SCRIPT
 from callsite.models.script_literals import Source, remembered
 from callsite.resolve.units import World
 from callsite.resolve.values import UNKNOWNS, Values, merge

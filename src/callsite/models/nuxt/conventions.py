@@ -7,9 +7,10 @@ import re
 from callsite.facts.files import Site
 from callsite.languages.folders import join
 from callsite.languages.typescript.spellings import kebab_case
-from callsite.models.nuxt import SCRIPT, components
+from callsite.models.nuxt import components
 from callsite.models.nuxt.auto_imports import default_name
 from callsite.models.nuxt.layers import Layer, default_exports, files_in, inside, layers_with
+from callsite.models.nuxt.names import SCRIPT
 from callsite.models.script_literals import Source
 from callsite.resolve.model_rows import ModelRows
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.models.model import Model
+from callsite.models.trpc.names import ADAPTERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,11 +13,6 @@ if TYPE_CHECKING:
     from callsite.models.routes import Mount, Route
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
-
-ADAPTERS = (
-    "fetchRequestHandler", "createExpressMiddleware", "createNextApiHandler", "createHTTPServer", "createHTTPHandler",
-    "awsLambdaRequestHandler", "applyWSSHandler", "createNuxtApiHandler", "createTRPCNuxtHandler", "trpcServer",
-)  # fmt: skip
 
 
 class Trpc(Model):

@@ -9,7 +9,8 @@ from callsite.facts.definitions import Kind
 from callsite.facts.files import Body, Site
 from callsite.models.routes import Mount, Route
 from callsite.models.script_literals import Source
-from callsite.models.trpc import ADAPTERS, routers
+from callsite.models.trpc import routers
+from callsite.models.trpc.names import ADAPTERS
 from callsite.resolve import evaluation
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import Instance, Outside, Ref
