@@ -341,11 +341,12 @@ def test_a_rename_is_refused_for_a_name_in_a_script_that_does_not_parse(tree):
     [
         ("motto {{ motto() }} {!! motto(); !!} {{{ motto() }}}", ["motto"] * 3),
         ("{{-- {{ motto() }} --}} @{{ motto() }} @@if(motto()) a@b(motto()) @verbatim {{ motto() }} @endverbatim", []),
-        ("@if (motto(')')) @elseif(motto()) @endif @include('a', ['b' => motto()])", ["motto"] * 3),
+        ("@if (motto(')')) @elseif(motto()) @endif", ["motto"] * 2),
+        ("@include('a', ['b' => motto()])", ["include>Blade.include", "motto"]),
         ("@forelse (motto() as $a => $b) @empty @endforelse @for ($i = 0; motto(); $i++) @endfor", ["motto"] * 2),
         ("@use('App\\Shop', 'Store') @php $s = new Store; @endphp {{ $s->open() }}", ["Store>Shop", "open>Shop.open"]),
         ("@php($a = motto()) <?php if ($a): ?> <?= motto() ?> <?php endif ?>", ["motto"] * 2),
-        ('<x-alert :a="$b->c > motto()" ::b="motto()" /> <p :a="motto()">', ["c>?", "motto"]),
+        ('<x-alert :a="$b->c > motto()" ::b="motto()" /> <p :a="motto()">', ["x>Blade.x", "c>?", "motto"]),
         ("<style>@media (min-width: 1px) {}</style> @odd(a b) @open( {{ motto() }} @if(motto())", ["motto"] * 2),
     ],
 )
