@@ -39,7 +39,7 @@ def test_an_edit_beside_a_write_resolves_one_file(tree):
 
 
 def test_a_new_method_concerns_only_the_proxies_that_are_asked_for_it(tree):
-    tree.write(PROJECT | {"view.py": "from flask import g\ng.close()\n"}).index.update()
+    tree.write(PROJECT | {"view.py": "from bottle import request\nrequest.close()\n"}).index.update()
     report = tree.write({"channels.py": PROJECT["channels.py"] + "    def close(self): ...\n"}).index.update()
     assert report.resolved == ["channels.py", "view.py"]
     tree.assert_converged()

@@ -27,7 +27,7 @@ def add_keywords(out: Emitter, site: Site, call: x.Invocation, bound: BoundCall,
     """Adds a reference at each keyword that names a field, and an open row at each that may."""
     separator = out.unit.rules.keyword_separator
     for keyword, start in zip(call.keywords, site.keyword_starts, strict=True):
-        if separator and separator in keyword and _may_go_anywhere(bound, keyword):
+        if separator and separator in keyword and _may_be_passed_on(bound, keyword):
             _add_open_parts(out, keyword, separator, start, source)
         if not out.w.publishers(field_key(keyword)):
             continue
@@ -49,7 +49,7 @@ def add_keywords(out: Emitter, site: Site, call: x.Invocation, bound: BoundCall,
             out.resolved.open_sites.append(row)
 
 
-def _may_go_anywhere(bound: BoundCall, keyword: str) -> bool:
+def _may_be_passed_on(bound: BoundCall, keyword: str) -> bool:
     """Whether a keyword is given to unknown code, or to a function that takes any keyword and may pass it on."""
     if type(bound.binding) is Open and not bound.binding.targets:
         return True
