@@ -51,7 +51,7 @@ SAMPLES = {
     "shop.go": [
         ("package total", "inert"),
         ('import "example.com/total"', "inert"),
-        ("func f() rune { total.Add(`", "site"),
+        ("func f() rune { total.Add(`", "inert"),
         ("total is raw`); return '\"' } // total", "string comment"),
     ],
     "Shop.java": [

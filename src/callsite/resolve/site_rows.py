@@ -83,7 +83,7 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
             outcome = _outcome(out, site, call, lexical_class)
             if key is not None and not outcome.bound.holds_here_only:
                 known[key] = outcome
-        if site.is_tentative and not _may_be_ours(outcome):
+        if site.is_tentative and not _may_be_ours(site, outcome):
             continue
         span = span_of(line_starts, site.name_start, site.start, site.end)
         bound = outcome.bound
@@ -109,9 +109,11 @@ def add_sites(out: Emitter, sites: list[Site]) -> list[DeferredSite]:
     return deferred
 
 
-def _may_be_ours(outcome: _Outcome) -> bool:
-    is_undecided = outcome.reason is not None and outcome.reason is not OpenReason.MISSING_MEMBER
-    return is_undecided or Symbol in map(type, outcome.bound.binding.targets)
+def _may_be_ours(site: Site, outcome: _Outcome) -> bool:
+    """Whether a tentative site has rows. What no file publishes in a namespace is as missing as a class's member."""
+    is_in_namespace = type(site.expr) is x.Member and type(site.expr.owner) is x.Namespace
+    missing = OpenReason.UNRESOLVED_IMPORT if is_in_namespace else OpenReason.MISSING_MEMBER
+    return outcome.reason not in (None, missing) or Symbol in map(type, outcome.bound.binding.targets)
 
 
 def _add_call(
