@@ -1,7 +1,7 @@
 """Turns what a user types into one thing in the graph, or refuses with what they may have meant.
 
 A thing is one or more nodes: overload signatures, a property's setter, conditional twins and the parts of a partial
-class go together.
+class go together, and so do the routes of one path.
 """
 
 from __future__ import annotations
@@ -34,6 +34,8 @@ def select(reads: Reads, text: str) -> list[Node]:
         from callsite.graph.suggestions import unknown
 
         raise unknown(reads, _retyped(text))
+    if len(found) > 1 and _are_methods_of_one_path(nodes := [node for thing in found for node in thing]):
+        return nodes
     if len(found) > 1:
         from callsite.graph.candidates import MAX_CANDIDATES, candidates
 
@@ -44,6 +46,14 @@ def select(reads: Reads, text: str) -> list[Node]:
             "ambiguous_selector", f'"{text}" names {len(mains)} {noun}{shown}. Choose one:', candidates(mains)
         )
     return found[0]
+
+
+def _are_methods_of_one_path(nodes: list[Node]) -> bool:
+    """Whether these are routes that differ only by their method. One that is declared twice is still a choice."""
+    if any(node.kind != ObjectKind.ROUTE for node in nodes):
+        return False
+    names = {node.name for node in nodes}
+    return len(names) == len(nodes) and len({name.partition(" ")[2] for name in names}) == 1
 
 
 def _with_parts(reads: Reads, found: list[list[Node]]) -> list[list[Node]]:

@@ -48,9 +48,7 @@ _UNPARSED_INTERPRETERS = {
 }  # fmt: skip
 OTHER_SCRIPT = "script"
 """The language of a script whose interpreter we do not know."""
-_TEST_PATH = (
-    r"(^|/)(tests?|__tests__|specs?|testdata|e2e|[\w.]+\.Tests?)/|(^|/)test_[^/]*$|[._](test|spec|unittest)\.\w+$"
-)
+_TEST_PATH = r"(^|/)(tests?|__tests__|testdata|e2e|[\w.]+\.Tests?)/|(^|/)test_[^/]*$|[._](test|spec|unittest)\.\w+$"
 
 _DEFAULTS = Conventions()
 _loaded: dict[str, Conventions] = {}
@@ -149,7 +147,11 @@ def shapes_the_graph(path: str) -> bool:
 def is_test_path(path: str) -> bool:
     if re.search(_TEST_PATH, path):
         return True
-    return re.fullmatch(conventions_at(path).test_file, path.rpartition("/")[2], re.DOTALL) is not None
+    conventions = conventions_at(path)
+    *folders, name = path.split("/")
+    if any(folder in folders for folder in conventions.test_folders):
+        return True
+    return re.fullmatch(conventions.test_file, name, re.DOTALL) is not None
 
 
 @cache

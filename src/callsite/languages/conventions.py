@@ -424,6 +424,8 @@ class Conventions:
 
     test_file: str = NOTHING
     """A pattern for the names of its test files, besides the names and folders that all languages use."""
+    test_folders: tuple[str, ...] = ("spec", "specs")
+    """The further folders that hold only tests. Where no runner looks in them, such a name means a specification."""
     test_prefixes: tuple[str, ...] = ("test", "Test")
     """The starts of the names that a runner takes for tests."""
     test_hooks: tuple[str, ...] = ("setUp", "tearDown")

@@ -74,6 +74,7 @@ class Go(Conventions):
     naming_manifest = "go.mod"
     package_manifests = ("go.mod",)
 
+    test_folders = ()
     test_prefixes = ("test", "Test", "Benchmark", "Fuzz")
     test_hooks = ("TestMain",)
 

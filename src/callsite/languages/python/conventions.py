@@ -132,6 +132,7 @@ class Python(Conventions):
     package_manifests = ("pyproject.toml", "setup.py", "setup.cfg", "METADATA")
 
     test_file = r"conftest\.py|tests\.py"
+    test_folders = ()
     test_hooks = ("pytest_", "setup_", "teardown_", "setUp", "tearDown")
 
     def reflection(self) -> Reflection | None:

@@ -72,6 +72,7 @@ class Rust(Conventions):
     naming_manifest = "Cargo.toml"
 
     test_file = r"tests\.rs"
+    test_folders = ()
     tests_are_in_sources = True
 
     def load(self) -> Language:
