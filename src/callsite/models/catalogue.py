@@ -6,6 +6,8 @@ import re
 from functools import cache, lru_cache
 from importlib import import_module
 
+from callsite.languages.conventions import NOTHING
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -82,6 +84,10 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "clap",
     ),
 }  # fmt: skip
+READERS_OF_SETTINGS = ("spring",)
+"""The models that have `settings_files`. Each sync asks about those, and must not load all models to do so."""
+SEEKERS_OF_NAMES = ("pytest",)
+"""Likewise those that have `module_hooks` or `member_hooks`, which most queries ask about."""
 MAX_REMEMBERED_NAMES = 50_000
 
 
@@ -91,7 +97,12 @@ def has_models(family: str) -> bool:
 
 @cache
 def models_of(family: str | None) -> tuple[Model, ...]:
-    return tuple(import_module(f"callsite.models.{folder}").MODEL for folder in FOLDERS.get(family or "", ()))
+    return tuple(map(_model_in, FOLDERS.get(family or "", ())))
+
+
+def _model_in(folder: str) -> Model:
+    model: Model = import_module(f"callsite.models.{folder}").MODEL
+    return model
 
 
 @lru_cache(MAX_REMEMBERED_NAMES)
@@ -115,14 +126,14 @@ def is_settings_file(path: str) -> bool:
 
 @cache
 def _settings_files() -> re.Pattern[str]:
-    return re.compile("|".join({model.settings_files for family in FOLDERS for model in models_of(family)}))
+    return re.compile("|".join(_model_in(folder).settings_files for folder in READERS_OF_SETTINGS))
 
 
 @cache
 def hook_names(family: str | None, *, of_members: bool) -> re.Pattern[str]:
     """Returns a pattern for the names that any framework looks for in a module, or in a class."""
-    patterns = [model.member_hooks if of_members else model.module_hooks for model in models_of(family)]
-    return re.compile("|".join(patterns))
+    models = [_model_in(folder) for folder in FOLDERS.get(family or "", ()) if folder in SEEKERS_OF_NAMES]
+    return re.compile("|".join(model.member_hooks if of_members else model.module_hooks for model in models) or NOTHING)
 
 
 def is_plain_taker(family: str, outside_name: str) -> bool:
@@ -145,8 +156,13 @@ def hooks_for_name(family: str, outside_name: str) -> tuple[Hooks, ...]:
 
 def hooks_for_sites() -> tuple[Hooks, ...]:
     """Returns the hooks that bind the sites which `models.lowering` adds."""
-    return tuple(filter(None, [_hooks_of(import_module("callsite.models.templates").MODEL)]))
+    return tuple(filter(None, [_hooks_of(_model_in("templates"))]))
 
 
 def hooks_for_file(family: str, path: str) -> tuple[Hooks, ...]:
-    return tuple(filter(None, (_hooks_of(model) for model in models_of(family) if re.fullmatch(model.files, path))))
+    return tuple(filter(None, [_hooks_of(model) for files, model in _with_files(family) if files.fullmatch(path)]))
+
+
+@cache
+def _with_files(family: str) -> list[tuple[re.Pattern[str], Model]]:
+    return [(re.compile(model.files), model) for model in models_of(family) if model.files != NOTHING]

@@ -28,7 +28,7 @@ class Model:
     files: str = NOTHING
     """A pattern for the paths of the files that the framework may use although they name nothing of it."""
     settings_files: str = NOTHING
-    """A pattern for the paths of the files that it reads with `World.text`."""
+    """A pattern for the paths of the files that it reads with `World.text`. See `catalogue.READERS_OF_SETTINGS`."""
 
     def hooks(self) -> Hooks | None:
         """Returns what answers the resolver."""
@@ -54,7 +54,7 @@ class Model:
     stored_classes: tuple[str, ...] = ()
     """The last parts of the names of the bases and annotations that make a class a data model."""
     module_hooks: str = NOTHING
-    """A pattern for the names that it looks for in any module."""
+    """A pattern for the names that it looks for in any module. See `catalogue.SEEKERS_OF_NAMES`."""
     member_hooks: str = NOTHING
     """A pattern for the names that it looks for in any class."""
     provider_decorators: str = NOTHING
@@ -91,7 +91,7 @@ class Model:
         return False
 
     def covers(self, outside_name: str) -> bool:
-        return any(
+        return outside_name.startswith(self.packages) and any(
             outside_name.startswith(package) and outside_name[len(package) : len(package) + 1] in ("", ".", "/")
             for package in self.packages
         )

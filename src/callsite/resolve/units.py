@@ -128,7 +128,7 @@ class World:
         self._project, self._load, self._models, self._lowered_stub = project, load, models, stubs
         self._units: dict[str, Unit | None] = {}
         self._stubs: dict[tuple[object, str], Unit | None] = {}
-        self._publishers: dict[str, Sequence[str]] = {}
+        self._publishers: dict[str, tuple[int, Sequence[str]]] = {}
 
     def unit(self, path: str) -> Unit | None:
         unit = self._open(path)
@@ -204,10 +204,11 @@ class World:
         return None if unit is None or index is None else unit.symbol(index)
 
     def publishers(self, key: str) -> Sequence[str]:
-        self.memo.current.lookups.append(lookups.of_shared(key))
-        if key not in self._publishers:
-            self._publishers[key] = self._project.publishers(key)
-        return self._publishers[key]
+        if (known := self._publishers.get(key)) is None:
+            known = self._publishers[key] = lookups.of_shared(key), self._project.publishers(key)
+        lookup, paths = known
+        self.memo.current.lookups.append(lookup)
+        return paths
 
     def published(self, key: str, family: str) -> list[Symbol]:
         units = [unit for path in self.publishers(key) if (unit := self._open(path))]
