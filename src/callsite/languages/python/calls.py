@@ -21,6 +21,7 @@ from callsite.facts.files import HOLE
 from callsite.languages.python.annotations import annotation
 from callsite.languages.python.deferred_calls import DEFERRED_CALLERS, record_deferred_call
 from callsite.languages.python.environment import set_environment
+from callsite.languages.python.fixtures import publish_parametrized
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.special_forms import Bound, Origin, bound
 from callsite.languages.python.writes import (
@@ -86,6 +87,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     if keywords and b.sites and b.sites[-1].expr is result:
         b.sites[-1].keyword_starts = _keyword_starts(b, parts[-1])
     record_writes(b, parts[0], name, function, arguments)
+    if name == "parametrize":
+        publish_parametrized(b, result)
     if len(arguments) > len(keywords) and type(function) is Member and b.source[node.start_byte] in _CAPITALS:
         b.borrow(function, parts[0], arguments[0])
     if name in CONTAINER_MAKERS:

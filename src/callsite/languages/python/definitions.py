@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 from tree_sitter import Node
 
-from callsite.facts.definitions import FUNCTION_KINDS, TEST_SUPPORT, Definition, Flag, Kind, Parameter, Passing
+from callsite.facts.definitions import FUNCTION_KINDS, Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import (
     ANYTHING,
     ClassOf,
@@ -23,6 +23,7 @@ from callsite.languages.catalogue import is_test_path
 from callsite.languages.python.annotations import GUARDS, annotation
 from callsite.languages.python.calls import callee
 from callsite.languages.python.conditions import BOOL
+from callsite.languages.python.fixtures import publish_decorated
 from callsite.languages.python.lowering import Lowering, Receiver, last_name, member_named, on
 from callsite.languages.python.rules import METACLASS
 from callsite.languages.python.special_forms import Bound, bound
@@ -77,8 +78,8 @@ def _decorated(b: Lowering, node: Node) -> None:
         if name not in _FLAGS and name not in _MANAGERS and not _is_property(name):
             made.decorators += (function,)
     b.enclosing = outer_symbol
-    if made.decorators and not (made.flags & Flag.TEST or b.in_function) and is_test_path(b.path):
-        b.publish(TEST_SUPPORT, made.name, made)
+    if made.decorators:
+        publish_decorated(b, made)
     b.bind_definition(made, node)
 
 

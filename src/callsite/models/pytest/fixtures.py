@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import TEST_SUPPORT, Kind
-from callsite.facts.files import shared_key
+from callsite.facts.files import HOLE, shared_key
 from callsite.facts.locating import InFile
 from callsite.models.pytest.names import FIXTURE
 from callsite.models.written import argument, assigned_to, outside_names, strings_in
@@ -39,19 +39,31 @@ def nearest(w: World, asker: Symbol, name: str) -> list[Symbol]:
 def possible(w: World, asker: Symbol, name: str) -> list[Symbol]:
     """Returns the nearest fixtures, and those that override them for some of the tests on whose behalf it asks."""
     found = nearest(w, asker, name)
-    is_fixture = fixture_name(w, asker) is not None
-    if asker.name == name or not (is_fixture or asker.parent.is_class):
+    own_name = fixture_name(w, asker)
+    if own_name == name or (own_name is None and not asker.parent.is_class):
         return found
-    for other in w.published(shared_key(TEST_SUPPORT, name), asker.unit.language.family):
-        if other not in found and _is_below(w, other, asker) and fixture_name(w, other) == name:
-            found.append(other)
+    for key in (name, HOLE):
+        for other in w.published(shared_key(TEST_SUPPORT, key), asker.unit.language.family):
+            if other not in found and fixture_name(w, other) == name and is_below(w, other, asker):
+                found.append(other)
     return found
 
 
-def _is_below(w: World, fixture: Symbol, asker: Symbol) -> bool:
-    """Whether a test that sees the fixture may also run the asker."""
+def automatic(w: World, test: Symbol) -> list[Symbol]:
+    """Returns the fixtures that run for a test without being asked for."""
+    return [
+        fixture
+        for scope in _scopes_around(w, test)
+        for _, fixture in _fixtures_of(w, scope)
+        if any(type(each) is x.Call and "autouse" in each.keywords for each in fixture.definition.decorators)
+    ]
+
+
+def is_below(w: World, fixture: Symbol, asker: Symbol) -> bool:
+    """Whether a test that sees a fixture or a mark may also run the asker."""
     if asker.parent.is_class:
-        return fixture.parent.is_class and bool(hierarchy.as_ancestor(w, Instance(fixture.parent), asker.parent))
+        cls = fixture if fixture.is_class else fixture.parent
+        return cls.is_class and bool(hierarchy.as_ancestor(w, Instance(cls), asker.parent))
     folder, _, file_name = asker.unit.path.rpartition("/")
     if file_name == CONFTEST:
         return fixture.unit.path.startswith(f"{folder}/".lstrip("/"))

@@ -10,7 +10,8 @@ from callsite.facts.files import WRITES_BY_NAME, Placement, Site, shared_key
 from callsite.models.injection import injected
 from callsite.models.pytest.fixtures import fixture_name, nearest, possible
 from callsite.models.pytest.names import FIXTURE
-from callsite.models.pytest.parameters import PARAMETRIZE, asking_positions, indirect_names
+from callsite.models.pytest.overrides import is_parametrized
+from callsite.models.pytest.parameters import PARAMETRIZE, USE_FIXTURES, asking_positions, indirect_names
 from callsite.models.written import argument, strings_in
 from callsite.resolve import hierarchy, members, scopes, writes
 from callsite.resolve.calls import Arguments
@@ -66,7 +67,7 @@ class PytestHooks(Hooks):
         if name == "request":
             return (Outside(_REQUEST, is_instance=True, arguments=((function.ref,),)),)
         if fixtures := possible(w, function, name):
-            return _given_by(w, fixtures)
+            return merge([_given_by(w, fixtures), UNKNOWNS if is_parametrized(w, function, name) else ()])
         return (Outside(_BUILT_IN[name], is_instance=True),) if name in _BUILT_IN else None
 
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
@@ -100,7 +101,7 @@ class PytestHooks(Hooks):
 
     def add_call(self, rows: ModelRows, site: Site, call: x.Invocation, callee: str) -> None:
         w, unit = rows.w, rows.unit
-        if callee == "pytest.mark.usefixtures" or re.fullmatch(_GET_FIXTURE, callee):
+        if callee == USE_FIXTURES or re.fullmatch(_GET_FIXTURE, callee):
             _add_names(rows, site, [name for each in call.arguments for name in strings_in(w, unit, each)])
         elif callee == PARAMETRIZE and type(call) is x.Call:
             _add_names(rows, site, indirect_names(w, unit, call))

@@ -11,6 +11,7 @@ from callsite.models.written import argument, assigned_to, items_in, outside_nam
 from callsite.resolve.units import Symbol, Unit, World
 
 PARAMETRIZE = "pytest.mark.parametrize"
+USE_FIXTURES = "pytest.mark.usefixtures"
 
 
 def asking_positions(w: World, function: Symbol) -> tuple[int, ...]:
@@ -23,10 +24,7 @@ def asking_positions(w: World, function: Symbol) -> tuple[int, ...]:
 def _asking_positions(w: World, function: Symbol) -> tuple[int, ...]:
     if not function.flags & Flag.TEST and fixture_name(w, function) is None:
         return ()
-    given: set[str] = set()
-    for mark in _marks(w, function):
-        if PARAMETRIZE in outside_names(w, function.unit, mark.callee):
-            given |= set(names_in(w, function.unit, mark)).difference(indirect_names(w, function.unit, mark))
+    given = direct_names(w, function)
     return tuple(
         position
         for position, parameter in enumerate(function.definition.parameters)
@@ -37,16 +35,29 @@ def _asking_positions(w: World, function: Symbol) -> tuple[int, ...]:
     )
 
 
-def _marks(w: World, function: Symbol) -> Iterator[x.Call]:
-    """Yields the decorators of a test and its classes, and what these and the module hold as `pytestmark`."""
+def direct_names(w: World, marked: Symbol) -> set[str]:
+    """Returns the names whose values `parametrize` gives itself, to a test or to all in a class or a module."""
+    given: set[str] = set()
+    for unit, mark in _marks(w, marked, PARAMETRIZE):
+        given |= set(names_in(w, unit, mark)).difference(indirect_names(w, unit, mark))
+    return given
+
+
+def used_names(w: World, test: Symbol) -> list[str]:
+    marks = _marks(w, test, USE_FIXTURES)
+    return [name for unit, mark in marks for each in mark.arguments for name in strings_in(w, unit, each)]
+
+
+def _marks(w: World, function: Symbol, name: str) -> Iterator[tuple[Unit, x.Call]]:
+    """Yields the marks of one name among the decorators of a test and its classes, and in each `pytestmark`."""
     line = [function]
     while line[-1].kind != Kind.MODULE:
         line.append(line[-1].parent)
     for scope in line:
         for written in (*scope.definition.decorators, *assigned_to(w, scope, "pytestmark")):
             for unit, mark in items_in(w, scope.unit, written):
-                if type(mark) is x.Call and unit is function.unit:
-                    yield mark
+                if type(mark) is x.Call and name in outside_names(w, unit, mark.callee):
+                    yield unit, mark
 
 
 def names_in(w: World, unit: Unit, parametrize: x.Call) -> list[str]:

@@ -1,0 +1,33 @@
+"""Publishes what a test file may put in a fixture's place, so that the fixtures of other files can find it."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import TEST_SUPPORT, Definition, Flag
+from callsite.facts.expressions import Call, Expr, Literal
+from callsite.facts.files import HOLE
+from callsite.languages.catalogue import is_test_path
+from callsite.languages.python.lowering import Lowering
+
+
+def publish_decorated(b: Lowering, made: Definition) -> None:
+    """Publishes a decorated function under its own name, and under any that a decorator gives to it."""
+    if made.flags & Flag.TEST or b.in_function or not is_test_path(b.path):
+        return
+    given = [_keyword(each, "name") for each in made.decorators if type(each) is Call]
+    for name in dict.fromkeys([made.name, *(_spelled(each) for each in given if each is not None)]):
+        b.publish(TEST_SUPPORT, name, made)
+
+
+def publish_parametrized(b: Lowering, call: Expr) -> None:
+    """Publishes the definition around a call of `parametrize` under each name that the call gives values to."""
+    if type(call) is Call and call.arguments and is_test_path(b.path):
+        for name in _spelled(_keyword(call, "argnames") or call.arguments[0]).split(","):
+            b.publish(TEST_SUPPORT, f"{name.strip()}=", b.definitions[b.enclosing])
+
+
+def _keyword(call: Call, keyword: str) -> Expr | None:
+    return call.arguments[call.keywords.index(keyword) - len(call.keywords)] if keyword in call.keywords else None
+
+
+def _spelled(name: Expr) -> str:
+    return name.text if type(name) is Literal and name.text and HOLE not in name.text else HOLE
