@@ -97,6 +97,10 @@ class ModelRows:
         """Says that a symbol's name means something to the framework, which does not thereby use the symbol."""
         self._expose(symbol, at, Way.NAME_READ, reason, Resolution.EXACT)
 
+    def known_as(self, symbol: Symbol, at: Site | Placement, name: str) -> None:
+        """Says that templates use a symbol under another name, so that those which are only text may use it too."""
+        self._expose(symbol, at, Way.KNOWN_AS, name, Resolution.EXACT)
+
     def serialises(self, values: Values, at: Site | Placement, taker: str) -> None:
         """Says that the framework reads or writes the data of these values, and of all that their data holds."""
         pending = list(values)

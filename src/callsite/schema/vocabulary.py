@@ -133,6 +133,8 @@ class Way(StrEnum):
     """A framework looks for the symbol under its name. The relation's detail says why."""
     REGISTERED = "registered"
     """A framework uses the symbol, whatever its name. The relation's detail says why."""
+    KNOWN_AS = "known_as"
+    """Templates use the symbol under another name, which is the relation's detail."""
 
 
 HOLE = "\ufffc"

@@ -85,6 +85,8 @@ class Reflected:
                 yield Exposure(
                     Cause.CONVENTION, edge.site, edge.detail or "", pin, needs_owner=symbol.owner is not None
                 )
+            elif edge.way == Way.KNOWN_AS and is_own and edge.detail:
+                yield from _in_templates_as(symbol, edge.detail)
             elif edge.way == Way.SUBCLASSES_LISTED and not is_own:
                 reason = f"is among the subclasses that are listed {at(edge.site)}"
                 yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.IF_UNNAMED)
@@ -130,6 +132,18 @@ def _is_printed_by_name(symbol: Symbol, taker: str) -> bool:
     if not re.fullmatch(conventions.printers, taker) or not re.search(conventions.record_marks, symbol.head):
         return False
     return not any(member.name in conventions.text_methods for member in symbol.reads.children([symbol.node.id]))
+
+
+def _in_templates_as(symbol: Symbol, name: str) -> Iterator[Exposure]:
+    """Finds a name in the tags that have no sites: in a string, in a script, or in a file of no known kind."""
+    from callsite.graph.occurrences import OccurrenceKind, occurrences
+    from callsite.graph.text_words import is_in_placeholder
+
+    for word in occurrences(symbol.reads, [name], symbol.node.family):
+        line, start = symbol.reads.line(word.path, word.line), word.column - 1
+        is_in_script = word.file.is_parsed and word.file.family != symbol.node.family
+        if word.kind == OccurrenceKind.TEMPLATE or (is_in_script and is_in_placeholder(line, start, start + len(name))):
+            yield Exposure(Cause.TEXT, word.site, f'is named "{name}" by a template {at(word.site)}', Pin.NEVER)
 
 
 def _through_holder(symbol: Symbol, edge: Edge) -> Exposure | None:

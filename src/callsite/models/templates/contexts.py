@@ -57,8 +57,8 @@ def _in_option(w: World, context: Given, key: str, depth: int) -> Values:
 
 
 def _values(w: World, given: Given) -> Values:
-    options = list(given.alternatives()) if given.frame else []
-    if all(each.frame is given.frame for each in options):
+    options = list(given.alternatives()) if given.frame else [given]
+    if options and all(each.frame is given.frame for each in options):
         options = [given]  # this keeps what tests have narrowed it to
     return generics.detached(merge([evaluation.evaluate(w, each.unit, each.expr) for each in options]))
 
@@ -94,13 +94,19 @@ def _of_class(w: World, cls: Symbol, key: str) -> Values:
 
 def spells(w: World, maker: Symbol, key: str) -> bool:
     """Whether a context has the key itself, so that an unknown value is not merely that of the framework's base."""
-    pending = [each.definition.value or x.NOTHING for each in w.own_members(maker, parts.RETURNED)]
-    for context in pending:
-        for each in parts.alternatives(maker.unit.slots, context):
-            if type(each) is x.Written and type(form := each.form) is x.New:
+    results = w.own_members(maker, parts.RETURNED)
+    return any(has_key(Given(each.unit, each.definition.value or x.NOTHING), key) for each in results)
+
+
+def has_key(context: Given, key: str) -> bool:
+    pending = [context]
+    for given in pending:
+        for each in given.alternatives():
+            if type(each.expr) is x.Written and type(form := each.expr.form) is x.New:
                 if key in form.keywords:
                     return True
-                pending += (form.callee, *form.arguments[: len(form.arguments) - len(form.keywords)])
+                inner = map(each.at, (form.callee, *form.arguments[: len(form.arguments) - len(form.keywords)]))
+                pending += [one for one in inner if one not in pending]
     return False
 
 

@@ -52,6 +52,13 @@ def _computed(w: World) -> tuple[Rendering, ...]:
     return tuple(each for one in recorded for each in renderings.of(w, one))
 
 
+def _unnamed(w: World) -> tuple[Rendering, ...]:
+    """Returns the renderings whose names are computed, or fit too many templates to be tied to any."""
+    recorded = loader.published(w, parts.RENDERINGS, parts.UNNAMED)
+    too_wide = (each for each in w.memo.get("computed renderings", _computed, w) if loader.fits_too_many(w, each.name))
+    return (*(each for one in recorded for each in renderings.unnamed(w, one)), *too_wide)
+
+
 def _inclusions(w: World, template: Unit) -> tuple[Symbol, ...]:
     keys = files.file_name(template.path), parts.COMPUTED
     found = (each for key in keys for each in loader.published(w, parts.INCLUSIONS, key))
@@ -140,7 +147,20 @@ def _find_given(w: World, template: Unit, name: str) -> Values:
     shared = registry.shared_variable(w, name) or _provided(w, template, name)
     if not groups:  # a library renders it, or code that computes its name
         groups.append(UNKNOWNS)
-    return merge([_with_shared(each, shared) for each in groups])
+    found = merge([_with_shared(each, shared) for each in groups])
+    if all(map(is_vague, found)):
+        return found
+    return merge([found, w.memo.get(("given to any template", name), _given_to_any, w, name)])
+
+
+def _given_to_any(w: World, name: str) -> Values:
+    """Returns what is given under a name by the code that may render any template, where its context has the key."""
+    groups = []
+    for each in w.memo.get("unnamed renderings", _unnamed, w):
+        found = contexts.lookup(w, each.context, name)
+        if found != UNKNOWNS or contexts.has_key(each.context, name):
+            groups.append(found)
+    return merge(groups)
 
 
 def _with_shared(given: Values, shared: Values) -> Values:

@@ -34,7 +34,11 @@ def texts_of(w: World, template: Unit, member: str) -> list[str]:
 
 def find(w: World, name: str) -> tuple[str, ...]:
     """Returns the paths of the templates that a name may stand for. The order of a loader's folders is not known."""
-    return w.memo.get(("template named", name), _find, w, name)
+    return () if fits_too_many(w, name) else w.memo.get(("template named", name), _find, w, name)
+
+
+def fits_too_many(w: World, name: str) -> bool:
+    return len(w.memo.get(("template named", name), _find, w, name)) > MAX_MATCHES
 
 
 def is_certain(name: str, paths: tuple[str, ...]) -> bool:
@@ -52,7 +56,7 @@ def _find(w: World, name: str) -> tuple[str, ...]:
     found = [path for path in paths if any(map(pattern.fullmatch, files.names_of(path)))]
     if not found:  # the loader has a folder of another name
         found = [path for path in paths if any(map(pattern.fullmatch, _endings(path)))]
-    return tuple(found) if len(found) <= MAX_MATCHES else ()
+    return tuple(found)
 
 
 def _endings(path: str) -> list[str]:

@@ -41,6 +41,8 @@ GLOBALS: Final = "<template globals>"
 PROCESSORS: Final = "<context processors>"
 """The context processors, under `COMPUTED`."""
 COMPUTED: Final = "*"
+UNNAMED: Final = "?"
+"""The key of the calls that may render a template of whose name they spell nothing."""
 
 # Members of a Python function
 RETURNED: Final = "<returned context>"

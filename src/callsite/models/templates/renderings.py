@@ -11,7 +11,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind, Passing
 from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import HOLE
-from callsite.models.templates import parts
+from callsite.models.templates import files, parts
 from callsite.models.templates.parts import DJANGO, JINJA, SPREAD
 from callsite.resolve import calls, members, modelled
 from callsite.resolve.units import Symbol, Unit, World
@@ -119,6 +119,26 @@ def _of(w: World, recorded: Symbol) -> tuple[Rendering, ...]:
         return tuple(each._replace(is_sure=each.is_sure and len(found) == 1) for each in found)
     is_rendered = bool(found) or (type(value) is x.Call and any("template" in each for each in value.keywords))
     return tuple(Rendering(name, unknown, is_rendered=is_rendered) for name in names if "." in name)
+
+
+def unnamed(w: World, recorded: Symbol) -> list[Rendering]:
+    """Returns what a call renders under a wholly computed name.
+
+    What a wrapper's parameters hold is left out, since each of its callers is a rendering of its own.
+    """
+    call, owner = recorded.definition.value, recorded.parent
+    if type(call) is not x.Call:
+        return []
+    frame = None
+    if _is_wrapper(w, owner):
+        frame = Frame(owner, (Given(recorded.unit, x.NOTHING),) * len(owner.definition.parameters))
+    return [each for each in _through(w, Given(recorded.unit, call, frame), MAX_WRAPPERS) if each.name == HOLE]
+
+
+def _is_wrapper(w: World, function: Symbol) -> bool:
+    """A view also passes its parameters on, but it is the framework that gives them."""
+    names = [function.name, *(each.name for each in function.definition.parameters)]
+    return bool(w.own_members(function, parts.FORWARDED)) and any(map(files.RENDERS.search, names))
 
 
 def _takes_default(w: World, view: Symbol) -> bool:

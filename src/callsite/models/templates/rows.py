@@ -14,9 +14,10 @@ from callsite.facts import expressions as x
 from callsite.facts.files import HOLE, ImportDetail, Placement, Site, Use, shared_key
 from callsite.facts.locating import InFile
 from callsite.facts.rows import OpenRow, RelationRow
-from callsite.languages.catalogue import language_of
+from callsite.models.routers import decorator_calls
 from callsite.models.templates import contexts, files, inference, loader, parts, registry, renderings
 from callsite.models.templates.decorators import DECORATORS, REGISTRARS
+from callsite.models.written import argument, strings_in
 from callsite.resolve.binding import principal
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
@@ -39,14 +40,14 @@ class TemplateHooks(Hooks):
         return given if Ref in map(type, given) else (called,)
 
     def add_decorated(self, rows: ModelRows, symbol: Symbol, placement: Placement, decorator: str) -> None:
-        """The tags in a script are only text, and no text leads to a function that goes by another name there."""
-        kinds = parts.FILTERS, parts.TAGS, parts.TESTS, parts.GLOBALS
-        if re.fullmatch(REGISTRARS, decorator) and not any(
-            shared_key(kind, symbol.name) in rows.unit.published for kind in kinds
-        ):
-            paths = (*rows.w.named("templates/"), *rows.w.named("jinja2/"))
-            if script := next((path for path in paths if language_of(path) not in (None, files.LANGUAGE)), None):
-                rows.used_by_convention(symbol, placement, f"may be used by the tags of {script}", by_name=False)
+        if not re.fullmatch(REGISTRARS, decorator):
+            return
+        position = None if decorator.endswith(".inclusion_tag") else 0
+        for site, call in decorator_calls(rows, placement):
+            given = argument(call, position, "name") if decorator.endswith(f".{site.name}") else None
+            for name in strings_in(rows.w, rows.unit, given):
+                if name != symbol.name:
+                    rows.known_as(symbol, placement, name)
 
     def add_sites(self, rows: ModelRows) -> None:
         if not rows.w.publishers(parts.IN_USE):
@@ -57,8 +58,6 @@ class TemplateHooks(Hooks):
             with suppress(*LIMITS):
                 if is_template:
                     _add_template_site(rows, site)
-                elif type(site.expr) is x.Member:
-                    _add_named_in_string(rows, site, site.expr)
                 elif type(site.expr) is x.Defined:
                     _add_rendering(rows, site, rows.unit.symbol(site.expr.definition))
 
@@ -67,13 +66,6 @@ def _relate(rows: ModelRows, site: Site, kind: RelationKind, target: Target, *, 
     resolution = Resolution.EXACT if is_exact else Resolution.OVERLOAD
     source = rows.unit.symbol(site.enclosing).id
     return rows.out.relate(kind, source, target, site.name, rows.out.span(site), resolution)
-
-
-def _add_named_in_string(rows: ModelRows, site: Site, named: x.Member) -> None:
-    """A function that is registered under its own name needs no row, since the string is a text that spells it."""
-    for each in inference.named(rows.w, rows.unit, named):
-        if type(each) is Ref and each.symbol.name != site.name:
-            rows.used_by_convention(each.symbol, site, f'is used as "{site.name}" by a string', by_name=False)
 
 
 def _add_rendering(rows: ModelRows, site: Site, recorded: Symbol) -> None:

@@ -22,10 +22,8 @@ from callsite.languages.python.parsing import parse
 from callsite.languages.syntax import operands
 from callsite.models.templates import files, parts, registrations
 from callsite.models.templates.dictionaries import Dictionaries
-from callsite.models.templates.expressions import registered
 from callsite.models.templates.recording import Met, Recording
 
-_TAG_OR_FILTER = re.compile(r"(\||\{%)[- ]{0,4}(\w+)")
 _DEFAULT_SUFFIXES = {
     "List": "_list",
     "Detail": "_detail",
@@ -74,15 +72,10 @@ class _Views:
         self._count_in_code_points()
 
     def _string(self, met: Met) -> None:
-        """Records a name that leads to no call, and the filters and tags of a template that is written in place."""
-        node, name = met.node, self._b.spelled(met.node) or ""
+        """Records a name that leads to no call."""
+        name = self._b.spelled(met.node) or ""
         if files.has_own_suffix(name) and files.may_be_name(name) and name not in self._explained:
             self._add(met, [name], x.ANYTHING)
-        elif "{%" in (text := self._b.text(node)) or "{{" in text:
-            start = node.start_byte
-            for mark, word in dict.fromkeys(_TAG_OR_FILTER.findall(text)):
-                named = registered(parts.FILTERS if mark == "|" else parts.TAGS, word)
-                self._body.model_sites.append(Site(Use.READ, named, met.enclosing, word, start, start, node.end_byte))
 
     def _written(self, expr: Expr) -> Iterator[Expr]:
         """Yields what an expression is written as, also through the constants of the module."""
@@ -167,8 +160,16 @@ class _Views:
     def _record(self, met: Met, call: x.Call, names: list[str], arguments: tuple[Expr, ...]) -> None:
         if names:
             self._add(met, names, call)
+        if not names or any(map(self._is_partly_computed, arguments)):
+            unnamed = self._parts.add("<unnamed rendering>", call, parent=met.owner.index)
+            self._parts.publish(parts.RENDERINGS, parts.UNNAMED, unnamed)
         if met.owner.kind in FUNCTION_KINDS and any(any(self._parameters_in(each)) for each in arguments):
             self._parts.add_member(parts.FORWARDED, call, parent=met.owner.index)
+
+    def _is_partly_computed(self, argument: Expr) -> bool:
+        """Whether a name is spelled on some branches, or in some items of a list, and computed in others."""
+        options = [each for each in self._options(argument) if type(each) not in (x.Tuple, x.Typed)]
+        return bool(self._strings(argument)) and HOLE in map(parts.spelled, options)
 
     def _field(self, met: Met) -> None:
         """Records a class's `template_name`, and its like."""
