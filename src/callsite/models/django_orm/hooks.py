@@ -95,6 +95,12 @@ class DjangoOrmHooks(Hooks):
             lookups.add_call(rows, site, call, callee)
             lookups.add_methods_run(rows, site, call, callee)
 
+    def add_construction(self, rows: ModelRows, site: Site, call: x.Invocation, cls: Symbol) -> None:
+        """A keyword such as `author_id` refers to the relation that it is the key of."""
+        for keyword, start in zip(call.keywords, site.keyword_starts, strict=False):
+            if fields.with_key_name(rows.w, cls, keyword):
+                lookups.add_path(rows, site.enclosing, (Instance(cls),), keyword, start)
+
     def add_class(self, rows: ModelRows, cls: Symbol, placement: Placement) -> None:
         options.add_class(rows, cls)
 

@@ -7,7 +7,7 @@ import re
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import Site
+from callsite.facts.files import Site, Use
 from callsite.models.django_orm import fields, querysets, registry
 from callsite.models.orms import declarations, results
 from callsite.models.orms.references import refer_to_fields
@@ -126,16 +126,29 @@ def _rows_around(rows: ModelRows, expression: Site, name: str) -> Values:
 
 
 def add_path(rows: ModelRows, source: int, models: Values, path: str, start: int, separator: str = "__") -> None:
-    """Adds a reference at each part of a path that names a field, and an undecided one at each that may."""
+    """Adds a reference at each part of a path that names a field, and an undecided one at each that may.
+
+    A path with dots is one of attributes, so its parts may also name methods and properties.
+    """
     words = path.lstrip("-^=@")
     start += len(path) - len(words)
     for word in words.split(separator):
         steps = [_step(rows.w, rows.unit, row, word) for row in models if not is_vague(row)]
+        if separator == ".":
+            steps += [step for row in models if type(row) is Instance for step in _through_method(rows.w, row, word)]
         named = [symbol for symbols, _ in steps for symbol in symbols]
         is_open = any(is_vague(row) or _only_subclass_has(rows.w, row, word) for row in models)
         refer_to_fields(rows, source, named, word, start, is_open=is_open)
+        for field in (each for each in named if word == f"{each.name}_id"):
+            key = Site(Use.READ, x.ANYTHING, source, word, start, start, start + len(word))
+            rows.reads_name(field, key, f'gives its name to "{word}"')
         models = merge([*(following for _, following in steps), UNKNOWNS if is_open else ()])
         start += len(word) + len(separator)
+
+
+def _through_method(w: World, row: Instance, name: str) -> list[tuple[list[Symbol], Values]]:
+    methods = [each for each in declarations.declared(w, row.cls, name) if each.kind != Kind.FIELD and each.is_in_graph]
+    return [([each], evaluation.held_by(w, each) or UNKNOWNS) for each in methods]
 
 
 def _only_subclass_has(w: World, row: Value, name: str) -> bool:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from callsite.facts.expressions import Invocation
+from callsite.facts.expressions import Call, Invocation
 from callsite.facts.files import Site
 from callsite.models import python_names as names
+from callsite.models.orms.declarations import text_of, written_name
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, World
 
@@ -16,8 +17,15 @@ def field_methods(w: World, serializer: Symbol) -> list[Symbol]:
     return [
         method
         for method in names.methods(w, serializer, r"get_\w+")
-        if any(not each.is_function for each in names.attribute(w, serializer, method.name.removeprefix("get_")))
+        if any(_takes_default_method(each) for each in names.attribute(w, serializer, method.name.removeprefix("get_")))
     ]
+
+
+def _takes_default_method(field: Symbol) -> bool:
+    made = field.definition.value
+    if type(made) is Call and written_name(field.unit, made.callee) == "SerializerMethodField":
+        return text_of(names.argument(made, 0, "method_name")) in (None, f"get_{field.name}")
+    return not field.is_function
 
 
 def run_for(w: World, serializer: Symbol, action: str) -> list[Symbol]:

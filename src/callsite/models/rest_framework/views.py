@@ -12,8 +12,9 @@ from callsite.models.django.classes import VIEWS as DJANGO_VIEWS
 from callsite.models.patterns import Handling, Part
 from callsite.models.rest_framework import members, serializers
 from callsite.models.rest_framework.classes import VIEWS
+from callsite.models.written import items_in
 from callsite.resolve import evaluation, modelled
-from callsite.resolve.units import Symbol, World
+from callsite.resolve.units import Symbol, Unit, World
 
 ACTIONS = {
     "list": ("get", "List|ModelViewSet", ()),
@@ -54,11 +55,19 @@ def handlers(w: World, view: Symbol, *actions: str) -> list[Symbol]:
 
 def _policies(w: World, view: Symbol) -> Iterator[Symbol]:
     """Yields the methods that decide whether a view is run at all."""
-    for attribute, called in _POLICIES.items():
-        for field in names.attribute(w, view, attribute):
-            for item in names.items(field.unit, field.definition.value):
-                for policy in names.classes(evaluation.evaluate(w, field.unit, item)):
+    for option, called in _POLICIES.items():
+        for unit, listed in _given_as(w, view, option):
+            for item_unit, item in items_in(w, unit, listed):
+                for policy in names.classes(evaluation.evaluate(w, item_unit, item)):
                     yield from names.methods(w, policy, called)
+
+
+def _given_as(w: World, view: Symbol, option: str) -> list[tuple[Unit, x.Expr | None]]:
+    """A class has an option as an attribute, and a function has it from the decorator of that name."""
+    if view.is_class:
+        return [(field.unit, field.definition.value) for field in names.attribute(w, view, option)]
+    calls = [call for name, call in names.decorator_calls(w, view) if name == f"rest_framework.decorators.{option}"]
+    return [(view.unit, names.argument(call, 0, option)) for call in calls if call]
 
 
 def parts(handling: Handling) -> list[Part]:
@@ -67,7 +76,7 @@ def parts(handling: Handling) -> list[Part]:
     for name, call in names.decorator_calls(w, view):
         if name == "rest_framework.decorators.api_view" and call is not None:
             listed = names.texts(w, view.unit, names.argument(call, 0, "http_method_names"))
-            return [Part("", tuple(each.upper() for each in listed) or ("GET",), [view])]
+            return [Part("", tuple(each.upper() for each in listed) or ("GET",), [view, *_policies(w, view)])]
     if not view.is_class or not _bases(w, view):
         return []
     if mapped := list(_mapped_actions(handling)):
