@@ -67,7 +67,7 @@ MAX_TEXT = 300
 MAX_SYNTAX_DEPTH = 800
 """A statement or a definition whose syntax tree is deeper is not lowered. This bounds the stack."""
 MAX_DECORATOR = 200
-_NAME_STRING = re.compile(r"[-^=@+]?[^\W\d][\w./:@\\-]{0,120}")
+_NAME_STRING = re.compile(r"[-^=@+.]?[^\W\d][\w./:@\\-]{0,120}")
 _CODE_KINDS = FUNCTION_KINDS | {Kind.PROPERTY}
 _ENCLOSING_KINDS = _CODE_KINDS | CLASS_KINDS
 _MAY_BE_ANONYMOUS = frozenset({Defined, Typed, Union})

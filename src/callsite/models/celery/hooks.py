@@ -75,6 +75,9 @@ class CeleryHooks(Hooks):
         elif name in ("send_task", "signature", "Signature"):
             for task_name in names.texts(w, unit, names.argument(call, 0, "name")):
                 rows.send(f"celery task {task_name}", site)
+        elif _APP.fullmatch(callee) and self not in unit.hooks:
+            if site is next(each for each in rows.body.sites if each.name == site.name and each.call):
+                self.add_file(rows)  # the file that makes the application may have any name
 
     def add_decorated(self, rows: ModelRows, symbol: Symbol, placement: Placement, decorator: str) -> None:
         if tasks.DECORATORS.fullmatch(decorator) and (options := tasks.options_of(rows.w, symbol)) is not None:
@@ -82,7 +85,7 @@ class CeleryHooks(Hooks):
 
     def add_file(self, rows: ModelRows) -> None:
         """A beat schedule and a table of routes name tasks by their dotted paths. So does a module of options."""
-        has_options = any(re.fullmatch(_OPTIONS, site.name) for site in rows.body.sites)
+        has_options = any(site.name == "conf" or re.fullmatch(_OPTIONS, site.name) for site in rows.body.sites)
         for symbol, placement in names.top_level(rows) if "celeryconfig" in rows.unit.path else ():
             if re.fullmatch(_OPTIONS, symbol.name):
                 has_options = True

@@ -36,7 +36,7 @@ class Django(Model):
     files = rf"(.*/)?({_MODULES})(/.*)?\.py"
 
     base_members = _BASES
-    plain_bases = "|".join(_BASES)
+    plain_bases = "|".join([*_BASES, r"django\.test\..*"])
     plain_decorators = r"django\.(dispatch\..*|.*\.connect|contrib\.admin\.(\w+\.)?register|core\.checks\..*)"
     inert_decorators = (
         r"django\.(views\.decorators\..*|contrib\.(auth|admin\.views)\.decorators\.\w+"
@@ -46,7 +46,7 @@ class Django(Model):
     )
     plain_takers = (
         rf"({VIEWS}|{FORMS}|{ADMINS})(\.\w+)?"
-        r"|django\.(http|urls|conf|shortcuts|dispatch|views|core\.(mail|cache|exceptions|signing|management)"
+        r"|django\.(http|urls|conf|test|shortcuts|dispatch|views|core\.(mail|cache|exceptions|signing|management)"
         r"|contrib\.(admin|messages)|utils\.(html|text|translation|timezone|encoding|http|log))\..*"
         r"|django\.contrib\.auth\.(a?login|a?logout|a?authenticate|update_session_auth_hash)|.*\.signals\..*"
     )

@@ -18,11 +18,12 @@ from callsite.resolve.hooks import Hooks
 from callsite.resolve.members import MAX_OUTSIDE_STEPS
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Module, Outside, Value, Values
+from callsite.resolve.values import UNKNOWNS, Instance, Module, Outside, Value, Values
 
 _REQUEST = re.compile(requests.REQUESTS)
 _URLS = re.compile(r"urls\w*(/.*)?\.py$")
 _VIEW = re.compile(VIEWS)
+_RESOLVER_MATCH = re.compile(r"django\..*\.(ResolverMatch|resolver_match|resolve\(\))")
 _SIGNALS = re.compile(r"django\.(.*\.signals(\.\w+)?|contrib\.auth\.user_\w+)")
 _SIGNAL = re.compile(rf"{_SIGNALS.pattern}|django\.dispatch\.(dispatcher\.)?Signal")
 
@@ -37,6 +38,8 @@ class DjangoHooks(Hooks):
             return settings.setting(w, unit, name)
         if owner.is_instance and name in requests.OWN_MEMBERS and _REQUEST.fullmatch(owner.name):
             return (Outside(f"{owner.name}.{name}", MAX_OUTSIDE_STEPS),)
+        if name == "func" and _RESOLVER_MATCH.fullmatch(owner.name):
+            return UNKNOWNS  # it may be any of the project's views
         if _SIGNALS.fullmatch(owner.name):
             return (Outside(f"{owner.name}.{name}", 1),)
         return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.models.flask.names import HOOK, ROUTE, SCAFFOLD, VERBS
+from callsite.models.flask.names import HOOK, REST, ROUTE, SCAFFOLD, VERBS
 from callsite.models.model import Model
 
 TYPE_CHECKING = False
@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from callsite.models.patterns import Framework
     from callsite.resolve.hooks import Hooks
 
-_REST = r"flask_rest(ful|x|plus)(\.\w+)?"
 _VIEW_MEMBERS = "dispatch_request|methods|decorators|init_every_request|provide_automatic_options|as_view"
 
 
@@ -21,24 +20,23 @@ class Flask(Model):
     base_members = {
         r"(flask|quart)\.views\.View": _VIEW_MEMBERS,
         r"(flask|quart)\.views\.MethodView": f"{_VIEW_MEMBERS}|{VERBS}",
-        rf"{_REST}\.Resource": f"{_VIEW_MEMBERS}|{VERBS}|method_decorators|representations|validate_payload|api",
+        rf"{REST}\.Resource": f"{_VIEW_MEMBERS}|{VERBS}|method_decorators|representations|validate_payload|api",
         r"flask_login(\.mixins)?\.(Anonymous)?UserMixin": "id|get_id|is_(active|authenticated|anonymous)",
     }
-    # A resource is left out, since its endpoint is named after its class.
-    plain_bases = r"(flask|quart)\.views\.(Method)?View|flask_login(\.mixins)?\.(Anonymous)?UserMixin"
+    plain_bases = rf"(flask|quart)\.views\.(Method)?View|{REST}\.Resource|flask_login(\.mixins)?\.(Anonymous)?UserMixin"
     plain_decorators = (
         rf"{SCAFFOLD}\.({ROUTE}|{HOOK})|flask\.after_this_request"
         r"|flask_login(\.\w+)?\.LoginManager\.((user|request)_loader|(unauthorized|needs_refresh)_handler)"
-        rf"|{_REST}\.(Api|Namespace)\.(route|resource|errorhandler|representation)"
+        rf"|{REST}\.(Api|Namespace)\.(route|resource|errorhandler|representation)"
     )
     inert_decorators = (
         r"flask_login(\.utils)?\.(fresh_)?login_required|flask\.(cli\.with_appcontext|stream_with_context)"
-        rf"|{_REST}\.(marshal_with(_field)?|(Api|Namespace)\.(doc|expect|response|param|header|marshal_(list_)?with))"
+        rf"|{REST}\.(marshal_with(_field)?|(Api|Namespace)\.(doc|expect|response|param|header|marshal_(list_)?with))"
     )
     plain_takers = (
         rf"{SCAFFOLD}\.({ROUTE}|{HOOK}|add_url_rule|register_blueprint|register_error_handler)"
         r"|flask\.(jsonify|render_template|url_for|flash|abort|redirect|make_response)|flask_login(\.utils)?\.login_user"
-        rf"|{_REST}\.(Api|Namespace)\.add_resource|werkzeug\.local\.LocalProxy"
+        rf"|{REST}\.(Api|Namespace)\.add_resource|werkzeug\.local\.LocalProxy"
     )
 
     def hooks(self) -> Hooks | None:

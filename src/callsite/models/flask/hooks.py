@@ -8,9 +8,9 @@ from callsite.facts import expressions as x
 from callsite.facts.files import Placement, Site
 from callsite.models import routers
 from callsite.models.flask import proxies
-from callsite.models.flask.names import HOOK, REQUEST_HOOK, ROUTE, SCAFFOLD, VERBS
+from callsite.models.flask.names import HOOK, REQUEST_HOOK, REST, ROUTE, SCAFFOLD, VERBS
 from callsite.models.written import argument, strings_in
-from callsite.resolve import calls, evaluation
+from callsite.resolve import calls, evaluation, modelled
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows
@@ -18,7 +18,7 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWN, Outside, Values, is_vague, merge
 
 _METHOD = rf"{SCAFFOLD}\.(?P<name>\w+)"
-_MADE = rf"{SCAFFOLD}|flask_login(\.\w+)?\.LoginManager|flask_rest(ful|x|plus)(\.\w+)?\.(Api|Namespace)"
+_MADE = rf"{SCAFFOLD}|flask_login(\.\w+)?\.LoginManager|{REST}\.(Api|Namespace)"
 _WITH_ARGUMENTS = rf"{SCAFFOLD}\.({ROUTE}|(app_)?errorhandler)"
 _KEEPS_FUNCTION = rf"({_WITH_ARGUMENTS})\(\)|{SCAFFOLD}\.({HOOK})"
 _CLIENT = "flask.testing.FlaskClient"
@@ -55,6 +55,10 @@ class FlaskHooks(Hooks):
     def add_file(self, rows: ModelRows) -> None:
         routers.add_served(rows, ("app", "application", "create_app", "make_app"), SCAFFOLD)
 
+    def add_class(self, rows: ModelRows, cls: Symbol, placement: Placement) -> None:
+        if any(re.fullmatch(rf"{REST}\.Resource", base.name) for base in modelled.outside_bases(rows.w, cls)):
+            rows.reads_name(cls, placement, "gives its name to its endpoint")
+
     def add_decorated(self, rows: ModelRows, symbol: Symbol, placement: Placement, decorator: str) -> None:
         if not re.fullmatch(rf"{SCAFFOLD}\.({ROUTE})", decorator):
             return
@@ -64,6 +68,8 @@ class FlaskHooks(Hooks):
                     rows.send(channel, site)
 
     def add_call(self, rows: ModelRows, site: Site, call: x.Invocation, callee: str) -> None:
+        if callee.endswith(".url_for"):
+            _add_endpoint(rows, site, call)
         method = re.fullmatch(_METHOD, callee)
         if method is None:
             return
@@ -74,6 +80,14 @@ class FlaskHooks(Hooks):
                     rows.forward(channel, outer)
         elif re.fullmatch(REQUEST_HOOK, name) and call.arguments:
             _add_request_hook(rows, site, call, is_for_all="app_" in name)
+
+
+def _add_endpoint(rows: ModelRows, site: Site, call: x.Invocation) -> None:
+    """An endpoint ends in its view's name. Which view that is depends on how the blueprints are registered."""
+    for endpoint in strings_in(rows.w, rows.unit, argument(call, 0, "endpoint")):
+        name = endpoint.rpartition(".")[2]
+        for start in rows.starts_of(endpoint, site) if name.isidentifier() and name != "static" else ():
+            rows.refer(site.enclosing, (), name, start + len(endpoint) - len(name))
 
 
 def _add_request_hook(rows: ModelRows, site: Site, call: x.Invocation, *, is_for_all: bool) -> None:

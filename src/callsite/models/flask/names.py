@@ -1,6 +1,7 @@
 """Patterns for the names of Flask, as they are resolved."""
 
 SCAFFOLD = r"(flask|quart)(\.\w+)?\.(Flask|Quart|Blueprint)"
+REST = r"flask_rest(ful|x|plus)(\.\w+)?"
 VERBS = "get|post|put|patch|delete|head|options|trace"
 ROUTE = f"route|websocket|{VERBS}"
 REQUEST_HOOK = r"(before|after|teardown)_(app_)?request|(app_)?url_value_preprocessor"
