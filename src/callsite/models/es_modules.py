@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import ANYTHING, Call, Want
@@ -42,6 +42,13 @@ def use_exports(rows: ModelRows, unit: Unit, names: Iterable[str], reason: str, 
         for symbol in exported(rows.w, unit, name):
             own = placements.get(symbol.definition.index) if symbol.unit is rows.unit else None
             rows.used_by_convention(symbol, at or own or _FILE_START, reason, by_name=symbol.name == name)
+
+
+def use_own(rows: ModelRows, symbols: Collection[Symbol], reason: str) -> None:
+    """Says that a framework reads, by their names, those of these symbols that the present file defines."""
+    for placement in rows.body.placements if symbols else ():
+        if (symbol := rows.unit.symbol(placement.definition)) in symbols:
+            rows.used_by_convention(symbol, placement, reason)
 
 
 def runnable(values: Values) -> list[Symbol]:

@@ -40,6 +40,16 @@ class Mount(NamedTuple):
     parent: Symbol | None = None
 
 
+class Exclusion(NamedTuple):
+    """Takes a prefix off some of the routes that a framework has in a folder and below it."""
+
+    framework: str
+    folder: str
+    prefix: str
+    routes: str
+    """A pattern for their names without the prefix, such as `GET /health`."""
+
+
 class Traced(Protocol):
     """A value as it is written, found through variables and imports. It is false if nothing is written."""
 

@@ -1,4 +1,8 @@
-"""Reads the settings that scripts give to frameworks as they are written: strings, arrays and object literals."""
+"""Reads the settings that scripts give to frameworks as they are written: strings, arrays and object literals.
+
+A hook can use this while a file is resolved. `routes.Traced` also follows parameters and the results of calls, which
+takes the finished graph, so only `Model.routes_of_calls` has it.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +14,7 @@ from callsite.facts.definitions import DATA_KINDS
 from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import HOLE, shared_key
 from callsite.languages.typescript.registrations import REGISTRATIONS
+from callsite.models.es_modules import DEFAULT, exported
 from callsite.resolve import evaluation, scopes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Ref, Values
@@ -109,7 +114,7 @@ class Source(NamedTuple):
         """Whether it is any value at all, as an untyped array is taken to hold beside what it lists."""
         return self.expr == x.ANYTHING
 
-    def key(self) -> str | Symbol | None:
+    def as_key(self) -> str | Symbol | None:
         """Returns what tells it apart as a key: its text, or else the constant or the class that it names."""
         if (text := self.text()) is not None:
             return text
@@ -136,6 +141,37 @@ def registrations(w: World, unit: Unit, name: str) -> list[Source]:
     """Returns the calls or the objects that the lowering has published under a name, from all files."""
     published = w.published(shared_key(REGISTRATIONS, name), unit.language.family)
     return [Source(w, each.unit, each.definition.value or x.ANYTHING) for each in published]
+
+
+def configured(w: World, unit: Unit, key: str) -> Source:
+    """Returns a setting of the object that a configuration file exports. It is null if that is not written.
+
+    The object may be handed to plugins, as in `withPlugin(config)`, be spread in another, or be a function's result.
+    """
+    own = Source(w, unit, unit.definitions[0].value or x.NOTHING)
+    pending = [*(Source(w, each.unit, _given_by(each)) for each in exported(w, unit, DEFAULT)), own]
+    seen: set[Source] = set()
+    for written in pending:
+        if not (found := written.entry(key)).is_null:
+            return found
+        for origin in written.origins():
+            if origin not in seen:
+                seen.add(origin)
+                pending += map(origin.at, _wrapped_by(origin))
+    return own.at(x.NOTHING)
+
+
+def _given_by(symbol: Symbol) -> Expr:
+    return symbol.definition.value or x.NOTHING
+
+
+def _wrapped_by(written: Source) -> tuple[Expr, ...]:
+    match written.expr:
+        case x.Call(arguments=arguments):
+            return arguments
+        case x.Typed(name=x.Defined(definition=index)):
+            return written.unit.definitions[index].spreads
+    return tuple(_given_by(each) for each in functions_in(written.values()) if each.unit is written.unit)
 
 
 def remembered(w: World, key: Hashable, compute: Callable[[], _T]) -> _T | None:

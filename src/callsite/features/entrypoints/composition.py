@@ -11,6 +11,7 @@ from callsite.facts.files import HOLE
 from callsite.features.entrypoints.statements import (
     RESULT,
     Declared,
+    Excluded,
     Handled,
     Inside,
     Labelled,
@@ -64,6 +65,7 @@ class _Tree:
         self._loose: defaultdict[str, list[Inside]] = defaultdict(list)
         self._known: dict[str, list[Parts]] = {}
         self._labels: dict[str, _Label] = {}
+        self._excluded: list[Excluded] = []
         self._silenced: set[str] = set()
         self._results: defaultdict[str, list[str]] = defaultdict(list)
         for _, statement in dict.fromkeys((type(each), each) for each in statements):
@@ -86,6 +88,8 @@ class _Tree:
                 case Loose(node, parent):
                     self._loose[node].append(Inside(node, parent))
                     self._results[parent] += [node] * parent.endswith(RESULT)
+                case Excluded() as excluded:
+                    self._excluded.append(excluded)
                 case Silenced(node):
                     self._silenced.add(node)
                     self._known[node] = []
@@ -113,6 +117,12 @@ class _Tree:
         around = self._upwards(declared.node) if declared.methods == (ANY_METHOD,) else ()
         return next((self._methods[each] for each in around if each in self._methods), declared.methods)
 
+    def served_parts(self, declared: Declared) -> Iterator[Parts]:
+        """Yields each way down to an entry point, without a prefix from which it is excluded."""
+        for parts in self.parts(declared.node):
+            is_excluded = any(_is_excluded(each, declared, parts) for each in self._excluded)
+            yield parts[1:] if is_excluded else parts
+
     def parts(self, node: str, depth: int = MAX_NESTING) -> list[Parts]:
         """Returns each way down to a node, as the names along it."""
         if node not in self._known:
@@ -133,6 +143,14 @@ class _Tree:
         return self._known[node]
 
 
+def _is_excluded(excluded: Excluded, declared: Declared, parts: Parts) -> bool:
+    is_inside = declared.place[0].startswith(f"{excluded.folder}/".lstrip("/"))
+    if not is_inside or declared.framework != excluded.framework or parts[:1] != (excluded.prefix,):
+        return False
+    route = _route(parts[1:], trailing_slash=False)
+    return all(re.fullmatch(excluded.routes, f"{method} {route}") for method in declared.methods)
+
+
 def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
     """Returns the rows of each file."""
     tree = _Tree(statements)
@@ -140,7 +158,7 @@ def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
     handlers: defaultdict[Entry, list[Handled]] = defaultdict(list)
     for declared in sorted(tree.declared.values(), key=lambda each: (each.place[0], each.place[2:], each.node)):
         handled = tree.handled.get(declared.node, [])
-        for parts in tree.parts(declared.node):
+        for parts in tree.served_parts(declared):
             if not handled and set(parts[-1:]) == {HOLE}:
                 continue  # neither its name nor its handler is known
             for made in _objects(declared, parts, tree.methods(declared), tree.is_labelled(declared.node)):

@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterator
 from callsite.features.entrypoints.origins import address
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.features.entrypoints.rows import StoredCalls
-from callsite.features.entrypoints.statements import Declared, Handled, Inside, Named, Place, Statement
+from callsite.features.entrypoints.statements import Declared, Excluded, Handled, Inside, Named, Place, Statement
 from callsite.features.entrypoints.traced import FileTracer
 from callsite.languages import catalogue
 from callsite.models.catalogue import models_of
 from callsite.models.model import Model
-from callsite.models.routes import Mount, Route
+from callsite.models.routes import Exclusion, Mount, Route
 from callsite.resolve.memo import LIMITS
 
 Asked = dict[Model, list[tuple[int, int]]]
@@ -45,7 +45,7 @@ def read_routes(program: Program, path: str, models: Asked) -> list[Statement]:
         for model, positions in models.items():
             program.world.memo.spent = 0
             try:
-                routes = list(model.routes_in(program.world, file.unit, file.body))
+                routes: list[Route | Mount | Exclusion] = list(model.routes_in(program.world, file.unit, file.body))
                 if sites := [site for position in positions for site in file.at(*position) if site.call]:
                     routes += model.routes_of_calls(FileTracer(program, file, sites))
             except LIMITS:
@@ -54,7 +54,10 @@ def read_routes(program: Program, path: str, models: Asked) -> list[Statement]:
     return said
 
 
-def _statements(program: Program, file: FileCalls, route: Route | Mount) -> Iterator[Statement]:
+def _statements(program: Program, file: FileCalls, route: Route | Mount | Exclusion) -> Iterator[Statement]:
+    if isinstance(route, Exclusion):
+        yield Excluded(*route)
+        return
     if isinstance(route, Mount):
         node = route.routes if isinstance(route.routes, str) else address(route.routes)
         yield Named(node, route.prefix) if route.parent is None else Inside(node, address(route.parent), route.prefix)

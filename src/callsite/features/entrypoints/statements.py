@@ -81,8 +81,17 @@ class Limited(NamedTuple):
     methods: tuple[str, ...]
 
 
-Statement = Declared | Labelled | Named | Inside | Loose | Silenced | Handled | Limited
-_TYPES = (Declared, Labelled, Named, Inside, Loose, Silenced, Handled, Middleware, Limited)
+class Excluded(NamedTuple):
+    """Some routes lack a prefix of the nodes that they are inside. The fields are those of a model's `Exclusion`."""
+
+    framework: str
+    folder: str
+    prefix: str
+    routes: str
+
+
+Statement = Declared | Labelled | Named | Inside | Loose | Silenced | Handled | Limited | Excluded
+_TYPES = (Declared, Labelled, Named, Inside, Loose, Silenced, Handled, Middleware, Limited, Excluded)
 
 
 def pack(statements: list[Statement]) -> bytes:

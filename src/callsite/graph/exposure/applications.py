@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import takewhile
 
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.languages.catalogue import is_test_path
@@ -18,6 +19,16 @@ if TYPE_CHECKING:
     from callsite.graph.reads import Node, Reads
 
 _BY_A_MODEL = (Way.FOUND_BY_NAME, Way.REGISTERED)
+MAX_PATH = 260
+_BEFORE_PATH = re.compile(r"[^\w./@~#$-]")
+_IMPORT = re.compile(r"\bfrom\s*[\"'][^\"']*$")
+_FOLDER_VARIABLE = re.compile(r"(?i)dir|root|cwd|folder")
+
+
+def _shared_folders(folders: list[str], file: Node) -> int:
+    """Returns how many of the last of these folders are the last ones of a file's path."""
+    pairs = zip(reversed(folders), reversed(file.path.split("/")[:-1]), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 class Applications:
@@ -77,16 +88,35 @@ class Applications:
         stem, suffix = posixpath.splitext(posixpath.basename(file.path))
         if stem in file.conventions.folder_modules:
             return None
-        spelled = re.compile(rf"/{re.escape(stem)}({re.escape(suffix)}\b|[\"'])")
+        ending = re.compile(rf"/{re.escape(stem)}(?:({re.escape(suffix)})\b|(?=[\"'`]))")
         for other in sorted(self._reads.files_with(re.findall(r"\w+", stem)[:1]), key=lambda each: each.path):
             if other.id == file.id or other.path.endswith(".md") or is_test_path(other.path):
                 continue
-            text = self._reads.text(other.path) or ""
-            for found in spelled.finditer(text):
-                line = text.count("\n", 0, found.start()) + 1
-                if other.family != file.family or not re.search(r"\bfrom\b", self._reads.line(other.path, line)):
-                    return other.path, line, 1
+            for number, line in enumerate((self._reads.text(other.path) or "").split("\n"), 1):
+                for found in ending.finditer(line):
+                    before = line[max(0, found.start() - MAX_PATH) : found.start()]
+                    if other.family == file.family and _IMPORT.search(before):
+                        continue
+                    if self._may_lead_to(file, other, before, has_suffix=found[1] is not None):
+                        return other.path, number, 1
         return None
+
+    def _may_lead_to(self, file: Node, writer: Node, before: str, *, has_suffix: bool) -> bool:
+        """Whether a path that ends in a file's name may be that file's. `before` is the text up to its last slash."""
+        written = _BEFORE_PATH.split(before)[-1]
+        if not has_suffix:
+            # Most of these are URLs, so all the folders must be the file's, and a leading slash must follow a folder.
+            if written[:1] in ("", "/") and not _FOLDER_VARIABLE.search(before):
+                return False
+            folders = [each for each in written.split("/") if each.strip(".@~")]
+            return _shared_folders(folders, file) >= len(folders) - written.startswith(("@", "~", "#", "$"))
+        # A build or a container may have moved the file, so only a namesake that fits better rules it out.
+        namesakes = [one for one in self._reads.objects_named([posixpath.basename(file.path)]) if one.is_place]
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(writer.path), written))
+        if written.startswith(".") and any((posixpath.dirname(one.path) or ".") == beside for one in namesakes):
+            return (posixpath.dirname(file.path) or ".") == beside
+        folders = written.split("/")
+        return all(_shared_folders(folders, one) <= _shared_folders(folders, file) for one in namesakes)
 
     def _is_imported(self, file: Node) -> bool:
         """Whether code imports a file, or a framework does whose model says which exports it reads."""

@@ -96,11 +96,16 @@ class ComponentLowering(Lowering):
         """Returns what the component takes after its properties."""
         return ()
 
+    def instance_type(self) -> Expr | None:
+        """Returns what a parent's reference to the component holds, if that is known."""
+        return None
+
     def _export_component(self, properties: Expr) -> None:
         if "default" not in self.exports and not any(each.public == "default" for each in self.exported_names):
             stem = self.path.rpartition("/")[2].rpartition(".")[0]
             made = self.define(Kind.FUNCTION, stem, parse_span(self.grammar, b"", 0, 0), flags=Flag.EXPORTED)
             made.parameters = (Parameter("props", Passing.POSITION, properties, None), *self.further_parameters())
+            made.value = self.instance_type() or made.value
             self.exports["default"] = [made]
 
     def give_up(self, at: int) -> None:

@@ -145,6 +145,9 @@ class VueLowering(ComponentLowering):
     def further_parameters(self) -> tuple[Parameter, ...]:
         return (events_parameter(self._events()),)
 
+    def instance_type(self) -> Expr | None:
+        return self._macros.exposed
+
     def before_markup(self, script: Node) -> Expr:
         made = self._options.instance if self._options else new_object(self)
         made.flags |= Flag.OPEN  # plugins and mixins add to it

@@ -13,7 +13,7 @@ from callsite.languages.typescript.lowering import Lowering, instance, key_of
 from callsite.languages.typescript.objects import new_object
 from callsite.languages.typescript.spellings import camel_case, kebab_case
 
-MACROS = frozenset({"defineProps", "withDefaults", "defineEmits", "defineModel"})
+MACROS = frozenset({"defineProps", "withDefaults", "defineEmits", "defineModel", "defineExpose"})
 DEFAULT_MODEL = "modelValue"
 
 
@@ -30,6 +30,8 @@ class Macros:
         self.properties: list[Expr] = []
         """The types whose members are the component's properties."""
         self.events: list[Expr] = []
+        self.exposed: Expr | None = None
+        """The object whose members a parent finds on its reference to the component."""
         self.emitter: str | None = None
         """The variable that holds the function which emits the events."""
 
@@ -40,6 +42,10 @@ class Macros:
         written = next(iter(operands(listed)), None) if listed is not None else None
         declared = None if written is None else b.slot(b.type_of(written))
         name = node.children[0]
+        if macro == "defineExpose":
+            lowered = tuple(map(b.lower, given))
+            self.exposed = declared or next(iter(lowered), None)
+            return b.call(node, name, b.name(macro), lowered)
         call = b.call(node, name, b.name(macro), (ANYTHING,) * len(given))
         if macro == "withDefaults":
             return self._with_defaults(given)

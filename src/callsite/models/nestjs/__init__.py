@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from callsite.models.patterns import Framework
-    from callsite.models.routes import Mount, TracedFile
+    from callsite.models.routes import Exclusion, Mount, TracedFile
     from callsite.resolve.hooks import Hooks
 
 _ENHANCERS = "UseGuards|UseInterceptors|UsePipes|UseFilters"
@@ -18,7 +18,7 @@ _ENHANCERS = "UseGuards|UseInterceptors|UsePipes|UseFilters"
 
 class Nest(Model):
     packages = ("@nestjs",)
-    route_calls = ("Controller", "Module", "register")
+    route_calls = ("Controller", "Module", "register", "setGlobalPrefix")
 
     base_members = {
         **{rf"@nestjs/\w+\.{contract}": method for contract, method in CONTRACTS.items()},
@@ -49,10 +49,11 @@ class Nest(Model):
 
         return ROUTES, TASKS
 
-    def routes_of_calls(self, file: TracedFile) -> Iterable[Mount]:
+    def routes_of_calls(self, file: TracedFile) -> Iterable[Mount | Exclusion]:
+        from callsite.models.nestjs.global_prefix import exclusions_in
         from callsite.models.nestjs.modules import mounts_in
 
-        return mounts_in(file)
+        return (*mounts_in(file), *exclusions_in(file))
 
 
 MODEL = Nest()

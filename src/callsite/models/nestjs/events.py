@@ -33,7 +33,7 @@ def add_call(rows: ModelRows, site: Site, call: Source, callee: str) -> None:
 
 
 def _channel(event: Source) -> str | None:
-    key = event.key()
+    key = event.as_key()
     return None if key is None else f"nestjs {key if isinstance(key, str) else key.id}"
 
 

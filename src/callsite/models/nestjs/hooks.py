@@ -39,7 +39,7 @@ class NestHooks(Hooks):
         if arguments.type_arguments:
             return evaluation.evaluate(w, arguments.unit, arguments.type_arguments[-1])
         token = Source(w, arguments.unit, arguments.exprs[0])
-        return merge([tuple(map(Instance, token.classes())), providers.provided(w, token.unit, token.key())]) or None
+        return merge([tuple(map(Instance, token.classes())), providers.provided(w, token.unit, token.as_key())]) or None
 
     def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
         source, name = Source(rows.w, rows.unit, call), callee.rpartition(".")[2]

@@ -10,6 +10,7 @@ from callsite.languages.typescript.registrations import REGISTRATIONS, SETTER_OF
 from callsite.models.es_modules import runnable
 from callsite.models.routes import MAX_DEPTH, Mount, Traced, TracedFile
 from callsite.models.script_literals import Source
+from callsite.resolve.units import Unit
 from callsite.resolve.values import Outside
 
 
@@ -57,12 +58,14 @@ def _versions(file: TracedFile, own: Traced) -> list[str]:
 
 def _versioning(file: TracedFile) -> Source | None:
     """Returns the options that the nearest `main` module gives to `enableVersioning`."""
-    w = file.w
-    for folder in upwards(file.unit.folder):
-        if w.is_file(path := join(folder, "main.ts")) and (main := w.unit(path)) is not None:
-            calls = (
-                main.definitions[each].value
-                for each in main.published.get(shared_key(REGISTRATIONS, SETTER_OF_VERSIONS), ())
-            )
-            return next((Source(w, main, call).argument(0) for call in calls if call is not None), None)
-    return None
+    if (main := main_module(file)) is None:
+        return None
+    published = main.published.get(shared_key(REGISTRATIONS, SETTER_OF_VERSIONS), ())
+    calls = (main.definitions[each].value for each in published)
+    return next((Source(file.w, main, call).argument(0) for call in calls if call is not None), None)
+
+
+def main_module(file: TracedFile) -> Unit | None:
+    """Returns the nearest `main.ts` above a file, which starts its application."""
+    paths = (join(folder, "main.ts") for folder in upwards(file.unit.folder))
+    return next((file.w.unit(path) for path in paths if file.w.is_file(path)), None)

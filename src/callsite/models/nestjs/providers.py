@@ -28,7 +28,7 @@ def provided(w: World, unit: Unit, token: Token | None, depth: int = MAX_ALIASES
 def _by_token(w: World, unit: Unit) -> dict[Token, list[Source]]:
     found: dict[Token, list[Source]] = {}
     for provider in registrations(w, unit, PROVIDER):
-        if token := provider.entry(PROVIDER_KEY).key():
+        if token := provider.entry(PROVIDER_KEY).as_key():
             found.setdefault(token, []).append(provider)
     return found
 
@@ -38,7 +38,7 @@ def _given_by(provider: Source, depth: int) -> Values:
     made = calls.result(w, provider.entry("useFactory").values(), calls.Arguments.of(w, unit))
     return merge([
         tuple(map(Instance, [*provider.entry("useClass").classes(), *existing.classes()])),
-        provided(w, unit, existing.key(), depth - 1),
+        provided(w, unit, existing.as_key(), depth - 1),
         provider.entry("useValue").values(),
         evaluation.awaited(w, unit, made),
     ])  # fmt: skip
@@ -68,5 +68,5 @@ def add_by_token(rows: ModelRows, site: Site, inject: Source) -> None:
         for function in calls.signatures(w, token.argument(0).values()):
             token = Source(w, function.symbol.unit, function.symbol.definition.value or token.expr)
     stand_ins.add_given(
-        rows.out, merge([provided(w, rows.unit, token.key()), tuple(map(Instance, token.classes()))]), wanted, site
+        rows.out, merge([provided(w, rows.unit, token.as_key()), tuple(map(Instance, token.classes()))]), wanted, site
     )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class NextJs(Model):
     packages = ("next",)
-    files = r"(.*/)?((app|pages)/.*|middleware|proxy|instrumentation(-client)?|mdx-components)\.[jt]sx?"
+    files = r"(.*/)?((app|pages)/.*|middleware|proxy|instrumentation(-client)?|mdx-components)(\.\w+)?\.[jt]sx?"
     base_members = {r"next/(app|document)": LIFECYCLE}
     plain_takers = r"next/dynamic"
 

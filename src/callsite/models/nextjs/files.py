@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from callsite.models.es_modules import DEFAULT
-from callsite.models.npm_packages import dependencies, package_folder
+from callsite.models.nextjs.config import Config, config_of
+from callsite.models.npm_packages import package_folder
 from callsite.resolve.units import World
 
 HTTP_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
@@ -35,7 +37,6 @@ _STANDALONE: dict[str, tuple[str, ...]] = {
     "instrumentation-client": ("onRouterTransitionStart",),
     "mdx-components": ("useMDXComponents",),
 }
-_CONFIG_FILES = ("next.config.js", "next.config.mjs", "next.config.ts", "next.config.mts", "next.config.cjs")
 
 
 class RouterFile(NamedTuple):
@@ -44,41 +45,35 @@ class RouterFile(NamedTuple):
     folders: list[str]
     """Those between the router's folder and the file."""
     stem: str
+    base_path: str
 
 
 def router_file(w: World, path: str) -> RouterFile | None:
     """Returns a file's place in a router of a Next.js project, if it has one."""
-    return next((file for root, file in _readings(path) if _is_project(w, root)), None)
+    return next(_readings(path, lambda root: config_of(w, root)), None)
 
 
 def read_exports(w: World, path: str) -> tuple[str, ...]:
     """Returns the names under which Next.js reads a file's exports."""
     if (file := router_file(w, path)) is not None:
         return _exports_in_router(file)
-    package = package_folder(w, posixpath.dirname(path))
-    standalone = _by_stem(_STANDALONE, posixpath.splitext(posixpath.basename(path))[0])
-    if package is not None:
-        return standalone if standalone and "next" in dependencies(w, package) else ()
+    folder, name = posixpath.split(path)
+    if (package := package_folder(w, folder)) is not None:
+        config = config_of(w, package)
+        return () if config is None else _by_stem(_STANDALONE, config.stem(name) or Config().stem(name) or "")
     # With no manifest in sight, the framework is not known, and only its own names suggest it.
-    names = [name for _, each in _readings(path) for name in _exports_in_router(each)]
+    names = [name for each in _readings(path, lambda root: Config()) for name in _exports_in_router(each)]
     return tuple(name for name in dict.fromkeys(names) if name != DEFAULT)
 
 
-def _readings(path: str) -> list[tuple[str, RouterFile]]:
-    """Returns each way to read the path as a project's folder, a router's folder, and a place in that."""
+def _readings(path: str, config_at: Callable[[str], Config | None]) -> Iterator[RouterFile]:
+    """Yields each way to read the path as a project's folder, a router's folder, and a place in that."""
     *folders, name = path.split("/")
-    return [
-        (
-            "/".join(folders[: at - 1] if folders[at - 1 : at] == ["src"] else folders[:at]),
-            RouterFile(folder, folders[at + 1 :], posixpath.splitext(name)[0]),
-        )
-        for at, folder in enumerate(folders)
-        if folder in ("app", "pages")
-    ]
-
-
-def _is_project(w: World, folder: str) -> bool:
-    return "next" in dependencies(w, folder) or any(w.is_file(posixpath.join(folder, each)) for each in _CONFIG_FILES)
+    for at, folder in enumerate(folders):
+        if folder in ("app", "pages"):
+            config = config_at("/".join(folders[: at - 1] if folders[at - 1 : at] == ["src"] else folders[:at]))
+            if config is not None and (stem := config.stem(name)) is not None:
+                yield RouterFile(folder, folders[at + 1 :], stem, config.base_path)
 
 
 def _exports_in_router(file: RouterFile) -> tuple[str, ...]:

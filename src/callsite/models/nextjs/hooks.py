@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from callsite.models.es_modules import DEFAULT, exported, use_exports
+from callsite.models.es_modules import DEFAULT, exported, use_exports, use_own
 from callsite.models.nextjs.files import read_exports
 from callsite.models.react.wrappers import add_loader, loaded_component
 from callsite.resolve.hooks import Hooks
@@ -32,6 +32,4 @@ class NextHooks(Hooks):
         use_exports(rows, unit, names, "is an export that Next.js reads")
         if "getStaticProps" in names:
             statics = {each for page in exported(w, unit, DEFAULT) for each in w.own_members(page, "getInitialProps")}
-            for placement in rows.body.placements if statics else ():
-                if (symbol := unit.symbol(placement.definition)) in statics:
-                    rows.used_by_convention(symbol, placement, "is called by Next.js before it renders the page")
+            use_own(rows, statics, "is called by Next.js before it renders the page")

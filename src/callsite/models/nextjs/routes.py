@@ -22,7 +22,7 @@ def routes_in(w: World, unit: Unit) -> Iterator[Route]:
     if file is not None:
         found = _in_app(w, unit, file) if file.router == "app" else _in_pages(w, unit, file)
         for segments, method, symbols in found:
-            yield from (Route("nextjs", path, method, symbols) for path in _paths(segments) if symbols)
+            yield from (Route("nextjs", file.base_path + path, method, symbols) for path in _paths(segments) if symbols)
 
 
 def _in_app(w: World, unit: Unit, file: RouterFile) -> Iterator[tuple[list[str], str, list[Symbol]]]:

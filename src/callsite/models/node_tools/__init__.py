@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.models.model import Model
-from callsite.models.node_tools.files import LOADED_FILES, path_pattern
+from callsite.models.node_tools.files import EMAIL_TEMPLATES, LOADED_FILES, path_pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 class NodeTools(Model):
     packages = ()
-    files = path_pattern("|".join(LOADED_FILES))
+    files = path_pattern("|".join([*LOADED_FILES, EMAIL_TEMPLATES]))
 
     def hooks(self) -> Hooks:
         from callsite.models.node_tools.hooks import ToolHooks

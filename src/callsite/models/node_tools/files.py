@@ -8,6 +8,8 @@ LOADED_FILES = {
     r"i18n/request": "the file that next-intl loads",
 }
 """For a pattern of the end of a path, without its suffix, what such a file is."""
+EMAIL_TEMPLATES = r"emails/.*"
+"""React Email renders the default export of each, in a package that depends on it."""
 
 
 def path_pattern(end: str) -> str:

@@ -28,7 +28,7 @@ class Nuxt(Model):
     def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Route]:
         from callsite.models.nuxt.file_routes import routes_in
 
-        return routes_in(w, unit)
+        return routes_in(w, unit, body)
 
 
 MODEL = Nuxt()

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from callsite.facts import expressions as x
+from callsite.facts.files import HOLE, Body
 from callsite.languages.folders import join
 from callsite.models.nuxt.layers import default_exports, inside, layer_of
 from callsite.models.patterns import ANY_METHOD
@@ -18,16 +19,28 @@ _HANDLER = re.compile(r"(?P<path>.*?)(?:\.(?P<method>get|post|put|patch|delete|h
 _PARAMETER = re.compile(r"\[\[(?P<optional>\w+)\]\]|\[\.\.\.(?P<rest>\w*)\]|\[(?P<one>[\w-]+)\]")
 
 
-def routes_in(w: World, unit: Unit) -> Iterator[Route]:
+def routes_in(w: World, unit: Unit, body: Body) -> Iterator[Route]:
     if (layer := layer_of(w, unit)) is None or not (exports := default_exports(w, unit)):
         return
+    base = (layer.config.entry("app").entry("baseURL").text() or "").rstrip("/")
     if page := _PAGE.fullmatch(inside(unit.path, join(layer.source, "pages")) or ""):
-        yield Route("nuxt", _path(page["path"]), "GET", [*exports, unit.symbol(0)])
+        for path in _page_paths(w, unit, body, _path(page["path"])):
+            yield Route("nuxt", base + path, "GET", [*exports, unit.symbol(0)])
     for server in layer.servers:
         for folder, prefix in (("api", "api/"), ("routes", "")):
             if file := _HANDLER.fullmatch(inside(unit.path, join(server, folder)) or ""):
                 handlers = [*exports, *(each for made in exports for each in _wrapped(w, made))]
-                yield Route("nuxt", _path(prefix + file["path"]), (file["method"] or ANY_METHOD).upper(), handlers)
+                method = (file["method"] or ANY_METHOD).upper()
+                yield Route("nuxt", base + _path(prefix + file["path"]), method, handlers)
+
+
+def _page_paths(w: World, unit: Unit, body: Body, by_place: str) -> list[str]:
+    """Returns a page's path and its aliases. `definePageMeta` may give them, whole or from the page's parent."""
+    call = next((site.call for site in body.sites if site.call and site.name == "definePageMeta"), x.NOTHING)
+    meta = Source(w, unit, call).argument(0)
+    own = by_place if meta.entry("path").is_null else meta.entry("path").text() or f"/{HOLE}"
+    parent = by_place.rpartition("/")[0]
+    return [path if path.startswith("/") else f"{parent}/{path}" for path in (own, *meta.entry("alias").texts())]
 
 
 def _wrapped(w: World, exported: Symbol) -> list[Symbol]:

@@ -47,18 +47,19 @@ def default_exports(w: World, unit: Unit) -> list[Symbol]:
 
 def layer_of(w: World, unit: Unit) -> Layer | None:
     """Returns the innermost layer around a file, or None if the file is in no Nuxt application."""
-    return _layer_around(w, unit.folder)
+    configs = w.memo.get("nuxt configs", _configs, w)
+    around = (path for path in configs if inside(unit.path, path.rpartition("/")[0]) is not None)
+    return next((layer for path in around if (layer := _configured_by(w, path)) is not None), None)
 
 
-def _layer_around(w: World, folder: str) -> Layer | None:
-    return remembered(w, ("nuxt layer", folder), lambda: _find_layer(w, folder))
+def _configs(w: World) -> tuple[str, ...]:
+    """Returns the configuration files, the deepest first. Most repositories have none, and pay only for this."""
+    return tuple(sorted((path for name in CONFIGS for path in w.named(name)), key=lambda path: -path.count("/")))
 
 
-def _find_layer(w: World, folder: str) -> Layer | None:
-    for name in CONFIGS:
-        if w.is_file(path := join(folder, name)) and (unit := w.unit(path)) is not None:
-            return _layer(w, unit)
-    return _layer_around(w, folder.rpartition("/")[0]) if folder else None
+def _configured_by(w: World, path: str) -> Layer | None:
+    unit = w.unit(path)
+    return None if unit is None else remembered(w, ("nuxt layer", path), lambda: _layer(w, unit))
 
 
 def _layer(w: World, unit: Unit) -> Layer:
@@ -78,9 +79,9 @@ def _layer(w: World, unit: Unit) -> Layer:
 
 def layers_with(w: World, own: Layer) -> list[Layer]:
     """Returns a layer and the others that an application may have with it, those that take precedence first."""
-    roots = [path.rpartition("/")[0] for name in CONFIGS[:3] for path in w.named(name)]
-    known = {root: layer for root in roots if (layer := _layer_around(w, root)) is not None}
-    extended = {root: _extended(layer, roots) for root, layer in known.items()}
+    paths = [path for name in CONFIGS[:3] for path in w.named(name)]
+    known = {layer.root: layer for path in paths if (layer := _configured_by(w, path)) is not None}
+    extended = {root: _extended(layer, list(known)) for root, layer in known.items()}
     found = [*(root for root in known if own.root in extended[root]), own.root]
     for root in found:
         found += [each for each in extended.get(root, ()) if each not in found]

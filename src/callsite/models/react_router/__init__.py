@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from callsite.facts.files import Body
-    from callsite.models.routes import Route, TracedFile
+    from callsite.models.routes import Mount, Route, TracedFile
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
 
@@ -18,8 +18,8 @@ class ReactRouter(Model):
     packages = ("react-router", "react-router-dom", "@react-router")
     files = r"(.*/)?(routes(/.*)?|root|entry\.(client|server))\.[jt]sx?"
     route_calls = (
-        "createBrowserRouter", "createHashRouter", "createMemoryRouter", "useRoutes", "Route",
-        "route", "index", "layout", "prefix",
+        "createBrowserRouter", "createHashRouter", "createMemoryRouter", "BrowserRouter", "HashRouter", "Router",
+        "useRoutes", "Route", "route", "index", "layout", "prefix",
     )  # fmt: skip
 
     def hooks(self) -> Hooks:
@@ -32,7 +32,7 @@ class ReactRouter(Model):
 
         return routes_in(w, unit)
 
-    def routes_of_calls(self, file: TracedFile) -> Iterable[Route]:
+    def routes_of_calls(self, file: TracedFile) -> Iterable[Route | Mount]:
         from callsite.models.react_router.route_config import configured_routes
         from callsite.models.react_router.route_objects import element_routes, object_routes
 

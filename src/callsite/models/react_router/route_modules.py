@@ -10,6 +10,7 @@ from callsite.facts.files import Site
 from callsite.models.es_modules import DEFAULT, handlers, use_exports
 from callsite.models.npm_packages import dependencies, package_folder
 from callsite.models.routes import Route
+from callsite.models.script_literals import configured
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Unit, World
@@ -66,7 +67,15 @@ def module_routes(w: World, unit: Unit, path: str, site: Site | None = None) -> 
     """Yields what a route module serves: its page and loaders on GET, and its actions on POST."""
     for method, names in (("GET", (DEFAULT, "loader", "clientLoader")), ("POST", ("action", "clientAction"))):
         if symbols := handlers(w, unit, *names):
-            yield Route(NAME, path, method, symbols, site)
+            yield Route(NAME, _configured_basename(w, unit) + path, method, symbols, site)
+
+
+def _configured_basename(w: World, module: Unit) -> str:
+    folder = package_folder(w, module.folder) or ""
+    for suffix in (".ts", ".js", ".mjs"):
+        if w.is_file(path := posixpath.join(folder, f"react-router.config{suffix}")) and (unit := w.unit(path)):
+            return (configured(w, unit, "basename").text() or "").rstrip("/")
+    return ""
 
 
 def joined(parent: str, path: str) -> str:

@@ -5,11 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
+from typing import NamedTuple
 
-from callsite.facts.files import Site
+from callsite.facts.files import HOLE, Site
+from callsite.languages.catalogue import is_test_path
 from callsite.models.es_modules import runnable
+from callsite.models.npm_packages import package_folder
 from callsite.models.react_router.route_modules import NAME, joined
-from callsite.models.routes import MAX_DEPTH, Route, Traced, TracedFile
+from callsite.models.routes import MAX_DEPTH, Mount, Route, Traced, TracedFile
 from callsite.resolve import calls, evaluation
 from callsite.resolve.units import Symbol
 from callsite.resolve.values import Ref, Values
@@ -18,25 +21,62 @@ _ON_GET = ("Component", "component", "render", "loader")
 _START = attrgetter("start")
 
 
-def object_routes(file: TracedFile) -> Iterator[Route]:
+class _Outer(NamedTuple):
+    """A router or a route that has elements inside it."""
+
+    end: int
+    basename: str | None
+    path: str
+
+
+def object_routes(file: TracedFile) -> Iterator[Route | Mount]:
     reader = _Reader(file)
     for site in file.calls:
-        router = file.trace(site.expr)
-        if router.callee_name().endswith(("Router", ".useRoutes")):
-            yield from reader.of_objects(router.argument(0), "/", site, MAX_DEPTH)
+        call = file.trace(site.expr)
+        name = call.callee_name().rpartition(".")[2]
+        if name == "useRoutes":
+            yield from _under(file, None, reader.of_objects(call.argument(0), "/", site, MAX_DEPTH))
+        elif (basename := _basename(call)) is not None:
+            if name.startswith("create"):
+                yield from _under(file, basename, reader.of_objects(call.argument(0), "/", site, MAX_DEPTH))
+            if "Memory" not in name and not is_test_path(file.unit.path):
+                yield Mount(_group(file), basename)
 
 
 def element_routes(file: TracedFile) -> Iterator[Route]:
     reader = _Reader(file)
-    around: list[tuple[Site, str]] = []
+    around: list[_Outer] = []
     for site in sorted(file.calls, key=_START):
+        while around and around[-1].end <= site.start:
+            around.pop()
+        outer = around[-1] if around else _Outer(0, None, "/")
         element = file.trace(site.expr)
         if element.callee_name().endswith(".Route"):
-            around = [(outer, path) for outer, path in around if outer.end > site.start]
             props = element.argument(0)
-            path = _path(props, around[-1][1] if around else "/")
-            around.append((site, path))
-            yield from reader.of_route(props, path, site)
+            path = _path(props, outer.path)
+            around.append(_Outer(site.end, outer.basename, path))
+            yield from _under(file, outer.basename, reader.of_route(props, path, site))
+        elif (basename := _basename(element)) is not None:
+            around.append(_Outer(site.end, basename, "/"))
+
+
+def _basename(call: Traced) -> str | None:
+    """Returns what a router puts before its routes, or None if this is no router. A build's setting counts as none."""
+    name = call.callee_name().rpartition(".")[2]
+    if not name.endswith("Router"):
+        return None
+    written = call.argument(1 if name.startswith("create") else 0).key("basename").text()
+    return "" if HOLE in written else written.rstrip("/")
+
+
+def _under(file: TracedFile, basename: str | None, routes: Iterator[Route]) -> Iterator[Route]:
+    """Routes that are not written inside a router take the basename of the routers of their package."""
+    for route in routes:
+        yield route._replace(group=_group(file)) if basename is None else route._replace(path=basename + route.path)
+
+
+def _group(file: TracedFile) -> str:
+    return f"{NAME} {package_folder(file.w, file.unit.folder) or ''}"
 
 
 def _path(route: Traced, parent: str) -> str:

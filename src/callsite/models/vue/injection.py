@@ -20,7 +20,7 @@ def injected(key: Source, arguments: Arguments) -> Values:
     w = key.w
     providers = remembered(w, ("vue", "provide"), lambda: _providers(w, key.unit)) or {}
     provided = [
-        call.argument(1).values() for call in providers.get(key.key() or "", ()) if is_vues_call(call) is not False
+        call.argument(1).values() for call in providers.get(key.as_key() or "", ()) if is_vues_call(call) is not False
     ]
     is_factory = len(arguments.exprs) > 2
     fallback = arguments[1] if len(arguments.exprs) == 2 else ()
@@ -33,7 +33,7 @@ def _providers(w: World, unit: Unit) -> dict[str | Symbol, list[Source]]:
     found: dict[str | Symbol, list[Source]] = {}
     for call in registrations(w, unit, "provide"):
         if not is_test_path(call.unit.path):
-            if (key := call.argument(0).key()) is None:
+            if (key := call.argument(0).as_key()) is None:
                 found.setdefault("", [])
             elif key:
                 found.setdefault(key, []).append(call)
