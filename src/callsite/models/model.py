@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from callsite.facts.files import Body
     from callsite.models.patterns import Framework
-    from callsite.models.routes import Mount, Route, TracedFile
+    from callsite.models.routes import Exclusion, Mount, Route, TracedFile
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
 
@@ -47,7 +47,7 @@ class Model:
         """Returns the routes that a file declares by its place, or in another way that no pattern can describe."""
         return ()
 
-    def routes_of_calls(self, file: TracedFile) -> Iterable[Route | Mount]:
+    def routes_of_calls(self, file: TracedFile) -> Iterable[Route | Mount | Exclusion]:
         """Returns the routes that a file's `route_calls` declare, where that takes following their arguments."""
         return ()
 
