@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.files import Body, FileFacts, Interface
 from callsite.languages import catalogue
-from callsite.models import mybatis, rails
+from callsite.models import mybatis, rails, react
 from callsite.models.templates import files as templates
 
 
@@ -35,6 +36,10 @@ def lower(path: str, language: str | None, text: str) -> FileFacts:
         from callsite.models.rails.macros import lower_module
 
         return catalogue.lower_code_of(lowered_as, lower_module, path, text)
+    if language in react.LANGUAGES:
+        from callsite.models.react.lowering import lower_script
+
+        return catalogue.lower_code_of(lowered_as, partial(lower_script, lowered_as), path, text)
     if not is_template(path, language, text):
         return catalogue.load(lowered_as).lower(path, text)
     from callsite.models.templates.markup import add_template

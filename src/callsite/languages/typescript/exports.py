@@ -11,7 +11,16 @@ from callsite.facts.locating import WHOLE_MODULE
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.assignments import export_whole
 from callsite.languages.typescript.imports import imported
-from callsite.languages.typescript.lowering import ExportedName, Holder, Lowering, has_token, instance, key_of, on
+from callsite.languages.typescript.lowering import (
+    FUNCTION_NODES,
+    ExportedName,
+    Holder,
+    Lowering,
+    has_token,
+    instance,
+    key_of,
+    on,
+)
 from callsite.languages.typescript.objects import add_entries, new_object
 from callsite.languages.typescript.procedures import defines_handler, lower_inside
 
@@ -57,7 +66,7 @@ def _default(b: Lowering, node: Node, written: Node) -> None:
         _export_name(b, written, "default")
         return
     b.wrappers[written.id] = node
-    if defines_handler(b, written):
+    if defines_handler(b, written) or _wraps_nameless_function(b, written):
         made = _default_variable(b, node)
         made.value = lower_inside(b, made, written)
         _export_as(b, "default", made)
@@ -74,6 +83,12 @@ def _default(b: Lowering, node: Node, written: Node) -> None:
         made = _default_variable(b, node)
         made.value = value
     _export_as(b, "default", made)
+
+
+def _wraps_nameless_function(b: Lowering, written: Node) -> bool:
+    """Whether it wraps a function that has no symbol, so that the function's code must belong to the export."""
+    calls, inner = b.function_wrappers.peel(written, b.source)
+    return bool(calls) and inner.type in FUNCTION_NODES and inner.child_by_field_name("name") is None
 
 
 def _default_variable(b: Lowering, statement: Node) -> Definition:

@@ -43,6 +43,7 @@ from callsite.languages.catalogue import language_of
 from callsite.languages.locals import Scope, State
 from callsite.languages.syntax import Grammar, Handlers, comment_above
 from callsite.languages.typescript.comments import Comments
+from callsite.languages.typescript.function_wrappers import NO_WRAPPERS
 from callsite.languages.typescript.rules import RULES
 
 on = Handlers()
@@ -138,6 +139,7 @@ class Lowering(Builder):
         self.is_typed = grammar is not JAVASCRIPT and self.language != "javascript"
         self.is_module = False
         self.is_commonjs = False
+        self.function_wrappers = NO_WRAPPERS
         self.itself: Expr = Module("./" + path.rpartition("/")[2])
         self.frame = Frame()
         self.comments: Comments | None = None

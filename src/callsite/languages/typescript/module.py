@@ -15,6 +15,7 @@ from callsite.languages.typescript.assignments import settle_fields
 from callsite.languages.typescript.comments import Comments
 from callsite.languages.typescript.components import scripts_of
 from callsite.languages.typescript.exports import redirect, settle_exports
+from callsite.languages.typescript.function_wrappers import NO_WRAPPERS, FunctionWrappers
 from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, Lowering
 from callsite.languages.typescript.namespace_blocks import separate_blocks
 from callsite.languages.typescript.objects import settle_keys
@@ -27,7 +28,9 @@ _GRAMMARS = {"ts": TYPESCRIPT, "mts": TYPESCRIPT, "cts": TYPESCRIPT, "tsx": TSX}
 _ALWAYS_MODULES = frozenset({"mts", "cts", "mjs", "cjs", "jsx", "tsx", "vue", "svelte"})
 
 
-def lower_module(path: str, text: str, language: str = "typescript") -> FileFacts:
+def lower_module(
+    path: str, text: str, language: str = "typescript", wrappers: FunctionWrappers = NO_WRAPPERS
+) -> FileFacts:
     """`language` counts where the path tells none: for a script with no suffix, or the code of a page."""
     suffix = dialect = path.rpartition(".")[2].lower()
     if language == "typescript" and suffix not in _GRAMMARS and text.startswith("#!"):
@@ -38,6 +41,7 @@ def lower_module(path: str, text: str, language: str = "typescript") -> FileFact
         code, dialect = scripts_of(code)
     grammar, root = _parse(dialect, code)
     b = _lowering_for(suffix)(path, text, grammar, language)
+    b.function_wrappers = wrappers
     statements = root.named_children
     b.is_module = suffix in _ALWAYS_MODULES or any(
         s.type in ("import_statement", "export_statement") for s in statements

@@ -21,9 +21,6 @@ from callsite.languages.typescript.procedures import defines_handler, lower_insi
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor
 from callsite.languages.typescript.types import type_arguments
 
-_WRAPPERS = frozenset({"memo", "forwardRef", "useCallback", "observer"})
-"""React's functions that return a stand-in for the function that they are given."""
-
 
 @on("lexical_declaration", "variable_declaration", "using_declaration")
 def _declaration(b: Lowering, node: Node) -> None:
@@ -119,12 +116,8 @@ def _bind(b: Lowering, made: Definition, keyword: str) -> None:
 
 
 def _as_definition(b: Lowering, token: Node, value: Node, statement: Node, keyword: str) -> Definition | None:
-    name, wrappers = b.text(token), []
-    while value.type == "call_expression" and b.text(value.children[0]).removeprefix("React.") in _WRAPPERS:
-        if not operands(value.children[-1]):
-            return None
-        wrappers.append(value)
-        value = operands(value.children[-1])[0]
+    name = b.text(token)
+    wrappers, value = b.function_wrappers.peel(value, b.source)
     is_exported = value.type == "assignment_expression" and is_exports(b, value.children[0])
     if is_exported and b.text(value.children[0]) != "exports":
         value = value.children[-1]
@@ -150,7 +143,7 @@ def _as_definition(b: Lowering, token: Node, value: Node, statement: Node, keywo
         rest = [b.lower(argument) for argument in operands(call.children[-1])[1:]]
         written = type_arguments(b, call.child_by_field_name("type_arguments"))
         # Held in a slot, the function is not given the type that the wrapper expects, and so keeps its own.
-        keeps_its_type = not written and b.text(call.children[0]).endswith("useCallback")
+        keeps_its_type = not written and b.text(call.children[0]) in b.function_wrappers.untyped
         wrapped = b.slot(Defined(made.index)) if keeps_its_type else Defined(made.index)
         b.call(call, callee_token, function, (wrapped, *rest), (), written)
     return made

@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
 
+LANGUAGES = ("javascript", "typescript")
 LIFECYCLE = (
     r"render|shouldComponentUpdate|getSnapshotBeforeUpdate|getDerivedStateFrom(Props|Error)|getChildContext"
     r"|componentDid(Mount|Update|Catch)|(UNSAFE_)?componentWill(Mount|ReceiveProps|Update|Unmount)"

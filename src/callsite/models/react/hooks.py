@@ -38,4 +38,5 @@ class ReactHooks(Hooks):
 
     def add_file(self, rows: ModelRows) -> None:
         wrappers.add_wrappers(rows)
+        wrappers.add_lazy_elements(rows)
         contexts.add_bare_providers(rows)

@@ -15,7 +15,9 @@ from callsite.resolve import calls, evaluation
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWNS, Class, Ref, Values, merge
+from callsite.resolve.values import UNKNOWNS, Class, Outside, Ref, Values, merge
+
+LOADERS = ("react.lazy", "next/dynamic")
 
 
 def loaded_component(w: World, arguments: calls.Arguments) -> Values:
@@ -37,6 +39,25 @@ def add_wrappers(rows: ModelRows) -> None:
             rows.w.memo.spent = 0
             with suppress(*LIMITS):
                 _add_wrapped(rows, site, wrapper)
+
+
+def add_lazy_elements(rows: ModelRows) -> None:
+    """Says that an element of a variable which a loader makes renders what that loads."""
+    for site in rows.body.sites:
+        if site.name[:1].isupper() and (binding := rows.out.calls.get(site.name_start)) is not None:
+            for target in binding.targets:
+                if type(target) is Symbol and target.kind == Kind.VARIABLE:
+                    rows.w.memo.spent = 0
+                    with suppress(*LIMITS):
+                        for component in _loaded_for(rows.w, target):
+                            rows.runs(site, component)
+
+
+def _loaded_for(w: World, variable: Symbol) -> list[Symbol]:
+    made = variable.definition.value
+    called = calls.callees(w, variable.unit, made.callee) if type(made) is Call else ()
+    is_lazy = any(type(each) is Outside and each.name in LOADERS for each in called)
+    return runnable(evaluation.held_by(w, variable)) if is_lazy else []
 
 
 def add_wrapper(rows: ModelRows, site: Site) -> None:
