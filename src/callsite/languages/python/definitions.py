@@ -78,7 +78,7 @@ def _decorated(b: Lowering, node: Node) -> None:
         if name not in _FLAGS and name not in _MANAGERS and not _is_property(name):
             made.decorators += (function,)
     b.enclosing = outer_symbol
-    if made.decorators:
+    if made.decorators and ("fixture" in names or not made.flags & Flag.TEST):
         publish_decorated(b, made)
     b.bind_definition(made, node)
 

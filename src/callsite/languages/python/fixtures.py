@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from callsite.facts.definitions import TEST_SUPPORT, Definition, Flag
-from callsite.facts.expressions import Call, Expr, Literal
+from callsite.facts.definitions import TEST_SUPPORT, Definition
+from callsite.facts.expressions import Call, Expr, Literal, Tuple, Union, is_standard
 from callsite.facts.files import HOLE
 from callsite.languages.catalogue import is_test_path
 from callsite.languages.python.lowering import Lowering
@@ -11,7 +11,7 @@ from callsite.languages.python.lowering import Lowering
 
 def publish_decorated(b: Lowering, made: Definition) -> None:
     """Publishes a decorated function under its own name, and under any that a decorator gives to it."""
-    if made.flags & Flag.TEST or b.in_function or not is_test_path(b.path):
+    if b.in_function or not is_test_path(b.path):
         return
     given = [_keyword(each, "name") for each in made.decorators if type(each) is Call]
     for name in dict.fromkeys([made.name, *(_spelled(each) for each in given if each is not None)]):
@@ -19,10 +19,21 @@ def publish_decorated(b: Lowering, made: Definition) -> None:
 
 
 def publish_parametrized(b: Lowering, call: Expr) -> None:
-    """Publishes the definition around a call of `parametrize` under each name that the call gives values to."""
+    """Publishes the definition around a call of `parametrize` under each name that the call gives values to.
+
+    The key ends in `=`, which keeps it apart from those of fixtures.
+    """
     if type(call) is Call and call.arguments and is_test_path(b.path):
-        for name in _spelled(_keyword(call, "argnames") or call.arguments[0]).split(","):
+        given = _keyword(call, "argnames") or call.arguments[0]
+        for name in ",".join(map(_spelled, _items(given))).split(","):
             b.publish(TEST_SUPPORT, f"{name.strip()}=", b.definitions[b.enclosing])
+
+
+def _items(names: Expr) -> tuple[Expr, ...]:
+    if is_standard(names, "list") and names.arguments:
+        listed = names.arguments[0]
+        return listed.options if type(listed) is Union else (listed,)
+    return names.items if type(names) is Tuple else (names,)
 
 
 def _keyword(call: Call, keyword: str) -> Expr | None:

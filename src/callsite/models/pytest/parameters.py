@@ -35,12 +35,16 @@ def _asking_positions(w: World, function: Symbol) -> tuple[int, ...]:
     )
 
 
-def direct_names(w: World, marked: Symbol) -> set[str]:
+def direct_names(w: World, marked: Symbol) -> tuple[str, ...]:
     """Returns the names whose values `parametrize` gives itself, to a test or to all in a class or a module."""
+    return w.memo.get((marked, "parametrized names"), _direct_names, w, marked)
+
+
+def _direct_names(w: World, marked: Symbol) -> tuple[str, ...]:
     given: set[str] = set()
     for unit, mark in _marks(w, marked, PARAMETRIZE):
         given |= set(names_in(w, unit, mark)).difference(indirect_names(w, unit, mark))
-    return given
+    return tuple(sorted(given))
 
 
 def used_names(w: World, test: Symbol) -> list[str]:

@@ -8,7 +8,7 @@ from callsite.facts.expressions import Expr, Want
 from callsite.facts.locating import InFile
 from callsite.models.templates import contexts, files, loader, parts, registry, renderings
 from callsite.models.templates.parts import DJANGO, JINJA
-from callsite.models.templates.renderings import Rendering
+from callsite.models.templates.renderings import Given, Rendering
 from callsite.resolve import calls, evaluation, members, writes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -154,12 +154,16 @@ def _find_given(w: World, template: Unit, name: str) -> Values:
 
 
 def _given_to_any(w: World, name: str) -> Values:
-    """Returns what is given under a name by the code that may render any template, where its context has the key."""
+    """Returns what is given under a name by whatever may render any template, where its context has the key."""
     groups = []
     for each in w.memo.get("unnamed renderings", _unnamed, w):
         found = contexts.lookup(w, each.context, name)
         if found != UNKNOWNS or contexts.has_key(each.context, name):
             groups.append(found)
+    for inclusion in loader.published(w, parts.INCLUSIONS, parts.UNNAMED):
+        context = inclusion.definition.value or x.NOTHING
+        if contexts.has_key(Given(inclusion.unit, context), name):
+            groups.append(_in_context(w, inclusion.unit, context, name))
     return merge(groups)
 
 

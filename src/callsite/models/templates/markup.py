@@ -310,6 +310,8 @@ class _Template:
         is_isolated = bool(words & {"only", "without"})
         context = parts.context(x.NOTHING, given) if is_isolated else parts.context(INHERITED, self._visible() | given)
         self._pass_on(names, context)
+        if not names:
+            self._parts.publish(parts.INCLUSIONS, parts.UNNAMED, self._parts.add("<unnamed inclusion>", context))
 
     def _import(self) -> None:
         reader, names = self._reader, self._template_names()

@@ -42,7 +42,7 @@ PROCESSORS: Final = "<context processors>"
 """The context processors, under `COMPUTED`."""
 COMPUTED: Final = "*"
 UNNAMED: Final = "?"
-"""The key of the calls that may render a template of whose name they spell nothing."""
+"""The key of the calls and the tags that may render a template of whose name they spell nothing."""
 
 # Members of a Python function
 RETURNED: Final = "<returned context>"
