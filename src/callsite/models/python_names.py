@@ -10,6 +10,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS
 from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import HOLE, Placement, Site
+from callsite.facts.locating import InFile
 from callsite.resolve import evaluation, hierarchy, members, modules, scopes
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
@@ -17,13 +18,6 @@ from callsite.resolve.values import Class, Instance, Module, Outside, Ref, Super
 
 MAX_STEPS = 8
 """How many locals, constants and containers are followed to the expressions behind them."""
-
-
-def argument(call: x.Invocation, position: int | None, keyword: str) -> Expr | None:
-    first_keyword = len(call.arguments) - len(call.keywords)
-    if keyword in call.keywords:
-        return call.arguments[first_keyword + call.keywords.index(keyword)]
-    return call.arguments[position] if position is not None and position < first_keyword else None
 
 
 def items(unit: Unit, expr: Expr | None, steps: int = MAX_STEPS) -> Iterator[Expr]:
@@ -63,6 +57,12 @@ def classes(values: Values) -> list[Symbol]:
     """Returns the project's classes that these values are, or are instances of."""
     instances = [each.instance if type(each) is Class or type(each) is Super else each for each in values]
     return [each.cls for each in instances if type(each) is Instance and each.cls.is_in_graph]
+
+
+def units_of(w: World, values: Values) -> list[Unit]:
+    """Returns the project's modules among these values."""
+    paths = [each.location.path for each in values if type(each) is Module and type(each.location) is InFile]
+    return list(filter(None, map(w.unit, paths)))
 
 
 def receivers(w: World, unit: Unit, call: x.Invocation) -> list[Symbol]:

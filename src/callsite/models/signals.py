@@ -11,6 +11,7 @@ from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import Site
 from callsite.models import python_names as names
+from callsite.models.written import argument
 from callsite.resolve import calls, evaluation, scopes
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.summaries import address
@@ -38,7 +39,7 @@ def signals_in(w: World, unit: Unit, expr: Expr | None, steps: int = names.MAX_S
 def _named_signal(w: World, unit: Unit, call: x.Call) -> Iterator[str]:
     """Wherever `blinker.signal` is given the same name, it returns the same signal."""
     if any(type(each) is Outside and each.name == "blinker.signal" for each in calls.callees(w, unit, call.callee)):
-        yield from (f"named {text}" for text in names.texts(w, unit, names.argument(call, 0, "name")))
+        yield from (f"named {text}" for text in names.texts(w, unit, argument(call, 0, "name")))
 
 
 def signals_called(rows: ModelRows, call: x.Invocation) -> list[str]:

@@ -70,7 +70,7 @@ class Python(Conventions):
         r"|contextlib|contextvars|copy|csv|dataclasses|datetime|enum|functools|gc|gettext|gzip|heapq|inspect|io"
         r"|itertools|json|logging|math|operator|os|pathlib|pickle|pprint|queue|random|shutil|signal|string|subprocess"
         r"|sys|tempfile|textwrap|threading|traceback|types|unittest|warnings|weakref|zipfile"
-        r"|attr|attrs|mock|django\.test)(\..*)?"
+        r"|attr|attrs|mock)(\..*)?"
     )
     decorators_run = True
     functions_are_found_in_modules = True

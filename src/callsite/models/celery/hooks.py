@@ -9,6 +9,7 @@ from callsite.facts.files import Placement, Site
 from callsite.models import python_names as names
 from callsite.models.celery import tasks
 from callsite.models.celery.classes import TASK_CLASSES
+from callsite.models.written import argument
 from callsite.resolve import calls, evaluation, members
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows
@@ -27,7 +28,7 @@ _OPTIONS = r"(beat|broker|result|task|worker|event)_\w+|imports|include|timezone
 def _task(w: World, function: Symbol) -> Outside:
     """The object holds the function, and then an instance of the class that is given as its `base`."""
     options = tasks.options_of(w, function)
-    base = options and names.argument(options, None, "base")
+    base = options and argument(options, None, "base")
     own = names.classes(evaluation.evaluate(w, function.unit, base)) if base else []
     return Outside(_TASK, is_instance=True, arguments=((function.ref,), tuple(Instance(cls) for cls in own)))
 
@@ -73,7 +74,7 @@ class CeleryHooks(Hooks):
                     rows.runs(site, function)
                 names.run_methods(rows, site, call, "run")
         elif name in ("send_task", "signature", "Signature"):
-            for task_name in names.texts(w, unit, names.argument(call, 0, "name")):
+            for task_name in names.texts(w, unit, argument(call, 0, "name")):
                 rows.send(f"celery task {task_name}", site)
         elif _APP.fullmatch(callee) and self not in unit.hooks:
             if site is next(each for each in rows.body.sites if each.name == site.name and each.call):

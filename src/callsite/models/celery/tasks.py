@@ -9,6 +9,7 @@ from callsite.facts import expressions as x
 from callsite.facts.files import Body
 from callsite.models import python_names as names
 from callsite.models.routes import Route
+from callsite.models.written import argument
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.schema.vocabulary import ObjectKind
 
@@ -23,7 +24,7 @@ def options_of(w: World, function: Symbol) -> x.Call | None:
 
 
 def name_of(w: World, task: Symbol, options: x.Call) -> str:
-    given = names.texts(w, task.unit, names.argument(options, None, "name"))
+    given = names.texts(w, task.unit, argument(options, None, "name"))
     return next(given, f"{names.module_path(w, task.unit)}.{task.name}")
 
 

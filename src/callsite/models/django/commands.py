@@ -9,6 +9,7 @@ from callsite.facts.expressions import Invocation, Want
 from callsite.facts.files import Site
 from callsite.models import python_names as names
 from callsite.models.routes import Route
+from callsite.models.written import argument
 from callsite.resolve import evaluation, modules
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
@@ -39,7 +40,7 @@ def add_command(rows: ModelRows) -> None:
 
 
 def add_call_command(rows: ModelRows, site: Site, call: Invocation) -> None:
-    w, unit, given = rows.w, rows.unit, names.argument(call, 0, "command_name")
+    w, unit, given = rows.w, rows.unit, argument(call, 0, "command_name")
     for name in names.texts(w, unit, given):
         rows.send(f"django command {name}", site)
     for cls in names.classes(evaluation.evaluate(w, unit, given)) if given else ():

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from callsite.facts import expressions as x
 from callsite.models import python_names as names
-from callsite.models.django import settings, views
+from callsite.models.django import views
 from callsite.models.patterns import Arg, Framework, Handling, Part, Pattern
 from callsite.models.rest_framework import views as rest_views
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.units import Unit, World
 from callsite.schema.vocabulary import ObjectKind
@@ -19,18 +20,18 @@ def _parts(handling: Handling) -> list[Part]:
 
 
 def _name(w: World, unit: Unit, call: x.Invocation) -> str:
-    return next(names.texts(w, unit, names.argument(call, 3, "name")), "")
+    return next(names.texts(w, unit, argument(call, 3, "name")), "")
 
 
 def _namespace(w: World, unit: Unit, call: x.Invocation) -> str:
     """It is given, or else it is the app's name: the second of a pair, or the included module's `app_name`."""
-    included = names.argument(call, 0, "arg") or x.ANYTHING
-    found = list(names.texts(w, unit, names.argument(call, 1, "namespace")))
+    included = argument(call, 0, "arg") or x.ANYTHING
+    found = list(names.texts(w, unit, argument(call, 1, "namespace")))
     if type(included) is x.Tuple:
         found += names.texts(w, unit, included.items[-1])
     elif type(included) is not x.Typed:
         modules = [each for dotted in names.texts(w, unit, included) for each in names.imported(w, unit, dotted)]
-        for module in settings.units_of(w, tuple(modules) or evaluation.evaluate(w, unit, included)):
+        for module in names.units_of(w, tuple(modules) or evaluation.evaluate(w, unit, included)):
             found += names.texts(w, module, x.Name("app_name", 0))
     return next(iter(found), "")
 

@@ -12,6 +12,7 @@ from callsite.models.django import signals as own_signals
 from callsite.models.django.classes import ADMINS, FORMS, VIEWS
 from callsite.models.django_orm import registry
 from callsite.models.signals import send
+from callsite.models.written import argument
 from callsite.resolve import evaluation, modelled, modules
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
@@ -128,7 +129,7 @@ class DjangoHooks(Hooks):
 
 
 def _add_dotted_path(rows: ModelRows, site: Site, call: Invocation) -> None:
-    for dotted in names.texts(rows.w, rows.unit, names.argument(call, 0, "dotted_path")):
+    for dotted in names.texts(rows.w, rows.unit, argument(call, 0, "dotted_path")):
         for start in rows.starts_of(dotted, site):
             names.refer_to_path(rows, site.enclosing, dotted, start)
 

@@ -32,17 +32,12 @@ def _entry_modules(w: World, unit: Unit) -> tuple[Unit, ...]:
     found = [each.unit for mark in _MARKS for each in w.published(shared_key(CONSTANTS, mark), family)]
     for write in w.published(shared_key(ENVIRONMENT, _VARIABLE), family):
         for dotted in names.texts(w, write.unit, write.definition.value):
-            found += units_of(w, modules.module(w, write.unit, dotted))
+            found += names.units_of(w, modules.module(w, write.unit, dotted))
     for path in (path for name in _MANIFESTS for path in w.named(name)):
         for dotted in _IN_MANIFEST.findall(w.text(path) or ""):
             location = unit.language.locator.locate(dotted, posixpath.dirname(path), w)
             found += filter(None, [w.unit(location.path)] if type(location) is InFile else [])
     return tuple(dict.fromkeys(found))
-
-
-def units_of(w: World, values: Values) -> list[Unit]:
-    paths = [each.location.path for each in values if type(each) is Module and type(each.location) is InFile]
-    return list(filter(None, map(w.unit, paths)))
 
 
 def sources(w: World, unit: Unit) -> tuple[Unit, ...]:
@@ -54,7 +49,7 @@ def _sources(w: World, unit: Unit) -> tuple[Unit, ...]:
     found = [unit]
     for each in found:
         for wildcard in each.definitions[0].wildcards:
-            found += [one for one in units_of(w, evaluation.evaluate(w, each, wildcard)) if one not in found]
+            found += [one for one in names.units_of(w, evaluation.evaluate(w, each, wildcard)) if one not in found]
     return tuple(found)
 
 

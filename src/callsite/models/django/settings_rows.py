@@ -11,6 +11,7 @@ from callsite.facts.files import Placement, Site, shared_key
 from callsite.models import python_names as names
 from callsite.models.django import members, settings, urls
 from callsite.models.django.setting_names import OF_DJANGO, OF_LIBRARIES
+from callsite.models.written import argument
 from callsite.resolve import modelled, modules
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol
@@ -103,5 +104,5 @@ def add_overridden(rows: ModelRows, site: Site, call: Invocation) -> None:
         if found := settings.definitions(rows.w, rows.unit, keyword):
             rows.refer(site.enclosing, found, keyword, start)
         if keyword == "ROOT_URLCONF":
-            for dotted in names.texts(rows.w, rows.unit, names.argument(call, None, keyword)):
+            for dotted in names.texts(rows.w, rows.unit, argument(call, None, keyword)):
                 urls.add_urlconfs(rows, names.imported(rows.w, rows.unit, dotted), site)

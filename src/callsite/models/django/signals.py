@@ -8,6 +8,7 @@ from callsite.facts.files import Site
 from callsite.models import python_names as names
 from callsite.models import signals
 from callsite.models.django_orm import querysets
+from callsite.models.written import argument
 from callsite.resolve import calls, evaluation, hierarchy
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.summaries import address
@@ -50,20 +51,20 @@ def _canonical(found: list[str]) -> list[str]:
 
 
 def add_connection(rows: ModelRows, call: x.Invocation) -> None:
-    receivers = signals.functions_in(rows.w, rows.unit, names.argument(call, 0, "receiver"))
-    senders = _senders(rows, names.argument(call, 1, "sender"))
+    receivers = signals.functions_in(rows.w, rows.unit, argument(call, 0, "receiver"))
+    senders = _senders(rows, argument(call, 1, "sender"))
     signals.connect(rows, _canonical(signals.signals_called(rows, call)), receivers, senders)
 
 
 def add_receiver(rows: ModelRows, function: Symbol) -> None:
     for name, call in names.decorator_calls(rows.w, function):
         if call is not None and name.endswith(".receiver"):
-            found = _canonical(list(signals.signals_in(rows.w, rows.unit, names.argument(call, 0, "signal"))))
-            signals.connect(rows, found, [function], _senders(rows, names.argument(call, None, "sender")))
+            found = _canonical(list(signals.signals_in(rows.w, rows.unit, argument(call, 0, "signal"))))
+            signals.connect(rows, found, [function], _senders(rows, argument(call, None, "sender")))
 
 
 def add_sending(rows: ModelRows, site: Site, call: x.Invocation) -> None:
-    senders = _senders(rows, names.argument(call, 0, "sender"))
+    senders = _senders(rows, argument(call, 0, "sender"))
     signals.send(rows, site, _canonical(signals.signals_called(rows, call)), senders)
 
 

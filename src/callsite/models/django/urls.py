@@ -5,7 +5,7 @@ from __future__ import annotations
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import Placement, Site
 from callsite.models import python_names as names
-from callsite.models.django.settings import units_of
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Unit
@@ -16,7 +16,7 @@ _READ = ("urlpatterns", "app_name", *_HANDLERS)
 
 
 def add_urlconfs(rows: ModelRows, modules: Values, at: Site | Placement) -> None:
-    for unit in units_of(rows.w, modules):
+    for unit in names.units_of(rows.w, modules):
         _add_urlconf(rows, unit, at)
 
 
@@ -38,7 +38,7 @@ def add_own_urlconf(rows: ModelRows) -> None:
 
 
 def add_included(rows: ModelRows, site: Site, call: Invocation) -> None:
-    w, unit, given = rows.w, rows.unit, names.argument(call, 0, "arg")
+    w, unit, given = rows.w, rows.unit, argument(call, 0, "arg")
     for item in list(names.items(unit, given))[:1]:
         add_urlconfs(rows, evaluation.evaluate(w, unit, item), site)
         for dotted in names.texts(w, unit, item):
@@ -46,7 +46,7 @@ def add_included(rows: ModelRows, site: Site, call: Invocation) -> None:
 
 
 def add_converter(rows: ModelRows, site: Site, call: Invocation) -> None:
-    given = names.argument(call, 0, "converter")
+    given = argument(call, 0, "converter")
     for cls in names.classes(evaluation.evaluate(rows.w, rows.unit, given)) if given else ():
         for method in names.methods(rows.w, cls, "to_python|to_url"):
             rows.used_by_convention(method, site, "is called by Django on a path converter")

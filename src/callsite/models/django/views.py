@@ -9,6 +9,7 @@ from callsite.models import python_names as names
 from callsite.models.django import members
 from callsite.models.django.classes import VIEWS
 from callsite.models.patterns import Handling, Part
+from callsite.models.written import argument
 from callsite.resolve import hierarchy
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Outside
@@ -80,5 +81,5 @@ def _required_methods(handling: Handling) -> Iterable[str]:
         if module == "django.views.decorators.http" and last in _REQUIRED:
             return _REQUIRED[last]
         if module == "django.views.decorators.http" and last == "require_http_methods" and call:
-            return [each.upper() for each in names.texts(w, unit, names.argument(call, 0, "request_method_list"))]
+            return [each.upper() for each in names.texts(w, unit, argument(call, 0, "request_method_list"))]
     return ()

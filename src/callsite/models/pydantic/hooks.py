@@ -8,7 +8,8 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.files import MEMBERS, Placement, Site, shared_key
 from callsite.models.pydantic.names import COMPUTED_FIELD, SERIALIZER, VALIDATOR
-from callsite.models.pydantic.validators import members_of, model_base, own_line, serializers_of, validators_of
+from callsite.models.pydantic.validators import members_of, model_base, serializers_of, validators_of
+from callsite.models.python_names import lineage
 from callsite.models.written import argument, as_type, items_in, strings_in
 from callsite.resolve import calls, evaluation, hierarchy, members, scopes
 from callsite.resolve.calls import Arguments
@@ -93,7 +94,7 @@ class PydanticHooks(Hooks):
         for config in w.own_members(cls, "Config"):
             for setting in [config, *w.all_own_members(config)] if config.is_class else ():
                 rows.used_by_convention(setting, placement, "configures a model of pydantic")
-        if any(_reads_attributes(w, each) for each in own_line(w, cls)):
+        if any(_reads_attributes(w, each) for each in lineage(w, cls)):
             for field in members_of(w, cls):
                 for source in _properties_named(w, cls, field.name) if field.kind == Kind.FIELD else ():
                     rows.used_by_convention(source, placement, f"may be read for the field {cls.name}.{field.name}")

@@ -9,8 +9,9 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr
 from callsite.models.pydantic.names import BASE, COMPUTED_FIELD, SERIALIZER, VALIDATOR
+from callsite.models.python_names import lineage
 from callsite.models.written import argument, items_in, outside_names
-from callsite.resolve import calls, evaluation, hierarchy, modelled
+from callsite.resolve import calls, evaluation, modelled
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Instance, Values
 
@@ -22,10 +23,6 @@ def model_base(w: World, cls: Symbol) -> str | None:
     """Returns the name of the class of pydantic that a class derives from, as the project wrote it."""
     bases = (each.name for each in modelled.outside_bases(w, cls))
     return next((name for name in bases if re.fullmatch(BASE, name) or name == "sqlmodel.SQLModel"), None)
-
-
-def own_line(w: World, cls: Symbol) -> list[Symbol]:
-    return [each.cls for each in hierarchy.ancestors(w, cls) if type(each) is Instance and each.cls.is_in_graph]
 
 
 def validators_of(w: World, values: Values) -> list[Symbol]:
@@ -55,7 +52,7 @@ def _models_in(w: World, values: Values) -> Iterator[Symbol]:
 
 def members_of(w: World, model: Symbol) -> list[Symbol]:
     """Returns a model's members and those that it inherits from the project, without the overridden ones."""
-    return list({each.name: each for cls in reversed(own_line(w, model)) for each in w.all_own_members(cls)}.values())
+    return list({each.name: each for cls in reversed(lineage(w, model)) for each in w.all_own_members(cls)}.values())
 
 
 def _nested(w: World, model: Symbol) -> tuple[Symbol, ...]:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from callsite.facts import expressions as x
 from callsite.facts.definitions import TEST_SUPPORT, Kind
 from callsite.facts.files import HOLE, shared_key
-from callsite.facts.locating import InFile
 from callsite.models.pytest.names import FIXTURE
+from callsite.models.python_names import units_of
 from callsite.models.written import argument, assigned_to, outside_names, strings_in
 from callsite.resolve import evaluation, hierarchy, modules, scopes
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Module, Ref, Values
+from callsite.resolve.values import Instance, Ref
 
 CONFTEST = "conftest.py"
 
@@ -92,12 +92,7 @@ def _modules_around(w: World, unit: Unit) -> tuple[Symbol, ...]:
 def _plugins_of(w: World, unit: Unit) -> list[Unit]:
     """A plugin that is listed later overrides the earlier ones."""
     names = [name for value in assigned_to(w, unit.symbol(0), "pytest_plugins") for name in strings_in(w, unit, value)]
-    return [plugin for name in reversed(names) for plugin in _units(w, modules.module(w, unit, name))]
-
-
-def _units(w: World, values: Values) -> list[Unit]:
-    paths = [each.location.path for each in values if type(each) is Module and type(each.location) is InFile]
-    return list(filter(None, map(w.unit, paths)))
+    return [plugin for name in reversed(names) for plugin in units_of(w, modules.module(w, unit, name))]
 
 
 def _fixtures_of(w: World, scope: Symbol) -> tuple[tuple[str, Symbol], ...]:
@@ -114,7 +109,7 @@ def _find_fixtures(w: World, scope: Symbol) -> tuple[tuple[str, Symbol], ...]:
             if type(named) is Ref and (name := fixture_name(w, named.symbol)):
                 found.append((member.name if name == named.symbol.name else name, named.symbol))
     for wildcard in reversed(scope.definition.wildcards):
-        for unit in _units(w, evaluation.evaluate(w, scope.unit, wildcard)):
+        for unit in units_of(w, evaluation.evaluate(w, scope.unit, wildcard)):
             known = {name for name, _ in found}
             found += [each for each in _fixtures_of(w, unit.symbol(0)) if each[0] not in known]
     return tuple(dict.fromkeys(found))

@@ -11,6 +11,7 @@ from callsite.models.django import requests
 from callsite.models.django_orm import registry
 from callsite.models.rest_framework import serializers
 from callsite.models.rest_framework.classes import SERIALIZERS, VIEWS
+from callsite.models.written import argument
 from callsite.resolve import evaluation, modelled
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
@@ -73,7 +74,7 @@ class RestFrameworkHooks(Hooks):
 
     def add_construction(self, rows: ModelRows, site: Site, call: Invocation, cls: Symbol) -> None:
         """A serializer that is given an instance is made to represent it."""
-        if names.argument(call, 0, "instance") is not None and _is_serializer(rows.w, cls):
+        if argument(call, 0, "instance") is not None and _is_serializer(rows.w, cls):
             for method in serializers.run_for(rows.w, cls, "retrieve"):
                 rows.runs(site, method)
 

@@ -9,6 +9,7 @@ from callsite.models import python_names as names
 from callsite.models.django.views import VERBS, allowed_of
 from callsite.models.patterns import Arg, Attribute, Framework, Handling, Part, Pattern
 from callsite.models.rest_framework import views
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.units import Symbol, World
 from callsite.schema.vocabulary import ObjectKind
@@ -24,7 +25,7 @@ def _text(w: World, view: Symbol, name: str) -> str:
 def _basename(handling: Handling) -> str:
     """It is given, or else it is the name of the model of the view's queryset."""
     w = handling.w
-    for given in names.texts(w, handling.unit, names.argument(handling.call, 2, "basename")):
+    for given in names.texts(w, handling.unit, argument(handling.call, 2, "basename")):
         return given
     for field in names.attribute(w, handling.handler, "queryset"):
         for model in names.classes(evaluation.elements(w, field.unit, evaluation.held_by(w, field))):
@@ -67,7 +68,7 @@ def _extra_actions(handling: Handling) -> Iterator[_Action]:
             if call is None or decorator != "rest_framework.decorators.action":
                 continue
             verbs, paths, labels = (
-                list(names.texts(w, method.unit, names.argument(call, position, keyword)))
+                list(names.texts(w, method.unit, argument(call, position, keyword)))
                 for position, keyword in ((0, "methods"), (2, "url_path"), (3, "url_name"))
             )
             is_detail = "detail" in handling.true_keywords(method)

@@ -6,6 +6,7 @@ from callsite.facts.expressions import Call, Invocation
 from callsite.facts.files import Site
 from callsite.models import python_names as names
 from callsite.models.orms.declarations import text_of, written_name
+from callsite.models.written import argument
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, World
 
@@ -24,7 +25,7 @@ def field_methods(w: World, serializer: Symbol) -> list[Symbol]:
 def _takes_default_method(field: Symbol) -> bool:
     made = field.definition.value
     if type(made) is Call and written_name(field.unit, made.callee) == "SerializerMethodField":
-        return text_of(names.argument(made, 0, "method_name")) in (None, f"get_{field.name}")
+        return text_of(argument(made, 0, "method_name")) in (None, f"get_{field.name}")
     return not field.is_function
 
 
@@ -43,7 +44,7 @@ def add_method_field(rows: ModelRows, site: Site, call: Invocation) -> None:
     cls = maker if maker.is_class else maker.parent
     if not cls.is_class:
         return
-    for name in names.texts(rows.w, rows.unit, names.argument(call, 0, "method_name")):
+    for name in names.texts(rows.w, rows.unit, argument(call, 0, "method_name")):
         for start in rows.starts_of(name, site):
             rows.refer(site.enclosing, names.attribute(rows.w, cls, name), name, start)
     for method in names.methods(rows.w, cls, r"get_\w+") if maker.is_function else ():

@@ -12,7 +12,7 @@ from callsite.models.django.classes import VIEWS as DJANGO_VIEWS
 from callsite.models.patterns import Handling, Part
 from callsite.models.rest_framework import members, serializers
 from callsite.models.rest_framework.classes import VIEWS
-from callsite.models.written import items_in
+from callsite.models.written import argument, items_in
 from callsite.resolve import evaluation, modelled
 from callsite.resolve.units import Symbol, Unit, World
 
@@ -67,7 +67,7 @@ def _given_as(w: World, view: Symbol, option: str) -> list[tuple[Unit, x.Expr | 
     if view.is_class:
         return [(field.unit, field.definition.value) for field in names.attribute(w, view, option)]
     calls = [call for name, call in names.decorator_calls(w, view) if name == f"rest_framework.decorators.{option}"]
-    return [(view.unit, names.argument(call, 0, option)) for call in calls if call]
+    return [(view.unit, argument(call, 0, option)) for call in calls if call]
 
 
 def parts(handling: Handling) -> list[Part]:
@@ -75,7 +75,7 @@ def parts(handling: Handling) -> list[Part]:
     w, view = handling.w, handling.handler
     for name, call in names.decorator_calls(w, view):
         if name == "rest_framework.decorators.api_view" and call is not None:
-            listed = names.texts(w, view.unit, names.argument(call, 0, "http_method_names"))
+            listed = names.texts(w, view.unit, argument(call, 0, "http_method_names"))
             return [Part("", tuple(each.upper() for each in listed) or ("GET",), [view, *_policies(w, view)])]
     if not view.is_class or not _bases(w, view):
         return []
@@ -97,7 +97,7 @@ def parts(handling: Handling) -> list[Part]:
 def _mapped_actions(handling: Handling) -> Iterator[tuple[str, str]]:
     """Reads `as_view({"get": "list"})`. A dictionary keeps only its distinct keys and values, in their order."""
     for unit, call in handling.makers:
-        given = names.argument(call, 0, "actions") or x.ANYTHING
+        given = argument(call, 0, "actions") or x.ANYTHING
         if x.is_standard(given, "dict"):
             verbs, actions = (list(names.texts(handling.w, unit, each)) for each in given.arguments)
             is_paired = len(verbs) == len(actions)

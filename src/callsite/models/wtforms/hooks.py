@@ -7,6 +7,7 @@ import re
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.files import WRITES_BY_NAME, WRITES_BY_OWNER, Placement, Site, shared_key
+from callsite.models.python_names import lineage
 from callsite.models.wtforms.names import FIELD, FORM
 from callsite.resolve import calls, evaluation, hierarchy, members, modelled, scopes
 from callsite.resolve.calls import Arguments
@@ -80,7 +81,7 @@ def _form_base(w: World, cls: Symbol) -> str | None:
 
 def _inline_methods(w: World, form: Symbol) -> list[tuple[Symbol, str]]:
     """Returns the methods that are named after a field which the form has or may be given, each with that name."""
-    line = [each.cls for each in hierarchy.ancestors(w, form) if type(each) is Instance and each.cls.is_in_graph]
+    line = lineage(w, form)
     found = []
     for name in dict.fromkeys(name for cls in line for name in w.member_names(cls)):
         if (inline := _INLINE.fullmatch(name)) and _may_have_field(w, line, inline["field"]):
