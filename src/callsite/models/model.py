@@ -71,6 +71,8 @@ class Model:
     one is unused only if no site names it, not for being named only by code that is unused itself."""
     plain_decorators: str = NOTHING
     """A pattern for the decorators that may use what they decorate, but not its name."""
+    plain_decorator_names: str = NOTHING
+    """A pattern for the last names that are enough to tell those decorators, on an object of no known type."""
     inert_decorators: str = NOTHING
     """A pattern for the decorators that only wrap or mark what they decorate, so that it still needs a caller."""
     service_decorators: str = NOTHING

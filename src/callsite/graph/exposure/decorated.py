@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from callsite.graph.decorators import decorators_of
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at, place_of
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS
-from callsite.models.catalogue import is_declared, models_for
+from callsite.models.catalogue import is_declared, models_for, models_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +76,10 @@ def _through_class(symbol: Symbol, owner: Node) -> Iterator[Exposure]:
 
 
 def _is_plain(symbol: Symbol, decorator: Decorator) -> bool:
+    if not decorator.is_resolved and any(
+        re.fullmatch(model.plain_decorator_names, decorator.name) for model in models_of(symbol.node.family)
+    ):
+        return True
     is_modelled = is_declared(symbol.node.family, decorator.resolved, lambda model: model.plain_decorators)
     return is_modelled or decorator.is_among(symbol.conventions.plain_decorators) or _is_inert(symbol, decorator)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from callsite.models.flask.names import HOOK, REST, ROUTE, SCAFFOLD, VERBS
+from callsite.models.flask.names import HOOK, REQUEST_HOOK, REST, ROUTE, SCAFFOLD, VERBS
 from callsite.models.model import Model
 
 TYPE_CHECKING = False
@@ -29,6 +29,7 @@ class Flask(Model):
         r"|flask_login(\.\w+)?\.LoginManager\.((user|request)_loader|(unauthorized|needs_refresh)_handler)"
         rf"|{REST}\.(Api|Namespace)\.(route|resource|errorhandler|representation)"
     )
+    plain_decorator_names = rf"{REQUEST_HOOK}|(app_)?errorhandler|teardown_appcontext|websocket"
     inert_decorators = (
         r"flask_login(\.utils)?\.(fresh_)?login_required|flask\.(cli\.with_appcontext|stream_with_context)"
         rf"|{REST}\.(marshal_with(_field)?|(Api|Namespace)\.(doc|expect|response|param|header|marshal_(list_)?with))"
