@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from callsite.features.checks.calls import CallJudge
 from callsite.features.checks.cycles import cycles
+from callsite.features.checks.elements import ElementJudge
 from callsite.features.checks.imports import ImportJudge
 from callsite.features.checks.patches import PatchJudge
 from callsite.features.checks.signatures import misfit
@@ -67,6 +68,7 @@ class Functions:
             "may_be_replaced": cache(lambda *target: self._patches.may_be_replaced(*target)),
             "assigns_signatures": cache(lambda language: self._patches.assigns_signatures(language)),
             "as_called": _as_called,
+            "missing_properties": lambda *element: self._elements.missing(*element),
             "misfit": cache(_misfit_of_all),
         }
         for name, function in functions.items():
@@ -88,6 +90,10 @@ class Functions:
     @cached_property
     def _calls(self) -> CallJudge:
         return CallJudge(StoredProject(self._tree.db), self._tree.lines)
+
+    @cached_property
+    def _elements(self) -> ElementJudge:
+        return ElementJudge(StoredProject(self._tree.db), self._tree.lines)
 
     @cached_property
     def _patches(self) -> PatchJudge:

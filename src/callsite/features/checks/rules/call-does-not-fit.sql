@@ -81,6 +81,15 @@ judged AS MATERIALIZED (
   FROM calls c JOIN signatures s ON s.target = c.out_id
 ),
 suspects AS MATERIALIZED (SELECT * FROM judged WHERE problem IS NOT NULL),
+-- An element of markup is a call with a spread, since its framework adds arguments.
+elements AS MATERIALIZED (
+  SELECT r.path, r.line, r.column, r.start_line, r.end_line, target.language, target.qualified_name,
+         missing_properties(r.path, r.line, r.column, target.path, target.qualified_name) AS problem
+  FROM relations r JOIN objects target ON target.id = r.out_id
+  WHERE r.relation_kind = 'calls' AND r.resolution = 'exact' AND r.has_spread IS 1 AND $is_wanted
+    AND r.name = target.name AND r.bound_by IS NULL AND target.symbol_kind = 'function'
+    AND target.path IS NOT NULL AND target.language IN ($CHECKS_ARGUMENTS)
+),
 -- The function that holds a suspect, and those around it.
 around(caller, id) AS (
   SELECT in_id, in_id FROM suspects
@@ -102,6 +111,9 @@ below(caller, id) AS (
   UNION
   SELECT b.caller, sub.in_id FROM below b CROSS JOIN relations sub ON sub.out_id = b.id WHERE sub.relation_kind = 'extends'
 )
+SELECT path, line, column, qualified_name || ' ' || problem AS message
+FROM elements WHERE problem IS NOT NULL AND NOT is_unchecked(path, start_line, end_line, language)
+UNION ALL
 SELECT path, line, column, qualified_name || ' ' || problem AS message
 FROM suspects s
 WHERE NOT has_other_signature(target_path, qualified_name)
