@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Protocol, final
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar, final
 
 from msgspec import Struct
+
+_T = TypeVar("_T")
 
 
 class Reader(Protocol):
@@ -25,6 +27,10 @@ class Reader(Protocol):
 
     def publishers(self, key: str) -> Sequence[str]:
         """The sorted paths of the files with this key in `Interface.published`."""
+
+    def remembered(self, find: Callable[[Reader, str], tuple[_T, ...]], subject: str) -> tuple[_T, ...]:
+        """The result of `find(self, subject)`, which many imports may share. Its questions are recorded for each."""
+        return find(self, subject)
 
 
 def names_of(path: str) -> set[str]:

@@ -6,11 +6,11 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 
 from callsite.facts.files import Body, FileFacts, Interface
-from callsite.facts.locating import names_of
+from callsite.facts.locating import Reader, names_of
 from callsite.store.stored_files import StoredFiles
 
 
-class StoredProject:
+class StoredProject(Reader):
     """A project that reads from the index on demand, so that a one-file sync costs the same at any size."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
@@ -43,7 +43,7 @@ class StoredProject:
         return FileFacts(interface, Body.from_bytes(body)) if interface and body else None
 
 
-class CopiedProject:
+class CopiedProject(Reader):
     """A project in memory, for a worker. Interfaces stay packed until they are asked for."""
 
     def __init__(self, files: StoredFiles, with_summaries: bool) -> None:

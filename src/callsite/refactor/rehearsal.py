@@ -152,18 +152,16 @@ def _bindings(
     return {place: frozenset(binding) for place, binding in found.items()}
 
 
-class _Edited:
+class _Edited(StoredProject):
     """The stored project, with other interfaces for some of its files."""
 
     def __init__(self, stored: StoredProject, interfaces: Mapping[str, Interface]) -> None:
-        self._stored = stored
+        self.files = stored.files
         self._interfaces = interfaces
-        self.is_file, self.is_folder = stored.is_file, stored.is_folder
-        self.text, self.named, self.summarised = stored.text, stored.named, stored.summarised
 
     def interface(self, path: str) -> Interface | None:
-        return self._interfaces.get(path) or self._stored.interface(path)
+        return self._interfaces.get(path) or super().interface(path)
 
     def publishers(self, key: str) -> Sequence[str]:
-        unedited = (path for path in self._stored.publishers(key) if path not in self._interfaces)
+        unedited = (path for path in super().publishers(key) if path not in self._interfaces)
         return sorted([*unedited, *(path for path, one in self._interfaces.items() if key in one.published)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import TypeVar
 
 from callsite.facts.caseless import CASELESS, caseless_key
 from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, Kind
@@ -15,6 +16,8 @@ from callsite.resolve.memo import Memo
 from callsite.resolve.project import Project
 from callsite.resolve.values import Instance, Ref, TypeVariable
 from callsite.schema.keys import file_key, object_id, symbol_key
+
+_T = TypeVar("_T")
 
 
 class Symbol:
@@ -217,6 +220,9 @@ class World:
     def summarised(self, key: str) -> Sequence[str]:
         self.memo.current.lookups.append(lookups.of_summary(key))
         return self._project.summarised(key)
+
+    def remembered(self, find: Callable[[World, str], tuple[_T, ...]], subject: str) -> tuple[_T, ...]:
+        return self.memo.get((find, subject), find, self, subject)
 
     def is_file(self, path: str) -> bool:
         self.memo.current.lookups.append(lookups.of_path(path))

@@ -37,14 +37,22 @@ class Project(Reader, Protocol):
     def publishers(self, key: str) -> Sequence[str]: ...
 
 
-class _Probe:
+class _Probe(Reader):
     """A reader that remembers which files a locator found, and where it looked in vain."""
 
     def __init__(self, project: Project) -> None:
         self.found: list[str] = []
         self.missed: list[str] = []
-        self.text, self.named, self.publishers = project.text, project.named, project.publishers
         self._project = project
+
+    def text(self, path: str) -> str | None:
+        return self._project.text(path)
+
+    def named(self, file_name: str) -> Sequence[str]:
+        return self._project.named(file_name)
+
+    def publishers(self, key: str) -> Sequence[str]:
+        return self._project.publishers(key)
 
     def is_file(self, path: str) -> bool:
         is_there = self._project.is_file(path)

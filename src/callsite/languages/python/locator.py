@@ -100,12 +100,10 @@ class _AbsoluteImport:
 
     def _rivals(self) -> list[InFile | InFolder]:
         """The modules of this name in folders that may have been put in front by the time of the import."""
-        is_unknown = UNKNOWN_FOLDER in self._wanted.prepended
-        roots = [
-            root
-            for root in self._module_roots
-            if self._adders(PREPENDED, root) or (is_unknown and _package(root, self._reader) is None)
-        ]
+        roots = self._reader.remembered(_prepended_roots, self._name)
+        if UNKNOWN_FOLDER in self._wanted.prepended:
+            holders = _module_roots(self._reader, self._name)
+            roots = tuple(root for root in holders if root in roots or _package(root, self._reader) is None)
         return [found for root in roots if (found := self._first_in([root]))]
 
     def _added_by_others(self) -> Location | None:
@@ -154,15 +152,9 @@ class _AbsoluteImport:
         return folder in upwards(self._folder) and _package(posixpath.dirname(folder), self._reader) is None
 
     @cached_property
-    def _module_roots(self) -> list[str]:
-        """The folders that hold a module or a regular package of the first name."""
-        files = (f"{self._name}.py", f"{self._name}/__init__.py")
-        return [path.removesuffix(file).rstrip("/") for file in files for path in self._reader.named(file)]
-
-    @cached_property
     def _namesake_roots(self) -> list[str]:
-        """Those, and the folders that hold a possible portion of a namespace package of that name."""
-        roots = set(self._module_roots)
+        """The folders that hold a module, a package or a possible portion of a namespace package of the first name."""
+        roots = set(_module_roots(self._reader, self._name))
         holders = {posixpath.dirname(path) for path in self._reader.named(f"{self._name}/") if _is_source(path)}
         for holder in holders:
             folders = holder.split("/")
@@ -170,18 +162,12 @@ class _AbsoluteImport:
         return sorted(roots)
 
     @cached_property
-    def _own_homes(self) -> dict[str, Layout]:
-        """The folders above the importer that are no packages, nearest first, and what their manifests say."""
-        homes = (above for above in upwards(self._folder) if not above or _package(above, self._reader) is None)
-        return {home: layout_of(home, self._reader) for home in homes}
-
-    @property
-    def _own_layouts(self) -> Iterable[Layout]:
-        return self._own_homes.values()
+    def _own_layouts(self) -> list[Layout]:
+        return [layout for _, layout in self._reader.remembered(_homes, self._folder)]
 
     @cached_property
-    def _own_roots(self) -> list[str]:
-        return list(_roots(self._own_homes, self._reader))
+    def _own_roots(self) -> tuple[str, ...]:
+        return self._reader.remembered(_roots_above, self._folder)
 
     @cached_property
     def _distribution_layouts(self) -> dict[str, Layout]:
@@ -194,6 +180,27 @@ class _AbsoluteImport:
             return []
         homes = self._distribution_layouts.items()
         return list(_roots({home: each for home, each in homes if not _package(home, self._reader)}, self._reader))
+
+
+def _module_roots(reader: Reader, name: str) -> list[str]:
+    """The folders that hold a module or a regular package of this name."""
+    files = (f"{name}.py", f"{name}/__init__.py")
+    return [path.removesuffix(file).rstrip("/") for file in files for path in reader.named(file)]
+
+
+def _prepended_roots(reader: Reader, name: str) -> tuple[str, ...]:
+    """Those of them that some file puts at the front of the path."""
+    return tuple(root for root in _module_roots(reader, name) if reader.publishers(folder_key(PREPENDED, root)))
+
+
+def _homes(reader: Reader, folder: str) -> tuple[tuple[str, Layout], ...]:
+    """The folders above an importer that are no packages, nearest first, and what their manifests say."""
+    homes = (above for above in upwards(folder) if not above or _package(above, reader) is None)
+    return tuple((home, layout_of(home, reader)) for home in homes)
+
+
+def _roots_above(reader: Reader, folder: str) -> tuple[str, ...]:
+    return tuple(_roots(dict(reader.remembered(_homes, folder)), reader))
 
 
 def _roots(homes: dict[str, Layout], reader: Reader) -> Iterator[str]:
