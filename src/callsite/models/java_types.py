@@ -7,14 +7,18 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TypeAlias
 
-from callsite.resolve import standard_names
+from callsite.facts import expressions as x
+from callsite.facts.definitions import DATA_KINDS
+from callsite.facts.files import HOLE
+from callsite.resolve import scopes, standard_names
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.units import Unit, World
-from callsite.resolve.values import Instance, Outside, Values
+from callsite.resolve.values import Instance, Outside, Ref, Values
 
 Result: TypeAlias = Callable[[Outside, Arguments], Values | None]
 MAX_REMEMBERED_CALLEES = 10_000
+MAX_CONSTANT_DEPTH = 8
 
 
 class TabledResults(Hooks):
@@ -30,6 +34,20 @@ class TabledResults(Hooks):
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
         result = self._result_of(called.name)
         return (result(called, arguments) or None) if result else None
+
+
+def constant_text(w: World, unit: Unit, expr: x.Expr, depth: int = MAX_CONSTANT_DEPTH) -> str:
+    """Returns the string that an annotation is given, with a `HOLE` for each part that is not known."""
+    if type(expr) is x.Literal and expr.text is not None:
+        return expr.text
+    if type(expr) is x.Written and type(expr.form) is x.Tuple and depth:
+        return "".join(constant_text(w, unit, part, depth - 1) for part in expr.form.items)
+    if isinstance(expr, x.Name | x.Member) and depth:
+        match scopes.named(w, unit, expr, x.Want.VALUE):
+            case (Ref(symbol=constant),) if constant.kind in DATA_KINDS and constant.definition.value:
+                w.unit(constant.unit.path)  # only the lookup of a whole file depends on the text of its strings
+                return constant_text(w, constant.unit, constant.definition.value, depth - 1)
+    return HOLE
 
 
 def type_argument(called: Outside, arguments: Arguments) -> Values | None:

@@ -132,7 +132,8 @@ class _Rows:
                 values.append(Module(InFile(self._unit.path), self._unit))
             else:
                 values += evaluation.evaluate(self._w, self._unit, self._as_class(option, way))
-        for proxy in [each for each in values if type(each) is Outside] if way is Way.LOOKED_UP else ():
+        is_lookup = way in (Way.LOOKED_UP, Way.CALLED_BY_NAME)
+        for proxy in [each for each in values if type(each) is Outside] if is_lookup else ():
             values += modelled.proxied(self._w, self._unit, proxy)
         return tuple(each for value in dict.fromkeys(values) for each in self._passed(value))
 

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import NAMELESS, Body, Placement, Site
-from callsite.facts.rows import OpenRow, Span, span_of
+from callsite.facts.rows import OpenRow, RelationRow, Span, span_of
 from callsite.resolve import evaluation, hierarchy, modelled, summaries
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.hooks import Hooks
@@ -20,7 +20,8 @@ from callsite.resolve.outcomes import Target
 from callsite.resolve.strategies import stand_ins
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Outside, Value, Values
-from callsite.schema.vocabulary import OpenReason, RelationKind, Resolution, Way
+from callsite.schema.keys import ROOT_KEY, object_id
+from callsite.schema.vocabulary import Confidence, OpenReason, RelationKind, Resolution, Way
 
 Sending: TypeAlias = tuple[str, int, str, int, int, int]
 """A channel, and the enclosing definition, name and three offsets of the site that sends on it."""
@@ -100,6 +101,19 @@ class ModelRows:
     def known_as(self, symbol: Symbol, at: Site | Placement, name: str) -> None:
         """Says that templates use a symbol under another name, so that those which are only text may use it too."""
         self._expose(symbol, at, Way.KNOWN_AS, name, Resolution.EXACT)
+
+    def aliases(self, symbol: Symbol, at: Site | Placement, alias: str) -> None:
+        """Says that code can ask for a symbol by a name that is derived from its own. It is used only if some does."""
+        self._expose(symbol, at, Way.ALIASED, alias, Resolution.EXACT)
+
+    def matches_names(self, site: Site, class_pattern: str, method_pattern: str) -> None:
+        """Says that a site selects the methods whose names fit. A `HOLE` in a pattern stands for any characters."""
+        source, span = self.unit.symbol(site.enclosing).id, self.out.span(site)
+        row = RelationRow(
+            RelationKind.EXPOSES, source, object_id(ROOT_KEY), "", span, Resolution.EXACT, Confidence.IMPORT_RESOLVED
+        )
+        row.way, row.detail = Way.NAME_MATCHED, f"{class_pattern}.{method_pattern}"
+        self.out.resolved.relations.append(row)
 
     def serialises(self, values: Values, at: Site | Placement, taker: str) -> None:
         """Says that the framework reads or writes the data of these values, and of all that their data holds."""

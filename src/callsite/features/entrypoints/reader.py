@@ -248,7 +248,17 @@ class Reader:
             for _, pattern in (match.rule for match in self._matcher.decorators(ancestor)):
                 if not pattern.inherits and (ancestor is cls or not pattern.silences):
                     return address(ancestor)
+            for annotation in self._own_annotations(ancestor):
+                if any(not match.rule.pattern.inherits for match in self._matcher.decorators(annotation)):
+                    return address(annotation)
         return address(cls)
+
+    def _own_annotations(self, cls: Symbol) -> list[Symbol]:
+        """Returns the project's annotations on a class. Each passes on the annotations that it has itself."""
+        file = self._program.file(cls.unit.path)
+        written = [site.expr for site in (file.decorators(cls) if file else ()) if type(site.expr) is x.New]
+        named = (each for expr in written for each in scopes.named(self._w, cls.unit, expr.callee, scopes.Want.TYPE))
+        return [symbol for symbol in map(symbol_of, named) if symbol and symbol.is_class and not symbol.unit.is_stub]
 
     def _ancestors(self, cls: Symbol) -> list[Symbol]:
         ancestors = hierarchy.ancestors(self._w, cls)

@@ -8,7 +8,7 @@ from functools import cached_property
 from callsite.graph.exposure import patterns
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.exposure.unknown_values import LOOKUPS, UnknownValues, looked_up
-from callsite.graph.nodes import DATA_KINDS
+from callsite.graph.nodes import DATA_KINDS, USE_RELATIONS
 from callsite.models.catalogue import is_declared
 from callsite.schema.vocabulary import COMPUTED, HOLE, Way
 
@@ -33,6 +33,7 @@ class Reflected:
         if symbol.node.is_constructor:
             return
         yield from self._of_itself(symbol)
+        yield from filter(None, (_matched(symbol, edge) for edge in self._name_patterns))
         places = set()
         for edge in self._to_holders(symbol):
             if found := _through_holder(symbol, edge):
@@ -60,9 +61,17 @@ class Reflected:
         return [edge for id in wanted for edge in self._rows[id]]
 
     @cached_property
+    def _rows_to_root(self) -> list[Edge]:
+        return self.rows_to(node.id for node in self._reads.objects_named(["."]) if node.kind == "root")
+
+    @cached_property
+    def _name_patterns(self) -> list[Edge]:
+        return [edge for edge in self._rows_to_root if edge.way == Way.NAME_MATCHED]
+
+    @cached_property
     def _by_family(self) -> dict[str | None, UnknownValues]:
         found: dict[str | None, list[Edge]] = {}
-        edges = self.rows_to(node.id for node in self._reads.objects_named(["."]) if node.kind == "root")
+        edges = self._rows_to_root
         sources = self._reads.objects({edge.source for edge in edges})
         for edge in edges:
             source = sources.get(edge.source)
@@ -87,11 +96,24 @@ class Reflected:
                 )
             elif edge.way == Way.KNOWN_AS and is_own and edge.detail:
                 yield from _in_templates_as(symbol, edge.detail)
+            elif edge.way == Way.ALIASED and is_own:
+                reason, is_use = f'is what code gets by asking for "{edge.detail}"', self._is_asked_for(symbol, edge)
+                yield Exposure(Cause.CONVENTION, edge.site, reason, Pin.ALWAYS, is_use=is_use, needs_owner=True)
             elif edge.way == Way.SUBCLASSES_LISTED and not is_own:
                 reason = f"is among the subclasses that are listed {at(edge.site)}"
                 yield Exposure(Cause.REFLECTION, edge.site, reason, Pin.IF_UNNAMED)
         if symbol.is_class and symbol.name == node.name:
             yield from self._as_part_of_a_name(symbol)
+
+    def _is_asked_for(self, symbol: Symbol, aliased: Edge) -> bool:
+        """Whether a string, a computed name or a site that is not bound inside the project may be the alias."""
+        alias, reads = aliased.detail or "", self._reads
+        if reads.open_named([alias]) or reads.strings([alias]):
+            return True
+        targets = reads.objects(edge.target for edge in reads.relations_named([alias], USE_RELATIONS))
+        lookups = [edge for edge in (*self._to_holders(symbol), *self._rows_to_root) if edge.way in LOOKUPS]
+        is_looked_up = any(patterns.fits(edge.detail or "", alias) for edge in lookups)
+        return is_looked_up or any(target.is_outside for target in targets.values())
 
     def _as_part_of_a_name(self, symbol: Symbol) -> Iterator[Exposure]:
         """A visitor finds `visit_Number` by the name of the class `Number`, wherever the instance comes from."""
@@ -124,6 +146,24 @@ class Reflected:
             return self.rows_to([symbol.parent.id])
         rows = self.rows_to(self._audience.modules_with(node))
         return [edge for edge in rows if symbol.is_offered or edge.path == node.path]
+
+
+def _matched(symbol: Symbol, edge: Edge) -> Exposure | None:
+    """A pattern for a class also selects the methods that the class inherits or passes on."""
+    of_class, _, of_method = (edge.detail or "").partition(".")
+    own_pattern = of_class if symbol.is_class else of_method
+    if own_pattern == HOLE or not patterns.fits(own_pattern, symbol.name):
+        return None
+    if all(source.family != symbol.node.family for source in symbol.reads.objects([edge.source]).values()):
+        return None
+    if not symbol.is_class:
+        if symbol.owner is None or symbol.node.symbol_kind in DATA_KINDS:
+            return None
+        kin = symbol.reads.objects([*symbol.line, *symbol.dispatch.classes.kin([symbol.owner.id])])
+        if not any(patterns.fits(of_class, cls.name) for cls in kin.values()):
+            return None
+    reason = f'is selected by the pattern "{patterns.shown(edge.detail or "")}" {at(edge.site)}'
+    return Exposure(Cause.REFLECTION, edge.site, reason, Pin.ALWAYS, is_use=False)
 
 
 def _is_printed_by_name(symbol: Symbol, taker: str) -> bool:

@@ -162,6 +162,7 @@ def component_key(position: int) -> str:
 def _components(b: Lowering, record: Definition, node: Node | None) -> list[Definition]:
     made: list[Definition] = []
     for each in children(node):
+        _parameter_annotations(b, each)
         name, _, declared = _parameter(b, each)
         component = _declared(b, Kind.FIELD, each, name, Flag.EXPORTED, None, replace(_modifiers(b, each), start=None))
         component.type = array_of(declared) if each.type == "spread_parameter" else declared
@@ -290,8 +291,18 @@ def _inside(b: Lowering, node: Node, modifiers: _Modifiers, body: Node | None) -
     b.leave()
 
 
+def _parameter_annotations(b: Lowering, node: Node) -> tuple[Expr, ...]:
+    """Lowers a parameter's annotations, and returns those that have arguments."""
+    found = []
+    for marks in children(node, "modifiers", "annotation", "marker_annotation"):
+        for each in children(marks) if marks.type == "modifiers" else (marks,):
+            lowered = b.lower(each)
+            if each.type == "annotation":
+                found.append(lowered)
+    return tuple(found)
+
+
 def _parameter(b: Lowering, node: Node) -> tuple[Node, int, Expr]:
-    b.lower_all(children(node, "modifiers", "annotation", "marker_annotation"))
     if node.type == "spread_parameter":
         written = next(each for each in children(node) if each.type != "modifiers")
         return field(node.children[-1], "name"), Passing.REST, b.lower(written)
@@ -302,9 +313,10 @@ def _parameter(b: Lowering, node: Node) -> tuple[Node, int, Expr]:
 
 def parameters(b: Lowering, node: Node | None) -> None:
     for each in children(node, "formal_parameter", "spread_parameter"):
+        annotations = _parameter_annotations(b, each)
         token, passing, declared = _parameter(b, each)
         name = b.text(token)
-        parameter = Parameter(name, passing, None if declared is ANYTHING else declared, None)
+        parameter = Parameter(name, passing, None if declared is ANYTHING else declared, None, metadata=annotations)
         value = b.add_parameter(parameter, token.start_byte)
         if declared is not ANYTHING:
             value = array_of(declared) if passing == Passing.REST else declared

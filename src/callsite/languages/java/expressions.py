@@ -183,10 +183,17 @@ def _binary(b: Lowering, node: Node) -> Expr:
         if operator in _COMPARISONS:
             value = BOOLEAN
         elif operator == "+" and (_is_string(value) or _is_string(right)):
-            value = joined(STRING, (value, right)) if len(chain) < MAX_JOINED else STRING
+            value = _concatenated(value, right) if len(chain) < MAX_JOINED else STRING
         elif value != _INT or right != _INT:
             value = b.slot(method_result(_OPERATORS, "combine", value, _INT if operator in _SHIFTS else right))
     return value
+
+
+def _concatenated(left: Expr, right: Expr) -> Expr:
+    """Two strings that are written out are one, as a long text in an annotation often is."""
+    if is_literal(left, "String") and is_literal(right, "String") and left.text and right.text:
+        return Literal("String", left.text + right.text)
+    return joined(STRING, (left, right))
 
 
 def _is_string(value: Expr) -> bool:

@@ -131,10 +131,12 @@ def _infix(b: Lowering, node: Node) -> Expr:
 
 
 @on("annotation", "file_annotation")
-def _annotation(b: Lowering, node: Node) -> None:
+def _annotation(b: Lowering, node: Node) -> Expr:
+    made: Expr = ANYTHING
     for each in children(node, "user_type", "constructor_invocation"):
         written = each if each.type == "user_type" else each.children[0]
-        call(b, node, last_token(written), Wanted(class_named(b, written, None), Want.TYPE), [each], new=True)
+        made = call(b, node, last_token(written), Wanted(class_named(b, written, None), Want.TYPE), [each], new=True)
+    return made
 
 
 @on("callable_reference")

@@ -142,15 +142,14 @@ def parameters(b: Lowering, node: Node | None) -> Iterator[tuple[Node, Parameter
     for each in children(node, "parameter", "class_parameter", "variable_declaration"):
         before, after = each.prev_named_sibling, each.next_sibling
         marks = before if before is not None and before.type == "parameter_modifiers" else child(each, "modifiers")
-        b.lower(marks)
+        annotations = tuple(b.lower_all(children(marks, "annotation")))
         wanted, is_rest = written_type(b, each) or ANYTHING, marks is not None and "vararg" in b.text(marks)
         equals = after if after is not None and after.type == "=" else child(each, "=")
         if equals is not None:
             b.expect(b.lower(equals.next_named_sibling), wanted)
         name, passing = b.spelling(name_of(each)), Passing.REST if is_rest else Passing.EITHER
-        parameter = Parameter(
-            name, passing, wanted, equals and ANYTHING, marks="?" if child(each, "nullable_type") else ""
-        )
+        nullable = "?" if child(each, "nullable_type") else ""
+        parameter = Parameter(name, passing, wanted, equals and ANYTHING, marks=nullable, metadata=annotations)
         yield each, parameter, standard("Array", wanted) if is_rest else wanted
 
 

@@ -7,11 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from callsite.facts.expressions import NOTHING, Expr, Tuple, Written
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Tuple, Written
 
 
 def as_option(entries: Iterable[tuple[Expr, Expr]]) -> Expr:
     return Written(NOTHING, Tuple(tuple([Tuple(entry) for entry in entries])))
+
+
+def key_of(element: Expr) -> Expr:
+    """Returns the key in a loop over an array. Its value is unknown, and its form says which element it goes with."""
+    return Written(ANYTHING, Tuple((element,)))
 
 
 def entries_in(option: Expr) -> list[tuple[Expr, Expr]] | None:

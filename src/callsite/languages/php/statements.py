@@ -13,6 +13,7 @@ from callsite.languages.locals import State
 from callsite.languages.php import references
 from callsite.languages.php.docblocks import Docblock
 from callsite.languages.php.expressions import assign
+from callsite.languages.php.keyed_arrays import key_of
 from callsite.languages.php.lowering import Lowering, on
 from callsite.languages.php.types import class_named, instance
 from callsite.languages.syntax import field
@@ -96,7 +97,7 @@ def _for_each(b: Lowering, node: Node) -> None:
 
     def turn() -> None:
         if target.type == "pair":
-            assign(b, target.children[0], ANYTHING)
+            assign(b, target.children[0], key_of(element))
         assign(b, target.children[-1] if target.type == "pair" else target, element)
         _retype(b, node)
         b.lower_all(body)

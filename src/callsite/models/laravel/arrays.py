@@ -6,7 +6,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE
-from callsite.languages.php.keyed_arrays import entries_in
+from callsite.languages.php.keyed_arrays import entries_in, key_of
 from callsite.resolve import scopes
 from callsite.resolve.receivers import MAX_LOCAL_HOPS
 from callsite.resolve.units import Unit, World
@@ -54,8 +54,20 @@ def text(w: World, unit: Unit, expr: Expr, depth: int = MAX_DEPTH) -> str:
     if isinstance(expr, x.Member | x.Name) and expr.name.isupper() and depth:
         match scopes.named(w, unit, expr, x.Want.VALUE):
             case (Ref(symbol=constant),) if constant.kind in DATA_KINDS and constant.definition.value:
+                w.unit(constant.unit.path)  # only the lookup of a whole file depends on the text of its strings
                 return text(w, constant.unit, constant.definition.value, depth - 1)
     return "" if expr == x.NOTHING else HOLE
+
+
+def with_key(unit: Unit, string: Expr, element: Expr, key: Expr, depth: int = MAX_DEPTH) -> Expr:
+    """Returns a string as it is in one turn of a loop over an array, in which `key` goes with `element`."""
+    written = held(unit, string)
+    if type(written) is not x.Written or type(written.form) is not x.Tuple or not depth:
+        return string
+    parts = written.form.items
+    if len(parts) == 1 and written == key_of(parts[0]) and held(unit, parts[0]) is element:
+        return key
+    return x.Written(written.value, x.Tuple(tuple(with_key(unit, each, element, key, depth - 1) for each in parts)))
 
 
 def _contents(array: Expr) -> tuple[Expr, ...] | None:

@@ -19,7 +19,8 @@ TAKES_RELATIONS = re.compile(
 )
 _ATTRIBUTE = f"{queries.ELOQUENT}.Casts.Attribute"
 _TO_ONE = re.compile(r".*\.(HasOne(Through)?|BelongsTo|MorphOne|MorphTo)")
-_BY_PREFIX = re.compile(r"[gs]et\w+Attribute|scope[A-Z]\w*|boot(ed|ing)|(boot|initialize)[A-Z]\w*")
+_BY_PREFIX = re.compile(r"[gs]et\w+Attribute|boot(ed|ing)|(boot|initialize)[A-Z]\w*")
+_SCOPE = re.compile(r"scope([A-Z]\w*)")
 _STORED = (Outside(f"{queries.MODEL}.__get"),)
 
 
@@ -64,14 +65,21 @@ def add_model(rows: ModelRows, model: Symbol, placement: Placement) -> None:
     w = rows.w
     for method in classes.public_methods(w, model):
         w.memo.spent = 0
-        if _BY_PREFIX.fullmatch(method.name) or _returned(w, method, _ATTRIBUTE):
-            rows.used_by_convention(
-                method, placement, "is an accessor, a scope or a hook, which Eloquent finds by name"
-            )
+        if scope := _SCOPE.fullmatch(method.name):
+            for alias in _spellings(scope[1]):
+                rows.aliases(method, placement, alias)
+        elif _BY_PREFIX.fullmatch(method.name) or _returned(w, method, _ATTRIBUTE):
+            rows.used_by_convention(method, placement, "is an accessor or a hook, which Eloquent finds by name")
         elif _returned(w, method, queries.RELATIONS):
             rows.used_by_convention(method, placement, "is a relation, whose name Eloquent uses for keys and columns")
     for field in w.own_members(model, "with") + w.own_members(model, "withCount") + w.own_members(model, "touches"):
         _refer_to_relations(rows, placement, (Instance(model),), (field.definition.value or x.NOTHING,))
+
+
+def _spellings(scope: str) -> list[str]:
+    """PHP ignores the case of a method's name, and libraries of filters ask for a scope in snake case."""
+    snake = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", scope).lower()
+    return list(dict.fromkeys((classes.camel(scope), scope, scope.lower(), snake)))
 
 
 def add_relation_names(rows: ModelRows, site: Site, call: x.Invocation, models: Values) -> None:

@@ -11,8 +11,8 @@ _QUEUED = (
     "|get\\w+PropertyValue|restore\\w+|debounce\\w+|deduplicat\\w+|messageGroup"
 )
 _MODEL = (
-    # Accessors, scopes and the hooks of traits are found by their prefixes.
-    "(get|set|new|boot|initialize|scope|resolve|to|from|as|cast|uses|fresh|load|save|update|delete|force|restor|touch"
+    # Accessors and the hooks of traits are found by their prefixes.
+    "(get|set|new|boot|initialize|scope(?![A-Z])|resolve|to|from|as|cast|uses|fresh|load|save|update|delete|force|restor|touch"
     "|perform|query|relation|serialize|unique|with|route|receives|broadcast|prun|offset|merge|make|append|fill|replicate"
     "|increment|decrement|sync|attributes|original|qualify|has|morph|fire|register|flush|preferred|send"
     "|notif|(un)?readNotif|mark|refresh|push|create|destroy|transform|mutate|encrypt|join)\\w*"

@@ -73,6 +73,7 @@ def setting(w: World, cls: Symbol, name: str, want: int = Want.VALUE) -> tuple[U
     """Returns what a class's property is set to, or what its method returns, with the file that says so."""
     for found in members.declared(w, cls, name, want, False):
         if type(found) is Ref and found.symbol.definition.value is not None:
+            w.unit(found.symbol.unit.path)  # only the lookup of a whole file depends on the text of its strings
             return found.symbol.unit, found.symbol.definition.value
     return cls.unit, x.NOTHING
 

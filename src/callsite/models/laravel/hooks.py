@@ -55,6 +55,10 @@ class LaravelHooks(Hooks):
             return queries.scope(w, owner.arguments[0], (owner,), name)
         return None
 
+    def proxied(self, w: World, unit: Unit, proxy: Outside) -> Values | None:
+        """A query passes a method that it lacks on to its model's scopes."""
+        return (queries.models_in(proxy, proxy.name) or UNKNOWNS) if queries.QUERIES.fullmatch(proxy.name) else None
+
     def magic_member(
         self, w: World, instance: Instance, receiver: Value, name: str, want: int, documented: Values
     ) -> Values | None:

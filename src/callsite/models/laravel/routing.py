@@ -10,7 +10,7 @@ from typing import NamedTuple
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, Body, Site, Use
-from callsite.models.laravel import arrays, classes, views
+from callsite.models.laravel import arrays, classes, middleware, views
 from callsite.models.laravel.resource_routes import Resource
 from callsite.models.patterns import ANY_METHOD
 from callsite.models.routes import Mount, Route
@@ -38,10 +38,14 @@ class _Group(NamedTuple):
     prefix: str = ""
     namespace: str = ""
     controller: Expr = x.NOTHING
+    middleware: tuple[Symbol, ...] = ()
+    excluded: tuple[Symbol, ...] = ()
+    """The middleware that is taken away, wherever it is added."""
 
 
 class _Declared(NamedTuple):
     route: Route
+    middleware: tuple[Symbol, ...]
     spelled: str = ""
     """The string that names the handler, if one does."""
     is_of_resource: bool = False
@@ -49,7 +53,10 @@ class _Declared(NamedTuple):
 
 def routes_in(w: World, unit: Unit, body: Body) -> Iterator[Route | Mount]:
     """A file's routes are a group, which is mounted wherever the file is loaded."""
-    found = [each.route if isinstance(each, _Declared) else each for each in _Reader(w, unit, body).read()]
+    found = [
+        each.route._replace(handlers=[*each.route.handlers, *each.middleware]) if isinstance(each, _Declared) else each
+        for each in _Reader(w, unit, body).read()
+    ]
     if found:
         yield Mount(unit.path, "", unit.symbol(0))
     yield from found
@@ -95,6 +102,7 @@ class _Reader:
             elif site.name == "base_path" and around:  # it is given to `require`
                 yield from self._loaded(site.expr, group.prefix)
             elif self._is_router(root):
+                group = self._with_middleware(group, links)
                 for index, (name, call) in enumerate(links):
                     group = self._within(group, name, call)
                     if name == "group" and call.arguments:
@@ -130,6 +138,19 @@ class _Reader:
             type(v) is Outside and ROUTER.fullmatch(v.name) for v in evaluation.evaluate(self._w, self._unit, expr)
         )
 
+    def _with_middleware(self, group: _Group, links: _Links) -> _Group:
+        """A route's own middleware follows it in the chain, and a group's comes before it or among its options."""
+        added, excluded = list(group.middleware), list(group.excluded)
+        for name, call in links:
+            given = call.arguments
+            if name == "group":
+                given = (arrays.options(self._w, self._unit, arrays.argument(call, 0)).get("middleware", x.NOTHING),)
+            if name in ("group", "middleware", "withoutMiddleware"):
+                found = [each for expr in given for each in middleware.handlers(self._w, self._unit, expr)]
+                (excluded if name == "withoutMiddleware" else added).extend(found)
+        kept = tuple(each for each in dict.fromkeys(added) if each not in excluded)
+        return group._replace(middleware=kept, excluded=tuple(excluded))
+
     def _within(self, group: _Group, name: str, call: x.Call) -> _Group:
         first = arrays.argument(call, 0, name)
         given = arrays.options(self._w, self._unit, first) if name == "group" else {name: first}
@@ -162,7 +183,7 @@ class _Reader:
     def _routes(self, site: Site, group: _Group, name: str, call: x.Call) -> Iterator[_Declared]:
         first = int(name == "match")
         methods = arrays.texts(self._w, self._unit, call.arguments[:1]) if first else [_VERBS[name]]
-        path = self._text(arrays.argument(call, first, "uri"))
+        path = arrays.argument(call, first, "uri")
         has_action = name not in ("view", "redirect", "permanentRedirect")
         action = arrays.argument(call, first + 1, "action") if has_action else x.NOTHING
         for own_path, own_action in self._unrolled(path, action):
@@ -171,15 +192,14 @@ class _Reader:
                 handlers = views.named(self._w, self._unit, self._text(arrays.argument(call, 1, "view")))
             for index, method in enumerate(methods):
                 route = self._route(site, group, ANY_METHOD if HOLE in method else method.upper(), own_path, handlers)
-                yield _Declared(route, "" if index else spelled)
+                yield _Declared(route, group.middleware, "" if index else spelled)
 
-    def _unrolled(self, path: str, action: Expr) -> list[tuple[str, Expr]]:
-        """In a loop over a table of handlers, the one unknown part of the path is taken to be the table's key."""
+    def _unrolled(self, path: Expr, action: Expr) -> list[tuple[str, Expr]]:
+        """Returns the path and the action of each turn of a loop over a table of handlers."""
         element = arrays.held(self._unit, action)
         table = arrays.entries(self._unit, element.owner) if type(element) is x.Element else []
-        if table and path.count(HOLE) == 1:
-            return [(path.replace(HOLE, self._text(key)), value) for key, value in table]
-        return [(path, action)]
+        turns = [(self._text(arrays.with_key(self._unit, path, element, key)), value) for key, value in table]
+        return turns or [(self._text(path), action)]
 
     def _route(self, site: Site, group: _Group, method: str, path: str, handlers: list[Symbol]) -> Route:
         return Route(classes.FRAMEWORK, _joined(group.prefix, path), method, handlers, site, self._unit.path)
@@ -231,7 +251,7 @@ class _Reader:
             owners = self._controllers(group, controller)
             for action, method, path in resource.routes():
                 handlers = [each for cls in owners for each in classes.methods(w, cls, action)]
-                yield _Declared(self._route(site, group, method, path, handlers), is_of_resource=True)
+                yield _Declared(self._route(site, group, method, path, handlers), group.middleware, is_of_resource=True)
 
 
 def _joined(*parts: str) -> str:

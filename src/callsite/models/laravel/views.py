@@ -51,6 +51,7 @@ def _add_component(rows: ModelRows, site: Site, tag: str) -> None:
     found = classes.named(rows.w, rows.unit, name, f"{name}\\{classes.studly(parts[-1])}")
     for cls in found:
         rows.used_by_convention(cls, site, f"is the Blade component <x-{tag}>")
+        rows.runs(site, cls)
         for method in classes.methods(rows.w, cls, "__construct", "shouldRender", "render"):
             rows.runs(site, method)
     if not found:

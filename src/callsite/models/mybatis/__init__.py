@@ -25,7 +25,7 @@ class MyBatis(AnnotationModel):
     marks = {
         r"org\.apache\.ibatis\.annotations": (
             "Select Insert Update Delete Options Results ResultMap ResultType MapKey SelectKey ConstructorArgs "
-            "CacheNamespace"
+            "CacheNamespace (Select|Insert|Update|Delete)Provider"
         ),
     }
     callbacks = {
@@ -36,7 +36,8 @@ class MyBatis(AnnotationModel):
     components = {r"org\.apache\.ibatis\.annotations": "Mapper"}
     data = {r"org\.apache\.ibatis\.type": "Alias"}
     others = {r"org\.apache\.ibatis\.annotations": "Param"}
-    data_takers = r"(?!.*Provider$).*"
+    data_takers = ".*"
+    plain_takers = r".*\.(Select|Insert|Update|Delete)Provider"
     base_members = {
         r"org\.apache\.ibatis\.type\.(Base)?TypeHandler": (
             "set(NonNull)?Parameter|get(Nullable)?Result|setConfiguration|getRawType"

@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from callsite.facts import expressions as x
-from callsite.facts.definitions import DATA_KINDS, Flag
+from callsite.facts.definitions import DATA_KINDS, Flag, Parameter
 from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import Site, Use
-from callsite.models.java_types import TabledResults, class_argument
+from callsite.models.java_types import TabledResults, class_argument, constant_text
+from callsite.models.mybatis import providers
 from callsite.resolve import calls, evaluation, members, scopes
 from callsite.resolve.model_rows import ModelRows
-from callsite.resolve.units import Symbol
-from callsite.resolve.values import Instance, Ref, Values, merge
+from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.values import Instance, Outside, Ref, Values, merge
 
 _WHOLE_PARAMETER = ("list", "collection", "array", "_parameter")
 """The names under which a statement can ask for a method's only parameter."""
+_PARAM = "org.apache.ibatis.annotations.Param"
+_NOT_PASSED_ON = (".RowBounds", ".ResultHandler")
 
 
 class MyBatisHooks(TabledResults):
+    def add_call(self, rows: ModelRows, site: Site, call: x.Invocation, callee: str) -> None:
+        if callee.endswith(providers.ANNOTATIONS):
+            providers.add_provider(rows, site, call)
+
     def add_file(self, rows: ModelRows) -> None:
         for site in rows.body.model_sites:
             rows.w.memo.spent = 0
@@ -28,6 +38,32 @@ HOOKS = MyBatisHooks({r".*\.SqlSession\w*\.getMapper": class_argument})
 
 def _symbols(found: Values) -> list[Symbol]:
     return [each.symbol for each in found if type(each) is Ref and not each.symbol.unit.is_stub]
+
+
+class _Parameter(NamedTuple):
+    names: tuple[str, ...]
+    """Those under which a statement can ask for it."""
+    values: Values
+    has_annotation: bool
+
+
+def _parameters_of(w: World, method: Ref) -> list[_Parameter]:
+    unit, found = method.symbol.unit, list[_Parameter]()
+    w.unit(unit.path)  # only the lookup of a whole file depends on the text of its strings
+    for position, parameter in enumerate(method.symbol.definition.parameters):
+        values = calls.parameter_type(w, method, position)
+        if not any(type(each) is Outside and each.name.endswith(_NOT_PASSED_ON) for each in values):
+            given = list(_annotated_names(w, unit, parameter))
+            found.append(_Parameter((*(given or [parameter.name]), f"param{len(found) + 1}"), values, bool(given)))
+    return found
+
+
+def _annotated_names(w: World, unit: Unit, parameter: Parameter) -> Iterator[str]:
+    for annotation in parameter.metadata:
+        if isinstance(annotation, x.New | x.Call) and annotation.arguments:
+            named = evaluation.evaluate(w, unit, annotation.callee)
+            if any(type(each) is Outside and each.name == _PARAM for each in named):
+                yield constant_text(w, unit, annotation.arguments[0])
 
 
 class _Binder:
@@ -79,24 +115,17 @@ class _Binder:
         found = merge([members.of_values(self._w, self._unit, owners, each, Want.CALLEE) for each in names])
         return tuple(each for each in found if type(each) is Ref and each.symbol.is_function)
 
-    def _parameters(self, given: Expr) -> list[dict[str, Values]]:
-        """Returns the parameters of a statement's methods. The name in a `@Param` is taken to be the parameter's."""
+    def _parameters(self, given: Expr) -> list[list[_Parameter]]:
+        """Returns the parameters of each of a statement's methods."""
         methods = self._methods(given.callee) if type(given) is x.Call and type(given.callee) is x.Member else ()
-        return [
-            {
-                parameter.name: calls.parameter_type(self._w, method, position)
-                for position, parameter in enumerate(method.symbol.definition.parameters)
-            }
-            for method in methods
-            if type(method) is Ref
-        ]
+        return [_parameters_of(self._w, method) for method in methods if type(method) is Ref]
 
     def _owners(self, member: x.Member) -> Values:
-        """Returns what has a property. A path's first word names one only if its method has a single parameter."""
+        """Returns what has a property. A path's first word names one only of a lone parameter with no `@Param`."""
         if type(member.owner) is not x.Call:
             return self._values(member.owner)
-        single = [each for each in self._parameters(member.owner) if len(each) == 1 and member.name not in each]
-        return merge([values for parameters in single for values in parameters.values()])
+        lone = [each[0] for each in self._parameters(member.owner) if len(each) == 1]
+        return merge([each.values for each in lone if not each.has_annotation])
 
     def _values(self, expr: Expr) -> Values:
         if type(expr) is x.Element:
@@ -104,10 +133,11 @@ class _Binder:
             return merge([arguments[-1] for arguments in held if arguments])
         if type(expr) is not x.Member:
             return evaluation.evaluate(self._w, self._unit, expr)
-        found = [parameters[expr.name] for parameters in self._parameters(expr.owner) if expr.name in parameters]
         owners = self._owners(expr)
-        if expr.name in _WHOLE_PARAMETER and type(expr.owner) is x.Call and not self._fields(owners, expr.name):
-            return merge([*found, owners])
-        getters = [each for each in self._accessors(owners, expr.name, ("get",)) if type(each) is Ref]
-        found += [calls.declared_result(self._w, each) for each in getters]
-        return merge(found) if found else evaluation.values_of(self._w, self._fields(owners, expr.name))
+        if getters := [each for each in self._accessors(owners, expr.name, ("get",)) if type(each) is Ref]:
+            return merge([calls.declared_result(self._w, each) for each in getters])
+        if fields := self._fields(owners, expr.name):
+            return evaluation.values_of(self._w, fields)
+        if expr.name in _WHOLE_PARAMETER and type(expr.owner) is x.Call and owners:
+            return owners
+        return merge([each.values for own in self._parameters(expr.owner) for each in own if expr.name in each.names])

@@ -8,7 +8,7 @@ from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Expr, Invocation, Literal, Tuple, Want
 from callsite.facts.files import Placement, Site
 from callsite.models.java_types import Result, TabledResults, class_argument, holding, type_argument
-from callsite.models.spring import events, repositories
+from callsite.models.spring import events, pointcuts, repositories
 from callsite.models.spring.names import CONTEXT, MAPPINGS, SPRING, WEB
 from callsite.resolve import calls, evaluation, members
 from callsite.resolve.model_rows import ModelRows
@@ -52,6 +52,8 @@ class SpringHooks(TabledResults):
     def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
         if site.name in events.PUBLISHERS and call.arguments:
             events.publish(rows, site, call.arguments[0])
+        elif callee.startswith(pointcuts.ANNOTATIONS):
+            pointcuts.add_pointcut(rows, site, call)
 
     def add_class(self, rows: ModelRows, cls: Symbol, placement: Placement) -> None:
         events.add_listening_class(rows, cls)

@@ -65,6 +65,7 @@ DATA = {
     rf"{SPRING}\.data\.[\w.]+\.(?:mapping|annotations|core|schema)": "Document Table RedisHash Node",
 }
 OTHERS = {
+    r"org\.aspectj\.lang\.annotation": "Pointcut",
     CONTEXT: "Bean",
     WEB: "RequestMethod RequestBody RequestParam RequestHeader RequestPart PathVariable CookieValue",
     rf"{SPRING}\.context": "Application(Context|Event|EventPublisher|Listener) ConfigurableApplicationContext",
