@@ -143,8 +143,8 @@ def _binary(b: Lowering, node: Node) -> Expr:
         return union([left, b.choose(b.fork(), node.children[-1], None)])
     right = b.lower(node.children[-1])
     if operator == "+" and is_literal(left, "String"):
-        is_known = is_literal(right, "String") and left.text and right.text
-        return Literal("String", f"{left.text}{right.text}" if is_known else None)
+        added = right.text if is_literal(right, "String") else None
+        return Literal("String", left.text + added if left.text and added else None)
     if operator in ARITHMETIC:
         return operate(b, node, token, left, ARITHMETIC[operator], right)
     if operator in COMPARISONS and right is not NOTHING:

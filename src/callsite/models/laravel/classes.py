@@ -62,6 +62,11 @@ def methods(w: World, cls: Symbol, *names: str) -> list[Symbol]:
     return [each.symbol for each in found if type(each) is Ref and each.symbol.is_in_graph]
 
 
+def handlers(w: World, cls: Symbol) -> list[Symbol]:
+    """Returns the method that runs a job, a command or a middleware."""
+    return methods(w, cls, "handle") or methods(w, cls, "__invoke")
+
+
 def public_methods(w: World, cls: Symbol, pattern: str = r"(?!__)\w+") -> list[Symbol]:
     """Returns those with names that fit. The facts do not tell a protected method from a public one."""
     line = [each.cls for each in hierarchy.ancestors(w, cls) if type(each) is Instance]

@@ -24,7 +24,7 @@ RUNNERS = re.compile(r"(.*\.)?(Artisan\.(call|queue)|Schedule\.command|Command\.
 def declared_in(w: World, unit: Unit, body: Body) -> Iterator[Route]:
     for cls in classes.declared_in(unit, body):
         if name := _name_of(w, unit, body, cls):
-            yield Route(classes.FRAMEWORK, name, "", _handlers(w, cls), kind=ObjectKind.COMMAND)
+            yield Route(classes.FRAMEWORK, name, "", classes.handlers(w, cls), kind=ObjectKind.COMMAND)
     for site in body.sites:
         if site.name == "command" and (call := site.call) and type(call.callee) is x.Member:
             owners = evaluation.evaluate(w, unit, call.callee.owner)
@@ -37,7 +37,7 @@ def declared_in(w: World, unit: Unit, body: Body) -> Iterator[Route]:
 
 def add_command(rows: ModelRows, cls: Symbol) -> None:
     if name := _name_of(rows.w, rows.unit, rows.body, cls):
-        for handler in _handlers(rows.w, cls):
+        for handler in classes.handlers(rows.w, cls):
             rows.subscribe(_channel(name), handler)
 
 
@@ -47,7 +47,7 @@ def add_run(rows: ModelRows, site: Site, call: x.Invocation) -> None:
         rows.send(_channel(name), site)
     else:
         for cls in classes.classes_in(w, rows.unit, first):
-            for handler in _handlers(w, cls):
+            for handler in classes.handlers(w, cls):
                 rows.runs(site, handler)
 
 
@@ -64,10 +64,6 @@ def _name_of(w: World, unit: Unit, body: Body, cls: Symbol) -> str:
 def _first_word(signature: str) -> str:
     word = re.split(r"[\s{]", signature.strip())[0]
     return "" if HOLE in word else word
-
-
-def _handlers(w: World, cls: Symbol) -> list[Symbol]:
-    return classes.methods(w, cls, "handle") or classes.methods(w, cls, "__invoke")
 
 
 def _channel(name: str) -> str:

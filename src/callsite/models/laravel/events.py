@@ -27,7 +27,8 @@ FIRED_BY = {
     **dict.fromkeys(("update", "updateOrFail"), (*_SAVED, *_UPDATED)),
     **dict.fromkeys(("delete", "deleteOrFail", "destroy"), ("deleting", "deleted", "trashed")),
     "forceDelete": ("deleting", "deleted", "forceDeleting", "forceDeleted"),
-    "restore": ("restoring", "restored"),
+    "restore": ("restoring", "restored", *_SAVED, *_UPDATED),
+    **dict.fromkeys(("increment", "decrement"), _UPDATED),
 }
 """The events that a model's methods fire."""
 

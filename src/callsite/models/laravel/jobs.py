@@ -11,7 +11,7 @@ from callsite.facts.files import Body, Site
 from callsite.models.laravel import classes, events
 from callsite.models.routes import Route
 from callsite.resolve.model_rows import ModelRows
-from callsite.resolve.units import Symbol, Unit, World
+from callsite.resolve.units import Unit, World
 from callsite.schema.vocabulary import ObjectKind
 
 DISPATCHABLE = r"Illuminate\.Foundation\.(Bus\.Dispatchable|Queue\.Queueable)"
@@ -30,14 +30,14 @@ _RUN_WHEN_SENT = {
 def tasks_in(w: World, unit: Unit, body: Body) -> Iterator[Route]:
     for cls in classes.declared_in(unit, body):
         is_job = classes.derives_from(w, cls, _QUEUED if "/Jobs/" in f"/{unit.path}" else DISPATCHABLE)
-        if is_job and not cls.flags & Flag.ABSTRACT and (handlers := _handlers(w, cls)):
+        if is_job and not cls.flags & Flag.ABSTRACT and (handlers := classes.handlers(w, cls)):
             yield Route(classes.FRAMEWORK, cls.name, "", handlers, kind=ObjectKind.TASK)
 
 
 def add_dispatch(rows: ModelRows, site: Site, call: x.Invocation) -> None:
     """Adds the rows of a call that is given jobs."""
     for cls in (cls for each in call.arguments for cls in classes.classes_in(rows.w, rows.unit, each)):
-        for handler in _handlers(rows.w, cls):
+        for handler in classes.handlers(rows.w, cls):
             rows.runs(site, handler)
 
 
@@ -46,7 +46,7 @@ def add_own_dispatch(rows: ModelRows, site: Site, call: x.Invocation) -> None:
     w = rows.w
     for cls in classes.classes_in(w, rows.unit, call.callee.owner) if type(call.callee) is x.Member else ():
         if classes.derives_from(w, cls, DISPATCHABLE):
-            for method in (*classes.methods(w, cls, "__construct"), *_handlers(w, cls)):
+            for method in (*classes.methods(w, cls, "__construct"), *classes.handlers(w, cls)):
                 rows.runs(site, method)
         elif classes.derives_from(w, cls, events.DISPATCHABLE):
             for method in classes.methods(w, cls, "__construct"):
@@ -60,7 +60,3 @@ def add_sending(rows: ModelRows, site: Site, call: x.Invocation) -> None:
         for base, names in _RUN_WHEN_SENT.items():
             for method in classes.public_methods(w, cls, names) if classes.derives_from(w, cls, base) else ():
                 rows.runs(site, method)
-
-
-def _handlers(w: World, cls: Symbol) -> list[Symbol]:
-    return classes.methods(w, cls, "handle") or classes.methods(w, cls, "__invoke")

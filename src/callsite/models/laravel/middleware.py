@@ -13,7 +13,7 @@ _TABLES = ("middlewareGroups", "middlewareAliases", "routeMiddleware")
 
 def handlers(w: World, unit: Unit, given: Expr, seen: frozenset[str] = frozenset()) -> list[Symbol]:
     """Returns the methods that run for one middleware or an array of them. `seen` has the groups that hold it."""
-    found = [each for cls in classes.classes_in(w, unit, given) for each in classes.methods(w, cls, "handle")]
+    found = [each for cls in classes.classes_in(w, unit, given) for each in classes.handlers(w, cls)]
     for text in arrays.texts(w, unit, (given,)):
         if (name := text.partition(":")[0]) not in seen and HOLE not in name:
             found += _named(w, unit, name, seen | {name})

@@ -75,11 +75,8 @@ def _predicates(file: TracedFile, expr: x.Expr, depth: int) -> list[_Predicate]:
     given = list(expr.arguments)
     if name in _VERBS or name == "path":
         return _all_of(file, [_Predicate(method=name if name in _VERBS else ANY_METHOD)], given, depth)
-    if (
-        name == "method"
-        and given
-        and isinstance(verb := next(alternatives(file.unit, given[0])), x.Member | x.Extended)
-    ):
+    verb = next(alternatives(file.unit, given[0]), None) if name == "method" and given else None
+    if isinstance(verb, x.Member | x.Extended):
         return [_Predicate(method=verb.name if verb.name in _VERBS else ANY_METHOD)]
     if name == "and" and isinstance(callee, x.Member | x.Extended):
         return _all_of(file, [_Predicate()], [callee.owner, *given], depth)
