@@ -33,10 +33,10 @@ def test_the_short_lists_have_each_model_that_they_are_for():
     assert declaring("module_hooks", "member_hooks") == set(SEEKERS_OF_NAMES)
 
 
-def test_a_sync_loads_no_model_of_another_family(tree):
+def test_a_sync_does_not_load_the_other_families_of_models(tree):
     loaded = loaded_by(tree.write({"shop.py": "def total(): ...\n"}), "index")
     assert "django" in loaded
-    assert loaded.isdisjoint(FOLDERS["javascript"] + FOLDERS["go"] + FOLDERS["php"])
+    assert loaded.isdisjoint({"express", "nestjs", "nuxt", "gin", "laravel", "jackson", "clap"})
 
 
 def test_a_query_on_an_unchanged_tree_loads_no_unused_framework(tree):
