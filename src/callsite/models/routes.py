@@ -38,6 +38,8 @@ class Mount(NamedTuple):
     routes: str | Symbol
     prefix: str = ""
     parent: Symbol | None = None
+    is_version: bool = False
+    """The prefix comes straight after the application's own. That of a handler takes the place of its class's."""
 
 
 class Exclusion(NamedTuple):

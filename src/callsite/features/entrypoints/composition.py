@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from callsite.facts.files import HOLE
 from callsite.features.entrypoints.statements import (
+    FOLDER,
     RESULT,
     Declared,
     Excluded,
@@ -21,6 +22,7 @@ from callsite.features.entrypoints.statements import (
     Named,
     Silenced,
     Statement,
+    Versioned,
 )
 from callsite.models.patterns import ANY_METHOD
 from callsite.schema.keys import file_key, object_id
@@ -66,6 +68,7 @@ class _Tree:
         self._known: dict[str, list[Parts]] = {}
         self._labels: dict[str, _Label] = {}
         self._excluded: list[Excluded] = []
+        self._versions: defaultdict[str | int, list[str]] = defaultdict(list)
         self._silenced: set[str] = set()
         self._results: defaultdict[str, list[str]] = defaultdict(list)
         for _, statement in dict.fromkeys((type(each), each) for each in statements):
@@ -90,6 +93,8 @@ class _Tree:
                     self._results[parent] += [node] * parent.endswith(RESULT)
                 case Excluded() as excluded:
                     self._excluded.append(excluded)
+                case Versioned(owner, segment):
+                    self._versions[owner].append(segment)
                 case Silenced(node):
                     self._silenced.add(node)
                     self._known[node] = []
@@ -118,10 +123,20 @@ class _Tree:
         return next((self._methods[each] for each in around if each in self._methods), declared.methods)
 
     def served_parts(self, declared: Declared) -> Iterator[Parts]:
-        """Yields each way down to an entry point, without a prefix from which it is excluded."""
+        """Yields each way down to an entry point, with each of its versions and without a prefix that excludes it."""
+        if not (self._versions or self._excluded):
+            yield from self.parts(declared.node)
+            return
+        around = self._upwards(declared.node)
+        owners: list[str | int] = [*(each.handler for each in self.handled.get(declared.node, ())), *around]
+        versions = next((self._versions[each] for each in owners if each in self._versions), [""])
+        prefixes = {name for node in around if node.endswith(FOLDER) for name in self._names.get(node, ())}
         for parts in self.parts(declared.node):
-            is_excluded = any(_is_excluded(each, declared, parts) for each in self._excluded)
-            yield parts[1:] if is_excluded else parts
+            prefix = parts[:1] if prefixes.intersection(parts[:1]) else ()
+            rest = parts[len(prefix) :]
+            if any(_is_excluded(each, declared, parts) for each in self._excluded):
+                prefix = ()
+            yield from (tuple(filter(None, (*prefix, version, *rest))) for version in versions)
 
     def parts(self, node: str, depth: int = MAX_NESTING) -> list[Parts]:
         """Returns each way down to a node, as the names along it."""

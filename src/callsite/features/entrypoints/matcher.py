@@ -15,7 +15,7 @@ from callsite.features.entrypoints.arguments import Arguments
 from callsite.features.entrypoints.origins import Origin, Tracer, address, symbol_of
 from callsite.features.entrypoints.program import Program
 from callsite.features.entrypoints.recogniser import Recogniser, Rule
-from callsite.features.entrypoints.statements import RESULT, Inside, Named, Statement
+from callsite.features.entrypoints.statements import FOLDER, RESULT, Inside, Named, Statement
 from callsite.models.patterns import Framework
 from callsite.resolve import modules
 from callsite.resolve.memo import TooComplex
@@ -44,7 +44,7 @@ class Match(NamedTuple):
 
 
 def folder_node(framework: str, folder: str) -> str:
-    return f"{framework}:{folder}/"
+    return f"{framework}:{folder}{FOLDER}"
 
 
 class Matcher:

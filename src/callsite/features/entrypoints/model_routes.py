@@ -9,7 +9,16 @@ from collections.abc import Collection, Iterator
 from callsite.features.entrypoints.origins import address
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.features.entrypoints.rows import StoredCalls
-from callsite.features.entrypoints.statements import Declared, Excluded, Handled, Inside, Named, Place, Statement
+from callsite.features.entrypoints.statements import (
+    Declared,
+    Excluded,
+    Handled,
+    Inside,
+    Named,
+    Place,
+    Statement,
+    Versioned,
+)
 from callsite.features.entrypoints.traced import FileTracer
 from callsite.languages import catalogue
 from callsite.models.catalogue import models_of
@@ -60,7 +69,13 @@ def _statements(program: Program, file: FileCalls, route: Route | Mount | Exclus
         return
     if isinstance(route, Mount):
         node = route.routes if isinstance(route.routes, str) else address(route.routes)
-        yield Named(node, route.prefix) if route.parent is None else Inside(node, address(route.parent), route.prefix)
+        if route.is_version:
+            owner = node if isinstance(route.routes, str) or route.routes.is_class else route.routes.id
+            yield Versioned(owner, route.prefix)
+        elif route.parent is None:
+            yield Named(node, route.prefix)
+        else:
+            yield Inside(node, address(route.parent), route.prefix)
         return
     unit, place = file.unit, _place(file, route)
     node = f"{unit.path}:{route.method} {route.path}"

@@ -9,6 +9,8 @@ Place = tuple[str, str, int, int, int, int, int, int]
 """A site: its path, its token, the token's line and column, and its span."""
 RESULT = "()"
 """Ends the name of the node that a function returns, where only its type is known."""
+FOLDER = "/"
+"""Ends the name of the node of an application that holds all in a folder."""
 
 
 class Declared(NamedTuple):
@@ -81,6 +83,13 @@ class Limited(NamedTuple):
     methods: tuple[str, ...]
 
 
+class Versioned(NamedTuple):
+    """The routes inside a node, or those of a handler, have this segment straight after the application's prefix."""
+
+    owner: str | int
+    segment: str
+
+
 class Excluded(NamedTuple):
     """Some routes lack a prefix of the nodes that they are inside. The fields are those of a model's `Exclusion`."""
 
@@ -90,8 +99,8 @@ class Excluded(NamedTuple):
     routes: str
 
 
-Statement = Declared | Labelled | Named | Inside | Loose | Silenced | Handled | Limited | Excluded
-_TYPES = (Declared, Labelled, Named, Inside, Loose, Silenced, Handled, Middleware, Limited, Excluded)
+Statement = Declared | Labelled | Named | Inside | Loose | Silenced | Handled | Limited | Excluded | Versioned
+_TYPES = (Declared, Labelled, Named, Inside, Loose, Silenced, Handled, Middleware, Limited, Excluded, Versioned)
 
 
 def pack(statements: list[Statement]) -> bytes:

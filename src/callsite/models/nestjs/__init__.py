@@ -18,7 +18,7 @@ _ENHANCERS = "UseGuards|UseInterceptors|UsePipes|UseFilters"
 
 class Nest(Model):
     packages = ("@nestjs",)
-    route_calls = ("Controller", "Module", "register", "setGlobalPrefix")
+    route_calls = ("Controller", "Version", "Module", "register", "setGlobalPrefix")
 
     base_members = {
         **{rf"@nestjs/\w+\.{contract}": method for contract, method in CONTRACTS.items()},

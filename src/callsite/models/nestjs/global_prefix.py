@@ -15,8 +15,6 @@ _PLACEHOLDERS = {
     r":\w+": "[^/]+",
 }
 """For each way to write a wildcard or a parameter, a pattern for what it stands for."""
-_VERSION = r"(/v\d[^/]*)?"
-"""An exclusion is written without the version, which the route keeps."""
 
 
 def exclusions_in(file: TracedFile) -> Iterator[Exclusion]:
@@ -25,7 +23,7 @@ def exclusions_in(file: TracedFile) -> Iterator[Exclusion]:
             call, main = file.trace(site.expr), main_module(file)
             for route in call.argument(1).key("exclude").items():
                 path = _pattern("/" + (route.key("path") or route).text().strip("/"))
-                routes = f"{_method(route.key('method'))} {_VERSION}{path}"
+                routes = f"{_method(route.key('method'))} {path}"
                 yield Exclusion("nestjs", (main or file.unit).folder, call.argument(0).text(), routes)
 
 

@@ -1,4 +1,4 @@
-"""What comes before a handler's own path: that of its module, its version, and that of its controller."""
+"""What comes before a handler's own path: its version, the path of its module, and that of its controller."""
 
 from __future__ import annotations
 
@@ -22,8 +22,10 @@ def mounts_in(file: TracedFile) -> Iterator[Mount]:
             case "@nestjs/common.Controller" if decorated.is_class:
                 paths = given.key("path") or given
                 texts = [each.text() for each in paths.items()] if given.key("path") or not _is_object(given) else []
-                for version in _versions(file, given.key("version")):
-                    yield from (Mount(decorated, f"{version}/{path.lstrip('/')}") for path in texts or [""])
+                yield from (Mount(decorated, path) for path in texts or [""])
+                yield from (Mount(decorated, each, is_version=True) for each in _versions(file, given.key("version")))
+            case "@nestjs/common.Version":
+                yield from (Mount(decorated, each, is_version=True) for each in _versions(file, given))
             case "@nestjs/common.Module":
                 for controller in given.key("controllers").items():
                     yield from (Mount(cls, parent=decorated) for cls in runnable(controller.values()))
@@ -44,16 +46,16 @@ def _module_paths(routes: Traced, above: str, depth: int) -> Iterator[Mount]:
 
 
 def _versions(file: TracedFile, own: Traced) -> list[str]:
-    """Returns the segment of each version that a controller serves. It is empty unless versions are in the path."""
+    """Returns the segment of each version that a controller or a handler serves, if versions are in the path."""
     options = _versioning(file)
     if options is None or any(
         type(each) is Outside and not each.name.endswith(".URI") for each in options.entry("type").values()
     ):
-        return [""]
+        return []
     written = options.entry("prefix")
     prefix = "v" if written.is_null else written.text() or ""
     names = [each.text() for each in own.items()] if own else options.entry("defaultVersion").texts()
-    return ["" if HOLE in name else prefix + name for name in names] or [""]
+    return ["" if HOLE in name else prefix + name for name in names]
 
 
 def _versioning(file: TracedFile) -> Source | None:
