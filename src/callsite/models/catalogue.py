@@ -75,6 +75,7 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "pydantic",
         "pytest",
         "rest_framework",
+        "rq",
         "templates",
         "sqlalchemy",
         "typer",
