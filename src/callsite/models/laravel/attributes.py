@@ -7,7 +7,7 @@ import re
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Want
 from callsite.facts.files import Placement, Site
-from callsite.models.laravel import arrays, classes, queries
+from callsite.models.laravel import arrays, classes, inflection, queries
 from callsite.resolve import evaluation
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, World
@@ -31,10 +31,10 @@ def _returned(w: World, method: Symbol, start: str) -> list[Outside]:
 
 def property_of(w: World, model: Symbol, name: str, documented: Values) -> Values | None:
     """`documented` is the type that a `@property` gives it, if any."""
-    written = tuple(each.ref for each in classes.methods(w, model, f"set{classes.studly(name)}Attribute")) or _STORED
-    for getter in classes.methods(w, model, f"get{classes.studly(name)}Attribute"):
+    written = tuple(each.ref for each in classes.methods(w, model, f"set{inflection.studly(name)}Attribute")) or _STORED
+    for getter in classes.methods(w, model, f"get{inflection.studly(name)}Attribute"):
         return (Computed((getter.ref,), written, documented or evaluation.held_by(w, getter) or UNKNOWNS),)
-    for method in classes.methods(w, model, classes.camel(name)):
+    for method in classes.methods(w, model, inflection.camel(name)):
         if _returned(w, method, _ATTRIBUTE):
             return (Computed((method.ref,), (method.ref,), documented or UNKNOWNS),)
     for method in classes.methods(w, model, name):
@@ -70,16 +70,28 @@ def add_model(rows: ModelRows, model: Symbol, placement: Placement) -> None:
                 rows.aliases(method, placement, alias)
         elif _BY_PREFIX.fullmatch(method.name) or _returned(w, method, _ATTRIBUTE):
             rows.used_by_convention(method, placement, "is an accessor or a hook, which Eloquent finds by name")
-        elif _returned(w, method, queries.RELATIONS):
-            rows.used_by_convention(method, placement, "is a relation, whose name Eloquent uses for keys and columns")
+        elif relations := _returned(w, method, queries.RELATIONS):
+            _add_relation(rows, method, placement, relations)
     for field in w.own_members(model, "with") + w.own_members(model, "withCount") + w.own_members(model, "touches"):
         _refer_to_relations(rows, placement, (Instance(model),), (field.definition.value or x.NOTHING,))
 
 
-def _spellings(scope: str) -> list[str]:
-    """PHP ignores the case of a method's name, and libraries of filters ask for a scope in snake case."""
-    snake = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", scope).lower()
-    return list(dict.fromkeys((classes.camel(scope), scope, scope.lower(), snake)))
+def _spellings(name: str) -> list[str]:
+    """PHP ignores the case of a method's name, and keys and filters are written in snake case."""
+    return list(dict.fromkeys((inflection.camel(name), inflection.studly(name), name.lower(), inflection.snake(name))))
+
+
+def _add_relation(rows: ModelRows, method: Symbol, placement: Placement, relations: list[Outside]) -> None:
+    """Factories and `whereBelongsTo` guess a relation from its class, and a route's binding from its singular."""
+    related = classes.classes_among(merge([queries.models_in(each, each.name) for each in relations]))
+    one, studly = inflection.singular(inflection.snake(method.name)), inflection.studly(method.name)
+    if not related or any(
+        method.name.lower().startswith(cls.name.lower()[:-1]) or inflection.snake(cls.name) == one for cls in related
+    ):
+        rows.used_by_convention(method, placement, "is a relation, which Eloquent may guess from its class of models")
+    else:
+        for alias in dict.fromkeys((*_spellings(method.name), *_spellings(one), f"has{studly}", f"for{studly}")):
+            rows.aliases(method, placement, alias)
 
 
 def add_relation_names(rows: ModelRows, site: Site, call: x.Invocation, models: Values) -> None:

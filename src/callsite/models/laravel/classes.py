@@ -83,14 +83,6 @@ def setting(w: World, cls: Symbol, name: str, want: int = Want.VALUE) -> tuple[U
     return cls.unit, x.NOTHING
 
 
-def studly(name: str) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in re.split("[-_]", name))
-
-
-def camel(name: str) -> str:
-    return studly(name)[:1].lower() + studly(name)[1:]
-
-
 def folders_above(unit: Unit) -> list[str]:
     """Returns the folders that may be the root of a file's application, the nearest first."""
     parts = unit.folder.split("/") if unit.folder else []

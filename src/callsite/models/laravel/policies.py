@@ -6,7 +6,7 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.facts.files import Site
-from callsite.models.laravel import arrays, classes
+from callsite.models.laravel import arrays, classes, inflection
 from callsite.resolve.model_rows import ModelRows
 
 ASKS = re.compile(r".*\.(authorize|can|cannot|cant)|(.*\.)?Gate\.(allows|denies|check|any|none|inspect)")
@@ -20,5 +20,5 @@ def add_question(rows: ModelRows, site: Site, call: x.Invocation) -> None:
         names = (f"App\\{inner}Policies\\{model.name}Policy" for inner in ("Models\\", ""))
         for policy in classes.named(w, unit, *names):
             for ability in arrays.texts(w, unit, call.arguments[:1]):
-                for method in classes.methods(w, policy, "before", classes.camel(ability)):
+                for method in classes.methods(w, policy, "before", inflection.camel(ability)):
                     rows.runs(site, method)

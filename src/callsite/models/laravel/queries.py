@@ -10,7 +10,7 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Want
-from callsite.models.laravel import arrays, classes
+from callsite.models.laravel import arrays, classes, inflection
 from callsite.resolve import calls, evaluation, hierarchy, libraries, members
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import PERHAPS_OURS, UNKNOWNS, Class, Instance, Outside, Ref, Value, Values, is_ours, merge
@@ -174,7 +174,7 @@ def _of_model(w: World, models: Values, name: str, arguments: calls.Arguments) -
         )
     if not RELATES.fullmatch(name):
         return models if _KEEPS_MODEL.fullmatch(name) else None
-    kind = "MorphToMany" if name == "morphedByMany" else classes.studly(name)
+    kind = "MorphToMany" if name == "morphedByMany" else inflection.studly(name)
     return (classes.object_of(f"{RELATIONS}.{kind}", _related(w, arguments.unit, name, arguments.exprs)),)
 
 

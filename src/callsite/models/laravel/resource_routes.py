@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+
+from callsite.models.laravel.inflection import singular
 
 _ACTIONS = (
     # The action, its methods, whether it is about one item, and the end of its path.
@@ -15,16 +16,6 @@ _ACTIONS = (
     ("edit", ("GET",), True, "/edit"),
     ("update", ("PUT", "PATCH"), True, ""),
     ("destroy", ("DELETE",), True, ""),
-)
-_SINGULARS = (
-    ("(series|species|news|status|media|data)$", r"\1"),
-    ("people$", "person"),
-    ("children$", "child"),
-    ("(movie|cookie)s$", r"\1"),
-    ("ies$", "y"),
-    ("(loa|lea|shel|hal|wol|thie)ves$", r"\1f"),
-    ("(ss|sh|[^a]ch|x|status|alias|bus)es$", r"\1"),
-    ("(?<!s)s$", ""),
 )
 
 
@@ -63,8 +54,4 @@ class Resource:
         return action in options["only"] if "only" in options else not (self.is_api and action in ("create", "edit"))
 
     def _item(self, name: str) -> str:
-        return f"{name}/{{{self.parameters.get(name) or _singular(name).replace('-', '_')}}}"
-
-
-def _singular(word: str) -> str:
-    return next((re.sub(ending, made, word) for ending, made in _SINGULARS if re.search(ending, word)), word)
+        return f"{name}/{{{self.parameters.get(name) or singular(name).replace('-', '_')}}}"

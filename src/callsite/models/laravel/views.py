@@ -7,7 +7,7 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.facts.files import HOLE, Site
-from callsite.models.laravel import arrays, classes
+from callsite.models.laravel import arrays, classes, inflection
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.schema.vocabulary import RelationKind, Resolution
@@ -47,8 +47,8 @@ def _add_view(rows: ModelRows, site: Site, *names: str) -> None:
 
 def _add_component(rows: ModelRows, site: Site, tag: str) -> None:
     parts = tag.split(".")
-    name = "\\".join(("App\\View\\Components", *map(classes.studly, parts)))
-    found = classes.named(rows.w, rows.unit, name, f"{name}\\{classes.studly(parts[-1])}")
+    name = "\\".join(("App\\View\\Components", *map(inflection.studly, parts)))
+    found = classes.named(rows.w, rows.unit, name, f"{name}\\{inflection.studly(parts[-1])}")
     for cls in found:
         rows.used_by_convention(cls, site, f"is the Blade component <x-{tag}>")
         rows.runs(site, cls)
