@@ -94,6 +94,7 @@ def read_page(page):
 
 
 def assert_claims(tree, make_tree, files, lines):
+    assert tree.json("status")["failures"] == []
     faults = []
     for line in lines:
         claim = line.split()[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import Site
 from callsite.models import python_names as names
+from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
@@ -21,7 +22,7 @@ class RqHooks(Hooks):
 
     def add_call(self, rows: ModelRows, site: Site, call: Invocation, callee: str) -> None:
         place = _PLACE_OF_JOB.get(callee.rpartition(".")[2])
-        if place is None or (job := names.argument(call, *place)) is None:
+        if place is None or (job := argument(call, *place)) is None:
             return
         functions = names.symbols(evaluation.evaluate(rows.w, rows.unit, job))
         for path in names.texts(rows.w, rows.unit, job):
