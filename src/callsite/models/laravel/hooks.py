@@ -17,6 +17,7 @@ from callsite.models.laravel import (
     folders,
     http,
     jobs,
+    middleware,
     policies,
     queries,
     routing,
@@ -45,6 +46,7 @@ _ADDERS = (
     (events.LISTENS, events.add_listen),
     (commands.RUNNERS, commands.add_run),
     (container.MAKERS, container.add_making),
+    (middleware.CONFIGURERS, middleware.add_configuration),
     (policies.ASKS, policies.add_question),
 )
 

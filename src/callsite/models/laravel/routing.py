@@ -38,14 +38,12 @@ class _Group(NamedTuple):
     prefix: str = ""
     namespace: str = ""
     controller: Expr = x.NOTHING
-    middleware: tuple[Symbol, ...] = ()
-    excluded: tuple[Symbol, ...] = ()
-    """The middleware that is taken away, wherever it is added."""
+    stack: middleware.Stack = middleware.Stack()
 
 
 class _Declared(NamedTuple):
     route: Route
-    middleware: tuple[Symbol, ...]
+    stack: middleware.Stack
     spelled: str = ""
     """The string that names the handler, if one does."""
     is_of_resource: bool = False
@@ -53,10 +51,12 @@ class _Declared(NamedTuple):
 
 def routes_in(w: World, unit: Unit, body: Body) -> Iterator[Route | Mount]:
     """A file's routes are a group, which is mounted wherever the file is loaded."""
-    found = [
-        each.route._replace(handlers=[*each.route.handlers, *each.middleware]) if isinstance(each, _Declared) else each
-        for each in _Reader(w, unit, body).read()
-    ]
+    found: list[Route | Mount] = []
+    for each in _Reader(w, unit, body).read():
+        if isinstance(each, _Declared):
+            found.append(each.route._replace(handlers=[*each.route.handlers, *each.stack.handlers(w, unit)]))
+        else:
+            found.append(each)
     if found:
         yield Mount(unit.path, "", unit.symbol(0))
     yield from found
@@ -102,7 +102,7 @@ class _Reader:
             elif site.name == "base_path" and around:  # it is given to `require`
                 yield from self._loaded(site.expr, group.prefix)
             elif self._is_router(root):
-                group = self._with_middleware(group, links)
+                group = group._replace(stack=group.stack.after(self._w, self._unit, links))
                 for index, (name, call) in enumerate(links):
                     group = self._within(group, name, call)
                     if name == "group" and call.arguments:
@@ -137,19 +137,6 @@ class _Reader:
         return any(
             type(v) is Outside and ROUTER.fullmatch(v.name) for v in evaluation.evaluate(self._w, self._unit, expr)
         )
-
-    def _with_middleware(self, group: _Group, links: _Links) -> _Group:
-        """A route's own middleware follows it in the chain, and a group's comes before it or among its options."""
-        added, excluded = list(group.middleware), list(group.excluded)
-        for name, call in links:
-            given = call.arguments
-            if name == "group":
-                given = (arrays.options(self._w, self._unit, arrays.argument(call, 0)).get("middleware", x.NOTHING),)
-            if name in ("group", "middleware", "withoutMiddleware"):
-                found = [each for expr in given for each in middleware.handlers(self._w, self._unit, expr)]
-                (excluded if name == "withoutMiddleware" else added).extend(found)
-        kept = tuple(each for each in dict.fromkeys(added) if each not in excluded)
-        return group._replace(middleware=kept, excluded=tuple(excluded))
 
     def _within(self, group: _Group, name: str, call: x.Call) -> _Group:
         first = arrays.argument(call, 0, name)
@@ -192,7 +179,7 @@ class _Reader:
                 handlers = views.named(self._w, self._unit, self._text(arrays.argument(call, 1, "view")))
             for index, method in enumerate(methods):
                 route = self._route(site, group, ANY_METHOD if HOLE in method else method.upper(), own_path, handlers)
-                yield _Declared(route, group.middleware, "" if index else spelled)
+                yield _Declared(route, group.stack, "" if index else spelled)
 
     def _unrolled(self, path: Expr, action: Expr) -> list[tuple[str, Expr]]:
         """Returns the path and the action of each turn of a loop over a table of handlers."""
@@ -251,7 +238,7 @@ class _Reader:
             owners = self._controllers(group, controller)
             for action, method, path in resource.routes():
                 handlers = [each for cls in owners for each in classes.methods(w, cls, action)]
-                yield _Declared(self._route(site, group, method, path, handlers), group.middleware, is_of_resource=True)
+                yield _Declared(self._route(site, group, method, path, handlers), group.stack, is_of_resource=True)
 
 
 def _joined(*parts: str) -> str:
