@@ -118,3 +118,10 @@ def test_links_between_pages_lead_somewhere(page):
     inlines = (child for token in MarkdownIt().parse(page.read_text("utf-8")) for child in token.children or ())
     links = {child.attrs["href"].partition("#")[0] for child in inlines if child.type == "link_open"}
     assert not [link for link in links if ":" not in link and not (page.parent / link).exists()]
+
+
+def test_the_model_that_the_manual_follows_is_the_real_one():
+    source = "".join(path.read_text("utf-8") for path in (CLONE / "src/callsite/models/rq").glob("*.py"))
+    shown = [fence.content for fence in fences(CLONE / "docs/models.md") if fence.info == "python"]
+    assert len(shown) == 2
+    assert [code for code in shown if code not in source] == []
