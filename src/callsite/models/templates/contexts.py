@@ -77,7 +77,13 @@ def of_view(w: World, view: Symbol, key: str) -> Values:
     if len(below) > MAX_SUBCLASSES:
         return UNKNOWNS
     heirs = [cls for cls in below if not w.own_members(cls, "template_name")]
-    return merge([_of_class(w, cls, key) for cls in (view, *heirs)])
+    return merge([_of_class(w, cls, key) or UNKNOWNS for cls in (view, *heirs)])
+
+
+def added_by_view(w: World, view: Symbol, key: str) -> Values:
+    """Returns what a class-based view or any subclass puts under a key, by its own code or by Django's conventions."""
+    below = [each.cls for each in hierarchy.subclasses(w, view) if type(each) is Instance]
+    return merge([_of_class(w, cls, key) for cls in (view, *below)])
 
 
 def _of_class(w: World, cls: Symbol, key: str) -> Values:
@@ -89,7 +95,7 @@ def _of_class(w: World, cls: Symbol, key: str) -> Values:
                 groups.append(found if found != UNKNOWNS else ())
                 if found == UNKNOWNS and spells(w, maker, key):
                     return UNKNOWNS
-    return merge(groups) or _by_convention(w, cls, key) or UNKNOWNS
+    return merge(groups) or _by_convention(w, cls, key)
 
 
 def spells(w: World, maker: Symbol, key: str) -> bool:

@@ -8,7 +8,7 @@ from callsite.facts.expressions import Expr, Want
 from callsite.facts.locating import InFile
 from callsite.models.templates import contexts, files, loader, parts, registry, renderings
 from callsite.models.templates.parts import DJANGO, JINJA
-from callsite.models.templates.renderings import Given, Rendering
+from callsite.models.templates.renderings import Rendering
 from callsite.resolve import calls, evaluation, members, writes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -150,21 +150,28 @@ def _find_given(w: World, template: Unit, name: str) -> Values:
     found = merge([_with_shared(each, shared) for each in groups])
     if all(map(is_vague, found)):
         return found
-    return merge([found, w.memo.get(("given to any template", name), _given_to_any, w, name)])
+    computed = w.memo.get(("given under a computed name", name), _given_unnamed, w, name)
+    fitting = [values for pattern, values in computed if loader.may_find(w, pattern, template.path)]
+    # A template that chooses another by a computed name is taken not to choose itself.
+    fitting += [
+        _in_context(w, each.unit, each.definition.value or x.NOTHING, name)
+        for each in loader.published(w, parts.INCLUSIONS, parts.UNNAMED)
+        if each.unit is not template
+    ]
+    return merge([found, *(_with_shared(each, shared) for each in fitting if each)])
 
 
-def _given_to_any(w: World, name: str) -> Values:
-    """Returns what is given under a name by whatever may render any template, where its context has the key."""
-    groups = []
+def _given_unnamed(w: World, name: str) -> tuple[tuple[str, Values], ...]:
+    """Returns what the `_unnamed` renderings give to a variable, each with what is known of its template's name."""
+    found = []
     for each in w.memo.get("unnamed renderings", _unnamed, w):
-        found = contexts.lookup(w, each.context, name)
-        if found != UNKNOWNS or contexts.has_key(each.context, name):
-            groups.append(found)
-    for inclusion in loader.published(w, parts.INCLUSIONS, parts.UNNAMED):
-        context = inclusion.definition.value or x.NOTHING
-        if contexts.has_key(Given(inclusion.unit, context), name):
-            groups.append(_in_context(w, inclusion.unit, context, name))
-    return merge(groups)
+        if each.view is None:
+            values = contexts.lookup(w, each.context, name)
+        else:
+            values = contexts.added_by_view(w, each.view, name)
+        if values and not (each.is_forwarded and values == UNKNOWNS and not contexts.has_key(each.context, name)):
+            found.append((each.name, values))
+    return tuple(dict.fromkeys(found))
 
 
 def _with_shared(given: Values, shared: Values) -> Values:

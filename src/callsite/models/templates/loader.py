@@ -41,6 +41,11 @@ def fits_too_many(w: World, name: str) -> bool:
     return len(w.memo.get(("template named", name), _find, w, name)) > MAX_MATCHES
 
 
+def may_find(w: World, name: str, path: str) -> bool:
+    """Whether a name may stand for a template, however many others it fits."""
+    return name == HOLE or path in w.memo.get(("template named", name), _find, w, name)
+
+
 def is_certain(name: str, paths: tuple[str, ...]) -> bool:
     return len(paths) == 1 and HOLE not in name
 

@@ -70,6 +70,7 @@ class _Template:
         self._reader = Expressions(self._parts, self._variable)
         self._scopes = [_Scope("")]
         self._parents: list[str] = []
+        self._is_child = False
         self._tag = 0, 0
         """The span of the tag that is being read, with its marks."""
 
@@ -86,7 +87,8 @@ class _Template:
             made.add_member(parts.top_level(name), value)
         for name in self._parents:
             made.add_member(parts.PARENTS, x.Literal("str", name))
-        self._pass_on(self._parents, parts.context(INHERITED, self._scopes[0].variables))
+        if self._is_child:
+            self._pass_on(self._parents, parts.context(INHERITED, self._scopes[0].variables))
         dialects = {JINJA} if self._path.endswith(files.JINJA_SUFFIXES) else reader.dialects
         if len(dialects) == 1:
             made.add_member(parts.DIALECT, x.Literal("str", min(dialects)))
@@ -291,8 +293,11 @@ class _Template:
         for name in names:
             inclusion = self._parts.add("<inclusion>", context, x.Literal("str", name))
             self._parts.publish(parts.INCLUSIONS, parts.key_of(name), inclusion)
+        if not names:
+            self._parts.publish(parts.INCLUSIONS, parts.UNNAMED, self._parts.add("<unnamed inclusion>", context))
 
     def _extends(self) -> None:
+        self._is_child = True
         self._parents += self._template_names()
 
     def _include(self) -> None:
@@ -310,8 +315,6 @@ class _Template:
         is_isolated = bool(words & {"only", "without"})
         context = parts.context(x.NOTHING, given) if is_isolated else parts.context(INHERITED, self._visible() | given)
         self._pass_on(names, context)
-        if not names:
-            self._parts.publish(parts.INCLUSIONS, parts.UNNAMED, self._parts.add("<unnamed inclusion>", context))
 
     def _import(self) -> None:
         reader, names = self._reader, self._template_names()

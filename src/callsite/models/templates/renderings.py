@@ -13,7 +13,7 @@ from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import HOLE
 from callsite.models.templates import files, parts
 from callsite.models.templates.parts import DJANGO, JINJA, SPREAD
-from callsite.resolve import calls, members, modelled
+from callsite.resolve import calls, hierarchy, members, modelled
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Outside, Ref, Value
 
@@ -75,6 +75,8 @@ class Rendering(NamedTuple):
     is_rendered: bool = True
     """False where the name is only seen, and what becomes of it is not known."""
     is_sure: bool = False
+    is_forwarded: bool = False
+    """Whether it is a wrapper's, which is given the name. Its callers' renderings have the rest of the context."""
 
 
 def frame_of(w: World, call: Given, function: Ref) -> Frame:
@@ -122,17 +124,25 @@ def _of(w: World, recorded: Symbol) -> tuple[Rendering, ...]:
 
 
 def unnamed(w: World, recorded: Symbol) -> list[Rendering]:
-    """Returns what a call renders under a wholly computed name.
+    """Returns what a call or a view renders under a name that it does not spell.
 
     What a wrapper's parameters hold is left out, since each of its callers is a rendering of its own.
     """
-    call, owner = recorded.definition.value, recorded.parent
-    if type(call) is not x.Call:
+    unit, value, owner = recorded.unit, recorded.definition.value, recorded.parent
+    if type(value) is x.Self:
+        names = _names(w, Given(unit, recorded.definition.target or x.ANYTHING))
+        return [Rendering(name, Given(unit, x.ANYTHING), view=unit.symbol(value.cls)) for name in names]
+    if type(value) is not x.Call:
         return []
-    frame = None
-    if _is_wrapper(w, owner):
-        frame = Frame(owner, (Given(recorded.unit, x.NOTHING),) * len(owner.definition.parameters))
-    return [each for each in _through(w, Given(recorded.unit, call, frame), MAX_WRAPPERS) if each.name == HOLE]
+    if not _is_wrapper(w, owner):
+        return list(_through(w, Given(unit, value), MAX_WRAPPERS))
+
+    def rendered_with(argument: Expr) -> list[Rendering]:
+        frame = Frame(owner, (Given(unit, argument),) * len(owner.definition.parameters))
+        return [each for each in _through(w, Given(unit, value, frame), MAX_WRAPPERS) if each.name == HOLE]
+
+    is_forwarded = not rendered_with(x.Literal("str", "spelled"))
+    return [each._replace(is_forwarded=is_forwarded) for each in rendered_with(x.NOTHING)]
 
 
 def _is_wrapper(w: World, function: Symbol) -> bool:
@@ -221,9 +231,27 @@ def _names(w: World, given: Given, depth: int = 0) -> list[str]:
             found += (name for item in items for name in _names(w, each.at(item), depth + 1))
         elif type(expr) is x.Name and (constant := _constant(w, each.unit, expr.name)):
             found += _names(w, Given(each.unit, constant), depth + 1)
+        elif type(expr) is x.Member and (cls := _own_class(each.at(expr.owner))):
+            fields = _fields(w, cls, expr.name)
+            found += [name for field in fields for name in _names(w, field, depth + 1)] or [HOLE]
         else:
             found.append(parts.spelled(expr))
-    return list(dict.fromkeys(found))[:MAX_NAMES] or [HOLE]
+    found = list(dict.fromkeys(found))
+    return (found if len(found) <= MAX_NAMES else [*found[:MAX_NAMES], HOLE]) or [HOLE]
+
+
+def _own_class(given: Given) -> Symbol | None:
+    """Returns the class whose method an expression is in, if the expression is `self`."""
+    first, *others = [*given.alternatives()] or [given]
+    return first.unit.symbol(first.expr.cls) if type(first.expr) is x.Self and not others else None
+
+
+def _fields(w: World, cls: Symbol, name: str) -> list[Given]:
+    """Returns what a class, its ancestors and its subclasses assign to an attribute, other than `None`."""
+    kin = [each.cls for each in (*hierarchy.ancestors(w, cls), *hierarchy.subclasses(w, cls)) if type(each) is Instance]
+    fields = [field for each in kin for field in w.own_members(each, name)]
+    values = [Given(each.unit, each.definition.value or x.ANYTHING) for each in fields]
+    return [each for each in values if each.expr != x.NOTHING]
 
 
 def _constant(w: World, unit: Unit, name: str) -> Expr | None:

@@ -199,12 +199,24 @@ class _Views:
         if function.kind not in FUNCTION_KINDS or not values:
             return
         if function.name == "get_template_names" and function.kind == Kind.METHOD:
-            if names := self._strings(self._b.value(values[0])):
-                self._add(
-                    Met(values[0], function, met.enclosing), names, x.Member(x.Self(function.parent), "template_name")
-                )
+            self._chosen_by_view(Met(values[0], function, met.enclosing))
         elif function.index in self._context_makers:
             self._parts.add_member(parts.RETURNED, self._dictionaries.of(values[0], function), parent=function.index)
+
+    def _chosen_by_view(self, met: Met) -> None:
+        """Records a result of `get_template_names`. What it takes from a base's method is recorded with that."""
+        result, view = self._b.value(met.node), x.Self(met.owner.parent)
+        if names := self._strings(result):
+            self._add(met, names, x.Member(view, "template_name"))
+        computed = [
+            each
+            for each in self._options(result)
+            if type(each) not in (x.Tuple, x.Typed) and not files.may_be_name(parts.spelled(each))
+            if type(each) is not x.Call or self._name_of(each.callee) != met.owner.name
+        ]
+        if computed:
+            unnamed = self._parts.add("<unnamed rendering>", view, x.union(computed), parent=met.owner.index)
+            self._parts.publish(parts.RENDERINGS, parts.UNNAMED, unnamed)
 
     @cached_property
     def _context_makers(self) -> set[int]:
