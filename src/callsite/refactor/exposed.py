@@ -7,9 +7,14 @@ from collections.abc import Iterator
 from callsite.graph.exposure.relation import Exposures
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.nodes import USE_RELATIONS
+from callsite.graph.occurrence_kinds import OccurrenceKind as Kind
+from callsite.graph.occurrences import occurrences
 from callsite.refactor.escapes import escapes
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, Files
+from callsite.schema.vocabulary import Way
+
+_MAY_ASK = (Kind.SITE, Kind.KEY, Kind.UNEXPLAINED, Kind.NAME_STRING, Kind.TEMPLATE)
 
 
 def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
@@ -23,6 +28,7 @@ def doubts(subject: Subject, files: Files, new: str) -> Iterator[Doubt]:
     disproved = [one for one in before if _is_disproved(subject, one, subject.name)]
     known = {(one.place, one.reason) for one in before if one not in disproved}
     yield from _uses_through_bases(subject, {one.outside for one in disproved})
+    yield from _uses_of_aliases(subject)
     for exposure in before:
         if exposure.cause == Cause.TEST and stays_a_test:
             continue
@@ -52,6 +58,17 @@ def _uses_through_bases(subject: Subject, bases: set[str]) -> Iterator[Doubt]:
         if cls.partition(".")[0] in libraries and subject.conventions.standard_base_lacks(cls, subject.name):
             for edge in subject.reads.relations_to([member.id], USE_RELATIONS):
                 yield Doubt(*edge.site, f'{cls} has no "{subject.name}", so this may be that of a subclass')
+
+
+def _uses_of_aliases(subject: Subject) -> Iterator[Doubt]:
+    """Yields the words that may be a name which a framework derives from the subject's, and that are not bound."""
+    reads = subject.reads
+    exposing = reads.relations_to(subject.ids, ["exposes"])
+    if aliases := {edge.detail for edge in exposing if edge.way == Way.ALIASED and edge.detail}:
+        bound = {edge.site for edge in reads.relations_named(aliases, USE_RELATIONS) if edge.resolution == "exact"}
+        for word in occurrences(reads, aliases, subject.symbols[0].family):
+            if word.kind in _MAY_ASK and word.site not in bound:
+                yield Doubt(*word.site, f'it may give its name to "{word.name}"')
 
 
 def _is_disproved(subject: Subject, exposure: Exposure, name: str) -> bool:

@@ -47,6 +47,13 @@ class Field(NamedTuple):
     def is_relation(self) -> bool:
         return self.class_name in TO_ONE or self.class_name in TO_MANY
 
+    @property
+    def derived_names(self) -> list[str]:
+        """The attributes that Django adds to a row for it, and names after it."""
+        name = self.symbol.name
+        key = [f"{name}_id"] if self.class_name in TO_ONE else []
+        return [*key, f"get_{name}_display"] if "choices" in self.call.keywords else key
+
     def text(self, keyword: str) -> str | None:
         return declarations.text_of(argument(self.call, None, keyword))
 

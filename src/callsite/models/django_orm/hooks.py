@@ -9,6 +9,7 @@ from callsite.facts.files import Placement, Site
 from callsite.models.django_orm import fields, lookups, migrations, options, querysets, registry, rows, users_of_models
 from callsite.models.django_orm.classes import MODEL_CLASS
 from callsite.models.orms import declarations, results
+from callsite.models.orms.references import placement_of
 from callsite.models.written import argument
 from callsite.resolve import evaluation
 from callsite.resolve.calls import Arguments
@@ -103,6 +104,10 @@ class DjangoOrmHooks(Hooks):
 
     def add_class(self, rows: ModelRows, cls: Symbol, placement: Placement) -> None:
         options.add_class(rows, cls)
+        for member in rows.w.all_own_members(cls):
+            if (field := fields.declared_by(rows.w, member)) and (place := placement_of(rows, member)):
+                for name in field.derived_names:
+                    rows.aliases(member, place, name)
 
 
 def _add_label(rows: ModelRows, site: Site, call: x.Invocation) -> None:
