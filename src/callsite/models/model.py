@@ -62,6 +62,9 @@ class Model:
 
     # What the framework leaves alone. Without these, whatever is handed to it may be used in any way.
 
+    module_settings: str = NOTHING
+    """A pattern for the code before a module's dotted name, or before a list of them, where the model itself says
+    which of that module's symbols the framework uses."""
     base_members: Mapping[str, str] = {}
     """For a pattern of its classes, a pattern for all the members of a subclass that the framework may use."""
     plain_bases: str = NOTHING

@@ -13,6 +13,8 @@ from callsite.graph.occurrence_kinds import OccurrenceKind as Kind
 from callsite.graph.occurrences import stands_for_member
 from callsite.graph.text_words import surroundings
 from callsite.languages.catalogue import is_test_path
+from callsite.languages.conventions import NOTHING
+from callsite.models.catalogue import models_of
 from callsite.schema.vocabulary import HOLE
 
 TYPE_CHECKING = False
@@ -21,13 +23,17 @@ if TYPE_CHECKING:
 
     from callsite.graph.exposure.name_readers import NameReaders
     from callsite.graph.exposure.reflected import Reflected
+    from callsite.graph.exposure.rows import Place
     from callsite.graph.exposure.symbol import Symbol
     from callsite.graph.occurrences import Occurrence
     from callsite.graph.reads import Reads
 
 MIN_TELLING_CHARS = 4
 """A built name with this many letters of its own counts even far from any lookup."""
+MAX_LIST_LINES = 100
 
+_LISTED = re.compile(r"""(["'])[a-z_][\w.]*\1\s*,|^\s*#.*|(?<=[,\[(])\s+#.*""")
+"""A dotted name among the items of a list, or a comment between them."""
 _SENTENCE = r"[A-Za-z]+ [a-z]+ [a-z]+"
 _OPENING = r"""[A-Za-z@$]{0,2}#*["'`]"""
 # What stands before a string on its line.
@@ -42,6 +48,7 @@ class Named:
     def __init__(self, reads: Reads, reflected: Reflected, name_readers: NameReaders) -> None:
         self._reads, self._reflected, self._name_readers = reads, reflected, name_readers
         self._judgements: dict[tuple[object, ...], list[tuple[Occurrence, Exposure]]] = {}
+        self._namings: dict[tuple[str, str | None], list[Place]] = {}
 
     def exposures(self, symbol: Symbol, occurrences: Sequence[Occurrence]) -> Iterator[Exposure]:
         """`occurrences` are all those of the symbol's name and its aliases."""
@@ -59,9 +66,28 @@ class Named:
         if not symbol.is_local:
             yield from self._built_names(symbol)
         if symbol.is_top_level and not symbol.is_private and symbol.conventions.exports_by_default:
-            for path, line in self._dotted.get(module_name(symbol.node.path, symbol.conventions), ())[:1]:
-                reason = f"is in a module that a string names {at((path, line, 1))}"
-                yield Exposure(Cause.TEXT, (path, line, 1), reason, Pin.IF_UNNAMED)
+            for place in self._naming_module(module_name(node.path, symbol.conventions), node.family)[:1]:
+                yield Exposure(Cause.TEXT, place, f"is in a module that a string names {at(place)}", Pin.IF_UNNAMED)
+
+    def _naming_module(self, module: str, family: str | None) -> list[Place]:
+        """Returns the strings that name a module, other than those of which a model knows the effect."""
+        if module not in self._dotted:
+            return []
+        if (module, family) not in self._namings:
+            known = "|".join(model.module_settings for model in models_of(family)) or NOTHING
+            self._namings[module, family] = [
+                (path, line, 1)
+                for path, line in self._dotted[module]
+                if not re.search(rf"({known})\s*$", self._code_before(path, line, module))
+            ]
+        return self._namings[module, family]
+
+    def _code_before(self, path: str, line: int, string: str) -> str:
+        """Returns the end of the code that leads to a string, or to the list of strings that it is in."""
+        earlier = (self._reads.line(path, each) for each in range(max(1, line - MAX_LIST_LINES), line))
+        before = re.split(rf"[\"']{re.escape(string)}[\"']", self._reads.line(path, line))[0]
+        lines = [_LISTED.sub("", each).strip() for each in (*earlier, before)]
+        return next((each for each in reversed(lines) if each), "")
 
     def _around(self, word: Occurrence) -> tuple[str, str]:
         """Returns what a word's line has before it and after it."""

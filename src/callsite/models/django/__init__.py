@@ -35,6 +35,7 @@ class Django(Model):
     packages = ("django",)
     files = rf"(.*/)?({_MODULES})(/.*)?\.py"
 
+    module_settings = r"\b(ROOT_URLCONF|DJANGO_SETTINGS_MODULE|INSTALLED_APPS)\b[\"'\],+= ]*[\[(]*|\binclude\(\(?"
     base_members = _BASES
     plain_bases = "|".join([*_BASES, r"django\.test\..*"])
     plain_decorators = r"django\.(dispatch\..*|.*\.connect|contrib\.admin\.(\w+\.)?register|core\.checks\..*)"

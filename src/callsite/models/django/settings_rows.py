@@ -47,7 +47,17 @@ def add_settings(rows: ModelRows) -> None:
         if symbol.name == "ROOT_URLCONF":
             for dotted in names.texts(rows.w, rows.unit, symbol.definition.value):
                 urls.add_urlconfs(rows, names.imported(rows.w, rows.unit, dotted), placement)
+        if symbol.name == "INSTALLED_APPS":
+            _add_apps(rows, placement)
     _add_paths(rows, defined)
+
+
+def _add_apps(rows: ModelRows, setting: Placement) -> None:
+    """Any statement may add to the list, so each package that the file's strings name is taken to be in it."""
+    for _, dotted in rows.body.name_strings:
+        for app in names.units_of(rows.w, names.imported(rows.w, rows.unit, dotted)):
+            for symbol in rows.w.own_members(app.symbol(0), "default_app_config"):
+                rows.used_by_convention(symbol, setting, "is read by Django from an installed app")
 
 
 def _unknown_libraries(rows: ModelRows) -> list[str]:
