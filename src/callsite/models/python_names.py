@@ -7,17 +7,17 @@ import re
 from collections.abc import Iterator
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import DATA_KINDS
 from callsite.facts.expressions import Expr, Want
-from callsite.facts.files import HOLE, Placement, Site
+from callsite.facts.files import Placement, Site
 from callsite.facts.locating import InFile
+from callsite.models.written import strings_in
 from callsite.resolve import evaluation, hierarchy, members, modules, scopes
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Module, Outside, Ref, Super, Values
 
 MAX_STEPS = 8
-"""How many locals, constants and containers are followed to the expressions behind them."""
+"""How many locals and containers are followed to the expressions behind them."""
 
 
 def items(unit: Unit, expr: Expr | None, steps: int = MAX_STEPS) -> Iterator[Expr]:
@@ -38,15 +38,9 @@ def items(unit: Unit, expr: Expr | None, steps: int = MAX_STEPS) -> Iterator[Exp
         yield from items(unit, each, steps - 1)
 
 
-def texts(w: World, unit: Unit, expr: Expr | None, steps: int = MAX_STEPS) -> Iterator[str]:
+def texts(w: World, unit: Unit, expr: Expr | None) -> Iterator[str]:
     """Yields the strings that an expression is or holds, as they are written there or in a constant."""
-    for item in items(unit, expr):
-        if type(item) is x.Literal and item.text is not None and HOLE not in item.text:
-            yield item.text
-        elif steps and (type(item) is x.Name or type(item) is x.Member):
-            for held in symbols(scopes.named(w, unit, item, Want.VALUE)):
-                if held.kind in DATA_KINDS:
-                    yield from texts(w, held.unit, held.definition.value, steps - 1)
+    return iter(strings_in(w, unit, expr))
 
 
 def symbols(values: Values) -> list[Symbol]:

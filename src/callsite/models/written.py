@@ -10,7 +10,7 @@ from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE
 from callsite.resolve import evaluation, scopes
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Outside, Ref
+from callsite.resolve.values import Instance, Outside, Ref
 
 
 def argument(call: x.Invocation, position: int | None, keyword: str) -> Expr | None:
@@ -52,7 +52,7 @@ def _inside(w: World, unit: Unit, expr: Expr) -> list[tuple[Unit, Expr]] | None:
             return [(unit, part) for part in parts if part != x.ANYTHING]
         case x.Spread(operand) | x.Element(operand):
             return [(unit, operand)]
-        case x.Call(x.Member(left, "__add__"), (right,)):
+        case x.Call(x.Member(left, "__add__"), (right,)) if not _is_string(w, unit, left):
             return [(unit, left), (unit, right)]
         case x.IfDefined(_, _, otherwise):
             return [(unit, otherwise)]
@@ -61,6 +61,10 @@ def _inside(w: World, unit: Unit, expr: Expr) -> list[tuple[Unit, Expr]] | None:
             variables = [each for each in named if each.kind in DATA_KINDS]
             return [(each.unit, each.definition.value) for each in variables if each.definition.value] or None
     return None
+
+
+def _is_string(w: World, unit: Unit, expr: Expr) -> bool:
+    return any(type(each) is Instance and each.cls.name == "str" for each in evaluation.evaluate(w, unit, expr))
 
 
 def strings_in(w: World, unit: Unit, expr: Expr | None) -> list[str]:
