@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from callsite.facts import expressions as x
 from callsite.facts.files import Body
+from callsite.models.inflection import singular
 from callsite.models.routes import Route
 from callsite.resolve.units import Unit
 
@@ -33,7 +34,7 @@ def routes_in(unit: Unit, body: Body) -> Iterator[Route]:
 def _segments(variable: re.Match[str]) -> str:
     """Writes `{name=users/*/files/**}` as the segments that it takes: `users/{user}/files/*name`."""
     segments = variable[2].split("/")
-    collections = [variable[1], *(each.removesuffix("s") for each in segments)]
+    collections = [variable[1], *map(singular, segments)]
     return "/".join(
         {"*": f"{{{collection}}}", "**": f"*{variable[1]}"}.get(segment, segment)
         for segment, collection in zip(segments, collections, strict=False)

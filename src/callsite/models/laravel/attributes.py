@@ -7,7 +7,8 @@ import re
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Want
 from callsite.facts.files import Placement, Site
-from callsite.models.laravel import arrays, classes, inflection, queries
+from callsite.models import inflection
+from callsite.models.laravel import arrays, classes, queries
 from callsite.resolve import evaluation
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, World

@@ -6,7 +6,8 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.facts.files import Site
-from callsite.models.laravel import arrays, classes, inflection
+from callsite.models import inflection
+from callsite.models.laravel import arrays, classes
 from callsite.resolve.model_rows import ModelRows
 
 ASKS = re.compile(r".*\.(authorize|can|cannot|cant)|(.*\.)?Gate\.(allows|denies|check|any|none|inspect)")

@@ -10,7 +10,8 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Want
-from callsite.models.laravel import arrays, classes, inflection
+from callsite.models import inflection
+from callsite.models.laravel import arrays, classes
 from callsite.resolve import calls, evaluation, hierarchy, libraries, members
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import PERHAPS_OURS, UNKNOWNS, Class, Instance, Outside, Ref, Value, Values, is_ours, merge

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from callsite.models.laravel.inflection import singular
+from callsite.models.inflection import singular
 
 _ACTIONS = (
     # The action, its methods, whether it is about one item, and the end of its path.

@@ -7,7 +7,8 @@ import re
 
 from callsite.facts import expressions as x
 from callsite.facts.files import HOLE, Site
-from callsite.models.laravel import arrays, classes, inflection
+from callsite.models import inflection
+from callsite.models.laravel import arrays, classes
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.schema.vocabulary import RelationKind, Resolution

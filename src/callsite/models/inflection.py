@@ -1,4 +1,4 @@
-"""The forms of a word from which Laravel derives one name from another."""
+"""The forms of a word from which frameworks derive one name from another."""
 
 import re
 
