@@ -21,11 +21,12 @@ _HELPERS = (
 _ALIASES = ("App", "Route", "View", "Event", "Bus", "Queue", "Gate", "Artisan", "Blade", "Mail", "Notification", "Auth")
 """The facades that the global namespace has too."""
 _FOLDERS = "Middleware|Policies|Listeners|Observers|Jobs|Commands|Http/Controllers"
+STARTUP_FILES = r"(.*/)?(artisan|public/index\.php|bootstrap/(app|autoload)\.php)"
 
 
 class Laravel(Model):
     packages = ("Illuminate", "Laravel.Scout", "Laravel.Sanctum", "Mockery", *_HELPERS, *_ALIASES)
-    files = rf"(.*/)?([Rr]outes(/.*)?|bootstrap/app|\w*Provider|({_FOLDERS})/.*)\.php"
+    files = rf"(.*/)?([Rr]outes(/.*)?|bootstrap/app|\w*Provider|({_FOLDERS})/.*)\.php|{STARTUP_FILES}"
     route_files = r"(.*/)?([Rr]outes(/.*)?|bootstrap/app|\w*Provider|(Jobs|Commands)/.*)\.php"
     route_calls = (
         "get", "post", "put", "patch", "delete", "options", "any", "match", "view", "redirect", "group", "resource",

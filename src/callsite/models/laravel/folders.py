@@ -1,10 +1,11 @@
-"""The classes that Laravel knows by their folders, since they need no base."""
+"""What Laravel knows by its place: the classes that need no base, and the constants of the files that start it."""
 
 from __future__ import annotations
 
 import re
 
-from callsite.models.laravel import classes, events
+from callsite.facts.definitions import Kind
+from callsite.models.laravel import STARTUP_FILES, classes, events
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Unit, World
 
@@ -22,6 +23,15 @@ def _is_application(w: World, unit: Unit) -> bool:
     """Other frameworks have folders of these names too."""
     marks = ("artisan", "bootstrap/app.php")
     return any(w.is_file(f"{root}/{mark}".lstrip("/")) for root in classes.folders_above(unit) for mark in marks)
+
+
+def add_startup_constants(rows: ModelRows) -> None:
+    """A constant that is defined as the application starts, such as `LARAVEL_START`, is there for libraries to read."""
+    if re.fullmatch(STARTUP_FILES, rows.unit.path) and _is_application(rows.w, rows.unit):
+        for placement in rows.body.placements:
+            symbol = rows.unit.symbol(placement.definition)
+            if symbol.kind == Kind.VARIABLE and symbol.name.isupper():
+                rows.used_by_convention(symbol, placement, "is a constant that Laravel and its packages may read")
 
 
 def add_conventions(rows: ModelRows) -> None:

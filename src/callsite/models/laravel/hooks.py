@@ -135,6 +135,7 @@ class LaravelHooks(Hooks):
             http.add_actions(rows)
         else:
             folders.add_conventions(rows)
+            folders.add_startup_constants(rows)
             routing.add_handlers(rows)
 
 
