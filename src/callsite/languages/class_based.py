@@ -321,15 +321,21 @@ class ClassBuilder(Builder):
 
     def template(self, node: Node, pieces: Sequence[Node], class_name: str) -> Expr:
         """Lower a string literal from its pieces: text, escapes, and expressions that are filled in."""
-        content = []
+        return self.string_of(node, self.template_parts(pieces), class_name)
+
+    def template_parts(self, pieces: Sequence[Node]) -> list[str | Expr]:
+        """Lower the pieces of a string literal to its texts, and the values that are filled in between them."""
+        parts: list[str | Expr] = []
         for piece in pieces:
             kind = piece.type
             if kind.endswith(("content", "fragment", "escape_sequence", "nowdoc_string")):
-                content.append(self.text(piece))
+                parts.append(self.text(piece))
             elif not kind.endswith(("_start", "_end", "_quote", "_encoding")):
-                self.lower(piece)
-                content.append(HOLE)
-        return self.string(node, "".join(content), class_name)
+                parts.append(self.lower(piece))
+        return parts
+
+    def string_of(self, node: Node, parts: Sequence[str | Expr], class_name: str) -> Expr:
+        return self.string(node, "".join([part if isinstance(part, str) else HOLE for part in parts]), class_name)
 
     # Control flow, for the languages in which it changes what a local holds
 

@@ -13,9 +13,11 @@ from callsite.facts.expressions import (
     Expr,
     Index,
     Item,
+    Literal,
     Narrow,
     Tuple,
     Wanted,
+    Written,
     joined,
     standard,
     union,
@@ -256,7 +258,14 @@ def _yield(b: Lowering, node: Node) -> Expr:
 
 @on("string", "encapsed_string", "heredoc_body", "nowdoc_body")
 def _string(b: Lowering, node: Node) -> Expr:
-    return b.template(node, node.named_children, "string")
+    parts = b.template_parts(node.named_children)
+    literal = b.string_of(node, parts, "string")
+    if not any(keyed_arrays.holds_key(b.slots, part) for part in parts if not isinstance(part, str)):
+        return literal
+    # The parts are kept, so that a model can tell what the string is in each turn of the loop.
+    return Written(
+        literal, Tuple(tuple([Literal("string", each) if isinstance(each, str) else each for each in parts]))
+    )
 
 
 @on("heredoc", "nowdoc")

@@ -5,9 +5,9 @@ They are one more option of the array's elements. That option has no value, so i
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Tuple, Written
+from callsite.facts.expressions import ANYTHING, NOTHING, Expr, Local, Tuple, Written
 
 
 def as_option(entries: Iterable[tuple[Expr, Expr]]) -> Expr:
@@ -17,6 +17,12 @@ def as_option(entries: Iterable[tuple[Expr, Expr]]) -> Expr:
 def key_of(element: Expr) -> Expr:
     """Returns the key in a loop over an array. Its value is unknown, and its form says which element it goes with."""
     return Written(ANYTHING, Tuple((element,)))
+
+
+def holds_key(slots: Sequence[Expr], value: Expr) -> bool:
+    """Whether a value is a variable that holds the key in a loop over an array."""
+    held = slots[value.slot] if type(value) is Local else NOTHING
+    return type(held) is Written and held.value == ANYTHING
 
 
 def entries_in(option: Expr) -> list[tuple[Expr, Expr]] | None:
