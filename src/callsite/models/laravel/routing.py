@@ -118,6 +118,8 @@ class _Reader:
                         prefix = self._text(arrays.argument(call, 7, "apiPrefix")) or "api"
                         yield from self._loaded(arrays.argument(call, 2, "api"), prefix)
                         yield from self._loaded(arrays.argument(call, 1, "web"), "")
+                        if health := self._text(arrays.argument(call, 6, "health")).strip(HOLE):
+                            yield _Declared(self._route(site, group, "GET", health, []), group.stack)
 
     def _statements(self) -> list[Site]:
         """Returns the last call of each chain, and each `require`, in order."""
