@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.models.laravel import bases
+from callsite.models.laravel.paths import STARTUP_FILES
 from callsite.models.model import Model
 
 TYPE_CHECKING = False
@@ -21,7 +22,6 @@ _HELPERS = (
 _ALIASES = ("App", "Route", "View", "Event", "Bus", "Queue", "Gate", "Artisan", "Blade", "Mail", "Notification", "Auth")
 """The facades that the global namespace has too."""
 _FOLDERS = "Middleware|Policies|Listeners|Observers|Jobs|Commands|Http/Controllers"
-STARTUP_FILES = r"(.*/)?(artisan|public/index\.php|bootstrap/(app|autoload)\.php)"
 
 
 class Laravel(Model):

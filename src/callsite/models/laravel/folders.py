@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from callsite.facts.definitions import Kind
-from callsite.models.laravel import STARTUP_FILES, classes, events
+from callsite.models.laravel import classes, events
+from callsite.models.laravel.paths import STARTUP_FILES
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Unit, World
 
