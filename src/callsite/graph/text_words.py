@@ -98,6 +98,10 @@ def _looks_like_code(before: str, after: str) -> bool:
     return is_member or before.endswith(("@", "$", "->", "::")) or (after.startswith("(") and after[:3] != "(s)")
 
 
+def is_template(path: str) -> bool:
+    return path.rpartition(".")[2].lower() in _TEMPLATE_SUFFIXES.split()
+
+
 def is_prose(path: str) -> bool:
     name = path.lower().rpartition("/")[2]
     return name.rpartition(".")[2] in _PROSE_SUFFIXES.split() or ("." not in name and name.startswith(_PROSE_NAMES))

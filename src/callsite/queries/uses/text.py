@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from callsite.graph.exposure.rows import Cause
 from callsite.graph.occurrence_kinds import TELLING_KINDS
+from callsite.graph.text_words import is_template
 from callsite.text import parts
 from callsite.text.lines import counted, place, table
 
@@ -107,7 +108,9 @@ def _sum(answer: Uses) -> str:
     if total == answer["total"]:
         if any(file["relevant"] for file in answer["unread"]):
             return f"Other uses of {names} can only be in what was not read"
-        if any(exposure["cause"] != Cause.PUBLIC for exposure in answer["exposures"]):
+        # Templates are loaded as a program runs, and an installation may put its own in their place.
+        reaches_templates = any(is_template(row["path"]) for row in answer["results"])
+        if reaches_templates or any(exposure["cause"] != Cause.PUBLIC for exposure in answer["exposures"]):
             return f"No other site names {names}"
         return f"No other use of {names}"
     return f"{counted(total, 'use')} of {names} = " + " + ".join(f"{count} {what}" for count, what in terms if count)
