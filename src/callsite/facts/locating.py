@@ -33,6 +33,23 @@ class Reader(Protocol):
         return find(self, subject)
 
 
+class LibraryReader(Reader, Protocol):
+    """The files of the installed libraries, by the paths of `facts.library_paths`. `text` reads any of them."""
+
+    def real_path(self, path: str) -> str | None:
+        """The path of a file or a folder once links are followed, or None if it is not there."""
+
+    def names_in(self, folder: str) -> Sequence[str]:
+        """The sorted names of what a folder holds."""
+
+    def named(self, file_name: str) -> Sequence[str]:
+        """Libraries are never searched as a whole."""
+        return ()
+
+    def publishers(self, key: str) -> Sequence[str]:
+        return ()
+
+
 def names_of(path: str) -> set[str]:
     """What `Reader.named` finds a file by. For `a/b/c.txt` that is `c.txt`, `b/c.txt`, `*.txt`, `a/` and `b/`."""
     *folders, file_name = path.split("/")
@@ -101,6 +118,19 @@ class Locator(ABC):
     def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
         """The module that is a member of `parent` through the layout of files alone."""
         return None
+
+    def in_libraries(
+        self, specifier: str, importer_path: str, roots: Sequence[str], reader: LibraryReader
+    ) -> InFile | InFolder | None:
+        """Where an import points among the installed libraries.
+
+        The importer is a file of the project or of a library. `roots` are the folders of packages that it sees, nearest
+        first."""
+        return None
+
+    def library_name(self, path: str) -> str:
+        """The outside name of the module in a library's file."""
+        return path.rpartition("/")[2].partition(".")[0]
 
     def copies(self, specifier: str) -> bool:
         """Whether an import takes a copy of each value, in a language where others are bound to the variable."""

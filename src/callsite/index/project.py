@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from callsite.facts.files import Body, FileFacts, Interface
 from callsite.facts.locating import Reader, names_of
+from callsite.libraries.installed import Installed
+from callsite.store import state
 from callsite.store.stored_files import StoredFiles
 
 
@@ -15,6 +17,7 @@ class StoredProject(Reader):
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.files = StoredFiles(db)
+        self.libraries = Installed(state.library_mounts(db))
 
     def is_file(self, path: str) -> bool:
         return self.files.file(path) is not None
@@ -46,7 +49,8 @@ class StoredProject(Reader):
 class CopiedProject(Reader):
     """A project in memory, for a worker. Interfaces stay packed until they are asked for."""
 
-    def __init__(self, files: StoredFiles, with_summaries: bool) -> None:
+    def __init__(self, files: StoredFiles, libraries: Installed, with_summaries: bool) -> None:
+        self.libraries = libraries
         paths = files.paths()
         self._paths = set(paths)
         self._folders = {"", *folders_above(paths)}

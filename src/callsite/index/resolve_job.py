@@ -44,7 +44,7 @@ def resolve_files(
         return
     stored = StoredProject(db)
     if len(files) > MAX_FILES_IN_PROCESS:
-        job = ResolveJob(CopiedProject(stored.files, with_summaries=late), lowered_stub, late)
+        job = ResolveJob(CopiedProject(stored.files, stored.libraries, with_summaries=late), lowered_stub, late)
     else:
         job, executor = ResolveJob(stored, partial(_kept_stub, db), late), InProcess()
     packed = stored.files.deferred if late else stored.files.body

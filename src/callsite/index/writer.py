@@ -6,6 +6,7 @@ import os
 import sqlite3
 from typing import TYPE_CHECKING
 
+from callsite.libraries.mounts import all_mounts, locate_mounts
 from callsite.schema.refusals import Damaged
 from callsite.store import state
 from callsite.workers.executor import Executor, tuned_for_bulk_work
@@ -61,6 +62,7 @@ def _create(access: IndexAccess, full: bool) -> bool:
 
 
 def _sync(access: IndexAccess, db: sqlite3.Connection, scan: Scan, *, is_first: bool) -> None:
+    state.save_library_mounts(db, locate_mounts(all_mounts(), access.index.root, access.index.settings().user))
     if is_first or scan.suspects or scan.paths is not None:
         from callsite.index.pipeline import Sync
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from callsite.facts.language import Language
+    from callsite.facts.locating import LibraryReader, Reader
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
@@ -77,6 +78,24 @@ class Conventions:
     def code_in(self, path: str, source: bytes) -> tuple[bytes, tuple[str, str]]:
         """Returns a file's code, with any markup around it blanked, and the grammar that reads it."""
         return source, self.grammar
+
+    # Installed libraries
+
+    library_folders: tuple[str, ...] = ()
+    """The names of the folders in a tree that libraries are installed into. Nothing else in it is read as a library."""
+    library_variables: tuple[str, ...] = ()
+    """The environment variables that name such a folder anywhere. With any, the user's settings can name one too."""
+
+    def library_roots(self, folder: str, project: Reader, libraries: LibraryReader) -> Sequence[str]:
+        """Returns the library paths of the folders of packages that the files of a folder see, nearest first.
+
+        The folder is the project's or a library's. By default these are the `library_folders` in it and above it.
+        """
+        from callsite.facts.library_paths import in_tree
+        from callsite.languages.folders import upwards
+
+        paths = (f"{above}/{name}" for above in upwards(in_tree(folder)) if above for name in self.library_folders)
+        return [path for path in paths if libraries.is_folder(path)]
 
     # Value flow
 

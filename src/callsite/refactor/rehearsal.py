@@ -156,7 +156,7 @@ class _Edited(StoredProject):
     """The stored project, with other interfaces for some of its files."""
 
     def __init__(self, stored: StoredProject, interfaces: Mapping[str, Interface]) -> None:
-        self.files = stored.files
+        self.files, self.libraries = stored.files, stored.libraries
         self._interfaces = interfaces
 
     def interface(self, path: str) -> Interface | None:

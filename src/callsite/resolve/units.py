@@ -10,8 +10,11 @@ from callsite.facts.caseless import CASELESS, caseless_key
 from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, Kind
 from callsite.facts.files import Interface
 from callsite.facts.language import FieldsAndMethods, Language
+from callsite.facts.library_paths import is_library_path
+from callsite.facts.locating import InFile, InFolder
 from callsite.resolve import lookups
 from callsite.resolve.hooks import Hooks, Models, first_answer
+from callsite.resolve.library_files import LibraryFiles
 from callsite.resolve.memo import Memo
 from callsite.resolve.project import Project
 from callsite.resolve.values import Instance, Ref, TypeVariable
@@ -73,7 +76,7 @@ class _Symbols(dict[int, Symbol]):
 
 
 class Unit:
-    """A file of the project, or a stub of standard types."""
+    """A file of the project, a stub of standard types, or a file of an installed library."""
 
     def __init__(self, interface: Interface, language: Language, stub_prefix: str | None = None) -> None:
         self.path, self.definitions, self.slots = interface.path, interface.definitions, interface.slots
@@ -89,6 +92,9 @@ class Unit:
         self.folder = self.path.rpartition("/")[0]
         self.stub_prefix = stub_prefix
         self.is_stub = stub_prefix is not None
+        """Whether it is not the project's: it has no rows, and its bodies are not resolved."""
+        self.is_library = is_library_path(self.path)
+        """Whether it is an installed library's, and so is complete and has imports of its own."""
         self.hooks: tuple[Hooks, ...] = ()
         """Those of the models that have this among their `files`."""
         self.instances: dict[tuple[object, ...], Instance] = {}
@@ -129,6 +135,7 @@ class World:
         self.is_late = is_late
         """Whether parameters may take what their callers pass."""
         self._project, self._load, self._models, self._lowered_stub = project, load, models, stubs
+        self.library_files = LibraryFiles(project.libraries, self.memo)
         self._units: dict[str, Unit | None] = {}
         self._stubs: dict[tuple[object, str], Unit | None] = {}
         self._publishers: dict[str, tuple[int, Sequence[str]]] = {}
@@ -140,11 +147,46 @@ class World:
 
     def _open(self, path: str) -> Unit | None:
         if path not in self._units:
+            if is_library_path(path):
+                return self._open_library(path)
             interface = self._project.interface(path)
             unit = self._units[path] = Unit(interface, self._load(interface.language)) if interface else None
             if unit is not None:
                 unit.hooks = self._models.hooks_for_file(unit.language.family, path)
         return self._units[path]
+
+    def _open_library(self, path: str) -> Unit | None:
+        unit = None
+        if interface := self._project.libraries.interface(path):
+            language = self._load(interface.language)
+            unit = Unit(interface, language, f"{language.locator.library_name(path)}.")
+        self._units[path] = unit
+        return unit
+
+    def library(self, path: str) -> Unit | None:
+        """Opens the file at a library path. It is None if that is not there, or cannot be lowered."""
+        return self.unit(path) if is_library_path(path) else None
+
+    def library_roots(self, unit: Unit) -> Sequence[str]:
+        """Returns the library paths of the folders of packages that a file sees, nearest first."""
+        return self.memo.get((World.library_roots, unit.language, unit.folder), self._find_library_roots, unit)
+
+    def _find_library_roots(self, unit: Unit) -> tuple[str, ...]:
+        return tuple(self._project.libraries.roots(unit.language.name, unit.folder, self, self.library_files))
+
+    def library_module(self, unit: Unit, specifier: str) -> InFile | InFolder | None:
+        """Returns where an import in a file of the project or of a library points among the installed libraries.
+
+        A file is given by its path once links are followed, so that it is one unit however it is reached."""
+        key = World.library_module, unit.language, unit.folder, specifier
+        return next(iter(self.memo.get(key, self._find_library_module, unit, specifier)), None)
+
+    def _find_library_module(self, unit: Unit, specifier: str) -> tuple[InFile | InFolder, ...]:
+        roots, files = self.library_roots(unit), self.library_files
+        found = unit.language.locator.in_libraries(specifier, unit.path, roots, files) if roots else None
+        if type(found) is InFile:
+            return (InFile(path),) if (path := files.real_path(found.path)) else ()
+        return () if found is None else (found,)
 
     def has_models(self, unit: Unit) -> bool:
         return self._models.has_models(unit.language.family)
@@ -202,7 +244,7 @@ class World:
 
     def symbol_at(self, path: str, key: str) -> Symbol | None:
         self.memo.current.lookups.append(lookups.of_definition(path, key))
-        unit = self._open(path)
+        unit = self.unit(path) if is_library_path(path) else self._open(path)
         index = unit.index_of(key) if unit else None
         return None if unit is None or index is None else unit.symbol(index)
 

@@ -5,6 +5,7 @@ Time is counted in generations. Each sync that changes something, and each updat
 
 from __future__ import annotations
 
+import os
 import sqlite3
 import zlib
 
@@ -48,6 +49,17 @@ def source_memory(db: sqlite3.Connection) -> bytes | None:
 
 def save_source_memory(db: sqlite3.Connection, memory: bytes) -> None:
     db.executemany("REPLACE INTO state VALUES (?, ?)", [("memory", memory), ("memory_sum", zlib.crc32(memory))])
+
+
+def library_mounts(db: sqlite3.Connection) -> dict[str, str]:
+    """Where the libraries were at the last sync."""
+    rows = db.execute("SELECT name, value FROM state WHERE name GLOB 'mount /*'")
+    return {name.removeprefix("mount "): os.fsdecode(location) for name, location in rows}
+
+
+def save_library_mounts(db: sqlite3.Connection, mounts: dict[str, str]) -> None:
+    rows = [(f"mount {name}", os.fsencode(location)) for name, location in mounts.items()]
+    db.executemany("REPLACE INTO state VALUES (?, ?)", rows)
 
 
 def standard_stub(db: sqlite3.Connection, name: str) -> bytes | None:

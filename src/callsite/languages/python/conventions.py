@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
     from callsite.facts.language import Language
+    from callsite.facts.locating import LibraryReader, Reader
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
@@ -32,6 +33,8 @@ class Python(Conventions):
     document_marks = (">>> ", r"\.\. test(?:setup|code|cleanup)::")
     declaration_suffixes = (".pyi",)
     folder_modules = ("__init__",)
+    library_folders = (".venv", "venv")
+    library_variables = ("VIRTUAL_ENV", "CONDA_PREFIX")
     grammar = ("tree_sitter_python", "language")
     flow_registry = os.path.join(os.path.dirname(__file__), "flow.toml")
 
@@ -214,6 +217,11 @@ class Python(Conventions):
 
     def written_specifier(self, specifier: str) -> str:
         return specifier.partition("?")[0]
+
+    def library_roots(self, folder: str, project: Reader, libraries: LibraryReader) -> Sequence[str]:
+        from callsite.languages.python.installed import site_packages
+
+        return site_packages(self, folder, project, libraries)
 
     def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
         from callsite.languages.python.manifests import offered_packages

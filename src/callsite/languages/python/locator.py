@@ -4,13 +4,25 @@ from __future__ import annotations
 
 import posixpath
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from callsite.facts.files import shared_key
-from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InFolder, Location, Locator, Reader, one_of
+from callsite.facts.library_paths import is_library_path
+from callsite.facts.locating import (
+    Ambiguous,
+    Elsewhere,
+    InFile,
+    InFolder,
+    LibraryReader,
+    Location,
+    Locator,
+    Reader,
+    one_of,
+)
 from callsite.languages.folders import upwards
 from callsite.languages.projects import Importer
+from callsite.languages.python import installed
 from callsite.languages.python.layouts import Layout, distribution_layouts, layout_of, normalised
 from callsite.languages.python.specifiers import APPENDED, PREPENDED, UNKNOWN_FOLDER, WRAPPERS, Specifier, folder_key
 
@@ -26,7 +38,17 @@ class PythonLocator(Locator):
         return _descend(_package(folder, reader) or InFolder(folder), dotted.split(".") if dotted else [], reader)
 
     def submodule(self, parent: InFile | InFolder, name: str, reader: Reader) -> Location | None:
+        if is_library_path(parent.path):
+            return installed.find_submodule(parent, name, reader)
         return _descend(parent, [name], reader)
+
+    def in_libraries(
+        self, specifier: str, importer_path: str, roots: Sequence[str], reader: LibraryReader
+    ) -> InFile | InFolder | None:
+        return installed.find_module(Specifier.from_text(specifier).dotted, importer_path, roots, reader)
+
+    def library_name(self, path: str) -> str:
+        return installed.module_name(path)
 
     def package(self, outside_name: str) -> str:
         return outside_name.partition(".")[0]

@@ -34,6 +34,7 @@ class _Script(Conventions):
     declaration_suffixes = (".d.ts", ".d.mts", ".d.cts")
     minified_suffixes = (".min.js", ".min.mjs", ".min.cjs")
     folder_modules = ("index", "mod")
+    library_folders = ("node_modules",)
     flow_registry = os.path.join(os.path.dirname(__file__), "flow.toml")
 
     keywords = (

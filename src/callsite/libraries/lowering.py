@@ -1,0 +1,64 @@
+"""Lowering a library's file to its interface, in a worker, so that a parser which crashes or stalls costs one file."""
+
+from __future__ import annotations
+
+import os
+import weakref
+from hashlib import sha256
+
+from callsite.facts.files import Interface
+from callsite.languages import catalogue
+from callsite.libraries.cache import Cache
+from callsite.store.version import extractor_version
+from callsite.workers.executor import Call, Failure
+from callsite.workers.processes import Lane
+from callsite.workspace.text import decode
+
+MAX_LOWER_SECONDS = 10
+_NO_INTERFACE = b""
+"""What is cached for a file that could not be lowered, so that its time is spent once."""
+
+
+class Lowerer:
+    """Gives interfaces from the cache, and starts a worker when it first misses one."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._lane: Lane[str, str, bytes, bytes] | None = None
+        self._owner = 0
+        """The process whose child the worker is. One that is forked from it must start its own."""
+
+    def __reduce__(self) -> tuple[type[Lowerer], tuple[Cache]]:
+        return Lowerer, (self._cache,)
+
+    def interface(self, path: str, data: bytes, digest: str) -> Interface | None:
+        language = catalogue.language_of(path)
+        if language is None or not catalogue.is_parsed(language):
+            return None
+        key = sha256(os.fsencode(f"{extractor_version()} {digest} {path}")).hexdigest()
+        packed = self._cache.get(key)
+        if packed is None:
+            [(_, result)] = self._worker().run([(language, path, data)])
+            packed = _NO_INTERFACE if isinstance(result, Failure) else result
+            self._cache.put(key, packed)
+        return None if packed == _NO_INTERFACE else Interface.from_bytes(packed)
+
+    def close(self) -> None:
+        if self._lane:
+            _close(self._lane, self._owner)
+        self._lane = None
+
+    def _worker(self) -> Lane[str, str, bytes, bytes]:
+        if self._lane is None or self._owner != os.getpid():
+            self._lane, self._owner = Lane(Call(_lower, MAX_LOWER_SECONDS)), os.getpid()
+            weakref.finalize(self, _close, self._lane, self._owner)
+        return self._lane
+
+
+def _close(lane: Lane[str, str, bytes, bytes], owner: int) -> None:
+    if owner == os.getpid():
+        lane.close()
+
+
+def _lower(language: str, path: str, data: bytes) -> bytes:
+    return catalogue.load(language).lower(path, decode(data).text).interface.to_bytes()
