@@ -9,6 +9,7 @@ from callsite.facts.expressions import Defined, Expr, Member, Module, Standard, 
 from callsite.facts.files import AUGMENTATIONS, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.classes import lower_members
+from callsite.languages.typescript.library_modules import is_own_block
 from callsite.languages.typescript.lowering import NUMBER, Lowering, NamespaceBlock, has_token, key_of, on
 from callsite.languages.typescript.rules import GLOBALS, STUB_PATH
 from callsite.languages.typescript.statements import lower_statements
@@ -35,6 +36,8 @@ def _earlier(b: Lowering, token: Node, *kinds: str) -> Definition | None:
 
 def _augmented(b: Lowering, name: str) -> Expr | None:
     """The type of another file or library that an interface here adds to."""
+    if b.is_library and (not b.owner.index or is_own_block(b, b.owner)):
+        return None
     if b.owner.name.startswith('"') and b.is_module:
         return Member(Module(b.owner.name[1:-1]), name)
     if b.owner.name in _LIBRARY_NAMESPACES:

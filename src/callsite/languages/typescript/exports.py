@@ -11,6 +11,7 @@ from callsite.facts.locating import WHOLE_MODULE
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.assignments import export_whole
 from callsite.languages.typescript.imports import imported
+from callsite.languages.typescript.library_modules import is_own_block
 from callsite.languages.typescript.lowering import (
     FUNCTION_NODES,
     ExportedName,
@@ -42,6 +43,8 @@ def _export(b: Lowering, node: Node) -> None:
         value = b.lower(written)
         if not b.owner.index:
             export_whole(b, written, value)
+        elif is_own_block(b, b.owner):
+            b.add_value(b.module, value)
     elif source is not None:
         _from_module(b, node, b.text(source)[1:-1])
     elif not has_token(node, "namespace"):

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from callsite.facts.locating import Ambiguous, Elsewhere, InFile, Location, Locator, Reader, one_of
+from callsite.facts.locating import Ambiguous, Elsewhere, InFile, LibraryReader, Location, Locator, Reader, one_of
 from callsite.languages.folders import join, upwards
 from callsite.languages.projects import Importer
-from callsite.languages.typescript import module_files, packages, tsconfig
+from callsite.languages.typescript import installed, module_files, packages, tsconfig
 from callsite.languages.typescript.bundlers import aliases_in
 from callsite.languages.typescript.manifests import strings
 from callsite.languages.typescript.specifiers import ALIASING_CONFIGS, REQUIRED, TYPES_ONLY
@@ -50,6 +50,15 @@ class NodeLocator(Locator):
             if suffix.endswith("js") and reader.is_file(declarations := f"{stem}.d.{suffix[:-2]}ts"):
                 return InFile(declarations)
         return found
+
+    def in_libraries(
+        self, specifier: str, importer_path: str, roots: Sequence[str], reader: LibraryReader
+    ) -> InFile | None:
+        path = installed.declarations_of(specifier, importer_path, roots, reader)
+        return None if path is None else InFile(path)
+
+    def library_name(self, path: str) -> str:
+        return installed.module_name(path)
 
     def copies(self, specifier: str) -> bool:
         return specifier.endswith(REQUIRED)

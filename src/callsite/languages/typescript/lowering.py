@@ -38,6 +38,7 @@ from callsite.facts.expressions import (
     is_standard,
 )
 from callsite.facts.files import StandIn
+from callsite.facts.library_paths import is_library_path
 from callsite.languages.builder import Builder
 from callsite.languages.catalogue import language_of
 from callsite.languages.locals import Scope, State
@@ -137,6 +138,7 @@ class Lowering(Builder):
     def __init__(self, path: str, text: str, grammar: Grammar, language: str) -> None:
         super().__init__(path, language_of(path) or language, text, RULES, grammar)
         self.is_typed = grammar is not JAVASCRIPT and self.language != "javascript"
+        self.is_library = is_library_path(path)
         self.is_module = False
         self.is_commonjs = False
         self.function_wrappers = NO_WRAPPERS

@@ -16,6 +16,7 @@ from callsite.languages.typescript.comments import Comments
 from callsite.languages.typescript.components import scripts_of
 from callsite.languages.typescript.exports import redirect, settle_exports
 from callsite.languages.typescript.function_wrappers import NO_WRAPPERS, FunctionWrappers
+from callsite.languages.typescript.library_modules import join_parts
 from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, Lowering
 from callsite.languages.typescript.namespace_blocks import separate_blocks
 from callsite.languages.typescript.objects import settle_keys
@@ -58,6 +59,8 @@ def lower_module(
     facts = b.finish()
     place_stand_ins(b.stand_ins, facts.body.placements)
     separate_blocks(b)
+    if b.is_library:
+        join_parts(b)
     redirect(b, moved)
     return facts
 

@@ -72,6 +72,7 @@ _HARMLESS = (
     _Repair(rb"(?:[<,]|\*/)\s*(?:const\s+)?(in\s+out|in|out)\s+[\w$]+\s*(?=[,>=]|extends\b)", blank),
     _Repair(rb"\b(static)\s+(?:readonly\s+)?\[[\w$]+\s*:", blank),
     _Repair(rb"@[\w$.]+(!)", blank),
+    _Repair(rb"\](\? +):", lambda text: text[::-1]),  # `[K in T]? : V`, as some generators of declarations write it
     # Words that are keywords only in some places, as names
     _Repair(rb"(?<![\w$])(" + _SOMETIMES_KEYWORD + rb")(?=\s*[=;,).:]|\?\s*[:(]| is\b)", _masked),
     _Repair(rb"(?<![\w$])(using|abstract|accessor|unique)\(", _masked),
