@@ -35,6 +35,17 @@ class OverloadChoice(Enum):
     MOST_SPECIFIC = "the one that the arguments fit best"
 
 
+class LibrarySource(Struct, frozen=True):
+    """How to search the code of an installed library."""
+
+    suffix: str
+    computed_lookups: str
+    """A pattern for code that reaches members without spelling their names."""
+    compiled_suffixes: tuple[str, ...] = ()
+    """Those of code that cannot be searched."""
+    cache_folders: tuple[str, ...] = ()
+
+
 class Rules(Struct, eq=False):
     """Everything in which languages differ for the resolver.
 
@@ -243,3 +254,5 @@ class Language(Struct, eq=False):
     name, whether the symbol is in no class or namespace, and the text of the files that name the symbol."""
     borrows_stubs: str | None = None
     """The language whose stubs serve where this one has none."""
+    library_source: LibrarySource | None = None
+    """Set where libraries are installed with their source, which can prove that a base has no use for a member."""

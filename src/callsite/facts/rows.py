@@ -57,6 +57,7 @@ class ResolvedSymbolRow(Struct, gc=False):
     ancestor_ids: tuple[int, ...]
     decorators: tuple[str, ...]
     parameter_types: tuple[str, ...]
+    indifferent_bases: tuple[str, ...]
 
 
 class CallDetail(Struct, frozen=True, gc=False):

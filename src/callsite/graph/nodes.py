@@ -54,9 +54,9 @@ class Node:
     """An object. `path` is empty for what lies outside the project, and a line is 0 where there is none."""
 
     __slots__ = (
-        "ancestors", "column", "decorators", "docstring", "end_line", "flags", "id", "key", "kind", "language", "line",
-        "name", "note_status", "note_type", "owner", "package", "parameter_types", "parent", "path", "qualified_name",
-        "signature", "start_line", "summary", "symbol_kind", "written_decorators",
+        "ancestors", "column", "decorators", "docstring", "end_line", "flags", "id", "indifferent_bases", "key", "kind",
+        "language", "line", "name", "note_status", "note_type", "owner", "package", "parameter_types", "parent", "path",
+        "qualified_name", "signature", "start_line", "summary", "symbol_kind", "written_decorators",
     )  # fmt: skip
 
     def __init__(
@@ -86,6 +86,7 @@ class Node:
         decorators: str | None = None,
         written_decorators: str | None = None,
         parameter_types: str | None = None,
+        indifferent_bases: str | None = None,
     ) -> None:
         self.id = id
         self.key = key
@@ -116,6 +117,8 @@ class Node:
         """Both are joined by tabs. Read them with `decorators_of`."""
         self.parameter_types = parameter_types
         """Joined by tabs. Its ids are those of the symbol's own repository."""
+        self.indifferent_bases = indifferent_bases.split("\t") if indifferent_bases else ()
+        """The outside bases that are proved neither to have this member nor to use it."""
 
     def __repr__(self) -> str:
         return f"Node({self.key!r})"

@@ -6,7 +6,7 @@ SELECT id, key, object_kind, name, coalesce(qualified_name, iif(object_kind IN (
        coalesce(path, ''), symbol_kind, language, parent_id, coalesce(flags, 0) | iif(is_test, ?test_flag, 0),
        coalesce(name_line, 0), coalesce(name_column, 0), coalesce(start_line, name_line, 0),
        coalesce(end_line, name_line, 0), signature, docstring, package, summary, note_type, note_status,
-       owner_id, ancestor_ids, decorators, written_decorators, parameter_types
+       owner_id, ancestor_ids, decorators, written_decorators, parameter_types, indifferent_bases
 FROM objects
 
 -- name: relations

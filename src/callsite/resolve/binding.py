@@ -10,8 +10,9 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.files import NAMELESS, Site, Use, shared_key
+from callsite.facts.library_paths import is_library_path
 from callsite.facts.locating import InFile, InNamespace
-from callsite.resolve import calls, evaluation, generics, hierarchy, overloads, scopes, summaries, writes
+from callsite.resolve import calls, declarations, evaluation, generics, hierarchy, overloads, scopes, summaries, writes
 from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
 from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
 from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, private_members
@@ -29,6 +30,8 @@ from callsite.resolve.values import (
     Unknown,
     Value,
     Values,
+    is_ours,
+    is_vague,
 )
 from callsite.schema.vocabulary import OpenReason, Receiver, RelationKind
 
@@ -173,7 +176,7 @@ def _whole_module(w: World, module: Module) -> Symbol | None:
 
 def _files(w: World, module: Module, *, is_import: bool) -> list[Target]:
     if type(module.location) is InFile:
-        return [module.location]
+        return [] if is_library_path(module.location.path) else [module.location]
     if type(module.location) is not InNamespace or not is_import:
         return []
     name = module.location.name
@@ -254,6 +257,8 @@ def _call_named(w: World, candidates: CallCandidates, named: Values, arguments: 
         elif type(value) is Ref and value.symbol.kind in DATA_KINDS:
             if value.symbol.unit.is_stub:
                 candidates.add_reached(w, value, CALLS)
+                if value.symbol.unit.is_library:
+                    _call_held_by_library(w, candidates, (value,), arguments)
             else:
                 _call_through(w, candidates, value, arguments)
         elif type(value) is Unknown:
@@ -328,17 +333,38 @@ def _call_values(w: World, candidates: CallCandidates, values: Values, arguments
         elif type(value) is Class:
             _construct(w, candidates, value, arguments)
         elif type(value) is Outside:
-            _call_outside(candidates, value, arguments)
+            _call_outside(w, candidates, value, arguments)
         else:
             _call_other(w, candidates, value, arguments, has_namesakes=len(values) > 1)
 
 
-def _call_outside(candidates: CallCandidates, value: Outside, arguments: calls.Arguments) -> None:
+def _call_held_by_library(w: World, candidates: CallCandidates, fields: Values, arguments: calls.Arguments) -> None:
+    """A library's field may hold a function that the project gave it."""
+    held = evaluation.values_of(w, fields)
+    if others := tuple(each for each in held if _is_called_by_itself(each)):
+        _call_values(w, candidates, others, arguments)
+    elif not arguments.unit.rules.static_types and any(is_vague(each) or _is_function_type(each) for each in held):
+        candidates.suspect(UNKNOWN, _UNKNOWN_VALUE)
+
+
+def _is_called_by_itself(held: Value) -> bool:
+    """Whether it is a function, a class or a callable instance of the project."""
+    value = held.instance if type(held) is Class else held
+    return is_ours(value) or (type(value) is Ref and not value.symbol.unit.is_stub)
+
+
+def _is_function_type(held: Value) -> bool:
+    return type(held) is Ref and not held.symbol.definition.is_symbol
+
+
+def _call_outside(w: World, candidates: CallCandidates, value: Outside, arguments: calls.Arguments) -> None:
     rules = arguments.unit.rules
     name = f"{value.name}.{rules.call_member}" if value.is_instance else value.name
     candidates.targets[name] = INSTANTIATES if arguments.is_new else CALLS
     if value.is_instance and rules.outside_types_may_be_functions:
         candidates.suspect(value, _UNKNOWN_VALUE)
+    elif not value.is_instance and declarations.is_data(value.declaration):
+        _call_held_by_library(w, candidates, value.declaration, arguments)
 
 
 def _call_other(
@@ -362,7 +388,9 @@ def _call_function(
     w: World, candidates: CallCandidates, function: Ref, namesakes: Values, arguments: calls.Arguments
 ) -> None:
     is_written = function.symbol.definition.is_symbol or function.symbol.flags & Flag.IMPLIED
-    if not is_written or (function.symbol.unit.is_stub and function.symbol.is_nested):
+    unit = function.symbol.unit
+    is_shape = function.symbol.is_nested and unit.is_stub and not (unit.is_library and function.receiver is not None)
+    if not is_written or is_shape:
         # All that is known is a function type.
         if function.parameter is not None and w.is_late:
             known = tuple(

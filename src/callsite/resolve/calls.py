@@ -9,6 +9,7 @@ from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InFile
 from callsite.resolve import (
+    declarations,
     evaluation,
     generics,
     hierarchy,
@@ -27,6 +28,7 @@ from callsite.resolve.hooks import first_answer
 from callsite.resolve.strategies import argument_lookup
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
+    FROM_CALLERS,
     RECEIVER,
     UNKNOWN,
     UNKNOWNS,
@@ -38,6 +40,7 @@ from callsite.resolve.values import (
     Outside,
     Ref,
     TypeVariable,
+    Unknown,
     Value,
     Values,
     is_vague,
@@ -170,6 +173,8 @@ def signatures(w: World, values: Values) -> list[Ref]:
             found += signatures(w, generics.upper_bound(w, value))
         elif type(value) is Instance:
             found += _called_members(w, value)
+        elif type(value) is Outside and value.is_instance and value.declaration:
+            found += signatures(w, value.declaration)
     return found
 
 
@@ -262,7 +267,9 @@ def _result(w: World, value: Value, arguments: Arguments) -> Values:
             returned = _returned(w, value, arguments)
             if value.symbol.definition.decorators and not value.symbol.unit.is_stub:
                 returned = results.through_decorators(w, value.symbol, returned)
-            return returned or (UNKNOWNS if arguments.is_new else ())
+            # A library's function that only raises is there to be overridden.
+            is_open = value.symbol.unit.is_library and value.symbol.definition.type is None
+            return returned or (UNKNOWNS if arguments.is_new or is_open else ())
         return evaluation.instances(w, (value,), ())
     if type(value) is Class:
         instances = _constructed(w, value.instance, arguments)
@@ -301,7 +308,29 @@ def _of_library(w: World, called: Outside, arguments: Arguments) -> Values:
         if (answer := first_answer(hooks, lambda each: each.result(w, called, arguments))) is not None:
             return tuple([each if each.nesting <= generics.MAX_NESTING else UNKNOWN for each in answer])
     made = _outside_result(called, arguments)
-    return (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
+    declared = _installed_result(w, called, arguments)
+    if declared and type(made) is Outside and made.name == called.name:
+        return _constructed_by_library(made, declared)
+    if declared and UNKNOWN not in declared:
+        return declared
+    presumed = (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
+    return merge([tuple(each for each in declared if each is not UNKNOWN), presumed]) if declared else presumed
+
+
+def _installed_result(w: World, called: Outside, arguments: Arguments) -> Values:
+    """The result that a library declares for a call. Empty if it is not installed, or says nothing."""
+    functions = declarations.callee(w, arguments.unit, called)
+    found = result(w, functions, arguments) if functions else ()
+    return tuple(UNKNOWN if type(each) in (Unknown, Module) and each is not FROM_CALLERS else each for each in found)
+
+
+def _constructed_by_library(made: Outside, declared: Values) -> Values:
+    """An instance keeps the name that the project wrote. A function that is only named like a class may give others."""
+    own = tuple(each for each in declared if type(each) is Instance and each.cls.unit.is_library)
+    others = tuple(each for each in declared if each not in own and each is not UNKNOWN)
+    if others and not own and UNKNOWN not in declared:
+        return others
+    return (made.declared_as(own if UNKNOWN not in declared else ()), *others)
 
 
 def _outside_result(called: Outside, arguments: Arguments) -> Value:

@@ -10,6 +10,7 @@ from callsite.facts.expressions import Expr
 from callsite.facts.locating import InNamespace
 from callsite.resolve import (
     calls,
+    declarations,
     fields,
     generics,
     hierarchy,
@@ -230,7 +231,8 @@ def _instances(w: World, named: Value, arguments: tuple[Values, ...]) -> Values:
         return (Instance(instance.cls, arguments) if arguments and type(instance) is Instance else instance,)
     if type(named) is Outside:
         carries = any(map(calls.may_be_ours, arguments))
-        return (Outside(named.name, is_instance=True, carries=carries, is_declared=True, arguments=named.arguments),)
+        made = Outside(named.name, is_instance=True, carries=carries, is_declared=True, arguments=named.arguments)
+        return (made.declared_as(named.declaration) if named.is_instance and named.declaration else made,)
     if type(named) is Ref and named.symbol.kind == Kind.TYPE:
         return generics.substitute(_expanded(w, named.symbol, arguments), dict(named.bindings))
     if type(named) is Ref and named.symbol.name.startswith("<"):
@@ -273,11 +275,17 @@ def _picked(w: World, owner: Value, position: object) -> Values | None:
     if type(owner) is not Instance or type(position) is not int:
         return None
     items = owner.items
-    if items is None and owner.cls.definition.bases and not owner.cls.unit.is_stub:
+    if items is None and owner.cls.definition.bases and (owner.cls.unit.is_library or not owner.cls.unit.is_stub):
         items = next(
             (each.items for each in hierarchy.lineage(w, owner) if type(each) is Instance and each.items), None
         )
     return items[position] if items is not None and -len(items) <= position < len(items) else None
+
+
+def _picked_from_declared(w: World, owner: Outside, position: object) -> Values:
+    """An item of a library's type that is an alias of a tuple."""
+    declared = owner.declaration if owner.is_instance else ()
+    return merge([_picked(w, each, position) or () for each in declared])
 
 
 # The kinds of expression that take more than a line
@@ -287,20 +295,30 @@ def _member(w: World, unit: Unit, expr: x.Member) -> Values:
     owners = evaluate(w, unit, expr.owner)
     read = fields.read_or_ask if unit.rules.missing_member else member_values
     values = read(w, unit, owners, expr.name)
-    if unit.rules.assignable_members and Outside in map(type, values):
+    if Outside not in map(type, values):
+        return values
+    assigned: Values = ()
+    if unit.rules.assignable_members:
         assigned = writes.on_outside(w, unit, expr.name, values)
         if (known := modelled.read(w, unit, values)) != values:  # as a declared type would, it outweighs a vague write
             return merge([known, tuple(filter(is_ours, assigned))])
-        return merge([values, assigned])
-    return values
+    return merge([*(declarations.read(w, each) if type(each) is Outside else (each,) for each in values), assigned])
 
 
 def _typed(w: World, unit: Unit, expr: x.Typed) -> Values:
     arguments = tuple([evaluate(w, unit, argument) for argument in expr.arguments]) if expr.arguments else ()
     types = values_of(w, scopes.named(w, unit, expr.name, scopes.Want.TYPE))
-    if arguments and Outside in map(type, types):
-        types = tuple([modelled.with_type_arguments(w, unit, each, arguments) for each in types])
+    if Outside in map(type, types):
+        return merge([_of_type(w, unit, each, arguments) for each in types])
     return instances(w, types, arguments)
+
+
+def _of_type(w: World, unit: Unit, named: Value, arguments: tuple[Values, ...]) -> Values:
+    """The values of a type that may be a library's, each with what the library declares of it."""
+    made = _instances(w, modelled.with_type_arguments(w, unit, named, arguments) if arguments else named, arguments)
+    if type(named) is not Outside or not (declared := declarations.of_type(w, unit, named, arguments)):
+        return made
+    return tuple([each.declared_as(declared) if type(each) is Outside else each for each in made])
 
 
 def _of_standard_class(w: World, unit: Unit, name: str) -> Values:
@@ -310,6 +328,9 @@ def _of_standard_class(w: World, unit: Unit, name: str) -> Values:
 def _item(w: World, unit: Unit, expr: x.Item) -> Values:
     groups = []
     for owner in evaluate(w, unit, expr.owner):
+        if type(owner) is Outside and (items := _picked_from_declared(w, owner, expr.position)):
+            groups.append(items)
+            continue
         is_librarys = type(owner) is Outside and not owner.carries and unit.rules.outside_results_stay_outside
         picked = (owner,) if is_librarys else _picked(w, owner, expr.position)
         groups.append(elements(w, unit, (owner,)) if picked is None else picked)
@@ -374,14 +395,36 @@ def _awaited(w: World, unit: Unit, value: Value) -> Values:
     if type(value) is Instance and value.cls.unit.is_stub and value.cls.name in unit.rules.awaitables:
         # A library's object may be awaitable itself, unless a framework's model says what it is.
         return merge([
-            (each,) if type(each) is Outside and w.hooks_for(unit, each.name) else _awaited(w, unit, each)
+            (each,) if _is_settled(w, unit, each) else _awaited(w, unit, each)
             for each in (value.arguments[-1] if value.arguments else UNKNOWNS)
         ])  # fmt: skip
-    if type(value) is Instance and (name := unit.rules.awaiting_member) and not value.cls.unit.is_stub:
+    if type(value) is Outside and value.is_instance and value.declaration:
+        if (settled := awaited(w, unit, value.declaration)) != value.declaration:
+            return settled
+        if all(type(each) is Instance and hierarchy.is_fully_known(w, each.cls) for each in settled):
+            return (value,) if unit.rules.awaiting_member else UNKNOWNS
+    if type(value) is Instance and value.cls.unit.is_library and (settled := _settled_by_base(w, unit, value)):
+        return settled
+    is_written = type(value) is Instance and (value.cls.unit.is_library or not value.cls.unit.is_stub)
+    if type(value) is Instance and (name := unit.rules.awaiting_member) and is_written:
         if members.declared(w, value.cls, name, scopes.Want.CALLEE, False):
             return _given_to_callback(w, member_values(w, unit, (value,), name))
     is_opaque = type(value) is Outside and (value.carries or not unit.rules.outside_results_stay_outside)
     return UNKNOWNS if is_opaque else (value,)
+
+
+def _is_settled(w: World, unit: Unit, result: Value) -> bool:
+    if type(result) is not Outside:
+        return False
+    return bool(w.hooks_for(unit, result.name) or (result.declaration and not unit.rules.awaiting_member))
+
+
+def _settled_by_base(w: World, unit: Unit, value: Instance) -> Values:
+    """What a library's class gives if it derives from a standard awaitable. Empty if it does not."""
+    for base in hierarchy.lineage(w, value)[1:]:
+        if type(base) is Instance and base.cls.name in unit.rules.awaitables:
+            return _awaited(w, unit, base)
+    return ()
 
 
 def _given_to_callback(w: World, methods: Values) -> Values:

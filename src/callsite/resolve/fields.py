@@ -55,8 +55,14 @@ def held_by(w: World, symbol: Symbol) -> Values:
     values = evaluation.evaluate(w, unit, definition.value or x.ANYTHING)
     if symbol.kind == Kind.FIELD and symbol.parent.is_class and not unit.rules.static_types:
         values = _with_inherited(w, symbol, values)
+    if unit.is_library:  # its callers are not summarised
+        values = generics.substitute(values, dict.fromkeys(_parameters_in(values), UNKNOWNS))
     # What is only ever null here is set by code that we do not see.
     return _kept(values) or UNKNOWNS
+
+
+def _parameters_in(values: Values) -> list[Value]:
+    return [free for free in generics.free_variables(values) if type(free) is CallerArgument]
 
 
 def _with_own_classes(w: World, symbol: Symbol, declared: Values) -> Values:
@@ -133,16 +139,35 @@ def read(w: World, found: Ref) -> Values:
     if is_class_attribute and rules.descriptor_member:
         is_assigned = symbol.definition.value not in (None, x.NOTHING)
         values = merge([
-            UNKNOWNS if libraries.may_be_descriptor(value, is_assigned=is_assigned)
-            else _through_descriptor(w, symbol.unit, value, receiver)
-            for value in values
+            _of_class_attribute(w, symbol, value, receiver, is_assigned=is_assigned) for value in values
         ])  # fmt: skip
     return _with_assigned(w, found, values)
+
+
+def _of_class_attribute(w: World, field: Symbol, value: Value, receiver: Value, *, is_assigned: bool) -> Values:
+    """A library's object may be a descriptor, or a mark that a base of the class replaces with something else."""
+    unit = field.unit
+    declared = value.declaration if type(value) is Outside and value.is_instance else (value,)
+    objects = [each for each in declared if type(each) is Instance and each.cls.unit.is_library]
+    if objects and len(objects) == len(declared):
+        name = unit.rules.descriptor_member or ""
+        if all(members.declared(w, each.cls, name, scopes.Want.CALLEE, False) for each in objects):
+            return merge([_through_descriptor(w, unit, each, receiver) for each in objects])
+        is_read = all(libraries.is_read_whole(w, each.cls) for each in objects)
+        if is_read and (field.definition.type is not None or libraries.is_read_whole(w, field.parent)):
+            return (value,)
+        if type(value) is Instance and is_assigned:
+            return UNKNOWNS
+    if libraries.may_be_descriptor(value, is_assigned=is_assigned):
+        return UNKNOWNS
+    return _through_descriptor(w, unit, value, receiver)
 
 
 def _with_assigned(w: World, found: Ref, values: Values) -> Values:
     """A function type does not say what runs, and where nothing checks types, a write may go against any other."""
     symbol = found.symbol
+    if symbol.unit.is_library:
+        return merge([values, writes.on_library_member(w, symbol)])
     if symbol.unit.is_stub:
         return values
     if symbol.kind == Kind.PROPERTY:
@@ -227,6 +252,8 @@ def read_or_ask(w: World, unit: Unit, owners: Values, name: str) -> Values:
 
 def replacement(w: World, function: Ref) -> Values:
     """The object that decorators put in a function's place. Empty if they leave it, or a wrapper that stands for it."""
+    if function.symbol.unit.is_library:
+        return ()
     values = w.memo.get((function.symbol, "decorated"), _decorated, w, function.symbol)
     if values and function.receiver is not None:
         return merge([_through_descriptor(w, function.symbol.unit, value, function.receiver) for value in values])

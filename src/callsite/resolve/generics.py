@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from callsite.facts.definitions import Kind
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.rows import passed_parameters
 from callsite.resolve import calls, evaluation, hierarchy, modelled
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import (
@@ -46,7 +47,7 @@ def free_variables(values: Values) -> Iterator[Value]:
         elif type(value) is Class:
             yield from free_variables((value.instance,))
         elif type(value) is Outside:
-            for argument in value.arguments:
+            for argument in (*value.arguments, value.declaration):
                 yield from free_variables(argument)
         else:
             yield value
@@ -83,6 +84,8 @@ def _substituted(value: Value, filled: Filled) -> Values:
         return (made if made.nesting <= MAX_NESTING else value,)
     if type(value) is Outside:
         made = value.holding(tuple([substitute(argument, filled) for argument in value.arguments]))
+        if value.declaration:
+            made = made.declared_as(substitute(value.declaration, filled))
         return (made,) if made.nesting <= MAX_NESTING else UNKNOWNS
     return filled.get(value, (value,))
 
@@ -176,6 +179,8 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
         elif type(shape) is Ref and shape.symbol.is_function:
             _rule_out_defaults(w, shape, filled)
         return False
+    if type(shape) is Outside and shape.is_instance and shape.declaration:
+        return any([_unify_shape(w, each, value, filled, depth) for each in shape.declaration])  # noqa: C419
     if type(shape) is Class:
         instances = evaluation.instances(w, (value,), ()) if type(value) is not Instance else ()
         unify(w, (shape.instance,), instances, filled, depth)
@@ -187,6 +192,8 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
     if type(shape) is Instance and _is_iterated_by_model(w, shape, value):
         unify(w, shape.arguments[0], evaluation.elements(w, shape.cls.unit, (value,)), filled, depth)
         return True
+    if type(shape) is Instance and type(value) is Outside and value.is_instance and value.declaration:
+        return any([_unify_shape(w, shape, each, filled, depth) for each in value.declaration])  # noqa: C419
     return shape.has_free_variables and _unify_callables(w, shape, value, filled, depth)
 
 
@@ -204,9 +211,10 @@ def _is_iterated_by_model(w: World, shape: Instance, value: Value) -> bool:
 
 def _unify_instances(w: World, shape: Instance, value: Instance, filled: Filled, depth: int) -> bool:
     """Returns whether the value's class derives from the shape's."""
-    seen = hierarchy.as_ancestor(w, value, shape.cls)
+    seen = hierarchy.as_ancestor(w, value, shape.cls) or hierarchy.as_library_ancestor(w, value, shape.cls)
     if seen is None:
-        if shape.has_free_variables and shape.cls.kind == Kind.INTERFACE and not shape.cls.unit.is_stub:
+        is_standard = shape.cls.unit.is_stub and not shape.cls.unit.is_library
+        if shape.has_free_variables and shape.cls.kind == Kind.INTERFACE and not is_standard:
             _unify_members(w, shape, value, filled, depth)
         return False
     pairs = (shape.items, seen.items) if shape.items and seen.items else (shape.arguments, seen.arguments)
@@ -225,10 +233,20 @@ def _unify_callables(w: World, shape: Value, value: Value, filled: Filled, depth
         return True
     given = calls.signatures(w, (value,))
     if given:
-        _unify_signatures(w, wanted[0], given[-1], filled, depth)
+        _unify_signatures(w, wanted[0], _signature_for(wanted[0], given), filled, depth)
     else:
         _rule_out_defaults(w, wanted[0], filled)
     return bool(given)
+
+
+def _signature_for(wanted: Ref, given: list[Ref]) -> Ref:
+    """Of a library's overloads, a getter is the first that needs no argument. Elsewhere the last one counts."""
+    if given[0].symbol.unit.is_library and not wanted.symbol.definition.parameters:
+        for each in given:
+            needed = passed_parameters(each.symbol.definition)
+            if each.symbol.flags & Flag.DECLARATION and all(parameter.default is not None for parameter in needed):
+                return each
+    return given[-1]
 
 
 def _rule_out_defaults(w: World, wanted: Ref, filled: Filled) -> None:

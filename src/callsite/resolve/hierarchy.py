@@ -149,11 +149,29 @@ def as_ancestor(w: World, instance: Instance, cls: Symbol) -> Instance | None:
     return None
 
 
+def as_library_ancestor(w: World, value: Value, cls: Symbol) -> Instance | None:
+    """Is like `as_ancestor`, for a library's class, which may lie behind an outside value or an outside base."""
+    if not cls.unit.is_library:
+        return None
+    if type(value) is Instance and (seen := as_ancestor(w, value, cls)) is not None:
+        return seen
+    for each in lineage(w, value) if type(value) is Instance else (value,):
+        for declared in each.declaration if type(each) is Outside and each.is_instance else ():
+            if type(declared) is Instance and (seen := as_ancestor(w, declared, cls)) is not None:
+                return seen
+    return None
+
+
 def distance(w: World, value: Value, base: Value) -> int | None:
     """How far up a value's ancestors a type is, or None if it is not known to be among them."""
     wanted = identity(base)
     line = ancestors(w, value.cls) if type(value) is Instance else (value,)
-    return next((steps for steps, ancestor in enumerate(line) if identity(ancestor) == wanted), None)
+    steps = next((steps for steps, ancestor in enumerate(line) if identity(ancestor) == wanted), None)
+    if steps is None:
+        for declared in base.declaration if type(base) is Outside else (base,):
+            if type(declared) is Instance and as_library_ancestor(w, value, declared.cls) is not None:
+                return len(line)
+    return steps
 
 
 def is_fully_known(w: World, cls: Symbol) -> bool:

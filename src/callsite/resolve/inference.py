@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
-from callsite.resolve import calls, evaluation, generics, hierarchy, overloads
+from callsite.resolve import calls, declarations, evaluation, generics, hierarchy, overloads
 from callsite.resolve.hooks import first_answer
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -139,21 +139,27 @@ def _passed(w: World, function: Ref, arguments: calls.Arguments, index: int) -> 
 def expected_argument(w: World, unit: Unit, call: x.Invocation, position: int) -> Values:
     arguments = calls.Arguments(w, unit, call)
     called = calls.callees(w, unit, calls.callee_of(w, unit, call))
+    return _expected_by(w, called, arguments, position)
+
+
+def _expected_by(w: World, called: Values, arguments: calls.Arguments, position: int) -> Values:
     groups: list[Values] = []
     for value in overloads.choose(w, called, arguments) if len(called) > 1 else called:
         if type(value) is Class and type(value.instance) is Instance:
             groups += _expected_by_class(w, value.instance.cls, arguments, position)
         elif type(value) is Outside:
-            groups.append(_expected_by_library(w, unit, value, position))
+            groups.append(_expected_by_library(w, value, arguments, position))
         elif type(value) is not Super:
             groups += [_expected(w, each, arguments, position) for each in calls.signatures(w, (value,))] or [UNKNOWNS]
     return merge(groups)
 
 
-def _expected_by_library(w: World, unit: Unit, called: Outside, position: int) -> Values:
-    return (
-        first_answer(w.hooks_for(unit, called.name), lambda each: each.expected(w, unit, called, position)) or UNKNOWNS
-    )
+def _expected_by_library(w: World, called: Outside, arguments: calls.Arguments, position: int) -> Values:
+    unit = arguments.unit
+    if answer := first_answer(w.hooks_for(unit, called.name), lambda each: each.expected(w, unit, called, position)):
+        return answer
+    declared = tuple(each for each in declarations.callee(w, unit, called) if type(each) is not Outside)
+    return _expected_by(w, declared, arguments, position) or UNKNOWNS
 
 
 def _expected_by_class(w: World, cls: Symbol, arguments: calls.Arguments, position: int) -> list[Values]:

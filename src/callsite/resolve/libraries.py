@@ -1,15 +1,67 @@
-"""When a member of an unread library's value may be one of the project's after all."""
+"""When a member of a library's value may be one of the project's after all."""
 
 from __future__ import annotations
 
-from callsite.facts.definitions import Flag
-from callsite.facts.files import MEMBERS, shared_key, subclass_namespace
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.files import MEMBERS, METHODS, PROTOCOL_METHODS, shared_key, subclass_namespace
 from callsite.resolve import hierarchy, spelling, standard_names
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Value, Values
+from callsite.resolve.values import Class, Instance, Outside, Value, Values
 
 MAX_DECLARING_FILES = 24
 """If more files declare a member of a name, one of them is taken to derive from a library's class."""
+MAX_SEARCHED_FILES = 400
+"""The same for a class that was read, whose subclasses can be told from the rest."""
+
+
+def is_member_name_of_ours(w: World, name: str) -> bool:
+    return bool(w.publishers(shared_key(MEMBERS, name)))
+
+
+def may_be_overridden(w: World, unit: Unit, receiver: Value, cls: Symbol, name: str) -> bool:
+    """Whether a value of a library's class may be of a class of the project that has its own member of this name."""
+    if type(receiver) is Class and receiver.is_named:
+        return False
+    if cls.kind == Kind.INTERFACE and cls.unit.rules.structural_interfaces:
+        return bool(w.publishers(shared_key(METHODS, name)))
+    if not is_member_name_of_ours(w, name):
+        return False
+    return bool(w.memo.get((cls, name, "overriders"), _overriders, w, cls, name))
+
+
+def _overriders(w: World, base: Symbol, name: str) -> tuple[Symbol | None, ...]:
+    """The project's classes whose member may be reached through a library's type. None stands for too many to tell."""
+    key = shared_key(MEMBERS, name)
+    if len(w.publishers(key)) > MAX_SEARCHED_FILES:
+        return (None,)
+    required = _required_by_shape(w, base)
+    for cls in w.published(key, base.unit.language.family):
+        for part in hierarchy.extended(w, cls) if cls.definition.extended else [cls]:
+            if _may_derive(w, part, base) or (required is not None and _has_members(w, part, required)):
+                return (cls,)
+    return ()
+
+
+def _may_derive(w: World, cls: Symbol, base: Symbol) -> bool:
+    """A mixin counts too, if a subclass joins it to the base."""
+    family = (Instance(cls), *(() if cls.unit.rules.static_types else hierarchy.subclasses(w, cls)))
+    return any(hierarchy.as_library_ancestor(w, each, base) is not None for each in family)
+
+
+def _required_by_shape(w: World, cls: Symbol) -> list[str] | None:
+    """The members that a class must have to meet a library's protocol. None if it must derive from it instead."""
+    members = [each for each in w.all_own_members(cls) if not each.definition.is_optional]
+    is_protocol = any(
+        each.definition.index in cls.unit.published.get(shared_key(PROTOCOL_METHODS, each.name), ()) for each in members
+    )
+    if not is_protocol and not (cls.kind == Kind.INTERFACE and cls.unit.rules.protocols):
+        return None
+    return [each.name for each in members if each.is_function and each.definition.is_symbol]
+
+
+def _has_members(w: World, cls: Symbol, names: list[str]) -> bool:
+    line = [each.cls for each in hierarchy.ancestors(w, cls) if type(each) is Instance]
+    return all(any(w.own_members(each, name) for each in line) for name in names)
 
 
 def may_hide_member(w: World, unit: Unit, owner: Outside, name: str) -> bool:
@@ -99,6 +151,21 @@ def _unread_ancestors(w: World, cls: Symbol) -> list[str]:
         hierarchy.ancestors(w, each) for each in (hierarchy.extended(w, cls) if cls.definition.extended else [cls])
     ]
     return [each.name for line in lines for each in line if type(each) is Outside]
+
+
+def is_read_whole(w: World, cls: Symbol) -> bool:
+    """Whether every ancestor of a class was read, and none has a metaclass, which may change what it declares."""
+    for ancestor in hierarchy.ancestors(w, cls):
+        if type(ancestor) is Outside and ancestor.declaration:
+            if not all(type(each) is Instance and _is_plain_class(w, each.cls) for each in ancestor.declaration):
+                return False
+        elif type(ancestor) is not Instance or ancestor.cls.flags & Flag.OPEN:
+            return False
+    return True
+
+
+def _is_plain_class(w: World, cls: Symbol) -> bool:
+    return all(type(each) is Instance and not each.cls.flags & Flag.OPEN for each in hierarchy.ancestors(w, cls))
 
 
 def may_be_descriptor(value: Value, *, is_assigned: bool) -> bool:

@@ -6,6 +6,7 @@ from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.language import BaseOrder
 from callsite.resolve import (
     calls,
+    declarations,
     evaluation,
     generics,
     hierarchy,
@@ -83,7 +84,30 @@ def _of_library(w: World, unit: Unit, owner: Outside, name: str, want: int) -> V
             return answer
     may_be_lent = unit.rules.blanket_traits and want == scopes.Want.CALLEE
     found = traits.lent(w, unit, owner, name) if may_be_lent else ()
-    return found or standard_names.of_outside(w, unit, owner, name, want) or _of_unread(w, unit, owner, name)
+    found = found or standard_names.of_outside(w, unit, owner, name, want)
+    return found or _of_installed(w, unit, owner, name, want) or _of_unread(w, unit, owner, name)
+
+
+def _of_installed(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
+    """A member that the owner's library declares. A module's members are not looked up until more is asked of them."""
+    if not (owner.steps or owner.is_instance or owner.declaration):
+        return ()
+    found = declarations.member(w, unit, owner, name, want)
+    own = tuple(each for each in found if declarations.is_librarys(each) or _is_standard_member(each))
+    others = [each for each in found if each not in own]
+    if owner.is_instance and not owner.is_declared:  # it was constructed, so it is of no subclass
+        others = [each for each in others if each is not PERHAPS_OURS]
+    presumed = [each for each in others if type(each) is Outside]
+    if not own:
+        return () if presumed else tuple(others)
+    steps = MAX_OUTSIDE_STEPS if owner.is_instance else min(owner.steps + 1, MAX_OUTSIDE_STEPS)
+    held = owner.arguments if owner.is_instance else ()
+    member = Outside(f"{owner.name}.{name}", steps, carries=owner.carries, arguments=held, declaration=own)
+    return (member, *(each for each in others if each not in presumed))
+
+
+def _is_standard_member(found: Value) -> bool:
+    return type(found) is Ref and found.symbol.unit.is_stub
 
 
 def _of_unread(w: World, unit: Unit, owner: Outside, name: str) -> Values:
@@ -208,6 +232,8 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
                 return provided
         if first.symbol.unit.is_stub and not cls.unit.is_stub:
             found = _with_overrides_of_standard(w, cls, found, name, want)
+        elif cls.unit.is_library and libraries.may_be_overridden(w, unit, receiver, cls, name):
+            found = (*found, PERHAPS_OURS)
         if len(found) == 1 and not first.bindings and not instance.outer:
             return (Ref(first.symbol, receiver),)
     return tuple([reached(w, each, instance, receiver) for each in found])
@@ -378,16 +404,43 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
     if not rules.static_types and not cls.unit.is_stub and (found := _in_subclasses(w, instance, receiver, name, want)):
         return found
     line = hierarchy.lineage(w, instance)
+    if found := _from_installed_base(w, line, receiver, name, want):
+        return found
     for ancestor in line[1:]:
         if type(ancestor) is Instance and ancestor.cls.name in rules.transparent_classes and ancestor.arguments:
             return of_values(w, unit, ancestor.arguments[0], name, want)
     if _may_have_any_member(w, cls, line, want):
         return UNKNOWNS
     root = hierarchy.root(w, cls)
+    if cls.unit.is_library:
+        return _undeclared_by_library(w, unit, line, name, want, is_class=receiver is not instance)
     if presumed := _in_library(line, name, root):
         is_doubted = libraries.may_forward_member(w, unit, line, name) or libraries.subclass_may_add(w, unit, cls, name)
         return (*presumed, PERHAPS_OURS) if is_doubted else presumed
     return _in_root(w, root, name, want, receiver is not instance) or (MISSING,)
+
+
+def _from_installed_base(w: World, line: Values, receiver: Value, name: str, want: int) -> Values:
+    inherited = None if UNKNOWN in line else declarations.inherited(w, line, receiver, name, want)
+    if inherited is None:
+        return ()
+    base, found = inherited
+    own = tuple(each for each in found if type(each) is not Unknown)
+    member = Outside(f"{base.name}.{name}", MAX_OUTSIDE_STEPS, carries=True, declaration=own)
+    return (member, *(each for each in found if type(each) is Unknown))
+
+
+def _undeclared_by_library(w: World, unit: Unit, line: Values, name: str, want: int, *, is_class: bool) -> Values:
+    """A member that a library's class lacks is a base's that was not read, a subclass's, or is set from outside."""
+    classes = [each.cls for each in line if type(each) is Instance]
+    root = hierarchy.root(w, classes[0]) if classes else None
+    if common := _in_root(w, root, name, want, is_class):
+        return common
+    unread = tuple(each for each in line if type(each) is not Instance or not each.cls.unit.is_library)
+    presumed = _in_library(line if unit.rules.static_types else unread, name, root)
+    if presumed and libraries.is_member_name_of_ours(w, name):
+        return (*presumed, PERHAPS_OURS)
+    return presumed or UNKNOWNS
 
 
 def _passed_on(w: World, unit: Unit, instance: Instance, name: str, want: int) -> Values | None:
@@ -456,6 +509,8 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
         return (*_received_by(found, instance), UNKNOWN)
     if (answer := modelled.missing_member(w, instance, instance, name, want)) is not None:
         return answer
+    if found := _from_installed_base(w, line, instance, name, want):
+        return found
     return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
 
 

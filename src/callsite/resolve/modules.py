@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Flag
+from callsite.facts.library_paths import is_library_path
 from callsite.facts.locating import WHOLE_MODULE, Ambiguous, Elsewhere, InFile, InNamespace, Location
-from callsite.resolve import evaluation, members, namespaces, scopes, wildcards
+from callsite.resolve import declarations, evaluation, members, namespaces, scopes, wildcards
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import (
     UNRESOLVED,
@@ -18,6 +19,10 @@ from callsite.resolve.values import (
 
 
 def module(w: World, unit: Unit, specifier: str) -> Values:
+    if unit.is_library and not declarations.is_described_by_stubs(w, unit, specifier):
+        if (location := w.library_module(unit, specifier)) is not None:
+            return (Module(location, unit),)
+        return (UNRESOLVED,) if specifier.startswith(".") else (Outside(specifier),)
     if unit.is_stub:
         return (Outside(specifier),)
     return w.memo.get((unit.language, unit.folder, specifier), _locate, w, unit, specifier)
@@ -61,7 +66,8 @@ def _member(w: World, owner: Module, name: str, want: int) -> Values:
     found = w.memo.get((unit, name, want, False), in_file, w, unit, name, want, False) if unit else ()
     if found and not any(type(value) in (Unknown, Outside) for value in found):
         return found
-    if inner := _located(importer.language.locator.submodule(location, name, w), importer):
+    reader = w.library_files if is_library_path(location.path) else w
+    if inner := _located(importer.language.locator.submodule(location, name, reader), importer):
         return inner
     if found or unit is None:
         return found or (UNRESOLVED,)

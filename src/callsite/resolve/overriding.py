@@ -14,14 +14,14 @@ from callsite.resolve.values import Instance, Ref, Values
 _NEVER = Flag.CONSTRUCTOR | Flag.PRIVATE
 
 
-def _can_override(symbol: Symbol) -> bool:
+def can_override(symbol: Symbol) -> bool:
     return (symbol.is_function or symbol.kind in DATA_KINDS) and not symbol.flags & _NEVER
 
 
 def overridden(w: World, member: Symbol) -> list[Symbol]:
     """The nearest namesake through each of the bases of a member's class."""
     owner = member.parent
-    if not (owner.is_class or owner.kind == Kind.EXTENSION) or not _can_override(member):
+    if not (owner.is_class or owner.kind == Kind.EXTENSION) or not can_override(member):
         return []
     rules = owner.unit.rules
     if rules.overloading and member.flags & Flag.STATIC:
@@ -71,7 +71,7 @@ def _written(member: Symbol) -> Symbol:
 def _overridable_bodies(w: World, member: Symbol, inherited: Values) -> Values:
     """Bodies override bodies, but only a member's declaration in its class says whether it can be overridden."""
     declared = [each for each in inherited if type(each) is Ref and each.symbol.parent.is_class]
-    open_ones = [each for each in declared if _can_override(each.symbol) and not member.flags & Flag.DECLARATION]
+    open_ones = [each for each in declared if can_override(each.symbol) and not member.flags & Flag.DECLARATION]
     return tuple(body for each in open_ones for body in overloads.bodies(w, each, inherited))
 
 
@@ -99,7 +99,7 @@ def _bases_of(w: World, owner: Symbol) -> Values:
 
 def _matches(w: World, own: Ref, inherited: object) -> bool:
     member = own.symbol
-    if type(inherited) is not Ref or not _can_override(inherited.symbol):
+    if type(inherited) is not Ref or not can_override(inherited.symbol):
         return False
     if member.definition.hides and inherited.symbol.parent.kind != Kind.INTERFACE:
         return False
@@ -126,11 +126,7 @@ def joined(w: World, cls: Symbol) -> Iterator[tuple[Symbol, Symbol]]:
                 if member.symbol.definition.hides and earlier.cls.kind == Kind.INTERFACE:
                     continue  # the class implements each interface apart
                 for other in others:
-                    if (
-                        member.symbol is not other.symbol
-                        and _can_override(member.symbol)
-                        and _matches(w, member, other)
-                    ):
+                    if member.symbol is not other.symbol and can_override(member.symbol) and _matches(w, member, other):
                         yield member.symbol, other.symbol
 
 

@@ -181,7 +181,8 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
         return known
     if len(doubts) == 1 or (doubts and not rules.undefined_is_outside):
         return (doubts[0],) if len(doubts) == 1 else (UNDEFINED,)
-    if unit.is_stub or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
+    is_standard = unit.is_stub and not unit.is_library
+    if is_standard or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
         return (Outside(name),)
     return (UNDEFINED,)
 

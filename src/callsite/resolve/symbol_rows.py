@@ -7,7 +7,7 @@ from contextlib import suppress
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.files import Decorator, Placement, Site, Use
 from callsite.facts.rows import ResolvedSymbolRow, Span
-from callsite.resolve import hierarchy, overriding
+from callsite.resolve import hierarchy, library_bases, overriding
 from callsite.resolve.binding import bind_name
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
@@ -86,8 +86,22 @@ def _add_resolved_fields(out: Emitter, symbol: Symbol, placement: Placement, typ
         parameter_types = types.of(symbol.definition) if symbol.is_function else ()
     except LIMITS:
         parameter_types = ()
-    if owner_id is not None or ancestor_ids or decorators or parameter_types:
-        out.resolved.symbols.append(ResolvedSymbolRow(symbol.id, owner_id, ancestor_ids, decorators, parameter_types))
+    indifferent_bases = _indifferent_bases(out.w, symbol) if _may_have_installed_base(out.w, symbol) else ()
+    if owner_id is not None or ancestor_ids or decorators or parameter_types or indifferent_bases:
+        row = ResolvedSymbolRow(symbol.id, owner_id, ancestor_ids, decorators, parameter_types, indifferent_bases)
+        out.resolved.symbols.append(row)
+
+
+def _may_have_installed_base(w: World, member: Symbol) -> bool:
+    return bool(member.parent.definition.bases and w.library_roots(member.unit))
+
+
+def _indifferent_bases(w: World, member: Symbol) -> tuple[str, ...]:
+    w.memo.spent = 0
+    try:
+        return library_bases.indifferent(w, member)
+    except LIMITS:
+        return ()
 
 
 def _owner_id(w: World, symbol: Symbol) -> int | None:
@@ -127,6 +141,9 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
         pairs = list(overriding.joined(w, symbol))
     else:
         pairs = [(symbol, other) for other in overriding.overridden(w, symbol)]
+        if not pairs and symbol.is_in_graph and _may_have_installed_base(w, symbol):
+            for name in library_bases.overridden(w, symbol):
+                out.relate(RelationKind.OVERRIDES, symbol.id, name, symbol.name, out.span(placement), Resolution.EXACT)
     if rules.structural_interfaces and symbol.kind in (Kind.METHOD, Kind.CLASS):
         out.resolved.summaries += structural_interfaces.summarise(w, symbol)
     for member, other in pairs:

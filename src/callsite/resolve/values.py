@@ -156,7 +156,10 @@ class Module(Composite):
 class Outside(Composite):
     """Something of a library that has no stub: a name in it, an instance of one of its classes, or their member."""
 
-    __slots__ = ("arguments", "carries", "has_free_variables", "is_declared", "is_instance", "name", "nesting", "steps")
+    __slots__ = (
+        "arguments", "carries", "declaration", "has_free_variables", "is_declared", "is_instance", "name", "nesting",
+        "steps",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -167,6 +170,7 @@ class Outside(Composite):
         carries: bool = False,
         is_declared: bool = False,
         arguments: tuple[Values, ...] = (),
+        declaration: Values = (),
     ) -> None:
         self.name, self.is_instance = name, is_instance
         self.is_declared = is_declared
@@ -181,8 +185,20 @@ class Outside(Composite):
             each.has_free_variables for held in arguments for each in held
         )
         self.nesting = _nesting(arguments) if arguments else 0
+        self.declaration = declaration
+        """What its library says that it is, where the name cannot tell: an instance with its type arguments, or a
+        member with its receiver. See `resolve.declarations`."""
+        if declaration:
+            self.has_free_variables |= any(each.has_free_variables for each in declaration)
+            self.nesting = max(self.nesting, *(each.nesting for each in declaration))
 
     def holding(self, arguments: tuple[Values, ...]) -> Outside:
+        return self._with(arguments, self.declaration)
+
+    def declared_as(self, declaration: Values) -> Outside:
+        return self._with(self.arguments, declaration)
+
+    def _with(self, arguments: tuple[Values, ...], declaration: Values) -> Outside:
         return Outside(
             self.name,
             self.steps,
@@ -190,10 +206,11 @@ class Outside(Composite):
             carries=self.carries,
             is_declared=self.is_declared,
             arguments=arguments,
+            declaration=declaration,
         )
 
     def parts(self) -> tuple[Hashable, ...]:
-        return self.name, self.steps, self.is_instance, self.carries, self.is_declared, self.arguments
+        return self.name, self.steps, self.is_instance, self.carries, self.is_declared, self.arguments, self.declaration
 
 
 class Computed(Composite):
@@ -280,7 +297,7 @@ def has_definition(values: Values) -> bool:
 
 def is_plain(value: Value) -> bool:
     """Whether it is of a standard class that holds nothing, such as a number or a string."""
-    return type(value) is Instance and value.cls.unit.is_stub and not value.arguments
+    return type(value) is Instance and value.cls.unit.is_stub and not value.arguments and not value.cls.unit.is_library
 
 
 def is_closed(values: Values) -> bool:

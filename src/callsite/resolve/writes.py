@@ -28,6 +28,7 @@ from callsite.resolve.values import (
     Value,
     Values,
     has_definition,
+    is_ours,
     is_vague,
     merge,
 )
@@ -218,6 +219,27 @@ def _may_be(w: World, value: Value, owner: Symbol) -> bool:
         return owner.kind == Kind.MODULE and value.location == InFile(owner.unit.path)
     instance = value.instance if type(value) is Class else value
     return type(instance) is Instance and owner.is_class and _are_related(w, instance.cls, owner)
+
+
+def on_library_member(w: World, member: Symbol) -> Values:
+    """What the project assigns to a library's field, under whichever name it knows the field's owner."""
+    if w.memo.is_apart or not member.unit.rules.assignable_members:
+        return ()
+    writes = _writes(w, member.unit, WRITES_BY_NAME, member.name)
+    if writes is None:
+        return UNKNOWNS
+    assigned = merge([
+        _assigned(w, write, member.name)
+        for write in writes
+        if write.kind == Kind.ASSIGNMENT and any(_names(each, member) for each in _targets(w, write))
+    ])  # fmt: skip
+    # As for the project's own fields, a declared type outweighs a vague write.
+    return assigned if member.definition.type is None else tuple(filter(is_ours, assigned))
+
+
+def _names(target: Value, member: Symbol) -> bool:
+    declared = target.declaration if type(target) is Outside else (target,)
+    return any(type(each) is Ref and each.symbol is member for each in declared)
 
 
 def on_outside(w: World, unit: Unit, name: str, named: Values, *, is_bare: bool = False) -> Values:

@@ -127,6 +127,9 @@ class CodeObject(NamedTuple):
     parameter_types: Annotated[
         tuple[str, ...] | None, About("What the declared type of each of its `parameters` names.", Ob.SYMBOL)
     ] = None
+    indifferent_bases: Annotated[
+        tuple[str, ...] | None, About("The outside bases whose installed source has no use for it.", Ob.SYMBOL)
+    ] = None
 
     @property
     def id(self) -> int:

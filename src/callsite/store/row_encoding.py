@@ -63,14 +63,15 @@ def symbol(row: SymbolRow, file: SourceFile, language: str, neighbourhood: int) 
     )  # fmt: skip
 
 
-RESOLVED_SYMBOL_COLUMNS = ("owner_id", "ancestor_ids", "decorators", "parameter_types")
+RESOLVED_SYMBOL_COLUMNS = ("owner_id", "ancestor_ids", "decorators", "parameter_types", "indifferent_bases")
 
 
 def resolved_symbol(row: ResolvedSymbolRow) -> Values:
     """The symbol's id comes last."""
     ancestors = LIST_SEPARATOR.join(map(id_text, row.ancestor_ids))
     decorators, types = LIST_SEPARATOR.join(row.decorators), LIST_SEPARATOR.join(row.parameter_types)
-    return row.owner_id, ancestors or None, decorators or None, types or None, row.id
+    bases = LIST_SEPARATOR.join(row.indifferent_bases)
+    return row.owner_id, ancestors or None, decorators or None, types or None, bases or None, row.id
 
 
 OUTSIDE_COLUMNS = ("id", "key", "object_kind", "symbol_kind", "name", "qualified_name", "language", "package")

@@ -208,6 +208,7 @@ def _node(row: Row) -> Node:
         get("endLine", line), get("signature"), get("docstring"), get("package"), get("summary"), get("noteType"),
         get("noteStatus"), _id(row["ownerId"]) if get("ownerId") else None, "\t".join(get("ancestorIds", ())),
         _joined(get("decorators")), _joined(get("writtenDecorators")), _joined(get("parameterTypes")),
+        _joined(get("indifferentBases")),
     )  # fmt: skip
 
 

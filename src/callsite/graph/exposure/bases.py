@@ -45,6 +45,8 @@ class Bases:
     def _of_member(self, symbol: Symbol, owner: Node) -> Iterator[Exposure]:
         conventions = symbol.conventions
         for base, place, is_outside in self._unread_bases(symbol.line):
+            if is_outside and base in symbol.node.indifferent_bases:
+                continue
             if not is_outside or _may_use(base, symbol):
                 reason = f"may override a member of {base}, {'outside the project' if is_outside else 'not found'}"
                 pin = Pin.ALWAYS if _can_override(symbol, owner) else Pin.NEVER

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from callsite.facts.files import FileFacts
-from callsite.facts.language import Language
+from callsite.facts.language import Language, LibrarySource
 from callsite.languages.conventions import Conventions
 from callsite.languages.python.locator import PythonLocator
 from callsite.languages.python.rules import RULES, STUB_PATH
 from callsite.languages.stubs import stub_reader
+
+_COMPUTED_LOOKUPS = (
+    r"""\b(?:get|has|set)attr\((?![\w.]+,\s*["']\w+["']\s*[,)])"""
+    r"|\b(?:dir|vars|eval|exec|getmembers|getmembers_static|getattr_static|attrgetter|methodcaller|get_type_hints)\("
+    r"|__(?:dict|annotations|getattribute|init_subclass|subclasses|dataclass_fields)__"
+)
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -26,4 +32,5 @@ def language(conventions: Conventions) -> Language:
         standard=stub_reader(__file__, ".pyi", always="builtins"),
         standard_path=STUB_PATH,
         standard_prefix="builtins.",
+        library_source=LibrarySource(".py", _COMPUTED_LOOKUPS, (".so", ".pyd", ".pyc"), ("__pycache__",)),
     )

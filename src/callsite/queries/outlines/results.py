@@ -26,12 +26,14 @@ class Context(TypedDict):
 
 
 class Shown(Described):
-    """`methods` are those that are written outside their type, as in Go."""
+    """`methods` are those that are written outside their type, as in Go. `definedAs` is the name that an installed
+    library gives to an outside name where it defines it."""
 
     startLine: int | None
     endLine: int | None
     signature: str | None
     docstring: str | None
+    definedAs: str | None
     source: list[SourceLine]
     bases: list[Described]
     derived: list[Described]

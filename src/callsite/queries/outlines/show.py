@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.graph.outline import CHARS_PER_TOKEN
+from callsite.graph.sqlite_reads import SqliteReads
 from callsite.operations.declaration import ANYWHERE, Argument, operation
 from callsite.operations.sections import Sections
 from callsite.queries.outlines.symbols import shown
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from callsite.operations.session import Session
-    from callsite.queries.outlines.results import Showing
+    from callsite.queries.outlines.results import Showing, Shown
 
 MAX_SYMBOLS = 50
 SUMMARY_CHARS = 400
@@ -63,7 +64,25 @@ def show(
     for done, main in enumerate(sorted(subjects, key=lambda node: node.end_line - node.start_line)):
         share = chars // (len(subjects) - done) - SUMMARY_CHARS
         rows[main] = shown(session.reads, subjects[main], chars=max(share, 0), full=full, context=context)
+        if main.is_outside:
+            _add_documentation(session, rows[main])
         rows[main]["sections"] = sections.of(subjects[main])
         chars -= sum(len(line) + 1 for line in show_text({"results": [rows[main]], "refused": []}))
     answer["results"] = [rows[main] for main in subjects]
     return answer
+
+
+def _add_documentation(session: Session, outside: Shown) -> None:
+    """Adds what an installed library says of an outside name, as the first file that uses the name sees it."""
+    if not outside["uses"] or not isinstance(session.reads, SqliteReads):
+        return
+    from callsite.index.project import StoredProject
+    from callsite.languages.catalogue import load
+    from callsite.models import catalogue as models
+    from callsite.resolve.library_documentation import documentation
+    from callsite.resolve.units import World
+
+    world = World(StoredProject(session.connection), load, models, is_late=False)
+    if found := documentation(world, outside["uses"][0]["path"], outside["qualifiedName"]):
+        outside["definedAs"] = found.defined_as
+        outside["signature"], outside["docstring"] = found.signature, found.docstring

@@ -38,6 +38,7 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
         "endLine": main.end_line or None,
         "signature": main.signature,
         "docstring": main.docstring,
+        "definedAs": None,
         "source": source,
         "bases": used["overrides"] + [node.described() for node in bases],
         "derived": used["overridden_by"] + [node.described() for node in sorted(derived, key=lambda node: node.order)],

@@ -34,6 +34,10 @@ def show_text(answer: Showing) -> Iterator[str]:
 def _shown(shown: Shown) -> Iterator[str]:
     source = shown["source"]
     yield parts.heading(shown)
+    if shown["definedAs"] not in (None, shown["qualifiedName"]):
+        yield f"Defined as {shown['definedAs']}"
+    if shown["definedAs"] and shown["signature"]:
+        yield shortened(shown["signature"], METHODS_CHARS)
     yield from _source(source)
     paragraph = (shown["docstring"] or "").strip().partition("\n\n")[0]
     if paragraph and not any(paragraph.partition("\n")[0] in row["text"] for row in source):

@@ -1,0 +1,121 @@
+"""Whether a member of the project overrides one of an installed base, or is proved to be of no use to that base.
+
+That a base declares no such member is no proof. Its library may call the member without declaring it, or find it by a
+name that it computes, so the proof is sought in the library's source. A library that comes as declarations has none.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from callsite.facts.definitions import Flag
+from callsite.facts.expressions import Want
+from callsite.facts.language import LibrarySource
+from callsite.resolve import declarations, hierarchy, modelled, overriding
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import Class, Instance, Outside, Ref
+
+MAX_SEARCHED_FILES = 300
+"""A larger package is not searched for a name, and so proves nothing."""
+_WORD = re.compile(r"\w+")
+_QUOTED_START = re.compile(r"""["'](\w{2,})["'%{$]""")
+_QUOTED_END = re.compile(r"""(?:["'}]|%s)(\w{2,})["']""")
+
+
+class _Vocabulary(Struct, frozen=True):
+    """The names that a package's source may use."""
+
+    words: frozenset[str]
+    starts: tuple[str, ...]
+    ends: tuple[str, ...]
+    """Both are parts of strings, in the files that look members up by computed names."""
+
+    def may_use(self, name: str) -> bool:
+        return name in self.words or name.startswith(self.starts) or name.endswith(self.ends)
+
+
+def overridden(w: World, member: Symbol) -> list[str]:
+    """The outside names of the members that installed bases declare in its place."""
+    if not member.parent.is_class or not overriding.can_override(member) or not member.unit.rules.bases_override:
+        return []
+    own = Instance(member.parent)
+    receiver = Class(own) if member.flags & Flag.STATIC else own
+    want = Want.CALLEE if member.is_function else Want.VALUE
+    return [
+        f"{base.name}.{member.name}"
+        for base in modelled.outside_bases(w, member.parent)
+        if any(type(each) is Ref for each in declarations.of_base(w, base, receiver, member.name, want))
+    ]
+
+
+def indifferent(w: World, member: Symbol) -> tuple[str, ...]:
+    """The names of the outside bases that are proved neither to have a member nor to use it."""
+    source, cls = member.unit.language.library_source, member.parent
+    if source is None or not cls.is_class or not cls.definition.bases:
+        return ()
+    return tuple(
+        base.name
+        for base in modelled.outside_bases(w, cls)
+        if base.declaration
+        and (vocabularies := w.memo.get((base, "vocabularies"), _vocabularies, w, base, source))
+        and not any(each.may_use(member.name) for each in vocabularies)
+    )
+
+
+def _vocabularies(w: World, base: Outside, source: LibrarySource) -> tuple[_Vocabulary, ...]:
+    """Those of the packages that hold a base's ancestors. It is empty if the base may use any name."""
+    packages: dict[str, None] = {}
+    for declared in base.declaration:
+        for ancestor in hierarchy.ancestors(w, declared.cls) if type(declared) is Instance else (declared,):
+            if type(ancestor) is not Instance or not _spells_its_names(w, ancestor.cls, source):
+                return ()
+            if ancestor.cls.unit.is_library:
+                packages[_package_of(w, ancestor.cls)] = None
+    found = [w.memo.get((package, "vocabulary"), _vocabulary, w, package, source) for package in packages]
+    return tuple(each[0] for each in found) if all(found) else ()
+
+
+def _spells_its_names(w: World, cls: Symbol, source: LibrarySource) -> bool:
+    """Whether each member that a class's code uses is written out in that code."""
+    unit = cls.unit
+    if not unit.is_library:
+        return not cls.definition.members or cls is hierarchy.root(w, cls)
+    if cls.flags & Flag.OPEN or cls.definition.decorators or not unit.path.endswith(source.suffix):
+        return False
+    text = w.library_files.text(unit.path)
+    return text is not None and re.search(source.computed_lookups, text) is None
+
+
+def _package_of(w: World, cls: Symbol) -> str:
+    """The library path of the top folder, or the lone file, that holds a class."""
+    path = cls.unit.path
+    root = next((each for each in w.library_roots(cls.unit) if path.startswith(f"{each}/")), cls.unit.folder)
+    return f"{root}/{path[len(root) + 1 :].partition('/')[0]}"
+
+
+def _vocabulary(w: World, package: str, source: LibrarySource) -> tuple[_Vocabulary, ...]:
+    """It is empty if the package cannot be read whole."""
+    words, starts, ends = set[str](), set[str](), set[str]()
+    for count, path in enumerate(_files(w, package, source)):
+        text = w.library_files.text(path) if path.endswith(source.suffix) else None
+        if text is None or count >= MAX_SEARCHED_FILES:
+            return ()
+        words.update(_WORD.findall(text))
+        if re.search(source.computed_lookups, text):
+            starts.update(_QUOTED_START.findall(text))
+            ends.update(_QUOTED_END.findall(text))
+    return (_Vocabulary(frozenset(words), tuple(sorted(starts)), tuple(sorted(ends))),)
+
+
+def _files(w: World, package: str, source: LibrarySource) -> Iterator[str]:
+    """The package's source and compiled code. Links are followed, and each folder is listed once."""
+    files, pending, seen = w.library_files, [package], set[str | None]()
+    for path in pending:
+        if path.endswith((source.suffix, *source.compiled_suffixes)):
+            yield path
+        elif "." not in path.rpartition("/")[2] and files.is_folder(path) and files.real_path(path) not in seen:
+            seen.add(files.real_path(path))
+            pending += [f"{path}/{name}" for name in files.names_in(path) if name not in source.cache_folders]
