@@ -43,6 +43,22 @@ class Skipped(TypedDict):
     skipped: bool
 
 
+class Environment(TypedDict):
+    """A folder of installed packages that the project's imports see. Its `path` is absolute if the user named it."""
+
+    family: str
+    path: str
+
+
+class NotInstalled(TypedDict):
+    """A package that some `files` import, such as `example`, and that is in none of the folders which they see."""
+
+    family: str
+    package: str
+    files: int
+    example: str
+
+
 class Status(TypedDict):
     """The answer of `status`. `sites` counts the sites that are `bound`, `outside` and `open`."""
 
@@ -57,6 +73,8 @@ class Status(TypedDict):
     failures: list[Failed]
     flowUnfinished: bool
     """Whether the last analysis of value flow began and has not ended, as when the system killed it."""
+    environments: list[Environment]
+    notInstalled: list[NotInstalled]
 
 
 class Cleaned(TypedDict):

@@ -31,6 +31,8 @@ def _text(answer: Status) -> Iterator[str]:
         ["code", ", ".join(f"{name} {count}" for name, count in answer["languages"].items())],
         ["sites", f"{sites}: {shares}" if sites else ""],
         ["captures", ", ".join(answer["captures"])],
+        ["libraries", joined([each["path"] for each in answer["environments"]])],
+        ["not installed", joined([each["package"] for each in answer["notInstalled"]])],
     ]
     yield from table(([label, value] for label, value in rows if value), indent="")
     yield from _unread_text(answer["unread"])
@@ -57,6 +59,7 @@ def _unread_text(unread: list[Skipped]) -> Iterator[str]:
 @operation("status", text=_text, scope=SNAPSHOT)
 def status(session: Session) -> Status:
     """Show what the index holds, how many sites are resolved, and each file that was skipped, with the reason."""
+    from callsite.admin.environments import survey
     from callsite.features.flow.failures import flow_failures, is_flow_unfinished
     from callsite.store.status import failed_files, read_status
 
@@ -70,6 +73,7 @@ def status(session: Session) -> Status:
     failures = summarised(failed)
     warn_of(failures, session.warn)
     found = read_status(session.connection)
+    environments, not_installed = survey(session.connection) if session.index.is_derived else ([], [])
     return {
         "root": session.root,
         "index": session.index.path(),
@@ -84,4 +88,6 @@ def status(session: Session) -> Status:
         ],
         "failures": failures,
         "flowUnfinished": is_unfinished,
+        "environments": environments,
+        "notInstalled": not_installed,
     }

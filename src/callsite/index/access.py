@@ -9,6 +9,7 @@ from zlib import crc32
 
 from callsite.index.progress import SyncReport, silence
 from callsite.index.stratum import StratumContext, needs_of
+from callsite.libraries import watch
 from callsite.store import database, state
 from callsite.store.home import COMMIT_MARK, Home
 from callsite.workspace.options import CAPTURES, IndexOptions
@@ -70,8 +71,8 @@ class IndexAccess:
     def __init__(self, index: IndexSetup) -> None:
         self.index = index
         find_root(index.root)  # it may be gone by now, and must not be made again
-        self._settings = index.settings()
-        self._options = IndexOptions(self._settings)
+        self.settings = index.settings()
+        self._options = IndexOptions(self.settings)
         self.home = home_of(index.root, self._options)
         self.location = self.home.index_file(index.label or branch_of(index.root) or "tree", index.mark)
         self.lock_file = f"{self.location}.lock"
@@ -82,7 +83,7 @@ class IndexAccess:
         """The last scan, by the source's memory that it started from."""
 
     def stratum_context(self) -> StratumContext:
-        return StratumContext(self.index.root, self._settings, self._options.captures | self.home.captures(CAPTURES))
+        return StratumContext(self.index.root, self.settings, self._options.captures | self.home.captures(CAPTURES))
 
     def identity(self) -> tuple[str, str | None]:
         """The id of the snapshot, and the commit that it is of."""
@@ -117,6 +118,9 @@ class IndexAccess:
         if memory not in self._scans:
             self._scans = {memory: self.source.scan(memory)}
         return self._scans[memory]
+
+    def libraries_may_have_changed(self, db: sqlite3.Connection) -> bool:
+        return watch.may_have_changed(db, self.index.root, self.settings.user)
 
     def stale(self, db: sqlite3.Connection, strata: dict[str, Stratum]) -> Iterator[tuple[str, str | None]]:
         """Yields each stale stratum with its inputs. Updating one between two yields makes those that need it stale."""

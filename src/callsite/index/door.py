@@ -158,7 +158,8 @@ def _open(access: IndexAccess, names: list[str], sync: bool | None, full: bool =
     syncs = access.is_due() if sync is None else sync
     db = None if full else access.connect()
     try:
-        if db and not (syncs and access.scan(db)) and not any(access.stale(db, strata)):
+        is_behind = db and syncs and (access.scan(db) or access.libraries_may_have_changed(db))
+        if db and not is_behind and not any(access.stale(db, strata)):
             return access.mark_checked(db, syncs)
     except BaseException:
         if db:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from callsite.facts.files import Interface, shared_key
 from callsite.facts.locating import names_of
@@ -12,11 +12,12 @@ from callsite.index.progress import Progress, SyncReport
 from callsite.index.project import folders_above
 from callsite.index.resolve_job import resolve_files
 from callsite.languages import catalogue
+from callsite.libraries.probes import Probe, Question
 from callsite.models.catalogue import is_settings_file
 from callsite.resolve import lookups
 from callsite.resolve.changes import changed_lookups
 from callsite.store import state
-from callsite.store.row_encoding import SourceFile
+from callsite.store.row_encoding import SourceFile, storable
 from callsite.store.stored_files import StoredFiles
 from callsite.store.writer import FactRows, Writer
 from callsite.workers.executor import Executor, Failure, batched
@@ -50,7 +51,7 @@ class Sync:
         self._changed_lookups: set[int] = set()
         self._changed_summaries: set[str] = set()
 
-    def run(self, scan: Scan) -> SyncReport:
+    def run(self, scan: Scan, changed_libraries: Sequence[Probe] = ()) -> SyncReport:
         # The resolver's rows are right by construction, and checking them would slow a build by a tenth.
         self._db.execute("PRAGMA ignore_check_constraints = ON")
         if self._is_first:
@@ -63,7 +64,8 @@ class Sync:
             self._remove(path)
         for (file, text), facts in self._executor.run(LowerJob(), batched(self._read(scan))):
             self._add_lowered(file, text, facts)
-        if self._is_first or self._report.changed or self._report.removed:
+        self._note_libraries(changed_libraries)
+        if self._is_first or self._report.changed or self._report.removed or changed_libraries:
             self._resolve()
             self._finish()
         self._db.execute("PRAGMA ignore_check_constraints = OFF")
@@ -74,6 +76,15 @@ class Sync:
         folders = folders_above(before) ^ folders_above(after) if files else set()
         self._changed_lookups.update(map(lookups.of_path, files | folders))
         self._changed_lookups.update(lookups.of_file_name(name) for path in files for name in names_of(path))
+
+    def _note_libraries(self, changed: Sequence[Probe]) -> None:
+        for question, path in changed:
+            if question == Question.PRESENCE:
+                self._changed_lookups.add(lookups.of_path(path))
+            else:
+                self._changed_lookups.update((lookups.of_text(path), lookups.of_module(path)))
+        paths = {storable(probe.path) for probe in changed}
+        state.touch(self._db, state.LIBRARY, paths, state.next_generation(self._db))
 
     def _remove(self, path: str) -> None:
         file = self._stored.file(path)

@@ -5,17 +5,21 @@ from __future__ import annotations
 import gc
 import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING
 
 from callsite.facts.files import Body, Interface
 from callsite.facts.language import Language
-from callsite.index.lower_job import neighbourhood
+from callsite.index.lower_job import lowered_as, neighbourhood
 from callsite.index.project import CopiedProject, StoredProject
 from callsite.languages import catalogue
+from callsite.libraries import probes
+from callsite.libraries.installed import Installed
+from callsite.libraries.probes import Answer
 from callsite.models import catalogue as models
 from callsite.models.templates import files as templates
-from callsite.resolve.project import Project, Resolved
+from callsite.resolve.project import Resolved
 from callsite.resolve.units import Stubs, lowered_stub
 from callsite.schema.refusals import Damaged
 from callsite.schema.vocabulary import OpenReason
@@ -23,6 +27,7 @@ from callsite.store import row_encoding, state
 from callsite.store.row_encoding import SourceFile
 from callsite.store.writer import SiteRows
 from callsite.workers.executor import BATCH_ITEMS, Executor, Failure, InProcess, batched
+from callsite.workers.processes import Processes
 
 if TYPE_CHECKING:
     from callsite.resolve.resolver import Resolver
@@ -44,16 +49,35 @@ def resolve_files(
         return
     stored = StoredProject(db)
     if len(files) > MAX_FILES_IN_PROCESS:
-        job = ResolveJob(CopiedProject(stored.files, stored.libraries, with_summaries=late), lowered_stub, late)
+        libraries = stored.libraries
+        if not executor.shares_disk and _sees_libraries(stored, files):
+            executor = Processes()
+        elif not executor.shares_disk:
+            libraries = Installed({})  # whatever another machine has installed is not this tree's
+        job = ResolveJob(CopiedProject(stored.files, libraries, with_summaries=late), lowered_stub, late)
     else:
         job, executor = ResolveJob(stored, partial(_kept_stub, db), late), InProcess()
     packed = stored.files.deferred if late else stored.files.body
     batch_size = min(max(len(files) // _MIN_BATCHES, BATCH_ITEMS), _MAX_BATCH_FILES)
     batches = batched(((file, packed(file.path)) for file in files), batch_size)
-    for (file, _), rows in executor.run(job, batches):
-        if rows is None:
-            raise Damaged
-        yield file, rows
+    answers: dict[Answer, None] = {}
+    with closing(stored.libraries):
+        for (file, _), result in executor.run(job, batches):
+            if result is None:
+                raise Damaged
+            if isinstance(result, Failure):
+                yield file, result
+            else:
+                rows, new_answers = result
+                answers.update(dict.fromkeys(new_answers))
+                yield file, rows
+    probes.record(db, answers)
+
+
+def _sees_libraries(project: StoredProject, files: Sequence[SourceFile]) -> bool:
+    libraries = project.libraries
+    places = {(lowered_as(file), file.path.rpartition("/")[0]) for file in files}
+    return any(libraries.roots(language, folder, project, libraries) for language, folder in places)
 
 
 def _kept_stub(db: sqlite3.Connection, language: Language, module: str, modelled: str | None) -> Interface | None:
@@ -73,7 +97,7 @@ class ResolveJob:
     cpu_seconds = MAX_RESOLVE_SECONDS
     leaves_garbage = False
 
-    def __init__(self, project: Project, stubs: Stubs, late: bool) -> None:
+    def __init__(self, project: StoredProject | CopiedProject, stubs: Stubs, late: bool) -> None:
         from callsite.resolve.resolver import Resolver  # before any fork, so that workers do not each import it
 
         self._make_resolver = Resolver
@@ -83,8 +107,8 @@ class ResolveJob:
         self._resolver: Resolver | None = None
         self._served = 0
 
-    def __call__(self, file: SourceFile, packed: bytes | None) -> SiteRows | None:
-        """Returns the rows of the file's sites, or None if its stored facts are damaged."""
+    def __call__(self, file: SourceFile, packed: bytes | None) -> tuple[SiteRows, list[Answer]] | None:
+        """Returns the rows of the file's sites and what was newly read of the libraries, or None for damaged facts."""
         if packed is None:
             raise ValueError("the file has no stored facts")
         if self._served == FILES_PER_RESOLVER:
@@ -106,7 +130,7 @@ class ResolveJob:
             return None
         self._resolver = resolver
         self._served += 1
-        return rows
+        return rows, self._project.libraries.take_answers()
 
 
 def _rows(file: SourceFile, resolved: Resolved, unread: str | None) -> SiteRows:

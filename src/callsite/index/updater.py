@@ -58,6 +58,7 @@ class StratumUpdater:
         self._file_ids: dict[str | None, int | None] = {None: None}
         self._added: set[str | None] = set()
         self._rewritten: set[str | None] = set()
+        self._project: StoredProject | None = None
         # An overlay reads the rows beneath it, so those above it are lifted with its own. They then lay them again.
         self._lifted = CALL_GRAPH[CALL_GRAPH.index(name) :] if name in CALL_GRAPH else (name,)
 
@@ -71,9 +72,22 @@ class StratumUpdater:
                 self._rewritten.update(self.files.paths())
         if inputs is not None:
             update(self)
+            self._record_libraries()
         self.layer.writer.finish()
         state.touch(self.db, self._name, [path for path in self._rewritten | self._added if path], self._generation)
         state.save_stratum(self.db, self._name, self._generation, inputs)
+
+    def _record_libraries(self) -> None:
+        if self._project:
+            from callsite.libraries.probes import record
+
+            self._project.libraries.close()
+            record(self.db, self._project.libraries.take_answers())
+
+    @cached_property
+    def changed_libraries(self) -> set[str]:
+        """The library paths at which something else is found than before."""
+        return state.touched(self.db, [state.LIBRARY], self._since)
 
     @cached_property
     def changed(self) -> set[str]:
@@ -114,7 +128,8 @@ class StratumUpdater:
     def project(self) -> StoredProject:
         from callsite.index.project import StoredProject
 
-        return StoredProject(self.db)
+        self._project = self._project or StoredProject(self.db)
+        return self._project
 
     def map(
         self, function: Callable[[*Arguments], Result], items: Iterable[tuple[*Arguments]]

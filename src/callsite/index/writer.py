@@ -16,6 +16,7 @@ from callsite.workspace.source import Scan
 if TYPE_CHECKING:
     from callsite.index.access import IndexAccess
     from callsite.index.stratum import Stratum
+    from callsite.libraries.probes import Probe
 
 
 def bring_up_to_date(access: IndexAccess, strata: dict[str, Stratum], *, syncs: bool, full: bool) -> sqlite3.Connection:
@@ -27,8 +28,8 @@ def bring_up_to_date(access: IndexAccess, strata: dict[str, Stratum], *, syncs: 
                 syncs = _create(access, full)
             if (db := access.connect()) is None:
                 raise Damaged
-            if syncs and (scan := access.scan(db)):
-                _sync(access, db, scan, is_first=False)
+            if syncs:
+                _sync(access, db, access.scan(db), is_first=False)
                 _commit(db)
             for name, inputs in access.stale(db, strata):
                 _update_stratum(access, db, name, strata[name], inputs)
@@ -61,13 +62,23 @@ def _create(access: IndexAccess, full: bool) -> bool:
     return is_copy
 
 
-def _sync(access: IndexAccess, db: sqlite3.Connection, scan: Scan, *, is_first: bool) -> None:
-    state.save_library_mounts(db, locate_mounts(all_mounts(), access.index.root, access.index.settings().user))
-    if is_first or scan.suspects or scan.paths is not None:
+def _sync(access: IndexAccess, db: sqlite3.Connection, scan: Scan | None, *, is_first: bool) -> None:
+    changed = _changed_libraries(access, db)
+    if is_first or changed or (scan and (scan.suspects or scan.paths is not None)):
         from callsite.index.pipeline import Sync
 
-        access.report = Sync(db, access.source, _executor(access), access.index.progress, is_first=is_first).run(scan)
-    state.save_source_memory(db, scan.memory)
+        sync = Sync(db, access.source, _executor(access), access.index.progress, is_first=is_first)
+        access.report = sync.run(scan or Scan((), None, b""), changed)
+    if scan:
+        state.save_source_memory(db, scan.memory)
+
+
+def _changed_libraries(access: IndexAccess, db: sqlite3.Connection) -> list[Probe]:
+    if not access.libraries_may_have_changed(db):
+        return []
+    from callsite.libraries.probes import take_changed
+
+    return take_changed(db, locate_mounts(all_mounts(), access.index.root, access.settings.user))
 
 
 def _update_stratum(

@@ -86,6 +86,10 @@ class Conventions:
     library_variables: tuple[str, ...] = ()
     """The environment variables that name such a folder anywhere. With any, the user's settings can name one too."""
 
+    def needs_installing(self, package: str) -> bool:
+        """Whether an outside package comes from a package manager, and not with the language or a build tool."""
+        return not self.is_standard(package)
+
     def library_roots(self, folder: str, project: Reader, libraries: LibraryReader) -> Sequence[str]:
         """Returns the library paths of the folders of packages that the files of a folder see, nearest first.
 

@@ -8,40 +8,45 @@ from callsite.facts.files import Interface
 from callsite.facts.locating import LibraryReader, Reader
 from callsite.languages import catalogue
 from callsite.libraries.cache import Cache, cache_folder
-from callsite.libraries.disk import Disk
+from callsite.libraries.disk import Disk, Entry
 from callsite.libraries.lowering import Lowerer
 from callsite.libraries.mounts import Mounts
-from callsite.workspace.source import content_hash
+from callsite.libraries.probes import Answer, Probe, Question, content_digest, names_digest, presence_digest
 from callsite.workspace.text import Unreadable, decode
 
 
 class Installed(LibraryReader):
-    """The libraries under some mounts, read when they are asked for."""
+    """The libraries under some mounts, read when they are asked for. Each answer is noted for `probes.record`."""
 
     def __init__(self, mounts: Mounts) -> None:
         self._disk = Disk(mounts)
         self._lowerer = Lowerer(Cache(cache_folder()))
+        self._answers: set[Answer] = set()
+        self._untaken: list[Answer] = []
 
     def roots(self, language: str, folder: str, project: Reader, libraries: LibraryReader) -> Sequence[str]:
         return catalogue.conventions_of(language).library_roots(folder, project, libraries)
 
     def is_file(self, path: str) -> bool:
-        entry = self._disk.find(path)
+        entry = self._find(path)
         return entry is not None and not entry.is_folder
 
     def is_folder(self, path: str) -> bool:
-        entry = self._disk.find(path)
+        entry = self._find(path)
         return entry is not None and entry.is_folder
 
     def real_path(self, path: str) -> str | None:
-        entry = self._disk.find(path)
+        entry = self._find(path)
         return entry.path if entry else None
 
     def names_in(self, folder: str) -> Sequence[str]:
-        return self._disk.names_in(folder)
+        names = self._disk.names_in(folder)
+        self._note(Question.NAMES, folder, names_digest(names))
+        return names
 
     def text(self, path: str) -> str | None:
         data = self._disk.read(path)
+        self._note(Question.CONTENT, path, content_digest(data))
         try:
             return None if data is None else decode(data).text
         except Unreadable:
@@ -49,8 +54,25 @@ class Installed(LibraryReader):
 
     def interface(self, path: str) -> Interface | None:
         data = self._disk.read(path)
-        return None if data is None else self._lowerer.interface(path, data, content_hash(data))
+        self._note(Question.CONTENT, path, digest := content_digest(data))
+        return None if data is None else self._lowerer.interface(path, data, digest.decode())
+
+    def take_answers(self) -> list[Answer]:
+        """Returns those that are new since this was last called."""
+        taken, self._untaken = self._untaken, []
+        return taken
 
     def close(self) -> None:
         """Ends the worker that lowers files, if one was started."""
         self._lowerer.close()
+
+    def _find(self, path: str) -> Entry | None:
+        entry = self._disk.find(path)
+        self._note(Question.PRESENCE, path, presence_digest(entry))
+        return entry
+
+    def _note(self, question: Question, path: str, digest: bytes) -> None:
+        answer = Probe(question, path), digest
+        if answer not in self._answers:
+            self._answers.add(answer)
+            self._untaken.append(answer)

@@ -127,11 +127,15 @@ TOUCH = Table(
 STRATUM = Table(
     "stratum", Column("name", str), Column("generation", int), Column("inputs", str, optional=True), key=["name"]
 )
+LIBRARY_PROBE = Table(
+    "library_probe", Column("question", int), Column("path", bytes), Column("answer", bytes), key=["question", "path"]
+)
+"""What resolving has asked about the installed libraries, and a digest of each answer."""
 STATE = Table("state", Column("name", str), Column("value", object), key=["name"])
 
 TABLES = (
     SNAPSHOT, OBJECT, RELATION, OPEN_SITE, STRING, FILE, FACTS, WORDS, LOCALS, MANIFEST, PUBLICATION, LOOKUPS,
-    DEFERRED, LATE_LOOKUPS, LATE_FAILURE, SUMMARY, TOUCH, STRATUM, STATE,
+    DEFERRED, LATE_LOOKUPS, LATE_FAILURE, SUMMARY, TOUCH, STRATUM, STATE, LIBRARY_PROBE,
 )  # fmt: skip
 
 

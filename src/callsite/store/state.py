@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 CHANGED = ":changed"
 RESOLVED = ":resolved"
 LATE_INPUT = ":late-input"
+LIBRARY = ":library"
+"""The path is a library's, and what is there has changed."""
 UNSETTLED = ":unsettled"
 """A stratum read other text than was synced, so the next sync must not trust the file's hash."""
 
@@ -59,6 +61,21 @@ def library_mounts(db: sqlite3.Connection) -> dict[str, str]:
 
 def save_library_mounts(db: sqlite3.Connection, mounts: dict[str, str]) -> None:
     rows = [(f"mount {name}", os.fsencode(location)) for name, location in mounts.items()]
+    db.executemany("REPLACE INTO state VALUES (?, ?)", rows)
+
+
+def library_stamps(db: sqlite3.Connection) -> tuple[bytes, bytes]:
+    """The locations that are watched for a change of the libraries, and their stamps, both packed."""
+    values = dict(db.execute("SELECT name, value FROM state WHERE name IN ('watched', 'stamps', 'stamps_sum')"))
+    locations, stamps = values.get("watched", b""), values.get("stamps", b"")
+    are_bytes = isinstance(locations, bytes) and isinstance(stamps, bytes)
+    if not are_bytes or zlib.crc32(locations + stamps) != values.get("stamps_sum", 0):
+        raise Damaged
+    return locations, stamps
+
+
+def save_library_stamps(db: sqlite3.Connection, locations: bytes, stamps: bytes) -> None:
+    rows = [("watched", locations), ("stamps", stamps), ("stamps_sum", zlib.crc32(locations + stamps))]
     db.executemany("REPLACE INTO state VALUES (?, ?)", rows)
 
 

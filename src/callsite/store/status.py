@@ -57,6 +57,15 @@ def read_status(db: sqlite3.Connection) -> Status:
     )
 
 
+def imported_packages(db: sqlite3.Connection) -> list[tuple[str, str, str]]:
+    """Returns the path and the language of each file of code, with each outside package that it imports."""
+    query = """SELECT DISTINCT r.path, f.language, o.package
+               FROM relations r JOIN objects o ON o.id = r.out_id JOIN files f ON f.path = r.path
+               WHERE r.relation_kind = 'imports' AND o.path IS NULL AND o.package != '' AND f.language NOT NULL
+               ORDER BY 1, 3"""
+    return db.execute(query).fetchall()
+
+
 def failed_files(db: sqlite3.Connection) -> list[FailedFile]:
     """Returns the files on which callsite raised, crashed or stalled, as opposed to those that it chose to skip."""
     query = """SELECT path, unread FROM files

@@ -42,6 +42,8 @@ _lanes: dict[int, tuple[str, Lane[*tuple[Any, ...], Any]]] = {}
 class Cluster:
     """An executor on Dask, for a `with` block. It connects, or starts a local cluster, when it first has work."""
 
+    shares_disk = False
+
     def __init__(self, scheduler: str | None = None) -> None:
         self._scheduler = scheduler
         self._exits = ExitStack()

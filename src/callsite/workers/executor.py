@@ -52,6 +52,9 @@ class Call(Generic[*Arguments, Result]):
 
 
 class Executor(Protocol):
+    shares_disk: bool
+    """Whether a job sees the files of this machine."""
+
     def run(
         self, job: Job[*Arguments, Result], batches: Iterable[Sequence[tuple[*Arguments]]]
     ) -> Iterator[tuple[tuple[*Arguments], Result | Failure]]:
@@ -60,6 +63,8 @@ class Executor(Protocol):
 
 class InProcess:
     """Runs a job here. It serves for a little pure Python, which can neither crash nor stall."""
+
+    shares_disk = True
 
     def run(
         self, job: Job[*Arguments, Result], batches: Iterable[Sequence[tuple[*Arguments]]]

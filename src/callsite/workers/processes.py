@@ -25,6 +25,8 @@ def default_workers() -> int:
 
 
 class Processes:
+    shares_disk = True
+
     def __init__(self, workers: int | None = None) -> None:
         self._workers = workers or default_workers()
 

@@ -37,7 +37,7 @@ def update(updater: StratumUpdater) -> None:
         findings.save_frameworks(names)
         stale |= set(updater.files.paths())
     elif known:
-        changed = changed_lookups(stale, calls.targets_in(updater.resolved))
+        changed = changed_lookups(stale | updater.changed_libraries, calls.targets_in(updater.resolved))
         stale |= {path for path, packed in known.items() if lookups.touches(packed, changed)}
     before = findings.statements()
     findings.drop(stale & known.keys())

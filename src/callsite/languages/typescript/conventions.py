@@ -143,6 +143,13 @@ class _Script(Conventions):
 
         return is_application(manifest)
 
+    def needs_installing(self, package: str) -> bool:
+        from callsite.languages.typescript.packages import built_in
+
+        is_virtual = package.startswith(("#", "$")) or ":" in package
+        # Node has these only as `node:test` and the like, and outside names leave that prefix out.
+        return not (is_virtual or built_in(package) or package in ("sea", "sqlite", "test"))
+
     def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
         from callsite.languages.typescript.manifests import offered_packages
 
