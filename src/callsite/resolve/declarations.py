@@ -43,7 +43,8 @@ def _named(w: World, unit: Unit, name: str, steps: int, want: int) -> Values:
         for position in range(length, len(parts)):
             wanted = want if position == len(parts) - 1 else Want.ANY
             found = _members(w, unit, evaluation.values_of(w, found), parts[position], wanted)
-        if found:
+        # A member that its class is only presumed to have goes by this very name, which declares nothing.
+        if found := tuple(each for each in found if type(each) is not Outside or each.name != name):
             return found
     return ()
 
