@@ -9,7 +9,7 @@ GIVES_A_VALUE = {*FUNCTION_KINDS, *DATA_KINDS, Kind.MODULE}
 KINDS_WITH_FIELD = {
     "type": GIVES_A_VALUE,
     "value": GIVES_A_VALUE | WRITE_KINDS,
-    "target": {Kind.ALIAS, Kind.TYPE, *WRITE_KINDS},
+    "target": {Kind.ALIAS, Kind.TYPE, Kind.TYPE_PARAMETER, *WRITE_KINDS},
     "bound": {Kind.TYPE_PARAMETER},
     "default": {Kind.TYPE_PARAMETER},
     "extended": {*CLASS_KINDS, Kind.EXTENSION, Kind.MODULE},

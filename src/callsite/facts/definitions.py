@@ -122,7 +122,8 @@ class Definition(Struct, eq=False, gc=False):
     """What it gives when it is used, as the code computes that: what is assigned to a variable or to a module as a
     whole, or what a function returns."""
     target: Expr | None = None
-    """What an import, a re-export or a type alias is another name for, or what a write writes to."""
+    """What an import, a re-export or a type alias is another name for, what a write writes to, or the formula of a
+    type parameter that stands for a computed type."""
     members: dict[str, tuple[DefinitionIndex, ...]] | None = None
     parameters: tuple[Parameter, ...] = ()
     type_parameters: tuple[DefinitionIndex, ...] = ()

@@ -9,6 +9,7 @@ one kind with `type(expr) is Call`: mypy narrows on it, and it is quicker than `
 
 from __future__ import annotations
 
+import typing
 from collections.abc import Iterable, Sequence
 from typing import Final, TypeAlias, TypeGuard, final
 
@@ -342,6 +343,57 @@ class IfDefined(Expression, frozen=True):
     otherwise: Expr
 
 
+# Types that are computed from other types
+
+
+@final
+class Indexed(Expression, frozen=True):
+    """The type of the members that `key` names. An integer picks from a tuple."""
+
+    owner: Expr
+    key: Expr | int
+
+
+@final
+class KeysOf(Expression, frozen=True):
+    """The names of a type's members. As a value, it is any string."""
+
+    operand: Expr
+
+
+@final
+class Conditional(Expression, frozen=True):
+    """`then` for the options of `subject` that are of the type `pattern`, and `otherwise` for the rest."""
+
+    subject: Expr
+    pattern: Expr
+    inferred: tuple[Defined, ...]
+    """The type parameters that the pattern declares, and that `then` may use."""
+    then: Expr
+    otherwise: Expr
+
+
+Part: TypeAlias = typing.Literal["result", "parameters", "instance", "awaited"]
+
+
+@final
+class Projection(Expression, frozen=True):
+    """A part of the type of a function, a constructor or a promise."""
+
+    operand: Expr
+    part: Part
+
+
+@final
+class Deferred(Expression, frozen=True):
+    """The computed type that is a definition's `target`. It waits until the definition's `type_parameters`, which are
+    declared around it, are filled."""
+
+    definition: DefinitionIndex
+    receiver: Expr | None
+    """The `Self` that it mentions."""
+
+
 Invocation: TypeAlias = Call | New
 Reference: TypeAlias = (
     Name | Member | Defined | Standard | Module | Namespace | First | FirstDefined | Wanted | Extended
@@ -350,7 +402,8 @@ Stated: TypeAlias = Unknown | Local | Typed | Literal | Union | Tuple | Written
 Operation: TypeAlias = Call | New | Spread | Item | Index | Element | Await | ClassOf | Operator
 Contextual: TypeAlias = Self | Super | Past | ParameterValue | LambdaReceiver | Expected
 Refinement: TypeAlias = Narrow | Guard | Tagged | Declared | IfBinds | IfDefined
-Expr: TypeAlias = Reference | Stated | Operation | Contextual | Refinement
+ComputedType: TypeAlias = Indexed | KeysOf | Conditional | Projection | Deferred
+Expr: TypeAlias = Reference | Stated | Operation | Contextual | Refinement | ComputedType
 
 TRAILING: Final = "{}"
 """The keyword of a lambda that is written after a call, and fills the last parameter."""

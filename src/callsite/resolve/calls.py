@@ -247,6 +247,13 @@ def evaluate_call(w: World, unit: Unit, call: x.Invocation) -> Values:
         named = argument_lookup.extended(w, callee, scopes.named(w, unit, callee, scopes.Want.CALLEE), arguments)
         return result(w, evaluation.values_of(w, named), arguments)
     called = callees(w, unit, callee)
+    if (
+        unit.rules.keys_are_members
+        and called == UNKNOWNS
+        and type(callee) is x.Member
+        and type(callee.owner) is x.Local
+    ):
+        called = evaluation.evaluate(w, unit, callee)  # a mapped type has the member's type, though it names no member
     if results.may_differ(unit) and receivers.as_written(unit, callee) is not receivers.SUPER:
         if overrides := results.overrides(w, called):
             called = merge([called, overrides])
@@ -255,10 +262,24 @@ def evaluate_call(w: World, unit: Unit, call: x.Invocation) -> Values:
 
 def result(w: World, called: Values, arguments: Arguments) -> Values:
     if len(called) > 1:
-        called = literal_types.choose(w, called, arguments)
+        called = literal_types.choose(w, callable_parts(w, arguments.unit, called), arguments)
     elif called:
         return _result(w, called[0], arguments)
     return merge([_result(w, value, arguments) for value in called])
+
+
+def callable_parts(w: World, unit: Unit, called: Values) -> Values:
+    """What is called, without the parts of an intersection that only add members to a function."""
+    if not (unit.rules.keys_are_members and unit.rules.static_types):
+        return called
+    return tuple([each for each in called if not _is_never_callable(w, each)]) or called
+
+
+def _is_never_callable(w: World, value: Value) -> bool:
+    if type(value) is not Instance or value.cls.kind != Kind.INTERFACE or signatures(w, (value,)):
+        return False
+    line = hierarchy.ancestors(w, value.cls)
+    return all(type(each) is Instance and (each.cls.unit.is_library or not each.cls.unit.is_stub) for each in line)
 
 
 def _result(w: World, value: Value, arguments: Arguments) -> Values:

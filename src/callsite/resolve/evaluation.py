@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias, assert_never
+from typing import TypeAlias
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
@@ -25,7 +25,7 @@ from callsite.resolve import (
     writes,
 )
 from callsite.resolve.memo import MAX_EXPRESSION_NESTING, TooComplex
-from callsite.resolve.strategies import arithmetic, extension_functions
+from callsite.resolve.strategies import arithmetic, computed_types, extension_functions
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -43,11 +43,12 @@ from callsite.resolve.values import (
     TypeVariable,
     Value,
     Values,
+    is_computed,
     is_ours,
     merge,
 )
 
-_Derived: TypeAlias = x.Refinement | x.Super | x.Past | x.LambdaReceiver | x.Expected
+_Derived: TypeAlias = x.Refinement | x.Super | x.Past | x.LambdaReceiver | x.Expected | x.ComputedType
 _Stated: TypeAlias = (
     x.Union | x.Unknown | x.Tuple | x.Written | x.Defined | x.Standard | x.First | x.Wanted | x.FirstDefined
     | x.Extended | x.Module | x.Namespace | x.Operation | _Derived
@@ -57,7 +58,7 @@ _Stated: TypeAlias = (
 def evaluate(w: World, unit: Unit, expr: Expr) -> Values:
     """This runs for every expression, so it tries the commonest kinds first, and hands the rest on, group by group.
 
-    The last group ends in `assert_never`, so mypy fails on a kind that no group takes.
+    Each group's parameter lists its kinds, so mypy fails on a kind that no group takes.
     """
     if type(expr) is x.Local:
         held = unit.slots[expr.slot]
@@ -95,7 +96,7 @@ def _stated(w: World, unit: Unit, expr: _Stated) -> Values:
     if type(expr) is x.Unknown:
         return UNKNOWNS
     if type(expr) is x.Tuple:
-        return _tuple_of(w, unit, tuple([evaluate(w, unit, item) for item in expr.items]))
+        return tuple_of(w, unit, tuple([evaluate(w, unit, item) for item in expr.items]))
     if type(expr) is x.Written:
         return evaluate(w, unit, expr.value)
     if type(expr) is x.Defined or type(expr) is x.Standard or type(expr) is x.First or type(expr) is x.Wanted:
@@ -117,7 +118,7 @@ def _operation(w: World, unit: Unit, expr: x.Operation | _Derived) -> Values:
     if type(expr) is x.Item:
         return _item(w, unit, expr)
     if type(expr) is x.Index:
-        return _index(w, unit, expr)
+        return subscripted(w, unit, evaluate(w, unit, expr.owner), expr.key)
     if type(expr) is x.Element:
         return elements(w, unit, evaluate(w, unit, expr.owner))
     if type(expr) is x.Spread:
@@ -157,7 +158,7 @@ def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
         return _past(w, unit, expr)
     if type(expr) is x.LambdaReceiver:
         return _lambda_receiver(w, unit, expr)
-    assert_never(expr)
+    return computed_types.evaluate(w, unit, expr)
 
 
 def vague(value: Value) -> Values:
@@ -263,7 +264,7 @@ def elements(w: World, unit: Unit, owners: Values) -> Values:
     return merge(groups)
 
 
-def _tuple_of(w: World, unit: Unit, items: tuple[Values, ...]) -> Values:
+def tuple_of(w: World, unit: Unit, items: tuple[Values, ...]) -> Values:
     cls = standard_names.class_named(w, unit, unit.rules.tuple_class)
     if cls is None:
         return UNKNOWNS
@@ -308,6 +309,11 @@ def _member(w: World, unit: Unit, expr: x.Member) -> Values:
 def _typed(w: World, unit: Unit, expr: x.Typed) -> Values:
     arguments = tuple([evaluate(w, unit, argument) for argument in expr.arguments]) if expr.arguments else ()
     types = values_of(w, scopes.named(w, unit, expr.name, scopes.Want.TYPE))
+    if arguments and unit.rules.keys_are_members and Ref in map(type, types):  # an alias may be given a key
+        arguments = tuple([
+            computed_types.type_of(w, unit, written, {}) if type(written) in (x.Literal, x.Union) else values
+            for written, values in zip(expr.arguments, arguments, strict=True)
+        ])  # fmt: skip
     if Outside in map(type, types):
         return merge([_of_type(w, unit, each, arguments) for each in types])
     return instances(w, types, arguments)
@@ -327,7 +333,7 @@ def _of_standard_class(w: World, unit: Unit, name: str) -> Values:
 
 def _item(w: World, unit: Unit, expr: x.Item) -> Values:
     groups = []
-    for owner in evaluate(w, unit, expr.owner):
+    for owner in computed_types.approximated(w, evaluate(w, unit, expr.owner)):
         if type(owner) is Outside and (items := _picked_from_declared(w, owner, expr.position)):
             groups.append(items)
             continue
@@ -337,19 +343,19 @@ def _item(w: World, unit: Unit, expr: x.Item) -> Values:
     return merge(groups)
 
 
-def _index(w: World, unit: Unit, expr: x.Index) -> Values:
+def subscripted(w: World, unit: Unit, owners: Values, key: Expr | int) -> Values:
     groups = []
-    for owner in evaluate(w, unit, expr.owner):
-        picked = _picked(w, owner, expr.key)
+    for owner in computed_types.approximated(w, owners):
+        picked = _picked(w, owner, key)
         if picked is None and unit.rules.keys_are_members:
-            picked = _keyed(w, unit, owner, expr.key)
+            picked = _keyed(w, unit, owner, key)
         elif picked is None and type(owner) is Class and owner.is_named and unit.rules.subscripted_classes:
             is_generic = type(owner.instance) is Instance and hierarchy.type_parameters(w, owner.instance.cls)
-            if is_generic and not isinstance(expr.key, int):  # `Box[Item]` written as a value
-                given = instances(w, evaluate(w, unit, expr.key), ())
+            if is_generic and not isinstance(key, int):  # `Box[Item]` written as a value
+                given = instances(w, evaluate(w, unit, key), ())
                 picked = tuple(Class(each, is_named=True) for each in _instances(w, owner, (given,)))
-        elif type(owner) is Outside and unit.rules.subscripted_classes and not isinstance(expr.key, int):
-            picked = _with_type_argument(w, unit, owner, expr.key)
+        elif type(owner) is Outside and unit.rules.subscripted_classes and not isinstance(key, int):
+            picked = _with_type_argument(w, unit, owner, key)
         groups.append(invoke(w, unit, (owner,), unit.rules.indexing, UNKNOWNS) if picked is None else picked)
     return merge(groups)
 
@@ -392,6 +398,8 @@ def awaited(w: World, unit: Unit, values: Values) -> Values:
 
 
 def _awaited(w: World, unit: Unit, value: Value) -> Values:
+    if is_computed(value):
+        return awaited(w, unit, computed_types.approximation(w, value))
     if type(value) is Instance and value.cls.unit.is_stub and value.cls.name in unit.rules.awaitables:
         # A library's object may be awaitable itself, unless a framework's model says what it is.
         return merge([

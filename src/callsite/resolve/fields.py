@@ -16,8 +16,10 @@ from callsite.resolve import (
     scopes,
     writes,
 )
+from callsite.resolve.strategies import computed_types
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
+    MISSING,
     UNKNOWN,
     UNKNOWNS,
     CallerArgument,
@@ -242,10 +244,14 @@ def read_or_ask(w: World, unit: Unit, owners: Values, name: str) -> Values:
     """A member's value, from the class's catch-all method where it declares no such member."""
     values = evaluation.member_values(w, unit, owners, name)
     asked = unit.rules.missing_member or ""
+    if len(owners) > 1 and UNKNOWN in values and unit.rules.keys_are_members and unit.rules.static_types:
+        values = merge([read_or_ask(w, unit, (owner,), name) for owner in owners])
+        return tuple([each for each in values if each is not MISSING]) or values
     if values == UNKNOWNS and len(owners) == 1 and type(owner := owners[0]) is Instance:
         if not members.declared(w, owner.cls, name, scopes.Want.VALUE, False):
             if members.declared(w, owner.cls, asked, scopes.Want.CALLEE, False):
-                answer = evaluation.invoke(w, unit, owners, asked, UNKNOWNS)
+                key = computed_types.key(w, unit, name) if unit.rules.keys_are_members else UNKNOWNS
+                answer = evaluation.invoke(w, unit, owners, asked, key)
                 return answer if owner.cls.unit.rules.static_types else merge([answer, (UNKNOWN,)])
     return values
 

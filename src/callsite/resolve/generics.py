@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.rows import passed_parameters
 from callsite.resolve import calls, evaluation, hierarchy, modelled
+from callsite.resolve.strategies import computed_types
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import (
     RECEIVER,
@@ -23,6 +25,7 @@ from callsite.resolve.values import (
     TypeVariable,
     Value,
     Values,
+    is_computed,
     is_vague,
     merge,
 )
@@ -49,6 +52,9 @@ def free_variables(values: Values) -> Iterator[Value]:
         elif type(value) is Outside:
             for argument in (*value.arguments, value.declaration):
                 yield from free_variables(argument)
+        elif is_computed(value):
+            for _, held in value.bindings:
+                yield from free_variables(held)
         else:
             yield value
 
@@ -87,7 +93,7 @@ def _substituted(value: Value, filled: Filled) -> Values:
         if value.declaration:
             made = made.declared_as(substitute(value.declaration, filled))
         return (made,) if made.nesting <= MAX_NESTING else UNKNOWNS
-    return filled.get(value, (value,))
+    return computed_types.substituted(value, filled) if is_computed(value) else filled.get(value, (value,))
 
 
 def detached(values: Values) -> Values:
@@ -132,12 +138,15 @@ def extension_bindings(w: World, extension: Symbol, instance: Instance) -> Fille
 
 
 def upper_bound(w: World, variable: TypeVariable) -> Values:
-    return w.memo.get((variable.symbol, "bound"), _upper_bound, w, variable.symbol) or UNKNOWNS
+    return w.memo.get((variable, "bound"), _upper_bound, w, variable) or UNKNOWNS
 
 
-def _upper_bound(w: World, symbol: Symbol) -> Values:
-    bound = symbol.definition.bound
-    values = UNKNOWNS if bound is None else evaluation.evaluate(w, symbol.unit, bound)
+def _upper_bound(w: World, variable: TypeVariable) -> Values:
+    symbol = variable.symbol
+    if is_computed(variable):
+        values = computed_types.approximation(w, variable)
+    else:
+        values = evaluation.evaluate(w, symbol.unit, symbol.definition.bound or x.ANYTHING)
     return merge([upper_bound(w, value) if type(value) is TypeVariable else (value,) for value in values])
 
 
@@ -156,6 +165,7 @@ def unify(w: World, wanted: Values, actual: Values, filled: Filled, depth: int =
     """Add to `filled` what the type variables in `wanted` must be, for `actual` to fit it."""
     if depth > MAX_UNIFIED_DEPTH:
         return
+    wanted = computed_types.approximated(w, wanted)
     variables = [value for value in wanted if type(value) is TypeVariable]
     shapes = [value for value in wanted if type(value) is not TypeVariable]
     for value in actual:
@@ -194,7 +204,12 @@ def _unify_shape(w: World, shape: Value, value: Value, filled: Filled, depth: in
         return True
     if type(shape) is Instance and type(value) is Outside and value.is_instance and value.declaration:
         return any([_unify_shape(w, shape, each, filled, depth) for each in value.declaration])  # noqa: C419
-    return shape.has_free_variables and _unify_callables(w, shape, value, filled, depth)
+    return _may_mention_variables(shape) and _unify_callables(w, shape, value, filled, depth)
+
+
+def _may_mention_variables(shape: Value) -> bool:
+    """A method has no free variables of its own, but it has those of the type that it was reached through."""
+    return shape.has_free_variables or (type(shape) is Ref and shape.receiver is not None)
 
 
 def _is_iterated_by_model(w: World, shape: Instance, value: Value) -> bool:
@@ -257,13 +272,14 @@ def _rule_out_defaults(w: World, wanted: Ref, filled: Filled) -> None:
 
 
 def _unify_members(w: World, shape: Instance, value: Instance, filled: Filled, depth: int) -> None:
-    """An object literal gives an interface's variables through the fields that both have."""
+    """An object literal gives an interface's variables through the members that both have."""
     if depth == 1 and value.cls.is_nested:
         for name in w.member_names(value.cls):
-            fields = [each for each in w.own_members(value.cls, name) if each.kind == Kind.FIELD]
-            if fields:
+            for member in w.own_members(value.cls, name)[:1]:
                 wanted = evaluation.member_values(w, shape.cls.unit, (shape,), name)
-                unify(w, wanted, evaluation.held_by(w, fields[0]), filled, depth + 1)
+                if member.kind in (Kind.FIELD, Kind.METHOD) and any(map(_may_mention_variables, wanted)):
+                    given = (member.ref,) if member.is_function else evaluation.held_by(w, member)
+                    unify(w, wanted, given, filled, depth + 1)
 
 
 def _unify_exports(w: World, shape: Instance, module: Module, filled: Filled, depth: int) -> None:

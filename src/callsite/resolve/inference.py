@@ -6,6 +6,7 @@ from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
 from callsite.resolve import calls, declarations, evaluation, generics, hierarchy, overloads
 from callsite.resolve.hooks import first_answer
+from callsite.resolve.strategies import computed_types
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -37,7 +38,7 @@ def for_call(
     own: list[Value] = [TypeVariable(symbol.unit.symbol(index)) for index in symbol.definition.type_parameters]
     filled = {variable: values for variable, values in known.items() if variable not in own}
     for variable, expr in zip(own, arguments.type_arguments, strict=False):
-        filled[variable] = evaluation.evaluate(w, arguments.unit, expr)
+        filled[variable] = computed_types.type_of(w, arguments.unit, expr, {})
     wanted = [*own, *filter(_is_module_level, free)]
     if any(variable not in filled for variable in wanted) or _may_hide_variables(symbol, free):
         learned: Filled = {}
@@ -113,7 +114,7 @@ def learn(w: World, function: Ref, arguments: calls.Arguments, learned: Filled, 
             continue
         wanted = generics.substitute(calls.own_parameter_type(w, symbol, index), inherited)
         if any(value.has_free_variables for value in wanted):
-            generics.unify(w, wanted, arguments[position], learned)
+            generics.unify(w, wanted, computed_types.argument(w, arguments, position, wanted), learned)
     for index in unread if symbol.unit.is_stub else ():
         _rule_out_default_results(w, calls.own_parameter_type(w, symbol, index), learned)
 
@@ -139,12 +140,19 @@ def _passed(w: World, function: Ref, arguments: calls.Arguments, index: int) -> 
 def expected_argument(w: World, unit: Unit, call: x.Invocation, position: int) -> Values:
     arguments = calls.Arguments(w, unit, call)
     called = calls.callees(w, unit, calls.callee_of(w, unit, call))
-    return _expected_by(w, called, arguments, position)
+    expected = _expected_by(w, called, arguments, position)
+    written = call.arguments[position]
+    if unit.rules.keys_are_members and type(written) is x.Typed and type(written.name) is x.Defined:
+        # An object literal is no function, so its keys do not name the members that every function has.
+        return tuple([each for each in expected if type(each) is not Ref]) or UNKNOWNS
+    return expected
 
 
 def _expected_by(w: World, called: Values, arguments: calls.Arguments, position: int) -> Values:
     groups: list[Values] = []
-    for value in overloads.choose(w, called, arguments) if len(called) > 1 else called:
+    for value in (
+        overloads.choose(w, calls.callable_parts(w, arguments.unit, called), arguments) if len(called) > 1 else called
+    ):
         if type(value) is Class and type(value.instance) is Instance:
             groups += _expected_by_class(w, value.instance.cls, arguments, position)
         elif type(value) is Outside:

@@ -130,6 +130,10 @@ class Memo:
         """A result that came back to an unfinished one holds only while that one is open."""
         outer.reaches = min(outer.reaches, entry.reaches)
         entry.cycle |= {key}
+        self.spend()
+
+    def spend(self) -> None:
+        """Charge the present site for one step of work that may have no end."""
         self.spent += 1
         if self.spent > MAX_CYCLE_STEPS:
             raise TooComplex

@@ -60,17 +60,19 @@ class ParameterTypes:
         """The types that a type is written with."""
         if type(declared) is x.Typed:
             return (*declared.arguments, declared.name) if type(declared.name) is x.Defined else declared.arguments
-        if type(declared) is x.Call or type(declared) is x.New:
-            return (declared.callee,)
         if type(declared) is x.Union:
             return declared.options
         if type(declared) is x.Tuple:
             return declared.items
         if type(declared) is x.ClassOf:
             return (declared.instance,)
-        if type(declared) is x.Await:
+        if type(declared) is x.Deferred:
+            return (self._unit.definitions[declared.definition].target,)
+        if type(declared) is x.Conditional:
+            return (declared.then, declared.otherwise)
+        if type(declared) is x.Await or type(declared) is x.Projection:
             return (declared.operand,)
-        if type(declared) is x.Element or type(declared) is x.Index:
+        if type(declared) is x.Element or type(declared) is x.Index or type(declared) is x.Indexed:
             return (declared.owner,)
         if type(declared) is x.Defined:
             return self._parts_of_literal(self._unit.definitions[declared.definition])

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from callsite.facts.locating import InFile, InFolder, InNamespace
 from callsite.schema.vocabulary import OpenReason
 
 if TYPE_CHECKING:
-    from callsite.resolve.units import Symbol, Unit
+    from callsite.resolve.units import Symbol, Unit, World
 
 MAX_VALUES = 24
 
@@ -71,7 +71,7 @@ UNKNOWNS: Values = (UNKNOWN,)
 
 
 class Instance(Value):
-    __slots__ = ("arguments", "cls", "has_free_variables", "is_self", "items", "nesting", "outer")
+    __slots__ = ("arguments", "cls", "has_free_variables", "is_self", "items", "nesting", "outer", "text")
     cls: Symbol
     arguments: tuple[Values, ...]
     items: tuple[Values, ...] | None
@@ -79,6 +79,8 @@ class Instance(Value):
     outer: Bindings
     """For a class written inside something generic, what that was given."""
     is_self: bool
+    text: str | None
+    """For the type of just one string, which may be a key, that string."""
 
     def __new__(
         kind,
@@ -88,12 +90,13 @@ class Instance(Value):
         items: tuple[Values, ...] | None = None,
         outer: Bindings = (),
         is_self: bool = False,
+        text: str | None = None,
     ) -> Instance:
-        key = cls, arguments, items, outer, is_self
+        key = cls, arguments, items, outer, is_self, text
         self = cls.unit.instances.get(key)
         if self is None:
             self = cls.unit.instances[key] = object.__new__(kind)
-            self.cls, self.arguments, self.items, self.outer, self.is_self = key
+            self.cls, self.arguments, self.items, self.outer, self.is_self, self.text = key
             self.has_free_variables = is_self or cls.is_nested
             self.nesting = 0
             if arguments or outer:
@@ -226,15 +229,33 @@ class Computed(Composite):
 
 
 class TypeVariable(Value):
-    __slots__ = ("symbol",)
+    """A type parameter, or a computed type that waits for some to be filled."""
+
+    __slots__ = ("_computed", "bindings", "nesting", "symbol", "world")
     has_free_variables = True
     symbol: Symbol
+    bindings: Bindings
+    """For a computed type, what the variables that it is written with stand for so far."""
+    _computed: dict[Bindings, TypeVariable]
+    world: World | None
+    """For a computed type, where it is computed when they are filled."""
 
     def __new__(cls, symbol: Symbol) -> TypeVariable:
         self = symbol.unit.type_variables.get(symbol)
         if self is None:
             self = symbol.unit.type_variables[symbol] = object.__new__(cls)
-            self.symbol = symbol
+            self.symbol, self.bindings, self.world, self.nesting = symbol, (), None, 0
+            self._computed = {}
+        return self
+
+    @classmethod
+    def computed(cls, world: World, symbol: Symbol, bindings: Bindings) -> TypeVariable:
+        known = cls(symbol)._computed
+        self = known.get(bindings)
+        if self is None:
+            self = known[bindings] = object.__new__(cls)
+            self.symbol, self.bindings, self.world = symbol, bindings, world
+            self.nesting = _nesting(values for _, values in bindings)
         return self
 
 
@@ -282,6 +303,11 @@ def merge(groups: list[Values]) -> Values:
 
 def is_vague(value: Value) -> bool:
     return type(value) is Unknown or type(value) is CallerArgument
+
+
+def is_computed(value: Value) -> TypeGuard[TypeVariable]:
+    """Whether it is a computed type that waits for its variables."""
+    return type(value) is TypeVariable and value.world is not None
 
 
 def identity(value: Value) -> object:

@@ -161,26 +161,30 @@ def _field(b: Lowering, holder: Holder, node: Node, key: Node, flags: int) -> De
 
 
 def _index_signature(b: Lowering, owner: Definition, node: Node) -> None:
+    """Define the methods that answer for any key. Those of a mapped type are generic in the key."""
     key = b.declared_type(node, "index_type")
+    clause = next((each for each in node.named_children if each.type == "mapped_type_clause"), None)
     b.open_block()
-    for clause in node.named_children:
-        if clause.type == "mapped_type_clause":
-            key = _mapped_key(b, clause)
+    variables = () if clause is None else (_mapped_key(b, clause).index,)
+    owner.type_parameters += variables  # only while the result is lowered, for the computed types in it
     result = b.declared_type(node) or ANYTHING
+    owner.type_parameters = tuple(each for each in owner.type_parameters if each not in variables)
     b.close_block()
+    keeps_names = clause is not None and clause.child_by_field_name("alias") is None
+    parameter = Parameter("key", Passing.POSITION, Typed(Defined(variables[0]), ()) if keeps_names else None, None)
     for name in (b.rules.indexing,) if is_literal(key, "Number") else (b.rules.indexing, ANY_MEMBER):
         method = b.define(Kind.METHOD, name)
-        method.parameters, method.type = (Parameter("key", Passing.POSITION, None, None),), result
+        method.parameters, method.type_parameters, method.type = (parameter,), variables, result
         b.add_member(owner, method)
 
 
-def _mapped_key(b: Lowering, clause: Node) -> Expr | None:
+def _mapped_key(b: Lowering, clause: Node) -> Definition:
     variable = b.define(Kind.TYPE_PARAMETER, b.text(field(clause, "name")))
     variable.bound = b.declared_type(clause)
     b.bind_local(variable)
     b.declared_type(clause, "alias")
     _expose_built_keys(b, clause.child_by_field_name("alias") or field(clause, "type"))
-    return variable.type
+    return variable
 
 
 def _expose_built_keys(b: Lowering, keys: Node) -> None:

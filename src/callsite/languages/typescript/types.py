@@ -1,21 +1,24 @@
-"""Type syntax. A type lowers to the expression for a value of it, so `T["x"]` is a member and `ReturnType` a call."""
+"""Type syntax. A type lowers to the expression for a value of it."""
 
 from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.definitions import CLASS_KINDS, Kind, Parameter, Passing
+from callsite.facts.definitions import CLASS_KINDS, Kind
 from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
-    Await,
-    Call,
+    Conditional,
     Defined,
     Element,
     Expr,
     Index,
+    Indexed,
+    KeysOf,
+    Literal,
     Module,
-    New,
+    Part,
+    Projection,
     Self,
     Tuple,
     Typed,
@@ -25,6 +28,7 @@ from callsite.facts.expressions import (
 )
 from callsite.facts.files import ImportDetail, Use
 from callsite.languages.syntax import field, operands
+from callsite.languages.typescript.computed_types import deferred
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type
 from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.specifiers import TYPES_ONLY
@@ -35,7 +39,10 @@ _PREDEFINED = {
     "symbol": standard("Symbol"), "unique symbol": standard("Symbol"),
     "void": NOTHING, "never": NOTHING, "undefined": NOTHING, "null": NOTHING,
 }  # fmt: skip
-_SPECIAL_FORMS = frozenset({"Object", "ReturnType", "InstanceType", "Awaited"})
+_PROJECTIONS: dict[str, Part] = {
+    "ReturnType": "result", "Parameters": "parameters", "InstanceType": "instance", "Awaited": "awaited",
+}  # fmt: skip
+_SPECIAL_FORMS = frozenset({"Object", *_PROJECTIONS})
 _LOOSE_IN_COMMENTS = frozenset({"Object", "Function", "function", "_"})
 
 
@@ -108,11 +115,9 @@ def _generic(b: Lowering, node: Node) -> Expr:
         return found
     if name == "Object" and len(arguments) == 2:
         return standard("Record", *arguments)
-    if len(arguments) != 1:
-        return found
-    if name in ("ReturnType", "InstanceType"):
-        return (Call if name == "ReturnType" else New)(arguments[0], (), (), ())
-    return Await(arguments[0]) if name == "Awaited" else found
+    if name in _PROJECTIONS and len(arguments) == 1:
+        return deferred(b, node, Projection(arguments[0], _PROJECTIONS[name]))
+    return found
 
 
 @on_type("predefined_type")
@@ -128,7 +133,12 @@ def _literal(b: Lowering, node: Node) -> Expr:
     return _PREDEFINED.get(inner.type, NUMBER)
 
 
-@on_type("template_literal_type", "index_type_query")
+@on_type("index_type_query")
+def _keys(b: Lowering, node: Node) -> Expr:
+    return KeysOf(b.type_of(operands(node)[-1]))
+
+
+@on_type("template_literal_type")
 def _text(b: Lowering, node: Node) -> Expr:
     for inner in node.named_children:
         b.type_of(inner)
@@ -205,29 +215,26 @@ def _lookup(b: Lowering, node: Node) -> Expr:
     written, key = operands(node)
     owner = b.type_of(written)
     if key.type == "literal_type" and key.children[0].type == "string":
-        return b.read_member(node, owner, key_of(b, key.children[0])[1])
+        name, token = key_of(b, key.children[0])
+        return deferred(b, written, Indexed(owner, Literal("String", name)), b.read_member(node, owner, token))
     text = b.text(key)
     if text.isdecimal():
-        return Index(owner, int(text[:9]))
-    return Element(owner) if text == "number" else Index(owner, b.type_of(key))
+        return deferred(b, written, Indexed(owner, int(text[:9])))
+    return deferred(b, node, Indexed(owner, b.type_of(key)))
 
 
 @on_type("conditional_type")
 def _conditional(b: Lowering, node: Node) -> Expr:
-    """Lower a conditional type to either branch. `T extends F<infer U> ? R : _` calls `<U>(_: F<U>) => R` with a
-    `T`."""
-    subject, pattern = b.type_of(field(node, "left")), field(node, "right")
-    if b"infer " in b.source[pattern.start_byte : pattern.end_byte]:
-        matcher = b.define(Kind.FUNCTION, "<type>")
+    subject, written = b.type_of(field(node, "left")), field(node, "right")
+    infers = b"infer " in b.source[written.start_byte : written.end_byte]
+    matcher = b.define(Kind.FUNCTION, "<type>") if infers else None  # it owns the variables that are inferred
+    if matcher is not None:
         b.enter(matcher)
-        b.add_parameter(Parameter("_", Passing.POSITION, b.type_of(pattern), None))
-        matcher.type = b.type_of(field(node, "consequence"))
+    pattern, then = b.type_of(written), b.type_of(field(node, "consequence"))
+    if matcher is not None:
         b.leave()
-        matched: Expr = Call(Defined(matcher.index), (subject,), (), ())
-    else:
-        b.type_of(pattern)
-        matched = b.type_of(field(node, "consequence"))
-    return union([matched, b.type_of(field(node, "alternative"))])
+    inferred = tuple(map(Defined, matcher.type_parameters if matcher else ()))
+    return deferred(b, node, Conditional(subject, pattern, inferred, then, b.type_of(field(node, "alternative"))))
 
 
 @on_type("infer_type")
