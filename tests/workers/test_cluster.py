@@ -80,3 +80,19 @@ def test_a_scheduler_that_is_not_there_is_a_clear_error(tree, monkeypatch):
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
         refusal = tree.write({"a.py": "a = 1"}).json("index", "--engine", "dask", "--scheduler", address)["error"]
     assert refusal["code"] == "command_failed" and address in refusal["message"]
+
+
+def test_libraries_are_read_on_this_machine(tree, scheduler):
+    library = "from typing import TypeVar\nT = TypeVar('T')\ndef same(item: T) -> T: ...\n"
+    app = "from brew import same\nclass Tea:\n    def sip(self): ...\nsame(Tea()).sip()\n"
+    files = {".venv/pyvenv.cfg": "", ".venv/lib/python3.12/site-packages/brew.py": library, "app.py": app}
+    tree.write({f"a/{path}": text for path, text in (dict(list(FILES.items())[:50]) | files).items()})
+    member, sql = Tree(tree.root / "a"), "SELECT resolution FROM relations WHERE name = 'sip'"
+    with Cluster(scheduler[0]) as cluster:
+        Index(member.root, strata=WIRING.strata, executor=cluster).update()
+    assert member.index.read(lambda db: db.execute(sql).fetchall(), sync=False) == [("exact",)]
+    member.index.discard()
+    tree.write({"callsite-workspace.toml": '[repositories]\na = "a"'})
+    assert tree.json("index", "--workspace", str(tree.root), "--engine", "dask", "--scheduler", scheduler[0])["changed"]
+    assert member.rows(sql) == [("exact",)]
+    member.assert_converged()

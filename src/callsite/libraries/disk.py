@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from contextvars import Context
 from functools import cache
 from typing import NamedTuple
 
@@ -43,7 +44,8 @@ class Disk:
         """Returns a file's content, or None if it is not there, is too large or may not be read."""
         entry = self.find(path)
         try:
-            return read_bytes(entry.location) if entry and not entry.is_folder else None
+            # An empty context has no editor's buffers, whose changes no stamp would show.
+            return Context().run(read_bytes, entry.location) if entry and not entry.is_folder else None
         except Unreadable:
             return None
 

@@ -35,9 +35,9 @@ def locate_mounts(names: Iterable[str], root: str, user_settings: Section) -> Mo
     own = next((roots.table(key) for key in roots if _absolute(key) == os.path.realpath(root)), None)
     mounts = {}
     for name in names:
-        if name[1] == "$":
+        if name.startswith("/$"):
             mounts[name] = _absolute(os.environ.get(name[2:], ""))
-        elif name[1] == "@":
+        elif name.startswith("/@"):
             written = own.text(name[2:], "") if own else ""
             mounts[name] = _absolute(written)
             if own and written and not mounts[name]:

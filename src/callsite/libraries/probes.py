@@ -11,6 +11,7 @@ from typing import NamedTuple
 from callsite.libraries import watch
 from callsite.libraries.disk import Disk, Entry
 from callsite.libraries.mounts import Mounts
+from callsite.schema.refusals import Damaged
 from callsite.store import state
 from callsite.workspace.source import content_hash
 from callsite.workspace.stamps import MISSING, UNSURE, Stamper
@@ -71,7 +72,10 @@ def take_changed(db: sqlite3.Connection, mounts: Mounts) -> list[Probe]:
     asker = _Asker(mounts)
     changed = []
     for question, path, answer in db.execute("SELECT question, path, answer FROM library_probe").fetchall():
-        probe = Probe(Question(question), path.decode("utf-8", "surrogatepass"))
+        try:
+            probe = Probe(Question(question), str(path, "utf-8", "surrogatepass"))
+        except (TypeError, ValueError):
+            raise Damaged from None
         if asker.ask(probe) != answer:
             changed.append(probe)
             db.execute("DELETE FROM library_probe WHERE question = ? AND path = ?", (question, path))
@@ -81,47 +85,54 @@ def take_changed(db: sqlite3.Connection, mounts: Mounts) -> list[Probe]:
 
 
 class _Asker:
-    """Answers probes, and collects the locations of which one must get a new stamp before any answer can change."""
+    """Answers probes, and collects the few locations of which one must get a new stamp before any answer can change."""
 
     def __init__(self, mounts: Mounts) -> None:
         self._stamper = Stamper("")  # made before the first answer, so that any later change is too young to trust
         self._disk = Disk(mounts)
-        self._was_there: dict[str, bool] = {}
-        """By library path."""
-        self._traced: set[str] = set()
+        self._watched: set[str] = set()
+        """The library paths whose own stamps matter."""
+        self._present: set[str] = set()
+        """Those that only have to stay there, which the stamp of anything below them shows as well."""
+        self._passed: set[str] = set()
+        """The folders above the paths that were asked about."""
 
     def ask(self, probe: Probe) -> bytes:
         disk, path = self._disk, probe.path
         if not disk.is_in_environment(path):
             return b""
         self._watch_the_way_to(path)
+        if entry := disk.find(path):
+            (self._present if probe.question == Question.PRESENCE else self._watched).add(path)
         if probe.question == Question.PRESENCE:
-            return presence_digest(disk.find(path))
-        if disk.find(path):
-            self._was_there[path] = True
+            return presence_digest(entry)
         if probe.question == Question.CONTENT:
             return content_digest(disk.read(path))
         return names_digest(disk.names_in(path))
 
     def stamps(self) -> dict[str, int]:
-        locations = list(map(self._disk.written_location, self._was_there))
-        found = zip(locations, self._stamper.anywhere(locations), self._was_there.values(), strict=True)
-        return {location: UNSURE if stamp == MISSING and was_there else stamp for location, stamp, was_there in found}
+        paths = sorted(self._watched | (self._present - self._passed))
+        locations = list(map(self._disk.written_location, paths))
+        return {
+            location: UNSURE if stamp == MISSING and self._disk.find(path) else stamp
+            for path, location, stamp in zip(paths, locations, self._stamper.anywhere(locations), strict=True)
+        }
 
     def _watch_the_way_to(self, path: str) -> None:
-        """A folder's stamp covers what comes and goes in it, but not what becomes of the target of a link."""
-        if path in self._traced:
-            return
-        self._traced.add(path)
+        """Watches the environment, each link, and the folder in which the first missing part would appear."""
         disk, above = self._disk, path.rpartition("/")[0]
-        is_outermost = not disk.is_in_environment(above)
-        if not is_outermost:
+        if not disk.is_in_environment(above):
+            self._watched.add(path)
+            return
+        if above not in self._passed:
+            self._passed.add(above)
             self._watch_the_way_to(above)
-            if disk.find(above) is None:
-                return
-            self._was_there[above] = True
-        if is_outermost or os.path.islink(disk.written_location(path)):
-            self._was_there[path] = disk.find(path) is not None
+        if disk.find(above) is None:
+            return
+        if disk.find(path) is None:
+            self._watched.add(above)
+        if os.path.islink(disk.written_location(path)):
+            self._watched.add(path)
 
 
 def _encoded(text: str) -> bytes:

@@ -237,16 +237,19 @@ def relink(link, target):
         lambda modules: relink(modules / "linked", "two"),
         lambda modules: (modules / "store/later").mkdir(),
         lambda modules: (modules.parent / "web/node_modules").mkdir(),
+        lambda modules: shutil.rmtree(modules / "deep/a/b"),
+        lambda modules: (modules / "deep/a").rename(modules / "deep/z"),
         shutil.rmtree,
     ],
 )
 def test_each_change_to_what_was_read_is_seen(tree, change):
-    folders = ("one", "two", "store", "@scope/a")
+    folders = ("one", "two", "store", "@scope/a", "deep/a/b")
     tree.write(NODE | {f"node_modules/{folder}/index.d.ts": "a" for folder in folders})
     modules = tree.root / "node_modules"
     (modules / "linked").symlink_to("one")
     (modules / "dangling").symlink_to("store/later")
     roots(tree, "web/src/app.ts")
+    assert ask(tree, lambda world: world.library_files.is_folder("/tree/node_modules/deep/a/b"))
     for path in ("linked/index.d.ts", "linked/absent.d.ts", "@scope/absent/index.d.ts", "dangling/index.d.ts"):
         text(tree, f"/tree/node_modules/{path}")
     settle(tree)
