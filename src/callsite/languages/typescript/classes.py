@@ -165,7 +165,7 @@ def _index_signature(b: Lowering, owner: Definition, node: Node) -> None:
     key = b.declared_type(node, "index_type")
     clause = next((each for each in node.named_children if each.type == "mapped_type_clause"), None)
     b.open_block()
-    variables = () if clause is None else (_mapped_key(b, clause).index,)
+    variables: tuple[int, ...] = () if clause is None else (_mapped_key(b, clause).index,)
     owner.type_parameters += variables  # only while the result is lowered, for the computed types in it
     result = b.declared_type(node) or ANYTHING
     owner.type_parameters = tuple(each for each in owner.type_parameters if each not in variables)

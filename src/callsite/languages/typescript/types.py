@@ -244,9 +244,11 @@ def _infer(b: Lowering, node: Node) -> Expr:
     # The variable belongs to the conditional type, even from inside a function type in its pattern.
     while b.owner.index and (b.owner.kind != Kind.FUNCTION or b.owner.flags) and b.scope.parent is not None:
         b.owner, b.scope = b.definitions[b.owner.parent], b.scope.function.parent or b.scope
-    variable = b.add_type_parameter(b.text(name))
+    earlier = (b.definitions[index] for index in b.owner.type_parameters)  # a pattern may infer one in several places
+    variable = next((each for each in earlier if each.name == b.text(name)), None) or b.add_type_parameter(b.text(name))
     b.owner, b.scope = inner
-    variable.bound = b.type_of(bound[0]) if bound else None
+    if bound:
+        variable.bound = b.type_of(bound[0])
     return Typed(Defined(variable.index), ())
 
 

@@ -28,6 +28,7 @@ from callsite.resolve.values import (
     is_computed,
     merge,
 )
+from callsite.schema.vocabulary import HOLE
 
 KEY_CLASS = "String"
 """The standard class of the names of members, in a language that computes types."""
@@ -133,8 +134,10 @@ def argument(w: World, arguments: calls.Arguments, position: int, wanted: Values
 
 
 def key(w: World, unit: Unit, text: str) -> Values:
-    """The type of just this string."""
+    """The type of just this string, or of any string if the text does not spell it letter for letter."""
     strings = evaluation.evaluate(w, unit, x.Literal(KEY_CLASS, None))
+    if HOLE in text or "\\" in text:
+        return strings
     return tuple([Instance(each.cls, text=text) if type(each) is Instance else each for each in strings])
 
 

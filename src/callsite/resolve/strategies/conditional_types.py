@@ -115,7 +115,7 @@ def _unify_members(w: World, shape: Instance, subject: Values, learned: Filled) 
 
 def _lacks_required_member(w: World, unit: Unit, pattern: x.Expr, subject: Values) -> bool:
     """Whether the pattern is an object type, written in place, that requires a member which no option has."""
-    if type(pattern) is not x.Typed or type(pattern.name) is not x.Defined or not all(map(is_ours, subject)):
+    if type(pattern) is not x.Typed or type(pattern.name) is not x.Defined or not all(map(_is_complete, subject)):
         return False
     shape = unit.symbol(pattern.name.definition)
     return bool(subject) and any(
@@ -125,8 +125,16 @@ def _lacks_required_member(w: World, unit: Unit, pattern: x.Expr, subject: Value
     )
 
 
+def _is_complete(value: Value) -> bool:
+    """Whether its type has only its class's members. A receiver may be of a subclass, and a library's interface may be
+    added to by files that were not read."""
+    if type(value) is not Instance or value.is_self:
+        return False
+    return is_ours(value) or value.cls.is_nested
+
+
 def _is_no_key(w: World, unit: Unit, key: Value, owners: Values) -> bool:
-    if type(key) is not Instance or key.text is None or any(type(each) is not Instance for each in owners):
+    if type(key) is not Instance or key.text is None or not all(map(_is_complete, owners)):
         return False
     return members.of_values(w, unit, owners, key.text, x.Want.VALUE) == (MISSING,)
 
@@ -147,7 +155,7 @@ def _extends(w: World, value: Value, wanted: Value, inferred: list[TypeVariable]
         return None
     if type(value) is Ref and value.symbol.is_function:
         return False if _is_built_in(wanted.cls) else None
-    if type(value) is not Instance:
+    if type(value) is not Instance or value.is_self:
         return None
     if (seen := hierarchy.as_ancestor(w, value, wanted.cls)) is not None:
         return _extends_own_class(seen, wanted, inferred)
