@@ -109,6 +109,9 @@ class Locator(ABC):
     """A language's module system. Answers depend on the arguments alone: a locator keeps no state of its own, and may
     cache only pure work, such as parsing a text that the reader gave it."""
 
+    installs_standard_modules = False
+    """Whether the declarations of the standard modules are a package like any other."""
+
     @abstractmethod
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
         """Where an import written in a file of `folder` points, or None if that is not known.
@@ -128,8 +131,12 @@ class Locator(ABC):
         first."""
         return None
 
+    def global_modules(self) -> Sequence[str]:
+        """The specifiers by which `in_libraries` finds the declarations of names that need no import."""
+        return ()
+
     def library_name(self, path: str) -> str:
-        """The outside name of the module in a library's file."""
+        """The outside name of the module in a library's file. It is empty if the file declares globals."""
         return path.rpartition("/")[2].partition(".")[0]
 
     def copies(self, specifier: str) -> bool:

@@ -390,6 +390,9 @@ def _call_function(
     is_written = function.symbol.definition.is_symbol or function.symbol.flags & Flag.IMPLIED
     unit = function.symbol.unit
     is_shape = function.symbol.is_nested and unit.is_stub and not (unit.is_library and function.receiver is not None)
+    if (not is_written or is_shape) and unit.is_library and unit.rules.static_types and function.parameter is None:
+        candidates.add_reached(w, function, CALLS)  # like a call of any other value that has a library's type
+        return
     if not is_written or is_shape:
         # All that is known is a function type.
         if function.parameter is not None and w.is_late:

@@ -6,9 +6,9 @@ the library's own units, and is consulted where no model answers. Without one, e
 
 from __future__ import annotations
 
-from callsite.facts.definitions import DATA_KINDS
+from callsite.facts.definitions import DATA_KINDS, Kind
 from callsite.facts.expressions import Want
-from callsite.resolve import evaluation, members, modules
+from callsite.resolve import calls, evaluation, members, modules
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import (
     MISSING,
@@ -36,13 +36,15 @@ def _named(w: World, unit: Unit, name: str, steps: int, want: int) -> Values:
     parts = name.split(".")
     if "(" in name or _is_standard(unit, parts[0]):
         return ()
-    for length in range(max(1, len(parts) - steps), 0, -1):
-        if (location := w.library_module(unit, ".".join(parts[:length]))) is None:
+    starts = [(".".join(parts[:length]), parts[length:]) for length in range(max(1, len(parts) - steps), 0, -1)]
+    starts += [(specifier, parts) for specifier in unit.language.locator.global_modules()]
+    for specifier, path in starts:
+        if (location := w.library_module(unit, specifier)) is None:
             continue
         found: Values = (Module(location, unit),)
-        for position in range(length, len(parts)):
-            wanted = want if position == len(parts) - 1 else Want.ANY
-            found = _members(w, unit, evaluation.values_of(w, found), parts[position], wanted)
+        for position, part in enumerate(path, 1):
+            owners = tuple(each for each in evaluation.values_of(w, found) if type(each) is not Outside)
+            found = _members(w, unit, owners, part, want if position == len(path) else Want.ANY)
         # A member that its class is only presumed to have goes by this very name, which declares nothing.
         if found := tuple(each for each in found if type(each) is not Outside or each.name != name):
             return found
@@ -51,6 +53,8 @@ def _named(w: World, unit: Unit, name: str, steps: int, want: int) -> Values:
 
 def _is_standard(unit: Unit, package: str) -> bool:
     """Whether the language's own stubs speak for a package, though a backport of it may be installed."""
+    if unit.language.locator.installs_standard_modules:
+        return False
     return package in unit.rules.standard_modules or package in unit.rules.interface_modules
 
 
@@ -99,7 +103,15 @@ def value_of(w: World, unit: Unit, outside: Outside) -> Values:
 def callee(w: World, unit: Unit, called: Outside) -> Values:
     """What calling an outside value calls."""
     values = value_of(w, unit, called)
-    return values and (_default_exports(w, unit, values) or values)
+    values = values and (_default_exports(w, unit, values) or values)
+    if any(type(each) is Module for each in values):
+        values = merge([calls.called_module(w, each) if type(each) is Module else (each,) for each in values])
+    return tuple(each for each in values if not _is_namespace(each))
+
+
+def _is_namespace(value: Value) -> bool:
+    """One may share the name of the function that is called."""
+    return type(value) is Ref and value.symbol.kind == Kind.NAMESPACE
 
 
 def member(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:

@@ -11,6 +11,7 @@ from callsite.resolve import (
     generics,
     hierarchy,
     libraries,
+    library_types,
     modelled,
     modules,
     overloads,
@@ -53,7 +54,16 @@ def of_values(w: World, unit: Unit, owners: Values, name: str, want: int) -> Val
     if len(owners) == 1:
         return _of_value(w, unit, owners[0], name, want)
     found = merge([_of_value(w, unit, owner, name, want) for owner in owners])
+    if Outside in map(type, found) and unit.rules.static_types and unit.rules.open_types:
+        found = _of_those_that_have(w, unit, owners, name, want) or found
     return tuple([each for each in found if each is not MISSING]) or found
+
+
+def _of_those_that_have(w: World, unit: Unit, owners: Values, name: str, want: int) -> Values:
+    """Leaves out the library's types that lack the member, as in `Message & { title: string }`. Empty if none does."""
+    others = [owner for owner in owners if not library_types.lacks_member(w, unit, owner, name, want)]
+    found = merge([_of_value(w, unit, owner, name, want) for owner in others]) if len(others) < len(owners) else ()
+    return tuple(each for each in found if each is not MISSING)
 
 
 def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Values:
@@ -197,7 +207,8 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
     if found := scopes.of_namespace(w, symbol, name, want):
         return found
     if not symbol.is_function:
-        return (Outside(f"{symbol.outside_name}.{name}"),) if symbol.unit.is_stub else (MISSING,)
+        is_partial = symbol.unit.is_stub and not symbol.unit.is_library
+        return (Outside(f"{symbol.outside_name}.{name}"),) if is_partial else (MISSING,)
     if unit.rules.expando_members and (own := w.own_members(symbol, name)):
         return scopes.follow(w, own, want)
     if name in unit.rules.forwarders or name in unit.rules.binders:
@@ -432,6 +443,8 @@ def _from_installed_base(w: World, line: Values, receiver: Value, name: str, wan
 
 def _undeclared_by_library(w: World, unit: Unit, line: Values, name: str, want: int, *, is_class: bool) -> Values:
     """A member that a library's class lacks is a base's that was not read, a subclass's, or is set from outside."""
+    if added := library_types.added_by_project(w, unit, line, name, want):
+        return added
     classes = [each.cls for each in line if type(each) is Instance]
     root = hierarchy.root(w, classes[0]) if classes else None
     if common := _in_root(w, root, name, want, is_class):

@@ -21,6 +21,7 @@ from callsite.resolve.values import Instance, Ref, TypeVariable
 from callsite.schema.keys import file_key, object_id, symbol_key
 
 _T = TypeVar("_T")
+_BLOCK_END = '".'
 
 
 class Symbol:
@@ -58,7 +59,9 @@ class Symbol:
     @property
     def outside_name(self) -> str:
         """For a definition in a stub of standard types."""
-        return f"{self.unit.stub_prefix}{self.definition.qualified_name}"
+        # A library's block that is named for its module, in quotes, adds nothing to the prefix.
+        name = self.definition.qualified_name
+        return f"{self.unit.stub_prefix}{name.rpartition(_BLOCK_END)[2] if self.unit.is_library else name}"
 
     def __repr__(self) -> str:
         return f"{self.unit.path}#{self.definition.key}"
@@ -159,7 +162,8 @@ class World:
         unit = None
         if interface := self._project.libraries.interface(path):
             language = self._load(interface.language)
-            unit = Unit(interface, language, f"{language.locator.library_name(path)}.")
+            name = language.locator.library_name(path)
+            unit = Unit(interface, language, f"{name}." if name else "")
         self._units[path] = unit
         return unit
 

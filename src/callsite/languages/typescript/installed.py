@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from callsite.facts.library_paths import is_library_path
-from callsite.facts.locating import Reader
+from callsite.facts.locating import LibraryReader, Reader
 from callsite.languages.folders import join, upwards
 from callsite.languages.typescript import packages
 from callsite.languages.typescript.manifests import strings, table
@@ -17,19 +17,36 @@ from callsite.languages.typescript.tsconfig import best_match, split_package
 COMPILER_VERSION = (5, 9)
 """Chooses among the declarations that a package offers for several versions of TypeScript."""
 
+DOM = "<dom>"
+"""The specifier of the compiler's own declarations of what a browser offers."""
+
+_DOM_FILE = "/lib/lib.dom.d.ts"
 _SUFFIX = re.compile(r"(?:\.d)?\.([cm]?)[jt]sx?$")
 _COMPARISON = re.compile(r"([<>]=?|=?)\s*v?(\d+)(?:\.(\d+))?[\w.*-]*")
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
-def declarations_of(specifier: str, importer: str, roots: Sequence[str], reader: Reader) -> str | None:
+def declarations_of(specifier: str, importer: str, roots: Sequence[str], reader: LibraryReader) -> str | None:
     """The library path of the file that declares a module, if one is installed."""
+    if specifier == DOM:
+        return _first(_dom_declarations(root, reader) for root in roots)
     loader = "require" if specifier.endswith(REQUIRED) else "import"
     return _Search(importer.rpartition("/")[0], roots, reader, loader).find(specifier.partition("?")[0])
 
 
+def _dom_declarations(root: str, reader: LibraryReader) -> str | None:
+    """From version 7 on they come with the compiler's program, in a package for each platform."""
+    if (compiler := reader.real_path(join(root, "typescript"))) is None:
+        return None
+    scope = join(compiler, "../@typescript")
+    homes = [compiler, *(join(scope, name) for name in reader.names_in(scope) if name.startswith("typescript-"))]
+    return next(filter(reader.is_file, (home + _DOM_FILE for home in homes)), None)
+
+
 def module_name(path: str) -> str:
-    """The name by which a project imports the package that a library's file declares."""
+    """The name by which a project imports the package that a library's file declares. Globals need none."""
+    if path.endswith(_DOM_FILE):
+        return ""
     package, rest = split_package(path.rpartition("/node_modules/")[2])
     if package == "@types/node":
         return _SUFFIX.sub("", rest)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from callsite.facts.definitions import Definition, Kind
-from callsite.facts.expressions import Defined, First, Member, Module, Name, Standard, Typed
+from callsite.facts.expressions import Defined, FirstDefined, Member, Module, Name, Standard, Typed
 from callsite.languages.typescript.installed import module_name
 from callsite.languages.typescript.lowering import Lowering
 
@@ -63,7 +63,7 @@ def _look_in_whole_module(b: Lowering, blocks: set[int]) -> None:
     """A block sees what the other parts of its module declare, and its interfaces are merged with theirs."""
     for at, name in enumerate(b.slots):
         if type(name) is Name and (block := _block_that_shares(b, name, blocks)) is not None:
-            b.slots[at] = First((Member(Module(_specifier(block)), name.name), name, Standard(name.name)))
+            b.slots[at] = FirstDefined((Member(Module(_specifier(block)), name.name), name, Standard(name.name)))
 
 
 def _block_that_shares(b: Lowering, name: Name, blocks: set[int]) -> Definition | None:

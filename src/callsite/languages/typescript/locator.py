@@ -37,6 +37,8 @@ _PACKAGE_NAME = re.compile(r"(@[\w.-]+/)?\w[\w.-]*|\w+:.*|\$(app|env|service-wor
 
 
 class NodeLocator(Locator):
+    installs_standard_modules = True
+
     def __init__(self, *, is_compiled: bool = True) -> None:
         self._is_compiled = is_compiled
         """Whether a compiler reads the importer first, which takes a TypeScript file for the script of its name."""
@@ -56,6 +58,9 @@ class NodeLocator(Locator):
     ) -> InFile | None:
         path = installed.declarations_of(specifier, importer_path, roots, reader)
         return None if path is None else InFile(path)
+
+    def global_modules(self) -> Sequence[str]:
+        return (installed.DOM,)
 
     def library_name(self, path: str) -> str:
         return installed.module_name(path)
