@@ -15,6 +15,7 @@ from callsite.resolve import (
     generics,
     hierarchy,
     inference,
+    library_types,
     members,
     modelled,
     modules,
@@ -30,6 +31,7 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
     MAX_VALUES,
+    PERHAPS_OURS,
     UNKNOWN,
     UNKNOWNS,
     CallerArgument,
@@ -296,6 +298,8 @@ def _member(w: World, unit: Unit, expr: x.Member) -> Values:
     owners = evaluate(w, unit, expr.owner)
     read = fields.read_or_ask if unit.rules.missing_member else member_values
     values = read(w, unit, owners, expr.name)
+    if len(values) > 1 and unit.rules.static_types and PERHAPS_OURS in values:
+        values = library_types.as_declared(w, owners, values)
     if Outside not in map(type, values):
         return values
     assigned: Values = ()

@@ -1,10 +1,10 @@
-"""Which members a library's type is proved to lack, and which the project adds to it."""
+"""What a library's declared type proves of its members, and which members the project adds to it."""
 
 from __future__ import annotations
 
-from callsite.resolve import hierarchy, members, standard_names
+from callsite.resolve import calls, declarations, evaluation, hierarchy, members, standard_names
 from callsite.resolve.units import Unit, World
-from callsite.resolve.values import Instance, Outside, Value, Values, merge
+from callsite.resolve.values import PERHAPS_OURS, Instance, Outside, Value, Values, merge
 
 
 def added_by_project(w: World, unit: Unit, line: Values, name: str, want: int) -> Values:
@@ -13,6 +13,21 @@ def added_by_project(w: World, unit: Unit, line: Values, name: str, want: int) -
         return ()
     names = [each.cls.outside_name for each in line if type(each) is Instance and each.cls.unit.is_library]
     return merge([standard_names.of_outside(w, unit, Outside(each, is_instance=True), name, want) for each in names])
+
+
+def as_declared(w: World, owners: Values, read: Values) -> Values:
+    """The value of a library's field, which has its declared type even if a class of the project provides it.
+
+    A function keeps that doubt, since its type does not say what runs.
+    """
+    if not any(declarations.is_librarys(each) or (type(each) is Outside and each.declaration) for each in owners):
+        return read
+    known = tuple(each for each in read if each is not PERHAPS_OURS)
+    for each in known:
+        held = evaluation.values_of(w, each.declaration) if type(each) is Outside and not each.is_instance else (each,)
+        if not held or calls.signatures(w, held):
+            return read
+    return known
 
 
 def lacks_member(w: World, unit: Unit, owner: Value, name: str, want: int) -> bool:

@@ -28,6 +28,7 @@ declare class Object {
   static fromEntries<T>(entries: Iterable<[any, T]>): Record<string, T>
   static assign<T, U>(target: T, source: U): T & U
   static assign<T, U, V>(target: T, first: U, second: V, ...rest): T & U & V
+  static hasOwn(object, key): boolean; static is(one, other): boolean
   static freeze<T>(object: T): T; static seal<T>(object: T): T
   static defineProperty<T>(object: T, key, descriptor): T
   static create(prototype, properties?): any; static getPrototypeOf(object): any; static setPrototypeOf(object, to): any
@@ -54,7 +55,8 @@ declare class Error { name: string; message: string; stack: string; cause: any }
 declare class TypeError extends Error {}
 declare class RangeError extends Error {}
 declare class SyntaxError extends Error {}
-declare class Proxy { constructor(target, handler) }
+interface ProxyHandler { get?(target: any, key: string, receiver: any): any; set?(target: any, key: string, value: any): any }
+declare class Proxy { constructor(target, handler: ProxyHandler) }
 declare namespace JSON { function parse(text, reviver?): any; function stringify(value, replacer?, space?): string }
 declare namespace Reflect { function get(...given): any; function apply(...given): any; function construct(...given): any }
 declare function structuredClone<T>(value: T): T
