@@ -107,6 +107,9 @@ def _of_installed(w: World, unit: Unit, owner: Outside, name: str, want: int) ->
     others = [each for each in found if each not in own]
     if owner.is_instance and not owner.is_declared:  # it was constructed, so it is of no subclass
         others = [each for each in others if each is not PERHAPS_OURS]
+    if unit.rules.outside_results_stay_outside and not owner.carries:
+        # A part of its type that we cannot compute is still the library's, since it was given nothing of the project.
+        others = [each for each in others if each is not UNKNOWN]
     presumed = [each for each in others if type(each) is Outside]
     if not own:
         return () if presumed else tuple(others)
