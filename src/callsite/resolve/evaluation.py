@@ -26,7 +26,7 @@ from callsite.resolve import (
     writes,
 )
 from callsite.resolve.memo import MAX_EXPRESSION_NESTING, TooComplex
-from callsite.resolve.strategies import arithmetic, computed_types, extension_functions
+from callsite.resolve.strategies import arithmetic, computed_types, extension_functions, option_callbacks
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -504,7 +504,10 @@ def expected_of(w: World, symbol: Symbol) -> Values:
 def contextual_type(w: World, function: Symbol, position: int) -> Values:
     """The type that a lambda's context gives one of its parameters."""
     shapes = calls.signatures(w, expected_of(w, function))
-    return merge([calls.parameter_type(w, shape, position) for shape in shapes])
+    types = merge([calls.parameter_type(w, shape, position) for shape in shapes])
+    if shapes and types in (UNKNOWNS, ()) and function.unit.rules.keys_are_members:
+        return option_callbacks.parameter_type(w, function, position) or types
+    return types
 
 
 def _inherited(w: World, method: Symbol, position: int) -> Values:

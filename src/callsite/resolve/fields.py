@@ -10,6 +10,7 @@ from callsite.resolve import (
     generics,
     hierarchy,
     libraries,
+    library_types,
     members,
     modelled,
     overloads,
@@ -245,7 +246,8 @@ def read_or_ask(w: World, unit: Unit, owners: Values, name: str) -> Values:
     values = evaluation.member_values(w, unit, owners, name)
     asked = unit.rules.missing_member or ""
     if len(owners) > 1 and UNKNOWN in values and unit.rules.keys_are_members and unit.rules.static_types:
-        values = merge([read_or_ask(w, unit, (owner,), name) for owner in owners])
+        having = [each for each in owners if not library_types.lacks_member(w, unit, each, name, scopes.Want.VALUE)]
+        values = merge([read_or_ask(w, unit, (owner,), name) for owner in having or owners])
         return tuple([each for each in values if each is not MISSING]) or values
     if values == UNKNOWNS and len(owners) == 1 and type(owner := owners[0]) is Instance:
         if not members.declared(w, owner.cls, name, scopes.Want.VALUE, False):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind, Passing
-from callsite.resolve import calls, evaluation, generics, hierarchy, members
+from callsite.resolve import calls, evaluation, generics, hierarchy, library_types, members
 from callsite.resolve.strategies import computed_types
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -98,10 +98,7 @@ def _is_other_part(w: World, value: Value, pattern: Values) -> bool:
     return all(
         type(shape) is Instance
         and shape.cls.is_nested
-        and all(
-            members.of_values(w, shape.cls.unit, (value,), name, x.Want.VALUE) == (MISSING,)
-            for name in w.member_names(shape.cls)
-        )
+        and all(_all_lack(w, shape.cls.unit, (value,), name) for name in w.member_names(shape.cls))
         for shape in pattern
     )
 
@@ -119,9 +116,17 @@ def _lacks_required_member(w: World, unit: Unit, pattern: x.Expr, subject: Value
         return False
     shape = unit.symbol(pattern.name.definition)
     return bool(subject) and any(
-        members.of_values(w, unit, subject, member.name, x.Want.VALUE) == (MISSING,)
+        _all_lack(w, unit, subject, member.name)
         for member in (w.all_own_members(shape) if shape.kind == Kind.INTERFACE and shape.name.startswith("<") else ())
         if member.definition.is_symbol and not member.definition.is_optional
+    )
+
+
+def _all_lack(w: World, unit: Unit, owners: Values, name: str) -> bool:
+    return all(
+        members.of_values(w, unit, (owner,), name, x.Want.VALUE) == (MISSING,)
+        or library_types.lacks_member(w, unit, owner, name, x.Want.VALUE)
+        for owner in owners
     )
 
 
@@ -136,7 +141,7 @@ def _is_complete(value: Value) -> bool:
 def _is_no_key(w: World, unit: Unit, key: Value, owners: Values) -> bool:
     if type(key) is not Instance or key.text is None or not all(map(_is_complete, owners)):
         return False
-    return members.of_values(w, unit, owners, key.text, x.Want.VALUE) == (MISSING,)
+    return bool(owners) and _all_lack(w, unit, owners, key.text)
 
 
 def _verdict(w: World, value: Value, pattern: Values, inferred: list[TypeVariable]) -> bool | None:
