@@ -64,6 +64,15 @@ def test_outside_git_dependencies_and_ignored_files_are_skipped(tree):
     assert "env/d.py" in counted(tree.write({"env/pyvenv.cfg": None}))
 
 
+def test_an_environment_that_git_does_not_ignore_counts_only_once_it_is_tracked(tree):
+    tree.write({"a.py": ""}).commit()
+    environment = {".venv/pyvenv.cfg": "", ".venv/lib/b.py": ""}
+    assert counted(tree.write(environment)) == {"a.py"}
+    assert counted(tree.write({".venv/pyvenv.cfg": None})) == {"a.py", ".venv/lib/b.py"}
+    assert counted(tree.write(environment)) == {"a.py"}
+    assert counted(tree.commit()) == {"a.py", *environment}
+
+
 def test_a_root_that_its_repository_ignores_is_still_indexed(tree):
     tree.write({".gitignore": "vendor/\n", "vendor/lib/a.py": ""}).commit()
     assert counted(type(tree)(tree.root / "vendor" / "lib")) == {"a.py"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from unicodedata import normalize
 
 from callsite.schema.refusals import Refusal
@@ -18,7 +18,8 @@ from callsite.workspace.text import LINK, Unreadable, decode, read_bytes
 MAX_FILES = 1_000_000
 _IGNORE_FILE = ".gitignore"
 _NOT_SOURCE = NEVER_LISTED | {"node_modules", "__pycache__", ".hg", ".svn", ".jj"}
-_MARKS_OF_NOT_SOURCE = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+_MARK_OF_ENVIRONMENT = "pyvenv.cfg"
+_MARKS_OF_NOT_SOURCE = {_MARK_OF_ENVIRONMENT, "conda-meta", "CACHEDIR.TAG"}
 
 
 class Listing:
@@ -91,12 +92,19 @@ def _add_repository(listing: Listing, top: str) -> bool:
         counted = {*tracked, *untracked}
         if not counted and not top and worktree != listing.root:
             return False  # the user named a folder that its repository ignores
-        submodules = _add_counted(listing, top, counted)
+        submodules = _add_counted(listing, top, counted, _untracked_environments(tracked, untracked))
     except GitFailed:
         return False
     checked_out = {submodule[:-1] for submodule in submodules if _add_repository(listing, submodule)}
     _add_absent(listing, top, tracked, checked_out)
     return True
+
+
+def _untracked_environments(tracked: Iterable[str], untracked: Iterable[str]) -> set[str]:
+    """Returns the folders of the virtual environments in which git tracks nothing, though it does not ignore them."""
+    marks = (path for path in untracked if path.endswith(f"/{_MARK_OF_ENVIRONMENT}"))
+    folders = {path.removesuffix(_MARK_OF_ENVIRONMENT) for path in marks}
+    return folders and folders - {folder for path in tracked for folder in _folders_above(path)}
 
 
 def _add_absent(listing: Listing, top: str, tracked: Mapping[str, Staged], submodules: set[str]) -> None:
@@ -119,7 +127,7 @@ def _add_absent(listing: Listing, top: str, tracked: Mapping[str, Staged], submo
             listing.absent[path] = SUBMODULE_NOT_CHECKED_OUT
 
 
-def _add_counted(listing: Listing, top: str, counted: set[str]) -> list[str]:
+def _add_counted(listing: Listing, top: str, counted: set[str], environments: set[str]) -> list[str]:
     """Adds what git named and is really there, with no link on the way to it. Returns the submodules."""
     known = {""} | {folder for path in counted for folder in _folders_above(path)}
     found, submodules, ahead = [], [], [""]
@@ -130,7 +138,7 @@ def _add_counted(listing: Listing, top: str, counted: set[str]) -> list[str]:
             folder = ahead.pop()
             for entry in listing.enter(top + folder):
                 path = folder + entry.name
-                if entry.name in NEVER_LISTED:
+                if entry.name in NEVER_LISTED or folder in environments:
                     continue
                 if not entry.is_dir(follow_symlinks=False):
                     if path in counted or spellings.has(path):
