@@ -38,12 +38,14 @@ class OverloadChoice(Enum):
 class LibrarySource(Struct, frozen=True):
     """How to search the code of an installed library."""
 
-    suffix: str
+    suffixes: tuple[str, ...]
     computed_lookups: str
     """A pattern for code that reaches members without spelling their names."""
     compiled_suffixes: tuple[str, ...] = ()
     """Those of code that cannot be searched."""
     cache_folders: tuple[str, ...] = ()
+    is_declared_apart: bool = False
+    """Whether classes are read from declarations, so that a class's code may be in any file of its package."""
 
 
 class Rules(Struct, eq=False):

@@ -1,7 +1,7 @@
 """Whether a member of the project overrides one of an installed base, or is proved to be of no use to that base.
 
 That a base declares no such member is no proof. Its library may call the member without declaring it, or find it by a
-name that it computes, so the proof is sought in the library's source. A library that comes as declarations has none.
+name that it computes, so the proof is sought in the library's source.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from callsite.facts.definitions import Flag
+from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Want
 from callsite.facts.language import LibrarySource
 from callsite.resolve import declarations, hierarchy, modelled, overriding
@@ -32,6 +32,7 @@ class _Vocabulary(Struct, frozen=True):
     starts: tuple[str, ...]
     ends: tuple[str, ...]
     """Both are parts of strings, in the files that look members up by computed names."""
+    computes_names: bool
 
     def may_use(self, name: str) -> bool:
         return name in self.words or name.startswith(self.starts) or name.endswith(self.ends)
@@ -83,38 +84,55 @@ def _spells_its_names(w: World, cls: Symbol, source: LibrarySource) -> bool:
     unit = cls.unit
     if not unit.is_library:
         return not cls.definition.members or cls is hierarchy.root(w, cls)
-    if cls.flags & Flag.OPEN or cls.definition.decorators or not unit.path.endswith(source.suffix):
+    if cls.flags & Flag.OPEN or cls.definition.decorators:
+        return False
+    if source.is_declared_apart:
+        return _is_written_plainly(w, cls, source)
+    if not unit.path.endswith(source.suffixes):
         return False
     text = w.library_files.text(unit.path)
     return text is not None and re.search(source.computed_lookups, text) is None
+
+
+def _is_written_plainly(w: World, cls: Symbol, source: LibrarySource) -> bool:
+    """Whether a declared class's package has its code, and computes no name. A runtime's own class has no such code."""
+    if cls.kind != Kind.CLASS or not cls.unit.stub_prefix:
+        return False
+    package = _package_of(w, cls)
+    found = w.memo.get((package, "vocabulary"), _vocabulary, w, package, source)
+    return any(cls.name in each.words and not each.computes_names for each in found)
 
 
 def _package_of(w: World, cls: Symbol) -> str:
     """The library path of the top folder, or the lone file, that holds a class."""
     path = cls.unit.path
     root = next((each for each in w.library_roots(cls.unit) if path.startswith(f"{each}/")), cls.unit.folder)
-    return f"{root}/{path[len(root) + 1 :].partition('/')[0]}"
+    top, *inside = path[len(root) + 1 :].split("/")
+    is_scope = top.startswith("@") and len(inside) > 1
+    return f"{root}/{top}/{inside[0]}" if is_scope else f"{root}/{top}"
 
 
 def _vocabulary(w: World, package: str, source: LibrarySource) -> tuple[_Vocabulary, ...]:
     """It is empty if the package cannot be read whole."""
     words, starts, ends = set[str](), set[str](), set[str]()
+    computes_names = False
     for count, path in enumerate(_files(w, package, source)):
-        text = w.library_files.text(path) if path.endswith(source.suffix) else None
+        text = w.library_files.text(path) if path.endswith(source.suffixes) else None
         if text is None or count >= MAX_SEARCHED_FILES:
             return ()
         words.update(_WORD.findall(text))
         if re.search(source.computed_lookups, text):
+            computes_names = True
             starts.update(_QUOTED_START.findall(text))
             ends.update(_QUOTED_END.findall(text))
-    return (_Vocabulary(frozenset(words), tuple(sorted(starts)), tuple(sorted(ends))),)
+    return (_Vocabulary(frozenset(words), tuple(sorted(starts)), tuple(sorted(ends)), computes_names),)
 
 
 def _files(w: World, package: str, source: LibrarySource) -> Iterator[str]:
     """The package's source and compiled code. Links are followed, and each folder is listed once."""
     files, pending, seen = w.library_files, [package], set[str | None]()
     for path in pending:
-        if path.endswith((source.suffix, *source.compiled_suffixes)):
+        if path.endswith((*source.suffixes, *source.compiled_suffixes)):
             yield path
         elif "." not in path.rpartition("/")[2] and files.is_folder(path) and files.real_path(path) not in seen:
             seen.add(files.real_path(path))

@@ -32,5 +32,5 @@ def language(conventions: Conventions) -> Language:
         standard=stub_reader(__file__, ".pyi", always="builtins"),
         standard_path=STUB_PATH,
         standard_prefix="builtins.",
-        library_source=LibrarySource(".py", _COMPUTED_LOOKUPS, (".so", ".pyd", ".pyc"), ("__pycache__",)),
+        library_source=LibrarySource((".py",), _COMPUTED_LOOKUPS, (".so", ".pyd", ".pyc"), ("__pycache__",)),
     )

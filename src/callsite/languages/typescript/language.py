@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from callsite.facts.files import FileFacts
-from callsite.facts.language import Language
+from callsite.facts.language import Language, LibrarySource
 from callsite.languages.conventions import Conventions
 from callsite.languages.stubs import stub_reader
 from callsite.languages.typescript.locator import NodeLocator
 from callsite.languages.typescript.rules import RULES, STUB_PATH, UNCHECKED_RULES
 
 _STANDARD = stub_reader(__file__, ".d.ts", always="globals")
+_LIBRARY_SOURCE = LibrarySource(
+    (".js", ".mjs", ".cjs"),
+    # Compilers keep `this` in a variable, and minifiers give that any name.
+    r"(?:this|self|prototype)\s*(?:\?\.)?\[|\bin\s+this\b|=\s*this\s*[,;\n]|\b(?:getOwnPropertyNames|Reflect|Proxy|eval)\b",
+    (".node", ".wasm"),
+    ("node_modules",),
+    is_declared_apart=True,
+)
 
 
 def language(conventions: Conventions) -> Language:
@@ -20,4 +28,13 @@ def language(conventions: Conventions) -> Language:
 
     is_script = conventions.name == "javascript"
     rules, locator = UNCHECKED_RULES if is_script else RULES, NodeLocator(is_compiled=not is_script)
-    return Language(conventions.name, conventions.family, rules, locator, lower, _STANDARD, STUB_PATH)
+    return Language(
+        conventions.name,
+        conventions.family,
+        rules,
+        locator,
+        lower,
+        _STANDARD,
+        STUB_PATH,
+        library_source=_LIBRARY_SOURCE,
+    )
