@@ -9,11 +9,12 @@ from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InFile
 from callsite.resolve import (
-    declarations,
     evaluation,
     generics,
     hierarchy,
     inference,
+    library_inference,
+    library_results,
     literal_types,
     members,
     overloads,
@@ -28,7 +29,6 @@ from callsite.resolve.hooks import first_answer
 from callsite.resolve.strategies import argument_lookup
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
-    FROM_CALLERS,
     RECEIVER,
     UNKNOWN,
     UNKNOWNS,
@@ -40,7 +40,6 @@ from callsite.resolve.values import (
     Outside,
     Ref,
     TypeVariable,
-    Unknown,
     Value,
     Values,
     is_vague,
@@ -285,6 +284,8 @@ def _is_never_callable(w: World, value: Value) -> bool:
 def _result(w: World, value: Value, arguments: Arguments) -> Values:
     if type(value) is Ref:
         if value.symbol.is_function:
+            if value.symbol.unit.is_library and library_inference.depends_on_override(w, value):
+                return UNKNOWNS
             returned = _returned(w, value, arguments)
             if value.symbol.definition.decorators and not value.symbol.unit.is_stub:
                 returned = results.through_decorators(w, value.symbol, returned)
@@ -329,29 +330,8 @@ def _of_library(w: World, called: Outside, arguments: Arguments) -> Values:
         if (answer := first_answer(hooks, lambda each: each.result(w, called, arguments))) is not None:
             return tuple([each if each.nesting <= generics.MAX_NESTING else UNKNOWN for each in answer])
     made = _outside_result(called, arguments)
-    declared = _installed_result(w, called, arguments)
-    if declared and type(made) is Outside and made.name == called.name:
-        return _constructed_by_library(made, declared)
-    if declared and UNKNOWN not in declared:
-        return declared
     presumed = (*_asked_for(w, arguments), made) if made is UNKNOWN else (made,)
-    return merge([tuple(each for each in declared if each is not UNKNOWN), presumed]) if declared else presumed
-
-
-def _installed_result(w: World, called: Outside, arguments: Arguments) -> Values:
-    """The result that a library declares for a call. Empty if it is not installed, or says nothing."""
-    functions = declarations.callee(w, arguments.unit, called)
-    found = result(w, functions, arguments) if functions else ()
-    return tuple(UNKNOWN if type(each) in (Unknown, Module) and each is not FROM_CALLERS else each for each in found)
-
-
-def _constructed_by_library(made: Outside, declared: Values) -> Values:
-    """An instance keeps the name that the project wrote. A function that is only named like a class may give others."""
-    own = tuple(each for each in declared if type(each) is Instance and each.cls.unit.is_library)
-    others = tuple(each for each in declared if each not in own and each is not UNKNOWN)
-    if others and not own and UNKNOWN not in declared:
-        return others
-    return (made.declared_as(own if UNKNOWN not in declared else ()), *others)
+    return library_results.of_call(w, called, arguments, presumed)
 
 
 def _outside_result(called: Outside, arguments: Arguments) -> Value:

@@ -15,6 +15,7 @@ from callsite.resolve import (
     generics,
     hierarchy,
     inference,
+    library_results,
     library_types,
     members,
     modelled,
@@ -412,9 +413,13 @@ def _awaited(w: World, unit: Unit, value: Value) -> Values:
         ])  # fmt: skip
     if type(value) is Outside and value.is_instance and value.declaration:
         if (settled := awaited(w, unit, value.declaration)) != value.declaration:
+            is_named = unit.rules.outside_results_stay_outside and not value.carries and UNKNOWN not in settled
+            if is_named and settled and not any(map(library_results.mentions_project, settled)):
+                return (library_results.with_type(value, settled),)
             return settled
-        if all(type(each) is Instance and hierarchy.is_fully_known(w, each.cls) for each in settled):
-            return (value,) if unit.rules.awaiting_member else UNKNOWNS
+        is_read = all(type(each) is Instance and hierarchy.is_fully_known(w, each.cls) for each in settled)
+        if is_read and unit.rules.awaiting_member:
+            return (value,)
     if type(value) is Instance and value.cls.unit.is_library and (settled := _settled_by_base(w, unit, value)):
         return settled
     is_written = type(value) is Instance and (value.cls.unit.is_library or not value.cls.unit.is_stub)

@@ -10,6 +10,7 @@ from callsite.resolve import (
     generics,
     hierarchy,
     libraries,
+    library_inference,
     library_types,
     members,
     modelled,
@@ -128,6 +129,8 @@ def read(w: World, found: Ref) -> Values:
     values = evaluation.held_by(w, symbol)
     if receiver is None:
         return _with_assigned(w, found, values)
+    if symbol.unit.is_library and library_inference.depends_on_override(w, found):
+        return UNKNOWNS
     rules = symbol.unit.rules
     if symbol.kind == Kind.PROPERTY and type(receiver) is Class and rules.descriptor_member:
         return values if symbol.flags & Flag.STATIC else UNKNOWNS

@@ -105,7 +105,7 @@ def _of_installed(w: World, unit: Unit, owner: Outside, name: str, want: int) ->
     found = declarations.member(w, unit, owner, name, want)
     own = tuple(each for each in found if declarations.is_librarys(each) or _is_standard_member(each))
     others = [each for each in found if each not in own]
-    if owner.is_instance and not owner.is_declared:  # it was constructed, so it is of no subclass
+    if owner.is_instance and owner.declaration and not owner.is_declared:  # it was constructed, so it is no subclass's
         others = [each for each in others if each is not PERHAPS_OURS]
     if unit.rules.outside_results_stay_outside and not owner.carries:
         # A part of its type that we cannot compute is still the library's, since it was given nothing of the project.
