@@ -248,19 +248,20 @@ def _unify_callables(w: World, shape: Value, value: Value, filled: Filled, depth
         return True
     given = calls.signatures(w, (value,))
     if given:
-        _unify_signatures(w, wanted[0], _signature_for(wanted[0], given), filled, depth)
+        _unify_signatures(w, wanted[0], _signature_for(w, wanted[0], given), filled, depth)
     else:
         _rule_out_defaults(w, wanted[0], filled)
     return bool(given)
 
 
-def _signature_for(wanted: Ref, given: list[Ref]) -> Ref:
+def _signature_for(w: World, wanted: Ref, given: list[Ref]) -> Ref:
     """Of a library's overloads, a getter is the first that needs no argument. Elsewhere the last one counts."""
     if given[0].symbol.unit.is_library and not wanted.symbol.definition.parameters:
-        for each in given:
-            needed = passed_parameters(each.symbol.definition)
-            if each.symbol.flags & Flag.DECLARATION and all(parameter.default is not None for parameter in needed):
-                return each
+        last = given[-1]  # in a class's body, a name stands only for the last of its definitions
+        for each in w.own_members(last.symbol.parent, last.symbol.name):
+            needed = passed_parameters(each.definition)
+            if each.flags & Flag.DECLARATION and all(parameter.default is not None for parameter in needed):
+                return Ref(each, last.receiver, last.bindings)
     return given[-1]
 
 
