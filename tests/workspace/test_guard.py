@@ -17,6 +17,7 @@ WRITE_ONLY_THEIR_OWN_FILES = {
     "features/compilers/programs.py",
     "features/traces/launcher.py",
     "index/remote_builds.py",
+    "libraries/cache.py",
     "shells/reference/__main__.py",
     "store/database.py",
     "store/drafts.py",
@@ -94,7 +95,7 @@ def writes(call):
 
 
 def test_no_module_writes_past_the_guard():
-    """The others write only indexes, journals and temporary files."""
+    """The others write only indexes, caches, journals and temporary files."""
     package = Path(callsite.__file__).parent
     found = {
         file.relative_to(package).as_posix()
