@@ -137,7 +137,7 @@ def hook_names(family: str | None, *, of_members: bool) -> re.Pattern[str]:
     return re.compile("|".join(model.member_hooks if of_members else model.module_hooks for model in models) or NOTHING)
 
 
-def is_plain_taker(family: str, outside_name: str) -> bool:
+def is_plain_taker(family: str | None, outside_name: str) -> bool:
     return is_declared(family, outside_name, lambda model: model.plain_takers)
 
 

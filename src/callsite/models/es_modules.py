@@ -10,7 +10,7 @@ from callsite.facts.files import Site, Use
 from callsite.resolve import evaluation, modules
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Class, Instance, Ref, Values
+from callsite.resolve.values import Class, Instance, Ref, Values, project_symbols
 
 DEFAULT = "default"
 _FILE_START = Site(Use.READ, ANYTHING, 0, "", 0, 0, 0)
@@ -19,7 +19,7 @@ _FILE_START = Site(Use.READ, ANYTHING, 0, "", 0, 0, 0)
 def exported(w: World, unit: Unit, *names: str) -> list[Symbol]:
     """Returns the symbols that a module exports under these names, wherever they are defined."""
     found = [each for name in names for each in modules.in_file(w, unit, name, Want.VALUE, False)]
-    return [each.symbol for each in found if type(each) is Ref and each.symbol.is_in_graph]
+    return project_symbols(found)
 
 
 def handlers(w: World, unit: Unit, *names: str) -> list[Symbol]:

@@ -14,7 +14,7 @@ from callsite.models.written import strings_in
 from callsite.resolve import evaluation, hierarchy, members, modules, scopes
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Class, Instance, Module, Outside, Ref, Super, Values
+from callsite.resolve.values import Class, Instance, Module, Outside, Ref, Super, Values, project_symbols
 
 MAX_STEPS = 8
 """How many locals and containers are followed to the expressions behind them."""
@@ -43,10 +43,6 @@ def texts(w: World, unit: Unit, expr: Expr | None) -> Iterator[str]:
     return iter(strings_in(w, unit, expr))
 
 
-def symbols(values: Values) -> list[Symbol]:
-    return [each.symbol for each in values if type(each) is Ref and each.symbol.is_in_graph]
-
-
 def classes(values: Values) -> list[Symbol]:
     """Returns the project's classes that these values are, or are instances of."""
     instances = [each.instance if type(each) is Class or type(each) is Super else each for each in values]
@@ -71,7 +67,7 @@ def lineage(w: World, cls: Symbol) -> list[Symbol]:
 
 def attribute(w: World, cls: Symbol, name: str) -> list[Symbol]:
     """Returns what a class has or inherits from the project under a name."""
-    return symbols(members.declared(w, cls, name, Want.ANY, False))
+    return project_symbols(members.declared(w, cls, name, Want.ANY, False))
 
 
 def instances_in(w: World, cls: Symbol, name: str) -> Values:
@@ -123,7 +119,7 @@ def imported(w: World, unit: Unit, dotted: str) -> Values:
 def refer_to_path(rows: ModelRows, source: int, dotted: str, start: int) -> list[Symbol]:
     """Makes the last word of a dotted path in a string a reference, if it names a symbol. Returns those symbols."""
     module, _, name = dotted.rpartition(".")
-    found = symbols(imported(rows.w, rows.unit, dotted)) if module else []
+    found = project_symbols(imported(rows.w, rows.unit, dotted)) if module else []
     if found := [each for each in found if each.name == name]:
         rows.refer(source, found, name, start + len(module) + 1)
     return found

@@ -15,7 +15,7 @@ from callsite.facts.files import Placement, Site
 from callsite.resolve import calls, evaluation, modelled, scopes
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Ref
+from callsite.resolve.values import Instance, Outside, Ref, project_symbols
 
 MAX_STEPS = 8
 
@@ -85,7 +85,7 @@ def _held_by(w: World, variable: Symbol, steps: int) -> list[str]:
 
 def _factories(w: World, unit: Unit, call: x.Call) -> list[Symbol]:
     called = calls.callees(w, unit, call.callee)
-    return [each.symbol for each in called if type(each) is Ref and each.symbol.is_in_graph]
+    return project_symbols(called)
 
 
 def _of_variable(variable: Symbol) -> str:

@@ -17,7 +17,7 @@ from callsite.languages.typescript.registrations import REGISTRATIONS
 from callsite.models.es_modules import DEFAULT, exported
 from callsite.resolve import evaluation, scopes
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Class, Instance, Ref, Values
+from callsite.resolve.values import Class, Instance, Ref, Values, project_symbols
 
 MAX_HOPS = 12
 _T = TypeVar("_T")
@@ -129,12 +129,8 @@ class Source(NamedTuple):
         return [each.cls for each in made if type(each) is Instance and each.cls.is_in_graph]
 
 
-def symbols_in(named: Values) -> list[Symbol]:
-    return [each.symbol for each in named if type(each) is Ref and each.symbol.is_in_graph]
-
-
 def functions_in(values: Values) -> list[Symbol]:
-    return [each for each in symbols_in(values) if each.is_function]
+    return [each for each in project_symbols(values) if each.is_function]
 
 
 def registrations(w: World, unit: Unit, name: str) -> list[Source]:

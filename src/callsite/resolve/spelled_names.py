@@ -12,7 +12,7 @@ from callsite.resolve import scopes
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.units import Symbol
-from callsite.resolve.values import Ref
+from callsite.resolve.values import project_symbols
 from callsite.schema.keys import ROOT_KEY, object_id
 from callsite.schema.vocabulary import COMPUTED, Confidence, RelationKind, Resolution, Way
 
@@ -64,7 +64,7 @@ def _named_by(out: Emitter, argument: x.Expr) -> list[Symbol]:
         named = scopes.named(out.w, out.unit, argument, x.Want.ANY) if isinstance(argument, _NAMES) else ()
     except LIMITS:
         return []
-    return [each.symbol for each in named if type(each) is Ref and each.symbol.is_in_graph]
+    return project_symbols(named)
 
 
 def _relate(out: Emitter, site: Site | Exposing, way: Way, target: int, pattern: str) -> None:

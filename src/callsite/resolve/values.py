@@ -321,6 +321,11 @@ def has_definition(values: Values) -> bool:
     return Ref in map(type, values)
 
 
+def project_symbols(values: Iterable[Value]) -> list[Symbol]:
+    """Returns the objects of the project's graph that these values name."""
+    return [each.symbol for each in values if type(each) is Ref and each.symbol.is_in_graph]
+
+
 def is_plain(value: Value) -> bool:
     """Whether it is of a standard class that holds nothing, such as a number or a string."""
     return type(value) is Instance and value.cls.unit.is_stub and not value.arguments and not value.cls.unit.is_library

@@ -9,7 +9,7 @@ from callsite.graph.exposure import patterns
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, at
 from callsite.graph.exposure.unknown_values import LOOKUPS, UnknownValues, looked_up
 from callsite.graph.nodes import DATA_KINDS, USE_RELATIONS
-from callsite.models.catalogue import is_declared
+from callsite.models.catalogue import is_declared, is_plain_taker
 from callsite.schema.vocabulary import COMPUTED, HOLE, Way
 
 TYPE_CHECKING = False
@@ -234,7 +234,7 @@ def _handed_over(symbol: Symbol, edge: Edge) -> Exposure | None:
     is_in_reach = conventions.libraries_use_any_member or edge.way == Way.CLASS_HANDED_OVER or is_data
     if symbol.is_private or not is_in_reach or (taker and conventions.is_plain_library(taker)):
         return None
-    if taker and is_declared(symbol.node.family, taker, lambda model: model.plain_takers):
+    if taker and is_plain_taker(symbol.node.family, taker):
         return None
     if taker and symbol.is_behaviour and is_declared(symbol.node.family, taker, lambda model: model.data_takers):
         return None

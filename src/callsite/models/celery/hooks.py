@@ -14,7 +14,7 @@ from callsite.resolve import calls, evaluation, members
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Ref, Values
+from callsite.resolve.values import Instance, Outside, Ref, Values, project_symbols
 
 _TASK = "celery.Task"
 _ENQUEUERS = frozenset({"delay", "apply_async", "apply", "delay_on_commit", "apply_async_on_commit", "retry"})
@@ -47,10 +47,10 @@ class CeleryHooks(Hooks):
     def result(self, w: World, called: Outside, arguments: calls.Arguments) -> Values | None:
         if tasks.DECORATORS.fullmatch(called.name):
             given = arguments[0] if len(arguments.exprs) > len(arguments.keywords) else ()
-            return tuple(_task(w, each) for each in names.symbols(given) if each.is_function) or (called,)
+            return tuple(_task(w, each) for each in project_symbols(given) if each.is_function) or (called,)
         owner, _, name = called.name.rpartition(".")
         if called.arguments and (called.name == _TASK or (owner == _TASK and name in _DIRECT)):
-            return evaluation.held_by(w, names.symbols(called.arguments[0])[0]) if called.arguments[0] else None
+            return evaluation.held_by(w, project_symbols(called.arguments[0])[0]) if called.arguments[0] else None
         if owner == _TASK and name in _SIGNATURES:
             return (Outside("celery.Signature", is_instance=True),)
         if (owner == _TASK and name in _ENQUEUERS) or name == "send_task":
@@ -70,7 +70,7 @@ class CeleryHooks(Hooks):
         if re.fullmatch(TASK_CLASSES, owner):
             if name in _ENQUEUERS or name in _SIGNATURES or name in _DIRECT:
                 held = [each.arguments for each in calls.callees(w, unit, call.callee) if type(each) is Outside]
-                for function in dict.fromkeys(one for each in held if each for one in names.symbols(each[0])):
+                for function in dict.fromkeys(one for each in held if each for one in project_symbols(each[0])):
                     rows.runs(site, function)
                 names.run_methods(rows, site, call, "run")
         elif name in ("send_task", "signature", "Signature"):
@@ -92,5 +92,5 @@ class CeleryHooks(Hooks):
                 has_options = True
                 rows.used_by_convention(symbol, placement, "is an option that Celery reads")
         for start, text in rows.body.name_strings if has_options else ():
-            if any(tasks.options_of(rows.w, each) for each in names.symbols(names.imported(rows.w, rows.unit, text))):
+            if any(tasks.options_of(rows.w, each) for each in project_symbols(names.imported(rows.w, rows.unit, text))):
                 names.refer_to_path(rows, 0, text, start)

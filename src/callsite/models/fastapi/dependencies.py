@@ -13,7 +13,7 @@ from callsite.models.injection import injected
 from callsite.models.written import argument, items_in, outside_names
 from callsite.resolve import calls, evaluation, members, modelled
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWNS, Class, Instance, Ref, Value, Values, merge
+from callsite.resolve.values import UNKNOWNS, Class, Instance, Ref, Value, Values, merge, project_symbols
 
 DEPENDS = r"fastapi(\.\w+)?\.(Depends|Security)"
 
@@ -94,7 +94,7 @@ def functions_run(w: World, callables: Values) -> Iterator[Symbol]:
     for value in callables:
         if type(value) is Class and type(value.instance) is Instance:
             constructors = members.constructors(w, value.instance.cls)
-            own = [each.symbol for each in constructors if type(each) is Ref and each.symbol.is_in_graph]
+            own = project_symbols(constructors)
             yield from own or [value.instance.cls]
         else:
             yield from (each.symbol for each in calls.signatures(w, (value,)))

@@ -7,6 +7,7 @@ from callsite.facts.definitions import DATA_KINDS
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE
 from callsite.languages.php.keyed_arrays import entries_in, key_of
+from callsite.models.written import argument as given_argument
 from callsite.resolve import scopes
 from callsite.resolve.receivers import MAX_LOCAL_HOPS
 from callsite.resolve.units import Unit, World
@@ -38,10 +39,7 @@ def _is_unchanged(unit: Unit, option: Expr) -> bool:
 
 def argument(call: x.Invocation, position: int, keyword: str = "") -> Expr:
     """Returns `NOTHING` for one that is not given."""
-    positional = len(call.arguments) - len(call.keywords)
-    if keyword in call.keywords:
-        return call.arguments[positional + call.keywords.index(keyword)]
-    return call.arguments[position] if position < positional else x.NOTHING
+    return given_argument(call, position, keyword) or x.NOTHING
 
 
 def text(w: World, unit: Unit, expr: Expr, depth: int = MAX_DEPTH) -> str:

@@ -11,7 +11,7 @@ from callsite.facts.files import Body
 from callsite.models.laravel import arrays
 from callsite.resolve import evaluation, hierarchy, members, modelled, namespaces
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Class, Instance, Outside, Ref, Values
+from callsite.resolve.values import Class, Instance, Outside, Ref, Values, project_symbols
 
 FRAMEWORK = "laravel"
 
@@ -59,7 +59,7 @@ def declared_in(unit: Unit, body: Body) -> list[Symbol]:
 def methods(w: World, cls: Symbol, *names: str) -> list[Symbol]:
     """Returns the methods of these names that a class has or inherits from the project."""
     found = (each for name in names for each in members.declared(w, cls, name, Want.CALLEE, False))
-    return [each.symbol for each in found if type(each) is Ref and each.symbol.is_in_graph]
+    return project_symbols(found)
 
 
 def handlers(w: World, cls: Symbol) -> list[Symbol]:

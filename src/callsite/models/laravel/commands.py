@@ -13,7 +13,7 @@ from callsite.models.routes import Route
 from callsite.resolve import evaluation
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Outside, Ref
+from callsite.resolve.values import Outside, project_symbols
 from callsite.schema.vocabulary import ObjectKind
 
 COMMAND = r"Illuminate\.Console\.(Generator)?Command"
@@ -30,7 +30,7 @@ def declared_in(w: World, unit: Unit, body: Body) -> Iterator[Route]:
             owners = evaluation.evaluate(w, unit, call.callee.owner)
             if any(type(each) is Outside and each.name.endswith("Artisan") for each in owners):
                 given = evaluation.evaluate(w, unit, arrays.argument(call, 1, "callback"))
-                closures = [each.symbol for each in given if type(each) is Ref and each.symbol.is_in_graph]
+                closures = project_symbols(given)
                 if name := _first_word(arrays.text(w, unit, arrays.argument(call, 0, "signature"))):
                     yield Route(classes.FRAMEWORK, name, "", closures, site, kind=ObjectKind.COMMAND)
 

@@ -17,7 +17,7 @@ from callsite.models.routes import Mount, Route
 from callsite.resolve import evaluation
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Outside, Ref
+from callsite.resolve.values import Outside, project_symbols
 
 ROUTER = re.compile(r"(Illuminate\.Support\.Facades\.)?Route|Illuminate\.(Contracts\.)?Routing\.(Router|\w*Registrar)")
 _VERBS = {
@@ -208,7 +208,7 @@ class _Reader:
             owners = self._named(group, name)
             return [each for cls in owners for each in classes.methods(w, cls, method or "__invoke")], spelled
         values = evaluation.evaluate(w, unit, action)
-        found = [each.symbol for each in values if type(each) is Ref and each.symbol.is_in_graph]
+        found = project_symbols(values)
         return found + [
             each for cls in classes.classes_among(values) for each in classes.methods(w, cls, "__invoke")
         ], ""

@@ -9,7 +9,7 @@ from callsite.models.java_types import classes_named, constant_text
 from callsite.resolve import evaluation, hierarchy, members
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Ref, is_ours
+from callsite.resolve.values import Instance, is_ours, project_symbols
 
 ANNOTATIONS = (".SelectProvider", ".InsertProvider", ".UpdateProvider", ".DeleteProvider")
 _DEFAULT_METHOD = "provideSql"
@@ -48,4 +48,4 @@ def _methods(w: World, provider: Symbol, *names: str) -> list[Symbol]:
     found = (
         each for name in names for each in members.of_values(w, provider.unit, (Instance(provider),), name, Want.CALLEE)
     )
-    return [each.symbol for each in found if type(each) is Ref and each.symbol.is_in_graph]
+    return project_symbols(found)

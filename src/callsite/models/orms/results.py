@@ -5,7 +5,7 @@ A query holds its rows as its first argument, whether it is an `Outside` or an `
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from callsite.facts import expressions as x
@@ -13,7 +13,7 @@ from callsite.facts.expressions import Want
 from callsite.facts.files import shared_key, subclass_namespace
 from callsite.resolve import evaluation, hierarchy, members, standard_names, writes
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWNS, Instance, Outside, Ref, Value, Values, is_ours, merge
+from callsite.resolve.values import UNKNOWNS, Instance, Outside, Ref, Values, is_ours, merge
 
 _T = TypeVar("_T")
 _ADDED = "<added member>"
@@ -58,14 +58,6 @@ def method(class_name: str, name: str, *held: Values) -> Outside:
 
 def held_in(value: Instance | Outside, position: int = 0) -> Values:
     return (value.arguments[position] if position < len(value.arguments) else ()) or UNKNOWNS
-
-
-def rows_in(queries: Values, is_query: Callable[[Value], bool]) -> Values:
-    """Returns the rows of some queries, and an unknown for whatever else is among them."""
-    return merge([
-        held_in(each) if (type(each) is Instance or type(each) is Outside) and is_query(each) else UNKNOWNS
-        for each in queries
-    ])  # fmt: skip
 
 
 def with_assigned_objects(w: World, found: Ref, value: Values, held: Values) -> Values:

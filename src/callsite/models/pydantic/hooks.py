@@ -16,7 +16,7 @@ from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Outside, Ref, Value, Values
+from callsite.resolve.values import Instance, Outside, Ref, Value, Values, project_symbols
 
 _PARSERS = frozenset({
     "model_validate", "model_validate_json", "model_validate_strings", "parse_obj", "parse_raw", "parse_file",
@@ -107,7 +107,7 @@ def _keys(written: x.Expr | None) -> x.Expr | None:
 def _add_fields(rows: ModelRows, site: Site, classes: list[Symbol], names: list[str]) -> None:
     for name in dict.fromkeys(names):
         found = [each for cls in classes for each in members.declared(rows.w, cls, name, scopes.Want.VALUE, False)]
-        fields = [each.symbol for each in found if type(each) is Ref and each.symbol.is_in_graph]
+        fields = project_symbols(found)
         for start in rows.starts_of(name, site)[:1] if fields else ():
             rows.refer(site.enclosing, fields, name, start)
 

@@ -11,7 +11,7 @@ from callsite.resolve.calls import Arguments
 from callsite.resolve.hooks import Hooks
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import World
-from callsite.resolve.values import Outside, Values
+from callsite.resolve.values import Outside, Values, project_symbols
 
 _PLACE_OF_JOB = {"enqueue": (0, "f"), "enqueue_call": (0, "func"), "enqueue_at": (1, "f"), "enqueue_in": (1, "func")}
 
@@ -24,7 +24,7 @@ class RqHooks(Hooks):
         place = _PLACE_OF_JOB.get(callee.rpartition(".")[2])
         if place is None or (job := argument(call, *place)) is None:
             return
-        functions = names.symbols(evaluation.evaluate(rows.w, rows.unit, job))
+        functions = project_symbols(evaluation.evaluate(rows.w, rows.unit, job))
         for path in names.texts(rows.w, rows.unit, job):
             for start in rows.starts_of(path, site):
                 functions += names.refer_to_path(rows, site.enclosing, path, start)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from callsite.facts.expressions import Invocation, Member
 from callsite.facts.files import Site
-from callsite.models.script_literals import Source, symbols_in
+from callsite.models.script_literals import Source
 from callsite.models.trpc import routers
 from callsite.models.trpc.builders import CALLER_FACTORY
 from callsite.resolve import calls, evaluation, standard_names
 from callsite.resolve.calls import Arguments
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Unit, World
-from callsite.resolve.values import UNKNOWNS, Instance, Outside, Values
+from callsite.resolve.values import UNKNOWNS, Instance, Outside, Values, project_symbols
 
 _MAKERS = frozenset({
     "createTRPCClient", "createTRPCProxyClient", "createTRPCReact", "createTRPCNext", "createTRPCNuxtClient",
@@ -84,5 +84,5 @@ def add_call(rows: ModelRows, site: Site, call: Invocation, callee: str) -> None
         # A caller on the server calls the key itself.
         is_called = method == rows.unit.rules.call_member
         key = Source(rows.w, rows.unit, call.callee if is_called else call.callee.owner).named()
-        for variable in () if symbols_in(key) else routers.declarations(rows.w, key):
+        for variable in () if project_symbols(key) else routers.declarations(rows.w, key):
             rows.runs(site, variable)

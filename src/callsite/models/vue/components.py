@@ -7,12 +7,12 @@ from callsite.facts.definitions import DATA_KINDS
 from callsite.facts.files import Site
 from callsite.languages.typescript.registrations import GLOBAL_COMPONENT
 from callsite.languages.typescript.spellings import spellings
-from callsite.models.script_literals import Source, symbols_in
+from callsite.models.script_literals import Source
 from callsite.models.vue import application
 from callsite.resolve import calls, evaluation, members, scopes
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Module, Values
+from callsite.resolve.values import Module, Values, project_symbols
 
 
 def loaded_names(loader: Source) -> Values:
@@ -47,7 +47,7 @@ def _loaded_for(w: World, variable: Symbol) -> tuple[Symbol, ...]:
     made = Source(w, variable.unit, variable.definition.value or x.ANYTHING)
     if type(made.expr) is not x.Call or type(made.argument(0).expr) not in (x.Defined, x.Typed):
         return ()
-    return tuple(symbols_in(loaded_names(made.argument(0))))
+    return tuple(project_symbols(loaded_names(made.argument(0))))
 
 
 def _global_names(w: World, unit: Unit, name: str) -> Values:
@@ -62,5 +62,5 @@ def global_component(w: World, unit: Unit, name: str) -> Values:
 
 def add_resolved(rows: ModelRows, site: Site, call: Source) -> None:
     if name := call.argument(0).text():
-        for component in symbols_in(_global_names(rows.w, rows.unit, name)):
+        for component in project_symbols(_global_names(rows.w, rows.unit, name)):
             rows.used_by_convention(component, site, f'is resolved as the component "{name}"')

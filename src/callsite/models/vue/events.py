@@ -7,8 +7,9 @@ from operator import attrgetter
 
 from callsite.facts.expressions import First
 from callsite.facts.files import Site, Use
-from callsite.models.script_literals import Source, functions_in, symbols_in
+from callsite.models.script_literals import Source, functions_in
 from callsite.resolve.model_rows import ModelRows
+from callsite.resolve.values import project_symbols
 
 _START = attrgetter("name_start")
 
@@ -19,7 +20,7 @@ def add_events(rows: ModelRows) -> None:
     sites = sorted(rows.body.sites, key=_START) if events else []
     for site in events:
         rows.w.memo.spent = 0
-        for event in symbols_in(Source(rows.w, rows.unit, site.expr).named()):
+        for event in project_symbols(Source(rows.w, rows.unit, site.expr).named()):
             channel = f"vue {event.id}"
             if site.use == Use.WRITE:
                 rows.send(channel, site)

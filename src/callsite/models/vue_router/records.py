@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from callsite.facts.files import HOLE, Site
 from callsite.models.es_modules import DEFAULT, exported
 from callsite.models.routes import MAX_DEPTH, Route, Traced, TracedFile
-from callsite.models.script_literals import symbols_in
 from callsite.models.vue.components import default_exports_of
 from callsite.resolve.units import Symbol
-from callsite.resolve.values import Instance
+from callsite.resolve.values import Instance, project_symbols
 
 
 def routes_of_calls(file: TracedFile) -> Iterator[Route]:
@@ -36,7 +35,7 @@ def _components(file: TracedFile, record: Traced) -> list[Symbol]:
     names = [name for each in views.values() if type(each) is Instance for name in w.member_names(each.cls)]
     found: list[Symbol] = []
     for shown in (each.values() for each in (record.key("component"), *map(views.key, names))):
-        found += symbols_in(default_exports_of(w, file.unit, shown) or shown)
+        found += project_symbols(default_exports_of(w, file.unit, shown) or shown)
         for options in (each.cls for each in shown if type(each) is Instance):
             found += exported(w, options.unit, DEFAULT) if options.unit.path.endswith(".vue") else ()
     return found
