@@ -57,7 +57,9 @@ class Tree:
 
     def git(self, *arguments: str) -> str:
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-        command = ["git", *identity, "-C", str(self.root), *arguments]
+        # After a commit, git goes on with its maintenance in the background, and files in `.git` come and go.
+        settled = ["-c", "maintenance.auto=false", "-c", "gc.auto=0"]
+        command = ["git", *identity, *settled, "-C", str(self.root), *arguments]
         return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
 
     def commit(self, message: str = "edit") -> Tree:
