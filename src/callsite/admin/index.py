@@ -89,6 +89,11 @@ def index(
         reports = _on_cluster(indexes, scheduler, full, captures)
     else:
         reports = [_update(one, full, captures) for one in indexes]
+    if "workspace" in session.scope:
+        from callsite.backends.multirepo.sessions import linked_indexes
+
+        for linked in linked_indexes(session):
+            _update(linked, full, None)
     seconds = time.perf_counter() - began
     consulted = [] if session.scope else consult(session.index, frontend, scip, full=full, warn=session.warn)
     enriched = 0

@@ -28,6 +28,15 @@ if TYPE_CHECKING:
     from callsite.workspace.source import Scan, Source
 
 
+class WorkspaceLink:
+    """Makes an index that of a tree as a member of a workspace, whose other repositories it reads as libraries."""
+
+    def __init__(self, workspace_file: str, mount: str) -> None:
+        self.workspace_file = workspace_file
+        self.mount = mount
+        """See `libraries.mounts.workspace_mount`."""
+
+
 class IndexSetup:
     """Which index is meant, and what it is built with.
 
@@ -53,6 +62,7 @@ class IndexSetup:
         self.source = source
         self.label = label
         self.mark = mark
+        self.link: WorkspaceLink | None = None
 
     def settings(self) -> Settings:
         return Settings(self.root)
@@ -74,7 +84,9 @@ class IndexAccess:
         self.settings = index.settings()
         self._options = IndexOptions(self.settings)
         self.home = home_of(index.root, self._options)
-        self.location = self.home.index_file(index.label or branch_of(index.root) or "tree", index.mark)
+        label, link = index.label or branch_of(index.root) or "tree", index.link
+        self.location = self.home.index_file(f"{label} in {link.workspace_file}" if link else label, index.mark)
+        self.workspace_mount = link.mount if link else ""
         self.lock_file = f"{self.location}.lock"
         self.source = index.source or WorkingTree(index.root, self._options.include, self._options.exclude)
         self.report = SyncReport()
@@ -120,7 +132,7 @@ class IndexAccess:
         return self._scans[memory]
 
     def libraries_may_have_changed(self, db: sqlite3.Connection) -> bool:
-        return watch.may_have_changed(db, self.index.root, self.settings.user)
+        return watch.may_have_changed(db, self.index.root, self.settings.user, self.workspace_mount)
 
     def stale(self, db: sqlite3.Connection, strata: dict[str, Stratum]) -> Iterator[tuple[str, str | None]]:
         """Yields each stale stratum with its inputs. Updating one between two yields makes those that need it stale."""

@@ -78,7 +78,8 @@ def _changed_libraries(access: IndexAccess, db: sqlite3.Connection) -> list[Prob
         return []
     from callsite.libraries.probes import take_changed
 
-    return take_changed(db, locate_mounts(all_mounts(), access.index.root, access.settings.user))
+    mounts = locate_mounts(all_mounts(), access.index.root, access.settings.user, access.workspace_mount)
+    return take_changed(db, mounts)
 
 
 def _update_stratum(

@@ -8,7 +8,7 @@ from contextvars import Context
 from functools import cache
 from typing import NamedTuple
 
-from callsite.facts.library_paths import TREE, mount_of
+from callsite.facts.library_paths import TREE, WORKSPACE, mount_of
 from callsite.languages import catalogue
 from callsite.libraries.mounts import Mounts
 from callsite.workspace.text import Unreadable, locate, read_bytes
@@ -32,7 +32,7 @@ class Disk:
     """
 
     def __init__(self, mounts: Mounts) -> None:
-        self._mounts = mounts
+        self._mounts = {name: location for name, location in mounts.items() if name != WORKSPACE}
         self._root = os.path.join(mounts.get(TREE, ""), "")
         self._reached: dict[str, Entry | None] = {}
 

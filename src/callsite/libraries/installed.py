@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from callsite.facts.files import Interface
+from callsite.facts.library_paths import is_in_workspace
 from callsite.facts.locating import LibraryReader, Reader
 from callsite.languages import catalogue
 from callsite.libraries.cache import Cache, cache_folder
 from callsite.libraries.disk import Disk, Entry
 from callsite.libraries.lowering import Lowerer
 from callsite.libraries.mounts import Mounts
-from callsite.libraries.probes import Answer, Probe, Question, content_digest, names_digest, presence_digest
+from callsite.libraries.probes import (
+    Answer,
+    Probe,
+    Question,
+    content_digest,
+    names_digest,
+    presence_digest,
+    workspace_digest,
+)
+from callsite.libraries.repositories import Repositories
 from callsite.workspace.text import Unreadable, decode
 
 
@@ -19,7 +29,7 @@ class Installed(LibraryReader):
     """The libraries under some mounts, read when they are asked for. Each answer is noted for `probes.record`."""
 
     def __init__(self, mounts: Mounts) -> None:
-        self._disk = Disk(mounts)
+        self._disk, self._repositories = Disk(mounts), Repositories(mounts)
         self._lowerer = Lowerer(Cache(cache_folder()))
         self._answers: set[Answer] = set()
         self._untaken: list[Answer] = []
@@ -28,23 +38,33 @@ class Installed(LibraryReader):
         return catalogue.conventions_of(language).library_roots(folder, project, libraries)
 
     def is_file(self, path: str) -> bool:
+        if is_in_workspace(path):
+            return self._workspace(Question.PRESENCE, path).presence(path).is_file
         entry = self._find(path)
         return entry is not None and not entry.is_folder
 
     def is_folder(self, path: str) -> bool:
+        if is_in_workspace(path):
+            return self._workspace(Question.PRESENCE, path).presence(path).is_folder
         entry = self._find(path)
         return entry is not None and entry.is_folder
 
     def real_path(self, path: str) -> str | None:
+        if is_in_workspace(path):
+            return path if any(self._workspace(Question.PRESENCE, path).presence(path)) else None
         entry = self._find(path)
         return entry.path if entry else None
 
     def names_in(self, folder: str) -> Sequence[str]:
+        if is_in_workspace(folder):
+            return self._workspace(Question.NAMES, folder).names_in(folder)
         names = self._disk.names_in(folder)
         self._note(Question.NAMES, folder, names_digest(names))
         return names
 
     def text(self, path: str) -> str | None:
+        if is_in_workspace(path):
+            return self._workspace(Question.CONTENT, path).text(path)
         data = self._disk.read(path)
         self._note(Question.CONTENT, path, content_digest(data))
         try:
@@ -53,6 +73,8 @@ class Installed(LibraryReader):
             return None
 
     def interface(self, path: str) -> Interface | None:
+        if is_in_workspace(path):
+            return self._workspace(Question.CONTENT, path).interface(path)
         data = self._disk.read(path)
         self._note(Question.CONTENT, path, digest := content_digest(data))
         return None if data is None else self._lowerer.interface(path, data, digest.decode())
@@ -65,6 +87,12 @@ class Installed(LibraryReader):
     def close(self) -> None:
         """Ends the worker that lowers files, if one was started."""
         self._lowerer.close()
+        self._repositories.close()
+
+    def _workspace(self, question: Question, path: str) -> Repositories:
+        """Notes the answer to a question that the caller then puts to the workspace's repositories."""
+        self._note(question, path, workspace_digest(self._repositories, Probe(question, path)))
+        return self._repositories
 
     def _find(self, path: str) -> Entry | None:
         entry = self._disk.find(path)

@@ -4,29 +4,45 @@ from __future__ import annotations
 
 import os
 
+from callsite.facts.library_paths import SETTING, TREE, VARIABLE, WORKSPACE
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
     from callsite.workspace.settings import Section
 
 Mounts = dict[str, str]
-"""The location of each mount of `facts.library_paths`. That of a variable or a setting which is not set is empty."""
+"""The location of each mount of `facts.library_paths`. That of a variable or a setting which is not set is empty.
+
+`WORKSPACE` is no folder, and has the description that `workspace_mount` makes."""
 
 
 def all_mounts() -> list[str]:
     """Returns the name of every mount that any language has."""
-    from callsite.facts.library_paths import SETTING, TREE, VARIABLE
     from callsite.languages import catalogue
 
-    names = [TREE]
+    names = [TREE, WORKSPACE]
     for conventions in catalogue.declarations():
         if conventions.library_variables:
             names += [SETTING + conventions.family, *(VARIABLE + name for name in conventions.library_variables)]
     return list(dict.fromkeys(names))
 
 
-def locate_mounts(names: Iterable[str], root: str, user_settings: Section) -> Mounts:
+def workspace_mount(offers: Iterable[tuple[str, str, str]], indexes: Mapping[str, tuple[str, str]]) -> str:
+    """Describes the repositories that one reads as libraries, in a text that changes whenever one of them is synced.
+
+    An offer is a package's family, its name and the library path of its folder. `indexes` has each repository's index
+    file and the mark of its last sync.
+    """
+    import json
+
+    locations = {name: location for name, (location, _) in indexes.items()}
+    marks = {name: mark for name, (_, mark) in indexes.items()}
+    return json.dumps({"offers": sorted(offers), "indexes": locations, "marks": marks}, sort_keys=True)
+
+
+def locate_mounts(names: Iterable[str], root: str, user_settings: Section, workspace: str = "") -> Mounts:
     """Says where these mounts are now, by the process's environment and the user's own settings."""
     section = user_settings.table("libraries").only("enabled", "roots")
     if not section.flag("enabled", True):
@@ -35,7 +51,9 @@ def locate_mounts(names: Iterable[str], root: str, user_settings: Section) -> Mo
     own = next((roots.table(key) for key in roots if _absolute(key) == os.path.realpath(root)), None)
     mounts = {}
     for name in names:
-        if name.startswith("/$"):
+        if name == WORKSPACE:
+            mounts[name] = workspace
+        elif name.startswith("/$"):
             mounts[name] = _absolute(os.environ.get(name[2:], ""))
         elif name.startswith("/@"):
             written = own.text(name[2:], "") if own else ""

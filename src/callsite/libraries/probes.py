@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from callsite.facts.library_paths import is_in_workspace
 from callsite.libraries import watch
 from callsite.libraries.disk import Disk, Entry
 from callsite.libraries.mounts import Mounts
+from callsite.libraries.repositories import Repositories
 from callsite.schema.refusals import Damaged
 from callsite.store import state
 from callsite.workspace.source import content_hash
@@ -45,6 +47,14 @@ def content_digest(data: bytes | None) -> bytes:
 
 def names_digest(names: list[str]) -> bytes:
     return content_digest(_encoded("\0".join(names)) or None)
+
+
+def workspace_digest(repositories: Repositories, probe: Probe) -> bytes:
+    if probe.question == Question.PRESENCE:
+        return bytes(repositories.presence(probe.path))
+    if probe.question == Question.CONTENT:
+        return content_digest(repositories.content(probe.path))
+    return names_digest(repositories.names_in(probe.path))
 
 
 def record(db: sqlite3.Connection, answers: Iterable[Answer]) -> None:
@@ -89,7 +99,7 @@ class _Asker:
 
     def __init__(self, mounts: Mounts) -> None:
         self._stamper = Stamper("")  # made before the first answer, so that any later change is too young to trust
-        self._disk = Disk(mounts)
+        self._disk, self._repositories = Disk(mounts), Repositories(mounts)
         self._watched: set[str] = set()
         """The library paths whose own stamps matter."""
         self._present: set[str] = set()
@@ -99,6 +109,8 @@ class _Asker:
 
     def ask(self, probe: Probe) -> bytes:
         disk, path = self._disk, probe.path
+        if is_in_workspace(path):
+            return workspace_digest(self._repositories, probe)  # their mount changes with them, so nothing is watched
         if not disk.is_in_environment(path):
             return b""
         self._watch_the_way_to(path)

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from callsite.workspace.settings import Section
 
 
-def may_have_changed(db: sqlite3.Connection, root: str, user_settings: Section) -> bool:
+def may_have_changed(db: sqlite3.Connection, root: str, user_settings: Section, workspace: str = "") -> bool:
     mounts = state.library_mounts(db)
-    if not mounts or mounts != locate_mounts(mounts, root, user_settings):
+    if not mounts or mounts != locate_mounts(mounts, root, user_settings, workspace):
         return True
     locations, stamps = _stored(db)
     return UNSURE in stamps or Stamper(root).anywhere(locations) != stamps

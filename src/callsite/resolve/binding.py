@@ -121,7 +121,7 @@ def bind_name(w: World, unit: Unit, site: Site) -> BoundName:
     if not named:
         candidates.doubt = UNKNOWN.reason
     for value in principal(named, use) if len(named) > 1 else named:
-        _add_named(w, candidates, value, site)
+        _add_named(w, unit, candidates, value, site)
     if use == Use.READ:
         _doubt_library_interfaces(w, unit, candidates, named)
     is_read = use == Use.READ or use == Use.WRITE
@@ -129,12 +129,12 @@ def bind_name(w: World, unit: Unit, site: Site) -> BoundName:
     return BoundName(candidates.binding(may_name_several=use == Use.IMPORT), receiver)
 
 
-def _add_named(w: World, candidates: Candidates, value: Value, site: Site) -> None:
+def _add_named(w: World, unit: Unit, candidates: Candidates, value: Value, site: Site) -> None:
     kind = KIND_OF_USE[site.use]
     if type(value) is Ref:
         candidates.add_reached(w, value, kind)
     elif type(value) is Outside:
-        candidates.targets[value.name] = kind
+        _add_outside(w, unit, candidates, value, kind, site.use)
     elif type(value) is Module:
         whole, is_import = _whole_module(w, value), site.use == Use.IMPORT
         if whole is None or is_import:
@@ -147,9 +147,24 @@ def _add_named(w: World, candidates: Candidates, value: Value, site: Site) -> No
         candidates.add(value.cls, kind)
     elif type(value) is Computed:
         for each in value.on_write if site.use == Use.WRITE else value.on_read:
-            _add_named(w, candidates, each, site)
+            _add_named(w, unit, candidates, each, site)
     elif type(value) in (Unknown, CallerArgument):
         candidates.suspect(value)
+
+
+def _add_outside(w: World, unit: Unit, candidates: Candidates, value: Outside, kind: RelationKind, use: int) -> None:
+    """A member that another repository of the workspace declares is that symbol, whatever it was reached through.
+
+    A framework's member keeps the name that its model knows, and the workspace joins it by that name.
+    """
+    declared = () if value.is_instance else value.declaration
+    is_joined = declared and all(type(each) is Ref and each.symbol.unit.is_in_workspace for each in declared)
+    if not is_joined or w.hooks_for(unit, value.name) or w.is_modelled(unit, value.name):
+        candidates.targets[value.name] = kind
+        return
+    for each in principal(declared, use):
+        if type(each) is Ref:
+            candidates.add_reached(w, each, kind)
 
 
 def principal(named: Values, use: int) -> Values:
@@ -359,8 +374,11 @@ def _is_function_type(held: Value) -> bool:
 
 def _call_outside(w: World, candidates: CallCandidates, value: Outside, arguments: calls.Arguments) -> None:
     rules = arguments.unit.rules
-    name = f"{value.name}.{rules.call_member}" if value.is_instance else value.name
-    candidates.targets[name] = INSTANTIATES if arguments.is_new else CALLS
+    kind = INSTANTIATES if arguments.is_new else CALLS
+    if value.is_instance:
+        candidates.targets[f"{value.name}.{rules.call_member}"] = kind
+    else:
+        _add_outside(w, arguments.unit, candidates, value, kind, Use.CALL)
     if value.is_instance and rules.outside_types_may_be_functions:
         candidates.suspect(value, _UNKNOWN_VALUE)
     elif not value.is_instance and declarations.is_data(value.declaration):

@@ -27,7 +27,7 @@ from callsite.resolve.values import (
 
 def named(w: World, unit: Unit, name: str, steps: int, want: int) -> Values:
     """The definitions that a dotted name binds to. At least its last `steps` parts are members, and not the module."""
-    if not w.library_roots(unit):
+    if not w.sees_libraries(unit):
         return ()
     return w.memo.get((unit.language, unit.folder, name, steps, want, "declared"), _named, w, unit, name, steps, want)
 

@@ -14,27 +14,27 @@ _T = TypeVar("_T")
 
 class LibraryFiles(LibraryReader):
     def __init__(self, libraries: LibraryReader, memo: Memo) -> None:
-        self._libraries, self._memo = libraries, memo
+        self._libraries, self.memo = libraries, memo
 
     def is_file(self, path: str) -> bool:
-        self._memo.current.lookups.append(lookups.of_path(path))
+        self.memo.current.lookups.append(lookups.of_path(path))
         return self._libraries.is_file(path)
 
     def is_folder(self, path: str) -> bool:
-        self._memo.current.lookups.append(lookups.of_path(path))
+        self.memo.current.lookups.append(lookups.of_path(path))
         return self._libraries.is_folder(path)
 
     def real_path(self, path: str) -> str | None:
-        self._memo.current.lookups.append(lookups.of_path(path))
+        self.memo.current.lookups.append(lookups.of_path(path))
         return self._libraries.real_path(path)
 
     def names_in(self, folder: str) -> Sequence[str]:
-        self._memo.current.lookups.append(lookups.of_text(folder))
+        self.memo.current.lookups.append(lookups.of_text(folder))
         return self._libraries.names_in(folder)
 
     def text(self, path: str) -> str | None:
-        self._memo.current.lookups.append(lookups.of_text(path))
+        self.memo.current.lookups.append(lookups.of_text(path))
         return self._libraries.text(path)
 
     def remembered(self, find: Callable[[Reader, str], tuple[_T, ...]], subject: str) -> tuple[_T, ...]:
-        return self._memo.get((LibraryFiles, find, subject), find, self, subject)
+        return self.memo.get((LibraryFiles, find, subject), find, self, subject)

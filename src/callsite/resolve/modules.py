@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Flag
-from callsite.facts.library_paths import is_library_path
-from callsite.facts.locating import WHOLE_MODULE, Ambiguous, Elsewhere, InFile, InNamespace, Location
-from callsite.resolve import declarations, evaluation, members, namespaces, scopes, wildcards
+from callsite.facts.library_paths import is_in_workspace, is_library_path
+from callsite.facts.locating import WHOLE_MODULE, Ambiguous, Elsewhere, InFile, InFolder, InNamespace, Location
+from callsite.resolve import declarations, evaluation, members, namespaces, repositories, scopes, wildcards
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import (
     UNRESOLVED,
@@ -19,13 +19,26 @@ from callsite.resolve.values import (
 
 
 def module(w: World, unit: Unit, specifier: str) -> Values:
+    if unit.is_in_workspace:
+        return w.memo.get((unit.language, unit.folder, specifier), _locate_in_repository, w, unit, specifier)
+    if unit.is_library or unit.is_stub:
+        return _of_library(w, unit, specifier)
+    return w.memo.get((unit.language, unit.folder, specifier), _locate, w, unit, specifier)
+
+
+def _of_library(w: World, unit: Unit, specifier: str) -> Values:
     if unit.is_library and not declarations.is_described_by_stubs(w, unit, specifier):
         if (location := w.library_module(unit, specifier)) is not None:
             return (Module(location, unit),)
         return (UNRESOLVED,) if specifier.startswith(".") else (Outside(specifier),)
-    if unit.is_stub:
-        return (Outside(specifier),)
-    return w.memo.get((unit.language, unit.folder, specifier), _locate, w, unit, specifier)
+    return (Outside(specifier),)
+
+
+def _locate_in_repository(w: World, unit: Unit, specifier: str) -> Values:
+    location = repositories.locate(w.library_files, unit.language.locator, specifier, unit.folder)
+    if type(location) is Elsewhere:
+        return _of_library(w, unit, location.name)
+    return _located(location, unit) or (UNRESOLVED,)
 
 
 def _locate(w: World, unit: Unit, specifier: str) -> Values:
@@ -66,8 +79,7 @@ def _member(w: World, owner: Module, name: str, want: int) -> Values:
     found = w.memo.get((unit, name, want, False), in_file, w, unit, name, want, False) if unit else ()
     if found and not any(type(value) in (Unknown, Outside) for value in found):
         return found
-    reader = w.library_files if is_library_path(location.path) else w
-    if inner := _located(importer.language.locator.submodule(location, name, reader), importer):
+    if inner := _located(_submodule(w, importer, location, name), importer):
         return inner
     if found or unit is None:
         return found or (UNRESOLVED,)
@@ -75,6 +87,13 @@ def _member(w: World, owner: Module, name: str, want: int) -> Values:
         whole = evaluation.held_by(w, unit.symbol(0))
         return whole if name == unit.rules.default_export else members.of_values(w, unit, whole, name, want)
     return (owner,) if name == unit.rules.default_export else (UNRESOLVED,)
+
+
+def _submodule(w: World, importer: Unit, parent: InFile | InFolder, name: str) -> Location | None:
+    locator = importer.language.locator
+    if is_in_workspace(parent.path):
+        return repositories.submodule(w.library_files, locator, parent, name)
+    return locator.submodule(parent, name, w.library_files if is_library_path(parent.path) else w)
 
 
 def in_file(w: World, unit: Unit, name: str, want: int, by_wildcard: bool) -> Values:

@@ -57,19 +57,22 @@ class Candidates:
         """Whether what callers pass may add targets."""
 
     def add(self, symbol: Symbol, kind: RelationKind) -> None:
-        if symbol.unit.is_stub:
+        unit = symbol.unit
+        if _is_outside(symbol):
             self.targets[symbol.outside_name] = kind
         elif symbol.definition.is_symbol:
-            self.targets[symbol] = kind
+            self.targets[symbol.workspace_key if unit.is_in_workspace else symbol] = kind
         elif symbol.definition.implied_by is not None:
-            self.add(symbol.unit.symbol(symbol.definition.implied_by), kind)
+            self.add(unit.symbol(symbol.definition.implied_by), kind)
+        elif unit.is_in_workspace:
+            self.suspect(UNKNOWN)  # it is only a type, and what has that type may be in either repository
 
     def add_reached(self, w: World, found: Ref, kind: RelationKind) -> None:
         """A standard class's member goes by the name of the class that it was used on: `dict.get`."""
         symbol, receiver = found.symbol, found.receiver
-        if symbol.unit.is_stub and type(receiver) is Instance:
-            for each in (receiver,) if receiver.cls.unit.is_stub else hierarchy.ancestors(w, receiver.cls):
-                if type(each) is Instance and each.cls.unit.is_stub:
+        if _is_outside(symbol) and type(receiver) is Instance:
+            for each in (receiver,) if _is_outside(receiver.cls) else hierarchy.ancestors(w, receiver.cls):
+                if type(each) is Instance and _is_outside(each.cls):
                     if each is receiver or hierarchy.as_ancestor(w, each, symbol.parent):
                         self.targets[f"{each.cls.outside_name}.{symbol.name}"] = kind
                         return
@@ -88,6 +91,11 @@ class Candidates:
         if self.may_lack_some or (len(self.targets) > 1 and not may_name_several):
             return Overloaded(self.targets)
         return Exact(self.targets)
+
+
+def _is_outside(symbol: Symbol) -> bool:
+    """Whether it is neither the project's nor that of another repository in its workspace."""
+    return symbol.unit.is_stub and not symbol.unit.is_in_workspace
 
 
 class CallCandidates(Candidates):

@@ -93,7 +93,7 @@ def _add_resolved_fields(out: Emitter, symbol: Symbol, placement: Placement, typ
 
 
 def _may_have_installed_base(w: World, member: Symbol) -> bool:
-    return bool(member.parent.definition.bases and w.library_roots(member.unit))
+    return bool(member.parent.definition.bases and w.sees_libraries(member.unit))
 
 
 def _indifferent_bases(w: World, member: Symbol) -> tuple[str, ...]:

@@ -10,9 +10,9 @@ from callsite.facts.caseless import CASELESS, caseless_key
 from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, Kind
 from callsite.facts.files import Interface
 from callsite.facts.language import FieldsAndMethods, Language
-from callsite.facts.library_paths import is_library_path
-from callsite.facts.locating import InFile, InFolder
-from callsite.resolve import lookups
+from callsite.facts.library_paths import is_in_workspace, is_library_path, split_repository
+from callsite.facts.locating import Elsewhere, InFile, InFolder
+from callsite.resolve import lookups, repositories
 from callsite.resolve.hooks import Hooks, Models, first_answer
 from callsite.resolve.library_files import LibraryFiles
 from callsite.resolve.memo import Memo
@@ -63,6 +63,11 @@ class Symbol:
         name = self.definition.qualified_name
         return f"{self.unit.stub_prefix}{name.rpartition(_BLOCK_END)[2] if self.unit.is_library else name}"
 
+    @property
+    def workspace_key(self) -> str:
+        """For a definition in another repository: its key in the workspace's graph, which is its outside name here."""
+        return symbol_key("/".join(split_repository(self.unit.path)), self.definition.key)
+
     def __repr__(self) -> str:
         return f"{self.unit.path}#{self.definition.key}"
 
@@ -98,6 +103,8 @@ class Unit:
         """Whether it is not the project's: it has no rows, and its bodies are not resolved."""
         self.is_library = is_library_path(self.path)
         """Whether it is an installed library's, and so is complete and has imports of its own."""
+        self.is_in_workspace = self.is_library and is_in_workspace(self.path)
+        """Whether that library is another repository of the workspace."""
         self.hooks: tuple[Hooks, ...] = ()
         """Those of the models that have this among their `files`."""
         self.instances: dict[tuple[object, ...], Instance] = {}
@@ -162,7 +169,7 @@ class World:
         unit = None
         if interface := self._project.libraries.interface(path):
             language = self._load(interface.language)
-            name = language.locator.library_name(path)
+            name = split_repository(path)[0] if is_in_workspace(path) else language.locator.library_name(path)
             unit = Unit(interface, language, f"{name}." if name else "")
         self._units[path] = unit
         return unit
@@ -176,7 +183,12 @@ class World:
         return self.memo.get((World.library_roots, unit.language, unit.folder), self._find_library_roots, unit)
 
     def _find_library_roots(self, unit: Unit) -> tuple[str, ...]:
-        return tuple(self._project.libraries.roots(unit.language.name, unit.folder, self, self.library_files))
+        folder = "" if unit.is_in_workspace else unit.folder  # another repository runs among this one's libraries
+        return tuple(self._project.libraries.roots(unit.language.name, folder, self, self.library_files))
+
+    def sees_libraries(self, unit: Unit) -> bool:
+        """Whether any library is installed for a file, or any other repository offers it a package."""
+        return bool(self.library_roots(unit) or repositories.offers(self.library_files))
 
     def library_module(self, unit: Unit, specifier: str) -> InFile | InFolder | None:
         """Returns where an import in a file of the project or of a library points among the installed libraries.
@@ -187,6 +199,9 @@ class World:
 
     def _find_library_module(self, unit: Unit, specifier: str) -> tuple[InFile | InFolder, ...]:
         roots, files = self.library_roots(unit), self.library_files
+        offered = repositories.offered(files, unit.language.locator, unit.language.family, specifier)
+        if type(offered) is not Elsewhere:  # a repository of the workspace hides an installed copy of its package
+            return (offered,) if isinstance(offered, InFile | InFolder) else ()
         found = unit.language.locator.in_libraries(specifier, unit.path, roots, files) if roots else None
         if type(found) is InFile:
             return (InFile(path),) if (path := files.real_path(found.path)) else ()

@@ -5,6 +5,7 @@ from hashlib import blake2b
 ANONYMOUS = "<anonymous>"
 ID_BYTES = 8
 ROOT_KEY = "root:"
+SYMBOL_PREFIX = "symbol:"
 
 
 def file_key(path: str) -> str:
@@ -19,7 +20,7 @@ def local_key(qualified_name: str, kind: str, ordinal: int = 1) -> str:
 
 def symbol_key(path: str, local: str) -> str:
     """The key of a symbol, which is also a selector for it."""
-    return f"symbol:{path}#{local}"
+    return f"{SYMBOL_PREFIX}{path}#{local}"
 
 
 def outside_key(family: str, dotted_name: str) -> str:

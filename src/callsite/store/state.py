@@ -97,6 +97,11 @@ def save_synced_generation(db: sqlite3.Connection, generation: int) -> None:
     db.execute("REPLACE INTO state VALUES ('synced', ?)", (generation,))
 
 
+def sync_mark(db: sqlite3.Connection) -> str:
+    """A text that differs after each sync that changed something, and after a rebuild."""
+    return f"{synced_generation(db)} {snapshot_origin(db)[1]} {zlib.crc32(source_memory(db) or b'')}"
+
+
 def next_generation(db: sqlite3.Connection) -> int:
     return 1 + max([synced_generation(db), *(generation for generation, _ in strata(db).values())])
 

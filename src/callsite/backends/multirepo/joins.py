@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from callsite.backends.multirepo.packages import Package, packages_of
+from callsite.backends.multirepo.packages import Offers, Package, packages_holding
 from callsite.graph.nodes import BASE_RELATIONS, Edge, Node
 from callsite.graph.sqlite_reads import SqliteReads
+from callsite.schema.keys import SYMBOL_PREFIX, object_id
 
 Targets = Callable[[str, str, str, str], list[int]]
 """See `resolve.exports.Exports.targets`."""
@@ -33,16 +34,12 @@ class Located(NamedTuple):
 
 
 class Joins:
-    """A package that several repositories offer is joined to none: we cannot tell which one is installed."""
+    """An outside name is either as the importer wrote it, or is the key of the symbol that inference has led to."""
 
-    def __init__(self, members: Sequence[Member], warn: Callable[[str], None]) -> None:
-        self._members = members
-        offers: dict[tuple[str, str], dict[Member, Package]] = {}
-        for member in members:
-            for package in packages_of(member.reads):
-                offers.setdefault(package[:2], {}).setdefault(member, package)
-        self._providers = {key: next(iter(found.items())) for key, found in offers.items() if len(found) == 1}
-        self._contested = {key: [member.name for member in found] for key, found in offers.items() if len(found) > 1}
+    def __init__(self, members: Sequence[Member], offers: Offers, warn: Callable[[str], None]) -> None:
+        self._members = {member.name: member for member in members}
+        self._providers = {key: (self._members[name], package) for key, (name, package) in offers.providers.items()}
+        self._contested = dict(offers.contested)
         self._warn = warn
         self._resolved: dict[str, list[Located]] = {}
         self._samples: dict[tuple[Member, Package], str] = {}
@@ -58,8 +55,9 @@ class Joins:
         if provider not in self._users:
             found = self._users[provider] = {}
             packages = [package for member, package in self._providers.values() if member is provider]
-            for user in (member for member in self._members if member is not provider):
-                for outside in user.reads.outside_within([(one.family, one.name) for one in packages]):
+            starts = {(one.family, start) for one in packages for start in (one.name, SYMBOL_PREFIX + provider.name)}
+            for user in self._members.values():
+                for outside in user.reads.outside_within(starts):
                     for target in self.targets(user, outside):
                         if target.member is provider:
                             found.setdefault(target.node.id, []).append(Located(user, outside))
@@ -88,8 +86,9 @@ class Joins:
                 level = {edge.source for edge in reads.relations_to(level, BASE_RELATIONS)} - seen
 
     def _named(self, user: Member, family: str, dotted: str) -> list[Located]:
-        ends = [len(dotted), *(at for at in reversed(range(len(dotted))) if dotted[at] in "./")]
-        for key in ((family, dotted[:end]) for end in ends):
+        if dotted.startswith(SYMBOL_PREFIX):
+            return self._with_key(dotted)
+        for key in packages_holding(family, dotted):
             if names := self._contested.pop(key, None):
                 self._warn(f"{' and '.join(names)} each offer the package {key[1]}, so its users are joined to neither")
             if key in self._providers and self._providers[key][0] is not user:
@@ -97,6 +96,12 @@ class Joins:
                     self._resolved[full] = self._resolve(*self._providers[key], dotted)
                 return self._resolved[full]
         return []
+
+    def _with_key(self, key: str) -> list[Located]:
+        name, _, rest = key.removeprefix(SYMBOL_PREFIX).partition("/")
+        provider = self._members.get(name)
+        node = provider.reads.object(object_id(SYMBOL_PREFIX + rest)) if provider else None
+        return [Located(provider, node)] if provider and node else []
 
     def _resolve(self, provider: Member, package: Package, dotted: str) -> list[Located]:
         if (provider, package) not in self._samples:

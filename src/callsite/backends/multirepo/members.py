@@ -12,9 +12,14 @@ MAX_REPOSITORIES = 2000
 MAX_NAME_CHARS = 100
 
 
+def workspace_file(given: str) -> str:
+    """A folder stands for the workspace file in it."""
+    return os.path.join(given, WORKSPACE_FILE) if os.path.isdir(given) else given
+
+
 def members_of(given: str) -> dict[str, str]:
-    """The root of each repository, by its name. A folder stands for the workspace file in it."""
-    shown = os.path.join(given, WORKSPACE_FILE) if os.path.isdir(given) else given
+    """The root of each repository, by its name."""
+    shown = workspace_file(given)
     if not os.path.isfile(shown):
         raise Refusal("not_found", f"there is no workspace file at {shown}")
     location = os.path.realpath(shown)

@@ -13,6 +13,7 @@ from callsite.graph.reads import Reads
 from callsite.schema.keys import object_id
 
 if TYPE_CHECKING:
+    from callsite.backends.multirepo.packages import Offers
     from callsite.graph.reads import Filter, Kinds, Match
 
 T = TypeVar("T")
@@ -21,11 +22,13 @@ T = TypeVar("T")
 class JoinedReads(Reads):
     """A name outside them all is one object for all. Any other id is its repository's own, mixed with that name."""
 
-    def __init__(self, members: Sequence[Member], warn: Callable[[str], None], close: Callable[[], None]) -> None:
+    def __init__(
+        self, members: Sequence[Member], offers: Offers, warn: Callable[[str], None], close: Callable[[], None]
+    ) -> None:
         super().__init__()
         self._members = {member.name: member for member in members}
         self._salts = {member: object_id(member.name) for member in members}
-        self._joins = Joins(members, warn)
+        self._joins = Joins(members, offers, warn)
         self._close = close
         self._homes: dict[int, Member | None] = {}
         """The repository of every id that was given out. An outside name has None, since all share it."""
