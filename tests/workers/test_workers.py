@@ -1,6 +1,7 @@
 """Worker processes: an item that raises, crashes or stalls fails alone."""
 
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -39,6 +40,11 @@ def test_a_program_with_threads_keeps_one_worker_between_syncs():
     with ThreadPoolExecutor(1) as thread:
         first, second = (thread.submit(evaluate, ["__import__('os').getpid()"], 1).result() for _ in range(2))
     assert first == second != [os.getpid()]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+def test_a_worker_forks_the_workers_that_it_needs_itself():
+    assert evaluate(["__import__('callsite').workers.worker.ForkedWorker.is_safe()"], 1) == [True]
 
 
 def test_a_file_that_crashes_the_parser_is_listed_and_stops_nothing(tree):

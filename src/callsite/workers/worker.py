@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
-from callsite.workers.executor import Arguments, Job, Result, attempt, tuned_for_bulk_work
+from callsite.workers.executor import RECURSION_LIMIT, Arguments, Job, Result, attempt, tuned_for_bulk_work
 
 _HAS_CPU_TIMER = hasattr(signal, "setitimer")
 STALLED = -signal.SIGPROF if _HAS_CPU_TIMER else 86
@@ -73,6 +73,8 @@ class ForkedWorker(Worker):
         self._pid = os.fork()
         if not self._pid:
             try:
+                # How deep a job may go must not depend on where the parent was.
+                sys.setrecursionlimit(RECURSION_LIMIT + _stack_depth())
                 _serve(from_parent, to_parent, parent, job)
             finally:
                 os._exit(0)
@@ -85,9 +87,9 @@ class ForkedWorker(Worker):
     def is_safe() -> bool:
         """Whether forking is safe.
 
-        Another thread may hold a lock that the child needs, and macOS hides such threads.
+        Another thread may hold a lock that the child needs, and macOS hides such threads. A worker's watch holds none.
         """
-        return sys.platform == "linux" and len(sys._current_frames()) == 1
+        return sys.platform == "linux" and len(sys._current_frames().keys() - {_Watch.thread}) == 1
 
     def kill(self) -> None:
         if self._status is None:
@@ -126,6 +128,13 @@ class SpawnedWorker(Worker):
 
     def wait(self) -> int:
         return self._process.wait()
+
+
+def _stack_depth() -> int:
+    depth, frame = 1, sys._getframe().f_back
+    while frame is not None:
+        depth, frame = depth + 1, frame.f_back
+    return depth
 
 
 def _current_folder_last(folders: list[str]) -> list[str]:
@@ -174,12 +183,17 @@ def _keep_only(*descriptors: int) -> None:
 class _Watch:
     """Ends the process when its item stalls or its parent is gone. It counts CPU time, so load changes no result."""
 
+    thread: int | None = None
+    """The id of the watching thread, in a process that is a worker."""
+
     def __init__(self, parent: int) -> None:
         self._deadline = float("inf")
         self._parent = parent
         if _HAS_CPU_TIMER:
             signal.signal(signal.SIGPROF, signal.SIG_DFL)  # a profiler in the parent may have taken it
-        threading.Thread(target=self._watch, daemon=True).start()
+        watcher = threading.Thread(target=self._watch, daemon=True)
+        watcher.start()
+        _Watch.thread = watcher.ident
 
     def allow(self, cpu_seconds: float) -> None:
         """Sets the time that is left. Zero lifts the limit.

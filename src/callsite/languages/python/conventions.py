@@ -8,6 +8,7 @@ import os
 import re
 import sys
 
+from callsite.facts.library_paths import is_library_path
 from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
@@ -182,7 +183,7 @@ class Python(Conventions):
 
             return code_of(text)
         is_document = path.lower().endswith(self.document_suffixes)
-        if not is_document and ">>> " not in text:
+        if not is_document and (">>> " not in text or is_library_path(path)):
             return None
         from callsite.languages.python import doctests
 

@@ -19,11 +19,13 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import HOLE, PROTOCOL_METHODS, Use
+from callsite.facts.library_paths import is_library_path
 from callsite.languages.catalogue import is_test_path
 from callsite.languages.python.annotations import GUARDS, annotation
 from callsite.languages.python.calls import callee
 from callsite.languages.python.conditions import BOOL
 from callsite.languages.python.fixtures import publish_decorated
+from callsite.languages.python.library_bodies import may_have_effects
 from callsite.languages.python.lowering import Lowering, Receiver, last_name, member_named, on
 from callsite.languages.python.rules import METACLASS
 from callsite.languages.python.special_forms import Bound, bound
@@ -171,7 +173,7 @@ def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Def
     result = node.child_by_field_name("return_type")
     function.type = annotation(b, result) if result is not None else None
     b.enclosing = outer_symbol
-    inferred, yields = _inside(b, function, owner, written, node.child_by_field_name("body"))
+    inferred, yields = _inside(b, function, owner, written, _needed_body(b, node, result))
     if generic is not None:
         b.leave()
     if result is not None and _head(b, result).form in GUARDS:
@@ -182,6 +184,14 @@ def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Def
         if result is not None and not yields and _head(b, result).form == "Callable":
             function.value = inferred  # the type does not say which function a framework is given
     return function
+
+
+def _needed_body(b: Lowering, function: Node, result: Node | None) -> Node | None:
+    """Returns a function's body, or None if it is a library's and tells nothing that the declared result does not."""
+    body = function.child_by_field_name("body")
+    if body is None or result is None or not is_library_path(b.path):
+        return body
+    return body if may_have_effects(b.source, body) or _head(b, result).form == "Callable" else None
 
 
 def _flags_of_name(b: Lowering, name: str, *, is_method: bool) -> int:
