@@ -73,6 +73,22 @@ def test_an_environment_that_git_does_not_ignore_counts_only_once_it_is_tracked(
     assert counted(tree.commit()) == {"a.py", *environment}
 
 
+@pytest.mark.parametrize(
+    "installed",
+    [
+        ["node_modules/a/index.js", "node_modules/a/node_modules/b/index.js"],
+        ["web/node_modules/a/index.js"],
+        ["env/conda-meta/history", "env/lib/b.py"],
+    ],
+)
+def test_packages_that_git_does_not_ignore_count_only_once_they_are_tracked(tree, installed):
+    own = {"web/a.js", "my_node_modules/b.js"}
+    tree.commit().write(dict.fromkeys([*own, *installed], ""))
+    assert counted(tree) == own
+    tree.git("add", ".")
+    assert counted(tree) == {*own, *installed}
+
+
 def test_a_root_that_its_repository_ignores_is_still_indexed(tree):
     tree.write({".gitignore": "vendor/\n", "vendor/lib/a.py": ""}).commit()
     assert counted(type(tree)(tree.root / "vendor" / "lib")) == {"a.py"}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from unicodedata import normalize
 
@@ -17,9 +18,14 @@ from callsite.workspace.text import LINK, Unreadable, decode, read_bytes
 
 MAX_FILES = 1_000_000
 _IGNORE_FILE = ".gitignore"
-_NOT_SOURCE = NEVER_LISTED | {"node_modules", "__pycache__", ".hg", ".svn", ".jj"}
-_MARK_OF_ENVIRONMENT = "pyvenv.cfg"
-_MARKS_OF_NOT_SOURCE = {_MARK_OF_ENVIRONMENT, "conda-meta", "CACHEDIR.TAG"}
+_INSTALLED_PACKAGES = "node_modules"
+_NOT_SOURCE = NEVER_LISTED | {_INSTALLED_PACKAGES, "__pycache__", ".hg", ".svn", ".jj"}
+_MARKS_OF_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+_MARKS_OF_NOT_SOURCE = {*_MARKS_OF_ENVIRONMENT, "CACHEDIR.TAG"}
+_IN_ENVIRONMENT = re.compile(
+    rf"(?:.*?/)??{_INSTALLED_PACKAGES}/|.*?/(?=(?:{'|'.join(map(re.escape, _MARKS_OF_ENVIRONMENT))})(?:/|$))", re.DOTALL
+)
+"""Matches the folder of the environment that a path is in, or that it marks."""
 
 
 class Listing:
@@ -101,9 +107,8 @@ def _add_repository(listing: Listing, top: str) -> bool:
 
 
 def _untracked_environments(tracked: Iterable[str], untracked: Iterable[str]) -> set[str]:
-    """Returns the folders of the virtual environments in which git tracks nothing, though it does not ignore them."""
-    marks = (path for path in untracked if path.endswith(f"/{_MARK_OF_ENVIRONMENT}"))
-    folders = {path.removesuffix(_MARK_OF_ENVIRONMENT) for path in marks}
+    """Returns the folders of installed libraries in which git tracks nothing, though it does not ignore them."""
+    folders = {found[0] for found in map(_IN_ENVIRONMENT.match, untracked) if found}
     return folders and folders - {folder for path in tracked for folder in _folders_above(path)}
 
 
