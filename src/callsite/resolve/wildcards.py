@@ -19,6 +19,10 @@ from callsite.resolve.values import (
     merge,
 )
 
+MAX_LIBRARY_WILDCARDS = 1000
+MAX_LIBRARY_WILDCARD_DEPTH = 16
+"""How many wildcard imports a library's module may reach through others, and through how many in a row."""
+
 _AMBIGUOUS_SOURCE = Unknown(UNRESOLVED.reason)
 """Stands among the sources of a wildcard import beside modules that it only may name."""
 
@@ -42,6 +46,9 @@ def with_shadows(w: World, scope: Symbol, own: list[Symbol], found: Values, name
 def imported(w: World, scope: Symbol, name: str, want: int, doubts: list[Value]) -> Values:
     """`doubts` collects what the name would be, if it came from a source whose members we cannot list."""
     unit = scope.unit
+    if unit.is_library and w.memo.get((scope, "excess"), _excess, w, scope):
+        doubts.append(UNRESOLVED)
+        return ()
     groups: list[Values] = []
     sources = w.memo.get((scope, "wildcards"), _wildcard_sources, w, scope)
     for source in sources:
@@ -57,6 +64,27 @@ def imported(w: World, scope: Symbol, name: str, want: int, doubts: list[Value])
         groups.append(found)
     found = merge(groups)
     return (*found, UNRESOLVED) if found and _AMBIGUOUS_SOURCE in sources else found
+
+
+def _excess(w: World, scope: Symbol) -> tuple[Symbol, ...]:
+    """The module at which a library's wildcard imports go past a limit, after which none of them is followed.
+
+    They are counted before their files are opened. The count depends on the library alone, and not on the name that is
+    looked for or on what has been read so far.
+    """
+    level, seen, count = [scope], {scope}, 0
+    for _ in range(MAX_LIBRARY_WILDCARD_DEPTH):
+        count += sum(len(each.definition.wildcards) for each in level)
+        if count > MAX_LIBRARY_WILDCARDS or not level:
+            break
+        sources = (source for each in level for source in w.memo.get((each, "wildcards"), _wildcard_sources, w, each))
+        units = (
+            w.unit(each.location.path) for each in sources if type(each) is Module and type(each.location) is InFile
+        )
+        modules_reached = dict.fromkeys(unit.symbol(0) for unit in units if unit)
+        level = [each for each in modules_reached if each.definition.wildcards and each not in seen]
+        seen.update(level)
+    return tuple(level[:1])
 
 
 def _from_source(w: World, unit: Unit, source: Value, name: str, want: int, doubts: list[Value]) -> Values:
