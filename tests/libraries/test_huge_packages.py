@@ -1,5 +1,7 @@
 """A package that is huge, or whose re-exports have no end, costs a bounded amount and leaves the others their types."""
 
+from itertools import pairwise
+
 import pytest
 
 from callsite.resolve.wildcards import MAX_LIBRARY_WILDCARD_DEPTH, MAX_LIBRARY_WILDCARDS
@@ -28,7 +30,7 @@ def package(reexports):
 
 def chain(length):
     names = ["index", *(f"link{number}" for number in range(length - 1)), "last"]
-    return {name: [following] for name, following in zip(names, names[1:], strict=False)}
+    return {name: [following] for name, following in pairwise(names)}
 
 
 def fan(barrels, width):

@@ -59,6 +59,16 @@ class NotInstalled(TypedDict):
     example: str
 
 
+class NotFollowed(NotInstalled):
+    """An imported package that is not missing, and is not read as a library either.
+
+    Its `reason` is `editable` for an editable install, `link` for a link that leads out of the libraries, and `project`
+    if the project has a package of that name and none is installed.
+    """
+
+    reason: str
+
+
 class Status(TypedDict):
     """The answer of `status`. `sites` counts the sites that are `bound`, `outside` and `open`."""
 
@@ -75,6 +85,7 @@ class Status(TypedDict):
     """Whether the last analysis of value flow began and has not ended, as when the system killed it."""
     environments: list[Environment]
     notInstalled: list[NotInstalled]
+    notFollowed: list[NotFollowed]
 
 
 class Cleaned(TypedDict):

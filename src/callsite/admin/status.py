@@ -21,6 +21,9 @@ _UNFINISHED = (
 )
 
 
+_REASONS = {"editable": "editable install", "link": "link", "project": "in this project"}
+
+
 def _text(answer: Status) -> Iterator[str]:
     sites = sum(answer["sites"].values())
     shares = ", ".join(f"{count / max(sites, 1):.1%} {state}" for state, count in answer["sites"].items())
@@ -33,6 +36,7 @@ def _text(answer: Status) -> Iterator[str]:
         ["captures", ", ".join(answer["captures"])],
         ["libraries", joined([each["path"] for each in answer["environments"]])],
         ["not installed", joined([each["package"] for each in answer["notInstalled"]])],
+        ["not followed", joined([f"{each['package']} ({_REASONS[each['reason']]})" for each in answer["notFollowed"]])],
     ]
     yield from table(([label, value] for label, value in rows if value), indent="")
     yield from _unread_text(answer["unread"])
@@ -59,7 +63,7 @@ def _unread_text(unread: list[Skipped]) -> Iterator[str]:
 @operation("status", text=_text, scope=SNAPSHOT)
 def status(session: Session) -> Status:
     """Show what the index holds, how many sites are resolved, and each file that was skipped, with the reason."""
-    from callsite.admin.environments import survey
+    from callsite.admin.environments import Survey, survey
     from callsite.features.flow.failures import flow_failures, is_flow_unfinished
     from callsite.store.status import failed_files, read_status
 
@@ -73,7 +77,7 @@ def status(session: Session) -> Status:
     failures = summarised(failed)
     warn_of(failures, session.warn)
     found = read_status(session.connection)
-    environments, not_installed = survey(session.connection) if session.index.is_derived else ([], [])
+    libraries = survey(session.connection) if session.index.is_derived else Survey([], [], [])
     return {
         "root": session.root,
         "index": session.index.path(),
@@ -88,6 +92,7 @@ def status(session: Session) -> Status:
         ],
         "failures": failures,
         "flowUnfinished": is_unfinished,
-        "environments": environments,
-        "notInstalled": not_installed,
+        "environments": libraries.environments,
+        "notInstalled": libraries.not_installed,
+        "notFollowed": libraries.not_followed,
     }

@@ -101,6 +101,10 @@ class Conventions:
         paths = (f"{above}/{name}" for above in upwards(in_tree(folder)) if above for name in self.library_folders)
         return [path for path in paths if libraries.is_folder(path)]
 
+    def editable_packages(self, root: str, libraries: LibraryReader) -> Iterable[str]:
+        """Returns the packages for which a folder of packages holds only a pointer to their source."""
+        return ()
+
     # Value flow
 
     flow_registry: str | None = None

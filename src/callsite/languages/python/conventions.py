@@ -224,6 +224,11 @@ class Python(Conventions):
 
         return site_packages(self, folder, project, libraries)
 
+    def editable_packages(self, root: str, libraries: LibraryReader) -> Iterable[str]:
+        from callsite.languages.python.editable import editable_packages
+
+        return editable_packages(root, libraries)
+
     def offered_packages(self, path: str, text: str, sources: Callable[[str], Iterable[str]]) -> Iterable[Package]:
         from callsite.languages.python.manifests import offered_packages
 
