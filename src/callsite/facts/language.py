@@ -46,6 +46,8 @@ class LibrarySource(Struct, frozen=True):
     cache_folders: tuple[str, ...] = ()
     is_declared_apart: bool = False
     """Whether classes are read from declarations, so that a class's code may be in any file of its package."""
+    super_member: str = ""
+    """A pattern for a member that is reached through the next base. Its one group is the member's name."""
 
 
 class Rules(Struct, eq=False):

@@ -158,6 +158,15 @@ class Locator(ABC):
 
 WHOLE_MODULE = "<whole>"
 """A hidden member of a module that has a default export, which some loaders pass over to give the module itself."""
+FORWARDED = "<forwarded>"
+"""A hidden member of a module. It holds an object whose members the module gives for the names that it lacks."""
+UNFOLLOWED = "<unfollowed>"
+"""A hidden member of a module that answers for the names that it lacks in a way that is not known."""
+
+
+def answer_name(name: str) -> str:
+    """The name of the module's hidden member that holds what the module gives for `name`, which it lacks."""
+    return f"<answer for {name}>"
 
 
 def shadow_name(name: str) -> str:

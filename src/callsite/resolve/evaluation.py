@@ -15,6 +15,7 @@ from callsite.resolve import (
     generics,
     hierarchy,
     inference,
+    library_bases,
     library_results,
     library_types,
     members,
@@ -329,6 +330,8 @@ def _of_type(w: World, unit: Unit, named: Value, arguments: tuple[Values, ...]) 
     made = _instances(w, modelled.with_type_arguments(w, unit, named, arguments) if arguments else named, arguments)
     if type(named) is not Outside or not (declared := declarations.of_type(w, unit, named, arguments)):
         return made
+    if all(map(is_ours, declared)):  # an alias that stands for its argument
+        return declared
     return tuple([each.declared_as(declared) if type(each) is Outside else each for each in made])
 
 
@@ -482,7 +485,7 @@ def _parameter(w: World, unit: Unit, expr: x.ParameterValue) -> Values:
     given = CallerArgument(function, position)
     if declared is None:
         values = contextual_type(w, function, position) or _inherited(w, function, position)
-        values = values or modelled.parameter(w, function, position) or ()
+        values = values or modelled.parameter(w, function, position) or library_bases.parameter(w, function, position)
     else:
         values = calls.own_parameter_type(w, function, position)
     if not values and declared is not None:

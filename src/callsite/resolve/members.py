@@ -11,8 +11,10 @@ from callsite.resolve import (
     generics,
     hierarchy,
     libraries,
+    library_bases,
     library_types,
     modelled,
+    module_fallbacks,
     modules,
     overloads,
     scopes,
@@ -72,7 +74,8 @@ def _of_value(w: World, unit: Unit, owner: Value, name: str, want: int) -> Value
     if type(owner) is Unknown:
         return (owner,) if owner is FROM_CALLERS or owner is UNRESOLVED else UNKNOWNS
     if type(owner) is Module:
-        return modules.member(w, owner, name, want)
+        found = modules.member(w, owner, name, want)
+        return module_fallbacks.member(w, owner, name, want) if found == (UNRESOLVED,) else found
     if type(owner) is Outside:
         return _of_library(w, unit, owner, name, want)
     if type(owner) is CallerArgument:
@@ -248,9 +251,21 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
             found = _with_overrides_of_standard(w, cls, found, name, want)
         elif cls.unit.is_library and libraries.may_be_overridden(w, unit, receiver, cls, name):
             found = (*found, PERHAPS_OURS)
+        elif first.symbol.parent is not cls and _may_be_hidden_by_library(w, cls):
+            return library_bases.hiding(
+                w, cls, receiver, tuple([reached(w, each, instance, receiver) for each in found])
+            )
         if len(found) == 1 and not first.bindings and not instance.outer:
             return (Ref(first.symbol, receiver),)
     return tuple([reached(w, each, instance, receiver) for each in found])
+
+
+def _may_be_hidden_by_library(w: World, cls: Symbol) -> bool:
+    """Whether an installed base comes before a class of the project in the order of lookup."""
+    if cls.unit.rules.base_order is not BaseOrder.LINEARIZED or cls.unit.is_stub:
+        return False
+    kinds = [type(each) for each in hierarchy.ancestors(w, cls)]
+    return Outside in kinds and Instance in kinds[kinds.index(Outside) :]
 
 
 def _of_spreads(w: World, unit: Unit, literal: Instance, name: str, want: int) -> Values:
@@ -517,7 +532,8 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
     if found:
         if cls.unit.rules.cooperative_super:
             found = merge([found, _in_siblings(w, owner, found, name, want)])
-        return tuple(reached(w, each, instance, instance) for each in found)
+        found = tuple(reached(w, each, instance, instance) for each in found)
+        return library_bases.hiding(w, cls, instance, found, skipped) if _may_be_hidden_by_library(w, cls) else found
     line, root = hierarchy.ancestors(w, cls)[skipped:], hierarchy.root(w, cls)
     if UNKNOWN in line:
         return UNKNOWNS

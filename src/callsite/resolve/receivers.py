@@ -5,9 +5,9 @@ from __future__ import annotations
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr
-from callsite.resolve import hierarchy
+from callsite.resolve import evaluation, hierarchy
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Class, Instance, Ref, Value, Values
+from callsite.resolve.values import Class, Instance, Outside, Ref, Super, Value, Values
 from callsite.schema.vocabulary import Receiver
 
 # Reading a member from an enum is slow, and these are read for every site.
@@ -26,7 +26,20 @@ def receiver_of(w: World, unit: Unit, token: Expr, named: Values, enclosing: int
             if kind is not None and own is not kind:
                 return VALUE
             kind = own
+    if kind is None and type(token) is x.Member and named and type(named[0]) is Outside and named[0].carries:
+        return _of_outside_base(w, unit, token, enclosing)
     return kind
+
+
+def _of_outside_base(w: World, unit: Unit, token: x.Member, enclosing: int) -> Receiver | None:
+    """`self` or `super`, for a member that the class around a site inherits from a library."""
+    written = as_written(unit, token)
+    if written is VALUE or not unit.rules.bases_override:
+        return None
+    match evaluation.evaluate(w, unit, token.owner):
+        case (Instance(cls=cls) | Super(instance=Instance(cls=cls)) | Class(instance=Instance(cls=cls)),):
+            return written if cls is _class_around(w, unit.symbol(enclosing)) else None
+    return None
 
 
 def _receiver(w: World, unit: Unit, token: Expr, found: Ref, enclosing: int) -> Receiver:

@@ -29,6 +29,8 @@ def _assignment(b: Lowering, node: Node) -> Expr:
     if right is not None and not b.in_function and left.type == "identifier":
         if right.type == "call" and bound(b, right).form in ("TypeVar", "ParamSpec", "TypeVarTuple"):
             return _type_variable(b, left, right)
+        if right.type == "call" and bound(b, right).form == "TypeAliasType" and len(operands(right.children[-1])) > 1:
+            return _called_alias(b, node, left, right)
         if _is_alias(b, written, right):
             annotation(b, written)
             return _alias(b, node, left, None, right)
@@ -104,6 +106,19 @@ def _alias(b: Lowering, node: Node, name: Node, parameters: Node | None, right: 
         alias.metadata = tuple(metadata)
         b.publish_namespace(ANNOTATED_ALIASES)
     b.leave()
+    return ANYTHING
+
+
+def _called_alias(b: Lowering, node: Node, name: Node, call: Node) -> Expr:
+    """Lower `TypeAliasType("Name", target, type_params=...)`, which is what a `type` statement does."""
+    function, token = callee(b, call.children[0])
+    b.call(call, token, function, (ANYTHING,))
+    _, target, *options = operands(call.children[-1])
+    listed = [each for option in options for each in operands(option.children[-1]) if each.type == "identifier"]
+    variables = [b.member_of(b.owner, b.text(each), (Kind.TYPE_PARAMETER,)) for each in listed]
+    _alias(b, node, name, None, target.children[-1] if target.type == "keyword_argument" else target)
+    if all(variables) and (alias := b.member_of(b.owner, b.text(name), (Kind.TYPE,))) is not None:
+        alias.type_parameters = tuple(each.index for each in variables if each is not None)
     return ANYTHING
 
 

@@ -14,6 +14,7 @@ _COMPUTED_LOOKUPS = (
     r"|\b(?:dir|vars|eval|exec|getmembers|getmembers_static|getattr_static|attrgetter|methodcaller|get_type_hints)\("
     r"|__(?:dict|annotations|getattribute|init_subclass|subclasses|dataclass_fields)__"
 )
+_SUPER_MEMBER = r"\bsuper\((?:[^()]|\([^()]*\))*\)\s*\.\s*(\w+)"
 
 
 def _lower(path: str, text: str) -> FileFacts:
@@ -32,5 +33,7 @@ def language(conventions: Conventions) -> Language:
         standard=stub_reader(__file__, ".pyi", always="builtins"),
         standard_path=STUB_PATH,
         standard_prefix="builtins.",
-        library_source=LibrarySource((".py",), _COMPUTED_LOOKUPS, (".so", ".pyd", ".pyc"), ("__pycache__",)),
+        library_source=LibrarySource(
+            (".py",), _COMPUTED_LOOKUPS, (".so", ".pyd", ".pyc"), ("__pycache__",), super_member=_SUPER_MEMBER
+        ),
     )

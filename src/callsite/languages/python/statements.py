@@ -10,6 +10,7 @@ from callsite.languages.locals import State, narrowed
 from callsite.languages.python.conditions import assume, instances_of, test
 from callsite.languages.python.expressions import element
 from callsite.languages.python.lowering import Lowering, last_name, on
+from callsite.languages.python.module_fallback import MODULE_FALLBACK, record_answer
 from callsite.languages.python.targets import bind_target, match_pattern
 from callsite.languages.syntax import operands
 
@@ -31,6 +32,8 @@ def _return(b: Lowering, node: Node) -> None:
         b.returns.append(value)
         if b.owner.type is not None:
             b.expect(value, b.owner.type)
+        if b.owner.name == MODULE_FALLBACK and b.owner.parent == b.module.index:
+            record_answer(b, part, value)
     b.stop()
 
 
