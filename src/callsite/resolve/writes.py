@@ -128,8 +128,21 @@ def _assigned_by_name(w: World, symbol: Symbol) -> Values:
                 values = tuple(each for each in values if type(each) is Instance and each.cls in containers)
             groups.append(values)
         elif write.kind == Kind.ASSIGNMENT and symbol.kind == Kind.FIELD and any(map(is_vague, targets)):
-            groups.append(_perhaps_assigned(_assigned(w, write, symbol.name), held))
+            values = _assigned(w, write, symbol.name)
+            if any(map(is_ours, values)) or has_definition(values) or not _is_declared_standard(symbol, held):
+                groups.append(_perhaps_assigned(values, held))
     return merge(groups)
+
+
+def _is_declared_standard(field: Symbol, held: Values) -> bool:
+    """Whether a field keeps a parameter that declares a standard class. That type outweighs a vague write too."""
+    if not all(type(each) is Instance and each.cls.unit.is_stub for each in held):
+        return False
+    unit, value = field.unit, field.definition.value
+    for option in value.options if type(value) is x.Union else (value,):
+        if type(option) is x.Local and type(given := unit.slots[option.slot]) is x.ParameterValue:
+            return unit.definitions[given.function].parameters[given.position].type is not None
+    return False
 
 
 def _perhaps_assigned(values: Values, held: Values) -> Values:

@@ -149,10 +149,18 @@ def record_patch(b: Lowering, callee: Node, name: str, arguments: tuple[Expr, ..
     if type(result := named.get("return_value", NOTHING)) in (Call, Local):
         b.add_stand_in(result, Call(_patched(b, name, arguments[:first_keyword]), (), (), ()))
     if len(given) > 1 and type(path := given[0]) is Literal and path.text:
-        if type(target := _imported(path.text)) is Member:
+        if not _is_plain_mock(b, given[1]) and type(target := _imported(path.text)) is Member:
             b.write(target, given[1])
     elif len(given) > 2 and name != "patch":
         assign_attribute(b, *given[:3])
+
+
+def _is_plain_mock(b: Lowering, stand_in: Expr) -> bool:
+    """Whether it is a mock that is given only literals, like the one that `patch` makes when it is given none."""
+    if type(stand_in) is not Call or not all(type(each) is Literal for each in stand_in.arguments):
+        return False
+    made = b.slots[stand_in.callee.slot] if type(stand_in.callee) is Local else stand_in.callee
+    return (type(made) is Member or type(made) is Name) and made.name in ("Mock", "MagicMock", "AsyncMock")
 
 
 def _patched(b: Lowering, patcher: str, positional: tuple[Expr, ...]) -> Expr:
