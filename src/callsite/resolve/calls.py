@@ -17,6 +17,7 @@ from callsite.resolve import (
     library_results,
     literal_types,
     members,
+    modelled,
     overloads,
     receivers,
     results,
@@ -289,6 +290,9 @@ def _result(w: World, value: Value, arguments: Arguments) -> Values:
             returned = _returned(w, value, arguments)
             if value.symbol.definition.decorators and not value.symbol.unit.is_stub:
                 returned = results.through_decorators(w, value.symbol, returned)
+            if UNKNOWN in returned and not value.symbol.unit.is_stub:
+                if required := modelled.required_result(w, value):
+                    returned = merge([tuple(each for each in returned if each is not UNKNOWN), required])
             # A library's function that only raises is there to be overridden.
             is_open = value.symbol.unit.is_library and value.symbol.definition.type is None
             return returned or (UNKNOWNS if arguments.is_new or is_open else ())

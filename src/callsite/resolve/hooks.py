@@ -69,6 +69,10 @@ class Hooks:
         """Returns the result of a call. Applying a decorator, iterating and indexing are calls too."""
         return None
 
+    def required_result(self, w: World, unit: Unit, method: str) -> Values | None:
+        """Returns what the framework requires every override of one of its methods to return."""
+        return None
+
     def expected(self, w: World, unit: Unit, called: Outside, position: int) -> Values | None:
         """Returns the type that a call wants of a lambda or an object literal, which types their parameters."""
         return None

@@ -74,6 +74,18 @@ def declared_result(w: World, function: Symbol, declared: Values) -> Values | No
     return None
 
 
+def required_result(w: World, method: Ref) -> Values:
+    """Returns what a framework requires of a method's result, because of a base of the class that it is called on."""
+    receiver, unit = method.receiver, method.symbol.unit
+    if type(receiver) is not Instance or not hooks_of_class(w, receiver.cls):
+        return ()
+    for base in outside_bases(w, receiver.cls):
+        for hooks in w.hooks_for(unit, base.name):
+            if required := hooks.required_result(w, unit, f"{base.name}.{method.symbol.name}"):
+                return required
+    return ()
+
+
 def attribute(w: World, found: Ref, held: Values) -> Values | None:
     field = found.symbol
     hooks = hooks_of_class(w, field.parent)
