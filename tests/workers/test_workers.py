@@ -25,6 +25,14 @@ def evaluate(expressions, workers, batch_size=2):
     return [result for _, result in Processes(workers).run(Call(eval, 0.1), batches)]
 
 
+def test_a_large_item_counts_as_several_in_its_batch():
+    assert list(batched(["a", "b", "c", "long", "d"], 3, lambda item: len(item) - 1)) == [
+        ["a", "b", "c"],
+        ["long"],
+        ["d"],
+    ]
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_only_the_item_at_fault_fails(workers):
     assert evaluate(EXPRESSIONS, workers) == list(EXPRESSIONS.values())

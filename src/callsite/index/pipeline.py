@@ -28,6 +28,7 @@ NOT_PARSED = "no parser for its language"
 NOT_RESOLVED = "resolving failed"
 SUBMODULE = "submodule"
 """The language of a submodule whose files are unknown, and which may hold code in any language."""
+_CHARACTERS_PER_WEIGHT = 4096
 
 
 class Sync:
@@ -62,7 +63,8 @@ class Sync:
             self._note_layout(known, paths)
         for path in sorted(known - paths):
             self._remove(path)
-        for (file, text), facts in self._executor.run(LowerJob(), batched(self._read(scan))):
+        batches = batched(self._read(scan), extra_weight=lambda item: len(item[1]) // _CHARACTERS_PER_WEIGHT)
+        for (file, text), facts in self._executor.run(LowerJob(), batches):
             self._add_lowered(file, text, facts)
         self._note_libraries(changed_libraries)
         if self._is_first or self._report.changed or self._report.removed or changed_libraries:

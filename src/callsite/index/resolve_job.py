@@ -35,8 +35,9 @@ if TYPE_CHECKING:
 MAX_RESOLVE_SECONDS = 30
 MAX_FILES_IN_PROCESS = 40
 """For fewer files, copying the project to workers costs more than they save."""
-_MIN_BATCHES, _MAX_BATCH_FILES = 8, 128
+_MIN_BATCHES, _MAX_BATCH_WEIGHT = 8, 384
 """Neighbouring files infer the same things, so a longer batch repeats less of another worker's work."""
+_BODY_BYTES_PER_WEIGHT = 2048
 FILES_PER_RESOLVER = 1000
 """A resolver's caches only grow, so this bounds a worker's memory."""
 
@@ -58,8 +59,9 @@ def resolve_files(
     else:
         job, executor = ResolveJob(stored, partial(_kept_stub, db), late), InProcess()
     packed = stored.files.deferred if late else stored.files.body
-    batch_size = min(max(len(files) // _MIN_BATCHES, BATCH_ITEMS), _MAX_BATCH_FILES)
-    batches = batched(((file, packed(file.path)) for file in files), batch_size)
+    batch_size = min(max(len(files) // _MIN_BATCHES, BATCH_ITEMS), _MAX_BATCH_WEIGHT)
+    items = ((file, packed(file.path)) for file in files)
+    batches = batched(items, batch_size, lambda item: len(item[1] or b"") // _BODY_BYTES_PER_WEIGHT)
     answers: dict[Answer, None] = {}
     with closing(stored.libraries):
         for (file, _), result in executor.run(job, batches):

@@ -83,13 +83,17 @@ def attempt(job: Job[*Arguments, Result], item: tuple[*Arguments]) -> Result | F
         return Failure(f"{type(error).__name__}: {error!s:.200}".encode(errors="replace").decode())
 
 
-def batched(items: Iterable[T], size: int = BATCH_ITEMS) -> Iterator[list[T]]:
-    batch = []
+def batched(
+    items: Iterable[T], size: int = BATCH_ITEMS, extra_weight: Callable[[T], int] = lambda _: 0
+) -> Iterator[list[T]]:
+    """Groups items in order. A large one can count as several, so that no worker is left alone with a long batch."""
+    batch, weight = [], 0
     for item in items:
         batch.append(item)
-        if len(batch) == size:
+        weight += 1 + extra_weight(item)
+        if weight >= size:
             yield batch
-            batch = []
+            batch, weight = [], 0
     if batch:
         yield batch
 
