@@ -13,6 +13,8 @@ from callsite.languages import catalogue
 from callsite.libraries.mounts import Mounts
 from callsite.workspace.text import Unreadable, locate, read_bytes
 
+_NO_NAMES = frozenset({"", ".", ".."})
+
 
 class Entry(NamedTuple):
     """A file or a folder that may be read."""
@@ -35,10 +37,13 @@ class Disk:
         self._mounts = {name: location for name, location in mounts.items() if name != WORKSPACE}
         self._root = os.path.join(mounts.get(TREE, ""), "")
         self._reached: dict[str, Entry | None] = {}
+        self._found: dict[str, Entry | None] = {}
 
     def find(self, path: str) -> Entry | None:
-        entry = self._reach(path) if self.is_in_environment(path) else None
-        return entry if entry and self.is_in_environment(entry.path) else None
+        if path not in self._found:
+            entry = self._reach(path) if self.is_in_environment(path) else None
+            self._found[path] = entry if entry and self.is_in_environment(entry.path) else None
+        return self._found[path]
 
     def read(self, path: str) -> bytes | None:
         """Returns a file's content, or None if it is not there, is too large or may not be read."""
@@ -66,7 +71,7 @@ class Disk:
         before, *parts = path.split("/")
         if before or not parts or not self._mounts.get(f"/{parts[0]}"):
             return False
-        if any(part in ("", ".", "..") for part in parts) or "\0" in path or "\\" in path or _has_drive(path):
+        if not _NO_NAMES.isdisjoint(parts) or "\0" in path or "\\" in path or _has_drive(path):
             return False
         return f"/{parts[0]}" != TREE or not _environment_folders().isdisjoint(parts[1:])
 
