@@ -12,6 +12,7 @@ from callsite.resolve import (
     hierarchy,
     libraries,
     library_bases,
+    library_mixins,
     library_types,
     modelled,
     module_fallbacks,
@@ -446,7 +447,8 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
     if presumed := _in_library(line, name, root):
         is_doubted = libraries.may_forward_member(w, unit, line, name) or libraries.subclass_may_add(w, unit, cls, name)
         return (*presumed, PERHAPS_OURS) if is_doubted else presumed
-    return _in_root(w, root, name, want, receiver is not instance) or (MISSING,)
+    found = _in_root(w, root, name, want, receiver is not instance)
+    return found or (instance.is_self and library_mixins.member(w, cls, name, want)) or (MISSING,)
 
 
 def _from_installed_base(w: World, line: Values, receiver: Value, name: str, want: int) -> Values:
@@ -543,7 +545,8 @@ def _of_super(w: World, owner: Super, name: str, want: int) -> Values:
         return answer
     if found := _from_installed_base(w, line, instance, name, want):
         return found
-    return _in_library(line, name, root) or (root and declared(w, root, name, want, False)) or (MISSING,)
+    found = _in_library(line, name, root) or _in_root(w, root, name, want, False)
+    return found or library_mixins.member(w, cls, name, want) or (MISSING,)
 
 
 def _in_siblings(w: World, owner: Super, inherited: Values, name: str, want: int) -> Values:
