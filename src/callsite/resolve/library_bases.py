@@ -164,18 +164,23 @@ def _package_of(w: World, cls: Symbol) -> str:
 
 def _vocabulary(w: World, package: str, source: LibrarySource) -> tuple[_Vocabulary, ...]:
     """It is empty if the package cannot be read whole."""
-    words, starts, ends = set[str](), set[str](), set[str]()
-    computes_names = False
-    for count, path in enumerate(_files(w, package, source)):
-        text = w.library_files.text(path) if path.endswith(source.suffixes) else None
-        if text is None or count >= MAX_SEARCHED_FILES:
+    paths: list[str] = []
+    for path in _files(w, package, source):
+        if len(paths) == MAX_SEARCHED_FILES or not path.endswith(source.suffixes):
             return ()
-        words.update(_WORD.findall(text))
+        paths.append(path)
+    pieces, starts, ends = set[str](), set[str](), set[str]()
+    computes_names = False
+    for path in paths:
+        if (text := w.library_files.text(path)) is None:
+            return ()
+        pieces.update(text.split())  # most repeat, and so are searched for words only once
         if re.search(source.computed_lookups, text):
             computes_names = True
             starts.update(_QUOTED_START.findall(text))
             ends.update(_QUOTED_END.findall(text))
-    return (_Vocabulary(frozenset(words), tuple(sorted(starts)), tuple(sorted(ends)), computes_names),)
+    words = frozenset(_WORD.findall(" ".join(pieces)))
+    return (_Vocabulary(words, tuple(sorted(starts)), tuple(sorted(ends)), computes_names),)
 
 
 def _files(w: World, package: str, source: LibrarySource) -> Iterator[str]:

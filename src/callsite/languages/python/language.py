@@ -9,11 +9,16 @@ from callsite.languages.python.locator import PythonLocator
 from callsite.languages.python.rules import RULES, STUB_PATH
 from callsite.languages.stubs import stub_reader
 
+_REFLECTING_FUNCTIONS = (
+    "dir", "vars", "eval", "exec", "getmembers", "getmembers_static", "getattr_static", "attrgetter", "methodcaller",
+    "get_type_hints",
+)  # fmt: skip
 _COMPUTED_LOOKUPS = (
-    r"""\b(?:get|has|set)attr\((?![\w.]+,\s*["']\w+["']\s*[,)])"""
-    r"|\b(?:dir|vars|eval|exec|getmembers|getmembers_static|getattr_static|attrgetter|methodcaller|get_type_hints)\("
-    r"|__(?:dict|annotations|getattribute|init_subclass|subclasses|dataclass_fields)__"
+    r"""\((?:(?<=\b(?:get|has|set)attr\()(?![\w.]+,\s*["']\w+["']\s*[,)])|"""
+    + "|".join(rf"(?<=\b{name}\()" for name in _REFLECTING_FUNCTIONS)
+    + r")|__(?:dict|annotations|getattribute|init_subclass|subclasses|dataclass_fields)__"
 )
+"""It finds a call by its parenthesis and looks back for the name, since a search skips quickly to a known character."""
 _SUPER_MEMBER = r"\bsuper\((?:[^()]|\([^()]*\))*\)\s*\.\s*(\w+)"
 
 
