@@ -70,8 +70,45 @@ REPOSITORIES = {
         export async function reset() { (await load()).forEach((canvas) => canvas.clear()); }
         """,
     "site/stop.js": 'const connect = require("old");\nfunction stop() { connect().drain(); }\n',
+    "kit/go.mod": "module example.com/kit\n",
+    "kit/log/new.go": """
+        package log
+
+        import "example.com/kit/sink"
+
+        func New() *Logger { return &Logger{} }
+
+        type Logger struct {
+            sink.File
+            Out sink.Sink
+        }
+        """,
+    "kit/log/info.go": "package log\n\nfunc (l *Logger) Info() {}\n",
+    "kit/sink/sink.go": """
+        package sink
+
+        type File struct{}
+
+        func (f File) Rotate() {}
+
+        type Sink interface{ Emit() }
+        """,
+    "server/go.mod": "module example.com/server\n\nrequire example.com/kit v1.0.0\n",
+    "server/log/own.go": "package log\n\ntype Logger struct{}\n\nfunc (l *Logger) Info() {}\n",
+    "server/main.go": """
+        package main
+
+        import "example.com/kit/log"
+
+        func serve() {
+            logger := log.New()
+            logger.Info()
+            logger.Rotate()
+            logger.Out.Emit()
+        }
+        """,
     "callsite-workspace.toml": "[repositories]\n"
-    + "".join(f'{name} = "{name}"\n' for name in ("core", "lib", "app", "ui", "old", "site")),
+    + "".join(f'{name} = "{name}"\n' for name in ("core", "lib", "app", "ui", "old", "site", "kit", "server")),
 }
 SENDERS = [("app", "run", "exact"), ("app", "visit_all", "exact")]
 
@@ -96,6 +133,10 @@ def callers(graph, symbol):
         ("Canvas.paint", [("site", "page", "exact")]),
         ("Canvas.clear", [("site", "reset", "exact")]),
         ("erase", [("site", "undo", "exact")]),
+        ("kit/log/info.go#Logger.Info", [("server", "serve", "exact")]),
+        ("server/log/own.go#Logger.Info", []),
+        ("File.Rotate", [("server", "serve", "exact")]),
+        ("Sink.Emit", [("server", "serve", "exact")]),
         ("Pool.drain", [("site", "stop", "exact")]),
     ],
 )

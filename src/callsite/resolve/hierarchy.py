@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.definitions import Kind
 from callsite.facts.files import ALIASES, extension_namespace, shared_key, subclass_namespace
-from callsite.resolve import evaluation, generics, standard_names
+from callsite.resolve import evaluation, generics, repository_members, standard_names
 from callsite.resolve.strategies import base_orders
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, TypeVariable, Unknown, Value, Values, identity
@@ -22,7 +22,9 @@ def extensions(w: World, cls: Symbol, name: str) -> list[Symbol]:
 def _published_for(w: World, cls: Symbol, type_name: str, name: str) -> list[Symbol]:
     key = shared_key(extension_namespace(type_name), name)
     found = w.published(key, cls.unit.language.family)
-    if cls.unit.is_stub:
+    if cls.unit.is_in_workspace:
+        found += repository_members.published(w, cls.unit.path, key, cls.unit.language.family)
+    elif cls.unit.is_stub:
         found += map(cls.unit.symbol, cls.unit.published.get(key, ()))
     return found
 

@@ -20,6 +20,8 @@ from callsite.resolve.values import Class, Instance, Outside, Ref, Value, Values
 
 MAX_SEARCHED_FILES = 300
 """A larger package is not searched for a name, and so proves nothing."""
+MAX_SEARCHED_ENTRIES = 5000
+"""The same, counting its folders and its files of any kind."""
 _WORD = re.compile(r"\w+")
 _QUOTED_START = re.compile(r"""["'](\w{2,})["'%{$]""")
 _QUOTED_END = re.compile(r"""(?:["'}]|%s)(\w{2,})["']""")
@@ -184,7 +186,10 @@ def _vocabulary(w: World, package: str, source: LibrarySource) -> tuple[_Vocabul
 
 
 def _files(w: World, package: str, source: LibrarySource) -> Iterator[str]:
-    """The package's source and compiled code. Links are followed, and each folder is listed once."""
+    """The package's source and compiled code. Links are followed, and each folder is listed once.
+
+    Where the package has too many entries, the folder at which the walk ends is given in the place of the rest.
+    """
     files, pending, seen = w.library_files, [package], set[str | None]()
     for path in pending:
         if path.endswith((*source.suffixes, *source.compiled_suffixes)):
@@ -192,3 +197,6 @@ def _files(w: World, package: str, source: LibrarySource) -> Iterator[str]:
         elif "." not in path.rpartition("/")[2] and files.is_folder(path) and files.real_path(path) not in seen:
             seen.add(files.real_path(path))
             pending += [f"{path}/{name}" for name in files.names_in(path) if name not in source.cache_folders]
+            if len(pending) > MAX_SEARCHED_ENTRIES:
+                yield path
+                return

@@ -6,8 +6,9 @@ from callsite.facts.caseless import caseless_shared_key
 from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Want
 from callsite.facts.files import shared_key
+from callsite.facts.library_paths import is_in_workspace, split_repository
 from callsite.facts.locating import InNamespace
-from callsite.resolve import scopes, spelling, standard_names
+from callsite.resolve import repository_members, scopes, spelling, standard_names
 from callsite.resolve.strategies import linkage
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -84,6 +85,10 @@ def _may_be_generated(w: World, unit: Unit, namespace: str, name: str) -> bool:
 
 
 def published(w: World, unit: Unit, namespace: str, name: str, want: int) -> Values:
+    if is_in_workspace(namespace):
+        return _in_repository(w, unit, namespace, shared_key(split_repository(namespace)[1], name), want)
+    if unit.is_in_workspace:
+        return _in_repository(w, unit, unit.path, shared_key(namespace, name), want)
     if unit.is_stub:
         return ()
     if unit.rules.textual_includes:
@@ -96,6 +101,12 @@ def published(w: World, unit: Unit, namespace: str, name: str, want: int) -> Val
     if len(found) > 1 and all(type(each) is Ref and each.symbol.unit.rules.merged_declarations for each in found):
         return found[:1] if _are_parts(found) else found
     return found
+
+
+def _in_repository(w: World, unit: Unit, place: str, key: str, want: int) -> Values:
+    """Another repository of the workspace has namespaces of its own, though they may be named like the project's."""
+    symbols = repository_members.published(w, place, key, unit.language.family)
+    return scopes.follow(w, symbols, want, among_namesakes=True)
 
 
 def _visible(w: World, unit: Unit, namesakes: list[Symbol]) -> list[Symbol]:

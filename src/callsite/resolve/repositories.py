@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from callsite.facts.library_paths import NAMED, PUBLISHERS, WORKSPACE, in_repository, search_in, split_repository
-from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InFolder, Location, Locator, Reader
+from callsite.facts.locating import Ambiguous, Elsewhere, InFile, InFolder, InNamespace, Location, Locator, Reader
 from callsite.resolve.library_files import LibraryFiles
 
 _T = TypeVar("_T")
@@ -57,7 +57,9 @@ def _mounted(repository: str, location: Location | None) -> Location | None:
 
     if isinstance(location, Ambiguous):
         return Ambiguous(tuple(map(mounted, location.candidates)))
-    return mounted(location) if isinstance(location, InFile | InFolder | Elsewhere) else None
+    if isinstance(location, InNamespace):
+        return InNamespace(in_repository(repository, location.name))
+    return None if location is None else mounted(location)
 
 
 def _moved(location: InFile | InFolder, move: Callable[[str], str]) -> InFile | InFolder:

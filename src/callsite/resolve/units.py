@@ -11,7 +11,7 @@ from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, 
 from callsite.facts.files import Interface
 from callsite.facts.language import FieldsAndMethods, Language
 from callsite.facts.library_paths import is_in_workspace, is_library_path, split_repository
-from callsite.facts.locating import Elsewhere, InFile, InFolder
+from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace
 from callsite.resolve import lookups, repositories
 from callsite.resolve.hooks import Hooks, Models, first_answer
 from callsite.resolve.library_files import LibraryFiles
@@ -190,18 +190,18 @@ class World:
         """Whether any library is installed for a file, or any other repository offers it a package."""
         return bool(self.library_roots(unit) or repositories.offers(self.library_files))
 
-    def library_module(self, unit: Unit, specifier: str) -> InFile | InFolder | None:
+    def library_module(self, unit: Unit, specifier: str) -> InFile | InFolder | InNamespace | None:
         """Returns where an import in a file of the project or of a library points among the installed libraries.
 
         A file is given by its path once links are followed, so that it is one unit however it is reached."""
         key = World.library_module, unit.language, unit.folder, specifier
         return next(iter(self.memo.get(key, self._find_library_module, unit, specifier)), None)
 
-    def _find_library_module(self, unit: Unit, specifier: str) -> tuple[InFile | InFolder, ...]:
+    def _find_library_module(self, unit: Unit, specifier: str) -> tuple[InFile | InFolder | InNamespace, ...]:
         roots, files = self.library_roots(unit), self.library_files
         offered = repositories.offered(files, unit.language.locator, unit.language.family, specifier)
         if type(offered) is not Elsewhere:  # a repository of the workspace hides an installed copy of its package
-            return (offered,) if isinstance(offered, InFile | InFolder) else ()
+            return (offered,) if isinstance(offered, InFile | InFolder | InNamespace) else ()
         found = unit.language.locator.in_libraries(specifier, unit.path, roots, files) if roots else None
         if type(found) is InFile:
             return (InFile(path),) if (path := files.real_path(found.path)) else ()

@@ -1,0 +1,46 @@
+"""What the files of another repository publish to each other, and what that means for values inferred from its code."""
+
+from __future__ import annotations
+
+from callsite.facts.definitions import Flag
+from callsite.facts.files import MEMBERS, WRITES_BY_NAME, WRITES_BY_OWNER, module_name, shared_key
+from callsite.facts.library_paths import PUBLISHERS, search_in, split_repository
+from callsite.resolve import hierarchy, libraries
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import Instance
+
+
+def published(w: World, place: str, key: str, family: str) -> list[Symbol]:
+    """Returns the definitions with a key, in the repository that holds a library path."""
+    units = filter(None, map(w.library, _publishers(w, place, key)))
+    return [unit.symbol(index) for unit in units if unit.language.family == family for index in unit.published[key]]
+
+
+def _publishers(w: World, place: str, key: str) -> tuple[str, ...]:
+    search = search_in(split_repository(place)[0], PUBLISHERS, key)
+    return w.memo.get((_publishers, search), lambda: tuple(w.library_files.names_in(search)))
+
+
+def may_give_more(w: World, symbol: Symbol) -> bool:
+    """Whether a definition with no declared type may give more than its own code says.
+
+    It may if its repository assigns to its name or overrides it.
+    """
+    unit, owner = symbol.unit, symbol.parent
+    if symbol.flags & Flag.CONSTANT or not symbol.definition.is_symbol:
+        return False
+    if unit.rules.assignable_members:
+        owner_name = owner.name if owner.definition.index else module_name(unit.path)
+        keys = shared_key(WRITES_BY_NAME, symbol.name), shared_key(WRITES_BY_OWNER, owner_name)
+        if any(_publishers(w, unit.path, key) for key in keys):
+            return True
+    return owner.is_class and bool(w.memo.get((symbol, "overridden there"), _overriding_classes, w, symbol))
+
+
+def _overriding_classes(w: World, member: Symbol) -> tuple[Symbol | None, ...]:
+    """None stands for too many to tell."""
+    unit, key = member.unit, shared_key(MEMBERS, member.name)
+    if len(_publishers(w, unit.path, key)) > libraries.MAX_SEARCHED_FILES:
+        return (None,)
+    others = (cls for cls in published(w, unit.path, key, unit.language.family) if cls is not member.parent)
+    return tuple(cls for cls in others if hierarchy.as_ancestor(w, Instance(cls), member.parent))
