@@ -7,7 +7,17 @@ import re
 from callsite.facts.expressions import Invocation
 from callsite.facts.files import Placement, Site
 from callsite.models import python_names as names
-from callsite.models.django import commands, conventions, members, requests, settings, settings_rows, urls
+from callsite.models.django import (
+    commands,
+    conventions,
+    declared,
+    forms,
+    members,
+    requests,
+    settings,
+    settings_rows,
+    urls,
+)
 from callsite.models.django import signals as own_signals
 from callsite.models.django.classes import ADMINS, FORMS, VIEWS
 from callsite.models.django_orm import registry
@@ -19,7 +29,7 @@ from callsite.resolve.hooks import Hooks
 from callsite.resolve.members import MAX_OUTSIDE_STEPS
 from callsite.resolve.model_rows import ModelRows
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWNS, Instance, Module, Outside, Value, Values
+from callsite.resolve.values import UNKNOWNS, Instance, Module, Outside, Ref, Value, Values
 
 _REQUEST = re.compile(requests.REQUESTS)
 _URLS = re.compile(r"urls\w*(/.*)?\.py$")
@@ -43,7 +53,7 @@ class DjangoHooks(Hooks):
             return UNKNOWNS  # it may be any of the project's views
         if _SIGNALS.fullmatch(owner.name):
             return (Outside(f"{owner.name}.{name}", 1),)
-        return None
+        return declared.member(w, unit, owner, name)
 
     def read(self, w: World, unit: Unit, member: Outside) -> Values | None:
         owner, _, name = member.name.rpartition(".")
@@ -55,7 +65,12 @@ class DjangoHooks(Hooks):
             return registry.users(w, unit)
         if name in requests.HOLDINGS and _REQUEST.fullmatch(owner):
             return (requests.HOLDINGS[name],)
-        return None
+        if owner == settings.SETTINGS:
+            return settings.container(w, unit, name)
+        return declared.ATTRIBUTES.values(w, unit, member.name)
+
+    def attribute(self, w: World, found: Ref, held: Values) -> Values | None:
+        return forms.bound_field(w, found, held)
 
     def proxied(self, w: World, unit: Unit, proxy: Outside) -> Values | None:
         return settings.as_modules(w, unit) if proxy.name == settings.SETTINGS else None
@@ -69,7 +84,12 @@ class DjangoHooks(Hooks):
 
     def result(self, w: World, called: Outside, arguments: Arguments) -> Values | None:
         owner, _, name = called.name.rpartition(".")
-        return called.arguments[0] if name == "get_form" and called.arguments and _VIEW.fullmatch(owner) else None
+        if name == "get_form" and called.arguments and _VIEW.fullmatch(owner):
+            return called.arguments[0]
+        return declared.RESULTS.values(w, arguments.unit, called.name) or declared.value_sent(w, called, arguments)
+
+    def required_result(self, w: World, unit: Unit, method: str) -> Values | None:
+        return declared.RESULTS.values(w, unit, method) if re.match(f"{VIEWS}|{FORMS}", method) else None
 
     def parameter(self, w: World, function: Symbol, position: int) -> Values | None:
         cls = function.parent

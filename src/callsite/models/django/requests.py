@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from callsite.facts import expressions as x
 from callsite.models import python_names as names
+from callsite.resolve import evaluation, generics
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Outside, Values
+from callsite.resolve.values import UNKNOWN, Class, Instance, Outside, Values
 
 REQUEST = Outside("django.http.HttpRequest", is_instance=True, carries=True, is_declared=True)
 """Middleware may put anything of the project's on it."""
 REQUESTS = r"django\.(http\.(request\.)?Http|core\.handlers\.(wsgi\.W|asgi\.A)SGI)Request"
+SESSION = "django.contrib.sessions.backends.base.SessionBase"
 _QUERY = Outside("django.http.QueryDict", is_instance=True)
 HOLDINGS = {
     "GET": _QUERY,
     "POST": _QUERY,
     "FILES": Outside("django.utils.datastructures.MultiValueDict", is_instance=True),
     "headers": Outside("django.http.request.HttpHeaders", is_instance=True),
-    "session": Outside("django.contrib.sessions.backends.base.SessionBase", is_instance=True, is_declared=True),
+    "session": Outside(SESSION, is_instance=True, is_declared=True),
 }
 OWN_MEMBERS = frozenset({
     *HOLDINGS, "COOKIES", "META", "accepts", "auser", "body", "build_absolute_uri", "content_type", "encoding",
@@ -48,6 +50,10 @@ def _django_imports(w: World, unit: Unit) -> tuple[Symbol, ...]:
 
 
 def view_holding(w: World, view: Symbol, name: str) -> Values | None:
-    """Returns the instances of the class that a generic view names in an attribute, unless a method chooses it."""
-    is_chosen = names.attribute(w, view, f"get_{name}")
-    return None if is_chosen else names.instances_in(w, view, name) or None
+    """Returns the instances of the class that a generic view names in an attribute, or that its method chooses."""
+    if not names.attribute(w, view, f"get_{name}"):
+        return names.instances_in(w, view, name) or None
+    chosen = generics.detached(evaluation.invoke(w, view.unit, (Instance(view),), f"get_{name}"))
+    known = [each.instance for each in chosen if type(each) is Class]
+    # A subclass may choose again.
+    return (*known, UNKNOWN) if known else None

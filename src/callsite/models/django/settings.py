@@ -12,12 +12,13 @@ from callsite.languages.catalogue import is_test_path
 from callsite.models import python_names as names
 from callsite.resolve import evaluation, modules
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Module, Outside, Values
+from callsite.resolve.values import Instance, Module, Outside, Values, merge
 
 SETTINGS = "django.conf.settings"
 _VARIABLE = "DJANGO_SETTINGS_MODULE"
 _MANIFESTS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
 _IN_MANIFEST = re.compile(rf"""(?:{_VARIABLE}|django_settings_module|--ds)["']?\s*[=:]\s*["']?([\w.]+)""")
+_CONTAINERS = ("builtins.dict", "builtins.list")
 _MARKS = ("INSTALLED_APPS", "ROOT_URLCONF")
 """A module that defines one of these is a settings module, whether or not anything names it."""
 
@@ -95,6 +96,14 @@ def setting(w: World, reader: Unit, name: str) -> Values | None:
         return None
     is_of_tests = is_test_path(found[0].unit.path) and not is_test_path(reader.path)
     return (*(each.ref for each in found), *([Outside(f"{SETTINGS}.{name}", 1)] if is_of_tests else []))
+
+
+def container(w: World, reader: Unit, name: str) -> Values | None:
+    """Returns a setting as other settings modules give it, if each of the project's makes it a dict or a list."""
+    found = definitions(w, reader, name) if name.isupper() else []
+    held = merge([evaluation.held_by(w, each) for each in found])
+    classes = [each.cls for each in held if type(each) is Instance and each.cls.outside_name in _CONTAINERS]
+    return tuple(map(Instance, dict.fromkeys(classes))) if held and len(classes) == len(held) else None
 
 
 def texts(w: World, reader: Unit, name: str) -> list[str]:

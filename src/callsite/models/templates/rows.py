@@ -15,7 +15,7 @@ from callsite.facts.files import HOLE, ImportDetail, Placement, Site, Use, share
 from callsite.facts.locating import InFile
 from callsite.facts.rows import OpenRow, RelationRow
 from callsite.models.routers import decorator_calls
-from callsite.models.templates import contexts, files, inference, loader, parts, registry, renderings
+from callsite.models.templates import contexts, custom_tags, files, inference, loader, parts, registry, renderings
 from callsite.models.templates.decorators import DECORATORS, REGISTRARS
 from callsite.models.written import argument, strings_in
 from callsite.resolve.binding import principal
@@ -38,6 +38,9 @@ class TemplateHooks(Hooks):
             return None
         given = arguments[0] if len(arguments.exprs) > len(arguments.keywords) else ()
         return given if Ref in map(type, given) else (called,)
+
+    def parameter(self, w: World, function: Symbol, position: int) -> Values | None:
+        return custom_tags.parameter(w, function, position)
 
     def add_decorated(self, rows: ModelRows, symbol: Symbol, placement: Placement, decorator: str) -> None:
         if not re.fullmatch(REGISTRARS, decorator):
