@@ -158,6 +158,8 @@ TRAIT_MEMBERS: Final = "+"
 """The namespace where traits publish their members, under `Rules.blanket_traits`."""
 
 
+LOOSENED_TYPES: Final = "<loosened>"
+"""The namespace of the names of types that a file takes only a part of, so that less than all their members will do."""
 PROTOCOL_METHODS: Final = "<protocols>"
 """The namespace where a class that others meet by their shape alone publishes its methods, under `Rules.protocols`."""
 

@@ -327,7 +327,7 @@ class Locals:
     # Narrowing
 
     def narrow(self, subject: Expr, to: Expr, *, holds: bool = True) -> None:
-        """From here on, a local or a chain of members is known to be (or not to be) of a type."""
+        """From here on, a local or a chain of members and subscripts is known to be (or not to be) of a type."""
         self._refine(subject, Narrow(subject, to, holds))
 
     def guard(self, subject: Expr, call: Invocation, *, holds: bool = True) -> None:
@@ -335,7 +335,7 @@ class Locals:
         self._refine(subject, Guard(subject, call, holds))
 
     def _refine(self, subject: Expr, refined: Expr) -> None:
-        if isinstance(subject, (Local, Member, Name)):
+        if isinstance(subject, (Local, Member, Name, Index)):
             self._narrows_members |= type(subject) is Member
             self.state[subject] = self.slot(refined)
 

@@ -12,10 +12,21 @@ from callsite.facts.expressions import Expr
 from callsite.facts.files import NAMELESS, Site, Use, shared_key
 from callsite.facts.library_paths import is_library_path
 from callsite.facts.locating import InFile, InNamespace
-from callsite.resolve import calls, declarations, evaluation, generics, hierarchy, overloads, scopes, summaries, writes
-from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target
+from callsite.resolve import (
+    calls,
+    declarations,
+    evaluation,
+    generics,
+    hierarchy,
+    library_callees,
+    overloads,
+    scopes,
+    summaries,
+    writes,
+)
+from callsite.resolve.outcomes import Binding, CallCandidates, Candidates, Exact, Target, Targets
 from callsite.resolve.receivers import MAX_LOCAL_HOPS, receiver_of
-from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, private_members
+from callsite.resolve.strategies import argument_lookup, library_interfaces, operators, private_members, taken_fields
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
@@ -32,6 +43,7 @@ from callsite.resolve.values import (
     Values,
     is_ours,
     is_vague,
+    merge,
 )
 from callsite.schema.vocabulary import OpenReason, Receiver, RelationKind
 
@@ -215,14 +227,22 @@ def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall
         if not named:
             return BoundCall(Exact({}), holds_here_only=arguments.has_chosen)
         candidates.may_lack_some = not is_sure
-    if named is None and (fields := _fields_taken(w, unit, callee)):
+    if named and UNKNOWN in named and unit.rules.keys_are_members and type(callee) is x.Member:
+        named = library_callees.through_mapped_types(w, unit, callee) or named
+    if named is None and unit.rules.keys_are_members and (fields := taken_fields.of_callee(w, unit, callee)):
         _call_named(w, candidates, fields, arguments)
         receiver = Receiver.VALUE
     elif named is None:
         _call_values(w, candidates, evaluation.evaluate(w, unit, callee), arguments)
     else:
         _call_named(w, candidates, named, arguments)
-        if replacements := writes.replacements(w, unit, callee, named):
+        if len(candidates.targets) > 1 and unit.rules.keys_are_members:
+            _name_once(candidates, named)
+        replacements = writes.replacements(w, unit, callee, named)
+        if unit.rules.keys_are_members and library_callees.are_typed_fields(unit, named):
+            held = evaluation.values_of(w, tuple(each for each in named if type(each) is Ref))
+            _call_stored(w, candidates, held, replacements, arguments)
+        elif replacements:
             _call_values(w, candidates, replacements, arguments)
             candidates.suspect(UNKNOWN, _UNKNOWN_VALUE)  # the name is decided, and what it holds at this moment is not
         elif unit.rules.assignable_members and type(callee) is x.Member:
@@ -241,25 +261,28 @@ def bind_call(w: World, unit: Unit, site: Site, call: x.Invocation) -> BoundCall
     )
 
 
-def _fields_taken(w: World, unit: Unit, callee: Expr) -> Values:
-    """The fields of a declared shape that a local was taken from, as by `const { save } = props`."""
-    held = callee
-    for _ in range(MAX_LOCAL_HOPS if unit.rules.keys_are_members else 0):
-        if type(held) is x.Local:
-            held = unit.slots[held.slot]
-        elif type(held) is x.Narrow or type(held) is x.Guard:
-            held = held.value
-    if type(held) is not x.Member or held is callee:
-        return ()
-    named = scopes.named(w, unit, held, scopes.Want.CALLEE)
-    return named if all(map(_is_field_of_shape, named)) else ()
+def _name_once(candidates: CallCandidates, named: Values) -> None:
+    """A member that each option of a union inherits from one class goes by the name of that class."""
+    if (shared := library_callees.shared_member(named)) is not None and Symbol not in map(type, candidates.targets):
+        candidates.targets = {shared.outside_name: next(iter(candidates.targets.values()))}
 
 
-def _is_field_of_shape(value: Value) -> bool:
-    if type(value) is not Ref:
-        return False
-    field = value.symbol
-    return field.is_in_graph and field.kind == Kind.FIELD and field.parent.kind == Kind.INTERFACE
+def _call_stored(
+    w: World, candidates: CallCandidates, held: Values, assigned: Values, arguments: calls.Arguments
+) -> None:
+    """A library's typed field is the target, like one of the project's, unless it holds something with a better name.
+
+    The late pass adds the functions that have no name, and those that callers pass.
+    """
+    inner = CallCandidates()
+    _call_values(w, inner, merge([held, assigned]), arguments)
+    ours: Targets = {target: kind for target, kind in inner.targets.items() if type(target) is Symbol}
+    candidates.runs += inner.runs
+    candidates.needs_late_pass |= inner.needs_late_pass or bool(ours)
+    is_untyped = bool(held) and all(map(is_vague, held)) and any(map(is_vague, assigned))
+    if w.is_late or is_untyped or any(map(_has_name, ours)):
+        candidates.targets |= ours
+        candidates.suspect(UNKNOWN, _UNKNOWN_VALUE)
 
 
 def _call_named(w: World, candidates: CallCandidates, named: Values, arguments: calls.Arguments) -> None:

@@ -9,10 +9,12 @@ from callsite.facts.definitions import Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.locating import InFile
 from callsite.resolve import (
+    declarations,
     evaluation,
     generics,
     hierarchy,
     inference,
+    library_callees,
     library_inference,
     library_results,
     literal_types,
@@ -175,6 +177,8 @@ def signatures(w: World, values: Values) -> list[Ref]:
             found += _called_members(w, value)
         elif type(value) is Outside and value.is_instance and value.declaration:
             found += signatures(w, value.declaration)
+        elif type(value) is Outside and declarations.is_data(value.declaration):
+            found += signatures(w, evaluation.values_of(w, value.declaration))
     return found
 
 
@@ -215,6 +219,10 @@ def callees(w: World, unit: Unit, callee: Expr) -> Values:
             return owners
     named = scopes.named(w, unit, callee, scopes.Want.CALLEE)
     values, replacements = evaluation.values_of(w, named), writes.replacements(w, unit, callee, named)
+    if replacements and library_callees.are_typed_fields(unit, named) and not any(map(is_vague, values)):
+        return values
+    if unit.rules.keys_are_members and UNKNOWN in values and type(callee) is x.Member and type(callee.owner) is x.Local:
+        values = evaluation.evaluate(w, unit, callee)  # a mapped type has the member's type, though it names no member
     return merge([values, replacements]) if replacements else values
 
 
@@ -247,13 +255,6 @@ def evaluate_call(w: World, unit: Unit, call: x.Invocation) -> Values:
         named = argument_lookup.extended(w, callee, scopes.named(w, unit, callee, scopes.Want.CALLEE), arguments)
         return result(w, evaluation.values_of(w, named), arguments)
     called = callees(w, unit, callee)
-    if (
-        unit.rules.keys_are_members
-        and called == UNKNOWNS
-        and type(callee) is x.Member
-        and type(callee.owner) is x.Local
-    ):
-        called = evaluation.evaluate(w, unit, callee)  # a mapped type has the member's type, though it names no member
     if results.may_differ(unit) and receivers.as_written(unit, callee) is not receivers.SUPER:
         if overrides := results.overrides(w, called):
             called = merge([called, overrides])
@@ -262,6 +263,10 @@ def evaluate_call(w: World, unit: Unit, call: x.Invocation) -> Values:
 
 def result(w: World, called: Values, arguments: Arguments) -> Values:
     if len(called) > 1:
+        if type(called[0]) is TypeVariable and type(called[-1]) is CallerArgument and arguments.unit.rules.static_types:
+            declared = result(w, called[:-1], arguments)  # the bound holds for whichever function a caller passes
+            if not any(map(is_vague, declared)):
+                return declared
         called = literal_types.choose(w, callable_parts(w, arguments.unit, called), arguments)
     elif called:
         return _result(w, called[0], arguments)

@@ -315,7 +315,8 @@ def _member(w: World, unit: Unit, expr: x.Member) -> Values:
 def _typed(w: World, unit: Unit, expr: x.Typed) -> Values:
     arguments = tuple([evaluate(w, unit, argument) for argument in expr.arguments]) if expr.arguments else ()
     types = values_of(w, scopes.named(w, unit, expr.name, scopes.Want.TYPE))
-    if arguments and unit.rules.keys_are_members and Ref in map(type, types):  # an alias may be given a key
+    if arguments and unit.rules.keys_are_members and any(type(each) in (Ref, Outside) for each in types):
+        # An alias may be given a key.
         arguments = tuple([
             computed_types.type_of(w, unit, written, {}) if type(written) in (x.Literal, x.Union) else values
             for written, values in zip(expr.arguments, arguments, strict=True)
@@ -512,10 +513,9 @@ def expected_of(w: World, symbol: Symbol) -> Values:
 def contextual_type(w: World, function: Symbol, position: int) -> Values:
     """The type that a lambda's context gives one of its parameters."""
     shapes = calls.signatures(w, expected_of(w, function))
-    types = merge([calls.parameter_type(w, shape, position) for shape in shapes])
-    if shapes and types in (UNKNOWNS, ()) and function.unit.rules.keys_are_members:
-        return option_callbacks.parameter_type(w, function, position) or types
-    return types
+    if shapes and function.unit.rules.keys_are_members:
+        shapes = calls.signatures(w, option_callbacks.expected_of(w, function)) or shapes
+    return merge([calls.parameter_type(w, shape, position) for shape in shapes])
 
 
 def _inherited(w: World, method: Symbol, position: int) -> Values:

@@ -18,7 +18,7 @@ from callsite.resolve import (
     scopes,
     writes,
 )
-from callsite.resolve.strategies import computed_types
+from callsite.resolve.strategies import computed_types, mapped_types
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
@@ -249,7 +249,7 @@ def read_or_ask(w: World, unit: Unit, owners: Values, name: str) -> Values:
     values = evaluation.member_values(w, unit, owners, name)
     asked = unit.rules.missing_member or ""
     if len(owners) > 1 and UNKNOWN in values and unit.rules.keys_are_members and unit.rules.static_types:
-        having = [each for each in owners if not library_types.lacks_member(w, unit, each, name, scopes.Want.VALUE)]
+        having = [each for each in owners if not _lacks_member(w, unit, each, name)]
         values = merge([read_or_ask(w, unit, (owner,), name) for owner in having or owners])
         return tuple([each for each in values if each is not MISSING]) or values
     if values == UNKNOWNS and len(owners) == 1 and type(owner := owners[0]) is Instance:
@@ -259,6 +259,11 @@ def read_or_ask(w: World, unit: Unit, owners: Values, name: str) -> Values:
                 answer = evaluation.invoke(w, unit, owners, asked, key)
                 return answer if owner.cls.unit.rules.static_types else merge([answer, (UNKNOWN,)])
     return values
+
+
+def _lacks_member(w: World, unit: Unit, owner: Value, name: str) -> bool:
+    is_lacking = library_types.lacks_member(w, unit, owner, name, scopes.Want.VALUE)
+    return is_lacking or mapped_types.lacks_member(w, unit, owner, name)
 
 
 def replacement(w: World, function: Ref) -> Values:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.rows import passed_parameters
-from callsite.resolve import calls, evaluation, hierarchy, modelled
+from callsite.resolve import calls, evaluation, hierarchy, members, modelled
 from callsite.resolve.strategies import computed_types
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import (
@@ -157,8 +157,15 @@ def fallback(w: World, variable: Value, filled: Filled) -> Values:
     definition = variable.symbol.definition
     if definition.default is None and definition.bound is None:
         return UNKNOWNS
-    values = evaluation.held_by(w, variable.symbol) if definition.default is not None else upper_bound(w, variable)
+    values = evaluation.held_by(w, variable.symbol) if definition.default is not None else _bound(w, variable, filled)
     return substitute(values, filled | {variable: UNKNOWNS})
+
+
+def _bound(w: World, variable: TypeVariable, filled: Filled) -> Values:
+    """A bound that is another variable, as in `<T, S extends T>`, stays that variable if it has been filled."""
+    symbol = variable.symbol
+    written = evaluation.evaluate(w, symbol.unit, symbol.definition.bound or x.ANYTHING) if filled else ()
+    return written if written and all(each in filled for each in written) else upper_bound(w, variable)
 
 
 def unify(w: World, wanted: Values, actual: Values, filled: Filled, depth: int = 0) -> None:
@@ -229,13 +236,30 @@ def _unify_instances(w: World, shape: Instance, value: Instance, filled: Filled,
     seen = hierarchy.as_ancestor(w, value, shape.cls) or hierarchy.as_library_ancestor(w, value, shape.cls)
     if seen is None:
         is_standard = shape.cls.unit.is_stub and not shape.cls.unit.is_library
-        if shape.has_free_variables and shape.cls.kind == Kind.INTERFACE and not is_standard:
-            _unify_members(w, shape, value, filled, depth)
+        if shape.has_free_variables and shape.cls.kind == Kind.INTERFACE:
+            if not is_standard:
+                _unify_members(w, shape, value, filled, depth)
+            if shape.cls.unit.rules.keys_are_members:
+                _unify_by_shape(w, shape, value, filled, depth)
         return False
     pairs = (shape.items, seen.items) if shape.items and seen.items else (shape.arguments, seen.arguments)
     for inner, actual in zip(*pairs, strict=False):
         unify(w, inner, actual, filled, depth)
     return True
+
+
+def _unify_by_shape(w: World, shape: Instance, value: Instance, filled: Filled, depth: int) -> None:
+    """Types that are compared by shape give variables through what answers for any key, or through a shared base."""
+    unit = shape.cls.unit
+    name = unit.rules.missing_member or ""
+    if w.own_members(shape.cls, name) and members.declared(w, value.cls, name, x.Want.CALLEE, False):
+        wanted, given = (evaluation.invoke(w, unit, (each,), name, UNKNOWNS) for each in (shape, value))
+        unify(w, wanted, given, filled, depth)
+    elif shape.cls.definition.bases and not value.cls.is_nested and (unit.is_library or not unit.is_stub):
+        for base in hierarchy.lineage(w, shape)[1:]:
+            if type(base) is Instance and base.arguments and hierarchy.as_ancestor(w, value, base.cls):
+                _unify_instances(w, base, value, filled, depth)
+                return
 
 
 def _unify_callables(w: World, shape: Value, value: Value, filled: Filled, depth: int) -> bool:
@@ -280,7 +304,7 @@ def _unify_members(w: World, shape: Instance, value: Instance, filled: Filled, d
                 wanted = evaluation.member_values(w, shape.cls.unit, (shape,), name)
                 if member.kind in (Kind.FIELD, Kind.METHOD) and any(map(_may_mention_variables, wanted)):
                     given = (member.ref,) if member.is_function else evaluation.held_by(w, member)
-                    unify(w, wanted, given, filled, depth + 1)
+                    unify(w, wanted, substitute(given, dict(value.outer)), filled, depth + 1)
 
 
 def _unify_exports(w: World, shape: Instance, module: Module, filled: Filled, depth: int) -> None:

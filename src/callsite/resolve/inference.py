@@ -166,7 +166,10 @@ def _expected_by_library(w: World, called: Outside, arguments: calls.Arguments, 
     unit = arguments.unit
     if answer := first_answer(w.hooks_for(unit, called.name), lambda each: each.expected(w, unit, called, position)):
         return answer
-    declared = tuple(each for each in declarations.callee(w, unit, called) if type(each) is not Outside)
+    declared = merge([
+        (each,) if type(each) is not Outside else tuple(calls.signatures(w, (each,)))
+        for each in declarations.callee(w, unit, called)
+    ])  # fmt: skip
     return _expected_by(w, declared, arguments, position) or UNKNOWNS
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.files import MEMBERS, METHODS, PROTOCOL_METHODS, shared_key, subclass_namespace
+from callsite.facts.files import LOOSENED_TYPES, MEMBERS, METHODS, PROTOCOL_METHODS, shared_key, subclass_namespace
 from callsite.resolve import hierarchy, spelling, standard_names
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Outside, Value, Values
@@ -37,7 +37,7 @@ def _overriders(w: World, base: Symbol, name: str) -> tuple[Symbol | None, ...]:
     required = _required_by_shape(w, base)
     for cls in w.published(key, base.unit.language.family):
         for part in hierarchy.extended(w, cls) if cls.definition.extended else [cls]:
-            if _may_derive(w, part, base) or (required is not None and _has_members(w, part, required)):
+            if _may_derive(w, part, base) or (required is not None and _may_meet(w, part, base, required)):
                 return (cls,)
     return ()
 
@@ -56,7 +56,21 @@ def _required_by_shape(w: World, cls: Symbol) -> list[str] | None:
     )
     if not is_protocol and not (cls.kind == Kind.INTERFACE and cls.unit.rules.protocols):
         return None
-    return [each.name for each in members if each.is_function and each.definition.is_symbol]
+    if not cls.unit.rules.keys_are_members:
+        return [each.name for each in members if each.is_function and each.definition.is_symbol]
+    if w.publishers(shared_key(LOOSENED_TYPES, cls.definition.qualified_name.rpartition(".")[2])):
+        return []
+    return [each.name for each in members if each.definition.is_symbol]
+
+
+def _may_meet(w: World, cls: Symbol, protocol: Symbol, required: list[str]) -> bool:
+    """An object may get the rest from a spread, or be a part of the protocol that a library fills up."""
+    if _has_members(w, cls, required):
+        return True
+    if not cls.unit.rules.keys_are_members:
+        return False
+    has_more = cls.definition.spreads or cls.flags & Flag.OPEN or not hierarchy.is_fully_known(w, cls)
+    return bool(has_more) or _has_members(w, protocol, w.member_names(cls))
 
 
 def _has_members(w: World, cls: Symbol, names: list[str]) -> bool:

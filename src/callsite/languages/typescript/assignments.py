@@ -22,7 +22,7 @@ from callsite.facts.files import Use
 from callsite.languages.syntax import field
 from callsite.languages.typescript.calls import owner_of, private_owner
 from callsite.languages.typescript.commonjs import is_exports
-from callsite.languages.typescript.expressions import as_written, is_constant_key
+from callsite.languages.typescript.expressions import as_written, is_constant_key, subscript
 from callsite.languages.typescript.functions import lower_constructor, lower_function, lower_lambda, receiver
 from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import (
@@ -147,7 +147,10 @@ def assign_to(b: Lowering, target: Node, value: Expr, statement: Node) -> None:
     elif kind == "subscript_expression" and (key := field(target, "index")).type == "string":
         _assign_member(b, target, key_of(b, key)[1], value, statement)
     else:
-        member = b.lower(target)
+        member = subscript(b, target) if kind == "subscript_expression" else b.lower(target)
+        if type(member) is Index:  # any key may be the one that a test narrowed
+            for tested in [each for each in b.state if type(each) is Index]:
+                del b.state[tested]
         b.expect(value, member)
         if type(member) is Index and type(member.key) is Literal and target.children[0].type == "this":
             if is_constant_key(b, field(target, "index")):

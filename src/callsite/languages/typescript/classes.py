@@ -170,12 +170,19 @@ def _index_signature(b: Lowering, owner: Definition, node: Node) -> None:
     result = b.declared_type(node) or ANYTHING
     owner.type_parameters = tuple(each for each in owner.type_parameters if each not in variables)
     b.close_block()
-    keeps_names = clause is not None and clause.child_by_field_name("alias") is None
+    keeps_names = clause is not None and _only_filters(b, clause.child_by_field_name("alias"), field(clause, "name"))
     parameter = Parameter("key", Passing.POSITION, Typed(Defined(variables[0]), ()) if keeps_names else None, None)
     for name in (b.rules.indexing,) if is_literal(key, "Number") else (b.rules.indexing, ANY_MEMBER):
         method = b.define(Kind.METHOD, name)
         method.parameters, method.type_parameters, method.type = (parameter,), variables, result
         b.add_member(owner, method)
+
+
+def _only_filters(b: Lowering, alias: Node | None, key: Node) -> bool:
+    """Whether a mapped type's `as` renames no key, and at most leaves some out, as `as Test ? K : never` does."""
+    if alias is not None and alias.type == "conditional_type":
+        return all(_only_filters(b, field(alias, branch), key) for branch in ("consequence", "alternative"))
+    return alias is None or b.text(alias) in ("never", b.text(key))
 
 
 def _mapped_key(b: Lowering, clause: Node) -> Definition:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from callsite.facts.expressions import (
@@ -15,6 +17,7 @@ from callsite.facts.expressions import (
     Expr,
     Index,
     Literal,
+    Local,
     Spread,
     Standard,
     Super,
@@ -27,6 +30,7 @@ from callsite.facts.expressions import (
     union,
 )
 from callsite.facts.files import HOLE, Use
+from callsite.languages.locals import narrowed
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.calls import IDIOMS, follows, owner_of, private_owner
 from callsite.languages.typescript.commonjs import is_exports
@@ -104,6 +108,25 @@ def _member(b: Lowering, node: Node) -> Expr:
 
 @on("subscript_expression")
 def _subscript(b: Lowering, node: Node) -> Expr:
+    """A test narrows an element only where its key is a number or a local, and so is the same each time."""
+    value = subscript(b, node)
+    if b.is_typed and type(value) is Index and type(value.key) in (int, Local) and type(value.owner) is Local:
+        for owner in (value.owner, *_in_outer_blocks(b, b.text(node.children[0]))):
+            if (tested := b.state.get(Index(owner, value.key))) is not None:
+                return narrowed(tested, b.state)
+    return value
+
+
+def _in_outer_blocks(b: Lowering, name: str) -> Iterator[Local]:
+    """The slots that a variable of an outer function has in the blocks around this one, each of which has its own."""
+    scope = b.scope
+    while name in b.scope.free and scope is not scope.function and scope.parent and name not in scope.variables:
+        scope = scope.parent
+        if name in scope.free:
+            yield scope.free[name]
+
+
+def subscript(b: Lowering, node: Node) -> Expr:
     owner, key = owner_of(b, node.children[0]), field(node, "index")
     if key.type == "string" and key.named_child_count == 1:
         return b.read_member(node, owner, key_of(b, key)[1])

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Expr, New, Spread, Written, union
+from callsite.facts.expressions import ANYTHING, Defined, Expr, Member, Module, New, Spread, Typed, Written, union
 from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import callee
 from callsite.languages.typescript.lowering import BOOLEAN, Holder, Lowering, instance, on
 from callsite.languages.typescript.objects import add_field, new_object
+from callsite.languages.typescript.specifiers import JSX_RUNTIME
 from callsite.languages.typescript.types import type_arguments
 from callsite.languages.typescript.writes import spread_into
+
+_BUILT_IN_ELEMENTS = Typed(Member(Member(Module(JSX_RUNTIME), "JSX"), "IntrinsicElements"), ())
 
 
 @on("jsx_element", "jsx_self_closing_element")
@@ -18,7 +21,9 @@ def _element(b: Lowering, node: Node) -> Expr:
     tag, *children = [node] if node.type == "jsx_self_closing_element" else node.named_children
     name = tag.child_by_field_name("name")
     if name is None or not _is_component(b, name):
-        for each in (*tag.children_by_field_name("attribute"), *children):
+        for attribute in tag.children_by_field_name("attribute"):
+            _type_handler(b, name, attribute.children[0], b.lower(attribute))
+        for each in children:
             if each.type != "jsx_closing_element":
                 b.lower(each)
         return ANYTHING
@@ -35,6 +40,12 @@ def _element(b: Lowering, node: Node) -> Expr:
     written = type_arguments(b, tag.child_by_field_name("type_arguments"))
     call = b.call(node, token, function, (instance(properties), Spread(ANYTHING)), (), written)
     return Written(ANYTHING, New(function, call.arguments, (), ())) if _is_under_key(node) else ANYTHING
+
+
+def _type_handler(b: Lowering, tag: Node | None, key: Node, value: Expr) -> None:
+    """A function that is written as an attribute of a built-in element takes its parameters' types from there."""
+    if tag is not None and type(value) is Defined and b.definitions[value.definition].parameters:
+        b.expect(value, b.slot(Member(Member(_BUILT_IN_ELEMENTS, b.text(tag)), b.text(key))))
 
 
 def _is_under_key(element: Node) -> bool:

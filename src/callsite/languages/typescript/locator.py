@@ -13,7 +13,7 @@ from callsite.languages.projects import Importer
 from callsite.languages.typescript import installed, module_files, packages, tsconfig
 from callsite.languages.typescript.bundlers import aliases_in
 from callsite.languages.typescript.manifests import strings
-from callsite.languages.typescript.specifiers import ALIASING_CONFIGS, REQUIRED, TYPES_ONLY
+from callsite.languages.typescript.specifiers import ALIASING_CONFIGS, JSX_RUNTIME, REQUIRED, TYPES_ONLY
 from callsite.languages.typescript.tsconfig import split_package
 
 MAX_NAMESAKES = 8
@@ -44,6 +44,8 @@ class NodeLocator(Locator):
         """Whether a compiler reads the importer first, which takes a TypeScript file for the script of its name."""
 
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
+        if specifier == JSX_RUNTIME:
+            specifier = tsconfig.jsx_runtime(folder, reader)
         wants_types = specifier.endswith(TYPES_ONLY)
         search = _Search(folder, reader, specifier.endswith(REQUIRED), self._is_compiled or wants_types)
         found = search.locate(specifier.partition("?")[0])

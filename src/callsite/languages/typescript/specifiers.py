@@ -4,6 +4,8 @@ TYPES_ONLY = "?types"
 """Ends the specifier of an import that wants a JavaScript file's declarations, where it has any, and not its code."""
 REQUIRED = "?require"
 """Ends the specifier of a `require`, for which a package may offer other files than for an `import`."""
+JSX_RUNTIME = "?jsx"
+"""Stands for the module that a compiler imports for JSX, whose `JSX` namespace declares the built-in elements."""
 
 _TOOLS = ("vite", "vitest", "webpack", "rspack", "rollup", "jest", "babel", "svelte", "astro", "nuxt", "vue", "craco")
 ALIASING_CONFIGS = (

@@ -13,6 +13,7 @@ from callsite.languages.typescript.manifests import package_name, parse_json, st
 MAX_EXTENDS = 12
 MAX_REFERENCES = 64
 
+_DEFAULT_JSX_SOURCE = "react"
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
 _OTHER_CONFIG_NAMES = ("tsconfig.app.json", "tsconfig.build.json", "tsconfig.paths.json", "tsconfig.test.json")
 
@@ -116,6 +117,12 @@ def packages_named(name: str, reader: Reader) -> list[str]:
     """The folders of the project's packages of this name."""
     manifests = reader.named("package.json")
     return [posixpath.dirname(path) for path in manifests if package_name(reader.text(path)) == name]
+
+
+def jsx_runtime(folder: str, reader: Reader) -> str:
+    """The specifier that the compiler imports for the JSX of a folder's files."""
+    sources = (options.get("jsxImportSource", UNSET).value for options in configs_for(folder, reader))
+    return next((each for each in sources if isinstance(each, str)), _DEFAULT_JSX_SOURCE) + "/jsx-runtime"
 
 
 def folder_option(options: Options, key: str) -> str | None:

@@ -26,7 +26,7 @@ from callsite.facts.expressions import (
     standard,
     union,
 )
-from callsite.facts.files import ImportDetail, Use
+from callsite.facts.files import LOOSENED_TYPES, ImportDetail, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.computed_types import deferred
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type
@@ -43,6 +43,7 @@ _PROJECTIONS: dict[str, Part] = {
     "ReturnType": "result", "Parameters": "parameters", "InstanceType": "instance", "Awaited": "awaited",
 }  # fmt: skip
 _SPECIAL_FORMS = frozenset({"Object", *_PROJECTIONS})
+_LOOSENING = frozenset({"Partial", "Pick", "Omit"})
 _LOOSE_IN_COMMENTS = frozenset({"Object", "Function", "function", "_"})
 
 
@@ -111,6 +112,8 @@ def _named(b: Lowering, node: Node) -> Expr:
 def _generic(b: Lowering, node: Node) -> Expr:
     found = reference(b, node)
     name, arguments = b.text(node.children[0]), found.arguments
+    if name in _LOOSENING and arguments and not b.is_library:
+        b.publish(LOOSENED_TYPES, last_name(b, operands(node.children[-1])[0]), b.module)
     if name not in _SPECIAL_FORMS or is_projects_own(b, node, name, is_type=True):
         return found
     if name == "Object" and len(arguments) == 2:
@@ -234,7 +237,10 @@ def _conditional(b: Lowering, node: Node) -> Expr:
     if matcher is not None:
         b.leave()
     inferred = tuple(map(Defined, matcher.type_parameters if matcher else ()))
-    return deferred(b, node, Conditional(subject, pattern, inferred, then, b.type_of(field(node, "alternative"))))
+    alternative = field(node, "alternative")
+    # Nothing can be done with an `unknown`, so code that uses the result has taken the other branch.
+    otherwise = NOTHING if b.text(alternative) == "unknown" else b.type_of(alternative)
+    return deferred(b, node, Conditional(subject, pattern, inferred, then, otherwise))
 
 
 @on_type("infer_type")

@@ -11,7 +11,7 @@ from typing import assert_never
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Passing
 from callsite.facts.expressions import Expr
-from callsite.resolve import calls, evaluation, fields, generics, hierarchy, members
+from callsite.resolve import calls, declarations, evaluation, fields, generics, hierarchy, members
 from callsite.resolve.strategies import conditional_types
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -161,12 +161,13 @@ def _indexed(w: World, unit: Unit, expr: x.Indexed, filled: Filled) -> Values:
     if isinstance(expr.key, int):
         return evaluation.subscripted(w, unit, owners, expr.key)
     if type(expr.key) is x.KeysOf:
-        names = _keys_of(w, bounds(w, type_of(w, unit, expr.key.operand, filled)))
+        names = keys_of(w, bounds(w, type_of(w, unit, expr.key.operand, filled)))
     else:
         names = _texts(type_of(w, unit, expr.key, filled))
     if names is None:
         return evaluation.subscripted(w, unit, owners, x.ANYTHING)
-    return merge([fields.read_or_ask(w, unit, owners, name) for name in names])
+    found = merge([fields.read_or_ask(w, unit, owners, name) for name in names])
+    return merge([declarations.read(w, each) if type(each) is Outside else (each,) for each in found])
 
 
 def _texts(keys: Values) -> list[str] | None:
@@ -175,7 +176,7 @@ def _texts(keys: Values) -> list[str] | None:
     return texts if texts and len(texts) == len(keys) else None
 
 
-def _keys_of(w: World, owners: Values) -> list[str] | None:
+def keys_of(w: World, owners: Values) -> list[str] | None:
     """The names of all their members, or None if there may be others."""
     names: list[str] = []
     for owner in owners:

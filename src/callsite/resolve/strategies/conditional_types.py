@@ -35,7 +35,9 @@ def branches(w: World, unit: Unit, expr: x.Conditional, filled: Filled) -> Value
         verdicts: dict[Value, bool | None] = dict.fromkeys(subject, False)
     elif type(expr.pattern) is x.KeysOf:
         owners = computed_types.type_of(w, unit, expr.pattern.operand, filled)
-        verdicts = {value: False if _is_no_key(w, unit, value, owners) else None for value in subject}
+        is_any_key = expr.subject == x.Literal(computed_types.KEY_CLASS, None)
+        is_ruled_out = is_any_key and computed_types.keys_of(w, owners) is not None
+        verdicts = {value: False if is_ruled_out or _is_no_key(w, unit, value, owners) else None for value in subject}
     else:
         verdicts = {value: _verdict(w, value, pattern, inferred) for value in subject}
     passed = tuple([value for value in subject if verdicts[value] is not False])
@@ -84,6 +86,8 @@ def _inferred(w: World, pattern: Values, subject: Values, variables: list[TypeVa
                 found[variable] = merge([found.get(variable, ()), learned[variable]])
             elif not _is_other_part(w, value, pattern):
                 found[variable] = merge([found.get(variable, ()), generics.fallback(w, variable, {})])
+            elif variable.symbol.definition.bound is None:
+                found.setdefault(variable, ())
     return {each: found[each] if each in found else generics.fallback(w, each, {}) for each in variables}
 
 
@@ -95,19 +99,21 @@ def _is_other_part(w: World, value: Value, pattern: Values) -> bool:
     """Whether a value has none of a pattern's members, so that it passes only as part of an intersection."""
     if type(value) is not Instance and type(value) is not Ref:
         return False
-    return all(
+    shapes = [each for each in pattern if not is_vague(each)]
+    return bool(shapes) and all(
         type(shape) is Instance
         and shape.cls.is_nested
         and all(_all_lack(w, shape.cls.unit, (value,), name) for name in w.member_names(shape.cls))
-        for shape in pattern
+        for shape in shapes
     )
 
 
 def _unify_members(w: World, shape: Instance, subject: Values, learned: Filled) -> None:
     unit = shape.cls.unit
     for name in w.member_names(shape.cls):
-        wanted = evaluation.member_values(w, unit, (shape,), name)
-        generics.unify(w, wanted, evaluation.member_values(w, unit, subject, name), learned)
+        if not _all_lack(w, unit, subject, name):
+            wanted = evaluation.member_values(w, unit, (shape,), name)
+            generics.unify(w, wanted, evaluation.member_values(w, unit, subject, name), learned)
 
 
 def _lacks_required_member(w: World, unit: Unit, pattern: x.Expr, subject: Values) -> bool:
@@ -123,8 +129,10 @@ def _lacks_required_member(w: World, unit: Unit, pattern: x.Expr, subject: Value
 
 
 def _all_lack(w: World, unit: Unit, owners: Values, name: str) -> bool:
+    is_own_symbol = name.startswith("[") and not name.startswith("[Symbol.")  # the language's types have none of these
     return all(
-        members.of_values(w, unit, (owner,), name, x.Want.VALUE) == (MISSING,)
+        (is_own_symbol and _is_built_in_value(owner))
+        or members.of_values(w, unit, (owner,), name, x.Want.VALUE) == (MISSING,)
         or library_types.lacks_member(w, unit, owner, name, x.Want.VALUE)
         for owner in owners
     )

@@ -35,7 +35,7 @@ declare class Object {
 }
 declare class Function { name: string; length: number; call(...given): any; apply(...given): any; bind(...given): any }
 declare class Symbol { description: string }
-declare class Boolean {}
+declare abstract class Boolean {} // abstract, so that it has no members but those of any object
 declare class Number { toFixed(digits?): string; toPrecision(digits?): string }
 declare class String implements Iterable<string> {
   [index: number]: string
@@ -59,10 +59,11 @@ interface ProxyHandler { get?(target: any, key: string, receiver: any): any; set
 declare class Proxy { constructor(target, handler: ProxyHandler) }
 declare namespace JSON { function parse(text, reviver?): any; function stringify(value, replacer?, space?): string }
 declare namespace Reflect { function get(...given): any; function apply(...given): any; function construct(...given): any }
+declare function fetch(resource, options?): Promise<Response>
 declare function structuredClone<T>(value: T): T
 declare function eval(code): any
 
-declare class Array<T> implements Iterable<T>, AsyncIterable<T> {
+declare class Array<T> implements Iterable<T>, AsyncIterable<T>, ArrayLike<T> {
   [index: number]: T
   length: number
   static isArray(value): value is any[]

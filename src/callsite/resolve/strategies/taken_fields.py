@@ -1,0 +1,58 @@
+"""Calls of a local that was taken from a field of a declared shape. Such a call is a call of that field."""
+
+from __future__ import annotations
+
+from callsite.facts import expressions as x
+from callsite.facts.definitions import Kind
+from callsite.resolve import calls, declarations, evaluation, scopes
+from callsite.resolve.receivers import MAX_LOCAL_HOPS
+from callsite.resolve.units import Unit, World
+from callsite.resolve.values import Outside, Ref, TypeVariable, Value, Values, merge
+
+
+def of_callee(w: World, unit: Unit, callee: x.Expr) -> Values:
+    """The fields behind `save`, after `const { save } = props` or `const save = select((state) => state.save)`."""
+    held = _held(unit, callee)
+    if held is callee:
+        return ()
+    if type(held) is x.Call:
+        return _selected(w, unit, held)
+    return _fields_named(w, unit, held)
+
+
+def _held(unit: Unit, expr: x.Expr) -> x.Expr:
+    for _ in range(MAX_LOCAL_HOPS):
+        if type(expr) is x.Local:
+            expr = unit.slots[expr.slot]
+        elif type(expr) is x.Narrow or type(expr) is x.Guard:
+            expr = expr.value
+    return expr
+
+
+def _fields_named(w: World, unit: Unit, expr: x.Expr) -> Values:
+    named = scopes.named(w, unit, expr, scopes.Want.CALLEE) if type(expr) is x.Member else ()
+    return named if all(map(_is_field_of_shape, named)) else ()
+
+
+def _is_field_of_shape(value: Value) -> bool:
+    if type(value) is not Ref:
+        return False
+    field = value.symbol
+    return field.is_in_graph and field.kind == Kind.FIELD and field.parent.kind == Kind.INTERFACE
+
+
+def _selected(w: World, unit: Unit, call: x.Call) -> Values:
+    """A function whose result has the very type that its callback returns can have got it only from the callback."""
+    arguments = calls.Arguments(w, unit, call)
+    selectors = [each for position in range(len(call.arguments)) if (each := arguments.lambda_at(position))]
+    if not selectors or (returned := selectors[0].definition.value) is None:
+        return ()
+    found = _fields_named(w, unit, _held(unit, returned))
+    if not found or evaluation.evaluate(w, unit, call) != evaluation.evaluate(w, unit, returned):
+        return ()
+    called = merge([
+        declarations.callee(w, unit, each) if type(each) is Outside else (each,)
+        for each in calls.callees(w, unit, call.callee)
+    ])  # fmt: skip
+    results = (evaluation.held_by(w, each.symbol) for each in calls.signatures(w, called))
+    return found if any(tuple(map(type, result)) == (TypeVariable,) for result in results) else ()
