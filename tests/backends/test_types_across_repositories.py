@@ -151,6 +151,43 @@ def test_an_override_is_reached_through_another_repositorys_type(graph):
     assert [row["qualifiedName"] for row in graph.implementors("Client.flush")["results"]] == ["Quiet.flush"]
 
 
+def test_a_value_that_its_repository_overrides_or_assigns_elsewhere_is_not_exact(tree):
+    parts = """
+        class One:
+            def spin(self): ...
+        class Two:
+            def spin(self): ...
+        class Box:
+            def __init__(self):
+                self.swapped = One()
+                self.kept = One()
+            def overridden(self):
+                return One()
+            def indirect(self):
+                return self.overridden()
+            def plain(self):
+                return One()
+        def box() -> Box: ...
+        current = One()
+        """
+    changes = """
+        from wire import parts
+        class Other(parts.Box):
+            def overridden(self):
+                return parts.Two()
+        def swap(box: parts.Box):
+            box.swapped = parts.Two()
+            parts.current = parts.Two()
+        """
+    uses = ("box().swapped", "box().overridden()", "box().indirect()", "current", "box().kept", "box().plain()")
+    user = "from wire.parts import box, current\n" + "".join(f"{use}.spin()\n" for use in uses)
+    tree.write(REPOSITORIES | {"lib/src/wire/parts.py": parts, "lib/src/wire/changes.py": changes, "app/use.py": user})
+    graph = Graph(tree.root, workspace=tree.root)
+    exact = [site["source"] for site in graph.callers("One.spin")["results"] if site["resolution"] == "exact"]
+    assert exact == ["box().kept.spin()", "box().plain().spin()"]
+    assert [site["source"] for site in graph.callers("Two.spin")["undecided"]] == [f"{use}.spin()" for use in uses[:4]]
+
+
 def test_impact_follows_types_through_two_repositories(graph):
     assert [row["qualifiedName"] for row in graph.impact("Reply.close")["results"]] == ["run"]
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from callsite.resolve.evaluation import MAX_LIBRARY_OPTIONS
 from callsite.resolve.wildcards import MAX_LIBRARY_WILDCARD_DEPTH, MAX_LIBRARY_WILDCARDS
 
 SAME = "export declare function same<T>(value: T): T;\n"
@@ -60,6 +61,15 @@ def test_reexports_within_the_limits_are_followed(tree, reexports):
 def test_reexports_past_a_limit_are_not_read_and_cost_only_their_own_names(tree, reexports):
     assert sippers(tree.write(PROJECT | package(reexports))) == {"declared", "other"}
     assert files_read(tree) <= MAX_LIBRARY_WILDCARD_DEPTH + 4
+
+
+def test_a_union_of_types_from_countless_files_is_read_in_part(tree):
+    numbers = range(2 * MAX_LIBRARY_OPTIONS)
+    imports = "".join(f'import {{ T{number} }} from "./t{number}";\n' for number in numbers)
+    index = f"{imports}export declare function same(): {' | '.join(f'T{number}' for number in numbers)};\n"
+    types = {f"node_modules/huge/t{number}.d.ts": f"export interface T{number} {{}}\n" for number in numbers}
+    assert sippers(tree.write(PROJECT | types | {"node_modules/huge/index.d.ts": index})) == {"other"}
+    assert files_read(tree) <= MAX_LIBRARY_OPTIONS + 4
 
 
 def test_a_package_that_shrinks_below_the_limit_is_read_by_the_next_question(tree):

@@ -22,6 +22,7 @@ from callsite.resolve import (
     modelled,
     modules,
     narrowing,
+    repository_members,
     scopes,
     spelling,
     standard_names,
@@ -51,6 +52,9 @@ from callsite.resolve.values import (
     is_ours,
     merge,
 )
+
+MAX_LIBRARY_OPTIONS = 300
+"""How many named types of one union in a library are read."""
 
 _Derived: TypeAlias = x.Refinement | x.Super | x.Past | x.LambdaReceiver | x.Expected | x.ComputedType
 _Stated: TypeAlias = (
@@ -94,8 +98,18 @@ def evaluate(w: World, unit: Unit, expr: Expr) -> Values:
         entry.nesting -= 1
 
 
+def _first_options(w: World, unit: Unit, union: x.Union) -> Values:
+    """Each named type of a library's long union may be in a file of its own, so only the first of them are read."""
+    named = [option for option in union.options if type(option) is x.Typed and type(option.name) is not x.Standard]
+    skipped = set(named[MAX_LIBRARY_OPTIONS:])
+    groups = [evaluate(w, unit, option) for option in union.options if option not in skipped]
+    return merge([*groups, UNKNOWNS] if skipped else groups)
+
+
 def _stated(w: World, unit: Unit, expr: _Stated) -> Values:
     if type(expr) is x.Union:
+        if unit.is_library and len(expr.options) > MAX_LIBRARY_OPTIONS:
+            return _first_options(w, unit, expr)
         return merge([evaluate(w, unit, option) for option in expr.options])
     if type(expr) is x.Unknown:
         return UNKNOWNS
@@ -198,7 +212,12 @@ def _value_of(w: World, found: Ref) -> Values:
 
 def held_by(w: World, symbol: Symbol) -> Values:
     """What a variable holds, a function returns, an alias stands for, or an extension extends."""
-    return w.memo.get(symbol, _held_by, w, symbol)
+    return w.memo.get(symbol, _held_in_repository if symbol.unit.is_in_workspace else _held_by, w, symbol)
+
+
+def _held_in_repository(w: World, symbol: Symbol) -> Values:
+    values = _held_by(w, symbol)
+    return merge([values, UNKNOWNS]) if repository_members.may_give_more(w, symbol) else values
 
 
 def _held_by(w: World, symbol: Symbol) -> Values:

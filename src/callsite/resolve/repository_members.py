@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from callsite.facts.definitions import Flag
+from callsite.facts.definitions import DATA_KINDS, Flag
 from callsite.facts.files import MEMBERS, WRITES_BY_NAME, WRITES_BY_OWNER, module_name, shared_key
 from callsite.facts.library_paths import PUBLISHERS, search_in, split_repository
-from callsite.resolve import hierarchy, libraries
+from callsite.resolve import hierarchy, libraries, results
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance
 
@@ -27,7 +27,10 @@ def may_give_more(w: World, symbol: Symbol) -> bool:
     It may if its repository assigns to its name or overrides it.
     """
     unit, owner = symbol.unit, symbol.parent
-    if symbol.flags & Flag.CONSTANT or not symbol.definition.is_symbol:
+    is_inferred = symbol.definition.type is None and (symbol.is_function or symbol.kind in DATA_KINDS)
+    if not is_inferred or symbol.flags & Flag.CONSTANT or not symbol.definition.is_symbol:
+        return False
+    if not results.may_differ(unit):
         return False
     if unit.rules.assignable_members:
         owner_name = owner.name if owner.definition.index else module_name(unit.path)
