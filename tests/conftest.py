@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import io
 import json
+import os
+import shlex
 import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from textwrap import dedent
@@ -105,6 +107,21 @@ class Tree:
     def command(self, *arguments: str) -> list[str]:
         """The command line for a real process."""
         return [sys.executable, "-P", "-m", "callsite", "--root", str(self.root), *arguments]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _apart_from_the_installed_go(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """Tests can still run `go`, but through a script, whose place says nothing of where the standard library is."""
+    folder = tmp_path_factory.mktemp("go")
+    if program := shutil.which("go"):
+        (folder / "go").write_text(f'#!/bin/sh\nexec {shlex.quote(program)} "$@"\n')
+        (folder / "go").chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(folder), prepend=os.pathsep)
+        patch.setenv("GOMODCACHE", str(folder / "modules"))
+        patch.setenv("GOENV", "off")
+        patch.delenv("GOROOT", raising=False)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -43,7 +43,7 @@ def survey(db: sqlite3.Connection) -> Survey:
     def why_unread(language: str, package: str, path: str, roots: Sequence[str]) -> str | None:
         """Returns `_MISSING` or a reason of `NotFollowed`, or None if the package is installed."""
         locator = catalogue.load(language).locator
-        if roots and locator.in_libraries(package, path, roots, libraries) is not None:
+        if roots and locator.find_installed(package, path, roots, project, libraries) is not None:
             return None
         if any(package in editable_in(language, root) for root in roots):
             return "editable"
@@ -59,10 +59,13 @@ def survey(db: sqlite3.Connection) -> Survey:
     reasons: dict[tuple[str, ...], str | None] = {}
     for path, language, package in imported_packages(db):
         conventions = catalogue.conventions_of(language)
-        if not (conventions.library_folders and conventions.needs_installing(package)):
+        needs_installing = conventions.needs_installing(package)
+        if not (conventions.library_places or (conventions.library_folders and needs_installing)):
             continue
         roots = roots_of(language, path.rpartition("/")[0])
         environments.update((conventions.family, _shown(root, disk)) for root in roots)
+        if not needs_installing:
+            continue
         if (key := (language, package, *roots)) not in reasons:
             reasons[key] = why_unread(language, package, path, roots)
         if reason := reasons[key]:

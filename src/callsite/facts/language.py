@@ -46,6 +46,10 @@ class LibrarySource(Struct, frozen=True):
     cache_folders: tuple[str, ...] = ()
     is_declared_apart: bool = False
     """Whether classes are read from declarations, so that a class's code may be in any file of its package."""
+    folder_is_package: bool = False
+    """Whether a package is the files of one folder, any of which may hold a class's code."""
+    test_suffixes: tuple[str, ...] = ()
+    """Those of the files in such a folder that are no part of the package."""
     super_member: str = ""
     """A pattern for a member that is reached through the next base. Its one group is the member's name."""
 
@@ -117,6 +121,8 @@ class Rules(Struct, eq=False):
     """A call of an `Extended` may mean a function whose first parameter takes the receiver."""
     blanket_traits: bool = False
     """A trait can lend its members to a library's type, or to every type that meets a bound."""
+    bounds_fill_variables: bool = False
+    """A type variable that no parameter mentions is inferred from another's bound, as `E` is from `S ~[]E`."""
     inherent_members_first: bool = False
     """A type's own member hides those of its name that it has from traits."""
     merged_declarations: bool = False

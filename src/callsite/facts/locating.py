@@ -36,6 +36,9 @@ class Reader(Protocol):
 class LibraryReader(Reader, Protocol):
     """The files of the installed libraries, by the paths of `facts.library_paths`. `text` reads any of them."""
 
+    def remembered(self, find: Callable[[LibraryReader, str], tuple[_T, ...]], subject: str) -> tuple[_T, ...]:
+        return find(self, subject)
+
     def real_path(self, path: str) -> str | None:
         """The path of a file or a folder once links are followed, or None if it is not there."""
 
@@ -122,6 +125,18 @@ class Locator(ABC):
         """The module that is a member of `parent` through the layout of files alone."""
         return None
 
+    def find_installed(
+        self, specifier: str, importer_path: str, roots: Sequence[str], project: Reader, libraries: LibraryReader
+    ) -> InFile | InFolder | None:
+        """Where the first of an import's `library_specifiers` that is installed points."""
+        specifiers = self.library_specifiers(specifier, importer_path.rpartition("/")[0], project)
+        found = (self.in_libraries(each, importer_path, roots, libraries) for each in specifiers)
+        return next((each for each in found if each is not None), None)
+
+    def library_specifiers(self, specifier: str, folder: str, reader: Reader) -> Sequence[str]:
+        """What `in_libraries` is asked for, in turn, where the project's manifests choose among installed versions."""
+        return (specifier,)
+
     def in_libraries(
         self, specifier: str, importer_path: str, roots: Sequence[str], reader: LibraryReader
     ) -> InFile | InFolder | None:
@@ -130,6 +145,14 @@ class Locator(ABC):
         The importer is a file of the project or of a library. `roots` are the folders of packages that it sees, nearest
         first."""
         return None
+
+    def declaring_files(self, folder: str, key: str, reader: LibraryReader) -> Sequence[str]:
+        """The files of an installed package that may publish a key, where all the files of a folder share one scope."""
+        return ()
+
+    def may_lack_members(self, path: str, folder: str, project: Reader, libraries: LibraryReader) -> bool:
+        """Whether the code in `folder` may be built with more members of a library's types than its file shows."""
+        return False
 
     def global_modules(self) -> Sequence[str]:
         """The specifiers by which `in_libraries` finds the declarations of names that need no import."""

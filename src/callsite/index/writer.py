@@ -74,11 +74,11 @@ def _sync(access: IndexAccess, db: sqlite3.Connection, scan: Scan | None, *, is_
 
 
 def _changed_libraries(access: IndexAccess, db: sqlite3.Connection) -> list[Probe]:
-    if not access.libraries_may_have_changed(db):
+    mounts = locate_mounts(all_mounts(), access.index.root, access.settings.user, access.workspace_mount)
+    if mounts == state.library_mounts(db) and not access.libraries_may_have_changed(db):
         return []
     from callsite.libraries.probes import take_changed
 
-    mounts = locate_mounts(all_mounts(), access.index.root, access.settings.user, access.workspace_mount)
     return take_changed(db, mounts)
 
 

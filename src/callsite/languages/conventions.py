@@ -85,6 +85,15 @@ class Conventions:
     """The names of the folders in a tree that libraries are installed into. Nothing else in it is read as a library."""
     library_variables: tuple[str, ...] = ()
     """The environment variables that name such a folder anywhere. With any, the user's settings can name one too."""
+    library_places: tuple[str, ...] = ()
+    """The folders of the machine that `find_library_place` finds, unless the user's settings name them.
+
+    Each name is the family's, or starts with that and a hyphen.
+    """
+
+    def find_library_place(self, name: str, root: str) -> str:
+        """Returns the location of one of the `library_places`, or an empty string. Nothing in the root has a say."""
+        return ""
 
     def needs_installing(self, package: str) -> bool:
         """Whether an outside package comes from a package manager, and not with the language or a build tool."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from callsite.facts.library_paths import SETTING, TREE, VARIABLE, WORKSPACE
+from callsite.facts.library_paths import PLACE, SETTING, TREE, VARIABLE, WORKSPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def all_mounts() -> list[str]:
     for conventions in catalogue.declarations():
         if conventions.library_variables:
             names += [SETTING + conventions.family, *(VARIABLE + name for name in conventions.library_variables)]
+        names += [PLACE + name for name in conventions.library_places]
     return list(dict.fromkeys(names))
 
 
@@ -55,14 +56,22 @@ def locate_mounts(names: Iterable[str], root: str, user_settings: Section, works
             mounts[name] = workspace
         elif name.startswith("/$"):
             mounts[name] = _absolute(os.environ.get(name[2:], ""))
-        elif name.startswith("/@"):
+        elif name.startswith(("/@", "/&")):
             written = own.text(name[2:], "") if own else ""
             mounts[name] = _absolute(written)
             if own and written and not mounts[name]:
                 raise own.invalid(name[2:], "must be an absolute path")
+            if not written and name.startswith("/&"):
+                mounts[name] = _absolute(_found_place(name[2:], root))
         else:
             mounts[name] = os.path.realpath(root)
     return mounts
+
+
+def _found_place(name: str, root: str) -> str:
+    from callsite.languages.catalogue import conventions_of
+
+    return conventions_of(name.partition("-")[0]).find_library_place(name, root)
 
 
 def _absolute(written: str) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import sys
 
+from callsite.facts.library_paths import PLACE
 from callsite.libraries.mounts import locate_mounts
 from callsite.store import state
 from callsite.workspace.stamps import UNSURE, Stamper
@@ -20,11 +21,19 @@ if TYPE_CHECKING:
 
 
 def may_have_changed(db: sqlite3.Connection, root: str, user_settings: Section, workspace: str = "") -> bool:
-    mounts = state.library_mounts(db)
+    mounts = {name: location for name, location in state.library_mounts(db).items() if _matters(db, name)}
     if not mounts or mounts != locate_mounts(mounts, root, user_settings, workspace):
         return True
     locations, stamps = _stored(db)
     return UNSURE in stamps or Stamper(root).anywhere(locations) != stamps
+
+
+def _matters(db: sqlite3.Connection, mount: str) -> bool:
+    """Finding a language's place loads that language, which a tree is spared until something is sought there."""
+    if not mount.startswith(PLACE):
+        return True
+    query = "SELECT 1 FROM library_probe WHERE question IN (0, 1, 2) AND path BETWEEN ? AND ? LIMIT 1"
+    return db.execute(query, (mount.encode(), f"{mount}0".encode())).fetchone() is not None
 
 
 def watched(db: sqlite3.Connection) -> dict[str, int]:

@@ -199,7 +199,9 @@ def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Fin
         for place in aliases:
             del found.edits[place]
         rebound = [place for place in rehearsal.run(list(found.edits.values())).rebound if place not in found.excused]
-    captured = (Doubt(*place, "would name something else") for place in rebound)
+    overridden = [each.qualified_name for each in subject.overridden_outside]
+    reasons = dict.fromkeys(declared, f"would no longer override {overridden[0]}") if overridden else {}
+    captured = (Doubt(*place, reasons.get(place, "would name something else")) for place in rebound)
     _refuse_any("name_capture", f'with the name "{new}", these sites would change their meaning:', captured, reads)
     return rehearsal
 

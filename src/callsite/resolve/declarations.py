@@ -7,7 +7,7 @@ the library's own units, and is consulted where no model answers. Without one, e
 from __future__ import annotations
 
 from callsite.facts.definitions import DATA_KINDS, Kind
-from callsite.facts.expressions import Want
+from callsite.facts.expressions import Expr, Member, Want
 from callsite.resolve import calls, evaluation, members, modules
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import (
@@ -148,6 +148,18 @@ def of_base(w: World, base: Outside, receiver: Value, name: str, want: int) -> V
 def is_data(declaration: Values) -> bool:
     """Whether it declares a variable, a field or a property, whose value need not be the library's."""
     return any(type(each) is Ref and each.symbol.kind in DATA_KINDS for each in declaration)
+
+
+def field_name(w: World, unit: Unit, expr: Expr) -> str | None:
+    """The outside name of the library's field that an expression names, whatever type is declared for it."""
+    if type(expr) is not Member or not w.sees_libraries(unit):
+        return None
+    for found in members.of_values(w, unit, evaluation.evaluate(w, unit, expr.owner), expr.name, Want.VALUE):
+        if type(found) is Outside and is_data(found.declaration):
+            return found.name
+        if type(found) is Ref and found.symbol.unit.is_library and is_data((found,)):
+            return found.symbol.outside_name
+    return None
 
 
 def is_librarys(value: Value) -> bool:

@@ -13,7 +13,7 @@ from callsite.facts.locating import InFile
 from callsite.facts.rows import RelationRow, span_of
 from callsite.languages.catalogue import conventions_of
 from callsite.languages.reflection import Reflection
-from callsite.resolve import evaluation, hierarchy, modelled, summaries
+from callsite.resolve import declarations, evaluation, hierarchy, modelled, summaries
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.exposure_names import Patterns
 from callsite.resolve.exposure_sites import OWN, Finder, alternatives, own_instance
@@ -118,7 +118,9 @@ class _Rows:
     def _taker(self, assigned: Expr) -> tuple[str, ...]:
         """Returns the outside name of a member that is assigned, if it is a library's."""
         values = evaluation.evaluate(self._w, self._unit, assigned)
-        return tuple(value.name for value in values if type(value) is Outside)[:1]
+        names = [value.name for value in values if type(value) is Outside]
+        name = names[0] if names else declarations.field_name(self._w, self._unit, assigned)
+        return () if name is None else (name,)
 
     def _is_number(self, key: Expr) -> bool:
         values = evaluation.evaluate(self._w, self._unit, key) if self._unit.rules.keys_are_members else ()

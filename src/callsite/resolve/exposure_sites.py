@@ -15,12 +15,12 @@ from callsite.facts.expressions import Expr
 from callsite.facts.files import CONCRETE_TYPES, HOLE, Body, Exposing, Site, Use, shared_key
 from callsite.languages.conventions import Conventions
 from callsite.languages.reflection import ANY_VALUE, OWN_MODULE, OWN_SCOPE, RECEIVER, Reflection, Reflective
-from callsite.resolve import evaluation
+from callsite.resolve import declarations, evaluation
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Binding, Open
 from callsite.resolve.units import Symbol, Unit
-from callsite.resolve.values import Instance, Outside, Values
+from callsite.resolve.values import Instance, Outside, Value, Values
 from callsite.schema.vocabulary import Way
 
 MAX_HOPS = 4
@@ -238,8 +238,18 @@ class Finder:
     def _added_to_outside_types(self, site: Site, call: x.Invocation, callees: list[str]) -> Iterator[Exposing]:
         """A built-in function that is given a container of a library's type may add its other arguments to that."""
         if any(each.partition(".")[0] in self._conventions.builtin_packages for each in callees):
-            if name := self._library_type(self._evaluated(call.arguments[0])):
+            container = call.arguments[0]
+            if name := self._library_type(self._evaluated(container)) or self._library_field(container):
                 yield _at(site, Way.HANDED_OVER, x.Union(call.arguments[1:]), x.Literal("", name))
+
+    def _library_field(self, expr: Expr) -> str | None:
+        """Returns the name of a field that a library declares, which may hold values of any type."""
+        self._out.w.memo.spent = 0
+        try:
+            name = declarations.field_name(self._out.w, self._unit, expr)
+        except LIMITS:
+            return None
+        return None if name is None or self._conventions.is_plain_library(name) else name
 
     def _taken_types(self, taker: Symbol) -> Values:
         """Returns the types of a function's parameters, or of a class's fields."""
@@ -253,8 +263,12 @@ class Finder:
         for value in types:
             if type(value) is Outside and not self._conventions.is_plain_library(value.name):
                 # Nothing of the project can be given as a library's struct.
-                if not self._out.w.publishers(shared_key(CONCRETE_TYPES, value.name)):
+                is_struct = bool(value.declaration) and all(map(_is_struct, value.declaration))
+                if not is_struct and not self._out.w.publishers(shared_key(CONCRETE_TYPES, value.name)):
                     return value.name
+            if type(value) is Instance and value.cls.unit.is_library and not _is_struct(value):
+                if not self._conventions.is_plain_library(value.cls.outside_name):
+                    return value.cls.outside_name
             if type(value) is Instance and value.cls.unit.is_stub:
                 if found := self._library_type(tuple(each for group in value.arguments for each in group)):
                     return found
@@ -266,6 +280,11 @@ class Finder:
             return evaluation.evaluate(self._out.w, unit or self._unit, expr)
         except LIMITS:
             return ()
+
+
+def _is_struct(value: Value) -> bool:
+    """Whether it is of a library's class that is no interface, and is not defined as a container or another type."""
+    return type(value) is Instance and value.cls.kind == Kind.CLASS and not value.cls.definition.has_underlying_type
 
 
 def _at(place: Site | Exposing, way: Way, value: Expr, detail: Expr | None = None) -> Exposing:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.definitions import Kind
 from callsite.facts.files import ALIASES, extension_namespace, shared_key, subclass_namespace
-from callsite.resolve import evaluation, generics, repository_members, standard_names
+from callsite.resolve import evaluation, generics, library_packages, repository_members, standard_names
 from callsite.resolve.strategies import base_orders
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, TypeVariable, Unknown, Value, Values, identity
@@ -26,7 +26,14 @@ def _published_for(w: World, cls: Symbol, type_name: str, name: str) -> list[Sym
         found += repository_members.published(w, cls.unit.path, key, cls.unit.language.family)
     elif cls.unit.is_stub:
         found += map(cls.unit.symbol, cls.unit.published.get(key, ()))
+        if cls.unit.is_library:
+            in_package = library_packages.published(w, cls.unit.language, cls.unit.folder, key)
+            found += [each for each in in_package if each not in found]
     return found
+
+
+def has_aliases(w: World, cls: Symbol) -> bool:
+    return len(w.memo.get((cls, ALIASES), _names_of, w, cls)) > 1
 
 
 def _names_of(w: World, cls: Symbol) -> tuple[str, ...]:

@@ -43,6 +43,8 @@ def for_call(
     if any(variable not in filled for variable in wanted) or _may_hide_variables(symbol, free):
         learned: Filled = {}
         learn(w, function, arguments, learned, len(arguments.exprs) if lambdas_before is None else lambdas_before)
+        if symbol.unit.rules.bounds_fill_variables:
+            _learn_from_bounds(w, own, filled | learned, learned)
         for variable, values in learned.items():
             if variable not in filled and (variable in own or not own):
                 filled[variable] = _within_bound(w, variable, _boxed(w, arguments.unit, values))
@@ -60,6 +62,13 @@ def for_call(
         if type(variable) is CallerArgument and variable.function is symbol:
             filled[variable] = _passed(w, function, arguments, variable.position)
     return filled
+
+
+def _learn_from_bounds(w: World, variables: list[Value], known: Filled, learned: Filled) -> None:
+    """What stands for a variable must fit its bound, which may mention the others."""
+    for variable in variables:
+        if type(variable) is TypeVariable and variable in known:
+            generics.unify(w, generics.upper_bound(w, variable), known[variable], learned)
 
 
 def _is_module_level(variable: Value) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.files import LOOSENED_TYPES, MEMBERS, METHODS, PROTOCOL_METHODS, shared_key, subclass_namespace
+from callsite.facts.files import LOOSENED_TYPES, MEMBERS, PROTOCOL_METHODS, shared_key, subclass_namespace
 from callsite.resolve import hierarchy, spelling, standard_names
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Outside, Value, Values
@@ -22,8 +22,8 @@ def may_be_overridden(w: World, unit: Unit, receiver: Value, cls: Symbol, name: 
     """Whether a value of a library's class may be of a class of the project that has its own member of this name."""
     if type(receiver) is Class and receiver.is_named:
         return False
-    if cls.kind == Kind.INTERFACE and cls.unit.rules.structural_interfaces:
-        return bool(w.publishers(shared_key(METHODS, name)))
+    if cls.unit.rules.structural_interfaces:
+        return False  # a struct has no subclasses, and `strategies.library_interfaces` speaks for an interface
     if not is_member_name_of_ours(w, name):
         return False
     return bool(w.memo.get((cls, name, "overriders"), _overriders, w, cls, name))

@@ -15,6 +15,7 @@ from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Want
 from callsite.facts.language import LibrarySource
 from callsite.resolve import calls, declarations, generics, hierarchy, members, modelled, overriding
+from callsite.resolve.strategies import library_interfaces
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Class, Instance, Outside, Ref, Value, Values, identity
 
@@ -106,13 +107,14 @@ def _may_pass_on(w: World, member: Symbol, source: LibrarySource) -> bool:
 
 def indifferent(w: World, member: Symbol) -> tuple[str, ...]:
     """The names of the outside bases that are proved neither to have a member nor to use it."""
-    source, cls = member.unit.language.library_source, member.parent
-    if source is None or not cls.is_class or not cls.definition.bases:
+    source, cls = member.unit.language.library_source, hierarchy.owner(w, member)
+    if source is None or cls is None or not cls.definition.bases:
         return ()
     return tuple(
         base.name
         for base in modelled.outside_bases(w, cls)
         if base.declaration
+        and not (source.folder_is_package and library_interfaces.read_type(w, member.unit, base) is None)
         and (vocabularies := w.memo.get((base, "vocabularies"), _vocabularies, w, base, source))
         and not any(each.may_use(member.name) for each in vocabularies)
     )
@@ -157,7 +159,9 @@ def _is_written_plainly(w: World, cls: Symbol, source: LibrarySource) -> bool:
 
 def _package_of(w: World, cls: Symbol) -> str:
     """The library path of the top folder, or the lone file, that holds a class."""
-    path = cls.unit.path
+    path, source = cls.unit.path, cls.unit.language.library_source
+    if source and source.folder_is_package:
+        return cls.unit.folder
     root = next((each for each in w.library_roots(cls.unit) if path.startswith(f"{each}/")), cls.unit.folder)
     top, *inside = path[len(root) + 1 :].split("/")
     is_scope = top.startswith("@") and len(inside) > 1
@@ -178,6 +182,8 @@ def _vocabulary(w: World, package: str, source: LibrarySource) -> tuple[_Vocabul
             return ()
         pieces.update(text.split())  # most repeat, and so are searched for words only once
         if re.search(source.computed_lookups, text):
+            if source.folder_is_package:
+                return ()
             computes_names = True
             starts.update(_QUOTED_START.findall(text))
             ends.update(_QUOTED_END.findall(text))
@@ -190,6 +196,12 @@ def _files(w: World, package: str, source: LibrarySource) -> Iterator[str]:
 
     Where the package has too many entries, the folder at which the walk ends is given in the place of the rest.
     """
+    if source.folder_is_package:
+        paths = (f"{package}/{name}" for name in w.library_files.names_in(package))
+        yield from (
+            path for path in paths if path.endswith(source.suffixes) and not path.endswith(source.test_suffixes)
+        )
+        return
     files, pending, seen = w.library_files, [package], set[str | None]()
     for path in pending:
         if path.endswith((*source.suffixes, *source.compiled_suffixes)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from callsite.facts.locating import LibraryReader, Reader
+from callsite.facts.locating import LibraryReader
 from callsite.resolve import lookups
 from callsite.resolve.memo import Memo
 
@@ -36,5 +36,5 @@ class LibraryFiles(LibraryReader):
         self.memo.current.lookups.append(lookups.of_text(path))
         return self._libraries.text(path)
 
-    def remembered(self, find: Callable[[Reader, str], tuple[_T, ...]], subject: str) -> tuple[_T, ...]:
+    def remembered(self, find: Callable[[LibraryReader, str], tuple[_T, ...]], subject: str) -> tuple[_T, ...]:
         return self.memo.get((LibraryFiles, find, subject), find, self, subject)

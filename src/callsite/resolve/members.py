@@ -23,7 +23,7 @@ from callsite.resolve import (
     summaries,
 )
 from callsite.resolve.hooks import first_answer
-from callsite.resolve.strategies import embedding, method_probing, traits
+from callsite.resolve.strategies import embedding, library_interfaces, method_probing, traits
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     FROM_CALLERS,
@@ -119,7 +119,8 @@ def _of_installed(w: World, unit: Unit, owner: Outside, name: str, want: int) ->
         return () if presumed else tuple(others)
     steps = MAX_OUTSIDE_STEPS if owner.is_instance else min(owner.steps + 1, MAX_OUTSIDE_STEPS)
     held = owner.arguments if owner.is_instance else ()
-    member = Outside(f"{owner.name}.{name}", steps, carries=owner.carries, arguments=held, declaration=own)
+    outside_name = library_interfaces.common_name(own) or f"{owner.name}.{name}"
+    member = Outside(outside_name, steps, carries=owner.carries, arguments=held, declaration=own)
     return (member, *(each for each in others if each not in presumed))
 
 

@@ -5,7 +5,16 @@ from __future__ import annotations
 from callsite.facts.definitions import Flag
 from callsite.facts.library_paths import is_in_workspace, is_library_path
 from callsite.facts.locating import WHOLE_MODULE, Ambiguous, Elsewhere, InFile, InFolder, InNamespace, Location
-from callsite.resolve import declarations, evaluation, members, namespaces, repositories, scopes, wildcards
+from callsite.resolve import (
+    declarations,
+    evaluation,
+    library_packages,
+    members,
+    namespaces,
+    repositories,
+    scopes,
+    wildcards,
+)
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import (
     UNRESOLVED,
@@ -79,6 +88,8 @@ def _member(w: World, owner: Module, name: str, want: int) -> Values:
     found = w.memo.get((unit, name, want, False), in_file, w, unit, name, want, False) if unit else ()
     if found and not any(type(value) in (Unknown, Outside) for value in found):
         return found
+    if unit is None and (shared := library_packages.member(w, importer.language, location.path, name, want)):
+        return shared
     if inner := _located(_submodule(w, importer, location, name), importer):
         return inner
     if found or unit is None:

@@ -17,12 +17,14 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNKNOWN,
     Instance,
+    Outside,
     Ref,
     TypeVariable,
     Value,
     Values,
     identity,
     is_vague,
+    merge,
 )
 
 if TYPE_CHECKING:
@@ -300,7 +302,12 @@ def same_type(w: World, one: Values, other: Values) -> bool:
             return all(same_type(w, *pair) for pair in zip(a.arguments, b.arguments, strict=False))
         case (Ref() as f,), (Ref() as g,) if f.symbol.unit.rules.overloading:
             return _have_one_shape(f.symbol, g.symbol)
-    return _is_one_type(one, other)
+    return _is_one_type(one, other) or _is_one_type(_as_declared(one), _as_declared(other))
+
+
+def _as_declared(types: Values) -> Values:
+    """A library's type has an outside name in the project, and is a class in the library's own signatures."""
+    return merge([each.declaration if type(each) is Outside and each.declaration else (each,) for each in types])
 
 
 def _have_one_shape(one: Symbol, other: Symbol) -> bool:

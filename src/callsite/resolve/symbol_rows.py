@@ -13,7 +13,7 @@ from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
 from callsite.resolve.outcomes import Binding, Exact
 from callsite.resolve.parameter_types import ParameterTypes
-from callsite.resolve.strategies import protocols, stand_ins, structural_interfaces
+from callsite.resolve.strategies import met_interfaces, protocols, stand_ins, structural_interfaces
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance
 from callsite.schema.signatures import UNRESOLVED
@@ -67,7 +67,7 @@ def _add_implementers(out: Emitter, placement: Placement) -> None:
         resolution = Resolution.EXACT if is_sure else Resolution.OVERLOAD
         out.relate(RelationKind.IMPLEMENTS, cls.id, interface, interface.name, span, resolution)
     for method, wanted in dict.fromkeys(pair for _, pairs, _ in found for pair in pairs):
-        if method is not wanted and wanted.parent is interface:
+        if method is not wanted and (wanted.parent is interface or wanted.unit.is_library):
             _add_override(out, method, wanted, span)
 
 
@@ -93,7 +93,8 @@ def _add_resolved_fields(out: Emitter, symbol: Symbol, placement: Placement, typ
 
 
 def _may_have_installed_base(w: World, member: Symbol) -> bool:
-    return bool(member.parent.definition.bases and w.sees_libraries(member.unit))
+    parent = member.parent
+    return bool((parent.definition.bases or parent.kind == Kind.EXTENSION) and w.sees_libraries(member.unit))
 
 
 def _indifferent_bases(w: World, member: Symbol) -> tuple[str, ...]:
@@ -146,6 +147,7 @@ def _add_overrides(out: Emitter, symbol: Symbol, placement: Placement) -> None:
                 out.relate(RelationKind.OVERRIDES, symbol.id, name, symbol.name, out.span(placement), Resolution.EXACT)
     if rules.structural_interfaces and symbol.kind in (Kind.METHOD, Kind.CLASS):
         out.resolved.summaries += structural_interfaces.summarise(w, symbol)
+        pairs += [(symbol, other) for other in met_interfaces.implemented_by(w, symbol)]
     for member, other in pairs:
         _add_override(out, member, other, out.span(placement))
         if rules.structural_classes and not rules.static_types:

@@ -202,7 +202,7 @@ class World:
         offered = repositories.offered(files, unit.language.locator, unit.language.family, specifier)
         if type(offered) is not Elsewhere:  # a repository of the workspace hides an installed copy of its package
             return (offered,) if isinstance(offered, InFile | InFolder | InNamespace) else ()
-        found = unit.language.locator.in_libraries(specifier, unit.path, roots, files) if roots else None
+        found = unit.language.locator.find_installed(specifier, unit.path, roots, self, files) if roots else None
         if type(found) is InFile:
             return (InFile(path),) if (path := files.real_path(found.path)) else ()
         return () if found is None else (found,)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Want
-from callsite.facts.locating import InFile, InNamespace, shadow_name
-from callsite.resolve import evaluation, members, modules, namespaces, scopes, standard_names
+from callsite.facts.locating import InFile, InFolder, InNamespace, shadow_name
+from callsite.resolve import evaluation, library_packages, members, modules, namespaces, scopes, standard_names
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     UNRESOLVED,
@@ -88,6 +88,8 @@ def _excess(w: World, scope: Symbol) -> tuple[Symbol, ...]:
 
 
 def _from_source(w: World, unit: Unit, source: Value, name: str, want: int, doubts: list[Value]) -> Values:
+    if type(source) is Module and type(source.location) is InFolder:
+        return library_packages.member(w, unit.language, source.location.path, name, want)
     if type(source) is Module:
         other = w.unit(source.location.path) if type(source.location) is InFile else None
         if other is None:

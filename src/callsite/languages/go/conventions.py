@@ -6,12 +6,14 @@ import os
 import re
 
 from callsite.languages.conventions import Conventions
+from callsite.languages.go import installation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
     from callsite.facts.language import Language
+    from callsite.facts.locating import LibraryReader, Reader
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Importer, Package
     from callsite.languages.reflection import Reflection
@@ -23,6 +25,9 @@ class Go(Conventions):
     suffixes = (".go",)
     grammar = ("tree_sitter_go", "language")
     flow_registry = os.path.join(os.path.dirname(__file__), "flow.toml")
+
+    library_folders = ("vendor",)
+    library_places = (installation.GOROOT, installation.MODULE_CACHE)
 
     keywords = (
         "break case chan const continue default defer else fallthrough for func go goto if import interface map "
@@ -87,6 +92,17 @@ class Go(Conventions):
         from callsite.languages.go.language import language
 
         return language(self)
+
+    def find_library_place(self, name: str, root: str) -> str:
+        return installation.find_goroot(root) if name == installation.GOROOT else installation.find_module_cache()
+
+    def needs_installing(self, package: str) -> bool:
+        return "." in package.partition("/")[0]
+
+    def library_roots(self, folder: str, project: Reader, libraries: LibraryReader) -> Sequence[str]:
+        from callsite.languages.go.installed import library_roots
+
+        return library_roots(folder, project, libraries)
 
     def flow_lowering(self) -> type[Lowering] | None:
         from callsite.languages.go.flow import GoLowering

@@ -85,6 +85,8 @@ def _literal(b: Lowering, node: Node) -> Expr:
 
 
 def _body(b: Lowering, node: Node, variables: list[tuple[str, Expr]]) -> None:
+    if b.is_library:
+        return
     for name, value in variables:
         b.declare_local(name, value)
     if (body := node.child_by_field_name("body")) is not None:

@@ -294,6 +294,8 @@ def _composite(b: Lowering, node: Node) -> Expr:
 
 def _elements(b: Lowering, body: Node, made: Expr) -> tuple[tuple[Expr, ...], tuple[str, ...]]:
     """Lower the inside of a literal of type `made`. Returns its elements, and the fields that they name."""
+    if b.is_library:
+        return (), ()
     held = made.arguments if type(made) is Typed and type(made.name) is Standard else ()
     is_container = bool(held)
     item = held[-1] if is_container else Index(made, ANYTHING)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.facts.files import FileFacts
-from callsite.facts.language import Language
+from callsite.facts.language import Language, LibrarySource
 from callsite.languages.conventions import Conventions
 from callsite.languages.go.locator import GoLocator
 from callsite.languages.go.rules import RULES
@@ -26,4 +26,7 @@ def language(conventions: Conventions) -> Language:
         standard=stub_reader(__file__, ".go.txt", always="builtin"),
         standard_path="<stub>.go",
         standard_prefix="builtin.",
+        library_source=LibrarySource(
+            (".go",), r'"(reflect|text/template|html/template)"', folder_is_package=True, test_suffixes=("_test.go",)
+        ),
     )

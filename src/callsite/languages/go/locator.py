@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from callsite.facts.locating import Elsewhere, InNamespace, Location, Locator, Reader
+from callsite.facts.library_paths import is_in_workspace
+from callsite.facts.locating import Elsewhere, InFolder, InNamespace, LibraryReader, Location, Locator, Reader
 from callsite.languages.folders import join, upwards
+from callsite.languages.go import installed, library_packages
 from callsite.languages.go.manifests import read_manifest
 from callsite.languages.projects import Importer
 
@@ -44,6 +46,29 @@ class GoLocator(Locator):
             return Elsewhere(path) if reader.named("go.mod") and path[0] != "." else None
         may_be_own = first not in STANDARD_ROOTS and (reader.is_folder(path) or (rest and reader.is_folder(rest)))
         return None if may_be_own else Elsewhere(path)
+
+    def library_specifiers(self, specifier: str, folder: str, reader: Reader) -> Sequence[str]:
+        return installed.specifiers(specifier, folder, reader)
+
+    def in_libraries(
+        self, specifier: str, importer_path: str, roots: Sequence[str], reader: LibraryReader
+    ) -> InFolder | None:
+        for written in installed.package_folders(specifier, importer_path, roots, reader):
+            if (folder := reader.real_path(written)) and library_packages.has_source(folder, reader):
+                return InFolder(folder)
+        return None
+
+    def declaring_files(self, folder: str, key: str, reader: LibraryReader) -> Sequence[str]:
+        return library_packages.declaring_files(folder, key, reader)
+
+    def may_lack_members(self, path: str, folder: str, project: Reader, libraries: LibraryReader) -> bool:
+        if is_in_workspace(path):
+            return False
+        is_whole = library_packages.is_read_whole(posixpath.dirname(path), libraries)
+        return not is_whole or installed.is_outdated(path, folder, project, libraries)
+
+    def library_name(self, path: str) -> str:
+        return installed.import_path_of(posixpath.dirname(path))
 
     def package(self, outside_name: str) -> str:
         return re.split(r"(?<!/)\.(?!v\d)(?=[^/]*$)", outside_name)[0]

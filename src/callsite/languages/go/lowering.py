@@ -9,6 +9,7 @@ from tree_sitter import Node
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.expressions import Defined, Expr, IfDefined, Member, Module, Namespace, Typed, union
 from callsite.facts.files import CONCRETE_TYPES, FileFacts, Use
+from callsite.facts.library_paths import is_library_path
 from callsite.languages.builder import Builder
 from callsite.languages.declared_types import another, or_another
 from callsite.languages.go.parsing import parse
@@ -27,8 +28,12 @@ class Lowering(Builder):
         super().__init__(path, "go", text, RULES, GRAMMAR)
         self.root = parse(self.source, GRAMMAR.parse)
         self.is_stub = path.startswith("<")
+        self.is_library = is_library_path(path)
+        """Whether only its declarations are wanted, and not the code in them."""
         self.namespace: str | None = None
         """Where the package's names are published. A stub of standard types has none."""
+        self.packages: list[Module] = []
+        """Every package that the file imports."""
         self.imported: dict[str, Expr] = {}
         self.guessed: dict[str, list[str]] = {}
         """The import paths that suggest each name, where the import does not state one."""

@@ -8,9 +8,10 @@ import re
 from tree_sitter import Node
 
 from callsite.facts.definitions import Flag, Kind
-from callsite.facts.expressions import Expr, First, Member, Module, Namespace, union
-from callsite.facts.files import FileFacts, ImportDetail, Use
+from callsite.facts.expressions import ANYTHING, Expr, First, Member, Module, Namespace, union
+from callsite.facts.files import IMPORTED, OWN_FOLDER, FileFacts, ImportDetail, Use
 from callsite.languages.go import definitions, statements  # noqa: F401  (they register their handlers)
+from callsite.languages.go.installed import OWN_PACKAGE
 from callsite.languages.go.locator import NAME_OF, STANDARD_ROOTS, name_namespace, package_namespace
 from callsite.languages.go.lowering import Lowering, on
 from callsite.languages.syntax import field
@@ -21,7 +22,9 @@ _NEVER_BUILT = re.compile(rb"^//\s*(?:go:|\+)build ignore\s*$", re.MULTILINE)
 def lower_module(path: str, text: str) -> FileFacts:
     b = Lowering(path, text if text.endswith("\n") else f"{text}\n")  # the grammar wants each declaration ended
     b.lower_file(b.root)
-    _ask_for_unsure_names(b)
+    if not b.is_library:
+        _ask_for_unsure_names(b)
+        _publish_imports(b)
     if b.is_stub:
         for definition in b.definitions:
             definition.flags |= Flag.ABSTRACT  # its types have no methods but those that it lists
@@ -31,6 +34,10 @@ def lower_module(path: str, text: str) -> FileFacts:
 @on("package_clause")
 def _package(b: Lowering, node: Node) -> None:
     if b.is_stub:
+        return
+    if b.is_library:
+        b.namespace = OWN_FOLDER
+        b.module.wildcards += (Module(OWN_PACKAGE),)
         return
     folder, name = posixpath.dirname(b.path), b.text(node.children[-1])
     b.namespace = package_namespace(folder)
@@ -57,6 +64,7 @@ def _import(b: Lowering, node: Node) -> None:
     if not path:
         return
     alias, package = None if written is None else b.text(written), Module(path)
+    b.packages.append(package)
     b.site(Use.IMPORT, package, literal.children[1], node, ImportDetail(path, alias, False, False), path)
     if alias == ".":
         b.module.wildcards += (package,)
@@ -64,12 +72,15 @@ def _import(b: Lowering, node: Node) -> None:
         b.imported[name] = package
     elif name := _usual_name(b, path, node.end_byte):
         _guess(b, name, path)
-    else:
+    elif not b.is_library:
         b.module.wildcards += (Module(NAME_OF + path),)
 
 
 def _guess(b: Lowering, name: str, path: str) -> None:
     """Bind the name that a path suggests, unless it is taken. Where several suggest it, their own clauses decide."""
+    if b.is_library:
+        b.imported[name] = ANYTHING if name in b.imported else Module(path)
+        return
     paths = b.guessed.setdefault(name, [])
     is_stated = name in b.value_names or (name in b.imported and b.imported[name] != _one_of(name, paths))
     paths.append(path)
@@ -90,6 +101,14 @@ def _ask_for_unsure_names(b: Lowering) -> None:
     for name, paths in b.guessed.items():
         if name in b.unsure_names or b.imported.get(name) != Module(paths[-1]):
             b.module.wildcards += tuple(Module(NAME_OF + path) for path in paths)
+
+
+def _publish_imports(b: Lowering) -> None:
+    """A file's methods may implement the interfaces of the packages that it imports."""
+    for package in b.packages if b.extensions else ():
+        alias = b.define(Kind.ALIAS, "<import>", parent=b.module)
+        alias.target = package
+        b.publish(IMPORTED, "*", alias)
 
 
 def _usual_name(b: Lowering, path: str, after: int) -> str | None:

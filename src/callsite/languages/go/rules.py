@@ -26,6 +26,7 @@ RULES = Rules(
     open_types=True,
     structural_interfaces=True,
     static_types=True,
+    bounds_fill_variables=True,
     indexing="_at",
     tuple_class="_results",
     outside_results_stay_outside=True,

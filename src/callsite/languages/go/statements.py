@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import Call, Expr, First, Item, Member, Standard
+from callsite.facts.expressions import Call, Expr, First, Item, Literal, Member, Standard
 from callsite.facts.files import Use
 from callsite.languages.go.expressions import selector, values_for
-from callsite.languages.go.lowering import Lowering, on
+from callsite.languages.go.lowering import Lowering, on, visibility
 from callsite.languages.go.types import type_of
 from callsite.languages.syntax import field, operands
+from callsite.schema.vocabulary import Way
 
 
 @on("block", "if_statement", "for_statement", "expression_switch_statement")
@@ -53,7 +54,10 @@ def _bind(b: Lowering, statement: Node, targets: list[Node], values: list[Expr])
         elif target.type == "identifier":
             b.assign_name(target, value)
         elif target.type == "selector_expression":
-            b.write(selector(b, target, Use.WRITE), value)
+            member = selector(b, target, Use.WRITE)
+            b.write(member, value)
+            if visibility(b.text(target.children[-1])) and type(value) is not Literal:  # it may be a library's field
+                b.expose(Way.HANDED_OVER, target, value, member)
         else:
             b.lower(target)
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Flag, Kind, Parameter, Passing
 from callsite.facts.expressions import ANYTHING, Defined, Expr, Tuple, Typed, standard
-from callsite.facts.files import Use
+from callsite.facts.files import PROTOCOL_METHODS, Use
 from callsite.languages.go.lowering import Lowering, on, visibility
 from callsite.languages.syntax import comment_above, field, operands
 from callsite.schema.keys import ANONYMOUS
@@ -61,6 +61,8 @@ def type_of(b: Lowering, node: Node, use: int | None = Use.TYPE) -> Expr:
         return type_of(b, node.children[-1])
     if kind == "function_type":
         return Defined(function_type(b, node, "<type>").index)
+    if kind == "interface_type" and not operands(node):
+        return standard("any")
     if kind in ("struct_type", "interface_type"):
         made = _unnamed_type(b, node)
         b.enter(made)
@@ -154,6 +156,7 @@ def members(b: Lowering, owner: Definition, node: Node) -> None:
             _fields(b, owner, part)
         elif part.type == "method_elem":
             method = _member(b, owner, Kind.METHOD, part, field(part, "name"), Flag.ABSTRACT)
+            b.publish(PROTOCOL_METHODS, method.name, method)
             b.enter(method)
             signature(b, method, part)
             b.leave()

@@ -12,6 +12,7 @@ from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Want
 from callsite.resolve import calls, generics, hierarchy, members, overloads, summaries
 from callsite.resolve.project import Summary
+from callsite.resolve.strategies import library_interfaces
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Outside, Ref, Unknown, Values, is_ours
 from callsite.schema.keys import ANONYMOUS
@@ -22,7 +23,7 @@ class Implementer(NamedTuple):
     methods: list[tuple[Symbol, Symbol]]
     """Its method for each of the interface's."""
     is_sure: bool
-    """It is not sure if either embeds a library's type, whose methods we cannot list."""
+    """It is not sure if either embeds a type that was not read, whose methods we cannot list."""
 
 
 def summarise(w: World, symbol: Symbol) -> Iterator[Summary]:
@@ -39,29 +40,27 @@ def summarise(w: World, symbol: Symbol) -> Iterator[Summary]:
 
 
 def implementers(w: World, interface: Symbol) -> Iterator[Implementer]:
-    wanted = _methods(w, interface)
+    wanted = library_interfaces.methods_of(w, interface)
+    is_read = _is_read_whole(w, interface)
     addresses = {address for method in wanted for address in w.summarised(f"has {method.name}")}
     addresses.update([outer for address in sorted(addresses) for outer in w.summarised(f"embeds {address}")])
     for address in sorted(addresses):
         cls = summaries.at_address(w, address)
         w.memo.spent = 0
-        if cls is not None and cls.kind == Kind.CLASS and (pairs := _matched_methods(w, cls, wanted)):
-            yield Implementer(cls, pairs, len(pairs) == len(wanted) and hierarchy.is_fully_known(w, interface))
+        if cls is not None and cls.kind == Kind.CLASS and (pairs := matched_methods(w, cls, wanted)):
+            yield Implementer(cls, pairs, len(pairs) == len(wanted) and is_read)
 
 
-def _methods(w: World, interface: Symbol) -> list[Symbol]:
-    methods = []
-    for ancestor in hierarchy.ancestors(w, interface):
-        if type(ancestor) is Instance:
-            methods += [each for each in w.all_own_members(ancestor.cls) if each.is_function]
-    return methods
+def _is_read_whole(w: World, cls: Symbol) -> bool:
+    return not any(type(each) in (Outside, Unknown) for each in library_interfaces.with_declarations(w, cls))
 
 
-def _matched_methods(w: World, cls: Symbol, wanted: list[Symbol]) -> list[tuple[Symbol, Symbol]]:
+def matched_methods(w: World, cls: Symbol, wanted: list[Symbol]) -> list[tuple[Symbol, Symbol]]:
     """The class's method for each that it is known to have. Empty if it is known to lack one."""
     pairs = []
     for method in wanted:
         found = members.of_values(w, cls.unit, (Instance(cls),), method.name, Want.CALLEE)
+        found = tuple(one for each in found for one in (each.declaration if type(each) is Outside else (each,)))
         own = [each for each in found if type(each) is Ref and each.symbol.is_function]
         if own and _same_shape(w, own[0], method.ref):
             pairs.append((own[0].symbol, method))
@@ -73,7 +72,7 @@ def _matched_methods(w: World, cls: Symbol, wanted: list[Symbol]) -> list[tuple[
 def _may_be_lent(w: World, cls: Symbol, method: Symbol) -> bool:
     """Whether a library's type that the class embeds may have the method. It names no type of the project that it was
     not given as a type argument."""
-    unread = [each for each in hierarchy.ancestors(w, cls) if type(each) in (Outside, Unknown)]
+    unread = [each for each in library_interfaces.with_declarations(w, cls) if type(each) in (Outside, Unknown)]
     if not unread or not method.flags & Flag.EXPORTED:
         return False
     if any(type(each) is not Outside or each.carries for each in unread):
