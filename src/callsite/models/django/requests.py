@@ -6,7 +6,7 @@ from callsite.facts import expressions as x
 from callsite.models import python_names as names
 from callsite.resolve import evaluation, generics
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import UNKNOWN, Class, Instance, Outside, Values
+from callsite.resolve.values import UNKNOWN, Class, Instance, Outside, Values, is_ours, is_vague
 
 REQUEST = Outside("django.http.HttpRequest", is_instance=True, carries=True, is_declared=True)
 """Middleware may put anything of the project's on it."""
@@ -55,5 +55,7 @@ def view_holding(w: World, view: Symbol, name: str) -> Values | None:
         return names.instances_in(w, view, name) or None
     chosen = generics.detached(evaluation.invoke(w, view.unit, (Instance(view),), f"get_{name}"))
     known = [each.instance for each in chosen if type(each) is Class]
+    if any(map(is_vague, chosen)):  # it may well fall back on the attribute
+        known += [each for each in names.instances_in(w, view, name) if is_ours(each) and each not in known]
     # A subclass may choose again.
     return (*known, UNKNOWN) if known else None
