@@ -538,7 +538,7 @@ def contextual_type(w: World, function: Symbol, position: int) -> Values:
 
 
 def _inherited(w: World, method: Symbol, position: int) -> Values:
-    """The type that an overridden method declares for the same parameter."""
+    """The type that an overridden method declares for the same parameter, unless that allows anything."""
     owner, name = method.parent, method.definition.parameters[position].name
     if not owner.definition.bases or not owner.is_class or method.flags & Flag.CONSTRUCTOR:
         return ()
@@ -546,7 +546,8 @@ def _inherited(w: World, method: Symbol, position: int) -> Values:
         if type(found) is Ref and found.symbol.is_function and not found.symbol.unit.is_stub:
             for index, parameter in enumerate(found.symbol.definition.parameters):
                 if parameter.name == name and parameter.type is not None:
-                    return generics.substitute(calls.own_parameter_type(w, found.symbol, index), dict(found.bindings))
+                    declared = calls.own_parameter_type(w, found.symbol, index)
+                    return () if declared == UNKNOWNS else generics.substitute(declared, dict(found.bindings))
     return ()
 
 
