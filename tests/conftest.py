@@ -124,11 +124,34 @@ def _apart_from_the_installed_go(tmp_path_factory: pytest.TempPathFactory) -> It
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _shared_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
+    """The libraries' cache of all tests, so that typeshed is parsed once. Fixtures of a wider scope use it too."""
+    home = tmp_path_factory.mktemp("cache")
+    (folder := home / "callsite/libraries").mkdir(parents=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(home))
+        yield folder
+
+
+@pytest.fixture
+def own_cache() -> None:
+    """A test that asks for this starts with no cache at all."""
+
+
 @pytest.fixture(autouse=True)
-def _apart_from_the_user(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> None:
+def _apart_from_the_user(
+    tmp_path_factory: pytest.TempPathFactory,
+    monkeypatch: pytest.MonkeyPatch,
+    request: pytest.FixtureRequest,
+    _shared_cache: Path,
+) -> None:
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    if "own_cache" not in request.fixturenames:
+        (home / "cache/callsite").mkdir(parents=True)
+        (home / "cache/callsite/libraries").symlink_to(_shared_cache, target_is_directory=True)
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -25,7 +25,7 @@ def normalized(requirement):
 
 
 def imported_modules():
-    """Those of import statements, and the grammars, which are imported by name on first use."""
+    """Those of import statements, the grammars, which are imported by name on first use, and packages of data."""
     for path in Path(callsite.__file__).parent.rglob("*.py"):
         if "standard" in path.parts:
             continue
@@ -34,7 +34,7 @@ def imported_modules():
                 yield from (alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 yield node.module
-            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Grammar":
+            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Grammar", "find_spec"):
                 yield from (named.value for named in node.args[:1] if isinstance(named, ast.Constant))
 
 

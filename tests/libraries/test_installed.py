@@ -104,7 +104,6 @@ def test_a_file_sees_every_node_modules_above_it(tree):
         ("brew/__init__.py brew/pot.py brew-stubs/__init__.pyi", "brew.pot", "brew/pot.py"),
         ("cloud/brew/__init__.py", "cloud", "cloud"),
         ("cloud/brew/__init__.py", "cloud.brew", "cloud/brew/__init__.py"),
-        ("typing.py", "typing", None),
         ("brew.py", ".brew", None),
     ],
 )
@@ -176,7 +175,7 @@ def test_a_file_that_cannot_be_lowered_costs_only_itself_and_only_once(tree, mon
     assert names(tree, f"/tree/{SITE}/ok.py") == ["a"]
 
 
-def test_trees_share_the_cache_and_damage_to_it_is_repaired(tree, make_tree):
+def test_trees_share_the_cache_and_damage_to_it_is_repaired(tree, make_tree, own_cache):
     files, path = VENV | {f"{SITE}/brew.py": "def pour(): ...\n"}, f"/tree/{SITE}/brew.py"
     assert names(tree.write(files), path) == ["pour"]
     [entry] = Path(cache_folder()).glob("*/*")
@@ -190,7 +189,7 @@ def test_trees_share_the_cache_and_damage_to_it_is_repaired(tree, make_tree):
         assert entry.read_bytes() != damaged
 
 
-def test_a_cache_that_cannot_be_written_is_done_without(tree):
+def test_a_cache_that_cannot_be_written_is_done_without(tree, own_cache):
     Path(os.environ["XDG_CACHE_HOME"]).write_text("")
     assert names(tree.write(VENV | {f"{SITE}/brew.py": "def pour(): ...\n"}), f"/tree/{SITE}/brew.py") == ["pour"]
 

@@ -17,6 +17,13 @@ WORKSPACE = "/workspace"
 """The mount of a workspace's other repositories. The next part of a path is a repository's name."""
 NAMED, PUBLISHERS = "named", "publishers"
 """The searches of a repository, which are those of `facts.locating.Reader`."""
+BUNDLED = "/+"
+"""What precedes a family in the mount of its standard library, where that comes with callsite."""
+
+
+def is_bundled(path: str) -> bool:
+    """Whether a library path is part of callsite's build, so that it cannot change while an index lasts."""
+    return path.startswith(BUNDLED)
 
 
 def is_library_path(path: str) -> bool:

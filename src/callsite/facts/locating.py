@@ -112,6 +112,8 @@ class Locator(ABC):
     """A language's module system. Answers depend on the arguments alone: a locator keeps no state of its own, and may
     cache only pure work, such as parsing a text that the reader gave it."""
 
+    bundles_standard_modules = False
+    """Whether the declarations of the standard modules come with callsite, so that they need no folder of packages."""
     installs_standard_modules = False
     """Whether the declarations of the standard modules are a package like any other."""
 
@@ -153,6 +155,14 @@ class Locator(ABC):
     def may_lack_members(self, path: str, folder: str, project: Reader, libraries: LibraryReader) -> bool:
         """Whether the code in `folder` may be built with more members of a library's types than its file shows."""
         return False
+
+    def bundled_module(self, name: str) -> str | None:
+        """The library path of a module of the standard library, if that comes with callsite."""
+        return None
+
+    def bundled_name(self, module: str, name: str) -> str:
+        """The outside name of what such a module defines, which another module may offer to users."""
+        return f"{module}.{name}"
 
     def global_modules(self) -> Sequence[str]:
         """The specifiers by which `in_libraries` finds the declarations of names that need no import."""

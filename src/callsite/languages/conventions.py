@@ -95,6 +95,10 @@ class Conventions:
         """Returns the location of one of the `library_places`, or an empty string. Nothing in the root has a say."""
         return ""
 
+    def bundled_library(self) -> str:
+        """Returns the folder of the standard library's declarations, if they are installed with callsite."""
+        return ""
+
     def needs_installing(self, package: str) -> bool:
         """Whether an outside package comes from a package manager, and not with the language or a build tool."""
         return not self.is_standard(package)

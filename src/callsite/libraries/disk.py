@@ -8,7 +8,7 @@ from contextvars import Context
 from functools import cache
 from typing import NamedTuple
 
-from callsite.facts.library_paths import TREE, WORKSPACE, mount_of
+from callsite.facts.library_paths import BUNDLED, TREE, WORKSPACE, mount_of
 from callsite.languages import catalogue
 from callsite.libraries.mounts import Mounts
 from callsite.workspace.text import Unreadable, locate, read_bytes
@@ -34,10 +34,14 @@ class Disk:
     """
 
     def __init__(self, mounts: Mounts) -> None:
-        self._mounts = {name: location for name, location in mounts.items() if name != WORKSPACE}
+        self._mounts = {name: location for name, location in mounts.items() if name != WORKSPACE} | _bundled_mounts()
         self._root = os.path.join(mounts.get(TREE, ""), "")
         self._reached: dict[str, Entry | None] = {}
         self._found: dict[str, Entry | None] = {}
+
+    def __reduce__(self) -> tuple[type[Disk], tuple[Mounts]]:
+        """Another machine has the bundled libraries in a place of its own."""
+        return Disk, (self._mounts,)
 
     def find(self, path: str) -> Entry | None:
         if path not in self._found:
@@ -122,6 +126,11 @@ def _below(location: str, folder: str) -> str | None:
     if not os.path.join(location, "").startswith(prefix):
         return None
     return location[len(prefix) :].replace(os.sep, "/")
+
+
+@cache
+def _bundled_mounts() -> Mounts:
+    return {BUNDLED + each.family: folder for each in catalogue.declarations() if (folder := each.bundled_library())}
 
 
 @cache

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from callsite.facts.files import Interface
-from callsite.facts.library_paths import is_in_workspace
+from callsite.facts.library_paths import is_bundled, is_in_workspace
 from callsite.facts.locating import LibraryReader, Reader
 from callsite.languages import catalogue
 from callsite.libraries.cache import Cache, cache_folder
@@ -101,6 +101,6 @@ class Installed(LibraryReader):
 
     def _note(self, question: Question, path: str, digest: bytes) -> None:
         answer = Probe(question, path), digest
-        if answer not in self._answers:
+        if answer not in self._answers and not is_bundled(path):
             self._answers.add(answer)
             self._untaken.append(answer)

@@ -15,6 +15,7 @@ from callsite.resolve import (
     hierarchy,
     inference,
     library_callees,
+    library_generics,
     library_inference,
     library_results,
     literal_types,
@@ -380,6 +381,8 @@ def _returned(w: World, function: Ref, arguments: Arguments) -> Values:
     values = evaluation.held_by(w, function.symbol)
     if len(values) == 1 and not values[0].has_free_variables:
         return values
+    if function.symbol.unit.is_bundled:
+        values = tuple([library_generics.as_returned(w, each) for each in values])
     free_variables = [free for free in generics.free_variables(values) if free is not RECEIVER]
     filled = bindings_of(function)
     if any(free not in filled for free in free_variables):
@@ -398,10 +401,13 @@ def _constructed(w: World, instance: Value, arguments: Arguments) -> Values:
         return (
             Instance(cls, tuple(evaluation.evaluate(w, arguments.unit, each) for each in arguments.type_arguments)),
         )
+    if cls.unit.is_library and (allocated := library_generics.allocated(w, cls, arguments)):
+        return tuple([library_generics.as_constructed(w, each) for each in allocated])
     filled: Filled = {}
     for constructor in constructors_for(w, cls, arguments)[:1]:
         inference.learn(w, constructor, arguments, filled, len(arguments.exprs))
-    return (Instance(cls, tuple(filled.get(each) or generics.fallback(w, each, filled) for each in variables)),)
+    made = Instance(cls, tuple(filled.get(each) or generics.fallback(w, each, filled) for each in variables))
+    return (library_generics.as_constructed(w, made),)
 
 
 def constructors_for(w: World, cls: Symbol, arguments: Arguments) -> list[Ref]:

@@ -34,7 +34,7 @@ def named(w: World, unit: Unit, name: str, steps: int, want: int) -> Values:
 
 def _named(w: World, unit: Unit, name: str, steps: int, want: int) -> Values:
     parts = name.split(".")
-    if "(" in name or _is_standard(unit, parts[0]):
+    if "(" in name or (_is_standard(unit, parts[0]) and not unit.language.locator.bundles_standard_modules):
         return ()
     starts = [(".".join(parts[:length]), parts[length:]) for length in range(max(1, len(parts) - steps), 0, -1)]
     starts += [(specifier, parts) for specifier in unit.language.locator.global_modules()]
@@ -60,7 +60,8 @@ def _is_standard(unit: Unit, package: str) -> bool:
 
 def is_described_by_stubs(w: World, unit: Unit, specifier: str) -> bool:
     """Whether a library must see a module as the project does, so that the two agree on its types."""
-    return _is_standard(unit, specifier.partition(".")[0]) or w.stub(unit.language, specifier) is not None
+    is_named_as_written = _is_standard(unit, specifier.partition(".")[0]) and not unit.is_bundled
+    return is_named_as_written or w.stub(unit.language, specifier) is not None
 
 
 def _members(w: World, unit: Unit, owners: Values, name: str, want: int) -> Values:

@@ -241,6 +241,8 @@ def _unify_instances(w: World, shape: Instance, value: Instance, filled: Filled,
                 _unify_members(w, shape, value, filled, depth)
             if shape.cls.unit.rules.keys_are_members:
                 _unify_by_shape(w, shape, value, filled, depth)
+        elif shape.has_free_variables and shape.cls.flags & Flag.ABSTRACT and _either_is_bundled(shape, value):
+            _unify_methods(w, shape, value, filled, depth)
         return False
     pairs = (shape.items, seen.items) if shape.items and seen.items else (shape.arguments, seen.arguments)
     for inner, actual in zip(*pairs, strict=False):
@@ -305,6 +307,21 @@ def _unify_members(w: World, shape: Instance, value: Instance, filled: Filled, d
                 if member.kind in (Kind.FIELD, Kind.METHOD) and any(map(_may_mention_variables, wanted)):
                     given = (member.ref,) if member.is_function else evaluation.held_by(w, member)
                     unify(w, wanted, substitute(given, dict(value.outer)), filled, depth + 1)
+
+
+def _either_is_bundled(shape: Instance, value: Instance) -> bool:
+    return shape.cls.unit.is_bundled or value.cls.unit.is_bundled
+
+
+def _unify_methods(w: World, shape: Instance, value: Instance, filled: Filled, depth: int) -> None:
+    """A class that meets a protocol without naming it gives its variables through the results of its methods."""
+    unit = shape.cls.unit
+    for name in w.member_names(shape.cls):
+        for wanted in calls.signatures(w, evaluation.member_values(w, unit, (shape,), name))[:1]:
+            result = calls.declared_result(w, wanted)
+            if any(each.has_free_variables for each in result):
+                given = [calls.parameter_type(w, wanted, at) for at in range(len(calls.passed_parameters(wanted)))]
+                unify(w, result, evaluation.invoke(w, unit, (value,), name, *given), filled, depth)
 
 
 def _unify_exports(w: World, shape: Instance, module: Module, filled: Filled, depth: int) -> None:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Flag
+from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Expr
-from callsite.resolve import calls, overloads
+from callsite.resolve import calls, overloads, scopes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Ref, Value, Values
+
+MAX_ALIAS_STEPS = 4
 
 
 def choose(w: World, called: Values, arguments: calls.Arguments) -> Values:
@@ -21,7 +23,7 @@ def choose(w: World, called: Values, arguments: calls.Arguments) -> Values:
             rest.append(function)
             continue
         verdicts = [
-            _takes(function.symbol, index, arguments.unit, argument)
+            _takes(w, function.symbol, index, arguments.unit, argument)
             for argument, index in zip(arguments.exprs, arguments.match(function), strict=True)
             if index is not None
         ]
@@ -40,9 +42,9 @@ def _is_fitting_signature(w: World, function: Value, arguments: calls.Arguments)
     return overloads.applies(w, function, arguments) is not False
 
 
-def _takes(function: Symbol, index: int, unit: Unit, argument: Expr) -> bool | None:
+def _takes(w: World, function: Symbol, index: int, unit: Unit, argument: Expr) -> bool | None:
     """Whether a parameter's listed values have the argument, or None if that is not known. True if it lists none."""
-    listed = list(_options(function.definition.parameters[index].type or x.ANYTHING))
+    listed = w.memo.get((function, index, "listed"), _listed, w, function, index)
     literals = [each for each in listed if type(each) is x.Literal]
     is_checked = function.unit.rules.static_types  # there, a literal with no text is how its whole class is written
     if not literals or len(literals) < len(listed) or (is_checked and any(each.text is None for each in literals)):
@@ -56,11 +58,24 @@ def _takes(function: Symbol, index: int, unit: Unit, argument: Expr) -> bool | N
     return None if any(each.text is None for each in literals) else False
 
 
-def _options(declared: Expr) -> Iterator[Expr]:
+def _listed(w: World, function: Symbol, index: int) -> tuple[Expr, ...]:
+    return tuple(_options(w, function.unit, function.definition.parameters[index].type or x.ANYTHING, MAX_ALIAS_STEPS))
+
+
+def _options(w: World, unit: Unit, declared: Expr, steps: int) -> Iterator[Expr]:
     if type(declared) is x.Union:
         for option in declared.options:
-            yield from _options(option)
+            yield from _options(w, unit, option, steps)
     elif type(declared) is x.IfBinds:
-        yield from _options(declared.then)
+        yield from _options(w, unit, declared.then, steps)
+    elif steps and unit.is_bundled and (alias := _alias_named(w, unit, declared)):
+        yield from _options(w, alias.unit, alias.definition.target or x.ANYTHING, steps - 1)
     else:
         yield declared
+
+
+def _alias_named(w: World, unit: Unit, declared: Expr) -> Symbol | None:
+    match scopes.named(w, unit, declared.name, scopes.Want.TYPE) if type(declared) is x.Typed else ():
+        case (Ref(symbol=symbol),) if symbol.kind == Kind.TYPE:
+            return symbol
+    return None

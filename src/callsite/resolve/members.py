@@ -5,6 +5,7 @@ from __future__ import annotations
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.language import BaseOrder
 from callsite.resolve import (
+    amendments,
     calls,
     declarations,
     evaluation,
@@ -402,6 +403,12 @@ def _in_class(w: World, ancestor: Instance, name: str, want: int, is_static: boo
     if cls.unit.rules.open_types:
         symbols += [each for each in hierarchy.extensions(w, cls, name) if each not in symbols]
     if not symbols:
+        if (
+            cls.unit.is_stub
+            and not cls.unit.is_library
+            and (whole := amendments.with_omitted_member(w, ancestor, name))
+        ):
+            return _in_class(w, whole, name, want, is_static)
         return list(scopes.of_namespace(w, cls, name, want)) if cls.definition.wildcards else []
     if cls.unit.rules.inherent_members_first and len(symbols) > 1:
         symbols = traits.nearest(scopes.wanted(symbols, want))

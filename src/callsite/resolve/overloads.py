@@ -117,14 +117,20 @@ def _chosen(w: World, functions: list[Ref], arguments: Arguments) -> list[Ref]:
 
 def _first_fitting(w: World, functions: list[Ref], arguments: Arguments) -> list[Ref]:
     """Signatures are tried in order. One that may not fit leaves the later ones in play, unless types are checked."""
-    possible: list[Ref] = []
+    possible: list[_Candidate] = []
     for function in functions:
-        worst = _candidate(w, function, arguments).worst
-        if worst < NO:
-            possible.append(function)
-            if worst < UNSURE or arguments.unit.rules.static_types:
+        candidate = _candidate(w, function, arguments)
+        if candidate.worst < NO and not any(_comes_first(earlier, candidate) for earlier in possible):
+            possible.append(candidate)
+            if candidate.worst < UNSURE or arguments.unit.rules.static_types:
                 break
-    return possible or functions[-1:]
+    return [each.function for each in possible] or functions[-1:]
+
+
+def _comes_first(earlier: _Candidate, later: _Candidate) -> bool:
+    """Whether a standard signature fits whenever a later one does, since both want the same of each unsure argument."""
+    places = zip(earlier.fits, earlier.wanted, later.wanted, strict=True)
+    return later.function.symbol.unit.is_bundled and all(fit < UNSURE or mine == theirs for fit, mine, theirs in places)
 
 
 def _most_specific(w: World, functions: list[Ref], arguments: Arguments) -> list[Ref]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.expressions import Want
 from callsite.facts.files import extension_namespace, shared_key
-from callsite.resolve import hierarchy, namespaces, scopes
+from callsite.resolve import amendments, hierarchy, namespaces, scopes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     Outside,
@@ -29,7 +29,12 @@ def class_named(w: World, unit: Unit, name: str | None) -> Symbol | None:
 
 def in_stubs(w: World, unit: Unit, module: str, name: str, want: int) -> Values:
     stub = w.stub(unit.language, module)
-    return scopes.follow(w, w.own_members(stub.symbol(0), name), want, among_namesakes=True) if stub else ()
+    if stub is None:
+        return ()
+    found = scopes.follow(w, w.own_members(stub.symbol(0), name), want, among_namesakes=True)
+    if found or stub.stub_prefix != unit.language.standard_prefix:
+        return found
+    return amendments.omitted_name(w, unit, name)
 
 
 def of_outside(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:

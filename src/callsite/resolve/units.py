@@ -10,7 +10,7 @@ from callsite.facts.caseless import CASELESS, caseless_key
 from callsite.facts.definitions import CLASS_KINDS, FUNCTION_KINDS, Definition, Kind
 from callsite.facts.files import Interface
 from callsite.facts.language import FieldsAndMethods, Language
-from callsite.facts.library_paths import is_in_workspace, is_library_path, split_repository
+from callsite.facts.library_paths import is_bundled, is_in_workspace, is_library_path, split_repository
 from callsite.facts.locating import Elsewhere, InFile, InFolder, InNamespace
 from callsite.resolve import lookups, repositories
 from callsite.resolve.hooks import Hooks, Models, first_answer
@@ -61,6 +61,8 @@ class Symbol:
         """For a definition in a stub of standard types."""
         # A library's block that is named for its module, in quotes, adds nothing to the prefix.
         name = self.definition.qualified_name
+        if self.unit.is_bundled and self.unit.stub_prefix and self.definition.index:
+            return self.unit.language.locator.bundled_name(self.unit.stub_prefix.removesuffix("."), name)
         return f"{self.unit.stub_prefix}{name.rpartition(_BLOCK_END)[2] if self.unit.is_library else name}"
 
     @property
@@ -105,6 +107,10 @@ class Unit:
         """Whether it is an installed library's, and so is complete and has imports of its own."""
         self.is_in_workspace = self.is_library and is_in_workspace(self.path)
         """Whether that library is another repository of the workspace."""
+        self.is_bundled = is_bundled(self.path)
+        """Whether it is a library's that comes with callsite."""
+        self.amendment: Unit | None = None
+        """For such a library's module, the stub whose definitions take the place of their namesakes."""
         self.hooks: tuple[Hooks, ...] = ()
         """Those of the models that have this among their `files`."""
         self.instances: dict[tuple[object, ...], Instance] = {}
@@ -171,6 +177,7 @@ class World:
             language = self._load(interface.language)
             name = split_repository(path)[0] if is_in_workspace(path) else language.locator.library_name(path)
             unit = Unit(interface, language, f"{name}." if name else "")
+            unit.amendment = self.stub(language, name) if unit.is_bundled else None
         self._units[path] = unit
         return unit
 
@@ -187,7 +194,9 @@ class World:
         return tuple(self._project.libraries.roots(unit.language.name, folder, self, self.library_files))
 
     def sees_libraries(self, unit: Unit) -> bool:
-        """Whether any library is installed for a file, or any other repository offers it a package."""
+        """Whether any library comes with callsite or is installed for a file, or another repository offers it one."""
+        if unit.language.locator.bundles_standard_modules:
+            return True
         return bool(self.library_roots(unit) or repositories.offers(self.library_files))
 
     def library_module(self, unit: Unit, specifier: str) -> InFile | InFolder | InNamespace | None:
@@ -202,8 +211,10 @@ class World:
         offered = repositories.offered(files, unit.language.locator, unit.language.family, specifier)
         if type(offered) is not Elsewhere:  # a repository of the workspace hides an installed copy of its package
             return (offered,) if isinstance(offered, InFile | InFolder | InNamespace) else ()
-        found = unit.language.locator.find_installed(specifier, unit.path, roots, self, files) if roots else None
-        if type(found) is InFile:
+        locator = unit.language.locator
+        is_searched = roots or locator.bundles_standard_modules
+        found = locator.find_installed(specifier, unit.path, roots, self, files) if is_searched else None
+        if type(found) is InFile and not is_bundled(found.path):
             return (InFile(path),) if (path := files.real_path(found.path)) else ()
         return () if found is None else (found,)
 
@@ -244,6 +255,9 @@ class World:
         unit, definition = owner.unit, owner.definition
         if not unit.is_stub:
             self.memo.current.lookups.append(lookups.within(owner.lookup or owner.start_lookup(), name))
+        elif unit.amendment and not definition.index and (amended := self.own_members(unit.amendment.symbol(0), name)):
+            if amended[0].kind != Kind.ALIAS:
+                return amended
         indexes = definition.members and definition.members.get(name)
         found = list(map(unit.symbol, indexes)) if indexes else []
         if unit.rules.ignores_case and not name.startswith(CASELESS):

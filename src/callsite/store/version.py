@@ -38,11 +38,13 @@ def _code_stamps(folder: str, left_out: set[str]) -> list[str]:
 
 
 def _parser_releases() -> set[str]:
-    """The names of the parsers' `.dist-info` folders, which hold their versions."""
+    """The names of the `.dist-info` folders of the parsers and of the bundled libraries, which hold their versions."""
     names: set[str] = set()
     for folder in sys.path:
         try:
             names.update(os.listdir(folder) if folder else ())
         except OSError:
             continue
-    return {name for name in names if name.startswith(("tree_sitter", "chardet")) and name.endswith("-info")}
+    return {
+        name for name in names if name.startswith(("tree_sitter", "chardet", "typeshed")) and name.endswith("-info")
+    }

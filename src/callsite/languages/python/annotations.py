@@ -58,7 +58,7 @@ def _plain(b: Lowering, node: Node, use: int) -> Expr:
     ordinary = Typed(named, ())
     if use == Use.TYPE and found.form in _UNINFORMATIVE:
         return found.either(named, ANYTHING, ordinary)
-    if found.form in ("NoReturn", "Never"):
+    if found.form in ("NoReturn", "Never", "MaybeNone"):
         return found.either(named, NOTHING, ordinary)
     if found.form == "Self":
         owner = b.owner

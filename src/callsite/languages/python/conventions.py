@@ -219,6 +219,11 @@ class Python(Conventions):
     def written_specifier(self, specifier: str) -> str:
         return specifier.partition("?")[0]
 
+    def bundled_library(self) -> str:
+        from callsite.languages.python.typeshed import folder
+
+        return folder()
+
     def library_roots(self, folder: str, project: Reader, libraries: LibraryReader) -> Sequence[str]:
         from callsite.languages.python.installed import site_packages
 

@@ -29,6 +29,7 @@ from callsite.languages.python.library_bodies import may_have_effects
 from callsite.languages.python.lowering import Lowering, Receiver, last_name, member_named, on
 from callsite.languages.python.rules import METACLASS
 from callsite.languages.python.special_forms import Bound, bound
+from callsite.languages.python.variants import is_library_stub, is_variant
 from callsite.languages.python.writes import register_subclass
 from callsite.languages.syntax import operands
 from callsite.schema.keys import ANONYMOUS
@@ -73,6 +74,7 @@ def _decorated(b: Lowering, node: Node) -> None:
         if token is not None:  # a decorator with arguments has had its site
             b.call(decorator, token, function, (Defined(made.index),))
         _mark(b, made, decorator)
+        made.is_optional |= name == "type_check_only"
         if name == "register":
             _register(b, made, decorator)
             if made.kind == Kind.CLASS and type(function) is Member:
@@ -221,7 +223,7 @@ def _set_result(function: Definition, inferred: Expr, decorators: list[str], *, 
     elif yields:
         result = declared or standard("AsyncGenerator" if is_async else "Generator", inferred)
     elif is_async:
-        result = standard("Awaitable", result)
+        result = standard("Coroutine", ANYTHING, ANYTHING, result)
     if declared is None:
         function.value = result
     else:
@@ -346,7 +348,10 @@ def _class(b: Lowering, node: Node, span: Node, _: list[str]) -> Definition:
     hook = b.member_of(made, "__subclasshook__", FUNCTION_KINDS)
     if hook is not None:
         hook.is_optional = True  # it lets in classes by their other members, as a protocol does
-    if hook is not None or any(_head(b, base).form == "Protocol" for base in bases):
+    is_protocol = any(_head(b, base).form == "Protocol" for base in bases)
+    if is_protocol and is_library_stub(b):
+        made.flags |= Flag.ABSTRACT  # an argument may fit it without deriving from it
+    if hook is not None or is_protocol:
         for name, indexes in (made.members or {}).items():
             if not name.startswith("__") or name == b.rules.call_member:
                 b.publish(PROTOCOL_METHODS, name, b.definitions[indexes[0]])
@@ -362,7 +367,7 @@ def _class_body(b: Lowering, cls: Definition, body: Node | None) -> None:
     for statement in body.named_children if body is not None else ():
         count = len(b.definitions)
         b.lower(statement)
-        if cls.bases and statement.type in _BRANCHING:
+        if cls.bases and statement.type in _BRANCHING and not is_variant(b, statement):
             conditional += b.definitions[count:]
     for member in conditional:
         if (cls.members or {}).get(member.name) == (member.index,):

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-import sys
 from collections.abc import Iterator, Sequence
 
-from callsite.facts.library_paths import SETTING, VARIABLE, in_tree, is_library_path, mount_of
+from callsite.facts.library_paths import SETTING, VARIABLE, in_tree, is_bundled, is_library_path, mount_of
 from callsite.facts.locating import InFile, InFolder, LibraryReader, Reader
 from callsite.languages.conventions import Conventions
 from callsite.languages.folders import upwards
+from callsite.languages.python import typeshed
 
 _STUBS = "-stubs"
 _INTERPRETER_FOLDER = re.compile(r"(?:python|pypy)(\d+)(?:\.(\d+))?t?")
@@ -24,7 +24,7 @@ _PROJECT_MARKS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt")
 def site_packages(conventions: Conventions, folder: str, project: Reader, libraries: LibraryReader) -> Sequence[str]:
     """Returns the package folders of the one environment that the files of a folder run in."""
     if is_library_path(folder):
-        return [_root_of(folder)]
+        return [] if is_bundled(folder) else [_root_of(folder)]
     chosen = SETTING + conventions.family
     if libraries.is_folder(chosen):
         return _package_folders(chosen, libraries) or [chosen]
@@ -55,6 +55,14 @@ def _package_folders(environment: str, libraries: LibraryReader) -> list[str]:
     return []
 
 
+def _version_of(roots: Sequence[str]) -> typeshed.Version | None:
+    """Returns the version of Python that an environment's folders are named for."""
+    for root in roots:
+        if (match := _INTERPRETER_FOLDER.fullmatch(root.split("/")[-2])) and match[2]:
+            return int(match[1]), int(match[2])
+    return None
+
+
 def _root_of(path: str) -> str:
     """Returns the package folder that holds a library path."""
     parts = path.split("/")
@@ -70,7 +78,7 @@ def module_name(path: str) -> str:
 
 
 def find_module(dotted: str, importer: str, roots: Sequence[str], reader: Reader) -> InFile | InFolder | None:
-    """Finds an import as the typing specification orders it: a `-stubs` package, a `.pyi` file, and then source."""
+    """Finds an import as the typing specification orders it: typeshed, a `-stubs` package, a `.pyi` file, source."""
     name = dotted.lstrip(".")
     parts = name.split(".") if name else []
     if name != dotted:
@@ -81,8 +89,12 @@ def find_module(dotted: str, importer: str, roots: Sequence[str], reader: Reader
         if kept < 1:
             return None
         parts = [*package[:kept], *parts]
-    if not parts or not all(parts) or parts[0] in sys.stdlib_module_names:
+    if not parts or not all(parts):
         return None
+    version = _version_of(roots)
+    if typeshed.module_path(parts[0], version):
+        path = typeshed.module_path(".".join(parts), version)
+        return InFile(path) if path else None
     portions = []
     for top in (parts[0] + _STUBS, parts[0]):
         for root in roots:

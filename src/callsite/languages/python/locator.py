@@ -22,12 +22,14 @@ from callsite.facts.locating import (
 )
 from callsite.languages.folders import upwards
 from callsite.languages.projects import Importer
-from callsite.languages.python import installed
+from callsite.languages.python import installed, typeshed
 from callsite.languages.python.layouts import Layout, distribution_layouts, layout_of, normalised
 from callsite.languages.python.specifiers import APPENDED, PREPENDED, UNKNOWN_FOLDER, WRAPPERS, Specifier, folder_key
 
 
 class PythonLocator(Locator):
+    bundles_standard_modules = True
+
     def locate(self, specifier: str, folder: str, reader: Reader) -> Location | None:
         wanted = Specifier.from_text(specifier)
         dotted = wanted.dotted.lstrip(".")
@@ -46,6 +48,12 @@ class PythonLocator(Locator):
         self, specifier: str, importer_path: str, roots: Sequence[str], reader: LibraryReader
     ) -> InFile | InFolder | None:
         return installed.find_module(Specifier.from_text(specifier).dotted, importer_path, roots, reader)
+
+    def bundled_module(self, name: str) -> str | None:
+        return typeshed.module_path(name, None)
+
+    def bundled_name(self, module: str, name: str) -> str:
+        return typeshed.public_name(module, name)
 
     def library_name(self, path: str) -> str:
         return installed.module_name(path)

@@ -18,6 +18,7 @@ from callsite.languages.python.search_path import additions_in, specifier_at
 from callsite.languages.python.special_forms import STANDARD_MODULES, bound
 from callsite.languages.python.specifiers import WRAPPERS
 from callsite.languages.python.updates import settle_updates
+from callsite.languages.python.variants import is_library_stub
 from callsite.languages.stand_ins import place_stand_ins
 from callsite.languages.syntax import operands
 
@@ -123,7 +124,9 @@ def _import_from(b: Lowering, node: Node) -> None:
         b.site(Use.IMPORT, module, last, node, ImportDetail("*", None, type_only, in_package))
     for imported in node.children_by_field_name("name"):
         token, name, alias = _parts(b, imported)
-        target = Member(module, name)
+        target: Expr = Member(module, name)
+        if in_package and module.specifier == "." and is_library_stub(b):
+            target = Module(f".{name}")  # the package may itself bind the name to this module, as `os` does `path`
         is_export = alias == name or (in_package and not (alias or name).startswith("_"))
         b.site(Use.IMPORT, target, token, node, ImportDetail(name, alias, type_only, is_export))
         _bind(b, alias or name, target)

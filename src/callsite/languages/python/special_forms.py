@@ -15,9 +15,13 @@ from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Defined, Expr, IfBinds, IfDefined, Local, Member, Module, Name
 from callsite.languages.python.lowering import Lowering
 from callsite.languages.python.rules import STUB_PATH
+from callsite.languages.python.typeshed import MOUNT
 
 MAX_ALIAS_STEPS = 8
 STANDARD_MODULES = frozenset({"builtins", "typing", "typing_extensions", "abc", "contextlib", "collections.abc"})
+_DEFINING_STUBS = frozenset(
+    {STUB_PATH, *(f"{MOUNT}/{name}.pyi" for name in ("builtins", "typing", "typing_extensions"))}
+)
 
 
 class Origin(Enum):
@@ -72,7 +76,7 @@ def bound(b: Lowering, node: Node | None) -> Bound:
 
 
 def _of_name(b: Lowering, name: str, steps: int, *, at_top_level: bool = False) -> Bound:
-    if b.path == STUB_PATH:
+    if b.path in _DEFINING_STUBS:
         return Bound(name, Origin.STANDARD)  # the stubs define these themselves
     values = _values_of(b, name, at_top_level=at_top_level)
     if values is None:

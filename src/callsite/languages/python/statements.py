@@ -12,6 +12,7 @@ from callsite.languages.python.expressions import element
 from callsite.languages.python.lowering import Lowering, last_name, on
 from callsite.languages.python.module_fallback import MODULE_FALLBACK, record_answer
 from callsite.languages.python.targets import bind_target, match_pattern
+from callsite.languages.python.variants import lower_variants
 from callsite.languages.syntax import operands
 
 _PLAIN_MANAGERS = frozenset({"open", "closing", "aclosing", "TemporaryDirectory", "NamedTemporaryFile"})
@@ -88,6 +89,8 @@ def _assert(b: Lowering, node: Node) -> None:
 
 @on("if_statement")
 def _if(b: Lowering, node: Node) -> None:
+    if lower_variants(b, node):
+        return
     ends: list[State] = []
     for clause in (node, *node.children_by_field_name("alternative")):
         if clause.type == "else_clause":

@@ -1,3 +1,4 @@
+# Amends typeshed, whose wrappers hide the function that they run.
 from typing import Callable
 
 def partial[F](function: F, /, *arguments, **keywords) -> F: ...

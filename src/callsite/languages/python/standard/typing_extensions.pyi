@@ -1,1 +1,1 @@
-from typing import Generic, Protocol
+from typing import Generic, LiteralString, Protocol

@@ -1,3 +1,0 @@
-class Queue[T]:
-    def get(self) -> T: ...
-    get_nowait = get
