@@ -8,7 +8,6 @@ import os
 import re
 import sys
 
-from callsite.facts.library_paths import is_library_path
 from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
@@ -183,7 +182,11 @@ class Python(Conventions):
 
             return code_of(text)
         is_document = path.lower().endswith(self.document_suffixes)
-        if not is_document and (">>> " not in text or is_library_path(path)):
+        if not is_document and ">>> " not in text:
+            return None
+        from callsite.facts.library_paths import is_library_path
+
+        if not is_document and is_library_path(path):
             return None
         from callsite.languages.python import doctests
 
