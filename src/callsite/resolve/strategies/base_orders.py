@@ -27,10 +27,14 @@ def _is_interface(value: Value) -> bool:
 
 
 def _c3(lines: list[list[Value]]) -> list[Value]:
+    """Takes the first head that is in no line's tail, or the very first where the lines contradict each other."""
     order: list[Value] = []
-    while lines := [line for line in lines if line]:
-        tails = {identity(value) for line in lines for value in line[1:]}
-        head = next((line[0] for line in lines if identity(line[0]) not in tails), lines[0][0])
-        order.append(head)
-        lines = [[value for value in line if identity(value) != identity(head)] for line in lines]
+    remaining = [{identity(value): value for value in line} for line in lines]
+    while remaining := [line for line in remaining if line]:
+        heads = [next(iter(line)) for line in remaining]
+        free = (at for at, head in enumerate(heads) if sum(head in line for line in remaining) == heads.count(head))
+        chosen = next(free, 0)
+        order.append(remaining[chosen][heads[chosen]])
+        for line in remaining:
+            line.pop(heads[chosen], None)
     return order
