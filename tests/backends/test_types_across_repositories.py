@@ -188,6 +188,29 @@ def test_a_value_that_its_repository_overrides_or_assigns_elsewhere_is_not_exact
     assert [site["source"] for site in graph.callers("Two.spin")["undecided"]] == [f"{use}.spin()" for use in uses[:4]]
 
 
+def test_another_repositorys_decorators_and_allocators_decide_what_a_call_gives(tree):
+    parts = """
+        class Two:
+            def spin(self): ...
+        class One:
+            def __new__(cls):
+                return Two()
+            def spin(self): ...
+        def replaced(function):
+            def wrapper():
+                return Two()
+            return wrapper
+        @replaced
+        def wrapped() -> One: ...
+        def allocated():
+            return One()
+        """
+    user = "from wire.parts import allocated, wrapped\nwrapped().spin()\nallocated().spin()\n"
+    tree.write(REPOSITORIES | {"lib/src/wire/parts.py": parts, "app/use.py": user})
+    found = Graph(tree.root, workspace=tree.root).callers("Two.spin")["results"]
+    assert [(site["line"], site["resolution"]) for site in found] == [(2, "exact"), (3, "overload")]
+
+
 def test_impact_follows_types_through_two_repositories(graph):
     assert [row["qualifiedName"] for row in graph.impact("Reply.close")["results"]] == ["run"]
 

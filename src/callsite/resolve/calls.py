@@ -294,7 +294,7 @@ def _result(w: World, value: Value, arguments: Arguments) -> Values:
             if value.symbol.unit.is_library and library_inference.depends_on_override(w, value):
                 return UNKNOWNS
             returned = _returned(w, value, arguments)
-            if value.symbol.definition.decorators and not value.symbol.unit.is_stub:
+            if value.symbol.definition.decorators and not declarations.is_outside(value.symbol):
                 returned = results.through_decorators(w, value.symbol, returned)
             if UNKNOWN in returned and not value.symbol.unit.is_stub:
                 if required := modelled.required_result(w, value):

@@ -9,7 +9,7 @@ from __future__ import annotations
 from callsite.facts.definitions import DATA_KINDS, Kind
 from callsite.facts.expressions import Expr, Member, Want
 from callsite.resolve import calls, evaluation, members, modules
-from callsite.resolve.units import Unit, World
+from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
     Class,
@@ -161,6 +161,11 @@ def field_name(w: World, unit: Unit, expr: Expr) -> str | None:
         if type(found) is Ref and found.symbol.unit.is_library and is_data((found,)):
             return found.symbol.outside_name
     return None
+
+
+def is_outside(symbol: Symbol) -> bool:
+    """Whether it is neither the project's nor that of another repository in its workspace."""
+    return symbol.unit.is_stub and not symbol.unit.is_in_workspace
 
 
 def is_librarys(value: Value) -> bool:

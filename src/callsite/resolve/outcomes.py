@@ -7,7 +7,7 @@ from typing import TypeAlias, final
 from msgspec import Struct
 
 from callsite.facts.locating import InFile
-from callsite.resolve import hierarchy
+from callsite.resolve import declarations, hierarchy
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import FROM_CALLERS, UNKNOWN, CallerArgument, Instance, Ref, Unknown, Value
 from callsite.schema.vocabulary import OpenReason, RelationKind
@@ -58,7 +58,7 @@ class Candidates:
 
     def add(self, symbol: Symbol, kind: RelationKind) -> None:
         unit = symbol.unit
-        if _is_outside(symbol):
+        if declarations.is_outside(symbol):
             self.targets[symbol.outside_name] = kind
         elif symbol.definition.is_symbol:
             self.targets[symbol.workspace_key if unit.is_in_workspace else symbol] = kind
@@ -70,9 +70,9 @@ class Candidates:
     def add_reached(self, w: World, found: Ref, kind: RelationKind) -> None:
         """A standard class's member goes by the name of the class that it was used on: `dict.get`."""
         symbol, receiver = found.symbol, found.receiver
-        if _is_outside(symbol) and type(receiver) is Instance:
-            for each in (receiver,) if _is_outside(receiver.cls) else hierarchy.ancestors(w, receiver.cls):
-                if type(each) is Instance and _is_outside(each.cls):
+        if declarations.is_outside(symbol) and type(receiver) is Instance:
+            for each in (receiver,) if declarations.is_outside(receiver.cls) else hierarchy.ancestors(w, receiver.cls):
+                if type(each) is Instance and declarations.is_outside(each.cls):
                     if each is receiver or hierarchy.as_ancestor(w, each, symbol.parent):
                         self.targets[f"{each.cls.outside_name}.{symbol.name}"] = kind
                         return
@@ -91,11 +91,6 @@ class Candidates:
         if self.may_lack_some or (len(self.targets) > 1 and not may_name_several):
             return Overloaded(self.targets)
         return Exact(self.targets)
-
-
-def _is_outside(symbol: Symbol) -> bool:
-    """Whether it is neither the project's nor that of another repository in its workspace."""
-    return symbol.unit.is_stub and not symbol.unit.is_in_workspace
 
 
 class CallCandidates(Candidates):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag
 from callsite.facts.expressions import Expr
-from callsite.resolve import calls, evaluation, generics, hierarchy, members, scopes
+from callsite.resolve import calls, declarations, evaluation, generics, hierarchy, members, scopes
 from callsite.resolve.receivers import MAX_LOCAL_HOPS
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -20,7 +20,6 @@ from callsite.resolve.values import (
     Value,
     Values,
     is_closed,
-    is_ours,
     is_vague,
     merge,
 )
@@ -69,7 +68,7 @@ def _overriding(w: World, cls: Symbol, method: Symbol) -> Values:
 
 def in_place_of_instance(w: World, instance: Value) -> Values:
     """The instances of other classes that constructing a class may give, by its allocator, metaclass or decorators."""
-    if type(instance) is not Instance or instance.cls.unit.is_stub:
+    if type(instance) is not Instance or declarations.is_outside(instance.cls):
         return ()
     return w.memo.get((instance.cls, "in place"), _in_place_of_instance, w, instance.cls)
 
@@ -90,7 +89,9 @@ def _in_place_of_instance(w: World, cls: Symbol) -> Values:
     others = tuple(
         each
         for each in made
-        if type(each) is Instance and is_ours(each) and not hierarchy.as_ancestor(w, Instance(cls), each.cls)
+        if type(each) is Instance
+        and not declarations.is_outside(each.cls)
+        and not hierarchy.as_ancestor(w, Instance(cls), each.cls)
     )
     return (*others, UNKNOWN) if may_be_anything else others
 
