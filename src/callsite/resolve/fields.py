@@ -246,6 +246,8 @@ def _through_descriptor(w: World, unit: Unit, value: Value, receiver: Value) -> 
 
 def read_or_ask(w: World, unit: Unit, owners: Values, name: str) -> Values:
     """A member's value, from the class's catch-all method where it declares no such member."""
+    if unit.rules.keys_are_members and Outside in map(type, owners):
+        owners = mapped_types.behind_aliases(w, unit, owners)
     values = evaluation.member_values(w, unit, owners, name)
     asked = unit.rules.missing_member or ""
     if len(owners) > 1 and UNKNOWN in values and unit.rules.keys_are_members and unit.rules.static_types:

@@ -15,6 +15,7 @@ from callsite.resolve import calls, declarations, evaluation, fields, generics, 
 from callsite.resolve.strategies import conditional_types
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
+    PERHAPS_OURS,
     RECEIVER,
     UNKNOWNS,
     Bindings,
@@ -64,7 +65,8 @@ def _resumed(w: World, symbol: Symbol, bindings: Bindings) -> Values:
 
 def _computed_or_waiting(w: World, variable: TypeVariable) -> Values:
     unit, expr, filled = variable.symbol.unit, _formula(variable), dict(variable.bindings)
-    unfilled: set[Value] = {free for free in generics.free_variables((variable,)) if type(free) is TypeVariable}
+    free_variables = generics.free_variables((variable,))
+    unfilled: set[Value] = {free for free in free_variables if type(free) is TypeVariable or free is RECEIVER}
     for operand in _operands(expr) if unfilled else ():
         for value in type_of(w, unit, operand, filled):
             # A method that is picked from a generic type would not follow when that is filled later.
@@ -167,6 +169,7 @@ def _indexed(w: World, unit: Unit, expr: x.Indexed, filled: Filled) -> Values:
     if names is None:
         return evaluation.subscripted(w, unit, owners, x.ANYTHING)
     found = merge([fields.read_or_ask(w, unit, owners, name) for name in names])
+    found = tuple(each for each in found if each is not PERHAPS_OURS) or found  # a type is the same whoever meets it
     return merge([declarations.read(w, each) if type(each) is Outside else (each,) for each in found])
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from callsite.facts import expressions as x
 from callsite.resolve import evaluation, generics, library_types, members
 from callsite.resolve.units import Unit, World
-from callsite.resolve.values import MISSING, Instance, Value, Values, merge
+from callsite.resolve.values import MISSING, Instance, Outside, Value, Values, merge
 
 
 def sources(w: World, value: Value) -> Values:
@@ -28,6 +28,17 @@ def sources(w: World, value: Value) -> Values:
 def unmapped(w: World, owners: Values) -> Values:
     """The owners, with its sources in the place of each mapped type."""
     return merge([unmapped(w, found) if (found := sources(w, each)) else (each,) for each in owners])
+
+
+def behind_aliases(w: World, unit: Unit, owners: Values) -> Values:
+    """The owners, with its parts in the place of each alias of a library that maps a type of the project."""
+    return merge([_parts_of_alias(w, unit, each) or (each,) for each in owners])
+
+
+def _parts_of_alias(w: World, unit: Unit, owner: Value) -> Values:
+    if type(owner) is not Outside or not (owner.is_instance and owner.carries) or w.hooks_for(unit, owner.name):
+        return ()
+    return owner.declaration if any(sources(w, each) for each in owner.declaration) else ()
 
 
 def lacks_member(w: World, unit: Unit, owner: Value, name: str) -> bool:
