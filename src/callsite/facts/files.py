@@ -144,6 +144,8 @@ OWN_FOLDER: Final = "<folder>"
 """The namespace where a library's file publishes its names to the other files of its folder."""
 IMPORTED: Final = "<imported>"
 """The namespace of the aliases, published as `*`, of the packages whose interfaces a file's methods may implement."""
+AMBIENT_IMPORTS: Final = "<ambient imports>"
+"""The namespace of the definitions, published as `*`, that are named for a package whose globals the program uses."""
 EVERYWHERE: Final = "<everywhere>"
 """The namespace of the definitions, published as `*`, whose `wildcards` hold in every file."""
 

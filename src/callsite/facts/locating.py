@@ -108,6 +108,18 @@ def one_of(*candidates: InFile | InFolder | Elsewhere) -> Location | None:
     return Ambiguous(distinct) if len(distinct) > 1 else next(iter(distinct), None)
 
 
+@final
+class Ambient(Struct, frozen=True):
+    """Where to look for what libraries declare for a whole program. Files are given by library paths, in order."""
+
+    globals: dict[str, list[str]]
+    """The files that may declare each name that needs no import. A member of a namespace has a dotted name."""
+    augmentations: dict[str, list[str]]
+    """The files that may add to another module's type of each name."""
+    modules: dict[str, str]
+    """The specifier of the module that each name stands for without an import."""
+
+
 class Locator(ABC):
     """A language's module system. Answers depend on the arguments alone: a locator keeps no state of its own, and may
     cache only pure work, such as parsing a text that the reader gave it."""
@@ -164,9 +176,15 @@ class Locator(ABC):
         """The outside name of what such a module defines, which another module may offer to users."""
         return f"{module}.{name}"
 
-    def global_modules(self) -> Sequence[str]:
-        """The specifiers by which `in_libraries` finds the declarations of names that need no import."""
-        return ()
+    def program_folder(self, folder: str, reader: Reader) -> str | None:
+        """The folder of the project whose `ambient` holds for the files of a folder, which may be a library's.
+
+        It is None in a language whose libraries declare nothing for the whole program."""
+        return None
+
+    def ambient(self, folder: str, imported: Sequence[str], project: Reader, libraries: LibraryReader) -> Ambient:
+        """What libraries declare for a program. `imported` are the names that its files give as `AMBIENT_IMPORTS`."""
+        return Ambient({}, {}, {})
 
     def library_name(self, path: str) -> str:
         """The outside name of the module in a library's file. It is empty if the file declares globals."""

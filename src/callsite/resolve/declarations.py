@@ -6,9 +6,11 @@ the library's own units, and is consulted where no model answers. Without one, e
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from callsite.facts.definitions import DATA_KINDS, Kind
 from callsite.facts.expressions import Expr, Member, Want
-from callsite.resolve import calls, evaluation, members, modules
+from callsite.resolve import calls, evaluation, library_globals, members, modules
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
     MISSING,
@@ -36,12 +38,7 @@ def _named(w: World, unit: Unit, name: str, steps: int, want: int) -> Values:
     parts = name.split(".")
     if "(" in name or (_is_standard(unit, parts[0]) and not unit.language.locator.bundles_standard_modules):
         return ()
-    starts = [(".".join(parts[:length]), parts[length:]) for length in range(max(1, len(parts) - steps), 0, -1)]
-    starts += [(specifier, parts) for specifier in unit.language.locator.global_modules()]
-    for specifier, path in starts:
-        if (location := w.library_module(unit, specifier)) is None:
-            continue
-        found: Values = (Module(location, unit),)
+    for found, path in _starts(w, unit, parts, steps, want):
         for position, part in enumerate(path, 1):
             owners = tuple(each for each in evaluation.values_of(w, found) if type(each) is not Outside)
             found = _members(w, unit, owners, part, want if position == len(path) else Want.ANY)
@@ -49,6 +46,14 @@ def _named(w: World, unit: Unit, name: str, steps: int, want: int) -> Values:
         if found := tuple(each for each in found if type(each) is not Outside or each.name != name):
             return found
     return ()
+
+
+def _starts(w: World, unit: Unit, parts: list[str], steps: int, want: int) -> Iterator[tuple[Values, list[str]]]:
+    """Yields each module or global that a dotted name may start with, and the members that follow it."""
+    for length in range(max(1, len(parts) - steps), 0, -1):
+        if (location := w.library_module(unit, ".".join(parts[:length]))) is not None:
+            yield (Module(location, unit),), parts[length:]
+    yield library_globals.named(w, unit, parts, want)
 
 
 def _is_standard(unit: Unit, package: str) -> bool:

@@ -132,6 +132,8 @@ def instance_bindings(w: World, instance: Instance) -> Filled:
 
 def extension_bindings(w: World, extension: Symbol, instance: Instance) -> Filled:
     """What an extension's own type parameters stand for, given the instance that it is used on."""
+    if extension.definition.extended is None:  # it is one of the declarations that are merged into the class
+        return instance_bindings(w, Instance(extension, instance.arguments))
     filled: Filled = {}
     unify(w, evaluation.held_by(w, extension), (instance,), filled)
     return filled

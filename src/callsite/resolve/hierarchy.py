@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts.definitions import Kind
 from callsite.facts.files import ALIASES, extension_namespace, shared_key, subclass_namespace
-from callsite.resolve import evaluation, generics, library_packages, repository_members, standard_names
+from callsite.resolve import evaluation, generics, library_globals, library_packages, repository_members, standard_names
 from callsite.resolve.strategies import base_orders
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, TypeVariable, Unknown, Value, Values, identity
@@ -16,7 +16,10 @@ def extensions(w: World, cls: Symbol, name: str) -> list[Symbol]:
     """What is published for a class from outside it: members of this name, or for `*` the extensions with bases."""
     type_names = w.memo.get((cls, ALIASES), _names_of, w, cls)
     found = [each for type_name in type_names for each in _published_for(w, cls, type_name, name)]
-    return [each for each in found if cls in extended(w, each if name == "*" else each.parent)]
+    found = [each for each in found if cls in extended(w, each if name == "*" else each.parent)]
+    for part in library_globals.other_parts(w, cls) if cls.unit.is_library else ():
+        found += [part] if name == "*" else w.own_members(part, name)
+    return found
 
 
 def _published_for(w: World, cls: Symbol, type_name: str, name: str) -> list[Symbol]:

@@ -13,6 +13,7 @@ from callsite.resolve import (
     hierarchy,
     libraries,
     library_bases,
+    library_globals,
     library_mixins,
     library_types,
     modelled,
@@ -252,7 +253,11 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
                 return provided
         if first.symbol.unit.is_stub and not cls.unit.is_stub:
             found = _with_overrides_of_standard(w, cls, found, name, want)
-        elif cls.unit.is_library and libraries.may_be_overridden(w, unit, receiver, cls, name):
+        elif (
+            cls.unit.is_library
+            and first.symbol.unit.is_stub
+            and libraries.may_be_overridden(w, unit, receiver, cls, name)
+        ):
             found = (*found, PERHAPS_OURS)
         elif first.symbol.parent is not cls and _may_be_hidden_by_library(w, cls):
             return library_bases.hiding(
@@ -421,11 +426,16 @@ def _in_class(w: World, ancestor: Instance, name: str, want: int, is_static: boo
     for symbol in scopes.wanted(symbols, want):
         if symbol.kind == Kind.ALIAS:
             found.extend(scopes.follow(w, [symbol], want))
-        elif symbol.parent is not cls and symbol.parent.definition.extended:
+        elif symbol.parent is not cls and _is_part(symbol.parent, cls):
             found.append(Ref(symbol, None, tuple(generics.extension_bindings(w, symbol.parent, ancestor).items())))
         else:
             found.append(Ref(symbol, None, bindings) if bindings else symbol.ref)
     return found
+
+
+def _is_part(owner: Symbol, cls: Symbol) -> bool:
+    """Whether a member's owner is an extension of the class, or a declaration that is merged with it."""
+    return bool(owner.definition.extended) or (cls.unit.is_library and owner.is_class and owner.name == cls.name)
 
 
 def _is_scope(symbol: Symbol) -> bool:
@@ -443,6 +453,8 @@ def _undeclared(w: World, unit: Unit, instance: Instance, receiver: Value, name:
         return found
     line = hierarchy.lineage(w, instance)
     if found := _from_installed_base(w, line, receiver, name, want):
+        return found
+    if receiver is instance and (found := library_globals.of_standard_class(w, unit, line, name, want)):
         return found
     for ancestor in line[1:]:
         if type(ancestor) is Instance and ancestor.cls.name in rules.transparent_classes and ancestor.arguments:

@@ -12,7 +12,16 @@ from callsite.facts.expressions import Want as Want
 from callsite.facts.files import EVERYWHERE, shared_key
 from callsite.facts.language import FieldsAndMethods
 from callsite.facts.locating import InNamespace
-from callsite.resolve import evaluation, hierarchy, members, namespaces, spelling, standard_names, wildcards
+from callsite.resolve import (
+    evaluation,
+    hierarchy,
+    library_globals,
+    members,
+    namespaces,
+    spelling,
+    standard_names,
+    wildcards,
+)
 from callsite.resolve.hooks import first_answer
 from callsite.resolve.strategies import extension_functions, library_globs, templates
 from callsite.resolve.units import Symbol, Unit, World
@@ -174,7 +183,7 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
     rules = unit.rules
     doubts: list[Value] = []
     if found := _declared(w, unit, index, name, want, doubts):
-        return found
+        return library_globals.as_standard(w, unit, found, name, want) if unit.is_library else found
     if (answer := first_answer(unit.hooks, lambda each: each.undefined_name(w, unit, name, want))) is not None:
         return answer
     if len(doubts) > 1 and (known := _known_to_a_model(w, unit, doubts)):
@@ -183,7 +192,7 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
         return (doubts[0],) if len(doubts) == 1 else (UNDEFINED,)
     is_standard = unit.is_stub and not unit.is_library
     if is_standard or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
-        return (Outside(name),)
+        return library_globals.undefined_name(w, unit.symbol(index), name) or (Outside(name),)
     return (UNDEFINED,)
 
 

@@ -36,7 +36,7 @@ def _earlier(b: Lowering, token: Node, *kinds: str) -> Definition | None:
 
 def _augmented(b: Lowering, name: str) -> Expr | None:
     """The type of another file or library that an interface here adds to."""
-    if b.is_library and (not b.owner.index or is_own_block(b, b.owner)):
+    if b.is_library and (not b.owner.name.startswith('"') or is_own_block(b, b.owner)):
         return None
     if b.owner.name.startswith('"') and b.is_module:
         return Member(Module(b.owner.name[1:-1]), name)

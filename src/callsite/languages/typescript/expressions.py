@@ -78,7 +78,7 @@ def _this(b: Lowering, node: Node) -> Expr:
 @on("meta_property")
 def _meta_property(b: Lowering, node: Node) -> Expr:
     """`new.target` is the class that is being constructed."""
-    return ClassOf(b.frame.this) if node.children[0].type == "new" else ANYTHING
+    return ClassOf(b.frame.this) if node.children[0].type == "new" else standard("ImportMeta")
 
 
 @on("super")

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Expr, Member, Module
-from callsite.facts.files import ImportDetail, Use
+from callsite.facts.files import AMBIENT_IMPORTS, ImportDetail, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.lowering import Lowering, has_token, key_of, on
 from callsite.languages.typescript.packages import built_in
@@ -18,6 +18,12 @@ def bind_import(b: Lowering, name: str, target: Expr) -> Definition:
     alias.target = target
     b.bind(alias)
     return alias
+
+
+def import_for_globals(b: Lowering, specifier: str) -> None:
+    """Record that what a package declares globally, or adds to other modules, holds in the whole program."""
+    if not specifier.startswith((".", "/")):
+        b.publish(AMBIENT_IMPORTS, "*", b.define(Kind.ALIAS, specifier, parent=b.module))
 
 
 def imported(b: Lowering, specifier: str, name: str) -> Expr:
@@ -56,6 +62,7 @@ def import_statement(b: Lowering, node: Node) -> None:
 
     if clause.type == "string":
         b.site(Use.IMPORT, Module(specifier), key_of(b, source)[1], node, ImportDetail("*", None, False, False))
+        import_for_globals(b, specifier)
     elif clause.type == "import_require_clause":
         bind("*", clause.children[0], clause.children[0], is_type)
     elif clause.type == "import_clause":

@@ -17,10 +17,7 @@ from callsite.languages.typescript.tsconfig import best_match, split_package
 COMPILER_VERSION = (5, 9)
 """Chooses among the declarations that a package offers for several versions of TypeScript."""
 
-DOM = "<dom>"
-"""The specifier of the compiler's own declarations of what a browser offers."""
-
-_DOM_FILE = "/lib/lib.dom.d.ts"
+_COMPILERS_FILE = re.compile(r"/node_modules/(?:typescript|@typescript/[^/]+)/lib/lib\.[^/]+$")
 _SUFFIX = re.compile(r"(?:\.d)?\.([cm]?)[jt]sx?$")
 _COMPARISON = re.compile(r"([<>]=?|=?)\s*v?(\d+)(?:\.(\d+))?[\w.*-]*")
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -28,24 +25,31 @@ _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 
 def declarations_of(specifier: str, importer: str, roots: Sequence[str], reader: LibraryReader) -> str | None:
     """The library path of the file that declares a module, if one is installed."""
-    if specifier == DOM:
-        return _first(_dom_declarations(root, reader) for root in roots)
     loader = "require" if specifier.endswith(REQUIRED) else "import"
     return _Search(importer.rpartition("/")[0], roots, reader, loader).find(specifier.partition("?")[0])
 
 
-def _dom_declarations(root: str, reader: LibraryReader) -> str | None:
+def compilers_folder(roots: Sequence[str], reader: LibraryReader) -> str | None:
+    """The library path of the folder with the compiler's own declarations of the language and of the browser."""
+    return _first(_compilers_folder(root, reader) for root in roots)
+
+
+def is_compilers(path: str) -> bool:
+    return _COMPILERS_FILE.search(path) is not None
+
+
+def _compilers_folder(root: str, reader: LibraryReader) -> str | None:
     """From version 7 on they come with the compiler's program, in a package for each platform."""
     if (compiler := reader.real_path(join(root, "typescript"))) is None:
         return None
     scope = join(compiler, "../@typescript")
     homes = [compiler, *(join(scope, name) for name in reader.names_in(scope) if name.startswith("typescript-"))]
-    return next(filter(reader.is_file, (home + _DOM_FILE for home in homes)), None)
+    return next((f"{home}/lib" for home in homes if reader.is_file(f"{home}/lib/lib.dom.d.ts")), None)
 
 
 def module_name(path: str) -> str:
     """The name by which a project imports the package that a library's file declares. Globals need none."""
-    if path.endswith(_DOM_FILE):
+    if is_compilers(path):
         return ""
     package, rest = split_package(path.rpartition("/node_modules/")[2])
     if package == "@types/node":

@@ -6,14 +6,11 @@ lead to the next.
 
 from __future__ import annotations
 
-import re
-
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Defined, FirstDefined, Member, Module, Name, Standard, Typed
+from callsite.languages.typescript.ambient_scan import Reference
 from callsite.languages.typescript.installed import module_name
 from callsite.languages.typescript.lowering import Lowering
-
-_REFERENCE = re.compile(rb"""^///\s*<reference\s+path\s*=\s*["']([^"'\n]+)["']""", re.MULTILINE)
 
 
 def is_own_block(b: Lowering, block: Definition) -> bool:
@@ -24,7 +21,7 @@ def is_own_block(b: Lowering, block: Definition) -> bool:
     return name.startswith(".") or name == module_name(b.path)
 
 
-def join_parts(b: Lowering) -> None:
+def join_parts(b: Lowering, referred: list[Reference]) -> None:
     """Offer the file's own blocks, and those of the files that it references, as its members.
 
     The slots of free names must have been filled.
@@ -33,7 +30,7 @@ def join_parts(b: Lowering) -> None:
     b.module.wildcards += tuple(Defined(block.index) for block in blocks)
     if blocks and b.module.value is None:
         _look_in_whole_module(b, {block.index for block in blocks})
-    if parts := [Module("./" + path.decode("utf-8", "replace")) for path in _REFERENCE.findall(b.source)]:
+    if parts := [Module(f"./{each.target}") for each in referred if each.kind == "path"]:
         for host in blocks or [_exported_namespace(b) or b.module]:
             _merge(b, host, parts)
 

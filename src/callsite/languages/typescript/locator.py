@@ -7,10 +7,20 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from callsite.facts.locating import Ambiguous, Elsewhere, InFile, LibraryReader, Location, Locator, Reader, one_of
+from callsite.facts.locating import (
+    Ambient,
+    Ambiguous,
+    Elsewhere,
+    InFile,
+    LibraryReader,
+    Location,
+    Locator,
+    Reader,
+    one_of,
+)
 from callsite.languages.folders import join, upwards
 from callsite.languages.projects import Importer
-from callsite.languages.typescript import installed, module_files, packages, tsconfig
+from callsite.languages.typescript import ambient, installed, module_files, packages, tsconfig
 from callsite.languages.typescript.bundlers import aliases_in
 from callsite.languages.typescript.manifests import strings
 from callsite.languages.typescript.specifiers import ALIASING_CONFIGS, JSX_RUNTIME, REQUIRED, TYPES_ONLY
@@ -61,8 +71,11 @@ class NodeLocator(Locator):
         path = installed.declarations_of(specifier, importer_path, roots, reader)
         return None if path is None else InFile(path)
 
-    def global_modules(self) -> Sequence[str]:
-        return (installed.DOM,)
+    def program_folder(self, folder: str, reader: Reader) -> str:
+        return ambient.program_folder(folder, reader)
+
+    def ambient(self, folder: str, imported: Sequence[str], project: Reader, libraries: LibraryReader) -> Ambient:
+        return ambient.declarations(folder, imported, project, libraries)
 
     def library_name(self, path: str) -> str:
         return installed.module_name(path)

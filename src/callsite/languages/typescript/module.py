@@ -11,11 +11,13 @@ from callsite.languages.catalogue import conventions_of
 from callsite.languages.stand_ins import place_stand_ins
 from callsite.languages.syntax import Grammar, encode
 from callsite.languages.typescript import declarations, jsx  # noqa: F401  (they register their handlers)
+from callsite.languages.typescript.ambient_scan import references
 from callsite.languages.typescript.assignments import settle_fields
 from callsite.languages.typescript.comments import Comments
 from callsite.languages.typescript.components import scripts_of
 from callsite.languages.typescript.exports import redirect, settle_exports
 from callsite.languages.typescript.function_wrappers import NO_WRAPPERS, FunctionWrappers
+from callsite.languages.typescript.imports import import_for_globals
 from callsite.languages.typescript.library_modules import join_parts
 from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, Lowering
 from callsite.languages.typescript.namespace_blocks import separate_blocks
@@ -52,6 +54,10 @@ def lower_module(
         lower_typedefs(b, b.comments)
     hoist_constructors(b, statements)
     b.lower_file(root)
+    referred = references(text)
+    for each in referred:
+        if each.kind == "types":
+            import_for_globals(b, each.target)
     settle_fields(b)
     _settle_top_level(b)
     moved = settle_exports(b)
@@ -60,7 +66,7 @@ def lower_module(
     place_stand_ins(b.stand_ins, facts.body.placements)
     separate_blocks(b)
     if b.is_library:
-        join_parts(b)
+        join_parts(b, referred)
     redirect(b, moved)
     return facts
 

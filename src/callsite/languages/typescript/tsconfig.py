@@ -14,7 +14,7 @@ MAX_EXTENDS = 12
 MAX_REFERENCES = 64
 
 _DEFAULT_JSX_SOURCE = "react"
-_CONFIG_NAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
+CONFIG_NAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
 _OTHER_CONFIG_NAMES = ("tsconfig.app.json", "tsconfig.build.json", "tsconfig.paths.json", "tsconfig.test.json")
 
 
@@ -50,7 +50,7 @@ def best_match(patterns: dict[str, Any], specifier: str) -> PatternMatch | None:
 def configs_for(folder: str, reader: Reader) -> list[Options]:
     """The options of the nearest configuration, and of those that it refers to which may hold for the folder."""
     for above in upwards(folder):
-        for name in _CONFIG_NAMES:
+        for name in CONFIG_NAMES:
             if reader.is_file(path := join(above, name)):
                 referred = {each: _options(each, posixpath.dirname(each), reader) for each in _referred(path, reader)}
                 covering = [options for options in referred.values() if _covers(options, folder)]
@@ -152,7 +152,7 @@ def aliased(options: Options, specifier: str) -> list[str]:
 def aliased_further_up(specifier: str, folder: str, reader: Reader) -> Iterator[str]:
     """Yields the paths that any configuration above a folder gives, since a build may be told to use any of them."""
     for above in upwards(folder):
-        for name in (*_CONFIG_NAMES, *_OTHER_CONFIG_NAMES):
+        for name in (*CONFIG_NAMES, *_OTHER_CONFIG_NAMES):
             if reader.is_file(path := join(above, name)):
                 yield from aliased(_options(path, above, reader), specifier)
 

@@ -1,4 +1,5 @@
 // What needs no import. Only members whose results or callbacks carry types are listed: any other is still outside.
+// The installed compiler's own declarations give the rest their types.
 // `[element]` stands for taking one value from an iterator.
 
 type Partial<T> = T; type Required<T> = T; type Readonly<T> = T; type NonNullable<T> = T; type NoInfer<T> = T
@@ -62,6 +63,7 @@ declare namespace Reflect { function get(...given): any; function apply(...given
 declare function fetch(resource, options?): Promise<Response>
 declare function structuredClone<T>(value: T): T
 declare function eval(code): any
+interface ImportMeta { [key: string]: any; url: string; dirname: string; filename: string; resolve(specifier): string }
 
 declare class Array<T> implements Iterable<T>, AsyncIterable<T>, ArrayLike<T> {
   [index: number]: T
