@@ -20,6 +20,7 @@ from callsite.resolve import (
     hierarchy,
     library_callees,
     overloads,
+    results,
     scopes,
     summaries,
     writes,
@@ -428,6 +429,9 @@ def _call_other(
 def _call_function(
     w: World, candidates: CallCandidates, function: Ref, namesakes: Values, arguments: calls.Arguments
 ) -> None:
+    if function.returned_by is not None:
+        _call_values(w, candidates, results.returned_functions(w, function.returned_by), arguments)
+        return
     is_written = function.symbol.definition.is_symbol or function.symbol.flags & Flag.IMPLIED
     unit = function.symbol.unit
     is_shape = function.symbol.is_nested and unit.is_stub and not (unit.is_library and function.receiver is not None)

@@ -23,6 +23,7 @@ from callsite.resolve import (
     modules,
     narrowing,
     repository_members,
+    results,
     scopes,
     spelling,
     standard_names,
@@ -230,7 +231,7 @@ def _held_by(w: World, symbol: Symbol) -> Values:
         return evaluate(w, unit, definition.target or x.NOTHING)
     values = evaluate(w, unit, definition.extended or definition.type or definition.value or x.NOTHING)
     if definition.type is not None and definition.value is not None and symbol.is_function:
-        return modelled.declared_result(w, symbol, values) or values
+        return modelled.declared_result(w, symbol, values) or results.with_source(symbol, values)
     return values
 
 

@@ -86,7 +86,8 @@ def _substituted(value: Value, filled: Filled) -> Values:
         inner = substitute((value.instance,), filled)
         return tuple([each if is_vague(each) else Class(each, is_named=value.is_named) for each in inner])
     if type(value) is Ref:
-        made = Ref(value.symbol, value.receiver, _closed_over(value.bindings, filled), value.parameter)
+        bindings = _closed_over(value.bindings, filled)
+        made = Ref(value.symbol, value.receiver, bindings, value.parameter, value.returned_by)
         return (made if made.nesting <= MAX_NESTING else value,)
     if type(value) is Outside:
         made = value.holding(tuple([substitute(argument, filled) for argument in value.arguments]))

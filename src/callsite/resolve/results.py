@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import Flag
+from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.resolve import calls, declarations, evaluation, generics, hierarchy, members, scopes
 from callsite.resolve.receivers import MAX_LOCAL_HOPS
@@ -64,6 +65,41 @@ def _overriding(w: World, cls: Symbol, method: Symbol) -> Values:
     ])  # fmt: skip
     others = tuple(each for each in found if type(each) is not Ref or each.symbol is not method)
     return others if len(others) <= MAX_FOLLOWED_OVERRIDES else UNKNOWNS
+
+
+def with_source(function: Symbol, declared: Values) -> Values:
+    """A declared result, whose function types lead back to the function's code. A method's might be overridden."""
+    if function.kind != Kind.FUNCTION or function.unit.is_stub or not function.unit.rules.static_types:
+        return declared
+    return tuple([
+        Ref(each.symbol, each.receiver, each.bindings, returned_by=function) if _is_function_type(each) else each
+        for each in declared
+    ])  # fmt: skip
+
+
+def without_source(returned: Values) -> Values:
+    """The type of a result, which other values may have too."""
+    return tuple([
+        Ref(each.symbol, each.receiver, each.bindings) if type(each) is Ref and each.returned_by else each
+        for each in returned
+    ])  # fmt: skip
+
+
+def _is_function_type(value: Value) -> TypeGuard[Ref]:
+    return type(value) is Ref and value.symbol.is_function and not value.symbol.definition.is_symbol
+
+
+def returned_functions(w: World, function: Symbol) -> Values:
+    """What the code of a function returns, where its declared result is only a function type."""
+    return w.memo.get((function, "returned functions"), _returned_functions, w, function)
+
+
+def _returned_functions(w: World, function: Symbol) -> Values:
+    returned = generics.detached(evaluation.evaluate(w, function.unit, function.definition.value or x.ANYTHING))
+    return merge([
+        returned_functions(w, each.returned_by) if type(each) is Ref and each.returned_by else (each,)
+        for each in returned
+    ])  # fmt: skip
 
 
 def in_place_of_instance(w: World, instance: Value) -> Values:

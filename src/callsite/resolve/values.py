@@ -123,7 +123,7 @@ class Class(Composite):
 class Ref(Composite):
     """A definition, as it was reached. For a function, a namespace or a type alias, this is also its value."""
 
-    __slots__ = ("bindings", "has_free_variables", "nesting", "parameter", "receiver", "symbol")
+    __slots__ = ("bindings", "has_free_variables", "nesting", "parameter", "receiver", "returned_by", "symbol")
 
     def __init__(
         self,
@@ -131,15 +131,18 @@ class Ref(Composite):
         receiver: Value | None = None,
         bindings: Bindings = (),
         parameter: CallerArgument | None = None,
+        returned_by: Symbol | None = None,
     ) -> None:
         self.symbol, self.receiver, self.bindings = symbol, receiver, bindings
         self.parameter = parameter
         """For a function type: the parameter that is declared with it."""
+        self.returned_by = returned_by
+        """For a function type: the function that is declared to return it, whose code tells what runs."""
         self.has_free_variables = symbol.is_nested
         self.nesting = _nesting(values for _, values in bindings) if bindings else 0
 
     def parts(self) -> tuple[Hashable, ...]:
-        return self.symbol, self.receiver, self.bindings, self.parameter
+        return self.symbol, self.receiver, self.bindings, self.parameter, self.returned_by
 
     def __hash__(self) -> int:
         return hash((self.symbol, self.receiver))  # these are the commonest values, and the rest seldom differs

@@ -119,6 +119,8 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
         for value in frame.returns:
             b.expect(value, Await(function.type) if "async" in marks else function.type)
         b.contextual[function.index] = []
+        if marks.isdisjoint(("async", "*")) and _may_be_function_type(b, node.child_by_field_name("return_type")):
+            function.value = union(frame.returns)  # the type does not say what runs when the result is called
         return
     b.contextual[function.index] = [("", value) for value in frame.returns]
     result = union(frame.returns)
@@ -129,6 +131,16 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
     elif not frame.returns and function.kind == Kind.METHOD and not b.is_typed:
         result = ANYTHING  # it may be there to be overridden
     function.value = result
+
+
+def _may_be_function_type(b: Lowering, annotation: Node | None) -> bool:
+    """Whether it is a function type, or the name of an alias or of an import, which may stand for one."""
+    if annotation is None or b.is_library:
+        return False
+    written = operands(annotation)[-1]
+    name = written.children[0] if written.type == "generic_type" else written
+    is_named = b.member_of(b.module, b.text(name), (Kind.TYPE, Kind.ALIAS)) is not None
+    return is_named or written.type in ("function_type", "parenthesized_type")
 
 
 def _read_default_export(b: Lowering, returned: Expr, body: Node) -> None:
