@@ -53,12 +53,14 @@ def named(w: World, unit: Unit, parts: list[str], want: int) -> tuple[Values, li
     for length in range(len(parts), 0, -1):
         if found := _declared(w, unit, ".".join(parts[:length])):
             found = scopes.wanted(found, want if length == len(parts) else scopes.Want.VALUE)
+            found = [each for each in found if each.kind != Kind.NAMESPACE] or found
             # The first of an interface's parts leads to the others, and a variable that is declared twice is one.
-            return scopes.follow(w, [each for each in found if each.is_function] or found[:1], want), parts[length:]
+            chosen = [each for each in found if each.is_function] if found[0].is_function else found[:1]
+            return scopes.follow(w, chosen, want), parts[length:]
     return (), parts
 
 
-def undefined_name(w: World, scope: Symbol, name: str) -> Values:
+def undefined_name(w: World, scope: Symbol, name: str, want: int) -> Values:
     """What a name that no scope declares stands for, if it is not just a global of that name."""
     unit = scope.unit
     table = _table(w, unit)
@@ -68,7 +70,16 @@ def undefined_name(w: World, scope: Symbol, name: str) -> Values:
         if around is not None and f"{around}.{name}" in table.globals:
             return (Outside(f"{around}.{name}", 1),)
         scope = scope.parent
+    own = unit.published.get(shared_key(unit.rules.global_namespace or "", name), ()) if unit.is_library else ()
+    if own and name not in table.globals:  # the file is in the program only because it is imported
+        return scopes.follow(w, [unit.symbol(index) for index in own], want, among_namesakes=True)
     return modules.module(w, unit, table.modules[name]) if name in table.modules else ()
+
+
+def merged_with(w: World, namespace: Symbol) -> Outside | None:
+    """The installed global that a namespace of the project adds to, and which has the members that it lacks."""
+    name = _global_name(namespace)
+    return Outside(name, 1) if name is not None and name in _table(w, namespace.unit).globals else None
 
 
 def as_standard(w: World, unit: Unit, found: Values, name: str, want: int) -> Values:

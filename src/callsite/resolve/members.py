@@ -217,6 +217,8 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
     if found := scopes.of_namespace(w, symbol, name, want):
         return found
     if not symbol.is_function:
+        if symbol.is_in_graph and (installed := library_globals.merged_with(w, symbol)) is not None:
+            return _of_installed(w, unit, installed, name, want) or (MISSING,)
         is_partial = symbol.unit.is_stub and not symbol.unit.is_library
         return (Outside(f"{symbol.outside_name}.{name}"),) if is_partial else (MISSING,)
     if unit.rules.expando_members and (own := w.own_members(symbol, name)):

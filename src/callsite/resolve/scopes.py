@@ -192,7 +192,7 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
         return (doubts[0],) if len(doubts) == 1 else (UNDEFINED,)
     is_standard = unit.is_stub and not unit.is_library
     if is_standard or (rules.undefined_is_outside and not any(type(doubt) is Unknown for doubt in doubts)):
-        return library_globals.undefined_name(w, unit.symbol(index), name) or (Outside(name),)
+        return library_globals.undefined_name(w, unit.symbol(index), name, want) or (Outside(name),)
     return (UNDEFINED,)
 
 

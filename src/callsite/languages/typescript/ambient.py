@@ -18,6 +18,7 @@ from callsite.languages.typescript.manifests import strings, table
 from callsite.languages.typescript.tsconfig import UNSET, Options
 
 MAX_FILES = 1000
+MAX_INNER_PROGRAMS = 64
 _LANGUAGE_LIB, _BROWSER_LIBS = "esnext", ("dom", "dom.iterable")
 _TYPES_SCOPE = "@types"
 
@@ -38,15 +39,26 @@ def declarations(folder: str, imported: Sequence[str], project: Reader, librarie
     libs = [name.lower() for options in configs for name in _listed(options, "lib", _BROWSER_LIBS)]
     # Code that runs can use what its target lacks, so the newest edition of the language is read whatever is listed.
     program.add([program.lib(name) for name in (_LANGUAGE_LIB, *libs)])
-    program.add([path for options in configs for path in program.selected_types(options)])
+    program.add([path for options in configs for path in program.selected_types(options, folder)])
     program.add([program.types(name, program.home) for name in imported])
     program.add([program.lib(name) for name in _BROWSER_LIBS])
+    for inner, options in _configs_further_down(folder, project):
+        program.add(list(program.selected_types(options, inner)))
     program.add_global_names([program.types(name, program.home) for name in _listed_types(folder, project)])
     return program.ambient
 
 
 def _listed(options: Options, key: str, default: Sequence[str]) -> Sequence[str]:
     return strings(options[key].value) if key in options else default
+
+
+def _configs_further_down(folder: str, project: Reader) -> Iterator[tuple[str, Options]]:
+    """The programs below a folder that select types. Those that are installed here see each other through its table."""
+    folders = [path.rpartition("/")[0] for path in project.named("tsconfig.json")]
+    for inner in [each for each in folders if each != folder and folder in upwards(each)][:MAX_INNER_PROGRAMS]:
+        options = tsconfig.configs_for(inner, project)[0]
+        if "types" in options or "typeRoots" in options:
+            yield inner, options
 
 
 def _listed_types(folder: str, project: Reader) -> Iterator[str]:
@@ -78,19 +90,20 @@ class _Program:
     def types(self, name: str, folder: str) -> str | None:
         return installed.declarations_of(name, f"{folder}/", self._roots(folder), self._libraries)
 
-    def selected_types(self, options: Options) -> Iterator[str | None]:
+    def selected_types(self, options: Options, project_folder: str) -> Iterator[str | None]:
         """Without `types`, or with `*` among them, every package in the `typeRoots` is taken."""
+        home = in_tree(project_folder)
         written, folder = options.get("typeRoots", UNSET)
         stores = [in_tree(join(folder, each)) for each in strings(written)]
         if "typeRoots" not in options:
-            stores = [join(root, _TYPES_SCOPE) for root in self._roots(self.home)]
+            stores = [join(root, _TYPES_SCOPE) for root in self._roots(home)]
         for name in _listed(options, "types", ["*"]):
             if name == "*":
                 listed = [(store, each) for store in stores for each in self._libraries.names_in(store)]
                 yield from (self.types(f"./{each}", store) for store, each in listed if not each.startswith("."))
             else:
                 found = (self.types(f"./{name}", store) for store in stores)
-                yield next(filter(None, found), None) or self.types(name, self.home)
+                yield next(filter(None, found), None) or self.types(name, home)
 
     def add(self, paths: list[str | None]) -> None:
         """Takes in these files and all that they lead to."""

@@ -16,6 +16,7 @@ from callsite.facts.expressions import (
     Member,
     Module,
     Self,
+    Typed,
     is_standard,
     standard,
     union,
@@ -115,6 +116,8 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
     for value in frame.returns:
         _read_default_export(b, value.operand if type(value) is Await else value, body)
     marks = {child.type for child in node.children}
+    if function.type is not None and _says_less_than_code(b, function, is_async="async" in marks):
+        function.type = None
     if function.type is not None:
         for value in frame.returns:
             b.expect(value, Await(function.type) if "async" in marks else function.type)
@@ -131,6 +134,21 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
     elif not frame.returns and function.kind == Kind.METHOD and not b.is_typed:
         result = ANYTHING  # it may be there to be overridden
     function.value = result
+
+
+def _says_less_than_code(b: Lowering, function: Definition, *, is_async: bool) -> bool:
+    """Whether a function that is declared to give anything, or a promise of that, returns only object literals."""
+    declared = function.type.arguments if is_async and type(function.type) is Typed else (function.type,)
+    if function.kind != Kind.FUNCTION or not b.frame.returns or declared != (ANYTHING,):
+        return False
+    return all(_is_object_literal(b, each) for each in b.frame.returns)
+
+
+def _is_object_literal(b: Lowering, value: Expr) -> bool:
+    match value:
+        case Typed(name=Defined(definition=index)):
+            return b.definitions[index].kind == Kind.CLASS and not b.definitions[index].is_symbol
+    return False
 
 
 def _may_be_function_type(b: Lowering, annotation: Node | None) -> bool:
