@@ -8,9 +8,9 @@ from __future__ import annotations
 from callsite.facts.definitions import Kind
 from callsite.facts.files import AMBIENT_IMPORTS, AUGMENTATIONS, shared_key
 from callsite.facts.locating import Ambient
-from callsite.resolve import calls, hierarchy, members, modules, scopes, standard_names
+from callsite.resolve import calls, declarations, hierarchy, libraries, members, modules, scopes, standard_names
 from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Ref, Values
+from callsite.resolve.values import Instance, Outside, Ref, Values, project_symbols
 
 _NOTHING = Ambient({}, {}, {})
 
@@ -73,7 +73,27 @@ def undefined_name(w: World, scope: Symbol, name: str, want: int) -> Values:
     own = unit.published.get(shared_key(unit.rules.global_namespace or "", name), ()) if unit.is_library else ()
     if own and name not in table.globals:  # the file is in the program only because it is imported
         return scopes.follow(w, [unit.symbol(index) for index in own], want, among_namesakes=True)
-    return modules.module(w, unit, table.modules[name]) if name in table.modules else ()
+    if name in table.modules:
+        return modules.module(w, unit, table.modules[name])
+    if _is_also_a_package(w, unit, name):
+        return (Outside(name, declaration=named(w, unit, [name], want)[0]),)
+    return ()
+
+
+def _is_also_a_package(w: World, unit: Unit, name: str) -> bool:
+    """Whether a package's global has the name of an installed module, for which the bare name would be taken."""
+    paths = _table(w, unit).globals.get(name)
+    return bool(paths and unit.language.locator.library_name(paths[0]) and w.library_module(unit, name))
+
+
+def added_by_project(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
+    """The member of an installed global, if it is one that the project has added to the global's type."""
+    if not unit.rules.expando_members or owner.name not in _table(w, unit).globals:
+        return ()
+    if not libraries.is_member_name_of_ours(w, name):
+        return ()
+    found = declarations.member(w, unit, owner, name, want)
+    return found if project_symbols(found) else ()
 
 
 def merged_with(w: World, namespace: Symbol) -> Outside | None:

@@ -107,7 +107,7 @@ def _of_library(w: World, unit: Unit, owner: Outside, name: str, want: int) -> V
 def _of_installed(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
     """A member that the owner's library declares. A module's members are not looked up until more is asked of them."""
     if not (owner.steps or owner.is_instance or owner.declaration):
-        return ()
+        return library_globals.added_by_project(w, unit, owner, name, want)
     found = declarations.member(w, unit, owner, name, want)
     own = tuple(each for each in found if declarations.is_librarys(each) or _is_standard_member(each))
     others = [each for each in found if each not in own]
