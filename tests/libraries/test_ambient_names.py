@@ -22,7 +22,7 @@ def test_a_scan_lists_only_what_needs_no_import(text, names, augmented):
 
 
 def picking(result):
-    return f"declare function pick<A, B>(a: A, b: B): {result};\n"
+    return f"declare const pick: <A, B>(a: A, b: B) => {result};\n"
 
 
 def test_a_global_follows_the_settings_the_imports_and_what_is_installed(tree):
@@ -43,5 +43,5 @@ def test_a_global_follows_the_settings_the_imports_and_what_is_installed(tree):
         ({"tsconfig.json": '{"compilerOptions": {"types": []}}'}, ["Coffee.sip"]),
         ({"node_modules/second/index.d.ts": "declare function other(): void;\n"}, []),
     ):
-        assert [name for (name,) in tree.write(change).rows(sql)] == expected
+        assert [name for (name,) in tree.write(change).rows(sql)] == expected, change
         tree.assert_converged()
