@@ -68,10 +68,12 @@ def undefined_name(w: World, scope: Symbol, name: str, want: int) -> Values:
         # Another file may have added it to a namespace around the name.
         around = _global_name(scope) if scope.kind == Kind.NAMESPACE else None
         if around is not None and f"{around}.{name}" in table.globals:
-            return (Outside(f"{around}.{name}", 1),)
+            return _in_library(w, unit, f"{around}.{name}", want)
         scope = scope.parent
+    if unit.is_library and name in table.globals:
+        return _in_library(w, unit, name, want)
     own = unit.published.get(shared_key(unit.rules.global_namespace or "", name), ()) if unit.is_library else ()
-    if own and name not in table.globals:  # the file is in the program only because it is imported
+    if own:  # the file is in the program only because it is imported
         return scopes.follow(w, [unit.symbol(index) for index in own], want, among_namesakes=True)
     if name in table.modules:
         return modules.module(w, unit, table.modules[name])
@@ -80,33 +82,52 @@ def undefined_name(w: World, scope: Symbol, name: str, want: int) -> Values:
     return ()
 
 
+def _in_library(w: World, unit: Unit, dotted: str, want: int) -> Values:
+    """A library sees the definitions themselves, as through an import. No one of them holds a whole namespace."""
+    if want == scopes.Want.ANY and any(each.kind == Kind.NAMESPACE for each in _declared(w, unit, dotted)):
+        return (Outside(dotted),)
+    found, rest = named(w, unit, dotted.split("."), want)
+    return () if rest else found
+
+
 def _is_also_a_package(w: World, unit: Unit, name: str) -> bool:
     """Whether a package's global has the name of an installed module, for which the bare name would be taken."""
     paths = _table(w, unit).globals.get(name)
     return bool(paths and unit.language.locator.library_name(paths[0]) and w.library_module(unit, name))
 
 
-def added_by_project(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
-    """The member of an installed global, if it is one that the project has added to the global's type."""
-    if not unit.rules.expando_members or owner.name not in _table(w, unit).globals:
+def member(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
+    """The member of an installed global. The project keeps its outside name, unless it has added the member itself."""
+    if not unit.rules.expando_members or owner.name not in (known := _table(w, unit).globals):
         return ()
-    if not libraries.is_member_name_of_ours(w, name):
+    if unit.is_library:
+        return _in_library(w, unit, f"{owner.name}.{name}", want) if f"{owner.name}.{name}" in known else ()
+    if want == scopes.Want.TYPE or not libraries.is_member_name_of_ours(w, name):
         return ()
     found = declarations.member(w, unit, owner, name, want)
     return found if project_symbols(found) else ()
 
 
-def merged_with(w: World, namespace: Symbol) -> Outside | None:
-    """The installed global that a namespace of the project adds to, and which has the members that it lacks."""
-    name = _global_name(namespace)
-    return Outside(name, 1) if name is not None and name in _table(w, namespace.unit).globals else None
+def of_merged_namespace(w: World, unit: Unit, namespace: Symbol, name: str, want: int) -> Values:
+    """A member that a global namespace of the project lacks, and that an installed global of its name has."""
+    around, known = _global_name(namespace), _table(w, unit).globals
+    if around is None or around not in known:
+        return ()
+    if f"{around}.{name}" in known:
+        return (Outside(f"{around}.{name}", 1),)
+    return members.of_values(w, unit, (Outside(around, 1),), name, want) if want != scopes.Want.TYPE else ()
 
 
-def as_standard(w: World, unit: Unit, found: Values, name: str, want: int) -> Values:
-    """A global that the stubs declare is theirs even in a library's file that adds to it, so that all agree on it."""
-    if type(first := found[0]) is Ref and _global_name(first.symbol) == name:
-        return standard_names.in_stubs(w, unit, "", name, want) or found
-    return found
+def as_shared(w: World, unit: Unit, found: Values, name: str, want: int) -> Values:
+    """What a name means in a library's file that may itself declare only a part of that global.
+
+    One that the stubs declare is theirs, so that all agree on it. A qualifier has the members of all its parts.
+    """
+    if type(first := found[0]) is not Ref or _global_name(first.symbol) != name:
+        return found
+    if want == scopes.Want.ANY and len(_table(w, unit).globals.get(name, ())) > 1:
+        found = _in_library(w, unit, name, want) or found
+    return standard_names.in_stubs(w, unit, "", name, want) or found
 
 
 def _global_name(symbol: Symbol) -> str | None:

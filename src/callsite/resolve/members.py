@@ -107,7 +107,7 @@ def _of_library(w: World, unit: Unit, owner: Outside, name: str, want: int) -> V
 def _of_installed(w: World, unit: Unit, owner: Outside, name: str, want: int) -> Values:
     """A member that the owner's library declares. A module's members are not looked up until more is asked of them."""
     if not (owner.steps or owner.is_instance or owner.declaration):
-        return library_globals.added_by_project(w, unit, owner, name, want)
+        return library_globals.member(w, unit, owner, name, want)
     found = declarations.member(w, unit, owner, name, want)
     own = tuple(each for each in found if declarations.is_librarys(each) or _is_standard_member(each))
     others = [each for each in found if each not in own]
@@ -217,8 +217,8 @@ def _of_definition(w: World, unit: Unit, owner: Ref, name: str, want: int) -> Va
     if found := scopes.of_namespace(w, symbol, name, want):
         return found
     if not symbol.is_function:
-        if symbol.is_in_graph and (installed := library_globals.merged_with(w, symbol)) is not None:
-            return _of_installed(w, unit, installed, name, want) or (MISSING,)
+        if symbol.is_in_graph and (found := library_globals.of_merged_namespace(w, unit, symbol, name, want)):
+            return found
         is_partial = symbol.unit.is_stub and not symbol.unit.is_library
         return (Outside(f"{symbol.outside_name}.{name}"),) if is_partial else (MISSING,)
     if unit.rules.expando_members and (own := w.own_members(symbol, name)):

@@ -183,7 +183,7 @@ def _in_scope(w: World, unit: Unit, index: int, name: str, want: int) -> Values:
     rules = unit.rules
     doubts: list[Value] = []
     if found := _declared(w, unit, index, name, want, doubts):
-        return library_globals.as_standard(w, unit, found, name, want) if unit.is_library else found
+        return library_globals.as_shared(w, unit, found, name, want) if unit.is_library else found
     if (answer := first_answer(unit.hooks, lambda each: each.undefined_name(w, unit, name, want))) is not None:
         return answer
     if len(doubts) > 1 and (known := _known_to_a_model(w, unit, doubts)):

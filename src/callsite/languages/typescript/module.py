@@ -20,6 +20,7 @@ from callsite.languages.typescript.function_wrappers import NO_WRAPPERS, Functio
 from callsite.languages.typescript.imports import import_for_globals
 from callsite.languages.typescript.library_modules import join_parts
 from callsite.languages.typescript.lowering import JAVASCRIPT, TSX, TYPESCRIPT, Lowering
+from callsite.languages.typescript.module_mocks import hide_mocked_members
 from callsite.languages.typescript.namespace_blocks import separate_blocks
 from callsite.languages.typescript.objects import settle_keys
 from callsite.languages.typescript.parsing import parse_leniently
@@ -64,6 +65,7 @@ def lower_module(
     settle_keys(b)
     facts = b.finish()
     place_stand_ins(b.stand_ins, facts.body.placements)
+    hide_mocked_members(facts, text)
     separate_blocks(b)
     if b.is_library:
         join_parts(b, referred)

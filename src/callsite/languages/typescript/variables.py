@@ -86,7 +86,10 @@ def declare_variable(
     name = b.text(token)
     if not _is_member(b, keyword):
         scope = b.scope.function if keyword == "var" else b.scope
-        if declared is not None and b.is_typed:
+        if value is None and type(declared) is Defined and keyword == "let":
+            # A function type does not say what runs, but what is assigned later does.
+            b.declare(name, NOTHING, scope=scope).declared = declared
+        elif declared is not None and b.is_typed:
             b.declare(name, declared, fixed=True, scope=scope)
         elif value is not None or name not in scope.variables:
             b.declare(name, declared or value or NOTHING, scope=scope).declared = declared
