@@ -177,7 +177,7 @@ def _derived(w: World, unit: Unit, expr: _Derived) -> Values:
         return _past(w, unit, expr)
     if type(expr) is x.LambdaReceiver:
         return _lambda_receiver(w, unit, expr)
-    return computed_types.evaluate(w, unit, expr)
+    return results.without_source(computed_types.evaluate(w, unit, expr))
 
 
 def vague(value: Value) -> Values:

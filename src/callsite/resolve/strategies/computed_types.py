@@ -11,7 +11,7 @@ from typing import assert_never
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Passing
 from callsite.facts.expressions import Expr
-from callsite.resolve import calls, declarations, evaluation, fields, generics, hierarchy, members, results
+from callsite.resolve import calls, declarations, evaluation, fields, generics, hierarchy, members
 from callsite.resolve.strategies import conditional_types
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -207,8 +207,7 @@ def _projected(w: World, unit: Unit, part: x.Part, types: Values) -> Values:
         return calls.result(w, bounds(w, types), calls.Arguments(w, unit, x.New(x.ANYTHING, (), (), ())))
     called = _last_signatures(w, bounds(w, types))
     if part == "result":
-        returned = merge([calls.result(w, (each,), calls.Arguments.of(w, unit)) for each in called])
-        return results.without_source(returned)
+        return merge([calls.result(w, (each,), calls.Arguments.of(w, unit)) for each in called])
     if part == "parameters":
         return merge([_parameters(w, unit, each) if type(each) is Ref else UNKNOWNS for each in called])
     assert_never(part)
