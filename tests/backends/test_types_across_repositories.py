@@ -211,6 +211,24 @@ def test_another_repositorys_decorators_and_allocators_decide_what_a_call_gives(
     assert [(site["line"], site["resolution"]) for site in found] == [(2, "exact"), (3, "overload")]
 
 
+def test_a_type_implements_another_repositorys_interface_by_its_methods(tree):
+    mine = """
+        package main
+
+        import "example.com/kit/sink"
+
+        type Mine struct{}
+
+        func (m Mine) Emit() {}
+
+        var _ sink.Sink = Mine{}
+        """
+    drain = "package sink\n\nfunc Drain(s Sink) { s.Emit() }\n"
+    tree.write(REPOSITORIES | {"server/mine.go": mine, "kit/sink/drain.go": drain})
+    graph = Graph(tree.root, workspace=tree.root)
+    assert [site[:2] for site in callers(graph, "Mine.Emit")] == [("kit", "Drain"), ("server", "serve")]
+
+
 def test_impact_follows_types_through_two_repositories(graph):
     assert [row["qualifiedName"] for row in graph.impact("Reply.close")["results"]] == ["run"]
 

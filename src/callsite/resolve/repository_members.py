@@ -16,6 +16,12 @@ def published(w: World, place: str, key: str, family: str) -> list[Symbol]:
     return [unit.symbol(index) for unit in units if unit.language.family == family for index in unit.published[key]]
 
 
+def published_by_package(w: World, namespace: str, key: str, family: str) -> list[Symbol]:
+    """Returns those of the files in one namespace, which is given as a library path."""
+    own = shared_key(split_repository(namespace)[1], "*")
+    return [each for each in published(w, namespace, key, family) if own in each.unit.published]
+
+
 def _publishers(w: World, place: str, key: str) -> tuple[str, ...]:
     search = search_in(split_repository(place)[0], PUBLISHERS, key)
     return w.memo.get((_publishers, search), lambda: tuple(w.library_files.names_in(search)))

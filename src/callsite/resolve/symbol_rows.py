@@ -193,5 +193,7 @@ def _is_of_class_itself(member: Symbol) -> bool:
 
 def _add_override(out: Emitter, member: Symbol, other: Symbol, span: Span) -> None:
     if member.is_in_graph and other.definition.is_symbol:
-        target = other.outside_name if other.unit.is_stub else other
+        target: Symbol | str = other
+        if other.unit.is_stub:
+            target = other.workspace_key if other.unit.is_in_workspace else other.outside_name
         out.relate(RelationKind.OVERRIDES, member.id, target, member.name, span, Resolution.EXACT)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import Module
 from callsite.facts.files import IMPORTED, PROTOCOL_METHODS, shared_key
-from callsite.facts.locating import InFolder
+from callsite.facts.locating import InFolder, InNamespace
 from callsite.languages.catalogue import conventions_of
-from callsite.resolve import hierarchy, library_packages, modules
+from callsite.resolve import hierarchy, library_packages, modules, repository_members
 from callsite.resolve.strategies import library_interfaces, structural_interfaces
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Instance, Outside
@@ -17,7 +17,7 @@ from callsite.resolve.values import Instance, Outside
 
 def implemented_by(w: World, method: Symbol) -> list[Symbol]:
     """Returns the methods of libraries' interfaces that a method is proved to implement. There may be more."""
-    if not method.flags & Flag.EXPORTED or method.parent.kind != Kind.EXTENSION or not w.library_roots(method.unit):
+    if not method.flags & Flag.EXPORTED or method.parent.kind != Kind.EXTENSION or not w.sees_libraries(method.unit):
         return []
     owner = hierarchy.owner(w, method)
     if owner is None:
@@ -37,21 +37,22 @@ def _of_imported(w: World, method: Symbol) -> Iterator[Symbol]:
     unit = method.unit
     if conventions_of(unit.language.name).is_protocol_method(method.name):
         return
+    key = shared_key(PROTOCOL_METHODS, method.name)
     for package in w.memo.get((unit, IMPORTED), _imported_packages, w, unit):
-        for wanted in library_packages.published(
-            w, unit.language, package.path, shared_key(PROTOCOL_METHODS, method.name)
-        ):
-            if not wanted.parent.is_nested:
-                yield wanted
+        if isinstance(package, InFolder):
+            found = library_packages.published(w, unit.language, package.path, key)
+        else:
+            found = repository_members.published_by_package(w, package.name, key, unit.language.family)
+        yield from (wanted for wanted in found if not wanted.parent.is_nested)
 
 
-def _imported_packages(w: World, unit: Unit) -> tuple[InFolder, ...]:
+def _imported_packages(w: World, unit: Unit) -> tuple[InFolder | InNamespace, ...]:
     targets = [unit.definitions[index].target for index in unit.published.get(shared_key(IMPORTED, "*"), ())]
     imported = [
         each for target in targets if type(target) is Module for each in modules.module(w, unit, target.specifier)
     ]
     found = [w.library_module(unit, each.name) for each in imported if type(each) is Outside]
-    return tuple(each for each in found if type(each) is InFolder)
+    return tuple(each for each in found if isinstance(each, InFolder | InNamespace))
 
 
 def _implements(w: World, owner: Symbol, method: Symbol, wanted: Symbol) -> bool:
