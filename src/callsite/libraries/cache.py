@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
 import tempfile
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from zlib import crc32
 
 from callsite.workspace.settings import user_folder
@@ -13,6 +16,7 @@ MAX_CACHE_BYTES = 512 * 2**20
 SHARDS = 64
 """Each is a folder with an equal part of the bound, so that a write has few entries to look through."""
 _SUM_BYTES = 4
+_POLL_SECONDS = 0.005
 
 
 def cache_folder() -> str:
@@ -55,6 +59,19 @@ class Cache:
             finally:
                 self._trim(shard)
 
+    @contextmanager
+    def claim(self, key: str, seconds: float) -> Iterator[None]:
+        """Waits up to some seconds for another process that is making an entry, and has others wait in turn.
+
+        It only saves work, so the block runs even if nothing can be locked.
+        """
+        with ExitStack() as held:
+            with suppress(OSError):
+                os.makedirs(self._folder, mode=0o700, exist_ok=True)
+                claims = held.enter_context(open(os.path.join(self._folder, "claims"), "ab"))
+                _lock_byte(claims.fileno(), int(key[:7], 16), seconds)
+            yield
+
     def _shard(self, key: str) -> str:
         return os.path.join(self._folder, f"{int(key[:4], 16) % SHARDS:02x}")
 
@@ -70,6 +87,19 @@ class Cache:
             if kept > self._max_shard_bytes:
                 with suppress(OSError):
                     os.unlink(location)
+
+
+def _lock_byte(descriptor: int, offset: int, seconds: float) -> None:
+    """The lock ends when the file is closed or the process dies."""
+    if sys.platform != "win32":
+        import fcntl
+
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            with suppress(BlockingIOError, PermissionError):
+                fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, offset)
+                return
+            time.sleep(_POLL_SECONDS)
 
 
 def _checksum(key: str, value: bytes) -> bytes:

@@ -38,9 +38,12 @@ class Lowerer:
         key = sha256(os.fsencode(f"{extractor_version()} {digest} {path}")).hexdigest()
         packed = self._cache.get(key)
         if packed is None:
-            [(_, result)] = self._worker().run([(language, path, data)])
-            packed = _NO_INTERFACE if isinstance(result, Failure) else result
-            self._cache.put(key, packed)
+            # Workers start together, and so all want the same few large files at once.
+            with self._cache.claim(key, MAX_LOWER_SECONDS):
+                if (packed := self._cache.get(key)) is None:
+                    [(_, result)] = self._worker().run([(language, path, data)])
+                    packed = _NO_INTERFACE if isinstance(result, Failure) else result
+                    self._cache.put(key, packed)
         return None if packed == _NO_INTERFACE else Interface.from_bytes(packed)
 
     def close(self) -> None:
