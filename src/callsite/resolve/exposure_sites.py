@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from operator import attrgetter
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import DATA_KINDS, Kind
+from callsite.facts.definitions import CALLED, DATA_KINDS, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.files import CONCRETE_TYPES, HOLE, Body, Exposing, Site, Use, shared_key
 from callsite.languages.conventions import Conventions
@@ -283,8 +283,10 @@ class Finder:
 
 
 def _is_struct(value: Value) -> bool:
-    """Whether it is of a library's class that is no interface, and is not defined as a container or another type."""
-    return type(value) is Instance and value.cls.kind == Kind.CLASS and not value.cls.definition.has_underlying_type
+    """Whether it is of a library's class that is no interface, and is not defined as a container or a function."""
+    if type(value) is not Instance or value.cls.kind != Kind.CLASS:
+        return False
+    return not value.cls.definition.has_underlying_type and CALLED not in (value.cls.definition.members or ())
 
 
 def _at(place: Site | Exposing, way: Way, value: Expr, detail: Expr | None = None) -> Exposing:
