@@ -3,8 +3,11 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
+
+from callsite.libraries.cache import cache_folder
 
 MAIN = """
     package main
@@ -211,11 +214,14 @@ def test_the_repositorys_links_are_not_followed(tree, cache, goroot, monkeypatch
     assert sipped(tree.write(STANDARD)) == []
 
 
-def test_only_the_files_that_declare_what_is_used_are_parsed_and_a_broken_one_costs_itself(tree, cache):
+def test_only_the_files_that_declare_what_is_used_are_parsed_and_a_broken_one_costs_itself(
+    tree, cache, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
     module = "example.test/!brew@v1.2.0"
     cache.write({f"{module}/broken.go": "package brew\nfunc Other( {{{", f"{module}/binary.go": b"\0\xff\0"})
     assert sipped(tree.write({"go.mod": REQUIRE, "main.go": MAIN})) == TEA
-    assert sum(len(files) for _, _, files in os.walk(f"{os.environ['XDG_CACHE_HOME']}/callsite/libraries")) == 1
+    assert len(list(Path(cache_folder()).glob("*/*"))) == 1
 
 
 def test_show_prints_a_signature_and_its_comment(tree, cache):
