@@ -139,6 +139,13 @@ def test_a_repository_cannot_lead_out_of_its_root(tree, tmp_path):
     assert text(tree, "/tree/node_modules/a/index.js") == ""
 
 
+def test_a_path_that_no_file_can_have_finds_nothing(tree):
+    tree.write(NODE | {"node_modules/a/index.js": ""})
+    for path in ("/tree/node_modules/a/\ud800.d.ts", "/tree/\ud800/node_modules", "/tree/node_modules/a/\0"):
+        assert text(tree, path) is None
+    assert text(tree, "/tree/node_modules/a/index.js") == ""
+
+
 def test_links_inside_node_modules_are_followed(tree):
     store = "node_modules/.pnpm/a@1/node_modules"
     tree.write(NODE | {f"{store}/a/index.d.ts": "export declare const a: number\n", "web/node_modules/.keep": ""})
@@ -192,6 +199,13 @@ def test_trees_share_the_cache_and_damage_to_it_is_repaired(tree, make_tree, own
 def test_a_cache_that_cannot_be_written_is_done_without(tree, own_cache):
     Path(os.environ["XDG_CACHE_HOME"]).write_text("")
     assert names(tree.write(VENV | {f"{SITE}/brew.py": "def pour(): ...\n"}), f"/tree/{SITE}/brew.py") == ["pour"]
+
+
+def test_an_entry_that_is_too_large_for_the_cache_displaces_no_other(tmp_path):
+    cache = Cache(str(tmp_path), max_bytes=SHARDS * 100)
+    cache.put("0000a", b"small")
+    cache.put("0000b", bytes(200))
+    assert (cache.get("0000a"), cache.get("0000b")) == (b"small", None)
 
 
 def test_the_cache_is_bounded_and_whole_under_concurrent_writers(tmp_path):

@@ -48,6 +48,8 @@ class Cache:
         return value
 
     def put(self, key: str, value: bytes) -> None:
+        if _SUM_BYTES + len(value) > self._max_shard_bytes:
+            return  # it would displace every other entry of its shard, and then itself
         shard = self._shard(key)
         with suppress(OSError):
             os.makedirs(shard, mode=0o700, exist_ok=True)

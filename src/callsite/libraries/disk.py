@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 from contextvars import Context
 from functools import cache
@@ -14,6 +15,8 @@ from callsite.libraries.mounts import Mounts
 from callsite.workspace.text import Unreadable, locate, read_bytes
 
 _NO_NAMES = frozenset({"", ".", ".."})
+_FORBIDDEN = re.compile(r"[\0\\\ud800-\udc7f\udd00-\udfff]")
+"""An escape in a manifest can spell half of a surrogate pair. Only those that stand for a byte can be in a name."""
 
 
 class Entry(NamedTuple):
@@ -75,7 +78,7 @@ class Disk:
         before, *parts = path.split("/")
         if before or not parts or not self._mounts.get(f"/{parts[0]}"):
             return False
-        if not _NO_NAMES.isdisjoint(parts) or "\0" in path or "\\" in path or _has_drive(path):
+        if not _NO_NAMES.isdisjoint(parts) or _FORBIDDEN.search(path) or _has_drive(path):
             return False
         return f"/{parts[0]}" != TREE or not _environment_folders().isdisjoint(parts[1:])
 

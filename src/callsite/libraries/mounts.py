@@ -50,22 +50,27 @@ def locate_mounts(names: Iterable[str], root: str, user_settings: Section, works
         return dict.fromkeys(names, "")
     roots = section.table("roots")
     own = next((roots.table(key) for key in roots if _absolute(key) == os.path.realpath(root)), None)
-    mounts = {}
-    for name in names:
-        if name == WORKSPACE:
-            mounts[name] = workspace
-        elif name.startswith("/$"):
-            mounts[name] = _absolute(os.environ.get(name[2:], ""))
-        elif name.startswith(("/@", "/&")):
-            written = own.text(name[2:], "") if own else ""
-            mounts[name] = _absolute(written)
-            if own and written and not mounts[name]:
-                raise own.invalid(name[2:], "must be an absolute path")
-            if not written and name.startswith("/&"):
-                mounts[name] = _absolute(_found_place(name[2:], root))
-        else:
-            mounts[name] = os.path.realpath(root)
-    return mounts
+    return {name: workspace if name == WORKSPACE else _folder_of(name, root, own) for name in names}
+
+
+def _folder_of(mount: str, root: str, own_settings: Section | None) -> str:
+    if mount.startswith(VARIABLE):
+        return _absolute(os.environ.get(mount.removeprefix(VARIABLE), ""))
+    if mount.startswith(SETTING):
+        return _chosen(mount.removeprefix(SETTING), own_settings)
+    if mount.startswith(PLACE):
+        place = mount.removeprefix(PLACE)
+        return _chosen(place, own_settings) or _absolute(_found_place(place, root))
+    return os.path.realpath(root)
+
+
+def _chosen(key: str, own_settings: Section | None) -> str:
+    """Returns the folder that the user's settings name for this root. It is empty if they name none."""
+    if own_settings is None or not (written := own_settings.text(key, "")):
+        return ""
+    if not (location := _absolute(written)):
+        raise own_settings.invalid(key, "must be an absolute path")
+    return location
 
 
 def _found_place(name: str, root: str) -> str:

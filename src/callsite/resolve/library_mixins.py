@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from callsite.facts.expressions import Want
 from callsite.resolve import declarations, hierarchy, members
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, Values, merge
+from callsite.resolve.values import UNKNOWN, Instance, Outside, Ref, Value, Values, merge
 
 
 def member(w: World, mixin: Symbol, name: str, want: int) -> Values:
-    """It is empty unless all the ancestors of those classes were read. No class of the project may have the member."""
+    """Returns the member as the installed bases of a mixin's subclasses declare it.
+
+    It is empty if a subclass has an ancestor that was not read, or answers for any name. The caller has already looked
+    for the member in the project's classes.
+    """
     if mixin.unit.is_stub or not mixin.unit.rules.cooperative_super or not w.library_roots(mixin.unit):
         return ()
     return w.memo.get((mixin, name, want, "of installed bases"), _member, w, mixin, name, want)
@@ -21,6 +26,8 @@ def _member(w: World, mixin: Symbol, name: str, want: int) -> Values:
         if UNKNOWN in line or any(type(each) is Outside and not each.declaration for each in line):
             return ()
         if (inherited := declarations.inherited(w, line, subclass, name, want)) is None:
+            if _answers_for_any_name(w, subclass):
+                return ()
             continue
         base, found = inherited
         if type(first := found[0]) is not Ref or UNKNOWN in found:
@@ -31,3 +38,9 @@ def _member(w: World, mixin: Symbol, name: str, want: int) -> Values:
         )
         by_definition[first.symbol] = known.declared_as(merge([known.declaration, found]))
     return tuple(by_definition.values())
+
+
+def _answers_for_any_name(w: World, instance: Value) -> bool:
+    if type(instance) is not Instance or (catch_all := instance.cls.unit.rules.missing_member) is None:
+        return False
+    return bool(members.declared(w, instance.cls, catch_all, Want.CALLEE, False))

@@ -12,8 +12,10 @@ from callsite.resolve.values import Instance
 
 def published(w: World, place: str, key: str, family: str) -> list[Symbol]:
     """Returns the definitions with a key, in the repository that holds a library path."""
-    units = filter(None, map(w.library, _publishers(w, place, key)))
-    return [unit.symbol(index) for unit in units if unit.language.family == family for index in unit.published[key]]
+    files = filter(None, map(w.library, _publishers(w, place, key)))
+    units = [unit for unit in files if unit.language.family == family]
+    # Another process may have synced the repository since it was searched, so a file may have lost the key.
+    return [unit.symbol(index) for unit in units for index in unit.published.get(key, ())]
 
 
 def published_by_package(w: World, namespace: str, key: str, family: str) -> list[Symbol]:

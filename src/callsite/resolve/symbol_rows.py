@@ -7,7 +7,7 @@ from contextlib import suppress
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.files import Decorator, Placement, Site, Use
 from callsite.facts.rows import ResolvedSymbolRow, Span
-from callsite.resolve import hierarchy, library_bases, overriding
+from callsite.resolve import hierarchy, library_bases, library_vocabulary, overriding
 from callsite.resolve.binding import bind_name
 from callsite.resolve.emitter import Emitter
 from callsite.resolve.memo import LIMITS
@@ -100,7 +100,7 @@ def _may_have_installed_base(w: World, member: Symbol) -> bool:
 def _indifferent_bases(w: World, member: Symbol) -> tuple[str, ...]:
     w.memo.spent = 0
     try:
-        return library_bases.indifferent(w, member)
+        return library_vocabulary.indifferent_bases(w, member)
     except LIMITS:
         return ()
 

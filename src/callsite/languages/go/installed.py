@@ -100,7 +100,8 @@ def package_folders(specifier: str, importer: str, roots: Sequence[str], librari
         return
     for root in roots:
         if "@" in specifier:
-            yield from [f"{root}/{specifier}"] if root == _CACHE else []
+            if root == _CACHE:
+                yield f"{root}/{specifier}"
         elif root == _CACHE:
             yield from _required_by_library(specifier, importer, libraries)
         elif mount_of(root) == TREE:
