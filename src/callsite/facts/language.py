@@ -44,6 +44,8 @@ class LibrarySource(Struct, frozen=True):
     compiled_suffixes: tuple[str, ...] = ()
     """Those of code that cannot be searched."""
     cache_folders: tuple[str, ...] = ()
+    has_dotted_folders: bool = False
+    """Whether code may be in a folder with a dot in its name, so that such a name is not surely a file's."""
     is_declared_apart: bool = False
     """Whether classes are read from declarations, so that a class's code may be in any file of its package."""
     folder_is_package: bool = False

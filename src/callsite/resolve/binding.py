@@ -364,6 +364,8 @@ def _has_name(target: Target) -> bool:
 
 
 def _call_values(w: World, candidates: CallCandidates, values: Values, arguments: calls.Arguments) -> None:
+    if len(values) > 1:  # several values of one function type must not be taken for its overloads
+        values = results.followed_to_source(w, values)
     if not values:
         candidates.doubt = candidates.doubt or _UNKNOWN_VALUE
     for value in overloads.choose(w, values, arguments) if len(values) > 1 else values:

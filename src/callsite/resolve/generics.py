@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Kind
 from callsite.facts.rows import passed_parameters
-from callsite.resolve import calls, evaluation, hierarchy, members, modelled
+from callsite.resolve import calls, evaluation, hierarchy, members, modelled, results
 from callsite.resolve.strategies import computed_types
 from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import (
@@ -182,7 +182,7 @@ def unify(w: World, wanted: Values, actual: Values, filled: Filled, depth: int =
         matched = [_unify_shape(w, shape, value, filled, depth + 1) for shape in shapes]
         if not any(matched):
             for variable in variables:
-                filled[variable] = merge([filled.get(variable, ()), (value,)])
+                filled[variable] = merge([filled.get(variable, ()), results.without_source((value,))])
     if not actual:
         for variable in variables:
             filled.setdefault(variable, ())

@@ -141,9 +141,14 @@ def _files(w: World, package: str, source: LibrarySource) -> Iterator[str]:
     for path in pending:
         if path.endswith((*source.suffixes, *source.compiled_suffixes)):
             yield path
-        elif "." not in path.rpartition("/")[2] and files.is_folder(path) and files.real_path(path) not in seen:
+        elif _may_be_folder(path, source) and files.is_folder(path) and files.real_path(path) not in seen:
             seen.add(files.real_path(path))
             pending += [f"{path}/{name}" for name in files.names_in(path) if name not in source.cache_folders]
             if len(pending) > MAX_SEARCHED_ENTRIES:
                 yield path
                 return
+
+
+def _may_be_folder(path: str, source: LibrarySource) -> bool:
+    """Each entry that is asked about costs every later question a `stat`, so a name decides where it can."""
+    return source.has_dotted_folders or "." not in path.rpartition("/")[2]

@@ -96,9 +96,14 @@ def returned_functions(w: World, function: Symbol) -> Values:
 
 def _returned_functions(w: World, function: Symbol) -> Values:
     returned = generics.detached(evaluation.evaluate(w, function.unit, function.definition.value or x.ANYTHING))
+    return followed_to_source(w, returned)
+
+
+def followed_to_source(w: World, values: Values) -> Values:
+    """The values, with what a function's code returns in the place of the function type that it declares."""
     return merge([
         returned_functions(w, each.returned_by) if type(each) is Ref and each.returned_by else (each,)
-        for each in returned
+        for each in values
     ])  # fmt: skip
 
 

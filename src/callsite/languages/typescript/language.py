@@ -16,6 +16,7 @@ _LIBRARY_SOURCE = LibrarySource(
     r"(?:this|self|prototype)\s*(?:\?\.)?\[|\bin\s+this\b|=\s*this\s*[,;\n]|\b(?:getOwnPropertyNames|Reflect|Proxy|eval)\b",
     (".node", ".wasm"),
     ("node_modules",),
+    has_dotted_folders=True,
     is_declared_apart=True,
 )
 
