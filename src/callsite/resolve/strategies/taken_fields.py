@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
-from callsite.resolve import calls, declarations, evaluation, scopes
+from callsite.resolve import calls, declarations, evaluation, generics, scopes
 from callsite.resolve.receivers import MAX_LOCAL_HOPS
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import Outside, Ref, TypeVariable, Value, Values, merge
@@ -42,7 +42,7 @@ def _is_field_of_shape(value: Value) -> bool:
 
 
 def _selected(w: World, unit: Unit, call: x.Call) -> Values:
-    """A function whose result has the very type that its callback returns can have got it only from the callback."""
+    """The fields that a call's first callback returns, if the call's result can have come only from that callback."""
     arguments = calls.Arguments(w, unit, call)
     selectors = [each for position in range(len(call.arguments)) if (each := arguments.lambda_at(position))]
     if not selectors or (returned := selectors[0].definition.value) is None:
@@ -54,5 +54,20 @@ def _selected(w: World, unit: Unit, call: x.Call) -> Values:
         declarations.callee(w, unit, each) if type(each) is Outside else (each,)
         for each in calls.callees(w, unit, call.callee)
     ])  # fmt: skip
-    results = (evaluation.held_by(w, each.symbol) for each in calls.signatures(w, called))
-    return found if any(tuple(map(type, result)) == (TypeVariable,) for result in results) else ()
+    return found if any(_has_one_source(w, each, arguments) for each in calls.signatures(w, called)) else ()
+
+
+def _has_one_source(w: World, function: Ref, arguments: calls.Arguments) -> bool:
+    """Whether a function returns a type variable of its own, which only one of a call's arguments can supply."""
+    symbol = function.symbol
+    match evaluation.held_by(w, symbol):
+        case (TypeVariable() as result,) if result.symbol.parent is symbol:
+            taken = (index for index in arguments.match(function) if index is not None)
+            wanted = (calls.own_parameter_type(w, symbol, index) for index in taken)
+            return sum(_may_mention(each, result) for each in wanted) <= 1
+    return False
+
+
+def _may_mention(declared: Values, variable: TypeVariable) -> bool:
+    """A function type or an anonymous type may hide any variable."""
+    return any(free == variable or type(free) is not TypeVariable for free in generics.free_variables(declared))
