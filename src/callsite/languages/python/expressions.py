@@ -186,7 +186,14 @@ def _comprehension(b: Lowering, node: Node) -> Expr:
 
 
 def _iterable(b: Lowering, clause: Node) -> Expr:
-    return union([b.lower(part) for part in clause.children_by_field_name("right") if part.is_named])
+    return union([iterated(b, part) for part in clause.children_by_field_name("right") if part.is_named])
+
+
+def iterated(b: Lowering, node: Node | None) -> Expr:
+    """Lowers what a loop runs over. No code can reach a list or a set that is written there, so none adds to it."""
+    if node is not None and node.type in ("list", "set") and operands(node):
+        return standard(node.type, union(_items(b, node)))
+    return b.lower(node)
 
 
 def element(source: Expr, loop: Node) -> Expr:

@@ -8,7 +8,7 @@ from callsite.facts.definitions import Flag, Kind
 from callsite.facts.expressions import ANYTHING, Await, ClassOf, Expr, Member, Typed, method_result, standard, union
 from callsite.languages.locals import State, narrowed
 from callsite.languages.python.conditions import assume, instances_of, test
-from callsite.languages.python.expressions import element
+from callsite.languages.python.expressions import element, iterated
 from callsite.languages.python.lowering import Lowering, last_name, on
 from callsite.languages.python.module_fallback import MODULE_FALLBACK, record_answer
 from callsite.languages.python.targets import bind_target, match_pattern
@@ -108,7 +108,7 @@ def _if(b: Lowering, node: Node) -> None:
 @on("for_statement", "while_statement")
 def _loop(b: Lowering, node: Node) -> None:
     if node.type == "for_statement":
-        source, target = b.lower(node.child_by_field_name("right")), node.child_by_field_name("left")
+        source, target = iterated(b, node.child_by_field_name("right")), node.child_by_field_name("left")
         b.open_loop()
         bind_target(b, target, element(source, node), target or node)
     else:
