@@ -16,6 +16,9 @@ from callsite.resolve.values import UNKNOWNS, Outside, Values, merge
 
 _CLIENT_CLASS, _RESPONSE_CLASS = "django.test.Client", "django.http.HttpResponse"
 _OPTIONS_CLASS = "django.db.models.options.Options"
+_BOUND_FIELD_CLASS, _FIELD_CLASS = "django.forms.BoundField", "django.forms.Field"
+_WIDGET_CLASS = "django.forms.Widget"
+_BOUND_FIELDS = r"django\.forms\.(boundfield\.)?BoundField"
 _CLIENTS = r"django\.test\.(client\.)?Client"
 _SINGLE_FORMS = rf"{FORMS}(?<!Set)"
 _TEST_CASES = r"django\.test\.(testcases\.)?\w*TestCase"
@@ -43,6 +46,9 @@ class _Table:
 ATTRIBUTES = _Table({
     REQUESTS: {"META COOKIES content_params": "dict", "path path_info method scheme": "str", "body": "bytes"},
     _SINGLE_FORMS: {"cleaned_data fields": "dict", "errors": "django.forms.utils.ErrorDict"},
+    _BOUND_FIELDS: {"field": _FIELD_CLASS},
+    r"django\.forms\.(fields\.)?Field": {"widget": _WIDGET_CLASS},
+    r"django\.forms\.(widgets\.)?Widget": {"attrs": "dict"},
     VIEWS: {"kwargs": "dict"},
     _MODELS: {"_meta": _OPTIONS_CLASS},
     re.escape(_OPTIONS_CLASS): {"pk": "django.db.models.Field"},
@@ -51,7 +57,7 @@ ATTRIBUTES = _Table({
 })  # fmt: skip
 RESULTS = _Table({
     REQUESTS: {"build_absolute_uri get_full_path get_full_path_info get_host get_port": "str"},
-    _SINGLE_FORMS: {"clean": "dict"},
+    _SINGLE_FORMS: {"clean": "dict", "__getitem__": _BOUND_FIELD_CLASS},
     VIEWS: {"get_context_data get_form_kwargs get_initial": "dict"},
     _TEXT_FIELDS: {"to_python": "str"},
     _CLIENTS: {"get post put patch delete head options trace generic request": _RESPONSE_CLASS},
@@ -79,6 +85,14 @@ def instance_of(w: World, unit: Unit, class_name: str) -> Values:
         return results.plain(w, unit, class_name)
     declaration = declarations.of_type(w, unit, Outside(class_name, 1), ())
     return (Outside(class_name, is_instance=True, is_declared=True, declaration=declaration),)
+
+
+def bound_fields(w: World, unit: Unit, called: Outside) -> Values | None:
+    """Returns the iterator that a loop over a form takes its fields from."""
+    owner, _, name = called.name.rpartition(".")
+    if name != "__iter__" or not re.fullmatch(_SINGLE_FORMS, owner):
+        return None
+    return results.standard(w, unit, "Iterator", instance_of(w, unit, _BOUND_FIELD_CLASS))
 
 
 def value_sent(w: World, called: Outside, arguments: Arguments) -> Values | None:

@@ -86,7 +86,11 @@ class DjangoHooks(Hooks):
         owner, _, name = called.name.rpartition(".")
         if name == "get_form" and called.arguments and _VIEW.fullmatch(owner):
             return called.arguments[0]
-        return declared.RESULTS.values(w, arguments.unit, called.name) or declared.value_sent(w, called, arguments)
+        return (
+            declared.RESULTS.values(w, arguments.unit, called.name)
+            or declared.bound_fields(w, arguments.unit, called)
+            or declared.value_sent(w, called, arguments)
+        )
 
     def required_result(self, w: World, unit: Unit, method: str) -> Values | None:
         return declared.RESULTS.values(w, unit, method) if re.match(f"{VIEWS}|{FORMS}", method) else None

@@ -11,7 +11,7 @@ from typing import TypeVar
 from callsite.facts import expressions as x
 from callsite.facts.expressions import Want
 from callsite.facts.files import shared_key, subclass_namespace
-from callsite.resolve import evaluation, hierarchy, members, standard_names, writes
+from callsite.resolve import declarations, evaluation, hierarchy, members, standard_names, writes
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import UNKNOWNS, Instance, Outside, Ref, Values, is_ours, merge
 
@@ -43,7 +43,8 @@ def tuple_of(w: World, unit: Unit, *items: Values) -> Values:
 def plain(w: World, unit: Unit, class_name: str) -> Values:
     """Returns an instance of a built-in class or, for a dotted name, of a library's. It holds nothing."""
     if "." in class_name:
-        return (Outside(class_name, is_instance=True),)
+        declaration = declarations.of_type(w, unit, Outside(class_name, 1), ())
+        return (Outside(class_name, is_instance=True, declaration=declaration),)
     return evaluation.evaluate(w, unit, x.Literal(class_name, None))
 
 
