@@ -126,9 +126,19 @@ def instance_bindings(w: World, instance: Instance) -> Filled:
     definition = instance.cls.definition
     if definition.type_parameters or (definition.bases and instance.cls.unit.rules.implicit_type_parameters):
         arguments = instance.arguments
+        if definition.kind == Kind.CLASS and not instance.cls.unit.is_stub:
+            arguments = tuple(map(_with_later_functions, arguments))
         for position, variable in enumerate(hierarchy.type_parameters(w, instance.cls)):
             filled[variable] = arguments[position] if position < len(arguments) else fallback(w, variable, filled)
     return filled
+
+
+def _with_later_functions(argument: Values) -> Values:
+    """A function that fills a type variable stands for its type, so the instance may be given another one later."""
+    for value in argument:
+        if type(value) is Ref and value.symbol.is_function and value.symbol.definition.is_symbol:
+            return merge([argument, UNKNOWNS])
+    return argument
 
 
 def extension_bindings(w: World, extension: Symbol, instance: Instance) -> Filled:
