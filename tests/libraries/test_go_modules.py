@@ -221,7 +221,7 @@ def test_only_the_files_that_declare_what_is_used_are_parsed_and_a_broken_one_co
     module = "example.test/!brew@v1.2.0"
     cache.write({f"{module}/broken.go": "package brew\nfunc Other( {{{", f"{module}/binary.go": b"\0\xff\0"})
     assert sipped(tree.write({"go.mod": REQUIRE, "main.go": MAIN})) == TEA
-    assert len(list(Path(cache_folder()).glob("*/*"))) == 1
+    assert len(list(Path(cache_folder()).glob("*/*"))) == 2, "one file's interface, and the table of its package"
 
 
 def test_show_prints_a_signature_and_its_comment(tree, cache):

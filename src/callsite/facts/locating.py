@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeVar, final
 
 from msgspec import Struct
 
 _T = TypeVar("_T")
+_Found = TypeVar("_Found", covariant=True)
 
 
 class Reader(Protocol):
@@ -33,11 +34,26 @@ class Reader(Protocol):
         return find(self, subject)
 
 
+class Scanner(Protocol[_Found]):
+    """A search of libraries' texts. Its `repr` must tell it from every other, since what it finds is cached by that."""
+
+    @property
+    def result_type(self) -> type[_Found]:
+        """It must be one that msgspec can encode."""
+
+    def scan(self, texts: Mapping[str, str | None]) -> _Found:
+        """Is given each file's text by its path, or None for one that cannot be read. It may read nothing else."""
+
+
 class LibraryReader(Reader, Protocol):
     """The files of the installed libraries, by the paths of `facts.library_paths`. `text` reads any of them."""
 
     def remembered(self, find: Callable[[LibraryReader, str], tuple[_T, ...]], subject: str) -> tuple[_T, ...]:
         return find(self, subject)
+
+    def scanned(self, paths: Sequence[str], scanner: Scanner[_T]) -> _T:
+        """What a scanner finds in some files. It is not run if the cache has its result for the same contents."""
+        return scanner.scan({path: self.text(path) for path in paths})
 
     def real_path(self, path: str) -> str | None:
         """The path of a file or a folder once links are followed, or None if it is not there."""

@@ -19,6 +19,11 @@ _NO_INTERFACE = b""
 """What is cached for a file that could not be lowered, so that its time is spent once."""
 
 
+def cache_key(*sources: str) -> str:
+    """Names the entry that this build of callsite makes from some sources."""
+    return sha256(os.fsencode("\0".join((extractor_version(), *sources)))).hexdigest()
+
+
 class Lowerer:
     """Gives interfaces from the cache, and starts a worker when it first misses one."""
 
@@ -35,7 +40,7 @@ class Lowerer:
         language = catalogue.language_of(path)
         if language is None or not catalogue.is_parsed(language):
             return None
-        key = sha256(os.fsencode(f"{extractor_version()} {digest} {path}")).hexdigest()
+        key = cache_key(digest, path)
         packed = self._cache.get(key)
         if packed is None:
             # Workers start together, and so all want the same few large files at once.

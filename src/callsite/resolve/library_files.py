@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from callsite.facts.locating import LibraryReader
+from callsite.facts.locating import LibraryReader, Scanner
 from callsite.resolve import lookups
 from callsite.resolve.memo import Memo
 
@@ -35,6 +35,10 @@ class LibraryFiles(LibraryReader):
     def text(self, path: str) -> str | None:
         self.memo.current.lookups.append(lookups.of_text(path))
         return self._libraries.text(path)
+
+    def scanned(self, paths: Sequence[str], scanner: Scanner[_T]) -> _T:
+        self.memo.current.lookups.extend(map(lookups.of_text, paths))
+        return self._libraries.scanned(paths, scanner)
 
     def remembered(self, find: Callable[[LibraryReader, str], tuple[_T, ...]], subject: str) -> tuple[_T, ...]:
         return self.memo.get((LibraryFiles, find, subject), find, self, subject)

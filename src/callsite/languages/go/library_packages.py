@@ -7,11 +7,13 @@ declaration, and only a file that may have the wanted one is parsed. A false mat
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from callsite.facts.files import OWN_FOLDER, PROTOCOL_METHODS, extension_namespace, shared_key
 from callsite.facts.locating import LibraryReader
-from callsite.languages.go.constraints import PLATFORMS
+from callsite.languages.go.constraints import PLATFORMS, Platform
 
 _NAMES = r"(\w+(?:\s*,\s*\w+)*)"
 _FUNCTION = re.compile(r"func(?:[ \t]+|[ \t]*\(([^()]*(?:\([^()]*\)[^()]*)?)\)[ \t]*)(\w+)[ \t]*[(\[]")
@@ -22,17 +24,29 @@ _IN_GROUP = re.compile(rf"[\n;({{][ \t]*{_NAMES}")
 _BRACKETS = re.compile(r"""[(){}]|//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"?|`[^`]*`?|'(?:[^'\\\n]|\\.)*'?""")
 
 
-class _Contents:
-    """The files that may publish each key."""
+class _Contents(NamedTuple):
+    files: dict[str, list[str]]
+    """The names of the files that may publish each key."""
+    is_whole: bool
+    """Whether every file could be read."""
 
-    def __init__(self) -> None:
-        self.files: dict[str, list[str]] = {}
-        self.is_whole = True
-        """Whether every file could be read."""
+
+@dataclass(frozen=True)
+class _PackageScanner:
+    platform: Platform
+    result_type = _Contents
+
+    def scan(self, texts: Mapping[str, str | None]) -> _Contents:
+        files: dict[str, list[str]] = {}
+        for path, text in texts.items():
+            if text is not None and self.platform.takes_text(text):
+                for key in set(_possible_keys(text)):
+                    files.setdefault(key, []).append(path.rpartition("/")[2])
+        return _Contents(files, None not in texts.values())
 
 
 def declaring_files(folder: str, key: str, libraries: LibraryReader) -> Sequence[str]:
-    return libraries.remembered(_contents, folder)[0].files.get(key, ())
+    return [f"{folder}/{name}" for name in libraries.remembered(_contents, folder)[0].files.get(key, ())]
 
 
 def is_read_whole(folder: str, libraries: LibraryReader) -> bool:
@@ -45,18 +59,14 @@ def has_source(folder: str, libraries: LibraryReader) -> bool:
 
 def _contents(libraries: LibraryReader, folder: str) -> tuple[_Contents]:
     names = libraries.names_in(folder)
-    contents = _Contents()
+    is_whole = True
     for platform in PLATFORMS:
-        for path in (f"{folder}/{name}" for name in names if platform.takes_name(name)):
-            text = libraries.text(path)
-            if text is None:
-                contents.is_whole = False
-            elif platform.takes_text(text):
-                for key in set(_possible_keys(text)):
-                    contents.files.setdefault(key, []).append(path)
+        paths = [f"{folder}/{name}" for name in names if platform.takes_name(name)]
+        contents = libraries.scanned(paths, _PackageScanner(platform))
+        is_whole &= contents.is_whole
         if contents.files:
             break
-    return (contents,)
+    return (_Contents(contents.files, is_whole),)
 
 
 def _possible_keys(text: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from callsite.facts.locating import Ambient, LibraryReader, Reader
 from callsite.languages.catalogue import conventions_of
 from callsite.languages.folders import join, upwards
 from callsite.languages.typescript import installed, packages, tsconfig
-from callsite.languages.typescript.ambient_scan import Scan, scan
+from callsite.languages.typescript.ambient_scan import DeclarationScanner, Scan
 from callsite.languages.typescript.manifests import strings, table
 from callsite.languages.typescript.tsconfig import UNSET, Options
 
@@ -111,13 +111,16 @@ class _Program:
             path = written and self._libraries.real_path(written)
             if path and path not in self._seen and len(self._seen) < MAX_FILES:
                 self._seen.add(path)
-                found = scan(self._libraries.text(path) or "")
+                found = self._scan(path)
                 self._list(path, found)
                 paths += self._referred(path, found)
 
     def add_global_names(self, paths: list[str | None]) -> None:
         for path in filter(None, paths):
-            self._list_global_name(path, scan(self._libraries.text(path) or ""))
+            self._list_global_name(path, self._scan(path))
+
+    def _scan(self, path: str) -> Scan:
+        return self._libraries.scanned([path], DeclarationScanner())
 
     def _list(self, path: str, found: Scan) -> None:
         platform = _platform(path)

@@ -6,7 +6,8 @@ The list only tells which files are worth lowering for a name. What they declare
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 _REFERENCE = re.compile(r"""///\s*<reference\s+(path|types|lib)\s*=\s*["']([^"'\n]+)["']""")
@@ -59,7 +60,17 @@ def references(text: str) -> list[Reference]:
     return [Reference(*each) for each in _REFERENCE.findall(text)]
 
 
-@lru_cache(maxsize=512)
+@dataclass(frozen=True)
+class DeclarationScanner:
+    """Scans one file. One that cannot be read declares nothing."""
+
+    result_type = Scan
+
+    def scan(self, texts: Mapping[str, str | None]) -> Scan:
+        [text] = texts.values()
+        return scan(text or "")
+
+
 def scan(text: str) -> Scan:
     code = _COMMENT.sub(" ", text)
     top_level: list[str] = []

@@ -20,10 +20,18 @@ _TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
 def parse_json(text: str | None) -> dict[str, Any]:
     """JSON with comments and trailing commas. What is not an object reads as an empty one."""
     try:
-        found = json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text or "")))
+        found = _loaded(text or "")
     except (ValueError, RecursionError):
         return {}
     return found if isinstance(found, dict) else {}
+
+
+def _loaded(text: str) -> object:
+    """Most files are plain JSON, and removing comments takes many times longer than parsing."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text)))
 
 
 def table(settings: dict[str, Any], key: str) -> dict[str, Any]:
