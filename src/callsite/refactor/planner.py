@@ -21,6 +21,7 @@ from callsite.refactor.respellings import respell
 from callsite.refactor.sites import Findings, Sorter
 from callsite.refactor.subject import Subject
 from callsite.refactor.words import Doubt, File, Files, Place
+from callsite.schema.flags import Flag
 from callsite.schema.refusals import Refusal
 from callsite.workspace.source import content_hash
 from callsite.workspace.text import Unreadable
@@ -190,6 +191,7 @@ def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Fin
     outcome = rehearsal.run(list(found.edits.values()))
     _refuse_any("invalid_name", f'"{new}" cannot stand where the old name does:', outcome.unreadable, reads)
     _refuse_any("name_collision", f'"{new}" is taken:', outcome.collisions, reads)
+    found.left.extend(_exposed_to_bases(subject, outcome.exposed, new))
     for place in set(outcome.narrowed) - found.excused:
         found.left.append(Doubt(*place, "would lose a target, which is put in place under the old name"))
         found.excused.add(place)
@@ -204,6 +206,15 @@ def _rehearse(subject: Subject, project: StoredProject, files: Files, found: Fin
     captured = (Doubt(*place, reasons.get(place, "would name something else")) for place in rebound)
     _refuse_any("name_capture", f'with the name "{new}", these sites would change their meaning:', captured, reads)
     return rehearsal
+
+
+def _exposed_to_bases(subject: Subject, exposed: list[tuple[int, str]], new: str) -> Iterator[Doubt]:
+    """Yields the members that an installed base may call under the new name, which it need not declare."""
+    members = {symbol.id: symbol for symbol in subject.symbols if not symbol.flags & Flag.PRIVATE}
+    for member_id, base in exposed if subject.conventions.bases_call_back else ():
+        if member := members.get(member_id):
+            reason = f'as "{new}" it may override a member of {base}, outside the project'
+            yield Doubt(member.path, member.line, member.column, reason)
 
 
 def _check_unchanged(db: sqlite3.Connection, plan: Plan, files: Files, path: str) -> None:

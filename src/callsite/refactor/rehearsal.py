@@ -32,6 +32,14 @@ class Outcome(NamedTuple):
     """Those of them that keep some of their targets, and gain none."""
     collisions: list[Doubt]
     unreadable: list[Doubt]
+    exposed: list[tuple[int, str]]
+    """The members, by their ids before the edits, each with an installed base that may use only the new name."""
+
+
+class _Resolution(NamedTuple):
+    bindings: dict[Place, Binding]
+    indifferent_bases: set[tuple[int, str]]
+    """The ids of members, each with an installed base that is proved to have no use for it."""
 
 
 class Shift:
@@ -64,7 +72,7 @@ class Rehearsal:
         self._names, self._new = {*names, new}, new
         found = ((file, project.facts(file.path)) for file in concerned)
         self._facts = {file.path: self._narrowed(facts) for file, facts in found if facts}
-        self.before = _bindings(project, self._facts, Shift(()), {})
+        self.before, self._indifferent_bases = _resolve(project, self._facts, Shift(()), {})
 
     def _narrowed(self, facts: FileFacts) -> FileFacts:
         """Keeps only the sites of these names, since any other can change its meaning only if one of these does."""
@@ -82,7 +90,7 @@ class Rehearsal:
         for path, facts in edited.items():
             former |= _former_ids(self._facts[path], facts, shift)
         project = _Edited(self._project, {path: facts.interface for path, facts in edited.items()})
-        after = _bindings(project, self._facts | edited, shift, former)
+        after, indifferent_bases = _resolve(project, self._facts | edited, shift, former)
         rebound = [
             place for place in sorted({*self.before, *after}) if _differ(self.before.get(place), after.get(place))
         ]
@@ -93,7 +101,8 @@ class Rehearsal:
         ]
         collisions = [doubt for path, facts in edited.items() for doubt in self._collisions(self._facts[path], facts)]
         narrowed = [place for place in rebound if after.get(place) and after[place] < self.before.get(place, set())]
-        return Outcome(rebound, narrowed, collisions, unreadable)
+        exposed = sorted(self._indifferent_bases - indifferent_bases)
+        return Outcome(rebound, narrowed, collisions, unreadable, exposed)
 
     def _lower(self, path: str, edits: list[Edit]) -> FileFacts:
         source = SourceText(self._files[path].text)
@@ -131,13 +140,16 @@ def _former_ids(before: FileFacts, after: FileFacts, shift: Shift) -> dict[int, 
     return former
 
 
-def _bindings(
+def _resolve(
     project: StoredProject | _Edited, files: Mapping[str, FileFacts], shift: Shift, former: Mapping[int, int]
-) -> dict[Place, Binding]:
+) -> _Resolution:
     resolver = Resolver(project, catalogue.load, models)
     found: dict[Place, set[tuple[str, int | str]]] = defaultdict(set)
+    indifferent_bases: set[tuple[int, str]] = set()
     for path, facts in files.items():
         resolved = resolver.resolve(path, facts.body)
+        for symbol in resolved.symbols:
+            indifferent_bases.update((former.get(symbol.id, symbol.id), base) for base in symbol.indifferent_bases)
         # An outside name can have ours in it, as `Base.name` has when it is reached through a subclass.
         outside = {row.id for row in resolved.outside}
         for row in resolved.relations:
@@ -149,7 +161,7 @@ def _bindings(
             found[shift.back(path, row.span.line, row.span.column)].add((row.kind, target))
         for site in resolved.open_sites:
             found[shift.back(path, site.span.line, site.span.column)].add((site.kind, site.reason))
-    return {place: frozenset(binding) for place, binding in found.items()}
+    return _Resolution({place: frozenset(binding) for place, binding in found.items()}, indifferent_bases)
 
 
 class _Edited(StoredProject):
