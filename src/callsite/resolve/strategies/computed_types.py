@@ -11,7 +11,7 @@ from typing import assert_never
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Flag, Passing
 from callsite.facts.expressions import Expr
-from callsite.resolve import calls, declarations, evaluation, fields, generics, hierarchy, members
+from callsite.resolve import calls, declarations, evaluation, fields, generics, hierarchy, members, results
 from callsite.resolve.strategies import conditional_types
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import (
@@ -72,7 +72,7 @@ def _computed_or_waiting(w: World, variable: TypeVariable) -> Values:
             # A method that is picked from a generic type would not follow when that is filled later.
             if _decides(value, unfilled) or (type(expr) is x.Indexed and value.has_free_variables):
                 return (variable,)
-    return _computed(w, unit, expr, filled)
+    return results.without_source(_computed(w, unit, expr, filled))
 
 
 def _formula(variable: TypeVariable) -> Expr:
@@ -207,10 +207,16 @@ def _projected(w: World, unit: Unit, part: x.Part, types: Values) -> Values:
         return calls.result(w, bounds(w, types), calls.Arguments(w, unit, x.New(x.ANYTHING, (), (), ())))
     called = _last_signatures(w, bounds(w, types))
     if part == "result":
-        return merge([calls.result(w, (each,), calls.Arguments.of(w, unit)) for each in called])
+        returned = merge([calls.result(w, (each,), calls.Arguments.of(w, unit)) for each in called])
+        # A function that is returned only lends its signature to the type, which any other function may have.
+        return merge([returned, UNKNOWNS]) if any(map(_is_named_function, returned)) else returned
     if part == "parameters":
         return merge([_parameters(w, unit, each) if type(each) is Ref else UNKNOWNS for each in called])
     assert_never(part)
+
+
+def _is_named_function(value: Value) -> bool:
+    return type(value) is Ref and value.symbol.is_function and value.symbol.is_in_graph
 
 
 def _last_signatures(w: World, types: Values) -> Values:
