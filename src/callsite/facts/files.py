@@ -166,6 +166,8 @@ TRAIT_MEMBERS: Final = "+"
 
 LOOSENED_TYPES: Final = "<loosened>"
 """The namespace of the names of types that a file takes only a part of, so that less than all their members will do."""
+VALUES_AS_TYPES: Final = "<values as types>"
+"""The namespace of the names of values whose type a file takes, so that other values may have it too."""
 PROTOCOL_METHODS: Final = "<protocols>"
 """The namespace where a class that others meet by their shape alone publishes its methods."""
 

@@ -26,7 +26,29 @@ def may_be_overridden(w: World, unit: Unit, receiver: Value, cls: Symbol, name: 
         return False  # a struct has no subclasses, and `strategies.library_interfaces` speaks for an interface
     if not is_member_name_of_ours(w, name):
         return False
-    return bool(w.memo.get((cls, name, "overriders"), _overriders, w, cls, name))
+    if w.memo.get((cls, name, "overriders"), _overriders, w, cls, name):
+        return True
+    rules = cls.unit.rules
+    return cls.kind == Kind.CLASS and rules.protocols and rules.keys_are_members and is_imitated(w, cls, name)
+
+
+def is_imitated(w: World, cls: Symbol, name: str) -> bool:
+    """Whether a class or an object of the project has this member, and all the others that a library's type demands."""
+    return bool(w.memo.get((cls, name, "imitators"), _imitators, w, cls, name))
+
+
+def _imitators(w: World, cls: Symbol, name: str) -> tuple[Symbol, ...]:
+    line = [each.cls for each in hierarchy.ancestors(w, cls) if type(each) is Instance and each.cls.unit.is_library]
+    required = [
+        each.name
+        for ancestor in line
+        for each in w.all_own_members(ancestor)
+        if each.definition.is_symbol
+        and not each.definition.is_optional
+        and not each.flags & (Flag.STATIC | Flag.CONSTRUCTOR)
+    ]
+    having = w.published(shared_key(MEMBERS, name), cls.unit.language.family)
+    return next(((each,) for each in having if _has_members(w, each, required)), ())
 
 
 def _overriders(w: World, base: Symbol, name: str) -> tuple[Symbol | None, ...]:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from callsite.resolve import calls, declarations, evaluation, hierarchy, members, standard_names
+from callsite.facts.definitions import Flag, Kind
+from callsite.facts.expressions import Defined, Typed, Want
+from callsite.facts.files import VALUES_AS_TYPES, shared_key
+from callsite.resolve import calls, declarations, evaluation, hierarchy, libraries, members, standard_names
 from callsite.resolve.units import Unit, World
-from callsite.resolve.values import PERHAPS_OURS, Instance, Outside, Value, Values, merge
+from callsite.resolve.values import PERHAPS_OURS, Instance, Outside, Ref, Value, Values, merge
 
 
 def added_by_project(w: World, unit: Unit, line: Values, name: str, want: int) -> Values:
@@ -28,6 +31,20 @@ def as_declared(w: World, owners: Values, read: Values) -> Values:
         if not held or calls.signatures(w, held):
             return read
     return known
+
+
+def is_only_of_its_type(w: World, unit: Unit, owner: Outside, name: str) -> bool:
+    """Whether it is a library's constant whose type is written in place, and which the project does not imitate."""
+    if owner.is_instance:
+        return False
+    match owner.declaration or declarations.named(w, unit, owner.name, owner.steps, Want.VALUE):
+        case (Ref(symbol=constant),) if constant.kind == Kind.VARIABLE and constant.flags & Flag.CONSTANT:
+            written = constant.definition.type
+            if type(written) is Typed and type(written.name) is Defined:
+                shape, names = constant.unit.symbol(written.name.definition), (constant.name, owner.name.split(".")[-1])
+                is_taken = any(w.publishers(shared_key(VALUES_AS_TYPES, each)) for each in names)
+                return not is_taken and not libraries.is_imitated(w, shape, name)
+    return False
 
 
 def lacks_member(w: World, unit: Unit, owner: Value, name: str, want: int) -> bool:

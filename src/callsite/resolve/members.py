@@ -111,7 +111,8 @@ def _of_installed(w: World, unit: Unit, owner: Outside, name: str, want: int) ->
     found = declarations.member(w, unit, owner, name, want)
     own = tuple(each for each in found if declarations.is_librarys(each) or _is_standard_member(each))
     others = [each for each in found if each not in own]
-    if owner.is_instance and owner.declaration and not owner.is_declared:  # it was constructed, so it is no subclass's
+    is_constructed = owner.is_instance and owner.declaration and not owner.is_declared  # so it is no subclass's
+    if is_constructed or (PERHAPS_OURS in others and library_types.is_only_of_its_type(w, unit, owner, name)):
         others = [each for each in others if each is not PERHAPS_OURS]
     if unit.rules.outside_results_stay_outside and not owner.carries:
         # A part of its type that we cannot compute is still the library's, since it was given nothing of the project.

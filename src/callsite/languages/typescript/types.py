@@ -26,7 +26,7 @@ from callsite.facts.expressions import (
     standard,
     union,
 )
-from callsite.facts.files import LOOSENED_TYPES, ImportDetail, Use
+from callsite.facts.files import LOOSENED_TYPES, VALUES_AS_TYPES, ImportDetail, Use
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.computed_types import deferred
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, key_of, on, on_type
@@ -188,7 +188,10 @@ def _tuple(b: Lowering, node: Node) -> Expr:
 
 @on_type("type_query")
 def _type_of_value(b: Lowering, node: Node) -> Expr:
-    return _value(b, operands(node)[0])
+    named = operands(node)[0]
+    if named.type in ("identifier", "member_expression") and not b.is_library:
+        b.publish(VALUES_AS_TYPES, b.text(named).rpartition(".")[2].strip(), b.module)
+    return _value(b, named)
 
 
 def _value(b: Lowering, node: Node) -> Expr:
