@@ -199,6 +199,8 @@ class Rules(Struct, eq=False):
     """What follows a `SETTER`'s name, where it is a member of its own."""
     missing_member: str | None = None
     """Answers for members that a class lacks."""
+    intercepting_member: str | None = None
+    """Answers for every member, even for one that the class declares."""
     forwarding_member: str | None = None
     """A method on whose result the members that a class lacks are looked up, such as `deref`."""
     descriptor_member: str | None = None

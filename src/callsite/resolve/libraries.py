@@ -32,6 +32,18 @@ def may_be_overridden(w: World, unit: Unit, receiver: Value, cls: Symbol, name: 
     return cls.kind == Kind.CLASS and rules.protocols and rules.keys_are_members and is_imitated(w, cls, name)
 
 
+def may_intercept(w: World, cls: Symbol, name: str) -> bool:
+    """Whether a library's class may answer for a member that it declares with one of the project's.
+
+    The standard library's stubs declare the interceptor only to say that a class has members of any name.
+    """
+    interceptor = cls.unit.rules.intercepting_member
+    if interceptor is None or cls.unit.is_bundled or name.endswith("__") or not is_member_name_of_ours(w, name):
+        return False
+    line = [each.cls for each in hierarchy.ancestors(w, cls) if type(each) is Instance]
+    return any(each.unit.is_library and not each.unit.is_bundled and w.own_members(each, interceptor) for each in line)
+
+
 def is_imitated(w: World, cls: Symbol, name: str) -> bool:
     """Whether a class or an object of the project has this member, and all the others that a library's type demands."""
     return bool(w.memo.get((cls, name, "imitators"), _imitators, w, cls, name))

@@ -256,12 +256,8 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
                 return provided
         if first.symbol.unit.is_stub and not cls.unit.is_stub:
             found = _with_overrides_of_standard(w, cls, found, name, want)
-        elif (
-            cls.unit.is_library
-            and first.symbol.unit.is_stub
-            and libraries.may_be_overridden(w, unit, receiver, cls, name)
-        ):
-            found = (*found, PERHAPS_OURS)
+        elif cls.unit.is_library and first.symbol.unit.is_stub and (doubt := _doubt(w, unit, receiver, cls, name)):
+            found = (*found, *doubt)
         elif first.symbol.parent is not cls and _may_be_hidden_by_library(w, cls):
             return library_bases.hiding(
                 w, cls, receiver, tuple([reached(w, each, instance, receiver) for each in found])
@@ -269,6 +265,13 @@ def _of_instance(w: World, unit: Unit, instance: Instance, receiver: Value, name
         if len(found) == 1 and not first.bindings and not instance.outer:
             return (Ref(first.symbol, receiver),)
     return tuple([reached(w, each, instance, receiver) for each in found])
+
+
+def _doubt(w: World, unit: Unit, receiver: Value, cls: Symbol, name: str) -> Values:
+    """What may stand in the place of a member that a library's class declares."""
+    if type(receiver) is not Class and libraries.may_intercept(w, cls, name):
+        return UNKNOWNS
+    return (PERHAPS_OURS,) if libraries.may_be_overridden(w, unit, receiver, cls, name) else ()
 
 
 def _may_be_hidden_by_library(w: World, cls: Symbol) -> bool:

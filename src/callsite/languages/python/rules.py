@@ -28,6 +28,7 @@ RULES = Rules(
     constructor_name="__init__",
     allocator="__new__",
     missing_member="__getattr__",
+    intercepting_member="__getattribute__",
     class_mixins=METACLASS,
     descriptor_member="__get__",
     indexing="__getitem__",
