@@ -236,8 +236,17 @@ def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
         return joined(_unless_reflected(b, method, right, value), (left, right)) if operator == "+" else value
     if is_in_place:
         return Call(FirstDefined((b.member(left, f"__i{method}__"), b.member(left, f"__{method}__"))), (right,), (), ())
-    result = Call(b.member(left, f"__{method}__"), (right,), (), ())
-    return _unless_reflected(b, method, right, result) if type(left) in (Typed, Tuple) else result
+    forward = b.member(left, f"__{method}__")
+    result = Call(forward, (right,), (), ())
+    if type(left) in (Typed, Tuple):
+        return _unless_reflected(b, method, right, result)
+    if operator == "|" or type(right) not in (Call, Local, Member):  # a union of classes is read from the plain call
+        return result
+    # A library's operator gives way to an operand of the project that it does not know, whatever result it declares.
+    reflected = b.member(right, f"__r{method}__")
+    result = Call(forward, (reflected.owner,), (), ())
+    either = union([result, Call(reflected, (forward.owner,), (), ())])
+    return b.slot(IfDefined(reflected, IfDefined(forward, result, either), result))
 
 
 def _unless_reflected(b: Lowering, method: str, right: Expr, result: Expr) -> Expr:
