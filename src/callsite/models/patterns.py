@@ -102,8 +102,8 @@ class Pattern:
     """What its node holds are no entry points."""
     divide: Callable[[Handling], Sequence[Part]] | None = None
     """Returns the entry points that a handler stands for. With none, the node itself is the one."""
-    label: Callable[[World, Unit, Invocation], str] | None = None
-    """Returns the node's part of the name by which code asks for a route's URL."""
+    label: Arg | Callable[[World, Unit, Invocation], str] | None = None
+    """The node's part of the name by which code asks for a route's URL."""
     inherits: bool = False
     """The class that it decorates also serves what the methods of its ancestors declare."""
 
@@ -140,6 +140,9 @@ class Framework:
     """From a name as it is given to the name that users type."""
     name_from_handler: Callable[[str], str] | None = None
     """What an entry point that is given no name is called."""
+    label_from_handler: bool = False
+    """A route that is given no label has its handler's name as one."""
+    label_separator: str = ":"
     trailing_slash: bool = True
     """Whether `/` inside `/users` is `/users/`, and not `/users`."""
     view_methods: tuple[str, ...] = ()

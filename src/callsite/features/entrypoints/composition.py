@@ -203,7 +203,7 @@ def _objects(declared: Declared, parts: Parts, methods: tuple[str, ...], is_labe
         route = _route((declared.root_path, *parts), declared.trailing_slash)
         for placeholder, text in declared.placeholders:
             route = route.replace(placeholder, text)
-        label = ":".join(labels) if is_labelled else None
+        label = re.sub(f"{HOLE}+", DYNAMIC, declared.label_separator.join(labels)) if is_labelled else None
         for method in methods:
             name = f"{method} {route}"
             yield made._replace(name=name, qualified_name=name, method=method, route_path=route, route_name=label)

@@ -15,8 +15,8 @@ from callsite.features.entrypoints.arguments import Arguments
 from callsite.features.entrypoints.origins import Origin, Tracer, address, symbol_of
 from callsite.features.entrypoints.program import Program
 from callsite.features.entrypoints.recogniser import Recogniser, Rule
-from callsite.features.entrypoints.statements import FOLDER, RESULT, Inside, Named, Statement
-from callsite.models.patterns import Framework
+from callsite.features.entrypoints.statements import FOLDER, RESULT, Inside, Labelled, Named, Statement
+from callsite.models.patterns import Arg, Framework
 from callsite.resolve import modules
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.units import Symbol, Unit
@@ -83,6 +83,13 @@ class Matcher:
         file = self._program.file(symbol.unit.path)
         sites = file.decorators(symbol) if file else []
         return [match for site in sites for match in self.matches(Origin(symbol.unit, site.expr), symbol)]
+
+    def label(self, match: Match, unit: Unit, call: x.Invocation) -> str:
+        """Returns what a call adds to the name by which code asks for a route's URL."""
+        place = match.rule.pattern.label
+        if place is None or isinstance(place, Arg):
+            return next(iter(match.arguments.names(place)), "")
+        return place(self._program.world, unit, call)
 
     def mounted(self, match: Match) -> list[str]:
         """Returns the nodes that a call puts inside its own."""
@@ -174,6 +181,8 @@ class Matcher:
                 found += match.receivers
             elif not pattern.only_wraps or self.mounted(match):
                 self.said += [Named(node.id, name) for node in match.subjects for name in match.names()]
+                if not pattern.declares and call.call and (label := self.label(match, call.unit, call.call)):
+                    self.said += [Labelled(node.id, label) for node in match.subjects]
                 self.said += self.placed(match)
                 found += match.subjects
         return found

@@ -84,7 +84,9 @@ class Reader:
             yield from _unmounted(match, file, site)
         elif method:
             yield from self._in_class(match, method, names)
-        label = pattern.label(self._w, file.unit, site.call) if pattern.label and site.call else ""
+        label = self._matcher.label(match, file.unit, site.call) if site.call else ""
+        if not label and pattern.declares and match.rule.framework.label_from_handler:
+            label = next((each.name for each in handlers), "")
         if not children and (divided := self._divider.statements(match, file, site, label)):
             yield from divided
             return
@@ -92,7 +94,10 @@ class Reader:
             yield from (Labelled(node.id, label) for node in match.subjects)
         views = [each for each in handlers if each.is_class] if match.rule.framework.views_choose_methods else []
         if views and not children:
-            yield from self._by_method(match, file, site, views[0], is_exact=len(views) == 1)
+            for statement in self._by_method(match, file, site, views[0], is_exact=len(views) == 1):
+                yield statement
+                if label and isinstance(statement, Declared):
+                    yield Labelled(statement.node, "")  # it has the label of the node that it is inside
         elif not children and (pattern.declares or handlers):
             yield from self._declarations(match, file, site, handlers, method)
 
@@ -133,6 +138,7 @@ class Reader:
             yield Declared(
                 node.id, framework.kind.value, framework.name, file.unit.language.name, place, methods,
                 framework.trailing_slash, not pattern.declares, tuple(filled.items()), root_path,
+                framework.label_separator,
             )  # fmt: skip
             for handler, is_exact in handlers.items():
                 yield Handled(node.id, handler.id, is_exact, handler.unit is file.unit, place)

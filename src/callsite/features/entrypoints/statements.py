@@ -28,6 +28,7 @@ class Declared(NamedTuple):
     """Only its being given a handler says so."""
     placeholders: tuple[tuple[str, str], ...] = ()
     root_path: str = ""
+    label_separator: str = ":"
 
 
 class Named(NamedTuple):

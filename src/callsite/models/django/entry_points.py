@@ -19,10 +19,6 @@ def _parts(handling: Handling) -> list[Part]:
     return rest_views.parts(handling) or views.parts(handling)
 
 
-def _name(w: World, unit: Unit, call: x.Invocation) -> str:
-    return next(names.texts(w, unit, argument(call, 3, "name")), "")
-
-
 def _namespace(w: World, unit: Unit, call: x.Invocation) -> str:
     """It is given, or else it is the app's name: the second of a pair, or the included module's `app_name`."""
     included = argument(call, 0, "arg") or x.ANYTHING
@@ -49,7 +45,7 @@ DJANGO = Framework(
             handler=_VIEW,
             mounts=_VIEW,
             divide=_parts,
-            label=_name,
+            label=Arg(3, "name"),
         ),
         Pattern("include", makes="django", mounts=Arg(0, "arg"), only_wraps=True, label=_namespace),
         Pattern("i18n_patterns", makes="django", mounts=Arg(0, rest=True), only_wraps=True),

@@ -6,6 +6,7 @@ from callsite.schema.vocabulary import ObjectKind
 _VERBS = "get post put patch delete head options trace"
 _METHODS = Arg("methods")
 _PATH = Arg(0, "path")
+_NAME = Arg("name")
 _ENDPOINT_METHODS = (*_VERBS.split(), "on_connect", "on_receive", "on_disconnect")
 
 FASTAPI = Framework(
@@ -14,7 +15,7 @@ FASTAPI = Framework(
     ("fastapi",),
     (
         Pattern("FastAPI APIRouter", makes="fastapi", name=Arg("prefix")),
-        Pattern(_VERBS, on="fastapi", declares=True, name=_PATH, method=VERB, needs_handler=True),
+        Pattern(_VERBS, on="fastapi", declares=True, name=_PATH, method=VERB, needs_handler=True, label=_NAME),
         Pattern(
             "websocket websocket_route add_websocket_route add_api_websocket_route",
             on="fastapi",
@@ -22,6 +23,7 @@ FASTAPI = Framework(
             name=_PATH,
             method="WEBSOCKET",
             handler=Arg(1, "endpoint", "route"),
+            label=_NAME,
         ),
         Pattern(
             "api_route add_api_route route add_route",
@@ -31,10 +33,12 @@ FASTAPI = Framework(
             method=_METHODS,
             default_method="GET",
             handler=Arg(1, "endpoint", "route"),
+            label=_NAME,
         ),
         Pattern("include_router", on="fastapi", mounts=Arg(0, "router"), at=Arg("prefix")),
         Pattern("mount", on="fastapi", mounts=Arg(1, "app"), at=_PATH),
     ),
+    label_from_handler=True,
     view_methods=_ENDPOINT_METHODS,
     views_choose_methods=True,
 )
@@ -46,7 +50,7 @@ STARLETTE = Framework(
     (
         Pattern("Starlette", makes="fastapi", mounts=Arg(1, "routes")),
         Pattern("Router", makes="fastapi", mounts=Arg(0, "routes")),
-        Pattern("Mount", makes="fastapi", name=_PATH, mounts=Arg(1, "app", "routes")),
+        Pattern("Mount", makes="fastapi", name=_PATH, mounts=Arg(1, "app", "routes"), label=_NAME),
         Pattern(
             "Route",
             makes="starlette-route",
@@ -55,6 +59,7 @@ STARLETTE = Framework(
             method=_METHODS,
             default_method="GET",
             handler=Arg(1, "endpoint"),
+            label=_NAME,
         ),
         Pattern(
             "WebSocketRoute",
@@ -63,8 +68,10 @@ STARLETTE = Framework(
             name=_PATH,
             method="WEBSOCKET",
             handler=Arg(1, "endpoint"),
+            label=_NAME,
         ),
     ),
+    label_from_handler=True,
     view_methods=_ENDPOINT_METHODS,
     views_choose_methods=True,
 )

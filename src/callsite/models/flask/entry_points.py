@@ -1,7 +1,13 @@
 """The calls that declare commands and routes in Flask, and the resources of Flask-RESTful and Flask-RESTX."""
 
+from callsite.facts import expressions as x
+from callsite.facts.files import HOLE
 from callsite.models.click.entry_points import CLICK
 from callsite.models.patterns import VERB, Arg, Attribute, Framework, Pattern
+from callsite.models.python_names import classes
+from callsite.models.written import argument, items_in, strings_in
+from callsite.resolve import evaluation
+from callsite.resolve.units import Unit, World
 from callsite.schema.vocabulary import ObjectKind
 
 _VERBS = "get post put patch delete head options trace"
@@ -10,6 +16,27 @@ _METHODS = Arg("methods")
 _RULE = Arg(0, "rule")
 _NAMESPACE = Arg(0, "path", "name")
 _VIEW_METHODS = (*_VERBS.split(), "dispatch_request")
+_ENDPOINT = Arg("endpoint")
+
+
+def _endpoint_of_rule(w: World, unit: Unit, call: x.Invocation) -> str:
+    """It is given to `add_url_rule`, or else to the `as_view` that makes the view."""
+    given = argument(call, 1, "endpoint")
+    if given in (None, x.NOTHING):
+        for owner, view in items_in(w, unit, argument(call, 2, "view_func")):
+            if type(view) is x.Call and type(view.callee) is x.Member and view.callee.name == "as_view":
+                return next(iter(strings_in(w, owner, argument(view, 0, "name"))), HOLE)
+        return ""
+    return next(iter(strings_in(w, unit, given)), HOLE)
+
+
+def _endpoint_of_resource(w: World, unit: Unit, call: x.Invocation) -> str:
+    """It is given to `add_resource`, or else it is the class's name in lower case."""
+    if given := argument(call, None, "endpoint"):
+        return next(iter(strings_in(w, unit, given)), HOLE)
+    resource = evaluation.evaluate(w, unit, argument(call, 0, "resource") or x.ANYTHING)
+    return next((each.name.lower() for each in classes(resource)), HOLE)
+
 
 FLASK_CLI = Framework(
     "flask-cli",
@@ -30,9 +57,9 @@ FLASK = Framework(
     ("flask", "quart"),
     (
         Pattern("Flask Quart", makes="flask"),
-        Pattern("Blueprint", makes="flask", name=Arg(5, "url_prefix")),
-        Pattern("route", on="flask", declares=True, name=_RULE, method=_METHODS, default_method="GET"),
-        Pattern(_VERBS, on="flask", declares=True, name=_RULE, method=VERB, needs_handler=True),
+        Pattern("Blueprint", makes="flask", name=Arg(5, "url_prefix"), label=_NAME),
+        Pattern("route", on="flask", declares=True, name=_RULE, method=_METHODS, default_method="GET", label=_ENDPOINT),
+        Pattern(_VERBS, on="flask", declares=True, name=_RULE, method=VERB, needs_handler=True, label=_ENDPOINT),
         Pattern(
             "add_url_rule",
             on="flask",
@@ -42,9 +69,12 @@ FLASK = Framework(
             default_method="GET",
             handler=Arg(2, "view_func"),
             needs_handler=True,
+            label=_endpoint_of_rule,
         ),
         Pattern("register_blueprint", on="flask", mounts=Arg(0, "blueprint"), at=Arg("url_prefix"), renames=True),
     ),
+    label_from_handler=True,
+    label_separator=".",
     view_methods=_VIEW_METHODS,
     views_choose_methods=True,
 )
@@ -66,9 +96,11 @@ RESOURCES = Framework(
             name=Arg(1, rest=True),
             method=_METHODS,
             handler=Arg(0, "resource"),
+            label=_endpoint_of_resource,
         ),
         Pattern("route resource", on="flask-restful", declares=True, name=Arg(0, rest=True), method=_METHODS),
     ),
+    label_separator=".",
     view_methods=_VIEW_METHODS,
     views_choose_methods=True,
 )
