@@ -88,6 +88,7 @@ class Stepper:
         self.floor = floor
         self.dispatch = Dispatch(reads)
         self.undecided: dict[tuple[str, int, int], Edge] = {}
+        self._parameter_sites: dict[int, set[tuple[str, int, int]]] = {}
 
     @property
     def guesses(self) -> bool:
@@ -194,6 +195,15 @@ class Stepper:
         if step.through is None or step.origin.symbol_kind != "function" or not self._is_required(step.through):
             return False
         return len(self.dispatch.members.below([step.through.id])) > 1
+
+    def calls_parameter(self, call: Edge, caller: Node) -> bool:
+        """Whether a plain function calls what it, or a function around it, is handed. A method may call its state."""
+        if caller.symbol_kind != "function":
+            return False
+        if caller.id not in self._parameter_sites:
+            sites = self.reads.open_from([caller.id])
+            self._parameter_sites[caller.id] = {site.site for site in sites if site.reason == OpenReason.PARAMETER}
+        return call.site in self._parameter_sites[caller.id]
 
     def _is_required(self, member: Node) -> bool:
         owner = self.reads.object(member.parent)

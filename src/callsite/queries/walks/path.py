@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.operations.declaration import ANYWHERE, Argument, operation
-from callsite.queries.walks import query
+from callsite.queries.walks import forward
 from callsite.queries.walks.text import path_text
 
 TYPE_CHECKING = False
@@ -37,4 +37,4 @@ def path(
     session.need("entries")
     ends = session.select(start), session.select(end)
     session.warn_of_absent_code()
-    return query.paths(session.reads, *ends, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+    return forward.paths(session.reads, *ends, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.operations.declaration import ANYWHERE, operation
-from callsite.queries.walks import query
+from callsite.queries.walks import forward
 from callsite.queries.walks.text import trace_text
 
 TYPE_CHECKING = False
@@ -35,4 +35,4 @@ def trace(
     session.need("entries")
     subject = session.select(symbol)
     session.warn_of_absent_code()
-    return query.trace(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+    return forward.trace(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
