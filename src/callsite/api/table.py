@@ -261,6 +261,18 @@ def _update_entries(updater: StratumUpdater) -> None:
     update(updater)
 
 
+def _requests_stratum() -> Stratum:
+    from callsite.features.requests.stratum import STRATUM
+
+    return STRATUM
+
+
+def _update_requests(updater: StratumUpdater) -> None:
+    from callsite.features.requests.indexer import update
+
+    update(updater)
+
+
 def _flow_stratum() -> Stratum:
     from callsite.features.flow.stratum import STRATUM
 
@@ -513,6 +525,7 @@ WIRING = Wiring(
             "flow_forms": WiredStratum(_flow_forms_stratum, _update_flow_forms),
             "frontends": WiredStratum(_frontends_stratum, _update_frontends),
             "notes": WiredStratum(_notes_stratum, _update_notes),
+            "requests": WiredStratum(_requests_stratum, _update_requests),
             "search": WiredStratum(_search_stratum, _update_search, restore=_update_search),
             "structure": WiredStratum(_structure_stratum, _update_structure),
             "traces": WiredStratum(_traces_stratum, _update_traces),

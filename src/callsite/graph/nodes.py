@@ -21,6 +21,7 @@ DATA_KINDS = frozenset({"variable", "field", "property"})
 CALL_RELATIONS = ("calls", "instantiates")
 BASE_RELATIONS = ("extends", "implements")
 HANDLER_RELATIONS = ("handles_command", "handles_route", "handles_task", "handles_tool")
+REQUEST_RELATIONS = ("requests",)
 USE_RELATIONS = (*CALL_RELATIONS, "references", "imports", *BASE_RELATIONS)
 """The relations that a name written in code makes."""
 
@@ -217,8 +218,8 @@ class Edge:
 
     __slots__ = (
         "bound_by", "column", "confidence", "constructor", "detail", "field", "filled_parameters", "is_model_made",
-        "is_type_only", "kind", "line", "name", "order", "path", "reason", "receiver", "resolution", "source",
-        "static_resolution", "target", "way", "weight", "workloads",
+        "is_type_only", "kind", "line", "manner", "name", "order", "path", "reason", "receiver", "resolution",
+        "source", "static_resolution", "target", "way", "weight", "workloads",
     )  # fmt: skip
 
     def __init__(
@@ -246,6 +247,7 @@ class Edge:
         constructor: int | None = None,
         way: str | None = None,
         detail: str | None = None,
+        manner: str | None = None,
     ) -> None:
         self.kind = kind
         self.source = source
@@ -274,6 +276,7 @@ class Edge:
         """What takes the arguments, if the target is a class."""
         self.way = way
         self.detail = detail
+        self.manner = manner
 
     def __repr__(self) -> str:
         return f"Edge({self.kind} {self.name} at {self.path}:{self.line}:{self.column})"

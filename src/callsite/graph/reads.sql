@@ -11,8 +11,8 @@ FROM objects
 
 -- name: relations
 SELECT relation_kind, in_id, out_id, coalesce(name, ''), coalesce(path, ''), coalesce(line, 0), coalesce(column, 0),
-       resolution, confidence, NULL, bound_by, static_resolution, weight, workloads, is_type_only, "order", field,
-       is_model_made, receiver, filled_parameters, constructor_id, way, detail
+       resolution, confidence, reason, bound_by, static_resolution, weight, workloads, is_type_only, "order", field,
+       is_model_made, receiver, filled_parameters, constructor_id, way, detail, manner
 FROM (SELECT * FROM relations WHERE relation_kind IN (?kinds))
 
 -- name: open_sites

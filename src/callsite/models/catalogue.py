@@ -35,6 +35,7 @@ FOLDERS: dict[str, tuple[str, ...]] = {
     "javascript": (
         "commander",
         "express",
+        "fetch",
         "mcp_typescript",
         "nestjs",
         "nextjs",

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
     from callsite.facts.files import Body
+    from callsite.models.clients import Client, Request, RequestingFile
     from callsite.models.patterns import Framework
     from callsite.models.routes import Exclusion, Mount, Route, TracedFile
     from callsite.resolve.hooks import Hooks
@@ -49,6 +50,17 @@ class Model:
 
     def routes_of_calls(self, file: TracedFile) -> Iterable[Route | Mount | Exclusion]:
         """Returns the routes that a file's `route_calls` declare, where that takes following their arguments."""
+        return ()
+
+    def clients(self) -> tuple[Client, ...]:
+        """Returns the patterns of the calls that request a route, or that link to one."""
+        return ()
+
+    request_files: str = NOTHING
+    """A pattern for the paths of the files that are given to `requests_in`. They need not be code."""
+
+    def requests_in(self, file: RequestingFile) -> Iterable[Request]:
+        """Returns the requests of a file that no call makes, such as a template's links. Each says where it is `at`."""
         return ()
 
     stored_classes: tuple[str, ...] = ()

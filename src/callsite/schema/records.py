@@ -7,7 +7,16 @@ from enum import StrEnum
 from typing import Annotated, NamedTuple
 
 from callsite.schema.keys import object_id
-from callsite.schema.vocabulary import Confidence, OpenReason, Receiver, Resolution, SymbolKind, Way
+from callsite.schema.vocabulary import (
+    Confidence,
+    Manner,
+    OpenReason,
+    Receiver,
+    RequestDoubt,
+    Resolution,
+    SymbolKind,
+    Way,
+)
 from callsite.schema.vocabulary import ObjectKind as Ob
 from callsite.schema.vocabulary import RelationKind as Re
 
@@ -177,7 +186,16 @@ class CodeRelation(NamedTuple):
     constructor_id: Annotated[int | None, About("The constructor that takes a class's arguments.", *_CALLS)] = None
     way: Annotated[Way | None, About("How it exposes its target, which is the root if unknown.", Re.EXPOSES)] = None
     detail: Annotated[
-        str | None, About("The outside name that is given the target, or the pattern of a computed name.", Re.EXPOSES)
+        str | None,
+        About(
+            "The outside name that is given the target, the pattern of a computed name, or a request's method and URL.",
+            Re.EXPOSES,
+            Re.REQUESTS,
+        ),
+    ] = None
+    manner: Annotated[Manner | None, About("How the request comes to its route.", Re.REQUESTS)] = None
+    reason: Annotated[
+        RequestDoubt | None, About("Why the request is undecided. Its target is then the root.", Re.REQUESTS)
     ] = None
 
 

@@ -55,6 +55,7 @@ class RelationKind(StrEnum):
     REF = "ref"
     EXPOSES = "exposes"
     HANDLES_TASK = "handles_task"
+    REQUESTS = "requests"
 
 
 class Receiver(StrEnum):
@@ -141,12 +142,42 @@ class Way(StrEnum):
     """Templates use the symbol under another name, which is the relation's detail."""
 
 
+class Manner(StrEnum):
+    """How a request comes to its route."""
+
+    SENT = "sent"
+    """It goes over the network."""
+    IN_PROCESS = "in_process"
+    """A test client hands it to the application."""
+    LINK = "link"
+    """It is a URL or a form that someone may follow."""
+    REDIRECT = "redirect"
+    """It is an answer that the client follows."""
+
+
+class RequestDoubt(StrEnum):
+    """Why a request was joined to no route, or may reach further ones."""
+
+    NO_ROUTE = "no route has this path"
+    NO_METHOD = "no route of this path takes the method"
+    NO_NAME = "no route has this name"
+    UNKNOWN_BASE = "the base URL is not known"
+    UNKNOWN_PART = "a part of the path is not known"
+    UNKNOWN_URL = "the URL is not known"
+    UNKNOWN_CLIENT = "the receiver is not known to be a client"
+
+
 HOLE = "\ufffc"
 """Stands in a stored string or pattern for each part that is filled in at run time."""
+NAME_START, NAME_END = "\u27e6", "\u27e7"
+"""In a request's URL, they enclose the name of a route, which stands for that route's path."""
 COMPUTED = "<computed>"
 """The name of an `exposes` relation that looks a member up."""
+UNDECIDED = "<undecided>"
+"""The name of a `requests` relation that has a `reason`. It leads to the root."""
 
 STRATUM_OF_KIND = {
+    "requests": "requests",
     **dict.fromkeys(("command", "route", "task", "tool"), "entries"),
     **dict.fromkeys(("handles_command", "handles_route", "handles_task", "handles_tool"), "entries"),
     **dict.fromkeys(("note", "section", "mentions", "ref"), "notes"),

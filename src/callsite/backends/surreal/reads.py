@@ -219,5 +219,5 @@ def _edge(row: Row) -> Edge:
         get("line", 0), get("column", 0), get("resolution"), get("confidence"), get("reason"), get("boundBy"),
         get("staticResolution"), get("weight"), "\t".join(get("workloads", ())) or None, get("isTypeOnly"),
         get("order"), get("field"), get("isModelMade"), get("receiver"), _joined(get("filledParameters")),
-        _id(row["constructorId"]) if get("constructorId") else None, get("way"), get("detail"),
+        _id(row["constructorId"]) if get("constructorId") else None, get("way"), get("detail"), get("manner"),
     )  # fmt: skip

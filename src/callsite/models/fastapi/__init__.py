@@ -7,6 +7,7 @@ from callsite.models.model import Model
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from callsite.models.clients import Client
     from callsite.models.patterns import Framework
     from callsite.resolve.hooks import Hooks
 
@@ -43,6 +44,11 @@ class FastApi(Model):
         from callsite.models.fastapi.entry_points import FASTAPI, STARLETTE
 
         return FASTAPI, STARLETTE
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.fastapi.clients import TEST_CLIENT
+
+        return (TEST_CLIENT,)
 
 
 MODEL = FastApi()

@@ -1,0 +1,64 @@
+"""Chooses the site that stands for a request: the call in a wrapper, or each call of that wrapper."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from callsite.features.requests.findings import Asked, Finding
+from callsite.features.requests.matching import Matcher, Outcome
+from callsite.features.requests.wrappers import Found
+from callsite.schema.keys import ROOT_KEY, object_id
+from callsite.schema.records import CodeRelation
+from callsite.schema.vocabulary import UNDECIDED, Confidence, Manner, RelationKind, RequestDoubt, Resolution
+
+_ROOT_ID = object_id(ROOT_KEY)
+
+
+class Placed(NamedTuple):
+    finding: Finding
+    request: Asked
+    outcomes: list[Outcome]
+
+    @property
+    def routes(self) -> frozenset[int]:
+        return frozenset(route for outcome in self.outcomes for route in outcome.routes)
+
+
+def place(found: Found, matcher: Matcher) -> list[Placed]:
+    """A request stays in its function if every caller leads to the same routes, as where they only give an id."""
+    finding = found.finding
+    own = [Placed(finding, each, matcher.outcomes(each, finding.place[0])) for each in finding.requests]
+    if not found.callers:
+        return own
+    of_callers = [each for caller in found.callers for each in place(caller, matcher)]
+    if len(own) == 1 and own[0].routes and {each.routes for each in of_callers} == {own[0].routes}:
+        surest = min(of_callers, key=lambda each: each.request.has_unknown_client)
+        request = own[0].request._replace(manner=surest.request.manner)
+        doubts = {outcome.doubt for each in of_callers for outcome in each.outcomes}
+        outcomes = [each if each.doubt in doubts else each._replace(doubt=None) for each in own[0].outcomes]
+        return [Placed(finding, request._replace(has_unknown_client=surest.request.has_unknown_client), outcomes)]
+    if own and all(each.outcomes == own[0].outcomes and each.request == own[0].request for each in of_callers):
+        if not any(
+            outcome.doubt in (RequestDoubt.UNKNOWN_URL, RequestDoubt.UNKNOWN_PART) for outcome in own[0].outcomes
+        ):
+            return own if of_callers else []
+    return of_callers
+
+
+def relations(placed: Placed) -> Iterator[CodeRelation]:
+    request, (path, token, *span) = placed.request, placed.finding.place
+    is_exact = len(placed.routes) == 1 and not any(outcome.doubt for outcome in placed.outcomes)
+    resolution = Resolution.EXACT if is_exact else Resolution.OVERLOAD
+    row = CodeRelation(
+        RelationKind.REQUESTS, placed.finding.source, _ROOT_ID, resolution, Confidence.IMPORT_RESOLVED, path, token,
+        line=span[0], column=span[1], start_line=span[2], start_column=span[3], end_line=span[4], end_column=span[5],
+        manner=Manner(request.manner),
+    )  # fmt: skip
+    for outcome in placed.outcomes:
+        row = row._replace(detail=f"{outcome.method} {outcome.path}")
+        doubt = RequestDoubt.UNKNOWN_CLIENT if request.has_unknown_client else outcome.doubt
+        if not request.has_unknown_client:
+            yield from (row._replace(out_id=route) for route in outcome.routes)
+        if doubt is not None:
+            yield row._replace(name=UNDECIDED, resolution=Resolution.DYNAMIC, reason=doubt)

@@ -1,0 +1,123 @@
+"""What the search for requests reads from the index, and what it keeps between updates."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from callsite.languages import catalogue
+from callsite.schema.tables import codes
+from callsite.schema.vocabulary import RelationKind
+
+Positions = dict[str, list[tuple[int, int]]]
+"""Lines and columns, by path."""
+Key = tuple[str, str]
+"""A chain of wrappers, which is empty for a file's own requests, and the file's path."""
+
+_CALLS = ", ".join(str(codes(RelationKind)[kind]) for kind in (RelationKind.CALLS, RelationKind.INSTANTIATES))
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_SITES = (
+    'SELECT f.path, s.line, s."column" FROM {} s JOIN source_file f ON f.id = s.file_id WHERE +s.relation_kind IN ({})'
+)
+_BOUND = _SITES.format("code_relation", _CALLS) + " AND +s.stratum IS NULL"
+_OPEN = _SITES.format("open_site", _CALLS)
+
+
+class StoredRoute(NamedTuple):
+    id: int
+    method: str
+    route_path: str
+    name: str | None
+    framework: str
+    language: str | None
+    path: str
+    line: int
+
+
+class StoredSites:
+    """The resolver's own rows, tests included. What other strata add or hide is ignored, so that none is needed."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def families(self) -> set[str]:
+        """Returns the families of the languages of the project's files, and of the scripts in its pages."""
+        files = self._db.execute("SELECT path, language FROM source_file WHERE NOT is_skipped")
+        languages = {language or catalogue.embedded_language(path) for path, language in files}
+        return {catalogue.family_of(language) for language in languages if language}
+
+    def outside_names(self, family: str) -> list[tuple[int, str, str]]:
+        """Returns the id, the last part and the whole of each outside name that a family's code uses."""
+        query = """SELECT id, name, qualified_name FROM code_object o
+                   WHERE path IS NULL AND symbol_kind = 'outside' AND instr(key, ?) = 1
+                   AND EXISTS (SELECT 1 FROM code_relation WHERE out_id = o.id AND +stratum IS NULL)"""
+        return self._db.execute(query, (f"outside:{family}:",)).fetchall()
+
+    def calls_of(self, targets: Collection[int], paths: Collection[str] | None = None) -> set[tuple[str, int, int]]:
+        return self._positions(_BOUND, "s.out_id", targets, paths)
+
+    def open_calls(self, names: Collection[str], paths: Collection[str] | None) -> set[tuple[str, int, int]]:
+        return self._positions(_OPEN, "s.name", names, paths)
+
+    def _positions(
+        self, query: str, column: str, values: Collection[Any], paths: Collection[str] | None
+    ) -> set[tuple[str, int, int]]:
+        if paths is None:
+            return set(self._db.execute(f"{query} AND {column} {_AMONG}", [json.dumps(list(values))]))
+        given = [json.dumps(list(each)) for each in (values, paths)]
+        return set(self._db.execute(f"{query} AND +{column} {_AMONG} AND f.path {_AMONG}", given))
+
+    def published_keys(self, paths: Collection[str]) -> list[str]:
+        query = (
+            f"SELECT DISTINCT key FROM publication WHERE file_id IN (SELECT id FROM source_file WHERE path {_AMONG})"
+        )
+        return [key for (key,) in self._db.execute(query, [json.dumps(list(paths))])]
+
+    def routes(self) -> list[StoredRoute]:
+        query = """SELECT id, method, route_path, route_name, framework, language, path, name_line FROM code_object
+                   WHERE stratum = 'entries' AND object_kind = 'route' ORDER BY path, name_line, name_column, id"""
+        return [StoredRoute(*row) for row in self._db.execute(query)]
+
+    def handlers(self) -> list[tuple[int, int]]:
+        """Returns each handler of a route and the class that it is in, each with that route."""
+        query = """SELECT r.in_id, o.parent_id, r.out_id FROM code_relation r JOIN code_object o ON o.id = r.in_id
+                   WHERE r.stratum = 'entries' AND r.relation_kind = ?"""
+        rows = self._db.execute(query, [codes(RelationKind)[RelationKind.HANDLES_ROUTE]])
+        return [(each, route) for handler, parent, route in rows for each in (handler, parent)]
+
+
+def by_file(positions: Iterable[tuple[str, int, int]]) -> Positions:
+    found: Positions = defaultdict(list)
+    for path, line, column in sorted(positions):
+        found[path].append((line, column))
+    return found
+
+
+class StoredFindings:
+    """The side tables of the `requests` stratum."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def all(self) -> dict[Key, tuple[bytes, bytes]]:
+        """Returns the packed findings and lookups under each key."""
+        rows = self._db.execute("SELECT wrapper, path, findings, lookups FROM request_findings")
+        return {(wrapper, path): (findings, lookups) for wrapper, path, findings, lookups in rows}
+
+    def save(self, key: Key, findings: bytes, lookups: bytes) -> None:
+        self._db.execute("REPLACE INTO request_findings VALUES (?, ?, ?, ?)", (*key, findings, lookups))
+
+    def drop(self, keys: Iterable[Key]) -> None:
+        self._db.executemany("DELETE FROM request_findings WHERE wrapper = ? AND path = ?", keys)
+
+    def digests(self) -> dict[str, bytes]:
+        return dict(self._db.execute("SELECT path, digest FROM request_rows"))
+
+    def save_digest(self, path: str, digest: bytes | None) -> None:
+        if digest is None:
+            self._db.execute("DELETE FROM request_rows WHERE path = ?", (path,))
+        else:
+            self._db.execute("REPLACE INTO request_rows VALUES (?, ?)", (path, digest))

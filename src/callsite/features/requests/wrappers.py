@@ -1,0 +1,171 @@
+"""Finds the requests of the whole project, and follows each that rests on a parameter to the callers that fill it.
+
+What a file requests through one chain of wrappers is stored, and is read again only if it rests on what has changed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from callsite.features.requests import findings
+from callsite.features.requests.findings import Finding, Link
+from callsite.features.requests.rows import Key, StoredFindings, StoredSites, by_file
+from callsite.languages import catalogue
+from callsite.languages.conventions import NOTHING
+from callsite.models.catalogue import FOLDERS, models_of
+from callsite.models.model import Model
+from callsite.resolve import lookups
+
+if TYPE_CHECKING:
+    from callsite.features.entrypoints.program import Program
+    from callsite.features.requests.reader import Reader
+    from callsite.index.updater import StratumUpdater
+
+MAX_LISTED_PATHS = 500
+"""Past this many changed files, it is quicker to look for calls in all files."""
+MAX_WRAPPERS = 8
+"""In one chain."""
+MAX_CHAINS = 32
+"""Through one function, from one call of a client. Wrappers that each call the next twice would double them."""
+_CLIENTS: Key = ("<clients>", "")
+"""Under it are kept the names of the calls that were looked for."""
+
+
+class Found(NamedTuple):
+    """A finding, with what the callers of its wrapper make of it."""
+
+    finding: Finding
+    callers: list[Found]
+
+
+class Search:
+    def __init__(self, updater: StratumUpdater, sites: StoredSites, stored: StoredFindings) -> None:
+        self._updater, self._sites, self._stored = updater, sites, stored
+        self._known = stored.all()
+        self._kept = {_CLIENTS}
+        self._stale = updater.resolved | updater.removed
+        self._changed = set() if updater.is_first else self._changed_lookups()
+        self._callers: dict[tuple[int, ...], dict[str, list[tuple[int, int]]]] = {}
+
+    def _changed_lookups(self) -> set[int]:
+        changed = set(map(lookups.of_shared, self._sites.published_keys(self._stale)))
+        for path in self._stale | self._updater.changed_libraries:
+            changed |= {lookups.of_module(path), lookups.of_path(path), lookups.of_text(path)}
+        return changed
+
+    @cached_property
+    def _program(self) -> Program:
+        from callsite.features.entrypoints.program import Program
+        from callsite.features.entrypoints.rows import StoredCalls
+
+        return Program(self._updater.project(), StoredCalls(self._updater.db))
+
+    @cached_property
+    def _reader(self) -> Reader:
+        from callsite.features.requests.reader import Reader
+
+        return Reader(self._program)
+
+    def run(self) -> list[Found]:
+        found = [self._with_callers(each, (), {}) for each in self._own_findings()]
+        self._stored.drop(self._known.keys() - self._kept)
+        return found
+
+    def _is_current(self, key: Key) -> bool:
+        return (
+            key in self._known and key[1] not in self._stale and not lookups.touches(self._known[key][1], self._changed)
+        )
+
+    def _findings(self, key: Key, read: Callable[[], Iterable[Finding]]) -> list[Finding]:
+        self._kept.add(key)
+        if self._is_current(key):
+            return findings.unpack(self._known[key][0])
+        self._program.take_lookups()
+        found = list(read())
+        self._stored.save(key, findings.pack(found), self._program.take_lookups())
+        return found
+
+    def _own_findings(self) -> Iterator[Finding]:
+        families = sorted(FOLDERS.keys() & self._sites.families())
+        wanted = {family: self._wanted_calls(family) for family in families}
+        signature = repr({family: sorted(names) for family, (_, names) in wanted.items()}).encode()
+        if self._known.get(_CLIENTS, (b"",))[0] != signature:
+            self._stale |= set(self._updater.files.paths())
+            self._stored.save(_CLIENTS, signature, b"")
+        known = {path for wrapper, path in self._known if not wrapper}
+        stale = self._stale | {path for path in known if not self._is_current(("", path))}
+        listed = stale if len(stale) <= MAX_LISTED_PATHS else None
+        positions = set()
+        for family, (targets, names) in wanted.items():
+            calls = self._sites.calls_of(targets, listed) | self._sites.open_calls(names, listed)
+            paths = {path for path, _, _ in calls if path in stale}
+            paths = {path for path in paths if self._family_at(path) == family}
+            positions |= {each for each in calls if each[0] in paths}
+        calls_by_file = by_file(positions)
+        readers = [(family, each) for family in families for each in models_of(family) if each.request_files != NOTHING]
+        for path in sorted(stale | known):
+            models = [each for each in readers if path in stale and re.fullmatch(each[1].request_files, path)]
+            if path not in stale or models or path in calls_by_file:
+                yield from self._findings(("", path), partial(self._read, path, calls_by_file.get(path, []), models))
+
+    def _family_at(self, path: str) -> str | None:
+        """A page has the family of its scripts. The code of any other document is only an example."""
+        file = self._updater.files.file(path)
+        language = (file.language if file else None) or (not path.endswith(".md") and catalogue.embedded_language(path))
+        return catalogue.family_of(language) if language else None
+
+    def _read(self, path: str, positions: list[tuple[int, int]], models: list[tuple[str, Model]]) -> Iterator[Finding]:
+        yield from self._reader.calls(path, positions, ()) if positions else ()
+        if models and (text := self._updater.text(path)) is not None:
+            yield from self._reader.of_models(path, text, models)
+
+    def _wanted_calls(self, family: str) -> tuple[list[int], set[str]]:
+        """Returns the outside names whose calls may be requests, and the names of the open calls that may be."""
+        clients = [client for model in models_of(family) for client in model.clients()]
+        outside = self._sites.outside_names(family) if clients else []
+        dotted = {name.replace(".default", "") for _, _, name in outside}
+        prefixes = {name[:end] for name in dotted for end in (*_dots(name), len(name))}
+        functions, methods, packages = set(), set(), set()
+        for client in clients:
+            names = {name for each in client.patterns if each.on is None for name in client.outside_names(each)}
+            if not (prefixes.isdisjoint(names) and prefixes.isdisjoint(client.modules)):
+                functions |= names
+                methods |= {name for each in client.patterns if each.on for name in each.calls.split()}
+        for client in clients:
+            packages |= {module.partition(".")[0] for module in client.modules}
+        targets = [
+            id_
+            for id_, last, name in outside
+            if name.replace(".default", "") in functions
+            or ((last in methods or "." in methods) and name.partition(".")[0] in packages)
+        ]
+        return targets, methods | {name.rpartition(".")[2] for name in functions}
+
+    def _with_callers(self, finding: Finding, chain: tuple[Link, ...], chains: dict[tuple[int, ...], int]) -> Found:
+        ids = finding.wrapper_ids
+        chains[ids] = chains.get(ids, 0) + 1
+        if not ids or len(chain) >= MAX_WRAPPERS or chains[ids] > MAX_CHAINS:
+            return Found(finding, [])
+        link = Link(finding.place[0], finding.site, finding.wrapper)
+        if any((each.path, each.wrapper) == (link.path, link.wrapper) for each in chain):
+            return Found(finding._replace(requests=()), [])  # it calls itself, and its other callers are followed
+        chain = (link, *chain)
+        if ids not in self._callers:
+            self._callers[ids] = by_file(self._sites.calls_of(ids))
+        name = repr([tuple(each) for each in chain])
+        callers = [
+            self._with_callers(each, chain, chains)
+            for path, positions in self._callers[ids].items()
+            for each in self._findings((name, path), partial(self._read_callers, path, positions, chain))
+        ]
+        return Found(finding, callers)
+
+    def _read_callers(self, path: str, positions: list[tuple[int, int]], chain: tuple[Link, ...]) -> Iterator[Finding]:
+        return self._reader.calls(path, positions, chain)
+
+
+def _dots(name: str) -> list[int]:
+    return [index for index, char in enumerate(name) if char == "."]
