@@ -56,7 +56,10 @@ class Methods(ABC):
         limit: int | None = None,
         no_tests: bool = False,
     ) -> Callees:
-        """List the calls that are written in a symbol, a file or a folder, each with its target."""
+        """List the calls that are written in a symbol, a file or a folder, each with its target.
+
+        A request or a link has its route as the target.
+        """
         from callsite.queries.neighbours.callees import callees
 
         return self._run(callees, symbol=symbol, confidence=confidence, limit=limit, no_tests=no_tests)
@@ -73,7 +76,7 @@ class Methods(ABC):
         """List the sites that call or construct a symbol, and account for every other use of its name.
 
         Calls of a member that it overrides count, and so do the constructions that run a constructor and the reads
-        of a property.
+        of a property. For a route, or its handler, it lists the requests.
         """
         from callsite.queries.uses.callers import callers
 

@@ -8,6 +8,7 @@ from callsite.queries.walks.diagrams import walk_diagram
 from callsite.text.diagrams import Diagram, Diagrams
 
 if TYPE_CHECKING:
+    from callsite.graph.results import Site
     from callsite.queries.neighbours.results import Callees, Dependencies, Implementors
     from callsite.queries.uses.results import Uses
     from callsite.queries.walks.results import Paths, Reached, Walk
@@ -16,12 +17,18 @@ if TYPE_CHECKING:
 def _uses(answer: Uses) -> Diagram:
     diagram = Diagram(answer)
     subject = diagram.box(answer["symbol"], subject=True)
-    for site in answer["results"]:
+    _add_users(diagram, subject, answer["results"])
+    if requested := answer["requested"]:
+        _add_users(diagram, subject, requested["results"])
+    return diagram
+
+
+def _add_users(diagram: Diagram, subject: str, sites: list[Site]) -> None:
+    for site in sites:
         is_file = site["enclosingSelector"].startswith("file:")
         user = {"selector": site["enclosingSelector"], "qualifiedName": site["path" if is_file else "enclosing"]}
         user_id = diagram.box({**user, "kind": "file" if is_file else None, "path": site["path"], "test": site["test"]})
         diagram.arrow(user_id, subject, site)
-    return diagram
 
 
 def _callees(answer: Callees) -> Diagram:

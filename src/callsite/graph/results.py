@@ -36,11 +36,16 @@ class Place(TypedDict):
 
 
 class Site(Place):
-    """A site that is bound. `through` is the overridden member that it names, if it is not the target itself."""
+    """A site that is bound. `through` is the overridden member that it names, if it is not the target itself.
+
+    A request has its `manner` (`sent`, `in_process`, `form`, `link` or `redirect`), and its method and URL.
+    """
 
     resolution: str
     confidence: str
     through: str | None
+    manner: NotRequired[str]
+    request: NotRequired[str]
     boundBy: NotRequired[str]
     staticResolution: NotRequired[str]
     weight: NotRequired[int]

@@ -52,6 +52,11 @@ def site_row(reads: Reads, edge: Edge, encloser: Node | None, through: Node | No
         "confidence": edge.confidence or "",
         "through": through.qualified_name if through else None,
     }
+    if edge.manner:
+        from callsite.graph.request_steps import is_form
+        from callsite.graph.urls import shown
+
+        row["manner"], row["request"] = "form" if is_form(edge) else edge.manner, shown(edge.detail or "")
     if edge.bound_by:
         row["boundBy"] = edge.bound_by
     if edge.static_resolution:
@@ -85,7 +90,7 @@ def _place(reads: Reads, edge: Edge, encloser: Node | None) -> Place:
         "relationKind": edge.kind,
         "enclosing": enclosing,
         "enclosingSelector": encloser.selector if encloser else f"file:{edge.path}",
-        "source": _call_source(reads, edge) if edge.is_call else reads.source(*edge.site),
+        "source": _call_source(reads, edge) if edge.is_call or edge.manner else reads.source(*edge.site),
         "test": bool(encloser and encloser.is_test),
     }
 

@@ -178,6 +178,11 @@ class Stepper:
         ]
         return steps + self._handled(nodes, from_entry=False) + self._handled_through_interfaces(stand_ins)
 
+    def routes_of(self, handlers: Sequence[Node]) -> list[Node]:
+        """The routes that run these, also through an interface's method."""
+        steps = self._handled(handlers, from_entry=False) + self._handled_through_interfaces(self.stand_ins(handlers))
+        return list(dict.fromkeys(step.reached for step in steps if step.reached.kind == "route"))
+
     def _handled_through_interfaces(self, stand_ins: Sequence[StandIn]) -> list[Step]:
         """An entry point whose handler is an interface's method runs the methods that implement it."""
         required = [each for each in stand_ins if each.through is not None and self._is_required(each.through)]

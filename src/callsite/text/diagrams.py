@@ -66,6 +66,7 @@ class Diagram:
 
     def arrow(self, source: str, target: str, site: Row, label: str = "") -> None:
         kind, resolution = site.get("relationKind", "calls"), site.get("resolution", "exact")
+        kind = site["manner"] if site.get("manner") in ("link", "redirect") else kind
         label = label or ("" if kind == "calls" else kind)
         new = Arrow(source=source, target=target, kind=kind, label=label, resolution=resolution, sites=[])
         arrow = self._arrows.setdefault((source, target, kind, resolution), new)

@@ -26,6 +26,8 @@ MAX_QUOTED_TESTS = 3
 MAX_SECTION_ROWS = 12
 MAX_UNREAD = 5
 _TAGS = {"overload": "may be another", "heuristic": "guess by name", "dynamic": "seen only at run time"}
+_MANNERS = ("form", "link", "redirect")
+"""The requests that are marked, since the code that holds one does not send it."""
 _VERBS = {"extends": "extends it", "implements": "implements it", "overrides": "overrides it"}
 
 
@@ -35,9 +37,15 @@ def heading(symbol: Described, *notes: str) -> str:
     return "  ".join(filter(None, [symbol["qualifiedName"], where, ", ".join([kind, *notes])]))
 
 
+def name_of(row: Described) -> str:
+    """An entry point goes by its selector, which says what it is."""
+    return row["selector"] if row["kind"] in ("command", "route", "task", "tool") else row["qualifiedName"]
+
+
 def tag(site: Site) -> str:
     """Returns the marks on a row that a reader must see before trusting it."""
     notes = [_VERBS.get(site["relationKind"]), site["through"] and f"through {site['through']}"]
+    notes.append(site["manner"] if site.get("manner") in _MANNERS else None)
     notes.append(_TAGS.get(site["resolution"]))
     return f"[{', '.join(filter(None, notes))}]" if any(notes) else ""
 

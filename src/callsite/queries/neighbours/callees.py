@@ -23,7 +23,7 @@ def _text(answer: Callees) -> Iterator[str]:
         by_target.setdefault(row["target"]["selector"], []).append(row)
     home, unbounded = answer["symbol"]["path"], answer["limit"] is not None
     own = [
-        [_lines(rows, home), rows[0]["target"]["qualifiedName"], place(rows[0]["target"]), parts.tag(rows[0])]
+        [_lines(rows, home), parts.name_of(rows[0]["target"]), place(rows[0]["target"]), parts.tag(rows[0])]
         for rows in by_target.values()
         if rows[0]["target"]["path"]
     ]
@@ -59,7 +59,11 @@ def callees(
     limit: int | None = None,
     no_tests: bool = False,
 ) -> Callees:
-    """List the calls that are written in a symbol, a file or a folder, each with its target."""
+    """List the calls that are written in a symbol, a file or a folder, each with its target.
+
+    A request or a link has its route as the target.
+    """
+    session.need("requests")
     subject = session.select(symbol)
     session.warn_of_absent_code()
     return query.callees(session.reads, subject, floor=confidence, limit=limit, no_tests=no_tests)

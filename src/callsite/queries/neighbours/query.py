@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from callsite.graph.hierarchy import Classes
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, FOLDER, USE_RELATIONS, reaches
+from callsite.graph.request_steps import requested
 from callsite.graph.sites import cap, in_order, listing, open_rows, site_rows
 from callsite.graph.steps import StandIn, Stepper
 
@@ -35,8 +36,10 @@ def whole(reads: Reads, subject: Sequence[Node]) -> list[Node]:
 
 def callees(reads: Reads, subject: Sequence[Node], *, floor: str, limit: int | None, no_tests: bool) -> Callees:
     stepper = Stepper(reads, floor)
-    steps = stepper.outgoing({node.id: node for node in whole(reads, subject)}, (*CALL_RELATIONS, "references"))
+    owners = {node.id: node for node in whole(reads, subject)}
+    steps = stepper.outgoing(owners, (*CALL_RELATIONS, "references"))
     steps = [step for step in steps if step.edge.is_call or step.reached.symbol_kind == "property"]
+    steps += requested(stepper, owners, links=True)
     steps = [step for step in steps if not (no_tests and step.reached.is_test)]
     steps.sort(key=lambda step: (step.reached.is_outside, step.reached.is_test, step.edge.site, step.reached.order))
     shown = steps[: cap(limit)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TypedDict
 
 from callsite.graph.results import Described, OpenSite, Outlined, Section, Share, Site
+from callsite.queries.uses.results import Requested
 
 
 class SourceLine(TypedDict):
@@ -44,6 +45,7 @@ class Shown(Described):
     undecided_total: int
     text_total: int
     may_be_live: list[str]
+    requested: Requested | None
     context: Context | None
     sections: list[Section]
 

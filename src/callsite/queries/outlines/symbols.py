@@ -49,6 +49,7 @@ def shown(reads: Reads, subject: Sequence[Node], *, chars: int, full: bool, cont
         "undecided_total": used["undecided_total"],
         "text_total": used["text_total"],
         "may_be_live": used["may_be_live"],
+        "requested": used["requested"] and {**used["requested"], "results": used["requested"]["results"][:MAX_USES]},
         "context": _context(reads, subject, used["results"], left) if context else None,
         "sections": [],
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.graph.outline import shortened
+from callsite.queries.uses.text import requests_heading
 from callsite.schema.refusals import Refusal
 from callsite.text import parts
 from callsite.text.lines import counted, place, refusal_text, table
@@ -57,6 +58,9 @@ def _shown(shown: Shown) -> Iterator[str]:
     if undecided := shown["undecided"]:
         more = " …" if shown["undecided_total"] > len(undecided) else ""
         yield f"{shown['undecided_total']} undecided: {parts.folded(undecided, LINE_CHARS)}{more}"
+    if requested := shown["requested"]:
+        senders = _users(requested["results"], shown["path"], requested["total"])
+        yield requests_heading(requested) + (f": {senders}" if senders else "")
     if shown["text_total"]:
         yield f"{shown['text_total']} in text (see refs)"
     yield from parts.may_be_live(shown["may_be_live"])

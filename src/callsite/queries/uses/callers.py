@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     "callers",
     text=callers_text,
     mcp="Who calls or constructs this, through imports, aliases and overrides. Beats grep on common names: namesakes "
-    "are counted apart and undecided sites are listed, so nothing is left to grep. Takes os.getenv too.",
+    "are counted apart and undecided sites are listed, so nothing is left to grep. Takes os.getenv, route:/x.",
     scope=ANYWHERE,
 )
 def callers(
@@ -30,7 +30,7 @@ def callers(
     """List the sites that call or construct a symbol, and account for every other use of its name.
 
     Calls of a member that it overrides count, and so do the constructions that run a constructor and the reads of a
-    property.
+    property. For a route, or its handler, it lists the requests.
     """
     subject = session.select(symbol)
     return uses(session.reads, subject, calls_only=True, floor=confidence, limit=limit, no_tests=no_tests)

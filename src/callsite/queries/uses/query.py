@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from callsite.graph.occurrences import Occurrence
     from callsite.graph.reads import Edge, Node, Reads
     from callsite.graph.results import Described, Share
-    from callsite.queries.uses.results import Uses
+    from callsite.queries.uses.results import Requested, Uses
 
     Position = tuple[str, int, int]
 
@@ -31,6 +31,10 @@ def uses(
     reads: Reads, subject: Sequence[Node], *, calls_only: bool, floor: str, limit: int | None, no_tests: bool = False
 ) -> Uses:
     main = subject[0]
+    if main.kind == "route":
+        from callsite.queries.uses.routes import route_uses
+
+        return route_uses(reads, subject, calls_only=calls_only, floor=floor, limit=limit, no_tests=no_tests)
     stepper = Stepper(reads, floor)
     stand_ins = _contents(reads, main) if main.is_place else stepper.stand_ins(subject)
     found, open_sites = _sites(stepper, main, stand_ins)
@@ -77,8 +81,17 @@ def uses(
         "unread": unread_files(reads, main.family, names, accounted),
         "may_be_live": reasons(exposures),
         "exposures": [exposure.row() for exposure in exposures[: cap(limit)]],
+        "requested": _requested(stepper, subject, limit, no_tests),
         "sections": [],
     }
+
+
+def _requested(stepper: Stepper, subject: Sequence[Node], limit: int | None, no_tests: bool) -> Requested | None:
+    if subject[0].kind != "symbol" or subject[0].is_outside or not (routes := stepper.routes_of(subject)):
+        return None
+    from callsite.queries.uses.routes import handled_requests
+
+    return handled_requests(stepper.reads, routes, stepper.floor, limit, no_tests)
 
 
 def _sites(stepper: Stepper, main: Node, stand_ins: list[StandIn]) -> tuple[dict[Position, Edge], dict[Position, Edge]]:

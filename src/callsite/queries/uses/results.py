@@ -20,8 +20,21 @@ class Mention(TypedDict):
     repository: NotRequired[str]
 
 
+class Requested(TypedDict):
+    """The requests of the routes that a symbol handles. `links` counts the links and redirects to them."""
+
+    routes: list[Described]
+    results: list[Site]
+    total: int
+    undecided_total: int
+    links: int
+
+
 class Uses(Listing):
-    """The answer of `callers` and `refs`: every use of the name, in code or text, is in exactly one of its counts."""
+    """The answer of `callers` and `refs`: every use of the name, in code or text, is in exactly one of its counts.
+
+    For a route, what is counted is every request of the project, and each other string that spells its path.
+    """
 
     symbol: Described
     names: list[str]
@@ -40,4 +53,5 @@ class Uses(Listing):
     unread: list[Unread]
     may_be_live: list[str]
     exposures: list[Exposed]
+    requested: Requested | None
     sections: list[Section]

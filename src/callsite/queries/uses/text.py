@@ -12,9 +12,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from callsite.queries.uses.results import Uses
+    from callsite.queries.uses.results import Requested, Uses
 
 PASSED_CHARS = 500
+REQUESTS_CHARS = 1200
 RELATIVES_CHARS = 160
 QUOTED_TEXT_CHARS = 500
 FOLDED_TELLING_CHARS = 400
@@ -22,6 +23,8 @@ FOLDED_PROSE_CHARS = 160
 
 
 def callers_text(answer: Uses) -> Iterator[str]:
+    if answer["symbol"]["kind"] == "route":
+        return _text(answer, "request")
     is_data = answer["symbol"]["kind"] in ("variable", "field", "property")
     return _text(answer, "use" if is_data else "call")
 
@@ -46,6 +49,8 @@ def _text(answer: Uses, noun: str) -> Iterator[str]:
         yield f"{len(passed)} named without a call" + parts.shared_tag(passed)
         yield from parts.bound_list(passed, len(passed), limit, PASSED_CHARS)
     yield from parts.undecided_list(answer["undecided"], answer["undecided_total"], limit)
+    if answer["requested"]:
+        yield from _requests(answer["requested"], limit)
     yield from _mentions(answer)
     yield from parts.may_be_live(answer["may_be_live"])
     yield from parts.unread_list(answer["unread"])
@@ -53,6 +58,37 @@ def _text(answer: Uses, noun: str) -> Iterator[str]:
     yield from parts.traced_note(results)
     if answer["names"]:
         yield _sum(answer)
+    elif answer["symbol"]["kind"] == "route":
+        yield _sum_of_requests(answer)
+
+
+def requests_heading(requested: Requested) -> str:
+    routes = parts.joined([row["selector"] for row in requested["routes"]], RELATIVES_CHARS)
+    besides = [f"{requested['undecided_total']} undecided"] if requested["undecided_total"] else []
+    besides += [counted(requested["links"], "link")] if requested["links"] else []
+    heading = f"{counted(requested['total'], 'request')} of {routes}"
+    return f"{heading}, besides {' and '.join(besides)} (see refs of the route)" if besides else heading
+
+
+def _requests(requested: Requested, limit: int | None) -> Iterator[str]:
+    yield requests_heading(requested) + parts.shared_tag(requested["results"])
+    yield from parts.bound_list(requested["results"], requested["total"], limit, REQUESTS_CHARS)
+
+
+def _sum_of_requests(answer: Uses) -> str:
+    terms = [
+        (answer["total"], "here"),
+        (answer["undecided_total"], "undecided"),
+        (answer["text_total"], "in text"),
+        (answer["tests_left_out"], "in tests"),
+        (answer["not_calls"], "only linked (see refs)"),
+        (answer["others"], "that lead elsewhere"),
+    ]
+    if not (total := sum(count for count, _ in terms)):
+        return "No request or link was found in the project"
+    return f"{counted(total, 'URL')} in the project = " + " + ".join(
+        f"{count} {what}" for count, what in terms if count
+    )
 
 
 def _mentions(answer: Uses) -> Iterator[str]:

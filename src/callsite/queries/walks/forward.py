@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.graph.nodes import CLASS_KINDS
+from callsite.graph.request_steps import requested
 from callsite.graph.sites import cap, in_order, listing, open_rows
 from callsite.graph.steps import ENTRY_KINDS, Step, Stepper
 from callsite.queries.neighbours.query import whole
@@ -26,15 +27,15 @@ def _running(reads: Reads, subject: Sequence[Node]) -> list[Node]:
     return list(nodes)
 
 
-def _runs(
-    stepper: Stepper, nodes: Sequence[Node], start: Collection[Node], *, every_callback: bool = False
-) -> list[Step]:
-    steps = stepper.runs(nodes, every_callback=every_callback) + wrapped_by(stepper, nodes)
+def _runs(stepper: Stepper, nodes: Sequence[Node], start: Collection[Node], *, is_loose: bool = False) -> list[Step]:
+    """A loose search also follows links, forms and redirects, and every callback that a helper is handed."""
+    steps = stepper.runs(nodes, every_callback=is_loose) + wrapped_by(stepper, nodes)
+    steps += requested(stepper, stepper.bodies(nodes), links=is_loose)
     return without_others_functions(stepper, steps, start)
 
 
 def trace(reads: Reads, subject: Sequence[Node], *, depth: int, floor: str, limit: int | None, no_tests: bool) -> Walk:
-    reads.prepare("entries")
+    reads.prepare("requests")
     stepper = Stepper(reads, floor)
     walker = Walker(stepper, subject[0], dict.fromkeys(_running(reads, subject), subject[0]), no_tests)
 
@@ -71,14 +72,14 @@ def _has_body(node: Node) -> bool:
 def paths(
     reads: Reads, start: Sequence[Node], end: Sequence[Node], *, depth: int, floor: str, limit: int, no_tests: bool
 ) -> Paths:
-    reads.prepare("entries")
+    reads.prepare("requests")
     stepper = Stepper(reads, floor)
-    chains = list(_chains(stepper, start, end, depth, limit + 1, no_tests, every_callback=False))
-    chains = chains or list(_chains(stepper, start, end, depth, limit + 1, no_tests, every_callback=True))
+    chains = list(_chains(stepper, start, end, depth, limit + 1, no_tests, is_loose=False))
+    chains = chains or list(_chains(stepper, start, end, depth, limit + 1, no_tests, is_loose=True))
     names = {node.name for node in end}
     # With no chain known, the open sites on the way that spell the end's name are what is left to look at.
     undecided = [] if chains else in_order(reads, (site for site in stepper.undecided.values() if site.name in names))
-    reverse = not chains and any(_chains(Stepper(reads, floor), end, start, depth, 1, no_tests, every_callback=False))
+    reverse = not chains and any(_chains(Stepper(reads, floor), end, start, depth, 1, no_tests, is_loose=False))
     return {
         "start": start[0].described(),
         "end": end[0].described(),
@@ -99,7 +100,7 @@ def _chains(
     count: int,
     no_tests: bool,
     *,
-    every_callback: bool,
+    is_loose: bool,
 ) -> Iterator[list[Step]]:
     """Up to `count` of the shortest chains of steps."""
     reads = stepper.reads
@@ -110,7 +111,7 @@ def _chains(
     for _ in range(depth):
         following: dict[Node, list[list[Step]]] = {}
         arrived, taken = [], set()
-        for step in sorted(_runs(stepper, list(level), first, every_callback=every_callback), key=clearest_first):
+        for step in sorted(_runs(stepper, list(level), first, is_loose=is_loose), key=clearest_first):
             if (step.origin, step.reached) in taken or (stays_out_of_tests and step.reached.is_test):
                 continue
             taken.add((step.origin, step.reached))

@@ -34,7 +34,7 @@ def path(
     no_tests: bool = False,
 ) -> Paths:
     """Find the shortest chains of calls from one selector to another, with the site of each step."""
-    session.need("entries")
+    session.need("requests")
     ends = session.select(start), session.select(end)
     session.warn_of_absent_code()
     return forward.paths(session.reads, *ends, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)

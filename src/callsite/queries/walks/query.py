@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from callsite.graph.nodes import BASE_RELATIONS, CALL_RELATIONS, CLASS_KINDS, FUNCTION_KINDS, USE_RELATIONS, reaches
+from callsite.graph.request_steps import is_form, is_link, requesters
 from callsite.graph.sites import cap, in_order, listing, open_rows, site_row
 from callsite.graph.steps import ENTRY_KINDS, Step, Stepper
 from callsite.queries.neighbours.query import whole
@@ -38,7 +39,7 @@ class Walker:
         """What stands for a closure, by its id, where that is not the named thing around it."""
         self._rounds = 0
         self._counted: dict[Node, int] = {}
-        """How many steps lie between a node and the start, or the last request on the way."""
+        """How many steps lie between a node and the start, or the last route on the way."""
         self._beyond: set[str] = set()
 
     def next_steps(self, steps_from: Callable[[Sequence[Node]], list[Step]], depth: int) -> list[Step]:
@@ -80,8 +81,8 @@ class Walker:
 
     def _count_after(self, step: Step) -> int:
         """An entry point is only a name for its handler, so the step to one is not counted."""
-        if step.edge.kind == "requests":
-            return int(step.reached.kind not in ENTRY_KINDS)
+        if step.reached.kind == "route":
+            return 0
         return self._counted.get(step.origin, 0) + (step.reached.kind not in ENTRY_KINDS)
 
     def is_full(self, limit: int | None) -> bool:
@@ -143,22 +144,31 @@ def spread(walker: Walker, first: list[Step], overrides: list[Step], depth: int,
 
     def goes_on(node: Node) -> bool:
         # A document that depends on code is a template, and what renders it depends on that code too.
-        return node.kind in ("symbol", "document") and walker.leaves_tests(node)
+        return node.kind in ("symbol", "document", "route") and walker.leaves_tests(node)
 
     read = {node.name for node in walker.start if node.symbol_kind not in FUNCTION_KINDS}
-    met = (site for site in stepper.undecided.values() if site.is_call or site.name in read)
+    # A link depends on a route's path, and so on nothing that the route runs.
+    first = first + requesters(stepper, walker.start, links=True)
+    requesters(stepper, (step.reached for step in first))  # for the undecided requests of the routes that it handles
+    met = (site for site in stepper.undecided.values() if site.is_call or site.manner or site.name in read)
     undecided = in_order(walker.reads, met, no_tests=walker.no_tests)
+
+    def dependents(nodes: Sequence[Node]) -> list[Step]:
+        code = [node for node in nodes if node.kind != "route"]
+        return stepper.dependents(code, DEPENDING) + requesters(stepper, nodes)
 
     def advance(steps: list[Step], last: Sequence[Step] = ()) -> None:
         steps, closures = held_by_variables(walker.reads, steps)
         walker.shown_as |= closures
         steps, ends = without_siblings(stepper, steps)
+        # The page that holds a link or a form does not show what the route answers.
+        ends.update(step for step in steps if is_link(step.edge) or is_form(step.edge))
         walker.advance([*steps, *last], goes_on, depth, {*ends, *last})
 
     # An override has to follow a change of signature, but its own callers do not depend on what it overrides.
     advance(first, overrides)
     while walker.level and not walker.is_full(limit):
-        advance(walker.next_steps(lambda nodes: stepper.dependents(nodes, DEPENDING), depth))
+        advance(walker.next_steps(dependents, depth))
     return walker.answer(depth, limit, undecided)
 
 

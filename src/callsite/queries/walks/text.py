@@ -18,7 +18,7 @@ OUTSIDE_CHARS = 900
 def trace_text(answer: Walk) -> Iterator[str]:
     yield parts.heading(answer["symbol"])
     rows = answer["results"]
-    yield f"runs {answer['total']} within {counted(answer['depth'], 'step')} (line of the call> what runs, and where)"
+    yield f"runs {answer['total']} {extent(answer)} (line of the call> what runs, and where)"
     outside = [row for row in rows if row["kind"] == "outside"]
     tests = [] if answer["limit"] is not None or answer["symbol"]["test"] else [row for row in rows if row["test"]]
     apart = {row["selector"] for row in outside + tests}
@@ -48,7 +48,12 @@ def _run(row: Reached) -> str:
     where = f":{row['line']}" if row["path"] == site["path"] else place(row)
     # The site of a closure's call may lie in another file than the row above.
     start = place(site) if row["depth"] > 1 and site["path"] not in row["parent"] else site["line"]
-    return f"{start}> " + " ".join(filter(None, [row["qualifiedName"], where, notes]))
+    return f"{start}> " + " ".join(filter(None, [parts.name_of(row), where, notes]))
+
+
+def extent(answer: Walk) -> str:
+    crosses = any(row["site"]["relationKind"] == "requests" for row in answer["results"])
+    return f"within {counted(answer['depth'], 'step')}" + (" on each side of a request" if crosses else "")
 
 
 def fitting(
@@ -59,7 +64,9 @@ def fitting(
     kept = parts.within(rows, chars, lambda row: len(line(row)) + 2 * row["depth"])
     if not (rest := rows[len(kept) :]):
         return kept, []
-    names = parts.joined([row["qualifiedName"] for row in rest])
+    # The entry points say most, and handlers are often namesakes.
+    entries_first = sorted(rest, key=lambda row: parts.name_of(row) == row["qualifiedName"])
+    names = parts.joined(list(dict.fromkeys(map(parts.name_of, entries_first))))
     return kept, [f"{len(rest)} more from step {rest[0]['depth']} on (--limit {answer['total']} shows all): {names}"]
 
 
@@ -106,7 +113,7 @@ def path_text(answer: Paths) -> Iterator[str]:
 
 
 def _chain(chain: Sequence[Reached]) -> list[str]:
-    rows = ([place(row["site"]), row["site"]["source"], f"-> {row['qualifiedName']}", _how(row)] for row in chain)
+    rows = ([place(row["site"]), row["site"]["source"], f"-> {parts.name_of(row)}", _how(row)] for row in chain)
     return list(table(rows, aligned=False))
 
 

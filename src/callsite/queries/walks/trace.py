@@ -32,7 +32,7 @@ def trace(
 
     The language's own built-in functions are left out; `callees` lists them.
     """
-    session.need("entries")
+    session.need("requests")
     subject = session.select(symbol)
     session.warn_of_absent_code()
     return forward.trace(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)

@@ -7,6 +7,7 @@ function that it handed over. The walk therefore ends at the wrapper, and goes o
 from __future__ import annotations
 
 from callsite.graph.nodes import CALL_RELATIONS, FUNCTION_KINDS, reaches
+from callsite.graph.request_steps import requested
 from callsite.graph.steps import Step
 
 TYPE_CHECKING = False
@@ -68,10 +69,11 @@ def wrapped_by(stepper: Stepper, nodes: Sequence[Node]) -> list[Step]:
     targets = stepper.reads.objects({edge.target for _, edge in held if reaches(edge.confidence, stepper.floor)})
     steps = [Step(variable, targets[edge.target], edge) for variable, edge in held if edge.target in targets]
     closures = [node for node in stepper.reads.children([file.id for file in files]) if node.is_anonymous]
-    for step in stepper.runs([node for node in closures if any(_is_around(one, node) for one in variables)]):
+    closures = [node for node in closures if any(_is_around(one, node) for one in variables)]
+    for step in stepper.runs(closures) + requested(stepper, stepper.bodies(closures), links=False):
         holders = (one for one in variables if _is_around(one, step.origin))
         steps += (Step(holder, step.reached, step.edge, step.through) for holder in holders)
-    return [step for step in steps if step.edge.is_call or step.reached.symbol_kind in FUNCTION_KINDS]
+    return [step for step in steps if step.edge.kind != "references" or step.reached.symbol_kind in FUNCTION_KINDS]
 
 
 def _is_around(variable: Node, closure: Node) -> bool:

@@ -19,7 +19,8 @@ function operations(kind) {
       ["deps", { direction: "in" }],
       ["deps", { direction: "out" }],
     ];
-  if (["command", "route", "task", "tool"].includes(kind)) return [["trace", { depth: 1 }]];
+  if (kind === "route") return [["refs"], ["trace", { depth: 1 }]];
+  if (["command", "task", "tool"].includes(kind)) return [["trace", { depth: 1 }]];
   if (["function", "macro"].includes(kind)) return [["callers"], ["callees"]];
   if (kind === "method") return [["callers"], ["callees"], ["implementors"]];
   return ["class", "interface"].includes(kind) ? [["refs"], ["implementors"]] : [["refs"]];
