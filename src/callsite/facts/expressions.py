@@ -419,6 +419,8 @@ class Want:
 
 
 MAX_JOINED: Final = 8
+MAX_URL_PARTS: Final = 16
+MAX_BARE_PARTS: Final = 4
 ANYTHING: Final[Expr] = Unknown()
 NOTHING: Final[Expr] = Union(())
 FALSE: Final[Expr] = Literal("bool", "")
@@ -460,10 +462,21 @@ def have_one_class(one: Expr, other: Expr) -> bool:
 
 
 def joined(string: Expr, parts: Sequence[Expr]) -> Expr:
-    """A string that is made of parts, which are kept if it looks like a path or a name."""
+    """A string that is made of parts, which are kept if it looks like a URL, a path or a name."""
+    if len(parts) <= MAX_URL_PARTS and _may_be_url(parts):
+        return Written(string, Tuple(tuple(parts)))
     if len(parts) > MAX_JOINED or not any(map(_is_telling_part, parts)):
         return string
     return Written(string, Tuple(tuple(ANYTHING if type(part) is Call else part for part in parts)))
+
+
+def _may_be_url(parts: Sequence[Expr]) -> bool:
+    """Whether its text has a slash or starts a query, and has no space. Or it has no text, as `base + path` has not."""
+    literals = [part for part in parts if type(part) is Literal]
+    if not literals:
+        return len(parts) <= MAX_BARE_PARTS
+    text = "".join([part.text or "" for part in literals])
+    return ("/" in text or text.startswith("?")) and " " not in text and "<" not in text
 
 
 def _is_telling_part(part: Expr) -> bool:

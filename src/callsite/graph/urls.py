@@ -9,6 +9,7 @@ from callsite.schema.vocabulary import HOLE, NAME_END, NAME_START
 _ABSOLUTE = re.compile(rf"(?:[a-zA-Z][-+.\w]*:|{HOLE}:?)?//([^/{NAME_START}]*)(.*)", re.S)
 _OTHER_SCHEME = re.compile(r"[a-zA-Z][-+.a-zA-Z\d]*:(?!//|\d)")
 _LOOPBACK = re.compile(r"(?:.*@)?(?:(?:.*\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|testserver)(?::.*)?", re.I)
+_SERVICE = re.compile(r"[a-zA-Z][-\w]*(?:\.[-\w.]*(?:local|internal|svc))?(?::.*)?")
 _NAMED = re.compile(rf"(?s).*?{NAME_START}(.*?){NAME_END}(.*)")
 
 
@@ -24,7 +25,7 @@ def path_of(url: str, *, is_any_host_ours: bool = False) -> str | None:
         host, path = absolute.groups()
         if host.startswith(HOLE) and not re.search("[a-zA-Z]", host):
             return HOLE + path
-        if not (is_any_host_ours or _LOOPBACK.fullmatch(host.removesuffix(HOLE))):
+        if not (is_any_host_ours or _LOOPBACK.fullmatch(host.removesuffix(HOLE)) or names_a_service(url)):
             return None
         return path or (HOLE if host.endswith(HOLE) else "/")
     if not path or _OTHER_SCHEME.match(path):
@@ -32,6 +33,14 @@ def path_of(url: str, *, is_any_host_ours: bool = False) -> str | None:
     if path.startswith(("/", HOLE)):
         return path
     return f"{HOLE}/{re.sub(r'^([.]{1,2}/)+', '', path)}"  # it is relative to a page or a base that is not known
+
+
+def names_a_service(url: str) -> bool:
+    """Whether its host is a name on a private network, as in `http://orders:8000`. That may be this project, or not."""
+    absolute = _ABSOLUTE.match(url)
+    return bool(
+        absolute and _SERVICE.fullmatch(absolute[1]) and not _LOOPBACK.fullmatch(absolute[1].removesuffix(HOLE))
+    )
 
 
 def _without_query(url: str) -> str:

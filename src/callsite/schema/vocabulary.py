@@ -161,6 +161,7 @@ class RequestDoubt(StrEnum):
     NO_ROUTE = "no route has this path"
     NO_METHOD = "no route of this path takes the method"
     NO_NAME = "no route has this name"
+    UNKNOWN_HOST = "the host may be another service"
     UNKNOWN_BASE = "the base URL is not known"
     UNKNOWN_PART = "a part of the path is not known"
     UNKNOWN_URL = "the URL is not known"

@@ -26,6 +26,8 @@ TextOf = Callable[[str], str | None]
 
 _BY_SITE = ("path", "line", "column")
 _EXACT = {"resolution": "'exact'", "confidence": "'exact'"}
+_LEFT_OUT = {"guesses": "reason"}
+"""A guess's reason is that of its open site, and no field of the relation."""
 _RELATION_SOURCES = (("relations", "1"), ("containment", "1"), ("guesses", "confidence = 'same_module'"))
 
 
@@ -40,7 +42,8 @@ def records(db: sqlite3.Connection, text_of: TextOf | None = None, *, guesses: b
     yield from _selected(db, CodeObject, "objects", "key")
     views = _RELATION_SOURCES if guesses else _RELATION_SOURCES[:-1]
     sources = (
-        f"SELECT {_columns(db, view, CodeRelation._fields, _EXACT)} FROM {view} WHERE {only}" for view, only in views
+        f"SELECT {_columns(db, view, CodeRelation._fields, _EXACT, _LEFT_OUT.get(view))} FROM {view} WHERE {only}"
+        for view, only in views
     )
     yield from _selected(db, CodeRelation, f"({' UNION ALL '.join(sources)})", *_BY_SITE, *CodeRelation._fields)
     if text_of:
@@ -87,9 +90,11 @@ def snapshot(db: sqlite3.Connection, *, is_whole: bool = False) -> CodeIndexSnap
     return CodeIndexSnapshot(identity, fingerprint, indexed_at, SnapshotStatus(status), counts, *rest)
 
 
-def _columns(db: sqlite3.Connection, source: str, fields: Sequence[str], defaults: Mapping[str, str]) -> str:
+def _columns(
+    db: sqlite3.Connection, source: str, fields: Sequence[str], defaults: Mapping[str, str], left_out: str | None = None
+) -> str:
     """Lists the columns to select. A view may lack some fields, and so may a file that an earlier release wrote."""
-    present = {column[0] for column in db.execute(f"SELECT * FROM {source} LIMIT 0").description}
+    present = {column[0] for column in db.execute(f"SELECT * FROM {source} LIMIT 0").description} - {left_out}
     return ", ".join(f'"{name}"' if name in present else f'{defaults.get(name, "NULL")} AS "{name}"' for name in fields)
 
 

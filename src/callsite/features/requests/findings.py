@@ -16,6 +16,9 @@ class Asked(NamedTuple):
     manner: str
     application: str = ""
     has_unknown_client: bool = False
+    has_unknown_host: bool = False
+    is_certain: bool = True
+    """It is false if a call on the way to the client may run another function instead."""
 
 
 class Finding(NamedTuple):

@@ -48,17 +48,18 @@ def place(found: Found, matcher: Matcher) -> list[Placed]:
 
 def relations(placed: Placed) -> Iterator[CodeRelation]:
     request, (path, token, *span) = placed.request, placed.finding.place
-    is_exact = len(placed.routes) == 1 and not any(outcome.doubt for outcome in placed.outcomes)
+    is_exact = len(placed.routes) == 1 and request.is_certain and not any(outcome.doubt for outcome in placed.outcomes)
     resolution = Resolution.EXACT if is_exact else Resolution.OVERLOAD
     row = CodeRelation(
         RelationKind.REQUESTS, placed.finding.source, _ROOT_ID, resolution, Confidence.IMPORT_RESOLVED, path, token,
         line=span[0], column=span[1], start_line=span[2], start_column=span[3], end_line=span[4], end_column=span[5],
         manner=Manner(request.manner),
     )  # fmt: skip
+    own_doubt = RequestDoubt.UNKNOWN_HOST if request.has_unknown_host else None
+    own_doubt = RequestDoubt.UNKNOWN_CLIENT if request.has_unknown_client else own_doubt
     for outcome in placed.outcomes:
         row = row._replace(detail=f"{outcome.method} {outcome.path}")
-        doubt = RequestDoubt.UNKNOWN_CLIENT if request.has_unknown_client else outcome.doubt
-        if not request.has_unknown_client:
+        if own_doubt is None:
             yield from (row._replace(out_id=route) for route in outcome.routes)
-        if doubt is not None:
+        if (doubt := own_doubt or outcome.doubt) is not None:
             yield row._replace(name=UNDECIDED, resolution=Resolution.DYNAMIC, reason=doubt)

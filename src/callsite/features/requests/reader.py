@@ -6,14 +6,14 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from callsite.facts import expressions as x
-from callsite.facts.definitions import DATA_KINDS, Flag
+from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, Site
 from callsite.features.entrypoints.origins import symbol_of
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.features.requests.findings import Asked, Finding, Link
 from callsite.features.requests.recogniser import Recogniser, as_asked
-from callsite.features.requests.tracer import Frame, Origin
+from callsite.features.requests.tracer import Origin
 from callsite.models.catalogue import models_of
 from callsite.models.clients import Given
 from callsite.models.model import Model
@@ -46,12 +46,12 @@ class Reader:
         wanted = {file.body.line_starts[line - 1] + column - 1 for line, column in positions}
         recogniser = self._recogniser(file.unit.language.family)
         for index, site in enumerate(file.body.sites):
-            if site.name_start not in wanted or not site.call:
+            if site.name_start not in wanted or (call := site.call or _call_by_taker(file, site)) is None:
                 continue
-            recogniser.start_site()
             source = file.unit.symbol(site.enclosing)
+            recogniser.start_site(source)
             try:
-                requests = recogniser.requests(self._innermost(recogniser, Origin(file.unit, site.expr), chain))
+                requests = self._requests(recogniser, Origin(file.unit, call), chain)
                 wrapper = _wrapper(source, recogniser.tracer.unfilled) if requests else None
                 ids = self._ids_of(wrapper) if wrapper else ()
             except LIMITS:
@@ -60,19 +60,21 @@ class Reader:
                 key = wrapper.definition.key if wrapper else ""
                 yield Finding(source.id, file.place(site), tuple(requests), key, ids, index)
 
-    def _innermost(self, recogniser: Recogniser, call: Origin, chain: Sequence[Link]) -> Origin:
-        """Returns the client's call, with the parameters of each wrapper filled by the call before it."""
-        tracer = recogniser.tracer
+    def _requests(self, recogniser: Recogniser, call: Origin, chain: Sequence[Link]) -> list[Asked]:
+        """Reads the client's call, with the parameters of each wrapper filled by the call before it."""
+        tracer, is_certain = recogniser.tracer, True
         for link in chain:
             file = self._program.file(link.path)
             function = self._w.symbol_at(link.path, link.wrapper)
             assert file is not None and function is not None
             unfilled = set(tracer.unfilled)
-            callee = next((each for each in tracer.callees(call) if symbol_of(each.named) is function), None)
+            callees = {symbol_of(each.named): each for each in tracer.callees(call)}
             tracer.unfilled = unfilled  # only what the request rests on counts
-            frame: Frame = tracer.enter(callee or Origin(file.unit, x.ANYTHING), function, call)
-            call = Origin(file.unit, file.body.sites[link.site].expr, frame)
-        return call
+            is_certain &= not any(_is_rival(each, function) for each in callees if each)
+            frame = tracer.enter(callees.get(function) or Origin(file.unit, x.ANYTHING), function, call)
+            site = file.body.sites[link.site]
+            call = Origin(file.unit, site.call or _call_by_taker(file, site) or x.ANYTHING, frame)
+        return [each._replace(is_certain=is_certain) for each in recogniser.requests(call)]
 
     def _ids_of(self, function: Symbol) -> tuple[int, ...]:
         """A call is bound to a function, a variable that holds it, its class, or a method that it overrides."""
@@ -128,6 +130,22 @@ class _RequestingFile:
             self._line_starts = [0, *(index + 1 for index, char in enumerate(self.text) if char == "\n")]
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
+
+
+def _call_by_taker(file: FileCalls, site: Site) -> x.Call | None:
+    """A wrapper that is an argument of a call may be called by what takes it, with anything."""
+    slots = file.unit.slots
+    for other in file.body.sites:
+        if other.start < site.start < other.end and (call := other.call):
+            if any(site.expr in (each, type(each) is x.Local and slots[each.slot]) for each in call.arguments):
+                return x.Call(site.expr, (x.Spread(x.ANYTHING),), (), ())
+    return None
+
+
+def _is_rival(callee: Symbol, function: Symbol) -> bool:
+    """Whether a call may run this callee in the place of the function. A declaration without code cannot run."""
+    is_same = (callee.parent, callee.name) == (function.parent, function.name) or callee is function.parent
+    return not (is_same or callee.is_class or callee.flags & Flag.ABSTRACT or callee.parent.kind == Kind.INTERFACE)
 
 
 def _holds(value: Expr | None, function: x.Defined) -> bool:

@@ -15,7 +15,7 @@ from callsite.graph import urls
 from callsite.models.clients import Call, Client, Request, url_of_name
 from callsite.models.patterns import VERB, Arg
 from callsite.resolve import hierarchy
-from callsite.resolve.units import World
+from callsite.resolve.units import Symbol, World
 from callsite.resolve.values import Instance, Value, is_vague
 from callsite.schema.vocabulary import NAME_START, Manner
 
@@ -58,8 +58,8 @@ class Recogniser:
                 for name in pattern.calls.split() if pattern.on else ():
                     self._methods.setdefault(name, {})[pattern.on or ""] = _Rule(client, pattern)
 
-    def start_site(self) -> None:
-        self.tracer.start_site()
+    def start_site(self, holder: Symbol | None = None) -> None:
+        self.tracer.start_site(holder)
         self._strings.start_site()
 
     def given(self, origins: list[Origin]) -> Traced:
@@ -210,7 +210,8 @@ def as_asked(request: Request) -> Asked:
     is_in_process = request.manner == Manner.IN_PROCESS
     paths = [urls.path_of(url, is_any_host_ours=is_in_process) for url in request.urls]
     kept = tuple(dict.fromkeys(path.encode(errors="replace").decode() for path in paths if path))
-    return Asked(kept, tuple(request.methods), (request.manner or Manner.SENT).value, request.application)
+    asked = Asked(kept, tuple(request.methods), (request.manner or Manner.SENT).value, request.application)
+    return asked._replace(has_unknown_host=not is_in_process and any(map(urls.names_a_service, request.urls)))
 
 
 def _looks_like_path(url: str) -> bool:

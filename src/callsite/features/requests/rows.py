@@ -23,6 +23,8 @@ _SITES = (
     'SELECT f.path, s.line, s."column" FROM {} s JOIN source_file f ON f.id = s.file_id WHERE +s.relation_kind IN ({})'
 )
 _BOUND = _SITES.format("code_relation", _CALLS) + " AND +s.stratum IS NULL"
+_USES = _SITES.format("code_relation", f"{_CALLS}, {codes(RelationKind)[RelationKind.REFERENCES]}")
+_USES += " AND +s.stratum IS NULL"
 _OPEN = _SITES.format("open_site", _CALLS)
 
 
@@ -58,6 +60,10 @@ class StoredSites:
 
     def calls_of(self, targets: Collection[int], paths: Collection[str] | None = None) -> set[tuple[str, int, int]]:
         return self._positions(_BOUND, "s.out_id", targets, paths)
+
+    def uses_of(self, targets: Collection[int]) -> set[tuple[str, int, int]]:
+        """Returns the calls of these targets, and the other sites that name them."""
+        return self._positions(_USES, "s.out_id", targets, None)
 
     def open_calls(self, names: Collection[str], paths: Collection[str] | None) -> set[tuple[str, int, int]]:
         return self._positions(_OPEN, "s.name", names, paths)

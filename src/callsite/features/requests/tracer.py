@@ -33,8 +33,8 @@ _ENTERING = ("__enter__", "__aenter__")
 class Frame:
     """One call of a function of the project."""
 
-    def __init__(self, function: Origin, symbol: Symbol, call: Origin, takers: Sequence[int | None]) -> None:
-        self.symbol, self.call, self.takers = symbol, call, takers
+    def __init__(self, function: Origin, symbol: Symbol, call: Origin, passed: Sequence[Passed] = ()) -> None:
+        self.symbol, self.call, self.passed = symbol, call, passed
         self.receiver = function.receiver
         self.outer = function.frame
         """The call in which the function was made, whose parameters it may use."""
@@ -74,16 +74,28 @@ class Origin(NamedTuple):
         return Origin(self.unit, expr, self.frame)
 
 
+class Passed(NamedTuple):
+    """An argument, which is still to be followed."""
+
+    value: Origin
+    keyword: str
+    parameter: int | None
+    """The index of the parameter that takes it."""
+
+
 class Tracer:
     def __init__(self, w: World) -> None:
         self.w = w
         self.unfilled: set[Symbol] = set()
         """The functions whose parameters were needed, with no call to fill them."""
+        self._holder: Symbol | None = None
+        """What the site is written in."""
         self._steps = 0
         self._filled = 0
         self._open: set[object] = set()
 
-    def start_site(self) -> None:
+    def start_site(self, holder: Symbol | None = None) -> None:
+        self._holder = holder
         self._steps = self.w.memo.spent = 0
         self.unfilled, self._open = set(), set()
 
@@ -151,16 +163,50 @@ class Tracer:
             return [], {}
         given = [call.inner(each) for each in invocation.arguments]
         count = len(given) - len(invocation.keywords)
-        return given[:count], dict(zip(invocation.keywords, given[count:], strict=True))
+        positional: list[Origin] = []
+        keywords = dict(zip(invocation.keywords, given[count:], strict=True))
+        for argument in given[:count]:
+            if (forwarded := self._forwarded(argument)) is None:
+                positional.append(argument)
+            else:
+                positional += [each.value for each in forwarded if not each.keyword]
+                keywords |= {each.keyword: each.value for each in forwarded if each.keyword}
+        return positional, keywords
+
+    def _forwarded(self, argument: Origin) -> list[Passed] | None:
+        """Returns what an argument such as `*args` stands for, if it passes on the rest of its function's own."""
+        spread, frame = argument.expr, argument.frame
+        function = frame.symbol if frame else self._holder
+        if type(spread) is not x.Spread or type(spread.operand) is not x.Local or function is None:
+            return None
+        held: Expr = spread.operand
+        while type(held) is x.Local:
+            held = argument.unit.slots[held.slot]
+        if function.unit is not argument.unit:
+            return None
+        # Such a parameter is lowered as a container of its declared type, which is all that tells it.
+        inside = held.arguments if type(held) is x.Typed and type(held.name) is x.Standard else (x.Element(held),)
+        passing = Passing.KEYWORD_REST if len(inside) == 2 else Passing.REST
+        for index, parameter in enumerate(function.definition.parameters):
+            if parameter.passing == passing and inside[-1:] == (parameter.type or x.ANYTHING,):
+                if frame is not None:
+                    is_unmatched = any(each.parameter is None and not each.keyword for each in frame.passed)
+                    return None if is_unmatched else [each for each in frame.passed if each.parameter == index]
+                if passing == Passing.REST:
+                    self.unfilled.add(function)
+        return None
 
     def enter(self, function: Origin, symbol: Symbol, call: Origin) -> Frame:
         """Returns the frame of a call of a function."""
-        assert call.call is not None
         self.w.unit(symbol.unit.path)
         bound = function.named if type(function.named) is Ref and function.named.symbol is symbol else None
         if bound is None:
             bound = Ref(symbol, Instance(symbol.parent)) if symbol.parent.is_class else symbol.ref
-        return Frame(function, symbol, call, calls.Arguments(self.w, call.unit, call.call).match(bound))
+        positional, keywords = self.arguments(call)
+        given, names = [*positional, *keywords.values()], [""] * len(positional) + list(keywords)
+        shape = x.Call(x.ANYTHING, tuple(each.expr for each in given), tuple(keywords), ())
+        takers = calls.Arguments(self.w, call.unit, shape).match(bound)
+        return Frame(function, symbol, call, list(map(Passed, given, names, takers)))
 
     def member(self, owners: list[Origin], name: str, written: Origin | None = None) -> list[Origin]:
         """Returns a member of each owner. `written` is the whole expression, for where an owner tells nothing."""
@@ -291,25 +337,25 @@ class Tracer:
         for cls in filter(None, map(symbol_of, calls.callees(self.w, instance.unit, instance.call.callee))):
             for constructor in self._constructors(cls) if cls.is_class else ():
                 return self.enter(Origin(cls.unit, x.ANYTHING, receiver=instance), constructor, instance)
-        return Frame(Origin(field.unit, x.ANYTHING, receiver=instance), field.parent, instance, ())
+        return Frame(Origin(field.unit, x.ANYTHING, receiver=instance), field.parent, instance)
 
     def _passed(self, at: Origin, function: Symbol, position: int) -> list[Origin]:
         frame = next((each for each in _around(at.frame) if each.symbol is function), None)
-        if frame is None or (call := frame.call.call) is None:
+        if frame is None:
             self.unfilled.add(function)
             return [at]
         parameter = function.definition.parameters[position]
-        if not position and function.flags & Flag.RECEIVER and frame.receiver and 0 not in frame.takers:
+        given = [each.value for each in frame.passed if each.parameter == position]
+        if not position and function.flags & Flag.RECEIVER and frame.receiver and not given:
             return [frame.receiver]
-        given = [each for each, taken in zip(call.arguments, frame.takers, strict=True) if taken == position]
         if parameter.passing in (Passing.REST, Passing.KEYWORD_REST):
-            return [frame.call.inner(x.Tuple(tuple(given)))]
+            return [at]
         if given:
             self._filled += 1
-            found = self.follow(frame.call.inner(given[0]))
+            found = self.follow(given[0])
             if found or parameter.default is None:
                 return [at._replace(frame=None) if each.expr == x.ANYTHING else each for each in found]
-        if any(type(each) is x.Spread for each in call.arguments):
+        if any(type(each.value.expr) is x.Spread for each in frame.passed):
             return [at._replace(frame=None)]
         self._filled += 1
         return [] if parameter.default is None else self.follow(at.inner(parameter.default))

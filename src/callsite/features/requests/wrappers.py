@@ -154,7 +154,7 @@ class Search:
             return Found(finding._replace(requests=()), [])  # it calls itself, and its other callers are followed
         chain = (link, *chain)
         if ids not in self._callers:
-            self._callers[ids] = by_file(self._sites.calls_of(ids))
+            self._callers[ids] = by_file(self._sites.uses_of(ids))
         name = repr([tuple(each) for each in chain])
         callers = [
             self._with_callers(each, chain, chains)

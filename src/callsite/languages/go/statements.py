@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import Call, Expr, First, Item, Literal, Member, Standard
+from callsite.facts.expressions import Call, Expr, First, Item, Literal, Member, Standard, joined
 from callsite.facts.files import Use
 from callsite.languages.go.expressions import selector, values_for
 from callsite.languages.go.lowering import Lowering, on, visibility
@@ -25,7 +25,10 @@ def _scope(b: Lowering, node: Node) -> None:
 @on("short_var_declaration", "assignment_statement", "receive_statement")
 def _assignment(b: Lowering, node: Node) -> None:
     targets = _targets(node)
-    _bind(b, node, targets, values_for(b, field(node, "right"), len(targets)))
+    values = values_for(b, field(node, "right"), len(targets))
+    if len(targets) == 1 and targets[0].type == "identifier" and node.children[1].type == "+=":
+        values = [joined(values[0], (b.name(b.text(targets[0])), values[0]))]
+    _bind(b, node, targets, values)
 
 
 @on("range_clause")

@@ -16,6 +16,8 @@ from callsite.facts.expressions import (
     New,
     Typed,
     Union,
+    Written,
+    joined,
     union,
 )
 from callsite.facts.files import Use
@@ -241,8 +243,10 @@ def settle_fields(b: Lowering) -> None:
 def _augmented(b: Lowering, node: Node) -> Expr:
     left, operator = unwrapped(node.children[0]), field(node, "operator").type
     if operator not in ("||=", "??=", "&&="):
-        old = b.lower(left)
-        b.lower(node.children[-1])
+        old, added = b.lower(left), b.lower(node.children[-1])
+        variable = b.own_variable(b.text(left)) if operator == "+=" and left.type == "identifier" else None
+        if variable is not None and type(longer := joined(old, (old, added))) is Written:
+            b.store(variable, longer)
         return old if operator == "+=" else NUMBER
     value = b.lower(node.children[-1])
     if left.type == "identifier":

@@ -121,8 +121,8 @@ def _binary(b: Lowering, node: Node) -> tuple[Expr, Outcomes]:
         rest.append(parts[-1])
     values = [b.lower(each) for each in (parts[0], *reversed(rest))]
     if operator == "+":
-        is_string = any(is_literal(value, "String") or type(value) is Written for value in values)
-        return joined(STRING, values) if is_string else union([STRING, NUMBER]), _NO_FACTS
+        is_string = any(is_literal(value.value if type(value) is Written else value, "String") for value in values)
+        return joined(STRING if is_string else union([STRING, NUMBER]), values), _NO_FACTS
     return BOOLEAN if operator in _COMPARISONS else NUMBER, _NO_FACTS
 
 
