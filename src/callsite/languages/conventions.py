@@ -327,6 +327,8 @@ class Conventions:
     """The annotation that says only that a method overrides another."""
     overriding_marks: str | None = None
     """A pattern for what must stand before the name of a member that overrides a library's."""
+    overrides_match_exactly: bool = False
+    """Whether a method implements another only if it has the same types of parameters."""
     implements_in_blocks: bool = False
     """Whether a method implements only the interface that its block names. Any other method has `Flag.PRIVATE`."""
     type_test: str = NOTHING
@@ -348,10 +350,6 @@ class Conventions:
     """A pattern for the standard functions whose first argument is a word for the user, and no name of code."""
     strings_capture_names: bool = False
     """Whether `"{name}"` can read a variable although the grammar takes it for plain text."""
-    comment_line: str = r"//|/\*((?!\*/).)*(\*/)?$"
-    """A pattern for the start of a line that is only a comment, and that no compiler acts on."""
-    long_quotes: tuple[str, ...] = ('"""', "'''", "`")
-    """The marks around strings that can span lines."""
     tool_comment: str = NOTHING
     """A pattern for the start of a comment or an example whose names a tool reads."""
     example_comments: tuple[str, ...] = ()
@@ -362,6 +360,28 @@ class Conventions:
     """A pattern whose group is a variable that is declared with the type that the checker passes over."""
     type_checker_off: str | None = None
     """A pattern for a line that turns the type checker off in the whole file."""
+
+    # Edits that may matter
+
+    directive_comment: str = NOTHING
+    """A pattern that is found in each run of comments which a compiler or a test runner acts on."""
+    line_ends_statement: bool = False
+    """Whether a line break can end a statement."""
+    indentation_matters: bool = False
+    preprocessor_mark: str | None = None
+    """What starts a directive that ends with its line."""
+    quotes_are_alike: bool = False
+    """Whether a string means the same in single and in double quotes."""
+    counters: tuple[str, ...] = ()
+    """The words that give a constant a value by its place among its neighbours."""
+    embedding_words: tuple[str, ...] = ()
+    """The words of which a file that has an `embedding` has one."""
+    embedding: str = NOTHING
+    """A pattern for a comment that embeds files in the program. Its group holds their globs."""
+
+    def compiles(self, text: str) -> bool:
+        """Whether a text passes the checks of syntax that the grammar does not make. Nothing of it is run."""
+        return True
 
     # Calls, as `check` judges them
 
@@ -379,6 +399,8 @@ class Conventions:
     """Words for the decorators that leave those arguments as they are."""
     signature_attributes: tuple[str, ...] = ()
     """The attributes of a function that can be assigned to change what it takes."""
+    ignores_extra_arguments: bool = False
+    """Whether a method with fewer parameters can stand in for one with more."""
     void_is_optional: bool = False
     """Whether a call may leave out a parameter whose type is `void`."""
     results_spread: bool = False

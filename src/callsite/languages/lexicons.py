@@ -77,6 +77,11 @@ class Lexicon:
         """The words that are keywords in some places and names in others. One that takes a `(` is listed with it."""
         self._token = rf"(?P<{MARKUP}>{markup})|(?P<{COMMENT}>{comment})|(?P<{STRING}>{string})|[^{starts}]++|."
 
+    def tokens(self, text: str) -> Iterator[tuple[str, int, int]]:
+        """Yields the sort, the start and the end of each comment, string, piece of markup and stretch of code."""
+        for found in _compiled(self._token)[0].finditer(text):
+            yield found.lastgroup or CODE, found.start(), found.end()
+
     def tokens_at(self, text: str, offsets: Iterable[int]) -> Iterator[tuple[str, int, int]]:
         """Yields the sort, the start and the end of the token at each of these offsets, which must be sorted."""
         token, whole_tokens = _compiled(self._token)

@@ -10,8 +10,10 @@ from callsite.queries.walks.results import Walk
 
 
 class Changed(Described):
-    """A symbol, or a file for its top level. `change` is `added`, `removed`, `signature`, `body` or `imports`.
+    """A symbol, a file for its top level, or a file that is not code but is loaded by some.
 
+    `change` is `added`, `removed`, `signature`, `body`, `order` (of members), `imports`, `syntax` (the file no longer
+    parses) or `content` (of a file that is not code).
     What was removed has its former line. The signatures are given where they differ.
     """
 
@@ -23,8 +25,9 @@ class Changed(Described):
 class Difference(TypedDict):
     """What a diff changed. `broken` are the sites that no longer fit.
 
-    `other_files` changed too, but are not code that the index reads. `filtered` are under a git filter, which is never
-    run, so they may differ more or less than `changes` says.
+    `other_files` changed too, but are not code that the index reads, and nothing is known to load them. The choice of
+    tests does not cover them. `filtered` are under a git filter, which is never run, so they may differ more or less
+    than `changes` says.
     """
 
     revision: str

@@ -5,22 +5,20 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from callsite.features.changes.results import Changed
-from callsite.graph.names import things
-from callsite.graph.nodes import DATA_KINDS, FUNCTION_KINDS, USE_RELATIONS, Edge, Node
+from callsite.features.changes.tokens import LINE_BREAK
+from callsite.features.changes.versions import BODY_KINDS, Version
+from callsite.graph.nodes import DATA_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.outline import signature_of
 from callsite.graph.reads import Reads
-from callsite.languages.catalogue import conventions_of
-from callsite.schema.flags import Flag
 from callsite.schema.vocabulary import OpenReason
 
-How = Literal["removed", "signature", "body", "imports", "added"]
-_BODIES = (*FUNCTION_KINDS, "property")
-# An import that is there for its effect alone, as `import "./polyfill"` is, counts as code.
-_IMPORT = r"""\s*(from\s+\S+\s+import\b|import\s+[^"'\s]|export\s+(type\s+)?[{*]|(pub\s+)?use\s|using\s[\w. =]+;)"""
+How = Literal["syntax", "removed", "signature", "body", "order", "imports", "added", "content"]
 _NOT_FOUND = (OpenReason.UNDEFINED_NAME, OpenReason.UNRESOLVED_IMPORT, OpenReason.MISSING_MEMBER)
+_QUOTES = ('"', "'", "`")
 
 
 class Change(NamedTuple):
@@ -31,6 +29,14 @@ class Change(NamedTuple):
     new: Sequence[Node]
     names: Collection[str] = ()
     """The names that may mean something else now."""
+    moved: Sequence[Node] = ()
+    """The members whose place has changed."""
+    runs_on_loading: bool = False
+    """Whether it is in code that runs as the file is loaded, so that it can fail whoever uses any of the file."""
+    may_unregister: bool = False
+    """Whether it took away a decorator or a string, by which a framework may have known something."""
+    fault: str | None = None
+    """What stops the parser, for a change to the `syntax`."""
 
     @property
     def node(self) -> Node:
@@ -56,11 +62,11 @@ def _signature(nodes: Sequence[Node]) -> str:
 
 def changes_in(before: Reads, after: Reads, paths: Collection[str]) -> tuple[list[Change], list[str]]:
     """The changes in these files, and the files that differ but are not code which we read."""
-    versions = [_by_path(reads.objects_in(paths)) for reads in (before, after)]
+    sides = [(reads, _by_path(reads.objects_in(paths)), dict(reads.unread())) for reads in (before, after)]
     changes: list[Change] = []
     others = []
     for path in sorted(paths):
-        old, new = (_Version(reads, nodes[path], path) for reads, nodes in zip((before, after), versions, strict=True))
+        old, new = (Version(reads, nodes[path], path, faults.get(path)) for reads, nodes, faults in sides)
         if old.lines == new.lines and old.lines is not None:
             continue  # only its line ends or its encoding
         if (old.is_code or new.is_code) and not (old.is_unread or new.is_unread):
@@ -77,94 +83,130 @@ def _by_path(nodes: Iterable[Node]) -> dict[str, list[Node]]:
     return found
 
 
-class _Version:
-    """One file in one snapshot."""
-
-    def __init__(self, reads: Reads, nodes: list[Node], path: str) -> None:
-        self.file = next((node for node in nodes if node.is_place), None)
-        self.lines = reads.lines(path) if self.file else None
-        self.is_code = bool(self.file and self.file.is_parsed and self.lines is not None)
-        self.is_unread = self.file is not None and self.lines is None
-        """Whether the file exists but was not read, so that its symbols must not count as removed."""
-        self._code = dict(_code_lines(self.lines or (), self.file.language if self.file else None))
-        self._inside: dict[int | None, list[Node]] = defaultdict(list)
-        for node in nodes:
-            if node.kind == "symbol" and not node.is_anonymous:
-                self._inside[node.parent].append(node)
-
-    def members(self, owners: Sequence[Node]) -> dict[str, list[Node]]:
-        nodes = [node for owner in owners if owner.symbol_kind not in _BODIES for node in self._inside[owner.id]]
-        return {thing[0].qualified_name: thing for thing in things(nodes)}
-
-    def own_text(self, thing: Sequence[Node]) -> list[str]:
-        """Returns a node's lines of code, without the lines of its members."""
-        numbers = {number for node in thing for number in range(node.start_line, node.end_line + 1)}
-        for member in (node for nodes in self.members(thing).values() for node in nodes):
-            numbers.difference_update(range(member.start_line, member.end_line + 1))
-        numbers.update(node.line for node in thing)
-        return [self._code[number] for number in sorted(numbers) if number in self._code]
-
-
-def _code_lines(lines: Sequence[str], language: str | None) -> Iterator[tuple[int, str]]:
-    """The lines that are neither blank nor only a comment. Inside a long string, every line counts."""
-    conventions = conventions_of(language)
-    comment, long_quotes = conventions.comment_line, "|".join(conventions.long_quotes)
-    quote, in_block = None, False
-    for number, line in enumerate(lines, 1):
-        text = line.strip()
-        if in_block or (quote is None and (not text or re.match(comment, text))):
-            in_block = (in_block or text.startswith("/*")) and "*/" not in text
-            continue
-        yield number, line.rstrip()
-        for mark in re.findall(long_quotes, line):
-            if quote in (None, mark):
-                quote = None if quote else mark
-
-
-def _compared(old: _Version, new: _Version) -> Iterator[Change]:
+def _compared(old: Version, new: Version) -> list[Change]:
     was, now = ([version.file] if version.file else [] for version in (old, new))
     if not (was and now):
         names = {name.rpartition(".")[2] for name in old.members(was) | new.members(now)}
-        yield Change("added" if now else "removed", was, now, {(was or now)[0].name.partition(".")[0], *names})
-        return
-    (old_imports, old_code), (new_imports, new_code) = _parted(old.own_text(was)), _parted(new.own_text(now))
-    if old_code != new_code or sorted(old_imports) != sorted(new_imports):
-        words = {word for text in set(old_imports) ^ set(new_imports) for word in re.findall(r"[\w$]+", text)}
-        yield Change("imports" if old_code == new_code else "body", was, now, words)
-    yield from _compared_members(old, new, was, now)
+        return [Change("added" if now else "removed", was, now, {(was or now)[0].name.partition(".")[0], *names})]
+    if new.fault and not old.fault:
+        # What the parser makes of the rest is no guide to what was removed, or to what else has changed.
+        return [Change("syntax", was, now, fault=new.fault)]
+    conventions = now[0].conventions
+    is_refused = not conventions.is_encoded(now[0].path) and not conventions.compiles(new.text)
+    is_refused = is_refused and conventions.compiles(old.text)
+    if not is_refused and [token.text for token in old.tokens] == [token.text for token in new.tokens]:
+        return []
+    changes = [*_compared_top_level(old, new, was, now), *_compared_members(old, new, was, now)]
+    lost_fields = [node for name, node in old.instance_fields().items() if not new.has(name)]
+    changes += (Change("removed", [node], [], [node.name]) for node in lost_fields)
+    if not changes or is_refused:
+        # The tokens differ, so something has changed, though no symbol's own text shows it.
+        changes = [change for change in changes if not change.node.is_place]
+        changes.append(Change("body", was, now, runs_on_loading=True, may_unregister=True))
+    return changes
 
 
-def _compared_members(old: _Version, new: _Version, was: Sequence[Node], now: Sequence[Node]) -> Iterator[Change]:
+def _compared_top_level(old: Version, new: Version, was: Sequence[Node], now: Sequence[Node]) -> Iterator[Change]:
+    (old_imports, old_code), (new_imports, new_code) = _imports_and_code(old, was), _imports_and_code(new, now)
+    if old_code != new_code or sum(old_imports, ()) != sum(new_imports, ()):
+        words = (word for line in set(old_imports) ^ set(new_imports) for word in line)
+        names = {name for word in words for name in re.findall(r"[\w$]+", word)}
+        how: How = "imports" if old_code == new_code else "body"
+        yield Change(how, was, now, names, runs_on_loading=how == "body", may_unregister=True)
+
+
+def _imports_and_code(version: Version, file: Sequence[Node]) -> tuple[list[tuple[str, ...]], list[str]]:
+    """Returns the tokens of each line of a file's imports, and those of the rest of its top level."""
+    lines = version.own_lines(file)
+    imports = version.import_lines(lines)
+    return [tuple(version.words([line])) for line in sorted(imports)], version.words(set(lines) - imports)
+
+
+def _compared_members(old: Version, new: Version, was: Sequence[Node], now: Sequence[Node]) -> Iterator[Change]:
     old_members, new_members = old.members(was), new.members(now)
+    if not (old_members or new_members):
+        return
+    yield from _compared_order(old, new, was, now)
+    old_places, new_places = old.counted_places(was), new.counted_places(now)
     for name in new_members | old_members:
         before, after = old_members.get(name, []), new_members.get(name, [])
-        main = (after or before)[0]
-        if main.flags & Flag.ON_INSTANCE and main.symbol_kind == "field" and after:
-            continue  # it is a line of the method that sets it
         if not (before and after):
-            yield Change("added" if after else "removed", before, after, names=[main.name])
-            continue
-        if main.symbol_kind not in DATA_KINDS and _signatures(before) != _signatures(after):
-            yield Change("signature", before, after)
-        elif old.own_text(before) != new.own_text(after):
+            yield _came_or_went(new if after else old, before, after)
+        elif old_places.get(name) != new_places.get(name):
             yield Change("body", before, after)
-        yield from _compared_members(old, new, before, after)
+        elif old.all_words(before) != new.all_words(after) or _signatures(before) != _signatures(after):
+            yield from _compared_symbol(old, new, before, after)
+            yield from _compared_members(old, new, before, after)
+
+
+def _came_or_went(version: Version, before: Sequence[Node], after: Sequence[Node]) -> Change:
+    thing = after or before
+    words = version.words_run_on_loading(thing)
+    # A decorator that is gone can no longer fail. A statement that is gone may have had an effect.
+    runs = _does_work(thing[0], words) and (bool(after) or thing[0].symbol_kind not in BODY_KINDS)
+    return Change("added" if after else "removed", before, after, [thing[0].name], runs_on_loading=runs)
+
+
+def _compared_symbol(old: Version, new: Version, before: Sequence[Node], after: Sequence[Node]) -> Iterator[Change]:
+    main, was, now = after[0], old.own_words(before), new.own_words(after)
+    if was == now:
+        return
+    is_signed = main.symbol_kind not in DATA_KINDS and _signatures(before) != _signatures(after)
+    old_loaded, new_loaded = old.words_run_on_loading(before), new.words_run_on_loading(after)
+    is_new_value = "=" in old_loaded and new_loaded[: (at := old_loaded.index("=") + 1)] == old_loaded[:at]
+    if main.symbol_kind == "field" and is_new_value:
+        runs = main.conventions.runs_on_import and (_computes(main, old_loaded) or _computes(main, new_loaded))
+    else:
+        runs = _does_work(main, old_loaded) or _does_work(main, new_loaded)
+    runs = runs and old_loaded != new_loaded
+    if is_signed and main.conventions.imports_run_in_place and main.symbol_kind in BODY_KINDS:
+        runs = runs or (main.signature or "").count("(") > 1  # a default value is computed as the function is defined
+    lost_strings = {word for word in was if word.startswith(_QUOTES)}.difference(now)
+    may_unregister = bool(lost_strings) or old_loaded != new_loaded or is_signed
+    how: How = "signature" if is_signed else "body"
+    yield Change(how, before, after, runs_on_loading=runs, may_unregister=may_unregister)
+
+
+def _does_work(node: Node, words: Sequence[str]) -> bool:
+    """Whether tokens that run as a file is loaded can fail or have an effect. To assign a literal does neither."""
+    if node.symbol_kind in ("interface", "type"):
+        return False
+    if node.symbol_kind != "variable":
+        return bool(words) and node.conventions.runs_on_import
+    return _computes(node, words)
+
+
+def _computes(node: Node, words: Sequence[str]) -> bool:
+    """Whether an assignment's value has a name that is no key, or a division."""
+    keywords = node.conventions.keywords.split()
+    value = [*words[words.index("=") + 1 :], ""] if "=" in words else []
+    names = (word for word, following in pairwise(value) if word.isidentifier() and following != ":")
+    return "/" in value or any(name not in keywords for name in names)
+
+
+def _compared_order(old: Version, new: Version, was: Sequence[Node], now: Sequence[Node]) -> Iterator[Change]:
+    old_members, new_members = old.members(was), new.members(now)
+    old_order = [name for name in old_members if name in new_members]
+    new_order = [name for name in new_members if name in old_members]
+    moved = [
+        node for one, other in zip(old_order, new_order, strict=True) if one != other for node in new_members[other]
+    ]
+    if not moved:
+        # A member may also have moved past a statement, or into another block.
+        old_outline, new_outline = old.outline(was, set(old_order)), new.outline(now, set(new_order))
+        if old_outline == new_outline or _without_breaks(old.own_words(was)) != _without_breaks(new.own_words(now)):
+            return
+        moved = [node for name in new_order for node in new_members[name]]
+    runs = now[0].conventions.runs_on_import and now[0].symbol_kind != "interface"
+    yield Change("order", was, now, moved=moved, runs_on_loading=runs)
+
+
+def _without_breaks(words: list[str]) -> list[str]:
+    return [word for word in words if not word.startswith(LINE_BREAK)]
 
 
 def _signatures(thing: Sequence[Node]) -> list[str]:
-    return [re.sub(r"\s|,(?=\s*[)\]>])", "", node.signature or "") for node in thing]
-
-
-def _parted(lines: list[str]) -> tuple[list[str], list[str]]:
-    """Splits a file's lines into those of import statements and the rest."""
-    imports, code, depth = [], [], 0
-    for line in lines:
-        if depth > 0 or re.match(_IMPORT, line):
-            imports.append(line)
-            depth += sum(map(line.count, "({")) - sum(map(line.count, ")}"))
-        else:
-            code.append(line)
-    return imports, code
+    return [re.sub(r"\s|,(?=\s*[)\]>])", "", node.signature or "").replace("'", '"') for node in thing]
 
 
 def rebound(before: Reads, after: Reads, changes: Sequence[Change]) -> list[Rebound]:

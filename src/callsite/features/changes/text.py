@@ -21,8 +21,15 @@ CHANGES_CHARS = 1800
 DIFF_TREE_CHARS = 1800
 BROKEN_CHARS = 1500
 MAX_SIGNATURE_CHARS = 200
-_CHANGES = {"signature": "signature changed", "body": "body changed", "imports": "imports changed"}
-_URGENCY = ("removed", "signature", "body", "added", "imports")
+_CHANGES = {
+    "syntax": "no longer parses",
+    "signature": "signature changed",
+    "body": "body changed",
+    "order": "order changed",
+    "content": "content changed",
+    "imports": "imports changed",
+}
+_URGENCY = ("syntax", "removed", "signature", "body", "order", "content", "added", "imports")
 
 
 def impact_text(answer: Impact) -> Iterator[str]:
@@ -31,7 +38,7 @@ def impact_text(answer: Impact) -> Iterator[str]:
     rows = [row for row in answer["results"] if not (tests and row["test"])]
     kept, rest = fitting(answer, rows, _dependent, DIFF_TREE_CHARS if diff else TREE_CHARS)
     if diff:
-        yield _diff_heading(diff, answer["unread"])
+        yield diff_heading(diff, answer["unread"])
         yield from _diff(diff, kept, answer["limit"])
     else:
         yield parts.heading(answer["symbol"])
@@ -51,9 +58,10 @@ def impact_text(answer: Impact) -> Iterator[str]:
     yield from parts.section_list(answer["sections"])
     yield from parts.traced_note(row["site"] for row in answer["results"])
     if answer["tests"]:
-        yield from _tests(answer["tests"])
+        yield from _tests(answer["tests"], is_whole=not (diff and diff["other_files"]))
     if diff and diff["other_files"]:
-        yield f"Also changed, with effects that the graph cannot see: {parts.joined(diff['other_files'])}"
+        yield f"Also changed, and not followed: {parts.joined(diff['other_files'])}"
+        yield "  Nothing that was read loads these, so they choose no test. If a library or a tool does, run all tests"
     if diff:
         yield from filtered_note(diff["filtered"])
 
@@ -71,7 +79,7 @@ def _dependent(row: Reached) -> str:
     return "<- " + "  ".join(filter(None, [name, place(site) or place(row), source, parts.tag(site)]))
 
 
-def _diff_heading(diff: Difference, unread: list[Unread]) -> str:
+def diff_heading(diff: Difference, unread: list[Unread]) -> str:
     if diff["changes"]:
         return f"{counted(len(diff['changes']), 'change')} since {diff['revision']}"
     if unread or any(map(language_of, [*diff["other_files"], *diff["filtered"]])):
@@ -84,7 +92,7 @@ def _diff(diff: Difference, dependents: list[Reached], limit: int | None) -> Ite
     if broken:
         yield f"{counted(len(broken), 'site')} no longer {'fits' if len(broken) == 1 else 'fit'}"
         yield from parts.site_list(broken, len(broken), limit, BROKEN_CHARS, _broken, len(broken))
-    own = sorted((row for row in changes if not row["test"]), key=lambda row: _URGENCY.index(row["change"]))
+    own = by_urgency(changes)
     kept = parts.within(own, CHANGES_CHARS if limit is None else float("inf"), lambda row: len(_changed(row)))
     for row in kept:
         yield _changed(row)
@@ -96,21 +104,34 @@ def _diff(diff: Difference, dependents: list[Reached], limit: int | None) -> Ite
         yield f"{len(tests)} changed in tests: {parts.joined([row['qualifiedName'] for row in tests])}"
 
 
+def by_urgency(changes: list[Changed]) -> list[Changed]:
+    """Returns the changes outside tests, with those first that are likeliest to break something."""
+    return sorted((row for row in changes if not row["test"]), key=lambda row: _URGENCY.index(row["change"]))
+
+
 def _broken(row: OpenSite) -> list[str]:
     return [row["source"], f"[{row['reason']}]"]
 
 
 def _changed(row: Changed) -> str:
+    what, edit = change_words(row)
+    if row["kind"] in ("file", "document"):
+        return f"{row['path']}  {what}"
+    where = row["path"] if row["change"] == "removed" else place(row)
+    return f"{row['qualifiedName']}  {where}  {what}" + (f": {edit}" if edit else "")
+
+
+def change_words(row: Changed) -> tuple[str, str]:
+    """Returns what happened, such as `value changed`, and the edit to the signature if there is one."""
     what = _CHANGES.get(row["change"], row["change"])
     if row["kind"] == "file":
-        return f"{row['path']}  {what.replace('body', 'top level')}"
+        return what.replace("body", "top level"), ""
     what = what.replace("body", "value") if row["kind"] in ("variable", "field") else what
-    where = row["path"] if row["change"] == "removed" else place(row)
-    return f"{row['qualifiedName']}  {where}  {what}" + _edit(row["oldSignature"], row["signature"])
+    return what, _edit(row["oldSignature"], row["signature"])
 
 
 def _edit(old: str | None, new: str | None) -> str:
-    """Shows the part in which two signatures differ, as in `: …, timeout)  =>  …, timeout, retries=3)`."""
+    """Shows the part in which two signatures differ, as in `…, timeout)  =>  …, timeout, retries=3)`."""
     if old is None or new is None or old == new:
         return ""
     was, now = old.split(", "), new.split(", ")
@@ -120,14 +141,15 @@ def _edit(old: str | None, new: str | None) -> str:
     before = ["…"] if start > 0 else []
     after = ["…"] if end > 0 else []
     pieces = (before + parts[start : len(parts) - end] + after for parts in (was, now))
-    return ": " + "  =>  ".join(", ".join(piece)[:MAX_SIGNATURE_CHARS] for piece in pieces)
+    return "  =>  ".join(", ".join(piece)[:MAX_SIGNATURE_CHARS] for piece in pieces)
 
 
-def _tests(tests: TestSelection) -> Iterator[str]:
+def _tests(tests: TestSelection, *, is_whole: bool) -> Iterator[str]:
     if not tests["total"]:
         yield "No tests were found in this language"
     elif not tests["selected"]:
-        yield f"None of {counted(tests['total'], 'test')} can reach it"
+        what = "it" if is_whole else "the changes that were followed"
+        yield f"None of {counted(tests['total'], 'test')} can reach {what}"
     else:
         files = f"{len(tests['files'])} of {counted(tests['files_total'], 'file')}"
         yield f"{tests['selected']} of {counted(tests['total'], 'test')} can reach it, in {files}:"

@@ -93,7 +93,14 @@ class Functions:
 
     @cached_property
     def _elements(self) -> ElementJudge:
-        return ElementJudge(StoredProject(self._tree.db), self._tree.lines)
+        return ElementJudge(StoredProject(self._tree.db), self._tree.lines, self._imported_type)
+
+    def _imported_type(self, path: str, name: str) -> tuple[str, str] | None:
+        query = """SELECT DISTINCT o.path, o.name FROM relations r CROSS JOIN objects o ON o.id = r.out_id
+                   WHERE r.name = ? AND +r.path = ? AND r.resolution = 'exact' AND o.path IS NOT NULL
+                     AND o.symbol_kind IN ('interface', 'type') AND o.qualified_name = o.name"""
+        rows = self._tree.db.execute(query, (name, path)).fetchall()
+        return rows[0] if len(rows) == 1 else None
 
     @cached_property
     def _patches(self) -> PatchJudge:

@@ -31,6 +31,16 @@ def misfit(parameters: str, positional: int, keywords: Sequence[str] = ()) -> st
     return f"is not given {', '.join(missing)}" if missing else None
 
 
+def takes_calls_of(parameters: str, other: str, *, ignores_extra: bool) -> bool:
+    """Whether a function takes as few and as many positional arguments as one with the other parameters does."""
+    own, theirs = _parsed(parameters), _parsed(other)
+    if len(own.required) > len(theirs.required) and not ignores_extra:
+        return False
+    if ignores_extra:
+        return len(own.required) <= len(theirs.positional) or theirs.takes_more
+    return own.takes_more or len(own.positional) >= len(theirs.positional)
+
+
 def _parsed(parameters: str) -> _Parameters:
     positional: list[str] = []
     by_keyword: set[str] = set()

@@ -57,6 +57,10 @@ class _Family(Conventions):
 
     declaring_makes_value = True
 
+    directive_comment = r"\A# *error"
+    preprocessor_mark = "#"
+    overrides_match_exactly = True
+
     manifests = ("compile_commands.json",)
 
     def reflection(self) -> Reflection | None:

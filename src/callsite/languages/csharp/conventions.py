@@ -15,6 +15,8 @@ class CSharp(Conventions):
     suffixes = (".cs",)
     grammar = ("tree_sitter_c_sharp", "language")
 
+    preprocessor_mark = "#"
+    overrides_match_exactly = True
     keywords = (
         "abstract as base bool break byte case catch char checked class const continue decimal default delegate do "
         "double else enum event explicit extern false finally fixed float for foreach goto if implicit in int "

@@ -66,7 +66,11 @@ class Go(Conventions):
 
     declaring_makes_value = True
 
-    comment_line = r"//(?!go:)|/\*((?!\*/).)*(\*/)?$"
+    directive_comment = r"//(go:|export |\s*\+build |\s*(?i:(unordered )?output:))|#(include|cgo|define)\b"
+    line_ends_statement = overrides_match_exactly = True
+    counters = ("iota",)
+    embedding_words = ("embed",)
+    embedding = r"//go:embed (.*)"
     tool_comment = "//(go:|export )"
 
     checks_arguments = True

@@ -47,6 +47,7 @@ class Jvm(Conventions):
         "BeforeEach AfterEach BeforeAll AfterAll ParameterizedTest JvmStatic JvmOverloads JvmInline Throws Suppress "
         "Composable Retention Target Documented Inherited"
     )
+    overrides_match_exactly = True
     override_decorator = "Override"
     name_readers = ("getName", "getSimpleName", "simpleName")
     inert_decorators = "SuppressWarnings Deprecated"

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 class Kotlin(Jvm):
+    line_ends_statement = True
     name = "kotlin"
     suffixes = (".kt", ".kts")
     grammar = ("tree_sitter_kotlin", "language")

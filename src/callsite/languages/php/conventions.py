@@ -50,6 +50,7 @@ class Php(Conventions):
     type_test = r"\binstanceof\s+[\w.]*$"
 
     forwarding_methods = "__call"
+    directive_comment = r"@([A-Z]|(test|testWith|dataProvider|depends|before|after|group|requires|runIn)\w*\b)"
     tool_comment = r"@(type|extends|dataProvider|depends)\b"
 
     manifests = release_marks = ("composer.json",)

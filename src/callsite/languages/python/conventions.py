@@ -107,8 +107,9 @@ class Python(Conventions):
     forwarding_methods = r"__(get|set|del)attr(ibute)?__"
     evaluators = rf"{Conventions.evaluators}|timeit|python\w*|executable"
     labelling_calls = "add_parser|ArgumentParser|getLogger"
-    comment_line = "#"
-    long_quotes = ('"""', "'''")
+    directive_comment = r"\A#!|coding[:=]|# /// script"
+    line_ends_statement = indentation_matters = quotes_are_alike = True
+    counters = ("auto",)
     tool_comment = r"^\s*(>>>|\.\.\.) |# type:"
     type_checker_ignore = r"(?:type|pyright|ty|pyrefly): ?ignore"
 
@@ -137,6 +138,16 @@ class Python(Conventions):
     test_file = r"conftest\.py|tests\.py"
     test_folders = ()
     test_hooks = ("pytest_", "setup_", "teardown_", "setUp", "tearDown")
+
+    def compiles(self, text: str) -> bool:
+        import warnings
+
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                compile(text, "", "exec", dont_inherit=True)
+            except (SyntaxError, ValueError, RecursionError, MemoryError):
+                return False
+        return True
 
     def reflection(self) -> Reflection | None:
         from callsite.languages.python.reflection import REFLECTION

@@ -68,8 +68,8 @@ class Ruby(Conventions):
     is_duck_typed = True
 
     forwarding_methods = "method_missing"
-    comment_line = "#"
-    long_quotes = ('"""', "'''")
+    directive_comment = r"\A#!|frozen_string_literal:|coding[:=]"
+    line_ends_statement = True
 
     def reflection(self) -> Reflection | None:
         from callsite.languages.ruby.reflection import REFLECTION

@@ -61,6 +61,8 @@ class Rust(Conventions):
     )
 
     strings_capture_names = True
+    directive_comment = r"(?s)(//[/!]|/\*[*!]).*(```|~~~)"
+    overrides_match_exactly = True
     example_comments = ("///", "//!")
 
     checks_arguments = True

@@ -90,6 +90,9 @@ class _Script(Conventions):
     looks_up_by_subscript = True
     evaluators = f"{Conventions.evaluators}|Function|setTimeout"
     tool_comment = r"@(type|typedef|extends)\b"
+    directive_comment = r"\A#!|/// *<reference|@(jsx|ts-|flow\b|(jest|vitest)-environment|vite-ignore)|webpack[A-Z]"
+    ignores_extra_arguments = True
+    line_ends_statement = quotes_are_alike = True
     type_checker_ignore = r"@ts-(?:ignore|expect-error)|\bas any\)\.|\(<any>"
     unchecked_declaration = r"\b(?:const|let|var)\s+([\w$]+)\s*:\s*any\b"
     type_checker_off = r"\s*//\s*@ts-nocheck\b"

@@ -81,13 +81,13 @@ judged AS MATERIALIZED (
   FROM calls c JOIN signatures s ON s.target = c.out_id
 ),
 suspects AS MATERIALIZED (SELECT * FROM judged WHERE problem IS NOT NULL),
--- An element of markup is a call with a spread, since its framework adds arguments.
+-- The calls that may pass an object which lacks a property. An element of markup is one.
 elements AS MATERIALIZED (
   SELECT r.path, r.line, r.column, r.start_line, r.end_line, target.language, target.qualified_name,
          missing_properties(r.path, r.line, r.column, target.path, target.qualified_name) AS problem
   FROM relations r JOIN objects target ON target.id = r.out_id
-  WHERE r.relation_kind = 'calls' AND r.resolution = 'exact' AND r.has_spread IS 1 AND $is_wanted
-    AND r.name = target.name AND r.bound_by IS NULL AND target.symbol_kind = 'function'
+  WHERE r.relation_kind = 'calls' AND r.resolution = 'exact' AND (r.has_spread IS 1 OR r.arg_count > 0) AND $is_wanted
+    AND r.name = target.name AND r.bound_by IS NULL AND target.symbol_kind IN ('function', 'method')
     AND target.path IS NOT NULL AND target.language IN ($CHECKS_ARGUMENTS)
 ),
 -- The function that holds a suspect, and those around it.
