@@ -44,7 +44,7 @@ def lowered_as(file: SourceFile) -> str:
 def has_code(file: SourceFile, text: str) -> bool:
     if file.is_skipped or file.language is not None:
         return not file.is_skipped
-    return catalogue.has_embedded_code(file.path, text) or lowering.is_template(file.path, None, text)
+    return catalogue.has_embedded_code(file.path, text) or lowering.is_modelled(file.path, text)
 
 
 def is_minified(path: str, text: str) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.files import Body, FileFacts, Interface
 from callsite.languages import catalogue
-from callsite.models import mybatis, rails, react
+from callsite.models import mybatis, protobuf, rails, react
 from callsite.models.templates import files as templates
 
 
@@ -17,8 +17,15 @@ def is_template(path: str, language: str | None, text: str) -> bool:
     return language is None and (mybatis.is_mapper(path, text) or templates.is_template(path, text))
 
 
+def is_modelled(path: str, text: str) -> bool:
+    """Whether a model reads a document."""
+    return protobuf.is_schema(path) or is_template(path, None, text)
+
+
 def code_language(path: str, language: str | None) -> str:
     """Returns the language under which a file that has code is lowered."""
+    if protobuf.is_schema(path):
+        return protobuf.LANGUAGE
     return language or catalogue.embedded_language(path) or templates.LANGUAGE
 
 
@@ -27,6 +34,10 @@ def lower(path: str, language: str | None, text: str) -> FileFacts:
         from callsite.models.mybatis.mapper_files import lower_mapper
 
         return lower_mapper(path, text)
+    if protobuf.is_schema(path):
+        from callsite.models.protobuf.schema_files import lower_schema
+
+        return lower_schema(path, text)
     lowered_as = code_language(path, language)
     if language == templates.LANGUAGE and templates.may_use_templates(path, text):
         from callsite.models.templates.views import lower_views
@@ -56,6 +67,8 @@ def lower(path: str, language: str | None, text: str) -> FileFacts:
 
 def language_of(symbol: Definition, file_language: str | None, facts: FileFacts) -> str:
     """Returns a symbol's language. A template's macro does not have that of the page's scripts."""
+    if protobuf.is_schema(facts.interface.path):
+        return protobuf.NAME
     return templates.LANGUAGE if file_language is None and symbol.kind == Kind.MACRO else facts.interface.language
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from callsite.facts.files import Body
     from callsite.models.clients import Client, Request, RequestingFile
     from callsite.models.patterns import Framework
-    from callsite.models.routes import Exclusion, Mount, Route, TracedFile
+    from callsite.models.routes import Finding, Mount, Route, TracedFile
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
 
@@ -43,12 +43,15 @@ class Model:
     """A pattern for those of its `files` that may declare routes, if not all may."""
     route_calls: tuple[str, ...] = ()
     """The last parts of its names whose callers are given to `routes_in`, as its `files` are."""
+    route_names: tuple[str, ...] = ()
+    """Globs for the names of further such calls, as of generated code, wherever one of its packages is in use. The
+    sites that only read such a name are given too."""
 
     def routes_in(self, w: World, unit: Unit, body: Body) -> Iterable[Route | Mount]:
         """Returns the routes that a file declares by its place, or in another way that no pattern can describe."""
         return ()
 
-    def routes_of_calls(self, file: TracedFile) -> Iterable[Route | Mount | Exclusion]:
+    def routes_of_calls(self, file: TracedFile) -> Iterable[Finding]:
         """Returns the routes that a file's `route_calls` declare, where that takes following their arguments."""
         return ()
 

@@ -30,6 +30,10 @@ class Route(NamedTuple):
     """The name of a group of routes that it is in. A `Mount` in any file may put a prefix before its path."""
     kind: ObjectKind = ObjectKind.ROUTE
     """A command or a task is given in the same form, with its name as its `path` and with no method."""
+    label: str = ""
+    """The name by which code asks for its URL. The labels of the mounts around it come straight before it."""
+    is_exact: bool = True
+    """Whether all the handlers run, and not one of them."""
 
 
 class Mount(NamedTuple):
@@ -40,6 +44,7 @@ class Mount(NamedTuple):
     parent: Symbol | None = None
     is_version: bool = False
     """The prefix comes straight after the application's own. That of a handler takes the place of its class's."""
+    label: str = ""
 
 
 class Exclusion(NamedTuple):
@@ -50,6 +55,17 @@ class Exclusion(NamedTuple):
     prefix: str
     routes: str
     """A pattern for their names without the prefix, such as `GET /health`."""
+
+
+class Implementation(NamedTuple):
+    """A site has a function serve what a schema declares, such as an rpc."""
+
+    function: Symbol
+    declaration: Symbol
+    site: Site
+
+
+Finding = Route | Mount | Exclusion | Implementation
 
 
 class Traced(Protocol):
@@ -65,6 +81,9 @@ class Traced(Protocol):
 
     def text(self) -> str:
         """Returns the string, with a `HOLE` for each part that is not known."""
+
+    def written(self) -> list[tuple[Unit, Expr]]:
+        """Returns the expressions that it may be, each after its file. A call's result follows the call."""
 
     def values(self) -> Values:
         """Returns what the resolver infers for it."""
@@ -87,7 +106,10 @@ class TracedFile(Protocol):
     body: Body
     calls: list[Site]
 
-    def trace(self, expr: Expr) -> Traced: ...
+    def trace(self, expr: Expr, unit: Unit | None = None, *, through_calls: bool = False) -> Traced:
+        """Traces an expression of this file or of another, on into what functions return if that is asked for."""
+
+    def body_of(self, unit: Unit) -> Body | None: ...
 
     def site_of(self, traced: Traced) -> Site | None:
         """Returns the site of a call, if it is written in this file."""

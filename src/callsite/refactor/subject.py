@@ -10,7 +10,7 @@ from callsite.facts.definitions import Flag
 from callsite.graph.hierarchy import OVERRIDES, Classes, Hierarchy, class_of, family
 from callsite.graph.nodes import CLASS_KINDS, DATA_KINDS, FUNCTION_KINDS, Node
 from callsite.graph.reads import Reads
-from callsite.languages.catalogue import load
+from callsite.languages.catalogue import is_parsed, load
 from callsite.resolve.project import Project
 from callsite.schema.refusals import Refusal
 
@@ -127,6 +127,8 @@ class Subject:
             raise Refusal("unsupported", f"{node.qualified_name} is defined outside the project")
         if node.kind != "symbol" or node.is_anonymous or node.symbol_kind == "namespace":
             raise Refusal("unsupported", f"{node.selector} is not a named function, method, class or variable")
+        if not is_parsed(node.language or ""):
+            raise Refusal("unsupported", f"code is generated from {node.name}. Edit {node.path} and generate it again")
         if node.line == node.column == 1 and node.name not in self.reads.line(node.path, 1):
             raise Refusal("unsupported", f"{node.name} is named after its file. Rename {node.path} instead")
         owner = self.owner(node) if node.is_constructor else None

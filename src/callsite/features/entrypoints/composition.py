@@ -14,6 +14,7 @@ from callsite.features.entrypoints.statements import (
     Declared,
     Excluded,
     Handled,
+    Implemented,
     Inside,
     Labelled,
     Limited,
@@ -60,6 +61,7 @@ class _Tree:
     def __init__(self, statements: Iterable[Statement]) -> None:
         self.declared: dict[str, Declared] = {}
         self.handled: defaultdict[str, list[Handled]] = defaultdict(list)
+        self.implemented: list[Implemented] = []
         self._middleware: defaultdict[str, list[Handled]] = defaultdict(list)
         self._methods: dict[str, tuple[str, ...]] = {}
         self._names: defaultdict[str, list[str]] = defaultdict(list)
@@ -82,6 +84,8 @@ class _Tree:
                     self._methods[node] = methods
                 case Handled() as handled:
                     self.handled[handled.node].append(handled)
+                case Implemented() as implemented:
+                    self.implemented.append(implemented)
                 case Named(node, name):
                     self._names[node].append(name)
                 case Labelled(node, label):
@@ -185,6 +189,9 @@ def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
         rows[entry.path].append(made)
         for each in dict.fromkeys(each._replace(node="") for each in handlers[entry]):
             rows[each.place[0]].append(_relation(each, made))
+    for function, declaration, place in tree.implemented:
+        how = Resolution.EXACT, Confidence.IMPORT_RESOLVED
+        rows[place[0]].append(CodeRelation(RelationKind.IMPLEMENTS, function, declaration, *how, *place))
     return rows
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from callsite.features.entrypoints import statements
 from callsite.features.entrypoints.composition import Record, compose
 from callsite.features.entrypoints.manifests import installs_commands, read_manifest
-from callsite.features.entrypoints.model_routes import models_by_file, read_routes
+from callsite.features.entrypoints.model_routes import models_by_file, named_sites, read_routes
 from callsite.features.entrypoints.program import Program, changed_lookups
 from callsite.features.entrypoints.reader import Reader
 from callsite.features.entrypoints.recogniser import Recogniser, is_in_project, last_part
@@ -31,6 +31,8 @@ def update(updater: StratumUpdater) -> None:
     program = Program(updater.project(), calls)
     used = _used_frameworks(program, calls)
     names = {f"{family} {framework.name}" for family, frameworks in used.items() for framework in frameworks}
+    named = named_sites(calls)
+    names |= {f"{family} {model.packages[0]}" for family, model in named}
     known = findings.lookups()
     stale = updater.resolved | updater.removed
     if names != findings.frameworks():
@@ -42,7 +44,7 @@ def update(updater: StratumUpdater) -> None:
     before = findings.statements()
     findings.drop(stale & known.keys())
     program.take_lookups()
-    asked = models_by_file(program, calls, stale)
+    asked = models_by_file(program, calls, named, stale)
     for path, said in _read(program, calls, used, stale):
         if path in asked:
             said += read_routes(program, path, asked.pop(path))

@@ -39,6 +39,14 @@ class StoredCalls:
                     AND EXISTS (SELECT 1 FROM code_relation WHERE out_id = o.id AND +stratum IS NULL)"""
         return dict(self._db.execute(query, (json.dumps(list(last_parts)), f"outside:{family}:")))
 
+    def is_used(self, family: str, packages: Collection[str]) -> bool:
+        """Whether code names anything that starts with one of these outside names."""
+        starts = json.dumps([f"outside:{family}:{package}" for package in packages])
+        query = """SELECT 1 FROM code_object o WHERE path IS NULL
+                   AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(o.key, value) = 1)
+                   AND EXISTS (SELECT 1 FROM code_relation WHERE out_id = o.id AND +stratum IS NULL)"""
+        return self._db.execute(query, (starts,)).fetchone() is not None
+
     def uses(self, target: int) -> set[Position]:
         """Returns the positions of a target's uses, of any kind."""
         return self._positions(_USES, "s.out_id", [target], None)
@@ -48,6 +56,13 @@ class StoredCalls:
 
     def named(self, names: Collection[str], paths: Collection[str] | None) -> set[Position]:
         return self._positions(_BOUND, "s.name", names, paths) | self._positions(_OPEN, "s.name", names, paths)
+
+    def named_like(self, glob: str) -> set[Position]:
+        """Returns the positions of the uses, of any kind, of the names that fit."""
+        found: set[Position] = set()
+        for rows in (_USES, f"FROM open_site s {_OUTSIDE_TESTS}"):
+            found.update(self._db.execute(f'SELECT f.path, s.line, s."column" {rows} AND s.name GLOB ?', (glob,)))
+        return found
 
     def targets_in(self, paths: Collection[str]) -> list[int]:
         query = f"SELECT DISTINCT s.out_id {_USES} AND f.path {_AMONG}"

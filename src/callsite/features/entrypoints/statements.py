@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import marshal
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 Place = tuple[str, str, int, int, int, int, int, int]
 """A site: its path, its token, the token's line and column, and its span."""
@@ -77,6 +77,14 @@ class Middleware(Handled):
     """The handler also runs for the entry points inside the node."""
 
 
+class Implemented(NamedTuple):
+    """A function serves what a schema declares."""
+
+    function: int
+    declaration: int
+    place: Place
+
+
 class Limited(NamedTuple):
     """The routes at the node and inside it that name no method have these."""
 
@@ -100,8 +108,10 @@ class Excluded(NamedTuple):
     routes: str
 
 
-Statement = Declared | Labelled | Named | Inside | Loose | Silenced | Handled | Limited | Excluded | Versioned
-_TYPES = (Declared, Labelled, Named, Inside, Loose, Silenced, Handled, Middleware, Limited, Excluded, Versioned)
+Statement = (
+    Declared | Labelled | Named | Inside | Loose | Silenced | Handled | Implemented | Limited | Excluded | Versioned
+)
+_TYPES = (*get_args(Statement), Middleware)
 
 
 def pack(statements: list[Statement]) -> bytes:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from callsite.facts.expressions import Element, Expr
-from callsite.facts.files import Site
+from callsite.facts.files import Body, Site
 from callsite.features.entrypoints.origins import Origin, Tracer, contents
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.models.routes import MAX_DEPTH, Traced
+from callsite.resolve.units import Unit
 from callsite.resolve.values import Outside, Values, merge
 
 
@@ -18,13 +19,19 @@ class FileTracer:
 
     def __init__(self, program: Program, file: FileCalls, calls: list[Site]) -> None:
         self.w, self.unit, self.body, self.calls = program.world, file.unit, file.body, calls
+        self._program = program
         self.deep = Tracer(program, lambda symbol: False)
         self.shallow = Tracer(program, lambda symbol: symbol.is_function)
         """It takes a call as it is written, and does not go on to what the function returns."""
 
-    def trace(self, expr: Expr) -> Traced:
-        self.shallow.start_site()
-        return _Origins(self, self.shallow.origins(self.unit, expr))
+    def trace(self, expr: Expr, unit: Unit | None = None, *, through_calls: bool = False) -> Traced:
+        tracer = self.deep if through_calls else self.shallow
+        tracer.start_site()
+        return _Origins(self, tracer.origins(unit or self.unit, expr))
+
+    def body_of(self, unit: Unit) -> Body | None:
+        file = self._program.file(unit.path)
+        return file.body if file else None
 
     def site_of(self, traced: Traced) -> Site | None:
         own = [each for each in traced.origins if each.unit is self.unit] if type(traced) is _Origins else []
@@ -70,6 +77,9 @@ class _Origins:
 
     def text(self) -> str:
         return self._tracer.text(self.origins)
+
+    def written(self) -> list[tuple[Unit, Expr]]:
+        return [(each.unit, each.expr) for each in self.origins]
 
     def values(self) -> Values:
         return merge([self._tracer.values(each) for each in self.origins])

@@ -1,22 +1,13 @@
-"""The model of Connect."""
+"""What Connect for Go leaves alone. Its routes and its clients are in the model of gRPC."""
 
 from __future__ import annotations
 
 from callsite.models.model import Model
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from callsite.models.patterns import Framework
-
 
 class Connect(Model):
     packages = ("connectrpc.com/connect", "github.com/bufbuild/connect-go")
     plain_takers = r".*\.(New\w+Handler\w*|(New|Any)?(Request|Response)|NewError|UnaryFunc)"
-
-    def entry_points(self) -> tuple[Framework, ...]:
-        from callsite.models.connect.entry_points import CONNECT
-
-        return (CONNECT,)
 
 
 MODEL = Connect()

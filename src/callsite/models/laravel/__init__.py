@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from callsite.facts.files import Body
+    from callsite.models.clients import Client, Request, RequestingFile
     from callsite.models.routes import Mount, Route
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
@@ -32,6 +33,8 @@ class Laravel(Model):
         "get", "post", "put", "patch", "delete", "options", "any", "match", "view", "redirect", "group", "resource",
         "apiResource", "resources", "apiResources", "singleton", "command",
     )  # fmt: skip
+
+    request_files = r"(.*/)?[Tt]ests/.*\.php"
 
     stored_classes = ("Model", "User", "Pivot")
 
@@ -57,6 +60,16 @@ class Laravel(Model):
         from callsite.models.laravel import commands, jobs, routing
 
         return (*routing.routes_in(w, unit, body), *commands.declared_in(w, unit, body), *jobs.tasks_in(w, unit, body))
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.laravel.clients import CLIENTS
+
+        return CLIENTS
+
+    def requests_in(self, file: RequestingFile) -> Iterable[Request]:
+        from callsite.models.laravel.clients import in_pest_closures
+
+        return in_pest_closures(file)
 
 
 MODEL = Laravel()

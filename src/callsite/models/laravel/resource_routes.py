@@ -41,6 +41,13 @@ class Resource:
                 path = f"{start}/{self._item(own) if is_item else own}{ending}"
                 yield from ((action, method, path) for method in methods)
 
+    def label(self, action: str) -> str:
+        """Returns the name that an action's route has unless it is given one."""
+        dotted = self.name.rpartition("/")[2]
+        if "shallow" in self.options and action not in ("index", "create", "store"):
+            dotted = dotted.rpartition(".")[2]
+        return ".".join((*self.options.get("as", ()), *self.options.get("names", [dotted]), action))
+
     def _has(self, action: str) -> bool:
         options = self.options
         if self.is_singleton:

@@ -36,6 +36,8 @@ _Links = list[tuple[str, x.Call]]
 
 class _Group(NamedTuple):
     prefix: str = ""
+    label: str = ""
+    """What the names of its routes start with."""
     namespace: str = ""
     controller: Expr = x.NOTHING
     stack: middleware.Stack = middleware.Stack()
@@ -98,26 +100,26 @@ class _Reader:
             group = around[-1][1] if around else _Group()
             root, links = arrays.chain(self._unit, site.expr)
             if type(site.expr) is x.Module:
-                yield from self._mounts(posixpath.join(self._unit.folder, site.expr.specifier), group.prefix)
+                yield from self._mounts(posixpath.join(self._unit.folder, site.expr.specifier), group)
             elif site.name == "base_path" and around:  # it is given to `require`
-                yield from self._loaded(site.expr, group.prefix)
+                yield from self._loaded(site.expr, group)
             elif self._is_router(root):
                 group = group._replace(stack=group.stack.after(self._w, self._unit, links))
                 for index, (name, call) in enumerate(links):
                     group = self._within(group, name, call)
                     if name == "group" and call.arguments:
                         around.append((site.end, group))
-                        yield from self._loaded(call.arguments[-1], group.prefix)
+                        yield from self._loaded(call.arguments[-1], group)
                     elif name in _VERBS or name == "match":
-                        yield from self._routes(site, group, name, call)
+                        yield from self._routes(site, group, name, call, links[index + 1 :])
                     elif kind := _RESOURCES.fullmatch(name):
                         yield from self._resources(site, group, kind, call, links[index + 1 :])
             else:
                 for name, call in links:
                     if name == "withRouting":
                         prefix = self._text(arrays.argument(call, 7, "apiPrefix")) or "api"
-                        yield from self._loaded(arrays.argument(call, 2, "api"), prefix)
-                        yield from self._loaded(arrays.argument(call, 1, "web"), "")
+                        yield from self._loaded(arrays.argument(call, 2, "api"), _Group(prefix))
+                        yield from self._loaded(arrays.argument(call, 1, "web"), _Group())
                         if health := self._text(arrays.argument(call, 6, "health")).strip(HOLE):
                             yield _Declared(self._route(site, group, "GET", health, []), group.stack)
 
@@ -145,6 +147,8 @@ class _Reader:
         given = arrays.options(self._w, self._unit, first) if name == "group" else {name: first}
         if "prefix" in given:
             group = group._replace(prefix=f"{group.prefix}/{self._text(given['prefix'])}")
+        if label := given.get("as") or given.get("name"):
+            group = group._replace(label=group.label + self._text(label))
         if "namespace" in given and HOLE not in (namespace := self._text(given["namespace"])):
             outer = "" if namespace.startswith("\\") else group.namespace
             group = group._replace(namespace=f"{outer}\\{namespace}".strip("\\"))
@@ -152,35 +156,39 @@ class _Reader:
 
     # Other files
 
-    def _loaded(self, files: Expr, prefix: str) -> Iterator[Mount]:
+    def _loaded(self, files: Expr, group: _Group) -> Iterator[Mount]:
         for item in arrays.items(self._unit, files):
             written = arrays.held(self._unit, item)
             if type(written) is x.Call and type(written.callee) is x.Name and written.callee.name == "base_path":
                 path = self._text(arrays.argument(written, 0))
                 roots = classes.folders_above(self._unit)
                 found = (joined for root in roots if self._w.is_file(joined := posixpath.join(root, path.lstrip("/"))))
-                yield from self._mounts(next(found, ""), prefix)
+                yield from self._mounts(next(found, ""), group)
             elif (path := self._text(written)).startswith(f"{HOLE}/"):  # it follows `__DIR__`
-                yield from self._mounts(posixpath.join(self._unit.folder, path[2:]), prefix)
+                yield from self._mounts(posixpath.join(self._unit.folder, path[2:]), group)
 
-    def _mounts(self, path: str, prefix: str) -> Iterator[Mount]:
+    def _mounts(self, path: str, group: _Group) -> Iterator[Mount]:
         if path.endswith(".php") and (loaded := self._w.unit(posixpath.normpath(path))) is not None:
-            yield Mount(loaded.symbol(0), _joined(prefix), self._unit.symbol(0))
+            yield Mount(loaded.symbol(0), _joined(group.prefix), self._unit.symbol(0), label=group.label)
 
     # Routes
 
-    def _routes(self, site: Site, group: _Group, name: str, call: x.Call) -> Iterator[_Declared]:
+    def _routes(self, site: Site, group: _Group, name: str, call: x.Call, modifiers: _Links) -> Iterator[_Declared]:
         first = int(name == "match")
         methods = arrays.texts(self._w, self._unit, call.arguments[:1]) if first else [_VERBS[name]]
         path = arrays.argument(call, first, "uri")
         has_action = name not in ("view", "redirect", "permanentRedirect")
         action = arrays.argument(call, first + 1, "action") if has_action else x.NOTHING
+        names = [arrays.options(self._w, self._unit, action).get("as", x.NOTHING)]
+        names += (arrays.argument(each, 0, "name") for modifier, each in modifiers if modifier == "name")
+        label = "".join(map(self._text, names))
         for own_path, own_action in self._unrolled(path, action):
             handlers, spelled = self._handlers(group, own_action)
             if name == "view":
                 handlers = views.named(self._w, self._unit, self._text(arrays.argument(call, 1, "view")))
             for index, method in enumerate(methods):
-                route = self._route(site, group, ANY_METHOD if HOLE in method else method.upper(), own_path, handlers)
+                verb = ANY_METHOD if HOLE in method else method.upper()
+                route = self._route(site, group, verb, own_path, handlers, label)
                 yield _Declared(route, group.stack, "" if index else spelled)
 
     def _unrolled(self, path: Expr, action: Expr) -> list[tuple[str, Expr]]:
@@ -190,8 +198,11 @@ class _Reader:
         turns = [(self._text(arrays.with_key(self._unit, path, element, key)), value) for key, value in table]
         return turns or [(self._text(path), action)]
 
-    def _route(self, site: Site, group: _Group, method: str, path: str, handlers: list[Symbol]) -> Route:
-        return Route(classes.FRAMEWORK, _joined(group.prefix, path), method, handlers, site, self._unit.path)
+    def _route(
+        self, site: Site, group: _Group, method: str, path: str, handlers: list[Symbol], label: str = ""
+    ) -> Route:
+        path, label = _joined(group.prefix, path), label and group.label + label
+        return Route(classes.FRAMEWORK, path, method, handlers, site, self._unit.path, label=label)
 
     def _handlers(self, group: _Group, action: Expr) -> tuple[list[Symbol], str]:
         w, unit = self._w, self._unit
@@ -235,12 +246,19 @@ class _Reader:
         parameters = {name: self._text(value) for name, value in renamed}
         if len(pair := options.get("parameter", [])) == 2:
             parameters[pair[0]] = pair[1]
+        named = [pair for each in given.get("names", ()) for pair in arrays.options(w, unit, each).items()]
+        labels = {action: self._text(value) for action, value in named}
+        pairs = (arrays.texts(w, unit, each.arguments) for name, each in modifiers if name == "name")
+        labels |= {pair[0]: pair[1] for pair in pairs if len(pair) == 2}
+        if named:
+            del options["names"]
         for name, controller in arrays.entries(unit, one[0]) if kind["many"] else [one]:
             resource = Resource(self._text(name), bool(kind["api"]), bool(kind["singleton"]), options, parameters)
             owners = self._controllers(group, controller)
             for action, method, path in resource.routes():
                 handlers = [each for cls in owners for each in classes.methods(w, cls, action)]
-                yield _Declared(self._route(site, group, method, path, handlers), group.stack, is_of_resource=True)
+                route = self._route(site, group, method, path, handlers, labels.get(action) or resource.label(action))
+                yield _Declared(route, group.stack, is_of_resource=True)
 
 
 def _joined(*parts: str) -> str:

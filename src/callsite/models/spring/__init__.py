@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from callsite.models.clients import Client
     from callsite.models.patterns import Framework
     from callsite.models.routes import Route, TracedFile
     from callsite.resolve.hooks import Hooks
@@ -43,6 +44,11 @@ class Spring(AnnotationModel):
         from callsite.models.spring.router_functions import routes_in
 
         return routes_in(file)
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.spring.clients import CLIENTS
+
+        return CLIENTS
 
 
 MODEL = Spring()

@@ -77,6 +77,9 @@ OTHERS = {
     rf"{SPRING}\.data\.jpa\.repository": "JpaRepository JpaSpecificationExecutor",
     FUNCTIONAL: "router coRouter RouterFunctions? RequestPredicates ServerRequest ServerResponse",
     rf"{FUNCTIONAL}\.RouterFunctions": "route nest",
+    rf"{SPRING}\.test\.web\.servlet\.request\.MockMvcRequestBuilders": (
+        "get post put patch delete head options multipart request"
+    ),
 }
 
 PLAIN_TAKERS = (

@@ -22,7 +22,7 @@ _WITH_DEFAULT = re.compile(r"\$\{[^:}]*:([^}]*)\}")
 
 def context_path(w: World, unit: Unit) -> str:
     """Returns what precedes the path of every route, by the settings of the module that holds a file."""
-    module, is_in_module, _ = f"/{unit.path}".rpartition("/src/main/")
+    module, is_in_module, _ = f"/{unit.path}".replace("/src/test/", "/src/main/").rpartition("/src/main/")
     texts = [(name, w.text(f"{module}/src/main/resources/{name}"[1:])) for name in _FILES if is_in_module]
     settings = [_settings(text, name.endswith(".properties")) for name, text in texts if text]
     parts = [next((each[key] for each in settings if key in each), "") for key in map(_relaxed, _PATH_SETTINGS)]
