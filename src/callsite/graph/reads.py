@@ -124,6 +124,10 @@ class Reads(ABC):
     def outside_named(self, names: Collection[str]) -> list[Node]:
         return [node for node in self.objects_named(names) if node.is_outside]
 
+    def repository_of(self, node: Node) -> str:
+        """The name of the repository that holds an object, if the graph is of several."""
+        return ""
+
     def owner_of(self, member: Node) -> int | None:
         """What a symbol is a member of. Unlike `Node.owner`, it is also right for a snapshot of version 0.1.0."""
         return member.owner

@@ -38,13 +38,15 @@ def undecided_requests(reads: Reads, routes: Iterable[Node]) -> list[tuple[Edge,
             known[key] = sorted(_within_reach(table, listed, edge), key=lambda route: route.order)
         reached = known[key]
         if edge.manner == Manner.IN_PROCESS and (source := sources.get(edge.source)):
-            reached = [route for route in reached if _may_share_process(source, route)]
+            reached = [route for route in reached if _may_share_process(reads, source, route)]
         if reached:
             found.append((edge, reached))
     return found
 
 
-def _may_share_process(source: Node, route: Node) -> bool:
+def _may_share_process(reads: Reads, source: Node, route: Node) -> bool:
+    if reads.repository_of(source) != reads.repository_of(route):
+        return False
     return source.family is None or route.family in (None, source.family)
 
 
@@ -54,14 +56,14 @@ def _within_reach(table: RouteTable[Node], routes: list[Node], request: Edge) ->
         # A name that no route is known by may still be that of a route whose name could not be read.
         found = routes if HOLE in named[0] or request.reason != RequestDoubt.NO_NAME else []
     elif request.reason == RequestDoubt.NO_ROUTE:
-        found = _behind_prefix(table, path)
+        found = behind_prefix(table, path)
     else:
-        found = table.possible(path) or _behind_prefix(table, path)
+        found = table.possible(path) or behind_prefix(table, path)
     is_any_method = request.reason == RequestDoubt.NO_METHOD
     return [route for route in found if is_any_method or takes_method(route.name.partition(" ")[0], method)]
 
 
-def _behind_prefix(table: RouteTable[Node], path: str) -> list[Node]:
+def behind_prefix(table: RouteTable[Node], path: str) -> list[Node]:
     """A proxy, a middleware or a setting may take a prefix off a path, or put one before it."""
     endings = [path[slash.start() :] for slash in re.finditer("/", path)]
     fits = table.fits(HOLE + endings[0]) if endings else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from sqlite3 import Connection
 from typing import NamedTuple
 
 from callsite.backends.multirepo.packages import Offers, Package, packages_holding
@@ -18,9 +19,12 @@ Targets = Callable[[str, str, str, str], list[int]]
 class Member:
     """One repository of a workspace."""
 
-    def __init__(self, name: str, reads: SqliteReads, exports: Callable[[], Targets]) -> None:
+    def __init__(
+        self, name: str, reads: SqliteReads, exports: Callable[[], Targets], tables_of: Callable[[str], Connection]
+    ) -> None:
         self.name = name
         self.reads = reads
+        self.tables_of = tables_of
         self._exports = exports
 
     @cached_property

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from callsite.backends.multirepo.joins import Joins, Located, Member
-from callsite.graph.nodes import BASE_RELATIONS, FILE_KINDS, USE_RELATIONS, Edge, Node
+from callsite.graph.nodes import BASE_RELATIONS, FILE_KINDS, REQUEST_RELATIONS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads
 from callsite.schema.keys import object_id
+from callsite.schema.vocabulary import UNDECIDED
 
 if TYPE_CHECKING:
     from callsite.backends.multirepo.packages import Offers
+    from callsite.features.requests.rows import StoredRoute
     from callsite.graph.reads import Filter, Kinds, Match
 
 T = TypeVar("T")
@@ -32,6 +35,7 @@ class JoinedReads(Reads):
         self._close = close
         self._homes: dict[int, Member | None] = {}
         """The repository of every id that was given out. An outside name has None, since all share it."""
+        self._requests_by: dict[str, dict[object, list[Edge]]] = {}
 
     def close(self) -> None:
         self._close()
@@ -47,6 +51,9 @@ class JoinedReads(Reads):
             elif isinstance(row, list):
                 rows += row
         return answer
+
+    def repository_of(self, node: Node) -> str:
+        return node.path.partition("/")[0]
 
     def prepare(self, *strata: str) -> None:
         for member in self._members.values():
@@ -89,7 +96,7 @@ class JoinedReads(Reads):
         return list({name for member in self._members.values() for name in member.reads.names()})
 
     def relations_from(self, ids: Collection[int], kinds: Kinds) -> list[Edge]:
-        found: list[Edge] = []
+        found, kinds = self._requests_with(kinds, "source", ids)
         for member, own in self._by_id(ids):
             found += self._edges(member, member.reads.relations_from(own, kinds))
             if "overrides" in kinds:
@@ -98,6 +105,7 @@ class JoinedReads(Reads):
         return found
 
     def relations_to(self, ids: Collection[int], kinds: Kinds) -> list[Edge]:
+        requests, kinds = self._requests_with(kinds, "target", ids)
         asked: dict[Member, set[int]] = {}
         for member, own in self._by_id(ids):
             asked.setdefault(member, set()).update(own)
@@ -109,11 +117,38 @@ class JoinedReads(Reads):
             for member in self._members.values():
                 found += (self._edge(member, *one) for one in self._joins.overrides(member))
         wanted = set(ids)
-        return [edge for edge in found if edge.target in wanted]
+        return [edge for edge in found if edge.target in wanted] + requests
 
     def relations_named(self, names: Collection[str], kinds: Kinds) -> list[Edge]:
-        members = self._members.values()
-        return [edge for member in members for edge in self._edges(member, member.reads.relations_named(names, kinds))]
+        found, kinds = self._requests_with(kinds, "name", names)
+        for member in self._members.values():
+            found += self._edges(member, member.reads.relations_named(names, kinds))
+        return found
+
+    def _requests_with(self, kinds: Kinds, field: str, values: Collection[object]) -> tuple[list[Edge], Kinds]:
+        """Returns the requests that have one of the values, if that kind is asked for, and the other kinds."""
+        others = [kind for kind in kinds if kind not in REQUEST_RELATIONS]
+        if len(others) == len(kinds) or not values:
+            return [], others
+        if field not in self._requests_by:
+            self._requests_by[field] = {}
+            for edge in self._requests:
+                self._requests_by[field].setdefault(getattr(edge, field), []).append(edge)
+        return [edge for value in dict.fromkeys(values) for edge in self._requests_by[field].get(value, ())], others
+
+    @cached_property
+    def _requests(self) -> list[Edge]:
+        from callsite.backends.multirepo.requests import joined_requests
+        from callsite.features.requests.rows import StoredSites
+
+        requests: list[Edge] = []
+        routes: list[StoredRoute] = []
+        for name, member in self._members.items():
+            own = StoredSites(member.tables_of("requests")).routes()
+            edges = member.reads.relations_to([route.id for route in own], REQUEST_RELATIONS)
+            requests += self._edges(member, edges + member.reads.relations_named([UNDECIDED], REQUEST_RELATIONS))
+            routes += (route._replace(id=self._id(member, route.id), path=f"{name}/{route.path}") for route in own)
+        return joined_requests(requests, routes)
 
     def open_from(self, ids: Collection[int]) -> list[Edge]:
         return [self._edge(member, site) for member, own in self._by_id(ids) for site in member.reads.open_from(own)]

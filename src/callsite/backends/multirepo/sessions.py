@@ -29,7 +29,7 @@ def joined_reads(session: Session) -> JoinedReads:
             own = exits.enter_context(closing(linked[name])) if name in linked else alone[name]
             own.need(*session.wanted)
             assert isinstance(own.reads, SqliteReads)
-            members.append(Member(name, own.reads, partial(_exports, own, exits)))
+            members.append(Member(name, own.reads, partial(_exports, own, exits), own.tables_of))
         return JoinedReads(members, offers, session.warn, exits.close)
     except BaseException:
         exits.close()
