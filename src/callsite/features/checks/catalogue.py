@@ -11,6 +11,7 @@ from callsite.workspace.settings import Section, Settings
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "rules")
 _HELP = "-- help: "
+_NEEDS = "-- needs: "
 _BROKEN_ON_PURPOSE = ("testdata/", "fixtures/", "__fixtures__/")
 
 
@@ -27,6 +28,11 @@ class Rule(NamedTuple):
         """Says what to do about a finding: the lines that start with `-- help:`, or else the description."""
         lines = [line.removeprefix(_HELP) for line in self.sql.splitlines() if line.startswith(_HELP)]
         return " ".join(lines) or self.description
+
+    @property
+    def strata(self) -> list[str]:
+        """The strata that it reads besides the notes, each on a line that starts with `-- needs:`."""
+        return [line.removeprefix(_NEEDS) for line in self.sql.splitlines() if line.startswith(_NEEDS)]
 
 
 def all_rules() -> dict[str, Rule]:

@@ -15,6 +15,7 @@ from callsite.features.checks.cycles import cycles
 from callsite.features.checks.elements import ElementJudge
 from callsite.features.checks.imports import ImportJudge
 from callsite.features.checks.patches import PatchJudge
+from callsite.features.checks.requests import RequestJudge, request_text
 from callsite.features.checks.signatures import misfit
 from callsite.features.notes.names import is_markdown
 from callsite.graph.decorators import Decorator
@@ -69,6 +70,8 @@ class Functions:
             "assigns_signatures": cache(lambda language: self._patches.assigns_signatures(language)),
             "as_called": _as_called,
             "missing_properties": lambda *element: self._elements.missing(*element),
+            "has_no_route": lambda *request: self._requests.has_no_route(*request),
+            "request_text": request_text,
             "misfit": cache(_misfit_of_all),
         }
         for name, function in functions.items():
@@ -105,6 +108,10 @@ class Functions:
     @cached_property
     def _patches(self) -> PatchJudge:
         return PatchJudge(StoredProject(self._tree.db), self._tree.lines)
+
+    @cached_property
+    def _requests(self) -> RequestJudge:
+        return RequestJudge(self._tree.db)
 
     @cached_property
     def _file_names(self) -> set[str]:

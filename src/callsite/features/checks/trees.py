@@ -51,7 +51,7 @@ def checked(session: Session, settings: CheckSettings, since: str | None) -> tup
 
 
 def _findings(session: Session, settings: CheckSettings, undecided: list[str]) -> list[Found]:
-    session.need("notes")
+    session.need("notes", *(stratum for rule in settings.rules for stratum in rule.strata))
     flows = [_flows(session, ban, undecided) for ban in settings.declared["forbid_flow"]]
     tree = Tree(session.connection, lambda path: session.reads.lines(path) or (), _existence(session), flows)
     return findings(tree, settings)
