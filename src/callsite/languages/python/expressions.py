@@ -24,6 +24,7 @@ from callsite.facts.expressions import (
     Operator,
     Tuple,
     Typed,
+    Written,
     joined,
     method_result,
     standard,
@@ -34,6 +35,7 @@ from callsite.languages.builder import MAX_TEXT
 from callsite.languages.python.conditions import BOOL, assume, test
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.targets import bind_target
+from callsite.languages.python.urls import concatenated, interpolated
 from callsite.languages.syntax import operands
 from callsite.schema.vocabulary import Way
 
@@ -85,7 +87,7 @@ def _string(b: Lowering, node: Node) -> Expr:
     value = b.string(node, content, "bytes" if is_bytes else "str")
     if HOLE not in content:
         return value
-    return joined(value, [Literal("str", piece) if isinstance(piece, str) else piece for piece in pieces])
+    return concatenated(b, value, [Literal("str", piece) if isinstance(piece, str) else piece for piece in pieces])
 
 
 def _string_part(b: Lowering, part: Node) -> str | Expr:
@@ -103,15 +105,17 @@ def _string_part(b: Lowering, part: Node) -> str | Expr:
 @on("concatenated_string")
 def _adjacent_strings(b: Lowering, node: Node) -> Expr:
     values = [b.lower(part) for part in operands(node)]
-    if not values or type(values[0]) is not Literal:
+    strings = [each.value if type(each) is Written else each for each in values]
+    if not strings or type(first := strings[0]) is not Literal:
         return values[0] if values else ANYTHING
-    texts = [(each.text or "") if type(each) is Literal else HOLE for each in values]
+    texts = [(each.text or "") if type(each) is Literal else HOLE for each in strings]
     whole = "".join(texts)
     last_name = re.split("[.:]", whole)[-1]
     if re.fullmatch(r"[\w.:]+", whole) and len(last_name) > len(texts[-1]):
         # No word of the file spells the name that the path ends in.
         b.expose(Way.LOOKED_UP, node, ANYTHING, Literal("str", last_name + HOLE))
-    return Literal(values[0].class_name, whole[:MAX_TEXT])
+    string = Literal(first.class_name, whole[:MAX_TEXT])
+    return string if strings == values else joined(string, values)
 
 
 @on("parenthesized_expression")
@@ -233,7 +237,9 @@ def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
         value = Literal(left.class_name, None)
         if operator == "%" and (name := left.text or "").replace("%s", "_").replace(".", "_").isidentifier():
             return Literal(left.class_name, name.replace("%s", HOLE))
-        return joined(_unless_reflected(b, method, right, value), (left, right)) if operator == "+" else value
+        if operator == "+":
+            return concatenated(b, _unless_reflected(b, method, right, value), (left, right))
+        return interpolated(b, value, left.text or "", right) if operator == "%" else value
     if is_in_place:
         return Call(FirstDefined((b.member(left, f"__i{method}__"), b.member(left, f"__{method}__"))), (right,), (), ())
     forward = b.member(left, f"__{method}__")
