@@ -48,6 +48,8 @@ class Expressions:
     def __init__(self, parts: Parts, variable: Callable[[str], Expr]) -> None:
         self._parts, self._variable = parts, variable
         self.sites: list[Site] = []
+        self.calls: list[Site] = []
+        """Those of named functions, each with its arguments."""
         self.enclosing = 0
         self.dialects: set[str] = set()
         """Those whose own syntax has been met."""
@@ -77,6 +79,11 @@ class Expressions:
     def site(self, use: int, expr: Expr, token: Token, start: int | None = None) -> None:
         start = token.start if start is None else start
         self.sites.append(Site(use, expr, self.enclosing, token.text, token.start, start, token.end))
+
+    def add_call(self, call: Expr, name: Token, start: int) -> None:
+        """Records a call that ends with the last token that was taken."""
+        end = self._tokens[self._at - 1].end
+        self.calls.append(Site(Use.CALL, call, self.enclosing, name.text, name.start, start, end))
 
     def _touches(self) -> bool:
         """Whether no space comes before the next token. Django separates a tag's arguments by nothing else."""
@@ -152,7 +159,9 @@ class Expressions:
         while self.peek().text in (".", "(", "["):
             mark = self.take().text
             if mark == "(":
+                name = self._tokens[self._at - 2]
                 value = self._called(value)
+                self.add_call(value, name, start)
             elif mark == "[":
                 self._items("]")
                 value = x.Index(value, x.ANYTHING)

@@ -15,6 +15,7 @@ from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, FileFacts, Placement, Use
 from callsite.models.templates import files, parts
 from callsite.models.templates.expressions import Expressions, Token, TooDeep, registered
+from callsite.models.templates.links import Links, Tag
 from callsite.models.templates.parts import DJANGO, INHERITED, JINJA, Parts
 
 MAX_OPEN_TAGS = 100
@@ -44,7 +45,7 @@ def add_template(facts: FileFacts, text: str) -> None:
 
 
 def _tags(text: str) -> Iterator[tuple[str, int, int]]:
-    """Yields each tag's opening mark, and the span of its content."""
+    """Yields each tag's opening mark, and the span of its content. What is not to be read has no mark, and its span."""
     at, unclosed, is_django = 0, set[str](), "{% load " in text
     while found := _OPENING.search(text, at):
         mark, at = found[0], found.end()
@@ -56,10 +57,12 @@ def _tags(text: str) -> Iterator[tuple[str, int, int]]:
             continue
         start, at = at + text.startswith(("-", "+"), at), end + 2
         if mark == "{#" or end - start > MAX_TAG_CHARS:
+            yield "", found.start(), at
             continue
         yield mark, start, end - (text[end - 1] in "-+")
         words = text[start : min(end, start + 40)].split()
         if mark == "{%" and words and words[0] in _UNREAD and (closing := _UNREAD[words[0]].search(text, at)):
+            yield "", at, closing.start()
             at = closing.start()
 
 
@@ -73,16 +76,12 @@ class _Template:
         self._is_child = False
         self._tag = 0, 0
         """The span of the tag that is being read, with its marks."""
+        self._printed: Expr | None = None
+        """What that tag puts into the page."""
 
     def lower(self) -> None:
         reader, made = self._reader, self._parts
-        for mark, start, end in _tags(self._text):
-            reader.start(self._text, start, end)
-            self._tag = self._text.rfind(mark, 0, start), self._text.find("}", end) + 1
-            with suppress(TooDeep):
-                if mark == "{%":
-                    self._statement(reader.take())
-                reader.arguments()
+        tags = [self._read(mark, start, end) for mark, start, end in _tags(self._text)]
         for name, value in self._scopes[0].variables.items():
             made.add_member(parts.top_level(name), value)
         for name in self._parents:
@@ -95,7 +94,22 @@ class _Template:
         itself = made.add("<template>", None)
         made.publish(parts.TEMPLATES, files.file_name(self._path), itself)
         made.publish(parts.TEMPLATES, parts.COMPUTED, itself)
-        self._body.model_sites = reader.sites
+        self._body.model_sites = reader.sites + Links(self._text, made.interface.slots, tags, reader.calls).sites()
+
+    def _read(self, mark: str, start: int, end: int) -> Tag:
+        reader = self._reader
+        if not mark:
+            return Tag(start, end, "", None, reader.enclosing)
+        reader.start(self._text, start, end)
+        self._tag = self._text.rfind(mark, 0, start), self._text.index(_CLOSING[mark], end) + 2
+        word, self._printed = ("", x.ANYTHING) if mark == "{{" else (reader.peek().text, None)
+        with suppress(TooDeep):
+            if mark == "{%":
+                self._statement(reader.take())
+            values, _ = reader.arguments()
+            if mark == "{{" and len(values) == 1:
+                self._printed = values[0]
+        return Tag(*self._tag, word, self._printed, reader.enclosing)
 
     # Variables
 
@@ -194,11 +208,14 @@ class _Template:
         positional, named = reader.arguments("as")
         if tag.text == "trans" and named:
             self._open("trans", named)
+        result = x.Call(callee, (*positional, *named.values()), tuple(named), ())
+        reader.add_call(result, tag, tag.start)
         if reader.skip("as"):
-            result = x.Call(callee, (*positional, *named.values()), tuple(named), ())
             names = self._targets()
             for name in names:
                 self._assign(name, result if len(names) == 1 else x.ANYTHING)
+        else:
+            self._printed = result
 
     def _bindings(self) -> dict[str, Expr]:
         """Reads `name=value` and the older `value as name`."""

@@ -15,7 +15,17 @@ from callsite.facts.files import HOLE, ImportDetail, Placement, Site, Use, share
 from callsite.facts.locating import InFile
 from callsite.facts.rows import OpenRow, RelationRow
 from callsite.models.routers import decorator_calls
-from callsite.models.templates import contexts, custom_tags, files, inference, loader, parts, registry, renderings
+from callsite.models.templates import (
+    contexts,
+    custom_tags,
+    files,
+    inference,
+    links,
+    loader,
+    parts,
+    registry,
+    renderings,
+)
 from callsite.models.templates.decorators import DECORATORS, REGISTRARS
 from callsite.models.written import argument, strings_in
 from callsite.resolve.binding import principal
@@ -58,6 +68,8 @@ class TemplateHooks(Hooks):
         is_template = bool(rows.unit.published.get(shared_key(parts.TEMPLATES, parts.COMPUTED)))
         for site in rows.body.model_sites:
             rows.w.memo.spent = 0
+            if links.link_at(site):
+                continue
             with suppress(*LIMITS):
                 if is_template:
                     _add_template_site(rows, site)
