@@ -78,6 +78,7 @@ FOLDERS: dict[str, tuple[str, ...]] = {
         "mcp_python",
         "pydantic",
         "pytest",
+        "python_http",
         "rest_framework",
         "rq",
         "templates",

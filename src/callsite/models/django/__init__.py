@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from callsite.facts.files import Body
+    from callsite.models.clients import Client, Request, RequestingFile
     from callsite.models.patterns import Framework
     from callsite.models.routes import Route
     from callsite.resolve.hooks import Hooks
@@ -34,6 +35,7 @@ _MODULES = (
 class Django(Model):
     packages = ("django",)
     files = rf"(.*/)?({_MODULES})(/.*)?\.py"
+    request_files = r"(.*/)?(\w*(settings|views|mixins)\w*|conf|configs?)(/.*)?\.py"
 
     module_settings = r"\b(ROOT_URLCONF|DJANGO_SETTINGS_MODULE|INSTALLED_APPS)\b[\"'\],+= ]*[\[(]*|\binclude\(\(?"
     base_members = _BASES
@@ -66,6 +68,16 @@ class Django(Model):
         from callsite.models.django.commands import entry_points
 
         return entry_points(w, unit)
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.django.clients import PYTEST_DJANGO, REDIRECTS, TEST_CLIENT, URLS
+
+        return URLS, REDIRECTS, TEST_CLIENT, PYTEST_DJANGO
+
+    def requests_in(self, file: RequestingFile) -> Iterable[Request]:
+        from callsite.models.django.redirects import declared_in
+
+        return declared_in(file)
 
 
 MODEL = Django()

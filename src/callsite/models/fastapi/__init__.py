@@ -46,9 +46,9 @@ class FastApi(Model):
         return FASTAPI, STARLETTE
 
     def clients(self) -> tuple[Client, ...]:
-        from callsite.models.fastapi.clients import TEST_CLIENT
+        from callsite.models.fastapi.clients import REDIRECTS, TEST_CLIENT, URLS
 
-        return (TEST_CLIENT,)
+        return URLS, REDIRECTS, TEST_CLIENT
 
 
 MODEL = FastApi()

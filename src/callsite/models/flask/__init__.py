@@ -7,6 +7,7 @@ from callsite.models.model import Model
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from callsite.models.clients import Client
     from callsite.models.patterns import Framework
     from callsite.resolve.hooks import Hooks
 
@@ -49,6 +50,11 @@ class Flask(Model):
         from callsite.models.flask.entry_points import FLASK, FLASK_CLI, RESOURCES
 
         return FLASK_CLI, FLASK, RESOURCES
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.flask.clients import REDIRECTS, TEST_CLIENT, URLS
+
+        return URLS, REDIRECTS, TEST_CLIENT
 
 
 MODEL = Flask()

@@ -8,6 +8,7 @@ from callsite.models.rest_framework.classes import SERIALIZERS, VIEWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from callsite.models.clients import Client
     from callsite.models.patterns import Framework
     from callsite.resolve.hooks import Hooks
 
@@ -35,6 +36,11 @@ class RestFramework(Model):
         from callsite.models.rest_framework.routers import REST_FRAMEWORK
 
         return (REST_FRAMEWORK,)
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.rest_framework.clients import TEST_CLIENT, URLS
+
+        return URLS, TEST_CLIENT
 
 
 MODEL = RestFramework()

@@ -7,9 +7,13 @@ from __future__ import annotations
 
 from callsite.models.model import Model
 from callsite.models.templates.decorators import DECORATORS
+from callsite.models.templates.files import PATHS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from callsite.models.clients import Request, RequestingFile
     from callsite.resolve.hooks import Hooks
 
 
@@ -20,6 +24,7 @@ class Templates(Model):
         "flask.Blueprint.app_template_filter", "flask.Blueprint.app_template_global",
         "flask.Blueprint.app_template_test",
     )  # fmt: skip
+    request_files = PATHS
     inert_decorators = DECORATORS
     base_members = {
         r"django\.template\.(base\.)?Node": r"_.*|render(_annotated)?|get_nodes_by_type|child_nodelists|must_be_first",
@@ -31,6 +36,11 @@ class Templates(Model):
         from callsite.models.templates.rows import TemplateHooks
 
         return TemplateHooks()
+
+    def requests_in(self, file: RequestingFile) -> Iterable[Request]:
+        from callsite.models.templates.requests import links_in
+
+        return links_in(file)
 
 
 MODEL = Templates()

@@ -11,6 +11,8 @@ JINJA_SUFFIXES = (".j2", ".jinja", ".jinja2")
 _OWN_SUFFIXES = (".html", ".htm", ".djhtml", *JINJA_SUFFIXES)
 _SUFFIXES = (*_OWN_SUFFIXES, ".txt", ".xml", ".json", ".md", ".svg", ".ics", ".vcf", ".csv", ".tex", ".eml", ".tpl")
 _FOLDER = re.compile(r"(?:^|(?<=/))(?:[^/]*templates|template|jinja2)/")
+PATHS = rf"(?s).*(?:{_FOLDER.pattern}.*(?<!\.py)|{'|'.join(map(re.escape, _OWN_SUFFIXES))})"
+"""A pattern for the paths of the files that may be templates."""
 _NAME = re.compile(rf"[\w./@{HOLE}-]+")
 RENDERS = re.compile(r"(?i)render|template|tmpl")
 """What the name of a function that renders is likely to have in it."""
