@@ -35,7 +35,7 @@ from callsite.languages.builder import MAX_TEXT
 from callsite.languages.python.conditions import BOOL, assume, test
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.targets import bind_target
-from callsite.languages.python.urls import concatenated, interpolated
+from callsite.languages.python.urls import interpolated
 from callsite.languages.syntax import operands
 from callsite.schema.vocabulary import Way
 
@@ -87,7 +87,7 @@ def _string(b: Lowering, node: Node) -> Expr:
     value = b.string(node, content, "bytes" if is_bytes else "str")
     if HOLE not in content:
         return value
-    return concatenated(b, value, [Literal("str", piece) if isinstance(piece, str) else piece for piece in pieces])
+    return joined(value, [Literal("str", piece) if isinstance(piece, str) else piece for piece in pieces])
 
 
 def _string_part(b: Lowering, part: Node) -> str | Expr:
@@ -238,8 +238,8 @@ def operate(b: Lowering, left: Expr, operator: str, right: Expr) -> Expr:
         if operator == "%" and (name := left.text or "").replace("%s", "_").replace(".", "_").isidentifier():
             return Literal(left.class_name, name.replace("%s", HOLE))
         if operator == "+":
-            return concatenated(b, _unless_reflected(b, method, right, value), (left, right))
-        return interpolated(b, value, left.text or "", right) if operator == "%" else value
+            return joined(_unless_reflected(b, method, right, value), (left, right))
+        return interpolated(value, left.text or "", right) if operator == "%" else value
     if is_in_place:
         return Call(FirstDefined((b.member(left, f"__i{method}__"), b.member(left, f"__{method}__"))), (right,), (), ())
     forward = b.member(left, f"__{method}__")

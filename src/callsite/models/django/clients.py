@@ -9,6 +9,8 @@ from callsite.facts.files import HOLE
 from callsite.models.clients import Call, Client, Given, Request, url_of_handler, url_of_name
 from callsite.models.django import settings
 from callsite.models.patterns import ANY_METHOD, VERB, Arg
+from callsite.models.templates.parts import spelled
+from callsite.models.written import argument, items_in, outside_names, strings_in
 from callsite.resolve.units import Unit, World
 from callsite.schema.vocabulary import NAME_START, Manner
 
@@ -36,9 +38,17 @@ def resolved(text: str) -> str:
 
 
 def login_urls(w: World, unit: Unit) -> list[str]:
-    if not settings.definitions(w, unit, "LOGIN_URL"):
-        return [_DEFAULT_LOGIN_URL]
-    return [resolved(text) for text in settings.texts(w, unit, "LOGIN_URL")] or [HOLE]
+    found = []
+    for setting in settings.definitions(w, unit, "LOGIN_URL"):
+        w.unit(setting.unit.path)  # the resolver's own lookups ignore the text of strings
+        for owner, value in items_in(w, setting.unit, setting.definition.value or x.ANYTHING):
+            if type(value) is x.Call and any(
+                name.endswith("reverse_lazy") for name in outside_names(w, owner, value.callee)
+            ):
+                found += map(url_of_name, strings_in(w, owner, argument(value, 0, "viewname")) or [HOLE])
+            else:
+                found.append(resolved(spelled(value)))
+    return found or [_DEFAULT_LOGIN_URL]
 
 
 def _views(target: Given) -> list[str]:
