@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from callsite.facts.files import HOLE
 from callsite.models.clients import Call, Client, Given, Request, url_of_name
 from callsite.models.patterns import ANY_METHOD, VERB, Arg
 from callsite.schema.vocabulary import Manner
@@ -13,9 +14,15 @@ _PACKAGES = ("flask", "quart")
 _PATH = Arg(0, "path")
 
 
+def urls_of_endpoint(name: str) -> list[str]:
+    """One that starts with a dot is of the blueprint that handles the current request, or else of the application."""
+    return [url_of_name(HOLE + name), url_of_name(name[1:])] if name.startswith(".") else [url_of_name(name)]
+
+
 def _endpoint(call: Given) -> Iterator[Request]:
     names = [name for name in call.argument(Arg(0, "endpoint")).texts() if name.rpartition(".")[2] != "static"]
-    yield Request([url_of_name(name) for name in names], call.argument(Arg("_method")).methods(ANY_METHOD))
+    urls = [url for name in names for url in urls_of_endpoint(name)]
+    yield Request(urls, call.argument(Arg("_method")).methods(ANY_METHOD))
 
 
 def _redirection(call: Given) -> Iterator[Request]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from callsite.facts.files import HOLE
-from callsite.models.clients import Request, RequestingFile, url_of_handler, url_of_name
+from callsite.models.clients import Request, RequestingFile, url_of_handler
+from callsite.models.flask.clients import urls_of_endpoint
 from callsite.models.patterns import ANY_METHOD
 from callsite.models.templates import links, parts
 from callsite.schema.vocabulary import Manner
@@ -17,9 +18,9 @@ def links_in(file: RequestingFile) -> Iterator[Request]:
     for site in file.body.model_sites:
         if link := links.link_at(site):
             urls = {
-                links.NAME: url_of_name(link.text),
-                links.PATH: link.text,
-                links.PAGE: url_of_handler(file.unit.symbol(0)),
-                links.SCRIPTED_PAGE: HOLE,
+                links.NAME: urls_of_endpoint(link.text),
+                links.PATH: [link.text],
+                links.PAGE: [url_of_handler(file.unit.symbol(0))],
+                links.SCRIPTED_PAGE: [HOLE],
             }
-            yield Request([urls[link.kind]], [link.method or ANY_METHOD], Manner.LINK, site)
+            yield Request(urls[link.kind], [link.method or ANY_METHOD], Manner.LINK, site)
