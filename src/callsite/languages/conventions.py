@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from callsite.languages.projects import Command, Importer, Package
     from callsite.languages.reflection import Reflection
     from callsite.languages.respellings import Respelling
-    from callsite.languages.suites import Lines, Runner, Symbol, Test
+    from callsite.languages.suites import Project, Symbol, Test
 
 NOTHING = "(?!)"
 """The pattern that matches no text."""
@@ -492,15 +492,9 @@ class Conventions:
     """The starts of the names that a runner takes for tests."""
     test_hooks: tuple[str, ...] = ("setUp", "tearDown")
     """The starts of the names of the top-level functions that a runner calls around tests."""
-    tests_are_in_sources: bool = False
-    """Whether tests are written in the files that they test."""
 
-    def tests_in(self, file: Symbol, symbols: Sequence[Symbol], lines: Lines) -> Iterable[Test]:
-        """Returns a file's tests, in the units that their runner can be told to run."""
-        from callsite.languages.suites import whole_file
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        """Returns the tests among all files of its family, in the units that their runners can be told to run."""
+        from callsite.languages.suites import whole_files
 
-        return whole_file(file, symbols)
-
-    def test_runner(self, path: str, lines: Lines) -> Runner | None:
-        """Returns what runs the tests of a file, if that is known."""
-        return None
+        return whole_files(files, project)

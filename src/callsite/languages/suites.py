@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import posixpath
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-MAX_COMMAND_CHARS = 1200
-"""Where a precise command would be longer, it runs a few more tests."""
+from callsite.languages.folders import join, upwards
 
-Lines = Callable[[str], Sequence[str] | None]
-"""Gives the lines of a file of the project, or None if it has no such file."""
+MAX_COMMAND_CHARS = 1200
+"""Where a precise command would be longer, it runs a few more tests, or else is split into several."""
+
+Command = list[str]
 
 
 class Symbol(Protocol):
@@ -19,10 +21,18 @@ class Symbol(Protocol):
 
     id: int
     parent: int | None
+    kind: str
     path: str
     name: str
+    qualified_name: str
     symbol_kind: str | None
     flags: int
+    line: int
+    start_line: int
+    end_line: int
+
+    @property
+    def folder(self) -> str: ...
 
     @property
     def is_test(self) -> bool: ...
@@ -30,36 +40,135 @@ class Symbol(Protocol):
     @property
     def is_parsed(self) -> bool: ...
 
+    @property
+    def is_outside(self) -> bool: ...
+
+
+class Project(Protocol):
+    """What a language may ask of the project in order to find its tests."""
+
+    def lines(self, path: str) -> Sequence[str] | None:
+        """Returns the lines of any file, or None if there is no such file."""
+
+    def text(self, path: str) -> str:
+        """Returns the text of any file, which is empty if there is no such file."""
+
+    def has(self, path: str) -> bool: ...
+
+    def paths_ending(self, suffix: str) -> list[str]:
+        """Returns the indexed files and the manifests whose names end in this."""
+
+    def symbols(self, files: Iterable[Symbol]) -> dict[str, list[Symbol]]:
+        """Returns the symbols of each file by its path, in the order in which they are written."""
+
+    def members(self, holder: Symbol) -> Sequence[Symbol]:
+        """Returns what is written directly in a file or a symbol, without the fixtures."""
+
+    def ancestors(self, cls: Symbol) -> Sequence[Symbol]:
+        """Returns a class's bases in the order of lookup. Outside ones come last."""
+
+    def decorators(self, symbol: Symbol) -> list[str]:
+        """Returns the names of a symbol's decorators, annotations or attributes, as they are written."""
+
+    def imported(self, file: Symbol) -> Sequence[Symbol]:
+        """Returns the files and the symbols of the project that a file imports at its top level."""
+
+    def named(self, names: Collection[str]) -> Sequence[Symbol]: ...
+
 
 class Test(NamedTuple):
     """A test, a class of tests, or a whole file."""
 
     path: str
     name: str | None
-    """What the runner calls it. None if it can only be run with its file."""
+    """Its qualified name in the file. None if it can only be run with its file."""
     size: int
     """How many tests it holds."""
     starts: Sequence[int] = ()
-    """The ids of the symbols that the runner calls after it has loaded the file."""
+    """The ids of the setup files that the runner loads for it, and then of the symbols that it calls."""
+    runner: Runner | None = None
+    """None if it is not known what runs it."""
 
 
-class Runner(NamedTuple):
+class Runner(ABC):
+    """A program that runs tests, with one project's settings. The tests that it runs all hold the same object."""
+
     name: str
-    folder: str
-    """Where it is started."""
-    command: Callable[[Runner, Sequence[Test], Sequence[Test]], list[str]]
-    """Gives the arguments that run the chosen tests, out of all that the runner has."""
+
+    def __init__(self, folder: str, settings: Iterable[str] = ()) -> None:
+        self.folder = folder
+        """Where it is started."""
+        self.settings = tuple(settings)
+        """The paths of the files that configure it, and so concern all of its tests."""
+
+    @abstractmethod
+    def commands(self, chosen: Sequence[Test], suite: Sequence[Test]) -> Iterable[Command]:
+        """Yields the commands that run some of its tests. `suite` has all tests of the language, whatever runs them."""
+
+    def seen(self, path: str) -> str:
+        """Returns a path as it is seen from the runner's folder."""
+        return seen_from(self.folder, path)
+
+    def own(self, suite: Iterable[Test]) -> list[Test]:
+        return [test for test in suite if test.runner is self]
+
+    def files(self, tests: Iterable[Test]) -> list[str]:
+        """Returns the files of some tests, in their order and as the runner sees them."""
+        return [self.seen(path) for path in dict.fromkeys(test.path for test in tests)]
+
+    def places(self, chosen: Sequence[Test], suite: Sequence[Test], barred: Iterable[str] = ()) -> list[str]:
+        """Returns files and folders that hold the chosen tests, and none of another runner. See `covering`."""
+        foreign = self.files(test for test in suite if test.runner is not self and is_under(self.folder, test.path))
+        own, avoided = self.own(suite), [*foreign, *map(self.seen, barred)]
+        if len(chosen) == len(own) and not avoided:
+            return []
+        return covering(self.files(chosen), self.files(own), avoided)
 
 
-def whole_file(file: Symbol, symbols: Sequence[Symbol]) -> Iterator[Test]:
-    tests = [symbol for symbol in symbols if symbol.is_test]
-    if tests or (file.is_test and file.is_parsed):
-        size = sum(test.symbol_kind in ("function", "method") for test in tests)
-        yield Test(file.path, None, max(1, size), [test.id for test in tests])
+def whole_files(files: Iterable[Symbol], project: Project) -> Iterator[Test]:
+    """Yields each test file as one test that has no runner."""
+    candidates = [file for file in files if file.is_test and file.is_parsed]
+    symbols = project.symbols(candidates)
+    for file in candidates:
+        tests = [symbol for symbol in symbols[file.path] if symbol.is_test]
+        yield Test(file.path, None, max(1, sum(map(is_function, tests))), [test.id for test in tests])
+
+
+def is_function(symbol: Symbol) -> bool:
+    return symbol.symbol_kind in ("function", "method")
+
+
+def with_inherited(cls: Symbol, project: Project) -> list[Symbol]:
+    """Returns a class's members, and those of its ancestors that it does not override."""
+    members: dict[str, list[Symbol]] = {}
+    for owner in (cls, *project.ancestors(cls)):
+        own = defaultdict(list)
+        for member in () if owner.is_outside else project.members(owner):
+            own[member.name].append(member)
+        members |= {name: namesakes for name, namesakes in own.items() if name not in members}
+    return [member for namesakes in members.values() for member in namesakes]
+
+
+def nearest_folder(project: Project, folder: str, *file_names: str) -> str | None:
+    """Returns the folder itself or the nearest above it that has one of these files."""
+    return next((above for above in upwards(folder) if any(project.has(join(above, n)) for n in file_names)), None)
+
+
+def grouped(tests: Iterable[Test], key: Callable[[Test], str]) -> dict[str, list[Test]]:
+    groups: dict[str, list[Test]] = {}
+    for test in tests:
+        groups.setdefault(key(test), []).append(test)
+    return groups
+
+
+def is_under(folder: str, path: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")
 
 
 def seen_from(folder: str, path: str) -> str:
-    return posixpath.relpath(path or ".", folder or ".")
+    if is_under(folder, path):
+        return path[len(folder) :].lstrip("/") or "."
+    return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
 def not_a_flag(path: str) -> str:
@@ -70,25 +179,48 @@ def length_of(arguments: Iterable[str]) -> int:
     return sum(len(argument) + 1 for argument in arguments)
 
 
-def covering(chosen: list[str], every: list[str]) -> list[str]:
-    """Returns files and folders that hold the chosen files. An empty list stands for all, as it does to a runner."""
-    if len(chosen) == len(every):
-        return []
+def batches(arguments: Iterable[str]) -> list[list[str]]:
+    """Splits arguments into lists that each fit one command. No arguments give one empty list."""
+    found: list[list[str]] = [[]]
+    room = MAX_COMMAND_CHARS
+    for argument in arguments:
+        if found[-1] and len(argument) >= room:
+            found.append([])
+            room = MAX_COMMAND_CHARS
+        found[-1].append(argument)
+        room -= len(argument) + 1
+    return found
+
+
+def covering(chosen: Sequence[str], every: Collection[str], barred: Collection[str] = ()) -> list[str]:
+    """Returns files and folders that hold the chosen files, in their order. An empty list stands for all.
+
+    A folder takes the place of its files if all of them are chosen. While the list is too long for a command, so does
+    the folder that adds the fewest files for the characters that it saves. No folder that holds a barred file is given.
+    """
+    closed = {folder for path in barred for folder in _folders_above(path)}
     unwanted = Counter(folder for path in set(every) - set(chosen) for folder in _folders_above(path))
-    paths = set(chosen)
-    while True:
-        saved = Counter[str]()
-        for path in paths:
-            saved.update(dict.fromkeys(_folders_above(path), len(path) + 1))
-        folders = [folder for folder in saved if sum(path.startswith(folder + "/") for path in paths) > 1]
-        best = min(folders, key=lambda f: (unwanted[f] / saved[f], -len(f), f), default=None)
-        if best is None or (unwanted[best] and length_of(paths) <= MAX_COMMAND_CHARS):
-            return sorted(paths)
-        paths = {path for path in paths if not path.startswith(best + "/")} | {best}
-        for above in _folders_above(best):
-            unwanted[above] -= unwanted[best]
+    held: dict[str, set[str]] = defaultdict(set)
+    for path in chosen:
+        for folder in _folders_above(path):
+            if folder not in closed:
+                held[folder].add(path)
+    ranks = {path: rank for rank, path in enumerate(chosen)}
+    length = length_of(chosen)
+    saved = {folder: length_of(paths) for folder, paths in held.items()}
+    for folder in sorted(held, key=lambda folder: (unwanted[folder] / saved[folder], -len(folder), folder)):
+        paths = held[folder]
+        if unwanted[folder] and length <= MAX_COMMAND_CHARS:
+            break
+        if len(paths) > 1 and paths <= ranks.keys():
+            length += len(folder) + 1 - length_of(paths)
+            ranks[folder] = min([ranks.pop(path) for path in paths])
+            for above in set(_folders_above(folder)) - closed:
+                held[above] -= paths
+                held[above].add(folder)
+    return [] if length > MAX_COMMAND_CHARS and not barred else sorted(ranks, key=ranks.__getitem__)
 
 
 def _folders_above(path: str) -> list[str]:
     parts = path.split("/")
-    return ["/".join(parts[:depth]) for depth in range(1, len(parts))]
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts)) if parts[depth - 1] != ".."]

@@ -134,12 +134,12 @@ def test_a_changed_body_selects_the_tests_that_construct_its_class_and_they_catc
     assert [row["qualifiedName"] for row in answer["results"]] == ["Digest.flow", "Auth.run", "send"]
     assert (chosen(answer), answer["tests"]["left_out"]) == ({"test_auth.py": ["test_digest"]}, 1)
     assert chosen(impact(project, "--wide")) == {"test_auth.py": ["test_basic", "test_digest"]}
-    command = [sys.executable, "-B", "-m", *answer["tests"]["commands"][0]["arguments"], "-p", "no:cacheprovider"]
+    command = [sys.executable, "-B", *answer["tests"]["commands"][0]["arguments"][1:], "-p", "no:cacheprovider"]
     assert "1 failed in" in subprocess.run(command, cwd=project.root, capture_output=True, text=True).stdout
 
 
 def test_a_method_that_the_language_calls_counts_for_whoever_constructs_its_class(project):
-    assert chosen(impact(edit(project, "a digest", "x"))) == {"test_auth.py": ["test_digest", "TestShowing"]}
+    assert chosen(impact(edit(project, "a digest", "x"))) == {"test_auth.py": ["test_digest", "TestShowing.test_text"]}
 
 
 def test_a_symbol_can_be_asked_for_its_tests_before_any_change(project):
@@ -260,7 +260,7 @@ def test_a_long_command_names_folders(tree):
     tree.write({"lib.py": "def used(): ...\ndef other(): ...\n", "tests/test_other.py": test.format("other")})
     tree.write({f"tests/unit/test_with_a_rather_long_name_{n}.py": test.format("used") for n in range(30)})
     tree.write({"tests/unit/test_other.py": test.format("other")})
-    assert lines(tree, "used") == ["pytest tests/unit"]
+    assert lines(tree, "used") == ["python -m pytest tests/unit"]
 
 
 def test_a_module_that_only_a_setting_names_may_be_run_by_any_test(tree):

@@ -10,8 +10,8 @@ from callsite.facts.locating import Reader
 from callsite.languages.builds.tool import BuildTool, Dependencies, nearest_with
 from callsite.languages.folders import join, upwards
 
-_SCRIPTS = ("build.gradle", "build.gradle.kts")
-_SETTINGS = ("settings.gradle", "settings.gradle.kts")
+SCRIPTS = ("build.gradle", "build.gradle.kts")
+SETTINGS = ("settings.gradle", "settings.gradle.kts")
 _COMMENT = re.compile(r"(?m)(?:^|(?<=\s))//.*")
 _INCLUDE = re.compile(r"""\binclude\b[ (]((?:\s*["'][^"'\n]+["']\s*,?)+)""")
 _MOVED = re.compile(r"""project\(["']([^"'\n]+)["']\)\.projectDir *=[^"'\n]*["'](?:\$\{?\w+\}?/)?([^"'\n]+)["']""")
@@ -22,17 +22,17 @@ _ACCESSOR = re.compile(r"\bprojects\.([\w.]+)")
 class Gradle(BuildTool):
     def module_of(self, folder: str, reader: Reader) -> str | None:
         """A project that the settings include needs no script of its own."""
-        scripted = nearest_with((*_SCRIPTS, *_SETTINGS), folder, reader)
+        scripted = nearest_with((*SCRIPTS, *SETTINGS), folder, reader)
         if scripted is None:
             return None
-        homes = {scripted, *_included(scripted, _text(scripted, _SETTINGS, reader)).values()}
+        homes = {scripted, *included_projects(scripted, _text(scripted, SETTINGS, reader)).values()}
         return next(above for above in upwards(folder) if above in homes)
 
     def build_of(self, module: str, reader: Reader) -> Dependencies:
         projects = {_comparable(name): folder for name, folder in _projects(module, reader).items()}
 
         def dependencies(folder: str) -> list[str]:
-            script = _text(folder, _SCRIPTS, reader)
+            script = _text(folder, SCRIPTS, reader)
             named = map(_comparable, (*_NAMED.findall(script), *_ACCESSOR.findall(script)))
             return [projects[name] for name in named if name in projects]
 
@@ -45,16 +45,17 @@ def _text(folder: str, file_names: Iterable[str], reader: Reader) -> str:
 
 def _projects(folder: str, reader: Reader) -> dict[str, str]:
     """The folder of each project in the build that a folder is part of, by the project's path."""
-    root = nearest_with(_SETTINGS, folder, reader)
+    root = nearest_with(SETTINGS, folder, reader)
     if root is None:
         return {}
-    homes = {path.rpartition("/")[0] for name in _SCRIPTS for path in reader.named(name)}
+    homes = {path.rpartition("/")[0] for name in SCRIPTS for path in reader.named(name)}
     scripted = {home[len(root) :].strip("/").replace("/", ":"): home for home in homes if root in upwards(home)}
-    return scripted | _included(root, _text(root, _SETTINGS, reader))
+    return scripted | included_projects(root, _text(root, SETTINGS, reader))
 
 
 @lru_cache(maxsize=64)
-def _included(root: str, settings: str) -> dict[str, str]:
+def included_projects(root: str, settings: str) -> dict[str, str]:
+    """The folder of each project that the text of the settings includes, by the project's path."""
     listed = (name for names in _INCLUDE.findall(settings) for name in re.findall(r"""["']:?([^"']+)["']""", names))
     found = {name: join(root, name.replace(":", "/")) for name in listed}
     return found | {name.lstrip(":"): join(root, folder) for name, folder in _MOVED.findall(settings)}

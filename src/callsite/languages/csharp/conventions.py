@@ -6,8 +6,11 @@ from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
     from callsite.facts.language import Language
     from callsite.languages.reflection import Reflection
+    from callsite.languages.suites import Project, Symbol, Test
 
 
 class CSharp(Conventions):
@@ -68,6 +71,11 @@ class CSharp(Conventions):
         from callsite.languages.csharp.language import language
 
         return language(self)
+
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        from callsite.languages.csharp.suites import find_tests
+
+        return find_tests(files, project)
 
 
 DECLARED = (CSharp(),)

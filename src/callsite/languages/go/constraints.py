@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import re
+from itertools import combinations
 from typing import NamedTuple
+
+MAX_TAGS = 8
+"""Of a constraint with more tags, not every combination is tried."""
 
 _UNIX = frozenset({
     "aix", "android", "darwin", "dragonfly", "freebsd", "hurd", "illumos", "ios", "linux", "netbsd", "openbsd",
@@ -24,6 +28,8 @@ _TOKEN = re.compile(r"[\w.]+|&&|\|\||[!()]")
 class Platform(NamedTuple):
     system: str
     architecture: str
+    tags: tuple[str, ...] = ()
+    """What `-tags` adds."""
 
     def takes_name(self, file_name: str) -> bool:
         """Whether a file of this name is source of its package here. Tests are not."""
@@ -42,6 +48,16 @@ class Platform(NamedTuple):
             return self._meets(line[1])
         older = _PLUS_BUILD.findall(preamble)
         return all(self._meets("||".join(options.replace(",", "&&").split())) for options in older)
+
+    def tags_for(self, file_name: str, text: str) -> tuple[str, ...] | None:
+        """Returns the fewest build tags with which a file is built here, or None if it is for another platform."""
+        found = _PREAMBLE.match(text)
+        preamble = found[0] if found else ""
+        lines = " ".join(_GO_BUILD.findall(preamble) or _PLUS_BUILD.findall(preamble))
+        custom = sorted(set(re.findall(r"[\w.]+", lines)) - _SYSTEMS - _ARCHITECTURES - {"unix", "gccgo"})[:MAX_TAGS]
+        choices = (tags for count in range(len(custom) + 1) for tags in combinations(custom, count))
+        fitting = (tags for tags in choices if self._replace(tags=tags).takes_text(preamble))
+        return next(fitting, None) if self.takes_name(file_name) else None
 
     def _meets(self, expression: str) -> bool:
         # Each level of brackets has whether an earlier alternative holds, whether this one does so far, and a `!`.
@@ -63,7 +79,8 @@ class Platform(NamedTuple):
         return earlier or current
 
     def _has_tag(self, tag: str) -> bool:
-        return tag in (*self, "gc", "cgo") or tag.startswith("go1.") or (tag == "unix" and self.system in _UNIX)
+        given = (self.system, self.architecture, *self.tags, "gc", "cgo")
+        return tag in given or tag.startswith("go1.") or (tag == "unix" and self.system in _UNIX)
 
 
 PLATFORMS = (

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Importer, Package
     from callsite.languages.reflection import Reflection
-    from callsite.languages.suites import Lines, Runner, Symbol, Test
+    from callsite.languages.suites import Project, Symbol, Test
 
 
 class Go(Conventions):
@@ -136,15 +136,10 @@ class Go(Conventions):
         module = self.package_name(text)
         return [Package(module, path.rpartition("/")[0])] if module else []
 
-    def tests_in(self, file: Symbol, symbols: Sequence[Symbol], lines: Lines) -> Iterable[Test]:
-        from callsite.languages.go.suites import tests_in
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        from callsite.languages.go.suites import find_tests
 
-        return tests_in(file, symbols)
-
-    def test_runner(self, path: str, lines: Lines) -> Runner | None:
-        from callsite.languages.go.suites import runner_of
-
-        return runner_of(path, lines)
+        return find_tests(files, project)
 
 
 DECLARED = (Go(),)

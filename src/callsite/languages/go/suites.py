@@ -1,36 +1,72 @@
-"""The tests that `go test` finds, and the command that runs some of them."""
+"""The tests that `go test` finds, and the commands that run some of them."""
 
 from __future__ import annotations
 
 import posixpath
 import re
+import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 
-from callsite.languages.folders import upwards
-from callsite.languages.suites import MAX_COMMAND_CHARS, Lines, Runner, Symbol, Test, length_of, seen_from
+from callsite.languages.folders import join
+from callsite.languages.go.constraints import PLATFORMS
+from callsite.languages.suites import (
+    MAX_COMMAND_CHARS,
+    Command,
+    Project,
+    Runner,
+    Symbol,
+    Test,
+    batches,
+    nearest_folder,
+    seen_from,
+)
 
 _TEST_NAME = r"(Test|Example|Fuzz)($|[^a-z].*)"
+_IGNORED_PATH = r"(^|/)(testdata/|vendor/|[_.])"
+_HOST = next((each for each in PLATFORMS if each.system[:3] == sys.platform[:3]), PLATFORMS[0])
 
 
-def tests_in(file: Symbol, symbols: Sequence[Symbol]) -> Iterator[Test]:
-    for symbol in symbols:
-        if symbol.symbol_kind == "function" and re.fullmatch(_TEST_NAME, symbol.name) and symbol.name != "TestMain":
-            yield Test(file.path, symbol.name, 1, [symbol.id])
+class GoTest(Runner):
+    """Runs the tests of one module that need the same build tags."""
+
+    name = "go test"
+
+    def __init__(self, folder: str, tags: tuple[str, ...]) -> None:
+        super().__init__(folder, [join(folder, "go.mod"), join(folder, "go.sum")])
+        self._program = ["go", "test", *(["-tags", ",".join(tags)] if tags else [])]
+        self._tags = tags
+
+    def commands(self, chosen: Sequence[Test], suite: Sequence[Test]) -> Iterator[Command]:
+        folders = dict.fromkeys(posixpath.dirname(test.path) for test in chosen)
+        built = [test for test in suite if test.runner is self or (self._tags and test.runner)]
+        is_all = len(chosen) == sum(posixpath.dirname(test.path) in folders for test in built)
+        pattern = f"^({'|'.join(dict.fromkeys(test.name or '' for test in chosen))})$"
+        names = [] if is_all or len(pattern) > MAX_COMMAND_CHARS else ["-run", pattern]
+        packages = ("." if folder == self.folder else f"./{self.seen(folder)}" for folder in folders)
+        return ([*self._program, *batch, *names] for batch in batches(packages))
 
 
-def runner_of(path: str, lines: Lines) -> Runner:
-    modules = (folder for folder in upwards(posixpath.dirname(path)) if lines(posixpath.join(folder, "go.mod")))
-    return Runner("go", next(modules, ""), _command)
+def find_tests(files: Sequence[Symbol], project: Project) -> Iterator[Test]:
+    runner_at = cache(GoTest)
+    files = [file for file in files if file.name.endswith("_test.go")]
+    project.symbols(files)
+    for file in files:
+        module = nearest_folder(project, file.folder, "go.mod")
+        tags = _HOST.tags_for(file.name.removesuffix("_test.go") + ".go", project.text(file.path))
+        if re.search(_IGNORED_PATH, seen_from(module or "", file.path)) or "ignore" in (tags or ()):
+            continue
+        runner = None if module is None or tags is None else runner_at(module, tags)
+        for symbol in project.members(file):
+            if _is_run(symbol, project):
+                yield Test(file.path, symbol.name, 1, [symbol.id], runner)
 
 
-def _command(runner: Runner, chosen: Sequence[Test], suite: Sequence[Test]) -> list[str]:
-    folders = {posixpath.dirname(test.path) for test in chosen}
-    packages = sorted(seen_from(runner.folder, folder) for folder in folders)
-    places = [package if package == "." else f"./{package}" for package in packages]
-    if length_of(places) > MAX_COMMAND_CHARS:
-        places = ["./..."]
-    pattern = f"^({'|'.join(dict.fromkeys(test.name or '' for test in chosen))})$"
-    is_all = len(chosen) == sum(posixpath.dirname(test.path) in folders for test in suite)
-    if is_all or len(pattern) > MAX_COMMAND_CHARS:
-        return ["go", "test", *places]
-    return ["go", "test", *places, "-run", pattern]
+def _is_run(symbol: Symbol, project: Project) -> bool:
+    """An example that states no output is only compiled."""
+    if symbol.symbol_kind != "function" or not re.fullmatch(_TEST_NAME, symbol.name):
+        return False
+    source = "\n".join((project.lines(symbol.path) or ())[symbol.line - 1 : symbol.end_line])
+    if symbol.name.startswith("Example"):
+        return re.search(r"(?i)(//|/\*)\s*(unordered )?output:", source) is not None
+    return symbol.name != "TestMain" or ".T)" in source.partition("\n")[0]

@@ -9,11 +9,12 @@ from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from callsite.facts.language import Language
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.reflection import Reflection
+    from callsite.languages.suites import Project, Symbol, Test
 
 
 class Jvm(Conventions):
@@ -78,6 +79,11 @@ class Jvm(Conventions):
 
     def is_implied_member(self, owner_signature: str, name: str) -> bool:
         return name == "value" and "@interface" in owner_signature
+
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        from callsite.languages.java.suites import find_tests
+
+        return find_tests(files, project)
 
 
 class Java(Jvm):

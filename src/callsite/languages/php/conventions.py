@@ -8,9 +8,12 @@ from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
     from callsite.facts.language import Language
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.reflection import Reflection
+    from callsite.languages.suites import Project, Symbol, Test
 
 
 class Php(Conventions):
@@ -78,6 +81,11 @@ class Php(Conventions):
         """Functions and classes are found in any case."""
         escaped = re.escape(name)
         return rf"(?<![\w$])(?!{escaped}\b)(?i:{escaped})(?=\(|::)"
+
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        from callsite.languages.php.suites import find_tests
+
+        return find_tests(files, project)
 
 
 DECLARED = (Php(),)

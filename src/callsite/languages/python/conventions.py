@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from callsite.languages.flow_lowering import Lowering
     from callsite.languages.projects import Command, Importer, Package
     from callsite.languages.reflection import Reflection
-    from callsite.languages.suites import Lines, Runner, Symbol, Test
+    from callsite.languages.suites import Project, Symbol, Test
 
 
 class Python(Conventions):
@@ -258,15 +258,10 @@ class Python(Conventions):
 
         return installed_commands(file_name, text)
 
-    def tests_in(self, file: Symbol, symbols: Sequence[Symbol], lines: Lines) -> Iterable[Test]:
-        from callsite.languages.python.suites import tests_in
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        from callsite.languages.python.suites import find_tests
 
-        return tests_in(file, symbols)
-
-    def test_runner(self, path: str, lines: Lines) -> Runner | None:
-        from callsite.languages.python.suites import PYTEST
-
-        return PYTEST
+        return find_tests(files, project)
 
 
 DECLARED = (Python(),)

@@ -6,9 +6,12 @@ from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
     from callsite.facts.language import Language
     from callsite.languages.excerpts import Excerpt
     from callsite.languages.reflection import Reflection
+    from callsite.languages.suites import Project, Symbol, Test
 
 
 class Ruby(Conventions):
@@ -87,6 +90,11 @@ class Ruby(Conventions):
         from callsite.languages.ruby.erb import code_of
 
         return code_of(text)
+
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        from callsite.languages.ruby.suites import find_tests
+
+        return find_tests(files, project)
 
 
 DECLARED = (Ruby(),)

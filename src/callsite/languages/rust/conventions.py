@@ -8,9 +8,11 @@ from callsite.languages.conventions import Conventions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
     from callsite.facts.language import Language
     from callsite.languages.flow_lowering import Lowering
-    from callsite.languages.suites import Lines, Runner
+    from callsite.languages.suites import Project, Symbol, Test
 
 
 class Rust(Conventions):
@@ -75,7 +77,6 @@ class Rust(Conventions):
 
     test_file = r"tests\.rs"
     test_folders = ()
-    tests_are_in_sources = True
 
     def load(self) -> Language:
         from callsite.languages.rust.language import language
@@ -97,10 +98,10 @@ class Rust(Conventions):
 
         return package_name(manifest)
 
-    def test_runner(self, path: str, lines: Lines) -> Runner | None:
-        from callsite.languages.rust.suites import runner_of
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        from callsite.languages.rust.suites import find_tests
 
-        return runner_of(path, lines)
+        return find_tests(files, project)
 
 
 DECLARED = (Rust(),)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from callsite.languages.projects import Command, Importer, Package
     from callsite.languages.reflection import Reflection
     from callsite.languages.respellings import Respelling
-    from callsite.languages.suites import Lines, Runner, Symbol, Test
+    from callsite.languages.suites import Project, Symbol, Test
 
 
 _GRAMMARS = {
@@ -163,15 +163,10 @@ class _Script(Conventions):
 
         return installed_commands(text)
 
-    def tests_in(self, file: Symbol, symbols: Sequence[Symbol], lines: Lines) -> Iterable[Test]:
-        from callsite.languages.typescript.suites import tests_in
+    def find_tests(self, files: Sequence[Symbol], project: Project) -> Iterable[Test]:
+        from callsite.languages.typescript.suites import find_tests
 
-        return tests_in(file, lines)
-
-    def test_runner(self, path: str, lines: Lines) -> Runner | None:
-        from callsite.languages.typescript.suites import runner_of
-
-        return runner_of(path, lines)
+        return find_tests(files, project)
 
 
 class _Module(_Script):
