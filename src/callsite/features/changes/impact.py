@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+from callsite.features.changes.entry_points import entry_point_section
 from callsite.features.changes.text import impact_text
 from callsite.graph.unread import absent_files
 from callsite.operations.declaration import ANYWHERE, Argument, operation
@@ -11,12 +14,19 @@ from callsite.schema.refusals import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
     from callsite.features.changes.results import Impact
     from callsite.features.tests.results import TestSelection
     from callsite.graph.reads import Node
     from callsite.operations.session import Session
+    from callsite.queries.walks.results import Walk
+
+
+def _markdown(answer: Impact) -> Iterator[str]:
+    from callsite.features.changes.summary import summary
+
+    return summary(answer)
 
 
 @operation(
@@ -25,8 +35,11 @@ if TYPE_CHECKING:
         "diff": Argument("Start from all changes since this commit: HEAD, main...", metavar="REV"),
         "tests": "Add the tests to run, as a diff does.",
         "wide": "Also tests that construct none of the classes.",
+        "entry_points": Argument("Add the entry points that it reaches, at any depth.", remote=False),
     },
     text=impact_text,
+    formats={"markdown": _markdown},
+    format_defaults={"markdown": {"entry_points": True, "tests": True}},
     mcp="What may break if this changes: users and theirs, up to entry points. After editing, pass diff=HEAD for the "
     "calls you broke and the test command to run.",
     scope=ANYWHERE,
@@ -38,6 +51,7 @@ def impact(
     diff: str | None = None,
     tests: bool = False,
     wide: bool = False,
+    entry_points: bool = False,
     depth: int = 3,
     confidence: str = "import_resolved",
     limit: int | None = None,
@@ -55,9 +69,15 @@ def impact(
     session.need("entries")
     sections = Sections(session, "impact")
     subject = session.select("dir:." if symbol is None else symbol)
+
+    def walked(dependents: Callable[..., Walk]) -> Walk:
+        walk = dependents(depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+        walk["sections"] = [entry_point_section(dependents, confidence)] if entry_points else []
+        return walk
+
     if diff is None:
-        walk = walks.impact(session.reads, subject, depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
-        walk["sections"] = sections.of(subject)
+        walk = walked(partial(walks.impact, session.reads, subject))
+        walk["sections"] += sections.of(subject)
         selection = _tests(session, walks.starts_of(session.reads, subject), wide) if tests or wide else None
         return {**walk, "diff": None, "tests": selection, "unread": absent_files(session.reads)}
     if not subject[0].is_place:
@@ -69,13 +89,13 @@ def impact(
     earlier = baselines.baseline_session(session, commit)
     try:
         found = comparison.diff_since(session, earlier, subject[0])
-        walk = found.dependents(subject[0], depth=depth, floor=confidence, limit=limit, no_tests=no_tests)
+        walk = walked(partial(found.dependents, subject[0]))
         broken = found.broken(lambda targets: comparison.misfits(session, targets))
         affected = found.affected()
         unread, filtered = absent_files(earlier.reads, session.reads), baselines.filtered_paths(earlier)
     finally:
         earlier.close()
-    walk["sections"] = sections.of(found.changed_nodes())
+    walk["sections"] += sections.of(found.changed_nodes())
     return {
         **walk,
         "diff": {

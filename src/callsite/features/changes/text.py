@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from callsite.languages.catalogue import language_of
-from callsite.queries.walks.text import TREE_CHARS, cuts, fitting, nested
+from callsite.queries.walks.text import TREE_CHARS, cuts, extent, fitting, nested
 from callsite.text import parts
 from callsite.text.lines import counted, place
 
@@ -42,7 +42,7 @@ def impact_text(answer: Impact) -> Iterator[str]:
         yield from _diff(diff, kept, answer["limit"])
     else:
         yield parts.heading(answer["symbol"])
-        yield f"{counted(answer['total'], 'dependent')} within {counted(answer['depth'], 'step')}"
+        yield f"{counted(answer['total'], 'dependent')} {extent(answer)}"
         yield from nested(kept, _dependent)
     yield from rest
     if tests and not answer["tests"]:
@@ -73,8 +73,7 @@ def filtered_note(paths: list[str]) -> Iterator[str]:
 
 def _dependent(row: Reached) -> str:
     site = row["site"]
-    name = row["selector"] if row["kind"] in ("command", "route", "task", "tool") else row["qualifiedName"]
-    name = site["enclosing"] if row["kind"] == "file" else name
+    name = site["enclosing"] if row["kind"] == "file" else parts.name_of(row)
     source = site["source"] if row["depth"] == 1 and site["relationKind"] != "overrides" else ""
     return "<- " + "  ".join(filter(None, [name, place(site) or place(row), source, parts.tag(site)]))
 
