@@ -28,19 +28,19 @@ def undecided_requests(reads: Reads, routes: Iterable[Node]) -> list[tuple[Edge,
     if not listed:
         return []
     table = RouteTable((route.name.partition(" ")[2], route) for route in listed)
-    known: dict[tuple[str | None, str | None], list[Node]] = {}
     edges = all_undecided_requests(reads)
-    sources = reads.objects(edge.source for edge in edges if edge.manner == Manner.IN_PROCESS)
+    senders = reads.objects(edge.source for edge in edges if edge.manner == Manner.IN_PROCESS)
+    known: dict[object, list[Node]] = {}
     found = []
     for edge in edges:
-        key = edge.detail, edge.reason
+        sender = senders.get(edge.source) if edge.manner == Manner.IN_PROCESS else None
+        key = edge.detail, edge.reason, sender and (sender.family, reads.repository_of(sender))
         if key not in known:
-            known[key] = sorted(_within_reach(table, listed, edge), key=lambda route: route.order)
-        reached = known[key]
-        if edge.manner == Manner.IN_PROCESS and (source := sources.get(edge.source)):
-            reached = [route for route in reached if _may_share_process(reads, source, route)]
-        if reached:
-            found.append((edge, reached))
+            reached = _within_reach(table, listed, edge)
+            reached = [route for route in reached if sender is None or _may_share_process(reads, sender, route)]
+            known[key] = sorted(reached, key=lambda route: route.order)
+        if known[key]:
+            found.append((edge, known[key]))
     return found
 
 
@@ -52,9 +52,8 @@ def _may_share_process(reads: Reads, source: Node, route: Node) -> bool:
 
 def _within_reach(table: RouteTable[Node], routes: list[Node], request: Edge) -> list[Node]:
     method, _, path = (request.detail or "").partition(" ")
-    if named := urls.split_name(path):
-        # A name that no route is known by may still be that of a route whose name could not be read.
-        found = routes if HOLE in named[0] or request.reason != RequestDoubt.NO_NAME else []
+    if urls.split_name(path):
+        found = [] if request.reason == RequestDoubt.NO_NAME else routes
     elif request.reason == RequestDoubt.NO_ROUTE:
         found = behind_prefix(table, path)
     else:

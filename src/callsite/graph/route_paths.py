@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 from typing import NamedTuple
 
 MAX_FORMS = 16
 """Of one path with optional parts."""
 _ANY_TEXT, _ANY_PATH = "[^/]+", ".*"
+_SOME_TEXT = "[^/]+?"
+"""What a converter takes that we do not know."""
 _CONVERTERS = {
+    "": _ANY_TEXT,
+    "str": _ANY_TEXT,
+    "string": _ANY_TEXT,
     "int": r"-?\d+",
     "long": r"-?\d+",
     "float": r"-?[\d.]+",
@@ -18,7 +24,9 @@ _CONVERTERS = {
     "path": ".+",
 }
 _CLOSERS = {"(": ")", "{": "}", "<": ">", "[": "]"}
-_DYNAMIC = "<dynamic>"
+DYNAMIC = "<dynamic>"
+"""Stands in a route's path or name for a part that is computed."""
+_PLAIN_TEXT = re.compile(r"[-\w]+(?![-\w]*\?)")
 
 
 class Segment(NamedTuple):
@@ -28,8 +36,16 @@ class Segment(NamedTuple):
     is_literal: bool = False
     is_rest: bool = False
     """It takes any number of segments."""
-    has_literal: bool = False
-    """It holds both a parameter and fixed text, as `:name.json` does."""
+    fixed_texts: tuple[str, ...] = ()
+    """What it holds beside its parameters, as `:name.json` holds `.json`."""
+
+    @property
+    def takes_anything(self) -> bool:
+        return self.text == f"(?:{_ANY_TEXT})"
+
+    @property
+    def has_unknown_rule(self) -> bool:
+        return _SOME_TEXT in self.text
 
 
 class _Piece(NamedTuple):
@@ -63,7 +79,9 @@ def _segment(pieces: list[_Piece]) -> Segment:
     if not parameters:
         return Segment("".join(piece.text for piece in pieces), is_literal=True)
     pattern = "".join(f"(?:{piece.text})" if piece.is_parameter else re.escape(piece.text) for piece in pieces)
-    return Segment(pattern, is_rest=any(map(_spans_segments, parameters)), has_literal=len(parameters) < len(pieces))
+    runs = groupby(pieces, lambda piece: piece.is_parameter)
+    fixed = tuple("".join(piece.text for piece in run) for is_parameter, run in runs if not is_parameter)
+    return Segment(pattern, is_rest=any(map(_spans_segments, parameters)), fixed_texts=fixed)
 
 
 def _spans_segments(pattern: str) -> bool:
@@ -84,6 +102,8 @@ def _forms(text: str) -> list[_Form]:
 def _options_at(text: str, start: int) -> tuple[list[_Form], int]:
     """Reads one character, parameter or group. Returns what it may be, and where it ends."""
     first, starts_segment = text[start], text[start - 1 : start] in ("", "/")
+    if plain := _PLAIN_TEXT.match(text, start):
+        return [(_Piece(plain[0]),)], plain.end()
     if first in _CLOSERS and (end := _closing(text, start)):
         inside = text[start + 1 : end - 1]
         if first == "(" or (first == "[" and not (starts_segment and re.fullmatch(r"\[?(\.{3})?\w+\]?", inside))):
@@ -130,7 +150,7 @@ def _bracketed(opener: str, inside: str) -> list[_Form]:
     """Reads `<int:id>`, `{id:int}`, `{id?}`, `{rest...}`, `{/:optional}` or `[...rest]`."""
     if opener == "<":
         converter = re.split("[:(]", inside)[0] if ":" in inside else ""
-        return [_parameter(_ANY_PATH if f"<{inside}>" == _DYNAMIC else _CONVERTERS.get(converter, _ANY_TEXT))]
+        return [_parameter(_ANY_PATH if f"<{inside}>" == DYNAMIC else _CONVERTERS.get(converter, _SOME_TEXT))]
     if inside == "$":
         return [()]
     if inside.startswith(("/", ".:")):
@@ -141,9 +161,10 @@ def _bracketed(opener: str, inside: str) -> list[_Form]:
         parts = [{"*": "{part}", "**": "{*rest}"}.get(part, part) for part in nested[1].split("/")]
         return _forms("/".join(parts))
     name, _, constraint = inside.partition(":")
-    pattern = _CONVERTERS.get(constraint.rstrip("?")) or (constraint if re.search(r"[\[\\.|]", constraint) else "")
-    is_optional = name.endswith("?") or "=" in name or constraint.rstrip("?") in _CONVERTERS.keys() - {constraint}
-    return [_parameter(pattern or _ANY_TEXT), *([()] if is_optional else [])]
+    is_regular = re.search(r"[\[\\.|]", constraint) is not None
+    pattern = constraint if is_regular else _CONVERTERS.get(constraint.rstrip("?"), _SOME_TEXT)
+    is_optional = "=" in name or (inside.endswith("?") and not is_regular)
+    return [_parameter(pattern), *([()] if is_optional else [])]
 
 
 def _regular(text: str, start: int, end: int) -> tuple[list[_Form], int]:

@@ -30,6 +30,8 @@ class Fit(NamedTuple, Generic[T]):
     """Whether both end in a slash, or neither does."""
     is_sure: bool
     """Whether it fits whatever the holes are, as long as each is a value for a parameter."""
+    is_proved: bool = True
+    """Whether each of its parameters is known to take what it is given, and is not only taken to."""
 
     @property
     def takes_rest(self) -> bool:
@@ -69,25 +71,29 @@ class RouteTable(Generic[T]):
             self._root.add(form, route)
 
     @cached_property
-    def _endings(self) -> _Branch[T]:
-        """Holds each route again without each of its fixed prefixes, which a base URL may have."""
-        root: _Branch[T] = _Branch()
+    def _endings(self) -> tuple[_Branch[T], _Branch[T]]:
+        """Holds each route again without each of its prefixes: those that are fixed, and those with a parameter."""
+        roots: tuple[_Branch[T], _Branch[T]] = _Branch(), _Branch()
         for form, route in self._forms:
             for start in range(1, len(form)):
-                if not form[start - 1].is_literal:
-                    break
-                root.add(form[start:], route)
-        return root
+                roots[not all(segment.is_literal for segment in form[:start])].add(form[start:], route)
+        return roots
 
     def fits(self, path: str) -> list[Fit[T]]:
         """Returns the routes that take a path, where a hole is a value for a parameter or, at the start, a base URL."""
         has_base, segments = _split(path)
-        ends_in_slash = path.endswith("/")
-        found = list(_fits(self._root, segments, ends_in_slash, (), True))
+        end = Fit(None, (), path.endswith("/"), True)
+        found = list(_fits(self._root, segments, end))
         if not has_base:
             return found
-        found += _fits(self._endings, segments, ends_in_slash, (), True)
+        found += _fits(self._endings[0], segments, end)
         return [fit for fit in found if fit.has_literal]
+
+    def fits_below_parameters(self, path: str) -> list[Fit[T]]:
+        """Returns the routes that take a path whose unknown base is the URL of one thing, such as `/users/7`."""
+        has_base, segments = _split(path)
+        found = _fits(self._endings[1], segments, Fit(None, (), path.endswith("/"), False)) if has_base else ()
+        return [fit for fit in found if fit.ranks[:1] == (_LITERAL,)]
 
     def possible(self, path: str) -> list[T]:
         """Returns the routes that a path may reach, where a hole is any text at all."""
@@ -115,33 +121,38 @@ def _split(path: str) -> tuple[bool, list[str]]:
     return path.startswith(HOLE), [part for part in path.removeprefix(HOLE).split("/") if part][:MAX_SEGMENTS]
 
 
-def _fits(
-    branch: _Branch[T], segments: Sequence[str], ends_in_slash: bool, ranks: tuple[int, ...], is_sure: bool
-) -> Iterator[Fit[T]]:
+def _fits(branch: _Branch[T], segments: Sequence[str], taken: Fit[None]) -> Iterator[Fit[T]]:
+    """`taken` is how the segments before these were taken. Its `has_same_end` is whether the path ends in a slash."""
+    _, ranks, ends_in_slash, is_sure, is_proved = taken
     if not segments:
-        yield from (Fit(route, ranks, has_slash == ends_in_slash, is_sure) for route, has_slash in branch.routes)
+        yield from (Fit(route, ranks, slash == ends_in_slash, is_sure, is_proved) for route, slash in branch.routes)
     elif (literal := branch.literals.get(segments[0])) is not None:
-        yield from _fits(literal, segments[1:], ends_in_slash, (*ranks, _LITERAL), is_sure)
+        yield from _fits(literal, segments[1:], taken._replace(ranks=(*ranks, _LITERAL)))
     elif len(segments) == 1 and (literal := branch.literals.get(segments[0].removesuffix(HOLE))) is not None:
-        yield from _fits(literal, (), ends_in_slash, (*ranks, _LITERAL), False)  # the hole may be a query
+        yield from _fits(literal, (), taken._replace(ranks=(*ranks, _LITERAL), is_sure=False))  # it may be a query
     for segment, child in branch.parameters.items():
-        if not segment.is_rest:
-            if segments and _takes(segment, segments[0]):
-                rank = _PARTLY_LITERAL if segment.has_literal else _PARAMETER
-                yield from _fits(child, segments[1:], ends_in_slash, (*ranks, rank), is_sure)
-        elif _REST_LEFT_OUT not in ranks:
-            for count in range(len(segments) + 1) if _REST not in ranks else [len(segments)]:
-                if _takes(segment, "/".join(segments[:count])):
-                    taken = (_REST,) * count or (_REST_LEFT_OUT,)
-                    for fit in _fits(child, segments[count:], ends_in_slash, ranks + taken, is_sure):
-                        yield fit._replace(has_same_end=fit.has_same_end or count == len(segments))
+        if segment.is_rest:
+            yield from _fits_after_rest(segment, child, segments, taken)
+        elif segments and _takes(segment, segments[0]):
+            rank = _PARTLY_LITERAL if segment.fixed_texts else _PARAMETER
+            is_known = segment.takes_anything or not (segment.has_unknown_rule or HOLE in segments[0])
+            further = taken._replace(ranks=(*ranks, rank), is_proved=is_proved and is_known)
+            yield from _fits(child, segments[1:], further)
+
+
+def _fits_after_rest(rest: Segment, branch: _Branch[T], segments: Sequence[str], taken: Fit[None]) -> Iterator[Fit[T]]:
+    """Only a route's first such parameter is tried at every length."""
+    for count in [len(segments)] if taken.takes_rest else range(len(segments) + 1):
+        if _takes(rest, "/".join(segments[:count])):
+            ranks = taken.ranks + ((_REST,) * count or (_REST_LEFT_OUT,))
+            for fit in _fits(branch, segments[count:], taken._replace(ranks=ranks)):
+                yield fit._replace(has_same_end=True) if count == len(segments) else fit
 
 
 def _takes(segment: Segment, text: str) -> bool:
     """A hole may be whatever a parameter asks for, but it does not stand for fixed text."""
     if HOLE in text:
-        literals = re.sub(r"\(\?:.*?\)(?![^(]*\))|\\", HOLE, segment.text).split(HOLE) if segment.has_literal else []
-        return all(literal in text for literal in literals if re.fullmatch(r"[-\w.:@]*", literal))
+        return all(fixed in text for fixed in segment.fixed_texts)
     pattern = _compiled(segment.text)
     return pattern is None or len(text) > MAX_CHECKED_CHARS or pattern.fullmatch(text) is not None
 

@@ -84,6 +84,11 @@ def is_unknown(path: str) -> bool:
     return HOLE in path and not path.strip(f"{HOLE}/")
 
 
+def lacks_path(path: str) -> bool:
+    """Whether a path is unknown, or ends in a hole that follows no slash and so may be a whole path."""
+    return is_unknown(path) or (path.endswith(HOLE) and not path.endswith(f"/{HOLE}"))
+
+
 def shown(text: str) -> str:
     """Writes a request's `detail` for a reader."""
     return text.replace(HOLE, "{?}")

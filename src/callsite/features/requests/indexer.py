@@ -11,7 +11,7 @@ from callsite.features.requests.matching import Matcher
 from callsite.features.requests.rows import StoredFindings, StoredSites
 from callsite.features.requests.wrappers import Found, Search
 from callsite.schema.records import CodeRelation
-from callsite.schema.vocabulary import Resolution
+from callsite.schema.vocabulary import RequestDoubt, Resolution
 
 if TYPE_CHECKING:
     from callsite.index.updater import StratumUpdater
@@ -41,4 +41,10 @@ def _relations(found: list[Found], matcher: Matcher) -> dict[str, list[CodeRelat
                 own = rows[placed.finding.place[0]]
                 if own.setdefault(key, row).resolution != row.resolution == Resolution.EXACT:
                     own[key] = row
-    return {path: list(own.values()) for path, own in rows.items()}
+    return {path: _without_guesses(list(own.values())) for path, own in rows.items()}
+
+
+def _without_guesses(rows: list[CodeRelation]) -> list[CodeRelation]:
+    """A site that is known to be a request needs no row which says that it may be one."""
+    known = {(row.line, row.column) for row in rows if row.reason != RequestDoubt.UNKNOWN_CLIENT}
+    return [row for row in rows if row.reason != RequestDoubt.UNKNOWN_CLIENT or (row.line, row.column) not in known]

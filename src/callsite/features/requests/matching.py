@@ -13,7 +13,7 @@ from callsite.features.requests.findings import Asked
 from callsite.features.requests.rows import StoredRoute, StoredSites
 from callsite.graph import urls
 from callsite.graph.nodes import family_at
-from callsite.graph.route_paths import forms_of
+from callsite.graph.route_paths import DYNAMIC, forms_of
 from callsite.graph.route_table import ANY_METHOD, Fit, RouteTable, takes_method
 from callsite.languages.catalogue import is_test_path
 from callsite.models.clients import BROWSER_ROUTERS, FIRST_MATCH_ROUTERS
@@ -30,6 +30,8 @@ class Outcome(NamedTuple):
     routes: tuple[int, ...]
     doubt: RequestDoubt | None = None
     """Why there is no route, or why there may be others."""
+    is_certain: bool = True
+    """It is false where a route that we cannot see may as well take the request."""
 
 
 class Matcher:
@@ -37,6 +39,8 @@ class Matcher:
         self._sites = sites
         self._routes = sites.routes()
         self._table = RouteTable((route.route_path, route) for route in self._routes)
+        self._possible: dict[str, list[StoredRoute]] = {}
+        self._alike: dict[str, list[StoredRoute]] = {}
         self._fits: dict[str, list[Fit[StoredRoute]]] = {}
 
     @cached_property
@@ -55,44 +59,89 @@ class Matcher:
 
         Where one of its paths has a route, another that has none is taken to be a branch that does not run.
         """
-        found = [self._outcome(method, path, request, sender) for path in request.paths for method in request.methods]
-        return [each for each in found if each.routes or _has_holes(each)] if any(e.routes for e in found) else found
+        # A base that a deployment may set, and that is otherwise empty, says nothing more than the path without it.
+        paths = [path for path in request.paths if not (path.startswith(HOLE) and path[1:] in request.paths)]
+        found = [self._outcome(method, path, request, sender) for path in paths for method in request.methods]
+        if not any(each.routes for each in found):
+            return [
+                self._outcome(method, path, request, sender) for path in request.paths for method in request.methods
+            ]
+        return [each for each in found if each.routes or _has_holes(each)]
 
     def _outcome(self, method: str, path: str, request: Asked, sender: str) -> Outcome:
         if (named := urls.split_name(path)) is None:
             return self._of_path(method, path, request, sender)
         name, rest = named
-        routes = self._named(name)
+        routes, is_certain = self._named(name)
         if not routes:
-            return Outcome(method, path, (), RequestDoubt.UNKNOWN_URL if name == HOLE else RequestDoubt.NO_NAME)
+            return Outcome(method, path, (), RequestDoubt.UNKNOWN_URL if HOLE in name else RequestDoubt.NO_NAME)
+        if name.startswith(HOLE):  # the name is relative to the part of the application that asks
+            routes = _preferred(routes, lambda route: route.path == sender)
         routes = self._of_application(routes, lambda route: route, request, sender, is_own=True)
-        if rest.strip(f"/{HOLE}"):
-            return self._of_path(method, _with_holes(routes[0].route_path).rstrip("/") + "/" + rest, request, sender)
-        if taking := _preferring_method(routes, lambda route: route, method):
-            return Outcome(method, path, tuple(route.id for route in taking))
-        # Another route of the same path may take the method.
-        return self._of_path(method, _with_holes(routes[0].route_path), request, sender)
+        taking = _preferring_method(routes, lambda route: route, method)
+        if taking and not rest.strip(f"/{HOLE}"):
+            return Outcome(method, path, tuple(route.id for route in taking), is_certain=is_certain)
+        # More follows the route's path, or another route of that path may take the method.
+        whole = _with_holes(routes[0].route_path)
+        found = self._of_path(method, f"{whole.rstrip('/')}/{rest.lstrip('/')}" if rest else whole, request, sender)
+        return found._replace(is_certain=found.is_certain and len({route.route_path for route in routes}) == 1)
 
-    def _named(self, name: str) -> list[StoredRoute]:
-        if HOLE not in name:
-            return self._by_name.get(name, [])
-        start, end = name.partition(HOLE)[0], name.rpartition(HOLE)[2]
-        names = [each for each in self._by_name if (start or end) and each.startswith(start) and each.endswith(end)]
-        return [route for each in names if not each.startswith("#") for route in self._by_name[each]]
+    def _named(self, name: str) -> tuple[list[StoredRoute], bool]:
+        """Returns the routes that may have a name, and whether they are known to have it."""
+        if name in self._by_name:
+            return self._by_name[name], True
+        if name not in self._alike:
+            self._alike[name] = [route for each in self._alike_names(name) for route in self._by_name[each]]
+        return self._alike[name], HOLE in name
+
+    def _alike_names(self, name: str) -> list[str]:
+        """A part of either name may be computed, and a namespace may go by more than one name."""
+        if HOLE in name:
+            names = [each for each in self._by_name if not each.startswith("#")]
+            return [each for each in names if name.strip(HOLE) and _is_framed(each, name, HOLE)]
+        computed = [each for each in self._computed_names if _is_framed(name, each, DYNAMIC)]
+        return computed or (self._by_last_name.get(name.rpartition(":")[2], []) if ":" in name else [])
+
+    @cached_property
+    def _computed_names(self) -> list[str]:
+        return [name for name in self._by_name if DYNAMIC in name]
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self._by_name:
+            if ":" in name:
+                found[name.rpartition(":")[2]].append(name)
+        return dict(found)
 
     def _of_path(self, method: str, path: str, request: Asked, sender: str) -> Outcome:
         if urls.is_unknown(path) and path.startswith(HOLE):
             return Outcome(method, HOLE, (), RequestDoubt.UNKNOWN_URL)
         if path not in self._fits:
             self._fits[path] = self._table.fits(path)
-        fits = self._of_application(self._fits[path], lambda fit: fit.route, request, sender)
+        fits = self._fits[path]
+        if path.startswith(HOLE) and (request.manner == Manner.LINK or not fits):
+            fits = fits + self._table.fits_below_parameters(path)
+        fits = self._of_application(fits, lambda fit: fit.route, request, sender)
+        if request.manner != Manner.LINK:
+            servers = [fit for fit in fits if fit.route.framework not in BROWSER_ROUTERS]
+            is_served = any(fit.has_literal for fit in servers)
+            fits = servers if is_served else [fit for fit in fits if fit in servers or not fit.takes_rest]
         taking = [fit for fit in fits if takes_method(fit.route.method, method)]
         if not taking:
             return Outcome(method, path, (), RequestDoubt.NO_METHOD if fits else _doubt_of(path))
         chosen = _chosen(taking, method, has_base=path.startswith(HOLE))
         is_sure = all(fit.is_sure for fit in chosen) and not _is_caught(path, chosen)
-        doubt = None if is_sure or len(self._table.possible(path)) <= len(fits) else RequestDoubt.UNKNOWN_PART
-        return Outcome(method, path, tuple(dict.fromkeys(fit.route.id for fit in chosen)), doubt)
+        doubt = None if is_sure or not self._has_others(path, method, fits) else RequestDoubt.UNKNOWN_PART
+        is_certain = all(_is_certain(fit, request) for fit in chosen)
+        return Outcome(method, path, tuple(dict.fromkeys(fit.route.id for fit in chosen)), doubt, is_certain)
+
+    def _has_others(self, path: str, method: str, fits: list[Fit[StoredRoute]]) -> bool:
+        """Whether other text in the holes would lead to a route that is not among these."""
+        if path not in self._possible:
+            self._possible[path] = self._table.possible(path)
+        known = {fit.route for fit in fits}
+        return any(route not in known and takes_method(route.method, method) for route in self._possible[path])
 
     def _of_application(
         self, found: list[T], route_of: Callable[[T], StoredRoute], request: Asked, sender: str, *, is_own: bool = False
@@ -104,12 +153,12 @@ class Matcher:
             found = [each for each in found if family_at(route_of(each).path) in families]
         if len(found) < 2:
             return found
-        if request.manner != Manner.LINK:
-            found = _preferred(found, lambda each: route_of(each).framework not in BROWSER_ROUTERS)
         home = request.application or sender
-        found = _preferred(found, lambda each: route_of(each).path == home or not is_test_path(route_of(each).path))
         if request.application:
-            found = _preferred(found, lambda each: route_of(each).path == home)
+            folder = home[: home.rfind("/") + 1]
+            found = _preferred(found, lambda each: route_of(each).path.startswith(folder))
+            at_home = {route_of(each).route_path for each in found if route_of(each).path == home}
+            found = [each for each in found if route_of(each).path == home or route_of(each).route_path not in at_home]
         if request.application or is_own:
             # Of routes that are alike, the one beside the application is its own.
             nearness = {route_of(each): _shared_folders(route_of(each).path, home) for each in found}
@@ -118,6 +167,21 @@ class Matcher:
                 nearest[route[1:3]] = max(shared, nearest.get(route[1:3], 0))
             found = [each for each in found if nearness[route_of(each)] == nearest[route_of(each)[1:3]]]
         return found
+
+
+def _is_framed(text: str, pattern: str, hole: str) -> bool:
+    return text.startswith(pattern.partition(hole)[0]) and text.endswith(pattern.rpartition(hole)[2])
+
+
+def _is_certain(fit: Fit[StoredRoute], request: Asked) -> bool:
+    """The routes that a test declares are not read, so an application that it makes may have its own."""
+    route, application = fit.route, request.application
+    if DYNAMIC in route.route_path and not fit.has_literal:
+        return False
+    if request.manner != Manner.LINK and route.framework in BROWSER_ROUTERS:
+        return False
+    is_apart = "/" in application and "/" in route.path and not _shared_folders(application, route.path)
+    return not (application and (is_test_path(application) or is_apart))
 
 
 def _has_holes(outcome: Outcome) -> bool:
@@ -155,7 +219,7 @@ def _first_declared(fit: Fit[StoredRoute], fits: Iterable[Fit[StoredRoute]]) -> 
     rivals = [
         each
         for each in fits
-        if each.route.path == route.path and each.has_same_end and each.is_sure and each.has_literal
+        if each.route.path == route.path and each.has_same_end and each.is_sure and each.is_proved and each.has_literal
         and not each.takes_rest and each.route.line < route.line
     ]  # fmt: skip
     return min(rivals, key=lambda each: each.route.line, default=fit)

@@ -13,6 +13,7 @@ from callsite.schema.records import CodeRelation
 from callsite.schema.vocabulary import UNDECIDED, Confidence, Manner, RelationKind, RequestDoubt, Resolution
 
 _ROOT_ID = object_id(ROOT_KEY)
+_UNKNOWN_PATHS = (RequestDoubt.UNKNOWN_URL, RequestDoubt.UNKNOWN_PART)
 
 
 class Placed(NamedTuple):
@@ -32,23 +33,33 @@ def place(found: Found, matcher: Matcher) -> list[Placed]:
     if not found.callers:
         return own
     of_callers = [each for caller in found.callers for each in place(caller, matcher)]
-    if len(own) == 1 and own[0].routes and {each.routes for each in of_callers} == {own[0].routes}:
-        surest = min(of_callers, key=lambda each: each.request.has_unknown_client)
-        request = own[0].request._replace(manner=surest.request.manner)
-        doubts = {outcome.doubt for each in of_callers for outcome in each.outcomes}
-        outcomes = [each if each.doubt in doubts else each._replace(doubt=None) for each in own[0].outcomes]
-        return [Placed(finding, request._replace(has_unknown_client=surest.request.has_unknown_client), outcomes)]
-    if own and all(each.outcomes == own[0].outcomes and each.request == own[0].request for each in of_callers):
-        if not any(
-            outcome.doubt in (RequestDoubt.UNKNOWN_URL, RequestDoubt.UNKNOWN_PART) for outcome in own[0].outcomes
-        ):
-            return own if of_callers else []
-    return of_callers
+    if len(own) != 1 or not of_callers:
+        return of_callers
+    if own[0].routes and all(each.routes == own[0].routes for each in of_callers):
+        return [_as_callers_show(own[0], of_callers)]
+    is_whole = all(each.doubt not in _UNKNOWN_PATHS for each in own[0].outcomes)
+    return own if is_whole and all(each[1:] == own[0][1:] for each in of_callers) else of_callers
+
+
+def _as_callers_show(own: Placed, of_callers: list[Placed]) -> Placed:
+    """Returns a function's request, with what its callers tell of its client, and with only their doubts."""
+    surest = min(
+        (each.request for each in of_callers), key=lambda each: (each.has_unknown_client, each.has_unknown_host)
+    )
+    request = surest._replace(paths=own.request.paths, methods=own.request.methods, is_certain=own.request.is_certain)
+    outcomes = [outcome for each in of_callers for outcome in each.outcomes]
+    is_doubted, is_certain = any(each.doubt for each in outcomes), all(each.is_certain for each in outcomes)
+    kept = [each._replace(doubt=each.doubt if is_doubted else None, is_certain=is_certain) for each in own.outcomes]
+    return Placed(own.finding, request, kept)
 
 
 def relations(placed: Placed) -> Iterator[CodeRelation]:
     request, (path, token, *span) = placed.request, placed.finding.place
-    is_exact = len(placed.routes) == 1 and request.is_certain and not any(outcome.doubt for outcome in placed.outcomes)
+    is_exact = (
+        len(placed.routes) == 1
+        and request.is_certain
+        and all(each.is_certain and not each.doubt for each in placed.outcomes)
+    )
     resolution = Resolution.EXACT if is_exact else Resolution.OVERLOAD
     row = CodeRelation(
         RelationKind.REQUESTS, placed.finding.source, _ROOT_ID, resolution, Confidence.IMPORT_RESOLVED, path, token,

@@ -68,6 +68,13 @@ class StoredSites:
     def open_calls(self, names: Collection[str], paths: Collection[str] | None) -> set[tuple[str, int, int]]:
         return self._positions(_OPEN, "s.name", names, paths)
 
+    def open_calls_with_paths(self, functions: Collection[int]) -> set[tuple[str, int, int]]:
+        """Returns the open calls that have the name of one of these, with a string that starts with a slash."""
+        query = f"""{_OPEN} AND s.name IN (SELECT name FROM code_object WHERE id {_AMONG}) AND EXISTS (
+                        SELECT 1 FROM string_literal t WHERE t.file_id = s.file_id
+                        AND t.line BETWEEN s.line AND s.end_line AND t.text GLOB '/?*')"""
+        return set(self._db.execute(query, [json.dumps(list(functions))]))
+
     def _positions(
         self, query: str, column: str, values: Collection[Any], paths: Collection[str] | None
     ) -> set[tuple[str, int, int]]:

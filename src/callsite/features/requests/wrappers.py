@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from callsite.features.requests import findings
 from callsite.features.requests.findings import Finding, Link
-from callsite.features.requests.rows import Key, StoredFindings, StoredSites, by_file
+from callsite.features.requests.rows import Key, Positions, StoredFindings, StoredSites, by_file
+from callsite.graph import urls
 from callsite.languages import catalogue
 from callsite.languages.conventions import NOTHING
 from callsite.models.catalogue import FOLDERS, models_of
@@ -48,7 +49,9 @@ class Search:
         self._kept = {_CLIENTS}
         self._stale = updater.resolved | updater.removed
         self._changed = set() if updater.is_first else self._changed_lookups()
-        self._callers: dict[tuple[int, ...], dict[str, list[tuple[int, int]]]] = {}
+        self._callers: dict[tuple[int, ...], Positions] = {}
+        self._namesakes: dict[tuple[int, ...], Positions] = {}
+        self._doubted: list[Found] = []
 
     def _changed_lookups(self) -> set[int]:
         changed = set(map(lookups.of_shared, self._sites.published_keys(self._stale)))
@@ -72,7 +75,7 @@ class Search:
     def run(self) -> list[Found]:
         found = [self._with_callers(each, (), {}) for each in self._own_findings()]
         self._stored.drop(self._known.keys() - self._kept)
-        return found
+        return found + self._doubted
 
     def _is_current(self, key: Key) -> bool:
         return (
@@ -155,13 +158,27 @@ class Search:
         chain = (link, *chain)
         if ids not in self._callers:
             self._callers[ids] = by_file(self._sites.uses_of(ids))
-        name = repr([tuple(each) for each in chain])
+        name = repr([ids, *map(tuple, chain)])
         callers = [
             self._with_callers(each, chain, chains)
             for path, positions in self._callers[ids].items()
             for each in self._findings((name, path), partial(self._read_callers, path, positions, chain))
         ]
+        if any(urls.lacks_path(path) for each in finding.requests for path in each.paths):
+            self._add_namesakes(ids, chain, name)
         return Found(finding, callers)
+
+    def _add_namesakes(self, ids: tuple[int, ...], chain: tuple[Link, ...], name: str) -> None:
+        """An open call that has a wrapper's name, and is given a path, may be a call of that wrapper."""
+        family = self._family_at(chain[0].path)
+        if ids not in self._namesakes:
+            self._namesakes[ids] = by_file(self._sites.open_calls_with_paths(ids) - self._sites.uses_of(ids))
+        for path, positions in self._namesakes[ids].items():
+            if self._family_at(path) == family:
+                for each in self._findings((f"{name}?", path), partial(self._read_callers, path, positions, chain)):
+                    requests = [one for one in each.requests if not any(map(urls.lacks_path, one.paths))]
+                    doubted = tuple(one._replace(has_unknown_client=True) for one in requests)
+                    self._doubted.append(Found(each._replace(requests=doubted), []))
 
     def _read_callers(self, path: str, positions: list[tuple[int, int]], chain: tuple[Link, ...]) -> Iterator[Finding]:
         return self._reader.calls(path, positions, chain)
