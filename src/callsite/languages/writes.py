@@ -69,7 +69,7 @@ def _name_of_owner(owner: Expr | None, definitions: Sequence[Definition], slots:
                 owner = slots[slot]
             case Call(callee=inner) | New(callee=inner) | Typed(name=inner) | ClassOf(instance=inner):
                 owner = inner
-            case Declared(type=inner):
+            case Declared(type=inner) | Written(value=inner):
                 owner = inner
             case ParameterValue(function=function, position=position):
                 owner = definitions[function].parameters[position].type

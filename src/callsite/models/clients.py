@@ -23,6 +23,8 @@ FIRST_MATCH_ROUTERS: Final = frozenset(
 """The frameworks that take the first route which fits. The others take the most specific."""
 BROWSER_ROUTERS: Final = frozenset({"tanstack-router", "vue-router"})
 """The frameworks whose routes are matched in the browser, so that any server's route comes before them."""
+PAGE_ROUTERS: Final = BROWSER_ROUTERS | {"nextjs", "nuxt", "react-router"}
+"""The frameworks that have links and navigation of their own."""
 
 
 class Request(NamedTuple):
@@ -37,6 +39,7 @@ class Request(NamedTuple):
     """For `Model.requests_in`: the site, or the offsets of its start and its end."""
     application: str = ""
     """The path of the file that makes the application which it is handed to, if that is known."""
+    leads_to_pages: bool = False
 
 
 def url_of_name(name: str) -> str:
@@ -81,6 +84,15 @@ class Given(Protocol):
     def receiver(self) -> Given:
         """Returns what a call's method is called on, or what a member is read from."""
 
+    def callee(self) -> Given:
+        """Returns what a call calls."""
+
+    def result(self) -> Given:
+        """Returns what a function of the project returns, when it is called with arguments that are not known."""
+
+    def trace(self, unit: Unit, expr: Expr) -> Given:
+        """Returns any other expression, in the same form."""
+
     def called_name(self) -> str:
         """Returns the last name that a call is written with."""
 
@@ -123,7 +135,10 @@ class Call:
     of the client's modules, as `Client` and `TestCase.client` do, and `.` is a module itself."""
     makes: str | None = None
     """The role of its result. A value that has this name or this class, or a subclass of it, has the role too."""
-    base: Arg | str | None = None
+    held_as: str = ""
+    """The names of parameters and members that are taken to hold what it makes, where their values cannot be traced.
+    One with a dot before it counts only as a member's."""
+    base: Arg | str | Callable[[Given], list[str]] | None = None
     """The base URL of what it makes, or of its own request. Without one, that is its receiver's."""
     application: Arg | None = None
     """The application that what it makes hands its requests to, in this process."""
@@ -149,6 +164,8 @@ class Client:
     """Each module that its names may come from, in full."""
     patterns: tuple[Call, ...]
     manner: Manner = Manner.SENT
+    leads_to_pages: bool = False
+    """It asks one of the `PAGE_ROUTERS`, by a path that leaves out that router's base."""
 
     def outside_names(self, pattern: Call) -> list[str]:
         """Returns the dotted names of a pattern that has no receiver."""

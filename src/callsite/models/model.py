@@ -61,6 +61,12 @@ class Model:
 
     request_files: str = NOTHING
     """A pattern for the paths of the files that are given to `requests_in`. They need not be code."""
+    request_marks: tuple[str, ...] = ()
+    """If there are any, only the files whose text has one of these are given to it."""
+
+    def is_transport(self, text: str) -> bool:
+        """Whether one of its `request_files` only sends on the requests that `requests_in` finds in other files."""
+        return False
 
     def requests_in(self, file: RequestingFile) -> Iterable[Request]:
         """Returns the requests of a file that no call makes, such as a template's links. Each says where it is `at`."""

@@ -67,3 +67,5 @@ URL_MEMBERS = frozenset({"href", "pathname"})
 """The members of a URL object that give its text."""
 FUNCTION_KEEPERS = frozenset({"react.useCallback", "functools.cache", "functools.lru_cache"})
 """The functions whose result is called as their first argument is."""
+PREFIX_TEST = "startsWith"
+"""The method that tests how a string starts, as a wrapper does to tell a whole URL from a path."""

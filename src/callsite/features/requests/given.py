@@ -110,6 +110,21 @@ class Traced:
                 found += self._tracer.follow(origin.inner(member.owner))
         return self._with(found)
 
+    def callee(self) -> Traced:
+        return self._with(each for origin in self.origins for each in self._tracer.callees(origin))
+
+    def result(self) -> Traced:
+        found = []
+        for origin in self.origins:
+            function = symbol_of(origin.named)
+            returned = function.definition.value if function else None
+            found += self._tracer.follow(Origin(function.unit, returned, origin.frame)) if function and returned else ()
+        return self._with(found)
+
+    def trace(self, unit: Unit, expr: Expr) -> Traced:
+        self.w.unit(unit.path)
+        return self._with(self._tracer.follow(Origin(unit, expr)))
+
     def called_name(self) -> str:
         for origin in self.origins:
             callee = origin.call.callee if origin.call else None

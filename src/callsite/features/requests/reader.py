@@ -91,7 +91,8 @@ class Reader:
 
     def of_models(self, path: str, text: str, models: Sequence[tuple[str, Model]]) -> Iterator[Finding]:
         """Yields the requests that models read from a whole file. Each model comes after its family of languages."""
-        calls = self._program.file(path)
+        models = [each for each in models if any(mark in text for mark in each[1].request_marks or ("",))]
+        calls = self._program.file(path) if models else None
         for family, model in models:
             file = _RequestingFile(self._recogniser(family), path, text, calls)
             try:

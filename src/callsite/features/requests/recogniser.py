@@ -16,7 +16,7 @@ from callsite.models.clients import Call, Client, Request, url_of_name
 from callsite.models.patterns import VERB, Arg
 from callsite.resolve import hierarchy
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Value, is_vague
+from callsite.resolve.values import Instance, Value, is_ours, is_vague
 from callsite.schema.vocabulary import NAME_START, Manner
 
 MAX_CHAINED_CALLS = 8
@@ -51,8 +51,10 @@ class Recogniser:
         self._functions: dict[str, _Rule] = {}
         self._methods: dict[str, dict[str, _Rule]] = {}
         """By name, and then by the role of the receiver."""
+        self._held_as: dict[str, _Rule] = {}
         for client in clients:
             for pattern in client.patterns:
+                self._held_as |= dict.fromkeys(pattern.held_as.split(), _Rule(client, pattern))
                 if pattern.on is None:
                     self._functions |= dict.fromkeys(client.outside_names(pattern), _Rule(client, pattern))
                 for name in pattern.calls.split() if pattern.on else ():
@@ -131,7 +133,10 @@ class Recogniser:
     def _of_class(self, name: str) -> _Made | None:
         """Returns the client that a value of this name or class is, when we did not see it being made."""
         rule = self._functions.get(name.replace(".default", ""))
-        if rule is None or rule.pattern.makes is None:
+        return None if rule is None else self._unseen(rule)
+
+    def _unseen(self, rule: _Rule) -> _Made | None:
+        if rule.pattern.makes is None:
             return None
         manner, base = rule.pattern.manner or rule.client.manner, rule.pattern.base
         unseen = "" if base is None or manner == Manner.IN_PROCESS else HOLE
@@ -145,10 +150,23 @@ class Recogniser:
         names = [name for value in self.tracer.values(origin) for name in self._class_names(value)]
         if found := [made for name in names if (made := self._of_class(name))]:
             return found[:1]
+        if (rule := self._rule_by_name(origin)) and (made := self._unseen(rule)):
+            return [made]
         if origin.call and depth and type(origin.call.callee) is x.Member:
             # What a client's other methods return is the client, as in `client.withToken(token).get("/")`.
             return [made for each in self.given([origin]).receiver().origins for made in self._clients(each, depth - 1)]
         return []
+
+    def _rule_by_name(self, origin: Origin) -> _Rule | None:
+        """Returns what makes the client that a parameter or a member of no known class is named after."""
+        expr = origin.expr
+        if type(expr) is x.Member:
+            rule = self._held_as.get(expr.name) or self._held_as.get(f".{expr.name}")
+        elif type(expr) is x.ParameterValue:
+            rule = self._held_as.get(origin.unit.definitions[expr.function].parameters[expr.position].name)
+        else:
+            return None
+        return rule if rule and not any(map(is_ours, self.tracer.values(origin))) else None
 
     def _class_names(self, value: Value) -> Iterator[str]:
         yield outside_name(value)
@@ -169,6 +187,8 @@ class Recogniser:
         base = match.rule.pattern.base
         if isinstance(base, Arg):
             return tuple(self.given([call]).argument(base).texts()) or match.receiver.bases
+        if callable(base):
+            return tuple(base(self.given([call]))) or match.receiver.bases
         return match.receiver.bases if base is None else (base,)
 
     def _requests(self, call: Origin, match: _Match) -> list[Request]:
@@ -188,6 +208,7 @@ class Recogniser:
                 urls=[urls.under_base(base, url) for base in bases for url in request.urls],
                 manner=request.manner or pattern.manner or match.receiver.manner or client.manner,
                 application=request.application or match.receiver.application,
+                leads_to_pages=client.leads_to_pages,
             )
             for request in requests
         ]
@@ -211,6 +232,7 @@ def as_asked(request: Request) -> Asked:
     paths = [urls.path_of(url, is_any_host_ours=is_in_process) for url in request.urls]
     kept = tuple(dict.fromkeys(path.encode(errors="replace").decode() for path in paths if path))
     asked = Asked(kept, tuple(request.methods), (request.manner or Manner.SENT).value, request.application)
+    asked = asked._replace(leads_to_pages=request.leads_to_pages)
     return asked._replace(has_unknown_host=not is_in_process and any(map(urls.names_a_service, request.urls)))
 
 

@@ -8,7 +8,7 @@ from itertools import count
 
 from callsite.facts import expressions as x
 from callsite.facts.files import HOLE
-from callsite.features.requests.tracer import Origin, Tracer
+from callsite.features.requests.tracer import Origin, Tracer, tested_prefix
 from callsite.graph import urls
 from callsite.models.string_calls import FUNCTIONS, METHODS, URL_MEMBERS, Making
 
@@ -34,7 +34,10 @@ class Strings:
         return _limited(text for origin in origins for text in self._texts(origin))
 
     def _of(self, part: Part) -> list[str]:
-        return [part] if isinstance(part, str) else self.texts(self._tracer.follow(part)) or [""]
+        if isinstance(part, str):
+            return [part]
+        origins = self._tracer.follow(part)
+        return self.texts(origins) if origins else [""]
 
     def _texts(self, origin: Origin) -> list[str]:
         if origin in self._open:
@@ -51,6 +54,9 @@ class Strings:
             return [HOLE if expr.text is None else expr.text]
         if type(expr) is x.Written and type(expr.form) is x.Tuple:
             return self._joined([origin.inner(part) for part in expr.form.items])
+        if type(expr) is x.Guard and (prefix := tested_prefix(expr)) is not None:
+            texts = self._of(origin.inner(expr.value))
+            return [text for text in texts if _starts_with(text, prefix) in (None, expr.holds)]
         if type(expr) is x.Member and expr.name in URL_MEMBERS and origin.receiver and origin.receiver.call:
             return self._texts(origin.receiver)
         if (call := origin.call) is None:
@@ -135,6 +141,12 @@ class Strings:
             return [HOLE]
         strip = {Making.LEFT_STRIPPED: str.lstrip, Making.RIGHT_STRIPPED: str.rstrip}.get(making, str.strip)
         return [strip(text, ends[0]) for text in texts]
+
+
+def _starts_with(text: str, prefix: str) -> bool | None:
+    """Returns None where that rests on a hole."""
+    start, hole, _ = text.partition(HOLE)
+    return None if hole and len(start) < len(prefix) and prefix.startswith(start) else start.startswith(prefix)
 
 
 def _braces(template: str, values: list[Origin], keywords: Sequence[str]) -> list[Part]:

@@ -14,7 +14,7 @@ from callsite.facts.definitions import DATA_KINDS, Flag, Kind, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.files import WRITES_BY_NAME, shared_key
 from callsite.features.entrypoints.origins import contents, symbol_of
-from callsite.models.string_calls import FUNCTION_KEEPERS
+from callsite.models.string_calls import FUNCTION_KEEPERS, PREFIX_TEST
 from callsite.resolve import calls, evaluation, hierarchy, members, scopes
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.units import Symbol, Unit, World
@@ -112,7 +112,7 @@ class Tracer:
             return self._once((at.unit, expr.slot, at.frame), at.inner(at.unit.slots[expr.slot]))
         if type(expr) is x.Union:
             return self._any_of(at, expr.options)
-        if isinstance(expr, _PASSED_THROUGH):
+        if isinstance(expr, _PASSED_THROUGH) and tested_prefix(expr) is None:
             return self.follow(at.inner(expr.value))
         if type(expr) is x.Await:
             return [each for origin in self.follow(at.inner(expr.operand)) for each in self._awaited(origin)]
@@ -136,6 +136,9 @@ class Tracer:
             return self._result(at, expr)
         if type(expr) is x.Written and type(expr.form) is x.New:
             return [at.inner(expr.form)]
+        if type(expr) is x.Written and type(expr.form) is x.Tuple and len(expr.form.items) == 1:
+            if expr.value not in (x.ANYTHING, x.NOTHING):  # a value that its declared type stands for
+                return self._or_declared(self.follow(at.inner(expr.form.items[0])), at.inner(expr.value))
         return [at]
 
     def values(self, origin: Origin) -> Values:
@@ -397,6 +400,16 @@ class Tracer:
                 returned = self._once((function, call), Origin(function.unit, function.definition.value, frame))
                 found += [at if each.expr == x.ANYTHING else each for each in returned]
         return _limited(found)
+
+
+def tested_prefix(expr: Expr) -> str | None:
+    """Returns the text that a test has found a string to start with, or not to start with."""
+    if type(expr) is not x.Guard:
+        return None
+    callee, arguments = expr.call.callee, expr.call.arguments
+    if type(callee) is x.Member and callee.name == PREFIX_TEST and type(arguments[0]) is x.Literal:
+        return arguments[0].text
+    return None
 
 
 def outside_name(value: Value | None) -> str:

@@ -30,6 +30,7 @@ from callsite.languages.typescript.jsdoc import commented_type
 from callsite.languages.typescript.lowering import (
     FUNCTION_NODES,
     NUMBER,
+    STRING,
     ExportedName,
     FieldWrite,
     Holder,
@@ -42,7 +43,9 @@ from callsite.languages.typescript.lowering import (
 from callsite.languages.typescript.objects import add_assigned, add_entries
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor, set_prototype
+from callsite.languages.typescript.urls import add_assignment, typed_as
 from callsite.languages.typescript.writes import grow, written_on
+from callsite.languages.writes import may_lead_into_project
 from callsite.schema.keys import ANONYMOUS
 from callsite.schema.vocabulary import Way
 
@@ -200,6 +203,7 @@ def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statemen
     member = b.read_member(target, owner, token, Use.WRITE)
     b.expect(value, member)
     b.expose(Way.HANDED_OVER, target, value, member)
+    add_assignment(b, target, owner, token, value)
     if not _is_rebinding(b, target, statement):
         b.write(b.member(written_on(owner), b.text(token)), value)
     if type(value) is Member and type(value.owner) is Typed:  # as in `quote.print = Invoice.prototype.print`
@@ -236,6 +240,8 @@ def settle_fields(b: Lowering) -> None:
                     b.add_value(written, value)
                 else:
                     b.expect(value, written.type)
+                    if written.type == STRING and not may_lead_into_project(value):
+                        b.add_value(written, typed_as(STRING, value))
     b.enclosing = 0
 
 

@@ -26,6 +26,7 @@ from callsite.languages.typescript.lowering import (
 from callsite.languages.typescript.objects import add_method
 from callsite.languages.typescript.rules import ANY_MEMBER
 from callsite.languages.typescript.types import base_named, last_name, reference, type_arguments, type_parameters
+from callsite.languages.typescript.urls import may_shape_request, typed_as
 from callsite.schema.keys import ANONYMOUS, local_key
 from callsite.schema.vocabulary import HOLE, Way
 
@@ -155,6 +156,8 @@ def _field(b: Lowering, holder: Holder, node: Node, key: Node, flags: int) -> De
             b.borrow(value, receiver(b, holder))
         if declared is None and (written is not None or node.type == "property_signature"):
             b.add_value(member, value)
+        elif declared is not None and written is not None and may_shape_request(b, declared, value):
+            b.add_value(member, typed_as(declared, value))
     if declared is not None:
         b.expect(value, declared)
     return member

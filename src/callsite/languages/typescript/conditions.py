@@ -25,6 +25,7 @@ from callsite.facts.expressions import (
 )
 from callsite.languages.syntax import field
 from callsite.languages.typescript.lowering import BOOLEAN, NUMBER, STRING, Lowering, on, string_text, unwrapped
+from callsite.languages.typescript.urls import prefix_test
 
 
 class _Tag(NamedTuple):
@@ -90,6 +91,8 @@ def _either_way(subject: Expr, about: Expr | _Tag, *, holds: bool = True) -> Out
 
 def guarded(b: Lowering, call: Node, value: Expr) -> Outcomes:
     """The outcomes of a call whose name suggests a type guard. Its declaration decides whether it is one."""
+    if (tested := prefix_test(call, value, b.source)) is not None:
+        return _either_way(*tested)
     if type(value) is Call and value.arguments and _GUARD_NAME.match(b.text(call.children[0]).rpartition(".")[2]):
         return _either_way(value.arguments[0], value)
     return _NO_FACTS

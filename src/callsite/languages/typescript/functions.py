@@ -15,6 +15,7 @@ from callsite.facts.expressions import (
     Expr,
     Member,
     Module,
+    ParameterValue,
     Self,
     Typed,
     is_standard,
@@ -26,10 +27,11 @@ from callsite.languages.syntax import operands
 from callsite.languages.typescript.calls import call_decorators, mark_decorators
 from callsite.languages.typescript.comments import Tag
 from callsite.languages.typescript.jsdoc import add_templates, commented_type, tag_type, tagged, tags_before
-from callsite.languages.typescript.lowering import BOOLEAN, FUNCTION_NODES, Frame, Holder, Lowering, on, on_type
+from callsite.languages.typescript.lowering import BOOLEAN, FUNCTION_NODES, STRING, Frame, Holder, Lowering, on, on_type
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.sloppy_mode import hoist_out_of_block
 from callsite.languages.typescript.types import type_parameters
+from callsite.languages.typescript.urls import declare_string, may_shape_request
 from callsite.schema.keys import ANONYMOUS
 
 _PREDICATES = frozenset({"type_predicate_annotation", "asserts_annotation", "type_predicate", "asserts"})
@@ -124,6 +126,9 @@ def _body(b: Lowering, function: Definition, node: Node, body: Node) -> None:
         b.contextual[function.index] = []
         if marks.isdisjoint(("async", "*")) and _may_be_function_type(b, node.child_by_field_name("return_type")):
             function.value = union(frame.returns)  # the type does not say what runs when the result is called
+        elif frame.returns and may_shape_request(b, function.type, frame.returns[-1]) and "*" not in marks:
+            result = union(frame.returns)
+            function.value = standard("Promise", Await(result)) if "async" in marks else result
         return
     b.contextual[function.index] = [("", value) for value in frame.returns]
     result = union(frame.returns)
@@ -205,7 +210,9 @@ def _parameter(b: Lowering, node: Node, tag: Tag | None) -> None:
     else:
         parameter = Parameter(_parameter_name(b, pattern), Passing.POSITION, declared, default, _admits_void(b, node))
         value = b.add_parameter(parameter, pattern.start_byte)
-    if pattern.type == "identifier":
+    if pattern.type == "identifier" and declared == STRING and b.is_typed and type(value) is ParameterValue:
+        declare_string(b, b.text(pattern), value)
+    elif pattern.type == "identifier":
         is_fixed = b.is_typed and declared is not None and declared != ANYTHING
         b.declare(b.text(pattern), value, fixed=is_fixed)
     else:

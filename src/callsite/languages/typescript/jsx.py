@@ -11,6 +11,7 @@ from callsite.languages.typescript.lowering import BOOLEAN, Holder, Lowering, in
 from callsite.languages.typescript.objects import add_field, new_object
 from callsite.languages.typescript.specifiers import JSX_RUNTIME
 from callsite.languages.typescript.types import type_arguments
+from callsite.languages.typescript.urls import add_element_link
 from callsite.languages.typescript.writes import spread_into
 
 _BUILT_IN_ELEMENTS = Typed(Member(Member(Module(JSX_RUNTIME), "JSX"), "IntrinsicElements"), ())
@@ -21,8 +22,7 @@ def _element(b: Lowering, node: Node) -> Expr:
     tag, *children = [node] if node.type == "jsx_self_closing_element" else node.named_children
     name = tag.child_by_field_name("name")
     if name is None or not _is_component(b, name):
-        for attribute in tag.children_by_field_name("attribute"):
-            _type_handler(b, name, attribute.children[0], b.lower(attribute))
+        _built_in_element(b, name, tag)
         for each in children:
             if each.type != "jsx_closing_element":
                 b.lower(each)
@@ -40,6 +40,18 @@ def _element(b: Lowering, node: Node) -> Expr:
     written = type_arguments(b, tag.child_by_field_name("type_arguments"))
     call = b.call(node, token, function, (instance(properties), Spread(ANYTHING)), (), written)
     return Written(ANYTHING, New(function, call.arguments, (), ())) if _is_under_key(node) else ANYTHING
+
+
+def _built_in_element(b: Lowering, name: Node | None, tag: Node) -> None:
+    is_link = name is not None and b.text(name) in ("a", "form")
+    attributes = {}
+    for attribute in tag.children_by_field_name("attribute"):
+        key, value = attribute.children[0], b.lower(attribute)
+        _type_handler(b, name, key, value)
+        if is_link:
+            attributes[b.text(key)] = value
+    if name is not None and attributes:
+        add_element_link(b, name, tag, attributes)
 
 
 def _type_handler(b: Lowering, tag: Node | None, key: Node, value: Expr) -> None:

@@ -18,6 +18,8 @@ REGISTRATIONS = "<registrations>"
 SETTER_OF_VERSIONS = "enableVersioning"
 REGISTRARS = {"component": (2,), "directive": (2,), "provide": (2,), SETTER_OF_VERSIONS: (0, 1)}
 """The functions whose calls are published, with how many arguments they may have."""
+BASE_URL = "baseURL"
+"""An assignment to a member of this name is published, as a tuple of the owner and the value."""
 PROVIDER_KEY = "provide"
 PROVIDER = "{provide}"
 """Stands for the objects that say, under `PROVIDER_KEY`, what they are to be filed under."""

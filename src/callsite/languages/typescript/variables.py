@@ -14,12 +14,13 @@ from callsite.languages.typescript.commonjs import import_required, is_exports
 from callsite.languages.typescript.expressions import as_written, is_route_table
 from callsite.languages.typescript.functions import lower_constructor, lower_function
 from callsite.languages.typescript.jsdoc import commented_type
-from callsite.languages.typescript.lowering import FUNCTION_NODES, Holder, Lowering, instance, on, unwrapped
+from callsite.languages.typescript.lowering import FUNCTION_NODES, STRING, Holder, Lowering, instance, on, unwrapped
 from callsite.languages.typescript.objects import add_entries, new_object
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.procedures import defines_handler, lower_inside
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor
 from callsite.languages.typescript.types import type_arguments
+from callsite.languages.typescript.urls import declare_string, may_shape_request, typed_as
 
 
 @on("lexical_declaration", "variable_declaration", "using_declaration")
@@ -89,8 +90,11 @@ def declare_variable(
         if value is None and type(declared) is Defined and keyword == "let":
             # A function type does not say what runs, but what is assigned later does.
             b.declare(name, NOTHING, scope=scope).declared = declared
+        elif declared == STRING and b.is_typed:
+            declare_string(b, name, value or NOTHING, scope)
         elif declared is not None and b.is_typed:
-            b.declare(name, declared, fixed=True, scope=scope)
+            is_kept = keyword == "const" and value is not None and may_shape_request(b, declared, value)
+            b.declare(name, typed_as(declared, value) if is_kept and value else declared, fixed=True, scope=scope)
         elif value is not None or name not in scope.variables:
             b.declare(name, declared or value or NOTHING, scope=scope).declared = declared
         return
@@ -108,6 +112,8 @@ def declare_variable(
         variable.type is None or (keyword == "const" and b.is_typed and is_route_table(b, value))
     ):
         b.add_value(variable, value)
+    elif value is not None and variable.type is not None and may_shape_request(b, variable.type, value):
+        b.add_value(variable, typed_as(variable.type, value))
 
 
 def _bind(b: Lowering, made: Definition, keyword: str) -> None:

@@ -10,7 +10,7 @@ from callsite.models.patterns import Arg
 _RESOURCE, _OPTIONS = Arg(0), Arg(1)
 
 
-def _requests(call: Given) -> Iterator[Request]:
+def fetch_requests(call: Given) -> Iterator[Request]:
     """The resource is a URL or a `Request`. The call's own options come before those of a `Request`."""
     method = call.argument(_OPTIONS).key("method")
     resources = call.argument(_RESOURCE)
@@ -29,10 +29,10 @@ def _is_request(resource: Given) -> bool:
 FETCH = Client(
     "fetch",
     (GLOBAL, "window", "self", "global", "globalThis", "Window", "WindowOrWorkerGlobalScope", "undici"),
-    (Call("fetch", read=_requests),),
+    (Call("fetch", read=fetch_requests),),
 )
 FETCH_PACKAGES = Client(
     "fetch",
     ("cross-fetch", "isomorphic-fetch", "isomorphic-unfetch", "node-fetch", "unfetch"),
-    (Call(". fetch", read=_requests),),
+    (Call(". fetch", read=fetch_requests),),
 )

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from callsite.facts.files import Body
+    from callsite.models.clients import Client
     from callsite.models.routes import Route
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
@@ -30,6 +31,11 @@ class NextJs(Model):
         from callsite.models.nextjs.routes import routes_in
 
         return routes_in(w, unit)
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.nextjs.links import FORM, LINK, ROUTER, SERVER
+
+        return LINK, FORM, ROUTER, SERVER
 
 
 MODEL = NextJs()

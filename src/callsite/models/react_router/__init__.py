@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from callsite.facts.files import Body
+    from callsite.models.clients import Client
     from callsite.models.routes import Mount, Route, TracedFile
     from callsite.resolve.hooks import Hooks
     from callsite.resolve.units import Unit, World
@@ -37,6 +38,11 @@ class ReactRouter(Model):
         from callsite.models.react_router.route_objects import element_routes, object_routes
 
         return (*object_routes(file), *element_routes(file), *configured_routes(file))
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.react_router.links import LINKS
+
+        return (LINKS,)
 
 
 MODEL = ReactRouter()

@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from callsite.models.clients import Client
     from callsite.models.routes import Route, TracedFile
     from callsite.resolve.hooks import Hooks
 
@@ -25,6 +26,11 @@ class TanStackRouter(Model):
         from callsite.models.tanstack_router.routes import file_routes
 
         return file_routes(file)
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.tanstack_router.links import LINKS
+
+        return (LINKS,)
 
 
 MODEL = TanStackRouter()

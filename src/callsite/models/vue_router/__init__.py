@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from callsite.models.clients import Client
     from callsite.models.routes import Route, TracedFile
 
 
@@ -19,6 +20,11 @@ class VueRouter(Model):
         from callsite.models.vue_router.records import routes_of_calls
 
         return routes_of_calls(file)
+
+    def clients(self) -> tuple[Client, ...]:
+        from callsite.models.vue_router.links import NAVIGATION
+
+        return (NAVIGATION,)
 
 
 MODEL = VueRouter()

@@ -1,0 +1,31 @@
+"""What `cy.request` and `cy.visit` ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from callsite.models.clients import Call, Client, Given, Request
+from callsite.models.script_requests import FIRST, SECOND, THIRD, VERBS, url_or_options, visits
+
+
+def _requests(call: Given) -> Iterator[Request]:
+    """It takes options, or a URL and a body with perhaps a method before them."""
+    first, second = call.argument(FIRST), call.argument(SECOND)
+    if not second:
+        yield from url_or_options(call)
+    elif call.argument(THIRD) or all(text.lower() in VERBS.split() for text in first.texts()):
+        yield Request(second.texts(), first.methods())
+    else:
+        yield Request(first.texts(), ["GET"])
+
+
+def _visits(call: Given) -> Iterator[Request]:
+    for request in url_or_options(call):
+        yield from visits(list(request.urls)) if request.methods == ["GET"] else (request,)
+
+
+CYPRESS = Client(
+    "cypress",
+    ("cy", "Cypress.Chainable", "cypress.Cypress.Chainable"),
+    (Call("request", read=_requests), Call("visit", read=_visits)),
+)
