@@ -177,10 +177,11 @@ def test_a_removed_override_affects_the_callers_of_what_it_overrode(project):
     assert "Auth.run" in [row["qualifiedName"] for row in answer["results"]]
 
 
-def test_a_changed_import_affects_only_the_sites_that_it_binds(project):
+def test_a_changed_import_affects_the_sites_that_it_binds_and_whoever_loads_the_file(project):
     answer = impact(edit(project, "import json", "import os\nfrom extra import json"))
-    assert (changes(answer), answer["results"][0]["qualifiedName"]) == ({"web/auth.py": "imports"}, "encode")
-    assert chosen(answer)["test_auth.py"] == ["test_basic"]
+    assert changes(answer) == {"web/auth.py": "imports"}
+    assert {"encode", "web/client.py"} <= {row["qualifiedName"] for row in answer["results"]}
+    assert chosen(answer) == {"test_auth.py": None, "test_log.py": None}
 
 
 def test_a_re_export_that_is_gone_breaks_its_importers(project):

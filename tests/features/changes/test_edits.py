@@ -34,11 +34,17 @@ def projects(make_tree):
     }
 
 
+def is_named(tree, file, test):
+    """Whether the whole file is chosen, or the test, or the class that it is in."""
+    classes = re.findall(r"(?m)^class (\w+)", tree.read(file["path"]).partition(f"{test}(")[0])
+    return any(name.rpartition(".")[2] in (test, *classes[-1:]) for name in file["names"] or [test])
+
+
 def is_chosen(tree, files, test):
     """A test is given by the name of its file, or by its own."""
     for file in files:
         is_in_file = re.search(rf"\b{re.escape(test)}\(", tree.read(file["path"]))
-        if file["path"].endswith(f"/{test}") or (is_in_file and test in (file["names"] or [test])):
+        if f"/{file['path']}".endswith(f"/{test}") or (is_in_file and is_named(tree, file, test)):
             return True
     return False
 

@@ -25,7 +25,7 @@ class DataFiles:
         self._before, self._after = before, after
         self._direct: dict[str, list[Load]] = {}
         paths = [path for path in paths if not self._is_only_reformatted(path)]
-        changes = [change for change in code if _came_or_went(change) or is_loaded_whole(change.node.path)]
+        changes = [change for change in code if change.node.is_place or is_loaded_whole(change.node.path)]
         if not (paths or changes):
             return
         self._loaders = FileLoaders(after)
@@ -33,6 +33,8 @@ class DataFiles:
             self._follow(path)
         for change in changes:
             loads = self._loaders.of_folder(change.node.path) if _came_or_went(change) else []
+            if change.node.is_place and change.old:
+                loads += self._loaders.of_lost_names(change.node, change.names)
             self.loads += ((change.node, load) for load in loads + self._loaders.of_code(change.node.path))
 
     def _is_only_reformatted(self, path: str) -> bool:

@@ -16,6 +16,7 @@ from callsite.graph.reads import Reads
 from callsite.graph.results import OpenSite
 from callsite.graph.sites import in_order, open_rows
 from callsite.graph.steps import Step, Stepper
+from callsite.models.templates.files import may_be_template
 from callsite.queries.neighbours.query import whole
 from callsite.queries.walks.query import DEPENDING, Walker, overriding, spread
 from callsite.queries.walks.results import Walk
@@ -82,6 +83,7 @@ class Diff:
         walker = Walker(stepper, place, roots, no_tests)
         signed = [node for change in changes if change.how == "signature" for node in change.new]
         first = [*self._steps_to_users(stepper, changes), *self._steps_to_rebound_sites()]
+        first += self._steps_to_importers(changes)
         first += (Step(file, load.loader, load.site) for file, load in self._data.loads if load.site)
         # A site that is listed as broken need not be listed again.
         lost = {one.site.site for one in self._rebound if one.is_lost}
@@ -122,7 +124,8 @@ class Diff:
             # Constructors, serialisers and frameworks go by what a class has, and name none of it.
             if change.node.symbol_kind == "field" or not change.new:
                 nodes += self._owners(change)
-        return list(dict.fromkeys(nodes))
+        # What renders a changed template is known by now, and is among these.
+        return [node for node in dict.fromkeys(nodes) if not (node.kind == "document" and may_be_template(node.path))]
 
     def _files(self, paths: Collection[str]) -> list[Node]:
         return [node for node in self._after.objects_in(paths) if node.is_place]
@@ -131,13 +134,16 @@ class Diff:
         """Returns the objects of the later snapshot whose users are affected by the change."""
         if change.how == "removed":
             return self._replacements(change)
-        if change.how == "imports":
+        if change.how == "imports" or (change.how == "order" and not change.parts):
             return []
-        if change.how == "order":
+        if change.parts:
             # Whoever constructs a class, or goes through an enumeration, sees the order of its members.
-            return [node for node in change.new if not node.is_place] + list(change.moved)
+            return [node for node in change.new if not node.is_place] + self._held(change)
         is_whole = change.how != "body" or change.node.symbol_kind not in CLASS_KINDS
         return whole(self._after, change.new) if is_whole else list(change.new)
+
+    def _held(self, change: Change) -> list[Node]:
+        return list(change.parts) if change.how == "order" else whole(self._after, change.parts)
 
     def _replacements(self, change: Change) -> list[Node]:
         """Returns the members that run in place of one that was removed."""

@@ -26,7 +26,8 @@ class FormerUsers:
         """The objects that are gone or are registered otherwise now, each with the change that it is listed under."""
         self.new_handlers: list[Node] = []
         """The entry points that came or have another handler, and their handlers."""
-        if suspects := [change for change in changes if change.may_unregister or not (change.old and change.new)]:
+        suspects = [change for change in changes if change.may_unregister or not (change.old and change.new)]
+        if suspects := [change for change in suspects if not change.node.is_test]:
             self._compare_entry_points(suspects)
 
     def _compare_entry_points(self, suspects: Sequence[Change]) -> None:

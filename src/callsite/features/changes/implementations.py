@@ -9,7 +9,7 @@ from itertools import groupby
 from callsite.features.changes.symbols import Change
 from callsite.features.checks.signatures import takes_calls_of
 from callsite.graph.decorators import decorators_of
-from callsite.graph.hierarchy import OVERRIDES, Dispatch, members_of
+from callsite.graph.hierarchy import OVERRIDES, Classes, Dispatch, members_of
 from callsite.graph.nodes import Edge, Node
 from callsite.graph.reads import Reads
 from callsite.schema.flags import Flag
@@ -24,7 +24,7 @@ _ABSTRACT_CLASS = re.compile(r"\babstract\b")
 class Implementations:
     def __init__(self, before: Reads, after: Reads, parameters: Parameters) -> None:
         self._before, self._after, self._parameters = before, after, parameters
-        self._old, self._new = Dispatch(before), Dispatch(after)
+        self._dispatch = Dispatch(after)
 
     def misfits(self, changes: Sequence[Change]) -> list[Edge]:
         """Returns the name of each method or class that has to be edited, as a site with its fault."""
@@ -55,12 +55,12 @@ class Implementations:
                     yield override, f"{override.qualified_name} no longer fits {base.qualified_name}"
             elif base:
                 yield from self._lacking(base, list(self._after.objects(filter(None, [old_override.owner])).values()))
-            elif override and self._claims_to_override(override) and not self._new.overridden(override):
+            elif override and self._claims_to_override(override) and not self._dispatch.overridden(override):
                 yield override, f"{override.qualified_name} overrides {old_base.qualified_name}, which was removed"
 
     def _fits(self, old_base: Node, old_override: Node, base: Node, override: Node) -> bool:
         if base.conventions.overrides_match_exactly:
-            if base.id not in self._new.members.above([override.id]):
+            if base.id not in self._dispatch.members.above([override.id]):
                 return False
             were_alike = self._types(self._before, old_base) == self._types(self._before, old_override)
             if were_alike and self._types(self._after, base) != self._types(self._after, override):
@@ -74,7 +74,8 @@ class Implementations:
         """A type that fitted an interface by its shape alone is below it only in the earlier snapshot."""
         if member.owner is None:
             return []
-        ids = self._old.classes.below([member.owner]) + self._new.classes.below([member.owner])
+        hierarchies = (Classes(reads, only_sure=True) for reads in (self._before, self._after))
+        ids = [id for classes in hierarchies for id in classes.below([member.owner])]
         return list(self._after.objects(ids).values())
 
     def _lacking(self, required: Node, classes: Sequence[Node]) -> Iterator[tuple[Node, str]]:
@@ -84,7 +85,7 @@ class Implementations:
         for node in classes:
             if node.symbol_kind not in ("class", "enum") or _ABSTRACT_CLASS.search(node.signature or ""):
                 continue
-            bases = self._after.objects(self._new.classes.above([node.id])).values()
+            bases = self._after.objects(self._dispatch.classes.above([node.id])).values()
             members = [one for owner in (node, *bases) for one in members_of(self._after, owner)]
             is_abstract = any(one.owner == node.id and one.flags & Flag.ABSTRACT for one in members)
             if is_abstract or node.flags & Flag.OPEN or any(self._may_bring(base, required) for base in bases):
@@ -94,10 +95,10 @@ class Implementations:
                 yield node, f"{node.qualified_name} lacks {required.qualified_name}"
 
     def _is_required(self, member: Node) -> bool:
-        owner = self._new.class_of(member)
+        owner = self._dispatch.class_of(member)
         is_optional = re.search(rf"{re.escape(member.name)}\?", member.signature or "")
-        is_data = member.symbol_kind == "field" and not member.flags & Flag.STATIC
-        is_declared = member.flags & Flag.ABSTRACT or (is_data and owner and owner.symbol_kind == "interface")
+        is_bare = (member.symbol_kind == "field" or member.flags & Flag.DECLARATION) and not member.flags & Flag.STATIC
+        is_declared = member.flags & Flag.ABSTRACT or (is_bare and owner and owner.symbol_kind == "interface")
         return bool(is_declared) and not is_optional
 
     @staticmethod

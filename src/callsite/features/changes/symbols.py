@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 from callsite.features.changes.results import Changed
@@ -29,8 +29,8 @@ class Change(NamedTuple):
     new: Sequence[Node]
     names: Collection[str] = ()
     """The names that may mean something else now."""
-    moved: Sequence[Node] = ()
-    """The members whose place has changed."""
+    parts: Sequence[Node] = ()
+    """The members whose place has changed, or the closures of a file's top level if only their bodies have."""
     runs_on_loading: bool = False
     """Whether it is in code that runs as the file is loaded, so that it can fail whoever uses any of the file."""
     may_unregister: bool = False
@@ -70,10 +70,22 @@ def changes_in(before: Reads, after: Reads, paths: Collection[str]) -> tuple[lis
         if old.lines == new.lines and old.lines is not None:
             continue  # only its line ends or its encoding
         if (old.is_code or new.is_code) and not (old.is_unread or new.is_unread):
-            changes += _compared(old, new)
+            changes += (_with_wildcard_names(change, before, after) for change in _compared(old, new))
         else:
             others.append(path)
     return changes, others
+
+
+def _with_wildcard_names(change: Change, before: Reads, after: Reads) -> Change:
+    """A wildcard import that came or went spells none of the names which it brings."""
+    if not change.node.is_place:
+        return change
+    old, new = (
+        {edge.target for edge in reads.relations_from([change.node.id], ["imports"]) if edge.name == "*"}
+        for reads in (before, after)
+    )
+    brought = [*before.children(old - new), *after.children(new - old)]
+    return change._replace(names={*change.names, *(node.name for node in brought)})
 
 
 def _by_path(nodes: Iterable[Node]) -> dict[str, list[Node]]:
@@ -108,11 +120,26 @@ def _compared(old: Version, new: Version) -> list[Change]:
 
 def _compared_top_level(old: Version, new: Version, was: Sequence[Node], now: Sequence[Node]) -> Iterator[Change]:
     (old_imports, old_code), (new_imports, new_code) = _imports_and_code(old, was), _imports_and_code(new, now)
-    if old_code != new_code or sum(old_imports, ()) != sum(new_imports, ()):
+    are_imports_same = list(chain(*old_imports)) == list(chain(*new_imports))
+    if old_code != new_code and are_imports_same and (closures := _changed_closures(old, new, was, now)):
+        yield Change("body", was, now, parts=closures, may_unregister=_loses_string(old_code, new_code))
+    elif old_code != new_code or not are_imports_same:
         words = (word for line in set(old_imports) ^ set(new_imports) for word in line)
         names = {name for word in words for name in re.findall(r"[\w$]+", word)}
         how: How = "imports" if old_code == new_code else "body"
-        yield Change(how, was, now, names, runs_on_loading=how == "body", may_unregister=True)
+        yield Change(how, was, now, names, runs_on_loading=True, may_unregister=True)
+
+
+def _changed_closures(old: Version, new: Version, was: Sequence[Node], now: Sequence[Node]) -> list[Node]:
+    """Returns the closures whose bodies differ, such as a route's handler, unless the rest of the top level does."""
+    (old_rest, old_bodies), (new_rest, new_bodies) = old.around_closures(was), new.around_closures(now)
+    if old_rest != new_rest or len(old_bodies) != len(new_bodies):
+        return []
+    return [node for node, before in zip(new_bodies, old_bodies.values(), strict=True) if new_bodies[node] != before]
+
+
+def _loses_string(was: Sequence[str], now: Sequence[str]) -> bool:
+    return bool({word for word in was if word.startswith(_QUOTES)}.difference(now))
 
 
 def _imports_and_code(version: Version, file: Sequence[Node]) -> tuple[list[tuple[str, ...]], list[str]]:
@@ -161,10 +188,17 @@ def _compared_symbol(old: Version, new: Version, before: Sequence[Node], after: 
     runs = runs and old_loaded != new_loaded
     if is_signed and main.conventions.imports_run_in_place and main.symbol_kind in BODY_KINDS:
         runs = runs or (main.signature or "").count("(") > 1  # a default value is computed as the function is defined
-    lost_strings = {word for word in was if word.startswith(_QUOTES)}.difference(now)
-    may_unregister = bool(lost_strings) or old_loaded != new_loaded or is_signed
+    may_unregister = _loses_string(was, now) or old_loaded != new_loaded or is_signed
     how: How = "signature" if is_signed else "body"
-    yield Change(how, before, after, runs_on_loading=runs, may_unregister=may_unregister)
+    # What stands before its name says who may use it.
+    is_as_visible = _before(main.name, was) == _before(main.name, now)
+    yield Change(
+        how, before, after, () if is_as_visible else [main.name], runs_on_loading=runs, may_unregister=may_unregister
+    )
+
+
+def _before(name: str, words: list[str]) -> list[str]:
+    return words[: words.index(name)] if name in words else []
 
 
 def _does_work(node: Node, words: Sequence[str]) -> bool:
@@ -198,7 +232,7 @@ def _compared_order(old: Version, new: Version, was: Sequence[Node], now: Sequen
             return
         moved = [node for name in new_order for node in new_members[name]]
     runs = now[0].conventions.runs_on_import and now[0].symbol_kind != "interface"
-    yield Change("order", was, now, moved=moved, runs_on_loading=runs)
+    yield Change("order", was, now, parts=moved, runs_on_loading=runs)
 
 
 def _without_breaks(words: list[str]) -> list[str]:

@@ -100,6 +100,17 @@ class Version:
         functions = [node for node in self._symbols if node.symbol_kind in BODY_KINDS]
         return {number for node in functions for number in range(node.line + 1, node.end_line)}
 
+    def around_closures(self, file: Sequence[Node]) -> tuple[list[str], dict[Node, list[str]]]:
+        """Returns the tokens of the top level outside its closures' bodies, and those of each such body."""
+        rest, bodies = set(self.own_lines(file)), {}
+        for node in sorted(self._symbols, key=lambda node: (node.line, node.column)):
+            is_closure = node.is_anonymous and node.symbol_kind in BODY_KINDS and node.parent == file[0].id
+            if is_closure and node.line in rest:
+                inner = range(node.line + 1, node.end_line)
+                bodies[node] = self.words(inner)
+                rest.difference_update(inner)
+        return self.words(rest), bodies
+
     def import_lines(self, lines: Sequence[int]) -> set[int]:
         """Returns those of the file's own lines that are in import statements."""
         found, depth = set(), 0

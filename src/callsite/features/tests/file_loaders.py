@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from callsite.features.tests.file_names import FileNames, Mention
+from callsite.features.tests.re_exports import imports_through
+from callsite.graph.names import module_name
 from callsite.graph.nodes import FUNCTION_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads
 from callsite.graph.text_words import is_prose
@@ -43,12 +45,23 @@ class FileLoaders:
             mentions = self._mock_users(path) if _is_mock(path) else self._names.by_plain_string(path)
             # A build's settings name the entry of a program, which does not make every test load it.
             mentions = [mention for mention in mentions if not tool_files.is_setting(mention.file.path)]
-            self._code_loaders[path] = [*self._users(mentions), *self._governed(path, is_named=True)]
+            edges = imports_through(self._reads, self._files[path]) if path in self._files else []
+            importers = [Load(self._files[edge.path], edge) for edge in edges]
+            self._code_loaders[path] = [*importers, *self._users(mentions), *self._governed(path, is_named=True)]
         return self._code_loaders[path]
 
     def of_folder(self, path: str) -> list[Load]:
         """Returns what lists a file's folder, and so notices that it came or went."""
         return list(self._users(self._names.by_folder(path)))
+
+    def of_lost_names(self, file: Node, names: Collection[str]) -> list[Load]:
+        """Returns the code that has one of a file's names in a string, as a test does which patches it."""
+        module = module_name(file.path, file.conventions)
+        wanted = re.compile(rf"(.*\.)?{re.escape(module)}[.:]({'|'.join(map(re.escape, names))})(\..*)?")
+        rows = self._reads.strings([module]) if names else []
+        return list(
+            self._users(Mention(self._files[path], line, 1) for path, line, text in rows if wanted.fullmatch(text))
+        )
 
     def of_document(self, path: str) -> list[Load]:
         """Returns what loads a file that is not code which we read. That may be another such file."""
