@@ -203,7 +203,8 @@ def _before(name: str, words: list[str]) -> list[str]:
 
 def _does_work(node: Node, words: Sequence[str]) -> bool:
     """Whether tokens that run as a file is loaded can fail or have an effect. To assign a literal does neither."""
-    if node.symbol_kind in ("interface", "type"):
+    # The decorator of a test or a fixture is the runner's, and what it breaks shows in the tests that use it.
+    if node.symbol_kind in ("interface", "type") or (node.is_test and node.symbol_kind in BODY_KINDS):
         return False
     if node.symbol_kind != "variable":
         return bool(words) and node.conventions.runs_on_import

@@ -15,7 +15,7 @@ LINE_BREAK = "\n"
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 _CODE = re.compile(r"[\w$]+|[-+*/%&|^<>=!?:.~]+|\S")
 _PLAIN_STRING = re.compile(r"""'[^'"\\]*'""")
-_CONTINUING = re.compile(r"[)\]},{]|\??\.|&&|\|\||[?:|]\Z")
+_CONTINUING = re.compile(r"[)\]},{]|\??\.|&&|\|\||[?:|<]\Z|</|/?>")
 _UNFINISHED = re.compile(r"[(\[{,;.]|[-+/%&|^=:]|[=!<>]=+|=>|->|&&|\|\||\?\?")
 
 

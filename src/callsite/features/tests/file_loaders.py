@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from callsite.features.tests.file_names import FileNames, Mention
 from callsite.features.tests.re_exports import imports_through
+from callsite.features.tests.suites import suite_of
 from callsite.graph.names import module_name
 from callsite.graph.nodes import FUNCTION_KINDS, USE_RELATIONS, Edge, Node
 from callsite.graph.reads import Reads
 from callsite.graph.text_words import is_prose
 from callsite.languages.catalogue import family_of, is_test_path
+from callsite.languages.suites import Test
 from callsite.models import tool_files
 from callsite.models.templates.files import may_be_template
 
@@ -81,7 +83,7 @@ class FileLoaders:
             mentions += self._names.by_folder(path)
         loads += self._users(mentions)
         loads += self._tests_beside(path, is_named=bool(loads))
-        return [*loads, *self._governed(path, is_named=bool(loads))]
+        return [*loads, *self._governed(path, is_named=bool(loads)), *self._run_by(path)]
 
     def _users(self, mentions: Iterable[Mention]) -> Iterator[Load]:
         """Yields the symbol around each mention. Outside a function that is also its class or its file."""
@@ -136,10 +138,18 @@ class FileLoaders:
     @cached_property
     def _tests_by_folder(self) -> dict[str, list[Node]]:
         found: dict[str, list[Node]] = {}
-        for file in self._files.values():
-            if file.is_parsed and (file.is_test or file.conventions.tests_are_in_sources):
-                found.setdefault(file.folder, []).append(file)
+        for file in dict.fromkeys(self._files[test.path] for test in self._suite):
+            found.setdefault(file.folder, []).append(file)
         return found
+
+    @cached_property
+    def _suite(self) -> list[Test]:
+        return suite_of(self._reads, {file.family for file in self._files.values() if file.is_parsed})
+
+    def _run_by(self, settings: str) -> list[Load]:
+        """Returns the files of the tests whose runner reads these settings."""
+        paths = dict.fromkeys(test.path for test in self._suite if test.runner and settings in test.runner.settings)
+        return [Load(self._files[path]) for path in paths]
 
     def _governed(self, path: str, *, is_named: bool) -> list[Load]:
         """Returns the code of the project for which a tool loads this file."""
@@ -153,7 +163,8 @@ class FileLoaders:
             files = [file for file in marked if file.is_test]
         elif not folder:
             # No other project imports these, so the tests alone will do.
-            files = [file for file in files if file.is_test or file.conventions.tests_are_in_sources]
+            tested = {test.path for test in self._suite}
+            files = [file for file in files if file.path in tested]
         return [Load(file) for file in files]
 
 
