@@ -20,7 +20,7 @@ class FormerUsers:
         self._lost = {
             node: change.node
             for change in changes
-            if change.old and (not change.new or change.old[0].written_decorators != change.new[0].written_decorators)
+            if change.old and (not change.new or change.is_redecorated)
             for node in whole(before, change.old)
         }
         """The objects that are gone or are registered otherwise now, each with the change that it is listed under."""

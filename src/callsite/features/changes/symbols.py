@@ -35,6 +35,8 @@ class Change(NamedTuple):
     """Whether it is in code that runs as the file is loaded, so that it can fail whoever uses any of the file."""
     may_unregister: bool = False
     """Whether it took away a decorator or a string, by which a framework may have known something."""
+    is_redecorated: bool = False
+    """Whether its decorators or their arguments differ, so that what used to reach it may no longer."""
     fault: str | None = None
     """What stops the parser, for a change to the `syntax`."""
 
@@ -192,8 +194,10 @@ def _compared_symbol(old: Version, new: Version, before: Sequence[Node], after: 
     how: How = "signature" if is_signed else "body"
     # What stands before its name says who may use it.
     is_as_visible = _before(main.name, was) == _before(main.name, now)
+    names = () if is_as_visible else [main.name]
+    is_redecorated = old.decorator_words(before) != new.decorator_words(after)
     yield Change(
-        how, before, after, () if is_as_visible else [main.name], runs_on_loading=runs, may_unregister=may_unregister
+        how, before, after, names, runs_on_loading=runs, may_unregister=may_unregister, is_redecorated=is_redecorated
     )
 
 

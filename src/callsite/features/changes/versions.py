@@ -89,10 +89,13 @@ class Version:
     def own_words(self, thing: Sequence[Node]) -> list[str]:
         return _without_separator(self.words(self.own_lines(thing)))
 
+    def decorator_words(self, thing: Sequence[Node]) -> list[str]:
+        return self.words({number for node in thing for number in range(node.start_line, node.line)})
+
     def words_run_on_loading(self, thing: Sequence[Node]) -> list[str]:
-        """Returns the tokens of a symbol that are in no function's body. For a function that is its heading."""
+        """Returns the tokens of a symbol that are in no function's body. For a function these are its decorators."""
         if thing[0].symbol_kind in BODY_KINDS:
-            return self.words({number for node in thing for number in range(node.start_line, node.line)})
+            return self.decorator_words(thing)
         return self.words(set(self.own_lines(thing)) - self._body_lines)
 
     @cached_property
