@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 GLOBAL: Final = ""
 """Among a client's modules, it stands for the names that need no import."""
+OF_HANDLER, OF_PAGE = "#", "@"
+"""In the place of a route's name, they come before the id of its handler, or of a template that it shows."""
 FIRST_MATCH_ROUTERS: Final = frozenset(
     {"django", "express", "fastapi", "gorilla/mux", "laravel", "nestjs", "starlette"}
 )
@@ -49,7 +51,12 @@ def url_of_name(name: str) -> str:
 
 def url_of_handler(handler: Symbol) -> str:
     """Returns what stands in a URL for the path of a route that this function or class handles."""
-    return url_of_name(f"#{handler.id}")
+    return url_of_name(f"{OF_HANDLER}{handler.id}")
+
+
+def url_of_page(template: Symbol, form_id: str = "") -> str:
+    """Returns what stands for the path of a route that shows a template or a macro, where a form there is sent to."""
+    return url_of_name(f"{OF_PAGE}{template.id} {form_id}")
 
 
 class Given(Protocol):
@@ -140,7 +147,7 @@ class Call:
     One with a dot before it counts only as a member's."""
     base: Arg | str | Callable[[Given], list[str]] | None = None
     """The base URL of what it makes, or of its own request. Without one, that is its receiver's."""
-    application: Arg | None = None
+    application: Arg | Callable[[Given], Given] | None = None
     """The application that what it makes hands its requests to, in this process."""
     url: Arg | None = None
     route_name: Arg | None = None

@@ -13,12 +13,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
+    from callsite.facts.expressions import Expr
     from callsite.facts.files import Body
     from callsite.models.clients import Client, Request, RequestingFile
     from callsite.models.patterns import Framework
     from callsite.models.routes import Finding, Mount, Route, TracedFile
     from callsite.resolve.hooks import Hooks
-    from callsite.resolve.units import Unit, World
+    from callsite.resolve.units import Symbol, Unit, World
 
 
 class Model:
@@ -57,6 +58,10 @@ class Model:
 
     def clients(self) -> tuple[Client, ...]:
         """Returns the patterns of the calls that request a route, or that link to one."""
+        return ()
+
+    def supplied(self, w: World, function: Symbol, position: int) -> Iterable[tuple[Unit, Expr]]:
+        """Returns the expressions whose values the framework gives to a parameter, for the tracing of requests."""
         return ()
 
     request_files: str = NOTHING

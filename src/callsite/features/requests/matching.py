@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from callsite.features.requests.findings import Asked
+from callsite.features.requests.route_names import RouteNames
 from callsite.features.requests.rows import StoredRoute, StoredSites
 from callsite.graph import urls
 from callsite.graph.nodes import family_at
 from callsite.graph.route_paths import DYNAMIC, forms_of
 from callsite.graph.route_table import ANY_METHOD, Fit, RouteTable, takes_method
 from callsite.languages.catalogue import is_test_path
-from callsite.models.clients import BROWSER_ROUTERS, FIRST_MATCH_ROUTERS
+from callsite.models.clients import BROWSER_ROUTERS, FIRST_MATCH_ROUTERS, OF_HANDLER, OF_PAGE, PAGE_ROUTERS
 from callsite.schema.vocabulary import HOLE, Manner, RequestDoubt
 
 T = TypeVar("T")
@@ -36,23 +35,11 @@ class Outcome(NamedTuple):
 
 class Matcher:
     def __init__(self, sites: StoredSites) -> None:
-        self._sites = sites
         self._routes = sites.routes()
         self._table = RouteTable((route.route_path, route) for route in self._routes)
         self._possible: dict[str, list[StoredRoute]] = {}
-        self._alike: dict[str, list[StoredRoute]] = {}
+        self._names = RouteNames(sites, self._routes)
         self._fits: dict[str, list[Fit[StoredRoute]]] = {}
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[StoredRoute]]:
-        found = defaultdict(list)
-        for route in self._routes:
-            if route.name:
-                found[route.name].append(route)
-        by_id = {route.id: route for route in self._routes}
-        for handler, route_id in sorted(set(self._sites.handlers())):
-            found[f"#{handler}"].append(by_id[route_id])
-        return dict(found)
 
     def outcomes(self, request: Asked, sender: str) -> list[Outcome]:
         """Returns one for each thing that a request from this file may be.
@@ -72,47 +59,25 @@ class Matcher:
         if (named := urls.split_name(path)) is None:
             return self._of_path(method, path, request, sender)
         name, rest = named
-        routes, is_certain = self._named(name)
+        routes, is_certain, is_whole = self._names.find(name)
+        doubt = None if is_whole else RequestDoubt.UNKNOWN_URL
+        if name.startswith((OF_HANDLER, OF_PAGE)):  # an id tells a reader nothing
+            paths = {_with_holes(route.route_path) for route in routes}
+            path = paths.pop() if len(paths) == 1 and is_whole else HOLE
+            doubt = doubt if routes else RequestDoubt.UNKNOWN_URL
         if not routes:
-            return Outcome(method, path, (), RequestDoubt.UNKNOWN_URL if HOLE in name else RequestDoubt.NO_NAME)
+            return Outcome(method, path, (), doubt or RequestDoubt.NO_NAME)
         if name.startswith(HOLE):  # the name is relative to the part of the application that asks
             routes = _preferred(routes, lambda route: route.path == sender)
         routes = self._of_application(routes, lambda route: route, request, sender, is_own=True)
         taking = _preferring_method(routes, lambda route: route, method)
         if taking and not rest.strip(f"/{HOLE}"):
-            return Outcome(method, path, tuple(route.id for route in taking), is_certain=is_certain)
+            return Outcome(method, path, tuple(route.id for route in taking), doubt, is_certain)
         # More follows the route's path, or another route of that path may take the method.
         whole = _with_holes(routes[0].route_path)
         found = self._of_path(method, f"{whole.rstrip('/')}/{rest.lstrip('/')}" if rest else whole, request, sender)
-        return found._replace(is_certain=found.is_certain and len({route.route_path for route in routes}) == 1)
-
-    def _named(self, name: str) -> tuple[list[StoredRoute], bool]:
-        """Returns the routes that may have a name, and whether they are known to have it."""
-        if name in self._by_name:
-            return self._by_name[name], True
-        if name not in self._alike:
-            self._alike[name] = [route for each in self._alike_names(name) for route in self._by_name[each]]
-        return self._alike[name], HOLE in name
-
-    def _alike_names(self, name: str) -> list[str]:
-        """A part of either name may be computed, and a namespace may go by more than one name."""
-        if HOLE in name:
-            names = [each for each in self._by_name if not each.startswith("#")]
-            return [each for each in names if name.strip(HOLE) and _is_framed(each, name, HOLE)]
-        computed = [each for each in self._computed_names if _is_framed(name, each, DYNAMIC)]
-        return computed or (self._by_last_name.get(name.rpartition(":")[2], []) if ":" in name else [])
-
-    @cached_property
-    def _computed_names(self) -> list[str]:
-        return [name for name in self._by_name if DYNAMIC in name]
-
-    @cached_property
-    def _by_last_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for name in self._by_name:
-            if ":" in name:
-                found[name.rpartition(":")[2]].append(name)
-        return dict(found)
+        is_certain = is_certain and is_whole and len({route.route_path for route in routes}) == 1
+        return found._replace(is_certain=found.is_certain and is_certain)
 
     def _of_path(self, method: str, path: str, request: Asked, sender: str) -> Outcome:
         if urls.is_unknown(path) and path.startswith(HOLE):
@@ -134,6 +99,8 @@ class Matcher:
         is_sure = all(fit.is_sure for fit in chosen) and not _is_caught(path, chosen)
         doubt = None if is_sure or not self._has_others(path, method, fits) else RequestDoubt.UNKNOWN_PART
         is_certain = all(_is_certain(fit, request) for fit in chosen)
+        if request.manner == Manner.SENT and path.startswith(HOLE):
+            is_certain = is_certain and not any(_may_be_third_party(fit, sender) for fit in chosen)
         return Outcome(method, path, tuple(dict.fromkeys(fit.route.id for fit in chosen)), doubt, is_certain)
 
     def _has_others(self, path: str, method: str, fits: list[Fit[StoredRoute]]) -> bool:
@@ -169,10 +136,6 @@ class Matcher:
         return found
 
 
-def _is_framed(text: str, pattern: str, hole: str) -> bool:
-    return text.startswith(pattern.partition(hole)[0]) and text.endswith(pattern.rpartition(hole)[2])
-
-
 def _is_certain(fit: Fit[StoredRoute], request: Asked) -> bool:
     """The routes that a test declares are not read, so an application that it makes may have its own."""
     route, application = fit.route, request.application
@@ -182,6 +145,14 @@ def _is_certain(fit: Fit[StoredRoute], request: Asked) -> bool:
         return False
     is_apart = "/" in application and "/" in route.path and not _shared_folders(application, route.path)
     return not (application and (is_test_path(application) or is_apart))
+
+
+def _may_be_third_party(fit: Fit[StoredRoute], sender: str) -> bool:
+    """A server's own code that asks an unknown base for the end of a route's path more likely asks another service."""
+    route = fit.route
+    is_server = family_at(sender) == family_at(route.path) and route.framework not in PAGE_ROUTERS
+    is_beside = _shared_folders(sender, route.path) > 0 and not is_test_path(sender)
+    return is_server and is_beside and len(fit.ranks) < route.route_path.rstrip("/").count("/")
 
 
 def _has_holes(outcome: Outcome) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -37,6 +38,9 @@ def place(found: Found, matcher: Matcher) -> list[Placed]:
         return of_callers
     if own[0].routes and all(each.routes == own[0].routes for each in of_callers):
         return [_as_callers_show(own[0], of_callers)]
+    if own[0].request.manner == Manner.REDIRECT:  # it is this function that redirects, whoever its caller is
+        told = [each for each in of_callers if each.outcomes != own[0].outcomes]
+        return told if len(told) == len(of_callers) else told + own
     is_whole = all(each.doubt not in _UNKNOWN_PATHS for each in own[0].outcomes)
     return own if is_whole and all(each[1:] == own[0][1:] for each in of_callers) else of_callers
 
@@ -74,3 +78,20 @@ def relations(placed: Placed) -> Iterator[CodeRelation]:
             yield from (row._replace(out_id=route) for route in outcome.routes)
         if (doubt := own_doubt or outcome.doubt) is not None:
             yield row._replace(name=UNDECIDED, resolution=Resolution.DYNAMIC, reason=doubt)
+
+
+def without_sent_links(rows: list[CodeRelation]) -> list[CodeRelation]:
+    """A URL that is made among the arguments of its own request, as in `get(reverse("home"))`, is no further link."""
+    spans = defaultdict(list)
+    for row in rows:
+        if row.manner != Manner.LINK:
+            spans[row.in_id, _path_of(row)].append(((row.start_line, row.start_column), (row.end_line, row.end_column)))
+
+    def is_sent(link: CodeRelation) -> bool:
+        return any(start < (link.line, link.column) < end for start, end in spans.get((link.in_id, _path_of(link)), ()))
+
+    return [row for row in rows if row.manner != Manner.LINK or not is_sent(row)]
+
+
+def _path_of(row: CodeRelation) -> str:
+    return (row.detail or "").partition(" ")[2]

@@ -35,8 +35,7 @@ class Reader:
 
     def _recogniser(self, family: str) -> Recogniser:
         if family not in self._recognisers:
-            clients = [client for model in models_of(family) for client in model.clients()]
-            self._recognisers[family] = Recogniser(self._w, clients)
+            self._recognisers[family] = Recogniser(self._w, models_of(family))
         return self._recognisers[family]
 
     def calls(self, path: str, positions: Iterable[tuple[int, int]], chain: Sequence[Link]) -> Iterator[Finding]:
@@ -56,7 +55,9 @@ class Reader:
                 ids = self._ids_of(wrapper) if wrapper else ()
             except LIMITS:
                 requests, wrapper, ids = [_UNKNOWN], None, ()
-            if requests or chain:
+            if wrapper and not chain and _only_extends_client(wrapper, call, requests):
+                requests = []
+            if requests or chain or wrapper:
                 key = wrapper.definition.key if wrapper else ""
                 yield Finding(source.id, file.place(site), tuple(requests), key, ids, index)
 
@@ -141,6 +142,13 @@ def _call_by_taker(file: FileCalls, site: Site) -> x.Call | None:
             if any(site.expr in (each, type(each) is x.Local and slots[each.slot]) for each in call.arguments):
                 return x.Call(site.expr, (x.Spread(x.ANYTHING),), (), ())
     return None
+
+
+def _only_extends_client(method: Symbol, call: x.Invocation, requests: list[Asked]) -> bool:
+    """Whether an override hands its URL on to the client's own method. Its callers make the requests, and not it."""
+    callee = call.callee
+    is_extension = type(callee) is x.Member and type(callee.owner) is x.Super and callee.name == method.name
+    return is_extension and all(each.paths == (HOLE,) for each in requests)
 
 
 def _is_rival(callee: Symbol, function: Symbol) -> bool:

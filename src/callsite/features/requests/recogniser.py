@@ -13,6 +13,7 @@ from callsite.features.requests.strings import Strings
 from callsite.features.requests.tracer import Origin, Tracer, outside_name
 from callsite.graph import urls
 from callsite.models.clients import Call, Client, Request, url_of_name
+from callsite.models.model import Model
 from callsite.models.patterns import VERB, Arg
 from callsite.resolve import hierarchy
 from callsite.resolve.units import Symbol, World
@@ -45,14 +46,14 @@ class _Match(NamedTuple):
 class Recogniser:
     """For the clients of one family of languages."""
 
-    def __init__(self, w: World, clients: Sequence[Client]) -> None:
-        self.tracer = Tracer(w)
+    def __init__(self, w: World, models: Sequence[Model]) -> None:
+        self.tracer = Tracer(w, models)
         self._strings = Strings(self.tracer, self._urls_of_call)
         self._functions: dict[str, _Rule] = {}
         self._methods: dict[str, dict[str, _Rule]] = {}
         """By name, and then by the role of the receiver."""
         self._held_as: dict[str, _Rule] = {}
-        for client in clients:
+        for client in (client for model in models for client in model.clients()):
             for pattern in client.patterns:
                 self._held_as |= dict.fromkeys(pattern.held_as.split(), _Rule(client, pattern))
                 if pattern.on is None:
@@ -175,7 +176,8 @@ class Recogniser:
 
     def _made(self, call: Origin, match: _Match) -> _Made:
         (client, pattern), receiver = match.rule, match.receiver
-        application = self.given([call]).argument(pattern.application) if pattern.application else None
+        place, given = pattern.application, self.given([call])
+        application = given.argument(place) if isinstance(place, Arg) else place(given) if place else None
         manner = Manner.IN_PROCESS if application else pattern.manner or receiver.manner or client.manner
         paths = (
             {unit.path for unit, expr in application.written() if type(expr) in (x.Call, x.New)} if application else ()

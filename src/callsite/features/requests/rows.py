@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from callsite.languages import catalogue
 from callsite.schema.tables import codes
-from callsite.schema.vocabulary import RelationKind
+from callsite.schema.vocabulary import RelationKind, Resolution
 
 Positions = dict[str, list[tuple[int, int]]]
 """Lines and columns, by path."""
@@ -96,10 +96,30 @@ class StoredSites:
 
     def handlers(self) -> list[tuple[int, int]]:
         """Returns each handler of a route and the class that it is in, each with that route."""
-        query = """SELECT r.in_id, o.parent_id, r.out_id FROM code_relation r JOIN code_object o ON o.id = r.in_id
+        query = """SELECT r.in_id, c.id, r.out_id FROM code_relation r JOIN code_object o ON o.id = r.in_id
+                   LEFT JOIN code_object c ON c.id = o.parent_id AND c.symbol_kind = 'class'
                    WHERE r.stratum = 'entries' AND r.relation_kind = ?"""
         rows = self._db.execute(query, [codes(RelationKind)[RelationKind.HANDLES_ROUTE]])
-        return [(each, route) for handler, parent, route in rows for each in (handler, parent)]
+        return [(each, route) for handler, parent, route in rows for each in (handler, parent) if each is not None]
+
+    def callers_of(self, target: int) -> dict[int, bool]:
+        """Returns what calls an object outside tests, and whether surely. A nested function counts as its maker's."""
+        query = f"""SELECT s.in_id, max(s.resolution = ?) FROM code_relation s JOIN source_file f ON f.id = s.file_id
+                    WHERE s.out_id = ? AND +s.relation_kind IN ({_CALLS}) AND +s.stratum IS NULL AND NOT f.is_test
+                    GROUP BY 1 ORDER BY 1"""
+        maker = """SELECT p.id, 1 FROM code_object o JOIN code_object p ON p.id = o.parent_id
+                   WHERE o.id = ? AND p.symbol_kind = 'function'"""
+        rows = self._db.execute(query, (codes(Resolution)[Resolution.EXACT], target)).fetchall()
+        return {caller: bool(is_exact) for caller, is_exact in rows or self._db.execute(maker, (target,))}
+
+    def has_script_that_aims(self, form_id: str) -> bool:
+        """Whether a script names the form with this id, and also the attribute `action`."""
+        query = """SELECT 1 FROM string_literal t WHERE t.text IN (?1, '#' || ?1, 'form#' || ?1) AND (
+                       EXISTS (SELECT 1 FROM string_literal WHERE file_id = t.file_id AND text = 'action')
+                       OR EXISTS (SELECT 1 FROM open_site WHERE file_id = t.file_id AND name = 'action')
+                       OR EXISTS (SELECT 1 FROM code_relation WHERE file_id = t.file_id AND name = 'action'
+                                  AND +stratum IS NULL))"""
+        return self._db.execute(query, (form_id,)).fetchone() is not None
 
 
 def by_file(positions: Iterable[tuple[str, int, int]]) -> Positions:

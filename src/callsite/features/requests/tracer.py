@@ -14,6 +14,7 @@ from callsite.facts.definitions import DATA_KINDS, Flag, Kind, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.files import WRITES_BY_NAME, shared_key
 from callsite.features.entrypoints.origins import contents, symbol_of
+from callsite.models.model import Model
 from callsite.models.string_calls import FUNCTION_KEEPERS, PREFIX_TEST
 from callsite.resolve import calls, evaluation, hierarchy, members, scopes
 from callsite.resolve.memo import TooComplex
@@ -84,8 +85,8 @@ class Passed(NamedTuple):
 
 
 class Tracer:
-    def __init__(self, w: World) -> None:
-        self.w = w
+    def __init__(self, w: World, models: Sequence[Model]) -> None:
+        self.w, self._models = w, models
         self.unfilled: set[Symbol] = set()
         """The functions whose parameters were needed, with no call to fill them."""
         self._holder: Symbol | None = None
@@ -134,11 +135,14 @@ class Tracer:
             return self._picked(at, expr)
         if type(expr) is x.Call:
             return self._result(at, expr)
-        if type(expr) is x.Written and type(expr.form) is x.New:
+        return self._written(at, expr) if type(expr) is x.Written else [at]
+
+    def _written(self, at: Origin, expr: x.Written) -> list[Origin]:
+        if isinstance(expr.form, x.New):
             return [at.inner(expr.form)]
-        if type(expr) is x.Written and type(expr.form) is x.Tuple and len(expr.form.items) == 1:
-            if expr.value not in (x.ANYTHING, x.NOTHING):  # a value that its declared type stands for
-                return self._or_declared(self.follow(at.inner(expr.form.items[0])), at.inner(expr.value))
+        if len(expr.form.items) == 1 and expr.value not in (x.ANYTHING, x.NOTHING):
+            # It is a value that its declared type stands for.
+            return self._or_declared(self.follow(at.inner(expr.form.items[0])), at.inner(expr.value))
         return [at]
 
     def values(self, origin: Origin) -> Values:
@@ -230,13 +234,14 @@ class Tracer:
         return _limited(found)
 
     def _overrides(self, named: Values, name: str) -> Iterator[Value]:
-        """Yields the fields that subclasses have in the place of these."""
-        for field in (each.symbol for each in named if type(each) is Ref and each.symbol.kind in DATA_KINDS):
-            is_ours = field.parent.is_class and not field.unit.is_stub
-            for subclass in hierarchy.subclasses(self.w, field.parent) if is_ours else ():
+        """Yields the fields and methods that subclasses have in the place of these."""
+        for member in (each.symbol for each in named if type(each) is Ref):
+            is_ours = member.parent.is_class and not member.unit.is_stub
+            for subclass in hierarchy.subclasses(self.w, member.parent) if is_ours else ():
                 if type(subclass) is Instance:
                     self.w.unit(subclass.cls.unit.path)
-                    yield from (each.ref for each in self.w.own_members(subclass.cls, name))
+                    for own in self.w.own_members(subclass.cls, name):
+                        yield Ref(own, subclass) if own.is_function else own.ref
 
     def _key(self, owner: Origin, literal: Symbol, name: str) -> list[Origin]:
         if own := self.w.own_members(literal, name):
@@ -345,6 +350,8 @@ class Tracer:
     def _passed(self, at: Origin, function: Symbol, position: int) -> list[Origin]:
         frame = next((each for each in _around(at.frame) if each.symbol is function), None)
         if frame is None:
+            if supplied := self._supplied(at, function, position):
+                return supplied
             self.unfilled.add(function)
             return [at]
         parameter = function.definition.parameters[position]
@@ -362,6 +369,14 @@ class Tracer:
             return [at._replace(frame=None)]
         self._filled += 1
         return [] if parameter.default is None else self.follow(at.inner(parameter.default))
+
+    def _supplied(self, at: Origin, function: Symbol, position: int) -> list[Origin]:
+        """Returns what a framework gives to a parameter, such as the result of a fixture."""
+        found: list[Origin] = []
+        for unit, expr in (each for model in self._models for each in model.supplied(self.w, function, position)):
+            self.w.unit(unit.path)
+            found += self._once((function, position), Origin(unit, expr))
+        return _limited([at if each.expr == x.ANYTHING else each for each in found])
 
     def _picked(self, at: Origin, expr: x.Element | x.Item | x.Index) -> list[Origin]:
         """Returns the items of a list or a table that an expression may pick."""

@@ -29,6 +29,7 @@ from callsite.languages.python.library_bodies import may_have_effects
 from callsite.languages.python.lowering import Lowering, Receiver, last_name, member_named, on
 from callsite.languages.python.rules import METACLASS
 from callsite.languages.python.special_forms import Bound, bound
+from callsite.languages.python.urls import may_give_request_part
 from callsite.languages.python.variants import is_library_stub, is_variant
 from callsite.languages.python.writes import register_subclass
 from callsite.languages.syntax import operands
@@ -185,6 +186,9 @@ def _function(b: Lowering, node: Node, span: Node, decorators: list[str]) -> Def
         _set_result(function, inferred, decorators, is_async=node.children[0].type == "async", yields=yields)
         if result is not None and not yields and _head(b, result).form == "Callable":
             function.value = inferred  # the type does not say which function a framework is given
+        elif result is not None and not is_library_path(b.path):
+            if may_give_request_part(function.name, b.text(result), decorators, inferred):
+                function.value = standard("Generator", inferred) if yields else inferred
     return function
 
 

@@ -35,7 +35,7 @@ from callsite.languages.builder import MAX_TEXT
 from callsite.languages.python.conditions import BOOL, assume, test
 from callsite.languages.python.lowering import Lowering, on
 from callsite.languages.python.targets import bind_target
-from callsite.languages.python.urls import interpolated
+from callsite.languages.python.urls import formatted, interpolated
 from callsite.languages.syntax import operands
 from callsite.schema.vocabulary import Way
 
@@ -87,7 +87,7 @@ def _string(b: Lowering, node: Node) -> Expr:
     value = b.string(node, content, "bytes" if is_bytes else "str")
     if HOLE not in content:
         return value
-    return joined(value, [Literal("str", piece) if isinstance(piece, str) else piece for piece in pieces])
+    return formatted(value, [Literal("str", piece) if isinstance(piece, str) else piece for piece in pieces])
 
 
 def _string_part(b: Lowering, part: Node) -> str | Expr:

@@ -1,12 +1,31 @@
-"""Keeps the parts of a URL that `%` puts together, so that a request can be followed to its route."""
+"""Keeps what a URL or a client is made of, which inference does not need, so that a request can be followed."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
-from callsite.facts.expressions import ANYTHING, Expr, Literal, Tuple, joined
+from callsite.facts.expressions import ANYTHING, MAX_JOINED, Expr, Literal, Tuple, Written, joined
+from callsite.facts.files import HOLE
 
 _CONVERSION = re.compile(r"%(?:%|(\([^)]*\))?[-#0 +]*\d*(?:\.\d+)?[a-zA-Z])")
+_ROUTE_NAME = re.compile(rf"[\w{HOLE}]+(?:[:-][\w{HOLE}]+)+")
+_URL_WORD = re.compile(r"(?i)url|uri|path|link|href|endpoint|route|reverse")
+_CLIENT_WORD = re.compile(r"Client|Session")
+
+
+def may_give_request_part(name: str, declared: str, decorators: Sequence[str], returned: Expr) -> bool:
+    """Whether a function with this declared result may return a URL, or a client that has a base URL."""
+    if declared.startswith(("str", "Optional[str")):
+        return type(returned) is Written or "fixture" in decorators or _URL_WORD.search(name) is not None
+    return _CLIENT_WORD.search(declared) is not None
+
+
+def formatted(string: Literal, parts: Sequence[Expr]) -> Expr:
+    """Returns an f-string. Its parts are also kept if it looks like a route's name, such as `shop:{page}`."""
+    if len(parts) <= MAX_JOINED and _ROUTE_NAME.fullmatch(string.text or ""):
+        return Written(string, Tuple(tuple(parts)))
+    return joined(string, parts)
 
 
 def interpolated(string: Expr, template: str, given: Expr) -> Expr:

@@ -36,6 +36,7 @@ class Django(Model):
     packages = ("django",)
     files = rf"(.*/)?({_MODULES})(/.*)?\.py"
     request_files = r"(.*/)?(\w*(settings|views|mixins)\w*|conf|configs?)(/.*)?\.py"
+    request_marks = ("_URL", "View", "Mixin")
 
     module_settings = r"\b(ROOT_URLCONF|DJANGO_SETTINGS_MODULE|INSTALLED_APPS)\b[\"'\],+= ]*[\[(]*|\binclude\(\(?"
     base_members = _BASES

@@ -9,9 +9,6 @@ from callsite.facts.files import HOLE
 from callsite.models.clients import Call, Client, Given, Request, url_of_handler, url_of_name
 from callsite.models.django import settings
 from callsite.models.patterns import ANY_METHOD, VERB, Arg
-from callsite.models.templates.parts import spelled
-from callsite.models.written import argument, items_in, outside_names, strings_in
-from callsite.resolve.units import Unit, World
 from callsite.schema.vocabulary import NAME_START, Manner
 
 ROLE = "django-test-client"
@@ -37,18 +34,11 @@ def resolved(text: str) -> str:
     return text if is_url else url_of_name(text)
 
 
-def login_urls(w: World, unit: Unit) -> list[str]:
-    found = []
-    for setting in settings.definitions(w, unit, "LOGIN_URL"):
-        w.unit(setting.unit.path)  # the resolver's own lookups ignore the text of strings
-        for owner, value in items_in(w, setting.unit, setting.definition.value or x.ANYTHING):
-            if type(value) is x.Call and any(
-                name.endswith("reverse_lazy") for name in outside_names(w, owner, value.callee)
-            ):
-                found += map(url_of_name, strings_in(w, owner, argument(value, 0, "viewname")) or [HOLE])
-            else:
-                found.append(resolved(spelled(value)))
-    return found or [_DEFAULT_LOGIN_URL]
+def login_urls(at: Given) -> list[str]:
+    """Returns where the settings send a visitor who has not logged in, from the code at some expression."""
+    found = [each for unit, _ in at.written() for each in settings.definitions(at.w, unit, "LOGIN_URL")]
+    texts = [text for each in found for text in at.trace(each.unit, each.definition.value or x.ANYTHING).texts()]
+    return [resolved(text) for text in texts] or [_DEFAULT_LOGIN_URL]
 
 
 def _views(target: Given) -> list[str]:
@@ -68,6 +58,9 @@ def reversal(call: Given) -> Iterator[Request]:
 
 
 def _targets(target: Given) -> list[str]:
+    """A target is a view, a model's instance, a route's name or a URL."""
+    if locators := [each for each in target.key("get_absolute_url").options() if each.symbols()]:
+        return [url for each in locators for url in each.result().texts() or [HOLE]]
     return _views(target) or [resolved(text) for text in target.texts()]
 
 
@@ -94,7 +87,7 @@ def _redirect_view(call: Given) -> Iterator[Request]:
 
 def _to_login(call: Given) -> Iterator[Request]:
     urls = _targets(call.argument(Arg("login_url")))
-    yield Request(urls or [url for unit, _ in call.written() for url in login_urls(call.w, unit)], _GET)
+    yield Request(urls or login_urls(call), _GET)
 
 
 def expected_redirect(call: Given) -> Iterator[Request]:

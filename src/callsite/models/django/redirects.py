@@ -35,7 +35,7 @@ def declared_in(file: RequestingFile) -> Iterator[Request]:
         if site.use == Use.EXTENDS and site.name in _GUARDS:
             view = file.unit.symbol(site.enclosing)
             if _is_view(file.w, view) and not file.w.own_members(view, "login_url"):
-                yield Request(login_urls(file.w, file.unit), ("GET",), Manner.REDIRECT, site)
+                yield Request(login_urls(file.trace(site.expr)), ("GET",), Manner.REDIRECT, site)
 
 
 def _names_target(w: World, variable: Symbol) -> bool:

@@ -14,14 +14,14 @@ _PACKAGES = ("flask", "quart")
 _PATH = Arg(0, "path")
 
 
-def urls_of_endpoint(name: str) -> list[str]:
+def url_of_endpoint(name: str) -> str:
     """One that starts with a dot is of the blueprint that handles the current request, or else of the application."""
-    return [url_of_name(HOLE + name), url_of_name(name[1:])] if name.startswith(".") else [url_of_name(name)]
+    return url_of_name(HOLE + name if name.startswith(".") else name)
 
 
 def _endpoint(call: Given) -> Iterator[Request]:
     names = [name for name in call.argument(Arg(0, "endpoint")).texts() if name.rpartition(".")[2] != "static"]
-    urls = [url for name in names for url in urls_of_endpoint(name)]
+    urls = [url_of_endpoint(name) for name in names]
     yield Request(urls, call.argument(Arg("_method")).methods(ANY_METHOD))
 
 

@@ -7,7 +7,9 @@ from callsite.models.pytest.names import FIXTURE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from callsite.facts.expressions import Expr
     from callsite.resolve.hooks import Hooks
+    from callsite.resolve.units import Symbol, Unit, World
 
 
 class Pytest(Model):
@@ -24,6 +26,11 @@ class Pytest(Model):
         from callsite.models.pytest.hooks import PytestHooks
 
         return PytestHooks()
+
+    def supplied(self, w: World, function: Symbol, position: int) -> list[tuple[Unit, Expr]]:
+        from callsite.models.pytest.supplied import supplied
+
+        return supplied(w, function, position)
 
 
 MODEL = Pytest()

@@ -42,17 +42,17 @@ def direct_names(w: World, marked: Symbol) -> tuple[str, ...]:
 
 def _direct_names(w: World, marked: Symbol) -> tuple[str, ...]:
     given: set[str] = set()
-    for unit, mark in _marks(w, marked, PARAMETRIZE):
+    for unit, mark in marks(w, marked, PARAMETRIZE):
         given |= set(names_in(w, unit, mark)).difference(indirect_names(w, unit, mark))
     return tuple(sorted(given))
 
 
 def used_names(w: World, test: Symbol) -> list[str]:
-    marks = _marks(w, test, USE_FIXTURES)
-    return [name for unit, mark in marks for each in mark.arguments for name in strings_in(w, unit, each)]
+    used = marks(w, test, USE_FIXTURES)
+    return [name for unit, mark in used for each in mark.arguments for name in strings_in(w, unit, each)]
 
 
-def _marks(w: World, function: Symbol, name: str) -> Iterator[tuple[Unit, x.Call]]:
+def marks(w: World, function: Symbol, name: str) -> Iterator[tuple[Unit, x.Call]]:
     """Yields the marks of one name among the decorators of a test and its classes, and in each `pytestmark`."""
     line = [function]
     while line[-1].kind != Kind.MODULE:

@@ -29,6 +29,13 @@ def _opened(call: Given) -> Iterator[Request]:
         yield Request([HOLE] if made else resources.texts(), ["POST" if has_data else "GET"])
 
 
+def _served_application(client: Given) -> Given:
+    """Only the transports of ASGI and WSGI take an application, and older clients took it themselves."""
+    transport = client.argument(Arg("transport"))
+    is_in_process = transport.called_name().startswith(("ASGI", "WSGI"))
+    return transport.argument(Arg(0, "app")) if is_in_process else client.argument(Arg("app"))
+
+
 REQUESTS = Client(
     "requests",
     ("requests", "requests.api", "requests.sessions", "requests.models", "niquests"),
@@ -44,7 +51,7 @@ HTTPX = Client(
     ("httpx", "httpx._api", "httpx._client"),
     (
         *_sending(None, "request stream"),
-        Call("Client AsyncClient", makes="httpx", base=Arg("base_url"), application=Arg("app")),
+        Call("Client AsyncClient", makes="httpx", base=Arg("base_url"), application=_served_application),
         *_sending("httpx", "request stream build_request"),
     ),
 )

@@ -18,8 +18,6 @@ NAME: Final = "name"
 PATH: Final = "path"
 PAGE: Final = "page"
 """What a link gives: a route's name, a URL, or nothing, which stands for the URL of the page itself."""
-SCRIPTED_PAGE: Final = "scripted-page"
-"""That of a form with no action but an `id`, by which a script may give it one."""
 MAX_VARIANTS = 8
 URL_TAG: Final = registered(parts.TAGS, "url")
 _LINKS = x.Namespace("<links>")
@@ -38,7 +36,7 @@ class Link(NamedTuple):
     method: str
     """It is empty where the markup does not tell."""
     text: str = ""
-    """The name or the URL, with a `HOLE` for each part that is computed."""
+    """The name or the URL, with a `HOLE` for each part that is computed. For the page, it is the form's `id`."""
 
     def as_expression(self) -> Expr:
         return x.Member(_LINKS, " ".join(self))
@@ -113,7 +111,7 @@ class Links:
                 continue
             attributes = {each[1].lower(): each for each in _ATTRIBUTE.finditer(masked, *element.span(2))}
             if name == "form":
-                form_method = self._method(attributes.get("method"), "GET")
+                form_method = _method(attributes.get("method"), "GET")
                 is_sent_by_htmx = any(map(_HTMX.fullmatch, attributes))
                 if "action" not in attributes and form_method != "DIALOG" and not is_sent_by_htmx:
                     self._add_bare_form(element, attributes, form_method)
@@ -124,7 +122,7 @@ class Links:
                     self._add(attribute, form_method, is_sent=True)
                 elif key == "formaction":
                     inherited = "" if "form" in attributes else form_method
-                    self._add(attribute, self._method(attributes.get("formmethod"), inherited), is_sent=True)
+                    self._add(attribute, _method(attributes.get("formmethod"), inherited), is_sent=True)
                 elif key in ("href", "src"):
                     is_scripted = "data-method" in attributes
                     self._add(attribute, "" if is_scripted else "GET", takes_paths=name in ("a", "area", "iframe"))
@@ -132,18 +130,15 @@ class Links:
     def _add_bare_form(self, element: re.Match[str], attributes: dict[str, re.Match[str]], method: str) -> None:
         if method == "GET" and "method" not in attributes and "id" in attributes:
             return  # it only groups the fields that a script reads
-        is_scripted = "id" in attributes or any(key.endswith(":action") or "submit" in key for key in attributes)
-        link = Link(SCRIPTED_PAGE if is_scripted else PAGE, method)
+        form_id = _value(attributes["id"]) if "id" in attributes else ""
+        is_scripted = _MASK in form_id or any(key.endswith(":action") for key in attributes)
+        link = Link(PATH, method, HOLE) if is_scripted else Link(PAGE, method, form_id)
         self._found.append(self._at(self._token(element), link))
 
     def _token(self, found: re.Match[str]) -> Site:
         before = bisect_left(self._starts, found.start()) - 1
         enclosing = self._tags[before].enclosing if before >= 0 else 0
         return Site(Use.CALL, x.ANYTHING, enclosing, found[1], found.start(1), found.start(), found.end())
-
-    def _method(self, attribute: re.Match[str] | None, default: str) -> str:
-        written = attribute[attribute.lastindex or 1] if attribute and attribute.lastindex != 1 else default
-        return written.upper() if written.isalpha() else ""
 
     def _add(self, attribute: re.Match[str], method: str, *, is_sent: bool = False, takes_paths: bool = True) -> None:
         start, end = attribute.span(attribute.lastindex) if attribute.lastindex not in (1, None) else (0, 0)
@@ -200,3 +195,12 @@ def _links(pieces: tuple[Link, ...], method: str) -> Iterator[Link]:
     elif not _OTHER_SCHEME.match(path) and Link(NAME, "") not in pieces:
         path = path.replace(_MASK, HOLE)
         yield Link(PATH, method, path if _FROM_ROOT.match(path) else f"{HOLE}/{_UPWARDS.sub('', path)}")
+
+
+def _value(attribute: re.Match[str]) -> str:
+    return attribute[2] or attribute[3] or attribute[4] or ""
+
+
+def _method(attribute: re.Match[str] | None, default: str) -> str:
+    written = (_value(attribute) if attribute else "") or default
+    return written.upper() if written.isalpha() else ""
