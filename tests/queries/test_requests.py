@@ -50,6 +50,21 @@ WEB = """
       return fetch(location.hash)
     }
     export const documented = "/tides"
+    export function useWinds() {
+      return useQuery({ queryFn: () => getWinds() })
+    }
+    export function useTools() {
+      return { blow: () => getWinds(), rest: () => 0 }
+    }
+    export function Flag() {
+      return useWinds()
+    }
+    export function Fan() {
+      return useTools().blow()
+    }
+    export function Bench() {
+      return useTools().rest()
+    }
     """
 TEST = """
     from fastapi.testclient import TestClient
@@ -115,6 +130,13 @@ def test_trace_and_path_go_from_a_button_to_the_query(harbour):
     [chain] = harbour.json("path", "Chart", "Tide.height")["results"]
     assert [row["qualifiedName"] for row in chain][1:5] == ["getTides", "GET /tides", "tides", "chart"]
     assert harbour.json("path", "Chart", "winds")["results"] == []
+
+
+def test_a_function_that_is_a_librarys_option_belongs_to_the_function_that_gives_it(harbour):
+    reached = depths(harbour.json("impact", "winds"))
+    assert {"useWinds", "Flag", "Fan"} <= reached.keys()
+    assert "Bench" not in reached
+    assert harbour.json("path", "Flag", "winds")["total"] == 1
 
 
 def test_callees_and_diagrams_show_requests(harbour):

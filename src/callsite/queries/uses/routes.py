@@ -19,9 +19,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
-    from callsite.graph.reads import Node, Reads
+    from callsite.graph.reads import Edge, Node, Reads
     from callsite.queries.uses.results import Mention, Requested, Uses
 
+MAX_CALL_LINES = 20
 OPEN_TO_CLIENTS = "is a route, so clients outside the repository may request it"
 
 
@@ -49,8 +50,7 @@ def route_uses(
     found = Requests(reads, routes, floor, links=not calls_only, no_tests=no_tests)
     all_routes = reads.objects_of_kind("route")
     every = reads.relations_to([route.id for route in all_routes], REQUEST_RELATIONS) + all_undecided_requests(reads)
-    explained = {edge.site[:2] for edge in every} | {(route.path, route.line) for route in all_routes}
-    all_text = _mentions(reads, routes, explained)
+    all_text = _mentions(reads, routes, every, {(route.path, route.line) for route in all_routes})
     text = [row for row in all_text if not (no_tests and row["test"])]
     return {
         "symbol": routes[0].described(),
@@ -88,8 +88,13 @@ def handled_requests(reads: Reads, routes: Sequence[Node], floor: str, limit: in
     }
 
 
-def _mentions(reads: Reads, routes: Sequence[Node], explained: Collection[tuple[str, int]]) -> list[Mention]:
-    """Returns the strings that spell a route's path on a line with no request, as for a client that has no model."""
+def _mentions(
+    reads: Reads, routes: Sequence[Node], requests: list[Edge], declarations: Collection[tuple[str, int]]
+) -> list[Mention]:
+    """Returns the strings that spell a route's path outside any request, as for a client that has no model."""
+    by_file: dict[str, set[tuple[int, int]]] = {}
+    for request in requests:
+        by_file.setdefault(request.path, set()).add((request.line, request.column))
     paths = [route.name.partition(" ")[2] for route in routes]
     words = {
         max((segment.text for segment in form if segment.is_literal), key=len, default="")
@@ -100,7 +105,11 @@ def _mentions(reads: Reads, routes: Sequence[Node], explained: Collection[tuple[
     rows: list[Mention] = []
     for path, line, text in sorted(reads.strings(sorted(words))) if words else ():
         is_url = text.startswith(("/", f"{HOLE}/")) or urls.is_absolute(text)
-        if is_url and (path, line) not in explained and table.fits(urls.path_of(text, is_any_host_ours=True) or ""):
+        if not is_url or (path, line) in declarations:
+            continue
+        if table.fits(urls.path_of(text, is_any_host_ours=True) or "") and not any(
+            _is_in_call(reads, path, start, line) for start in by_file.get(path, ())
+        ):
             column = max(reads.line(path, line).find(text.strip(HOLE).partition(HOLE)[0]), 0) + 1
             rows.append(
                 {
@@ -114,3 +123,17 @@ def _mentions(reads: Reads, routes: Sequence[Node], explained: Collection[tuple[
                 }
             )
     return sorted(rows, key=lambda row: row["test"])
+
+
+def _is_in_call(reads: Reads, path: str, start: tuple[int, int], line: int) -> bool:
+    """Whether the call that starts at a line and a column still has its arguments open on another line."""
+    first, column = start
+    if not first <= line <= first + MAX_CALL_LINES:
+        return False
+    depth = 0
+    for number in range(first, line):
+        text = reads.line(path, number)[column - 1 if number == first else 0 :]
+        depth += text.count("(") - text.count(")")
+        if depth <= 0:
+            return False
+    return True

@@ -7,6 +7,7 @@ from callsite.graph.request_steps import requested
 from callsite.graph.sites import cap, in_order, listing, open_rows
 from callsite.graph.steps import ENTRY_KINDS, Step, Stepper
 from callsite.queries.neighbours.query import whole
+from callsite.queries.walks.options import to_options
 from callsite.queries.walks.query import Walker, clearest_first, reached_row, starts_of
 from callsite.queries.walks.wrappers import without_others_functions, wrapped_by
 
@@ -30,7 +31,8 @@ def _running(reads: Reads, subject: Sequence[Node]) -> list[Node]:
 def _runs(stepper: Stepper, nodes: Sequence[Node], start: Collection[Node], *, is_loose: bool = False) -> list[Step]:
     """A loose search also follows links, forms and redirects, and every callback that a helper is handed."""
     steps = stepper.runs(nodes, every_callback=is_loose) + wrapped_by(stepper, nodes)
-    steps += requested(stepper, stepper.bodies(nodes), links=is_loose)
+    bodies = stepper.bodies(nodes)
+    steps += requested(stepper, bodies, links=is_loose) + to_options(stepper.reads, bodies)
     return without_others_functions(stepper, steps, start)
 
 

@@ -7,6 +7,7 @@ from callsite.graph.request_steps import is_form, is_link, requesters
 from callsite.graph.sites import cap, in_order, listing, open_rows, site_row
 from callsite.graph.steps import ENTRY_KINDS, Step, Stepper
 from callsite.queries.neighbours.query import whole
+from callsite.queries.walks.options import from_options, is_option
 from callsite.queries.walks.wrappers import held_by_variables, without_siblings
 
 TYPE_CHECKING = False
@@ -80,10 +81,11 @@ class Walker:
                     self.level.append(node)
 
     def _count_after(self, step: Step) -> int:
-        """An entry point is only a name for its handler, so the step to one is not counted."""
+        """An entry point is only a name for its handler, and an option is a part of its function. Neither counts."""
         if step.reached.kind == "route":
             return 0
-        return self._counted.get(step.origin, 0) + (step.reached.kind not in ENTRY_KINDS)
+        is_holder = step.reached.id == step.origin.parent and is_option(step.origin)
+        return self._counted.get(step.origin, 0) + (step.reached.kind not in ENTRY_KINDS and not is_holder)
 
     def is_full(self, limit: int | None) -> bool:
         own = sum(not (step.reached.is_test or step.reached.is_outside) for _, step in self.found.values())
@@ -148,14 +150,14 @@ def spread(walker: Walker, first: list[Step], overrides: list[Step], depth: int,
 
     read = {node.name for node in walker.start if node.symbol_kind not in FUNCTION_KINDS}
     # A link depends on a route's path, and so on nothing that the route runs.
-    first = first + requesters(stepper, walker.start, links=True)
+    first = first + requesters(stepper, walker.start, links=True) + from_options(walker.reads, walker.start)
     requesters(stepper, (step.reached for step in first))  # for the undecided requests of the routes that it handles
     met = (site for site in stepper.undecided.values() if site.is_call or site.manner or site.name in read)
     undecided = in_order(walker.reads, met, no_tests=walker.no_tests)
 
     def dependents(nodes: Sequence[Node]) -> list[Step]:
         code = [node for node in nodes if node.kind != "route"]
-        return stepper.dependents(code, DEPENDING) + requesters(stepper, nodes)
+        return stepper.dependents(code, DEPENDING) + from_options(walker.reads, code) + requesters(stepper, nodes)
 
     def advance(steps: list[Step], last: Sequence[Step] = ()) -> None:
         steps, closures = held_by_variables(walker.reads, steps)
