@@ -533,7 +533,7 @@ WIRING = Wiring(
     ),
     sections=[
         WiredSection(_clusters_section, operations=["overview", "impact"], strata=["structure"]),
-        WiredSection(_notes_section, operations=["show", "refs", "impact"], strata=["notes"]),
+        WiredSection(_notes_section, operations=["show", "refs", "impact", "impact --diff"], strata=["notes"]),
         WiredSection(_processes_section, operations=["overview", "impact"], strata=["structure"]),
     ],
     selector_prefixes={"command": _select_command, "note": _select_note, "route": _select_route, "task": _select_task},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -57,6 +58,7 @@ class _Piece(NamedTuple):
 _Form = tuple[_Piece, ...]
 
 
+@lru_cache(4096)
 def forms_of(path: str) -> list[tuple[Segment, ...]]:
     """Returns the segments of each form that a path has, with and without its optional parts.
 

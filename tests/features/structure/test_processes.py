@@ -63,6 +63,13 @@ def test_a_symbol_leads_to_the_processes_that_it_is_in(app):
     assert app.json("processes", "process:command:version")["total"] == 1
 
 
+def test_a_diff_has_processes_only_with_its_entry_points(app):
+    path = app.json("show", "check")["results"][0]["path"]
+    app.commit().write({path: app.read(path).replace("def check(", "def check(strict, ")})
+    assert "process:" not in app.run("impact", "--diff", "HEAD").out
+    assert "process:command:order" in app.run("impact", "--diff", "HEAD", "--entry-points").out
+
+
 def test_processes_follow_edits_as_a_fresh_build_would(app):
     edits = [
         {"disk.py": "from store import Store\nclass Disk(Store):\n    def save(self): ...\n"},

@@ -67,7 +67,8 @@ def impact(
     if diff is not None and session.scope:
         raise Refusal("invalid_argument", "--diff ends at the working tree. Between two commits, use: callsite diff")
     session.need("entries")
-    sections = Sections(session, "impact")
+    # An edit makes every process stale, so a diff has those only if it is asked for entry points.
+    sections = Sections(session, "impact" if diff is None or entry_points else "impact --diff")
     subject = session.select("dir:." if symbol is None else symbol)
 
     def walked(dependents: Callable[..., Walk]) -> Walk:
