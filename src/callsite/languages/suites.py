@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from callsite.languages.folders import join, upwards
@@ -44,7 +44,7 @@ class Symbol(Protocol):
     def is_outside(self) -> bool: ...
 
 
-class Project(Protocol):
+class Project(Hashable, Protocol):
     """What a language may ask of the project in order to find its tests."""
 
     def lines(self, path: str) -> Sequence[str] | None:

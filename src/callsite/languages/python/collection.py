@@ -25,9 +25,11 @@ class Module:
         self._text = project.text(file.path)
         self._may_be_skipped = "allow_module_level" in self._text or bool(re.search(_MAY_SKIP_MODULE, self._text))
         self._body_margins: dict[int | None, int] = {}
-        self.needs_pytest = re.search(r"(?m)^\s*(import|from) pytest\b", self._text) is not None
-        """Whether unittest would not do."""
+        self.imports_pytest = re.search(r"(?m)^\s*(import|from) pytest\b", self._text) is not None
+        self._plain: set[int] = set()
         self.tests = list(self._tests())
+        self.cases = [test for test in self.tests if self._plain.isdisjoint(test.starts)]
+        """Those of the tests that unittest finds too."""
 
     def _tests(self) -> Iterator[Test]:
         members = self._project.members(self._file)
@@ -47,10 +49,11 @@ class Module:
         if symbol.symbol_kind == "class":
             yield from self._tests_of_class(symbol, name, [], is_imported=is_imported)
         elif is_function(symbol) and self._settings.is_test_name("python_functions", symbol.name):
-            self.needs_pytest |= not is_imported
+            self._plain.add(symbol.id)
             is_renamed = any("parameterized" in each for each in self._project.decorators(symbol))
             yield Test(self._file.path, None if is_renamed else name, 1, [symbol.id])
         elif not is_imported and self._may_be_made_test(symbol):
+            self._plain.add(symbol.id)
             yield Test(self._file.path, None, 1, [symbol.id])
 
     def _tests_of_class(self, cls: Symbol, name: str | None, outer: list[int], *, is_imported: bool) -> Iterator[Test]:
@@ -67,8 +70,8 @@ class Module:
             if not (is_unread or any(member.name == "__test__" for member in members)):
                 return
             name = None
-        elif not is_case:
-            self.needs_pytest |= not is_imported and not has_strange_base
+        elif not (is_case or has_strange_base):
+            self._plain.add(cls.id)
         if any("parameterized" in each for each in self._project.decorators(cls)):
             name = None
         starts = [*outer, cls.id]
@@ -76,7 +79,8 @@ class Module:
         for method in methods:
             own_name = f"{name}.{method.name}" if name and self._keeps_name(method) else name
             yield Test(self._file.path, own_name, 1, [*starts, method.id])
-        if not methods and not is_imported and (is_case or is_named) and (has_strange_base or "setattr(" in self._text):
+        may_gain_tests = (has_strange_base and any("Test" in base for base in outside)) or "setattr(" in self._text
+        if not methods and not is_imported and (is_case or is_named) and may_gain_tests:
             yield Test(self._file.path, None, 1, starts)
         for inner in () if is_case or not is_named else self._project.members(cls):
             if inner.symbol_kind == "class":

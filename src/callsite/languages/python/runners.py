@@ -72,8 +72,15 @@ class Django(_ByName):
 class Unittest(_ByName):
     name = "unittest"
 
+    def __init__(self, folder: str) -> None:
+        super().__init__(folder)
+        self.import_folders: set[str] = set()
+        """The folders whose tests import the modules beside them, which `discover -s` would let them find."""
+
     def commands(self, chosen: Sequence[Test], suite: Sequence[Test]) -> Iterator[Command]:
-        return _with_labels(["python", "-m", "unittest"], self.targets(chosen, suite))
+        folders = ":".join(sorted(map(self.seen, self.import_folders)))
+        variables = ["env", f"PYTHONPATH={folders}"] if folders else []
+        return _with_labels([*variables, "python", "-m", "unittest"], self.targets(chosen, suite))
 
     def places(self, chosen: Sequence[Test], suite: Sequence[Test], barred: Iterable[str] = ()) -> list[str]:
         """unittest does not search a package that it is given."""

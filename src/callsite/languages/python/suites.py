@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
@@ -52,24 +52,30 @@ class _Suite:
         self._files = {file.path: file for file in files}
         self._conftests = [file for file in files if file.name == "conftest.py"]
         self._pytest = Pytest(self._folder, [settings.path] if settings.path else [])
+        installed = self._modules_named(plugin_names(settings, project))
+        self._plugins = [*installed, *self._modules_named(self._listed_plugins())]
+        # The graph leads from a test to the fixtures of `pytest_plugins`, but not to those that the settings bring.
+        self._fixtures = _fixtures_in(installed, project)
 
     def tests(self) -> Iterator[Test]:
         other = self._other_runner()
         files = [file for file in self._files.values() if self._is_test_module(file, other)]
         self._project.symbols(files)
         modules = {file.path: Module(file, self._settings, self._project) for file in files}
-        if isinstance(other, Unittest) and any(module.needs_pytest for module in modules.values()):
+        if isinstance(other, Unittest) and any(m.imports_pytest or m.cases != m.tests for m in modules.values()):
             other = None
-        plugins = list(self._plugins())
         for file in files:
             module = modules[file.path]
+            tests = module.tests
+            runner: Runner = self._pytest
             is_importable = "." not in seen_from(self._folder, file.path).removesuffix(".py")
-            runner: Runner = other if other and is_importable and not module.needs_pytest else self._pytest
-            if module.tests:
+            if other and is_importable and module.cases and not module.imports_pytest:
+                tests, runner = module.cases, other
+            if tests:
                 self._note_needs(file, runner)
-            setup = self._setup(file, plugins)
-            yield from (test._replace(starts=[*setup, *test.starts], runner=runner) for test in module.tests)
-        yield from () if other else self._doctests(plugins)
+                setup = self._setup(file)
+                yield from (test._replace(starts=[*setup, *test.starts], runner=runner) for test in tests)
+        yield from () if other else self._doctests()
 
     def _other_runner(self) -> Django | Unittest | None:
         """Returns the runner of a project that shows no sign of pytest."""
@@ -101,6 +107,10 @@ class _Suite:
             folders = [folder for folder in upwards(file.folder) if len(folder) > len(self._folder)]
             if not file.name.startswith("test") or not all(map(self._is_package, folders)):
                 runner.unsearched.add(file.path)
+        elif isinstance(runner, Unittest) and file.folder != self._folder:
+            siblings = (join(file.folder, f"{name}.py") for name in _imported_names(self._project.text(file.path)))
+            if any(path in self._files for path in siblings):
+                runner.import_folders.add(file.folder)
         elif isinstance(runner, Pytest):
             if not (self._settings.is_test_file(file.path) or self._settings.is_doctest_file(file.path)):
                 runner.unsearched.add(file.path)
@@ -122,19 +132,29 @@ class _Suite:
     def _is_package(self, folder: str) -> bool:
         return self._project.has(join(folder, "__init__.py"))
 
-    def _plugins(self) -> Iterator[Symbol]:
-        """Yields the project's modules that pytest loads for every test."""
-        names = set(plugin_names(self._settings, self._project))
+    def _modules_named(self, names: Iterable[str]) -> list[Symbol]:
+        ends = tuple(f"/{name.replace('.', '/')}{end}" for name in names for end in (".py", "/__init__.py"))
+        return [file for path, file in self._files.items() if f"/{path}".endswith(ends)] if ends else []
+
+    def _listed_plugins(self) -> Iterator[str]:
         for conftest in self._conftests:
             listed = re.findall(r"(?m)^pytest_plugins\b[^=\n]*= *([\[(][^])]*|.*)", self._project.text(conftest.path))
-            names.update(re.findall(r"""["']([\w.]+)["']""", " ".join(listed)))
-        ends = tuple(f"/{name.replace('.', '/')}{end}" for name in names for end in (".py", "/__init__.py"))
-        return (file for path, file in self._files.items() if f"/{path}".endswith(ends))
+            yield from re.findall(r"""["']([\w.]+)["']""", " ".join(listed))
 
-    def _setup(self, file: Symbol, plugins: Sequence[Symbol]) -> list[int]:
-        return [plugin.id for plugin in plugins]
+    def _setup(self, file: Symbol) -> list[int]:
+        """Returns the plug-ins, and their fixtures whose names the file or a `conftest.py` above it spells."""
+        plugins = [plugin.id for plugin in self._plugins]
+        if not self._fixtures:
+            return plugins
+        askers = [file, *(each for each in self._conftests if is_under(each.folder, file.path))]
+        words = {word for each in askers for word in re.findall(r"\w+", self._project.text(each.path))}
+        unasked, asked = dict(self._fixtures), []
+        while found := [fixture for fixture, (name, _) in unasked.items() if name in words]:
+            asked += found
+            words = {word for fixture in found for word in unasked.pop(fixture)[1]}
+        return [*plugins, *asked]
 
-    def _doctests(self, plugins: Sequence[Symbol]) -> Iterator[Test]:
+    def _doctests(self) -> Iterator[Test]:
         files = [file for file in self._files.values() if self._settings.is_doctest_file(file.path)]
         files = [file for file in files if ">>>" in self._project.text(file.path) and self._is_searched(file)]
         symbols = self._project.symbols(files)
@@ -142,8 +162,20 @@ class _Suite:
             examples = [each.id for each in symbols[file.path] if each.flags & Flag.EXAMPLE and each.parent == file.id]
             if examples:
                 self._note_needs(file, self._pytest)
-                yield Test(file.path, None, len(examples), [*self._setup(file, plugins), *examples], self._pytest)
+                yield Test(file.path, None, len(examples), [*self._setup(file), *examples], self._pytest)
 
 
 def _imported_names(text: str) -> list[str]:
     return re.findall(r"(?m)^(?:from|import) +(\w+)", text)
+
+
+def _fixtures_in(files: Sequence[Symbol], project: Project) -> dict[int, tuple[str, list[str]]]:
+    """Returns, by its id, the name under which each fixture is asked for and the words in its source."""
+    found = {}
+    for path, symbols in project.symbols(files).items():
+        for symbol in symbols:
+            if any("fixture" in name for name in project.decorators(symbol)):
+                source = "\n".join((project.lines(path) or ())[symbol.start_line - 1 : symbol.end_line])
+                given = re.search(r"""\bname *= *["'](\w+)""", source.partition("def ")[0])
+                found[symbol.id] = given[1] if given else symbol.name, re.findall(r"\w+", source)
+    return found

@@ -223,7 +223,8 @@ def _paths(folder: str, values: Table, *keys: str) -> list[str]:
 
 
 def _parse_yaml(text: str) -> object:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         return YAML(typ="safe", pure=True).load(text)

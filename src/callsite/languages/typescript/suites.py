@@ -47,6 +47,8 @@ class _Packages:
         self._project = project
         self._ids = {file.path: file.id for file in files}
         self._manifests = {path.rpartition("/")[0] for path in project.paths_ending("package.json")}
+        names = {name for own in CONFIG_NAMES.values() for name in own}
+        self._configured = self._manifests | {file.folder for file in files if file.name in names}
         self._declared = cache(self._declared_in)
         self._around = cache(self._runners_around)
         self._plain = cache(self._plain_runner)
@@ -105,6 +107,8 @@ class _Packages:
 
     def _runners_around(self, folder: str) -> list[PackageRunner]:
         """Returns the nearest runners of each kind. One that a package only depends on comes last."""
+        if folder and folder not in self._configured:
+            return self._around(folder.rpartition("/")[0])
         found: list[PackageRunner] = []
         for above in upwards(folder):
             nearer = {runner.name for runner in found}
@@ -118,15 +122,18 @@ class _Packages:
 
     def _declared_in(self, folder: str) -> list[PackageRunner]:
         """Returns the runners that a folder's scripts start, and those that it has settings for."""
+        if folder not in self._configured:
+            return []
         manifest = self._manifest(folder)
         started: dict[tuple[object, ...], Invocation] = {}
         for each in invocations(table(manifest, "scripts")):
             started.setdefault((each.runner, each.places, *each.option("--config", "-c", "--dir", "--root")), each)
         runners = [RUNNERS[each.runner](each, folder, self._project) for each in started.values()]
         for name, file_names in CONFIG_NAMES.items():
-            has_file = self._project.has if manifest else self._ids.__contains__
             paths = (join(folder, each) for each in file_names if not each.startswith("vite."))
-            if all(runner.name != name for runner in runners) and (name in manifest or any(map(has_file, paths))):
+            if all(runner.name != name for runner in runners) and (
+                name in manifest or any(map(self._project.has, paths))
+            ):
                 runners.append(self._plain(name, folder))
         return runners
 
