@@ -18,6 +18,7 @@ LINK = "<link>"
 """The callee of the site of a link. Its arguments are the URL and the method, and it has no rows of its own."""
 _KEY_OF_REQUEST = re.compile(r"(?i:.*url)|method|path")
 _MAKERS_OF_CLIENTS = frozenset({"create", "extend"})
+_OWNERS_OF_LOCATION = {"href": ("location",), "location": ("window", "document")}
 _TEST_FOR_SCHEME = (b"/^http", b"/^(http", b"/^(?:http")
 
 
@@ -73,7 +74,5 @@ def add_assignment(b: Lowering, target: Node, owner: Expr, token: Node, value: E
     name = b.text(token)
     if name == BASE_URL:
         publish_registration(b, name, x.Tuple((owner, value)))
-    elif (name == "href" and b.text(operands(target)[0]).rpartition(".")[2] == "location") or (
-        name == "location" and b.text(operands(target)[0]) in ("window", "document")
-    ):
+    elif name in _OWNERS_OF_LOCATION and b.text(operands(target)[0]).rpartition(".")[2] in _OWNERS_OF_LOCATION[name]:
         add_link(b, token, target, value)

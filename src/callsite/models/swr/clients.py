@@ -17,9 +17,8 @@ def _urls(call: Given) -> list[str]:
         return []
     key = call.argument(FIRST)
     keys = (key.result() if is_function(key) else key).options()
-    texts = [
-        text for each in keys for item in each.items()[:1] for first in item.options()[:1] for text in first.texts()
-    ]
+    firsts = [first for each in keys for item in each.items()[:1] for first in item.options()[:1]]
+    texts = [text for first in firsts for text in first.texts()]
     # The fetcher may put a base URL before it.
     return [under_unknown_base(text) for text in texts if text.lstrip(HOLE).startswith(("/", "http"))]
 
