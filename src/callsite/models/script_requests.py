@@ -10,10 +10,10 @@ from callsite.facts.files import HOLE
 from callsite.models.clients import Given, Request
 from callsite.models.patterns import Arg
 from callsite.models.script_literals import registrations
-from callsite.schema.vocabulary import Manner
 
 VERBS = "get post put patch delete head options"
 FIRST, SECOND, THIRD = Arg(0), Arg(1), Arg(2)
+_SAME_PLACE = re.compile(r"(\.\.?/?)*([?#].*)?")
 _PLACEHOLDER = re.compile(r"\{[^{}/]*\}")
 
 
@@ -92,10 +92,4 @@ def destinations(target: Given, *keys: str) -> list[str]:
             found += [text for key in keys for text in option.key(key).texts()]
         elif not any(x.is_literal(expr, "Number") for _, expr in option.written()):
             found += option.texts()
-    return [url for url in found if url.strip("./") or url == "/"]
-
-
-def visits(urls: list[str]) -> Iterator[Request]:
-    """A browser that is sent to a URL asks the server for it, and then shows the page that its own router has."""
-    yield Request(urls, ["GET"], Manner.SENT)
-    yield Request(urls, ["GET"], Manner.LINK)
+    return [url for url in found if not _SAME_PLACE.fullmatch(url)]

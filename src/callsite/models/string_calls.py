@@ -65,6 +65,8 @@ METHODS = _table(
 )
 URL_MEMBERS = frozenset({"href", "pathname"})
 """The members of a URL object that give its text."""
+CURRENT_PAGE = frozenset({"next/navigation.usePathname"})
+"""The functions that give the path of the page which is being shown."""
 FUNCTION_KEEPERS = frozenset({"react.useCallback", "functools.cache", "functools.lru_cache"})
 """The functions whose result is called as their first argument is."""
 PREFIX_TEST = "startsWith"

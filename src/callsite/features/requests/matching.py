@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
@@ -82,13 +83,9 @@ class Matcher:
     def _of_path(self, method: str, path: str, request: Asked, sender: str) -> Outcome:
         if urls.is_unknown(path) and path.startswith(HOLE):
             return Outcome(method, HOLE, (), RequestDoubt.UNKNOWN_URL)
-        if path not in self._fits:
-            self._fits[path] = self._table.fits(path)
-        fits = self._fits[path]
-        if path.startswith(HOLE) and (request.manner == Manner.LINK or not fits):
-            fits = fits + self._table.fits_below_parameters(path)
-        fits = self._of_application(fits, lambda fit: fit.route, request, sender)
-        if request.manner != Manner.LINK:
+        fits = self._fits_of_pages(path) if request.leads_to_pages else self._fits_of(path, request)
+        fits = self._of_application(fits, lambda fit: fit.route, request, sender, is_own=request.leads_to_pages)
+        if request.manner != Manner.LINK and not request.leads_to_pages:
             servers = [fit for fit in fits if fit.route.framework not in BROWSER_ROUTERS]
             is_served = any(fit.has_literal for fit in servers)
             fits = servers if is_served else [fit for fit in fits if fit in servers or not fit.takes_rest]
@@ -98,10 +95,35 @@ class Matcher:
         chosen = _chosen(taking, method, has_base=path.startswith(HOLE))
         is_sure = all(fit.is_sure for fit in chosen) and not _is_caught(path, chosen)
         doubt = None if is_sure or not self._has_others(path, method, fits) else RequestDoubt.UNKNOWN_PART
-        is_certain = all(_is_certain(fit, request) for fit in chosen)
+        is_certain = all(_is_certain(fit, request, sender) for fit in chosen)
         if request.manner == Manner.SENT and path.startswith(HOLE):
             is_certain = is_certain and not any(_may_be_third_party(fit, sender) for fit in chosen)
         return Outcome(method, path, tuple(dict.fromkeys(fit.route.id for fit in chosen)), doubt, is_certain)
+
+    def _fits_of(self, path: str, request: Asked | None = None) -> list[Fit[StoredRoute]]:
+        if path not in self._fits:
+            self._fits[path] = self._table.fits(path)
+        fits = self._fits[path]
+        if path.startswith(HOLE) and (request is None or request.manner == Manner.LINK or not fits):
+            return fits + self._table.fits_below_parameters(path)
+        return fits
+
+    def _fits_of_pages(self, path: str) -> list[Fit[StoredRoute]]:
+        """A router's own links leave out its base, which all of its routes then start with."""
+        for base in ("", *self._bases_of_pages) if path.startswith("/") else ("",):
+            if fits := [fit for fit in self._fits_of(base + path) if fit.route.framework in PAGE_ROUTERS]:
+                return fits
+        return []
+
+    @cached_property
+    def _bases_of_pages(self) -> list[str]:
+        bases = []
+        for framework in sorted(PAGE_ROUTERS):
+            paths = [route.route_path.split("/")[1:] for route in self._routes if route.framework == framework]
+            columns = zip(*paths, strict=False) if len(paths) > 1 else ()
+            shared = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+            bases += ["/" + "/".join(shared[:count]) for count in range(1, len(shared) + 1)]
+        return bases
 
     def _has_others(self, path: str, method: str, fits: list[Fit[StoredRoute]]) -> bool:
         """Whether other text in the holes would lead to a route that is not among these."""
@@ -136,12 +158,13 @@ class Matcher:
         return found
 
 
-def _is_certain(fit: Fit[StoredRoute], request: Asked) -> bool:
+def _is_certain(fit: Fit[StoredRoute], request: Asked, sender: str) -> bool:
     """The routes that a test declares are not read, so an application that it makes may have its own."""
     route, application = fit.route, request.application
     if DYNAMIC in route.route_path and not fit.has_literal:
         return False
-    if request.manner != Manner.LINK and route.framework in BROWSER_ROUTERS:
+    is_in_browser = request.manner == Manner.LINK or request.leads_to_pages or is_test_path(sender)
+    if route.framework in BROWSER_ROUTERS and not is_in_browser:
         return False
     is_apart = "/" in application and "/" in route.path and not _shared_folders(application, route.path)
     return not (application and (is_test_path(application) or is_apart))

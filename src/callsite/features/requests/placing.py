@@ -11,7 +11,7 @@ from callsite.features.requests.matching import Matcher, Outcome
 from callsite.features.requests.wrappers import Found
 from callsite.schema.keys import ROOT_KEY, object_id
 from callsite.schema.records import CodeRelation
-from callsite.schema.vocabulary import UNDECIDED, Confidence, Manner, RelationKind, RequestDoubt, Resolution
+from callsite.schema.vocabulary import HOLE, UNDECIDED, Confidence, Manner, RelationKind, RequestDoubt, Resolution
 
 _ROOT_ID = object_id(ROOT_KEY)
 _UNKNOWN_PATHS = (RequestDoubt.UNKNOWN_URL, RequestDoubt.UNKNOWN_PART)
@@ -42,7 +42,22 @@ def place(found: Found, matcher: Matcher) -> list[Placed]:
         told = [each for each in of_callers if each.outcomes != own[0].outcomes]
         return told if len(told) == len(of_callers) else told + own
     is_whole = all(each.doubt not in _UNKNOWN_PATHS for each in own[0].outcomes)
-    return own if is_whole and all(each[1:] == own[0][1:] for each in of_callers) else of_callers
+    if is_whole and all(each[1:] == own[0][1:] for each in of_callers):
+        return own
+    return _with_doubted_holes(own[0], of_callers)
+
+
+def _with_doubted_holes(own: Placed, of_callers: list[Placed]) -> list[Placed]:
+    """Where some callers fill a hole with the fixed text of other routes, it is not merely a value for a parameter. So
+    a caller that leaves it unknown may reach those routes too."""
+    if not own.routes or all(each.routes <= own.routes for each in of_callers):
+        return of_callers
+    open_paths = {each.path for each in own.outcomes if each.routes and HOLE in each.path[1:]}
+
+    def doubted(outcome: Outcome) -> Outcome:
+        return outcome._replace(doubt=RequestDoubt.UNKNOWN_PART) if outcome.path in open_paths else outcome
+
+    return [each._replace(outcomes=list(map(doubted, each.outcomes))) for each in of_callers]
 
 
 def _as_callers_show(own: Placed, of_callers: list[Placed]) -> Placed:

@@ -75,6 +75,18 @@ class StoredSites:
                         AND t.line BETWEEN s.line AND s.end_line AND t.text GLOB '/?*')"""
         return set(self._db.execute(query, [json.dumps(list(functions))]))
 
+    def calls_of_products(self, makers: Collection[int], paths: Collection[str] | None) -> set[tuple[str, int, int]]:
+        """Returns the calls that may be of what these makers return: those of the variables of the files that use a
+        maker, and the open calls in such files."""
+        if not makers:
+            return set()
+        query = f"SELECT DISTINCT file_id FROM code_relation WHERE out_id {_AMONG} AND +stratum IS NULL"
+        files = [file for (file,) in self._db.execute(query, [json.dumps(list(makers))])]
+        query = f"""SELECT id FROM code_object WHERE +symbol_kind IN ('variable', 'constant', 'field')
+                    AND path IN (SELECT path FROM source_file WHERE id {_AMONG})"""
+        variables = [variable for (variable,) in self._db.execute(query, [json.dumps(files)])]
+        return self.calls_of(variables, paths) | self._positions(_OPEN, "s.file_id", files, paths)
+
     def _positions(
         self, query: str, column: str, values: Collection[Any], paths: Collection[str] | None
     ) -> set[tuple[str, int, int]]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from itertools import count, zip_longest
 
 from callsite.facts import expressions as x
 from callsite.facts.files import HOLE
 from callsite.features.requests.tracer import Origin, Tracer, tested_prefix
 from callsite.graph import urls
-from callsite.models.string_calls import FUNCTIONS, METHODS, URL_MEMBERS, Making
+from callsite.models.string_calls import CURRENT_PAGE, FUNCTIONS, METHODS, URL_MEMBERS, Making
 
 MAX_TEXTS = 24
 """A value that may be more strings than this is a hole."""
@@ -65,6 +65,8 @@ class Strings:
             return known
         arguments = [origin.inner(each) for each in call.arguments]
         for name in self._tracer.called_names(origin):
+            if name in CURRENT_PAGE:
+                return ["."]
             if name in FUNCTIONS and arguments:
                 return self._made(FUNCTIONS[name], arguments, call.keywords)
         callee = call.callee.options[-1] if type(call.callee) is x.FirstDefined else call.callee
@@ -75,14 +77,26 @@ class Strings:
     def _joined(self, parts: Sequence[Part]) -> list[str]:
         """A query is not read, so that what it is made of does not count as a part of the path."""
         texts = [""]
-        for part in parts:
+        for part, following in zip_longest(parts, parts[1:]):
             if all("?" in text for text in texts):
                 break
             options = self._of(part)
+            if "" in options and all(text.endswith("/") for text in texts) and self._is_left_out(part, following):
+                options = [option or HOLE for option in options]
             if len(texts) * len(options) > MAX_TEXTS:
                 options = [HOLE]
             texts = _limited(text if "?" in text else text + option for text in texts for option in options)
         return texts
+
+    def _is_left_out(self, part: Part, following: Part | None) -> bool:
+        """Whether a value for a segment is null, or is empty between two slashes. Code passes such an id until it has
+        the real one, so it must not shorten the path to that of another route."""
+        if isinstance(part, str) or type(part.expr) is x.Literal:
+            return False
+        after = (
+            following.expr.text if isinstance(following, Origin) and type(following.expr) is x.Literal else following
+        )
+        return (isinstance(after, str) and after.startswith("/")) or not self._tracer.follow(part)
 
     def _made(self, making: Making, operands: list[Origin], keywords: Sequence[str]) -> list[str]:
         first, rest = operands[0], operands[1:]

@@ -17,6 +17,7 @@ from callsite.graph import urls
 from callsite.languages import catalogue
 from callsite.languages.conventions import NOTHING
 from callsite.models.catalogue import FOLDERS, models_of
+from callsite.models.clients import GLOBAL
 from callsite.models.model import Model
 from callsite.resolve import lookups
 
@@ -104,6 +105,7 @@ class Search:
         positions = set()
         for family, (targets, names) in wanted.items():
             calls = self._sites.calls_of(targets, listed) | self._sites.open_calls(names, listed)
+            calls |= self._sites.calls_of_products(self._callable_makers(family), listed)
             paths = {path for path, _, _ in calls if path in stale}
             paths = {path for path in paths if self._family_at(path) == family}
             positions |= {each for each in calls if each[0] in paths}
@@ -121,9 +123,10 @@ class Search:
         return catalogue.family_of(language) if language else None
 
     def _read(self, path: str, positions: list[tuple[int, int]], models: list[tuple[str, Model]]) -> Iterator[Finding]:
-        yield from self._reader.calls(path, positions, ()) if positions else ()
-        if models and (text := self._updater.text(path)) is not None:
-            yield from self._reader.of_models(path, text, models)
+        text = self._updater.text(path) if models else None
+        if positions and not (text and any(model.is_transport(text) for _, model in models)):
+            yield from self._reader.calls(path, positions, ())
+        yield from self._reader.of_models(path, text, models) if models and text else ()
 
     def _wanted_calls(self, family: str) -> tuple[list[int], set[str]]:
         """Returns the outside names whose calls may be requests, and the names of the open calls that may be."""
@@ -139,13 +142,29 @@ class Search:
                 methods |= {name for each in client.patterns if each.on for name in each.calls.split()}
         for client in clients:
             packages |= {module.partition(".")[0] for module in client.modules}
+            if GLOBAL in client.modules:
+                packages |= {name for each in client.patterns if each.makes for name in each.calls.split()}
         targets = [
             id_
             for id_, last, name in outside
             if name.replace(".default", "") in functions
-            or ((last in methods or "." in methods) and name.partition(".")[0] in packages)
+            or ((last in methods or "." in methods) and re.split("[.(]", name)[0] in packages)
         ]
         return targets, methods | {name.rpartition(".")[2] for name in functions}
+
+    def _callable_makers(self, family: str) -> list[int]:
+        """Returns the outside names that make a client which is itself called, as in `api({url})`."""
+        clients = [client for model in models_of(family) for client in model.clients()]
+        roles = {each.on for client in clients for each in client.patterns if each.on and "." in each.calls.split()}
+        names = {
+            name
+            for client in clients
+            for each in client.patterns
+            if each.on is None and each.makes in roles
+            for name in client.outside_names(each)
+        }
+        outside = self._sites.outside_names(family) if names else []
+        return [id_ for id_, _, name in outside if name.replace(".default", "") in names]
 
     def _with_callers(self, finding: Finding, chain: tuple[Link, ...], chains: dict[tuple[int, ...], int]) -> Found:
         ids = finding.wrapper_ids

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from callsite.models.clients import Call, Client, Given, Request
-from callsite.models.script_requests import FIRST, SECOND, THIRD, VERBS, url_or_options, visits
+from callsite.models.script_requests import FIRST, SECOND, THIRD, VERBS, url_or_options
 
 
 def _requests(call: Given) -> Iterator[Request]:
@@ -19,13 +19,8 @@ def _requests(call: Given) -> Iterator[Request]:
         yield Request(first.texts(), ["GET"])
 
 
-def _visits(call: Given) -> Iterator[Request]:
-    for request in url_or_options(call):
-        yield from visits(list(request.urls)) if request.methods == ["GET"] else (request,)
-
-
 CYPRESS = Client(
     "cypress",
     ("cy", "Cypress.Chainable", "cypress.Cypress.Chainable"),
-    (Call("request", read=_requests), Call("visit", read=_visits)),
+    (Call("request", read=_requests), Call("visit", read=url_or_options)),
 )

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 from callsite.facts import expressions as x
-from callsite.facts.files import Site
+from callsite.facts.files import HOLE, Site
 from callsite.models.clients import Given, Request, RequestingFile
 from callsite.models.openapi_clients.marks import MARKS
 from callsite.models.patterns import ANY_METHOD
@@ -44,21 +44,20 @@ def operations(file: RequestingFile) -> Iterator[Request]:
 
 
 def _of_options(file: RequestingFile, site: Site, call: x.Invocation) -> Iterator[Request]:
-    """The options are the first argument, or follow the settings. Those of the caller, which are spread over them,
-    are typed so that they cannot hold a URL."""
+    """The options are the first argument, or follow the settings."""
     options = file.trace(call.arguments[-1 if site.name == "__request" else 0])
     if not is_object(options):
         return
-    urls = [text for key in ("url", "path") for value in stated(options, key) for text in _texts(value, key)]
-    if urls:
-        is_named = site.name in VERBS.split()
-        methods = [each for value in stated(options, "method") for each in value.methods()]
-        yield _request(urls, [site.name.upper()] if is_named else methods, site)
+    # Hey API has the parameters of a path under the key that OpenAPI Generator has the path under.
+    if urls := _own(options, "url") or [text for text in _own(options, "path") if text.startswith("/")]:
+        yield _request(urls, [site.name] if site.name in VERBS.split() else _own(options, "method"), site)
+    elif site.name == "__request" or (site.name in VERBS.split() and stated(options, "url")):
+        yield Request([HOLE], at=site)
 
 
-def _texts(value: Given, key: str) -> list[str]:
-    """Hey API has the parameters of a path under the key that OpenAPI Generator has the path under."""
-    return [text for text in value.texts() if key == "url" or text.startswith("/")]
+def _own(options: Given, key: str) -> list[str]:
+    """Returns what an operation states under a key, without what the options of its caller may add."""
+    return [text for text in options.key(key).texts() if text != HOLE]
 
 
 def _methods_by_function(file: RequestingFile, unit: Unit) -> dict[int, list[str]]:
@@ -67,9 +66,10 @@ def _methods_by_function(file: RequestingFile, unit: Unit) -> dict[int, list[str
     for made in unit.definitions:
         if made.qualified_name.endswith(_OPTIONS_OF_AXIOS) and made.members:
             options = file.trace(x.Typed(x.Defined(made.index), ()))
-            found[made.parent] = [each for value in stated(options, "method") for each in value.methods()]
+            found[made.parent] = _own(options, "method")
     return found
 
 
 def _request(urls: list[str], methods: list[str], site: Site) -> Request:
-    return Request([under_unknown_base(with_holes(url)) for url in urls], methods or [ANY_METHOD], at=site)
+    paths = [under_unknown_base(with_holes(url)) for url in urls]
+    return Request(paths, [method.upper() for method in methods] or [ANY_METHOD], at=site)

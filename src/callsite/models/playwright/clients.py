@@ -6,7 +6,11 @@ from collections.abc import Iterator
 
 from callsite.facts.files import HOLE
 from callsite.models.clients import Call, Client, Given, Request
-from callsite.models.script_requests import FIRST, SECOND, visits
+from callsite.models.script_requests import FIRST, SECOND
+
+
+def _visits(call: Given) -> Iterator[Request]:
+    yield Request(call.argument(FIRST).texts(), ["GET"])
 
 
 def _requests(call: Given) -> Iterator[Request]:
@@ -21,7 +25,7 @@ PLAYWRIGHT = Client(
     ("@playwright/test", "playwright", "playwright-core", "playwright/test"),
     (
         Call("Page Frame", makes="playwright-page", held_as="page"),
-        Call("goto", on="playwright-page", read=lambda call: visits(call.argument(FIRST).texts())),
+        Call("goto", on="playwright-page", read=_visits),
         Call("APIRequestContext request.newContext", makes="playwright-request", held_as=".request"),
         Call("get post put patch delete head fetch", on="playwright-request", read=_requests),
     ),
