@@ -41,6 +41,12 @@ class Request(NamedTuple):
     """For `Model.requests_in`: the site, or the offsets of its start and its end."""
     application: str = ""
     """The path of the file that makes the application which it is handed to, if that is known."""
+    is_literal: bool = False
+    """Only a route that spells its whole path takes it, as with a remote procedure."""
+    declarations: Sequence[Symbol] = ()
+    """What declares the procedure in a schema. The site refers to these, whether or not the project serves them."""
+    has_unknown_client: bool = False
+    """It is a request only if the site's receiver is a client, which is not known."""
     leads_to_pages: bool = False
 
 

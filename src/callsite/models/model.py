@@ -77,6 +77,17 @@ class Model:
         """Returns the requests of a file that no call makes, such as a template's links. Each says where it is `at`."""
         return ()
 
+    schema_files: str = NOTHING
+    """A pattern for the paths of the files that say which methods its generated clients have."""
+
+    def method_names(self, unit: Unit, body: Body) -> Iterable[str]:
+        """Returns the names of those methods, as one such file gives them."""
+        return ()
+
+    def requests_of_methods(self, file: TracedFile) -> Iterable[Request]:
+        """Returns the requests of the sites in a file that have those names. Each says where it is `at`."""
+        return ()
+
     stored_classes: tuple[str, ...] = ()
     """The last parts of the names of the bases and annotations that make a class a data model."""
     module_hooks: str = NOTHING

@@ -19,6 +19,8 @@ class Asked(NamedTuple):
     has_unknown_host: bool = False
     is_certain: bool = True
     """It is false if a call on the way to the client may run another function instead."""
+    is_literal: bool = False
+    declarations: tuple[int, ...] = ()
     leads_to_pages: bool = False
 
 

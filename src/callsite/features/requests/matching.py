@@ -89,6 +89,7 @@ class Matcher:
             servers = [fit for fit in fits if fit.route.framework not in BROWSER_ROUTERS]
             is_served = any(fit.has_literal for fit in servers)
             fits = servers if is_served else [fit for fit in fits if fit in servers or not fit.takes_rest]
+        fits = [fit for fit in fits if not (request.is_literal and any(fit.ranks))]
         taking = [fit for fit in fits if takes_method(fit.route.method, method)]
         if not taking:
             return Outcome(method, path, (), RequestDoubt.NO_METHOD if fits else _doubt_of(path))

@@ -85,6 +85,9 @@ def relations(placed: Placed) -> Iterator[CodeRelation]:
         line=span[0], column=span[1], start_line=span[2], start_column=span[3], end_line=span[4], end_column=span[5],
         manner=Manner(request.manner),
     )  # fmt: skip
+    how = Resolution.EXACT if len(request.declarations) == 1 else Resolution.OVERLOAD
+    for declaration in request.declarations:
+        yield row._replace(relation_kind=RelationKind.REFERENCES, out_id=declaration, resolution=how, manner=None)
     own_doubt = RequestDoubt.UNKNOWN_HOST if request.has_unknown_host else None
     own_doubt = RequestDoubt.UNKNOWN_CLIENT if request.has_unknown_client else own_doubt
     for outcome in placed.outcomes:

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind
 from callsite.facts.expressions import Expr
-from callsite.facts.files import HOLE, Site
+from callsite.facts.files import HOLE, Site, Use
 from callsite.features.entrypoints.origins import symbol_of
 from callsite.features.entrypoints.program import FileCalls, Program
+from callsite.features.entrypoints.traced import FileTracer
 from callsite.features.requests.findings import Asked, Finding, Link
 from callsite.features.requests.recogniser import Recogniser, as_asked
 from callsite.features.requests.tracer import Origin
@@ -89,6 +90,15 @@ class Reader:
             ancestors = [each.cls for each in hierarchy.ancestors(self._w, parent) if type(each) is Instance]
             found += [member for each in ancestors for member in self._w.own_members(each, function.name)]
         return tuple(sorted({each.id for each in found if each.is_in_graph}))
+
+    def of_methods(self, path: str, positions: Iterable[tuple[int, int]], model: Model) -> Iterator[Finding]:
+        """Yields what the sites at these lines and columns request, as methods of a model's generated clients."""
+        if (file := self._program.file(path)) is None:
+            return
+        sites = [site for each in positions for site in file.at(*each) if site.use in (Use.CALL, Use.READ)]
+        for request in model.requests_of_methods(FileTracer(self._program, file, sites)):
+            if isinstance(site := request.at, Site):
+                yield Finding(file.unit.symbol(site.enclosing).id, file.place(site), (as_asked(request),))
 
     def of_models(self, path: str, text: str, models: Sequence[tuple[str, Model]]) -> Iterator[Finding]:
         """Yields the requests that models read from a whole file. Each model comes after its family of languages."""

@@ -172,7 +172,11 @@ class Recogniser:
     def _class_names(self, value: Value) -> Iterator[str]:
         yield outside_name(value)
         if type(value) is Instance:
-            yield from map(outside_name, hierarchy.ancestors(self.tracer.w, value.cls))
+            w = self.tracer.w
+            yield from map(outside_name, hierarchy.ancestors(w, value.cls))
+            # A trait or a mixin runs as a part of the classes that use it.
+            for user in hierarchy.subclasses(w, value.cls) if value.is_self else ():
+                yield from map(outside_name, hierarchy.ancestors(w, user.cls) if type(user) is Instance else ())
 
     def _made(self, call: Origin, match: _Match) -> _Made:
         (client, pattern), receiver = match.rule, match.receiver
@@ -235,6 +239,11 @@ def as_asked(request: Request) -> Asked:
     kept = tuple(dict.fromkeys(path.encode(errors="replace").decode() for path in paths if path))
     asked = Asked(kept, tuple(request.methods), (request.manner or Manner.SENT).value, request.application)
     asked = asked._replace(leads_to_pages=request.leads_to_pages)
+    asked = asked._replace(
+        has_unknown_client=request.has_unknown_client,
+        is_literal=request.is_literal,
+        declarations=tuple(each.id for each in request.declarations),
+    )
     return asked._replace(has_unknown_host=not is_in_process and any(map(urls.names_a_service, request.urls)))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from callsite.languages import catalogue
+from callsite.schema.flags import Flag
 from callsite.schema.tables import codes
 from callsite.schema.vocabulary import RelationKind, Resolution
 
@@ -23,8 +24,8 @@ _SITES = (
     'SELECT f.path, s.line, s."column" FROM {} s JOIN source_file f ON f.id = s.file_id WHERE +s.relation_kind IN ({})'
 )
 _BOUND = _SITES.format("code_relation", _CALLS) + " AND +s.stratum IS NULL"
-_USES = _SITES.format("code_relation", f"{_CALLS}, {codes(RelationKind)[RelationKind.REFERENCES]}")
-_USES += " AND +s.stratum IS NULL"
+_CALLS_AND_READS = f"{_CALLS}, {codes(RelationKind)[RelationKind.REFERENCES]}"
+_USES = _SITES.format("code_relation", _CALLS_AND_READS) + " AND +s.stratum IS NULL"
 _OPEN = _SITES.format("open_site", _CALLS)
 
 
@@ -86,6 +87,17 @@ class StoredSites:
                     AND path IN (SELECT path FROM source_file WHERE id {_AMONG})"""
         variables = [variable for (variable,) in self._db.execute(query, [json.dumps(files)])]
         return self.calls_of(variables, paths) | self._positions(_OPEN, "s.file_id", files, paths)
+
+    def sites_named(self, names: Collection[str], paths: Collection[str] | None) -> set[tuple[str, int, int]]:
+        """Returns the calls and the reads of these names, whatever they are bound to."""
+        queries = (_USES, _SITES.format("open_site", _CALLS_AND_READS))
+        return {each for query in queries for each in self._positions(query, "s.name", names, paths)}
+
+    def abstract_methods(self, names: Collection[str]) -> list[int]:
+        """Returns those of classes and traits, which a library's base may implement."""
+        query = f"""SELECT o.id FROM code_object o JOIN code_object owner ON owner.id = o.parent_id
+                    WHERE o.name {_AMONG} AND o.flags & {Flag.ABSTRACT} AND owner.symbol_kind = 'class'"""
+        return [id_ for (id_,) in self._db.execute(query, [json.dumps(list(names))])]
 
     def _positions(
         self, query: str, column: str, values: Collection[Any], paths: Collection[str] | None

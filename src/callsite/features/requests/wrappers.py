@@ -6,6 +6,7 @@ What a file requests through one chain of wrappers is stored, and is read again 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from callsite.features.requests import findings
 from callsite.features.requests.findings import Finding, Link
 from callsite.features.requests.rows import Key, Positions, StoredFindings, StoredSites, by_file
+from callsite.features.requests.schemas import Schemas
 from callsite.graph import urls
 from callsite.languages import catalogue
 from callsite.languages.conventions import NOTHING
@@ -34,6 +36,8 @@ MAX_CHAINS = 32
 """Through one function, from one call of a client. Wrappers that each call the next twice would double them."""
 _CLIENTS: Key = ("<clients>", "")
 """Under it are kept the names of the calls that were looked for."""
+_Named = list[tuple[Model, list[tuple[int, int]]]]
+"""The lines and columns in one file of the names of each model's generated methods."""
 
 
 class Found(NamedTuple):
@@ -95,7 +99,9 @@ class Search:
     def _own_findings(self) -> Iterator[Finding]:
         families = sorted(FOLDERS.keys() & self._sites.families())
         wanted = {family: self._wanted_calls(family) for family in families}
-        signature = repr({family: sorted(names) for family, (_, names) in wanted.items()}).encode()
+        methods = self._method_names(families)
+        looked_for = [(family, sorted(names)) for family, (_, names) in wanted.items()]
+        signature = repr(looked_for + [(family, names) for (family, _), names in methods.items()]).encode()
         if self._known.get(_CLIENTS, (b"",))[0] != signature:
             self._stale |= set(self._updater.files.paths())
             self._stored.save(_CLIENTS, signature, b"")
@@ -110,11 +116,24 @@ class Search:
             paths = {path for path in paths if self._family_at(path) == family}
             positions |= {each for each in calls if each[0] in paths}
         calls_by_file = by_file(positions)
+        named: defaultdict[str, _Named] = defaultdict(list)
+        for (family, model), spelled in methods.items():
+            for path, places in by_file(self._sites.sites_named(spelled, listed)).items():
+                if path in stale and self._family_at(path) == family:
+                    named[path].append((model, places))
         readers = [(family, each) for family in families for each in models_of(family) if each.request_files != NOTHING]
         for path in sorted(stale | known):
             models = [each for each in readers if path in stale and re.fullmatch(each[1].request_files, path)]
-            if path not in stale or models or path in calls_by_file:
-                yield from self._findings(("", path), partial(self._read, path, calls_by_file.get(path, []), models))
+            if path not in stale or models or path in calls_by_file or path in named:
+                read = partial(self._read, path, calls_by_file.get(path, []), models, named.get(path, []))
+                yield from self._findings(("", path), read)
+
+    def _method_names(self, families: list[str]) -> dict[tuple[str, Model], list[str]]:
+        current = {key: stored for key, (stored, _) in self._known.items() if key[1] not in self._stale}
+        schemas = Schemas(self._updater, self._stored, current, lambda: self._program)
+        found = schemas.method_names(families)
+        self._kept |= schemas.keys
+        return found
 
     def _family_at(self, path: str) -> str | None:
         """A page has the family of its scripts. The code of any other document is only an example."""
@@ -122,7 +141,11 @@ class Search:
         language = (file.language if file else None) or (not path.endswith(".md") and catalogue.embedded_language(path))
         return catalogue.family_of(language) if language else None
 
-    def _read(self, path: str, positions: list[tuple[int, int]], models: list[tuple[str, Model]]) -> Iterator[Finding]:
+    def _read(
+        self, path: str, positions: list[tuple[int, int]], models: list[tuple[str, Model]], named: _Named
+    ) -> Iterator[Finding]:
+        for model, places in named:
+            yield from self._reader.of_methods(path, places, model)
         text = self._updater.text(path) if models else None
         if positions and not (text and any(model.is_transport(text) for _, model in models)):
             yield from self._reader.calls(path, positions, ())
@@ -150,6 +173,7 @@ class Search:
             if name.replace(".default", "") in functions
             or ((last in methods or "." in methods) and re.split("[.(]", name)[0] in packages)
         ]
+        targets += self._sites.abstract_methods(methods) if methods else []
         return targets, methods | {name.rpartition(".")[2] for name in functions}
 
     def _callable_makers(self, family: str) -> list[int]:

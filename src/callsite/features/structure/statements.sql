@@ -11,6 +11,7 @@ FROM relations r CROSS JOIN objects o ON o.id = r.out_id
 WHERE r.path = ? AND o.path != r.path AND o.object_kind = 'symbol' AND r.resolution IN ('exact', 'trace_confirmed')
   AND r.relation_kind IN ('calls', 'instantiates', 'references', 'extends', 'implements')
   AND (r.relation_kind != 'references' OR (SELECT object_kind FROM objects WHERE id = r.in_id) = 'symbol')
+  AND coalesce(r.stratum, '') NOT IN ('entries', 'requests') -- These change without their file.
 GROUP BY o.path;
 
 -- name: links

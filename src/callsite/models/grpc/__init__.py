@@ -8,7 +8,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from callsite.facts.files import Body
+    from callsite.models.clients import Request
     from callsite.models.routes import Finding, TracedFile
+    from callsite.resolve.units import Unit
+
+GENERATED_FILES = r".*(\.pb\.go|\.connect\.go|_pb2_grpc\.pyi?|_connect\.py|_(pb|connect(web|query)?)(\.d)?\.[cm]?[jt]s)"
+"""A pattern for the names that the generators give to files."""
 
 
 class Grpc(Model):
@@ -33,6 +39,18 @@ class Grpc(Model):
         from callsite.models.grpc.servers import routes_in
 
         return routes_in(file)
+
+    schema_files = rf".*\.proto|{GENERATED_FILES}"
+
+    def method_names(self, unit: Unit, body: Body) -> Iterable[str]:
+        from callsite.models.grpc.clients import method_names
+
+        return method_names(unit, body)
+
+    def requests_of_methods(self, file: TracedFile) -> Iterable[Request]:
+        from callsite.models.grpc.clients import requests_in
+
+        return requests_in(file)
 
 
 MODEL = Grpc()

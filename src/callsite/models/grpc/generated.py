@@ -13,15 +13,13 @@ from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import Body
 from callsite.languages.go.locator import NAME_OF
+from callsite.models.grpc import GENERATED_FILES
 from callsite.resolve import scopes
 from callsite.resolve.receivers import MAX_LOCAL_HOPS
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Class, Instance, Outside, Ref
 
-FILES = re.compile(
-    r".*(\.pb\.go|\.connect\.go|_pb2_grpc\.pyi?|_connect\.py|_(pb|connect(web|query)?)(\.d)?\.[cm]?[jt]s)"
-)
-"""The names that the generators give to files."""
+FILES = re.compile(GENERATED_FILES)
 _PATH = re.compile(r"/((?:\w+\.)*\w+)/(\w+)")
 _NAMING_FIELDS = ("typeName", "fullName", "serviceName")
 
