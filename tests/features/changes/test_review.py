@@ -65,6 +65,15 @@ def test_the_summary_has_the_changes_their_entry_points_and_their_tests(tree):
     }
 
 
+def test_a_request_whose_route_moved_no_longer_fits(tree):
+    web = 'export function load() {\n  fetch("/quote")\n  fetch("/health")\n  fetch("/never")\n}\n'
+    tree.write({**FILES, "web/load.ts": web}).commit().write({"app.py": APP.replace('"/quote"', '"/quotes"')})
+    assert summary(tree, "--diff", "HEAD")["No longer fits: 1"] == [
+        '- `fetch("/quote")` in `web/load.ts:2`: `route:GET /quote no longer takes it`'
+    ]
+    assert tree.json("impact", "web", "--diff", "HEAD")["diff"]["broken"] == []
+
+
 def test_no_change_is_one_line(tree):
     assert summary(tree.write(FILES).commit(), "--diff", "HEAD") == {"## No code has changed since `HEAD`": []}
 

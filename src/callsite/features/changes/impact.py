@@ -66,7 +66,7 @@ def impact(
         raise Refusal("invalid_argument", "impact needs a symbol, or a diff such as --diff HEAD")
     if diff is not None and session.scope:
         raise Refusal("invalid_argument", "--diff ends at the working tree. Between two commits, use: callsite diff")
-    session.need("entries")
+    session.need("entries" if diff is None else "requests")
     # An edit makes every process stale, so a diff has those only if it is asked for entry points.
     sections = Sections(session, "impact" if diff is None or entry_points else "impact --diff")
     subject = session.select("dir:." if symbol is None else symbol)
@@ -84,6 +84,7 @@ def impact(
     if not subject[0].is_place:
         raise Refusal("invalid_argument", f"a diff can be narrowed to a file or a folder, which {symbol} is not")
     from callsite.features.changes import comparison
+    from callsite.features.changes.lost_requests import lost_requests
     from callsite.queries import baselines
 
     commit = baselines.start_of(session.root, diff)
@@ -92,6 +93,7 @@ def impact(
         found = comparison.diff_since(session, earlier, subject[0])
         walk = walked(partial(found.dependents, subject[0]))
         broken = found.broken(lambda targets: comparison.misfits(session, targets))
+        broken += lost_requests(earlier.reads, session.reads, subject[0])
         affected = found.affected()
         unread, filtered = absent_files(earlier.reads, session.reads), baselines.filtered_paths(earlier)
     finally:
