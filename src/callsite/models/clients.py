@@ -19,9 +19,7 @@ GLOBAL: Final = ""
 """Among a client's modules, it stands for the names that need no import."""
 OF_HANDLER, OF_PAGE = "#", "@"
 """In the place of a route's name, they come before the id of its handler, or of a template that it shows."""
-FIRST_MATCH_ROUTERS: Final = frozenset(
-    {"django", "express", "fastapi", "gorilla/mux", "laravel", "nestjs", "starlette"}
-)
+FIRST_MATCH_ROUTERS: Final = frozenset({"django", "express", "fastapi", "gorilla/mux", "nestjs", "starlette"})
 """The frameworks that take the first route which fits. The others take the most specific."""
 BROWSER_ROUTERS: Final = frozenset({"tanstack-router", "vue-router"})
 """The frameworks whose routes are matched in the browser, so that any server's route comes before them."""

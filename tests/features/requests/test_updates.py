@@ -50,11 +50,28 @@ def test_an_edit_and_its_undoing_update_the_requests(tree, edit, expected):
 
 
 def test_an_edit_to_one_caller_of_a_wrapper_reads_no_other_file(tree):
-    joined(tree.write(FILES))
+    barrel = 'export * from "./teams"\nexport * from "./http"\n'
+    joined(tree.write(FILES | {"all.ts": barrel, "users.ts": FILES["users.ts"].replace("./http", "./all")}))
     with closing(sqlite3.connect(tree.rows("PRAGMA database_list")[0][2])) as db:
         db.executescript(NOTE_EACH_READING)
     assert joined(tree.write({"teams.ts": "// moved\n" + FILES["teams.ts"]})) == {USERS, TEAMS}
     assert tree.rows("SELECT DISTINCT path FROM read_again") == [("teams.ts",)]
+
+
+def test_a_barrel_that_leads_to_another_constant_changes_the_request(tree):
+    files = {"settings.ts": 'export * from "./one"\nexport * from "./two"\n', "one.ts": "export const other = 1\n"}
+    assert joined(tree.write(FILES | files | {"two.ts": FILES["settings.ts"]})) == {USERS, TEAMS}
+    tree.write({"one.ts": 'export let base = "/v2"\n', "two.ts": "export const other = 1\n"})
+    assert joined(tree) == {("users.ts", "GET /v2/users"), ("teams.ts", "?")}
+
+
+def test_requests_come_back_from_an_export(tree, tmp_path_factory):
+    export = tmp_path_factory.mktemp("exports") / "graph.jsonl"
+    tree.write(FILES | {"any.ts": 'import { get } from "./http"\nget(window.name)\n'})
+    export.write_text(tree.run("export", "--whole").out, encoding="utf-8")
+    assert tree.run("import", str(export), "--name", "kept").status == 0
+    answer = tree.run("callers", "route:GET /api/users", "--at", "kept").out
+    assert "users.ts:2" in answer and "any.ts:2" in answer and "teams.ts" not in answer
 
 
 def test_a_plain_index_does_not_look_for_requests(tree):

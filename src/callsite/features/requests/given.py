@@ -9,8 +9,9 @@ from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE
 from callsite.features.entrypoints.origins import contents, symbol_of
+from callsite.features.requests.origins import Origin, outside_name
 from callsite.features.requests.strings import Strings
-from callsite.features.requests.tracer import Origin, Tracer, outside_name
+from callsite.features.requests.tracer import Tracer
 from callsite.models.clients import Given
 from callsite.models.patterns import ANY_METHOD, Arg
 from callsite.resolve.units import Symbol, Unit, World

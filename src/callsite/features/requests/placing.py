@@ -38,6 +38,8 @@ def place(found: Found, matcher: Matcher) -> list[Placed]:
         return of_callers
     if own[0].routes and all(each.routes == own[0].routes for each in of_callers):
         return [_as_callers_show(own[0], of_callers)]
+    if own[0].routes and all(_adds_nothing(each, own[0]) for each in of_callers):
+        return own
     if own[0].request.manner == Manner.REDIRECT:  # it is this function that redirects, whoever its caller is
         told = [each for each in of_callers if each.outcomes != own[0].outcomes]
         return told if len(told) == len(of_callers) else told + own
@@ -45,6 +47,13 @@ def place(found: Found, matcher: Matcher) -> list[Placed]:
     if is_whole and all(each[1:] == own[0][1:] for each in of_callers):
         return own
     return _with_doubted_holes(own[0], of_callers)
+
+
+def _adds_nothing(caller: Placed, own: Placed) -> bool:
+    """Whether a caller only leaves some of the function's own branches, or gives a value where one has a parameter."""
+    asked, given = own.request, caller.request
+    is_alike = given._replace(paths=asked.paths) == asked and len(asked.paths) > 1
+    return is_alike and bool(caller.routes) and caller.routes <= own.routes
 
 
 def _with_doubted_holes(own: Placed, of_callers: list[Placed]) -> list[Placed]:

@@ -13,8 +13,8 @@ from callsite.features.entrypoints.origins import symbol_of
 from callsite.features.entrypoints.program import FileCalls, Program
 from callsite.features.entrypoints.traced import FileTracer
 from callsite.features.requests.findings import Asked, Finding, Link
+from callsite.features.requests.origins import Origin
 from callsite.features.requests.recogniser import Recogniser, as_asked
-from callsite.features.requests.tracer import Origin
 from callsite.models.catalogue import models_of
 from callsite.models.clients import Given
 from callsite.models.model import Model

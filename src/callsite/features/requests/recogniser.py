@@ -9,8 +9,9 @@ from callsite.facts import expressions as x
 from callsite.facts.files import HOLE
 from callsite.features.requests.findings import Asked
 from callsite.features.requests.given import Traced, spelled_method
+from callsite.features.requests.origins import Origin, outside_name
 from callsite.features.requests.strings import Strings
-from callsite.features.requests.tracer import Origin, Tracer, outside_name
+from callsite.features.requests.tracer import Tracer
 from callsite.graph import urls
 from callsite.models.clients import Call, Client, Request, url_of_name
 from callsite.models.model import Model

@@ -8,7 +8,8 @@ from itertools import count, zip_longest
 
 from callsite.facts import expressions as x
 from callsite.facts.files import HOLE
-from callsite.features.requests.tracer import Origin, Tracer, tested_prefix
+from callsite.features.requests.origins import Origin, tested_prefix
+from callsite.features.requests.tracer import Tracer
 from callsite.graph import urls
 from callsite.models.string_calls import CURRENT_PAGE, FUNCTIONS, METHODS, URL_MEMBERS, Making
 

@@ -7,81 +7,35 @@ a wrapper does not join every caller to every route.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from callsite.facts import expressions as x
 from callsite.facts.definitions import DATA_KINDS, Flag, Kind, Passing
 from callsite.facts.expressions import Expr
 from callsite.facts.files import WRITES_BY_NAME, shared_key
 from callsite.features.entrypoints.origins import contents, symbol_of
+from callsite.features.requests.origins import (
+    Frame,
+    Origin,
+    Passed,
+    frames_around,
+    limited,
+    outside_name,
+    tested_prefix,
+)
 from callsite.models.model import Model
-from callsite.models.string_calls import FUNCTION_KEEPERS, PREFIX_TEST
+from callsite.models.string_calls import FUNCTION_KEEPERS
 from callsite.resolve import calls, evaluation, hierarchy, members, scopes
 from callsite.resolve.memo import TooComplex
-from callsite.resolve.units import Symbol, Unit, World
-from callsite.resolve.values import Instance, Outside, Ref, Value, Values
+from callsite.resolve.units import Symbol, World
+from callsite.resolve.values import Instance, Outside, Ref, Value, Values, is_ours
 from callsite.resolve.writes import MAX_WRITING_FILES
 
 MAX_STEPS = 4000
 """For one site."""
 MAX_CALL_DEPTH = 12
-MAX_ORIGINS = 32
 _PASSED_THROUGH = (x.Narrow, x.Guard, x.Tagged)
 _NAMES = (x.Name, x.Defined, x.Module, x.First, x.FirstDefined, x.Wanted, x.Extended)
 _ENTERING = ("__enter__", "__aenter__")
-
-
-class Frame:
-    """One call of a function of the project."""
-
-    def __init__(self, function: Origin, symbol: Symbol, call: Origin, passed: Sequence[Passed] = ()) -> None:
-        self.symbol, self.call, self.passed = symbol, call, passed
-        self.receiver = function.receiver
-        self.outer = function.frame
-        """The call in which the function was made, whose parameters it may use."""
-        self.depth: int = 1 + (call.frame.depth if call.frame else 0)
-
-
-class Origin(NamedTuple):
-    """An expression that leads no further, in the call in which it is evaluated."""
-
-    unit: Unit
-    expr: Expr
-    frame: Frame | None = None
-    named: Value | None = None
-    """For a name: the function, class, module or outside name."""
-    receiver: Origin | None = None
-    """For a method: what it is read from."""
-
-    @property
-    def call(self) -> x.Invocation | None:
-        return self.expr if isinstance(self.expr, (x.Call, x.New)) else None
-
-    @property
-    def literal_object(self) -> Symbol | None:
-        """Returns the class that stands for it, if it is an object literal."""
-        if type(self.expr) is x.Typed and type(self.expr.name) is x.Defined:
-            symbol = self.unit.symbol(self.expr.name.definition)
-            return symbol if symbol.is_class and not symbol.definition.is_symbol else None
-        return None
-
-    @property
-    def is_known(self) -> bool:
-        is_written = isinstance(self.expr, (x.Literal, x.Written, x.Call, x.New, x.Tuple))
-        return is_written or self.literal_object is not None or type(self.named) in (Ref, Outside)
-
-    def inner(self, expr: Expr) -> Origin:
-        """Returns a part of the expression, which is still to be followed."""
-        return Origin(self.unit, expr, self.frame)
-
-
-class Passed(NamedTuple):
-    """An argument, which is still to be followed."""
-
-    value: Origin
-    keyword: str
-    parameter: int | None
-    """The index of the parameter that takes it."""
 
 
 class Tracer:
@@ -130,7 +84,7 @@ class Tracer:
         if type(expr) is x.ParameterValue:
             return self._passed(at, at.unit.symbol(expr.function), expr.position)
         if type(expr) is x.Self:
-            return [next((frame.receiver for frame in _around(at.frame) if frame.receiver), at)]
+            return [next((frame.receiver for frame in frames_around(at.frame) if frame.receiver), at)]
         if isinstance(expr, (x.Element, x.Item, x.Index)):
             return self._picked(at, expr)
         if type(expr) is x.Call:
@@ -226,18 +180,26 @@ class Tracer:
             named = scopes.named(self.w, at.unit, at.expr, scopes.Want.VALUE)
             if written is not None and not any(type(each) in (Ref, Outside) for each in named):
                 at, named = written, scopes.named(self.w, written.unit, written.expr, scopes.Want.VALUE)
+            self._depend_on_classes(owner)
             if type(owner.expr) is x.Self:
                 named = (*named, *self._overrides(named, name))
             found += self._named(at._replace(receiver=owner), named)
         if not owners and written is not None and type(written.expr) is x.Member and not self._filled:
             return [written]
-        return _limited(found)
+        return limited(found)
+
+    def _depend_on_classes(self, owner: Origin) -> None:
+        """The owner may have been passed in from elsewhere, so that no site names this member of its class."""
+        for value in self.values(owner) if owner.named is None else ():
+            for each in hierarchy.ancestors(self.w, value.cls) if type(value) is Instance and is_ours(value) else ():
+                if type(each) is Instance and is_ours(each):
+                    self.w.unit(each.cls.unit.path)
 
     def _overrides(self, named: Values, name: str) -> Iterator[Value]:
         """Yields the fields and methods that subclasses have in the place of these."""
         for member in (each.symbol for each in named if type(each) is Ref):
-            is_ours = member.parent.is_class and not member.unit.is_stub
-            for subclass in hierarchy.subclasses(self.w, member.parent) if is_ours else ():
+            is_own = member.parent.is_class and not member.unit.is_stub
+            for subclass in hierarchy.subclasses(self.w, member.parent) if is_own else ():
                 if type(subclass) is Instance:
                     self.w.unit(subclass.cls.unit.path)
                     for own in self.w.own_members(subclass.cls, name):
@@ -271,7 +233,7 @@ class Tracer:
                 is_passed |= self._filled > filled and bool(origins) and all(map(_is_string, origins))
                 found += origins
         defaults = [at.inner(option) for option in options if type(option) is x.Literal]
-        return _limited(found if is_passed and len(options) == 2 else found + defaults)
+        return limited(found if is_passed and len(options) == 2 else found + defaults)
 
     def _awaited(self, origin: Origin) -> list[Origin]:
         expr = origin.expr
@@ -348,7 +310,7 @@ class Tracer:
         return Frame(Origin(field.unit, x.ANYTHING, receiver=instance), field.parent, instance)
 
     def _passed(self, at: Origin, function: Symbol, position: int) -> list[Origin]:
-        frame = next((each for each in _around(at.frame) if each.symbol is function), None)
+        frame = next((each for each in frames_around(at.frame) if each.symbol is function), None)
         if frame is None:
             if supplied := self._supplied(at, function, position):
                 return supplied
@@ -376,7 +338,7 @@ class Tracer:
         for unit, expr in (each for model in self._models for each in model.supplied(self.w, function, position)):
             self.w.unit(unit.path)
             found += self._once((function, position), Origin(unit, expr))
-        return _limited([at if each.expr == x.ANYTHING else each for each in found])
+        return limited([at if each.expr == x.ANYTHING else each for each in found])
 
     def _picked(self, at: Origin, expr: x.Element | x.Item | x.Index) -> list[Origin]:
         """Returns the items of a list or a table that an expression may pick."""
@@ -396,7 +358,7 @@ class Tracer:
                 found.append(owner)  # the first of a call's results, where the second is an error
             else:
                 found.append(at)
-        return _limited(found) or [at]
+        return limited(found) or [at]
 
     def _result(self, at: Origin, call: x.Call) -> list[Origin]:
         """Returns what a function of the project returns. Any other call is an origin itself."""
@@ -414,28 +376,7 @@ class Tracer:
             else:
                 returned = self._once((function, call), Origin(function.unit, function.definition.value, frame))
                 found += [at if each.expr == x.ANYTHING else each for each in returned]
-        return _limited(found)
-
-
-def tested_prefix(expr: Expr) -> str | None:
-    """Returns the text that a test has found a string to start with, or not to start with."""
-    if type(expr) is not x.Guard:
-        return None
-    callee, arguments = expr.call.callee, expr.call.arguments
-    if type(callee) is x.Member and callee.name == PREFIX_TEST and type(arguments[0]) is x.Literal:
-        return arguments[0].text
-    return None
-
-
-def outside_name(value: Value | None) -> str:
-    """Returns the dotted name of a library's function, class or instance, or else the empty string."""
-    if type(value) is Outside:
-        return value.name
-    instance = getattr(value, "instance", value)
-    symbol = instance.cls if type(instance) is Instance else value.symbol if type(value) is Ref else None
-    if symbol is not None:
-        return symbol.outside_name if symbol.unit.is_stub else ""
-    return instance.name if type(instance) is Outside else ""
+        return limited(found)
 
 
 def _is_function(value: Value) -> bool:
@@ -444,14 +385,3 @@ def _is_function(value: Value) -> bool:
 
 def _is_string(origin: Origin) -> bool:
     return x.is_text(origin.expr)
-
-
-def _around(frame: Frame | None) -> Iterator[Frame]:
-    while frame is not None:
-        yield frame
-        frame = frame.outer
-
-
-def _limited(origins: list[Origin]) -> list[Origin]:
-    found = list(dict.fromkeys(origins)) if len(origins) > 1 else origins
-    return found if len(found) <= MAX_ORIGINS else [*found[:MAX_ORIGINS], found[0].inner(x.ANYTHING)]

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from callsite.features.requests import findings
+from callsite.features.requests import dependencies, findings
 from callsite.features.requests.findings import Finding, Link
 from callsite.features.requests.rows import Key, Positions, StoredFindings, StoredSites, by_file
 from callsite.features.requests.schemas import Schemas
@@ -53,16 +53,10 @@ class Search:
         self._known = stored.all()
         self._kept = {_CLIENTS}
         self._stale = updater.resolved | updater.removed
-        self._changed = set() if updater.is_first else self._changed_lookups()
+        self._changed = set() if updater.is_first else dependencies.changed_lookups(updater, sites)
         self._callers: dict[tuple[int, ...], Positions] = {}
         self._namesakes: dict[tuple[int, ...], Positions] = {}
         self._doubted: list[Found] = []
-
-    def _changed_lookups(self) -> set[int]:
-        changed = set(map(lookups.of_shared, self._sites.published_keys(self._stale)))
-        for path in self._stale | self._updater.changed_libraries:
-            changed |= {lookups.of_module(path), lookups.of_path(path), lookups.of_text(path)}
-        return changed
 
     @cached_property
     def _program(self) -> Program:
@@ -91,9 +85,9 @@ class Search:
         self._kept.add(key)
         if self._is_current(key):
             return findings.unpack(self._known[key][0])
-        self._program.take_lookups()
+        self._program.world.memo.take_lookups()
         found = list(read())
-        self._stored.save(key, findings.pack(found), self._program.take_lookups())
+        self._stored.save(key, findings.pack(found), dependencies.take_lookups(self._program.world.memo))
         return found
 
     def _own_findings(self) -> Iterator[Finding]:
