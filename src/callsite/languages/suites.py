@@ -12,6 +12,8 @@ from callsite.languages.folders import join, upwards
 
 MAX_COMMAND_CHARS = 1200
 """Where a precise command would be longer, it runs a few more tests, or else is split into several."""
+MAX_COMMANDS = 4
+"""Rather than take more commands than this, a runner is given folders with many more tests."""
 
 Command = list[str]
 
@@ -100,6 +102,8 @@ class Runner(ABC):
         """Where it is started."""
         self.settings = tuple(settings)
         """The paths of the files that configure it, and so concern all of its tests."""
+        self.skipped: set[str] = set()
+        """The files that are none of its tests, but that it would run if it were given a folder above them."""
 
     @abstractmethod
     def commands(self, chosen: Sequence[Test], suite: Sequence[Test]) -> Iterable[Command]:
@@ -109,6 +113,10 @@ class Runner(ABC):
         """Returns a path as it is seen from the runner's folder."""
         return seen_from(self.folder, path)
 
+    def may_collect(self, path: str) -> bool:
+        """Whether it might try to run another runner's file, if it were given no arguments."""
+        return is_under(self.folder, path)
+
     def own(self, suite: Iterable[Test]) -> list[Test]:
         return [test for test in suite if test.runner is self]
 
@@ -117,12 +125,18 @@ class Runner(ABC):
         return [self.seen(path) for path in dict.fromkeys(test.path for test in tests)]
 
     def places(self, chosen: Sequence[Test], suite: Sequence[Test], barred: Iterable[str] = ()) -> list[str]:
-        """Returns files and folders that hold the chosen tests, and none of another runner. See `covering`."""
-        foreign = self.files(test for test in suite if test.runner is not self and is_under(self.folder, test.path))
+        """Returns files and folders that hold the chosen tests, but no barred file and no test of another runner.
+
+        An empty list stands for all of its tests, as it does to the runner.
+        """
+        foreign = self.files(test for test in suite if test.runner is not self and self.may_collect(test.path))
         own, avoided = self.own(suite), [*foreign, *map(self.seen, barred)]
         if len(chosen) == len(own) and not avoided:
             return []
-        return covering(self.files(chosen), self.files(own), avoided)
+        files, every = self.files(chosen), self.files(own)
+        places = covering(files, every, [*avoided, *map(self.seen, self.skipped)])
+        is_too_long = length_of(places) > _room(len(files), len(every) - len(files))
+        return [] if is_too_long and not avoided else places
 
 
 def whole_files(files: Iterable[Symbol], project: Project) -> Iterator[Test]:
@@ -193,7 +207,7 @@ def batches(arguments: Iterable[str]) -> list[list[str]]:
 
 
 def covering(chosen: Sequence[str], every: Collection[str], barred: Collection[str] = ()) -> list[str]:
-    """Returns files and folders that hold the chosen files, in their order. An empty list stands for all.
+    """Returns files and folders that hold the chosen files, in their order.
 
     A folder takes the place of its files if all of them are chosen. While the list is too long for a command, so does
     the folder that adds the fewest files for the characters that it saves. No folder that holds a barred file is given.
@@ -206,19 +220,26 @@ def covering(chosen: Sequence[str], every: Collection[str], barred: Collection[s
             if folder not in closed:
                 held[folder].add(path)
     ranks = {path: rank for rank, path in enumerate(chosen)}
-    length = length_of(chosen)
+    length, added = length_of(chosen), 0
     saved = {folder: length_of(paths) for folder, paths in held.items()}
     for folder in sorted(held, key=lambda folder: (unwanted[folder] / saved[folder], -len(folder), folder)):
         paths = held[folder]
-        if unwanted[folder] and length <= MAX_COMMAND_CHARS:
-            break
+        if unwanted[folder] and length <= _room(len(chosen), added + unwanted[folder]):
+            continue
         if len(paths) > 1 and paths <= ranks.keys():
             length += len(folder) + 1 - length_of(paths)
+            added += unwanted[folder]
             ranks[folder] = min([ranks.pop(path) for path in paths])
             for above in set(_folders_above(folder)) - closed:
                 held[above] -= paths
                 held[above].add(folder)
-    return [] if length > MAX_COMMAND_CHARS and not barred else sorted(ranks, key=ranks.__getitem__)
+                unwanted[above] -= unwanted[folder]
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _room(chosen: int, added: int) -> int:
+    """Returns how many characters are spent on names before so many files are added to the chosen ones."""
+    return MAX_COMMAND_CHARS * (1 if added <= chosen // 2 else MAX_COMMANDS)
 
 
 def _folders_above(path: str) -> list[str]:

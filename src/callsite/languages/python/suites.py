@@ -59,7 +59,9 @@ class _Suite:
 
     def tests(self) -> Iterator[Test]:
         other = self._other_runner()
-        files = [file for file in self._files.values() if self._is_test_module(file, other)]
+        named = [file for file in self._files.values() if self._is_test_module(file, other)]
+        files = list(filter(self._is_searched, named))
+        self._pytest.skipped.update({file.path for file in named} - {file.path for file in files})
         self._project.symbols(files)
         modules = {file.path: Module(file, self._settings, self._project) for file in files}
         if isinstance(other, Unittest) and any(m.imports_pytest or m.cases != m.tests for m in modules.values()):
@@ -90,7 +92,7 @@ class _Suite:
         settings = self._settings
         is_by_habit = file.name == "tests.py" and not settings.has_own_files
         is_discovered = other is not None and fnmatchcase(file.name, "test*.py")
-        return (is_by_habit or is_discovered or settings.is_test_file(file.path)) and self._is_searched(file)
+        return is_by_habit or is_discovered or settings.is_test_file(file.path)
 
     def _is_searched(self, file: Symbol) -> bool:
         for conftest in self._conftests:

@@ -28,6 +28,9 @@ class PackageRunner(Runner):
     def commands(self, chosen: Sequence[Test], suite: Sequence[Test]) -> Iterator[Command]:
         return (self._command(batch) for batch in batches(map(not_a_flag, self.files(chosen))))
 
+    def may_collect(self, path: str) -> bool:
+        return self.scope_of(path) is not None
+
     def _command(self, arguments: Sequence[str]) -> Command:
         manager = package_manager(self.folder, self._project)
         if self.invocation.script and self.invocation.takes_arguments:
@@ -37,7 +40,8 @@ class PackageRunner(Runner):
     def _namesakes(self, places: Sequence[str], chosen: Sequence[Test], suite: Sequence[Test]) -> list[str]:
         """Returns the files that are not wanted, but whose paths hold one of the places."""
         wanted, starts = set(self.files(chosen)), tuple(f"{place}/" for place in places)
-        others = [path for path in self.files(suite) if path not in wanted and not path.startswith((*starts, "../"))]
+        collected = self.files(test for test in suite if test.runner is self or self.may_collect(test.path))
+        others = [path for path in collected if path not in wanted and not path.startswith(starts)]
         return [path for path in others if any(place.lower() in path.lower() for place in places)]
 
     def _filters(self, places: Sequence[str], chosen: Sequence[Test]) -> list[str]:
