@@ -163,6 +163,11 @@ class Node:
         return is_parsed(self.language or "")
 
     @property
+    def is_in_schema(self) -> bool:
+        """Whether it is a symbol that code is generated from, such as an rpc."""
+        return self.kind == "symbol" and not (self.is_outside or self.is_parsed)
+
+    @property
     def is_outside(self) -> bool:
         return self.symbol_kind == "outside"
 

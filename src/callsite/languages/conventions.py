@@ -129,7 +129,7 @@ class Conventions:
 
     # Names
 
-    keywords: str
+    keywords: str = ""
     """The words that cannot be a name."""
     name_marks: str = NOTHING
     """A pattern for the characters that a name may have besides those of an identifier."""

@@ -141,6 +141,7 @@ LEXICONS = {
     "java": Lexicon("/\"'", _SLASHES, "|".join([_tripled('"'), _DOUBLE, _CHARACTER]), soft=_JAVA_WORDS),
     "kotlin": Lexicon("/\"'", _SLASHES, "|".join([_between('"""', '"{3,}'), _DOUBLE, _CHARACTER]), soft=_KOTLIN_WORDS),
     "rust": Lexicon("/\"'#", _SLASHES, "|".join(_RUST_STRINGS), soft=_RUST_WORDS),
+    "protobuf": Lexicon("/\"'", _SLASHES, "|".join([_DOUBLE, r"'(?:[^'\\\n]|\\.)*+'"])),
     "c": _C,
     "cpp": _C,
     "csharp": Lexicon(
