@@ -38,6 +38,21 @@ def test_only_a_request_that_surely_has_no_route_is_a_finding(tree):
     ]
 
 
+def test_a_name_is_a_finding_only_in_a_namespace_of_the_project(tree):
+    source = """
+        from flask import Flask, url_for
+
+        app = Flask(__name__)
+
+        @app.get("/")
+        def home():
+            return url_for("home"), url_for("hmoe"), url_for("admin.index"), url_for("static", filename="a")
+        """
+    assert findings(tree.write({"app.py": source}), "--rule", "request-without-route") == [
+        (7, '"hmoe": no route has this name')
+    ]
+
+
 def test_a_project_with_no_routes_is_the_client_of_another(tree):
     assert findings(tree.write({"web/load.ts": WEB}), "--rule", "request-without-route") == []
 

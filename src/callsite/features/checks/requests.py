@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from callsite.graph import urls
 from callsite.graph.requests import behind_prefix
 from callsite.graph.route_table import RouteTable
-from callsite.schema.vocabulary import HOLE, NAME_END, RequestDoubt
+from callsite.schema.vocabulary import HOLE, RequestDoubt
 
 _FILE_NAME = re.compile(r"\.[a-zA-Z]\w*$")
 
@@ -24,6 +24,12 @@ class RequestJudge:
         return [path for (path,) in self._db.execute(query)]
 
     @cached_property
+    def _namespaces(self) -> set[str]:
+        """Those of the project's own routes. A name in any other is a library's."""
+        query = "SELECT route_name FROM objects WHERE stratum IS NOT NULL AND object_kind = 'route'"
+        return {_namespace(name) for (name,) in self._db.execute(query) if name}
+
+    @cached_property
     def _table(self) -> RouteTable[str]:
         return RouteTable((path, path) for path in self._paths)
 
@@ -33,12 +39,17 @@ class RequestJudge:
         if not self._paths or path.startswith(HOLE):
             return False
         if reason == RequestDoubt.NO_NAME:
-            return HOLE not in path.partition(NAME_END)[0]
+            name = (urls.split_name(path) or (HOLE,))[0]
+            return HOLE not in name and _namespace(name) in self._namespaces
         if reason == RequestDoubt.NO_METHOD:
             return HOLE not in path or len(self._table.possible(path)) <= len(self._table.fits(path))
         if reason not in (RequestDoubt.NO_ROUTE, RequestDoubt.UNKNOWN_PART) or _FILE_NAME.search(path):
             return False
         return not (self._table.possible(path) or behind_prefix(self._table, path))
+
+
+def _namespace(name: str) -> str:
+    return re.sub(r"[^:.]*$", "", name)
 
 
 def request_text(request: str) -> str:
