@@ -139,6 +139,12 @@ def test_a_function_that_is_a_librarys_option_belongs_to_the_function_that_gives
     assert harbour.json("path", "Flag", "winds")["total"] == 1
 
 
+def test_the_list_that_registers_a_handler_is_not_among_its_dependents(tree):
+    urls = 'from django.urls import path\nfrom views import home\nurlpatterns = [path("", home)]\n'
+    tree.write({"urls.py": urls, "views.py": "def home(request): ...\n"})
+    assert [row["kind"] for row in tree.json("impact", "home")["results"]] == ["route"]
+
+
 def test_callees_and_diagrams_show_requests(harbour):
     assert ":2  route:GET /tides  api.py:19" in harbour.run("callees", "getTides").out
     assert [row["reason"] for row in harbour.json("callees", "proxy")["undecided"]] == ["the URL is not known"]

@@ -160,7 +160,7 @@ def spread(walker: Walker, first: list[Step], overrides: list[Step], depth: int,
         return stepper.dependents(code, DEPENDING) + from_options(walker.reads, code) + requesters(stepper, nodes)
 
     def advance(steps: list[Step], last: Sequence[Step] = ()) -> None:
-        steps, closures = held_by_variables(walker.reads, steps)
+        steps, closures = held_by_variables(walker.reads, _without_registrations(steps))
         walker.shown_as |= closures
         steps, ends = without_siblings(stepper, steps)
         # The page that holds a link or a form does not show what the route answers.
@@ -172,6 +172,16 @@ def spread(walker: Walker, first: list[Step], overrides: list[Step], depth: int,
     while walker.level and not walker.is_full(limit):
         advance(walker.next_steps(dependents, depth))
     return walker.answer(depth, limit, undecided)
+
+
+def _without_registrations(steps: list[Step]) -> list[Step]:
+    """Leaves out the top-level sites that make a function an entry point's handler, since the entry point says more."""
+    declared = {(step.origin, step.edge.path) for step in steps if step.reached.kind in ENTRY_KINDS}
+    return [
+        step
+        for step in steps
+        if not (step.reached.is_place and step.edge.kind == "references" and (step.origin, step.edge.path) in declared)
+    ]
 
 
 def overriding(stepper: Stepper, subject: Sequence[Node]) -> list[Step]:
