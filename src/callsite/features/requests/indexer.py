@@ -41,7 +41,7 @@ def _relations(found: list[Found], matcher: Matcher) -> dict[str, list[CodeRelat
                 own = rows[placed.finding.place[0]]
                 if own.setdefault(key, row).resolution != row.resolution == Resolution.EXACT:
                     own[key] = row
-    return {path: _without_guesses(list(own.values())) for path, own in rows.items()}
+    return {path: placing.without_sent_links(_without_guesses(list(own.values()))) for path, own in rows.items()}
 
 
 def _without_guesses(rows: list[CodeRelation]) -> list[CodeRelation]:

@@ -27,7 +27,7 @@ from callsite.models.string_calls import FUNCTION_KEEPERS
 from callsite.resolve import calls, evaluation, hierarchy, members, scopes
 from callsite.resolve.memo import TooComplex
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Outside, Ref, Value, Values, is_ours
+from callsite.resolve.values import Instance, Outside, Ref, Value, Values, is_ours, is_vague, merge
 from callsite.resolve.writes import MAX_WRITING_FILES
 
 MAX_STEPS = 4000
@@ -183,6 +183,8 @@ class Tracer:
             self._depend_on_classes(owner)
             if type(owner.expr) is x.Self:
                 named = (*named, *self._overrides(named, name))
+                if all(map(is_vague, named)):
+                    named = self._of_subclasses(owner.unit.symbol(owner.expr.cls), name) or named
             found += self._named(at._replace(receiver=owner), named)
         if not owners and written is not None and type(written.expr) is x.Member and not self._filled:
             return [written]
@@ -204,6 +206,11 @@ class Tracer:
                     self.w.unit(subclass.cls.unit.path)
                     for own in self.w.own_members(subclass.cls, name):
                         yield Ref(own, subclass) if own.is_function else own.ref
+
+    def _of_subclasses(self, mixin: Symbol, name: str) -> Values:
+        """Returns a member that a class does not have itself, as the classes that mix it in have it."""
+        subclasses = tuple(each for each in hierarchy.subclasses(self.w, mixin) if type(each) is Instance)
+        return merge([members.of_values(self.w, mixin.unit, (each,), name, scopes.Want.VALUE) for each in subclasses])
 
     def _key(self, owner: Origin, literal: Symbol, name: str) -> list[Origin]:
         if own := self.w.own_members(literal, name):

@@ -12,7 +12,13 @@ from callsite.models.pytest.parameters import PARAMETRIZE, asking_positions, mar
 from callsite.models.written import argument
 from callsite.resolve.units import Symbol, Unit, World
 
-_DJANGO_CLIENTS = ("client", "admin_client", "async_client")
+_OF_DJANGO = {
+    "client": "Client",
+    "admin_client": "Client",
+    "async_client": "AsyncClient",
+    "rf": "RequestFactory",
+    "async_rf": "AsyncRequestFactory",
+}
 _WRAPPED_RESULTS = ("Generator", "AsyncGenerator", "Coroutine")
 
 
@@ -33,8 +39,8 @@ def _result(fixture: Symbol) -> Expr:
 
 def _of_plugin(w: World, function: Symbol, name: str) -> list[tuple[Unit, Expr]]:
     """pytest-django gives clients to a project that has settings, and pytest-flask to one that has a fixture `app`."""
-    if name in _DJANGO_CLIENTS and settings.entry_modules(w, function.unit):
-        made = x.Member(x.Module("django.test"), "Client")
+    if name in _OF_DJANGO and settings.entry_modules(w, function.unit):
+        made = x.Member(x.Module("django.test"), _OF_DJANGO[name])
         return [(function.unit, x.Call(made, (), (), ()))]
     applications = possible(w, function, "app") if name == "client" else []
     return [(each.unit, x.method_result(_result(each), "test_client")) for each in applications]

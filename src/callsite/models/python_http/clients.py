@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from callsite.facts.files import HOLE
 from callsite.models.clients import Call, Client, Given, Request
@@ -15,6 +16,16 @@ _URL, _METHOD, _SECOND_URL = Arg(0, "url"), Arg(0, "method"), Arg(1, "url")
 def _sending(role: str | None, general: str = "request") -> tuple[Call, Call]:
     """Returns the calls that are named after a method, and those that are given one before the URL."""
     return Call(VERBS, on=role, url=_URL, method=VERB), Call(general, on=role, url=_SECOND_URL, method=_METHOD)
+
+
+def _without_base(role: str | None, general: str = "request") -> tuple[Call, Call]:
+    """The same for a client that takes no base URL. A bare path can only be completed by code that is not seen."""
+
+    def unseen_base(place: Arg) -> Callable[[Given], list[str]]:
+        return lambda call: [HOLE] if all(url.startswith("/") for url in call.argument(place).texts()) else []
+
+    by_verb, by_argument = _sending(role, general)
+    return replace(by_verb, base=unseen_base(_URL)), replace(by_argument, base=unseen_base(_SECOND_URL))
 
 
 def _opened(call: Given) -> Iterator[Request]:
@@ -39,7 +50,7 @@ def _served_application(client: Given) -> Given:
 REQUESTS = Client(
     "requests",
     ("requests", "requests.api", "requests.sessions", "requests.models", "niquests"),
-    (*_sending(None, "request Request"), Call("Session session", makes="requests"), *_sending("requests")),
+    (*_without_base(None, "request Request"), Call("Session session", makes="requests"), *_without_base("requests")),
 )
 TOOLBELT = Client(
     "requests-toolbelt",
@@ -50,7 +61,7 @@ HTTPX = Client(
     "httpx",
     ("httpx", "httpx._api", "httpx._client"),
     (
-        *_sending(None, "request stream"),
+        *_without_base(None, "request stream"),
         Call("Client AsyncClient", makes="httpx", base=Arg("base_url"), application=_served_application),
         *_sending("httpx", "request stream build_request"),
     ),
