@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from callsite.features.changes.dependents import Diff
-from callsite.features.checks.findings import misfit_calls
 from callsite.graph.nodes import Node
 from callsite.graph.reads import Reads
 from callsite.operations.session import Session
@@ -26,5 +25,7 @@ def diff_since(session: Session, earlier: Session, place: Node) -> Diff:
 
 
 def misfits(session: Session, targets: Collection[int]) -> Iterator[tuple[str, int, int, str]]:
+    from callsite.features.checks.findings import misfit_calls
+
     for found in misfit_calls(session.connection, lambda path: session.reads.lines(path) or (), targets):
         yield found.path, found.line, found.column, found.message

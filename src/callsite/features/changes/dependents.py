@@ -109,7 +109,7 @@ class Diff:
         return [Step(one.change.node, sources[one.site.source], one.site) for one in moved]
 
     def affected(self) -> list[Node]:
-        """Returns the objects that a test must reach to notice any of the changes."""
+        """Returns the objects that a test must reach to notice any of the changes. Ask for what is `broken` first."""
         nodes = [node for change in self._changes for node in self._subjects(change)]
         nodes += self._after.objects(one.site.source for one in self._rebound).values()
         nodes += (load.loader for _, load in self._data.loads)
@@ -120,12 +120,23 @@ class Diff:
         nodes += users
         nodes += self._files({node.path for node in users if not node.conventions.runs_on_import})
         nodes += self._files({change.node.path for change in self._changes if change.runs_on_loading})
+        nodes += self._files(self._unedited_callers())
         for change in self._changes:
             # Constructors, serialisers and frameworks go by what a class has, and name none of it.
             if change.node.symbol_kind == "field" or not change.new:
                 nodes += self._owners(change)
         # What renders a changed template is known by now, and is among these.
         return [node for node in dict.fromkeys(nodes) if not (node.kind == "document" and may_be_template(node.path))]
+
+    def _unedited_callers(self) -> set[str]:
+        """Returns the files that may no longer compile with a new signature, where each folder is built by itself."""
+        signed = [node for change in self._changes if change.how == "signature" for node in change.new]
+        edges = self._after.relations_to(
+            [node.id for node in signed if node.conventions.folder_is_scope], USE_RELATIONS
+        )
+        edited = {node.id for node in self.changed_nodes()}
+        users = self._after.named_enclosers({edge.source for edge in edges})
+        return {user.path for user in users.values() if user.id not in edited}
 
     def _files(self, paths: Collection[str]) -> list[Node]:
         return [node for node in self._after.objects_in(paths) if node.is_place]
@@ -134,16 +145,15 @@ class Diff:
         """Returns the objects of the later snapshot whose users are affected by the change."""
         if change.how == "removed":
             return self._replacements(change)
-        if change.how == "imports" or (change.how == "order" and not change.parts):
+        if change.how == "imports":
             return []
-        if change.parts:
+        if change.how == "order":
             # Whoever constructs a class, or goes through an enumeration, sees the order of its members.
-            return [node for node in change.new if not node.is_place] + self._held(change)
+            return [*(node for node in change.new if not node.is_place), *change.parts]
+        if change.parts:
+            return whole(self._after, change.parts)
         is_whole = change.how != "body" or change.node.symbol_kind not in CLASS_KINDS
         return whole(self._after, change.new) if is_whole else list(change.new)
-
-    def _held(self, change: Change) -> list[Node]:
-        return list(change.parts) if change.how == "order" else whole(self._after, change.parts)
 
     def _replacements(self, change: Change) -> list[Node]:
         """Returns the members that run in place of one that was removed."""

@@ -101,7 +101,8 @@ def _compared(old: Version, new: Version) -> list[Change]:
     was, now = ([version.file] if version.file else [] for version in (old, new))
     if not (was and now):
         names = {name.rpartition(".")[2] for name in old.members(was) | new.members(now)}
-        return [Change("added" if now else "removed", was, now, {(was or now)[0].name.partition(".")[0], *names})]
+        names.add((was or now)[0].name.partition(".")[0])
+        return [Change("added" if now else "removed", was, now, names)]
     if new.fault and not old.fault:
         # What the parser makes of the rest is no guide to what was removed, or to what else has changed.
         return [Change("syntax", was, now, fault=new.fault)]
@@ -117,7 +118,8 @@ def _compared(old: Version, new: Version) -> list[Change]:
         # The tokens differ, so something has changed, though no symbol's own text shows it.
         changes = [change for change in changes if not change.node.is_place]
         changes.append(Change("body", was, now, runs_on_loading=True, may_unregister=True))
-    return changes
+    # Where the parser could not read all of the file before, it cannot tell whether the edit has broken it.
+    return [change._replace(runs_on_loading=True) for change in changes] if new.fault else changes
 
 
 def _compared_top_level(old: Version, new: Version, was: Sequence[Node], now: Sequence[Node]) -> Iterator[Change]:
