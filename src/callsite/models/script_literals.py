@@ -145,6 +145,8 @@ def configured(w: World, unit: Unit, key: str) -> Source:
     The object may be handed to plugins, as in `withPlugin(config)`, be spread in another, or be a function's result.
     """
     own = Source(w, unit, unit.definitions[0].value or x.NOTHING)
+    if own.is_null and not exported(w, unit, DEFAULT):  # the keys of `module.exports = {...}` are exports themselves
+        return next((Source(w, each.unit, _given_by(each)) for each in exported(w, unit, key)), own)
     pending = [*(Source(w, each.unit, _given_by(each)) for each in exported(w, unit, DEFAULT)), own]
     seen: set[Source] = set()
     for written in pending:

@@ -16,9 +16,9 @@ from callsite.graph import urls
 from callsite.models.clients import Call, Client, Request, url_of_name
 from callsite.models.model import Model
 from callsite.models.patterns import VERB, Arg
-from callsite.resolve import hierarchy
+from callsite.resolve import calls, hierarchy
 from callsite.resolve.units import Symbol, World
-from callsite.resolve.values import Instance, Value, is_ours, is_vague
+from callsite.resolve.values import Instance, Outside, Value, is_ours, is_vague
 from callsite.schema.vocabulary import NAME_START, Manner
 
 MAX_CHAINED_CALLS = 8
@@ -104,6 +104,8 @@ class Recogniser:
         if isinstance(callee, (x.Member, x.Extended)) and callee.name in self._methods:
             if found := self._method_matches(self.tracer.follow(call.inner(callee.owner)), callee.name, depth):
                 return found
+        if "." in self._methods and self._calls_instance(call, callee):
+            return self._method_matches(self.tracer.callees(call), ".", depth)
         names = self.tracer.called_names(call)
         if found := [each for name in names for each in self._named_matches(name)]:
             return found
@@ -116,6 +118,14 @@ class Recogniser:
                 found += self._method_matches([each.receiver], each.expr.name, depth)
             found += [] if found else self._named_matches(outside_name(each.named))
         return found
+
+    def _calls_instance(self, call: Origin, callee: x.Expr) -> bool:
+        """Whether it calls a client itself. That goes by the name of its class, as a call that makes one does."""
+        return any(
+            (type(each) is Instance or (type(each) is Outside and each.is_instance))
+            and self._of_class(outside_name(each))
+            for each in calls.callees(self.tracer.w, call.unit, callee)
+        )
 
     def _method_matches(self, receivers: list[Origin], name: str, depth: int) -> list[_Match]:
         rules = self._methods[name]

@@ -56,17 +56,20 @@ def prefix_test(call: Node, value: Expr, source: bytes) -> tuple[Expr, x.Call] |
     return None
 
 
-def add_link(b: Lowering, token: Node, span: Node, url: Expr, method: Expr = x.NOTHING) -> None:
-    link = x.Call(x.Standard(LINK), (url, method), (), ())
-    b.site(Use.CALL, link, token, span).is_tentative = True
+def link(url: Expr, method: Expr = x.NOTHING) -> x.Call:
+    return x.Call(x.Standard(LINK), (url, method), (), ())
+
+
+def _add_link(b: Lowering, token: Node, span: Node, url: Expr, method: Expr = x.NOTHING) -> None:
+    b.site(Use.CALL, link(url, method), token, span).is_tentative = True
 
 
 def add_element_link(b: Lowering, name: Node, tag: Node, attributes: dict[str, Expr]) -> None:
     """Records the link of an anchor, or of a form whose action is not a function."""
     if b.text(name) == "a" and "href" in attributes:
-        add_link(b, name, tag, attributes["href"])
+        _add_link(b, name, tag, attributes["href"])
     elif b.text(name) == "form" and "action" in attributes:
-        add_link(b, name, tag, attributes["action"], attributes.get("method", x.NOTHING))
+        _add_link(b, name, tag, attributes["action"], attributes.get("method", x.NOTHING))
 
 
 def add_assignment(b: Lowering, target: Node, owner: Expr, token: Node, value: Expr) -> None:
@@ -75,4 +78,4 @@ def add_assignment(b: Lowering, target: Node, owner: Expr, token: Node, value: E
     if name == BASE_URL:
         publish_registration(b, name, x.Tuple((owner, value)))
     elif name in _OWNERS_OF_LOCATION and b.text(operands(target)[0]).rpartition(".")[2] in _OWNERS_OF_LOCATION[name]:
-        add_link(b, token, target, value)
+        _add_link(b, token, target, value)

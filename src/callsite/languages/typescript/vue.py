@@ -16,6 +16,7 @@ from callsite.facts.expressions import (
     Expr,
     FirstDefined,
     Invocation,
+    Literal,
     Member,
     Module,
     Name,
@@ -31,6 +32,7 @@ from callsite.languages.typescript.objects import new_object
 from callsite.languages.typescript.registrations import GLOBAL_COMPONENT, GLOBAL_DIRECTIVE, IN_TEMPLATE
 from callsite.languages.typescript.spellings import camel_case, spellings
 from callsite.languages.typescript.templates import ComponentLowering
+from callsite.languages.typescript.urls import link
 from callsite.languages.typescript.vue_macros import DEFAULT_MODEL, MACROS, Macros, event_of
 from callsite.languages.typescript.vue_options import Options, events_parameter, is_options
 
@@ -40,6 +42,7 @@ _GLOBALS = frozenset({
     "JSON", "Intl", "BigInt", "console", "Error", "Symbol", "require",
 })  # fmt: skip
 """All that a template can use without its component having it."""
+_URL_OF_LINK = {"a": "href", "RouterLink": "to", "router-link": "to", "NuxtLink": "to", "nuxt-link": "to"}
 _ELEMENTS = frozenset({
     "a", "abbr", "address", "area", "article", "aside", "audio", "b", "base", "bdi", "bdo", "blockquote", "body", "br",
     "button", "canvas", "caption", "cite", "code", "col", "colgroup", "data", "datalist", "dd", "del", "details", "dfn",
@@ -227,7 +230,10 @@ class VueLowering(ComponentLowering):
             self._loop(loop.value)
         taken = self._tag(tag.name)
         for name in sorted(attributes, key=lambda name: name.startswith(("#", "v-slot"))):
-            self._attribute(attributes[name], taken)
+            value = self._attribute(attributes[name], taken)
+            if value is not None and name.rpartition(":")[2] == _URL_OF_LINK.get(self.written(tag.name)):
+                self.site_at(Use.CALL, tag.name, link(value), self.written(tag.name))
+                self.sites[-1].is_tentative = True
 
     def _top_block(self, tag: Opening, names: list[str]) -> None:
         """Only a `template` in HTML is read. Other blocks, such as `i18n`, hold no code."""
@@ -271,18 +277,20 @@ class VueLowering(ComponentLowering):
         bracketed = _BRACKETED.fullmatch(self.source, span.start, split.start())
         self.declare_variables(Span(*bracketed.span(1)) if bracketed else Span(span.start, split.start()), [item])
 
-    def _attribute(self, attribute: Attribute, taken: Taken | None) -> None:
+    def _attribute(self, attribute: Attribute, taken: Taken | None) -> Expr | None:
+        """Returns its value, if it has one."""
         name, value = self.written(attribute.name), attribute.value
         if directive := _DIRECTIVE.match(self.source, *attribute.name):
-            self._directive(directive, value, taken)
-        elif name == "slot-scope" and value is not None:
+            return self._directive(directive, value, taken)
+        if name == "slot-scope" and value is not None:
             self.declare_variables(value)
         elif name == "ref" and value is not None and self._is_visible(self.written(value)):
             self.site_at(Use.WRITE, value, self.name(self.written(value)), self.written(value))
         elif taken is not None:
             self._property(taken.properties, attribute.name)
+        return None if value is None else Literal("String", self.written(value))
 
-    def _directive(self, directive: re.Match[bytes], value: Span | None, taken: Taken | None) -> None:
+    def _directive(self, directive: re.Match[bytes], value: Span | None, taken: Taken | None) -> Expr | None:
         properties = taken.properties if taken else None
         kind = _SHORT_DIRECTIVES[directive["short"]] if directive["short"] else directive["name"].decode()
         argument = Span(*directive.span("argument")) if directive["argument"] else None
@@ -303,7 +311,8 @@ class VueLowering(ComponentLowering):
         if value is not None and kind == "slot":
             self.declare_variables(value)
         elif value is not None:
-            self.code(value)
+            return self.code(value)
+        return None
 
     def _custom_directive(self, name: Span) -> None:
         """`v-auto-focus` is `vAutoFocus` in a script, and `autoFocus` or `auto-focus` among the options."""

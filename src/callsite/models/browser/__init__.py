@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class Browser(Model):
     packages = ()
     request_files = r".*\.([cm]?[jt]sx?|vue|svelte|html)"
-    request_marks = ("<a ", "<a\n", "<a\r", "<form", "location.href", ".location =")
+    request_marks = ("<a ", "<a\n", "<a\r", "<form", "location.href", ".location =", "RouterLink", "NuxtLink", "-link")
 
     def clients(self) -> tuple[Client, ...]:
         from callsite.models.browser.clients import BROWSER

@@ -1,4 +1,4 @@
-"""The anchors and the forms of JSX, and the assignments to `location`."""
+"""The anchors and the forms of JSX, the links of Vue's templates, and the assignments to `location`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from callsite.facts.expressions import Standard
 from callsite.facts.files import HOLE
 from callsite.languages.typescript.urls import LINK
 from callsite.models.clients import Request, RequestingFile
+from callsite.models.vue_router.links import targets
 from callsite.schema.vocabulary import Manner
 
 
@@ -16,6 +17,7 @@ def links(file: RequestingFile) -> Iterator[Request]:
     for site in file.body.sites if file.body else ():
         if site.is_tentative and (call := site.call) and call.callee == Standard(LINK):
             url, method = call.arguments
-            urls = file.trace(url).texts()
-            if site.name != "form" or urls != [HOLE]:
+            if site.name.lower().endswith("link"):
+                yield Request(targets(file.trace(url)), ["GET"], Manner.LINK, site, leads_to_pages=True)
+            elif (urls := file.trace(url).texts()) != [HOLE] or site.name != "form":
                 yield Request(urls, file.trace(method).methods(), Manner.LINK, site)

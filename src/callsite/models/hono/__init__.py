@@ -8,10 +8,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.models.clients import Client
     from callsite.models.patterns import Framework
+    from callsite.resolve.hooks import Hooks
 
 
 class Hono(Model):
     packages = ("hono",)
+
+    def hooks(self) -> Hooks:
+        from callsite.models.hono.hooks import HonoHooks
+
+        return HonoHooks()
 
     def entry_points(self) -> tuple[Framework, ...]:
         from callsite.models.hono.entry_points import HONO

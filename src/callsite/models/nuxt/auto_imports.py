@@ -17,7 +17,7 @@ _LIBRARIES = {
     "resolveComponent shallowReactive shallowRef toRaw toRef toRefs toValue unref "
     "ComputedRef InjectionKey PropType Ref",
     "pinia": "defineStore storeToRefs",
-    "nuxt": "definePageMeta useNuxtApp useState",
+    "nuxt": "$fetch definePageMeta navigateTo useFetch useLazyFetch useNuxtApp useRequestFetch useRouter useState",
 }
 _LIBRARY_OF = {name: library for library, names in _LIBRARIES.items() for name in names.split()}
 """Only the names that a model speaks for. Any other is outside the project as it stands."""

@@ -10,11 +10,14 @@ from callsite.models.script_requests import FIRST, destinations, is_object
 from callsite.schema.vocabulary import Manner
 
 
-def _of_call(call: Given) -> Iterator[Request]:
+def targets(target: Given) -> list[str]:
     """The names of these routes are not read, so one that is asked for by its name may be any."""
-    target = call.argument(FIRST)
     is_named = is_object(target) and bool(target.key("name"))
-    yield Request([HOLE] if is_named else destinations(target, "path"), ["GET"])
+    return [HOLE] if is_named else destinations(target, "path")
+
+
+def _of_call(call: Given) -> Iterator[Request]:
+    yield Request(targets(call.argument(FIRST)), ["GET"])
 
 
 NAVIGATION = Client(
