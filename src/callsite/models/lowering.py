@@ -8,7 +8,8 @@ from functools import partial
 from callsite.facts.definitions import Definition, Kind
 from callsite.facts.files import Body, FileFacts, Interface
 from callsite.languages import catalogue
-from callsite.models import mybatis, protobuf, rails, react
+from callsite.models import mybatis, rails, react
+from callsite.models.protobuf import files as protobuf
 from callsite.models.templates import files as templates
 
 

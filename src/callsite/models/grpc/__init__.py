@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from callsite.models.grpc.names import GENERATED_FILES, PACKAGES
 from callsite.models.model import Model
 
 TYPE_CHECKING = False
@@ -13,15 +14,9 @@ if TYPE_CHECKING:
     from callsite.models.routes import Finding, TracedFile
     from callsite.resolve.units import Unit
 
-GENERATED_FILES = r".*(\.pb\.go|\.connect\.go|_pb2_grpc\.pyi?|_connect\.py|_(pb|connect(web|query)?)(\.d)?\.[cm]?[jt]s)"
-"""A pattern for the names that the generators give to files."""
-
 
 class Grpc(Model):
-    packages = (
-        "google.golang.org/grpc", "connectrpc.com/connect", "github.com/bufbuild/connect-go", "grpc", "connectrpc",
-        "@connectrpc", "@bufbuild", "@grpc/grpc-js", "grpc-web", "nice-grpc", "nice-grpc-web",
-    )  # fmt: skip
+    packages = PACKAGES
     # A registered service is reached only through generated handlers, which are read.
     plain_takers = r"google\.golang\.org/grpc(.*\.(RegisterService|ServiceRegistrar)|/status\..*)"
     route_calls = ("add",)

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Kind
 from callsite.facts.files import HOLE, Body, Site
-from callsite.models import protobuf
 from callsite.models.clients import Request
-from callsite.models.grpc import MODEL, generated, services, stubs
+from callsite.models.grpc import generated, services, stubs
+from callsite.models.grpc.names import PACKAGES
 from callsite.models.grpc.services import METHOD, Rpc
+from callsite.models.protobuf import files as protobuf
 from callsite.models.routes import TracedFile
 from callsite.resolve import evaluation
 from callsite.resolve.memo import LIMITS
@@ -66,7 +67,7 @@ def _requested(file: TracedFile, site: Site) -> list[Rpc] | None:
 
 
 def _may_be_client(value: Value) -> bool:
-    return is_vague(value) or (type(value) is Outside and MODEL.covers(value.name) and "Client" in value.name)
+    return is_vague(value) or (type(value) is Outside and value.name.startswith(PACKAGES) and "Client" in value.name)
 
 
 def _is_only_described(file: TracedFile, read: Site) -> bool:

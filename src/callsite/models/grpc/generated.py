@@ -13,7 +13,7 @@ from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr, Want
 from callsite.facts.files import Body
 from callsite.languages.go.locator import NAME_OF
-from callsite.models.grpc import GENERATED_FILES
+from callsite.models.grpc.names import GENERATED_FILES
 from callsite.resolve import scopes
 from callsite.resolve.receivers import MAX_LOCAL_HOPS
 from callsite.resolve.units import Symbol, Unit, World

@@ -11,9 +11,9 @@ from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.files import shared_key
 from callsite.languages import catalogue
-from callsite.models import protobuf
 from callsite.models.grpc import generated
 from callsite.models.grpc.generated import Imported
+from callsite.models.protobuf import files as protobuf
 from callsite.models.protobuf.schema_files import SERVICES
 from callsite.models.routes import TracedFile
 from callsite.resolve.units import Symbol, Unit, World
@@ -102,6 +102,7 @@ def behind(file: TracedFile, name: Imported, own_name: str) -> list[Service]:
     schemas, modules = declared(file.w, own_name), name.modules
     if name.symbol is not None:
         unit = name.symbol.unit
+        file.w.unit(unit.path)  # only the lookup of a whole file depends on the text of its strings
         stated = file.w.memo.get((behind, unit), _stated, file, unit)
         if found := [each for each in stated if each[0].rpartition(".")[2] == own_name]:
             return [_service(full_name, schemas, spelled) for full_name, spelled in found]

@@ -8,15 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
 
-NAME = "protobuf"
-"""The language of those symbols."""
-LANGUAGE = "go"
-"""That under which the files are lowered."""
-
-
-def is_schema(path: str) -> bool:
-    return path.endswith(".proto")
-
 
 class Protobuf(Model):
     packages = ()

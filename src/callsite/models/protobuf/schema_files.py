@@ -12,7 +12,7 @@ from typing import NamedTuple
 from callsite.facts import expressions as x
 from callsite.facts.definitions import Definition, Flag, Kind
 from callsite.facts.files import Body, FileFacts, Interface, Placement, Site, Use, shared_key
-from callsite.models.protobuf import LANGUAGE
+from callsite.models.protobuf.files import LANGUAGE
 from callsite.schema.keys import local_key
 
 TYPES = "<protobuf types>"
