@@ -81,6 +81,16 @@ def test_a_long_list_that_no_folder_can_stand_for_is_split_into_commands(tree):
     assert ran(tree, lines, []) == names
 
 
+def test_packages_get_patterns_of_their_own_when_one_would_be_too_long(tree):
+    tree.write({"go.mod": "module m\n", "lib/lib.go": "package lib\nfunc Changed() {}\n"})
+    for package in "ab":
+        tests = (f"func TestWithALongName_{package}{n}(t *testing.T) {{ lib.Changed() }}\n" for n in range(30))
+        head = f'package {package}\nimport ("testing"; "m/lib")\nfunc TestIdle(t *testing.T) {{}}\n'
+        tree.write({f"{package}/a_test.go": head + "".join(tests)})
+    commands = [command["arguments"] for command in tree.json("impact", "Changed", "--tests")["tests"]["commands"]]
+    assert [(words[2], words[4].count("Test")) for words in commands] == [("./a", 30), ("./b", 30)]
+
+
 @pytest.mark.parametrize(
     "name",
     ["pytest.ini", "pyproject.toml", "package.json", "jest.config.js", ".mocharc.yml", "phpunit.xml", "Cargo.toml"],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -12,12 +13,14 @@ from callsite.languages.folders import join
 from callsite.languages.go.constraints import PLATFORMS
 from callsite.languages.suites import (
     MAX_COMMAND_CHARS,
+    MAX_COMMANDS,
     Command,
     Project,
     Runner,
     Symbol,
     Test,
     batches,
+    grouped,
     nearest_folder,
     seen_from,
 )
@@ -38,13 +41,26 @@ class GoTest(Runner):
         self._tags = tags
 
     def commands(self, chosen: Sequence[Test], suite: Sequence[Test]) -> Iterator[Command]:
-        folders = dict.fromkeys(posixpath.dirname(test.path) for test in chosen)
-        built = [test for test in suite if test.runner is self or (self._tags and test.runner)]
-        is_all = len(chosen) == sum(posixpath.dirname(test.path) in folders for test in built)
-        pattern = f"^({'|'.join(dict.fromkeys(test.name or '' for test in chosen))})$"
-        names = [] if is_all or len(pattern) > MAX_COMMAND_CHARS else ["-run", pattern]
-        packages = ("." if folder == self.folder else f"./{self.seen(folder)}" for folder in folders)
-        return ([*self._program, *batch, *names] for batch in batches(packages))
+        """Where one pattern cannot hold all names, the packages in which it spares the most get their own."""
+        packages = grouped(chosen, self._package)
+        built = Counter(self._package(test) for test in suite if test.runner is self or (self._tags and test.runner))
+        spared = {package: built[package] - len(tests) for package, tests in packages.items()}
+        if any(spared.values()) and len(_pattern(chosen)) <= MAX_COMMAND_CHARS:
+            yield from ([*self._program, *batch, "-run", _pattern(chosen)] for batch in batches(packages))
+            return
+        fitting = [each for each in packages if spared[each] and len(_pattern(packages[each])) <= MAX_COMMAND_CHARS]
+        apart = sorted(fitting, key=spared.__getitem__, reverse=True)[: MAX_COMMANDS - 1]
+        yield from ([*self._program, each, "-run", _pattern(packages[each])] for each in packages if each in apart)
+        if whole := [package for package in packages if package not in apart]:
+            yield from ([*self._program, *batch] for batch in batches(whole))
+
+    def _package(self, test: Test) -> str:
+        folder = posixpath.dirname(test.path)
+        return "." if folder == self.folder else f"./{self.seen(folder)}"
+
+
+def _pattern(tests: Sequence[Test]) -> str:
+    return f"^({'|'.join(dict.fromkeys(test.name or '' for test in tests))})$"
 
 
 def find_tests(files: Sequence[Symbol], project: Project) -> Iterator[Test]:

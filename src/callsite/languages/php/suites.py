@@ -64,7 +64,10 @@ class PhpUnit(Runner):
         if self._searched and len(chosen) == len(self.own(suite)):
             yield [self._program]
         elif self._takes_several or len(files) == 1:
-            yield from ([self._program, *batch] for batch in batches(files))
+            # In a folder that it is given, it looks for the default suffix and excludes nothing.
+            is_plain = {(tag, suffix) for tag, _, suffix in self._searched} == {("directory", "Test.php")}
+            places = map(not_a_flag, self.places(chosen, suite)) if is_plain and self._takes_several else files
+            yield from ([self._program, *batch] for batch in batches(places))
         elif self._searched:
             names = (test.name or test.path.rpartition("/")[2].removesuffix(".php") for test in chosen)
             for batch in batches(dict.fromkeys(re.sub(r"\W", ".?", name) for name in names)):
@@ -83,6 +86,9 @@ def find_tests(files: Sequence[Symbol], project: Project) -> Iterator[Test]:
     ids = {file.path: file.id for file in files}
     found = [(file, runner) for file in files if (runner := runner_at(home_of(file.folder), project)).finds(file.path)]
     symbols = project.symbols(file for file, _ in found)
+    for file in files:
+        if file.name.endswith("Test.php") and not (runner := runner_at(home_of(file.folder), project)).finds(file.path):
+            runner.skipped.add(file.path)
     for file, runner in found:
         setup = [ids[path] for path in runner.setup if path in ids]
         tests = list(class_tests(file, project, lambda method: _is_test_method(method, project)))
