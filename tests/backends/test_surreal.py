@@ -37,6 +37,19 @@ def test_a_store_answers_as_sqlite_does_with_no_checkout(shared_depot, published
     assert not list(tree.root.iterdir())
 
 
+def test_a_store_has_the_requests_of_a_route_and_those_that_may_reach_it(tree, tmp_path):
+    server = 'const app = require("express")()\napp.get("/tides", () => 1)\n'
+    tree.write({"server.js": server, "web.js": 'fetch("/tides")\nfetch(window.name)\n'})
+    store = f"surrealkv://{tmp_path.with_name(tmp_path.name + '-store')}"
+    tree.run("publish", store, "--name", "tides")
+    answer = tree.json("callers", "route:GET /tides", "--store", store)
+    assert answer == tree.json("callers", "route:GET /tides")
+    assert [[row["line"] for row in answer[part] if row["path"] == "web.js"] for part in ("results", "undecided")] == [
+        [1],
+        [2],
+    ]
+
+
 def test_a_store_of_several_repositories_asks_which(published, tree):
     refusal = tree.json("callers", "Store.save", "--store", published)["error"]
     assert [one["selector"] for one in refusal["candidates"]] == ["decoy", "depot"]

@@ -59,7 +59,8 @@ def _adds_nothing(caller: Placed, own: Placed) -> bool:
 def _with_doubted_holes(own: Placed, of_callers: list[Placed]) -> list[Placed]:
     """Where some callers fill a hole with the fixed text of other routes, it is not merely a value for a parameter. So
     a caller that leaves it unknown may reach those routes too."""
-    if not own.routes or all(each.routes <= own.routes for each in of_callers):
+    filled = [each for caller in of_callers for each in caller.outcomes if not each.path.endswith("/")]
+    if not own.routes or all(own.routes.issuperset(each.routes) for each in filled):
         return of_callers
     open_paths = {each.path for each in own.outcomes if each.routes and HOLE in each.path[1:]}
 

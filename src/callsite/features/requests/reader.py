@@ -39,8 +39,13 @@ class Reader:
             self._recognisers[family] = Recogniser(self._w, models_of(family))
         return self._recognisers[family]
 
-    def calls(self, path: str, positions: Iterable[tuple[int, int]], chain: Sequence[Link]) -> Iterator[Finding]:
-        """Yields what the calls at these lines and columns request. `chain` leads from them to the client's call."""
+    def calls(
+        self, path: str, positions: Iterable[tuple[int, int]], chain: Sequence[Link], *, are_guessed: bool = False
+    ) -> Iterator[Finding]:
+        """Yields what the calls at these lines and columns request. `chain` leads from them to the client's call.
+
+        Calls that `are_guessed` only have the name of the chain's first wrapper.
+        """
         if (file := self._program.file(path)) is None:
             return
         wanted = {file.body.line_starts[line - 1] + column - 1 for line, column in positions}
@@ -51,6 +56,8 @@ class Reader:
             source = file.unit.symbol(site.enclosing)
             recogniser.start_site(source)
             try:
+                if are_guessed and recogniser.is_given_function(Origin(file.unit, call)):
+                    continue
                 requests = self._requests(recogniser, Origin(file.unit, call), chain)
                 wrapper = _wrapper(source, recogniser.tracer.unfilled) if requests else None
                 ids = self._ids_of(wrapper) if wrapper else ()

@@ -84,7 +84,7 @@ class Recogniser:
         name = given.called_name()
         rules = [rule for rule in self._methods.get(name, {}).values() if rule.pattern.url]
         receivers = given.receiver() if rules else None
-        if not receivers or not all(map(is_vague, receivers.values())) or self._is_given_function(call):
+        if not receivers or not all(map(is_vague, receivers.values())) or self.is_given_function(call):
             self.tracer.unfilled = set()
             return []
         requests = self._requests(call, _Match(rules[0], _Made("", manner=Manner.SENT), name))
@@ -92,7 +92,7 @@ class Recogniser:
         self.tracer.unfilled = self.tracer.unfilled | unfilled if requests else set()
         return [asked._replace(has_unknown_client=True) for asked in map(as_asked, requests) if asked.paths]
 
-    def _is_given_function(self, call: Origin) -> bool:
+    def is_given_function(self, call: Origin) -> bool:
         """Such a call declares a route more likely than it requests one."""
         last = self.tracer.arguments(call)[0][1:][-1:]
         return any(each.is_function for argument in last for each in self.given(self.tracer.follow(argument)).symbols())

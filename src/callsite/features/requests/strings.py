@@ -84,6 +84,8 @@ class Strings:
             options = self._of(part)
             if "" in options and all(text.endswith("/") for text in texts) and self._is_left_out(part, following):
                 options = [option or HOLE for option in options]
+            elif options == [""] and all(text.endswith("/") for text in texts) and _is_variable(part):
+                options = ["", HOLE]  # an empty id may only stand in for one that has not come yet
             if len(texts) * len(options) > MAX_TEXTS:
                 options = [HOLE]
             texts = _limited(text if "?" in text else text + option for text in texts for option in options)
@@ -162,6 +164,10 @@ def _starts_with(text: str, prefix: str) -> bool | None:
     """Returns None where that rests on a hole."""
     start, hole, _ = text.partition(HOLE)
     return None if hole and len(start) < len(prefix) and prefix.startswith(start) else start.startswith(prefix)
+
+
+def _is_variable(part: Part) -> bool:
+    return isinstance(part, Origin) and type(part.expr) is x.Local
 
 
 def _braces(template: str, values: list[Origin], keywords: Sequence[str]) -> list[Part]:

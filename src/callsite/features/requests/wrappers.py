@@ -212,13 +212,16 @@ class Search:
             self._namesakes[ids] = by_file(self._sites.open_calls_with_paths(ids) - self._sites.uses_of(ids))
         for path, positions in self._namesakes[ids].items():
             if self._family_at(path) == family:
-                for each in self._findings((f"{name}?", path), partial(self._read_callers, path, positions, chain)):
+                read = partial(self._read_callers, path, positions, chain, are_guessed=True)
+                for each in self._findings((f"{name}?", path), read):
                     requests = [one for one in each.requests if not any(map(urls.lacks_path, one.paths))]
                     doubted = tuple(one._replace(has_unknown_client=True) for one in requests)
                     self._doubted.append(Found(each._replace(requests=doubted), []))
 
-    def _read_callers(self, path: str, positions: list[tuple[int, int]], chain: tuple[Link, ...]) -> Iterator[Finding]:
-        return self._reader.calls(path, positions, chain)
+    def _read_callers(
+        self, path: str, positions: list[tuple[int, int]], chain: tuple[Link, ...], *, are_guessed: bool = False
+    ) -> Iterator[Finding]:
+        return self._reader.calls(path, positions, chain, are_guessed=are_guessed)
 
 
 def _dots(name: str) -> list[int]:
