@@ -98,10 +98,11 @@ class RouteTable(Generic[T]):
     def possible(self, path: str) -> list[T]:
         """Returns the routes that a path may reach, where a hole is any text at all."""
         has_base, segments = _split(path)
+        if has_base and not segments:
+            return list(dict.fromkeys(route for _, route in self._forms))
         found: dict[T, None] = {}
         seen: set[tuple[int, int]] = set()
-        pending = [(self._root, 0)]
-        segments = [HOLE, *segments] if has_base else segments
+        pending = [(root, 0) for root in (self._root, *(self._endings if has_base else ()))]
         while pending:
             branch, index = pending.pop()
             if (id(branch), index) not in seen:
