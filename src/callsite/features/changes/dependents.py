@@ -71,6 +71,10 @@ class Diff:
             users = self._after.objects({edge.source for edge in edges} - seen).values()
             seen.update(node.id for node in users)
             found += (node for node in users if node.symbol_kind in FUNCTION_KINDS)
+            # The type of a variable that holds a function is written outside that function.
+            lines = {(edge.path, edge.line) for edge in edges}
+            beside = self._after.children([node.id for node in users if node.is_place])
+            found += (node for node in beside if node.symbol_kind in FUNCTION_KINDS and (node.path, node.line) in lines)
             level = {node.id for node in users if node.symbol_kind in _SHAPES}
         return found
 

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from callsite.facts.definitions import Definition, Kind
-from callsite.facts.expressions import Defined, Expr, Local, Name, Spread, Typed
+from callsite.facts.expressions import Defined, Expr, Local, Member, Name, Spread, Typed
 from callsite.facts.files import Interface
 from callsite.facts.rows import position
 from callsite.index.project import StoredProject
 from callsite.languages.catalogue import conventions_at
+from callsite.models.react import COMPONENT_TYPES
 
 Imported = Callable[[str, str], tuple[str, str] | None]
 """Gives the file and the name of the type that a file imports under some name."""
@@ -56,6 +57,8 @@ class ElementJudge:
             # A member may hold default values, and a type from the context governs the calls.
             case [function] if not function.members and function.expected is None:
                 return [self._properties(path, parameter.type, MAX_ALIASES) for parameter in function.parameters]
+            case [function] if not function.members:
+                return [self._properties(path, _props_type(interface, function.expected), MAX_ALIASES)]
             case _:
                 return []
 
@@ -100,6 +103,20 @@ class ElementJudge:
                     keys = [_keys(facts.interface, each) for each in arguments]
                     found[position(facts.body.line_starts, site.name_start)] = keys
         return found
+
+
+def _props_type(file: Interface, declared: Expr | None) -> Expr | None:
+    """Returns the type of the props of a function that is declared to be a component."""
+    match _written(file, declared):
+        case Typed(name=name, arguments=(props,)):
+            named = _written(file, name)
+            return props if isinstance(named, Name | Member) and named.name in COMPONENT_TYPES else None
+        case _:
+            return None
+
+
+def _written(file: Interface, expression: Expr | None) -> Expr | None:
+    return file.slots[expression.slot] if type(expression) is Local else expression
 
 
 def _keys(file: Interface, argument: Expr) -> list[str] | None:

@@ -22,6 +22,8 @@ from callsite.workspace.globs import Globs
 MAX_PATH_CHARS = 200
 _COMPUTED_PART = re.compile(rf"{HOLE}|%[sdv]|\$?\{{[^{{}}]*\}}")
 _HANDLES_FILES = re.compile(r"(?i)path|dir|folder|join|glob|walk|open|file|load|read|resource|static|\bfs\b|FS\(| / ")
+_LOADS_BY_NAME = re.compile(r"(?i)bundle|fixture|render|view|template|include|extends|config|query|locale|schema")
+_BESIDE_ITSELF = re.compile(r"__file__\)(\.resolve\(\))?\.parent\b(?!\.parent)|(?<!dirname)\(__dirname, *[\"'](?!\.\.)")
 _FILE_NAME = re.compile(r"""["'][\w./-]*\w\.\w+["']""")
 
 
@@ -56,7 +58,10 @@ class FileNames:
             folders = re.split("[\"']", text[max(0, start - MAX_PATH_CHARS) : start])[-1]
             parts = "".join(f"/{part}" for part in re.findall(r"[^./@~]+", folders))
             if f"/{folder}".endswith(parts) and (mention.file.is_parsed or may_be_template(mention.file.path)):
-                found.append(mention)
+                line = self._reads.line(mention.file.path, mention.line)
+                # A word alone may be any string.
+                if folders or _HANDLES_FILES.search(line) or _LOADS_BY_NAME.search(line):
+                    found.append(mention)
         return found
 
     def as_module(self, path: str) -> list[Mention]:
@@ -86,10 +91,13 @@ class FileNames:
         found = list(self._embedders(path))
         for key in {"", *path.split("/")[:-1]}:
             for namer, line, glob in self._globs.get(key, ()):
-                is_near = key or path.startswith(self.files[namer].folder) or "/" in glob
-                if is_near and namer != path and Globs([f"**/{glob}"]).covers(path):
-                    if self._takes_any_file(self._reads.line(namer, line), glob, key):
-                        found.append(Mention(self.files[namer], line, 1))
+                if namer == path or not Globs([f"**/{glob}"]).covers(path):
+                    continue
+                written = self._reads.line(namer, line)
+                is_anchored = not (key or "/" in glob) or (_BESIDE_ITSELF.search(written) and ".." not in written)
+                is_below = f"/{path}".startswith(posixpath.join("/", self.files[namer].folder, ""))
+                if (is_below or not is_anchored) and self._takes_any_file(written, glob, key):
+                    found.append(Mention(self.files[namer], line, 1))
         return found
 
     @staticmethod

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from callsite.resolve.hooks import Hooks
 
 LANGUAGES = ("javascript", "typescript")
+COMPONENT_TYPES = ("FC", "FunctionComponent")
+"""The types of a function that takes their type argument as its props."""
 LIFECYCLE = (
     r"render|shouldComponentUpdate|getSnapshotBeforeUpdate|getDerivedStateFrom(Props|Error)|getChildContext"
     r"|componentDid(Mount|Update|Catch)|(UNSAFE_)?componentWill(Mount|ReceiveProps|Update|Unmount)"
