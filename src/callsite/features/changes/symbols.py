@@ -73,6 +73,9 @@ def changes_in(before: Reads, after: Reads, paths: Collection[str]) -> tuple[lis
             continue  # only its line ends or its encoding
         if (old.is_code or new.is_code) and not (old.is_unread or new.is_unread):
             changes += (_with_wildcard_names(change, before, after) for change in _compared(old, new))
+            if any(node.is_in_schema for _, nodes, _ in sides for node in nodes[path]):
+                before.prepare("requests")  # the former clients of an rpc are found with their requests
+                others.append(path)  # code may also use what is generated from it, or load it as it runs
         else:
             others.append(path)
     return changes, others

@@ -26,7 +26,9 @@ class Version:
         self.lines = reads.lines(path) if self.file else None
         self.fault = fault
         """Why the file was read only in part."""
-        self.is_code = bool(self.file and self.file.is_parsed and self.lines is not None)
+        schemas = (node.language for node in nodes if node.is_in_schema)
+        self._language = self.file.language if self.file and self.file.is_parsed else next(schemas, None)
+        self.is_code = self._language is not None and self.lines is not None
         self.is_unread = self.file is not None and self.lines is None
         """Whether the file exists but was not read, so that its symbols must not count as removed."""
         self._symbols = [node for node in nodes if node.kind == "symbol"]
@@ -45,7 +47,7 @@ class Version:
             return []
         if self.file.conventions.is_encoded(self.file.path):
             return [Token(line.strip(), number) for number, line in enumerate(self.lines or (), 1)]
-        return tokens_of(self.text, self.file.language or "")
+        return tokens_of(self.text, self._language or "")
 
     @cached_property
     def _by_line(self) -> dict[int, list[Token]]:

@@ -35,6 +35,8 @@ def uses(
         from callsite.queries.uses.routes import route_uses
 
         return route_uses(reads, subject, calls_only=calls_only, floor=floor, limit=limit, no_tests=no_tests)
+    if main.is_in_schema:
+        reads.prepare("requests")  # its clients are found with their requests
     stepper = Stepper(reads, floor)
     stand_ins = _contents(reads, main) if main.is_place else stepper.stand_ins(subject)
     found, open_sites = _sites(stepper, main, stand_ins)
@@ -105,7 +107,7 @@ def _sites(stepper: Stepper, main: Node, stand_ins: list[StandIn]) -> tuple[dict
 
 
 def _wanted_kinds(main: Node, *, calls_only: bool) -> tuple[str, ...]:
-    if not calls_only:
+    if not calls_only or main.is_in_schema:
         return USE_RELATIONS
     return CALL_RELATIONS if main.is_place else running_kinds(main)
 
