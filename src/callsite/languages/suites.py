@@ -14,6 +14,8 @@ MAX_COMMAND_CHARS = 1200
 """Where a precise command would be longer, it runs a few more tests, or else is split into several."""
 MAX_COMMANDS = 4
 """Rather than take more commands than this, a runner is given folders with many more tests."""
+MAX_NAMED_FILES = 10
+"""So few files are always named, which tells a reader more than their folder does."""
 
 Command = list[str]
 
@@ -96,6 +98,8 @@ class Runner(ABC):
     """A program that runs tests, with one project's settings. The tests that it runs all hold the same object."""
 
     name: str
+    is_bare_for_all = False
+    """Whether even a small suite is run with no arguments when all of it is chosen."""
 
     def __init__(self, folder: str, settings: Iterable[str] = ()) -> None:
         self.folder = folder
@@ -129,11 +133,15 @@ class Runner(ABC):
 
         An empty list stands for all of its tests, as it does to the runner.
         """
+        files = self.files(chosen)
         foreign = self.files(test for test in suite if test.runner is not self and self.may_collect(test.path))
         own, avoided = self.own(suite), [*foreign, *map(self.seen, barred)]
-        if len(chosen) == len(own) and not avoided:
+        is_all = len(chosen) == len(own) and not avoided
+        if len(files) <= MAX_NAMED_FILES and not (is_all and self.is_bare_for_all):
+            return files
+        if is_all:
             return []
-        files, every = self.files(chosen), self.files(own)
+        every = self.files(own)
         places = covering(files, every, [*avoided, *map(self.seen, self.skipped)])
         is_too_long = length_of(places) > _room(len(files), len(every) - len(files))
         return [] if is_too_long and not avoided else places

@@ -81,6 +81,16 @@ def test_a_long_list_that_no_folder_can_stand_for_is_split_into_commands(tree):
     assert ran(tree, lines, []) == names
 
 
+def test_no_folder_is_given_that_would_take_pytest_beyond_its_testpaths(tree):
+    test = "from lib import changed\ndef test_it(): changed('{}')\n"
+    tree.write({f"apps/a/tests/test_{number}.py": test.format("wanted") for number in range(12)})
+    tree.write({"apps/a/test_manually.py": test.format("no"), "apps/b/tests/test_idle.py": "def test_it(): ...\n"})
+    settings = '[pytest]\ntestpaths = ["apps/*/tests"]\npythonpath = ["."]\n'
+    tree.write({"pytest.toml": settings, "lib.py": "def changed(name): print('ran:' + name)\n"})
+    lines = [command["line"] for command in tree.json("impact", "changed", "--tests")["tests"]["commands"]]
+    assert (lines, ran(tree, lines, [])) == (["pytest apps/a/tests"], {"wanted"})
+
+
 def test_packages_get_patterns_of_their_own_when_one_would_be_too_long(tree):
     tree.write({"go.mod": "module m\n", "lib/lib.go": "package lib\nfunc Changed() {}\n"})
     for package in "ab":

@@ -21,6 +21,8 @@ from callsite.languages.suites import (
 class _ByName(Runner):
     """A runner that takes folders, files, and the names of classes and tests in a file."""
 
+    is_bare_for_all = True
+
     def __init__(self, folder: str, settings: Sequence[str] = ()) -> None:
         super().__init__(folder, settings)
         self.unsearched: set[str] = set()

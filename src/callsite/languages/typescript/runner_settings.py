@@ -147,7 +147,9 @@ class Configuration:
         yield self._scope(start, test.get("include"), excluded, _paths(root, test, "setupFiles", "globalSetup"))
 
     def _jest(self, values: Table, folder: str) -> Iterator[Scope]:
-        root = join(folder, *strings(self._invocation.option("--rootDir") or values.get("rootDir")))
+        keys = ("rootDir", "roots", "testMatch", "testRegex", "testPathIgnorePatterns", "setupFilesAfterEnv")
+        values = values | {key: given for key in keys if (given := self._invocation.option(f"--{key}"))}
+        root = join(folder, *strings(values.get("rootDir")))
         setup = _paths(root, values, "globalSetup", "globalTeardown")
         if projects := list(self._projects(values.get("projects"), root)):
             for own, home in projects:

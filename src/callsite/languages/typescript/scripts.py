@@ -19,11 +19,13 @@ _PROGRAMS = {
     "cypress": "cypress run",
     "bun test": "bun test",
 }
-_VALUE_FLAGS = re.compile(
-    r"-[crtgR]|--(config(-file)?|root(Dir)?|dir|require|import|(experimental-)?loader|file|exclude|ignore|project|env-file"
-    r"|test-reporter(-destination)?|reporters?|outputFile|coverageDirectory|setupFiles\w*|preload|workspace|extension)"
+_SWITCH = re.compile(
+    r"-[biuw]|--(no-.*|.*=.*|test|test-only|run|exit|recursive|bail|check-leaks|colors?|parallel|full-trace|sort|ci"
+    r"|watch(All)?|ui|headed|coverage|verbose|silent|runInBand|forceExit|detectOpenHandles|passWithNoTests|globals"
+    r"|enable-source-maps|experimental-(strip-types|vm-modules|test-coverage))"
 )
-_LOOKS_LIKE_PLACE = re.compile(r".*[/*].*|.*\.[cm]?[jt]sx?|\.|src|tests?|specs?|__tests__")
+"""The options that take no value. The word after any other is taken for its value."""
+_CHOOSES_FILES = {"jest": r"--(selectProjects|testPathPatterns?|shard)", "vitest": r"--(project|shard)"}
 _INTERACTIVE = re.compile(
     r"-w|--(watch(All)?|ui|debug|inspect(-brk)?|headed|u|update(Snapshot|-snapshots)?)|-u|watch|dev"
 )
@@ -42,7 +44,7 @@ class Invocation(NamedTuple):
     """The words up to the runner's own arguments, with any variables and wrappers."""
     options: tuple[str, ...] = ()
     places: tuple[str, ...] = ()
-    """The files, folders or patterns that it is given."""
+    """The files, folders or patterns that it is given, and the options that choose among its files."""
     script: str | None = None
     """The script that starts it."""
     takes_arguments: bool = True
@@ -132,7 +134,10 @@ def _with_arguments(runner: str, words: list[str], start: int) -> Invocation:
     options: list[str] = []
     places: list[str] = []
     for before, word in zip(["", *words[start:]], words[start:], strict=False):
-        may_be_value = before.startswith("-") and "=" not in before and not _LOOKS_LIKE_PLACE.fullmatch(word)
-        is_option = word.startswith("-") or may_be_value or _VALUE_FLAGS.fullmatch(before)
-        (options if is_option else places).append(word)
+        is_value = before.startswith("-") and not word.startswith("-") and not _SWITCH.fullmatch(before)
+        flag = (before if is_value else word).partition("=")[0]
+        if runner in _CHOOSES_FILES and re.fullmatch(_CHOOSES_FILES[runner], flag):
+            places.append(word)
+        else:
+            (options if is_value or word.startswith("-") else places).append(word)
     return Invocation(runner, tuple(words[:start]), tuple(options), tuple(places))
