@@ -109,7 +109,8 @@ class Recogniser:
         names = self.tracer.called_names(call)
         if found := [each for name in names for each in self._named_matches(name)]:
             return found
-        if type(callee) is x.Member and names:
+        # A field may hold what a library's function returned, which is then named after that call.
+        if type(callee) is x.Member and names and not any(name.endswith("()") for name in names):
             return []
         callees = self.tracer.callees(call)
         found = self._method_matches(callees, ".", depth) if "." in self._methods else []
