@@ -130,9 +130,9 @@ class Search:
         return found
 
     def _family_at(self, path: str) -> str | None:
-        """A page has the family of its scripts. The code of any other document is only an example."""
+        """A document has the family of the code in it, such as a page's scripts or a doctest."""
         file = self._updater.files.file(path)
-        language = (file.language if file else None) or (not path.endswith(".md") and catalogue.embedded_language(path))
+        language = (file.language if file else None) or catalogue.embedded_language(path)
         return catalogue.family_of(language) if language else None
 
     def _read(
