@@ -260,9 +260,11 @@ def _yield(b: Lowering, node: Node) -> Expr:
 def _string(b: Lowering, node: Node) -> Expr:
     parts = b.template_parts(node.named_children)
     literal = b.string_of(node, parts, "string")
-    if not any(keyed_arrays.holds_key(b.slots, part) for part in parts if not isinstance(part, str)):
+    holes = [part for part in parts if not isinstance(part, str)]
+    may_be_url = holes and any("/" in part for part in parts if isinstance(part, str))
+    if not (may_be_url or any(keyed_arrays.holds_key(b.slots, part) for part in holes)):
         return literal
-    # The parts are kept, so that a model can tell what the string is in each turn of the loop.
+    # The parts are kept, so that a model can tell what a URL is, or what the string is in each turn of a loop.
     return Written(
         literal, Tuple(tuple([Literal("string", each) if isinstance(each, str) else each for each in parts]))
     )
