@@ -13,7 +13,7 @@ from callsite.models.script_literals import registrations
 
 VERBS = "get post put patch delete head options"
 FIRST, SECOND, THIRD = Arg(0), Arg(1), Arg(2)
-_SAME_PLACE = re.compile(r"(\.\.?/?)*([?#].*)?")
+_SAME_PLACE = re.compile(r"(\.[./]*)?([?#].*)?")
 _PLACEHOLDER = re.compile(r"\{[^{}/]*\}")
 
 
@@ -30,9 +30,23 @@ def stated(options: Given, key: str) -> list[Given]:
     """Returns what options are seen to have under a key. Options that are only passed on are taken not to have it."""
     return [
         value
-        for value in options.key(key).options()
-        if not any(expr == x.ANYTHING or (type(expr) is x.Member and expr.name == key) for _, expr in value.written())
+        for each in options.options()
+        for value in each.key(key).options()
+        if _spells(each, key) or not any(_is_passed_on(expr, key) for _, expr in value.written())
     ]
+
+
+def _spells(options: Given, key: str) -> bool:
+    return any(
+        type(expr) is x.Typed
+        and type(expr.name) is x.Defined
+        and key in (unit.definitions[expr.name.definition].members or ())
+        for unit, expr in options.written()
+    )
+
+
+def _is_passed_on(value: x.Expr, key: str) -> bool:
+    return value == x.ANYTHING or (type(value) is x.Member and value.name == key)
 
 
 def stated_texts(options: Given, key: str) -> list[str]:
@@ -67,7 +81,8 @@ def url_or_options(call: Given) -> Iterator[Request]:
     """Reads a call that takes a URL and then options, or only options that have the `url`."""
     first = call.argument(FIRST)
     if is_object(first):
-        yield Request(first.key("url").texts(), first.key("method").methods())
+        urls = [url for each in first.options() for url in (each.key("url") if is_object(each) else each).texts()]
+        yield Request(urls, first.key("method").methods())
     elif call.argument(SECOND) or first.texts() != [HOLE]:
         yield from url_then_options(call)
     else:
