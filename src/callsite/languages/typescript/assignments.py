@@ -43,7 +43,7 @@ from callsite.languages.typescript.lowering import (
 from callsite.languages.typescript.objects import add_assigned, add_entries
 from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor, set_prototype
-from callsite.languages.typescript.urls import add_assignment, typed_as
+from callsite.languages.typescript.urls import add_assignment, add_later_method, typed_as
 from callsite.languages.typescript.writes import grow, written_on
 from callsite.languages.writes import may_lead_into_project
 from callsite.schema.keys import ANONYMOUS
@@ -204,6 +204,8 @@ def _assign_member(b: Lowering, target: Node, token: Node, value: Expr, statemen
     b.expect(value, member)
     b.expose(Way.HANDED_OVER, target, value, member)
     add_assignment(b, target, owner, token, value)
+    if b.is_typed and b.text(token) == "method" and (options := holder_of(b, written)) is not None:
+        add_later_method(b, options.definition, value)
     if not _is_rebinding(b, target, statement):
         b.write(b.member(written_on(owner), b.text(token)), value)
     if type(value) is Member and type(value.owner) is Typed:  # as in `quote.print = Invoice.prototype.print`

@@ -7,6 +7,7 @@ import re
 from tree_sitter import Node
 
 from callsite.facts import expressions as x
+from callsite.facts.definitions import Definition, Kind
 from callsite.facts.expressions import Expr
 from callsite.facts.files import Use
 from callsite.languages.locals import Scope
@@ -17,6 +18,7 @@ from callsite.languages.typescript.registrations import BASE_URL, publish_regist
 LINK = "<link>"
 """The callee of the site of a link. Its arguments are the URL and the method, and it has no rows of its own."""
 _KEY_OF_REQUEST = re.compile(r"(?i:.*url)|method|path")
+_NAME_OF_OPTIONS = re.compile(r"(?i).*(options|opts|config|init)")
 _MAKERS_OF_CLIENTS = frozenset({"create", "extend"})
 _OWNERS_OF_LOCATION = {"href": ("location",), "location": ("window", "document")}
 _TEST_FOR_SCHEME = (b"/^http", b"/^(http", b"/^(?:http")
@@ -31,6 +33,20 @@ def may_shape_request(b: Lowering, declared: Expr, value: Expr) -> bool:
     if type(value) is x.Typed and type(value.name) is x.Defined:
         return any(map(_KEY_OF_REQUEST.fullmatch, b.definitions[value.name.definition].members or ()))
     return False
+
+
+def are_options(b: Lowering, name: str, value: Expr) -> bool:
+    """Whether a local holds an object literal, and is named as the options of a request are."""
+    is_literal = type(value) is x.Typed and type(value.name) is x.Defined
+    return is_literal and not b.is_library and _NAME_OF_OPTIONS.fullmatch(name) is not None
+
+
+def add_later_method(b: Lowering, options: Definition, value: Expr) -> None:
+    """Gives typed options the `method` that their literal lacks. It is empty too, since it may be set in a branch."""
+    if options.kind == Kind.CLASS and not options.is_symbol and "method" not in (options.members or ()):
+        member = b.define(Kind.FIELD, "method", parent=options)
+        b.add_member(options, member)
+        b.add_value(member, x.union([value, x.Literal("String", "")]))
 
 
 def typed_as(declared: Expr, value: Expr) -> Expr:

@@ -20,7 +20,7 @@ from callsite.languages.typescript.patterns import destructure
 from callsite.languages.typescript.procedures import defines_handler, lower_inside
 from callsite.languages.typescript.prototypes import define_constructor, holder_of, is_constructor
 from callsite.languages.typescript.types import type_arguments
-from callsite.languages.typescript.urls import declare_string, may_shape_request, typed_as
+from callsite.languages.typescript.urls import are_options, declare_string, may_shape_request, typed_as
 
 
 @on("lexical_declaration", "variable_declaration", "using_declaration")
@@ -93,8 +93,9 @@ def declare_variable(
         elif declared == STRING and b.is_typed:
             declare_string(b, name, value or NOTHING, scope)
         elif declared is not None and b.is_typed:
-            is_kept = keyword == "const" and value is not None and may_shape_request(b, declared, value)
-            b.declare(name, typed_as(declared, value) if is_kept and value else declared, fixed=True, scope=scope)
+            if keyword == "const" and value and (may_shape_request(b, declared, value) or are_options(b, name, value)):
+                declared = typed_as(declared, value)
+            b.declare(name, declared, fixed=True, scope=scope)
         elif value is not None or name not in scope.variables:
             b.declare(name, declared or value or NOTHING, scope=scope).declared = declared
         return
