@@ -12,8 +12,11 @@ from callsite.schema.vocabulary import HOLE, UNDECIDED, Manner, RequestDoubt
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import TypeVar
 
     from callsite.graph.reads import Edge, Node, Reads
+
+    T = TypeVar("T")
 
 
 def all_undecided_requests(reads: Reads) -> list[Edge]:
@@ -62,7 +65,7 @@ def _within_reach(table: RouteTable[Node], routes: list[Node], request: Edge) ->
     return [route for route in found if is_any_method or takes_method(route.name.partition(" ")[0], method)]
 
 
-def behind_prefix(table: RouteTable[Node], path: str) -> list[Node]:
+def behind_prefix(table: RouteTable[T], path: str) -> list[T]:
     """A proxy, a middleware or a setting may take a prefix off a path, or put one before it."""
     endings = [path[slash.start() :] for slash in re.finditer("/", path)]
     fits = table.fits(HOLE + endings[0]) if endings else []
