@@ -84,7 +84,7 @@ class Go(Conventions):
     package_manifests = ("go.mod",)
 
     test_folders = ()
-    test_prefixes = ("test", "Test", "Benchmark", "Fuzz")
+    test_prefixes = ("test", "Test", "Benchmark", "Fuzz", "Example")
     test_hooks = ("TestMain",)
 
     def reflection(self) -> Reflection | None:
