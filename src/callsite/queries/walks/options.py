@@ -26,7 +26,7 @@ def from_options(reads: Reads, nodes: Iterable[Node]) -> list[Step]:
 def to_options(reads: Reads, owners: Mapping[int, Node]) -> list[Step]:
     """Returns the steps from these bodies to the options that are written in them."""
     options = _unnamed_options(reads, reads.children(owners))
-    return [Step(owners[node.parent], node, _passing(node)) for node in options if node.parent in owners]
+    return [Step(owners[node.parent or 0], node, _passing(node)) for node in options if node.parent in owners]
 
 
 def is_option(node: Node) -> bool:

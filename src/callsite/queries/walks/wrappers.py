@@ -45,7 +45,8 @@ def held_by_variables(reads: Reads, steps: list[Step]) -> tuple[list[Step], dict
     for node in reads.children({each.id for each in enclosers.values() if each.kind == "file"}):
         if node.symbol_kind == "variable":
             variables.setdefault(node.parent, []).append(node)
-    found, closures = [], {}
+    found: list[Step] = []
+    closures: dict[int, Node] = {}
     for step in steps:
         around = variables.get(enclosers.get(step.reached.id, step.reached).id, ())
         holders = [node for node in around if _holds(node, step.edge) and node != step.origin]
