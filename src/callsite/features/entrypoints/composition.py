@@ -189,9 +189,8 @@ def compose(statements: Iterable[Statement]) -> dict[str, list[Record]]:
         rows[entry.path].append(made)
         for each in dict.fromkeys(each._replace(node="") for each in handlers[entry]):
             rows[each.place[0]].append(_relation(each, made))
-    for function, declaration, place in tree.implemented:
-        how = Resolution.EXACT, Confidence.IMPORT_RESOLVED
-        rows[place[0]].append(CodeRelation(RelationKind.IMPLEMENTS, function, declaration, *how, *place))
+    for implemented in tree.implemented:
+        rows[implemented.place[0]].append(_implementation(implemented))
     return rows
 
 
@@ -232,6 +231,14 @@ def _with_keys(objects: dict[Entry, CodeObject]) -> Iterator[tuple[Entry, CodeOb
     for entry, made in objects.items():
         is_alone = (in_manifests if made.language is None else everywhere)[entry[:2]] == 1
         yield entry, made._replace(key=f"{entry.kind}:{entry.full_name}" + ("" if is_alone else f"@{entry.path}"))
+
+
+def _implementation(implemented: Implemented) -> CodeRelation:
+    path, token, line, column, start_line, start_column, end_line, end_column = implemented.place
+    return CodeRelation(
+        RelationKind.IMPLEMENTS, implemented.function, implemented.declaration, Resolution.EXACT,
+        Confidence.IMPORT_RESOLVED, path, token, line, column, start_line, start_column, end_line, end_column,
+    )  # fmt: skip
 
 
 def _relation(handled: Handled, entry: CodeObject) -> CodeRelation:
