@@ -308,4 +308,4 @@ LIBRARY = {
 def test_an_export_list_a_namesake_and_a_command_that_is_only_loaded_select_no_test(tree):
     tree.write(LIBRARY)
     assert tree.json("impact", "lib/api.py#get", "--tests")["tests"]["files"][0]["names"] == ["test_by_name"]
-    assert tree.json("impact", "grouped", "--tests")["tests"]["selected"] == 2
+    assert tree.json("impact", "grouped", "--tests")["tests"]["selected"] == 0

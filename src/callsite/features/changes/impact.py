@@ -35,6 +35,7 @@ def _markdown(answer: Impact) -> Iterator[str]:
         "diff": Argument("Start from all changes since this commit: HEAD, main...", metavar="REV"),
         "tests": "Add the tests to run, as a diff does.",
         "wide": "Also tests that construct none of the classes.",
+        "why": Argument("Show the chain from a test to the change.", metavar="TEST"),
         "entry_points": Argument("Add the entry points that it reaches, at any depth.", remote=False),
     },
     text=impact_text,
@@ -51,6 +52,7 @@ def impact(
     diff: str | None = None,
     tests: bool = False,
     wide: bool = False,
+    why: str | None = None,
     entry_points: bool = False,
     depth: int = 3,
     confidence: str = "import_resolved",
@@ -79,7 +81,9 @@ def impact(
     if diff is None:
         walk = walked(partial(walks.impact, session.reads, subject))
         walk["sections"] += sections.of(subject)
-        selection = _tests(session, walks.starts_of(session.reads, subject), wide) if tests or wide else None
+        selection = (
+            _tests(session, walks.starts_of(session.reads, subject), wide, why) if tests or wide or why else None
+        )
         return {**walk, "diff": None, "tests": selection, "unread": absent_files(session.reads)}
     if not subject[0].is_place:
         raise Refusal("invalid_argument", f"a diff can be narrowed to a file or a folder, which {symbol} is not")
@@ -110,11 +114,11 @@ def impact(
             "filtered": filtered,
         },
         "unread": unread,
-        "tests": _tests(session, affected, wide) if affected and (tests or not no_tests) else None,
+        "tests": _tests(session, affected, wide, why) if affected and (tests or not no_tests) else None,
     }
 
 
-def _tests(session: Session, targets: Sequence[Node], wide: bool) -> TestSelection:
+def _tests(session: Session, targets: Sequence[Node], wide: bool, why: str | None) -> TestSelection:
     from callsite.features.tests.selection import select_tests
 
-    return select_tests(session.reads, targets, wide=wide)
+    return select_tests(session.reads, targets, wide=wide, why=why)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from callsite.features.tests.text import TESTS_CHARS, selection_text
 from callsite.languages.catalogue import language_of
 from callsite.queries.walks.text import TREE_CHARS, cuts, extent, fitting, nested
 from callsite.text import parts
@@ -12,11 +13,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from callsite.features.changes.results import Changed, Difference, Impact
-    from callsite.features.tests.results import TestSelection
     from callsite.graph.results import OpenSite, Unread
     from callsite.queries.walks.results import Reached
 
-TESTS_CHARS = 900
 CHANGES_CHARS = 1800
 DIFF_TREE_CHARS = 1800
 BROKEN_CHARS = 1500
@@ -58,7 +57,7 @@ def impact_text(answer: Impact) -> Iterator[str]:
     yield from parts.section_list(answer["sections"])
     yield from parts.traced_note(row["site"] for row in answer["results"])
     if answer["tests"]:
-        yield from _tests(answer["tests"], is_whole=not (diff and diff["other_files"]))
+        yield from selection_text(answer["tests"], is_whole=not (diff and diff["other_files"]))
     if diff and diff["other_files"]:
         yield f"Also changed, and not followed: {parts.joined(diff['other_files'])}"
         yield "  Nothing that was read loads these, so they choose no test. If a library or a tool does, run all tests"
@@ -141,20 +140,3 @@ def _edit(old: str | None, new: str | None) -> str:
     after = ["…"] if end > 0 else []
     pieces = (before + parts[start : len(parts) - end] + after for parts in (was, now))
     return "  =>  ".join(", ".join(piece)[:MAX_SIGNATURE_CHARS] for piece in pieces)
-
-
-def _tests(tests: TestSelection, *, is_whole: bool) -> Iterator[str]:
-    if not tests["total"]:
-        yield "No tests were found in this language"
-    elif not tests["selected"]:
-        what = "it" if is_whole else "the changes that were followed"
-        yield f"None of {counted(tests['total'], 'test')} can reach {what}"
-    else:
-        files = f"{len(tests['files'])} of {counted(tests['files_total'], 'file')}"
-        yield f"{tests['selected']} of {counted(tests['total'], 'test')} can reach it, in {files}:"
-        lines = [command["line"] for command in tests["commands"]]
-        yield from (
-            f"  {line}" for line in lines or [parts.joined([one["path"] for one in tests["files"]], TESTS_CHARS)]
-        )
-    if tests["left_out"]:
-        yield f"Left out: {tests['left_out']} that would reach it only through a class they never construct (--wide)"

@@ -15,13 +15,43 @@ class ChosenFile(TypedDict):
 class TestCommand(TypedDict):
     """`arguments` are to be run in `folder`. `line` does both in a shell."""
 
+    runner: str
     folder: str
     arguments: list[str]
     line: str
 
 
+class RankedTest(TypedDict):
+    """`distance` is the length of its shortest chain to the change. A guess or an import is longer than a call."""
+
+    path: str
+    name: str | None
+    distance: int
+
+
+class ChainStep(TypedDict):
+    """`link` says how the step before leads to `reached`, and the place is where."""
+
+    link: str
+    reached: str
+    path: str | None
+    line: int | None
+
+
+class Explanation(TypedDict):
+    """Why a test is chosen. Its `chain` is null if nothing leads from it to the change."""
+
+    path: str
+    name: str | None
+    chosen: bool
+    chain: list[ChainStep] | None
+
+
 class TestSelection(TypedDict):
-    """`left_out` counts the tests that would reach the change only through a class that they cannot construct."""
+    """`left_out` counts the tests that only a wide choice has. `unreached` are the changes that not even those reach.
+
+    `ranked` has the chosen tests, nearest first. Where they are many, `first_commands` run the `first` of them.
+    """
 
     selected: int
     total: int
@@ -29,3 +59,9 @@ class TestSelection(TypedDict):
     files: list[ChosenFile]
     files_total: int
     commands: list[TestCommand]
+    without_command: list[str]
+    ranked: list[RankedTest]
+    first: int
+    first_commands: list[TestCommand]
+    unreached: list[str]
+    why: list[Explanation]

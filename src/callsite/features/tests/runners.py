@@ -24,6 +24,7 @@ def commands(reads: Reads, chosen: Sequence[Test], suite: Sequence[Test]) -> Ite
         for arguments in runner.commands(tests, of_family):
             line = command_line(arguments)
             yield {
+                "runner": runner.name,
                 "folder": runner.folder or ".",
                 "arguments": arguments,
                 "line": f"cd {shell_word(not_a_flag(runner.folder))} && {line}" if runner.folder else line,
