@@ -1,22 +1,27 @@
 """How well `impact --diff` chooses tests: breaks random functions of a project, one at a time, and runs its suite.
 
-A break that the suite catches is held if the printed command runs one of the tests that fail. Run it with a Python
-that has pytest and the project's own dependencies.
+A break that the suite catches is held if one of the chosen tests fails. For a library that is named by `--project`, run
+it with a Python that has pytest and the library's own dependencies.
+
+For an application, give its `--folder` and the `--command` that runs its tests with pytest or unittest. The folder is
+copied first. To save time, each break runs only the nearest tests and those that are left out. The other chosen tests
+run only if one that is left out fails.
 """
 
 from __future__ import annotations
 
 import argparse
-import ast
 import json
 import os
-import random
+import shlex
 import statistics
 import subprocess
 import sys
 from pathlib import Path
 
+from breaks import break_at, drawn_functions
 from corpora import CACHE, git, repository
+from selection_in_folder import measure_folder
 
 from callsite import Graph
 
@@ -30,25 +35,6 @@ class NotLoaded(Exception):
 
 def source_folder(root: Path) -> Path:
     return root / "src" if (root / "src").exists() else root
-
-
-def functions(root: Path, package: str) -> list[tuple[Path, str, ast.stmt]]:
-    """Each function that has a body on lines of its own, with the first statement after its docstring."""
-    found = []
-    for path in sorted((source_folder(root) / package).rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                body = node.body[ast.get_docstring(node) is not None :]
-                if body and body[0].col_offset == node.col_offset + 4 and ast.unparse(body[0]) != "...":
-                    found.append((path, node.name, body[0]))
-    return found
-
-
-def break_at(path: Path, statement: ast.stmt) -> None:
-    lines = path.read_text("utf-8").split("\n")
-    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-    lines.insert(first - 1, " " * statement.col_offset + 'raise RuntimeError("broken")')
-    path.write_text("\n".join(lines), "utf-8")
 
 
 def pytest(python: str, root: Path, *arguments: str) -> list[str]:
@@ -92,18 +78,27 @@ def main() -> None:
     parser.add_argument("--python", default=sys.executable, help="the interpreter that runs the project's tests")
     parser.add_argument("--breaks", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--folder", type=Path, help="an application to break, in place of --project")
+    parser.add_argument("--command", default="pytest", help="what runs its tests there, such as: python manage.py test")
     options = parser.parse_args()
+    if options.folder:
+        measure_folder(options.folder, shlex.split(options.command), options.breaks, options.seed)
+    else:
+        measure_project(options)
+
+
+def measure_project(options: argparse.Namespace) -> None:
     with repository(options.project) as root:
         suite = [line for line in pytest(options.python, root, "--collect-only") if "::" in line]
         cache = CACHE / "selection" / options.project
         always = failures(options.python, root, suite, cache / "unbroken.json")
         caught, held, shares = 0, 0, []
-        for path, name, statement in random.Random(options.seed).sample(
-            functions(root, options.project), options.breaks
-        ):
+        paths = sorted((source_folder(root) / options.project).rglob("*.py"))
+        for path, name, statement in drawn_functions(paths, options.breaks, options.seed):
             break_at(path, statement)
             commands = Graph(root).impact(diff="HEAD")["tests"]["commands"]
-            selected = run_by(commands[0]["arguments"][1:], suite) if commands else set()
+            lines = [command["arguments"] for command in commands if "pytest" in command["arguments"]]
+            selected = {test for line in lines for test in run_by(line[line.index("pytest") + 1 :], suite)}
             place = f"{'.'.join(path.relative_to(root).parts)}-{statement.lineno}"
             failed = failures(options.python, root, suite, cache / f"{place}.json") - always
             git(root, "checkout", ".")
