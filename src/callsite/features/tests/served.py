@@ -61,7 +61,8 @@ class Served:
         if any(entry in self._pages for entry in entries):
             return False
         if any(entry.kind == "command" for entry in entries):
-            return not any(site.line < node.line for site in self._reads.open_from([node.id]))
+            has_group = any(self._by_decorators(node, ("function", "variable")))
+            return has_group or not any(site.line < node.line for site in self._reads.open_from([node.id]))
         return bool(entries or self.rules(node))
 
     def is_request_hook(self, node: Node) -> bool:

@@ -21,8 +21,7 @@ class Solver:
         self._starters[self._number(EVERY_TEST)] = (1 << len(starts)) - 1
         for position, ids in enumerate(starts):
             for id in ids:
-                if (number := self._numbers.get((id, Role.USED))) is not None:
-                    self._starters[number] |= 1 << position
+                self._starters[self._numbers.setdefault((id, Role.USED), len(self._numbers))] |= 1 << position
         self._spreads: dict[bool, dict[int, int]] = {}
 
     def _number(self, vertex: Vertex) -> int:
