@@ -61,6 +61,7 @@ def test_the_summary_has_the_changes_their_entry_points_and_their_tests(tree):
             "- `stock` in `app.py:22`: body changed",
         ],
         "Entry points reached: 1": ["- `route:GET /quote` in `app.py:26`"],
+        "No test reaches: 1": ["- `stock` in `app.py:22`"],
         "Tests to run: 1 of 2": ["```sh", "pytest test_app.py", "```"],
     }
 

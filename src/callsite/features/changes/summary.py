@@ -35,6 +35,8 @@ def summary(answer: Impact) -> Iterator[str]:
             yield from _items([f"{code(row['text'])} {_place(row)}" for row in section["rows"]], limit)
     yield from _part("Not followed", list(_blind_spots(answer)), limit)
     if tests := answer["tests"]:
+        untested = _untested(diff, tests) if diff else []
+        yield from _part("No test reaches", [f"{_name(row)} {_place(row)}" for row in untested], limit)
         yield from _commands(tests)
 
 
@@ -60,6 +62,11 @@ def _blind_spots(answer: Impact) -> Iterator[str]:
         yield from (f"{code(path)}: changed, but nothing that was read loads it" for path in diff["other_files"])
         yield from (f"{code(path)}: compared without its git filter" for path in diff["filtered"])
     yield from (f"{code(file['path'])}: {plain(file['reason'])}" for file in answer["unread"])
+
+
+def _untested(diff: Difference, tests: TestSelection) -> list[Changed]:
+    unreached = set(tests["unreached"])
+    return [row for row in by_urgency(diff["changes"]) if row["selector"] in unreached and row["change"] != "removed"]
 
 
 def _commands(tests: TestSelection) -> Iterator[str]:
