@@ -115,7 +115,7 @@ class Traced:
         return self._with(each for origin in self.origins for each in self._tracer.callees(origin))
 
     def result(self) -> Traced:
-        found = []
+        found: list[Origin] = []
         for origin in self.origins:
             function = symbol_of(origin.named)
             returned = function.definition.value if function else None
