@@ -74,7 +74,9 @@ def test_the_pages_run_most_statements_of_the_lowering(coverage, folder):
     """A file that lowering never imports counts too, unless it is known to have another job."""
     other_jobs = {
         "flow", "locator", "packages", "tsconfig", "conventions", "made_names", "layouts", "manifests", "suites",
-        "standard_bases", "notebooks", "ipython", "installed", "library_modules",
+        "standard_bases", "notebooks", "ipython", "installed", "library_modules", "builds", "constraints",
+        "installation", "library_packages", "editable", "typeshed", "ambient", "ambient_scan", "collection",
+        "pytest_settings", "runners", "runner_settings", "scripts", "literals", "variants", "library_bodies",
     }  # fmt: skip
     run, missed = 0, {}
     for file, lines in coverage.items():

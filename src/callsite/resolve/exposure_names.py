@@ -9,7 +9,7 @@ from callsite.facts import expressions as x
 from callsite.facts.expressions import Expr
 from callsite.facts.files import HOLE, WRITES_BY_NAME, shared_key
 from callsite.languages.reflection import Reflection
-from callsite.resolve import scopes
+from callsite.resolve import evaluation, scopes
 from callsite.resolve.units import Unit, World
 from callsite.resolve.values import Ref
 
@@ -40,6 +40,8 @@ class Patterns:
             return self._joined(unit, name.form.items, hops)
         if type(name) is x.Narrow or type(name) is x.Guard or type(name) is x.Declared:
             return self.of(unit, name.value, hops)
+        if type(name) is x.IfDefined:
+            return self.of(unit, evaluation.chosen_branch(self._w, unit, name), hops + 1)
         if type(name) is x.Element:
             return self._items(unit, name.owner, hops)
         if type(name) is x.Name:
