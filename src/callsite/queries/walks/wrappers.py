@@ -9,6 +9,7 @@ from __future__ import annotations
 from callsite.graph.nodes import CALL_RELATIONS, FUNCTION_KINDS, reaches
 from callsite.graph.request_steps import requested
 from callsite.graph.steps import Step
+from callsite.queries.walks.options import is_option
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ def without_siblings(stepper: Stepper, steps: list[Step]) -> tuple[list[Step], s
         for step in steps
         if step.is_backward_callback and (step.origin in handed or stepper.calls_parameter(step.edge, step.reached))
     }
+    # What calls an option through its declared member serves every caller that gives one.
+    wrappers.update(step for step in steps if step.through is not None and is_option(step.origin))
     # The same holds of a member that is given several. Its other sites are mostly those that give it another.
     given = set(filter(stepper.is_one_of_several_given, steps))
     return [step for step in steps if step.edge.is_call or step not in given], wrappers | given
