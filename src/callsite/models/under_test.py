@@ -49,6 +49,8 @@ class Runtime(NamedTuple):
     """A pattern for the names of the variables that list routes."""
     command_runners: str = ""
     """The words for what runs a command by its name."""
+    container_words: str = ""
+    """The annotations that start its container for a test."""
     following_words: str = ""
     """The words that have its test client follow redirects. With none, it always does."""
     whole_application_words: str = ""
@@ -86,7 +88,14 @@ _RUNTIMES = {
         Runtime("alembic flask_migrate", loaded_files=r"(?s)(.*/)?(migrations?|alembic)/(env|versions/.*)\.py"),
     ),
     "javascript": (Runtime("react vue", component_files=r"(?s).*\.([jt]sx|vue)"),),
-    "jvm": (Runtime("springframework", whole_application_words="RANDOM_PORT DEFINED_PORT LocalServerPort"),),
+    "jvm": (
+        Runtime(
+            "springframework",
+            container_words="SpringBootTest WebMvcTest WebFluxTest DataJpaTest MybatisTest ContextConfiguration "
+            "SpringJUnitConfig SpringJUnitWebConfig",
+            whole_application_words="RANDOM_PORT DEFINED_PORT LocalServerPort",
+        ),
+    ),
     "php": (Runtime("Illuminate", whole_application_words="getRoutes"),),
 }
 

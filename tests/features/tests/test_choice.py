@@ -262,3 +262,16 @@ def test_the_nearest_twenty_of_many_get_a_command_and_a_recorded_run_only_reorde
     assert tree.run("record", "--", sys.executable, str(tree.root / "script.py")).status == 0
     after = ranked(tree, "near")
     assert (after[:2], len(after)) == (["test_39", "test_near"], 41)
+
+
+def test_a_service_counts_for_the_tests_that_start_a_container(tree):
+    main, test = "src/main/java/app/{}.java".format, "src/test/java/app/{}Test.java".format
+    tree.write(
+        {
+            main("Clock"): "package app;\n@org.springframework.stereotype.Service\nclass Clock {\n  Clock() {}\n}\n",
+            test("Wiring"): "package app;\n@SpringBootTest\nclass WiringTest {\n  @Test void starts() {}\n}\n",
+            test("Plain"): "package app;\nclass PlainTest {\n  @Test void works() {}\n}\n",
+        }
+    )
+    files = tree.json("impact", "Clock.Clock", "--tests")["tests"]["files"]
+    assert [file["path"] for file in files] == [test("Wiring")]

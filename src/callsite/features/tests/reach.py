@@ -13,7 +13,7 @@ from callsite.features.tests.file_loaders import FileLoaders
 from callsite.features.tests.guesses import Guesses
 from callsite.features.tests.loading import Loading
 from callsite.features.tests.plugins import Plugins
-from callsite.features.tests.rules import FACT, Link, Role, Rule, Vertex, imported, used
+from callsite.features.tests.rules import CONTAINER, FACT, Link, Role, Rule, Vertex, imported, used
 from callsite.features.tests.senders import Senders
 from callsite.features.tests.served import Served
 from callsite.features.tests.sites import Sites
@@ -47,8 +47,9 @@ def rules_into(reads: Reads, targets: Iterable[Node], is_started: Callable[[Node
 
 
 def _without_unseen_constructions(rules: list[Rule], is_started: Callable[[Node], bool]) -> list[Rule]:
-    """A class that nothing names is found and constructed by means that we cannot see, so it is no condition."""
-    made = {rule.reached for rule in rules if not _is_own_file(rule)}
+    """A class that nothing names, or that a container may find, is constructed unseen. So it is no condition."""
+    made = {rule.reached for rule in rules if rule.source != CONTAINER and not _is_own_file(rule)}
+    made -= {rule.reached for rule in rules if rule.link is Link.UNSEEN and _is_own_file(rule)}
     conditions = {rule.condition for rule in rules} - made
     unseen = {cls for cls in conditions if cls and cls.node.kind == "symbol" and cls.role is Role.USED}
     unseen = {cls for cls in unseen if not is_started(cls.node)}

@@ -72,4 +72,5 @@ def fact(words: str, path: str = "") -> Vertex:
 
 EVERY_TEST = fact("the start of any test")
 ANY_REQUEST = fact("any request")
+CONTAINER = fact("a container of services")
 UNROUTED_REQUEST = fact("a request that no known route takes")

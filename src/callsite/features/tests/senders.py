@@ -14,7 +14,7 @@ from functools import cached_property
 from callsite.features.tests import servers
 from callsite.features.tests.enclosers import CODE_KINDS, Enclosers
 from callsite.features.tests.registrations import declared_words, sites_of_declared
-from callsite.features.tests.rules import ANY_REQUEST, UNROUTED_REQUEST, Link, Rule, Vertex, fact, used
+from callsite.features.tests.rules import ANY_REQUEST, CONTAINER, UNROUTED_REQUEST, Link, Rule, Vertex, fact, used
 from callsite.features.tests.served import Served
 from callsite.features.tests.sites import RUNNING
 from callsite.features.tests.spelled_routes import SpelledRoutes
@@ -141,6 +141,9 @@ class Senders:
             yield from self._into_whole_application(vertex, self._whole_applications[vertex])
         elif vertex == FOLLOWS:
             yield from self._into_following()
+        elif vertex == CONTAINER:
+            for place in servers.containers(self._reads, self._enclosers):
+                yield from self._at(place, Link.USE, CONTAINER)
         elif vertex == READS_PAGE:
             for place in servers.page_readers(self._reads):
                 yield from self._at(place, Link.USE, READS_PAGE)

@@ -34,6 +34,13 @@ def _any_of(words: list[str]) -> str:
     return rf"(?:{'|'.join(map(re.escape, words))})"
 
 
+def containers(reads: Reads, enclosers: Enclosers) -> Iterator[Place]:
+    """Yields the places where tests start a container, which constructs the classes that are marked for it."""
+    for family, words in declared_words(enclosers, lambda runtime: runtime.container_words).items():
+        for file, line in lines_in_tests(reads, words, rf"@{_any_of(words)}\b", family):
+            yield file.path, line
+
+
 def page_readers(reads: Reads) -> Iterator[Place]:
     words = PAGE_READERS.split()
     return ((file.path, line) for file, line in lines_in_tests(reads, words, rf"(\.|->){_any_of(words)}\b"))

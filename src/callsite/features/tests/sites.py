@@ -86,7 +86,7 @@ class Sites:
                 is_in_body = source.symbol_kind in CODE_KINDS and edge.line >= source.line
                 runner = source if is_in_body else self._enclosers.maker(source) or self._enclosers.files[source.path]
                 link = _link(edge, node) if is_in_body else Link.AT_IMPORT
-                yield Rule(imported(runner), link, reached, place, owner and imported(owner))
+                yield Rule(imported(runner), link, reached, place, imported(owner) if owner else None)
 
     def _runs_at_once(self, edge: Edge, source: Node, node: Node) -> bool:
         if edge.path not in self._enclosers.files or not source.conventions.runs_on_import:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from callsite.features.tests.results import Explanation, TestSelection
 
 TESTS_CHARS = 900
+_SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun")
+"""A command that starts with one of these does not show which runner it starts."""
 
 
 def selection_text(tests: TestSelection, *, is_whole: bool) -> Iterator[str]:
@@ -32,9 +34,12 @@ def selection_text(tests: TestSelection, *, is_whole: bool) -> Iterator[str]:
 def _chosen(tests: TestSelection) -> Iterator[str]:
     files = f"{len(tests['files'])} of {counted(tests['files_total'], 'file')}"
     yield f"{tests['selected']} of {counted(tests['total'], 'test')} can reach it, in {files}:"
-    yield from (f"  {command['line']}" for command in tests["commands"])
+    for command in tests["commands"]:
+        if command["runner"] not in command["line"] and command["arguments"][0] in _SCRIPT_RUNNERS:
+            yield f"  # {command['runner']}"
+        yield f"  {command['line']}"
     if paths := tests["without_command"]:
-        yield f"  {'with no known runner: ' if tests['commands'] else ''}{parts.joined(paths, TESTS_CHARS)}"
+        yield f"  with no known runner: {parts.joined(paths, TESTS_CHARS)}"
     if tests["first_commands"]:
         yield f"The nearest {tests['first']}, to run first:"
         yield from (f"  {command['line']}" for command in tests["first_commands"])

@@ -11,7 +11,7 @@ from callsite.features.tests.guesses import UNTYPED
 from callsite.features.tests.loading import namers
 from callsite.features.tests.plugins import Plugins
 from callsite.features.tests.registering import Registering
-from callsite.features.tests.rules import Link, Rule, used
+from callsite.features.tests.rules import CONTAINER, Link, Rule, used
 from callsite.features.tests.served import Served
 from callsite.features.tests.spellings import Spellings
 from callsite.graph.decorators import decorators_of, is_provider
@@ -53,6 +53,12 @@ class Unseen:
         if node.flags & Flag.SETTER:
             twins = (twin for twin in members_of(self._reads, home) if twin.name == node.name)
             yield from (Rule(used(twin), Link.SAME, used(node)) for twin in twins)
+        if (
+            node.symbol_kind == "class"
+            and node.written_decorators
+            and not (node.is_test or node.conventions.runs_on_import)
+        ):
+            yield Rule(CONTAINER, Link.UNSEEN, used(node))
         if is_provider(self._reads, node):
             yield from self._into_provider(node, home)
         elif home.is_place:
