@@ -59,7 +59,7 @@ def test_the_printed_commands_run_the_chosen_tests(tree, page):
     lines = [command["line"] for command in answer["commands"]]
     assert [words(line) for line in sorted(lines)] == [words(line) for line in sorted(expected["prints"])]
     assert [f"{answer['selected']} of {answer['total']}"] == expected["finds"]
-    assert answer.get("without_command", expected["no command"]) == expected["no command"]
+    assert answer["without_command"] == expected["no command"]
     for names in expected["runs"]:
         assert ran(tree, lines, " ".join(expected["needs"]).split()) == set(names.split())
 

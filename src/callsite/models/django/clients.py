@@ -43,7 +43,7 @@ def login_urls(at: Given) -> list[str]:
 
 def _views(target: Given) -> list[str]:
     """Returns the URLs of the views that a value may be, if it is nothing else."""
-    found = []
+    found: list[str] = []
     for option in target.options():
         views = (option.receiver() if option.called_name() == "as_view" else option).symbols()
         if not views:
