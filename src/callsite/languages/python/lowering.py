@@ -16,6 +16,7 @@ from callsite.facts.expressions import (
     NOTHING,
     Await,
     Call,
+    Declared,
     Defined,
     Element,
     Expr,
@@ -32,6 +33,7 @@ from callsite.facts.expressions import (
     Typed,
     Union,
     have_one_class,
+    is_standard,
     union,
 )
 from callsite.facts.files import Site, StandIn, Use
@@ -235,7 +237,9 @@ class Lowering(Builder):
             if (wanted := self.declare(name, value).declared) is not None:
                 self.expect(value, wanted)
         else:
-            self.declare(name, declared).declared = declared
+            # A list's items are kept for those who read what it holds. With `ANYTHING`, the annotation is its type.
+            held = Declared(declared, Union((value, ANYTHING))) if is_standard(value, "list") else declared
+            self.declare(name, held).declared = declared
 
     def bind_member(
         self, container: Definition, node: Node, value: Expr, statement: Node, declared: Expr | None, flags: int = 0

@@ -11,6 +11,7 @@ from callsite.facts.expressions import (
     ANYTHING,
     NOTHING,
     Call,
+    Declared,
     Element,
     Expr,
     IfDefined,
@@ -217,6 +218,11 @@ def assign_item(b: Lowering, target: Node, value: Expr) -> None:
             b.add_stand_in(value, item)
 
 
+def _is_annotated_literal(made: Expr, like: Expr) -> bool:
+    """Whether a local has an annotation, and was given a literal of the same class as `like`."""
+    return type(made) is Declared and type(made.value) is Union and have_one_class(made.value.options[0], like)
+
+
 def grow(b: Lowering, container: Node, more: Expr, lowered: Expr) -> None:
     """Record that a container which was made as a literal now also holds the elements of `more`."""
     if type(more) is not Typed or not may_lead_into_project(more.arguments[-1]):
@@ -235,5 +241,7 @@ def grow(b: Lowering, container: Node, more: Expr, lowered: Expr) -> None:
             made = b.slots[variable.assigned[0].slot]
             if have_one_class(made, more):
                 b.store(variable, union([b.state[variable], more]))
+            elif _is_annotated_literal(made, more):
+                b.store(variable, union([b.state[variable], more, ANYTHING]))
             elif type(made) is not Typed:
                 _open_container(b, lowered)
