@@ -182,6 +182,16 @@ def test_a_file_that_cannot_be_lowered_costs_only_itself_and_only_once(tree, mon
     assert names(tree, f"/tree/{SITE}/ok.py") == ["a"]
 
 
+def test_a_failure_is_tried_again_once_it_is_old(tree, monkeypatch):
+    tree.write(VENV | {f"{SITE}/slow.py": "a = 1"})
+    with monkeypatch.context() as patch:
+        patch.setattr(lowering, "_lower", stall)
+        patch.setattr(lowering, "MAX_LOWER_SECONDS", 0.1)
+        assert names(tree, f"/tree/{SITE}/slow.py") is None
+    monkeypatch.setattr(lowering, "RETRY_SECONDS", 0)
+    assert names(tree, f"/tree/{SITE}/slow.py") == ["a"]
+
+
 def test_trees_share_the_cache_and_damage_to_it_is_repaired(tree, make_tree, own_cache):
     files, path = VENV | {f"{SITE}/brew.py": "def pour(): ...\n"}, f"/tree/{SITE}/brew.py"
     assert names(tree.write(files), path) == ["pour"]

@@ -73,6 +73,8 @@ def _possible_keys(text: str) -> Iterator[str]:
     for receiver, name in _FUNCTION.findall(text):
         words = re.findall(r"\w+", receiver.partition("[")[0]) if receiver else ()
         yield shared_key(extension_namespace(words[-1]) if words else OWN_FOLDER, name)
+        if words:
+            yield shared_key(extension_namespace(words[-1]), "")
     for pattern in _DECLARATIONS:
         statements = [found for found in pattern.finditer(text) if _starts_statement(text, found.start())]
         lists = [found[1] for found in statements if found[1]]

@@ -8,7 +8,7 @@ from callsite.facts.definitions import Kind
 from callsite.facts.expressions import Want
 from callsite.facts.files import CONCRETE_TYPES, METHODS, PROTOCOL_METHODS, shared_key
 from callsite.languages.catalogue import conventions_of
-from callsite.resolve import hierarchy, members
+from callsite.resolve import hierarchy, library_packages, members
 from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import MISSING, Instance, Outside, Ref, Value, Values
 
@@ -94,5 +94,11 @@ def read_type(w: World, unit: Unit, embedded: Value) -> Instance | None:
     match embedded:
         case Outside(declaration=(Instance() as declared,)) if declared.cls.unit.is_library:
             locator, path = unit.language.locator, declared.cls.unit.path
-            return None if locator.may_lack_members(path, unit.folder, w, w.library_files) else declared
+            if not locator.may_lack_members(path, unit.folder, w, w.library_files):
+                return None if _has_unread_members(w, declared.cls) else declared
     return None
+
+
+def _has_unread_members(w: World, cls: Symbol) -> bool:
+    line = [each.cls for each in hierarchy.ancestors(w, cls) if type(each) is Instance and each.cls.unit.is_library]
+    return any(library_packages.has_unread_members(w, each) for each in line if each.unit.rules.structural_interfaces)
