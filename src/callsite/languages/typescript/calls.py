@@ -10,6 +10,7 @@ from callsite.facts.definitions import Definition, Flag, Passing
 from callsite.facts.expressions import (
     ANYTHING,
     Await,
+    Call,
     Defined,
     Expr,
     Invocation,
@@ -28,6 +29,7 @@ from callsite.languages.typescript.registrations import REGISTRARS, publish_regi
 from callsite.languages.typescript.special_forms import is_projects_own
 from callsite.languages.typescript.specifiers import REQUIRED
 from callsite.languages.typescript.types import type_arguments
+from callsite.languages.typescript.urls import MAKERS_OF_CLIENTS, distinct_client
 from callsite.languages.typescript.writes import GROWERS, WRITERS, grow, write_members
 from callsite.schema.keys import ANONYMOUS
 from callsite.schema.vocabulary import Way
@@ -162,6 +164,8 @@ def _call(b: Lowering, node: Node) -> Expr:
     elif name in _RECEIVER_GIVERS and type(function) is Member and arguments:
         is_reflected = len(arguments) > 1 and b.text(target) == "Reflect.apply"
         b.borrow(*(arguments[:2] if is_reflected else (function.owner, arguments[0])))
+    elif name in MAKERS_OF_CLIENTS and type(result) is Call:
+        result = distinct_client(b, result)
     elif name == "eval" and kind == "identifier":
         doubt_assigned(b, node)
     elif name == "require" and kind == "identifier" and not is_projects_own(b, target, name):

@@ -151,6 +151,8 @@ class Lowering(Builder):
         """Top-level names and what they are exported as. They may be defined further down."""
         self.conditional_exports: list[Expr] = []
         """The other modules that a branch makes the whole of `module.exports`."""
+        self.made_clients: set[Expr] = set()
+        """The calls so far that may make a client."""
         self.bound: list[Definition] = []
         self.wrappers: dict[int, Node] = {}
         """The `export` or `declare` statement around a declaration, by the declaration's id."""

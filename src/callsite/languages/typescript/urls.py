@@ -19,7 +19,7 @@ LINK = "<link>"
 """The callee of the site of a link. Its arguments are the URL and the method, and it has no rows of its own."""
 _KEY_OF_REQUEST = re.compile(r"(?i:.*url)|method|path")
 _NAME_OF_OPTIONS = re.compile(r"(?i).*(options|opts|config|init)")
-_MAKERS_OF_CLIENTS = frozenset({"create", "extend"})
+MAKERS_OF_CLIENTS = frozenset({"create", "extend"})
 _OWNERS_OF_LOCATION = {"href": ("location",), "location": ("window", "document")}
 _TEST_FOR_SCHEME = (b"/^http", b"/^(http", b"/^(?:http")
 
@@ -29,10 +29,18 @@ def may_shape_request(b: Lowering, declared: Expr, value: Expr) -> bool:
     if b.is_library or declared == STRING:
         return not b.is_library
     if type(value) is x.Call:
-        return type(value.callee) is x.Member and value.callee.name in _MAKERS_OF_CLIENTS
+        return type(value.callee) is x.Member and value.callee.name in MAKERS_OF_CLIENTS
     if type(value) is x.Typed and type(value.name) is x.Defined:
         return any(map(_KEY_OF_REQUEST.fullmatch, b.definitions[value.name.definition].members or ()))
     return False
+
+
+def distinct_client(b: Lowering, call: x.Call) -> x.Call:
+    """Returns the call in a form that equals no earlier one in the file, since each client has its own settings."""
+    if call in b.made_clients and type(callee := call.callee) is x.Member:
+        return x.Call(x.Member(b.slot(callee.owner), callee.name), call.arguments, call.keywords, call.type_arguments)
+    b.made_clients.add(call)
+    return call
 
 
 def are_options(b: Lowering, name: str, value: Expr) -> bool:
