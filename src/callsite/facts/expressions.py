@@ -141,6 +141,8 @@ class Union(Expression, frozen=True):
     """Any of the options. With none it is null, which has no members and is never a target."""
 
     options: tuple[Expr, ...]
+    has_fallback: bool = False
+    """Whether the last option is a string that is taken only where the first is null or empty."""
 
 
 @final
@@ -435,6 +437,14 @@ def union(options: Iterable[Expr]) -> Expr:
     if len(distinct) == 1:
         return distinct[0]
     return Union(tuple(distinct)) if distinct else NOTHING
+
+
+def or_else(value: Expr, fallback: Expr) -> Expr:
+    """The value, or the fallback where the value is null or empty, as in `method || "GET"`."""
+    either = union([value, fallback])
+    if type(fallback) is Literal and fallback.text is not None and either == Union((value, fallback)):
+        return Union((value, fallback), has_fallback=True)
+    return either
 
 
 def standard(name: str, *arguments: Expr) -> Expr:

@@ -18,6 +18,8 @@ from callsite.resolve.units import Symbol, Unit, World
 from callsite.resolve.values import Values, merge
 
 _HTTP_METHOD = re.compile("get|post|put|patch|delete|del|head|options|trace", re.I)
+_METHOD_CONSTANT = re.compile(rf"(?:meth(?:od)?_?)?(?:{_HTTP_METHOD.pattern})", re.I)
+"""The name of a library's constant for a method, such as `MethodGet` in `http.MethodGet`."""
 
 
 def spelled_method(name: str) -> str:
@@ -49,8 +51,8 @@ class Traced:
         found = []
         for origin in self.origins:
             name = outside_name(origin.named) if type(origin.expr) is not x.Literal else ""
-            if name and not name.endswith(".method"):  # a constant of a library, such as `http.MethodGet`
-                found.append(spelled_method(name.rpartition(".")[2]))
+            if _METHOD_CONSTANT.fullmatch(last := name.rpartition(".")[2]):
+                found.append(spelled_method(last))
             else:
                 texts = self._strings.texts([origin])
                 found += [ANY_METHOD if HOLE in text else text.upper() or default for text in texts]

@@ -66,7 +66,7 @@ class Tracer:
         if type(expr) is x.Local:
             return self._once((at.unit, expr.slot, at.frame), at.inner(at.unit.slots[expr.slot]))
         if type(expr) is x.Union:
-            return self._any_of(at, expr.options)
+            return self._any_of(at, expr)
         if isinstance(expr, _PASSED_THROUGH) and tested_prefix(expr) is None:
             return self.follow(at.inner(expr.value))
         if type(expr) is x.Await:
@@ -229,18 +229,15 @@ class Tracer:
         self._open.remove(key)
         return found
 
-    def _any_of(self, at: Origin, options: Sequence[Expr]) -> list[Origin]:
-        """A literal beside what a caller is seen to pass is a default, as in `options.method || "GET"`."""
-        found: list[Origin] = []
-        is_passed = False
-        for option in options:
-            if type(option) is not x.Literal:
-                filled = self._filled
-                origins = self.follow(at.inner(option))
-                is_passed |= self._filled > filled and bool(origins) and all(map(_is_string, origins))
-                found += origins
-        defaults = [at.inner(option) for option in options if type(option) is x.Literal]
-        return limited(found if is_passed and len(options) == 2 else found + defaults)
+    def _any_of(self, at: Origin, union: x.Union) -> list[Origin]:
+        """A fallback, as in `options.method || "GET"`, does not count where a caller is seen to pass a string."""
+        options = union.options[:-1] if union.has_fallback else union.options
+        filled = self._filled
+        found = [origin for option in options for origin in self.follow(at.inner(option))]
+        is_passed = self._filled > filled and bool(found) and all(x.is_text(each.expr) for each in found)
+        if union.has_fallback and not is_passed:
+            found.append(at.inner(union.options[-1]))
+        return limited(found)
 
     def _awaited(self, origin: Origin) -> list[Origin]:
         expr = origin.expr
@@ -388,7 +385,3 @@ class Tracer:
 
 def _is_function(value: Value) -> bool:
     return (symbol := symbol_of(value)) is not None and symbol.is_function
-
-
-def _is_string(origin: Origin) -> bool:
-    return x.is_text(origin.expr)

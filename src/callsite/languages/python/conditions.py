@@ -19,6 +19,7 @@ from callsite.facts.expressions import (
     Member,
     Tuple,
     Typed,
+    or_else,
     union,
 )
 from callsite.languages.python.lowering import Lowering, on
@@ -125,7 +126,7 @@ def _both(b: Lowering, node: Node, *, is_kept: bool) -> tuple[Expr, Narrowings]:
     if is_and:
         value = union([_if_falsy(b, left), right]) if is_kept else right
         return value, Narrowings(if_true=first.if_true + second.if_true)
-    return union([left, right]), Narrowings(if_false=first.if_false + second.if_false)
+    return or_else(left, right), Narrowings(if_false=first.if_false + second.if_false)
 
 
 def _if_falsy(b: Lowering, value: Expr) -> Expr:

@@ -17,7 +17,9 @@ from callsite.facts.expressions import (
     Typed,
     Union,
     Written,
+    is_text,
     joined,
+    or_else,
     union,
 )
 from callsite.facts.files import Use
@@ -255,10 +257,13 @@ def _augmented(b: Lowering, node: Node) -> Expr:
         variable = b.own_variable(b.text(left)) if operator == "+=" and left.type == "identifier" else None
         if variable is not None and type(longer := joined(old, (old, added))) is Written:
             b.store(variable, longer)
+        elif variable is None and operator == "+=" and left.type == "identifier" and is_text(added):
+            b.write_outer_variable(b.text(left), joined(STRING, (old, added)))
         return old if operator == "+=" else NUMBER
     value = b.lower(node.children[-1])
     if left.type == "identifier":
-        value = union([b.name(b.text(left)), value])
+        held = b.name(b.text(left))
+        value = union([held, value]) if operator == "&&=" else or_else(held, value)
     assign_to(b, left, value, node)
     if left.type == "member_expression" and left.children[0].type == "this":
         return union([Member(b.frame.this, b.text(left.children[-1])), value])

@@ -20,6 +20,7 @@ from callsite.facts.expressions import (
     Written,
     is_literal,
     joined,
+    or_else,
     standard,
     union,
 )
@@ -163,9 +164,8 @@ def _logical(b: Lowering, first: Node, operator: str, second: Node) -> tuple[Exp
     if b.is_typed and second.type in ("object", "array") and not second.named_child_count:
         right = NOTHING  # `x ?? []` has the type of `x`
     b.expect(right, left)
-    return union([left, right]), Outcomes(
-        if_false=of_left.if_false + of_right.if_false
-    ) if operator == "||" else _NO_FACTS
+    outcomes = Outcomes(if_false=of_left.if_false + of_right.if_false) if operator == "||" else _NO_FACTS
+    return or_else(left, right), outcomes
 
 
 @on("binary_expression")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from callsite.facts.expressions import ANYTHING, Element, Expr, Index, Item, standard, union
+from callsite.facts.expressions import ANYTHING, Element, Expr, Index, Item, or_else, standard
 from callsite.languages.syntax import field, operands
 from callsite.languages.typescript.lowering import Lowering, key_of, string_text
 from callsite.schema.vocabulary import Way
@@ -31,7 +31,7 @@ def _or_default(b: Lowering, value: Expr, pattern: Node) -> Expr:
     default = b.lower(field(pattern, "right"))
     b.expect(default, value)
     is_empty = not field(pattern, "right").named_child_count and field(pattern, "right").type in ("object", "array")
-    return value if is_empty else union([value, default])
+    return value if is_empty else or_else(value, default)
 
 
 def _object(b: Lowering, pattern: Node, owner: Expr, bind: Binder) -> None:

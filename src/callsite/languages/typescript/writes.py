@@ -20,6 +20,7 @@ from callsite.facts.expressions import (
     Spread,
     Typed,
     is_standard,
+    or_else,
     standard,
     union,
 )
@@ -101,7 +102,11 @@ def spread_into(b: Lowering, container: Definition, source: Expr) -> None:
     source = b.slot(source)
     for name in list(container.members or ()):
         if member := b.member_of(container, name, DATA_KINDS):
-            b.add_value(member, Member(source, name))
+            earlier = b.assigned_so_far(member)
+            if len(earlier) == 1 and type(earlier[0]) is Literal:
+                earlier[0] = or_else(Member(source, name), earlier[0])
+            else:
+                b.add_value(member, Member(source, name))
         else:
             b.write(Member(instance(container), name), Member(source, name))
     container.bases = (source, *container.bases)
