@@ -15,7 +15,7 @@ _SPECIFIER = re.compile(r"""["']([^"']+)["']""")
 
 def imports_through(reads: Reads, file: Node) -> list[Edge]:
     """Returns the imports that may have come to their target by way of this file."""
-    if not file.conventions.runs_on_import or not _RE_EXPORT.search(reads.text(file.path) or ""):
+    if not file.conventions.runs_on_import or not _RE_EXPORT.search("\n".join(reads.lines(file.path) or ())):
         return []
     targets = _handed_on(reads, file)
     edges = [edge for edge in reads.relations_to(targets, ["imports"]) if edge.path != file.path]

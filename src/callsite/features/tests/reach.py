@@ -48,10 +48,11 @@ def rules_into(reads: Reads, targets: Iterable[Node], is_started: Callable[[Node
 
 def _without_unseen_constructions(rules: list[Rule], is_started: Callable[[Node], bool]) -> list[Rule]:
     """A class that nothing names, or that a container may find, is constructed unseen. So it is no condition."""
-    made = {rule.reached for rule in rules if rule.source != CONTAINER and not _is_own_file(rule)}
-    made -= {rule.reached for rule in rules if rule.link is Link.UNSEEN and _is_own_file(rule)}
-    conditions = {rule.condition for rule in rules} - made
-    unseen = {cls for cls in conditions if cls and cls.node.kind == "symbol" and cls.role is Role.USED}
+    conditions = {rule.condition for rule in rules if rule.condition}
+    making = [rule for rule in rules if rule.reached in conditions]
+    made = {rule.reached for rule in making if rule.source != CONTAINER and not _is_own_file(rule)}
+    made -= {rule.reached for rule in making if rule.link is Link.UNSEEN and _is_own_file(rule)}
+    unseen = {cls for cls in conditions - made if cls.node.kind == "symbol" and cls.role is Role.USED}
     unseen = {cls for cls in unseen if not is_started(cls.node)}
     return [rule._replace(condition=None) if rule.condition in unseen else rule for rule in rules]
 
@@ -67,6 +68,7 @@ class _Ways:
         self._reads = reads
         self._enclosers = enclosers = Enclosers(reads)
         exposures, spellings = Exposures(reads), Spellings(reads.strings([""]))
+        self._exposures = exposures
         self._served = Served(reads, enclosers, exposures.dispatch, spellings)
         self._senders = Senders(reads, enclosers, spellings, self._served)
         self._plugins = Plugins(reads, enclosers, spellings, self._served)
@@ -86,6 +88,7 @@ class _Ways:
         self._reads.objects({node.parent for node, _ in level if node.parent is not None})
         symbols = [vertex for vertex in level if vertex.node.kind == "symbol"]
         self._sites.read(node for node, _ in symbols)
+        self._exposures.read([node for node, role in symbols if role is Role.USED and not self._enclosers.maker(node)])
         for node, role in symbols:
             yield from self._into_used(node) if role is Role.USED else self._sites.at_import(node)
         yield from self._loading.into([vertex for vertex in level if vertex.node.is_place])

@@ -17,6 +17,8 @@ class Role(Enum):
     IMPORTED = auto()
     """It runs while a module is imported. Nothing follows for the closures that it returns or the values it stores."""
 
+    __hash__ = object.__hash__  # an enum's own is written in Python, and every lookup of a vertex calls it
+
 
 class Vertex(NamedTuple):
     node: Node

@@ -35,7 +35,7 @@ def select_tests(reads: Reads, targets: Sequence[Node], *, wide: bool, why: str 
     ranked = sorted(distances, key=lambda position: (distances[position], position))
     chosen = [suite[position] for position in ranked]
     first = _first(chosen)
-    reaching = positions(solver.reaching(vertices, wide=True))
+    reaching = positions(solver.reaching(vertices, wide=True)) if len(chosen) < len(suite) else ranked
     return {
         "selected": _size(chosen),
         "total": _size(suite),
@@ -47,7 +47,7 @@ def select_tests(reads: Reads, targets: Sequence[Node], *, wide: bool, why: str 
         "ranked": [{"path": suite[at].path, "name": suite[at].name, "distance": distances[at]} for at in ranked],
         "first": _size(first),
         "first_commands": list(commands(reads, first, suite)),
-        "unreached": [target.selector for target in targets if not solver.reaching(vertices_of(target), wide=True)],
+        "unreached": [target.selector for target in targets if not solver.is_reached(vertices_of(target))],
         "why": [] if why is None else _explanations(solver, vertices, suite, why, wide),
     }
 

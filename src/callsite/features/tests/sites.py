@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from callsite.features.tests.enclosers import CODE_KINDS, Enclosers
 from callsite.features.tests.guesses import Guesses, text_before
@@ -28,6 +29,8 @@ class Sites:
         self._sites: dict[Node, list[tuple[Edge, Node]]] = {}
         self._guesses = guesses
         self._variables: dict[int, list[Node]] = {}
+        # An open site is asked about once for each symbol that has its name.
+        self._users_in_place_of = cache(served.users_in_place_of)
 
     def read(self, nodes: Iterable[Node]) -> None:
         """Reads in one go the sites that may lead to these, each with the object that holds it."""
@@ -68,7 +71,7 @@ class Sites:
             condition = used(needed) if needed and needed.symbol_kind == "class" else None
             if not edge.target and needed is None:
                 condition = self._guesses.condition_of(node)
-            for user in self._served.users_in_place_of(edge, source) or self._users(edge, source, node):
+            for user in self._users_in_place_of(edge, source) or self._users(edge, source, node):
                 yield Rule(user, link, reached, place, condition)
 
     def at_import(self, node: Node) -> Iterator[Rule]:

@@ -15,7 +15,8 @@ class Solver:
         self._numbers: dict[tuple[int, Role], int] = {}
         self._into: dict[int, list[tuple[int, int, Rule]]] = defaultdict(list)
         for rule in rules:
-            source, condition = self._number(rule.source), self._number(rule.condition or rule.source)
+            source = self._number(rule.source)
+            condition = self._number(rule.condition) if rule.condition else source
             self._into[self._number(rule.reached)].append((source, condition, rule))
         self._starters: dict[int, int] = defaultdict(int)
         self._starters[self._number(EVERY_TEST)] = (1 << len(starts)) - 1
@@ -26,6 +27,10 @@ class Solver:
 
     def _number(self, vertex: Vertex) -> int:
         return self._numbers.setdefault((vertex.node.id, vertex.role), len(self._numbers))
+
+    def is_reached(self, targets: Sequence[Vertex]) -> bool:
+        """Whether any test may reach one of the targets. The wide choice is solved only if the narrow one is empty."""
+        return bool(self.reaching(targets, wide=False) or self.reaching(targets, wide=True))
 
     def reaching(self, targets: Iterable[Vertex], *, wide: bool) -> int:
         """Returns the bits of the tests that reach any of the targets."""
@@ -41,7 +46,7 @@ class Solver:
         for reached, ways in self._into.items():
             for source, condition, _ in ways:
                 leads[source].add((reached, source if wide else condition))
-                if not wide:
+                if not wide and condition != source:
                     leads[condition].add((reached, source))
         bits = self._spreads[wide] = defaultdict(int, self._starters)
         queue, queued = deque(bits), set(bits)

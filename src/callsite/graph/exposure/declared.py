@@ -6,7 +6,7 @@ import re
 
 from callsite.graph.decorators import decorators_of
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
-from callsite.graph.nodes import BASE_RELATIONS, FUNCTION_KINDS, HANDLER_RELATIONS
+from callsite.graph.nodes import BASE_RELATIONS, FUNCTION_KINDS
 from callsite.models.catalogue import hook_names, is_declared
 from callsite.schema.flags import Flag
 
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from callsite.graph.exposure.symbol import Symbol
-    from callsite.graph.nodes import Node
+    from callsite.graph.nodes import Edge, Node
 
 
-def as_entry_point(symbol: Symbol) -> Iterator[Exposure]:
+def as_entry_point(symbol: Symbol, edges: list[Edge]) -> Iterator[Exposure]:
+    """`edges` are the handler relations from and to the symbol."""
     reads, node = symbol.reads, symbol.node
-    edges = reads.relations_from([node.id], HANDLER_RELATIONS) + reads.relations_to([node.id], HANDLER_RELATIONS)
     entries = reads.objects(edge.target if edge.source == node.id else edge.source for edge in edges)
     for entry in sorted(entries.values(), key=lambda entry: entry.order):
         # A command or a tool may be named after the function that a decorator makes it of.

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from callsite.graph.exposure.symbol import Symbol
-    from callsite.graph.reads import Reads
+    from callsite.graph.reads import Node, Reads
 
 MIN_PLUGINS = 3
 _LOCALISED = r"[A-Z]\w+_[a-z]{2}(_[A-Z]{2})?"
@@ -24,6 +24,16 @@ class Namesakes:
     def __init__(self, reads: Reads) -> None:
         self._reads = reads
         self._shared: dict[tuple[str, str], bool] = {}
+        self._names_read: set[str] = set()
+        self._in_folder: dict[tuple[str, str], list[Node]] = {}
+
+    def read(self, names: set[str]) -> None:
+        """Reads in one go the project's objects that have these names."""
+        if missing := names - self._names_read:
+            for node in self._reads.objects_named(missing):
+                if node.path:
+                    self._in_folder.setdefault((node.folder, node.name), []).append(node)
+            self._names_read |= missing
 
     def exposures(self, symbol: Symbol) -> Iterator[Exposure]:
         if symbol.is_class and symbol.conventions.resources_follow_classes:
@@ -47,7 +57,8 @@ class Namesakes:
         node, reads = symbol.node, self._reads
         key = node.folder, node.name
         if key not in self._shared:
-            beside = [one for one in reads.objects_named([node.name]) if one.folder == node.folder and one.path]
+            self.read({node.name})
+            beside = self._in_folder.get(key, [])
             files = {one.parent or 0 for one in beside if one.qualified_name == node.name and not one.is_test}
             is_common = len(files) >= MIN_PLUGINS
             self._shared[key] = is_common and not reads.relations_to([*files, *(one.id for one in beside)], ["imports"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from callsite.graph.edges_by_end import EdgesByEnd
 from callsite.graph.exposure.applications import Applications
 from callsite.graph.nodes import CLASS_KINDS
 from callsite.languages.catalogue import conventions_at
@@ -11,6 +12,8 @@ from callsite.schema.flags import Flag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from callsite.graph.reads import Edge, Node, Reads
 
 _PRIVATE_PATH = r"(^|/)(_(?!_)[^/]*|internal)(/|$)"
@@ -25,6 +28,11 @@ class Audience:
         self._has_pages: bool | None = None
         self._wildcards: dict[int, list[Edge]] = {}
         self._packages: dict[str | None, tuple[str, ...]] = {}
+        self._imports = EdgesByEnd(reads, ["imports"])
+
+    def read(self, nodes: Iterable[Node]) -> None:
+        """Reads in one go the imports of top-level symbols and of their files."""
+        self._imports.read(id for node in nodes for id in (node.id, node.parent or 0))
 
     def modules_with(self, node: Node) -> list[int]:
         """Returns the files of which a top-level symbol is a member: its own, and those that import it."""
@@ -33,6 +41,7 @@ class Audience:
             files = [one.id for one in self.reads.objects(edge.source for edge in imports).values() if one.is_place]
             new = [id for id in files if id not in found]
             found.update(dict.fromkeys(new))
+            self._imports.read(new)
             imports = [edge for id in new for edge in self._wildcards_of(id)]
         return list(found)
 
@@ -105,11 +114,11 @@ class Audience:
 
     def _imports_of(self, node: Node) -> list[Edge]:
         """Returns the imports of a top-level symbol, and the wildcard imports of its file."""
-        return [*self.reads.relations_to([node.id], ["imports"]), *self._wildcards_of(node.parent or 0)]
+        return [*self._imports.of(node.id), *self._wildcards_of(node.parent or 0)]
 
     def _wildcards_of(self, file: int) -> list[Edge]:
         if file not in self._wildcards:
-            imports = self.reads.relations_to([file], ["imports"])
+            imports = self._imports.of(file)
             self._wildcards[file] = [edge for edge in imports if "*" in self.reads.line(edge.path, edge.line)]
         return self._wildcards[file]
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from itertools import chain
 
+from callsite.graph.edges_by_end import EdgesByEnd
 from callsite.graph.exposure import declared, decorated
 from callsite.graph.exposure.bases import Bases
 from callsite.graph.exposure.name_readers import NameReaders
@@ -17,6 +18,7 @@ from callsite.graph.exposure.reflected import Reflected
 from callsite.graph.exposure.rows import Cause, Exposure, Pin, place_of
 from callsite.graph.exposure.symbol import Symbol
 from callsite.graph.hierarchy import Dispatch
+from callsite.graph.nodes import HANDLER_RELATIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,11 +43,24 @@ class Exposures:
         self._bases = Bases(self.dispatch, self._name_readers)
         self._namesakes = Namesakes(reads)
         self._reflected = Reflected(reads, self._audience)
+        self._handling = EdgesByEnd(reads, HANDLER_RELATIONS, outgoing=True)
+        self._handled = EdgesByEnd(reads, HANDLER_RELATIONS)
+
+    def read(self, nodes: Collection[Node]) -> None:
+        """Reads in a few batches what `in_code` would read for these symbols one by one."""
+        ids = [node.id for node in nodes]
+        self._handling.read(ids)
+        self._handled.read(ids)
+        parents = self._reads.objects({node.parent for node in nodes if node.parent is not None})
+        self._reflected.rows_to([*ids, *parents])
+        top_level = [node for node in nodes if node.parent in parents and parents[node.parent].is_place]
+        self._audience.read(top_level)
+        self._namesakes.read({node.name for node in top_level if node.conventions.runs_on_import})
 
     def in_code(self, node: Node, name: str | None = None) -> Iterator[Exposure]:
         """Yields a symbol's exposures that need no search of text. With a `name`, it is taken to be renamed so."""
         symbol = Symbol(self.dispatch, node, name)
-        yield from declared.as_entry_point(symbol)
+        yield from declared.as_entry_point(symbol, self._handling.of(node.id) + self._handled.of(node.id))
         yield from declared.by_name(symbol)
         yield from self._bases.exposures(symbol)
         yield from declared.by_form(symbol)
