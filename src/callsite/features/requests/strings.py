@@ -17,6 +17,7 @@ MAX_TEXTS = 24
 """A value that may be more strings than this is a hole."""
 MAX_CHARS = 1000
 _PRINTF = re.compile(r"%%|%(?:\(\w+\)|\[(\d+)\]|(\d+)\$)?[-+#0]*\d*(?:\.\d+)?[a-zA-Z]")
+_PLACEHOLDER = re.compile(r"\{[^/]*\}|(?<=/):\w+")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
 
 Part = str | Origin
@@ -144,12 +145,12 @@ class Strings:
         return _filled(template, _PRINTF, value)
 
     def _replaced(self, texts: list[str], operands: list[Origin]) -> list[str]:
-        """A pattern that is no plain text is taken to tidy the ends, if it is replaced by nothing or by a slash."""
+        """An unknown pattern is taken to fill a path's placeholders. Where there are none, it may change any part."""
         if len(operands) < 2:
             return [HOLE]
         olds, news = self._of(operands[0]), self._of(operands[1])
         if any(HOLE in old for old in olds):
-            return texts if set(news) <= {"", "/"} else [re.sub(r"\{[^/]*\}|(?<=/):\w+", HOLE, text) for text in texts]
+            return [_PLACEHOLDER.sub(HOLE, text) if _PLACEHOLDER.search(text) else HOLE for text in texts]
         return _limited(text.replace(old, new) if old else text for text in texts for old in olds for new in news)
 
     def _stripped(self, making: Making, texts: list[str], operands: list[Origin]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -48,8 +49,8 @@ _CONSTRUCTOR = Standard("Object.constructor")
 """The property that gives any object's class. It is not the method that a class declares under that name."""
 _CONSTANTS: dict[str, Expr] = {
     "number": NUMBER, "true": BOOLEAN, "false": BOOLEAN, "null": NOTHING, "undefined": NOTHING,
-    "regex": Literal( "RegExp", None),
 }  # fmt: skip
+_SPARE_SLASHES = re.compile(rb"/((\^\\/[+*]?|\\/[+*]?\$|\\/\{2,\}|\\/\\/\+)\|?)+/g?")
 
 
 @on("identifier")
@@ -65,6 +66,12 @@ def _identifier(b: Lowering, node: Node) -> Expr:
 @on(*_CONSTANTS)
 def _constant(_: Lowering, node: Node) -> Expr:
     return _CONSTANTS[node.type]
+
+
+@on("regex")
+def _regex(b: Lowering, node: Node) -> Expr:
+    """One that matches only outer or doubled slashes has an empty text, since it alters no segment of a URL."""
+    return Literal("RegExp", "" if _SPARE_SLASHES.fullmatch(b.source, node.start_byte, node.end_byte) else None)
 
 
 @on("this")
