@@ -34,12 +34,13 @@ FOLLOWS = fact("a client that follows redirects")
 UNKNOWN_URL = fact("a request for a URL that is not known")
 UNKNOWN_REDIRECT = fact("a URL that is not known")
 READS_PAGE = fact("the text of a page")
+_TRUE_BY_POSITION = re.compile(r",\s*True\s*[,)]")
 _SENDING = (Manner.SENT, Manner.IN_PROCESS)
 
 
 class Senders:
     def __init__(self, reads: Reads, enclosers: Enclosers, spellings: Spellings, served: Served) -> None:
-        self._reads, self._enclosers, self._served = reads, enclosers, served
+        self._reads, self._enclosers, self._served, self._spellings = reads, enclosers, served, spellings
         self._spelled = SpelledRoutes(spellings, served)
         self._whole_applications: dict[Vertex, str | None] = {}
 
@@ -227,12 +228,16 @@ class Senders:
 
     def _into_following(self) -> Iterator[Rule]:
         for family, words in declared_words(self._enclosers, lambda runtime: runtime.following_words).items():
-            pattern = rf"\b(?:{'|'.join(words)})\b(?!\s*=\s*False)\s*[=(\"']"
+            pattern = rf"\b(?:{'|'.join(words)})\b(?!\s*=\s*False)\s*(?:[=(\"']|$)"
             for file, line in servers.lines_in_tests(self._reads, words, pattern, family):
                 yield from self._at((file.path, line), Link.USE, FOLLOWS)
         for edge in self._requests:
-            if edge.manner == Manner.SENT and (source := self._source(edge)).is_test:
+            if (source := self._source(edge)).is_test and (edge.manner == Manner.SENT or self._has_unnamed_flag(edge)):
                 yield Rule(used(source), Link.USE, FOLLOWS, (edge.path, edge.line))
+
+    def _has_unnamed_flag(self, request: Edge) -> bool:
+        """Whether it may ask for redirects to be followed by position, as in `get(url, None, True)`."""
+        return _TRUE_BY_POSITION.search(self._reads.line(request.path, request.line)) is not None
 
     def _into_unknown_url(self) -> Iterator[Rule]:
         for edge in self._unknown_in_tests:
@@ -243,6 +248,11 @@ class Senders:
             source, place = self._source(edge), (edge.path, edge.line)
             if edge.manner == Manner.REDIRECT and _has_unknown_url(edge):
                 yield Rule(used(source), Link.REDIRECT, UNKNOWN_REDIRECT, place, self._condition_of_redirect(source))
+        for place in self._spellings.equal_to("Location"):  # a redirect that is written as its header
+            for source in self._enclosers.at(*place):
+                if source.language and not source.is_test:
+                    condition = self._condition_of_redirect(source)
+                    yield Rule(used(source), Link.REDIRECT, UNKNOWN_REDIRECT, place, condition)
 
     def _into_unrouted(self) -> Iterator[Rule]:
         unhandled = {route.id for route in self._served.routes if not self._served.handlers.get(route)}

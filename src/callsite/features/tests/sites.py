@@ -51,7 +51,7 @@ class Sites:
         for edge in edges:
             named = by_target[edge.target] if edge.target else by_name[family_of_site(self._reads, edge), edge.name]
             for node in named:
-                if edge.source in sources and self._may_run(edge, node):
+                if edge.source in sources and self._may_run(edge, sources[edge.source], node):
                     self._sites[node].append((edge, sources[edge.source]))
 
     def name(self, node: Node) -> bool:
@@ -109,14 +109,28 @@ class Sites:
         needs_instance = node.symbol_kind not in CLASS_KINDS and not node.flags & Flag.STATIC
         return owner if owner and owner.symbol_kind == "class" and needs_instance else None
 
-    def _may_run(self, edge: Edge, node: Node) -> bool:
+    def _may_run(self, edge: Edge, source: Node, node: Node) -> bool:
         if not edge.target and not self._guesses.may_mean(edge, node):
             return False
         if edge.target not in (0, node.id) and not self._dispatch.may_run(edge, node):
             return False
         if node.symbol_kind not in CLASS_KINDS or edge.kind != "references" or node.conventions.declaring_makes_value:
             return True
-        return not (edge.is_type_only or re.search(conventions_at(edge.path).type_test, text_before(self._reads, edge)))
+        if edge.is_type_only:
+            return self._may_be_built_from_annotation(source, node)
+        return not re.search(conventions_at(edge.path).type_test, text_before(self._reads, edge))
+
+    def _may_be_built_from_annotation(self, holder: Node, named: Node) -> bool:
+        """A framework builds a handler's parameters and result, and the fields of those, from their declared types.
+
+        A library may do so wherever its own subclass is declared, as for the parameter of a handler's dependency.
+        """
+        if named.symbol_kind != "class":
+            return False
+        if holder.symbol_kind in ("field", "class") or self._served.handles_route(holder):
+            return True
+        bases = self._reads.objects(self._dispatch.classes.above([named.id])).values()
+        return any(base.is_outside and not base.is_builtin for base in bases)
 
     def _users(self, edge: Edge, source: Node, node: Node) -> list[Vertex]:
         """Returns who uses a site. At the top level that is the variable which holds it, and for a call the file."""
