@@ -121,7 +121,8 @@ def test_links_between_pages_lead_somewhere(page):
 
 
 def test_the_model_that_the_manual_follows_is_the_real_one():
-    source = "".join(path.read_text("utf-8") for path in (CLONE / "src/callsite/models/rq").glob("*.py"))
+    files = [*(CLONE / "src/callsite/models/rq").glob("*.py"), CLONE / "src/callsite/models/fastapi/clients.py"]
+    source = "".join(path.read_text("utf-8") for path in files)
     shown = [fence.content for fence in fences(CLONE / "docs/models.md") if fence.info == "python"]
-    assert len(shown) == 2
+    assert len(shown) == 3
     assert [code for code in shown if code not in source] == []

@@ -77,6 +77,7 @@ def test_the_pages_run_most_statements_of_the_lowering(coverage, folder):
         "standard_bases", "notebooks", "ipython", "installed", "library_modules", "builds", "constraints",
         "installation", "library_packages", "editable", "typeshed", "ambient", "ambient_scan", "collection",
         "pytest_settings", "runners", "runner_settings", "scripts", "literals", "variants", "library_bodies",
+        "module_files",
     }  # fmt: skip
     run, missed = 0, {}
     for file, lines in coverage.items():
