@@ -207,6 +207,10 @@ class Dispatch:
     def class_of(self, member: Node) -> Node | None:
         return class_of(self.reads, member)
 
+    def outside_bases(self, cls: Node) -> list[Node]:
+        """Returns a class's ancestors that are not in the project."""
+        return [base for base in self.reads.objects(self.classes.above([cls.id])).values() if base.is_outside]
+
     def _class_around(self, id: int) -> int | None:
         """Returns the class whose code an object is a part of."""
         node = self.reads.object(id)

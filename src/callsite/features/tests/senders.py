@@ -228,7 +228,7 @@ class Senders:
 
     def _into_following(self) -> Iterator[Rule]:
         for family, words in declared_words(self._enclosers, lambda runtime: runtime.following_words).items():
-            pattern = rf"\b(?:{'|'.join(words)})\b(?!\s*=\s*False)\s*(?:[=(\"']|$)"
+            pattern = rf"\b{servers.any_of(words)}\b(?!\s*=\s*False)\s*(?:[=(\"']|$)"
             for file, line in servers.lines_in_tests(self._reads, words, pattern, family):
                 yield from self._at((file.path, line), Link.USE, FOLLOWS)
         for edge in self._requests:

@@ -154,8 +154,7 @@ class Served:
     def _is_served_by_library(self, node: Node) -> bool:
         if node.symbol_kind != "class":
             return False
-        bases = self._reads.objects(self._dispatch.classes.above([node.id])).values()
-        names = (base.qualified_name for base in bases if base.is_outside)
+        names = (base.qualified_name for base in self._dispatch.outside_bases(node))
         return any(is_declared_name(node.family, name, lambda runtime: runtime.served_bases) for name in names)
 
     def users_in_place_of(self, edge: Edge, source: Node) -> list[Vertex]:

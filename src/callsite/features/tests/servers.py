@@ -30,20 +30,20 @@ def lines_in_tests(
                     yield file, number
 
 
-def _any_of(words: list[str]) -> str:
+def any_of(words: list[str]) -> str:
     return rf"(?:{'|'.join(map(re.escape, words))})"
 
 
 def containers(reads: Reads, enclosers: Enclosers) -> Iterator[Place]:
     """Yields the places where tests start a container, which constructs the classes that are marked for it."""
     for family, words in declared_words(enclosers, lambda runtime: runtime.container_words).items():
-        for file, line in lines_in_tests(reads, words, rf"@{_any_of(words)}\b", family):
+        for file, line in lines_in_tests(reads, words, rf"@{any_of(words)}\b", family):
             yield file.path, line
 
 
 def page_readers(reads: Reads) -> Iterator[Place]:
     words = PAGE_READERS.split()
-    return ((file.path, line) for file, line in lines_in_tests(reads, words, rf"(\.|->){_any_of(words)}\b"))
+    return ((file.path, line) for file, line in lines_in_tests(reads, words, rf"(\.|->){any_of(words)}\b"))
 
 
 def unrecognised_requests(reads: Reads, recognised: list[Edge]) -> Iterator[Edge]:
@@ -67,22 +67,20 @@ def unrecognised_requests(reads: Reads, recognised: list[Edge]) -> Iterator[Edge
 def browsers(reads: Reads) -> Iterator[Node]:
     """Yields the files of tests that drive a browser, which may go on to any route in any language."""
     words = BROWSERS.split()
-    pattern = rf"^\s*(?:import|from|use|using|const|require|\}} from)\b.*\b{_any_of(words)}\b|\bcy\.visit\("
+    pattern = rf"^\s*(?:import|from|use|using|const|require|\}} from)\b.*\b{any_of(words)}\b|\bcy\.visit\("
     yield from dict.fromkeys(file for file, _ in lines_in_tests(reads, [*words, "cy"], pattern))
 
 
 def servers(reads: Reads, enclosers: Enclosers, routes: list[Node], family: str | None) -> Iterator[Place]:
     """Yields the places in a family's tests that serve the application, or that hand it to something unknown."""
     words = declared_words(enclosers, lambda runtime: runtime.whole_application_words).get(family, [])
-    for file, line in lines_in_tests(
-        reads, words, rf"^(?!\s*(?:import|from|use|#|//)\s).*\b{_any_of(words)}\b", family
-    ):
+    for file, line in lines_in_tests(reads, words, rf"^(?!\s*(?:import|from|use|#|//)\s).*\b{any_of(words)}\b", family):
         yield file.path, line
     makers = {holder for route in routes for holder in enclosers.at(route.path, route.line)}
     names = [*APPLICATIONS.split(), *sorted(node.name for node in makers if _may_make_application(node, routes))]
-    application = rf"(?:\w+\.)*{_any_of(names)}(?:\([^()]*\))?"
+    application = rf"(?:\w+\.)*{any_of(names)}(?:\([^()]*\))?"
     as_argument = rf"[(,=]\s*&?{application}\s*[,)]|^\s*(?:\w+=)?{application},$"
-    pattern = rf"{as_argument}|\b{application}\.{_any_of(SERVER_STARTERS.split())}\b"
+    pattern = rf"{as_argument}|\b{application}\.{any_of(SERVER_STARTERS.split())}\b"
     for file, line in lines_in_tests(reads, names, pattern, family):
         found = re.search(pattern, reads.line(file.path, line))
         if found and _is_handed_to_unknown(reads, enclosers, file, (line, found.end())):

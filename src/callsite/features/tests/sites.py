@@ -129,8 +129,7 @@ class Sites:
             return False
         if holder.symbol_kind in ("field", "class") or self._served.handles_route(holder):
             return True
-        bases = self._reads.objects(self._dispatch.classes.above([named.id])).values()
-        return any(base.is_outside and not base.is_builtin for base in bases)
+        return any(not base.is_builtin for base in self._dispatch.outside_bases(named))
 
     def _users(self, edge: Edge, source: Node, node: Node) -> list[Vertex]:
         """Returns who uses a site. At the top level that is the variable which holds it, and for a call the file."""

@@ -165,8 +165,8 @@ class Unseen:
         # What is handed over as a framework's row or form is used as that framework's model says.
         dispatch = self._exposures.dispatch
         owner = dispatch.class_of(node)
-        bases = self._reads.objects(dispatch.classes.above([owner.id])).values() if owner else ()
-        is_of_framework = any(base.is_outside and models_for(node.family, base.qualified_name) for base in bases)
+        bases = dispatch.outside_bases(owner) if owner else []
+        is_of_framework = any(models_for(node.family, base.qualified_name) for base in bases)
         return is_of_framework and node.conventions.is_duck_typed
 
 
